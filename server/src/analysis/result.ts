@@ -1,0 +1,127 @@
+import type { Span, TextEdit } from '../text/span';
+
+export type SideName = 'history' | 'future';
+
+/** All that is known about a script's windows. Every feature reads this, and none reads the tree. */
+export interface Analysis {
+  /** The inputs that the script reads and has not defined itself, each at its first use. */
+  readonly inputs: readonly NameUse[];
+  readonly outputs: readonly Output[];
+  /** The worst over all outputs. It is `unknown` when there is no output. */
+  readonly needs: Needs;
+  /** The script treats its inputs as plain numbers, so it can only be a per-row task. */
+  readonly perRow: boolean;
+  /** In the order they ran. A call in a function or a loop is listed once for each different window it makes. */
+  readonly windows: readonly WindowUse[];
+  readonly frequencyProblems: readonly FrequencyProblem[];
+  /** The declarations that stood in for something. The rest are unused. */
+  readonly usedDeclarations: ReadonlySet<Declaration>;
+}
+
+export interface NameUse {
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** `span` is the name in the last assignment. */
+export interface Output extends NameUse, Needs {}
+
+export interface Needs {
+  readonly history: Need;
+  readonly future: Need;
+}
+
+export type Need = FiniteNeed | OpenNeed;
+
+export interface FiniteNeed {
+  readonly kind: 'exact' | 'approximate';
+  /** As a person would state it: 1h for `resample('1h')`. Recommend this. */
+  readonly duration: number;
+  /** Exact on the grid: 55min for the same call on 5min rows. Only an offset below this writes wrong values. */
+  readonly least: number;
+  /** The longest chain of steps, in the order they ran. They sum to `duration`; some may be negative. */
+  readonly terms: readonly Term[];
+}
+
+export interface Term {
+  readonly step: Step;
+  readonly duration: number;
+}
+
+export interface OpenNeed {
+  readonly kind: Obstacle['kind'];
+  /** At least one. The first is of the need's own kind. */
+  readonly obstacles: readonly Obstacle[];
+}
+
+/** A piece of code that gives a value some reach. */
+export interface Step {
+  /** The call from its method's name to its closing bracket, which is what a squiggle should cover. */
+  readonly span: Span;
+  /** The call with its arguments resolved: `resample('1h')`. It holds the user's text, so escape it. */
+  readonly label: string;
+  /** Plain text that follows the label to make a sentence, with no full stop: `stamps each hour at its start`. */
+  readonly effect: string;
+  /** Plain text with clock times: `the mean of 09:00–10:00 is stamped 09:00`. */
+  readonly example?: () => string;
+  /** Edits that change stamps or values so that this step needs no future. */
+  readonly rewrites?: () => readonly Rewrite[];
+}
+
+export interface WindowUse {
+  readonly step: Step;
+  /** The reach of this step alone. */
+  readonly own: Needs;
+  /** The reach of the chain up to and including this step. */
+  readonly running: Needs;
+  readonly reachesOutput: boolean;
+}
+
+/** Why a side has no number. */
+export interface Obstacle {
+  readonly kind: 'data-dependent' | 'unbounded' | 'unknown';
+  /** `syntax-error` marks a value that comes from a statement that does not parse. */
+  readonly cause:
+    | 'unbounded-history'
+    | 'whole-frame-statistic'
+    | 'drifting-bins'
+    | 'data-dependent-window'
+    | 'unknown-window'
+    | 'invalid-frequency'
+    | 'syntax-error';
+  readonly span: Span;
+  /** A whole plain-text sentence: `cumsum() adds up every row since reading began.` */
+  readonly reason: string;
+  /** A whole plain-text sentence that says what to do. */
+  readonly advice: string;
+  /** Recording any one of these settings would give a number. */
+  readonly settings?: readonly ('interval' | 'max-gap')[];
+  readonly rewrites?: () => readonly Rewrite[];
+}
+
+/** An edit to the code. Its title says what it does to stamps or values. */
+export interface Rewrite {
+  readonly title: string;
+  readonly edits: readonly TextEdit[];
+}
+
+export interface FrequencyProblem {
+  readonly rule: 'invalid-frequency' | 'version-dependent-window';
+  readonly span: Span;
+  readonly message: string;
+  readonly rewrites: readonly Rewrite[];
+}
+
+/** `# windowlint: history=2h future=0`: the author's word on what is unknown or data-dependent in one statement. */
+export interface Declaration {
+  /** The comment. */
+  readonly span: Span;
+  /** What it speaks of, as `statementOf` gives it. */
+  readonly statement: Span;
+  readonly history?: number;
+  readonly future?: number;
+}
+
+export function isFiniteNeed(need: Need): need is FiniteNeed {
+  return need.kind === 'exact' || need.kind === 'approximate';
+}

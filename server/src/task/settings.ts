@@ -1,0 +1,33 @@
+export type Mode = 'merge-union' | 'merge-align' | 'interval' | 'keys' | 'snapshot';
+export type ChannelFunction = 'interpolated' | 'discrete';
+export type Calculation = 'dataframe' | 'per-row' | 'none';
+export type Destination = 'channel' | 'table' | 'json' | 'sql';
+export type PandasVersion = 2 | 3;
+
+/** What a script and its folder record about the task. A key that is absent was not recorded. */
+export interface TaskSettings {
+  readonly startOffset?: number;
+  readonly holdBack?: number;
+  readonly realtimeOffset?: number;
+  readonly mode?: Mode;
+  readonly interval?: number;
+  readonly keys?: readonly string[];
+  readonly functions?: ReadonlyMap<string, ChannelFunction>;
+  readonly calculation?: Calculation;
+  readonly destination?: Destination;
+  readonly schedule?: number;
+  readonly pageSize?: number;
+  readonly maxGap?: number;
+  readonly maxLateness?: number;
+  readonly tolerance?: number;
+  readonly inputs?: readonly string[];
+  readonly outputs?: readonly string[];
+  readonly column?: string;
+  readonly pandas?: PandasVersion;
+  readonly data?: string;
+  /** From an input's name to the tag that feeds it. */
+  readonly channels?: ReadonlyMap<string, string>;
+}
+
+export const DEFAULT_TOLERANCE = 0.001;
+export const DEFAULT_COLUMN = 'value';
