@@ -1,0 +1,30 @@
+import { LimitError } from './errors';
+
+export const MAX_EXPORT_BYTES = 1_000_000_000;
+export const MAX_EVENTS = 20_000_000;
+export const MAX_CHANNELS = 10_000;
+export const MAX_ROWS = 20_000_000;
+/** Rows times channels. A cell takes nine bytes. */
+export const MAX_CELLS = 200_000_000;
+
+export function formatCount(count: number): string {
+  // Not `toLocaleString`: loading the locale data takes longer than aligning a small file.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function checkRowCount(rows: number, channels: number, remedy: string): void {
+  if (rows > MAX_ROWS) {
+    throw new LimitError(`That makes ${formatCount(rows)} rows; the limit is ${formatCount(MAX_ROWS)}. ${remedy}`);
+  }
+  if (rows * channels > MAX_CELLS) {
+    const size = `${formatCount(rows)} rows of ${formatCount(channels)} channels`;
+    throw new LimitError(`That makes ${size}; the limit is ${formatCount(MAX_CELLS)} cells. ${remedy}`);
+  }
+}
+
+/** Call this with a file's size before loading it. */
+export function checkExportSize(bytes: number): void {
+  if (bytes <= MAX_EXPORT_BYTES) return;
+  const limit = formatCount(MAX_EXPORT_BYTES / 1e6);
+  throw new LimitError(`The export is larger than the limit of ${limit} MB. Export fewer tags or a shorter period.`);
+}

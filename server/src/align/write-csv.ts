@@ -1,0 +1,42 @@
+import Papa from 'papaparse';
+import { SECOND } from '../time/units';
+
+/** Aligned `Rows` are a table; so are rows with a script's outputs beside them. NaN is a blank cell. */
+export interface Table {
+  readonly times: Float64Array;
+  readonly columns: readonly { readonly name: string; readonly values: Float64Array }[];
+}
+
+const CELLS_PER_PIECE = 4096;
+
+/** The table as CSV, in pieces small enough to write one by one. */
+export function* writeCsv({ times, columns }: Table): Generator<string> {
+  // A spreadsheet would run a tag such as `=1+1`; a leading apostrophe keeps it text.
+  yield `${Papa.unparse([['timestamp', ...columns.map(({ name }) => name)]], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\n`;
+
+  const formatStamp = stampFormatter(times.some((time) => time % SECOND !== 0));
+  // Most cells repeat the one above, and printing a number is the dearest step.
+  const cells = columns.map(({ values }) => ({ values, value: NaN, text: ',' }));
+  const rowsPerPiece = Math.ceil(CELLS_PER_PIECE / (columns.length + 1));
+  for (let start = 0; start < times.length; start += rowsPerPiece) {
+    let piece = '';
+    for (let row = start; row < Math.min(times.length, start + rowsPerPiece); row++) {
+      piece += formatStamp(times[row]!);
+      for (const cell of cells) {
+        const value = cell.values[row]!;
+        if (value !== cell.value) {
+          cell.value = value;
+          cell.text = Number.isNaN(value) ? ',' : `,${value}`;
+        }
+        piece += cell.text;
+      }
+      piece += '\n';
+    }
+    yield piece;
+  }
+}
+
+/** ISO 8601 in UTC. Every stamp of a table has the same form, which is what `pandas.to_datetime` expects. */
+function stampFormatter(withMilliseconds: boolean): (time: number) => string {
+  return (time) => new Date(time).toISOString().replace(withMilliseconds ? '' : '.000', '');
+}
