@@ -1,4 +1,8 @@
+// Builds every bundle into dist/, or only those named: `node esbuild.mjs server`.
+import { mkdir } from 'node:fs/promises';
 import { build } from 'esbuild';
+import writeFileAtomic from 'write-file-atomic';
+import { thirdPartyNotices } from './scripts/notices.mjs';
 
 /** Pyright's messages in other languages are most of its parser's weight. */
 const englishOnly = {
@@ -8,15 +12,50 @@ const englishOnly = {
   },
 };
 
-await build({
-  entryPoints: { windowlint: 'server/src/main.ts' },
-  outdir: 'dist',
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  loader: { '.py': 'text' },
-  banner: { js: '#!/usr/bin/env node' },
-  plugins: [englishOnly],
-  logLevel: 'warning',
-});
+const forNode = { platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+
+const bundles = {
+  server: {
+    ...forNode,
+    entryPoints: { windowlint: 'server/src/main.ts' },
+    loader: { '.py': 'text' },
+    banner: { js: '#!/usr/bin/env node' },
+    plugins: [englishOnly],
+  },
+  client: {
+    ...forNode,
+    entryPoints: { extension: 'client/src/extension.ts' },
+    external: ['vscode'],
+  },
+  webview: {
+    platform: 'browser',
+    target: 'chrome122',
+    format: 'iife',
+    entryPoints: { webview: 'client/src/webview/main.tsx' },
+    loader: { '.ttf': 'file' },
+    assetNames: '[name]',
+    minify: true,
+  },
+};
+
+async function bundle(name) {
+  const common = { outdir: 'dist', bundle: true, metafile: true, write: false, legalComments: 'none' };
+  const { outputFiles, metafile } = await build({ ...common, ...bundles[name] });
+  for (const { path, contents } of outputFiles) {
+    // A server that starts during a build must never read half a file.
+    await writeFileAtomic(path, Buffer.from(contents), { mode: name === 'server' ? 0o755 : 0o644, fsync: false });
+  }
+  return metafile;
+}
+
+const named = process.argv.slice(2);
+await mkdir('dist', { recursive: true });
+const results = await Promise.allSettled((named.length > 0 ? named : Object.keys(bundles)).map(bundle));
+for (const { reason } of results.filter(({ status }) => status === 'rejected')) {
+  // esbuild has printed its own errors.
+  if (reason.errors === undefined) console.error(reason);
+  process.exitCode = 1;
+}
+if (!process.exitCode && named.length === 0) {
+  await writeFileAtomic('dist/third-party-notices.txt', thirdPartyNotices(results.map(({ value }) => value)));
+}
