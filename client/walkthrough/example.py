@@ -1,0 +1,11 @@
+# /// script
+# [tool.windowlint]
+# mode = "interval"
+# interval = "5min"
+# functions = { x1 = "discrete" }
+# start-offset = "1h"
+# ///
+
+# Hourly means of a flow meter. The start offset looks sensible, yet this task writes wrong values.
+# Hover over the squiggle to see why, then choose Quick Fix.
+y1 = x1.resample("1h").mean()
