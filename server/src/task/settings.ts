@@ -27,6 +27,9 @@ export interface TaskSettings {
   readonly data?: string;
   /** From an input's name to the tag that feeds it. */
   readonly channels?: ReadonlyMap<string, string>;
+  readonly timeZone?: string;
+  readonly dateOrder?: 'day-first' | 'month-first' | 'year-first';
+  readonly decimal?: 'point' | 'comma';
 }
 
 export const DEFAULT_TOLERANCE = 0.001;

@@ -1,0 +1,93 @@
+import { type Analysis, isFiniteNeed, type NameUse, type Need } from '../analysis/result';
+import { type Field, SCHEMA } from '../task/schema';
+import type { Calculation, TaskSettings } from '../task/settings';
+
+/** What to enter in Stream. */
+export interface Advice {
+  readonly recommended: Offsets;
+  /** How far behind now the newest value is: realtime offset + hold-back. */
+  readonly lag: { readonly recorded: number; readonly recommended: number | undefined };
+  /** As recorded, or else as the script shows. */
+  readonly calculation: Calculation;
+  /** Why the script only ever sees one row, if so. Stream then ignores the hold-back. */
+  readonly singleRow?: SingleRow;
+  /** The inputs whose newest rows wait for their next event. */
+  readonly interpolated: readonly NameUse[];
+  /** The future that those inputs add to the script's own: `max-gap`, or 0 if it is not known or not needed. */
+  readonly alignmentFuture: number;
+}
+
+export type SingleRow = 'snapshot' | 'per-row' | 'none';
+
+/** An offset is `undefined` where no number is known to be right. */
+export interface Offsets {
+  readonly startOffset: number | undefined;
+  readonly holdBack: number | undefined;
+}
+
+/** Why the hold-back can do nothing. Each is a whole sentence. */
+export const WHY_SINGLE_ROW: Readonly<Record<SingleRow, string>> = {
+  snapshot: 'Snapshot mode makes one row for each run, stamped when the run fires.',
+  'per-row': 'A per-row calculation gets one row at a time.',
+  none: 'A task with no calculation copies each row as it is.',
+};
+
+const NO_NUMBERS: Offsets = { startOffset: undefined, holdBack: undefined };
+
+/** Where an export shows the longest gap or the worst lateness, pass it in `settings`. */
+export function advise(analysis: Analysis, settings: TaskSettings, unreadable: Iterable<Field> = []): Advice {
+  const calculation = settings.calculation ?? (analysis.perRow ? 'per-row' : 'dataframe');
+  const singleRow = calculation === 'dataframe' ? (settings.mode === 'snapshot' ? 'snapshot' : undefined) : calculation;
+  const interpolated = analysis.inputs.filter(({ name }) => isInterpolated(name, settings));
+  const alignmentFuture = interpolated.length > 0 && singleRow === undefined ? (settings.maxGap ?? 0) : 0;
+
+  let recommended = singleRow ? singleRowOffsets(analysis, singleRow) : windowedOffsets(analysis, alignmentFuture);
+  if (isInDoubt(unreadable)) recommended = NO_NUMBERS;
+
+  const realtime = settings.realtimeOffset ?? 0;
+  const lag = {
+    recorded: realtime + (singleRow ? 0 : (settings.holdBack ?? 0)),
+    recommended:
+      recommended.holdBack === undefined
+        ? undefined
+        : Math.max(realtime, settings.maxLateness ?? 0) + recommended.holdBack,
+  };
+  return { recommended, lag, calculation, singleRow, interpolated, alignmentFuture };
+}
+
+/** Whether a setting that the offsets depend on could not be read. */
+export function isInDoubt(unreadable: Iterable<Field>): boolean {
+  return [...unreadable].some((field) => SCHEMA[field].shapesAdvice);
+}
+
+/**
+ * With both offsets set Stream "uses the larger of the two", and does not say from where. The sum is right whether
+ * its look-back counts from the last written stamp or from the end of the last window.
+ */
+export function startOffsetFor(history: number, holdBack: number): number {
+  return history === 0 ? 0 : history + holdBack;
+}
+
+function windowedOffsets({ needs: { history, future } }: Analysis, alignmentFuture: number): Offsets {
+  const holdBack = isFiniteNeed(future) ? future.duration + alignmentFuture : undefined;
+  if (!isFiniteNeed(history)) return { startOffset: undefined, holdBack };
+  if (holdBack === undefined) return { startOffset: history.duration === 0 ? 0 : undefined, holdBack };
+  return { startOffset: startOffsetFor(history.duration, holdBack), holdBack };
+}
+
+/** No offset gives such a task a window. Code that is passed plain numbers has none, even where it is not understood. */
+function singleRowOffsets({ needs }: Analysis, singleRow: SingleRow): Offsets {
+  const isWindowless = (need: Need): boolean =>
+    isFiniteNeed(need)
+      ? need.duration === 0
+      : singleRow === 'per-row' && need.obstacles.every(({ cause }) => cause === 'unknown-window');
+  const isRight = singleRow === 'none' || (isWindowless(needs.history) && isWindowless(needs.future));
+  return isRight ? { startOffset: 0, holdBack: 0 } : NO_NUMBERS;
+}
+
+/** A lone key has an event on every row. Several keys are each sampled onto the others' stamps. */
+function isInterpolated(input: string, { mode, keys, functions }: TaskSettings): boolean {
+  if (mode !== 'interval' && mode !== 'keys') return false;
+  if (mode === 'keys' && keys?.length === 1 && keys[0] === input) return false;
+  return functions?.get(input) !== 'discrete';
+}

@@ -1,0 +1,66 @@
+import { advise } from '../advice/advise';
+import { type Verdict, verdictOf } from '../advice/status';
+import { analyse } from '../analysis/analyse';
+import type { Finding, Task } from '../rules/rule';
+import { runRules } from '../rules/run-rules';
+import { parseScript } from '../syntax/parse';
+import { readDirectives } from '../task/directives';
+import { isTask, mayBeTask } from '../task/is-task';
+import { type FolderDefaults, readSettings, type TaskRecord } from '../task/read-settings';
+
+export type CheckResult = CheckedTask | NotATask | CheckFailure;
+
+export interface CheckedTask extends Task, Verdict {
+  readonly kind: 'task';
+  /** In the order of the text, without those that are suppressed. */
+  readonly findings: readonly Finding[];
+}
+
+export interface NotATask {
+  readonly kind: 'not-a-task';
+}
+
+export interface CheckFailure {
+  readonly kind: 'refused' | 'internal-error';
+  /** Whole sentences. */
+  readonly message: string;
+  /** For the log. */
+  readonly stack?: string;
+}
+
+/** In characters: some 20,000 lines. */
+export const MAX_SCRIPT_LENGTH = 1_000_000;
+
+/** The one way from a script's text to all that is known about it. It does no I/O and never throws. */
+export function checkScript(text: string, defaults?: FolderDefaults): CheckResult {
+  try {
+    const record = readSettings(text, defaults);
+    if (!mayBeTask(text, record)) return { kind: 'not-a-task' };
+    if (text.length <= MAX_SCRIPT_LENGTH) return checkCandidate(text, record);
+    const limit = MAX_SCRIPT_LENGTH.toLocaleString('en');
+    return { kind: 'refused', message: `Not checked: the script is longer than the limit of ${limit} characters.` };
+  } catch (error) {
+    return internalError(error);
+  }
+}
+
+export function internalError(thrown: unknown): CheckFailure {
+  const { message, stack } = thrown instanceof Error ? thrown : new Error(String(thrown));
+  return {
+    kind: 'internal-error',
+    message: `Not checked, because of an internal error in windowlint: ${message}`,
+    stack,
+  };
+}
+
+function checkCandidate(text: string, record: TaskRecord): CheckedTask | NotATask {
+  const script = parseScript(text);
+  const directives = readDirectives(script, record.block);
+  const analysis = analyse(script, record.settings, directives.declarations);
+  if (!isTask(record, analysis)) return { kind: 'not-a-task' };
+
+  const advice = advise(analysis, record.settings, record.unreadable);
+  const task = { ...record, text, script, directives, analysis, advice };
+  const findings = runRules(task);
+  return { kind: 'task', ...task, findings, ...verdictOf(task, findings) };
+}

@@ -1,0 +1,14 @@
+import { type Command, CommanderError } from 'commander';
+
+export const EXIT = { clean: 0, findings: 1, failure: 2 } as const;
+
+/** Parses the words after the command's name. Gives the exit code if that ends the run, as help and misuse do. */
+export function parseArguments(command: Command, argv: readonly string[]): number | undefined {
+  try {
+    command.exitOverride().showHelpAfterError('Add --help for the usage.').parse(argv, { from: 'user' });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? EXIT.clean : EXIT.failure;
+  }
+}

@@ -1,0 +1,3 @@
+export async function runReport(_argv: readonly string[]): Promise<number> {
+  return 2;
+}

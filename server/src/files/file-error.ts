@@ -1,0 +1,7 @@
+import { getSystemErrorMap } from 'node:util';
+
+/** The system's own words, such as `permission denied`, without Node's code and path. */
+export function describeFileError(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}

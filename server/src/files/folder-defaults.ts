@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { type FolderDefaults, readFolderDefaults } from '../task/read-settings';
+import { SETTINGS } from '../task/schema';
+import { describeFileError } from './file-error';
+
+export const DEFAULTS_FILE = 'pyproject.toml';
+
+/** Finds the nearest pyproject.toml that has our table, and reads each folder once. */
+export class FolderDefaultsCache {
+  private readonly byFolder = new Map<string, FolderDefaults | undefined>();
+
+  /** A `data` setting among the defaults is an absolute path. */
+  forScript(path: string): FolderDefaults | undefined {
+    return this.forFolder(dirname(resolve(path)));
+  }
+
+  /** `folder` is absolute. */
+  forFolder(folder: string): FolderDefaults | undefined {
+    if (!this.byFolder.has(folder)) {
+      const parent = dirname(folder);
+      this.byFolder.set(folder, readDefaults(folder) ?? (parent === folder ? undefined : this.forFolder(parent)));
+    }
+    return this.byFolder.get(folder);
+  }
+
+  /** Call it when any pyproject.toml is changed, made or deleted. */
+  clear(): void {
+    this.byFolder.clear();
+  }
+}
+
+function readDefaults(folder: string): FolderDefaults | undefined {
+  const path = join(folder, DEFAULTS_FILE);
+  let text: string;
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+    text = readFileSync(path, 'utf8');
+  } catch (error) {
+    const problems = [{ span: { start: 0, end: 0 }, message: `Cannot read it: ${describeFileError(error)}.` }];
+    const unreadable = new Set(SETTINGS.map(({ field }) => field));
+    return { path, text: '', settings: {}, entries: new Map(), unreadable, problems };
+  }
+  const defaults = readFolderDefaults(path, text);
+  if (defaults?.settings.data === undefined) return defaults;
+  return { ...defaults, settings: { ...defaults.settings, data: resolve(folder, defaults.settings.data) } };
+}

@@ -1,0 +1,80 @@
+import type { Advice } from '../advice/advise';
+import type { Analysis } from '../analysis/result';
+import type { ParsedScript } from '../syntax/parse';
+import type { Directives } from '../task/directives';
+import type { SettingsChange } from '../task/edit-block';
+import type { TaskRecord } from '../task/read-settings';
+import type { Span, TextEdit } from '../text/span';
+
+export type Severity = 'error' | 'warning' | 'hint';
+
+/** All that a rule may read. */
+export interface Task extends TaskRecord {
+  readonly text: string;
+  readonly script: ParsedScript;
+  readonly directives: Directives;
+  readonly analysis: Analysis;
+  readonly advice: Advice;
+}
+
+export interface Rule {
+  readonly name: string;
+  readonly doc: RuleDoc;
+  /** Of its reports, only the first that is not suppressed is shown. */
+  readonly showsOne?: true;
+  /** It says that the file itself cannot be read, so no comment silences it. */
+  readonly cannotBeSuppressed?: true;
+  check(task: Task, earlier: Earlier): Report[];
+}
+
+/** What the rules before this one have led to. */
+export interface Earlier {
+  /** The spans of the rule names, in `ignore[…]`, that silenced a report. */
+  readonly usedSuppressions: ReadonlySet<Span>;
+}
+
+/** The makings of the rule's page. All but the examples is Markdown. */
+export interface RuleDoc {
+  readonly summary: string;
+  readonly level: string;
+  readonly why: string;
+  readonly cure: string;
+  /** A script that the rule fires on. */
+  readonly wrong: string;
+  /** The same script, put right. */
+  readonly right: string;
+}
+
+export interface Report {
+  readonly severity: Severity;
+  /** Plain text, which may quote the script. */
+  readonly message: string;
+  readonly span: Span;
+  readonly related?: readonly Related[];
+  /** Worked out on demand. A fix that cannot be made just now is `undefined`. */
+  readonly fixes?: () => readonly (Fix | undefined)[];
+}
+
+export interface Finding extends Omit<Report, 'related' | 'fixes'> {
+  readonly rule: string;
+  readonly related: readonly Related[];
+  /** Worked out on demand, best first. */
+  readonly fixes: () => readonly Fix[];
+}
+
+export interface Related {
+  readonly span: Span;
+  readonly message: string;
+}
+
+export interface Fix {
+  /** `offsets` alone may be applied by `--fix`. None may run on save. */
+  readonly kind: 'offsets' | 'setting' | 'rewrite' | 'declaration' | 'suppression';
+  readonly title: string;
+  readonly edits: readonly TextEdit[];
+  readonly isPreferred?: boolean;
+  /** What an `offsets` fix records. */
+  readonly change?: SettingsChange;
+  /** A value that only the author knows, to be selected for typing over. The span is in the text after the edits. */
+  readonly blank?: Span;
+}

@@ -1,0 +1,115 @@
+import type { Declaration } from '../analysis/result';
+import { type Comment, commentsOf, type ParsedScript, statementOf } from '../syntax/parse';
+import { lineAt, startOfNextLine } from '../text/lines';
+import { contains, type Span } from '../text/span';
+import { parseDuration } from '../time/duration';
+import type { Block } from './block';
+import type { SettingProblem } from './table';
+
+/** The `# windowlint: …` comments of a script. */
+export interface Directives {
+  readonly suppressions: readonly Suppression[];
+  readonly declarations: readonly Declaration[];
+  readonly problems: readonly DirectiveProblem[];
+}
+
+/** `# windowlint: ignore[rule, rule] reason` */
+export interface Suppression {
+  readonly span: Span;
+  /** It silences the findings that start in here. */
+  readonly scope: Span;
+  readonly rules: readonly NamedRule[];
+}
+
+export interface NamedRule extends Span {
+  readonly name: string;
+}
+
+export interface DirectiveProblem extends SettingProblem {
+  readonly scope: Span;
+}
+
+/** What a quick fix writes where the author must supply a duration. */
+export const BLANK = '?';
+
+/** A directive runs to the next `#`, so that it can share a comment with others. */
+const DIRECTIVE = /(#[ \t]*windowlint[ \t]*:[ \t]*)([^#]*)/gi;
+const IGNORE = /^(ignore[ \t]*\[)([^\]]*)\]/i;
+const SIDE = /\b(history|future)[ \t]*=/gi;
+const USAGE = 'Write "ignore[rule] reason" or "history=2h future=0" after "windowlint:".';
+const MAX_DURATION_WORDS = 10;
+
+export function readDirectives(script: ParsedScript, block: Block | undefined): Directives {
+  const suppressions: Suppression[] = [];
+  const declarations: Declaration[] = [];
+  const problems: DirectiveProblem[] = [];
+  if (!/windowlint[ \t]*:/i.test(script.text)) return { suppressions, declarations, problems };
+
+  for (const comment of commentsOf(script)) {
+    let scope: Span | undefined;
+    for (const { index, 1: lead = '', 2: rest = '' } of `#${comment.text}`.matchAll(DIRECTIVE)) {
+      const body = rest.trimEnd();
+      const bodyStart = comment.start + index + lead.length;
+      const span = { start: comment.start + index, end: bodyStart + body.length };
+      scope ??= scopeOf(script, block, comment, span);
+
+      const rules = readRuleNames(body, bodyStart);
+      const sides = rules.length > 0 ? undefined : readSides(body);
+      if (sides === undefined) suppressions.push({ span, scope, rules });
+      else if (typeof sides === 'string') problems.push({ span, scope, message: sides });
+      else declarations.push({ span, statement: scope, ...sides });
+    }
+  }
+  return { suppressions, declarations, problems };
+}
+
+/** A statement; or in the settings block, the directive's line, or the next one if it has the line to itself. */
+function scopeOf(script: ParsedScript, block: Block | undefined, comment: Comment, directive: Span): Span {
+  if (block === undefined || !contains(block.span, comment)) return statementOf(script, comment.start) ?? comment;
+  const standsAlone = /^[# \t]*$/.test(script.text.slice(comment.start, directive.start));
+  return standsAlone ? lineAt(script.text, startOfNextLine(script.text, comment)) : comment;
+}
+
+function readRuleNames(body: string, bodyStart: number): NamedRule[] {
+  const [, lead = '', list = ''] = IGNORE.exec(body) ?? [];
+  return [...list.matchAll(/[^\s,]+/g)].map(({ index, 0: name }) => {
+    const start = bodyStart + lead.length + index;
+    return { name: name.toLowerCase(), start, end: start + name.length };
+  });
+}
+
+/** Gives the problem if they cannot be read. */
+function readSides(body: string): Pick<Declaration, 'history' | 'future'> | string {
+  const [before, ...parts] = body.split(SIDE);
+  if (before !== '' || parts.length === 0) return `This directive is not understood. ${USAGE}`;
+
+  const sides: { history?: number; future?: number } = {};
+  for (let index = 0; index < parts.length; index += 2) {
+    const side = parts[index]?.toLowerCase() === 'history' ? 'history' : 'future';
+    if (sides[side] !== undefined) return `The ${side} is declared twice.`;
+    const duration = readLeadingDuration(parts[index + 1] ?? '');
+    if (typeof duration === 'string') return `${side}: ${duration}`;
+    sides[side] = duration;
+  }
+  return sides;
+}
+
+/** A reason may follow it. A number straight after it is more likely the rest of a mistyped duration. */
+function readLeadingDuration(text: string): number | string {
+  const words = text.trim().split(/\s+/, MAX_DURATION_WORDS);
+  const parse = (count: number) =>
+    parseDuration(
+      words
+        .slice(0, count)
+        .join(' ')
+        .replaceAll(/^["']|["']?[,;:]?$/g, ''),
+    );
+  if (words[0] === BLANK) return `Replace the ${BLANK} with a duration, such as 2h, or with 0.`;
+  for (let count = words.length; count > 0; count--) {
+    const { duration } = parse(count);
+    if (duration === undefined) continue;
+    const isCutShort = /^(?:and )?\d/.test(words.slice(count).join(' '));
+    return isCutShort ? (parse(words.length).problem ?? duration) : duration;
+  }
+  return parse(/^\d+$/.test(words[0] ?? '') ? 2 : 1).problem ?? USAGE;
+}

@@ -1,0 +1,157 @@
+import { lineAt, lineEndOf, startOfNextLine } from '../text/lines';
+import { applyEdits, type TextEdit } from '../text/span';
+import { type Block, findBlocks } from './block';
+import { ownBlock } from './read-settings';
+import { type Field, SCHEMA, SETTINGS, type ValueOf } from './schema';
+import { TABLE_PATH } from './table';
+import {
+  formatKey,
+  formatValue,
+  isSamePath,
+  isWithin,
+  type Pair,
+  type Path,
+  readToml,
+  type TomlDocument,
+} from './toml';
+import { isTable, type TomlValue } from './value-types';
+
+/** A value sets the key, and `null` removes it. A table such as `functions` is given whole. */
+export type SettingsChange = { readonly [F in Field]?: ValueOf<F> | null };
+
+const CODING_LINE = /^[ \t\f]*#.*?coding[:=]/;
+
+/**
+ * Edits the script's block in place, or creates it, and touches nothing else.
+ * Gives at most one edit, or `undefined` while the block is not closed or not valid TOML.
+ */
+export function editSettings(text: string, change: SettingsChange): TextEdit[] | undefined {
+  const values = new Map<Field, TomlValue | null>();
+  for (const { field, type } of SETTINGS) {
+    const value = change[field];
+    if (value !== undefined) values.set(field, value === null ? null : type.write(value));
+  }
+  return editValues(text, values);
+}
+
+/** As `editSettings`, for values that need not be valid, such as a blank for the author to fill in. */
+export function editValues(text: string, values: ReadonlyMap<Field, TomlValue | null>): TextEdit[] | undefined {
+  let edited: string | undefined = text;
+  for (const [field, value] of values) {
+    if (edited !== undefined) edited = put(edited, [...TABLE_PATH, SCHEMA[field].key], value);
+  }
+  if (edited === text) return [];
+  return edited === undefined || open(edited) === undefined ? undefined : [differenceOf(text, edited)];
+}
+
+interface OpenBlock extends TomlDocument {
+  readonly text: string;
+  readonly block: Block;
+}
+
+function open(text: string): OpenBlock | undefined {
+  const block = ownBlock(findBlocks(text));
+  if (!block?.isClosed) return undefined;
+  const document = readToml(block.toml, block.content.start);
+  return document.errors.length === 0 ? { ...document, text, block } : undefined;
+}
+
+function put(text: string, path: Path, value: TomlValue | null): string | undefined {
+  if (findBlocks(text).length === 0) return value === null ? text : put(withEmptyBlock(text), path, value);
+  const toml = open(text);
+  if (toml === undefined) return undefined;
+
+  const pair = toml.pairs.find((it) => isSamePath(it.path, path));
+  if (pair !== undefined) {
+    return applyEdits(text, [value === null ? removal(text, pair) : { ...pair.valueSpan, text: formatValue(value) }]);
+  }
+  if ([...toml.pairs, ...toml.headers].some((it) => isWithin(it.path, path))) return putMembers(toml, path, value);
+  return value === null ? text : applyEdits(text, [insertion(toml, path, value)]);
+}
+
+/** For a table that is spelt as dotted keys or under its own header. */
+function putMembers({ text, pairs, headers }: OpenBlock, path: Path, value: TomlValue | null): string | undefined {
+  if (value !== null && !isTable(value)) return undefined;
+  const members = new Map<string, TomlValue | null>(value);
+  for (const pair of pairs) {
+    const name = isWithin(pair.path, path) ? pair.path[path.length] : undefined;
+    if (name !== undefined && !members.has(name)) members.set(name, null);
+  }
+  const header = value === null ? headers.find((it) => isSamePath(it.path, path)) : undefined;
+  let edited: string | undefined = text;
+  for (const [name, member] of members) {
+    if (edited !== undefined) edited = put(edited, [...path, name], member);
+  }
+  // Only lines below the header have changed, so its span still holds.
+  if (edited === undefined || header === undefined) return edited;
+  const line = lineAt(edited, header.span.start);
+  return edited.slice(0, line.start) + edited.slice(startOfNextLine(edited, line));
+}
+
+function insertion({ text, block, pairs, headers }: OpenBlock, path: Path, value: TomlValue): TextEdit {
+  const table = path.slice(0, -1);
+  const spelt = (depth: number): string => `${formatKey(path.slice(depth))} = ${formatValue(value)}`;
+  const depthOf = (pair: Pair): number => pair.path.length - pair.keySpans.length;
+  const lineEnd = lineEndOf(text.slice(block.opener.end));
+  const insert = (at: number, added: string): TextEdit => ({ start: at, end: at, text: added });
+
+  const inline = pairs.findLast((pair) => isTable(pair.value) && isWithin(table, pair.path));
+  if (inline !== undefined) {
+    const depth = inline.path.length;
+    const last = pairs.findLast((pair) => isWithin(pair.path, inline.path) && depthOf(pair) === depth);
+    return last ? insert(last.span.end, `, ${spelt(depth)}`) : insert(inline.valueSpan.start + 1, ` ${spelt(depth)} `);
+  }
+  const sibling = pairs.findLast((pair) => isWithin(pair.path, table) && depthOf(pair) <= table.length);
+  if (sibling !== undefined) {
+    const indentation = text.slice(lineAt(text, sibling.span.start).start, sibling.span.start);
+    return insert(lineAt(text, sibling.span.end).end, lineEnd + indentation + spelt(depthOf(sibling)));
+  }
+  const header = headers.find((it) => isSamePath(it.path, table));
+  if (header !== undefined) return insert(lineAt(text, header.span.end).end, `${lineEnd}# ${spelt(table.length)}`);
+
+  const gap = /\S[ \t]*\r?\n$/.test(block.toml.slice(-200)) ? `#${lineEnd}` : '';
+  return insert(block.content.end, `${gap}# [${formatKey(table)}]${lineEnd}# ${spelt(table.length)}${lineEnd}`);
+}
+
+/** A comment beside the pair stays. */
+function removal(text: string, { span, isInline }: Pair): TextEdit {
+  const last = lineAt(text, span.end);
+  const after = text.slice(span.end, last.end);
+  if (isInline) {
+    const comma = /^[ \t]*,[ \t]*/.exec(after)?.[0];
+    if (comma !== undefined) return { start: span.start, end: span.end + comma.length, text: '' };
+    const before = text.slice(0, span.start).trimEnd();
+    return { start: before.endsWith(',') ? before.length - 1 : span.start, end: span.end, text: '' };
+  }
+  return after.trim() === ''
+    ? { start: lineAt(text, span.start).start, end: startOfNextLine(text, last), text: '' }
+    : { start: span.start, end: span.end + after.indexOf('#'), text: '' };
+}
+
+/** A shebang works only on the first line, and a coding comment only on the first two. */
+function withEmptyBlock(text: string): string {
+  const first = lineAt(text, 0);
+  const second = lineAt(text, startOfNextLine(text, first));
+  const isCoding = ({ start, end }: typeof first): boolean => CODING_LINE.test(text.slice(start, end));
+  const canBeCoding = /^[ \t\f]*(?:#|$)/.test(text.slice(first.start, first.end));
+  let above = text.startsWith('#!', first.start) || isCoding(first) ? first : undefined;
+  if (canBeCoding && isCoding(second)) above = second;
+
+  const at = above ? startOfNextLine(text, above) : first.start;
+  const lineEnd = lineEndOf(text);
+  const lines = [...(at === above?.end ? [''] : []), '# /// script', '# ///', ...(text[at] === '#' ? [''] : []), ''];
+  return text.slice(0, at) + lines.join(lineEnd) + text.slice(at);
+}
+
+/** An editor's position cannot fall inside a CRLF or a surrogate pair, so neither does the edit. */
+function differenceOf(before: string, after: string): TextEdit {
+  const splitsPair = (at: number): boolean => /^(?:\r\n|[\uD800-\uDBFF][^])/.test(before.slice(at - 1, at + 1));
+  const shorter = Math.min(before.length, after.length);
+  let start = 0;
+  while (start < shorter && before[start] === after[start]) start++;
+  if (splitsPair(start)) start--;
+  let kept = 0;
+  while (kept < shorter - start && before[before.length - 1 - kept] === after[after.length - 1 - kept]) kept++;
+  if (splitsPair(before.length - kept)) kept--;
+  return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
+}

@@ -1,0 +1,84 @@
+import { type Block, findBlocks } from './block';
+import type { Field } from './schema';
+import type { TaskSettings } from './settings';
+import { readTable, type SettingProblem, type SettingsTable } from './table';
+import { readToml } from './toml';
+
+/** What a script and its folder record about the task. */
+export interface TaskRecord {
+  /** The folder's defaults, overridden by the script's own. */
+  readonly settings: TaskSettings;
+  /** The script's PEP 723 block, which may hold only other tools' tables. */
+  readonly block?: Block;
+  /** Our table in that block. */
+  readonly table?: SettingsTable;
+  readonly defaults?: FolderDefaults;
+  /** Recorded here or in the folder, but not understood. They are absent from `settings`. */
+  readonly unreadable: ReadonlySet<Field>;
+  /** Those in the script. The folder's are in `defaults`. */
+  readonly problems: readonly SettingProblem[];
+}
+
+/** The table in a pyproject.toml. Its spans are in `text`. */
+export interface FolderDefaults extends SettingsTable {
+  readonly path: string;
+  readonly text: string;
+}
+
+const STRAY_HEADER = /^[ \t]*#[ \t]*\[tool\.windowlint\][ \t]*$/m;
+
+export function readSettings(text: string, defaults?: FolderDefaults): TaskRecord {
+  const blocks = findBlocks(text);
+  const block = ownBlock(blocks);
+  const table =
+    block && mentionsTool(block.toml) ? readTable(text, readToml(block.toml, block.content.start)) : undefined;
+  const problems = [...(table?.problems ?? []), ...fenceProblems(text, blocks, table !== undefined)];
+
+  const own = table?.settings ?? {};
+  const inherited = [...(defaults?.unreadable ?? [])].filter((field) => own[field] === undefined);
+  const unreadable = new Set([...inherited, ...(table?.unreadable ?? [])]);
+  const settings = override(defaults?.settings ?? {}, own, unreadable);
+  return { settings, block, table, defaults, unreadable, problems };
+}
+
+/** Gives nothing if the file has no table of ours, so that the search goes on in the folder above. */
+export function readFolderDefaults(path: string, text: string): FolderDefaults | undefined {
+  if (!mentionsTool(text)) return undefined;
+  const document = readToml(text);
+  // A broken file that names windowlint only as a dependency is not ours to complain about.
+  const isBrokenElsewhere = document.errors.length > 0 && !/tool\W+windowlint/.test(text);
+  const table = readTable(text, isBrokenElsewhere ? { ...document, errors: [] } : document);
+  return table && { ...table, path, text };
+}
+
+export function ownBlock(blocks: readonly Block[]): Block | undefined {
+  return blocks.find(({ toml }) => mentionsTool(toml)) ?? blocks[0];
+}
+
+function mentionsTool(toml: string): boolean {
+  return toml.includes('windowlint');
+}
+
+/** Tables merge input by input, as the keys of the settings themselves do. */
+function override(defaults: TaskSettings, own: TaskSettings, unreadable: ReadonlySet<Field>): TaskSettings {
+  const settings = { ...defaults, ...own };
+  if (defaults.functions && own.functions) settings.functions = new Map([...defaults.functions, ...own.functions]);
+  if (defaults.channels && own.channels) settings.channels = new Map([...defaults.channels, ...own.channels]);
+  for (const field of unreadable) delete settings[field];
+  return settings;
+}
+
+function fenceProblems(text: string, blocks: readonly Block[], hasTable: boolean): SettingProblem[] {
+  const problems = blocks.flatMap(({ opener, isClosed }, index) => {
+    if (index > 0) return { span: opener, message: 'A script can have only one "# /// script" block. Join the two.' };
+    return isClosed ? [] : { span: opener, message: 'The block is not closed. End it with the line "# ///".' };
+  });
+  const stray = hasTable || blocks.length > 0 || !mentionsTool(text) ? null : STRAY_HEADER.exec(text);
+  if (stray !== null) {
+    problems.push({
+      span: { start: stray.index, end: stray.index + stray[0].length },
+      message: 'These settings are not read. Put them between the lines "# /// script" and "# ///".',
+    });
+  }
+  return problems;
+}

@@ -1,0 +1,291 @@
+// The one schema of the task settings. Reading, editing, completion, hovers and docs/settings.md all come from it.
+import { DEFAULT_COLUMN, DEFAULT_TOLERANCE, type TaskSettings } from './settings';
+import { choice, duration, names, number, positiveDuration, tableOf, text, type ValueType } from './value-types';
+
+export type Field = keyof TaskSettings;
+export type ValueOf<F extends Field> = NonNullable<TaskSettings[F]>;
+
+export interface Setting<F extends Field = Field> {
+  readonly field: F;
+  /** As it is typed in TOML. */
+  readonly key: string;
+  /** For a field that Stream has, Stream's name for it. */
+  readonly label: string;
+  /** Whole sentences in Markdown. */
+  readonly doc: string;
+  /** What holds when it is not recorded, in Markdown. */
+  readonly unset: string;
+  /** A TOML value. */
+  readonly example: string;
+  readonly type: ValueType<ValueOf<F>>;
+  /** It bears on the recommended offsets, so none are given while it cannot be read. */
+  readonly shapesAdvice?: true;
+}
+
+export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
+  mode: {
+    field: 'mode',
+    key: 'mode',
+    label: 'Mode',
+    doc: 'The Time Alignment mode, which decides when a row is made.',
+    unset: 'irregular rows',
+    example: '"interval"',
+    shapesAdvice: true,
+    type: choice([
+      { value: 'merge-union', doc: 'Each event of any channel makes a row.' },
+      { value: 'merge-align', doc: 'A row is made once every channel has reported again.' },
+      { value: 'interval', doc: 'Rows fall on a regular grid, whose spacing is `interval`.' },
+      { value: 'keys', doc: 'Rows fall on the events of the channels in `keys`.' },
+      { value: 'snapshot', doc: 'Each run makes one row of the latest values, and reads no history.' },
+    ]),
+  },
+  interval: {
+    field: 'interval',
+    key: 'interval',
+    label: 'Interval',
+    doc: 'The time between rows in Interval mode. It turns a count of rows into a duration.',
+    unset: 'none',
+    example: '"5min"',
+    shapesAdvice: true,
+    type: positiveDuration,
+  },
+  keys: {
+    field: 'keys',
+    key: 'keys',
+    label: 'Key channels',
+    doc: 'The inputs whose events make the rows in Keys mode.',
+    unset: 'none',
+    example: '["x1"]',
+    shapesAdvice: true,
+    type: names,
+  },
+  functions: {
+    field: 'functions',
+    key: 'functions',
+    label: 'Function',
+    doc: 'How each input gets a value on a row where it has no event, in Interval and Keys modes.',
+    unset: '`"interpolated"` for each',
+    example: '{ x1 = "discrete" }',
+    shapesAdvice: true,
+    type: tableOf(
+      choice([
+        { value: 'interpolated', doc: 'A straight line between two events, so a row waits for the next event.' },
+        { value: 'discrete', doc: 'The value of the latest event, so a row is final at once.' },
+      ]),
+    ),
+  },
+  startOffset: {
+    field: 'startOffset',
+    key: 'start-offset',
+    label: 'Start offset',
+    doc: 'How long before its window a run starts to read. It gives the script its history, and adds no lag.',
+    unset: '0',
+    example: '"1h"',
+    type: duration,
+  },
+  holdBack: {
+    field: 'holdBack',
+    key: 'hold-back',
+    label: 'Output hold-back',
+    doc: 'How much of the newest output a run leaves for a later run to write. It gives the script its future, and adds lag.',
+    unset: '0',
+    example: '"1h"',
+    type: duration,
+  },
+  realtimeOffset: {
+    field: 'realtimeOffset',
+    key: 'realtime-offset',
+    label: 'Realtime offset',
+    doc: 'How long before now a run stops reading, so that late events have arrived. It adds lag.',
+    unset: '0',
+    example: '"2min"',
+    type: duration,
+  },
+  calculation: {
+    field: 'calculation',
+    key: 'calculation',
+    label: 'Calculation',
+    doc: 'How Stream passes the inputs to the script.',
+    unset: '`"dataframe"`, or `"per-row"` if the script treats its inputs as numbers',
+    example: '"per-row"',
+    shapesAdvice: true,
+    type: choice(
+      [
+        { value: 'dataframe', doc: 'Timeseries Dataframe: each input is a DataFrame of many rows.' },
+        { value: 'per-row', doc: 'Each input is one number, and the script runs once for each row.' },
+        { value: 'none', doc: 'The task maps channels to its destination and runs no script.' },
+      ],
+      [
+        [/^timeseriesdataframe$/, 'dataframe'],
+        [/^scalar$/, 'per-row'],
+      ],
+    ),
+  },
+  destination: {
+    field: 'destination',
+    key: 'destination',
+    label: 'Destination',
+    doc: 'Where the task writes. It changes when held-back values appear, and never which offsets are right.',
+    unset: '`"channel"`',
+    example: '"table"',
+    type: choice([
+      { value: 'channel', doc: 'Back to tags. The hold-back applies to each page.' },
+      { value: 'table', doc: 'To a table. The hold-back applies to each run.' },
+      { value: 'json', doc: 'To JSON. The hold-back applies to each run.' },
+      { value: 'sql', doc: 'To a SQL database. The hold-back applies to each run.' },
+    ]),
+  },
+  schedule: {
+    field: 'schedule',
+    key: 'schedule',
+    label: 'Schedule',
+    doc: 'The time between runs, for the preview and replays.',
+    unset: 'chosen to suit the script',
+    example: '"15min"',
+    type: positiveDuration,
+  },
+  pageSize: {
+    field: 'pageSize',
+    key: 'page-size',
+    label: 'Page size',
+    doc: 'The number of rows in a page, for replays.',
+    unset: 'one page for each run',
+    example: '10000',
+    type: number((rows) => Number.isSafeInteger(rows) && rows > 0, 'a whole number of rows above 0'),
+  },
+  maxGap: {
+    field: 'maxGap',
+    key: 'max-gap',
+    label: 'Longest gap',
+    doc: 'Your word on the longest time between two events of a channel. An Interpolated channel needs that much hold-back, and it bounds a count of irregular rows.',
+    unset: 'not known',
+    example: '"10min"',
+    shapesAdvice: true,
+    type: positiveDuration,
+  },
+  maxLateness: {
+    field: 'maxLateness',
+    key: 'max-lateness',
+    label: 'Worst lateness',
+    doc: 'Your word on how long after its stamp an event can reach the historian. The realtime offset must cover it.',
+    unset: 'not known',
+    example: '"90s"',
+    type: duration,
+  },
+  tolerance: {
+    field: 'tolerance',
+    key: 'tolerance',
+    label: 'Tolerance',
+    doc: 'The share of its weight that a decaying filter such as `ewm` may leave out.',
+    unset: `\`${DEFAULT_TOLERANCE}\``,
+    example: '0.01',
+    shapesAdvice: true,
+    type: number((share) => share > 0 && share < 1, 'a number between 0 and 1, such as 0.001'),
+  },
+  inputs: {
+    field: 'inputs',
+    key: 'inputs',
+    label: 'Inputs',
+    doc: 'The names under which the script receives its channels.',
+    unset: '`x1`, `x2`…',
+    example: '["flow", "level"]',
+    shapesAdvice: true,
+    type: names,
+  },
+  outputs: {
+    field: 'outputs',
+    key: 'outputs',
+    label: 'Outputs',
+    doc: 'The names that Stream takes the results from.',
+    unset: '`y1`, `y2`…',
+    example: '["hourly_flow"]',
+    shapesAdvice: true,
+    type: names,
+  },
+  column: {
+    field: 'column',
+    key: 'column',
+    label: 'Column',
+    doc: "The name of an input's one column in a replay.",
+    unset: `\`"${DEFAULT_COLUMN}"\``,
+    example: '"Value"',
+    type: text,
+  },
+  pandas: {
+    field: 'pandas',
+    key: 'pandas',
+    label: 'pandas version',
+    doc: 'The major version of pandas that Stream runs.',
+    unset: 'the script must suit both',
+    example: '3',
+    shapesAdvice: true,
+    type: choice(
+      [
+        { value: 2, doc: 'Stream runs pandas 2.' },
+        { value: 3, doc: 'Stream runs pandas 3.' },
+      ],
+      [
+        [/^2(?:\.(?:\d+|x))+$/, 2],
+        [/^3(?:\.(?:\d+|x))+$/, 3],
+      ],
+    ),
+  },
+  data: {
+    field: 'data',
+    key: 'data',
+    label: 'Data',
+    doc: 'A CSV export for the preview and replays. The path counts from the folder of the file that records it.',
+    unset: 'generated channels',
+    example: '"exports/march.csv"',
+    type: text,
+  },
+  channels: {
+    field: 'channels',
+    key: 'channels',
+    label: 'Channels',
+    doc: 'Which tag of the export feeds each input.',
+    unset: 'none',
+    example: '{ x1 = "FT-101.PV" }',
+    type: tableOf(text),
+  },
+  timeZone: {
+    field: 'timeZone',
+    key: 'time-zone',
+    label: 'Time zone',
+    doc: "The zone of the export's times, where they carry no offset.",
+    unset: 'UTC',
+    example: '"Europe/Berlin"',
+    type: text,
+  },
+  dateOrder: {
+    field: 'dateOrder',
+    key: 'date-order',
+    label: 'Date order',
+    doc: 'How to read a date such as 03/04/26, where the export does not show.',
+    unset: 'read from the export',
+    example: '"day-first"',
+    type: choice([
+      { value: 'day-first', doc: '03/04/26 is 3 April 2026.' },
+      { value: 'month-first', doc: '03/04/26 is 4 March 2026.' },
+      { value: 'year-first', doc: '03/04/26 is 26 April 2003.' },
+    ]),
+  },
+  decimal: {
+    field: 'decimal',
+    key: 'decimal',
+    label: 'Decimal mark',
+    doc: 'How to read a number such as 1,234, where the export does not show.',
+    unset: 'read from the export',
+    example: '"comma"',
+    type: choice([
+      { value: 'point', doc: '1,234 is more than a thousand.' },
+      { value: 'comma', doc: '1,234 is a little more than one.' },
+    ]),
+  },
+};
+
+export const SETTINGS: readonly Setting[] = Object.values(SCHEMA);
+
+export function settingOf(key: string): Setting | undefined {
+  return SETTINGS.find((setting) => setting.key === key);
+}

@@ -1,0 +1,126 @@
+import type { Span, TextEdit } from '../text/span';
+import { nearestName } from './nearest-name';
+import { type Field, type Setting, SETTINGS, settingOf } from './schema';
+import type { TaskSettings } from './settings';
+import { formatValue, type Header, isSamePath, isWithin, type Pair, type TomlDocument, type TomlError } from './toml';
+import { isTable, type TomlValue } from './value-types';
+
+/** The `[tool.windowlint]` table of a script's block or of a pyproject.toml. Spans are in that file. */
+export interface SettingsTable {
+  readonly settings: TaskSettings;
+  /** Where each known key stands, whether or not its value could be read. */
+  readonly entries: ReadonlyMap<Field, Entry>;
+  /** The settings that the author tried to record, without success. */
+  readonly unreadable: ReadonlySet<Field>;
+  readonly problems: readonly SettingProblem[];
+}
+
+export interface Entry {
+  readonly span: Span;
+  readonly keySpan: Span;
+  readonly valueSpan: Span;
+}
+
+export interface SettingProblem {
+  readonly span: Span;
+  readonly message: string;
+  readonly correction?: { readonly title: string; readonly edit: TextEdit };
+}
+
+export const TABLE_PATH = ['tool', 'windowlint'] as const;
+const KEYS = SETTINGS.map(({ key }) => key);
+
+/** Gives nothing if the document has no such table. Text that mentions it but does not parse counts as having one. */
+export function readTable(text: string, document: TomlDocument): SettingsTable | undefined {
+  const parts = [...document.pairs, ...document.headers].filter(({ path }) => isWithin(path, TABLE_PATH));
+  if (parts.length === 0 && document.errors.length === 0) return undefined;
+
+  const settings: Partial<Record<Field, unknown>> = {};
+  const entries = new Map<Field, Entry>();
+  const unreadable = new Set(parts.length === 0 ? SETTINGS.map(({ field }) => field) : []);
+  const problems: SettingProblem[] = [];
+  const markUnreadable = (key: string | undefined): void => {
+    const setting = key === undefined ? undefined : settingOf(key);
+    if (setting !== undefined) unreadable.add(setting.field);
+  };
+
+  for (const error of document.errors) {
+    problems.push(syntaxProblem(text, error));
+    markUnreadable(/^[\w-]+/.exec(text.slice(error.span.start, error.span.end))?.[0]);
+  }
+  const whole = document.pairs.find(({ path }) => isSamePath(path, TABLE_PATH));
+  if (whole && !isTable(whole.value)) problems.push({ span: whole.span, message: 'tool.windowlint must be a table.' });
+
+  const written = groupByKey(parts);
+  for (const [key, { entry, value }] of written) {
+    const setting = settingOf(key);
+    if (setting === undefined) {
+      const nearest = nearestName(key, KEYS);
+      const isFree = nearest !== undefined && !written.has(nearest);
+      if (isFree) markUnreadable(nearest);
+      problems.push(unknownKeyProblem(key, entry.keySpan, nearest, isFree));
+      continue;
+    }
+    entries.set(setting.field, entry);
+    const reading = setting.type.read(value);
+    if (reading.problem === undefined) {
+      settings[setting.field] = reading.value;
+    } else {
+      unreadable.add(setting.field);
+      problems.push(valueProblem(setting, entry.valueSpan, reading));
+    }
+  }
+  return { settings: settings as TaskSettings, entries, unreadable, problems };
+}
+
+/** A table-valued setting may be spread over dotted keys, or have a header of its own. */
+function groupByKey(parts: readonly (Pair | Header)[]): Map<string, { entry: Entry; value: TomlValue }> {
+  const depth = TABLE_PATH.length;
+  const written = new Map<string, { entry: Entry; value: TomlValue }>();
+  const spread = new Map<string, Map<string, TomlValue>>();
+  for (const part of parts.toSorted((a, b) => a.span.start - b.span.start)) {
+    const key = part.path[depth];
+    if (key === undefined) continue;
+    const keySpan = part.keySpans.at(depth - part.path.length) ?? part.span;
+    if (!written.has(key)) {
+      const members = new Map<string, TomlValue>();
+      const isWhole = 'value' in part && part.path.length === depth + 1;
+      const entry = { span: part.span, keySpan, valueSpan: 'value' in part ? part.valueSpan : part.span };
+      written.set(key, { entry, value: isWhole ? part.value : members });
+      if (!isWhole) spread.set(key, members);
+    }
+    if ('value' in part) spread.get(key)?.set(part.path.slice(depth + 1).join('.'), part.value);
+  }
+  return written;
+}
+
+function syntaxProblem(text: string, { span, message }: TomlError): SettingProblem {
+  const line = text.slice(span.start, span.end).trimEnd();
+  const [, lead, bare] = /^([\w-]+[ \t]*=[ \t]*)(\w[\w :.-]*)$/.exec(line) ?? [];
+  if (lead === undefined || bare === undefined || /^(?:true|false|[\d.]+)$/.test(bare)) {
+    return { span, message: `The settings are not valid TOML. ${message}.` };
+  }
+  const edit = { start: span.start + lead.length, end: span.start + line.length, text: formatValue(bare) };
+  return {
+    span,
+    message: `The settings are not valid TOML. Text needs quotes: ${lead}${edit.text}.`,
+    correction: { title: `Change to ${edit.text}`, edit },
+  };
+}
+
+function unknownKeyProblem(key: string, span: Span, nearest: string | undefined, isFree: boolean): SettingProblem {
+  const unknown = `There is no setting ${formatValue(key)}.`;
+  if (nearest === undefined) return { span, message: `${unknown} The settings are ${KEYS.join(', ')}.` };
+  const correction = isFree ? { title: `Change to ${nearest}`, edit: { ...span, text: nearest } } : undefined;
+  return { span, message: `${unknown} Did you mean "${nearest}"?`, correction };
+}
+
+function valueProblem(
+  { key }: Setting,
+  span: Span,
+  { problem, suggestion }: { problem: string; suggestion?: TomlValue },
+): SettingProblem {
+  const text = suggestion === undefined ? undefined : formatValue(suggestion);
+  const correction = text === undefined ? undefined : { title: `Change to ${text}`, edit: { ...span, text } };
+  return { span, message: `${key}: ${problem}`, correction };
+}

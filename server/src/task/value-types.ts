@@ -1,0 +1,126 @@
+import { formatDuration, parseDuration } from '../time/duration';
+import { nearestName } from './nearest-name';
+
+/** A TOML value as plain data. A date or time is the text that was typed. */
+export type TomlValue = string | number | boolean | readonly TomlValue[] | ReadonlyMap<string, TomlValue>;
+
+export type Reading<T> =
+  { readonly value: T; readonly problem?: undefined } | { readonly problem: string; readonly suggestion?: T };
+
+export interface Choice<T = string | number> {
+  readonly value: T;
+  /** One plain sentence. */
+  readonly doc: string;
+}
+
+/** How one kind of setting is read from TOML and written back. */
+export interface ValueType<T> {
+  readonly kind: 'duration' | 'choice' | 'number' | 'text' | 'names' | 'table';
+  /** Every value that it takes; for a table, that its members take. */
+  readonly choices?: readonly Choice[];
+  read(value: TomlValue): Reading<T>;
+  write(value: T): TomlValue;
+}
+
+export const duration: ValueType<number> = {
+  kind: 'duration',
+  read(value) {
+    if (typeof value === 'object' || typeof value === 'boolean') {
+      return { problem: 'Expected a duration, such as "1h30min".' };
+    }
+    const parsed = parseDuration(String(value));
+    return parsed.problem === undefined ? { value: parsed.duration } : { problem: parsed.problem };
+  },
+  write: formatDuration,
+};
+
+export const positiveDuration: ValueType<number> = {
+  ...duration,
+  read(value) {
+    const reading = duration.read(value);
+    return reading.problem === undefined && reading.value === 0 ? { problem: 'It must be longer than 0.' } : reading;
+  },
+};
+
+export function number(isValid: (value: number) => boolean, expected: string): ValueType<number> {
+  return {
+    kind: 'number',
+    read(typed) {
+      const value = typeof typed === 'string' ? Number(typed) : typed;
+      return typeof value === 'number' && isValid(value) ? { value } : { problem: `Expected ${expected}.` };
+    },
+    write: (value) => value,
+  };
+}
+
+export const text: ValueType<string> = {
+  kind: 'text',
+  read: (value) =>
+    typeof value === 'string' && value !== '' ? { value } : { problem: 'Expected some text in quotes.' },
+  write: (value) => value,
+};
+
+const PYTHON_NAME = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
+
+export const names: ValueType<readonly string[]> = {
+  kind: 'names',
+  read(value) {
+    const items: unknown = typeof value === 'string' ? value.split(',').map((name) => name.trim()) : value;
+    return Array.isArray(items) && items.every((name) => typeof name === 'string' && PYTHON_NAME.test(name))
+      ? { value: [...new Set<string>(items)] }
+      : { problem: 'Expected a list of names as the script spells them, such as ["x1", "x2"].' };
+  },
+  write: (value) => value,
+};
+
+/** Letter case, spaces and hyphens do not count, so `Merge Union` is `merge-union`. Aliases are in that bare form. */
+export function choice<T extends string | number>(
+  choices: readonly Choice<T>[],
+  aliases: readonly (readonly [RegExp, NoInfer<T>])[] = [],
+): ValueType<T> {
+  const bare = (spelling: string | number): string =>
+    String(spelling)
+      .toLowerCase()
+      .replaceAll(/[\s_-]/g, '');
+  return {
+    kind: 'choice',
+    choices,
+    read(typed) {
+      const spelling = typeof typed === 'string' || typeof typed === 'number' ? bare(typed) : '';
+      const values = choices.map(({ value }) => value);
+      const value = values.find((it) => bare(it) === spelling) ?? aliases.find(([alias]) => alias.test(spelling))?.[1];
+      if (value !== undefined) return { value };
+
+      const nearest = nearestName(spelling, values.map(bare));
+      const suggestion = values.find((it) => typeof it === 'string' && bare(it) === nearest);
+      const question = suggestion === undefined ? '' : ` Did you mean "${suggestion}"?`;
+      return {
+        problem: `Expected one of ${values.map((it) => JSON.stringify(it)).join(', ')}.${question}`,
+        suggestion,
+      };
+    },
+    write: (value) => value,
+  };
+}
+
+export function tableOf<T>(member: ValueType<T>): ValueType<ReadonlyMap<string, T>> {
+  return {
+    kind: 'table',
+    choices: member.choices,
+    read(table) {
+      if (!isTable(table)) return { problem: 'Expected a table with a value for each input, such as { x1 = "…" }.' };
+      const value = new Map<string, T>();
+      for (const [name, typed] of table) {
+        const reading = member.read(typed);
+        if (reading.problem !== undefined) return { problem: `The value for ${name} is wrong. ${reading.problem}` };
+        value.set(name, reading.value);
+      }
+      return { value };
+    },
+    write: (table) => new Map([...table].map(([name, value]) => [name, member.write(value)])),
+  };
+}
+
+export function isTable(value: TomlValue | undefined): value is ReadonlyMap<string, TomlValue> {
+  return value instanceof Map;
+}

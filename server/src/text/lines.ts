@@ -1,0 +1,45 @@
+import type { Span } from './span';
+
+/** Both count from 1. A column counts code points, and the encoding mark is not one. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The line that holds `offset`, without its line end or an encoding mark. */
+export function lineAt(text: string, offset: number): Span {
+  const first = text.startsWith('\uFEFF') ? 1 : 0;
+  let start = Math.max(first, offset);
+  let end = start;
+  while (start > first && !isLineEnd(text[start - 1])) start--;
+  while (end < text.length && !isLineEnd(text[end])) end++;
+  return { start, end };
+}
+
+export function startOfNextLine(text: string, line: Span): number {
+  return Math.min(text.length, line.end + (text.startsWith('\r\n', line.end) ? 2 : 1));
+}
+
+/** The line end that the text uses. */
+export function lineEndOf(text: string): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+}
+
+export function positionsIn(text: string): (offset: number) => Position {
+  const starts = [text.startsWith('\uFEFF') ? 1 : 0];
+  for (const { index, 0: lineEnd } of text.matchAll(/\r\n?|\n/g)) starts.push(index + lineEnd.length);
+  return (offset) => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    const before = text.slice(starts[low], offset);
+    return { line: low + 1, column: before.replaceAll(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g, '_').length + 1 };
+  };
+}
+
+function isLineEnd(character: string | undefined): boolean {
+  return character === '\n' || character === '\r';
+}
