@@ -1,3 +1,5 @@
+import type { ExportOptions } from './export/options';
+
 /** Data or settings that cannot be aligned. The message is for the user, and names no option of any one front end. */
 export class AlignError extends Error {}
 
@@ -8,7 +10,7 @@ export class LimitError extends AlignError {}
 export class ExportError extends AlignError {}
 
 /** The reading option that would settle an ambiguity. */
-export type Question = 'dateOrder' | 'decimal' | 'timeZone';
+export type Question = keyof ExportOptions;
 
 /** An export that can be read in more than one way. Ask the user, then read it again with the answer. */
 export class AmbiguousExportError extends ExportError {
@@ -17,6 +19,8 @@ export class AmbiguousExportError extends ExportError {
     readonly question: Question,
     /** A cell that shows the doubt. */
     readonly example: string,
+    /** Answers to offer, each a value for that option. Empty for a time zone, where any will do. */
+    readonly choices: readonly string[] = [],
   ) {
     super(message);
   }

@@ -1,6 +1,9 @@
 import { LimitError } from './errors';
 
-export const MAX_EXPORT_BYTES = 1_000_000_000;
+/** V8's longest string is a little longer. */
+export const MAX_EXPORT_BYTES = 500_000_000;
+/** In characters. */
+export const MAX_ROW_LENGTH = 1_000_000;
 export const MAX_EVENTS = 20_000_000;
 export const MAX_CHANNELS = 10_000;
 export const MAX_ROWS = 20_000_000;

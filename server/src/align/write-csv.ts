@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { SECOND } from '../time/units';
+import { DAY, MINUTE, SECOND } from '../time/units';
 
 /** Aligned `Rows` are a table; so are rows with a script's outputs beside them. NaN is a blank cell. */
 export interface Table {
@@ -38,5 +38,19 @@ export function* writeCsv({ times, columns }: Table): Generator<string> {
 
 /** ISO 8601 in UTC. Every stamp of a table has the same form, which is what `pandas.to_datetime` expects. */
 function stampFormatter(withMilliseconds: boolean): (time: number) => string {
-  return (time) => new Date(time).toISOString().replace(withMilliseconds ? '' : '.000', '');
+  const pad = (number: number, length = 2): string => String(number).padStart(length, '0');
+  // `toISOString` alone would take half the time of a whole run, so it is called once a day.
+  const minutes = Array.from({ length: DAY / MINUTE }, (_, at) => `${pad(Math.floor(at / 60))}:${pad(at % 60)}:`);
+  const seconds = Array.from({ length: 60 }, (_, second) => `${pad(second)}${withMilliseconds ? '.' : 'Z'}`);
+  let midnight = NaN;
+  let date = '';
+  return (time) => {
+    if (!(time >= midnight && time < midnight + DAY)) {
+      midnight = Math.floor(time / DAY) * DAY;
+      date = new Date(midnight).toISOString().slice(0, 11);
+    }
+    const second = Math.floor((time - midnight) / SECOND);
+    const stamp = date + minutes[Math.floor(second / 60)]! + seconds[second % 60]!;
+    return withMilliseconds ? `${stamp}${pad((time - midnight) % SECOND, 3)}Z` : stamp;
+  };
 }

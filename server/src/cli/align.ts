@@ -1,3 +1,162 @@
-export async function runAlign(_argv: string[]): Promise<number> {
-  return 2;
+import { once } from 'node:events';
+import { Command, InvalidArgumentError } from 'commander';
+import { align, type AlignOptions, defaultWindow } from '../align/align';
+import type { Channel, TimeWindow } from '../align/channel';
+import { AlignError } from '../align/errors';
+import { parseInstant } from '../align/export/instant';
+import type { ExportOptions } from '../align/export/options';
+import { listNames, quote } from '../align/export/report';
+import { findChannel } from '../align/feed-inputs';
+import { whyNoRows } from '../align/why-no-rows';
+import { writeCsv } from '../align/write-csv';
+import { SCHEMA } from '../task/schema';
+import type { ChannelFunction, Mode } from '../task/settings';
+import { positiveDuration, type TomlValue, type ValueType } from '../task/value-types';
+import { addExportOptions, loadExport } from './align-export';
+import { EXIT, parseArguments } from './command';
+
+interface Options extends ExportOptions {
+  readonly mode?: Mode;
+  readonly interval?: number;
+  readonly keys?: readonly string[];
+  readonly function?: readonly (readonly [tag: string, ChannelFunction])[];
+  readonly schedule?: number;
+  readonly tags?: readonly string[];
+  readonly from?: string;
+  readonly to?: string;
+}
+
+/** The options that only some modes use. Those with an example are required there. */
+const MODE_OPTIONS: readonly { name: keyof Options; modes: readonly Mode[]; example?: string }[] = [
+  { name: 'interval', modes: ['interval'], example: 'the spacing of its grid, as in --interval 5min' },
+  { name: 'keys', modes: ['keys'], example: 'at least one key channel to align to, as in --keys x2' },
+  { name: 'schedule', modes: ['snapshot'], example: 'the time between runs, as in --schedule 15min' },
+  { name: 'function', modes: ['interval', 'keys'] },
+];
+
+const HELP = `
+Modes, by what makes a row:
+  merge-union  an event of any channel; the others carry their last value
+  merge-align  a new event of every channel
+  interval     a point of a fixed grid (needs --interval)
+  keys         an event of a key channel (needs --keys)
+  snapshot     a scheduled run that finds something new (needs --schedule)
+
+The export may be long (tag, timestamp, value) or wide (a column for each tag).
+Its separator, header and date form are found from the file. Readings that are
+left out are counted on standard error.
+
+Examples:
+  windowlint align export.csv --mode merge-union > rows.csv
+  windowlint align export.csv --mode interval --interval 5min --function x3=discrete
+  windowlint align lab.csv --mode keys --keys Sample --time-zone Europe/Berlin`;
+
+export async function runAlign(argv: readonly string[]): Promise<number> {
+  const command = describeCommand();
+  const exitCode = parseArguments(command, argv);
+  if (exitCode !== undefined) return exitCode;
+  try {
+    await alignExport(command.args[0]!, command.opts<Options>());
+    return EXIT.clean;
+  } catch (error) {
+    if (!(error instanceof AlignError)) throw error;
+    process.stderr.write(`windowlint: ${error.message}\n`);
+    return EXIT.failure;
+  }
+}
+
+function describeCommand(): Command {
+  const command = new Command('windowlint align')
+    .description('Write, as CSV on standard output, the rows that Stream would make of an export.')
+    .argument('<data.csv>', "a historian's export, or - for standard input")
+    .option('--mode <mode>', 'one of the five below (required)', (text) => readAs(SCHEMA.mode.type, text))
+    .option('--interval <duration>', "the grid's spacing, such as 5min", (text) => readAs(positiveDuration, text))
+    .option('--keys <tag,...>', 'the key channels', collect)
+    .option('--function <tag=function>', 'interpolated (default) or discrete; repeat for more tags', collectFunctions)
+    .option('--schedule <duration>', 'the time between Snapshot runs', (text) => readAs(positiveDuration, text))
+    .option('--tags <tag,...>', 'the channels to align, in this order (default: all, by name)', collect)
+    .option('--from <time>', 'the start; earlier events prime it (default: the first event)')
+    .option('--to <time>', 'the end; events from then on are not seen (default: after the last)');
+  return addExportOptions(command).addHelpText('after', HELP);
+}
+
+async function alignExport(path: string, options: Options): Promise<void> {
+  // Slips in the options are refused before a long file is read.
+  const mode = checkMode(options);
+  const bounds = readBounds(options);
+
+  const { channels: all } = await loadExport(path, options);
+  const channels = options.tags ? channelsNamed(all, '--tags', options.tags) : all;
+  const functions = (options.function ?? []).map(
+    ([tag, it]) => [channelNamed(all, '--function', tag).name, it] as const,
+  );
+  const alignOptions: AlignOptions = {
+    mode,
+    interval: options.interval,
+    schedule: options.schedule,
+    keys: mode === 'keys' ? channelsNamed(channels, '--keys', options.keys ?? []).map(({ name }) => name) : undefined,
+    functions: new Map(functions),
+    ...defaultWindow(channels, { mode, schedule: options.schedule, ...bounds }),
+  };
+  const rows = align(channels, alignOptions);
+  if (rows.times.length === 0) process.stderr.write(`windowlint: No rows. ${whyNoRows(channels, alignOptions)}\n`);
+  for (const piece of writeCsv(rows)) {
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  }
+}
+
+function checkMode(options: Options): Mode {
+  const { mode } = options;
+  if (!mode) throw new AlignError('Choose a mode with --mode: merge-union, merge-align, interval, keys or snapshot.');
+  for (const { name, modes, example } of MODE_OPTIONS) {
+    if (modes.includes(mode)) {
+      if (example && options[name] === undefined) throw new AlignError(`--mode ${mode} needs ${example}.`);
+    } else if (options[name] !== undefined) {
+      process.stderr.write(`windowlint: --${name} has no effect with --mode ${mode}.\n`);
+    }
+  }
+  return mode;
+}
+
+function readBounds(options: Options): Partial<TimeWindow> {
+  const [from, to] = [options.from, options.to].map((text) =>
+    text === undefined ? undefined : parseInstant(text, options.timeZone, options.dateOrder),
+  );
+  if (from !== undefined && to !== undefined && from >= to) throw new AlignError('--from must be before --to.');
+  return { from, to };
+}
+
+/** A list is split at its commas, unless it is the whole name of a tag. */
+function channelsNamed(channels: readonly Channel[], option: string, lists: readonly string[]): Channel[] {
+  const tags = lists.flatMap((list) => (findChannel(channels, list) ? [list] : list.split(',')));
+  const named = tags.filter((tag) => tag.trim() !== '').map((tag) => channelNamed(channels, option, tag));
+  if (named.length === 0) throw new AlignError(`${option} needs at least one tag.`);
+  return [...new Set(named)];
+}
+
+function channelNamed(channels: readonly Channel[], option: string, tag: string): Channel {
+  const channel = findChannel(channels, tag.trim());
+  if (channel) return channel;
+  const known = listNames(channels.map(({ name }) => name));
+  throw new AlignError(`${option} names ${quote(tag)}, but the channels are ${known}.`);
+}
+
+function collect(text: string, earlier: readonly string[] = []): readonly string[] {
+  return [...earlier, text];
+}
+
+function collectFunctions(text: string, earlier: Options['function'] = []): Options['function'] {
+  const pairs = text.split(/(?<==\s*[a-z]+),/i).flatMap((pair) => {
+    const at = pair.lastIndexOf('=');
+    if (at < 1) throw new InvalidArgumentError('Write a tag and its function, as in x3=discrete.');
+    return [...readAs(SCHEMA.functions.type, new Map([[pair.slice(0, at), pair.slice(at + 1)]]))];
+  });
+  return [...earlier, ...pairs];
+}
+
+/** An option takes the same spellings as the setting of its name. */
+function readAs<T>(type: ValueType<T>, typed: TomlValue): T {
+  const reading = type.read(typed);
+  if (reading.problem !== undefined) throw new InvalidArgumentError(reading.problem);
+  return reading.value;
 }

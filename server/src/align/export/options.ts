@@ -12,4 +12,8 @@ export interface ExportOptions {
   readonly decimal?: DecimalMark;
   /** The zone of stamps that carry no offset: an IANA name, or an offset such as +01:00. Default UTC. */
   readonly timeZone?: string;
+  /** The quality codes that mean a good reading, with commas between them. By default the well-known ones. */
+  readonly goodQuality?: string;
+  /** The encoding of a file that has no byte-order mark, such as windows-1252. Default UTF-8. */
+  readonly encoding?: string;
 }

@@ -1,10 +1,18 @@
-import type { Channel } from '../channel';
+import { setImmediate } from 'node:timers/promises';
+import { type Channel, longestGap, worstLateness } from '../channel';
 import { ExportError } from '../errors';
-import type { ExportOptions } from './options';
-import type { ExportReport } from './report';
+import { checkExportSize } from '../limits';
+import { findTable, type Table } from './find-table';
+import { findLayout, type Layout } from './layout';
+import type { DecimalMark, ExportOptions } from './options';
+import { decode, visitRows } from './records';
+import { refuseRepeatedHour, resolveRepeatedHours } from './repeated-hour';
+import { describeLeftOut, type ExportReport } from './report';
+import { Scan } from './scan';
+import { unknownZone } from './time-column';
 
 export interface Export {
-  /** Named by tag, and none of them empty. */
+  /** Named by tag, sorted by name, and none of them empty. */
   readonly channels: readonly Channel[];
   readonly report: ExportReport;
 }
@@ -16,6 +24,110 @@ export interface ReadOptions extends ExportOptions {
 }
 
 /** Reads a historian's CSV export. Rejects with an `AlignError`, or with the signal's reason. */
-export async function readExport(_bytes: Uint8Array, _options: ReadOptions = {}): Promise<Export> {
-  throw new ExportError('Reading exports is not built yet.');
+export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): Promise<Export> {
+  const { onProgress, signal } = options;
+  signal?.throwIfAborted();
+  checkExportSize(bytes.length);
+  const text = decode(bytes, options.encoding);
+  const table = findTable(text);
+  const layout = findLayout(table);
+
+  let percentTold = -1;
+  const breathe = async (fraction: number): Promise<void> => {
+    const percent = Math.floor(fraction * 100);
+    if (percent > percentTold) onProgress?.((percentTold = percent) / 100);
+    await setImmediate();
+    signal?.throwIfAborted();
+  };
+  const scanWith = async (conventions: ExportOptions, from: number, to: number): Promise<Scan> => {
+    const scan = new Scan(table, layout, conventions);
+    for (const done of visitRows(text, table.delimiter, (cells, line) => scan.readRow(cells, line))) {
+      await breathe(from + ((to - from) * done) / text.length);
+    }
+    return scan;
+  };
+
+  // The last row may be the first to show which number is the day. Then the guess was wrong, and the file is read again.
+  const guess = guessConventions(table, layout, options);
+  let scan = await scanWith(guess, 0, 0.9);
+  const dateOrder = scan.dates.settle(options.dateOrder);
+  if (dateOrder !== guess.dateOrder) scan = await scanWith({ ...guess, dateOrder }, 0.9, 0.94);
+  const decimal = options.decimal ?? scan.values.settle(usualMark(table, layout));
+  const goodQuality = scan.quality.settle();
+  if (decimal !== guess.decimal || goodQuality !== guess.goodQuality) {
+    scan = await scanWith({ ...guess, dateOrder, decimal, goodQuality }, 0.94, 0.98);
+  }
+
+  const isNewestFirst = [...scan.readingsByTag.values()].reduce((trend, readings) => trend + readings.trend(), 0) < 0;
+  settleLocalTimes(scan, isNewestFirst);
+  const channels: Channel[] = [];
+  for (const readings of scan.readingsByTag.values()) {
+    channels.push(readings.toChannel(isNewestFirst, scan.leftOut));
+    await breathe(0.99);
+  }
+  const loaded = summarise(channels, scan, layout);
+  onProgress?.(1);
+  return loaded;
+}
+
+/** What the first rows suggest, where the options are silent. */
+function guessConventions(table: Table, layout: Layout, options: ExportOptions): ExportOptions {
+  const scan = new Scan(table, layout, options);
+  for (const { cells, line } of table.body) scan.readRow(cells, line);
+  return {
+    ...options,
+    dateOrder: options.dateOrder ?? scan.dates.possibleOrders()[0],
+    decimal: options.decimal ?? scan.values.provenMark() ?? usualMark(table, layout) ?? 'point',
+  };
+}
+
+/** Between tabs either mark is usual, unless ISO dates show that the file was not written to a country's taste. */
+function usualMark({ delimiter, body }: Table, { groups }: Layout): DecimalMark | undefined {
+  if (delimiter === ';') return 'comma';
+  const hasIsoDates = body.some(({ cells }) => /^\d{4}/.test(cells[groups[0]!.stamp.index] ?? ''));
+  return delimiter === ',' || hasIsoDates ? 'point' : undefined;
+}
+
+function settleLocalTimes(scan: Scan, isNewestFirst: boolean): void {
+  const { timeColumns, options } = scan;
+  for (const { doubt } of timeColumns) if (doubt) throw doubt;
+  const local = timeColumns.find(({ firstLocal }) => firstLocal)?.firstLocal;
+  if (local && options.timeZone === undefined) {
+    if (timeColumns.some(({ hasOffsetFromUtc }) => hasOffsetFromUtc)) throw unknownZone(local.text, local.line);
+    for (const readings of scan.readingsByTag.values()) refuseRepeatedHour(readings, isNewestFirst);
+  }
+  resolveRepeatedHours(scan.twiceShown, isNewestFirst, scan.leftOut);
+  // Nothing arrives before it happens.
+  for (const { readings, index, repeatAfter } of scan.twiceShownArrivals) {
+    if (readings.arrivals![index]! < readings.times[index]!) readings.arrivals![index]! += repeatAfter;
+  }
+}
+
+function summarise(all: readonly Channel[], scan: Scan, layout: Layout): Export {
+  const sorted = all.toSorted((a, b) => compareNames(a.name, b.name));
+  const channels = sorted.filter(({ times }) => times.length > 0);
+  const channelReports = channels.map((channel) => ({
+    name: channel.name,
+    events: channel.times.length,
+    longestGap: longestGap(channel),
+    worstLateness: worstLateness(channel),
+  }));
+  const report: ExportReport = {
+    layout: layout.tagIndex === undefined ? 'wide' : 'long',
+    events: channelReports.reduce((sum, { events }) => sum + events, 0),
+    leftOut: scan.leftOut.list(),
+    emptyTags: sorted.filter(({ times }) => times.length === 0).map(({ name }) => name),
+    channels: channelReports,
+    hasLocalTimes: scan.timeColumns.some(({ firstLocal }) => firstLocal),
+    worstLateness: layout.arrival && Math.max(0, ...channelReports.map((channel) => channel.worstLateness ?? 0)),
+  };
+  if (channels.length === 0) throw new ExportError(['No reading can be used.', ...describeLeftOut(report)].join(' '));
+  return { channels, report };
+}
+
+/** x2 before x10, whatever the letter case. `Intl.Collator` takes longer to load than a small file to read. */
+function compareNames(a: string, b: string): number {
+  const key = (name: string): string =>
+    `${name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'))}\0${name}`;
+  return key(a) < key(b) ? -1 : 1;
 }

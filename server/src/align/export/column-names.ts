@@ -1,0 +1,74 @@
+// What historians call their columns. Within a role, an earlier name is preferred to a later one.
+const NAMES = {
+  tag: `tag tagname tagpath channel channelname pointname point datapoint sensorname sensor signalname signal
+    variablename varname variable itemname item parameter metric measurement attribute name path tagid channelid
+    pointid sensorid signalid itemid nodeid messstelle kanal`,
+  stamp: `timestamp sourcetimestamp sourcetime eventtime sampletime datetime dateandtime tstamp timestring stamp ts
+    date time epoch unixtime t zeitstempel datum zeit horodatage fecha tijd`,
+  value: `value val varvalue tagvalue numericvalue floatvalue reading result pv wert messwert valeur valor valore waarde`,
+  quality: `opcquality quality qualitycode dataquality qual isgood good statuscode validity qualität qualité status`,
+  note: `unit units uom engunits engineeringunits einheit description desc comment comments note notes remark remarks
+    id index row qualitydetail questionable substituted annotated`,
+} as const;
+export type Role = keyof typeof NAMES;
+
+const RANKS = new Map(
+  Object.entries(NAMES).flatMap(([role, names]) =>
+    names.split(/\s+/).map((name, rank) => [name, { role: role as Role, rank }] as const),
+  ),
+);
+
+const ARRIVAL = /arriv|receiv|ingest|insert|stored|written|created|loaded|upload|server|eingang|empfang/i;
+const TIME_WORD = /time|date|stamp|zeit|datum/i;
+const BRACKETED = /\([^()]*\)|\[[^[\]]*\]/g;
+const UNIT =
+  /^(?:\[.*\]|\(.*\)|-|%|.*[°³²].*|deg ?[cf]?|[mk]?(?:bar|pa|psi)[ag]?|[km]?(?:wh?|va|var|v|a)|hz|rpm|pp[mb]|ph|kg|[cm]?m|\w{1,3}\/(?:h|hr|s|min|d|l)|utc|units?|[ymdh]{2,4}[-/.:].*)$/i;
+
+/** The role that a column's name gives it, whatever its letter case, spacing, unit or zone. */
+export function roleOf(name: string): Role | undefined {
+  return RANKS.get(keyOf(name))?.role;
+}
+
+/** Of the columns whose names give them the role, the one with the likeliest name. */
+export function bestNamed<Column extends { readonly name: string }>(
+  role: Role,
+  columns: readonly Column[],
+): Column | undefined {
+  const rank = ({ name }: Column): number => RANKS.get(keyOf(name))!.rank;
+  return columns.filter(({ name }) => roleOf(name) === role).sort((a, b) => rank(a) - rank(b))[0];
+}
+
+export function namesArrival(name: string): boolean {
+  return ARRIVAL.test(name);
+}
+
+export function namesTime(name: string): boolean {
+  return roleOf(name) === 'stamp' || TIME_WORD.test(name);
+}
+
+export function isUnit(text: string): boolean {
+  return text.length < 40 && UNIT.test(text);
+}
+
+/** Whether `name` heads the quality of the column called `valueName`, as "FT101 Quality" does for "FT101 Value". */
+export function namesQualityOf(name: string, valueName: string): boolean {
+  const stem = /^(.+?)(?:quality|qual|status)$/.exec(keyOf(name))?.[1];
+  // A pump's status may be a channel of its own.
+  if (keyOf(name).endsWith('status') && !/[._:/]status$/i.test(name)) return false;
+  return stem !== undefined && stem === keyOf(valueName).replace(/value$/, '');
+}
+
+/** The zone in a name such as "Time (UTC+1)" or "Time [Europe/Berlin]". It may be no more than "local" or "CST". */
+export function zoneInName(name: string): string | undefined {
+  const zone = /(?<![a-z])(?:utc|gmt)(?![a-z])(?:\s*[-+][\d:]+)?|\b[A-Z][a-z]{3,}\/[A-Z][\w/-]+/i.exec(name)?.[0];
+  if (zone && !namesTime(zone)) return zone;
+  return /[a-z]U(?:tc|TC)$/.test(name) ? 'UTC' : /[([]([A-Z]{1,3}T)[)\]]|(local)/i.exec(name)?.slice(1).find(Boolean);
+}
+
+function keyOf(name: string): string {
+  const letters = name
+    .toLowerCase()
+    .replace(BRACKETED, '')
+    .replace(/[^\p{L}\d]/gu, '');
+  return letters.replace(/^(?:utc|local)(?=.)|(?<=.)(?:utc|gmt|local|ms)$/g, '');
+}

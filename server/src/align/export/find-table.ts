@@ -1,0 +1,126 @@
+// Finds the separator, the header and the first readings among whatever else is at the top of an export.
+import { AmbiguousExportError, ExportError, LimitError } from '../errors';
+import { formatCount, MAX_ROW_LENGTH } from '../limits';
+import { isUnit, namesArrival, namesTime, roleOf } from './column-names';
+import { DateReader } from './dates';
+import { endOfLine, type Row, sampleRows } from './records';
+import { quote } from './report';
+import { StampReader } from './stamps';
+import { isValue } from './values';
+
+/** A comma may be a decimal mark or part of a tag, so it wins no tie. */
+const DELIMITERS = ['\t', ';', '|', ','];
+const SAMPLE_LINES = 300;
+const SAMPLE_LENGTH = 200_000;
+
+export interface SampleRow extends Row {
+  /** The columns that hold a stamp. */
+  readonly stamps: readonly number[];
+}
+
+export interface Table {
+  readonly delimiter: string;
+  /** Absent if the readings start without one. */
+  readonly header?: Row;
+  /** The first rows under the header that hold a stamp. */
+  readonly body: readonly SampleRow[];
+  /** The first line that holds readings, be its stamp readable or not. */
+  readonly firstLine: number;
+}
+
+export function findTable(text: string): Table {
+  const sample = sampleOf(text);
+  const [best] = DELIMITERS.filter((delimiter) => sample.includes(delimiter))
+    .map((delimiter) => ({ delimiter, rows: markStamps(sampleRows(sample, delimiter)) }))
+    .sort((a, b) => b.rows.filter(isStamped).length - a.rows.filter(isStamped).length);
+  if (!best?.rows.some(isStamped)) throw whyNoTable(sample);
+
+  const { delimiter, rows } = best;
+  const header = findHeader(rows);
+  const below = rows.filter(({ line }) => line > (header?.line ?? 0));
+  const first = below.find((row) => isStamped(row) || isReadingWithBadStamp(row))!;
+  return { delimiter, header, body: below.filter(isStamped), firstLine: first.line };
+}
+
+function sampleOf(text: string): string {
+  const start = Math.max(0, text.search(/[^\s,;]/));
+  let end = start;
+  for (let lines = 0; lines < SAMPLE_LINES && (lines < 12 || end - start < SAMPLE_LENGTH); lines++) {
+    const next = endOfLine(text, end);
+    if (next - end > MAX_ROW_LENGTH) {
+      throw new LimitError(`A line is longer than the limit of ${formatCount(MAX_ROW_LENGTH)} characters.`);
+    }
+    end = next;
+  }
+  if (start > MAX_ROW_LENGTH) throw new ExportError('The file starts with nothing but empty rows.');
+  return text.slice(0, end);
+}
+
+function markStamps(rows: readonly Row[]): SampleRow[] {
+  const dates = new DateReader();
+  const textReader = new StampReader(dates);
+  const numberReader = new StampReader(dates, true);
+  const namedForTime = new Set<number>();
+  return rows.map((row) => {
+    const stamps: number[] = [];
+    row.cells.forEach((cell, column) => {
+      if ((namedForTime.has(column) ? numberReader : textReader).isStamp(cell)) stamps.push(column);
+      else if (roleOf(cell) === 'stamp' || (namedForTime.size > 0 && namesArrival(cell))) namedForTime.add(column);
+    });
+    return { ...row, stamps };
+  });
+}
+
+function isStamped({ cells, stamps }: SampleRow): boolean {
+  return stamps.length > 0 && cells.length > 1;
+}
+
+/** Unlike a row of units, it has a number, and something with digits where the stamp should be. */
+function isReadingWithBadStamp({ cells }: SampleRow): boolean {
+  return cells.some(isValue) && cells.some((cell) => /\d[-/.:]\d+[-/.:]\d/.test(cell));
+}
+
+/** Titles, export details, group names and units all lie near the header. It is the row that names most columns. */
+function findHeader(rows: readonly SampleRow[]): Row | undefined {
+  let best: { row: Row; score: number } | undefined;
+  let reading: SampleRow | undefined;
+  let blankRowsBetween = 0;
+  for (const row of rows.toReversed()) {
+    if (isStamped(row)) {
+      reading = row;
+      blankRowsBetween = 0;
+    } else if (row.cells.every((cell) => cell === '')) blankRowsBetween++;
+    else if (reading) {
+      const score = scoreHeader(row, reading) - (blankRowsBetween > 0 ? 0.75 : 0);
+      if (score > 0 && score >= (best?.score ?? 0)) best = { row, score };
+    }
+  }
+  return best?.row;
+}
+
+function scoreHeader({ cells }: Row, reading: SampleRow): number {
+  const namesStamp = reading.stamps.some((column) => namesTime(cells[column] ?? ''));
+  const names = cells.filter((cell, column) => cell !== '' && !reading.stamps.includes(column));
+  const isNarrow = reading.cells.slice(cells.length).some((cell) => cell !== '');
+  if (!namesStamp && (isNarrow || names.some(isValue))) return 0;
+
+  let score = namesStamp ? 1 : 0;
+  for (const name of new Set(names)) score += isUnit(name) ? 0.25 : 2;
+  const roles = new Set(names.map(roleOf));
+  return roles.has('tag') && roles.has('value') ? score + 10 : score;
+}
+
+function whyNoTable(sample: string): ExportError {
+  if (/^(?:PK[^\n -~]{2}|PAR1|.{0,8}\p{Cc}\ufffd)/u.test(sample) && sample.includes('\0')) {
+    return new ExportError('This is a workbook, an archive or other binary data, not CSV. Save it as CSV.');
+  }
+  if (sample.includes('\0')) {
+    const message = 'The file is not UTF-8 text, and has no byte-order mark to say what it is.';
+    return new AmbiguousExportError(message, 'encoding', '', ['utf-16le', 'utf-16be']);
+  }
+  const lines = sample.split(/[\r\n]+/).filter((line) => /[^\s,;]/.test(line));
+  if (lines.length === 0) return new ExportError('The file is empty.');
+  if (lines.length === 1) return new ExportError(`The file has no readings, only the line ${quote(lines[0]!)}.`);
+  const expected = 'A row needs a timestamp such as 2026-03-17 08:00:00, and commas, semicolons or tabs between cells';
+  return new ExportError(`No timestamp was found in rows such as ${quote(lines.at(-1)!)}. ${expected}.`);
+}

@@ -1,0 +1,162 @@
+// Gives each column of an export its role, by its name and by what it holds.
+import { ExportError } from '../errors';
+import { bestNamed, namesArrival, namesQualityOf, namesTime, roleOf, zoneInName } from './column-names';
+import type { Table } from './find-table';
+import { listNames, quote } from './report';
+import { isTimeOfDay } from './stamps';
+import { isValue } from './values';
+
+export interface StampColumn {
+  readonly index: number;
+  /** Where the time of day has a column of its own. */
+  readonly timeIndex?: number;
+  /** What the column's name says of its zone. */
+  readonly zone?: string;
+  readonly isNumeric: boolean;
+}
+
+export interface ValueColumn {
+  readonly index: number;
+  /** Wide: the tag. Long: what follows the tag, which is nothing unless there are several value columns. */
+  readonly name: string;
+  readonly qualityIndex?: number;
+}
+
+export interface Layout {
+  /** Only a long export has one. */
+  readonly tagIndex?: number;
+  /** Most exports have one stamp a row; some wide ones have a stamp beside each value. */
+  readonly groups: readonly { readonly stamp: StampColumn; readonly values: readonly ValueColumn[] }[];
+  readonly arrival?: StampColumn;
+}
+
+interface Column {
+  readonly index: number;
+  readonly name: string;
+  /** Its cells in the sample, blanks left out. */
+  readonly cells: readonly string[];
+  readonly holds: 'stamps' | 'times' | 'values' | 'text' | 'nothing';
+}
+
+export function findLayout(table: Table): Layout {
+  const columns = describeColumns(table);
+  const stamps = columns.filter(({ holds }) => holds === 'stamps');
+  if (stamps.length === 0) throw new ExportError('No column holds a timestamp on most rows.');
+  const arrival = stamps.length > 1 ? stamps.findLast(({ name }) => namesArrival(name)) : undefined;
+  const eventStamps = stamps.filter((column) => column !== arrival);
+  const others = columns.filter(({ holds }) => holds !== 'stamps' && holds !== 'times');
+  const stampColumn = (column: Column): StampColumn => describeStamp(column, columns);
+
+  const tag = findTagColumn(others, table, eventStamps[0]!);
+  if (!tag && !table.header) throw new ExportError('There is no header row to name the tags.');
+  const values = tag ? longValues(others.filter((column) => column !== tag)) : wideValues(others, stamps[0]!);
+  if (values.length === 0) {
+    throw new ExportError(`There is no column of values among ${listNames(columns.map(({ name }) => name))}.`);
+  }
+
+  const beside = eventStamps.map((stamp, at) => {
+    const end = eventStamps[at + 1]?.index ?? Infinity;
+    return { stamp, values: values.filter(({ index }) => index > stamp.index && index < end) };
+  });
+  const isPaired = !tag && beside.every((group) => group.values.length > 0) && values[0]!.index > eventStamps[0]!.index;
+  const groups = isPaired ? beside : [{ stamp: chooseStamp(eventStamps), values }];
+  return {
+    tagIndex: tag?.index,
+    groups: groups.map((group) => ({ ...group, stamp: stampColumn(group.stamp) })),
+    arrival: arrival && stampColumn(arrival),
+  };
+}
+
+function describeColumns({ header, body }: Table): Column[] {
+  const width = header?.cells.length ?? body[0]!.cells.length;
+  const stampCounts = new Uint32Array(width);
+  for (const { stamps } of body) for (const index of stamps) if (index < width) stampCounts[index]!++;
+
+  return Array.from({ length: width }, (_, index): Column => {
+    const cells = body.map((row) => row.cells[index] ?? '').filter((cell) => cell !== '');
+    const column = { index, name: header?.cells[index] ?? '', cells };
+    if (cells.length === 0) return { ...column, holds: 'nothing' };
+    if (stampCounts[index]! > cells.length / 2) return { ...column, holds: 'stamps' };
+    if (cells.filter(isTimeOfDay).length > cells.length / 2) return { ...column, holds: 'times' };
+    return { ...column, holds: cells.some(isValue) ? 'values' : 'text' };
+  });
+}
+
+function describeStamp({ index, name, cells }: Column, columns: readonly Column[]): StampColumn {
+  const isDateOnly = cells.every((cell) => !cell.includes(':') || /[ T]0?0:00(?::00)?$/.test(cell));
+  const neighbours = [columns[index + 1], columns[index - 1], ...columns];
+  const time = isDateOnly ? neighbours.find((column) => column?.holds === 'times') : undefined;
+  const zone = zoneInName(name) ?? zoneInName(time?.name ?? '');
+  return { index, timeIndex: time?.index, zone, isNumeric: cells.some((cell) => /^\d+(?:[.,]\d+)?$/.test(cell)) };
+}
+
+function chooseStamp(stamps: readonly Column[]): Column {
+  if (stamps.length === 1) return stamps[0]!;
+  const inUtc = stamps.filter(({ name }) => zoneInName(name)?.toUpperCase() === 'UTC');
+  const timeNamed = stamps.filter(({ name }) => namesTime(name));
+  const chosen =
+    bestNamed('stamp', inUtc) ?? bestNamed('stamp', stamps) ?? (timeNamed.length === 1 ? timeNamed[0] : undefined);
+  if (chosen) return chosen;
+  const names = listNames(stamps.map(({ name }) => name));
+  throw new ExportError(`Several columns hold times: ${names}. Rename the readings' own to Timestamp.`);
+}
+
+function findTagColumn(columns: readonly Column[], { header, body }: Table, stamp: Column): Column | undefined {
+  const hasValueColumn = bestNamed('value', columns) !== undefined;
+  const candidates = columns.filter(({ holds }) => holds === 'text' || (holds === 'values' && hasValueColumn));
+  const tag = bestNamed('tag', candidates);
+  if (tag) return tag;
+
+  // Under an unknown name, a tag differs from a state or a remark: every row has one, and it changes often.
+  const texts = columns.filter(
+    ({ holds, name, cells }) => holds === 'text' && !roleOf(name) && cells.length === body.length,
+  );
+  if (!header || hasValueColumn) return texts[0];
+  const repeatsStamps = new Set(stamp.cells).size < stamp.cells.length;
+  const isInOrder = (cells: readonly string[]): boolean =>
+    cells.every((cell, at) => at === 0 || cell >= cells[at - 1]!);
+  const goesBack = !isInOrder(stamp.cells) && !isInOrder(stamp.cells.toReversed());
+  const lastValue = columns.findLast(({ holds }) => holds === 'values')?.index ?? -1;
+  return texts.find(({ index, cells }) => {
+    const changes = cells.filter((cell, at) => at > 0 && cell !== cells[at - 1]).length;
+    return index < lastValue && (changes > cells.length / 3 || (changes > 0 && (repeatsStamps || goesBack)));
+  });
+}
+
+function longValues(columns: readonly Column[]): ValueColumn[] {
+  const qualityIndex = bestNamed('quality', columns)?.index;
+  const value = bestNamed('value', columns);
+  const found = value ? [value] : columns.filter(({ holds, name }) => holds === 'values' && !roleOf(name));
+  if (found.length === 1) return [{ index: found[0]!.index, name: '', qualityIndex }];
+  if (found.length > 1 && found.every(({ name }) => name === '')) {
+    throw new ExportError('Several columns hold numbers. Add a header row that calls the right one Value.');
+  }
+  return found.filter(({ name }) => name !== '').map(({ index, name }) => ({ index, name: `.${name}`, qualityIndex }));
+}
+
+function wideValues(columns: readonly Column[], firstStamp: Column): ValueColumn[] {
+  const values: { index: number; name: string; qualityIndex?: number }[] = [];
+  const loneQualities = columns.filter(isQuality);
+  for (const column of columns) {
+    const { index, name, holds } = column;
+    const previous = values.at(-1);
+    if (previous && (isQuality(column) || namesQualityOf(name, previous.name))) previous.qualityIndex ??= index;
+    else if (name !== '' && roleOf(name) !== 'note' && !isQuality(column)) values.push({ index, name });
+    else if (name === '' && holds === 'values' && index > firstStamp.index) {
+      throw new ExportError(`Column ${index + 1} has values, such as ${quote(column.cells[0]!)}, but no name.`);
+    }
+  }
+  const names = new Set<string>();
+  for (const value of values) {
+    if (names.has(value.name)) throw new ExportError(`Two columns are called ${quote(value.name)}. Rename one.`);
+    names.add(value.name);
+    // One quality column speaks for the whole row.
+    if (loneQualities.length === 1) value.qualityIndex ??= loneQualities[0]!.index;
+  }
+  return values;
+}
+
+/** In a wide export, a Status of ON and OFF or of numbers is a channel. */
+function isQuality({ name, holds }: Column): boolean {
+  return roleOf(name) === 'quality' && !(holds === 'values' && /status$/i.test(name));
+}

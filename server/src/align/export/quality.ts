@@ -1,0 +1,57 @@
+// Which quality codes mean a good reading. Historians disagree: 0 is good in OPC UA and bad in OPC DA.
+import { AmbiguousExportError, ExportError } from '../errors';
+import { clean } from './records';
+import { listNames } from './report';
+
+const GOOD = /^(?:good|ok\b|okay|valid|normal|true$|yes$|g$|gut|bon)/;
+const BAD =
+  /bad|uncertain|questionable|doubtful|suspect|invalid|error|fail|fault|timeout|stale|^(?:not?\b|false$|[bu]$)/;
+const MOST_CODES = 1000;
+
+/** Keeps the readings with the given codes or, with none given, all but the plainly bad; and notes the codes it meets. */
+export class QualityReader {
+  private readonly verdicts = new Map<string, boolean>();
+  private readonly good?: ReadonlySet<string>;
+
+  constructor(private readonly goodCodes: string | undefined) {
+    if (goodCodes !== undefined) this.good = new Set(goodCodes.split(',').map(codeOf));
+  }
+
+  isGood(cell: string): boolean {
+    let verdict = this.verdicts.get(cell);
+    if (verdict === undefined) {
+      if (this.verdicts.size === MOST_CODES) {
+        throw new ExportError('The quality column holds measurements or free text, not codes. Rename or remove it.');
+      }
+      const code = codeOf(cell);
+      verdict = this.good ? code === '' || this.good.has(code) : !BAD.test(code);
+      this.verdicts.set(cell, verdict);
+    }
+    return verdict;
+  }
+
+  /** The good codes of the whole file, once it is read; the same as before if no other reading is to be left out. */
+  settle(): string | undefined {
+    if (this.good) return this.goodCodes;
+    const kept = [...new Set([...this.verdicts].filter(([, isKept]) => isKept).map(([cell]) => codeOf(cell)))];
+    const good = kept.filter((code) => GOOD.test(code) || isGoodInOpcDa(code));
+    const unknown = kept.filter((code) => code !== '' && !good.includes(code));
+    // A code that every reading carries sets none of them apart.
+    if (unknown.length === 0 || kept.length === 1) return undefined;
+    if (good.length > 0) return good.join(',');
+    const message = `The quality column has ${listNames(kept)}, and does not show which of them is good.`;
+    throw new AmbiguousExportError(message, 'goodQuality', unknown[0]!, unknown.slice(0, 8));
+  }
+}
+
+function codeOf(cell: string): string {
+  return clean(cell)
+    .toLowerCase()
+    .replace(/^(\d+)[.,]0+$/, '$1')
+    .replaceAll(',', ' ');
+}
+
+/** The top two bits of the byte are the quality, the next four its reason and the last two a limit. */
+function isGoodInOpcDa(code: string): boolean {
+  return Number(code) >= 192 && Number(code) <= 219;
+}

@@ -1,0 +1,152 @@
+// One pass over an export's rows, which collects each tag's readings.
+import { AmbiguousExportError, ExportError, LimitError } from '../errors';
+import { formatCount, MAX_CHANNELS, MAX_EVENTS } from '../limits';
+import { DateReader } from './dates';
+import type { Table } from './find-table';
+import type { Layout, ValueColumn } from './layout';
+import type { ExportOptions } from './options';
+import { QualityReader } from './quality';
+import { Readings } from './readings';
+import { clean } from './records';
+import type { TwiceShown } from './repeated-hour';
+import { detach, LeftOutTally, quote } from './report';
+import { TimeColumn } from './time-column';
+import { ValueReader } from './values';
+
+interface Source extends ValueColumn {
+  /** By the tag's cell as it is written, which spares cleaning it on every row. */
+  readonly readingsByCell: Map<string, Readings>;
+}
+
+export class Scan {
+  readonly dates: DateReader;
+  readonly values: ValueReader;
+  readonly quality: QualityReader;
+  readonly leftOut = new LeftOutTally();
+  readonly readingsByTag = new Map<string, Readings>();
+  readonly twiceShown: TwiceShown[] = [];
+  readonly twiceShownArrivals: TwiceShown[] = [];
+  readonly timeColumns: readonly TimeColumn[];
+
+  private readonly groups: readonly { readonly stamps: TimeColumn; readonly sources: readonly Source[] }[];
+  private readonly arrivals?: TimeColumn;
+  private readonly width: number;
+  private count = 0;
+
+  constructor(
+    private readonly table: Table,
+    private readonly layout: Layout,
+    readonly options: ExportOptions,
+  ) {
+    this.dates = new DateReader(options.dateOrder);
+    this.values = new ValueReader(options.decimal);
+    this.quality = new QualityReader(options.goodQuality);
+    this.groups = layout.groups.map(({ stamp, values }) => ({
+      stamps: new TimeColumn(stamp, this.dates, options.timeZone),
+      sources: values.map(({ index, name, qualityIndex }) => ({
+        index,
+        name,
+        qualityIndex,
+        readingsByCell: new Map(),
+      })),
+    }));
+    this.arrivals = layout.arrival && new TimeColumn(layout.arrival, this.dates, options.timeZone);
+    this.timeColumns = [...this.groups.map(({ stamps }) => stamps), ...(this.arrivals ? [this.arrivals] : [])];
+    this.width = (table.header ?? table.body[0]!).cells.length;
+    if (layout.tagIndex !== undefined) return;
+    for (const { sources } of this.groups) for (const source of sources) this.readingsOf(source, '', 1);
+  }
+
+  readRow(cells: readonly string[], line: number): void {
+    if (line < this.table.firstLine) return;
+    const { tagIndex } = this.layout;
+    const tag = tagIndex === undefined ? '' : (cells[tagIndex] ?? '');
+    const arrival = this.arrivals ? this.arrivals.read(cells, line) : NaN;
+    for (const { stamps, sources } of this.groups) {
+      const time = stamps.read(cells, line);
+      if (Number.isNaN(time)) {
+        this.skipUnstamped(cells, line, stamps, sources);
+        continue;
+      }
+      if (cells.length > this.width) this.refuseExtraCells(cells, line);
+      for (const source of sources) {
+        const cell = cells[source.index] ?? '';
+        // A wide export leaves a blank where a tag did not report.
+        if (cell === '' && tagIndex === undefined) continue;
+        const readings = this.readingsOf(source, tag, line);
+        const value = this.values.read(cell, line);
+        const quality = source.qualityIndex === undefined ? undefined : (cells[source.qualityIndex] ?? '');
+        if (Number.isNaN(value)) {
+          if (tagIndex !== undefined || clean(cell) !== '') this.leftOut.add('not-a-number', line, cell);
+        } else if (!readings) this.leftOut.add('no-tag', line, cell);
+        else if (quality !== undefined && !this.quality.isGood(quality)) this.leftOut.add('bad-quality', line, quality);
+        else this.keep(readings, time, value, arrival, stamps, line);
+      }
+    }
+  }
+
+  private keep(
+    readings: Readings,
+    time: number,
+    value: number,
+    arrival: number,
+    stamps: TimeColumn,
+    line: number,
+  ): void {
+    const ordinal = this.count++;
+    if (ordinal === MAX_EVENTS) {
+      const limit = `the limit of ${formatCount(MAX_EVENTS)} readings`;
+      throw new LimitError(`The export has more than ${limit}. Export fewer tags or a shorter period.`);
+    }
+    const index = readings.count;
+    if (stamps.repeatAfter > 0) this.twiceShown.push({ readings, index, ordinal, repeatAfter: stamps.repeatAfter });
+    if (this.arrivals?.repeatAfter) {
+      this.twiceShownArrivals.push({ readings, index, ordinal, repeatAfter: this.arrivals.repeatAfter });
+    }
+    // With no arrival time, a reading counts as having come at once.
+    readings.add(time, value, Number.isNaN(arrival) ? time : arrival, line);
+  }
+
+  private readingsOf(source: Source, tagCell: string, line: number): Readings | undefined {
+    const known = source.readingsByCell.get(tagCell);
+    if (known) return known;
+    const tag = clean(tagCell);
+    if (tag === '' && this.layout.tagIndex !== undefined) return undefined;
+    const name = detach(`${tag}${source.name}`.normalize());
+    if (name.includes('\ufffd')) {
+      const message = `The tag ${quote(name)} on line ${line} is not in the encoding that the file was read with.`;
+      throw new AmbiguousExportError(message, 'encoding', name, ['windows-1252', 'windows-1250', 'windows-1251']);
+    }
+    const readings = this.readingsByTag.get(name) ?? new Readings(name, this.arrivals !== undefined);
+    this.readingsByTag.set(name, readings);
+    source.readingsByCell.set(tagCell, readings);
+    if (this.readingsByTag.size > MAX_CHANNELS) {
+      throw new LimitError(`The export has more than the limit of ${formatCount(MAX_CHANNELS)} tags. Export fewer.`);
+    }
+    return readings;
+  }
+
+  /** An empty row, a footer, a header again where two exports were joined, or readings with a spoilt stamp. */
+  private skipUnstamped(cells: readonly string[], line: number, stamps: TimeColumn, sources: readonly Source[]): void {
+    const header = this.table.header?.cells ?? [];
+    const isAlike = (column: number): boolean =>
+      clean(cells[column] ?? '').toLowerCase() === header[column]?.toLowerCase();
+    const stampIndex = this.layout.groups[0]!.stamp.index;
+    if (header[stampIndex] && cells.some((cell) => clean(cell).toLowerCase() === header[stampIndex]!.toLowerCase())) {
+      if (header.every((_, column) => isAlike(column))) return;
+      throw new ExportError(`Line ${line} starts another table, with other columns. Give each its own file.`);
+    }
+    for (const { index } of sources) {
+      if (clean(cells[index] ?? '') !== '') this.leftOut.add('bad-stamp', line, stamps.textOf(cells));
+    }
+  }
+
+  /** The cells have moved, so 7,5 would be read as 7. */
+  private refuseExtraCells(cells: readonly string[], line: number): void {
+    if (cells.slice(this.width).every((cell) => clean(cell) === '')) return;
+    throw new ExportError(
+      `Line ${line} has ${cells.length} cells where the table has ${this.width}. ` +
+        'A cell that holds the separator, such as a number with a decimal comma, needs quotation marks.',
+    );
+  }
+}

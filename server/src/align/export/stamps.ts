@@ -1,0 +1,116 @@
+// From the text of a timestamp to what the clock showed, and the offset that was written with it.
+import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
+import { calendarDate, type DateReader } from './dates';
+
+const CLOCK = String.raw`(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)?(?:\s*([ap])\.? ?m\.?)?`;
+const ZONE = String.raw`(?:\s*(?:(z|utc|gmt)|([a-z]{2,5}))?\s*(?:([-+])(\d{1,2})(?::?(\d\d))?)?(?:\s*[[(].*[\])])?)`;
+const DATE_AND_TIME = new RegExp(String.raw`^(.{5,40}?)(?:[T\s,_:]+|\sat\s)${CLOCK}${ZONE}$`, 'i');
+const TIME_OF_DAY = new RegExp(String.raw`^(?=\d+:)${CLOCK}${ZONE}$`, 'i');
+const COMPACT = /^(\d{8})[T _]?(\d\d)(\d\d)(\d\d)(?!\d)/;
+const PLAIN_NUMBER = /^\d+(?:[.,](\d+))?$/;
+const LONGEST_STAMP = 100;
+
+/** Spreadsheets count days from here. */
+const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
+
+/** Reads one column's stamps. `read` leaves the rest of its answer in fields, which spares an object a stamp. */
+export class StampReader {
+  /** How far the last stamp is ahead of UTC; NaN if it does not say. */
+  offset = NaN;
+  /** Whether it named its zone by letters such as CST, which stand for several zones. */
+  hasAbbreviation = false;
+
+  private lastDate = NaN;
+  private lastMidnight = NaN;
+
+  /** A bare number is a stamp only in a column of them: Unix time, or a spreadsheet's serial date. */
+  constructor(
+    private readonly dates: DateReader,
+    private readonly takesNumbers = false,
+  ) {}
+
+  /** What the clock showed, as if in UTC; NaN if the text is no stamp. */
+  read(text: string, line: number): number {
+    this.offset = NaN;
+    this.hasAbbreviation = false;
+    const time = this.readIso(text);
+    return Number.isNaN(time) ? this.readAnyForm(text.trim(), (date) => this.dates.read(date, line)) : time;
+  }
+
+  /** Whether the text is a stamp under any order of day and month. */
+  isStamp(text: string): boolean {
+    return !Number.isNaN(this.readAnyForm(text, (date) => (this.dates.isDate(date) ? 0 : NaN)));
+  }
+
+  /** The commonest form, several times quicker than by pattern: 2026-03-17T08:00:00, with or without .000 and Z. */
+  private readIso(text: string): number {
+    const isUtc = text[text.length - 1] === 'Z';
+    const length = isUtc ? text.length - 1 : text.length;
+    if (length !== 19 && (length !== 23 || text[19] !== '.')) return NaN;
+    if (text[4] !== '-' || text[7] !== '-' || text[13] !== ':' || text[16] !== ':') return NaN;
+    if (text[10] !== 'T' && text[10] !== ' ') return NaN;
+
+    const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
+    const month = twoDigits(text, 5);
+    const day = twoDigits(text, 8);
+    const date = (year * 100 + month) * 100 + day;
+    if (date !== this.lastDate) {
+      this.lastDate = date;
+      this.lastMidnight = calendarDate(year, month, day);
+    }
+    const milliseconds = length === 23 ? twoDigits(text, 20) * 10 + (twoDigits(text, 21) % 10) : 0;
+    if (isUtc) this.offset = 0;
+    return this.lastMidnight + timeOfDay(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17), milliseconds);
+  }
+
+  private readAnyForm(text: string, readDate: (date: string) => number): number {
+    if (text.length > LONGEST_STAMP) return NaN;
+    const number = PLAIN_NUMBER.exec(text);
+    if (number && !this.takesNumbers) return NaN;
+    if (number && !/^(?:\d{8}|\d{14})$/.test(text)) return this.readNumber(text, number[1]?.length ?? 0);
+
+    const match = DATE_AND_TIME.exec(text) ?? DATE_AND_TIME.exec(text.replace(COMPACT, '$1T$2:$3:$4'));
+    if (!match) return readDate(text);
+    const [, date, hour, minute, second = '0', fraction, half, utc, letters, sign, hours, minutes = '0'] = match;
+    if (sign) {
+      if (+hours! > 14 || +minutes > 59) return NaN;
+      this.offset = (sign === '-' ? -1 : 1) * (+hours! * HOUR + +minutes * MINUTE);
+    } else if (utc) this.offset = 0;
+    else this.hasAbbreviation = letters !== undefined;
+
+    if (half && +hour! > 12) return NaN;
+    const hourOfDay = half ? (+hour! % 12) + (half === 'p' || half === 'P' ? 12 : 0) : +hour!;
+    const milliseconds = fraction ? +fraction.slice(0, 3).padEnd(3, '0') : 0;
+    return readDate(date!) + timeOfDay(hourOfDay, +minute!, +second, milliseconds);
+  }
+
+  private readNumber(text: string, decimals: number): number {
+    const number = Number(text.replace(',', '.'));
+    if (number >= 30_000 && number < 70_000) {
+      // Eight decimals of a day are needed to tell milliseconds apart.
+      const step = decimals < 8 ? SECOND : 1;
+      return SERIAL_EPOCH + Math.round((number * DAY) / step) * step;
+    }
+    // Seconds, milliseconds, microseconds or nanoseconds: only one falls between 1980 and 2100.
+    const time = [1e3, 1, 1e-3, 1e-6].map((unit) => number * unit).find((time) => time >= 3.2e11 && time < 4.1e12);
+    this.offset = 0;
+    return time === undefined ? NaN : Math.floor(time + 0.001);
+  }
+}
+
+/** Whether the cell is a time with no date. */
+export function isTimeOfDay(text: string): boolean {
+  return text.length < LONGEST_STAMP && TIME_OF_DAY.test(text);
+}
+
+/** Some systems end a day with 24:00. */
+function timeOfDay(hour: number, minute: number, second: number, milliseconds: number): number {
+  const time = hour * HOUR + minute * MINUTE + second * SECOND + milliseconds;
+  return minute < 60 && second < 60 && time <= DAY ? time : NaN;
+}
+
+function twoDigits(text: string, at: number): number {
+  const tens = text.charCodeAt(at) - 48;
+  const ones = text.charCodeAt(at + 1) - 48;
+  return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NaN;
+}

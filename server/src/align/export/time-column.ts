@@ -1,0 +1,75 @@
+// From a column of stamps to UTC.
+import { AmbiguousExportError } from '../errors';
+import { Clock, isTimeZone } from './clock';
+import type { DateReader } from './dates';
+import type { StampColumn } from './layout';
+import { clean } from './records';
+import { quote } from './report';
+import { StampReader } from './stamps';
+
+export class TimeColumn {
+  /** How much later the last time read occurred again; 0 outside a repeated hour. */
+  repeatAfter = 0;
+  /** The first stamp whose zone had to be taken from the options, or assumed. */
+  firstLocal?: { readonly text: string; readonly line: number };
+  hasOffsetFromUtc = false;
+  /** Raised only once the file is read, because under another order of day and month there may be no fault. */
+  doubt?: AmbiguousExportError;
+
+  private readonly stamps: StampReader;
+  private readonly clock?: Clock;
+  private readonly statesZone: boolean;
+
+  constructor(
+    private readonly column: StampColumn,
+    dates: DateReader,
+    timeZone: string | undefined,
+  ) {
+    this.stamps = new StampReader(dates, column.isNumeric);
+    this.statesZone = column.zone !== undefined && !/^local$/i.test(column.zone) && isTimeZone(column.zone);
+    const zone = this.statesZone ? column.zone : timeZone;
+    this.clock = zone === undefined ? undefined : new Clock(zone);
+  }
+
+  /** The stamp as it is written. */
+  textOf(cells: readonly string[]): string {
+    const { index, timeIndex } = this.column;
+    const cell = cells[index] ?? '';
+    if (timeIndex === undefined) return cell;
+    const time = clean(cells[timeIndex] ?? '');
+    // A spreadsheet gives a bare date a time of midnight.
+    return `${clean(cell).replace(/[ T]0?0:00(?::00)?$/, '')} ${time || '?'}`;
+  }
+
+  /** NaN if the row has no readable stamp. */
+  read(cells: readonly string[], line: number): number {
+    const text = this.textOf(cells);
+    const shown = this.stamps.read(text[0] === ' ' ? clean(text) : text, line);
+    const { offset } = this.stamps;
+    this.repeatAfter = 0;
+    if (Number.isNaN(shown)) return NaN;
+    if (Number.isNaN(offset)) return this.fromLocal(shown, text, line);
+    if (offset !== 0) this.hasOffsetFromUtc = true;
+    return shown - offset;
+  }
+
+  private fromLocal(shown: number, text: string, line: number): number {
+    if (!this.statesZone) this.firstLocal ??= { text, line };
+    if (!this.clock) {
+      if (this.stamps.hasAbbreviation || this.column.zone) this.doubt ??= unknownZone(text, line);
+      return shown;
+    }
+    const time = this.clock.toUtc(shown);
+    if (Number.isNaN(time)) {
+      const fault = `does not occur in ${this.clock.name}, where the clocks skipped it, so the zone may be another`;
+      this.doubt ??= new AmbiguousExportError(`The time ${quote(text)} on line ${line} ${fault}.`, 'timeZone', text);
+    }
+    this.repeatAfter = this.clock.repeatAfter(shown);
+    return time;
+  }
+}
+
+export function unknownZone(text: string, line: number): AmbiguousExportError {
+  const message = `The time ${quote(text)} on line ${line} is local, and does not show its offset from UTC.`;
+  return new AmbiguousExportError(message, 'timeZone', text);
+}

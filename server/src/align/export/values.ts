@@ -1,0 +1,94 @@
+// From the text of a reading to its number.
+import { AmbiguousExportError } from '../errors';
+import type { DecimalMark } from './options';
+import { clean } from './records';
+import { quote } from './report';
+
+const ON = /^(?:on|true|yes|running|active)$/i;
+const OFF = /^(?:off|false|no|stopped|inactive)$/i;
+
+/** 1,234 and 1.234 are a little over one in some countries and over a thousand in others. */
+const DOUBTFUL = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
+const WITH_POINT = /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[,' ’]\d{3})+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
+const WITH_COMMA = /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[.' ’]\d{3})+)(?:,\d*)?|,\d+)(?:e[-+]?\d+)?$/i;
+
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
+
+interface Cell {
+  readonly text: string;
+  readonly line: number;
+}
+
+/** Reads values, taking doubtful ones by one decimal mark, and keeps what the others show about the true mark. */
+export class ValueReader {
+  /** For each mark, the first value that proves it to be decimal, and the first doubtful value that holds it. */
+  private readonly proof: Record<DecimalMark, Cell | undefined> = { point: undefined, comma: undefined };
+  private readonly doubt: Record<DecimalMark, Cell | undefined> = { point: undefined, comma: undefined };
+
+  constructor(private readonly decimal: DecimalMark = 'point') {}
+
+  /** NaN if the text is neither a finite number nor a state such as ON. */
+  read(text: string, line: number): number {
+    const plain = this.readPlain(text, line);
+    if (!Number.isNaN(plain)) return plain;
+    const value = this.readAnyForm(clean(text).normalize('NFKC').replace('−', '-'), line);
+    return Number.isFinite(value) ? value + 0 : NaN;
+  }
+
+  /** The mark that the values so far prove, if they agree. */
+  provenMark(): DecimalMark | undefined {
+    const { point, comma } = this.proof;
+    return point && !comma ? 'point' : comma && !point ? 'comma' : undefined;
+  }
+
+  /** The mark of the whole file, once it is read. `usual` is the one that goes with the file's separator. */
+  settle(usual: DecimalMark | undefined): DecimalMark {
+    const doubt = usual ? this.doubt[usual === 'point' ? 'comma' : 'point'] : (this.doubt.point ?? this.doubt.comma);
+    if (!this.doubt.point && !this.doubt.comma) return this.decimal;
+    const mark = this.provenMark() ?? (doubt ? undefined : usual);
+    if (mark) return mark;
+    const { text, line } = doubt!;
+    const message = `The mark in ${quote(text)} on line ${line} could be a decimal mark or could group thousands.`;
+    throw new AmbiguousExportError(message, 'decimal', text, ['point', 'comma']);
+  }
+
+  /** Up to 15 digits and one mark. Both sides of the division are exact, so it rounds as `Number` does. */
+  private readPlain(text: string, line: number): number {
+    if (text.length > 15) return NaN;
+    const start = text[0] === '-' ? 1 : 0;
+    let digits = 0;
+    let markAt = -1;
+    for (let at = start; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
+      else if ((code === 46 || code === 44) && markAt < 0 && at > start) markAt = at;
+      else return NaN;
+    }
+    if (text.length === start) return NaN;
+    if (markAt > 0) {
+      const mark = text[markAt] === '.' ? 'point' : 'comma';
+      const decimals = text.length - markAt - 1;
+      const isDoubtful = decimals === 3 && markAt - start <= 3 && text[start] !== '0';
+      (isDoubtful ? this.doubt : this.proof)[mark] ??= { text, line };
+      if (!isDoubtful || mark === this.decimal) digits /= POWERS_OF_TEN[decimals]!;
+    }
+    return start === 1 ? 0 - digits : digits;
+  }
+
+  private readAnyForm(text: string, line: number): number {
+    if (DOUBTFUL.test(text)) return this.readPlain(text.replace('+', ''), line);
+    if (WITH_POINT.test(text)) {
+      if (/[.,]/.test(text)) this.proof.point ??= { text, line };
+      return Number(text.replace(/[,' ’]/g, ''));
+    }
+    if (WITH_COMMA.test(text)) {
+      this.proof.comma ??= { text, line };
+      return Number(text.replace(/[.' ’]/g, '').replace(',', '.'));
+    }
+    return ON.test(text) ? 1 : OFF.test(text) ? 0 : NaN;
+  }
+}
+
+export function isValue(text: string): boolean {
+  return !Number.isNaN(new ValueReader().read(text, 0));
+}

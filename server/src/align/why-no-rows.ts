@@ -1,0 +1,23 @@
+import type { AlignOptions } from './align';
+import { type Channel, countBefore, extentOf } from './channel';
+import { listNames } from './export/report';
+
+/** A sentence for the user, where `align` made no row. Tags in it are users' text. */
+export function whyNoRows(channels: readonly Channel[], { mode, keys, from, to }: AlignOptions): string {
+  const extent = extentOf(channels);
+  if (!extent) return 'There is no event.';
+  if (to <= extent.from || from >= extent.to) {
+    const [first, last] = [extent.from, extent.to - 1].map((time) => new Date(time).toISOString().replace('.000', ''));
+    return `The window holds no event: they run from ${first} to ${last}.`;
+  }
+  if (mode === 'snapshot') return 'No run of the schedule falls between an event and the end of the window.';
+
+  const namesOf = (some: readonly Channel[]): string => listNames(some.map(({ name }) => name));
+  const cold = channels.filter(({ times }) => countBefore(times, to) === 0);
+  if (cold.length > 0) return `A row needs a value of every channel, and there is none yet of ${namesOf(cold)}.`;
+  if (mode === 'interval') return 'No point of the grid lies in the window once every channel has a value.';
+  if (mode === 'keys')
+    return `There is no event of ${listNames(keys ?? [])} in the window once every channel has a value.`;
+  const silent = channels.filter(({ times }) => countBefore(times, to) === countBefore(times, from));
+  return `The window holds no event of ${namesOf(silent)}.`;
+}
