@@ -1,0 +1,41 @@
+import type { Channel } from '../align/channel';
+import type { TaskSettings } from '../task/settings';
+import type { Offsets } from './result';
+
+export interface ReplayRequest {
+  /** The script, which need not be saved. */
+  readonly text: string;
+  /** Where it is saved. It runs in that folder, and can import the modules beside it. */
+  readonly path?: string;
+  /** The folder's defaults. */
+  readonly defaults?: TaskSettings;
+  /** An export's channels as they were read, named by tag. Without them, seeded channels are generated. */
+  readonly channels?: readonly Channel[];
+  /** These take the place of the recorded ones. */
+  readonly offsets?: Partial<Offsets>;
+  readonly schedule?: number;
+  /** On an export: where the first window starts and the last one ends. */
+  readonly from?: number;
+  readonly to?: number;
+  /** Also search for the smallest offsets that write no wrong value. */
+  readonly measure?: boolean;
+}
+
+export interface ReplayOptions {
+  /** A path, or a name to find on PATH. By default `python3`, then `python`. */
+  readonly python?: string;
+  /** Aborting stops Python, and the replay rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: ReplayProgress) => void;
+  /** For one run of the script. */
+  readonly timeLimit?: number;
+  /** In bytes. */
+  readonly memoryLimit?: number;
+}
+
+export interface ReplayProgress {
+  /** Of the whole replay, from 0 to 1. It never falls. */
+  readonly fraction: number;
+  /** `Current offsets: run 12 of 32`. */
+  readonly message: string;
+}

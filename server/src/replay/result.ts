@@ -1,0 +1,145 @@
+// What a replay found. It is plain data that survives a structured clone; this file loads in a browser too.
+import type { TimeWindow } from '../align/channel';
+import type { Rows } from '../align/rows';
+import type { TextEdit } from '../text/span';
+
+export interface Offsets {
+  readonly startOffset: number;
+  readonly holdBack: number;
+  readonly realtimeOffset: number;
+}
+
+export interface Replay {
+  /** Under the offsets that were given or recorded. */
+  readonly current: Trial;
+  /**
+   * Under the recommended offsets, which take in an export's gaps and lateness. Both trials have the same window
+   * ends. It is `current` itself where the offsets are the same, and absent where none can be recommended.
+   */
+  readonly recommended?: Trial;
+  /** An export's longest gap, where the recommendation rests on it and `max-gap` does not cover it: record it too. */
+  readonly maxGap?: number;
+  /** Set when even the recommended offsets wrote wrong values. Show it loudly. */
+  readonly alarm?: string;
+  /** Sentences on what limits the worth of this replay. */
+  readonly notes: readonly string[];
+  /** The rows of one run over all the data, and what the script made of them. */
+  readonly rows: Rows;
+  readonly truth: readonly Series[];
+  readonly isGenerated: boolean;
+  readonly measurement?: Measurement;
+  readonly python: { readonly path: string; readonly version: string; readonly pandas: string };
+}
+
+/** One column of one output, oldest first. Stamps with NaN or an infinity are left out: they are not written. */
+export interface Series {
+  /** `y1`, or `y1.quality` where the output has several columns. It may hold the user's text. */
+  readonly name: string;
+  readonly output: string;
+  readonly times: Float64Array;
+  readonly values: Float64Array;
+  /** For a column of text: each value is a code, and this gives its text. */
+  readonly labels?: ReadonlyMap<number, string>;
+}
+
+/** All the runs under one set of offsets. */
+export interface Trial {
+  /** As they took effect: a hold-back that Stream ignores is 0 here. */
+  readonly offsets: Offsets;
+  /** Realtime offset + hold-back. */
+  readonly lag: number;
+  readonly runs: readonly Run[];
+  readonly series: readonly ComparedSeries[];
+  readonly written: number;
+  /** Written values that differ from the true ones, or that have no true one. */
+  readonly wrong: number;
+  /** True values that no run wrote. */
+  readonly missing: number;
+  /** The largest error; failing that, the first fault. Absent when the trial is clean. */
+  readonly worst?: ValueAddress;
+  /** The causes that were found, the commonest first. One value may have several. */
+  readonly causes: readonly CauseFound[];
+}
+
+export interface ValueAddress {
+  /** An index into the trial's `series`, and one into that series' arrays. */
+  readonly series: number;
+  readonly index: number;
+}
+
+/** A run, or one page of a run. */
+export interface Run {
+  /** Counted from 1. The pages of a run share its number and its time. */
+  readonly number: number;
+  readonly page?: number;
+  readonly time: number;
+  /** `read.to` is the window's end. */
+  readonly read: TimeWindow;
+  /** `write.from` is the output floor. It is empty while the hold-back covers the whole window. */
+  readonly write: TimeWindow;
+  readonly rowsRead: number;
+  readonly written: number;
+  readonly wrong: number;
+  readonly missing: number;
+  /** Values stamped at or past the window's end, which Stream withholds with no setting. */
+  readonly withheld: number;
+  /** The script raised on this run's rows, though not on all the data. The run wrote nothing. */
+  readonly failure?: ScriptFailure;
+}
+
+export interface ScriptFailure {
+  readonly message: string;
+  /** In the script, counted from 1. */
+  readonly line?: number;
+}
+
+export const Verdict = { right: 0, wrong: 1, missing: 2, extra: 3 } as const;
+export type Verdict = (typeof Verdict)[keyof typeof Verdict];
+
+/** Bits, because one value may have several causes. `history` and `future` are the sides of the script's window. */
+export const CAUSE_BITS = { history: 1, future: 2, held: 4, late: 8 } as const;
+export type Cause = keyof typeof CAUSE_BITS;
+
+/** Every stamp that has a written or a true value, between the first floor and the last. The arrays are parallel. */
+export interface ComparedSeries extends Omit<Series, 'values'> {
+  /** NaN where the value is missing. */
+  readonly written: Float64Array;
+  /** NaN where the value is extra. */
+  readonly truth: Float64Array;
+  readonly verdicts: Uint8Array;
+  /** An index into the trial's `runs`: the run that wrote the value, or should have. */
+  readonly runs: Uint32Array;
+  /** `CAUSE_BITS`; 0 for a right value. */
+  readonly causes: Uint8Array;
+  /** How far this output's window reaches before and after its stamp, on each side that has a number. */
+  readonly reach: Reach;
+}
+
+export interface Reach {
+  readonly history?: number;
+  readonly future?: number;
+}
+
+export interface CauseFound {
+  readonly cause: Cause;
+  /** Wrong and missing values. */
+  readonly count: number;
+  /** Whole sentences: what happened, and which setting would have prevented it. */
+  readonly reason: string;
+  readonly cure: string;
+}
+
+export interface Measurement {
+  /** The script's own reach on this data. A side is absent where no offset that the data can test is enough. */
+  readonly reach: Reach;
+  /** The smallest that wrote no wrong value. Absent where none do. */
+  readonly offsets?: Offsets;
+  /** Whole sentences, which say that it is measured and not proven. */
+  readonly summary: string;
+  /** For a script with a call that cannot be read: the edits that declare the measured reach. */
+  readonly declaration?: { readonly title: string; readonly edits: readonly TextEdit[] };
+}
+
+export function isClean({ wrong, missing }: Pick<Trial, 'wrong' | 'missing'>): boolean {
+  return wrong + missing === 0;
+}
