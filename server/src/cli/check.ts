@@ -1,3 +1,48 @@
-export async function runCheck(_argv: readonly string[]): Promise<number> {
-  return 2;
+import { Command, Option } from 'commander';
+import { type CheckOptions, checkPaths, STANDARD_INPUT } from './check-paths';
+import { parseArguments } from './command';
+import { exitCodeOf, type Outcome } from './file-outcome';
+import { describeFailures, describeFixes, hasColour } from './formats/terminal';
+
+type Formatter = (outcome: Outcome, options: { readonly colour: boolean }) => string;
+
+const FORMATS = {
+  text: async () => (await import('./formats/text')).formatText,
+  json: async () => (await import('./formats/json')).formatJson,
+  github: async () => (await import('./formats/github')).formatGithub,
+  sarif: async () => (await import('./formats/sarif')).formatSarif,
+} satisfies Record<string, () => Promise<Formatter>>;
+
+const EXAMPLES = `
+Examples:
+  windowlint check                        check every task script under this folder
+  windowlint check --fix tasks            record the recommended offsets, and list what to enter in Stream
+  windowlint check --format github        annotate a pull request from GitHub Actions
+  windowlint check - < hourly.py          check a script on standard input
+
+Exit codes: 0 nothing is wrong; 1 a warning or an error; 2 a file could not be checked or fixed.`;
+
+export async function runCheck(argv: readonly string[]): Promise<number> {
+  const command = new Command('windowlint check')
+    .description('Finds the offsets that would write wrong values. It reads the scripts and does not run them.')
+    .argument('[path...]', 'scripts, folders, or - for standard input (default: this folder)')
+    .option('--fix', 'record the recommended offsets in each script; code and Stream are not changed')
+    .addOption(
+      new Option('--format <format>', 'how to print the findings').choices(Object.keys(FORMATS)).default('text'),
+    )
+    .option('--stdin-filename <path>', 'the name to give standard input, which also finds its folder defaults')
+    .addHelpText('after', EXAMPLES);
+  const exitCode = parseArguments(command, argv);
+  if (exitCode !== undefined) return exitCode;
+
+  const options = command.opts<CheckOptions & { format: keyof typeof FORMATS }>();
+  const paths = command.args.length > 0 ? command.args : [options.stdinFilename === undefined ? '.' : STANDARD_INPUT];
+  const outcome = await checkPaths(paths, options);
+
+  // Standard output carries the fixed script in that case.
+  const stream = options.fix && paths.includes(STANDARD_INPUT) ? process.stderr : process.stdout;
+  const format: Formatter = await FORMATS[options.format]();
+  process.stderr.write(describeFailures(outcome) + (options.format === 'text' ? '' : describeFixes(outcome)));
+  stream.write(format(outcome, { colour: hasColour(stream) }));
+  return exitCodeOf(outcome);
 }

@@ -31,6 +31,7 @@ export interface Rule {
 export interface Earlier {
   /** The spans of the rule names, in `ignore[…]`, that silenced a report. */
   readonly usedSuppressions: ReadonlySet<Span>;
+  readonly ruleNames: readonly string[];
 }
 
 /** The makings of the rule's page. All but the examples is Markdown. */
@@ -51,9 +52,13 @@ export interface Report {
   readonly message: string;
   readonly span: Span;
   readonly related?: readonly Related[];
+  /** The offsets that cure it. They become the preferred fix, and are what `--fix` records. */
+  readonly offsets?: OffsetChange;
   /** Worked out on demand. A fix that cannot be made just now is `undefined`. */
   readonly fixes?: () => readonly (Fix | undefined)[];
 }
+
+export type OffsetChange = Pick<SettingsChange, 'startOffset' | 'holdBack' | 'realtimeOffset'>;
 
 export interface Finding extends Omit<Report, 'related' | 'fixes'> {
   readonly rule: string;
@@ -73,8 +78,6 @@ export interface Fix {
   readonly title: string;
   readonly edits: readonly TextEdit[];
   readonly isPreferred?: boolean;
-  /** What an `offsets` fix records. */
-  readonly change?: SettingsChange;
   /** A value that only the author knows, to be selected for typing over. The span is in the text after the edits. */
   readonly blank?: Span;
 }

@@ -1,5 +1,43 @@
-import type { Finding, Task } from './rule';
+import type { NamedRule } from '../task/directives';
+import type { Span } from '../text/span';
+import { RULES } from './all-rules';
+import type { Finding, Fix, Report, Rule, Task } from './rule';
+import { ignoreFix } from './shared/fixes';
+import { offsetFix } from './shared/offset-changes';
 
-export function runRules(_task: Task): Finding[] {
-  return [];
+const RULE_NAMES = RULES.map(({ name }) => name);
+const SEVERITY_ORDER = { error: 0, warning: 1, hint: 2 };
+
+/** The findings that no comment silences, in the order of the text. */
+export function runRules(task: Task): Finding[] {
+  const findings: Finding[] = [];
+  const usedSuppressions = new Set<Span>();
+  for (const rule of RULES) {
+    const reports = rule.check(task, { usedSuppressions, ruleNames: RULE_NAMES }).filter((report) => {
+      const suppression = rule.cannotBeSuppressed ? undefined : suppressionOf(task, rule, report);
+      if (suppression !== undefined) usedSuppressions.add(suppression);
+      return suppression === undefined;
+    });
+    for (const report of rule.showsOne ? reports.slice(0, 1) : reports) {
+      const { related = [] } = report;
+      findings.push({ ...report, rule: rule.name, related, fixes: () => fixesOf(task, rule, report) });
+    }
+  }
+  return findings.sort(
+    (a, b) => a.span.start - b.span.start || SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
+  );
+}
+
+function suppressionOf({ directives }: Task, rule: Rule, { span }: Report): NamedRule | undefined {
+  for (const { scope, rules } of directives.suppressions) {
+    const named = scope.start <= span.start && span.start < scope.end && rules.find(({ name }) => name === rule.name);
+    if (named) return named;
+  }
+  return undefined;
+}
+
+function fixesOf(task: Task, rule: Rule, { offsets, fixes, span }: Report): Fix[] {
+  const offered = [offsets && offsetFix(task, offsets), ...(fixes?.() ?? [])];
+  const canIgnore = !rule.cannotBeSuppressed && !offered.some((fix) => fix?.kind === 'suppression');
+  return [...offered, canIgnore ? ignoreFix(task, rule.name, span) : undefined].filter((fix) => fix !== undefined);
 }

@@ -31,7 +31,9 @@ export function readSettings(text: string, defaults?: FolderDefaults): TaskRecor
   const blocks = findBlocks(text);
   const block = ownBlock(blocks);
   const table =
-    block && mentionsTool(block.toml) ? readTable(text, readToml(block.toml, block.content.start)) : undefined;
+    block && mentionsTool(block.toml)
+      ? readTable(text, readToml(block.toml, block.content.start), defaults?.settings)
+      : undefined;
   const problems = [...(table?.problems ?? []), ...fenceProblems(text, blocks, table !== undefined)];
 
   const own = table?.settings ?? {};

@@ -18,8 +18,8 @@ export interface Setting<F extends Field = Field> {
   /** A TOML value. */
   readonly example: string;
   readonly type: ValueType<ValueOf<F>>;
-  /** It bears on the recommended offsets, so none are given while it cannot be read. */
-  readonly shapesAdvice?: true;
+  /** What it bears on: the script's own reach, or only what is added to it. No offset is recommended while it cannot be read. */
+  readonly shapes?: 'reach' | 'offsets';
 }
 
 export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
@@ -30,7 +30,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'The Time Alignment mode, which decides when a row is made.',
     unset: 'irregular rows',
     example: '"interval"',
-    shapesAdvice: true,
+    shapes: 'reach',
     type: choice([
       { value: 'merge-union', doc: 'Each event of any channel makes a row.' },
       { value: 'merge-align', doc: 'A row is made once every channel has reported again.' },
@@ -46,7 +46,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'The time between rows in Interval mode. It turns a count of rows into a duration.',
     unset: 'none',
     example: '"5min"',
-    shapesAdvice: true,
+    shapes: 'reach',
     type: positiveDuration,
   },
   keys: {
@@ -56,7 +56,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'The inputs whose events make the rows in Keys mode.',
     unset: 'none',
     example: '["x1"]',
-    shapesAdvice: true,
+    shapes: 'offsets',
     type: names,
   },
   functions: {
@@ -66,7 +66,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'How each input gets a value on a row where it has no event, in Interval and Keys modes.',
     unset: '`"interpolated"` for each',
     example: '{ x1 = "discrete" }',
-    shapesAdvice: true,
+    shapes: 'offsets',
     type: tableOf(
       choice([
         { value: 'interpolated', doc: 'A straight line between two events, so a row waits for the next event.' },
@@ -108,7 +108,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'How Stream passes the inputs to the script.',
     unset: '`"dataframe"`, or `"per-row"` if the script treats its inputs as numbers',
     example: '"per-row"',
-    shapesAdvice: true,
+    shapes: 'reach',
     type: choice(
       [
         { value: 'dataframe', doc: 'Timeseries Dataframe: each input is a DataFrame of many rows.' },
@@ -160,7 +160,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'Your word on the longest time between two events of a channel. An Interpolated channel needs that much hold-back, and it bounds a count of irregular rows.',
     unset: 'not known',
     example: '"10min"',
-    shapesAdvice: true,
+    shapes: 'offsets',
     type: positiveDuration,
   },
   maxLateness: {
@@ -179,7 +179,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'The share of its weight that a decaying filter such as `ewm` may leave out.',
     unset: `\`${DEFAULT_TOLERANCE}\``,
     example: '0.01',
-    shapesAdvice: true,
+    shapes: 'reach',
     type: number((share) => share > 0 && share < 1, 'a number between 0 and 1, such as 0.001'),
   },
   inputs: {
@@ -189,7 +189,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'The names under which the script receives its channels.',
     unset: '`x1`, `x2`…',
     example: '["flow", "level"]',
-    shapesAdvice: true,
+    shapes: 'reach',
     type: names,
   },
   outputs: {
@@ -199,7 +199,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'The names that Stream takes the results from.',
     unset: '`y1`, `y2`…',
     example: '["hourly_flow"]',
-    shapesAdvice: true,
+    shapes: 'reach',
     type: names,
   },
   column: {
@@ -218,7 +218,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     doc: 'The major version of pandas that Stream runs.',
     unset: 'the script must suit both',
     example: '3',
-    shapesAdvice: true,
+    shapes: 'reach',
     type: choice(
       [
         { value: 2, doc: 'Stream runs pandas 2.' },
@@ -281,6 +281,24 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
       { value: 'point', doc: '1,234 is more than a thousand.' },
       { value: 'comma', doc: '1,234 is a little more than one.' },
     ]),
+  },
+  goodQuality: {
+    field: 'goodQuality',
+    key: 'good-quality',
+    label: 'Good quality',
+    doc: "The codes in the export's quality column that mean a good reading, with commas between them.",
+    unset: 'the well-known codes',
+    example: '"0, OK"',
+    type: text,
+  },
+  encoding: {
+    field: 'encoding',
+    key: 'encoding',
+    label: 'Encoding',
+    doc: 'The encoding of an export that has no byte-order mark.',
+    unset: 'UTF-8',
+    example: '"windows-1252"',
+    type: text,
   },
 };
 

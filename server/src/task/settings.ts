@@ -30,6 +30,8 @@ export interface TaskSettings {
   readonly timeZone?: string;
   readonly dateOrder?: 'day-first' | 'month-first' | 'year-first';
   readonly decimal?: 'point' | 'comma';
+  readonly goodQuality?: string;
+  readonly encoding?: string;
 }
 
 export const DEFAULT_TOLERANCE = 0.001;

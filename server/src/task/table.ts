@@ -1,6 +1,6 @@
 import type { Span, TextEdit } from '../text/span';
 import { nearestName } from './nearest-name';
-import { type Field, type Setting, SETTINGS, settingOf } from './schema';
+import { type Field, SCHEMA, type Setting, SETTINGS, settingOf } from './schema';
 import type { TaskSettings } from './settings';
 import { formatValue, type Header, isSamePath, isWithin, type Pair, type TomlDocument, type TomlError } from './toml';
 import { isTable, type TomlValue } from './value-types';
@@ -31,7 +31,11 @@ export const TABLE_PATH = ['tool', 'windowlint'] as const;
 const KEYS = SETTINGS.map(({ key }) => key);
 
 /** Gives nothing if the document has no such table. Text that mentions it but does not parse counts as having one. */
-export function readTable(text: string, document: TomlDocument): SettingsTable | undefined {
+export function readTable(
+  text: string,
+  document: TomlDocument,
+  inherited: TaskSettings = {},
+): SettingsTable | undefined {
   const parts = [...document.pairs, ...document.headers].filter(({ path }) => isWithin(path, TABLE_PATH));
   if (parts.length === 0 && document.errors.length === 0) return undefined;
 
@@ -52,6 +56,9 @@ export function readTable(text: string, document: TomlDocument): SettingsTable |
   if (whole && !isTable(whole.value)) problems.push({ span: whole.span, message: 'tool.windowlint must be a table.' });
 
   const written = groupByKey(parts);
+  // Stream fails a run on an unknown function only if the task has a calculation.
+  const calculation = SCHEMA.calculation.type.read(written.get('calculation')?.value ?? inherited.calculation ?? '');
+  const hasNoCalculation = calculation.problem === undefined && calculation.value === 'none';
   for (const [key, { entry, value }] of written) {
     const setting = settingOf(key);
     if (setting === undefined) {
@@ -65,6 +72,8 @@ export function readTable(text: string, document: TomlDocument): SettingsTable |
     const reading = setting.type.read(value);
     if (reading.problem === undefined) {
       settings[setting.field] = reading.value;
+    } else if (setting.field === 'functions' && reading.partial !== undefined && hasNoCalculation) {
+      settings.functions = reading.partial;
     } else {
       unreadable.add(setting.field);
       problems.push(valueProblem(setting, entry.valueSpan, reading));

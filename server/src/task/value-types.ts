@@ -5,7 +5,8 @@ import { nearestName } from './nearest-name';
 export type TomlValue = string | number | boolean | readonly TomlValue[] | ReadonlyMap<string, TomlValue>;
 
 export type Reading<T> =
-  { readonly value: T; readonly problem?: undefined } | { readonly problem: string; readonly suggestion?: T };
+  | { readonly value: T; readonly problem?: undefined }
+  | { readonly problem: string; readonly suggestion?: T; readonly partial?: T };
 
 export interface Choice<T = string | number> {
   readonly value: T;
@@ -110,12 +111,13 @@ export function tableOf<T>(member: ValueType<T>): ValueType<ReadonlyMap<string, 
     read(table) {
       if (!isTable(table)) return { problem: 'Expected a table with a value for each input, such as { x1 = "…" }.' };
       const value = new Map<string, T>();
+      let problem: string | undefined;
       for (const [name, typed] of table) {
         const reading = member.read(typed);
-        if (reading.problem !== undefined) return { problem: `The value for ${name} is wrong. ${reading.problem}` };
-        value.set(name, reading.value);
+        if (reading.problem === undefined) value.set(name, reading.value);
+        else problem ??= `The value for ${name} is wrong. ${reading.problem}`;
       }
-      return { value };
+      return problem === undefined ? { value } : { problem, partial: value };
     },
     write: (table) => new Map([...table].map(([name, value]) => [name, member.write(value)])),
   };

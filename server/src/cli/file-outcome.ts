@@ -1,0 +1,108 @@
+// What the command line keeps of each file. It holds no tree, so memory does not grow with the size of the scripts.
+import type { Advice } from '../advice/advise';
+import type { Status } from '../advice/status';
+import { isFiniteNeed, type Need, type Needs } from '../analysis/result';
+import type { CheckedTask } from '../check/check-script';
+import type { OffsetChange, Severity } from '../rules/rule';
+import type { TaskSettings } from '../task/settings';
+import { lineAt, type Position, positionsIn } from '../text/lines';
+import type { Span } from '../text/span';
+import { EXIT } from './command';
+import { fixableOffsets } from './fix';
+
+export interface Outcome {
+  readonly tasks: TaskOutcome[];
+  readonly failures: Failure[];
+  /** The files that were read and are not task scripts. */
+  others: number;
+}
+
+/** A file that could not be checked or fixed. */
+export interface Failure {
+  readonly path: string;
+  readonly message: string;
+}
+
+export interface TaskOutcome {
+  readonly path: string;
+  readonly status: Status;
+  /** The message of the finding that decided the status. */
+  readonly reason?: string;
+  readonly settings: TaskSettings;
+  readonly needs: Reach;
+  readonly outputs: readonly (Reach & { readonly name: string })[];
+  readonly advice: Pick<Advice, 'recommended' | 'lag'>;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly isFixable: boolean;
+  /** What `--fix` recorded. The rest describes the script after that. */
+  readonly fixed?: OffsetChange;
+}
+
+export interface Reach {
+  readonly history: Side;
+  readonly future: Side;
+}
+
+export interface Side {
+  readonly kind: Need['kind'];
+  readonly duration?: number;
+}
+
+export interface Place {
+  readonly start: Position;
+  readonly end: Position;
+}
+
+export interface Diagnostic extends Place {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly related: readonly (Place & { readonly message: string })[];
+  /** Its first line, cut where the finding starts and ends. */
+  readonly excerpt: readonly [before: string, marked: string, after: string];
+}
+
+export function taskOutcome(path: string, task: CheckedTask, fixed?: OffsetChange): TaskOutcome {
+  const { status, settings, analysis, advice } = task;
+  return {
+    path,
+    status,
+    reason: task.cause?.message,
+    settings,
+    needs: reachOf(analysis.needs),
+    outputs: analysis.outputs.map((output) => ({ name: output.name, ...reachOf(output) })),
+    advice: { recommended: advice.recommended, lag: advice.lag },
+    diagnostics: diagnosticsOf(task),
+    isFixable: fixableOffsets(task) !== undefined,
+    fixed,
+  };
+}
+
+export function exitCodeOf({ tasks, failures }: Outcome): number {
+  if (failures.length > 0) return EXIT.failure;
+  const isWrong = tasks.some(({ diagnostics }) => diagnostics.some(({ severity }) => severity !== 'hint'));
+  return isWrong ? EXIT.findings : EXIT.clean;
+}
+
+function reachOf({ history, future }: Needs): Reach {
+  const sideOf = (need: Need): Side => ({ kind: need.kind, duration: isFiniteNeed(need) ? need.duration : undefined });
+  return { history: sideOf(history), future: sideOf(future) };
+}
+
+function diagnosticsOf({ text, findings }: CheckedTask): Diagnostic[] {
+  if (findings.length === 0) return [];
+  const positionOf = positionsIn(text);
+  const placeOf = ({ start, end }: Span): Place => ({ start: positionOf(start), end: positionOf(end) });
+  return findings.map(({ rule, severity, message, span, related }) => {
+    const line = lineAt(text, span.start);
+    const [start, end] = [Math.max(span.start, line.start), Math.min(span.end, line.end)];
+    return {
+      rule,
+      severity,
+      message,
+      ...placeOf(span),
+      related: related.map((it) => ({ message: it.message, ...placeOf(it.span) })),
+      excerpt: [text.slice(line.start, start), text.slice(start, end), text.slice(Math.max(start, end), line.end)],
+    };
+  });
+}

@@ -1,0 +1,27 @@
+// Workflow commands, which GitHub Actions turns into annotations.
+import type { Outcome } from '../file-outcome';
+import { repositoryPath } from './repository-path';
+
+const LEVELS = { error: 'error', warning: 'warning', hint: 'notice' };
+
+export function formatGithub({ tasks, failures }: Outcome): string {
+  const findings = tasks.flatMap(({ path, diagnostics }) =>
+    diagnostics.map(({ rule, severity, message, start, end }) => {
+      // GitHub takes columns only on an annotation of one line.
+      const columns = start.line === end.line ? { col: start.column, endColumn: end.column } : undefined;
+      const properties = { line: start.line, endLine: end.line, ...columns, title: `windowlint (${rule})` };
+      return command(LEVELS[severity], path, properties, message);
+    }),
+  );
+  return [
+    ...failures.map(({ path, message }) => command('error', path, { title: 'windowlint' }, message)),
+    ...findings,
+  ].join('');
+}
+
+function command(level: string, path: string, properties: Record<string, string | number>, message: string): string {
+  const list = Object.entries({ file: repositoryPath(path) ?? path, ...properties }).map(
+    ([name, value]) => `${name}=${String(value).replaceAll(/[%\r\n:,]/g, encodeURIComponent)}`,
+  );
+  return `::${level} ${list.join(',')}::${message.replaceAll(/[%\r\n]/g, encodeURIComponent)}\n`;
+}

@@ -1,0 +1,46 @@
+import { SECOND } from '../../time/units';
+import type { Outcome, Place, Reach, TaskOutcome } from '../file-outcome';
+
+export function formatJson({ tasks, failures }: Outcome): string {
+  return `${JSON.stringify({ files: tasks.map(describe), failures }, undefined, 2)}\n`;
+}
+
+function describe({ path, status, settings, needs, outputs, advice, diagnostics, fixed }: TaskOutcome): object {
+  const { recommended, lag } = advice;
+  return {
+    path,
+    status,
+    needs: reachOf(needs),
+    recommended: { startOffset: seconds(recommended.startOffset), holdBack: seconds(recommended.holdBack) },
+    recorded: {
+      startOffset: seconds(settings.startOffset),
+      holdBack: seconds(settings.holdBack),
+      realtimeOffset: seconds(settings.realtimeOffset),
+    },
+    lag: { recorded: seconds(lag.recorded), recommended: seconds(lag.recommended) },
+    outputs: outputs.map((output) => ({ name: output.name, ...reachOf(output) })),
+    diagnostics: diagnostics.map(({ rule, severity, message, related, ...place }) => ({
+      rule,
+      severity,
+      message,
+      ...placeOf(place),
+      related: related.map((it) => ({ message: it.message, ...placeOf(it) })),
+    })),
+    fixed: fixed && Object.fromEntries(Object.entries(fixed).map(([field, value]) => [field, seconds(value ?? 0)])),
+  };
+}
+
+function reachOf({ history, future }: Reach): object {
+  return {
+    history: { kind: history.kind, seconds: seconds(history.duration) },
+    future: { kind: future.kind, seconds: seconds(future.duration) },
+  };
+}
+
+function placeOf({ start, end }: Place): object {
+  return { line: start.line, column: start.column, endLine: end.line, endColumn: end.column };
+}
+
+function seconds(duration: number | undefined): number | null {
+  return duration === undefined ? null : duration / SECOND;
+}

@@ -1,0 +1,62 @@
+import { pathToFileURL } from 'node:url';
+import type { ArtifactLocation, Location, Log, Message, Result } from 'sarif';
+import { version } from '../../../../package.json';
+import { RULES } from '../../rules/all-rules';
+import { rulePage } from '../../rules/rule-page';
+import type { Diagnostic, Outcome, Place } from '../file-outcome';
+import { repositoryPath } from './repository-path';
+
+const LEVELS = { error: 'error', warning: 'warning', hint: 'note' } as const;
+
+export function formatSarif({ tasks, failures }: Outcome): string {
+  const rules = RULES.map((rule) => ({
+    id: rule.name,
+    shortDescription: { text: rule.doc.summary },
+    fullDescription: { text: rule.doc.why },
+    help: { text: rule.doc.cure, markdown: rulePage(rule) },
+  }));
+  const toolExecutionNotifications = failures.map(({ path, message }) => ({
+    level: LEVELS.error,
+    message: messageOf(message),
+    locations: [{ physicalLocation: { artifactLocation: artifactOf(path) } }],
+  }));
+  const log: Log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'windowlint', version, rules } },
+        columnKind: 'unicodeCodePoints',
+        invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications }],
+        results: tasks.flatMap(({ path, diagnostics }) => diagnostics.map((it) => resultOf(path, it))),
+      },
+    ],
+  };
+  return `${JSON.stringify(log, undefined, 2)}\n`;
+}
+
+function resultOf(path: string, diagnostic: Diagnostic): Result {
+  const { rule, severity, message, related } = diagnostic;
+  return {
+    ruleId: rule,
+    ruleIndex: RULES.findIndex(({ name }) => name === rule),
+    level: LEVELS[severity],
+    message: messageOf(message),
+    locations: [locationOf(path, diagnostic)],
+    relatedLocations: related.map((it, id) => ({ id, message: messageOf(it.message), ...locationOf(path, it) })),
+  };
+}
+
+function locationOf(path: string, { start, end }: Place): Location {
+  const region = { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column };
+  return { physicalLocation: { artifactLocation: artifactOf(path), region } };
+}
+
+function artifactOf(path: string): ArtifactLocation {
+  return { uri: repositoryPath(path)?.split('/').map(encodeURIComponent).join('/') ?? pathToFileURL(path).href };
+}
+
+/** SARIF reads `[text](target)` as a link, even in plain text, and a message may quote the script. */
+function messageOf(text: string): Message {
+  return { text: text.replaceAll('](', '] (') };
+}

@@ -1,0 +1,91 @@
+// The two formats of `report`.
+import Papa from 'papaparse';
+import { createColors } from 'picocolors';
+import stringWidth from 'string-width';
+import { STATUS_LABELS, STATUSES } from '../../advice/status';
+import { formatDuration } from '../../time/duration';
+import type { Outcome, TaskOutcome } from '../file-outcome';
+import { counted, describeNoTasks, printable } from './terminal';
+
+const COLOURS = {
+  'wrong-values': 'red',
+  'cannot-be-right': 'red',
+  'not-understood': 'yellow',
+  'no-offsets': 'yellow',
+  'needless-lag': 'cyan',
+  fine: 'green',
+} as const;
+
+const CSV_HEADER = [
+  'Task',
+  'Status',
+  'Recorded start offset',
+  'Recommended start offset',
+  'Recorded hold-back',
+  'Recommended hold-back',
+  'Realtime offset',
+  'Recorded lag',
+  'Recommended lag',
+  'Reason',
+];
+
+export function formatTable(outcome: Outcome, { colour }: { readonly colour: boolean }): string {
+  if (outcome.tasks.length === 0) return `${describeNoTasks(outcome)}\n`;
+  const colours = createColors(colour);
+  const tasks = worstFirst(outcome);
+  const change = (recorded: number | undefined, recommended: number | undefined): string =>
+    (recorded ?? 0) === recommended ? show(recommended, '') : `${show(recorded, 'none')} → ${show(recommended, '?')}`;
+  const rows = [
+    ['Task', 'Status', 'Start offset', 'Hold-back', 'Lag'].map(colours.bold),
+    ...tasks.map(({ path, status, settings, advice: { recommended, lag } }) => [
+      printable(path),
+      colours[COLOURS[status]](STATUS_LABELS[status]),
+      change(settings.startOffset, recommended.startOffset),
+      change(settings.holdBack, recommended.holdBack),
+      change(lag.recorded, lag.recommended),
+    ]),
+  ];
+  const counts = STATUSES.flatMap((status) => {
+    const { length } = tasks.filter((task) => task.status === status);
+    return length > 0 ? `${STATUS_LABELS[status]}: ${length}` : [];
+  });
+  const key = 'Where they differ, a cell shows recorded → recommended; ? is no number. "windowlint check" says why.';
+  return `${inColumns(rows)}\n${counted(tasks.length, 'task')}. ${counts.join('; ')}.\n${key}\n`;
+}
+
+/** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
+export function formatCsv(outcome: Outcome): string {
+  const rows = worstFirst(outcome).map(({ path, status, reason = '', settings, advice: { recommended, lag } }) => [
+    path,
+    STATUS_LABELS[status],
+    show(settings.startOffset, ''),
+    show(recommended.startOffset, 'unknown'),
+    show(settings.holdBack, ''),
+    show(recommended.holdBack, 'unknown'),
+    show(settings.realtimeOffset, ''),
+    show(lag.recorded, ''),
+    show(lag.recommended, 'unknown'),
+    reason,
+  ]);
+  return `${Papa.unparse([CSV_HEADER, ...rows], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/, quotes: (cell) => /[;\t]/.test(String(cell)), newline: '\n' })}\n`;
+}
+
+function worstFirst({ tasks }: Outcome): TaskOutcome[] {
+  return tasks.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+}
+
+function show(duration: number | undefined, otherwise: string): string {
+  return duration === undefined ? otherwise : formatDuration(duration);
+}
+
+function inColumns(rows: readonly (readonly string[])[]): string {
+  const measured = rows.map((row) => row.map((cell) => ({ cell, width: stringWidth(cell) })));
+  const widths: number[] = [];
+  for (const row of measured) {
+    for (const [column, { width }] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, width);
+  }
+  return measured
+    .map((row) => row.map(({ cell, width }, column) => cell + ' '.repeat((widths[column] ?? 0) - width)))
+    .map((cells) => `${cells.join('  ').trimEnd()}\n`)
+    .join('');
+}

@@ -1,0 +1,42 @@
+// What every format may have to say to a person.
+import { OFFSET_FIELDS } from '../../rules/shared/offset-changes';
+import { SCHEMA } from '../../task/schema';
+import { formatDuration } from '../../time/duration';
+import type { Outcome } from '../file-outcome';
+
+/** A file's name or text must not move the cursor, start a line or reverse the words around it. */
+export function printable(text: string): string {
+  return text.replaceAll(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+}
+
+export function hasColour(stream: NodeJS.WriteStream): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb';
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function describeFailures({ failures }: Outcome): string {
+  return failures.map(({ path, message }) => `${printable(`windowlint: ${path}: ${message}`)}\n`).join('');
+}
+
+export function describeFixes({ tasks }: Outcome): string {
+  const lines = tasks.flatMap(({ path, fixed }) => {
+    if (fixed === undefined) return [];
+    const fields = OFFSET_FIELDS.filter((field) => fixed[field] !== undefined);
+    return `  ${printable(path)}: ${fields.map((it) => `${SCHEMA[it].label} ${formatDuration(fixed[it] ?? 0)}`).join(', ')}\n`;
+  });
+  if (lines.length === 0) return '';
+  const lead = `Recorded offsets in ${counted(lines.length, 'script')}.`;
+  return `${lead} Stream has not changed: enter these on each task's Time Alignment tab.\n${lines.join('')}`;
+}
+
+export function describeNoTasks({ others, failures }: Outcome): string {
+  if (others === 0) return failures.length > 0 ? 'No file could be checked.' : 'Found no Python files.';
+  const meaning =
+    'A task script has a [tool.windowlint] block, or reads an input such as x1 and assigns an output such as y1.';
+  return `Found no task scripts in ${counted(others, 'Python file')}. ${meaning}`;
+}

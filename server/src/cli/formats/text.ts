@@ -1,0 +1,67 @@
+import { createColors } from 'picocolors';
+import type { Colors } from 'picocolors/types';
+import stringWidth from 'string-width';
+import type { Diagnostic, Outcome } from '../file-outcome';
+import { counted, describeFixes, describeNoTasks, printable } from './terminal';
+
+const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const;
+/** How much of a long line to show before, in and after the finding. */
+const EXCERPT = { before: 80, marked: 120, after: 60 };
+
+export function formatText(outcome: Outcome, { colour }: { readonly colour: boolean }): string {
+  const colours = createColors(colour);
+  const findings = outcome.tasks.flatMap(({ path, diagnostics }) =>
+    diagnostics.map((it) => describe(path, it, colours)),
+  );
+  const sections = [...findings, describeFixes(outcome), `${summary(outcome)}\n`];
+  return sections.filter((section) => section !== '').join('\n');
+}
+
+function describe(path: string, diagnostic: Diagnostic, colours: Colors): string {
+  const { rule, severity, message, start, related } = diagnostic;
+  const paint = colours[COLOURS[severity]];
+  const place = colours.bold(`${printable(path)}:${start.line}:${start.column}:`);
+  const headline = `${place} ${paint(`${severity}[${rule}]`)} ${printable(message)}\n`;
+  if (severity === 'hint') return headline;
+
+  const [before, marked, after] = shorten(diagnostic.excerpt);
+  const margin = ' '.repeat(String(start.line).length + 2);
+  const carets = paint('^'.repeat(Math.max(1, widthOf(marked))));
+  return [
+    headline,
+    `${colours.dim(`  ${start.line} |`)} ${before}${marked}${after}\n`,
+    `${margin} ${colours.dim('|')} ${' '.repeat(widthOf(before))}${carets}\n`,
+    ...related.map((it) => `${margin} ${colours.dim('=')} line ${it.start.line}: ${printable(it.message)}\n`),
+  ].join('');
+}
+
+function shorten([before, marked, after]: Diagnostic['excerpt']): [string, string, string] {
+  const show = (text: string): string => printable(text.replaceAll('\t', '    '));
+  const head = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
+  return [
+    show(before.length > EXCERPT.before ? `…${before.slice(-EXCERPT.before)}` : before),
+    show(head(marked, EXCERPT.marked)),
+    show(marked.length > EXCERPT.marked ? '' : head(after, EXCERPT.after)),
+  ];
+}
+
+function widthOf(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+}
+
+function summary(outcome: Outcome): string {
+  const { tasks, failures } = outcome;
+  if (tasks.length === 0) return describeNoTasks(outcome);
+  const diagnostics = tasks.flatMap((task) => task.diagnostics);
+  const counts = Object.keys(COLOURS).flatMap((severity) => {
+    const { length } = diagnostics.filter((it) => it.severity === severity);
+    return length > 0 ? counted(length, severity) : [];
+  });
+  const fixable = tasks.filter(({ isFixable }) => isFixable).length;
+  const failed = new Set(failures.map(({ path }) => path)).size;
+  return [
+    `Checked ${counted(tasks.length, 'task script')}: ${counts.length > 0 ? counts.join(', ') : 'no findings'}.`,
+    ...(fixable > 0 && failed === 0 ? [`--fix would record the offsets of ${fixable}.`] : []),
+    ...(failed > 0 ? [`${counted(failed, 'file')} could not be checked or fixed.`] : []),
+  ].join(' ');
+}

@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import { access, constants, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+/**
+ * Replaces a file's content whole or not at all, keeping its mode, its owner and any link to it.
+ * write-file-atomic will not do: it takes a short write, as on a full disk, for success.
+ */
+export async function replaceFile(path: string, bytes: Uint8Array): Promise<void> {
+  const target = await realpath(path);
+  // A rename would get past a file's own protection.
+  await access(target, constants.W_OK);
+  const { mode, uid, gid } = await stat(target);
+  const temporary = join(dirname(target), `.windowlint-${randomUUID()}.tmp`);
+  try {
+    const file = await open(temporary, 'wx', 0o600);
+    try {
+      await file.writeFile(bytes);
+      await file.chown(uid, gid).catch(unlessNotPermitted);
+      await file.chmod(mode);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, target);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Only root may give a file away, and anyone who may write it should be able to fix it. */
+function unlessNotPermitted(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'EPERM') throw error;
+}

@@ -1,0 +1,43 @@
+import { dataDependentWindow } from './data-dependent-window';
+import { driftingBins } from './drifting-bins';
+import { heldNewestRows } from './held-newest-rows';
+import { ignoredHoldBack } from './ignored-hold-back';
+import { invalidFrequency } from './invalid-frequency';
+import { invalidTaskSetting } from './invalid-task-setting';
+import { needlessHoldBack } from './needless-hold-back';
+import { needlessStartOffset } from './needless-start-offset';
+import type { Rule } from './rule';
+import { shortHoldBack } from './short-hold-back';
+import { shortRealtimeOffset } from './short-realtime-offset';
+import { shortStartOffset } from './short-start-offset';
+import { syntaxError } from './syntax-error';
+import { twoSidedWindow } from './two-sided-window';
+import { unboundedHistory } from './unbounded-history';
+import { unknownWindow } from './unknown-window';
+import { unusedSuppression } from './unused-suppression';
+import { versionDependentWindow } from './version-dependent-window';
+import { wholeFrameStatistic } from './whole-frame-statistic';
+import { windowWithoutHistory } from './window-without-history';
+
+/** `unused-suppression` comes last, because it needs to know what the others' suppressions did. */
+export const RULES: readonly Rule[] = [
+  shortStartOffset,
+  shortHoldBack,
+  needlessHoldBack,
+  needlessStartOffset,
+  twoSidedWindow,
+  heldNewestRows,
+  ignoredHoldBack,
+  windowWithoutHistory,
+  unboundedHistory,
+  wholeFrameStatistic,
+  driftingBins,
+  dataDependentWindow,
+  unknownWindow,
+  invalidFrequency,
+  versionDependentWindow,
+  shortRealtimeOffset,
+  invalidTaskSetting,
+  syntaxError,
+  unusedSuppression,
+];

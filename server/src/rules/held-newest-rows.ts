@@ -1,0 +1,87 @@
+import { WHY_SINGLE_ROW } from '../advice/advise';
+import { isFiniteNeed, type NameUse } from '../analysis/result';
+import { formatDuration } from '../time/duration';
+import type { Fix, Report, Rule, Task } from './rule';
+import { needed } from './shared/demands';
+import { example } from './shared/example';
+import { blankSettingFix, settingFix } from './shared/fixes';
+import { doWithoutHoldBack, heldInput, unmetFutureDemands } from './shared/hold-back';
+import { recommendedChange } from './shared/offset-changes';
+
+const GRID = ['mode = "interval"', 'interval = "1min"', 'max-gap = "10min"'];
+const MAX_NAMED = 3;
+
+export const heldNewestRows: Rule = {
+  name: 'held-newest-rows',
+  check(task) {
+    const held = heldInput(task);
+    if (held !== undefined) return [writtenTooEarly(task, held)];
+
+    const [first] = task.advice.interpolated;
+    const isUnrecorded = (['maxGap', 'functions', 'keys'] as const).every((field) => !task.unreadable.has(field));
+    const wouldHelp = task.settings.maxGap === undefined && task.advice.singleRow === undefined;
+    return first !== undefined && isUnrecorded && wouldHelp ? [gapNotKnown(task, first)] : [];
+  },
+  doc: {
+    summary: "An Interpolated channel's newest rows would be written before its next event.",
+    level: 'Warning. A hint while `max-gap` is not recorded.',
+    why: `In Interval and Keys modes, an Interpolated value lies between the events on either side of its row. At the end
+of a live run the later event has not happened, so Stream holds the last value. Those rows differ from what a backfill
+gives, even for \`y1 = x1\`.`,
+    cure: `Record \`max-gap\`, the longest time between two events, and the recommended hold-back will include it. Or set
+the channel's Function to Discrete, which never looks ahead. That is the only cure for a per-row task, where Stream
+ignores the hold-back.`,
+    wrong: example(GRID, 'y1 = x1 * 3.6'),
+    right: example([...GRID, 'hold-back = "10min"'], 'y1 = x1 * 3.6'),
+  },
+};
+
+function writtenTooEarly(task: Task, { span }: NameUse): Report {
+  const { singleRow, alignmentFuture } = task.advice;
+  const { future } = task.analysis.needs;
+  const own = isFiniteNeed(future) ? future.duration : 0;
+  const gap = formatDuration(task.settings.maxGap ?? 0);
+  const cause = `${areInterpolated(task)}, so a row is not final until the next event, up to ${gap} later.`;
+  const sum = own > 0 ? ` The script itself needs ${formatDuration(own)}.` : '';
+  const message =
+    singleRow === undefined
+      ? `${needed(task, 'holdBack', own + alignmentFuture)}: ${cause}${sum} Or set the Function to Discrete.`
+      : `Up to ${gap} of each run's newest rows are wrong: ${cause} ${WHY_SINGLE_ROW[singleRow]} It takes no hold-back, so set the Function to Discrete.`;
+  return {
+    severity: 'warning',
+    message,
+    span,
+    offsets: singleRow === undefined ? recommendedChange(task, 'holdBack') : undefined,
+    fixes: () => [discreteFix(task), doWithoutHoldBack(task, unmetFutureDemands(task))],
+  };
+}
+
+function gapNotKnown(task: Task, { span }: NameUse): Report {
+  const cure = 'Record max-gap to include that wait in the output hold-back, or set the Function to Discrete.';
+  return {
+    severity: 'hint',
+    message: `${areInterpolated(task)}, so the newest rows are not final until the next event. ${cure}`,
+    span,
+    fixes: () => [
+      blankSettingFix(task, 'Record max-gap, the longest time between events', 'maxGap'),
+      discreteFix(task),
+    ],
+  };
+}
+
+function discreteFix(task: Task): Fix | undefined {
+  const functions = new Map(task.table?.settings.functions);
+  for (const { name } of task.advice.interpolated) functions.set(name, 'discrete');
+  const title = `Record ${namesOf(task)} as Discrete, which changes values between events (do the same in Stream)`;
+  return settingFix(task, title, { functions });
+}
+
+function areInterpolated(task: Task): string {
+  return `${namesOf(task)} ${task.advice.interpolated.length === 1 ? 'is' : 'are'} Interpolated`;
+}
+
+function namesOf({ advice }: Task): string {
+  const names = advice.interpolated.map(({ name }) => name);
+  const last = names.length > MAX_NAMED ? `${names.splice(MAX_NAMED - 1).length} more` : names.pop();
+  return names.length === 0 ? `${last}` : `${names.join(', ')} and ${last}`;
+}

@@ -1,0 +1,91 @@
+// The finite needs that the offsets must meet, and how to put them into words.
+import { isReachInDoubt } from '../../advice/advise';
+import { hasRecordedOffsets } from '../../advice/status';
+import { type FiniteNeed, isFiniteNeed, type SideName, type Step, type Term } from '../../analysis/result';
+import { SCHEMA } from '../../task/schema';
+import type { Span } from '../../text/span';
+import { formatDuration } from '../../time/duration';
+import type { Related, Severity, Task } from '../rule';
+import type { WindowOffset } from './offset-changes';
+
+export interface Demand {
+  readonly need: FiniteNeed;
+  /** The step that adds the most. */
+  readonly step: Step;
+}
+
+/** Something other than the script's steps that an offset must cover. */
+export type Extra = readonly [duration: number, name: string];
+
+const MAX_RELATED = 20;
+const MAX_SPELT_TERMS = 4;
+
+/** One for each output that needs this side, largest first. An output with no number does not hide the others'. */
+export function demandsOf(task: Task, side: SideName): Demand[] {
+  if (task.advice.singleRow !== undefined || isReachInDoubt(task.unreadable)) return [];
+  const { outputs, windows } = task.analysis;
+  const needs = outputs.map((output) => output[side]);
+
+  // While the end of a chain is being typed, the steps before it keep their findings.
+  const open = needs.filter((need) => !isFiniteNeed(need));
+  const isHalfTyped = (need: (typeof needs)[number]): boolean =>
+    !isFiniteNeed(need) && need.obstacles.every(({ cause }) => cause === 'syntax-error');
+  if (open.length > 0 && open.every(isHalfTyped)) {
+    for (const { reachesOutput, running } of windows) if (reachesOutput) needs.push(running[side]);
+  }
+
+  return needs
+    .filter(isFiniteNeed)
+    .filter(({ duration }) => duration > 0)
+    .sort((a, b) => b.duration - a.duration || b.least - a.least)
+    .flatMap((need) => {
+      const largest = need.terms.reduce<Term | undefined>((a, b) => (a && a.duration >= b.duration ? a : b), undefined);
+      return largest === undefined ? [] : { need, step: largest.step };
+    });
+}
+
+/** A script that has no offsets recorded may well have the right ones in Stream. */
+export function shortfallSeverity(task: Task): Severity {
+  return hasRecordedOffsets(task) ? 'error' : 'warning';
+}
+
+/** `Output hold-back of 1h needed`, or `of at least 1h` where part of the script has no number. */
+export function needed(task: Task, field: WindowOffset, duration: number): string {
+  const isWhole = task.advice.recommended[field] !== undefined;
+  return `${SCHEMA[field].label} of ${isWhole ? '' : 'at least '}${formatDuration(duration)} needed`;
+}
+
+export function explain({ need, step }: Demand, extras: readonly Extra[]): string {
+  const terms = need.terms.filter(({ duration }) => duration !== 0);
+  const own: Extra[] =
+    terms.length > MAX_SPELT_TERMS
+      ? [[need.duration, `${terms.length} steps in a chain`]]
+      : terms.map(({ duration, step: { label } }) => [duration, label]);
+  const parts = [...own, ...extras.filter(([duration]) => duration !== 0)];
+  const sum = parts.map(([duration, name]) => `${formatDuration(duration)} for ${name}`).join(' + ');
+  const isPlain = parts.length === 1 && terms.length === 1;
+  return `${step.label} ${step.effect}.${isPlain ? '' : ` That is ${sum.replaceAll('+ −', '− ')}.`}`;
+}
+
+/** A sentence to append, on what is recorded in its place. */
+export function recordedInstead({ settings, advice }: Task, field: WindowOffset): string {
+  const recorded = settings[field];
+  if (recorded) return ` Only ${formatDuration(recorded)} is recorded.`;
+  const other = field === 'holdBack' ? 'startOffset' : 'holdBack';
+  const isMisplaced = settings[other] && advice.recommended[other] === 0;
+  return isMisplaced ? ` The recorded ${SCHEMA[other].label.toLowerCase()} is on the wrong side.` : '';
+}
+
+export function otherSteps({ need, step }: Demand, side: SideName): Related[] {
+  return need.terms
+    .filter((term) => term.duration !== 0 && !isSameSpan(term.step.span, step.span))
+    .slice(0, MAX_RELATED)
+    .map(({ step: { span, label }, duration }) => ({
+      span,
+      message: `${label} ${duration > 0 ? 'adds' : 'takes away'} ${formatDuration(Math.abs(duration))} of ${side}.`,
+    }));
+}
+
+function isSameSpan(a: Span, b: Span): boolean {
+  return a.start === b.start && a.end === b.end;
+}

@@ -1,0 +1,67 @@
+import type { Rewrite, Term } from '../../analysis/result';
+import { editSettings, editValues, type SettingsChange } from '../../task/edit-block';
+import { suppressionEdit, suppressionOf } from '../../task/edit-directives';
+import { readSettings } from '../../task/read-settings';
+import type { Field } from '../../task/schema';
+import type { SettingProblem } from '../../task/table';
+import { lineAt } from '../../text/lines';
+import { applyEdits, contains, type Span, type TextEdit } from '../../text/span';
+import type { Fix, Task } from '../rule';
+
+export function settingFix({ text }: Task, title: string, change: SettingsChange): Fix | undefined {
+  const edits = editSettings(text, change);
+  return edits?.length ? { kind: 'setting', title, edits } : undefined;
+}
+
+/** Only the author knows the value, so the key is added blank, and is an error until it is filled in. */
+export function blankSettingFix(task: Task, title: string, field: Field, also?: [Field, string]): Fix | undefined {
+  if (task.table?.entries.has(field) && field !== 'keys') return undefined;
+  const edits = editValues(task.text, new Map([...(also ? [also] : []), [field, field === 'keys' ? [''] : '']]));
+  if (!edits?.length) return undefined;
+  const value = readSettings(applyEdits(task.text, edits)).table?.entries.get(field)?.valueSpan;
+  const between = value && (value.start + value.end) / 2;
+  return { kind: 'setting', title, edits, blank: between === undefined ? undefined : { start: between, end: between } };
+}
+
+export function correctionFix({ correction }: SettingProblem): Fix | undefined {
+  return correction && { kind: 'setting', title: correction.title, edits: [correction.edit], isPreferred: true };
+}
+
+export function rewriteFixes(rewrites: readonly Rewrite[] = []): Fix[] {
+  return rewrites.map(({ title, edits }) => ({ kind: 'rewrite', title, edits }));
+}
+
+/** The edits to the code that would take away a step's need for the future. */
+export function futureRewrites(terms: readonly Term[]): Fix[] {
+  const steps = new Map(terms.filter(({ duration }) => duration > 0).map(({ step }) => [step.span.start, step]));
+  return [...steps.values()].flatMap((step) => rewriteFixes(step.rewrites?.()));
+}
+
+export function ignoreFix(task: Task, rule: string, span: Span): Fix | undefined {
+  const edit = silence(task, span, [rule]);
+  return edit && { kind: 'suppression', title: `Ignore ${rule} here`, edits: [edit] };
+}
+
+/** One comment on each statement, for each rule that would ask for a hold-back there. */
+export function liveDisplayFix(task: Task, places: readonly (readonly [rule: string, span: Span])[]): Fix | undefined {
+  const reason = 'live display: a fresh value matters more than a final one';
+  const byStatement = new Map<number | undefined, { span: Span; rules: Set<string> }>();
+  for (const [rule, span] of places) {
+    const isSilent = task.directives.suppressions.some(
+      ({ scope, rules }) => contains(scope, span) && rules.some(({ name }) => name === rule),
+    );
+    if (isSilent) continue;
+    const at = silence(task, span, [rule])?.start;
+    byStatement.set(at, { span, rules: new Set([...(byStatement.get(at)?.rules ?? []), rule]) });
+  }
+  const edits = [...byStatement.values()].flatMap(({ span, rules }) => silence(task, span, [...rules], reason) ?? []);
+  const title = 'This feeds a live display: accept unfinished newest values';
+  return edits.length > 0 ? { kind: 'suppression', title, edits } : undefined;
+}
+
+function silence({ text, script, block }: Task, span: Span, rules: string[], reason?: string): TextEdit | undefined {
+  if (block === undefined || !contains(block.span, span)) return suppressionEdit(script, span, rules, reason);
+  const { end } = lineAt(text, span.start);
+  const canTakeComment = contains(block.content, span) && span.end <= end;
+  return canTakeComment ? { start: end, end, text: `  ${suppressionOf(rules, reason)}` } : undefined;
+}

@@ -1,0 +1,85 @@
+// Turns the reasons why an output has no number into reports.
+import { isReachInDoubt } from '../../advice/advise';
+import { isFiniteNeed, type Obstacle, type SideName } from '../../analysis/result';
+import { BLANK } from '../../task/directives';
+import { declarationEdit } from '../../task/edit-directives';
+import type { Fix, Report, Task } from '../rule';
+import { blankSettingFix, rewriteFixes, settingFix } from './fixes';
+
+export interface SidedObstacle {
+  readonly obstacle: Obstacle;
+  readonly sides: Set<SideName>;
+}
+
+/** Each once, however many outputs it reaches. */
+export function obstaclesOf({ analysis }: Task, isWanted: (obstacle: Obstacle) => boolean): SidedObstacle[] {
+  const found = new Map<string, SidedObstacle>();
+  for (const needs of [analysis.needs, ...analysis.outputs]) {
+    for (const side of ['history', 'future'] as const) {
+      const need = needs[side];
+      for (const obstacle of isFiniteNeed(need) ? [] : need.obstacles.filter(isWanted)) {
+        const key = `${obstacle.span.start} ${obstacle.span.end}`;
+        if (!found.has(key)) found.set(key, { obstacle, sides: new Set() });
+        found.get(key)?.sides.add(side);
+      }
+    }
+  }
+  return [...found.values()];
+}
+
+export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] {
+  const { singleRow } = task.advice;
+  // A window in a task that sees one row has its own rule, and code that is passed plain numbers can hide none.
+  if (singleRow !== undefined && !(singleRow === 'snapshot' && cause === 'unknown-window')) return [];
+  return obstaclesOf(task, (obstacle) => obstacle.cause === cause && !comesFromBadSettings(task, obstacle)).map(
+    ({ obstacle, sides }) => ({
+      severity: 'warning',
+      message: `${obstacle.reason} ${obstacle.advice}`,
+      span: obstacle.span,
+      fixes: () => [
+        ...settingFixes(task, obstacle),
+        ...rewriteFixes(obstacle.rewrites?.()),
+        ...declarationFixes(task, obstacle, sides),
+      ],
+    }),
+  );
+}
+
+function comesFromBadSettings({ unreadable }: Task, { kind, settings = [] }: Obstacle): boolean {
+  if (kind === 'unknown' && (unreadable.has('inputs') || unreadable.has('outputs'))) return true;
+  return settings.length > 0 && (isReachInDoubt(unreadable) || unreadable.has('maxGap'));
+}
+
+function settingFixes(task: Task, { settings = [] }: Obstacle): (Fix | undefined)[] {
+  const { mode, interval } = task.settings;
+  return settings.map((key) => {
+    if (key === 'max-gap') return blankSettingFix(task, 'Record max-gap, the longest time between events', 'maxGap');
+    if (mode !== undefined && mode !== 'interval') return undefined;
+    return interval === undefined
+      ? blankSettingFix(task, "Record the task's interval", 'interval', mode ? undefined : ['mode', 'interval'])
+      : settingFix(task, 'Record that the task runs in Interval mode', { mode: 'interval' });
+  });
+}
+
+function declarationFixes(task: Task, { kind, span }: Obstacle, sides: ReadonlySet<SideName>): (Fix | undefined)[] {
+  const isBeingDeclared = task.directives.problems.some(
+    ({ scope }) => scope.start <= span.start && span.start < scope.end,
+  );
+  if (kind === 'unbounded' || isBeingDeclared || task.analysis.outputs.length === 0) return [];
+
+  const declare = (title: string, value: 0 | typeof BLANK): Fix | undefined => {
+    const edit = declarationEdit(task, span, Object.fromEntries([...sides].map((side) => [side, value])));
+    // A declaration that is already there has not helped, and another would not.
+    const isCovered = task.directives.declarations.some(
+      (it) => it.span.start === edit?.start && [...sides].every((side) => it[side] !== undefined),
+    );
+    if (edit === undefined || isCovered) return undefined;
+    const at = edit.start + edit.text.indexOf(BLANK);
+    const blank = value === BLANK ? { start: at, end: at + BLANK.length } : undefined;
+    return { kind: 'declaration', title, edits: [edit], blank };
+  };
+  return [
+    declare('Declare how far this reaches', BLANK),
+    kind === 'unknown' && sides.size === 2 ? declare('Declare that this uses each row alone', 0) : undefined,
+  ];
+}

@@ -1,0 +1,53 @@
+import { editSettings } from '../../task/edit-block';
+import { SCHEMA } from '../../task/schema';
+import { formatDuration } from '../../time/duration';
+import type { Fix, OffsetChange, Task } from '../rule';
+
+export type WindowOffset = 'startOffset' | 'holdBack';
+
+export const OFFSET_FIELDS = ['startOffset', 'holdBack', 'realtimeOffset'] as const;
+
+const RULES_ABOUT: Readonly<Record<WindowOffset, readonly string[]>> = {
+  startOffset: ['short-start-offset', 'needless-start-offset'],
+  holdBack: ['short-hold-back', 'held-newest-rows', 'needless-hold-back', 'ignored-hold-back'],
+};
+
+/** Sets `field` to what is recommended, and the other offset too, unless the author has chosen to differ there. */
+export function recommendedChange(task: Task, field: WindowOffset): OffsetChange | undefined {
+  const { recommended } = task.advice;
+  if (recommended[field] === undefined) return undefined;
+  const change: { [Field in WindowOffset]?: number | null } = {};
+  for (const each of ['startOffset', 'holdBack'] as const) {
+    const value = recommended[each];
+    const isOpen = each === field || !(isWaived(task, each) || task.unreadable.has(each));
+    if (isOpen && value !== undefined && value !== (task.settings[each] ?? 0)) {
+      change[each] = value === 0 ? removalOf(task, each) : value;
+    }
+  }
+  return change;
+}
+
+/** Removing the key would bring back the folder's default. */
+export function removalOf({ defaults }: Task, field: WindowOffset): 0 | null {
+  return defaults?.settings[field] || defaults?.unreadable.has(field) ? 0 : null;
+}
+
+export function isWaived({ directives }: Task, field: WindowOffset): boolean {
+  return directives.suppressions.some(({ rules }) => rules.some(({ name }) => RULES_ABOUT[field].includes(name)));
+}
+
+/** The title says "record", because the block does not change Stream. */
+export function offsetFix({ text }: Task, change: OffsetChange): Fix | undefined {
+  const edits = editSettings(text, change);
+  if (edits === undefined || edits.length === 0) return undefined;
+  const fields = OFFSET_FIELDS.filter((field) => change[field] !== undefined);
+  const name = (field: keyof OffsetChange): string => SCHEMA[field].label.toLowerCase();
+  const set = fields.flatMap((field) => (change[field] ? `${name(field)} ${formatDuration(change[field])}` : []));
+  const removed = fields.filter((field) => !change[field]).map(name);
+  const actions = [
+    ...(set.length > 0 ? [`record ${set.join(' and ')}`] : []),
+    ...(removed.length > 0 ? [`remove the ${removed.join(' and the ')}`] : []),
+  ].join(' and ');
+  const title = `${actions.charAt(0).toUpperCase()}${actions.slice(1)} (do the same in Stream)`;
+  return { kind: 'offsets', title, edits, isPreferred: true };
+}

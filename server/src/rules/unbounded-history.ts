@@ -1,0 +1,17 @@
+import type { Rule } from './rule';
+import { example } from './shared/example';
+import { reportObstacles } from './shared/obstacles';
+
+export const unboundedHistory: Rule = {
+  name: 'unbounded-history',
+  check: (task) => reportObstacles(task, 'unbounded-history'),
+  doc: {
+    summary: 'A value depends on every row since reading began.',
+    level: 'Warning.',
+    why: `\`cumsum()\`, \`expanding()\` and their kin start afresh wherever a run starts to read. Each run therefore writes a
+different total for the same data, and a longer start offset only moves the point where it restarts.`,
+    cure: 'Reset the total at a fixed time, such as each midnight, or use a rolling window.',
+    wrong: example(['start-offset = "24h"'], 'y1 = x1.cumsum()'),
+    right: example(['start-offset = "24h"'], "y1 = x1.groupby(x1.index.floor('D')).cumsum()"),
+  },
+};
