@@ -8,7 +8,9 @@ import { thirdPartyNotices } from './scripts/notices.mjs';
 const englishOnly = {
   name: 'english-only',
   setup(plugin) {
-    plugin.onLoad({ filter: /package\.nls\.(?!en\.).*\.json$/ }, () => ({ contents: '{}', loader: 'json' }));
+    plugin.onLoad({ filter: /package\.nls\..*\.json$/ }, ({ path }) =>
+      path.endsWith('.en.json') ? undefined : { contents: '{}', loader: 'json' },
+    );
   },
 };
 
