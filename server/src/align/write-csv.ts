@@ -4,19 +4,28 @@ import { DAY, MINUTE, SECOND } from '../time/units';
 /** Aligned `Rows` are a table; so are rows with a script's outputs beside them. NaN is a blank cell. */
 export interface Table {
   readonly times: Float64Array;
-  readonly columns: readonly { readonly name: string; readonly values: Float64Array }[];
+  readonly columns: readonly {
+    readonly name: string;
+    readonly values: Float64Array;
+    /** For a column of text: the text that each value stands for. */
+    readonly labels?: ReadonlyMap<number, string>;
+  }[];
 }
 
 const CELLS_PER_PIECE = 4096;
 
 /** The table as CSV, in pieces small enough to write one by one. */
 export function* writeCsv({ times, columns }: Table): Generator<string> {
-  // A spreadsheet would run a tag such as `=1+1`; a leading apostrophe keeps it text.
-  yield `${Papa.unparse([['timestamp', ...columns.map(({ name }) => name)]], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\n`;
+  yield `${['timestamp', ...columns.map(({ name }) => textCell(name))].join(',')}\n`;
 
   const formatStamp = stampFormatter(times.some((time) => time % SECOND !== 0));
   // Most cells repeat the one above, and printing a number is the dearest step.
-  const cells = columns.map(({ values }) => ({ values, value: NaN, text: ',' }));
+  const cells = columns.map(({ values, labels = new Map<number, string>() }) => ({
+    values,
+    labels: labels.size > 0 ? new Map([...labels].map(([code, text]) => [code, textCell(text)])) : undefined,
+    value: NaN,
+    text: ',',
+  }));
   const rowsPerPiece = Math.ceil(CELLS_PER_PIECE / (columns.length + 1));
   for (let start = 0; start < times.length; start += rowsPerPiece) {
     let piece = '';
@@ -26,7 +35,7 @@ export function* writeCsv({ times, columns }: Table): Generator<string> {
         const value = cell.values[row]!;
         if (value !== cell.value) {
           cell.value = value;
-          cell.text = Number.isNaN(value) ? ',' : `,${value}`;
+          cell.text = Number.isNaN(value) ? ',' : `,${cell.labels?.get(value) ?? value}`;
         }
         piece += cell.text;
       }
@@ -34,6 +43,15 @@ export function* writeCsv({ times, columns }: Table): Generator<string> {
     }
     yield piece;
   }
+}
+
+/**
+ * A spreadsheet would run text such as `=1+1`; a leading apostrophe keeps it text. One that is set to split at
+ * semicolons or tabs finds a cell after each of those too.
+ */
+function textCell(text: string): string {
+  const guarded = text.replace(/[;\t\r\n](?=[ "]*[=+\-@])/g, "$&'");
+  return Papa.unparse([[guarded]], { quotes: /[;\t]/.test(text), escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ });
 }
 
 /** ISO 8601 in UTC. Every stamp of a table has the same form, which is what `pandas.to_datetime` expects. */

@@ -68,6 +68,6 @@ function zoneNamed(name: string): Zone {
   const offset = /^(?:utc|gmt)?\s*([-+](?:0?\d|1[0-4]))(?::?([0-5]\d))?$/i.exec(name.trim());
   if (offset) return Info.normalizeZone(`UTC${offset[1]}:${offset[2] ?? '00'}`);
   // Intl takes abbreviations too, and its BST is in Bangladesh and its EST has no summer time.
-  const isAbbreviation = !name.includes('/') && !/^(?:utc|gmt|z|cet|eet|wet|local)$/i.test(name.trim());
+  const isAbbreviation = !name.includes('/') && !/^(?:utc|gmt|z|cet|eet|wet)$/i.test(name.trim());
   return Info.normalizeZone(isAbbreviation ? '' : name.trim().replace(/^z$/i, 'utc'));
 }

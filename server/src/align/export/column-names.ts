@@ -2,13 +2,14 @@
 const NAMES = {
   tag: `tag tagname tagpath channel channelname pointname point datapoint sensorname sensor signalname signal
     variablename varname variable itemname item parameter metric measurement attribute name path tagid channelid
-    pointid sensorid signalid itemid nodeid messstelle kanal`,
+    pointid sensorid signalid itemid nodeid messstelle kanal id`,
+  asset: `asset assetname assetid equipment device devicename deviceid element meter`,
   stamp: `timestamp sourcetimestamp sourcetime eventtime sampletime datetime dateandtime tstamp timestring stamp ts
     date time epoch unixtime t zeitstempel datum zeit horodatage fecha tijd`,
-  value: `value val varvalue tagvalue numericvalue floatvalue reading result pv wert messwert valeur valor valore waarde`,
+  value: `value val varvalue tagvalue numericvalue floatvalue reading result wert messwert valeur valor valore waarde`,
   quality: `opcquality quality qualitycode dataquality qual isgood good statuscode validity qualität qualité status`,
   note: `unit units uom engunits engineeringunits einheit description desc comment comments note notes remark remarks
-    id index row qualitydetail questionable substituted annotated`,
+    index row qualitydetail questionable substituted annotated`,
 } as const;
 export type Role = keyof typeof NAMES;
 
@@ -20,6 +21,7 @@ const RANKS = new Map(
 
 const ARRIVAL = /arriv|receiv|ingest|insert|stored|written|created|loaded|upload|server|eingang|empfang/i;
 const TIME_WORD = /time|date|stamp|zeit|datum/i;
+const ZONE_NAME = /\b(?:Africa|America|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)\/[\w/+-]+/;
 const BRACKETED = /\([^()]*\)|\[[^[\]]*\]/g;
 const UNIT =
   /^(?:\[.*\]|\(.*\)|-|%|.*[°³²].*|deg ?[cf]?|[mk]?(?:bar|pa|psi)[ag]?|[km]?(?:wh?|va|var|v|a)|hz|rpm|pp[mb]|ph|kg|[cm]?m|\w{1,3}\/(?:h|hr|s|min|d|l)|utc|units?|[ymdh]{2,4}[-/.:].*)$/i;
@@ -60,9 +62,16 @@ export function namesQualityOf(name: string, valueName: string): boolean {
 
 /** The zone in a name such as "Time (UTC+1)" or "Time [Europe/Berlin]". It may be no more than "local" or "CST". */
 export function zoneInName(name: string): string | undefined {
-  const zone = /(?<![a-z])(?:utc|gmt)(?![a-z])(?:\s*[-+][\d:]+)?|\b[A-Z][a-z]{3,}\/[A-Z][\w/-]+/i.exec(name)?.[0];
-  if (zone && !namesTime(zone)) return zone;
+  const zone = ZONE_NAME.exec(name)?.[0] ?? /(?<![a-z])(?:utc|gmt)(?![a-z])(?:\s*[-+][\d:]+)?/i.exec(name)?.[0];
+  if (zone) return zone;
   return /[a-z]U(?:tc|TC)$/.test(name) ? 'UTC' : /[([]([A-Z]{1,3}T)[)\]]|(local)/i.exec(name)?.slice(1).find(Boolean);
+}
+
+/** The zone in a line such as "Time zone: Europe/Berlin". An offset there may be only the winter's, so it is "local". */
+export function zoneInNote(note: string): string | undefined {
+  const stated = /(?:time ?zone|zeitzone|\btz\b)\W*(.+)/i.exec(note)?.[1];
+  if (stated === undefined) return undefined;
+  return ZONE_NAME.exec(stated)?.[0] ?? (/^utc\b(?! ?[-+])/i.test(stated) ? 'UTC' : 'local');
 }
 
 function keyOf(name: string): string {

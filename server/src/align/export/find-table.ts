@@ -26,6 +26,8 @@ export interface Table {
   readonly body: readonly SampleRow[];
   /** The first line that holds readings, be its stamp readable or not. */
   readonly firstLine: number;
+  /** The text of the rows above the header. */
+  readonly notes: readonly string[];
 }
 
 export function findTable(text: string): Table {
@@ -36,10 +38,11 @@ export function findTable(text: string): Table {
   if (!best?.rows.some(isStamped)) throw whyNoTable(sample);
 
   const { delimiter, rows } = best;
-  const header = findHeader(rows);
+  const header = findHeader(upToFirstReading(rows));
   const below = rows.filter(({ line }) => line > (header?.line ?? 0));
   const first = below.find((row) => isStamped(row) || isReadingWithBadStamp(row))!;
-  return { delimiter, header, body: below.filter(isStamped), firstLine: first.line };
+  const notes = rows.filter(({ line }) => line < (header ?? first).line).map(({ cells }) => cells.join(' '));
+  return { delimiter, header, body: below.filter(isStamped), firstLine: first.line, notes };
 }
 
 function sampleOf(text: string): string {
@@ -78,6 +81,16 @@ function isStamped({ cells, stamps }: SampleRow): boolean {
 /** Unlike a row of units, it has a number, and something with digits where the stamp should be. */
 function isReadingWithBadStamp({ cells }: SampleRow): boolean {
   return cells.some(isValue) && cells.some((cell) => /\d[-/.:]\d+[-/.:]\d/.test(cell));
+}
+
+/** Once there is a value beside a stamp that stands under its name, the header is past. */
+function upToFirstReading(rows: readonly SampleRow[]): readonly SampleRow[] {
+  const isUnderItsName = (column: number, at: number): boolean =>
+    rows.slice(Math.max(0, at - 5), at).some(({ cells }) => roleOf(cells[column] ?? '') === 'stamp');
+  const first = rows.findIndex(
+    ({ cells, stamps }, at) => stamps.some((column) => isUnderItsName(column, at)) && cells.some(isValue),
+  );
+  return first < 0 ? rows : rows.slice(0, first + 1);
 }
 
 /** Titles, export details, group names and units all lie near the header. It is the row that names most columns. */

@@ -1,7 +1,8 @@
 // Gives each column of an export its role, by its name and by what it holds.
 import { ExportError } from '../errors';
-import { bestNamed, namesArrival, namesQualityOf, namesTime, roleOf, zoneInName } from './column-names';
+import { bestNamed, namesArrival, namesQualityOf, namesTime, roleOf, zoneInName, zoneInNote } from './column-names';
 import type { Table } from './find-table';
+import { isFaultText } from './quality';
 import { listNames, quote } from './report';
 import { isTimeOfDay } from './stamps';
 import { isValue } from './values';
@@ -25,6 +26,8 @@ export interface ValueColumn {
 export interface Layout {
   /** Only a long export has one. */
   readonly tagIndex?: number;
+  /** Where the tags' asset has a column too. */
+  readonly assetIndex?: number;
   /** Most exports have one stamp a row; some wide ones have a stamp beside each value. */
   readonly groups: readonly { readonly stamp: StampColumn; readonly values: readonly ValueColumn[] }[];
   readonly arrival?: StampColumn;
@@ -45,11 +48,13 @@ export function findLayout(table: Table): Layout {
   const arrival = stamps.length > 1 ? stamps.findLast(({ name }) => namesArrival(name)) : undefined;
   const eventStamps = stamps.filter((column) => column !== arrival);
   const others = columns.filter(({ holds }) => holds !== 'stamps' && holds !== 'times');
-  const stampColumn = (column: Column): StampColumn => describeStamp(column, columns);
+  const notedZone = table.notes.map(zoneInNote).find(Boolean);
+  const stampColumn = (column: Column): StampColumn => describeStamp(column, columns, notedZone);
 
   const tag = findTagColumn(others, table, eventStamps[0]!);
   if (!tag && !table.header) throw new ExportError('There is no header row to name the tags.');
-  const values = tag ? longValues(others.filter((column) => column !== tag)) : wideValues(others, stamps[0]!);
+  const rest = others.filter((column) => column !== tag);
+  const values = tag ? longValues(rest) : wideValues(others, stamps[0]!);
   if (values.length === 0) {
     throw new ExportError(`There is no column of values among ${listNames(columns.map(({ name }) => name))}.`);
   }
@@ -62,6 +67,7 @@ export function findLayout(table: Table): Layout {
   const groups = isPaired ? beside : [{ stamp: chooseStamp(eventStamps), values }];
   return {
     tagIndex: tag?.index,
+    assetIndex: tag && bestNamed('asset', rest)?.index,
     groups: groups.map((group) => ({ ...group, stamp: stampColumn(group.stamp) })),
     arrival: arrival && stampColumn(arrival),
   };
@@ -82,11 +88,11 @@ function describeColumns({ header, body }: Table): Column[] {
   });
 }
 
-function describeStamp({ index, name, cells }: Column, columns: readonly Column[]): StampColumn {
+function describeStamp({ index, name, cells }: Column, columns: readonly Column[], notedZone?: string): StampColumn {
   const isDateOnly = cells.every((cell) => !cell.includes(':') || /[ T]0?0:00(?::00)?$/.test(cell));
   const neighbours = [columns[index + 1], columns[index - 1], ...columns];
   const time = isDateOnly ? neighbours.find((column) => column?.holds === 'times') : undefined;
-  const zone = zoneInName(name) ?? zoneInName(time?.name ?? '');
+  const zone = zoneInName(name) ?? zoneInName(time?.name ?? '') ?? notedZone;
   return { index, timeIndex: time?.index, zone, isNumeric: cells.some((cell) => /^\d+(?:[.,]\d+)?$/.test(cell)) };
 }
 
@@ -102,31 +108,36 @@ function chooseStamp(stamps: readonly Column[]): Column {
 }
 
 function findTagColumn(columns: readonly Column[], { header, body }: Table, stamp: Column): Column | undefined {
-  const hasValueColumn = bestNamed('value', columns) !== undefined;
-  const candidates = columns.filter(({ holds }) => holds === 'text' || (holds === 'values' && hasValueColumn));
-  const tag = bestNamed('tag', candidates);
-  if (tag) return tag;
+  const value = bestNamed('value', columns);
+  // Beside a Value column a number may be a tag, unless it merely counts the rows.
+  const candidates = columns.filter(({ holds, name, cells }) => {
+    const countsRows = holds === 'values' && /^id$/i.test(name) && new Set(cells).size === cells.length;
+    return holds === 'text' || (value && !countsRows);
+  });
+  const filled = candidates.filter(({ holds }) => holds !== 'nothing');
+  const named = bestNamed('tag', filled) ?? bestNamed('asset', filled) ?? bestNamed('tag', candidates);
+  if (named) return named;
 
-  // Under an unknown name, a tag differs from a state or a remark: every row has one, and it changes often.
-  const texts = columns.filter(
-    ({ holds, name, cells }) => holds === 'text' && !roleOf(name) && cells.length === body.length,
-  );
-  if (!header || hasValueColumn) return texts[0];
-  const repeatsStamps = new Set(stamp.cells).size < stamp.cells.length;
-  const isInOrder = (cells: readonly string[]): boolean =>
-    cells.every((cell, at) => at === 0 || cell >= cells[at - 1]!);
-  const goesBack = !isInOrder(stamp.cells) && !isInOrder(stamp.cells.toReversed());
-  const lastValue = columns.findLast(({ holds }) => holds === 'values')?.index ?? -1;
-  return texts.find(({ index, cells }) => {
-    const changes = cells.filter((cell, at) => at > 0 && cell !== cells[at - 1]).length;
-    return index < lastValue && (changes > cells.length / 3 || (changes > 0 && (repeatsStamps || goesBack)));
+  // Under an unknown name, a tag differs from a state or a remark by its place, or by how often it changes.
+  const numbers = columns.filter(({ holds }) => holds === 'values');
+  return columns.find(({ index, holds, name, cells }) => {
+    if (holds !== 'text' || roleOf(name) || cells.length < body.length || cells.some(isFaultText)) return false;
+    const leadsValues = index < (numbers[0]?.index ?? -1);
+    const changesOften = cells.filter((cell, at) => at > 0 && cell !== cells[at - 1]).length > cells.length / 3;
+    if (!header || (leadsValues && (numbers.length === 1 || index < stamp.index))) return true;
+    return changesOften && (leadsValues || value !== undefined);
   });
 }
 
 function longValues(columns: readonly Column[]): ValueColumn[] {
-  const qualityIndex = bestNamed('quality', columns)?.index;
-  const value = bestNamed('value', columns);
-  const found = value ? [value] : columns.filter(({ holds, name }) => holds === 'values' && !roleOf(name));
+  const numbers = columns.filter(({ holds }) => holds === 'values');
+  const unnamed = numbers.filter(({ name }) => !roleOf(name));
+  const value = bestNamed('value', columns) ?? (unnamed.length === 0 ? numbers.find(isStatus) : undefined);
+  const qualityIndex = bestNamed(
+    'quality',
+    columns.filter((column) => column !== value),
+  )?.index;
+  const found = value ? [value] : unnamed;
   if (found.length === 1) return [{ index: found[0]!.index, name: '', qualityIndex }];
   if (found.length > 1 && found.every(({ name }) => name === '')) {
     throw new ExportError('Several columns hold numbers. Add a header row that calls the right one Value.');
@@ -136,27 +147,33 @@ function longValues(columns: readonly Column[]): ValueColumn[] {
 
 function wideValues(columns: readonly Column[], firstStamp: Column): ValueColumn[] {
   const values: { index: number; name: string; qualityIndex?: number }[] = [];
-  const loneQualities = columns.filter(isQuality);
   for (const column of columns) {
     const { index, name, holds } = column;
     const previous = values.at(-1);
     if (previous && (isQuality(column) || namesQualityOf(name, previous.name))) previous.qualityIndex ??= index;
-    else if (name !== '' && roleOf(name) !== 'note' && !isQuality(column)) values.push({ index, name });
+    else if (name !== '' && roleOf(name) !== 'note' && !/^id$/i.test(name) && !isQuality(column))
+      values.push({ index, name });
     else if (name === '' && holds === 'values' && index > firstStamp.index) {
       throw new ExportError(`Column ${index + 1} has values, such as ${quote(column.cells[0]!)}, but no name.`);
     }
   }
+  // One quality column, before or after all the values, speaks for the whole row.
+  const [quality, another] = columns.filter(isQuality);
+  const isAmong = quality && values.some(({ index }) => index < quality.index) && values.at(-1)!.index > quality.index;
   const names = new Set<string>();
   for (const value of values) {
     if (names.has(value.name)) throw new ExportError(`Two columns are called ${quote(value.name)}. Rename one.`);
     names.add(value.name);
-    // One quality column speaks for the whole row.
-    if (loneQualities.length === 1) value.qualityIndex ??= loneQualities[0]!.index;
+    if (!another && !isAmong) value.qualityIndex ??= quality?.index;
   }
   return values;
 }
 
 /** In a wide export, a Status of ON and OFF or of numbers is a channel. */
-function isQuality({ name, holds }: Column): boolean {
-  return roleOf(name) === 'quality' && !(holds === 'values' && /status$/i.test(name));
+function isQuality(column: Column): boolean {
+  return roleOf(column.name) === 'quality' && !(column.holds === 'values' && isStatus(column));
+}
+
+function isStatus({ name }: Column): boolean {
+  return /^status$/i.test(name);
 }

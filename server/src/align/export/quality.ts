@@ -3,7 +3,7 @@ import { AmbiguousExportError, ExportError } from '../errors';
 import { clean } from './records';
 import { listNames } from './report';
 
-const GOOD = /^(?:good|ok\b|okay|valid|normal|true$|yes$|g$|gut|bon)/;
+const GOOD = /^(?:good|ok\b|okay|valid|normal|true$|yes$|g$|gut|bon$|no ?error)/;
 const BAD =
   /bad|uncertain|questionable|doubtful|suspect|invalid|error|fail|fault|timeout|stale|^(?:not?\b|false$|[bu]$)/;
 const MOST_CODES = 1000;
@@ -24,7 +24,7 @@ export class QualityReader {
         throw new ExportError('The quality column holds measurements or free text, not codes. Rename or remove it.');
       }
       const code = codeOf(cell);
-      verdict = this.good ? code === '' || this.good.has(code) : !BAD.test(code);
+      verdict = this.good ? code === '' || this.good.has(code) : GOOD.test(code) || !BAD.test(code);
       this.verdicts.set(cell, verdict);
     }
     return verdict;
@@ -44,8 +44,16 @@ export class QualityReader {
   }
 }
 
+/** Whether the text is what a historian or a spreadsheet writes in place of a value. */
+export function isFaultText(text: string): boolean {
+  return /^(?:bad|bad input|i\/o timeout|no data|comm fail|shutdown|scan off|pt created|error|null|nan|#?n\/a|-+)$/i.test(
+    text,
+  );
+}
+
 function codeOf(cell: string): string {
   return clean(cell)
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/^(\d+)[.,]0+$/, '$1')
     .replaceAll(',', ' ');

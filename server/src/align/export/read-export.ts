@@ -48,7 +48,7 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
   };
 
   // The last row may be the first to show which number is the day. Then the guess was wrong, and the file is read again.
-  const guess = guessConventions(table, layout, options);
+  const guess = guessConventions(text, table, layout, options);
   let scan = await scanWith(guess, 0, 0.9);
   const dateOrder = scan.dates.settle(options.dateOrder);
   if (dateOrder !== guess.dateOrder) scan = await scanWith({ ...guess, dateOrder }, 0.9, 0.94);
@@ -70,10 +70,10 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
   return loaded;
 }
 
-/** What the first rows suggest, where the options are silent. */
-function guessConventions(table: Table, layout: Layout, options: ExportOptions): ExportOptions {
+/** What the first piece of the text suggests, where the options are silent. */
+function guessConventions(text: string, table: Table, layout: Layout, options: ExportOptions): ExportOptions {
   const scan = new Scan(table, layout, options);
-  for (const { cells, line } of table.body) scan.readRow(cells, line);
+  visitRows(text, table.delimiter, (cells, line) => scan.readRow(cells, line)).next();
   return {
     ...options,
     dateOrder: options.dateOrder ?? scan.dates.possibleOrders()[0],

@@ -31,9 +31,9 @@ export class Readings {
     this.count++;
   }
 
-  /** The steps forward in time, less the steps back. */
+  /** The steps forward in time, less the steps back; the way from the first reading to the last breaks a tie. */
   trend(): number {
-    let trend = 0;
+    let trend = Math.sign(this.times[this.count - 1]! - this.times[0]!) / 2 || 0;
     for (let at = 1; at < this.count; at++) trend += Math.sign(this.times[at]! - this.times[at - 1]!) || 0;
     return trend;
   }

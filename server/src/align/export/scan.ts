@@ -31,6 +31,7 @@ export class Scan {
   private readonly groups: readonly { readonly stamps: TimeColumn; readonly sources: readonly Source[] }[];
   private readonly arrivals?: TimeColumn;
   private readonly width: number;
+  private readonly assets = new Map<Readings, string>();
   private count = 0;
 
   constructor(
@@ -59,7 +60,7 @@ export class Scan {
 
   readRow(cells: readonly string[], line: number): void {
     if (line < this.table.firstLine) return;
-    const { tagIndex } = this.layout;
+    const { tagIndex, assetIndex } = this.layout;
     const tag = tagIndex === undefined ? '' : (cells[tagIndex] ?? '');
     const arrival = this.arrivals ? this.arrivals.read(cells, line) : NaN;
     for (const { stamps, sources } of this.groups) {
@@ -74,6 +75,7 @@ export class Scan {
         // A wide export leaves a blank where a tag did not report.
         if (cell === '' && tagIndex === undefined) continue;
         const readings = this.readingsOf(source, tag, line);
+        if (readings && assetIndex !== undefined) this.refuseSecondAsset(readings, cells[assetIndex] ?? '', line);
         const value = this.values.read(cell, line);
         const quality = source.qualityIndex === undefined ? undefined : (cells[source.qualityIndex] ?? '');
         if (Number.isNaN(value)) {
@@ -112,7 +114,12 @@ export class Scan {
     if (known) return known;
     const tag = clean(tagCell);
     if (tag === '' && this.layout.tagIndex !== undefined) return undefined;
-    const name = detach(`${tag}${source.name}`.normalize());
+    const name = detach(
+      `${tag}${source.name}`
+        .normalize()
+        .replace(/\p{Cc}+/gu, ' ')
+        .trim(),
+    );
     if (name.includes('\ufffd')) {
       const message = `The tag ${quote(name)} on line ${line} is not in the encoding that the file was read with.`;
       throw new AmbiguousExportError(message, 'encoding', name, ['windows-1252', 'windows-1250', 'windows-1251']);
@@ -128,16 +135,27 @@ export class Scan {
 
   /** An empty row, a footer, a header again where two exports were joined, or readings with a spoilt stamp. */
   private skipUnstamped(cells: readonly string[], line: number, stamps: TimeColumn, sources: readonly Source[]): void {
-    const header = this.table.header?.cells ?? [];
-    const isAlike = (column: number): boolean =>
-      clean(cells[column] ?? '').toLowerCase() === header[column]?.toLowerCase();
-    const stampIndex = this.layout.groups[0]!.stamp.index;
-    if (header[stampIndex] && cells.some((cell) => clean(cell).toLowerCase() === header[stampIndex]!.toLowerCase())) {
-      if (header.every((_, column) => isAlike(column))) return;
-      throw new ExportError(`Line ${line} starts another table, with other columns. Give each its own file.`);
-    }
+    if (stamps.textOf(cells) !== '' && this.isHeaderAgain(cells, line)) return;
     for (const { index } of sources) {
       if (clean(cells[index] ?? '') !== '') this.leftOut.add('bad-stamp', line, stamps.textOf(cells));
+    }
+  }
+
+  private isHeaderAgain(cells: readonly string[], line: number): boolean {
+    const header = this.table.header?.cells ?? [];
+    const isAlike = (cell: string, name = ''): boolean => clean(cell).toLowerCase() === name.toLowerCase();
+    if (header.length > 0 && cells.every((cell, column) => isAlike(cell, header[column]))) return true;
+    const stampName = header[this.layout.groups[0]!.stamp.index];
+    if (!stampName || !cells.some((cell) => isAlike(cell, stampName))) return false;
+    throw new ExportError(`Line ${line} starts another table, with other columns. Give each its own file.`);
+  }
+
+  private refuseSecondAsset(readings: Readings, asset: string, line: number): void {
+    const first = this.assets.get(readings);
+    if (!first) this.assets.set(readings, clean(asset));
+    else if (asset !== first && clean(asset) !== first && clean(asset) !== '') {
+      const both = `${quote(first)} and, on line ${line}, to ${quote(asset)}`;
+      throw new ExportError(`The tag ${quote(readings.name)} belongs to ${both}. Export one asset at a time.`);
     }
   }
 

@@ -26,7 +26,7 @@ export class TimeColumn {
     timeZone: string | undefined,
   ) {
     this.stamps = new StampReader(dates, column.isNumeric);
-    this.statesZone = column.zone !== undefined && !/^local$/i.test(column.zone) && isTimeZone(column.zone);
+    this.statesZone = column.zone !== undefined && isTimeZone(column.zone);
     const zone = this.statesZone ? column.zone : timeZone;
     this.clock = zone === undefined ? undefined : new Clock(zone);
   }

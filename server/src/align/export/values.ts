@@ -9,8 +9,10 @@ const OFF = /^(?:off|false|no|stopped|inactive)$/i;
 
 /** 1,234 and 1.234 are a little over one in some countries and over a thousand in others. */
 const DOUBTFUL = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
-const WITH_POINT = /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[,' ’]\d{3})+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
-const WITH_COMMA = /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[.' ’]\d{3})+)(?:,\d*)?|,\d+)(?:e[-+]?\d+)?$/i;
+const WITH_POINT = /^[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|[1-9]\d{0,2}(?:[,' ’]\d{3})+(?:\.\d*)?)$/i;
+const WITH_COMMA = /^[-+]?(?:(?:\d+(?:,\d*)?|,\d+)(?:e[-+]?\d+)?|[1-9]\d{0,2}(?:[.' ’]\d{3})+(?:,\d*)?)$/i;
+/** Spreadsheets and ledgers write −7 as (7) or 7-. */
+const OTHER_MINUS = /^(?:\(([\d.,' ’]+)\)|([\d.,' ’]+)-|−(.+))$/;
 
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
 
@@ -31,7 +33,7 @@ export class ValueReader {
   read(text: string, line: number): number {
     const plain = this.readPlain(text, line);
     if (!Number.isNaN(plain)) return plain;
-    const value = this.readAnyForm(clean(text).normalize('NFKC').replace('−', '-'), line);
+    const value = this.readAnyForm(clean(text).normalize('NFKC').replace(OTHER_MINUS, '-$1$2$3'), line);
     return Number.isFinite(value) ? value + 0 : NaN;
   }
 
@@ -43,11 +45,14 @@ export class ValueReader {
 
   /** The mark of the whole file, once it is read. `usual` is the one that goes with the file's separator. */
   settle(usual: DecimalMark | undefined): DecimalMark {
-    const doubt = usual ? this.doubt[usual === 'point' ? 'comma' : 'point'] : (this.doubt.point ?? this.doubt.comma);
-    if (!this.doubt.point && !this.doubt.comma) return this.decimal;
-    const mark = this.provenMark() ?? (doubt ? undefined : usual);
-    if (mark) return mark;
-    const { text, line } = doubt!;
+    const { point, comma } = this.doubt;
+    const doubt = usual === 'point' ? (comma ?? point) : (point ?? comma);
+    if (!doubt) return this.decimal;
+    const proven = this.provenMark();
+    // One stray cell must not make every usual value a thousand times larger.
+    if (proven && (!usual || proven === usual || !this.doubt[usual])) return proven;
+    if (usual && !proven && doubt === this.doubt[usual]) return usual;
+    const { text, line } = doubt;
     const message = `The mark in ${quote(text)} on line ${line} could be a decimal mark or could group thousands.`;
     throw new AmbiguousExportError(message, 'decimal', text, ['point', 'comma']);
   }
