@@ -8,7 +8,7 @@ export function thirdPartyNotices(metafiles) {
     .flatMap(({ inputs }) => Object.entries(inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
     .flatMap(([path]) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
-  const notices = [...new Set(folders)].toSorted().map(noticeOf);
+  const notices = [...new Set(folders)].toSorted((a, b) => a.localeCompare(b)).map(noticeOf);
   return `${['windowlint bundles code from the packages below.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }
 

@@ -1,13 +1,20 @@
 // Every message between the server, the VS Code client and the webview that LSP does not define.
-import { NotificationType0, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
+import { NotificationType0, type Range, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
+import type { Status } from './advice/status';
+import type * as Preview from './preview/view';
+import type { TextEdit } from './text/span';
 
 export interface InitializationOptions {
-  /** The client has the commands in `ClientCommand`, so lenses and links may use them. */
+  /** The client has the `ClientCommands`, so lenses and links may use them. */
   readonly hasCommands?: boolean;
 }
 
-/** Each takes a script's URI as a string, except `openRulePage`, which takes a rule's name. */
-export type ClientCommand = 'windowlint.copyOffsets' | 'windowlint.openPreview' | 'windowlint.openRulePage';
+/** The client's commands that the server refers to, with their arguments. */
+export interface ClientCommands {
+  'windowlint.copyOffsets': [uri: string, field: OffsetField];
+  'windowlint.openPreview': [uri: string];
+  'windowlint.openRulePage': [rule: string];
+}
 
 /** The task in an open document, or null if it is ordinary Python. */
 export const TaskRequest = new RequestType<{ uri: string }, TaskSummary | null, void>('windowlint/task');
@@ -15,9 +22,92 @@ export const TaskRequest = new RequestType<{ uri: string }, TaskSummary | null, 
 /** Every task in the workspace's folders and open documents, worst first. */
 export const TasksRequest = new RequestType0<TaskSummary[], void>('windowlint/tasks');
 
-/** An answer to `TaskRequest` or `TasksRequest` may be out of date, for a reason other than an edit. */
-export const TasksChangedNotification = new NotificationType0('windowlint/tasksChanged');
+/** A folder's defaults have changed, so earlier answers to those two are out of date. */
+export const DefaultsChangedNotification = new NotificationType0('windowlint/defaultsChanged');
 
+/** A task in a few words. Durations are spelt out, ready to show or copy. */
 export interface TaskSummary {
   readonly uri: string;
+  readonly status: Status;
+  readonly statusLabel: string;
+  /** The finding that decided the status, or why the file was not checked. */
+  readonly cause?: { readonly message: string; readonly range: Range };
+  /** The start offset and the hold-back. There are none for a file that was not checked. */
+  readonly offsets: readonly OffsetSummary[];
+  /** Under the recorded offsets, and under the recommended ones. */
+  readonly lag?: { readonly recorded: string; readonly recommended?: string };
+  readonly inputs: readonly string[];
+  readonly perRow: boolean;
+}
+
+export interface OffsetSummary {
+  readonly field: OffsetField;
+  /** Stream's name for the field. */
+  readonly label: string;
+  readonly recorded?: string;
+  /** Absent where no number is known to be right. */
+  readonly recommended?: string;
+  /** `recommended`, or else a few words on why there is none. */
+  readonly answer: string;
+}
+
+export type OffsetField = 'startOffset' | 'holdBack';
+
+// The preview: its page talks to the extension, which talks to the worker. Every value survives JSON.
+
+/** What the page asks as it scrolls and zooms. No answer grows with the data. */
+export interface PreviewQueries {
+  rows(first: number, count: number): Preview.TableRow[];
+  nearestRow(time: number): Preview.RowAddress | undefined;
+  rowAddress(index: number): Preview.RowAddress | undefined;
+  timeline(viewport: Preview.Viewport): Preview.Timeline | undefined;
+  plot(trial: Preview.TrialName, series: number, viewport: Preview.Viewport): Preview.Plot | undefined;
+  /** `index` counts runs from 0. */
+  run(trial: Preview.TrialName, index: number): Preview.RunView | undefined;
+  explain(value: Preview.ValueChoice): Preview.ValueView | undefined;
+  /** The next fault after `index`, or the one before it. */
+  neighbouringFault(value: Preview.ValueChoice, direction: 1 | -1): Preview.ValueChoice | undefined;
+}
+
+/** What the page asks for that the worker does alone. */
+export interface PreviewControls extends PreviewQueries {
+  cancelLoad(): void;
+  loadAgain(): void;
+  cancelReplay(): void;
+  showOutputs(isShown: boolean): void;
+}
+
+export interface PreviewWorker extends PreviewControls {
+  show(script: Preview.Script): void;
+  tags(): Preview.Tag[];
+  /** Runs the script that was shown last. */
+  replay(options: { readonly python?: string; readonly measure: boolean }): Promise<void>;
+  /** The edits that declare the measured reach, if `text` is what was measured. */
+  declaration(text: string): readonly TextEdit[] | undefined;
+  /** Gives the problem, if there is one. */
+  exportRows(path: string): Promise<string | undefined>;
+}
+
+export interface PreviewWorkerEvents {
+  changed(view: Preview.View): void;
+}
+
+/** What the page asks for that needs the editor. */
+export interface PreviewActions {
+  ready(): void;
+  /** Edits the settings block, as one step of undo. Gives whether it could. */
+  change(change: Preview.Change): Promise<boolean>;
+  chooseExport(): Promise<void>;
+  chooseTag(input: string): Promise<void>;
+  exportRows(): Promise<void>;
+  replay(options: { readonly measure: boolean }): Promise<void>;
+  declareMeasured(): Promise<void>;
+  revealLine(line: number): Promise<void>;
+  openPythonSetting(): Promise<void>;
+  manageTrust(): Promise<void>;
+  restart(): void;
+}
+
+export interface PreviewPageEvents {
+  render(state: { readonly view: Preview.View; readonly uri?: string; readonly isTrusted: boolean }): void;
 }

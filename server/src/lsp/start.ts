@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { createConnection } from 'vscode-languageserver/node';
+import { serve } from './server';
 
+/** `windowlint server`. The bundle is in dist/, and every package of it ships docs/rules/ too. */
 export function startServer(): void {
-  createConnection(process.stdin, process.stdout).listen();
+  serve(createConnection(process.stdin, process.stdout), join(__dirname, '..', 'docs', 'rules'));
 }

@@ -1,0 +1,20 @@
+import type { Disposable } from 'vscode';
+
+/** An action that runs once its requests have paused for `delay` milliseconds. */
+export class Delayed implements Disposable {
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly delay: number,
+    private readonly action: () => unknown,
+  ) {}
+
+  request(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(this.action, this.delay);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+  }
+}

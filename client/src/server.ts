@@ -1,0 +1,129 @@
+import {
+  Disposable,
+  type Event,
+  EventEmitter,
+  type ExtensionContext,
+  type LogOutputChannel,
+  type TextDocument,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
+import {
+  CodeLensRequest,
+  InlayHintRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+} from 'vscode-languageclient/node';
+import {
+  DefaultsChangedNotification,
+  type InitializationOptions,
+  TaskRequest,
+  TasksRequest,
+  type TaskSummary,
+} from '../../server/src/protocol';
+
+/** Not the old sides of a diff, nor notebook cells: neither is a script that Stream will run. */
+export const SCRIPTS = ['file', 'untitled', 'vscode-vfs'].map((scheme) => ({ language: 'python', scheme }));
+
+/** The language server's process. The language client starts it again when it dies, unless it keeps dying. */
+export class Server implements Disposable {
+  private readonly changes = new EventEmitter<void>();
+  private readonly subscriptions: Disposable;
+  private client: LanguageClient | undefined;
+  private starting = Promise.resolve();
+
+  /** It has started or stopped, or a folder's defaults have changed: earlier answers are out of date. */
+  readonly onDidChange: Event<void> = this.changes.event;
+
+  constructor(
+    private readonly context: ExtensionContext,
+    private readonly log: LogOutputChannel,
+  ) {
+    this.subscriptions = Disposable.from(
+      this.changes,
+      workspace.onDidChangeConfiguration(
+        (event) => event.affectsConfiguration('windowlint') && this.redrawAnnotations(),
+      ),
+    );
+  }
+
+  get state(): 'starting' | 'running' | 'stopped' {
+    if (this.client === undefined || this.client.state === State.Starting) return 'starting';
+    return this.client.state === State.Running ? 'running' : 'stopped';
+  }
+
+  /** Also the first start. A new client has no crashes counted against it, whatever state the old one was in. */
+  restart(): Promise<void> {
+    this.starting = this.starting.then(async () => {
+      await this.stop();
+      this.client = this.createClient();
+      // The client shows and logs its own failure.
+      await this.client.start().catch(() => {});
+    });
+    return this.starting;
+  }
+
+  /** Rejects while the server is stopped. */
+  async task(uri: Uri): Promise<TaskSummary | null> {
+    return (await this.started()).sendRequest(TaskRequest, { uri: uri.toString() });
+  }
+
+  /** Rejects while the server is stopped. */
+  async tasks(): Promise<TaskSummary[]> {
+    return (await this.started()).sendRequest(TasksRequest);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+    void this.stop();
+  }
+
+  private async started(): Promise<LanguageClient> {
+    await this.starting;
+    if (this.client === undefined || this.state === 'stopped') {
+      throw new Error('The windowlint server is not running. Run "windowlint: Restart Server".');
+    }
+    return this.client;
+  }
+
+  private async stop(): Promise<void> {
+    const { client } = this;
+    this.client = undefined;
+    // One that does not answer is killed all the same.
+    await client?.dispose().catch((error: unknown) => this.log.warn(String(error)));
+  }
+
+  private createClient(): LanguageClient {
+    const module = Uri.joinPath(this.context.extensionUri, 'dist', 'windowlint.js').fsPath;
+    const isOn = (setting: string, document: TextDocument): boolean =>
+      workspace.getConfiguration('windowlint', document).get(setting, true);
+    const client = new LanguageClient(
+      'windowlint',
+      'windowlint',
+      { module, args: ['server'] },
+      {
+        documentSelector: SCRIPTS,
+        initializationOptions: { hasCommands: true } satisfies InitializationOptions,
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        middleware: {
+          provideCodeLenses: (document, token, next) => (isOn('codeLens', document) ? next(document, token) : []),
+          provideInlayHints: (document, range, token, next) =>
+            isOn('inlayHints', document) ? next(document, range, token) : [],
+        },
+      },
+    );
+    client.onDidChangeState(() => this.changes.fire());
+    client.onNotification(DefaultsChangedNotification, () => this.changes.fire());
+    return client;
+  }
+
+  private redrawAnnotations(): void {
+    for (const { document } of window.visibleTextEditors) {
+      this.client?.getFeature(CodeLensRequest.method).getProvider(document)?.onDidChangeCodeLensEmitter.fire();
+      this.client?.getFeature(InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+// How the lines of the tasks view look.
+import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri, workspace } from 'vscode';
+import type { TaskSummary } from '../../server/src/protocol';
+
+type Status = TaskSummary['status'];
+
+export interface Group {
+  readonly status: Status;
+  readonly label: string;
+  readonly tasks: TaskSummary[];
+}
+
+const ICONS: Readonly<Record<Status, readonly [icon: string, colour: string]>> = {
+  'wrong-values': ['error', 'problemsErrorIcon.foreground'],
+  'cannot-be-right': ['circle-slash', 'problemsErrorIcon.foreground'],
+  'not-understood': ['question', 'problemsWarningIcon.foreground'],
+  'no-offsets': ['warning', 'problemsWarningIcon.foreground'],
+  'needless-lag': ['watch', 'problemsInfoIcon.foreground'],
+  fine: ['pass', 'testing.iconPassed'],
+};
+
+export function groupsOf(tasks: readonly TaskSummary[]): Group[] {
+  const groups = new Map<Status, Group>();
+  for (const task of tasks) {
+    const group = groups.get(task.status) ?? { status: task.status, label: task.statusLabel, tasks: [] };
+    group.tasks.push(task);
+    groups.set(task.status, group);
+  }
+  return [...groups.values()];
+}
+
+export function groupItem({ status, label, tasks }: Group): TreeItem {
+  const [icon, colour] = ICONS[status];
+  return {
+    id: status,
+    label: label.charAt(0).toUpperCase() + label.slice(1),
+    description: String(tasks.length),
+    iconPath: new ThemeIcon(icon, new ThemeColor(colour)),
+    collapsibleState: TreeItemCollapsibleState.Expanded,
+  };
+}
+
+export function taskItem(task: TaskSummary): TreeItem {
+  const uri = Uri.parse(task.uri);
+  const { start } = task.cause?.range ?? {};
+  const selection = start && new Range(start.line, start.character, start.line, start.character);
+  return {
+    id: task.uri,
+    label: workspace.asRelativePath(uri),
+    description: lineOf(task),
+    // A plain string, because the message may quote the script.
+    tooltip: task.cause?.message ?? lineOf(task),
+    iconPath: ThemeIcon.File,
+    resourceUri: uri,
+    contextValue: 'task',
+    command: { title: 'Open', command: 'vscode.open', arguments: [uri, { selection }] },
+  };
+}
+
+/** `start offset 1h → 0 · output hold-back 0 → 1h · lag 0 → 1h`: recorded, then recommended where that differs. */
+function lineOf({ offsets, lag, cause }: TaskSummary): string {
+  const change = (recorded: string, recommended = '?'): string =>
+    recorded === recommended ? recorded : `${recorded} → ${recommended}`;
+  const parts = offsets.map(
+    ({ label, recorded, recommended }) => `${label.toLowerCase()} ${change(recorded ?? '0', recommended)}`,
+  );
+  if (lag !== undefined) parts.push(`lag ${change(lag.recorded, lag.recommended)}`);
+  const isExplained =
+    offsets.every((it) => it.recommended !== undefined) &&
+    offsets.some((it) => it.recommended !== (it.recorded ?? '0'));
+  if (cause !== undefined && !isExplained) parts.push(cause.message);
+  return parts.join('  ·  ');
+}

@@ -1,0 +1,83 @@
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  languages,
+  type TextDocument,
+  type TreeDataProvider,
+  type TreeItem,
+  type TreeView,
+  window,
+  workspace,
+} from 'vscode';
+import type { TaskSummary } from '../../server/src/protocol';
+import { Delayed } from './delayed';
+import { SCRIPTS, type Server } from './server';
+import { type Group, groupItem, groupsOf, taskItem } from './task-items';
+
+const VIEW = 'windowlint.tasks';
+
+type Node = Group | TaskSummary;
+
+/** Every task of the workspace, worst first. VS Code asks for them only while the view is showing. */
+export class TasksView implements TreeDataProvider<Node>, Disposable {
+  private readonly changes = new EventEmitter<void>();
+  private readonly view: TreeView<Node>;
+  private readonly subscriptions: Disposable;
+
+  readonly onDidChangeTreeData = this.changes.event;
+
+  constructor(private readonly server: Server) {
+    this.view = window.createTreeView(VIEW, { treeDataProvider: this });
+    const update = new Delayed(500, () => this.refresh());
+    const request = (): void => update.request();
+    const requestFor = (document: TextDocument): unknown => languages.match(SCRIPTS, document) > 0 && request();
+    // Not only scripts: a folder that is moved or deleted gives one event, under its own name.
+    const files = workspace.createFileSystemWatcher('**/*', false, true, false);
+    const contents = workspace.createFileSystemWatcher('**/{*.py,pyproject.toml,.gitignore}', true, false, true);
+    this.subscriptions = Disposable.from(
+      this.view,
+      this.changes,
+      update,
+      files,
+      contents,
+      files.onDidCreate(request),
+      files.onDidDelete(request),
+      contents.onDidChange(request),
+      server.onDidChange(request),
+      workspace.onDidChangeWorkspaceFolders(request),
+      workspace.onDidChangeTextDocument(({ document }) => requestFor(document)),
+      workspace.onDidOpenTextDocument(requestFor),
+      workspace.onDidCloseTextDocument(requestFor),
+    );
+  }
+
+  async show(): Promise<void> {
+    await commands.executeCommand('setContext', 'windowlint.hasTasks', true);
+    await commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  refresh(): void {
+    this.changes.fire();
+  }
+
+  async getChildren(parent?: Node): Promise<Node[]> {
+    if (parent !== undefined) return 'tasks' in parent ? [...parent.tasks] : [];
+    try {
+      const tasks = await this.server.tasks();
+      this.view.message = undefined;
+      return groupsOf(tasks);
+    } catch (error) {
+      this.view.message = error instanceof Error ? error.message : String(error);
+      return [];
+    }
+  }
+
+  getTreeItem(node: Node): TreeItem {
+    return 'tasks' in node ? groupItem(node) : taskItem(node);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+}

@@ -1,0 +1,88 @@
+import {
+  type CodeAction,
+  type CodeActionContext,
+  CodeActionKind,
+  type CodeActionParams,
+  CodeActionTriggerKind,
+  LSPErrorCodes,
+  ResponseError,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Finding, Fix } from '../rules/rule';
+import { lineAt } from '../text/lines';
+import type { Span } from '../text/span';
+import { afterFixCommand } from './after-fix';
+import type { Client } from './client';
+import { diagnosticOf, type RuleLinks } from './diagnostics';
+import type { OpenScripts, TaskDocument } from './open-scripts';
+import { rangeOf, spanOf, touches } from './positions';
+
+/** An action's effect, kept back until the moment it is chosen, with the text that it was made for. */
+interface Deferred {
+  readonly uri: string;
+  readonly version: number;
+  readonly effect: Pick<CodeAction, 'edit' | 'command'>;
+}
+
+export function codeActions(
+  { document, task }: TaskDocument,
+  { range, context }: CodeActionParams,
+  client: Client,
+  links: RuleLinks,
+): CodeAction[] {
+  if (!wantsQuickFixes(context)) return [];
+  // Two findings often share one cure.
+  const byEffect = new Map<string, CodeAction>();
+  for (const { finding, fix } of fixesNear(task.findings, task.text, spanOf(document, range))) {
+    const key = JSON.stringify(fix.edits);
+    const action = byEffect.get(key) ?? actionOf(document, finding, fix, client);
+    action.diagnostics?.push(diagnosticOf(document, finding, links));
+    action.isPreferred ||= fix.isPreferred;
+    byEffect.set(key, action);
+  }
+  return [...byEffect.values()].toSorted((a, b) => Number(b.isPreferred ?? false) - Number(a.isPreferred ?? false));
+}
+
+export function resolveCodeAction(action: CodeAction, scripts: OpenScripts): CodeAction | ResponseError {
+  const deferred: Deferred | undefined = action.data;
+  if (deferred === undefined) return action;
+  if (scripts.checked(deferred.uri)?.document.version === deferred.version) return { ...action, ...deferred.effect };
+  return new ResponseError(LSPErrorCodes.ContentModified, 'The script has changed since this fix was offered.');
+}
+
+/**
+ * An editor that asks by itself for one kind of action is about to apply them all, on save.
+ * That would hide the moment when an edit outgrows what is set in Stream.
+ */
+function wantsQuickFixes({ only, triggerKind }: CodeActionContext): boolean {
+  if (only === undefined) return true;
+  return (
+    triggerKind !== CodeActionTriggerKind.Automatic && only.some((kind) => CodeActionKind.QuickFix.startsWith(kind))
+  );
+}
+
+/** Those of the findings on the same lines, the nearest first. Offsets can be set from any call that adds to them. */
+function fixesNear(findings: readonly Finding[], text: string, cursor: Span): { finding: Finding; fix: Fix }[] {
+  const lines = { start: lineAt(text, cursor.start).start - 1, end: lineAt(text, cursor.end).end };
+  const isOnLines = ({ span }: { span: Span }): boolean => span.start <= lines.end && span.end > lines.start;
+  return findings
+    .filter((finding) => isOnLines(finding) || finding.related.some(isOnLines))
+    .toSorted((a, b) => Number(touches(b.span, cursor)) - Number(touches(a.span, cursor)))
+    .flatMap((finding) => finding.fixes().map((fix) => ({ finding, fix })))
+    .filter(({ finding, fix }) => isOnLines(finding) || fix.kind === 'offsets');
+}
+
+function actionOf(document: TextDocument, finding: Finding, fix: Fix, client: Client): CodeAction {
+  const { uri, version } = document;
+  const edits = fix.edits.map((edit) => ({ range: rangeOf(document, edit), newText: edit.text }));
+  const edit: WorkspaceEdit = client.takesVersionedEdits
+    ? { documentChanges: [{ textDocument: { uri, version }, edits }] }
+    : { changes: { [uri]: edits } };
+  const effect = { edit, command: afterFixCommand(document, finding, fix) };
+  const action = { title: fix.title, kind: CodeActionKind.QuickFix, diagnostics: [] };
+  // VS Code's client drops an edit's version, so the server must be asked once more before it is applied.
+  return client.resolvesActions
+    ? { ...action, data: { uri, version, effect } satisfies Deferred }
+    : { ...action, ...effect };
+}

@@ -1,0 +1,22 @@
+import { type CodeLens, type Command, Range } from 'vscode-languageserver';
+import type { OffsetSummary } from '../protocol';
+import { type Client, clientCommand } from './client';
+import type { TaskDocument } from './open-scripts';
+import { offsetsOf } from './summary';
+
+/** The two values to enter in Stream, above the script. In VS Code a click copies one. */
+export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
+  const { uri } = script.document;
+  const commands = offsetsOf(script).map((offset): Command => {
+    if (!client.hasCommands || offset.recommended === undefined) return { title: titleOf(offset), command: '' };
+    const copy = clientCommand(`$(copy) ${titleOf(offset)}`, 'windowlint.copyOffsets', uri, offset.field);
+    return { ...copy, tooltip: `Copy ${offset.recommended}, for the task's Time Alignment tab in Stream` };
+  });
+  if (client.hasCommands) commands.push(clientCommand('$(open-preview) Preview', 'windowlint.openPreview', uri));
+  return commands.map((command) => ({ range: Range.create(0, 0, 0, 0), command }));
+}
+
+function titleOf({ label, answer, recommended, recorded }: OffsetSummary): string {
+  if (recommended === undefined || recommended === (recorded ?? '0')) return `${label}: ${answer}`;
+  return `${label}: ${answer} (${recorded ?? 'none'} recorded)`;
+}

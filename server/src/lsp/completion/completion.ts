@@ -1,0 +1,61 @@
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  InsertTextFormat,
+  MarkupKind,
+  type Position,
+  type Range,
+} from 'vscode-languageserver';
+import { lineAt } from '../../text/lines';
+import type { Client } from '../client';
+import type { TaskDocument } from '../open-scripts';
+import { rangeOf } from '../positions';
+import { suggestInDirective } from './directives';
+import { suggestInSettings } from './settings';
+import type { Suggestion } from './suggestion';
+
+/** Editors do not suggest by themselves inside a comment. */
+export const TRIGGER_CHARACTERS = [' ', '"', "'", '[', '/'];
+
+const KINDS: Readonly<Record<Suggestion['kind'], CompletionItemKind>> = {
+  key: CompletionItemKind.Property,
+  value: CompletionItemKind.EnumMember,
+  block: CompletionItemKind.Snippet,
+};
+
+/** No setting or directive is this long, and the patterns that read a line need not be quick on one that is. */
+const MAX_LINE_LENGTH = 1000;
+
+export function completions(
+  { document, task }: TaskDocument,
+  position: Position,
+  client: Client,
+): CompletionItem[] | null {
+  const offset = document.offsetAt(position);
+  const line = lineAt(task.text, offset);
+  if (line.end - line.start > MAX_LINE_LENGTH) return null;
+  const cursor = { offset, before: task.text.slice(line.start, offset), after: task.text.slice(offset, line.end) };
+  const found = suggestInDirective(cursor) ?? suggestInSettings(task, cursor);
+  if (found === undefined) return null;
+  const range = rangeOf(document, { start: offset - found.replaces.before, end: offset + found.replaces.after });
+  return found.items.map((suggestion, rank) => itemOf(suggestion, rank, range, client));
+}
+
+function itemOf(
+  { kind, label, text, snippet, detail, doc }: Suggestion,
+  rank: number,
+  range: Range,
+  client: Client,
+): CompletionItem {
+  const useSnippet = client.takesSnippets && snippet !== undefined;
+  return {
+    label,
+    kind: KINDS[kind],
+    detail,
+    documentation: doc === undefined ? undefined : { kind: MarkupKind.Markdown, value: doc },
+    sortText: String(rank).padStart(3, '0'),
+    filterText: kind === 'key' ? label : (text ?? label),
+    insertTextFormat: useSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
+    textEdit: { range, newText: useSnippet ? snippet : (text ?? label) },
+  };
+}

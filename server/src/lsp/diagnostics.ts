@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import type { Finding, Severity } from '../rules/rule';
+import { lineAt } from '../text/lines';
+import { type Client, clientCommand } from './client';
+import type { CheckedDocument } from './open-scripts';
+import { rangeOf } from './positions';
+
+/** From a rule's name to the address of its page. */
+export type RuleLinks = (rule: string) => string;
+
+const SOURCE = 'windowlint';
+
+const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  hint: DiagnosticSeverity.Hint,
+};
+
+export function diagnosticsOf({ document, result }: CheckedDocument, links: RuleLinks): Diagnostic[] {
+  if (result.kind === 'not-a-task') return [];
+  if (result.kind === 'task') return result.findings.map((finding) => diagnosticOf(document, finding, links));
+  // A task that was not checked must never look clean.
+  const range = rangeOf(document, lineAt(document.getText(), 0));
+  return [{ range, severity: DiagnosticSeverity.Warning, source: SOURCE, message: result.message }];
+}
+
+export function diagnosticOf(document: TextDocument, finding: Finding, links: RuleLinks): Diagnostic {
+  return {
+    range: rangeOf(document, finding.span),
+    severity: SEVERITIES[finding.severity],
+    source: SOURCE,
+    code: finding.rule,
+    codeDescription: { href: links(finding.rule) },
+    message: finding.message,
+    relatedInformation: finding.related.map(({ span, message }) => ({
+      location: { uri: document.uri, range: rangeOf(document, span) },
+      message,
+    })),
+  };
+}
+
+/** The pages are those installed with the program, so the links need no network. VS Code shows them rendered. */
+export function ruleLinks(client: Client, rulePages: string): RuleLinks {
+  const links = new Map<string, string>();
+  const linkTo = (rule: string): string => {
+    if (!client.hasCommands) return URI.file(join(rulePages, `${rule}.md`)).toString();
+    const { command, arguments: args } = clientCommand('', 'windowlint.openRulePage', rule);
+    return `command:${command}?${encodeURIComponent(JSON.stringify(args))}`;
+  };
+  return (rule) => {
+    const link = links.get(rule) ?? linkTo(rule);
+    links.set(rule, link);
+    return link;
+  };
+}

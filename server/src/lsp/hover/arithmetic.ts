@@ -1,0 +1,82 @@
+import {
+  type FiniteNeed,
+  isFiniteNeed,
+  type Needs,
+  type OpenNeed,
+  type SideName,
+  type Term,
+} from '../../analysis/result';
+import { DEFAULT_TOLERANCE } from '../../task/settings';
+import { formatDuration } from '../../time/duration';
+import type { TaskDocument } from '../open-scripts';
+import { lineOf } from '../positions';
+import { reaches, SIDES } from '../reach-words';
+import { code, escaped } from './markdown';
+
+const NAMES: Readonly<Record<SideName, string>> = { history: 'History', future: 'Future' };
+
+const NO_NUMBER: Readonly<Record<OpenNeed['kind'], string>> = {
+  unbounded: 'has no limit',
+  'data-dependent': 'depends on the data',
+  unknown: 'is not known',
+};
+
+const MAX_TERMS = 8;
+
+/** Where each side's reach comes from, line by line. */
+export function arithmetic(script: TaskDocument, needs: Needs): string[] {
+  const { history, future } = needs;
+  if (!isFiniteNeed(history) && !isFiniteNeed(future) && history.obstacles[0]?.reason === future.obstacles[0]?.reason) {
+    return [obstacleInWords(script, 'The reach', history)];
+  }
+  const lines = SIDES.filter((side) => reaches(needs[side])).map((side) => {
+    const need = needs[side];
+    return isFiniteNeed(need) ? sum(script, NAMES[side], need) : obstacleInWords(script, NAMES[side], need);
+  });
+  return lines.length === 0 ? [] : [lines.join('  \n')];
+}
+
+/** `History 24h = 23h from line 14 + 1h from line 11` */
+function sum({ document, task }: TaskDocument, name: string, { kind, duration, terms }: FiniteNeed): string {
+  const merged = mergeRepeats(terms);
+  const listed = merged.slice(0, MAX_TERMS);
+  const lines = listed.map(({ step }) => lineOf(document, step.span));
+  const parts = listed.map((term, index) => {
+    const sharesLine = lines.some((line, other) => other !== index && line === lines[index]);
+    const call = sharesLine ? `${code(term.step.label)} on ` : '';
+    return { duration: term.duration, source: `${call}line ${lines[index]}` };
+  });
+  const rest = merged.slice(MAX_TERMS);
+  const restDuration = rest.reduce((total, term) => total + term.duration, 0);
+  if (rest.length > 0) parts.push({ duration: restDuration, source: `${rest.length} more` });
+
+  const [first, ...others] = parts;
+  const total = `${name} **${formatDuration(duration)}**`;
+  if (first === undefined) return total;
+  const added = others.map(
+    (it) => ` ${it.duration < 0 ? '−' : '+'} ${formatDuration(Math.abs(it.duration))} from ${it.source}`,
+  );
+  const working =
+    others.length === 0
+      ? `from ${first.source}`
+      : `= ${formatDuration(first.duration)} from ${first.source}${added.join('')}`;
+  if (kind === 'exact') return `${total} ${working}`;
+  const percent = Number(((task.settings.tolerance ?? DEFAULT_TOLERANCE) * 100).toPrecision(3));
+  return `${total} ${working}. Older rows fade, and weigh at most ${percent}%.`;
+}
+
+/** A step in a loop counts once, with its total. */
+function mergeRepeats(terms: readonly Term[]): Term[] {
+  const byCall = new Map<string, Term>();
+  for (const { step, duration } of terms) {
+    const call = `${step.span.start} ${step.label}`;
+    byCall.set(call, { step, duration: duration + (byCall.get(call)?.duration ?? 0) });
+  }
+  return [...byCall.values()].filter(({ duration }) => duration !== 0);
+}
+
+function obstacleInWords({ document }: TaskDocument, name: string, { kind, obstacles: [obstacle] }: OpenNeed): string {
+  const verdict = `${name} **${NO_NUMBER[kind]}**`;
+  if (obstacle === undefined) return verdict;
+  return `${verdict}, because of line ${lineOf(document, obstacle.span)}: ${escaped(`${obstacle.reason} ${obstacle.advice}`)}`;
+}

@@ -1,0 +1,77 @@
+import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
+import type { WindowUse } from '../../analysis/result';
+import type { Span } from '../../text/span';
+import type { TaskDocument } from '../open-scripts';
+import { rangeOf } from '../positions';
+import { arithmetic } from './arithmetic';
+import { direction, examplesOf } from './direction';
+import { code, escaped } from './markdown';
+import { offsetsToEnter } from './offsets';
+import { settingInWords } from './setting';
+
+/** Paragraphs of Markdown. A rule is drawn between sections. */
+type Section = readonly string[];
+
+interface Explanation {
+  readonly span: Span;
+  readonly sections: readonly Section[];
+}
+
+/** A call in a function or a loop can make many windows. */
+const MAX_WINDOWS = 3;
+
+export function hover(script: TaskDocument, position: Position): Hover | null {
+  const offset = script.document.offsetAt(position);
+  const isHere = ({ start, end }: Span): boolean => start <= offset && offset < end;
+  const found = onSetting(script, isHere) ?? onOutput(script, isHere) ?? onWindow(script, isHere);
+  if (found === undefined) return null;
+  const sections = found.sections.filter((section) => section.length > 0).map((section) => section.join('\n\n'));
+  return {
+    contents: { kind: MarkupKind.Markdown, value: sections.join('\n\n---\n\n') },
+    range: rangeOf(script.document, found.span),
+  };
+}
+
+function onWindow(script: TaskDocument, isHere: (span: Span) => boolean): Explanation | undefined {
+  const { windows, needs } = script.task.analysis;
+  const length = ({ step }: WindowUse): number => step.span.end - step.span.start;
+  const around = windows.filter(({ step }) => isHere(step.span)).toSorted((a, b) => length(a) - length(b));
+  const [innermost] = around;
+  if (innermost === undefined) return undefined;
+
+  const uses = around.filter((use) => length(use) === length(innermost));
+  const counted = uses.filter(({ reachesOutput }) => reachesOutput);
+  const described = [...new Set((counted.length > 0 ? counted : uses).map(windowInWords))];
+  const shown = described.slice(0, MAX_WINDOWS);
+  if (described.length > shown.length) shown.push(`This call makes ${described.length} different windows in all.`);
+  if (counted.length === 0) shown.push('Its result never reaches an output, so it adds nothing to the offsets.');
+  return { span: innermost.step.span, sections: [shown, arithmetic(script, needs), offsetsToEnter(script)] };
+}
+
+function windowInWords({ step, own }: WindowUse): string {
+  return `${code(step.label)} ${escaped(step.effect)}.\n\n${direction('The value', own, examplesOf([step]))}`;
+}
+
+function onOutput(script: TaskDocument, isHere: (span: Span) => boolean): Explanation | undefined {
+  const { outputs } = script.task.analysis;
+  const output = outputs.find(({ span }) => isHere(span));
+  if (output === undefined) return undefined;
+  const shared =
+    outputs.length > 1 ? [`The offsets serve all ${outputs.length} outputs, so the longest reach sets them.`] : [];
+  return {
+    span: output.span,
+    sections: [
+      [direction(`The value of ${code(output.name)}`, output)],
+      arithmetic(script, output),
+      [...offsetsToEnter(script), ...shared],
+    ],
+  };
+}
+
+function onSetting(script: TaskDocument, isHere: (span: Span) => boolean): Explanation | undefined {
+  const { table, analysis } = script.task;
+  const [field, entry] = [...(table?.entries ?? [])].find(([, { span }]) => isHere(span)) ?? [];
+  if (field === undefined || entry === undefined) return undefined;
+  const reach = [direction('The value', analysis.needs), ...arithmetic(script, analysis.needs)];
+  return { span: entry.span, sections: [settingInWords(script.task, field), reach, offsetsToEnter(script)] };
+}

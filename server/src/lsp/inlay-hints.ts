@@ -1,0 +1,31 @@
+import type { InlayHint, Range } from 'vscode-languageserver';
+import type { WindowUse } from '../analysis/result';
+import type { TaskDocument } from './open-scripts';
+import { spanOf } from './positions';
+import { reachInWords } from './reach-words';
+
+/** A call in a function or a loop can make many windows. */
+const MAX_LISTED = 3;
+
+/** After each window step, the reach of its chain so far. */
+export function inlayHints({ document, task }: TaskDocument, range: Range): InlayHint[] {
+  const visible = spanOf(document, range);
+  const usesByEnd = new Map<number, WindowUse[]>();
+  for (const use of task.analysis.windows) {
+    const { end } = use.step.span;
+    if (end < visible.start || end > visible.end) continue;
+    const uses = usesByEnd.get(end) ?? [];
+    uses.push(use);
+    usesByEnd.set(end, uses);
+  }
+  return [...usesByEnd].map(([end, uses]) => {
+    const reaches = [...new Set(uses.map(({ running }) => reachInWords(running)))];
+    return {
+      position: document.positionAt(end),
+      label: reaches.length > MAX_LISTED ? `${reaches.length} different reaches` : reaches.join(' | '),
+      tooltip: 'How much input time a value needs, after this step and those before it.',
+      paddingLeft: true,
+      paddingRight: true,
+    };
+  });
+}

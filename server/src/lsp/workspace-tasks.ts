@@ -1,0 +1,40 @@
+import { setImmediate as pause } from 'node:timers/promises';
+import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import { STATUSES } from '../advice/status';
+import { checkFile } from '../files/check-file';
+import { findScripts } from '../files/find-scripts';
+import { FolderDefaultsCache } from '../files/folder-defaults';
+import type { TaskSummary } from '../protocol';
+import { type CheckedDocument, type OpenScripts, pathOf } from './open-scripts';
+import { summaryOf } from './summary';
+
+/** Every task in the folders, worst first. An open document counts as it stands in the editor, saved or not. */
+export async function workspaceTasks(
+  folders: readonly string[],
+  scripts: OpenScripts,
+  cancellation: CancellationToken,
+): Promise<TaskSummary[] | ResponseError> {
+  const byPath = new Map<string, TaskSummary | undefined>();
+  const defaults = new FolderDefaultsCache();
+  for (const { path, problem } of findScripts(folders.flatMap((uri) => pathOf(uri) ?? []))) {
+    const result = problem === undefined ? checkFile(path, defaults) : { kind: 'refused' as const, message: problem };
+    if (result.kind !== 'not-a-task') byPath.set(path, summaryOf(onDisk(path, result)));
+    // Diagnostics must not wait for a large folder.
+    await pause();
+    if (cancellation.isCancellationRequested) return new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
+  }
+  for (const uri of scripts.uris) {
+    const checked = scripts.checked(uri);
+    byPath.set(pathOf(uri) ?? uri, checked && summaryOf(checked));
+  }
+  return [...byPath.values()]
+    .filter((task) => task !== undefined)
+    .toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || (a.uri < b.uri ? -1 : 1));
+}
+
+function onDisk(path: string, result: CheckedDocument['result']): CheckedDocument {
+  const text = result.kind === 'task' ? result.text : '';
+  return { document: TextDocument.create(URI.file(path).toString(), 'python', 0, text), result };
+}

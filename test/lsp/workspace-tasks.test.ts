@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest';
+import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver';
+import { TaskRequest, TasksRequest } from '../../server/src/protocol';
+import { connect, type TestClient, withSettings } from '../support/language-client';
+
+const HOURLY = "y1 = x1.resample('1h').mean()";
+
+async function listed(client: TestClient): Promise<string[]> {
+  const tasks = await client.connection.sendRequest(TasksRequest);
+  return tasks.map(({ uri, status }) => `${uri.replace(client.uriOf('/'), '')} ${status}`);
+}
+
+const many = (count: number) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`${index}.py`, HOURLY]));
+
+test('one line a task, worst first, without what git ignores or what is no task', async () => {
+  const client = await connect({
+    files: {
+      'a.py': withSettings(['hold-back = "1h"'], HOURLY),
+      'b.py': withSettings(['hold-back = "1h"'], 'y1 = x1 * 2'),
+      'c.py': HOURLY,
+      'd.py': 'import vendor\ny1 = vendor.smooth(x1)',
+      'deep/e.py': 'y1 = x1.cumsum()',
+      'f.py': withSettings(['start-offset = "1h"'], HOURLY),
+      'g.py': new Uint8Array([0, 1, 2]),
+      'helpers.py': 'def double(x):\n    return 2 * x',
+      'old/h.py': HOURLY,
+      '.gitignore': 'old/',
+    },
+  });
+  expect(await listed(client)).toEqual([
+    'f.py wrong-values',
+    'deep/e.py cannot-be-right',
+    'd.py not-understood',
+    'g.py not-understood',
+    'c.py no-offsets',
+    'b.py needless-lag',
+    'a.py fine',
+  ]);
+});
+
+test('a task has its recorded and recommended offsets, its lag and the place of its fault', async () => {
+  const client = await connect();
+  const { document } = await client.open(withSettings(['start-offset = "1h"', 'realtime-offset = "2min"'], HOURLY));
+  expect(await client.connection.sendRequest(TaskRequest, { uri: document.uri })).toMatchObject({
+    statusLabel: 'writes wrong values',
+    offsets: [
+      { label: 'Start offset', recorded: '1h', recommended: '0' },
+      { label: 'Output hold-back', recommended: '1h' },
+    ],
+    lag: { recorded: '2min', recommended: '1h2min' },
+    cause: { range: { start: { line: 5, character: 8 } } },
+    inputs: ['x1'],
+  });
+  expect(await client.connection.sendRequest(TaskRequest, { uri: client.uriOf('closed.py') })).toBeNull();
+});
+
+test('unsaved text counts in place of the file, however its address is spelt', async () => {
+  const client = await connect({ files: { 'a+b.py': HOURLY, 'c.py': HOURLY } });
+  const fixed = await client.open(withSettings(['hold-back = "1h"'], HOURLY), client.uriOf('/') + 'a+b.py');
+  await client.open('print()', client.uriOf('c.py'));
+  await client.open(HOURLY, 'untitled:Untitled-1');
+  expect(await listed(client)).toEqual(['untitled:Untitled-1 no-offsets', 'a+b.py fine']);
+  await fixed.close();
+  expect(await listed(client)).toContain('a%2Bb.py no-offsets');
+});
+
+test('folders come and go, and one inside another is listed once', async () => {
+  const files = { 'a/one.py': HOURLY, 'a/in/two.py': HOURLY, 'b/three.py': HOURLY };
+  const client = await connect({
+    files,
+    folders: ['a', 'a/in'],
+    capabilities: { workspace: { workspaceFolders: true } },
+  });
+  expect(await listed(client)).toEqual(['a/in/two.py no-offsets', 'a/one.py no-offsets']);
+  const event = { added: [{ name: 'b', uri: client.uriOf('b') }], removed: [{ name: 'a', uri: client.uriOf('a') }] };
+  await client.connection.sendNotification('workspace/didChangeWorkspaceFolders', { event });
+  expect(await listed(client)).toEqual(['a/in/two.py no-offsets', 'b/three.py no-offsets']);
+});
+
+test('diagnostics do not wait for a folder of 200 tasks', async () => {
+  const client = await connect({ files: many(200) });
+  const script = await client.open(HOURLY, client.uriOf('0.py'));
+  const tasks = listed(client);
+  expect(await Promise.race([tasks, script.squiggles()])).toEqual(["short-hold-back: resample('1h')"]);
+  expect(await tasks).toHaveLength(200);
+});
+
+test('it can be cancelled', async () => {
+  const client = await connect({ files: many(200) });
+  const source = new CancellationTokenSource();
+  const tasks = client.connection.sendRequest(TasksRequest, source.token);
+  source.cancel();
+  await expect(tasks).rejects.toMatchObject({ code: LSPErrorCodes.RequestCancelled });
+});
