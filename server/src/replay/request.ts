@@ -1,5 +1,5 @@
 import type { Channel } from '../align/channel';
-import type { TaskSettings } from '../task/settings';
+import type { FolderDefaults } from '../task/read-settings';
 import type { Offsets } from './result';
 
 export interface ReplayRequest {
@@ -8,7 +8,7 @@ export interface ReplayRequest {
   /** Where it is saved. It runs in that folder, and can import the modules beside it. */
   readonly path?: string;
   /** The folder's defaults. */
-  readonly defaults?: TaskSettings;
+  readonly defaults?: FolderDefaults;
   /** An export's channels as they were read, named by tag. Without them, seeded channels are generated. */
   readonly channels?: readonly Channel[];
   /** These take the place of the recorded ones. */

@@ -1,0 +1,80 @@
+import { explainValue } from '../replay/explain';
+import type { Measurement, Offsets, Replay, Trial } from '../replay/result';
+import { positionsIn } from '../text/lines';
+import { SECOND } from '../time/units';
+
+/** Durations are seconds. The counts at the top are those of the current offsets. */
+export function replayAsJson(path: string, text: string, replay: Replay): string {
+  const { current, recommended, measurement } = replay;
+  const report = {
+    path,
+    data: replay.isGenerated ? 'generated' : 'export',
+    python: replay.python,
+    ...trialOf(current),
+    recommended: recommended ? trialOf(recommended) : null,
+    maxGap: seconds(replay.maxGap),
+    alarm: replay.alarm ?? null,
+    measured: measurement && measurementOf(text, measurement),
+    notes: replay.notes,
+  };
+  return `${JSON.stringify(report, undefined, 2)}\n`;
+}
+
+function trialOf(trial: Trial): object {
+  const { runs, written, wrong, missing, causes } = trial;
+  return {
+    ...offsetsOf(trial.offsets),
+    lag: seconds(trial.lag),
+    runs: runs.at(-1)!.number,
+    failedRuns: runs.filter(({ failure }) => failure).length,
+    written,
+    wrong,
+    missing,
+    worst: worstOf(trial),
+    causes,
+  };
+}
+
+function worstOf(trial: Trial): object | null {
+  if (!trial.worst) return null;
+  const { name, times, written, truth, labels } = trial.series[trial.worst.series]!;
+  const { index } = trial.worst;
+  const { run, what, who, seen } = explainValue(trial, trial.worst);
+  // JSON has no NaN, so an absent value comes out as null.
+  const [got, wanted] = [written[index]!, truth[index]!];
+  return {
+    output: name,
+    stamp: new Date(times[index]!).toISOString(),
+    written: labels?.get(got) ?? got,
+    true: labels?.get(wanted) ?? wanted,
+    error: labels ? null : Math.abs(got - wanted),
+    run: new Date(run.time).toISOString(),
+    message: [what, who, seen].join(' '),
+  };
+}
+
+function measurementOf(text: string, { offsets, reach, summary, declaration }: Measurement): object {
+  const positionOf = positionsIn(text);
+  return {
+    ...offsetsOf(offsets),
+    history: seconds(reach.history),
+    future: seconds(reach.future),
+    message: summary,
+    declarations: (declaration?.edits ?? []).map((edit) => ({
+      line: positionOf(edit.start).line,
+      text: edit.text.trim(),
+    })),
+  };
+}
+
+function offsetsOf(offsets: Offsets | undefined): Record<keyof Offsets, number | null> {
+  return {
+    startOffset: seconds(offsets?.startOffset),
+    holdBack: seconds(offsets?.holdBack),
+    realtimeOffset: seconds(offsets?.realtimeOffset),
+  };
+}
+
+function seconds(duration: number | undefined): number | null {
+  return duration === undefined ? null : duration / SECOND;
+}

@@ -1,0 +1,49 @@
+import type { TimeWindow } from '../align/channel';
+import { type Analysis, isFiniteNeed, type Need, type Needs } from '../analysis/result';
+import { CAUSE_BITS, type Reach } from './result';
+
+/** With no number to go by, the window is taken to be this many rows. */
+const ROWS_IF_OPEN = 300;
+const FEWEST_ROWS = 12;
+
+export function needsOf({ outputs, needs }: Analysis, output: string): Needs {
+  return outputs.find(({ name }) => name === output) ?? needs;
+}
+
+export function reachOf({ history, future }: Needs): Reach {
+  return { history: durationOf(history), future: durationOf(future) };
+}
+
+export function isKnown({ history, future }: Needs): boolean {
+  return isFiniteNeed(history) && isFiniteNeed(future);
+}
+
+/** The `CAUSE_BITS` of the sides on which the analysis says that a value needs rows that were not read. */
+export function sidesCut({ history, future }: Needs, stamp: number, read: TimeWindow): number {
+  const lacksHistory = isFiniteNeed(history) && stamp - history.least < read.from;
+  const lacksFuture = isFiniteNeed(future) && stamp + future.least >= read.to;
+  return (lacksHistory ? CAUSE_BITS.history : 0) | (lacksFuture ? CAUSE_BITS.future : 0);
+}
+
+/** The length of each step's own window, where it has one. */
+export function stepWindows({ windows }: Analysis): number[] {
+  return windows
+    .filter(({ reachesOutput }) => reachesOutput)
+    .map(({ own }) => lengthOf(own))
+    .filter((length) => length > 0);
+}
+
+/** The script's window, as the unit that generated data and run times are sized by. `step` is the rows' spacing. */
+export function scaleOf(analysis: Analysis, step: number): number {
+  const { needs } = analysis;
+  if (isKnown(needs)) return Math.max(lengthOf(needs), FEWEST_ROWS * step);
+  return Math.max(lengthOf(needs), ROWS_IF_OPEN * step, ...stepWindows(analysis));
+}
+
+function lengthOf({ history, future }: Needs): number {
+  return (durationOf(history) ?? 0) + (durationOf(future) ?? 0);
+}
+
+function durationOf(need: Need): number | undefined {
+  return isFiniteNeed(need) ? need.duration : undefined;
+}
