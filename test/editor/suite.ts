@@ -173,7 +173,8 @@ function untilRules(document: vscode.TextDocument, rules: string[]): Promise<voi
 async function until(check: () => unknown): Promise<void> {
   for (const deadline = Date.now() + 15_000; ; await sleep(100)) {
     try {
-      return void (await check());
+      await check();
+      return;
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }

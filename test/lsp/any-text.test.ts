@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Position } from 'vscode-languageserver';
+import { type LogMessageParams, MessageType, type Position } from 'vscode-languageserver';
 import { openScript } from '../support/language-client';
 import { PROJECT_ROOT } from '../support/toolchain';
 
@@ -46,7 +46,9 @@ test('random edits of real scripts', { timeout: 600_000 }, async () => {
       ...hovers,
     ]);
 
-    expect(script.client.received('window/logMessage')).toEqual([]);
+    expect(
+      script.client.received<LogMessageParams>('window/logMessage').filter(({ type }) => type === MessageType.Error),
+    ).toEqual([]);
     expect(JSON.stringify([answers[1], answers.slice(4)])).not.toMatch(/undefined|NaN[a-z]|\[object/);
     const positions = positionsIn([diagnostics, answers]);
     expect(positions.map((it) => document.positionAt(document.offsetAt(it)))).toEqual(positions);

@@ -54,6 +54,7 @@ export function serve(connection: Connection, rulePages: string): void {
     followDefaults(session);
     answerAboutDocuments(session);
     answerAboutWorkspace(session, params);
+    connection.console.info(`windowlint ${version} has started, on Node ${process.version}.`);
     const diagnosticProvider = client.pullsDiagnostics ? CAPABILITIES.diagnosticProvider : undefined;
     return { capabilities: { ...CAPABILITIES, diagnosticProvider }, serverInfo: { name: 'windowlint', version } };
   });

@@ -1,0 +1,191 @@
+// The packed extension, used with mouse and keyboard. With UPDATE_IMAGES=1 it also takes the pictures for the docs.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFailed, beforeEach, test } from 'vitest';
+import { type Editor, startEditor } from '../support/editor';
+import { temporaryFolder, writeFiles } from '../support/folders';
+import { withSettings } from '../support/language-client';
+import { packVsix } from '../support/packages';
+
+const FLOW = 'hourly-flow.py';
+
+const FILES = {
+  [FLOW]: withSettings(
+    ['mode = "interval"', 'interval = "5min"', 'start-offset = "1h"', 'realtime-offset = "2min"'],
+    '\n# Hourly mean of the feed flow, without the dips while the pump is off.\nrunning = x1.where(x1 > 0.5)\ny1 = running.resample("1h").mean()\n',
+  ),
+  'pyproject.toml': '[tool.windowlint]\nfunctions = { x1 = "discrete", x2 = "discrete" }\n',
+  'chiller-load.py': withSettings(['start-offset = "8h"'], 'y1 = x1.rolling("24h").mean()\n'),
+  'daily-energy.py': withSettings(['hold-back = "24h"', 'realtime-offset = "5min"'], 'y1 = x1.resample("D").sum()\n'),
+  'gas-total.py': 'y1 = x1.cumsum()\n',
+  'pump-efficiency.py': withSettings(['hold-back = "1h"'], 'y1 = x1.mul(100).div(x2)\n'),
+  'tank-level.py': 'y1 = x1.rolling("30min", center=True).median()\n',
+  'vibration.py': 'import vendor\n\ny1 = vendor.envelope(x1)\n',
+  'helpers.py': 'def percent(share):\n    return 100 * share\n',
+};
+
+let editor: Editor;
+
+beforeAll(async () => {
+  const folder = temporaryFolder();
+  editor = await startEditor({
+    files: FILES,
+    open: FLOW,
+    vsix: packVsix(folder),
+    untrusted: true,
+    viewport: { width: 1100, height: 680 },
+    scale: 1.5,
+    settings: {
+      'breadcrumbs.enabled': false,
+      'editor.codeActionsOnSave': { 'source.fixAll': 'explicit', quickfix: 'explicit' },
+      'editor.hover.above': false,
+      'editor.stickyScroll.enabled': false,
+      'security.workspace.trust.banner': 'never',
+    },
+  });
+  rmSync(folder, { recursive: true });
+  await editor.runCommand('View: Close Primary Side Bar');
+});
+
+beforeEach(({ task }) => onTestFailed(() => editor.screenshot(`failed ${task.name.replaceAll(/\W+/g, ' ')}`)));
+
+afterAll(() => editor?.close());
+
+const find = (selector: string, hasText?: string | RegExp) =>
+  editor.page.locator(selector, { hasText }).filter({ visible: true }).first();
+const textOf = async (locator: Locator) => (await locator.innerText()).replaceAll('\u00A0', ' ');
+
+async function pointAtSquiggle(file: string): Promise<void> {
+  const squiggle = editor.squiggles(file).first();
+  await squiggle.waitFor();
+  const { x, y, height } = (await squiggle.boundingBox())!;
+  await editor.page.mouse.move(x + 20, y + height / 2, { steps: 5 });
+}
+
+async function clickSquiggle(file: string): Promise<void> {
+  await pointAtSquiggle(file);
+  await editor.page.mouse.down();
+  await editor.page.mouse.up();
+}
+
+async function openQuickFixes(file: string): Promise<void> {
+  await clickSquiggle(file);
+  await editor.page.mouse.move(900, 100);
+  await find('.lightBulbWidget, .glyph-margin-widgets [class*="codicon-gutter-lightbulb"]').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+.');
+  await find('.action-widget .monaco-list-row.action').waitFor();
+}
+
+// Each test goes on from where the one before it stopped.
+
+test('in Restricted Mode, a wrong offset has a squiggle, and its hover explains it', async () => {
+  await find('.statusbar-item', 'Restricted Mode').waitFor();
+  await pointAtSquiggle(FLOW);
+  const hover = find('.monaco-hover', 'Time Alignment');
+  expect(await textOf(hover)).toContain('Output hold-back of 1h needed');
+  expect(await textOf(hover)).toContain('09:00–10:00 is stamped 09:00');
+  expect(await textOf(hover)).toContain('1h2min behind now');
+  await find('.codelens-decoration', 'Output hold-back').waitFor();
+  await find('.monaco-hover', 'Quick Fix').waitFor();
+  await editor.screenshot('hover', { forDocs: true });
+});
+
+test("the finding's link shows its rule's page", async () => {
+  await find('.monaco-hover a', 'short-hold-back').click();
+  await editor.webview().locator('h1', { hasText: 'short-hold-back' }).waitFor();
+  await editor.screenshot('rule-page');
+  await find('.tab[aria-label*="short-hold-back"] .codicon-close').click();
+});
+
+test('saving fixes nothing', async () => {
+  await clickSquiggle(FLOW);
+  await editor.page.keyboard.press('End');
+  await editor.page.keyboard.type(' ');
+  await editor.page.keyboard.press('ControlOrMeta+s');
+  await expect.poll(() => readFileSync(join(editor.folder, FLOW), 'utf8')).toBe(`${FILES[FLOW].trimEnd()} \n`);
+});
+
+test('the tasks view lists the worst first, and follows the disk', async () => {
+  await editor.runCommand('windowlint: Show All Tasks');
+  const rows = editor.page.locator('.panel .monaco-list-row');
+  await find('.panel .monaco-list-row', 'chiller-load.py').waitFor();
+  await editor.runCommand('View: Toggle Maximized Panel');
+  await expect
+    .poll(() => rows.locator('.label-name').allInnerTexts())
+    .toEqual([
+      ...'Writes wrong values|chiller-load.py|hourly-flow.py|Cannot be made right|gas-total.py'.split('|'),
+      ...'Not understood|vibration.py|No offsets recorded|tank-level.py'.split('|'),
+      ...'Needless lag|pump-efficiency.py|Fine|daily-energy.py'.split('|'),
+    ]);
+  expect(await textOf(rows.filter({ hasText: FLOW }))).toMatch(
+    /start offset 1h → 0.*hold-back 0 → 1h.*lag 2min → 1h2min/,
+  );
+  await editor.screenshot('tasks', { forDocs: true });
+
+  writeFiles(editor.folder, { 'new-task.py': 'y1 = x1.abs()\n' });
+  await rows.filter({ hasText: 'new-task.py' }).waitFor();
+  await editor.runCommand('View: Toggle Maximized Panel');
+  await editor.runCommand('View: Toggle Panel Visibility');
+});
+
+test('the quick fix records the offsets, the squiggle goes, and a reminder names Stream', async () => {
+  await openQuickFixes(FLOW);
+  await editor.screenshot('quick-fix', { forDocs: true });
+  await editor.page.keyboard.press('Enter');
+  await expect.poll(() => editor.squiggles(FLOW).count()).toBe(0);
+  expect(await editor.visibleText(FLOW)).toContain('# hold-back = "1h"');
+  expect(await editor.visibleText(FLOW)).not.toContain('start-offset');
+  await find('.notification-toast', 'Output hold-back to 1h').waitFor();
+  await editor.screenshot('fixed');
+  await editor.runCommand('Notifications: Clear All Notifications');
+});
+
+test('the code lens copies a value', async () => {
+  await find('.codelens-decoration a', 'Output hold-back').click();
+  await find('.statusbar-item', 'Copied 1h').waitFor();
+  expect(await editor.page.evaluate(() => navigator.clipboard.readText())).toBe('1h');
+});
+
+test('the language status item gives the verdict', async () => {
+  await find('[id="status.languageStatus"]').click();
+  await find('.hover-language-status', 'windowlint: fine').waitFor();
+  await editor.screenshot('status');
+  await editor.page.keyboard.press('Escape');
+});
+
+test('keys are suggested while typing in the settings block', async () => {
+  await editor.code(FLOW).locator('.view-line', { hasText: 'tool.windowlint' }).click();
+  await editor.page.keyboard.press('End');
+  await editor.page.keyboard.type('\n# max-g', { delay: 100 });
+  await find('.suggest-widget .monaco-list-row.focused', 'max-gap').waitFor();
+  await editor.screenshot('completion');
+  await editor.page.keyboard.press('Enter');
+  await editor.page.keyboard.type('5min');
+  await expect.poll(() => editor.visibleText(FLOW)).toContain('# max-gap = "5min"\n');
+});
+
+test('a fix that needs a value leaves it ready to be typed', async () => {
+  await editor.open('vibration.py');
+  await openQuickFixes('vibration.py');
+  await editor.page.keyboard.press('Enter');
+  await find('.statusbar-item', '1 selected').waitFor();
+  await editor.page.keyboard.type('2h');
+  await expect.poll(() => editor.visibleText('vibration.py')).toContain('history=2h');
+});
+
+test('the log shows that the server started, and no error', async () => {
+  await editor.runCommand('windowlint: Show Log');
+  const log = find('.panel .view-lines', /windowlint\s[\d.]+\shas\sstarted/);
+  expect(await textOf(log)).not.toContain('[error]');
+  await editor.runCommand('View: Toggle Panel Visibility');
+});
+
+test('the walkthrough opens an example that has something to fix', async () => {
+  await editor.runCommand('Welcome: Open Walkthrough');
+  await find('.quick-input-list .monaco-list-row', 'Get started with windowlint').click();
+  await editor.webview().getByText('no later run corrects it').waitFor();
+  await editor.screenshot('walkthrough');
+  await find('.getting-started-step .monaco-button', 'Open an Example Task').click();
+  await editor.squiggles('Untitled-1').first().waitFor();
+});
