@@ -1,15 +1,15 @@
-import type { Declaration } from '../analysis/result';
+import type { Declaration, SideName } from '../analysis/result';
 import { type Comment, commentsOf, type ParsedScript, statementOf } from '../syntax/parse';
 import { lineAt, startOfNextLine } from '../text/lines';
 import { contains, type Span } from '../text/span';
-import { parseDuration } from '../time/duration';
+import { type ParsedDuration, parseDuration } from '../time/duration';
 import type { Block } from './block';
 import type { SettingProblem } from './table';
 
 /** The `# windowlint: …` comments of a script. */
 export interface Directives {
   readonly suppressions: readonly Suppression[];
-  readonly declarations: readonly Declaration[];
+  readonly declarations: readonly Declared[];
   readonly problems: readonly DirectiveProblem[];
 }
 
@@ -19,6 +19,11 @@ export interface Suppression {
   /** It silences the findings that start in here. */
   readonly scope: Span;
   readonly rules: readonly NamedRule[];
+}
+
+/** `# windowlint: history=2h future=0 reason` */
+export interface Declared extends Declaration {
+  readonly reason: string;
 }
 
 export interface NamedRule extends Span {
@@ -36,12 +41,13 @@ export const BLANK = '?';
 const DIRECTIVE = /(#[ \t]*windowlint[ \t]*:[ \t]*)([^#]*)/gi;
 const IGNORE = /^(ignore[ \t]*\[)([^\]]*)\]/i;
 const SIDE = /\b(history|future)[ \t]*=/gi;
-const USAGE = 'Write "ignore[rule] reason" or "history=2h future=0" after "windowlint:".';
+const NOT_UNDERSTOOD =
+  'This directive is not understood. Write "ignore[rule] reason" or "history=2h future=0" after "windowlint:".';
 const MAX_DURATION_WORDS = 10;
 
 export function readDirectives(script: ParsedScript, block: Block | undefined): Directives {
   const suppressions: Suppression[] = [];
-  const declarations: Declaration[] = [];
+  const declarations: Declared[] = [];
   const problems: DirectiveProblem[] = [];
   if (!/windowlint[ \t]*:/i.test(script.text)) return { suppressions, declarations, problems };
 
@@ -79,37 +85,40 @@ function readRuleNames(body: string, bodyStart: number): NamedRule[] {
 }
 
 /** Gives the problem if they cannot be read. */
-function readSides(body: string): Pick<Declaration, 'history' | 'future'> | string {
+function readSides(body: string): Pick<Declared, SideName | 'reason'> | string {
   const [before, ...parts] = body.split(SIDE);
-  if (before !== '' || parts.length === 0) return `This directive is not understood. ${USAGE}`;
+  if (before !== '' || parts.length === 0) return NOT_UNDERSTOOD;
 
-  const sides: { history?: number; future?: number } = {};
+  const sides: { history?: number; future?: number; reason: string } = { reason: '' };
   for (let index = 0; index < parts.length; index += 2) {
     const side = parts[index]?.toLowerCase() === 'history' ? 'history' : 'future';
     if (sides[side] !== undefined) return `The ${side} is declared twice.`;
-    const duration = readLeadingDuration(parts[index + 1] ?? '');
-    if (typeof duration === 'string') return `${side}: ${duration}`;
-    sides[side] = duration;
+    const read = readLeadingDuration(parts[index + 1] ?? '');
+    if (typeof read === 'string') return `${side}: ${read}`;
+    if (/^\w+ ?=/.test(read.rest)) return NOT_UNDERSTOOD;
+    sides[side] = read.duration;
+    sides.reason = `${sides.reason} ${read.rest}`.trim();
   }
   return sides;
 }
 
 /** A reason may follow it. A number straight after it is more likely the rest of a mistyped duration. */
-function readLeadingDuration(text: string): number | string {
-  const words = text.trim().split(/\s+/, MAX_DURATION_WORDS);
-  const parse = (count: number) =>
+function readLeadingDuration(text: string): { duration: number; rest: string } | string {
+  const words = text.trim().split(/\s+/);
+  if (words[0] === BLANK) return `Replace the ${BLANK} with a duration, such as 2h, or with 0.`;
+  const parse = (count: number): ParsedDuration =>
     parseDuration(
       words
         .slice(0, count)
         .join(' ')
         .replaceAll(/^["']|["']?[,;:]?$/g, ''),
     );
-  if (words[0] === BLANK) return `Replace the ${BLANK} with a duration, such as 2h, or with 0.`;
-  for (let count = words.length; count > 0; count--) {
+
+  for (let count = Math.min(words.length, MAX_DURATION_WORDS); count > 0; count--) {
     const { duration } = parse(count);
     if (duration === undefined) continue;
-    const isCutShort = /^(?:and )?\d/.test(words.slice(count).join(' '));
-    return isCutShort ? (parse(words.length).problem ?? duration) : duration;
+    const rest = words.slice(count).join(' ');
+    return /^(?:and )?\d/.test(rest) ? (parse(count + 2).problem ?? NOT_UNDERSTOOD) : { duration, rest };
   }
-  return parse(/^\d+$/.test(words[0] ?? '') ? 2 : 1).problem ?? USAGE;
+  return parse(/^\d+$/.test(words[0] ?? '') ? 2 : 1).problem ?? NOT_UNDERSTOOD;
 }

@@ -26,7 +26,7 @@ export function declarationEdit(
     const value = sides[side] ?? existing?.[side];
     return value === undefined ? [] : `${side}=${value === BLANK ? value : formatDuration(value)}`;
   });
-  const directive = ['# windowlint:', ...words, ...(reason === undefined ? [] : [reason])].join(' ');
+  const directive = ['# windowlint:', ...words, reason ?? existing?.reason ?? ''].join(' ').trimEnd();
   return existing ? { ...existing.span, text: directive } : lineAbove(script.text, statement, directive);
 }
 

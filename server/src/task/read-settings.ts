@@ -30,10 +30,7 @@ const STRAY_HEADER = /^[ \t]*#[ \t]*\[tool\.windowlint\][ \t]*$/m;
 export function readSettings(text: string, defaults?: FolderDefaults): TaskRecord {
   const blocks = findBlocks(text);
   const block = ownBlock(blocks);
-  const table =
-    block && mentionsTool(block.toml)
-      ? readTable(text, readToml(block.toml, block.content.start), defaults?.settings)
-      : undefined;
+  const table = block && readOwnTable(text, block.toml, block.content.start, defaults?.settings);
   const problems = [...(table?.problems ?? []), ...fenceProblems(text, blocks, table !== undefined)];
 
   const own = table?.settings ?? {};
@@ -45,16 +42,20 @@ export function readSettings(text: string, defaults?: FolderDefaults): TaskRecor
 
 /** Gives nothing if the file has no table of ours, so that the search goes on in the folder above. */
 export function readFolderDefaults(path: string, text: string): FolderDefaults | undefined {
-  if (!mentionsTool(text)) return undefined;
-  const document = readToml(text);
-  // A broken file that names windowlint only as a dependency is not ours to complain about.
-  const isBrokenElsewhere = document.errors.length > 0 && !/tool\W+windowlint/.test(text);
-  const table = readTable(text, isBrokenElsewhere ? { ...document, errors: [] } : document);
+  const table = readOwnTable(text, text, 0);
   return table && { ...table, path, text };
 }
 
 export function ownBlock(blocks: readonly Block[]): Block | undefined {
   return blocks.find(({ toml }) => mentionsTool(toml)) ?? blocks[0];
+}
+
+function readOwnTable(text: string, toml: string, base: number, inherited?: TaskSettings): SettingsTable | undefined {
+  if (!mentionsTool(toml)) return undefined;
+  const document = readToml(toml, base);
+  // Broken TOML that names windowlint only as a dependency is not ours to complain about.
+  const isBrokenElsewhere = document.errors.length > 0 && !/tool\W{1,99}windowlint/.test(toml);
+  return readTable(text, isBrokenElsewhere ? { ...document, errors: [] } : document, inherited);
 }
 
 function mentionsTool(toml: string): boolean {

@@ -98,7 +98,8 @@ function groupByKey(parts: readonly (Pair | Header)[]): Map<string, { entry: Ent
       written.set(key, { entry, value: isWhole ? part.value : members });
       if (!isWhole) spread.set(key, members);
     }
-    if ('value' in part) spread.get(key)?.set(part.path.slice(depth + 1).join('.'), part.value);
+    const member = part.path.slice(depth + 1).join('.');
+    if (part.path.length > depth + 1) spread.get(key)?.set(member, 'value' in part ? part.value : new Map());
   }
   return written;
 }

@@ -10,9 +10,8 @@ export interface TomlDocument {
   /** In the order of the text. The members of an inline table follow it. */
   readonly pairs: readonly Pair[];
   readonly headers: readonly Header[];
-  /** The lines that do not parse. The rest is read without them, unless `isLost`. */
+  /** The lines that do not parse. The rest is read without them, where that can be done. */
   readonly errors: readonly TomlError[];
-  readonly isLost: boolean;
 }
 
 export interface Pair {
@@ -45,14 +44,14 @@ export function readToml(toml: string, base = 0): TomlDocument {
   const errors: TomlError[] = [];
   const lost = (message?: string): TomlDocument => {
     const why = message === undefined ? errors.slice(0, 1) : [{ span: { start: base, end: base }, message }];
-    return { pairs: [], headers: [], errors: why, isLost: true };
+    return { pairs: [], headers: [], errors: why };
   };
   if (toml.length > MAX_LENGTH) return lost(`It is longer than the limit of ${MAX_LENGTH} characters`);
 
   let source = toml.replace(/^\uFEFF/, ' ');
   while (errors.length < MAX_RECOVERIES) {
     try {
-      return { ...flatten(parseTOML(source, { tomlVersion: '1.1' }), base), errors, isLost: false };
+      return { ...flatten(parseTOML(source, { tomlVersion: '1.1' }), base), errors };
     } catch (error) {
       if (error instanceof RangeError) return lost('It is nested too deeply');
       if (!(error instanceof ParseError)) throw error;
