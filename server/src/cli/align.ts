@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError } from 'commander';
 import { align, type AlignOptions, defaultWindow } from '../align/align';
 import type { Channel, TimeWindow } from '../align/channel';
@@ -55,6 +56,8 @@ export async function runAlign(argv: readonly string[]): Promise<number> {
   const command = describeCommand();
   const exitCode = parseArguments(command, argv);
   if (exitCode !== undefined) return exitCode;
+  // V8 sees the first rows survive, and would put a million short-lived ones in its old space: a fifth of the time.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   try {
     await alignExport(command.args[0]!, command.opts<Options>());
     return EXIT.clean;

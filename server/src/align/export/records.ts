@@ -6,7 +6,7 @@ import { formatCount, MAX_ROW_LENGTH } from '../limits';
 import { quote } from './report';
 
 /** Small enough that a piece's cells die young, and that a cancellation is noticed at once. */
-const PIECE_LENGTH = 32_768;
+const PIECE_LENGTH = 8192;
 
 export type RowVisitor = (cells: readonly string[], line: number) => void;
 

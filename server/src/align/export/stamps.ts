@@ -9,6 +9,7 @@ const TIME_OF_DAY = new RegExp(String.raw`^(?=\d+:)${CLOCK}${ZONE}$`, 'i');
 const COMPACT = /^(\d{8})[T _]?(\d\d)(\d\d)(\d\d)(?!\d)/;
 const PLAIN_NUMBER = /^\d+(?:[.,](\d+))?$/;
 const LONGEST_STAMP = 100;
+const MILLISECONDS_BY_PLACE = [100, 10, 1];
 
 /** Spreadsheets count days from here. */
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
@@ -42,11 +43,8 @@ export class StampReader {
     return !Number.isNaN(this.readAnyForm(text, (date) => (this.dates.isDate(date) ? 0 : NaN)));
   }
 
-  /** The commonest form, several times quicker than by pattern: 2026-03-17T08:00:00, with or without .000 and Z. */
+  /** The commonest form, several times quicker than by pattern: 2026-03-17T08:00:00, any fraction, and Z or +01:00. */
   private readIso(text: string): number {
-    const isUtc = text[text.length - 1] === 'Z';
-    const length = isUtc ? text.length - 1 : text.length;
-    if (length !== 19 && (length !== 23 || text[19] !== '.')) return NaN;
     if (text[4] !== '-' || text[7] !== '-' || text[13] !== ':' || text[16] !== ':') return NaN;
     if (text[10] !== 'T' && text[10] !== ' ') return NaN;
 
@@ -58,8 +56,17 @@ export class StampReader {
       this.lastDate = date;
       this.lastMidnight = calendarDate(year, month, day);
     }
-    const milliseconds = length === 23 ? twoDigits(text, 20) * 10 + (twoDigits(text, 21) % 10) : 0;
-    if (isUtc) this.offset = 0;
+
+    let at = 19;
+    let milliseconds = 0;
+    if (text[at] === '.') {
+      for (let digit; (digit = digitAt(text, ++at)) >= 0;)
+        milliseconds += digit * (MILLISECONDS_BY_PLACE[at - 20] ?? 0);
+    }
+    if (at < text.length) {
+      this.offset = text[at] === 'Z' && at === text.length - 1 ? 0 : isoOffset(text, at);
+      if (Number.isNaN(this.offset)) return NaN;
+    }
     return this.lastMidnight + timeOfDay(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17), milliseconds);
   }
 
@@ -73,8 +80,8 @@ export class StampReader {
     if (!match) return readDate(text);
     const [, date, hour, minute, second = '0', fraction, half, utc, letters, sign, hours, minutes = '0'] = match;
     if (sign) {
-      if (+hours! > 14 || +minutes > 59) return NaN;
-      this.offset = (sign === '-' ? -1 : 1) * (+hours! * HOUR + +minutes * MINUTE);
+      this.offset = offsetOf(sign, +hours!, +minutes);
+      if (Number.isNaN(this.offset)) return NaN;
     } else if (utc) this.offset = 0;
     else this.hasAbbreviation = letters !== undefined;
 
@@ -109,8 +116,20 @@ function timeOfDay(hour: number, minute: number, second: number, milliseconds: n
   return minute < 60 && second < 60 && time <= DAY ? time : NaN;
 }
 
+function isoOffset(text: string, at: number): number {
+  if (text.length !== at + 6 || text[at + 3] !== ':' || (text[at] !== '+' && text[at] !== '-')) return NaN;
+  return offsetOf(text[at], twoDigits(text, at + 1), twoDigits(text, at + 4));
+}
+
+function offsetOf(sign: string, hours: number, minutes: number): number {
+  return hours <= 14 && minutes < 60 ? (sign === '-' ? -1 : 1) * (hours * HOUR + minutes * MINUTE) : NaN;
+}
+
 function twoDigits(text: string, at: number): number {
-  const tens = text.charCodeAt(at) - 48;
-  const ones = text.charCodeAt(at + 1) - 48;
-  return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NaN;
+  return digitAt(text, at) * 10 + digitAt(text, at + 1);
+}
+
+function digitAt(text: string, at: number): number {
+  const digit = text.charCodeAt(at) - 48;
+  return digit >= 0 && digit <= 9 ? digit : NaN;
 }

@@ -32,8 +32,9 @@ export class ValueReader {
   /** NaN if the text is neither a finite number nor a state such as ON. */
   read(text: string, line: number): number {
     const plain = this.readPlain(text, line);
-    if (!Number.isNaN(plain)) return plain;
-    const value = this.readAnyForm(clean(text).normalize('NFKC').replace(OTHER_MINUS, '-$1$2$3'), line);
+    const value = Number.isNaN(plain)
+      ? this.readAnyForm(clean(text).normalize('NFKC').replace(OTHER_MINUS, '-$1$2$3'), line)
+      : plain;
     return Number.isFinite(value) ? value + 0 : NaN;
   }
 
@@ -57,9 +58,8 @@ export class ValueReader {
     throw new AmbiguousExportError(message, 'decimal', text, ['point', 'comma']);
   }
 
-  /** Up to 15 digits and one mark. Both sides of the division are exact, so it rounds as `Number` does. */
+  /** Digits with at most one mark. */
   private readPlain(text: string, line: number): number {
-    if (text.length > 15) return NaN;
     const start = text[0] === '-' ? 1 : 0;
     let digits = 0;
     let markAt = -1;
@@ -70,14 +70,17 @@ export class ValueReader {
       else return NaN;
     }
     if (text.length === start) return NaN;
+    // With up to 15 digits both sides of the division are exact, so it rounds as `Number` does.
+    const isShort = text.length <= 15;
     if (markAt > 0) {
       const mark = text[markAt] === '.' ? 'point' : 'comma';
       const decimals = text.length - markAt - 1;
       const isDoubtful = decimals === 3 && markAt - start <= 3 && text[start] !== '0';
       (isDoubtful ? this.doubt : this.proof)[mark] ??= { text, line };
-      if (!isDoubtful || mark === this.decimal) digits /= POWERS_OF_TEN[decimals]!;
+      if (isShort && (!isDoubtful || mark === this.decimal)) digits /= POWERS_OF_TEN[decimals]!;
     }
-    return start === 1 ? 0 - digits : digits;
+    if (!isShort) return Number(text.replace(',', '.'));
+    return start === 1 ? -digits : digits;
   }
 
   private readAnyForm(text: string, line: number): number {
