@@ -62,6 +62,9 @@ export interface Diagnostic extends Place {
   readonly excerpt: readonly [before: string, marked: string, after: string];
 }
 
+/** How much of a long line is kept on each side of a finding's start. */
+const EXCERPT_REACH = 120;
+
 export function taskOutcome(path: string, task: CheckedTask, fixed?: OffsetChange): TaskOutcome {
   const { status, settings, analysis, advice } = task;
   return {
@@ -94,15 +97,24 @@ function diagnosticsOf({ text, findings }: CheckedTask): Diagnostic[] {
   const positionOf = positionsIn(text);
   const placeOf = ({ start, end }: Span): Place => ({ start: positionOf(start), end: positionOf(end) });
   return findings.map(({ rule, severity, message, span, related }) => {
-    const line = lineAt(text, span.start);
-    const [start, end] = [Math.max(span.start, line.start), Math.min(span.end, line.end)];
     return {
       rule,
       severity,
       message,
       ...placeOf(span),
       related: related.map((it) => ({ message: it.message, ...placeOf(it.span) })),
-      excerpt: [text.slice(line.start, start), text.slice(start, end), text.slice(Math.max(start, end), line.end)],
+      excerpt: excerptOf(text, span),
     };
   });
+}
+
+function excerptOf(text: string, span: Span): Diagnostic['excerpt'] {
+  const from = Math.max(0, span.start - EXCERPT_REACH);
+  const near = text.slice(from, span.start + EXCERPT_REACH);
+  const line = lineAt(near, span.start - from);
+  const start = Math.max(span.start - from, line.start);
+  const end = Math.max(start, Math.min(span.end - from, line.end));
+  const lead = from > 0 && line.start === 0 ? '…' : '';
+  const tail = line.end === near.length && from + near.length < text.length ? '…' : '';
+  return [lead + near.slice(line.start, start), near.slice(start, end), near.slice(end, line.end) + tail];
 }

@@ -15,7 +15,7 @@ export interface Block {
 
 const OPENER = /(?<=^\uFEFF?)#[ \t]*\/\/\/[ \t]*script[ \t]*$/gim;
 const FENCE = /^#[ \t]*\/\/\/[ \t]*([\w-]*)[ \t]*$/;
-const COMMENT_OR_QUOTE = /#[^\r\n]*|\\[^]|"""|'''|["'\r\n]/g;
+const COMMENT_OR_QUOTE = /#|\\(?:\r\n|[^])|"""|'''|["'\r\n]/g;
 /** One block is right and a second is reported, so more need not be found. */
 const MAX_BLOCKS = 8;
 
@@ -64,8 +64,8 @@ function stringTest(text: string): (offset: number) => boolean {
       const match = tokens.exec(text);
       if (match === null || match.index >= offset) break;
       const [token] = match;
-      const isText = quote !== undefined && token.startsWith('#');
-      at = match.index + (isText ? 1 : token.length);
+      const isComment = quote === undefined && token === '#';
+      at = isComment ? lineAt(text, match.index).end : match.index + token.length;
       if (quote === undefined) quote = /^["']/.test(token) ? token : undefined;
       else if (token.startsWith(quote) || (quote.length === 1 && /^[\r\n]/.test(token))) quote = undefined;
     }

@@ -51,8 +51,11 @@ export function readDirectives(script: ParsedScript, block: Block | undefined): 
   const problems: DirectiveProblem[] = [];
   if (!/windowlint[ \t]*:/i.test(script.text)) return { suppressions, declarations, problems };
 
+  let scope: Span | undefined;
   for (const comment of commentsOf(script)) {
-    let scope: Span | undefined;
+    // Comments within one long statement share the search for its ends.
+    if (scope !== undefined && (!contains(scope, comment) || (block && contains(block.span, comment))))
+      scope = undefined;
     for (const { index, 1: lead = '', 2: rest = '' } of `#${comment.text}`.matchAll(DIRECTIVE)) {
       const body = rest.trimEnd();
       const bodyStart = comment.start + index + lead.length;

@@ -28,16 +28,23 @@ export function lineEndOf(text: string): string {
 export function positionsIn(text: string): (offset: number) => Position {
   const starts = [text.startsWith('\uFEFF') ? 1 : 0];
   for (const { index, 0: lineEnd } of text.matchAll(/\r\n?|\n/g)) starts.push(index + lineEnd.length);
+  const pairs = Array.from(text.matchAll(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g), ({ index }) => index + 2);
   return (offset) => {
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    const before = text.slice(starts[low], offset);
-    return { line: low + 1, column: before.replaceAll(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g, '_').length + 1 };
+    const line = Math.max(1, countUpTo(starts, offset));
+    const start = starts[line - 1] ?? 0;
+    return { line, column: Math.max(0, offset - start) - (countUpTo(pairs, offset) - countUpTo(pairs, start)) + 1 };
   };
+}
+
+/** How many of the sorted offsets are at most `limit`. */
+function countUpTo(offsets: readonly number[], limit: number): number {
+  let [low, high] = [0, offsets.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((offsets[middle] ?? 0) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function isLineEnd(character: string | undefined): boolean {

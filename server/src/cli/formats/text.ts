@@ -5,8 +5,6 @@ import type { Diagnostic, Outcome } from '../file-outcome';
 import { counted, describeFixes, describeNoTasks, printable } from './terminal';
 
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const;
-/** How much of a long line to show before, in and after the finding. */
-const EXCERPT = { before: 80, marked: 120, after: 60 };
 
 export function formatText(outcome: Outcome, { colour }: { readonly colour: boolean }): string {
   const colours = createColors(colour);
@@ -24,7 +22,7 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors): string
   const headline = `${place} ${paint(`${severity}[${rule}]`)} ${printable(message)}\n`;
   if (severity === 'hint') return headline;
 
-  const [before, marked, after] = shorten(diagnostic.excerpt);
+  const [before = '', marked = '', after = ''] = diagnostic.excerpt.map((it) => printable(it.replaceAll('\t', '    ')));
   const margin = ' '.repeat(String(start.line).length + 2);
   const carets = paint('^'.repeat(Math.max(1, widthOf(marked))));
   return [
@@ -33,16 +31,6 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors): string
     `${margin} ${colours.dim('|')} ${' '.repeat(widthOf(before))}${carets}\n`,
     ...related.map((it) => `${margin} ${colours.dim('=')} line ${it.start.line}: ${printable(it.message)}\n`),
   ].join('');
-}
-
-function shorten([before, marked, after]: Diagnostic['excerpt']): [string, string, string] {
-  const show = (text: string): string => printable(text.replaceAll('\t', '    '));
-  const head = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
-  return [
-    show(before.length > EXCERPT.before ? `…${before.slice(-EXCERPT.before)}` : before),
-    show(head(marked, EXCERPT.marked)),
-    show(marked.length > EXCERPT.marked ? '' : head(after, EXCERPT.after)),
-  ];
 }
 
 function widthOf(text: string): number {
