@@ -27,7 +27,7 @@ export async function findCauses(
 
   const onFinalRows = faults.map((fault) => ({ ...fault, written: valueAt(final.outputs, fault) }));
   const stillWrong = onFinalRows.filter((pair) => !isSame(pair, pair.written, pair.truth));
-  const isRounding = await bench.judge.roundingTest(stillWrong, run.read);
+  const isRounding = await bench.rounding.testFor(stillWrong, run.read);
   const sides = await findSides(
     bench,
     run.read,

@@ -31,8 +31,13 @@ function likeliestFault(task: ReplayTask): string {
 export function notesOn(bench: Bench, current: Trial): string[] {
   const { task, timetable } = bench;
   return [
-    ...[onEmptyOutputs(task, current), onLuck(task, current), onFailedRuns(current), onIgnoredHoldBack(task)],
-    ...[onShortExport(bench), onVersion(bench), timetable.note],
+    onEmptyOutputs(task, current),
+    onLuck(task, current),
+    onFailedRuns(current),
+    onIgnoredHoldBack(task),
+    onShortExport(bench),
+    onVersion(bench),
+    timetable.note,
   ].filter((note) => note !== undefined);
 }
 

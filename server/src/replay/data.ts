@@ -14,7 +14,10 @@ import { makeTimetable } from './timetable';
 
 const TOO_MANY_ROWS = 'Choose a longer interval, or export a shorter period.';
 
-export function prepareData(given: ReplayTask, request: ReplayRequest): Omit<Bench, 'runner' | 'judge'> {
+export function prepareData(
+  given: ReplayTask,
+  request: ReplayRequest,
+): Pick<Bench, 'task' | 'feed' | 'timetable' | 'scale'> {
   const sample = given.channels ? undefined : sampleChannels(given);
   const channels = given.channels ?? sample!.channels;
   const extent = extentOf(channels);

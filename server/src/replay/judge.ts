@@ -1,33 +1,22 @@
 // When two values count as the same.
-import { countBefore, type TimeWindow } from '../align/channel';
-import type { Rows } from '../align/rows';
+import type { TimeWindow } from '../align/channel';
 import { DEFAULT_TOLERANCE } from '../task/settings';
-import { distance, type Pair, pairsIn, valueAt } from './compare';
-import type { ScriptRunner } from './python/script-runner';
-import { seededRandom } from './random';
-import { isKnown, needsOf, sidesCut } from './reach';
+import { distance, type Pair, pairsIn } from './compare';
+import { needsOf } from './reach';
 import type { Series } from './result';
 import type { ReplayTask } from './task';
 
 /** Rounding that needs no further proof, as parts of a series' spread and of the value. */
 const ROUNDING = { ofSpread: 1e-8, ofValue: 1e-11 };
-/** A few hundred units in the last place: enough to round differently, and far below any sensor's resolution. */
-const NUDGE = 1e-13;
-/** How far rounding may exceed what a few nudges showed, and over how many stamps each way they are pooled. */
-const NOISE = { margin: 20, neighbours: 3 };
-/** Where the reach is not known, an error past this part of the spread is never put down to rounding. */
-const MOST_NOISE_IF_OPEN = 1e-3;
 
 export type IsSame = (pair: Pair, a: number, b: number) => boolean;
 
 export class Judge {
-  private readonly spreads: ReadonlyMap<string, number>;
-  private nudged?: Promise<(readonly Series[])[]>;
+  /** Of each series of numbers. Text has none, and has to be equal. */
+  readonly spreads: ReadonlyMap<string, number>;
 
   constructor(
     private readonly task: ReplayTask,
-    private readonly runner: ScriptRunner,
-    private readonly rows: Rows,
     readonly truth: readonly Series[],
   ) {
     const numeric = truth.filter(({ labels }) => labels === undefined);
@@ -53,55 +42,6 @@ export class Judge {
       const limit = allowed.get(name);
       return distance(a, b) <= (limit === undefined ? 0 : limit + ROUNDING.ofValue * (Math.abs(b) || 0));
     };
-  }
-
-  /**
-   * Gives a test of whether a value differs from the true one by rounding alone, although by more than `testFor`
-   * allows. Running sums and ties do that. It holds where nudging the inputs' last digits moves the true value as far.
-   */
-  async roundingTest(faults: readonly Pair[], read: TimeWindow): Promise<(pair: Pair) => boolean> {
-    if (!faults.some((pair) => this.mayBeRounding(pair, read))) return () => false;
-    const nudged = await (this.nudged ??= this.runNudged());
-    return (pair) =>
-      this.mayBeRounding(pair, read) && distance(pair.written, pair.truth) <= NOISE.margin * this.noiseAt(pair, nudged);
-  }
-
-  private mayBeRounding({ name, output, stamp, written, truth }: Pair, read: TimeWindow): boolean {
-    const needs = needsOf(this.task.analysis, output);
-    if (sidesCut(needs, stamp, read) !== 0) return false;
-    return isKnown(needs) || distance(written, truth) <= MOST_NOISE_IF_OPEN * (this.spreads.get(name) ?? 0);
-  }
-
-  private noiseAt(pair: Pair, nudged: readonly (readonly Series[])[]): number {
-    const { name, stamp, truth } = pair;
-    const movedBy = (at: number, value: number): number[] =>
-      nudged.map((outputs) => distance(valueAt(outputs, { name, stamp: at }), value));
-    const noise = movedBy(stamp, truth);
-    const series = this.truth.find((it) => it.name === name);
-    if (series && !series.labels) {
-      const index = countBefore(series.times, stamp);
-      const end = Math.min(series.times.length, index + NOISE.neighbours + 1);
-      for (let near = Math.max(0, index - NOISE.neighbours); near < end; near++) {
-        noise.push(...movedBy(series.times[near]!, series.values[near]!).filter(Number.isFinite));
-      }
-    }
-    return Math.max(0, ...noise);
-  }
-
-  /** All up and all down tip a tie each way; the rest reshuffle a running sum's errors. */
-  private async runNudged(): Promise<(readonly Series[])[]> {
-    const random = seededRandom(0);
-    const jitter = (): number => 2 * random() - 1;
-    const results: (readonly Series[])[] = [];
-    for (const direction of [() => 1, () => -1, jitter, jitter, jitter, jitter]) {
-      const columns = this.rows.columns.map((column) => ({
-        ...column,
-        values: column.values.map((value) => value * (1 + NUDGE * direction())),
-      }));
-      const { series, failure } = await this.runner.run({ times: this.rows.times, columns });
-      if (!failure) results.push(series);
-    }
-    return results;
   }
 }
 

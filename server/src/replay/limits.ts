@@ -6,7 +6,7 @@ import { ReplayError } from './errors';
 export const MAX_RUNS = 10_000;
 /** In the one run over all the data. */
 export const MAX_ROWS = 2_000_000;
-/** Rows times inputs in that run. */
+/** Rows times columns in that run: of the inputs, and of the outputs. */
 export const MAX_CELLS = 10_000_000;
 /** By all the runs under one set of offsets, whose reads overlap. */
 export const MAX_ROWS_READ = 200_000_000;

@@ -76,7 +76,7 @@ async function followToEdge(bench: Bench, side: SideName, probe: Probe): Promise
   return reach;
 }
 
-async function probeAt({ feed, runner, judge }: Bench, side: SideName, cut: number): Promise<Probe> {
+async function probeAt({ feed, runner, judge, rounding }: Bench, side: SideName, cut: number): Promise<Probe> {
   const { times } = feed.all;
   const [before, after] = [times[cut - 1]!, times[cut]!];
   const read = side === 'history' ? { from: after, to: Infinity } : { from: -Infinity, to: after };
@@ -87,7 +87,7 @@ async function probeAt({ feed, runner, judge }: Bench, side: SideName, cut: numb
   const faults: Pair[] = [];
   for (const pair of pairsIn(written, series, judge.truth))
     if (!isSame(pair, pair.written, pair.truth)) faults.push(pair);
-  const isRounding = await judge.roundingTest(faults, read);
+  const isRounding = await rounding.testFor(faults, read);
 
   const reachTo = ({ stamp }: Pair): number => (side === 'history' ? stamp - before : after - stamp);
   const farthest = faults.sort((a, b) => reachTo(b) - reachTo(a)).find((pair) => !isRounding(pair));

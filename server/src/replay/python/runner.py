@@ -40,6 +40,7 @@ class Setup(TypedDict):
     perRow: bool
     seconds: float
     bytes: int
+    cells: int
 
 
 class Rows(TypedDict):
@@ -138,6 +139,9 @@ def run(code: CodeType, setup: Setup, rows: Rows) -> Iterator[dict[str, object]]
     else:
         frames = {name: pd.DataFrame({setup["column"]: column}, index=index.copy()) for name, column in columns.items()}
         outputs = execute(code, setup, frames)
+    cells = sum(output.size for output in outputs.values() if isinstance(output, (pd.Series, pd.DataFrame)))
+    if cells > setup["cells"]:
+        raise OutputError(f"The outputs have {cells:,} cells; the limit is {setup['cells']:,}.")
     for name, output in outputs.items():
         yield from encode_output(str(name), output)
 

@@ -4,7 +4,7 @@ import { DEFAULT_COLUMN } from '../../task/settings';
 import { formatDuration } from '../../time/duration';
 import { SECOND } from '../../time/units';
 import { PythonError, ScriptError } from '../errors';
-import { MEMORY_LIMIT, START_LIMIT, TIME_LIMIT } from '../limits';
+import { MAX_CELLS, MEMORY_LIMIT, START_LIMIT, TIME_LIMIT } from '../limits';
 import type { ReplayOptions } from '../request';
 import type { Replay, ScriptFailure, Series } from '../result';
 import type { ReplayTask } from '../task';
@@ -57,6 +57,7 @@ export class ScriptRunner {
         perRow: task.advice.calculation === 'per-row',
         seconds: timeLimit / SECOND,
         bytes: memoryLimit,
+        cells: MAX_CELLS,
       });
       return new ScriptRunner(process, { timeLimit, memoryLimit }, { path: python, ...versions });
     } catch (error) {

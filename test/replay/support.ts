@@ -1,0 +1,55 @@
+import { replay } from '../../server/src/replay/replay';
+import { Verdict } from '../../server/src/replay/result';
+import { seededRandom } from '../../server/src/replay/random';
+import { DAY, MINUTE } from '../../server/src/time/units';
+import { pythonWithPandas } from '../support/toolchain';
+
+/** A midnight that is also a tick of a 5h30min schedule. */
+export const START = Math.floor(Date.UTC(2026, 2, 17) / (11 * DAY)) * 11 * DAY;
+export const GRID = { mode: 'interval', interval: '5min' };
+
+/** The script's code starts on line 4 + the number of settings. */
+export function task(code, settings: object = GRID) {
+  const toml = (value) =>
+    typeof value === 'object' && !Array.isArray(value)
+      ? `{ ${Object.entries(value)
+          .map(([key, it]) => `${key} = "${String(it)}"`)
+          .join(', ')} }`
+      : JSON.stringify(value);
+  const lines = Object.entries(settings).map(([key, value]) => `# ${key} = ${toml(value)}\n`);
+  return `# /// script\n# [tool.windowlint]\n${lines.join('')}# ///\n${code}\n`;
+}
+
+export function run(text, request = {}, { pandas = 3, ...options }: Record<string, unknown> = {}) {
+  return replay({ text, ...request }, { python: pythonWithPandas(pandas as 2 | 3), ...options });
+}
+
+/** Events are [minutes after START, value, minutes late]. */
+export function channel(name, events: number[][]) {
+  return {
+    name,
+    times: Float64Array.from(events, ([minute]) => START + minute! * MINUTE),
+    values: Float64Array.from(events, ([, value]) => value!),
+    arrivals: events.some((event) => event.length > 2)
+      ? Float64Array.from(events, ([minute, , late = 0]) => START + (minute! + late) * MINUTE)
+      : undefined,
+  };
+}
+
+/** `valueOf` is given the event's number and a seeded random number. */
+export function everyFiveMinutes(count, valueOf = (_event, chance) => 20 + 60 * chance, seed = 1) {
+  const random = seededRandom(seed);
+  return Array.from({ length: count }, (_, event) => [5 * event, valueOf(event, random())]);
+}
+
+/** What a trial wrote for its first series, by minutes after START. */
+export function writtenValues({ series: [first] }) {
+  const entries = [...first.times].map((time, index) => [(time - START) / MINUTE, first.written[index]] as const);
+  return new Map(entries.filter((_, index) => first.verdicts[index] !== Verdict.missing));
+}
+
+export function causesOf(trial) {
+  return trial.causes.map(({ cause }) => cause).sort();
+}
+
+export const CLEAN = { wrong: 0, missing: 0 };
