@@ -1,5 +1,6 @@
 // What the reader leaves out, asks about or refuses.
 import fc from 'fast-check';
+import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
 import { AlignError, AmbiguousExportError, LimitError } from '../../server/src/align/errors';
 import { readExport, type ReadOptions } from '../../server/src/align/export/read-export';
@@ -159,9 +160,46 @@ describe('the repeated autumn hour', () => {
     expect(await utcOf(file(rows(readings).toReversed()))).toBe(expected);
   });
 
+  test('regular readings in any zone, layout and order come back as the instants they were', async () => {
+    const nights = fc.constantFrom(
+      ['Europe/London', '2026-10-25T01:00Z'],
+      ['America/Chicago', '2026-11-01T07:00Z'],
+      ['America/Santiago', '2026-04-05T03:00Z'],
+      ['Australia/Sydney', '2026-04-04T16:00Z'],
+      ['Europe/Berlin', '2026-03-29T01:00Z'],
+    );
+    const steps = fc.constantFrom(1, 7, 15, 30, 60);
+    const property = fc.asyncProperty(
+      nights,
+      steps,
+      fc.nat(59),
+      fc.boolean(),
+      fc.boolean(),
+      async ([zone, change], step, phase, byTag, newestFirst) => {
+        const times = Array.from(
+          { length: Math.ceil(400 / step) },
+          (_, at) => Date.parse(change) + (phase + at * step - 240) * MINUTE,
+        );
+        const row = (tag: string, time: number) =>
+          `${tag},${DateTime.fromMillis(time, { zone }).toFormat('yyyy-MM-dd HH:mm')},1`;
+        const list = byTag
+          ? ['a', 'b'].flatMap((tag) => times.map((time) => row(tag, time)))
+          : times.flatMap((time) => [row('a', time), row('b', time)]);
+        const { channels } = await read(file(newestFirst ? list.toReversed() : list), { timeZone: zone });
+        expect(channels.map((channel) => [...channel.times])).toEqual([times, times]);
+      },
+    );
+    await fc.assert(property, { seed: 4, numRuns: 150 });
+  });
+
   test('a reading that could be in either pass is left out and counted', async () => {
     const { report } = await read(file(rows('a 01:00, a 02:30, a 04:00')), berlin);
     expect(report).toMatchObject({ events: 2, leftOut: [{ reason: 'repeated-hour', count: 1, line: 3 }] });
+  });
+
+  test('a reading that is in the file twice is not the turn of the clock', async () => {
+    const { report } = await read(file(rows('a 01:00, a 02:10, a 02:10, a 02:30')), berlin);
+    expect(report.leftOut).toMatchObject([{ reason: 'repeated-hour', count: 3 }]);
   });
 
   test('with no zone given, it is asked for', async () => {
@@ -221,6 +259,10 @@ describe('arrival times', () => {
     expect(describeLateness(report)).toBe('The worst lateness is 4min10s; a realtime offset of 5min covers it.');
   });
 
+  test('may be called recorded, beside a timestamp', async () => {
+    expect((await read(file.replace('Received At', 'recorded_at'))).report.worstLateness).toBe(250 * SECOND);
+  });
+
   test('the offset offered is a little above it', () => {
     const property = fc.property(fc.integer({ min: 1, max: 1e10 }), (lateness) => {
       expect(suggestRealtimeOffset(lateness)).toBeGreaterThan(lateness);
@@ -264,6 +306,12 @@ test.each<[string, string | Uint8Array, string]>([
 test.each<[string, () => string | Uint8Array]>([
   ['bytes', () => new Uint8Array(MAX_EXPORT_BYTES + 1)],
   ['tags', () => `Tag,Time,Value\n${lines(MAX_CHANNELS + 1, (at) => `x${at},2026-03-17,1`)}`],
+  ['columns', () => `${'Time,x,'.repeat(50_000)}\n${'2026-03-17,1,'.repeat(50_000)}`],
+  [
+    'readings',
+    () =>
+      `Time,${lines(5000, (at) => `x${at}`).replaceAll('\n', ',')}\n${lines(4001, (at) => iso(at) + ',1'.repeat(5000))}`,
+  ],
   ['a line', () => 'x'.repeat(5e6)],
   ['a quoted cell', () => `Time,x\n${lines(400, (at) => `${iso(at)},1`)}\n"${'x\n'.repeat(5e6)}`],
 ])('refuses past the limit on %s', async (_, file) => {

@@ -56,6 +56,7 @@ describe.each([
     ['with a separator after each row', file.replaceAll('\n', ',\n')],
     ["with Excel's separator line", `sep=;\n${european(file)}`],
     ['with a title', `Boiler 2, trend export\n\n${file}`],
+    ['with a title in quotation marks', `"Boiler 2" trend\n"Draft\n${file}`],
     ['with export details', `Server,PI01\nStart,2026-03-17 07:00\nEnd,2026-03-17 09:00\nRows,20\n\n${file}`],
     ['with details as wide as the table', `Exported,2026-03-18 07:00,5,\nSite,North,Unit,Two\n,,,\n${file}`],
     ['with a row of units', [header, units, ...lines].join('\n')],
@@ -81,6 +82,14 @@ test.each([
     long('id,Asset,Tag,Time,Value,Unit,Batch', (it, at) => `${at},P1,${it.tag},${it.stamp},${it.value},bar,7`),
   ],
   ['with tags under ID', CLEAN.replace('Tag', 'ID')],
+  ['with values under Measurement', CLEAN.replace('Value', 'Measurement')],
+  [
+    'from InfluxDB',
+    long(
+      ',table,_start,_time,_value,_field,_measurement',
+      (it) => `,0,2026-03-17T00:00:00Z,${it.stamp},${it.value},${it.tag},pump`,
+    ),
+  ],
   ['in German', european(CLEAN.replace(HEADER!, 'Messstelle,Zeitstempel,Wert'))],
   ['in a language with no known name', CLEAN.replace(HEADER!, 'Etiket,Zaman,Değer')],
   ['with no header', LINES.join('\n')],
@@ -239,6 +248,9 @@ test('tags are sorted as a person would sort them, and may be numbers', async ()
   expect(await namesOf('Time,102,101\n2026-03-17,1,2')).toEqual(['101', '102']);
   expect(await namesOf('TagID,Time,Value\n8,2026-03-17,1\n7,2026-03-17,2')).toEqual(['7', '8']);
   expect(await namesOf('Time,Pump,Pump Status,Status\n2026-03-17,1,ON,OFF')).toEqual(['Pump', 'Pump Status', 'Status']);
+  expect(await namesOf('Time,A,pH\n,Current,Acidity\n2026-03-17,1,2')).toEqual(['A', 'pH']);
+  expect(await namesOf('Time,Meter,Result\n2026-03-17,100.5,2')).toEqual(['Meter', 'Result']);
+  expect(await namesOf('Tag,Time,Value\n10-11-12,2026-03-17,1')).toEqual(['10-11-12']);
   expect(await namesOf('Asset,Time,Flow,Head\nP1,2026-03-17,1,2')).toEqual(['P1.Flow', 'P1.Head']);
   expect(await namesOf('Time,"a\u001b[31m\nb\0"\n2026-03-17,1')).toEqual(['a [31m b']);
 });

@@ -25,6 +25,11 @@ export function checkRowCount(rows: number, channels: number, remedy: string): v
   }
 }
 
+export function checkTagCount(tags: number): void {
+  if (tags <= MAX_CHANNELS) return;
+  throw new LimitError(`The export has more than the limit of ${formatCount(MAX_CHANNELS)} tags. Export fewer.`);
+}
+
 /** Call this with a file's size before loading it. */
 export function checkExportSize(bytes: number): void {
   if (bytes <= MAX_EXPORT_BYTES) return;

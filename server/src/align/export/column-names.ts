@@ -1,9 +1,9 @@
 // What historians call their columns. Within a role, an earlier name is preferred to a later one.
 const NAMES = {
   tag: `tag tagname tagpath channel channelname pointname point datapoint sensorname sensor signalname signal
-    variablename varname variable itemname item parameter metric measurement attribute name path tagid channelid
+    variablename varname variable itemname item parameter metric field attribute name path tagid channelid
     pointid sensorid signalid itemid nodeid messstelle kanal id`,
-  asset: `asset assetname assetid equipment device devicename deviceid element meter`,
+  asset: `asset assetname assetid equipment device devicename deviceid element meter measurement`,
   stamp: `timestamp sourcetimestamp sourcetime eventtime sampletime datetime dateandtime tstamp timestring stamp ts
     date time epoch unixtime t zeitstempel datum zeit horodatage fecha tijd`,
   value: `value val varvalue tagvalue numericvalue floatvalue reading result wert messwert valeur valor valore waarde`,
@@ -42,6 +42,11 @@ export function bestNamed<Column extends { readonly name: string }>(
 
 export function namesArrival(name: string): boolean {
   return ARRIVAL.test(name);
+}
+
+/** "Recorded" is the reading's own time in some exports and its arrival in others. */
+export function mayNameArrival(name: string): boolean {
+  return /record|logged/i.test(name);
 }
 
 export function namesTime(name: string): boolean {

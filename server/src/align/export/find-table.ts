@@ -1,6 +1,6 @@
 // Finds the separator, the header and the first readings among whatever else is at the top of an export.
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
-import { formatCount, MAX_ROW_LENGTH } from '../limits';
+import { checkTagCount, formatCount, MAX_ROW_LENGTH } from '../limits';
 import { isUnit, namesArrival, namesTime, roleOf } from './column-names';
 import { DateReader } from './dates';
 import { endOfLine, type Row, sampleRows } from './records';
@@ -38,6 +38,8 @@ export function findTable(text: string): Table {
   if (!best?.rows.some(isStamped)) throw whyNoTable(sample);
 
   const { delimiter, rows } = best;
+  // A tag has at most three columns: its time, its value and its quality.
+  for (const { cells } of rows) checkTagCount(cells.findLastIndex(Boolean) / 3);
   const header = findHeader(upToFirstReading(rows));
   const below = rows.filter(({ line }) => line > (header?.line ?? 0));
   const first = below.find((row) => isStamped(row) || isReadingWithBadStamp(row))!;
@@ -105,15 +107,24 @@ function findHeader(rows: readonly SampleRow[]): Row | undefined {
     } else if (row.cells.every((cell) => cell === '')) blankRowsBetween++;
     else if (reading) {
       const score = scoreHeader(row, reading) - (blankRowsBetween > 0 ? 0.75 : 0);
-      if (score > 0 && score >= (best?.score ?? 0)) best = { row, score };
+      const outranks = !best || score >= best.score || isAboveDescriptions(row, best.row, reading);
+      if (score > 0 && outranks) best = { row, score };
     }
   }
   return best?.row;
 }
 
+/** Tags such as A, V and pH look like units, but the row that names the stamp comes before what describes them. */
+function isAboveDescriptions(row: Row, below: Row, { stamps }: SampleRow): boolean {
+  const namesStamp = ({ cells }: Row): boolean => stamps.some((column) => roleOf(cells[column] ?? '') === 'stamp');
+  const isAsFull = below.cells.every((cell, column) => cell === '' || row.cells[column]);
+  return below.line === row.line + 1 && namesStamp(row) && !namesStamp(below) && isAsFull;
+}
+
 function scoreHeader({ cells }: Row, reading: SampleRow): number {
   const namesStamp = reading.stamps.some((column) => namesTime(cells[column] ?? ''));
-  const names = cells.filter((cell, column) => cell !== '' && !reading.stamps.includes(column));
+  const stamps = new Set(reading.stamps);
+  const names = cells.filter((cell, column) => cell !== '' && !stamps.has(column));
   const isNarrow = reading.cells.slice(cells.length).some((cell) => cell !== '');
   if (!namesStamp && (isNarrow || names.some(isValue))) return 0;
 

@@ -1,6 +1,15 @@
 // Gives each column of an export its role, by its name and by what it holds.
 import { ExportError } from '../errors';
-import { bestNamed, namesArrival, namesQualityOf, namesTime, roleOf, zoneInName, zoneInNote } from './column-names';
+import {
+  bestNamed,
+  mayNameArrival,
+  namesArrival,
+  namesQualityOf,
+  namesTime,
+  roleOf,
+  zoneInName,
+  zoneInNote,
+} from './column-names';
 import type { Table } from './find-table';
 import { isFaultText } from './quality';
 import { listNames, quote } from './report';
@@ -45,7 +54,7 @@ export function findLayout(table: Table): Layout {
   const columns = describeColumns(table);
   const stamps = columns.filter(({ holds }) => holds === 'stamps');
   if (stamps.length === 0) throw new ExportError('No column holds a timestamp on most rows.');
-  const arrival = stamps.length > 1 ? stamps.findLast(({ name }) => namesArrival(name)) : undefined;
+  const arrival = findArrival(stamps);
   const eventStamps = stamps.filter((column) => column !== arrival);
   const others = columns.filter(({ holds }) => holds !== 'stamps' && holds !== 'times');
   const notedZone = table.notes.map(zoneInNote).find(Boolean);
@@ -67,7 +76,12 @@ export function findLayout(table: Table): Layout {
   const groups = isPaired ? beside : [{ stamp: chooseStamp(eventStamps), values }];
   return {
     tagIndex: tag?.index,
-    assetIndex: tag && bestNamed('asset', rest)?.index,
+    assetIndex:
+      tag &&
+      bestNamed(
+        'asset',
+        rest.filter(({ index }) => index !== values[0]!.index),
+      )?.index,
     groups: groups.map((group) => ({ ...group, stamp: stampColumn(group.stamp) })),
     arrival: arrival && stampColumn(arrival),
   };
@@ -82,7 +96,8 @@ function describeColumns({ header, body }: Table): Column[] {
     const cells = body.map((row) => row.cells[index] ?? '').filter((cell) => cell !== '');
     const column = { index, name: header?.cells[index] ?? '', cells };
     if (cells.length === 0) return { ...column, holds: 'nothing' };
-    if (stampCounts[index]! > cells.length / 2) return { ...column, holds: 'stamps' };
+    // A tag such as 10-11-12 is no date.
+    if (stampCounts[index]! > cells.length / 2 && roleOf(column.name) !== 'tag') return { ...column, holds: 'stamps' };
     if (cells.filter(isTimeOfDay).length > cells.length / 2) return { ...column, holds: 'times' };
     return { ...column, holds: cells.some(isValue) ? 'values' : 'text' };
   });
@@ -94,6 +109,12 @@ function describeStamp({ index, name, cells }: Column, columns: readonly Column[
   const time = isDateOnly ? neighbours.find((column) => column?.holds === 'times') : undefined;
   const zone = zoneInName(name) ?? zoneInName(time?.name ?? '') ?? notedZone;
   return { index, timeIndex: time?.index, zone, isNumeric: cells.some((cell) => /^\d+(?:[.,]\d+)?$/.test(cell)) };
+}
+
+function findArrival(stamps: readonly Column[]): Column | undefined {
+  if (stamps.length === 1) return undefined;
+  const arrival = stamps.findLast(({ name }) => namesArrival(name));
+  return arrival ?? (bestNamed('stamp', stamps) && stamps.findLast(({ name }) => mayNameArrival(name)));
 }
 
 function chooseStamp(stamps: readonly Column[]): Column {
@@ -109,11 +130,9 @@ function chooseStamp(stamps: readonly Column[]): Column {
 
 function findTagColumn(columns: readonly Column[], { header, body }: Table, stamp: Column): Column | undefined {
   const value = bestNamed('value', columns);
-  // Beside a Value column a number may be a tag, unless it merely counts the rows.
-  const candidates = columns.filter(({ holds, name, cells }) => {
-    const countsRows = holds === 'values' && /^id$/i.test(name) && new Set(cells).size === cells.length;
-    return holds === 'text' || (value && !countsRows);
-  });
+  const candidates = columns.filter(
+    (column) => column.holds === 'text' || (value && (column.holds === 'nothing' || mayHoldTags(column))),
+  );
   const filled = candidates.filter(({ holds }) => holds !== 'nothing');
   const named = bestNamed('tag', filled) ?? bestNamed('asset', filled) ?? bestNamed('tag', candidates);
   if (named) return named;
@@ -129,10 +148,18 @@ function findTagColumn(columns: readonly Column[], { header, body }: Table, stam
   });
 }
 
+/** Among the numbers: tags such as 101, but neither a measurement nor a count of the rows. */
+function mayHoldTags({ name, cells }: Column): boolean {
+  if (!cells.every(isValue) || /tag/i.test(name)) return true;
+  const countsRows = /^id$/i.test(name) && new Set(cells).size === cells.length;
+  return /id$|channel|point/i.test(name) && cells.every((cell) => /^\d+$/.test(cell)) && !countsRows;
+}
+
 function longValues(columns: readonly Column[]): ValueColumn[] {
   const numbers = columns.filter(({ holds }) => holds === 'values');
   const unnamed = numbers.filter(({ name }) => !roleOf(name));
-  const value = bestNamed('value', columns) ?? (unnamed.length === 0 ? numbers.find(isStatus) : undefined);
+  const mayBeValue = ({ name }: Column): boolean => /^(?:status|measurement)$/i.test(name);
+  const value = bestNamed('value', columns) ?? (unnamed.length === 0 ? numbers.find(mayBeValue) : undefined);
   const qualityIndex = bestNamed(
     'quality',
     columns.filter((column) => column !== value),
@@ -170,10 +197,6 @@ function wideValues(columns: readonly Column[], firstStamp: Column): ValueColumn
 }
 
 /** In a wide export, a Status of ON and OFF or of numbers is a channel. */
-function isQuality(column: Column): boolean {
-  return roleOf(column.name) === 'quality' && !(column.holds === 'values' && isStatus(column));
-}
-
-function isStatus({ name }: Column): boolean {
-  return /^status$/i.test(name);
+function isQuality({ name, holds }: Column): boolean {
+  return roleOf(name) === 'quality' && !(holds === 'values' && /^status$/i.test(name));
 }

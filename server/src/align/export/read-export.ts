@@ -41,7 +41,7 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
   };
   const scanWith = async (conventions: ExportOptions, from: number, to: number): Promise<Scan> => {
     const scan = new Scan(table, layout, conventions);
-    for (const done of visitRows(text, table.delimiter, (cells, line) => scan.readRow(cells, line))) {
+    for (const done of visitRows(text, table, (cells, line) => scan.readRow(cells, line))) {
       await breathe(from + ((to - from) * done) / text.length);
     }
     return scan;
@@ -73,7 +73,7 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
 /** What the first piece of the text suggests, where the options are silent. */
 function guessConventions(text: string, table: Table, layout: Layout, options: ExportOptions): ExportOptions {
   const scan = new Scan(table, layout, options);
-  visitRows(text, table.delimiter, (cells, line) => scan.readRow(cells, line)).next();
+  visitRows(text, table, (cells, line) => scan.readRow(cells, line)).next();
   return {
     ...options,
     dateOrder: options.dateOrder ?? scan.dates.possibleOrders()[0],

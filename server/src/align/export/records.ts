@@ -20,17 +20,23 @@ export function decode(bytes: Uint8Array, encoding = 'utf-8'): string {
   }
 }
 
-/** Visits every row, a piece of the text at a time, and yields the length of text done after each piece. */
-export function* visitRows(text: string, delimiter: string, visit: RowVisitor): Generator<number> {
+/** Visits the rows from `firstLine` on, a piece of the text at a time, and yields the length done after each piece. */
+export function* visitRows(
+  text: string,
+  { delimiter, firstLine }: { readonly delimiter: string; readonly firstLine: number },
+  visit: RowVisitor,
+): Generator<number> {
   let line = 1;
-  for (let start = 0, length = PIECE_LENGTH; start < text.length;) {
+  let start = 0;
+  for (; line < firstLine; line++) start = endOfLine(text, start);
+  for (let length = PIECE_LENGTH; start < text.length;) {
     const end = endOfLine(text, start + length);
     if (end - start > 2 * MAX_ROW_LENGTH) {
       const limit = `the limit of ${formatCount(MAX_ROW_LENGTH)} characters`;
       throw new LimitError(`A row near line ${line} is longer than ${limit}. A quotation mark may be left open.`);
     }
     const piece = text.slice(start, end);
-    const { data, errors } = parse(piece, delimiter);
+    const { data, errors } = parse(withUnixLineEnds(piece), delimiter);
     const [error] = errors;
     if (error?.code === 'MissingQuotes' && end < text.length) {
       // The piece ends inside a quoted cell.
@@ -58,8 +64,15 @@ export interface Row {
 
 /** The cleaned rows of a short text, whatever faults it has. */
 export function sampleRows(text: string, delimiter: string): Row[] {
+  let mended = withUnixLineEnds(text);
+  let parsed = parse(mended, delimiter);
+  // A title such as `"Boiler" report` opens a cell that would swallow the table. The index is just past its mark.
+  for (let tries = 0, at; tries < 5 && (at = parsed.errors[0]?.index); tries++) {
+    mended = mended.slice(0, at - 1) + mended.slice(at);
+    parsed = parse(mended, delimiter);
+  }
   let next = 1;
-  return parse(text, delimiter).data.map((cells) => {
+  return parsed.data.map((cells) => {
     const line = next;
     next += linesOf(cells);
     return { cells: cells.map(clean), line };
@@ -79,10 +92,13 @@ export function clean(cell: string): string {
   return text !== cell && text.length > 1 && text.startsWith('"') && text.endsWith('"') ? text.slice(1, -1) : text;
 }
 
+function withUnixLineEnds(text: string): string {
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+
 function parse(text: string, delimiter: string): Papa.ParseResult<string[]> {
-  const unixText = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
   // In V8, Papa's "fast mode" is the slower one.
-  return Papa.parse<string[]>(unixText, { delimiter, newline: '\n', fastMode: false });
+  return Papa.parse<string[]>(text, { delimiter, newline: '\n', fastMode: false });
 }
 
 function linesOf(cells: readonly string[]): number {

@@ -86,7 +86,9 @@ function splitAtTurn(hour: readonly TwiceShown[]): boolean {
 
 /** Hourly readings never step back: the turn is where a tag comes again with the same time. */
 function repeatsOf(hour: readonly TwiceShown[]): number[] {
-  const lastTimes = new Map<Readings, number>();
+  const lastTimes = new Map(hour.map((reading) => [reading.readings, timeOf(reading)]));
+  if (hour.some((reading) => lastTimes.get(reading.readings) !== timeOf(reading))) return [];
+  lastTimes.clear();
   return hour.flatMap((reading, at) => {
     const isRepeat = lastTimes.get(reading.readings) === timeOf(reading);
     if (isRepeat) lastTimes.clear();

@@ -1,6 +1,6 @@
 // One pass over an export's rows, which collects each tag's readings.
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
-import { formatCount, MAX_CHANNELS, MAX_EVENTS } from '../limits';
+import { checkTagCount, formatCount, MAX_EVENTS } from '../limits';
 import { DateReader } from './dates';
 import type { Table } from './find-table';
 import type { Layout, ValueColumn } from './layout';
@@ -59,7 +59,6 @@ export class Scan {
   }
 
   readRow(cells: readonly string[], line: number): void {
-    if (line < this.table.firstLine) return;
     const { tagIndex, assetIndex } = this.layout;
     const tag = tagIndex === undefined ? '' : (cells[tagIndex] ?? '');
     const arrival = this.arrivals ? this.arrivals.read(cells, line) : NaN;
@@ -127,9 +126,7 @@ export class Scan {
     const readings = this.readingsByTag.get(name) ?? new Readings(name, this.arrivals !== undefined);
     this.readingsByTag.set(name, readings);
     source.readingsByCell.set(tagCell, readings);
-    if (this.readingsByTag.size > MAX_CHANNELS) {
-      throw new LimitError(`The export has more than the limit of ${formatCount(MAX_CHANNELS)} tags. Export fewer.`);
-    }
+    checkTagCount(this.readingsByTag.size);
     return readings;
   }
 
