@@ -89,7 +89,7 @@ export interface PreviewWorker extends PreviewControls {
 }
 
 export interface PreviewWorkerEvents {
-  changed(view: Preview.View): void;
+  changed(view: Preview.View, uri: string): void;
 }
 
 /** What the page asks for that needs the editor. */
@@ -104,10 +104,9 @@ export interface PreviewActions {
   declareMeasured(): Promise<void>;
   revealLine(line: number): Promise<void>;
   openPythonSetting(): Promise<void>;
-  manageTrust(): Promise<void>;
   restart(): void;
 }
 
 export interface PreviewPageEvents {
-  render(state: { readonly view: Preview.View; readonly uri?: string; readonly isTrusted: boolean }): void;
+  render(state: { readonly view: Preview.View; readonly uri?: string }): void;
 }

@@ -1,4 +1,53 @@
-import type { ExtensionContext } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import { commands, type ExtensionContext, type LogOutputChannel, Uri, ViewColumn, window, workspace } from 'vscode';
+import type { TextDocument, WebviewPanel } from 'vscode';
+import { isScript, Preview } from './preview';
 
-export function registerPreview(_context: ExtensionContext, _languageClient: LanguageClient): void {}
+const VIEW_TYPE = 'windowlint.preview';
+
+/** There is one preview, and it follows the active script. */
+export function registerPreview(context: ExtensionContext, log: LogOutputChannel): void {
+  let preview: Preview | undefined;
+
+  const adopt = (panel: WebviewPanel): Preview => {
+    preview = new Preview(panel, context.extensionUri, log);
+    panel.onDidDispose(() => (preview = undefined));
+    return preview;
+  };
+
+  const open = async (target: unknown): Promise<Preview | undefined> => {
+    const document = (await documentOf(target)) ?? activeScript() ?? preview?.document;
+    if (!document) {
+      void window.showInformationMessage('Open a task script first. The preview follows the active Python file.');
+      return undefined;
+    }
+    preview?.reveal();
+    const position = { viewColumn: ViewColumn.Beside, preserveFocus: true };
+    const options = { retainContextWhenHidden: true };
+    const opened = preview ?? adopt(window.createWebviewPanel(VIEW_TYPE, 'Preview', position, options));
+    opened.follow(document);
+    return opened;
+  };
+
+  context.subscriptions.push(
+    commands.registerCommand('windowlint.openPreview', async (target) => void (await open(target))),
+    commands.registerCommand('windowlint.replay', async (target) => (await open(target))?.replay(false)),
+    commands.registerCommand('windowlint.chooseData', async (target) => (await open(target))?.chooseExport()),
+    window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      async deserializeWebviewPanel(panel) {
+        if (preview) panel.dispose();
+        else adopt(panel).follow(activeScript());
+      },
+    }),
+    { dispose: () => preview?.dispose() },
+  );
+}
+
+/** The editor's title passes a URI, and the code lens a string. */
+async function documentOf(target: unknown): Promise<TextDocument | undefined> {
+  const uri = typeof target === 'string' ? Uri.parse(target) : target;
+  return uri instanceof Uri ? workspace.openTextDocument(uri) : undefined;
+}
+
+function activeScript(): TextDocument | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find((it) => it && isScript(it.document))?.document;
+}

@@ -1,0 +1,49 @@
+import { dirname, join, parse } from 'node:path';
+import { type TextDocument, Uri, window, workspace } from 'vscode';
+import { formatCount } from '../../../server/src/align/limits';
+import type { Tag } from '../../../server/src/preview/view';
+
+/** The script's own folder, or for one that is not on disk the workspace's. */
+export function folderOf({ uri }: TextDocument): string | undefined {
+  if (uri.scheme === 'file') return dirname(uri.fsPath);
+  return workspace.workspaceFolders?.find((folder) => folder.uri.scheme === 'file')?.uri.fsPath;
+}
+
+export async function askForExport(document: TextDocument): Promise<string | undefined> {
+  const folder = folderOf(document);
+  const chosen = await window.showOpenDialog({
+    title: 'Choose a historian export',
+    openLabel: 'Use in Preview',
+    defaultUri: folder === undefined ? undefined : Uri.file(folder),
+    filters: { Exports: ['csv', 'tsv', 'txt', 'CSV', 'TSV', 'TXT'], 'All files': ['*'] },
+  });
+  return pathOnDisk(chosen?.[0]);
+}
+
+export async function askWhereToSaveRows(document: TextDocument): Promise<string | undefined> {
+  const folder = folderOf(document);
+  const name = `${parse(document.fileName).name}-rows.csv`;
+  const chosen = await window.showSaveDialog({
+    title: 'Export the rows',
+    defaultUri: folder === undefined ? undefined : Uri.file(join(folder, name)),
+    filters: { CSV: ['csv'] },
+  });
+  return pathOnDisk(chosen);
+}
+
+export async function askForTag(input: string, tags: readonly Tag[]): Promise<string | undefined> {
+  const items = tags.map(({ name, events }) => ({
+    // A label turns `$(name)` into an icon.
+    label: name.replaceAll('$(', '\\$('),
+    description: `${formatCount(events)} events`,
+    name,
+  }));
+  return (await window.showQuickPick(items, { title: `Which tag feeds ${input}?`, placeHolder: 'Filter by name' }))
+    ?.name;
+}
+
+function pathOnDisk(uri: Uri | undefined): string | undefined {
+  if (uri === undefined || uri.scheme === 'file') return uri?.fsPath;
+  void window.showErrorMessage('Choose a file on the disk where the workspace is.');
+  return undefined;
+}

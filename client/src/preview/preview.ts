@@ -1,0 +1,253 @@
+import { basename, dirname } from 'node:path';
+import { type BirpcReturn, createBirpc } from 'birpc';
+import {
+  commands,
+  Diagnostic,
+  type Disposable,
+  languages,
+  type LogOutputChannel,
+  ProgressLocation,
+  RelativePattern,
+  type TextDocument,
+  Uri,
+  type WebviewPanel,
+  window,
+  workspace,
+} from 'vscode';
+import type { View } from '../../../server/src/preview/view';
+import type { PreviewActions, PreviewControls, PreviewPageEvents } from '../../../server/src/protocol';
+import { askForExport, askForTag, askWhereToSaveRows, folderOf } from './dialogs';
+import { chooseInterpreter } from './interpreter';
+import { pageHtml } from './page-html';
+import { codeOnLine, revealLine, ScriptEditor } from './script-editor';
+import { dataSetting, NO_EXPORT } from './settings-change';
+import { WorkerProcess } from './worker-process';
+
+/** How long typing must pause before the preview catches up. */
+const TYPING_PAUSE = 120;
+
+/** All that the page may ask of the worker. Whatever names a file or runs code must go through an action. */
+const CONTROLS: Readonly<Record<keyof PreviewControls, true>> = {
+  rows: true,
+  nearestRow: true,
+  rowAddress: true,
+  timeline: true,
+  plot: true,
+  run: true,
+  explain: true,
+  neighbouringFault: true,
+  cancelLoad: true,
+  loadAgain: true,
+  cancelReplay: true,
+  showOutputs: true,
+};
+
+export function isScript({ languageId }: TextDocument): boolean {
+  return languageId === 'python';
+}
+
+/** The panel: it joins the page, the worker and the script that they show. */
+export class Preview {
+  document?: TextDocument;
+  private view: View = { kind: 'no-script' };
+  private viewUri?: string;
+  private worker?: WorkerProcess;
+  private typing?: NodeJS.Timeout;
+  private exportWatcher?: { readonly path: string; readonly watcher: Disposable };
+  private readonly page: BirpcReturn<PreviewPageEvents, PreviewActions>;
+  private readonly editor = new ScriptEditor();
+  private readonly exceptions = languages.createDiagnosticCollection('windowlint replay');
+  private readonly subscriptions: Disposable[] = [this.exceptions];
+
+  constructor(
+    private readonly panel: WebviewPanel,
+    private readonly extension: Uri,
+    private readonly log: LogOutputChannel,
+  ) {
+    const { webview } = panel;
+    const folder = Uri.joinPath(extension, 'dist');
+    this.page = createBirpc<PreviewPageEvents, PreviewActions>(this.actions(), {
+      post: (message) => webview.postMessage(message),
+      on: (listener) => void this.subscriptions.push(webview.onDidReceiveMessage(listener)),
+      eventNames: ['render'],
+      resolver: (name, action) => (Object.hasOwn(CONTROLS, name) ? this.control(name) : action),
+      onFunctionError: (error, name) => log.error(`The preview could not do "${name}".`, error),
+    });
+    panel.iconPath = Uri.joinPath(extension, 'client', 'media', 'icon.png');
+    webview.options = { enableScripts: true, localResourceRoots: [folder] };
+    webview.html = pageHtml(webview, folder);
+
+    this.subscriptions.push(
+      panel.onDidDispose(() => this.dispose()),
+      window.onDidChangeActiveTextEditor((editor) => {
+        if (editor && isScript(editor.document)) this.follow(editor.document);
+      }),
+      workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (document === this.document && contentChanges.length > 0) this.showSoon();
+      }),
+      workspace.onDidCloseTextDocument((document) => {
+        if (document !== this.document) return;
+        this.follow(window.visibleTextEditors.map((it) => it.document).find((it) => it !== document && isScript(it)));
+      }),
+      this.watch('**/pyproject.toml'),
+    );
+  }
+
+  reveal(): void {
+    this.panel.reveal(undefined, true);
+  }
+
+  follow(document: TextDocument | undefined): void {
+    this.document = document;
+    this.panel.title = document ? `Preview ${basename(document.fileName)}` : 'Preview';
+    this.show();
+  }
+
+  async replay(measure: boolean): Promise<void> {
+    const { document } = this;
+    if (!document) return;
+    if (!workspace.isTrusted) {
+      const manage = 'Manage Workspace Trust';
+      const message = 'A replay runs the script, so it needs a trusted workspace.';
+      if ((await window.showWarningMessage(message, manage)) === manage)
+        await commands.executeCommand('workbench.trust.manage');
+      return;
+    }
+    const python = await chooseInterpreter(document.uri, this.log);
+    // The user asked to run this script, not one that they have opened since.
+    if (document !== this.document) return;
+    this.show();
+    await this.worker?.rpc.replay({ python, measure });
+  }
+
+  async chooseExport(): Promise<void> {
+    const { document } = this;
+    const file = document && (await askForExport(document));
+    if (!document || !file || file === this.exportWatcher?.path) return;
+    const data = dataSetting(file, document.uri.scheme === 'file' ? folderOf(document) : undefined);
+    await this.editor.changeSettings(document, { ...NO_EXPORT, data });
+  }
+
+  dispose(): void {
+    clearTimeout(this.typing);
+    this.page.$close();
+    this.worker?.dispose();
+    this.exportWatcher?.watcher.dispose();
+    this.document = this.worker = undefined;
+    for (const subscription of this.subscriptions.splice(0)) subscription.dispose();
+  }
+
+  private actions(): PreviewActions {
+    return {
+      ready: () => this.render(),
+      restart: () => this.show(),
+      change: async (change) => {
+        const isDone = this.document !== undefined && (await this.editor.changeSettings(this.document, change));
+        this.show();
+        return isDone;
+      },
+      chooseExport: () => this.chooseExport(),
+      chooseTag: (input) => this.chooseTag(input),
+      exportRows: () => this.exportRows(),
+      replay: ({ measure }) => this.replay(measure),
+      declareMeasured: async () => {
+        const { document, worker } = this;
+        const refusal = 'The script has changed since it was measured. Replay it again.';
+        if (document && worker) await this.editor.edit(document, (text) => worker.rpc.declaration(text), refusal);
+      },
+      revealLine: async (line) => this.document && revealLine(this.document, line),
+      openPythonSetting: async () => commands.executeCommand('workbench.action.openSettings', 'windowlint.python'),
+    };
+  }
+
+  private control(method: string): (...args: unknown[]) => Promise<unknown> {
+    return async (...args) => this.worker?.rpc.$callRaw({ method, args });
+  }
+
+  private async chooseTag(input: string): Promise<void> {
+    const { document, worker } = this;
+    if (!document || !worker) return;
+    const tag = await askForTag(input, await worker.rpc.tags());
+    if (tag !== undefined) await this.editor.changeSettings(document, { channels: [[input, tag]] });
+  }
+
+  private async exportRows(): Promise<void> {
+    const { document, worker } = this;
+    const path = document && (await askWhereToSaveRows(document));
+    if (!path || !worker || document !== this.document) return;
+    const progress = { location: ProgressLocation.Notification, title: 'Exporting the rows' };
+    const problem = await window.withProgress(progress, () => worker.rpc.exportRows(path));
+    if (problem === undefined) void window.showInformationMessage('The rows were exported.');
+    else void window.showErrorMessage(problem);
+  }
+
+  private showSoon(): void {
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => this.show(), TYPING_PAUSE);
+  }
+
+  private show(): void {
+    clearTimeout(this.typing);
+    const { document } = this;
+    if (!document) return this.accept({ kind: 'no-script' });
+    this.worker ??= this.startWorker();
+    void this.worker.rpc.show.asEvent({
+      uri: document.uri.toString(),
+      name: basename(document.fileName),
+      text: document.getText(),
+      path: document.uri.scheme === 'file' ? document.uri.fsPath : undefined,
+      folder: folderOf(document),
+    });
+  }
+
+  private startWorker(): WorkerProcess {
+    const changed = (view: View, uri: string): void => {
+      if (uri === this.document?.uri.toString()) this.accept(view, uri);
+    };
+    const onCrash = (): void => {
+      this.worker = undefined;
+      this.accept({ kind: 'failed', message: 'The preview stopped, perhaps for lack of memory. The log has more.' });
+    };
+    return new WorkerProcess(
+      Uri.joinPath(this.extension, 'dist', 'windowlint.js').fsPath,
+      { changed },
+      onCrash,
+      this.log,
+    );
+  }
+
+  private accept(view: View, uri?: string): void {
+    this.view = view;
+    this.viewUri = uri;
+    this.watchExport(view.kind === 'task' ? view.exportPath : undefined);
+    this.markException(view);
+    this.render();
+  }
+
+  private render(): void {
+    if (!this.page.$closed) void this.page.render({ view: this.view, uri: this.viewUri });
+  }
+
+  private markException(view: View): void {
+    this.exceptions.clear();
+    const replay = view.kind === 'task' ? view.replay : undefined;
+    if (!this.document || replay?.kind !== 'failed' || replay.isStale || replay.line === undefined) return;
+    const exception = new Diagnostic(codeOnLine(this.document, replay.line), replay.message);
+    exception.source = 'windowlint replay';
+    this.exceptions.set(this.document.uri, [exception]);
+  }
+
+  private watchExport(path: string | undefined): void {
+    if (path === this.exportWatcher?.path) return;
+    this.exportWatcher?.watcher.dispose();
+    // The name is not used as the pattern, as brackets in it would have a meaning.
+    this.exportWatcher =
+      path === undefined ? undefined : { path, watcher: this.watch(new RelativePattern(Uri.file(dirname(path)), '*')) };
+  }
+
+  private watch(pattern: string | RelativePattern): Disposable {
+    const watcher = workspace.createFileSystemWatcher(pattern);
+    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(() => this.showSoon());
+    return watcher;
+  }
+}

@@ -1,0 +1,31 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import type { Change } from '../../../server/src/preview/view';
+import { editSettings } from '../../../server/src/task/edit-block';
+import { readSettings } from '../../../server/src/task/read-settings';
+import type { TextEdit } from '../../../server/src/text/span';
+
+/** Gives nothing while the block cannot be read. The folder's defaults are not copied into it. */
+export function editsFor(text: string, { functions, channels, ...plain }: Change): TextEdit[] | undefined {
+  const own = readSettings(text).settings;
+  return editSettings(text, {
+    ...plain,
+    functions: functions && new Map([...(own.functions ?? []), ...functions]),
+    channels: channels && new Map([...(own.channels ?? []), ...channels]),
+  });
+}
+
+/** What was answered about one file says nothing of the next, and would make it read wrongly without a word. */
+export const NO_EXPORT: Change = {
+  data: null,
+  dateOrder: null,
+  decimal: null,
+  timeZone: null,
+  goodQuality: null,
+  encoding: null,
+};
+
+/** Relative and with forward slashes where it can be, so that the script works on a colleague's machine too. */
+export function dataSetting(file: string, scriptFolder: string | undefined): string {
+  const path = scriptFolder === undefined ? file : relative(scriptFolder, file);
+  return isAbsolute(path) ? path : path.replaceAll(sep, '/');
+}

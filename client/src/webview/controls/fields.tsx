@@ -1,0 +1,82 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { formatDuration, type ParsedDuration, parseDuration } from '../../../../server/src/time/duration';
+import { Icon } from './elements';
+
+interface TextFieldProps {
+  label: string;
+  value: string;
+  placeholder?: string;
+  children?: ComponentChildren;
+  problemWith?: (text: string) => string | undefined;
+  /** Told each text as it is typed, and `undefined` once the field shows `value` again. */
+  onDraft?: (text: string | undefined) => void;
+  /** Gives whether the text was taken. */
+  onCommit: (text: string) => Promise<boolean>;
+}
+
+/** Enter or leaving the field commits it; Escape takes the typing back. */
+export function TextField(props: TextFieldProps): JSX.Element {
+  const { label, value, placeholder, children, problemWith, onDraft, onCommit } = props;
+  const [draft, setDraft] = useState<string>();
+  const [problem, setProblem] = useState<string>();
+  const type = (text: string | undefined): void => {
+    setDraft(text);
+    setProblem(undefined);
+    onDraft?.(text);
+  };
+  useLayoutEffect(() => type(undefined), [value]);
+
+  const commit = async (text: string): Promise<void> => {
+    const found = problemWith?.(text);
+    if (found) return setProblem(found);
+    await onCommit(text);
+    type(undefined);
+  };
+  return (
+    <div class="field">
+      <span class="field-label" aria-hidden="true">
+        {label}
+      </span>
+      <vscode-textfield
+        label={label}
+        value={draft ?? value}
+        placeholder={placeholder}
+        invalid={problem !== undefined}
+        onInput={({ currentTarget }) => type(currentTarget.value)}
+        onChange={({ currentTarget }) => void commit(currentTarget.value.trim())}
+        onKeyDown={({ key }) => key === 'Escape' && type(undefined)}
+      />
+      {problem && (
+        <p class="field-problem" role="alert">
+          <Icon name="error" isTinted /> {problem}
+        </p>
+      )}
+      {children}
+    </div>
+  );
+}
+
+interface DurationFieldProps extends Pick<TextFieldProps, 'label' | 'placeholder' | 'children'> {
+  value: number | undefined;
+  mustBePositive?: boolean;
+  onDraft?: (duration: number | undefined) => void;
+  /** `null` for a field that was left blank. */
+  onCommit: (duration: number | null) => Promise<boolean>;
+}
+
+export function DurationField({ value, mustBePositive, onDraft, onCommit, ...rest }: DurationFieldProps): JSX.Element {
+  const parse = (text: string): ParsedDuration => {
+    const parsed = parseDuration(text);
+    return mustBePositive && parsed.duration === 0 ? { problem: 'It must be longer than 0.' } : parsed;
+  };
+  return (
+    <TextField
+      {...rest}
+      value={value === undefined ? '' : formatDuration(value)}
+      problemWith={(text) => (text === '' ? undefined : parse(text).problem)}
+      onDraft={(text) => onDraft?.(text === undefined ? undefined : parse(text.trim() || '0').duration)}
+      onCommit={(text) => onCommit(parse(text).duration ?? null)}
+    />
+  );
+}

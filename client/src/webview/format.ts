@@ -1,0 +1,20 @@
+import { formatCount } from '../../../server/src/align/limits';
+
+/** `1 row`, `1,000 rows`. */
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** In UTC, and of one length, so that a column of them lines up. */
+export function formatStamp(time: number, withMilliseconds: boolean): string {
+  return new Date(time)
+    .toISOString()
+    .replace('T', ' ')
+    .slice(0, withMilliseconds ? -1 : -5);
+}
+
+/** Whole numbers keep every digit, as a meter's reading changes only in its last. */
+export function formatValue(value: number, digits = 8): string {
+  const wholeDigits = Math.floor(Math.log10(Math.abs(value))) + 1;
+  return String(Number(value.toPrecision(Math.min(17, Math.max(digits, wholeDigits)))));
+}

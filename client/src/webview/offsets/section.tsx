@@ -1,0 +1,110 @@
+import './offsets.css';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Change, OffsetsView } from '../../../../server/src/preview/view';
+import type { Offsets } from '../../../../server/src/replay/result';
+import { formatDuration } from '../../../../server/src/time/duration';
+import { HOUR } from '../../../../server/src/time/units';
+import { Button } from '../controls/elements';
+import { DurationField } from '../controls/fields';
+import { LineLink, Notice, Section } from '../controls/layout';
+import { useHost } from '../host';
+import { OffsetsFigure } from './figure';
+
+const FIELDS = [
+  { field: 'startOffset', label: 'Start offset', read: 'starts earlier', written: 'the same; no lag' },
+  { field: 'holdBack', label: 'Output hold-back', read: 'the same', written: 'ends earlier; adds lag' },
+  { field: 'realtimeOffset', label: 'Realtime offset', read: 'ends earlier', written: 'ends earlier; adds lag' },
+] as const;
+
+export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Element {
+  const host = useHost();
+  const { recorded, reach, whyNoHoldBack, fix } = offsets;
+  const { history, future } = reach;
+  const [drafts, setDrafts] = useState<Partial<Offsets>>({});
+  const valueOf = (field: keyof Offsets): number => drafts[field] ?? recorded[field] ?? 0;
+  const shown = {
+    startOffset: valueOf('startOffset'),
+    holdBack: whyNoHoldBack ? 0 : valueOf('holdBack'),
+    realtimeOffset: valueOf('realtimeOffset'),
+  };
+  // A run writes what has come since the last one. Without a schedule, any length that suits the figure will do.
+  const written = offsets.schedule ?? (1.5 * Math.max(history.duration ?? 0, future.duration ?? 0) || HOUR);
+  const lag = shown.holdBack + shown.realtimeOffset;
+
+  return (
+    <Section title="Offsets" summary={lag > 0 ? `the newest value is ${formatDuration(lag)} behind now` : 'no lag'}>
+      <BeforeOrAfter offsets={offsets} />
+      <OffsetsFigure {...shown} {...reach} written={written} />
+      <div class="offset-fields">
+        {FIELDS.map(({ field, label, read, written: effect }) =>
+          field === 'holdBack' && whyNoHoldBack ? (
+            <div key={field} class="field">
+              <span class="field-label">{label}</span>
+              <p class="quiet">Stream ignores it here. {whyNoHoldBack}</p>
+            </div>
+          ) : (
+            <DurationField
+              key={field}
+              label={label}
+              placeholder="0"
+              value={recorded[field]}
+              onDraft={(duration) => setDrafts((last) => ({ ...last, [field]: duration }))}
+              onCommit={(duration) => host.change({ [field]: duration })}
+            >
+              <dl class="effects">
+                <dt>Read</dt>
+                <dd>{read}</dd>
+                <dt>Written</dt>
+                <dd>{effect}</dd>
+              </dl>
+            </DurationField>
+          ),
+        )}
+      </div>
+      {offsets.findings.map(({ severity, text, line }) => (
+        <Notice key={`${line} ${text}`} level={severity === 'error' ? 'error' : 'warning'}>
+          {text} <LineLink line={line} />
+        </Notice>
+      ))}
+      <div class="actions">
+        {fix && (
+          <Button isPrimary icon="check" onClick={() => void host.change(fix)}>
+            Record the recommendation
+          </Button>
+        )}
+        <p class="quiet">
+          {fix && <b>{describeFix(fix)}. </b>}
+          The script only keeps a record: enter the same values on Stream’s Time Alignment tab.
+        </p>
+      </div>
+    </Section>
+  );
+}
+
+export function describeFix(fix: Change): string {
+  const labelled = [...FIELDS, { field: 'maxGap', label: 'max-gap' } as const];
+  const text = labelled
+    .flatMap(({ field, label }) => {
+      const duration = fix[field];
+      return typeof duration === 'number' ? `${label.toLowerCase()} ${formatDuration(duration)}` : [];
+    })
+    .join(', ');
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function BeforeOrAfter({ offsets: { answer, reasons } }: { offsets: OffsetsView }): JSX.Element {
+  return (
+    <div class="before-or-after">
+      <p class="quiet">Does a value stamped T describe the time before T, or after it?</p>
+      <p class="answer">{answer}</p>
+      <ul>
+        {reasons.map(({ text, line }) => (
+          <li key={`${line} ${text}`}>
+            {text} <LineLink line={line} />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

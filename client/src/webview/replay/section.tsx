@@ -1,0 +1,45 @@
+import './replay.css';
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { ReplayView } from '../../../../server/src/preview/view';
+import { Button, Progress } from '../controls/elements';
+import { LineLink, Notice, Section } from '../controls/layout';
+import { counted } from '../format';
+import { useHost } from '../host';
+import { Results } from './results';
+
+export function ReplaySection({ replay }: { replay: ReplayView }): JSX.Element {
+  const host = useHost();
+  const ref = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    ref.current!.open = true;
+    ref.current!.scrollIntoView({ block: replay.kind === 'done' ? 'start' : 'nearest' });
+  }, [replay.kind]);
+
+  const summary =
+    replay.kind === 'done'
+      ? `${counted(replay.runs, 'run')} on ${replay.isGenerated ? 'generated channels' : 'the export'}`
+      : undefined;
+  return (
+    <Section title="Replay" summary={summary} ref={ref}>
+      {replay.kind === 'running' && (
+        <div class="replay-progress">
+          <p>{replay.message}</p>
+          <Progress fraction={replay.fraction} label="Replaying" />
+        </div>
+      )}
+      {replay.kind === 'failed' && (
+        <Notice
+          level="error"
+          isBoxed
+          actions={
+            replay.isPythonProblem && <Button onClick={() => void host.openPythonSetting()}>Choose Python…</Button>
+          }
+        >
+          {replay.message} {replay.isStale ? '(The script has changed since.)' : <LineLink line={replay.line} />}
+        </Notice>
+      )}
+      {replay.kind === 'done' && <Results key={replay.id} replay={replay} />}
+    </Section>
+  );
+}

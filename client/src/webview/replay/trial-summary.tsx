@@ -1,0 +1,56 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { formatCount } from '../../../../server/src/align/limits';
+import type { ReplayDone, TrialName, TrialView } from '../../../../server/src/preview/view';
+import { isClean } from '../../../../server/src/replay/result';
+import { formatDuration } from '../../../../server/src/time/duration';
+import { Icon } from '../controls/elements';
+import { counted, formatValue } from '../format';
+
+export const TRIAL_LABELS: Readonly<Record<TrialName, string>> = {
+  current: 'Current offsets',
+  recommended: 'Recommended offsets',
+};
+
+interface TrialSummaryProps {
+  name: TrialName;
+  replay: ReplayDone;
+  children: ComponentChildren;
+}
+
+export function TrialSummary({ name, replay, children }: TrialSummaryProps): JSX.Element {
+  const trial = replay[name]!;
+  const { offsets, written, worstError, lag } = trial;
+  const settings = [
+    `start ${formatDuration(offsets.startOffset)}`,
+    `hold-back ${formatDuration(offsets.holdBack)}`,
+    offsets.realtimeOffset > 0 && `realtime ${formatDuration(offsets.realtimeOffset)}`,
+  ];
+  const figures = [
+    `${formatCount(written)} written`,
+    worstError !== undefined && `worst error ${formatValue(worstError, 3)}`,
+    `lag ${formatDuration(lag)}`,
+  ];
+  return (
+    <section class="trial" aria-label={TRIAL_LABELS[name]}>
+      <header>
+        <h4>
+          {TRIAL_LABELS[name]}
+          {replay.isAlreadyRecommended && ', as recommended'}
+        </h4>
+        <p class="quiet">{settings.filter(Boolean).join(' · ')}</p>
+        <p class="verdict" role="status">
+          <Icon name={isClean(trial) ? 'pass' : 'error'} isTinted /> {verdictOf(trial)}
+        </p>
+        <p class="quiet">{figures.filter(Boolean).join(' · ')}</p>
+      </header>
+      {children}
+    </section>
+  );
+}
+
+function verdictOf({ wrong, missing }: TrialView): string {
+  if (missing === 0) return wrong === 0 ? 'No wrong values' : counted(wrong, 'wrong value');
+  return wrong === 0
+    ? counted(missing, 'missing value')
+    : `${formatCount(wrong)} wrong, ${formatCount(missing)} missing`;
+}

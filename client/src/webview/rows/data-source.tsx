@@ -1,0 +1,133 @@
+import type { JSX } from 'preact';
+import type { DataView, LoadedExport } from '../../../../server/src/preview/view';
+import { formatDuration } from '../../../../server/src/time/duration';
+import { Button, Icon, Link, Progress } from '../controls/elements';
+import { TextField } from '../controls/fields';
+import { Notice } from '../controls/layout';
+import { counted } from '../format';
+import { useHost } from '../host';
+
+const CHOICE_LABELS: Readonly<Record<string, string | undefined>> = {
+  'day-first': 'Day first',
+  'month-first': 'Month first',
+  'year-first': 'Year first',
+  point: 'Decimal point',
+  comma: 'Decimal comma',
+};
+
+export function DataSource({ data }: { data: DataView }): JSX.Element {
+  const host = useHost();
+  return (
+    <>
+      <div class="data-source">
+        <span>
+          <Icon name={data.kind === 'sample' ? 'beaker' : 'table'} />{' '}
+          <b>{data.kind === 'sample' ? 'Sample channels' : data.file}</b>{' '}
+          {data.kind === 'export' && (
+            <span class="quiet">
+              {counted(data.events, 'event')} of {counted(data.tags, 'tag')}
+            </span>
+          )}
+        </span>
+        <span class="tools">
+          <Link onClick={() => void host.chooseExport()}>
+            {data.kind === 'sample' ? 'Use your own export…' : 'Choose another…'}
+          </Link>
+          {data.kind !== 'sample' && <Link onClick={() => void host.change({ data: null })}>Use the sample</Link>}
+        </span>
+      </div>
+      <DataState data={data} />
+    </>
+  );
+}
+
+function DataState({ data }: { data: DataView }): JSX.Element | null {
+  const host = useHost();
+  const readAgain = <Button onClick={() => void host.loadAgain()}>Read it again</Button>;
+  switch (data.kind) {
+    case 'sample':
+      return null;
+    case 'export':
+      return <ExportNotes loaded={data} />;
+    case 'loading':
+      return (
+        <div class="loading">
+          <span>Reading: {Math.round(data.fraction * 100)}%</span>
+          <Progress fraction={data.fraction} label="Reading the export" />
+          <Button onClick={() => void host.cancelLoad()}>Cancel</Button>
+        </div>
+      );
+    case 'cancelled':
+      return (
+        <Notice level="info" isBoxed actions={readAgain}>
+          Reading was cancelled.
+        </Notice>
+      );
+    case 'unreadable':
+      return (
+        <Notice
+          level="error"
+          isBoxed
+          actions={data.timeZone === undefined ? readAgain : <TimeZone zone={data.timeZone} />}
+        >
+          {data.message}
+        </Notice>
+      );
+    case 'question': {
+      const choices = data.choices.map((choice) => (
+        <Button key={choice} onClick={() => void host.change({ [data.question]: choice })}>
+          {(Object.hasOwn(CHOICE_LABELS, choice) && CHOICE_LABELS[choice]) || choice}
+        </Button>
+      ));
+      return (
+        <Notice level="question" isBoxed actions={data.question === 'timeZone' ? <TimeZone /> : choices}>
+          {data.message}
+        </Notice>
+      );
+    }
+  }
+}
+
+function ExportNotes({
+  loaded: { leftOut, lateness, hasLocalTimes, timeZone },
+}: {
+  loaded: LoadedExport;
+}): JSX.Element {
+  const host = useHost();
+  return (
+    <>
+      {leftOut.map((sentence) => (
+        <Notice key={sentence} level="warning">
+          {sentence}
+        </Notice>
+      ))}
+      {lateness && (
+        <Notice level={lateness.isCovered ? 'info' : 'warning'}>
+          The worst lateness is {formatDuration(lateness.worst)}.{' '}
+          {lateness.isCovered ? (
+            'The realtime offset covers it.'
+          ) : (
+            <Link onClick={() => void host.change({ realtimeOffset: lateness.offer })}>
+              Record a realtime offset of {formatDuration(lateness.offer)}
+            </Link>
+          )}
+        </Notice>
+      )}
+      {hasLocalTimes && <TimeZone zone={timeZone} />}
+    </>
+  );
+}
+
+function TimeZone({ zone = '' }: { zone?: string }): JSX.Element {
+  const host = useHost();
+  return (
+    <div class="inline-fields">
+      <TextField
+        label="Time zone of the export"
+        placeholder="UTC, or Europe/Berlin"
+        value={zone}
+        onCommit={(text) => host.change({ timeZone: text || null })}
+      />
+    </div>
+  );
+}

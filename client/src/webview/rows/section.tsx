@@ -1,0 +1,79 @@
+import './rows.css';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { RowAddress, SheetView, TaskView } from '../../../../server/src/preview/view';
+import { formatInstant } from '../../../../server/src/replay/explain';
+import { useZoom, ZoomButtons } from '../chart/zoom';
+import { Checkbox, Icon, Link } from '../controls/elements';
+import { Notice, Section } from '../controls/layout';
+import { counted } from '../format';
+import { useHost } from '../host';
+import { DataSource } from './data-source';
+import { Inputs } from './inputs';
+import { Modes } from './modes';
+import { RowsTable } from './table';
+import { Timeline } from './timeline';
+
+export function RowsSection({ task }: { task: TaskView }): JSX.Element {
+  const host = useHost();
+  const { data, alignment, sheet, replay } = task;
+  return (
+    <Section title="Rows" summary="what the script is given">
+      <DataSource data={data} />
+      <Modes alignment={alignment} />
+      <Inputs alignment={alignment} hasExport={data.kind === 'export'} />
+      {replay.kind === 'done' && !replay.isStale && (
+        <Checkbox isChecked={replay.areOutputsShown} onChange={(isShown) => host.showOutputs(isShown)}>
+          {replay.isGenerated
+            ? 'Show the replay’s own channels and the outputs'
+            : 'Show the replay’s rows and the outputs'}
+        </Checkbox>
+      )}
+      {sheet && <LinkedViews sheet={sheet} />}
+    </Section>
+  );
+}
+
+/** The timeline and the table share one selected row. */
+function LinkedViews({ sheet }: { sheet: SheetView }): JSX.Element {
+  const host = useHost();
+  const zoom = useZoom(sheet.extent, sheet.openingSpan);
+  const [selection, setSelection] = useState<{ sheet: string; row: RowAddress }>();
+  const selected = selection?.sheet === sheet.id ? selection.row : undefined;
+  const select = async (found: Promise<RowAddress | undefined>): Promise<void> => {
+    const row = await found;
+    if (!row) return;
+    setSelection({ sheet: sheet.id, row });
+    zoom.reveal(row.time);
+  };
+  const selectIndex = (index: number): void => void select(host.rowAddress(index));
+  const selectTime = (time: number): void => void select(host.nearestRow(time));
+
+  return (
+    <>
+      <div class="heading">
+        <h3>Timeline</h3>
+        <span class="quiet">from {formatInstant(Math.floor(zoom.visible.from / 1000) * 1000)} UTC</span>
+        <ZoomButtons state={zoom} anchor={selected?.time} />
+      </div>
+      <Timeline sheet={sheet} zoom={zoom} selected={selected} onSelectIndex={selectIndex} onSelectTime={selectTime} />
+      {sheet.problem ? (
+        <Notice level="warning" isBoxed>
+          No rows. {sheet.problem}
+        </Notice>
+      ) : (
+        <>
+          <div class="heading">
+            <h3 aria-live="polite">{counted(sheet.rows, 'row')}</h3>
+            <span class="tools">
+              <Link onClick={() => void host.exportRows()}>
+                <Icon name="export" /> Export as CSV…
+              </Link>
+            </span>
+          </div>
+          <RowsTable sheet={sheet} selected={selected} onSelect={selectIndex} />
+        </>
+      )}
+    </>
+  );
+}

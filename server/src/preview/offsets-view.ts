@@ -1,0 +1,102 @@
+import { WHY_SINGLE_ROW } from '../advice/advise';
+import { isFiniteNeed, type Need, type Step } from '../analysis/result';
+import type { CheckedTask } from '../check/check-script';
+import type { Offsets } from '../replay/result';
+import type { TaskSettings } from '../task/settings';
+import { positionsIn } from '../text/lines';
+import { formatDuration } from '../time/duration';
+import type { Change, LineNote, OffsetsView, SideView } from './view';
+
+/** What an export shows that the settings do not record. */
+export interface Observed {
+  /** The task was checked as if this were recorded. */
+  readonly maxGap?: number;
+  readonly realtimeOffset?: number;
+}
+
+const MAX_NOTES = 6;
+
+export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsView {
+  const { settings, advice, analysis, findings } = task;
+  const positionOf = positionsIn(task.text);
+  const lineOf = (offset: number): number => positionOf(offset).line;
+  const sideOf = (need: Need, added: number): SideView =>
+    isFiniteNeed(need)
+      ? { kind: need.kind, duration: need.duration + added, least: need.least + added }
+      : { kind: need.kind, line: need.obstacles[0] && lineOf(need.obstacles[0].span.start) };
+
+  const { startOffset, holdBack, realtimeOffset, maxLateness = 0 } = settings;
+  const neededRealtime = Math.max(maxLateness, observed.realtimeOffset ?? 0);
+  const recommended = {
+    ...advice.recommended,
+    realtimeOffset: neededRealtime > (realtimeOffset ?? 0) ? neededRealtime : undefined,
+  };
+  return {
+    recorded: { startOffset, holdBack, realtimeOffset },
+    fix: fixFor(settings, recommended, observed.maxGap),
+    reach: {
+      history: sideOf(analysis.needs.history, 0),
+      future: sideOf(analysis.needs.future, advice.alignmentFuture),
+      isSingleRow: advice.singleRow !== undefined,
+    },
+    schedule: settings.schedule,
+    whyNoHoldBack: advice.singleRow && WHY_SINGLE_ROW[advice.singleRow],
+    answer: answerFor(task),
+    reasons: reasonsFor(task, observed, lineOf),
+    findings: findings
+      .filter(({ severity }) => severity !== 'hint')
+      .slice(0, MAX_NOTES)
+      .map(({ severity, message, span }) => ({ severity, text: message, line: lineOf(span.start) })),
+  };
+}
+
+/** Sets only what differs, so that an offset of 0 that was never recorded stays out of the block. */
+export function fixFor(settings: TaskSettings, wanted: Partial<Offsets>, maxGap?: number): Change | undefined {
+  const fields = (['startOffset', 'holdBack', 'realtimeOffset'] as const).filter(
+    (field) => wanted[field] !== undefined && wanted[field] !== (settings[field] ?? 0),
+  );
+  if (fields.length === 0) return undefined;
+  return { ...Object.fromEntries(fields.map((field) => [field, wanted[field]])), ...(maxGap && { maxGap }) };
+}
+
+function answerFor({ analysis: { needs } }: CheckedTask): string {
+  const { history, future } = needs;
+  if (!isFiniteNeed(history) || !isFiniteNeed(future)) {
+    return history.kind === 'unbounded' || future.kind === 'unbounded'
+      ? 'It depends on where reading starts or ends, so no offset can make it right.'
+      : 'Cannot tell yet.';
+  }
+  const [before, after] = [history, future].map(
+    ({ kind, duration }) => `${kind === 'approximate' ? 'about ' : ''}${formatDuration(duration)}`,
+  );
+  if (history.duration > 0 && future.duration > 0) {
+    return `Both: ${before} before and ${after} after. It needs a start offset and a hold-back.`;
+  }
+  if (history.duration > 0) return `Before: it looks back ${before}. That takes a start offset.`;
+  if (future.duration > 0) return `After: it looks ahead ${after}. That takes a hold-back.`;
+  return 'Neither: each value comes from its own row alone.';
+}
+
+function reasonsFor(task: CheckedTask, observed: Observed, lineOf: (offset: number) => number): LineNote[] {
+  const { analysis, advice } = task;
+  const notes = [analysis.needs.history, analysis.needs.future].flatMap((need) =>
+    isFiniteNeed(need)
+      ? need.terms.map(({ step }) => ({ text: describeStep(step), line: lineOf(step.span.start) }))
+      : need.obstacles.map(({ reason, span }) => ({ text: reason, line: lineOf(span.start) })),
+  );
+  const reasons: LineNote[] = [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()];
+  reasons.length = Math.min(reasons.length, MAX_NOTES);
+  if (advice.interpolated.length === 0 || advice.singleRow) return reasons;
+
+  const waits = `An Interpolated channel (${advice.interpolated.map(({ name }) => name).join(', ')}) waits for its next event`;
+  const source = observed.maxGap ? 'the longest gap in the export' : 'max-gap';
+  const text =
+    advice.alignmentFuture > 0
+      ? `${waits}, which adds ${formatDuration(advice.alignmentFuture)} of hold-back: ${source}.`
+      : `${waits}. That is not counted until max-gap is recorded or an export is chosen.`;
+  return [...reasons, { text }];
+}
+
+function describeStep({ label, effect, example }: Step): string {
+  return `${label} ${effect}${example ? `: ${example()}` : ''}.`;
+}

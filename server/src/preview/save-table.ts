@@ -1,0 +1,17 @@
+import { randomUUID } from 'node:crypto';
+import { rename, rm, writeFile } from 'node:fs/promises';
+import { type Table, writeCsv } from '../align/write-csv';
+import { describeFileError } from '../files/file-error';
+
+/** Gives the problem, if there is one. A failed write leaves the file that was there. */
+export async function saveTable(table: Table, path: string): Promise<string | undefined> {
+  const unfinished = `${path}.${randomUUID()}.tmp`;
+  try {
+    await writeFile(unfinished, writeCsv(table), { flag: 'wx' });
+    await rename(unfinished, path);
+    return undefined;
+  } catch (error) {
+    await rm(unfinished, { force: true });
+    return `Cannot write the rows: ${describeFileError(error)}.`;
+  }
+}

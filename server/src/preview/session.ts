@@ -1,0 +1,172 @@
+import { resolve } from 'node:path';
+import { type CheckResult, checkScript, internalError } from '../check/check-script';
+import { FolderDefaultsCache } from '../files/folder-defaults';
+import type { PreviewWorker } from '../protocol';
+import type { TextEdit } from '../text/span';
+import { DataSource, inputsOf } from './data-source';
+import { ExportLoader } from './export-loader';
+import { Aligner, assume } from './modes';
+import { ReplayJob } from './replay-job';
+import { sampleShape } from './sample';
+import { saveTable } from './save-table';
+import type { Sheet } from './sheet';
+import { judge, type Subject } from './subject';
+import type * as Preview from './view';
+
+/** All that one preview holds. `onView` is told of every change. */
+export class PreviewSession implements PreviewWorker {
+  private readonly loader = new ExportLoader(() => this.refresh());
+  private readonly source = new DataSource(this.loader);
+  private readonly aligner = new Aligner();
+  private shown?: { readonly script: Preview.Script; readonly checked: CheckResult };
+  private subject?: Subject;
+  private sheet?: Sheet;
+  /** It outlives a look at another script. */
+  private job?: ReplayJob;
+
+  constructor(private readonly onView: (view: Preview.View, uri: string) => void) {}
+
+  show(script: Preview.Script): void {
+    const defaults = script.path === undefined ? undefined : new FolderDefaultsCache().forScript(script.path);
+    this.shown = { script, checked: checkScript(script.text, defaults) };
+    this.refresh();
+  }
+
+  /** Resolves once no Python is left. */
+  async close(): Promise<void> {
+    this.shown = undefined;
+    this.loader.forget();
+    this.job?.cancel();
+    await this.job?.finished;
+  }
+
+  cancelLoad(): void {
+    this.loader.cancel();
+    this.refresh();
+  }
+
+  loadAgain(): void {
+    this.loader.forget();
+    this.refresh();
+  }
+
+  tags(): Preview.Tag[] {
+    return this.subject?.data.loaded?.report.channels.map(({ name, events }) => ({ name, events })) ?? [];
+  }
+
+  async exportRows(path: string): Promise<string | undefined> {
+    if (!this.sheet) return 'There are no rows to export.';
+    if (resolve(path) === this.subject?.data.path) return 'That is the export being read. Choose another name.';
+    return saveTable(this.sheet.table(), path);
+  }
+
+  async replay(options: { readonly python?: string; readonly measure: boolean }): Promise<void> {
+    if (!this.subject) return;
+    this.job?.cancel();
+    this.job = new ReplayJob((this.job?.id ?? 0) + 1, this.subject, options, () => this.refresh());
+    this.refresh();
+    await this.job.finished;
+  }
+
+  cancelReplay(): void {
+    this.job?.cancel();
+    this.refresh();
+  }
+
+  showOutputs(isShown: boolean): void {
+    if (this.job) this.job.areOutputsShown = isShown;
+    this.refresh();
+  }
+
+  declaration(text: string): readonly TextEdit[] | undefined {
+    const { job } = this;
+    return job?.subject.script.text === text ? job.report?.replay.measurement?.declaration?.edits : undefined;
+  }
+
+  rows(first: number, count: number): Preview.TableRow[] {
+    return this.sheet?.rows(first, count) ?? [];
+  }
+
+  nearestRow(time: number): Preview.RowAddress | undefined {
+    return this.sheet?.nearestRow(time);
+  }
+
+  rowAddress(index: number): Preview.RowAddress | undefined {
+    return this.sheet?.rowAddress(index);
+  }
+
+  timeline(viewport: Preview.Viewport): Preview.Timeline | undefined {
+    return this.sheet?.timeline(viewport);
+  }
+
+  plot(trial: Preview.TrialName, series: number, viewport: Preview.Viewport): Preview.Plot | undefined {
+    return this.job?.report?.plot(trial, series, viewport);
+  }
+
+  run(trial: Preview.TrialName, index: number): Preview.RunView | undefined {
+    return this.job?.report?.run(trial, index);
+  }
+
+  explain(value: Preview.ValueChoice): Preview.ValueView | undefined {
+    return this.job?.report?.explain(value);
+  }
+
+  neighbouringFault(value: Preview.ValueChoice, direction: 1 | -1): Preview.ValueChoice | undefined {
+    return this.job?.report?.neighbouringFault(value, direction);
+  }
+
+  private refresh(): void {
+    if (!this.shown) return;
+    const { script, checked } = this.shown;
+    this.subject = this.sheet = undefined;
+    let view: Preview.View;
+    try {
+      if (checked.kind === 'task') {
+        this.subject = { script, task: checked, data: this.source.dataFor(checked, script.folder) };
+        view = this.describe(this.subject);
+      } else if (checked.kind === 'not-a-task') {
+        view = { kind: 'not-a-task', name: script.name };
+      } else {
+        view = { kind: 'failed', message: checked.message };
+      }
+    } catch (error) {
+      view = { kind: 'failed', message: internalError(error).message };
+    }
+    this.onView(view, script.uri);
+  }
+
+  private describe(subject: Subject): Preview.TaskView {
+    const { script, task, data } = subject;
+    const { settings } = task;
+    const job = this.job?.subject.script.uri === script.uri ? this.job : undefined;
+    const replay = job?.viewFor(subject) ?? { kind: 'idle' };
+    const assumed = assume(settings, data.feed, sampleShape(task.analysis.needs, undefined).interval);
+    const showsOutputs = replay.kind === 'done' && replay.areOutputsShown;
+    this.sheet = showsOutputs ? job?.sheet : data.feed && this.aligner.sheet(data.feed, settings, assumed);
+
+    const inputs = inputsOf(task).map((name) => ({
+      name,
+      tag: data.tags.get(name)?.name,
+      channelFunction: settings.functions?.get(name) ?? 'interpolated',
+      isKey: assumed.keys.includes(name),
+    }));
+    const alignment = {
+      recordedMode: settings.mode,
+      interval: assumed.interval,
+      schedule: assumed.schedule,
+      recorded: { interval: settings.interval, schedule: settings.schedule },
+      inputs,
+      modes: this.aligner.modes(data.feed, settings, assumed),
+    };
+    return {
+      kind: 'task',
+      name: script.name,
+      ...judge(subject),
+      data: data.view,
+      exportPath: data.path,
+      alignment,
+      sheet: this.sheet?.view,
+      replay,
+    };
+  }
+}

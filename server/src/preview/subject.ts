@@ -1,0 +1,45 @@
+import { type CheckedTask, checkScript } from '../check/check-script';
+import { editSettings } from '../task/edit-block';
+import type { FolderDefaults } from '../task/read-settings';
+import { applyEdits } from '../text/span';
+import type { Data } from './data-source';
+import { describeOffsets } from './offsets-view';
+import type { Script, TaskView } from './view';
+
+/** The task in the preview. */
+export interface Subject {
+  readonly script: Script;
+  readonly task: CheckedTask;
+  readonly data: Data;
+}
+
+/** Differs whenever a replay might. */
+export function fingerprintOf({ script, task, data }: Subject): string {
+  return JSON.stringify([script.text, task.defaults?.text, data.feed?.key]);
+}
+
+/** The offsets that the task needs, with what its export shows of gaps and lateness. */
+export function judge({ task, data }: Subject): Pick<TaskView, 'status' | 'offsets'> {
+  const { advice, settings } = task;
+  const waiting = advice.singleRow ? [] : advice.interpolated;
+  const gap = Math.max(0, ...waiting.map(({ name }) => data.tags.get(name)?.longestGap ?? 0));
+  const withGap = gap > (settings.maxGap ?? 0) ? checkWithMaxGap(task, gap) : undefined;
+  const lateness = data.view.kind === 'export' ? data.view.lateness : undefined;
+  const observed = { maxGap: withGap && gap, realtimeOffset: lateness?.isCovered ? undefined : lateness?.offer };
+  return { status: (withGap ?? task).status, offsets: describeOffsets(withGap ?? task, observed) };
+}
+
+/** No line may move, as findings name them. So the gap goes in place of the script's own, or among the defaults. */
+function checkWithMaxGap({ text, table, defaults }: CheckedTask, maxGap: number): CheckedTask | undefined {
+  const edits = table?.settings.maxGap === undefined ? [] : (editSettings(text, { maxGap }) ?? []);
+  const base: FolderDefaults = defaults ?? {
+    path: '',
+    text: '',
+    settings: {},
+    entries: new Map(),
+    unreadable: new Set(),
+    problems: [],
+  };
+  const checked = checkScript(applyEdits(text, edits), { ...base, settings: { ...base.settings, maxGap } });
+  return checked.kind === 'task' ? checked : undefined;
+}
