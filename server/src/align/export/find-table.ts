@@ -135,12 +135,17 @@ function scoreHeader({ cells }: Row, reading: SampleRow): number {
 }
 
 function whyNoTable(sample: string): ExportError {
-  if (/^(?:PK[^\n -~]{2}|PAR1|.{0,8}\p{Cc}\ufffd)/u.test(sample) && sample.includes('\0')) {
-    return new ExportError('This is a workbook, an archive or other binary data, not CSV. Save it as CSV.');
-  }
   if (sample.includes('\0')) {
+    // In UTF-16, every other byte of plain letters is a zero.
+    const isUtf16 =
+      sample
+        .slice(0, 20)
+        .split('\0')
+        .filter((letters) => letters.length === 1).length >= 8;
+    if (!isUtf16)
+      return new ExportError('This is a workbook, an archive or other binary data, not CSV. Save it as CSV.');
     const message = 'The file is not UTF-8 text, and has no byte-order mark to say what it is.';
-    return new AmbiguousExportError(message, 'encoding', '', ['utf-16le', 'utf-16be']);
+    return new AmbiguousExportError(message, 'encoding', '', sample.startsWith('\0') ? ['utf-16be'] : ['utf-16le']);
   }
   const lines = sample.split(/[\r\n]+/).filter((line) => /[^\s,;]/.test(line));
   if (lines.length === 0) return new ExportError('The file is empty.');
