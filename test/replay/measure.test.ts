@@ -14,6 +14,8 @@ test.each([
   ["x1.resample('1h').mean()", 0, 55],
   ["x1.resample('1h', label='right').mean()", 60, 0],
   ['x1.rolling(4, center=True).std()', 10, 5],
+  ['x1.mask(x1 > 68).ffill(limit=4)', 20, 0],
+  ['x1.shift(6, fill_value=x1.value.mean())', 30, 0],
   ["x1.resample('8h', offset='6h').transform('mean')", 475, 475],
 ])('%s needs %i and %i minutes', async (code, history, future) => {
   const { offsets, summary, declaration } = await measured(task(`y1 = ${code}`));

@@ -9,7 +9,6 @@ const CUTS = 16;
 const CUT_BAND = { from: 0.1, to: 0.35 };
 /** A change beyond this part of the data has not been seen to end. */
 const FAR_END = 0.8;
-const ALL_TIME = { from: -Infinity, to: Infinity };
 
 /** A cut lies between the row of that index and the one before. */
 interface Probe {
@@ -76,14 +75,20 @@ async function followToEdge(bench: Bench, side: SideName, probe: Probe): Promise
   return reach;
 }
 
-async function probeAt({ feed, runner, judge, rounding }: Bench, side: SideName, cut: number): Promise<Probe> {
+async function probeAt(
+  { feed, timetable, runner, judge, rounding }: Bench,
+  side: SideName,
+  cut: number,
+): Promise<Probe> {
   const { times } = feed.all;
   const [before, after] = [times[cut - 1]!, times[cut]!];
   const read = side === 'history' ? { from: after, to: Infinity } : { from: -Infinity, to: after };
   const { series } = await runner.run(feed.final(read));
   const isSame = judge.testFor(series, read);
 
-  const written = side === 'history' ? { ...ALL_TIME, from: before } : { ...ALL_TIME, to: after };
+  // The first rows of the data are history, and what the script makes of them is never written.
+  const floor = Math.min(timetable.from, times[Math.floor(CUT_BAND.from * times.length)]!);
+  const written = side === 'history' ? { from: before, to: Infinity } : { from: floor, to: after };
   const faults: Pair[] = [];
   for (const pair of pairsIn(written, series, judge.truth))
     if (!isSame(pair, pair.written, pair.truth)) faults.push(pair);

@@ -8,12 +8,15 @@ import { ReplayError } from './errors';
 import { measurableReach, measureSide, reachAtCut } from './measure-reach';
 import { isClean, type Measurement, type Offsets, type Reach } from './result';
 import { latenessOf } from './task';
+import { withRunsAdded } from './timetable';
 import { runTrial } from './trial';
 
 const FEWEST_ROWS = 4;
 /** How often a replay may send the search on, and how many of its faulty runs are followed up each time. */
-const ROUNDS = 6;
+const ROUNDS = 10;
 const RUNS_A_ROUND = 4;
+/** The offsets are checked on this many runs, or on as many as read this many rows. */
+const CHECK = { runs: 500, rows: 2_000_000 };
 
 export async function measure(bench: Bench, report: ReportProgress): Promise<Measurement> {
   if (bench.feed.all.times.length < FEWEST_ROWS) throw new ReplayError('There are too few rows to measure anything.');
@@ -29,7 +32,9 @@ export async function measure(bench: Bench, report: ReportProgress): Promise<Mea
     const offsets: Offsets = singleRow
       ? { startOffset: 0, holdBack: 0, realtimeOffset }
       : { startOffset: history, holdBack: future + held, realtimeOffset };
-    const trial = await runTrial(bench, offsets, (part) => report(0.8 + (0.2 * (round + part)) / ROUNDS, 'checking'));
+    const trial = await runTrial(crowded(bench, offsets), offsets, (part) =>
+      report(0.8 + (0.2 * (round + part)) / ROUNDS, 'checking'),
+    );
     if (isClean(trial) && trial.written > 0) return found(bench, { history, future }, offsets);
     if (singleRow) break;
 
@@ -39,12 +44,22 @@ export async function measure(bench: Bench, report: ReportProgress): Promise<Mea
       history = Math.max(history, await reachAtCut(bench, 'history', countBefore(times, read.from)));
       future = Math.max(future, await reachAtCut(bench, 'future', countBefore(times, read.to)));
     }
+    if (Math.max(history, future) > measurableReach(bench)) break;
     if (history === offsets.startOffset && future + held === offsets.holdBack) break;
   }
   const summary = singleRow
     ? 'No offsets give a clean replay: Stream ignores the start offset and the hold-back of this task.'
     : 'No offsets were found that give a clean replay on this data.';
   return { reach: {}, summary };
+}
+
+/** A fill that seldom applies shows its reach only to a run that starts or ends at the right row. */
+function crowded(bench: Bench, { startOffset, holdBack }: Offsets): Bench {
+  const { feed, timetable, task } = bench;
+  if (task.advice.singleRow) return bench;
+  const rowsPerRun = (feed.all.times.length * (startOffset + holdBack)) / (feed.extent.to - feed.extent.from);
+  const wanted = Math.min(CHECK.runs, Math.floor(CHECK.rows / rowsPerRun));
+  return { ...bench, timetable: withRunsAdded(timetable, Math.max(0, wanted - timetable.ends.length)) };
 }
 
 function found({ task }: Bench, reach: Required<Reach>, offsets: Offsets): Measurement {

@@ -99,7 +99,7 @@ function readings(count: number, rowsPerWindow: number, random: Random): Float64
   }));
   return Float64Array.from({ length: count }, (_, row) => {
     let value = 50 + 8 * (random() + random() - 1);
-    for (const { rows, phase } of swings) value += 7 * Math.sin(row / rows + phase);
+    for (const { rows, phase } of swings) value += 9 * Math.sin(row / rows + phase);
     if (random() < 0.03) value += random() < 0.5 ? 20 : -20;
     const withinRange = Math.min(Math.max(value, 20 + random()), 80 - random());
     return Math.round(withinRange * 1000) / 1000;

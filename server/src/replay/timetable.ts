@@ -44,6 +44,14 @@ export function makeTimetable(task: ReplayTask, period: Period, isScheduleAskedF
   return { ...scheduled(task, { ...period, to }, schedule, stride), note };
 }
 
+/** More runs, unevenly spaced. Each value is then written with no more of its window in view than before. */
+export function withRunsAdded(timetable: Timetable, count: number): Timetable {
+  const { from, ends } = timetable;
+  const length = ends.at(-1)! - from;
+  const added = Array.from({ length: count }, (_, index) => from + Math.ceil(length * goldenFraction(index + 1)));
+  return { from, ends: [...new Set([...ends, ...added])].sort((a, b) => a - b) };
+}
+
 /** A run starts a moment after the clock's tick, so a row stamped on the tick is already there. */
 function scheduled({ current }: ReplayTask, { from, to }: TimeWindow, schedule: number, stride: number): Timetable {
   const phase = Math.min(SECOND, Math.ceil(schedule / 10)) - current.realtimeOffset;
