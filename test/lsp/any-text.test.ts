@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type LogMessageParams, MessageType, type Position } from 'vscode-languageserver';
+import { runs } from '../faults/runs';
 import { openScript } from '../support/language-client';
 import { PROJECT_ROOT } from '../support/toolchain';
 
@@ -53,5 +54,5 @@ test('random edits of real scripts', { timeout: 600_000 }, async () => {
     const positions = positionsIn([diagnostics, answers]);
     expect(positions.map((it) => document.positionAt(document.offsetAt(it)))).toEqual(positions);
   });
-  await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
+  await fc.assert(property, runs(300));
 });

@@ -1,0 +1,54 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { posix } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
+import { beforeAll, expect, test } from 'vitest';
+import { RULES } from '../../server/src/rules/all-rules';
+import { temporaryFolder } from '../support/folders';
+import { packVsix } from '../support/packages';
+
+const files = new Map<string, Uint8Array>();
+const textOf = (path: string) => strFromU8(files.get(path)!);
+
+beforeAll(() => {
+  const folder = temporaryFolder();
+  for (const [path, bytes] of Object.entries(unzipSync(readFileSync(packVsix(folder))))) {
+    if (path.startsWith('extension/')) files.set(path.slice('extension/'.length), bytes);
+  }
+  rmSync(folder, { recursive: true });
+});
+
+test('it holds what the extension needs, and nothing else', () => {
+  const { icon, main, contributes } = JSON.parse(textOf('package.json'));
+  const expected = [
+    ...'package.json readme.md changelog.md LICENSE.txt'.split(' '),
+    icon,
+    main,
+    ...['windowlint.js', 'webview.js', 'webview.css', 'codicon.ttf', 'third-party-notices.txt'].map(
+      (name) => `dist/${name}`,
+    ),
+    ...contributes.grammars.map(({ path }) => path),
+    ...contributes.walkthroughs[0].steps.map(({ media }) => media.markdown),
+    'client/walkthrough/example.py',
+  ];
+  expect(new Set([...files.keys()].filter((path) => !path.startsWith('docs/')))).toEqual(new Set(expected));
+});
+
+test("each rule's page is there, with the user's manual that it leads into", () => {
+  const pages = [...files.keys()].filter((path) => /^docs\/.*\.md$/.test(path));
+  expect(pages).toEqual(expect.arrayContaining(RULES.map(({ name }) => `docs/rules/${name}.md`)));
+  expect(pages).not.toContain('docs/development.md');
+  const linked = pages.flatMap((page) =>
+    [...textOf(page).matchAll(/\]\((?!\w+:)([^)#]+\.(?:md|png))/g)].map(([, link]) =>
+      posix.join(posix.dirname(page), link!),
+    ),
+  );
+  expect(linked.filter((path) => !files.has(path))).toEqual([]);
+  expect([...files.keys()].filter((path) => path.startsWith('docs/images/') && !linked.includes(path))).toEqual([]);
+});
+
+test('each bundled package is named, with the text of its licence', () => {
+  const [, ...notices] = textOf('dist/third-party-notices.txt').split(`\n\n${'-'.repeat(80)}\n\n`);
+  const names = notices.map((notice) => notice.split(' ')[0]);
+  expect(names).toEqual(expect.arrayContaining(['@zzzen/pyright-internal', 'vscode-languageclient', 'preact']));
+  expect(notices.filter((notice) => !/copyright/i.test(notice))).toEqual([]);
+});
