@@ -42,8 +42,13 @@ const CONTROLS: Readonly<Record<keyof PreviewControls, true>> = {
   showOutputs: true,
 };
 
-export function isScript({ languageId }: TextDocument): boolean {
-  return languageId === 'python';
+function isScript({ languageId, isClosed }: TextDocument): boolean {
+  return languageId === 'python' && !isClosed;
+}
+
+/** The active script, or else any that is on screen. */
+export function visibleScript(): TextDocument | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find((it) => it && isScript(it.document))?.document;
 }
 
 /** The panel: it joins the page, the worker and the script that they show. */
@@ -82,12 +87,12 @@ export class Preview {
       window.onDidChangeActiveTextEditor((editor) => {
         if (editor && isScript(editor.document)) this.follow(editor.document);
       }),
+      window.onDidChangeVisibleTextEditors(() => this.document ?? this.follow(visibleScript())),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (document === this.document && contentChanges.length > 0) this.showSoon();
       }),
       workspace.onDidCloseTextDocument((document) => {
-        if (document !== this.document) return;
-        this.follow(window.visibleTextEditors.map((it) => it.document).find((it) => it !== document && isScript(it)));
+        if (document === this.document) this.follow(visibleScript());
       }),
       this.watch('**/pyproject.toml'),
     );
@@ -100,7 +105,7 @@ export class Preview {
   follow(document: TextDocument | undefined): void {
     this.document = document;
     this.panel.title = document ? `Preview ${basename(document.fileName)}` : 'Preview';
-    this.show();
+    void this.show();
   }
 
   async replay(measure: boolean): Promise<void> {
@@ -116,8 +121,8 @@ export class Preview {
     const python = await chooseInterpreter(document.uri, this.log);
     // The user asked to run this script, not one that they have opened since.
     if (document !== this.document) return;
-    this.show();
-    await this.worker?.rpc.replay({ python, measure });
+    void this.show();
+    await this.worker?.rpc.replay({ python, measure }).catch(() => undefined);
   }
 
   async chooseExport(): Promise<void> {
@@ -140,10 +145,10 @@ export class Preview {
   private actions(): PreviewActions {
     return {
       ready: () => this.render(),
-      restart: () => this.show(),
+      restart: () => void this.show(),
       change: async (change) => {
         const isDone = this.document !== undefined && (await this.editor.changeSettings(this.document, change));
-        this.show();
+        await this.show();
         return isDone;
       },
       chooseExport: () => this.chooseExport(),
@@ -183,21 +188,24 @@ export class Preview {
 
   private showSoon(): void {
     clearTimeout(this.typing);
-    this.typing = setTimeout(() => this.show(), TYPING_PAUSE);
+    this.typing = setTimeout(() => void this.show(), TYPING_PAUSE);
   }
 
-  private show(): void {
+  /** Resolves once the page has been sent the new view. */
+  private async show(): Promise<void> {
     clearTimeout(this.typing);
     const { document } = this;
     if (!document) return this.accept({ kind: 'no-script' });
     this.worker ??= this.startWorker();
-    void this.worker.rpc.show.asEvent({
+    const shown = this.worker.rpc.show({
       uri: document.uri.toString(),
       name: basename(document.fileName),
       text: document.getText(),
       path: document.uri.scheme === 'file' ? document.uri.fsPath : undefined,
       folder: folderOf(document),
     });
+    // It fails only when the worker has gone, which `onCrash` reports.
+    await shown.catch(() => undefined);
   }
 
   private startWorker(): WorkerProcess {

@@ -1,6 +1,15 @@
-import { commands, type ExtensionContext, type LogOutputChannel, Uri, ViewColumn, window, workspace } from 'vscode';
-import type { TextDocument, WebviewPanel } from 'vscode';
-import { isScript, Preview } from './preview';
+import {
+  commands,
+  type ExtensionContext,
+  type LogOutputChannel,
+  type TextDocument,
+  Uri,
+  ViewColumn,
+  type WebviewPanel,
+  window,
+  workspace,
+} from 'vscode';
+import { Preview, visibleScript } from './preview';
 
 const VIEW_TYPE = 'windowlint.preview';
 
@@ -15,7 +24,7 @@ export function registerPreview(context: ExtensionContext, log: LogOutputChannel
   };
 
   const open = async (target: unknown): Promise<Preview | undefined> => {
-    const document = (await documentOf(target)) ?? activeScript() ?? preview?.document;
+    const document = (await documentOf(target)) ?? visibleScript() ?? preview?.document;
     if (!document) {
       void window.showInformationMessage('Open a task script first. The preview follows the active Python file.');
       return undefined;
@@ -29,13 +38,15 @@ export function registerPreview(context: ExtensionContext, log: LogOutputChannel
   };
 
   context.subscriptions.push(
-    commands.registerCommand('windowlint.openPreview', async (target) => void (await open(target))),
+    commands.registerCommand('windowlint.openPreview', async (target) => {
+      await open(target);
+    }),
     commands.registerCommand('windowlint.replay', async (target) => (await open(target))?.replay(false)),
     commands.registerCommand('windowlint.chooseData', async (target) => (await open(target))?.chooseExport()),
     window.registerWebviewPanelSerializer(VIEW_TYPE, {
       async deserializeWebviewPanel(panel) {
         if (preview) panel.dispose();
-        else adopt(panel).follow(activeScript());
+        else adopt(panel).follow(visibleScript());
       },
     }),
     { dispose: () => preview?.dispose() },
@@ -46,8 +57,4 @@ export function registerPreview(context: ExtensionContext, log: LogOutputChannel
 async function documentOf(target: unknown): Promise<TextDocument | undefined> {
   const uri = typeof target === 'string' ? Uri.parse(target) : target;
   return uri instanceof Uri ? workspace.openTextDocument(uri) : undefined;
-}
-
-function activeScript(): TextDocument | undefined {
-  return [window.activeTextEditor, ...window.visibleTextEditors].find((it) => it && isScript(it.document))?.document;
 }

@@ -4,6 +4,7 @@ import type { Export } from '../align/export/read-export';
 import { type ChannelReport, describeLeftOut, suggestRealtimeOffset } from '../align/export/report';
 import { findChannel } from '../align/feed-inputs';
 import type { CheckedTask } from '../check/check-script';
+import { inputsOf } from '../replay/task';
 import type { TaskSettings } from '../task/settings';
 import type { ExportLoader } from './export-loader';
 import type { Feed } from './modes';
@@ -22,14 +23,6 @@ export interface Data {
 }
 
 const NO_TAGS: Data['tags'] = new Map();
-
-/** A key channel is an input of the task even where the script never reads it. */
-export function inputsOf({ settings, analysis }: CheckedTask): string[] {
-  const read = analysis.inputs.map(({ name }) => name).toSorted(new Intl.Collator('en', { numeric: true }).compare);
-  const keys = settings.mode === 'keys' ? (settings.keys ?? []) : [];
-  const inputs = [...new Set([...(settings.inputs ?? []), ...read, ...keys])];
-  return inputs.length > 0 ? inputs : ['x1'];
-}
 
 export class DataSource {
   private sample?: Feed;

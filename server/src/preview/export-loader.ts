@@ -17,6 +17,8 @@ export type Load =
 export class ExportLoader {
   private current?: { readonly key: string; readonly abort: AbortController; load: Load };
 
+  private reading?: Promise<void>;
+
   constructor(private readonly onChange: () => void) {}
 
   /** How far the reading of this export has come. The first call starts it. */
@@ -46,7 +48,7 @@ export class ExportLoader {
       const onProgress = (fraction: number): void => update({ kind: 'loading', fraction });
       return readExport(await readFile(path, { signal }), { ...options, signal, onProgress });
     };
-    read().then(
+    this.reading = read().then(
       (loaded) => update({ kind: 'export', key, loaded }),
       (error: unknown) =>
         update(
@@ -56,6 +58,11 @@ export class ExportLoader {
         ),
     );
     return current.load;
+  }
+
+  /** Resolves when the reading under way has ended, well or not. */
+  async settled(): Promise<void> {
+    await this.reading;
   }
 
   cancel(): void {

@@ -31,7 +31,9 @@ export interface Assumed {
 export function assume(settings: TaskSettings, feed: Feed | undefined, fallbackInterval: number): Assumed {
   const byRate = feed?.channels.toSorted((a, b) => b.times.length - a.times.length) ?? [];
   const interval = settings.interval ?? feed?.interval ?? usualSpacing(byRate[0]) ?? fallbackInterval;
-  const keys = settings.keys?.length ? settings.keys : byRate.slice(-1).map(({ name }) => name);
+  // A Keys task with no key does not run, so no guess may hide that.
+  const mayGuess = settings.mode !== 'keys' && !settings.keys?.length;
+  const keys = mayGuess ? byRate.slice(-1).map(({ name }) => name) : (settings.keys ?? []);
   return { interval, keys, schedule: settings.schedule ?? 2 * interval };
 }
 

@@ -55,7 +55,7 @@ export function fixFor(settings: TaskSettings, wanted: Partial<Offsets>, maxGap?
   const fields = (['startOffset', 'holdBack', 'realtimeOffset'] as const).filter(
     (field) => wanted[field] !== undefined && wanted[field] !== (settings[field] ?? 0),
   );
-  if (fields.length === 0) return undefined;
+  if (fields.length === 0 && !maxGap) return undefined;
   return { ...Object.fromEntries(fields.map((field) => [field, wanted[field]])), ...(maxGap && { maxGap }) };
 }
 

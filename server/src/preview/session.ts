@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import { type CheckResult, checkScript, internalError } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { PreviewWorker } from '../protocol';
+import { inputsOf } from '../replay/task';
 import type { TextEdit } from '../text/span';
-import { DataSource, inputsOf } from './data-source';
+import { DataSource } from './data-source';
 import { ExportLoader } from './export-loader';
 import { Aligner, assume } from './modes';
 import { ReplayJob } from './replay-job';
@@ -61,7 +62,9 @@ export class PreviewSession implements PreviewWorker {
   }
 
   async replay(options: { readonly python?: string; readonly measure: boolean }): Promise<void> {
-    if (!this.subject) return;
+    const uri = this.subject?.script.uri;
+    if (this.subject?.data.view.kind === 'loading') await this.loader.settled();
+    if (!this.subject || this.subject.script.uri !== uri) return;
     this.job?.cancel();
     this.job = new ReplayJob((this.job?.id ?? 0) + 1, this.subject, options, () => this.refresh());
     this.refresh();
@@ -164,6 +167,7 @@ export class PreviewSession implements PreviewWorker {
       ...judge(subject),
       data: data.view,
       exportPath: data.path,
+      isDataInherited: task.defaults?.settings.data !== undefined,
       alignment,
       sheet: this.sheet?.view,
       replay,

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type CheckedTask, checkScript } from '../check/check-script';
+
 import { editSettings } from '../task/edit-block';
 import type { FolderDefaults } from '../task/read-settings';
 import { applyEdits } from '../text/span';
@@ -20,10 +22,10 @@ export function fingerprintOf({ script, task, data }: Subject): string {
 
 /** The offsets that the task needs, with what its export shows of gaps and lateness. */
 export function judge({ task, data }: Subject): Pick<TaskView, 'status' | 'offsets'> {
-  const { advice, settings } = task;
-  const waiting = advice.singleRow ? [] : advice.interpolated;
-  const gap = Math.max(0, ...waiting.map(({ name }) => data.tags.get(name)?.longestGap ?? 0));
-  const withGap = gap > (settings.maxGap ?? 0) ? checkWithMaxGap(task, gap) : undefined;
+  const gap = Math.max(0, ...task.advice.interpolated.map(({ name }) => data.tags.get(name)?.longestGap ?? 0));
+  const checked = gap > (task.settings.maxGap ?? 0) ? checkWithMaxGap(task, gap) : undefined;
+  const withGap =
+    checked && !isDeepStrictEqual(checked.advice.recommended, task.advice.recommended) ? checked : undefined;
   const lateness = data.view.kind === 'export' ? data.view.lateness : undefined;
   const observed = { maxGap: withGap && gap, realtimeOffset: lateness?.isCovered ? undefined : lateness?.offer };
   return { status: (withGap ?? task).status, offsets: describeOffsets(withGap ?? task, observed) };

@@ -38,6 +38,8 @@ export interface TaskView {
   readonly offsets: OffsetsView;
   readonly data: DataView;
   readonly exportPath?: string;
+  /** The folder names an export, so the script cannot go back to the sample. */
+  readonly isDataInherited: boolean;
   readonly alignment: AlignmentView;
   /** Absent while there are no channels to show. */
   readonly sheet?: SheetView;

@@ -6,7 +6,7 @@ export type Scale = ScaleLinear<number, number>;
 
 const PIXELS_PER_TICK = 85;
 /** Half the width of a label: nearer the edge, it would be cut. */
-const EDGE = 17;
+const EDGE = 20;
 
 export function TimeAxis({
   x,

@@ -35,6 +35,8 @@ export interface FigureLayout {
 }
 
 const MARGIN = 6;
+/** Room for the word beside the last tick. */
+const NOW_MARGIN = 30;
 /** Room for the arrow of a reach that has no end. */
 const OPEN_MARGIN = 36;
 /** Two minutes beside a month must still be seen, so lengths keep their order but not their ratio. */
@@ -53,7 +55,7 @@ export function layOutFigure(input: FigureInput, width: number): FigureLayout {
     (a, b) => a - b,
   );
   const left = before ? MARGIN : OPEN_MARGIN;
-  const right = width - (after ? MARGIN : OPEN_MARGIN);
+  const right = width - (after ? NOW_MARGIN : OPEN_MARGIN);
   const gaps = times.length - 1;
   const narrowest = Math.min(NARROWEST, (right - left) / gaps);
   const perTime = (right - left - gaps * narrowest) / (times.at(-1)! - times[0]!);

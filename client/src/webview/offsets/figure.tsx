@@ -12,16 +12,17 @@ const BANDS: Readonly<Record<BandName, { label: string; short: string; meaning: 
   unread: { label: 'not yet read', short: 'unread', meaning: 'Left alone, so that late events can arrive.' },
 };
 
-const BAND_TOP = 36;
+const READ_AT = 9;
+const BAND_TOP = 38;
 const BAND_HEIGHT = 32;
 const BAND_BOTTOM = BAND_TOP + BAND_HEIGHT;
 const REACH_HEIGHT = 32;
 /** A generous average for the page's font, used to keep labels inside the figure. */
-const CHARACTER_WIDTH = 6.2;
+const CHARACTER_WIDTH = 6.6;
 
 interface FigureProps extends FigureInput {
-  /** For a run of a replay: the clock times of the last-written tick and of the run. */
-  clock?: { readonly lastWritten: string; readonly now: string };
+  /** For a run of a replay: the clock times at which it starts to read and stops writing. */
+  clock?: { readonly lastWritten: string; readonly readFrom: string };
 }
 
 export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
@@ -38,7 +39,7 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
     name === 'written' && !clock ? '' : ` ${formatDuration(duration)}`;
 
   const lastWritten = clock ? `last written ${clock.lastWritten}` : 'last written';
-  const now = clock ? `run ${clock.now}` : 'now';
+  const read = clock ? `read from ${clock.readFrom}` : 'read';
   const description = [
     ...shown.map((band) => BANDS[band.name].label + sizeOf(band)),
     ...reaches.map(({ text }) => text),
@@ -53,23 +54,27 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
           {shown.map((band) => (
             <BandShape key={band.name} band={band} size={sizeOf(band)} />
           ))}
+          <g class="read">
+            <path d={`M${bands.lookback.left},${READ_AT + 5}v-5H${bands.held.right}v5`} />
+            <text
+              x={Math.max(widthOf(read) / 2, (bands.lookback.left + bands.held.right) / 2)}
+              y={READ_AT + 4}
+              text-anchor="middle"
+            >
+              {read}
+            </text>
+          </g>
           <g class="tick now">
-            <line x1={bands.unread.right} x2={bands.unread.right} y1={2} y2={BAND_BOTTOM} />
-            <text x={Math.max(widthOf(now), bands.unread.right - 5)} y={11} text-anchor="end">
-              {now}
+            <line x1={bands.unread.right} x2={bands.unread.right} y1={20} y2={BAND_BOTTOM} />
+            <text x={bands.unread.right + 5} y={31}>
+              now
             </text>
           </g>
           <g class="tick">
-            <line x1={bands.written.right} x2={bands.written.right} y1={18} y2={BAND_BOTTOM} />
-            {bands.written.right > widthOf(lastWritten) ? (
-              <text x={bands.written.right - 5} y={28} text-anchor="end">
-                {lastWritten}
-              </text>
-            ) : (
-              <text x={bands.written.right + 5} y={28}>
-                {lastWritten}
-              </text>
-            )}
+            <line x1={bands.written.right} x2={bands.written.right} y1={20} y2={BAND_BOTTOM} />
+            <text x={Math.max(widthOf(lastWritten), bands.written.right - 5)} y={31} text-anchor="end">
+              {lastWritten}
+            </text>
           </g>
           {reaches.map((reach, row) => (
             <Reach key={row} {...reach} y={BAND_BOTTOM + 11 + row * REACH_HEIGHT} width={width} hatch={hatch} />
@@ -93,7 +98,7 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
 
 function BandShape({ band: { name, left, right }, size }: { band: Band; size: string }): JSX.Element {
   const { label, short, meaning } = BANDS[name];
-  const text = [label + size, short + size, size].find((it) => widthOf(it) < right - left);
+  const text = [label + size, short + size, size].find((it) => widthOf(it.trim()) + 6 < right - left);
   return (
     <g>
       <title>{meaning}</title>

@@ -13,6 +13,7 @@ import { handleChartKey, useGestures, type Zoom, ZOOM_KEYS } from '../chart/zoom
 const HEIGHT = 170;
 const AXIS_AT = HEIGHT - 20;
 const MARGIN = 8;
+const DIGIT_WIDTH = 7;
 /** Any closer than this, and the dots of written values become a line. */
 const PIXELS_PER_DOT = 4;
 
@@ -29,10 +30,13 @@ interface PlotProps {
 
 export function TrialPlot({ plot, values, zoom, run, chosen, onChoose, onStep }: PlotProps): JSX.Element {
   const [ref, width] = useWidth();
-  useGestures(ref, zoom, MARGIN, width - MARGIN);
+
   const { truth = [], written = [], faults = [], isText = false } = plot ?? {};
-  const x = scaleLinear([zoom.visible.from, zoom.visible.to], [MARGIN, width - MARGIN]);
-  const y = valueScale(values, 14, AXIS_AT - 10);
+  const y = valueScale(values, 12, AXIS_AT - 10);
+  const levels = isText ? [] : y.ticks(4).map((tick) => ({ at: y(tick), label: y.tickFormat(4)(tick) }));
+  const gutter = DIGIT_WIDTH * Math.max(0, ...levels.map(({ label }) => label.length));
+  const x = scaleLinear([zoom.visible.from, zoom.visible.to], [gutter + MARGIN, width - MARGIN]);
+  useGestures(ref, zoom, gutter + MARGIN, width - MARGIN);
   const path = line<Point>(
     ([time]) => x(time),
     ([, value]) => y(value),
@@ -63,15 +67,7 @@ export function TrialPlot({ plot, values, zoom, run, chosen, onChoose, onStep }:
       <svg width={width} height={HEIGHT} aria-hidden="true">
         {run && <rect class="run-read" {...span(run.read)} y={0.5} height={AXIS_AT} />}
         {run && <rect class="run-write" {...span(run.write)} y={0.5} height={AXIS_AT} />}
-        {!isText &&
-          y.ticks(3).map((tick) => (
-            <g key={tick} class="level">
-              <line x2={width} y1={y(tick)} y2={y(tick)} />
-              <text x={2} y={y(tick) - 3}>
-                {y.tickFormat(3)(tick)}
-              </text>
-            </g>
-          ))}
+        <path class="levels" d={levels.map(({ at }) => `M0,${at}H${width}`).join('')} />
         <path class="truth" d={path(truth) ?? ''} />
         {written.length * PIXELS_PER_DOT > width ? (
           <path class="written-line" d={path(written) ?? ''} />
@@ -93,6 +89,12 @@ export function TrialPlot({ plot, values, zoom, run, chosen, onChoose, onStep }:
           </g>
         ))}
         {chosen && <circle class="chosen" cx={x(chosen.time)} cy={heightOf(chosen)} r={8} />}
+        <rect class="gutter" width={gutter + 2} height={AXIS_AT + 1} />
+        {levels.map(({ at, label }) => (
+          <text key={label} x={gutter} y={at + 4} text-anchor="end">
+            {label}
+          </text>
+        ))}
         <TimeAxis x={x} y={AXIS_AT} width={width} labelsAt={15} />
       </svg>
     </div>
@@ -107,10 +109,10 @@ function FaultMark({ isMissing, x, y }: { isMissing: boolean; x: number; y: numb
 export function PlotLegend(): JSX.Element {
   const entries: [string, JSX.Element][] = [
     ['true', <path class="truth" d="M0,7h16" />],
-    ['written', <path class="written-line" d="M0,7h16" />],
+    ['written', <circle class="written-dot" cx={8} cy={7} r={2.5} />],
     ['wrong', <FaultMark isMissing={false} x={8} y={7} />],
     ['missing', <FaultMark isMissing x={8} y={7} />],
-    ['the run below', <rect class="run-read run-write" x="0.5" y="1.5" width="15" height="11" />],
+    ['chosen run', <rect class="run-read run-write" x="0.5" y="1.5" width="15" height="11" />],
   ];
   return (
     <figcaption class="legend">

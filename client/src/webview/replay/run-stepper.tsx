@@ -54,7 +54,7 @@ export function RunStepper({ replay, trials, trial, index, run, onChange }: Step
             written={run.write.to - run.write.from}
             holdBack={run.read.to - run.write.to}
             realtimeOffset={run.time - run.read.to}
-            clock={{ lastWritten: formatInstant(run.write.to), now: formatInstant(run.time) }}
+            clock={{ lastWritten: formatInstant(run.write.to), readFrom: formatInstant(run.read.from) }}
           />
           <p aria-live="polite">{describeRun(run)}</p>
           {run.failure && (
@@ -68,9 +68,9 @@ export function RunStepper({ replay, trials, trial, index, run, onChange }: Step
   );
 }
 
-function describeRun({ read, pages, written, wrong, missing, withheld }: RunView): string {
+function describeRun({ time, pages, written, wrong, missing, withheld }: RunView): string {
   const sentences = [
-    `It read from ${formatInstant(read.from)}${pages > 1 ? ` in ${pages} pages` : ''} and wrote ${counted(written, 'value')}, ${wrong > 0 ? formatCount(wrong) : 'none'} wrong.`,
+    `It ran at ${formatInstant(time)}${pages > 1 ? `, in ${pages} pages,` : ''} and wrote ${counted(written, 'value')}, ${wrong > 0 ? formatCount(wrong) : 'none'} wrong.`,
     missing > 0 && `It missed ${formatCount(missing)}.`,
     withheld > 0 && `Stream withheld ${formatCount(withheld)} stamped past the window’s end.`,
   ];

@@ -12,8 +12,12 @@ export function ReplaySection({ replay }: { replay: ReplayView }): JSX.Element {
   const host = useHost();
   const ref = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
-    ref.current!.open = true;
-    ref.current!.scrollIntoView({ block: replay.kind === 'done' ? 'start' : 'nearest' });
+    const section = ref.current!;
+    section.open = true;
+    // `scrollIntoView` would also move the frames that hold the page. The page's width decides which of these scrolls.
+    for (const pane of [section.closest('.column')!, section.closest('main')!]) {
+      pane.scrollBy(0, section.getBoundingClientRect().top - pane.getBoundingClientRect().top);
+    }
   }, [replay.kind]);
 
   const summary =

@@ -15,7 +15,7 @@ const CHOICE_LABELS: Readonly<Record<string, string | undefined>> = {
   comma: 'Decimal comma',
 };
 
-export function DataSource({ data }: { data: DataView }): JSX.Element {
+export function DataSource({ data, isInherited }: { data: DataView; isInherited: boolean }): JSX.Element {
   const host = useHost();
   return (
     <>
@@ -33,7 +33,9 @@ export function DataSource({ data }: { data: DataView }): JSX.Element {
           <Link onClick={() => void host.chooseExport()}>
             {data.kind === 'sample' ? 'Use your own export…' : 'Choose another…'}
           </Link>
-          {data.kind !== 'sample' && <Link onClick={() => void host.change({ data: null })}>Use the sample</Link>}
+          {data.kind !== 'sample' && !isInherited && (
+            <Link onClick={() => void host.change({ data: null })}>Use the sample</Link>
+          )}
         </span>
       </div>
       <DataState data={data} />

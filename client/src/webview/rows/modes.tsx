@@ -8,10 +8,10 @@ import { useHost } from '../host';
 
 const MODES: Readonly<Record<Mode, { name: string; use: string }>> = {
   'merge-union': { name: 'Merge Union', use: 'To keep every reading.' },
-  'merge-align': { name: 'Merge Align', use: 'When a repeated value would mislead.' },
+  'merge-align': { name: 'Merge Align', use: 'When a repeat would mislead.' },
   interval: { name: 'Interval', use: 'For analysis, charts and SQL.' },
   keys: { name: 'Keys', use: 'Around a lab result or a batch.' },
-  snapshot: { name: 'Snapshot', use: 'For current values, never trends.' },
+  snapshot: { name: 'Snapshot', use: 'For live values, not trends.' },
 };
 
 export function Modes({ alignment }: { alignment: AlignmentView }): JSX.Element {
@@ -23,8 +23,8 @@ export function Modes({ alignment }: { alignment: AlignmentView }): JSX.Element 
     'merge-union': 'at any event',
     'merge-align': 'when all are new',
     interval: `every ${formatDuration(alignment.interval)}`,
-    keys: `at events of ${keys.join(', ')}`,
-    snapshot: `a run every ${formatDuration(alignment.schedule)}`,
+    keys: `at events of ${keys.join(', ') || 'a key'}`,
+    snapshot: `each ${formatDuration(alignment.schedule)} run`,
   };
   return (
     <>

@@ -19,7 +19,7 @@ export function RowsSection({ task }: { task: TaskView }): JSX.Element {
   const { data, alignment, sheet, replay } = task;
   return (
     <Section title="Rows" summary="what the script is given">
-      <DataSource data={data} />
+      <DataSource data={data} isInherited={task.isDataInherited} />
       <Modes alignment={alignment} />
       <Inputs alignment={alignment} hasExport={data.kind === 'export'} />
       {replay.kind === 'done' && !replay.isStale && (

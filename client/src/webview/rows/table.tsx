@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { JSX, RefObject } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatCount } from '../../../../server/src/align/limits';
 import type { RowAddress, SheetView, TableRow } from '../../../../server/src/preview/view';
@@ -38,6 +38,7 @@ export function RowsTable({ sheet, selected, onSelect }: TableProps): JSX.Elemen
   const id = useId();
   const { rows, columns, hasMilliseconds } = sheet;
   const { ref, first, onScroll } = useScroll(rows, selected);
+  const frameHeight = useFrameHeight(ref);
   const start = Math.max(0, (Math.floor(first / BLOCK) - 1) * BLOCK);
   const fetched = useAnswer(
     async () => ({ columns: columns.length, start, rows: await host.rows(start, 3 * BLOCK) }),
@@ -66,6 +67,7 @@ export function RowsTable({ sheet, selected, onSelect }: TableProps): JSX.Elemen
       style={{
         '--row-height': `${ROW_HEIGHT}px`,
         '--rows-in-view': ROWS_IN_VIEW,
+        '--frame-height': `${frameHeight}px`,
         '--columns': `${widths} repeat(${columns.length}, minmax(14ch, 1fr))`,
       }}
       onScroll={onScroll}
@@ -124,7 +126,22 @@ function Cell({ value, origin }: TableRow['cells'][number]): JSX.Element {
   );
 }
 
-function useScroll(rows: number, selected: RowAddress | undefined) {
+/** The border, and the scroll bar along the bottom when there is one. */
+function useFrameHeight(ref: RefObject<HTMLElement | null>): number {
+  const [height, setHeight] = useState(0);
+  useLayoutEffect(() => {
+    const element = ref.current!;
+    const observer = new ResizeObserver(() => setHeight(element.offsetHeight - element.clientHeight));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return height;
+}
+
+function useScroll(
+  rows: number,
+  selected: RowAddress | undefined,
+): { ref: RefObject<HTMLDivElement | null>; first: number; onScroll: () => void } {
   const ref = useRef<HTMLDivElement>(null);
   const [wanted, setFirst] = useState(0);
   const first = Math.min(wanted, lastFirstRow(rows));

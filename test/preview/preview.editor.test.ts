@@ -1,0 +1,203 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { type Editor, startEditor } from '../support/editor';
+import { pythonWithPandas } from '../support/toolchain';
+import { script } from './support';
+
+const GRID = ['mode = "interval"', 'interval = "5min"'];
+const MARKUP_TAG = '<b id=tag>$(zap) FT-101</b>';
+const MILLION = Array.from({ length: 1e6 }, (_, row) => `${new Date(1.7e12 + row * 1000).toISOString()},${row}`);
+
+const FILES = {
+  'sum.py': script('y1 = x1 + x2 + x3', 'mode = "merge-union"'),
+  'typed.py': 'y1 = x1',
+  'hourly.py': script("y1 = x1.resample('1h').mean()", ...GRID),
+  'raises.py': "print('hello')\ny1 = x1['flow']\n",
+  'unread.py': script('import smoothing\ny1 = smoothing.smooth(x1)', ...GRID),
+  'smoothing.py': 'def smooth(x):\n    return x.rolling(7).mean()\n',
+  'own.py': 'y1 = x1\n',
+  'plant.csv': `Time;${MARKUP_TAG};TT-7\n03/04/2026 08:00;1,5;20\n03/04/2026 08:01;Bad;21\n03/04/2026 08:02;2,5;22\n`,
+  'long.py': script('y1 = x1', 'data = "million.csv"'),
+  'million.csv': `time,x1\n${MILLION.join('\n')}`,
+};
+
+describe('the preview', () => {
+  let editor: Editor;
+  const policyViolations: string[] = [];
+  const button = (name: string | RegExp) => editor.webview().getByRole('button', { name, exact: true });
+  const see = (text: string | RegExp) => editor.webview().getByText(text).first().waitFor();
+  const seeRows = (name: string) => editor.webview().getByRole('heading', { name, exact: true }).waitFor();
+  const textOf = (file: string) => expect.poll(() => editor.visibleText(file));
+  const selectedRow = () => expect.poll(() => editor.webview().getByRole('row', { selected: true }).textContent());
+
+  /** Opens the file beside the preview, and waits for the preview to follow. */
+  async function follow(file: string) {
+    await editor.page.locator('.editor-group-container').first().locator('.tab.active').click();
+    await editor.open(file);
+    await editor.webview().getByRole('heading', { name: file }).waitFor();
+  }
+
+  async function enterInQuickInput(text: string) {
+    const input = editor.page.locator('.quick-input-widget input');
+    await editor.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+    await input.fill(text);
+    // The file dialog ignores Enter while it is still listing the folder.
+    await expect
+      .poll(async () => {
+        if (await input.isVisible()) await editor.page.keyboard.press('Enter');
+        return input.isVisible();
+      })
+      .toBe(false);
+  }
+
+  beforeAll(async () => {
+    const settings = { 'windowlint.python': pythonWithPandas(), 'files.simpleDialog.enable': true };
+    editor = await startEditor({ files: FILES, open: 'sum.py', settings });
+    editor.page.on('console', (message) => {
+      if (/Content Security Policy/.test(message.text())) policyViolations.push(message.text());
+    });
+    await editor.runCommand('Open Preview to the Side');
+  });
+  afterAll(() => editor?.close());
+
+  test('switching mode changes the rows and the script, and one undo takes it back', async () => {
+    await seeRows('17 rows');
+    await button(/^Interval/).click();
+    await seeRows('6 rows');
+    await textOf('sum.py').toContain('# mode = "interval"\n# interval = "4min"');
+    expect(await button(/^Interval/).getAttribute('aria-pressed')).toBe('true');
+
+    await editor.code('sum.py').click();
+    await editor.page.keyboard.press('ControlOrMeta+z');
+    await seeRows('17 rows');
+    await textOf('sum.py').toBe(FILES['sum.py']);
+  });
+
+  test('a key and a function are set by keyboard', async () => {
+    await button(/^Keys/).press('Enter');
+    const x2 = editor.webview().getByRole('group', { name: 'x2' });
+    await x2.locator('vscode-checkbox').press('Space');
+    await seeRows('7 rows');
+    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await x2.locator('vscode-single-select').press(key);
+    await textOf('sum.py').toContain('# keys = ["x2", "x3"]\n# functions = { x2 = "discrete" }');
+  });
+
+  test('it follows typing, and the figure redraws before an offset is recorded', async () => {
+    await follow('typed.py');
+    await editor.page.keyboard.press('End');
+    await editor.page.keyboard.insertText(".rolling('2h').mean()");
+    await see('2h short');
+
+    const field = editor.webview().getByRole('textbox', { name: 'Start offset' });
+    await field.fill('90 minutes');
+    await see('30min short');
+    expect(await editor.visibleText('typed.py')).not.toContain('start-offset');
+    await field.press('Enter');
+    await textOf('typed.py').toContain('start-offset = "1h30min"');
+
+    await field.fill('2');
+    await field.press('Enter');
+    await see('has no unit');
+    await button(/^Snapshot/).click();
+    await see('Stream ignores it here');
+    expect(await editor.webview().getByRole('textbox', { name: 'Output hold-back' }).count()).toBe(0);
+  });
+
+  test('a replay shows wrong values, and none once the recommendation is applied', async () => {
+    await follow('hourly.py');
+    await button('Replay').click();
+    const verdict = (name: string) =>
+      expect.poll(() => editor.webview().getByRole('region', { name }).getByRole('status').innerText());
+    await verdict('Current offsets').toMatch(/\d+ wrong values/);
+    await verdict('Recommended offsets').toContain('No wrong values');
+    await see(/Run \d+, at .* wrote it\. .* of the value's 1h window/);
+    await see('Set the output hold-back to 1h.');
+    await editor.webview().getByRole('columnheader', { name: 'y1' }).waitFor();
+
+    const runs = editor.webview().getByRole('region', { name: 'Runs' });
+    const figure = () => runs.getByRole('img').textContent();
+    const before = await figure();
+    await runs.getByRole('slider').press('End');
+    await expect.poll(figure).not.toBe(before);
+
+    await button('Record and replay again').click();
+    await textOf('hourly.py').toContain('hold-back = "1h"');
+    await verdict('Current offsets').toContain('No wrong values');
+    expect(await editor.webview().locator('.plot .fault').count()).toBe(0);
+  });
+
+  test("an exception is marked on the script's line", async () => {
+    await follow('raises.py');
+    await button('Replay').click();
+    await see('KeyError');
+    await button('Line 2').waitFor();
+    await editor.squiggles('raises.py').waitFor();
+  });
+
+  test('a measured reach can be declared', async () => {
+    await follow('unread.py');
+    await button('Replay').click();
+    await button(/^Declare .*not proven/).click();
+    await textOf('unread.py').toContain('# windowlint: history=30min future=0');
+  });
+
+  test('an export is chosen, asked about, mapped and written out as rows', async () => {
+    await follow('own.py');
+    await button('Use your own export…').click();
+    await enterInQuickInput(join(editor.folder, 'plant.csv'));
+    await button('Day first').click();
+    await see(/Left out 1 reading.*Bad/);
+    await button('Choose a tag…').click();
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: MARKUP_TAG }).click();
+    await seeRows('2 rows');
+    await see('2026-04-03 08:02:00');
+    await button(MARKUP_TAG).waitFor();
+    expect(await editor.webview().locator('#tag').count()).toBe(0);
+    await textOf('own.py').toContain('# data = "plant.csv"\n# date-order = "day-first"');
+
+    const saved = join(editor.folder, 'rows.csv');
+    await button('Export as CSV…').click();
+    await enterInQuickInput(saved);
+    await expect
+      .poll(() => readFileSync(saved, 'utf8'))
+      .toBe('timestamp,x1\n2026-04-03T08:00:00Z,1.5\n2026-04-03T08:02:00Z,2.5\n');
+  });
+
+  test('the table and the timeline follow each other through a million rows', async () => {
+    await follow('long.py');
+    await seeRows('1,000,000 rows');
+    const table = editor.webview().getByRole('grid');
+    const timeline = editor.webview().getByRole('application', { name: /^Timeline/ });
+    await table.press('End');
+    await selectedRow().toMatch(/999999$/);
+    await see('from 2023-11-26 11:59');
+    await timeline.press('ArrowLeft');
+    await selectedRow().toMatch(/999998$/);
+
+    await timeline.press('0');
+    await see('from 2023-11-14 22:13');
+    await timeline.click();
+    await selectedRow().toMatch(/^(49|50)\d,\d{3}/);
+    expect(await table.getByRole('row').count()).toBeLessThan(20);
+  });
+
+  test('nothing broke the content security policy, which allows no connection', async () => {
+    expect(policyViolations).toEqual([]);
+    const policy = await editor.webview().locator('meta[http-equiv]').getAttribute('content');
+    expect(policy).toContain("default-src 'none'");
+    expect(policy).not.toMatch(/connect-src|unsafe-/);
+  });
+});
+
+test('an untrusted workspace has the preview, but no replay', async () => {
+  const files = { 'task.py': "open('ran', 'w').close()\ny1 = x1\n" };
+  const settings = { 'windowlint.python': pythonWithPandas() };
+  const editor = await startEditor({ files, open: 'task.py', settings, untrusted: true });
+  onTestFinished(() => editor.close());
+  await editor.runCommand('Open Preview to the Side');
+  await editor.webview().getByRole('heading', { name: '10 rows' }).waitFor();
+  await editor.webview().getByRole('button', { name: 'Replay' }).click();
+  await editor.page.locator('.notifications-toasts').getByText('needs a trusted workspace').waitFor();
+  expect(existsSync(join(editor.folder, 'ran'))).toBe(false);
+});

@@ -1,0 +1,100 @@
+import { expect, test } from 'vitest';
+import { applyEdits } from '../../server/src/text/span';
+import { HOUR } from '../../server/src/time/units';
+import { pythonWithPandas } from '../support/toolchain';
+import { OpenPreview, script, THREE_CHANNELS } from './support';
+
+const HOURLY = script("y1 = x1.resample('1h').mean()", 'mode = "interval"', 'interval = "5min"');
+
+test('a wrong value is plotted and explained, and the recommendation cures it', async () => {
+  const preview = new OpenPreview(HOURLY);
+  const { session } = preview;
+  const { current, recommended, extent, fix } = await preview.replay();
+  expect(current.wrong).toBeGreaterThan(0);
+  expect(recommended?.wrong).toBe(0);
+  expect(fix).toEqual({ holdBack: HOUR });
+
+  const viewport = { ...extent, pixels: 4000 };
+  expect(session.plot('current', 0, viewport)?.faults).toHaveLength(current.wrong);
+  expect(session.plot('recommended', 0, viewport)?.faults).toEqual([]);
+
+  const worst = session.explain(current.worst!)!;
+  expect(worst.who).toContain(`Run ${worst.run + 1},`);
+  expect(worst.seenPart?.[1]).toBeLessThan(1);
+  expect(worst.causes[0]?.cure).toContain('hold-back to 1h');
+  const { write } = session.run('current', worst.run)!;
+  expect(worst.fault.time).toBeGreaterThanOrEqual(write.from);
+  expect(worst.fault.time).toBeLessThan(write.to);
+
+  let choice = current.worst!;
+  for (let steps = 0; steps < current.wrong; steps++) choice = session.neighbouringFault(choice, 1)!;
+  expect(choice).toEqual(current.worst);
+
+  preview.change(fix);
+  expect(await preview.replay()).toMatchObject({ current: { wrong: 0, missing: 0 }, isAlreadyRecommended: true });
+});
+
+test('the outputs join the rows until the script changes', async () => {
+  const preview = new OpenPreview(HOURLY);
+  await preview.replay();
+  expect(preview.task.sheet?.columns.map(({ name }) => name)).toEqual(['x1', 'y1']);
+  const hour = preview.session.rows(0, 40).slice(12);
+  const start = hour.findIndex(({ cells }) => cells[1]?.value !== null);
+  const sum = hour.slice(start, start + 12).reduce((total, { cells }) => total + Number(cells[0]?.value), 0);
+  expect(hour[start]?.cells[1]?.value).toBeCloseTo(sum / 12);
+
+  preview.show(HOURLY.replace('mean', 'max'));
+  expect(preview.task.replay).toMatchObject({ isStale: true });
+  expect(preview.task.replay).not.toHaveProperty('fix');
+  expect(preview.task.sheet?.columns).toHaveLength(1);
+});
+
+test('a replay belongs to its script, and outlives a look at another', async () => {
+  const preview = new OpenPreview(HOURLY);
+  await preview.replay();
+  preview.show(HOURLY, 'other.py');
+  expect(preview.task.replay.kind).toBe('idle');
+  preview.show(HOURLY);
+  expect(preview.task.replay).toMatchObject({ kind: 'done', isStale: false });
+});
+
+test('a replay waits for its export, and recommends the same as the figure', async () => {
+  const text = script('y1 = x1', 'mode = "interval"', 'interval = "1min"', 'data = "plant.csv"');
+  const preview = new OpenPreview(text, { 'plant.csv': THREE_CHANNELS });
+  const { current, fix } = await preview.replay();
+  expect(current.causes.map(({ cause }) => cause)).toEqual(['held']);
+  expect(fix).toEqual(preview.task.offsets.fix);
+});
+
+test('an export that cannot be read is not replaced by generated data', async () => {
+  const preview = new OpenPreview(script('y1 = x1', 'data = "missing.csv"'));
+  await expect(preview.replay()).rejects.toThrow(/nothing was replayed/);
+});
+
+test('an unknown call is measured, and the result can be declared', async () => {
+  const text = script('import lib\ny1 = lib.smooth(x1)', 'mode = "interval"', 'interval = "5min"');
+  const preview = new OpenPreview(text, { 'lib.py': 'def smooth(x):\n    return x.rolling(7).mean()\n' });
+  expect((await preview.replay()).measurement?.declaration).toMatch(/history=30min.*not proven/);
+  expect(preview.session.declaration(`\n${text}`)).toBeUndefined();
+  preview.show(applyEdits(text, preview.session.declaration(text)!));
+  expect(preview.task.offsets.fix).toEqual({ startOffset: HOUR / 2 });
+});
+
+test('an exception has its line, and a missing Python says so', async () => {
+  const preview = new OpenPreview("print('hello')\ny1 = x1['flow']\n");
+  await preview.session.replay({ python: pythonWithPandas(), measure: false });
+  expect(preview.task.replay).toMatchObject({ kind: 'failed', line: 2, message: expect.stringContaining('KeyError') });
+  await preview.session.replay({ python: `${preview.folder}/python`, measure: false });
+  expect(preview.task.replay).toMatchObject({ kind: 'failed', isPythonProblem: true });
+});
+
+test('a replay that hangs can be cancelled', async () => {
+  const preview = new OpenPreview('import time\ntime.sleep(600)\ny1 = x1\n');
+  const finished = preview.session.replay({ python: pythonWithPandas(), measure: false });
+  await expect
+    .poll(() => preview.task.replay, { timeout: 30_000 })
+    .toMatchObject({ message: expect.stringContaining('all the data') });
+  preview.session.cancelReplay();
+  await finished;
+  expect(preview.task.replay).toEqual({ kind: 'idle' });
+});
