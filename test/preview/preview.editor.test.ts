@@ -148,7 +148,7 @@ describe('the preview', () => {
     await enterInQuickInput(join(editor.folder, 'plant.csv'));
     await button('Day first').click();
     await see(/Left out 1 reading.*Bad/);
-    await button('Choose a tag…').click();
+    await button('Choose a tag for x1…').click();
     await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: MARKUP_TAG }).click();
     await seeRows('2 rows');
     await see('2026-04-03 08:02:00');

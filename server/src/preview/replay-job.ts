@@ -82,7 +82,7 @@ export class ReplayJob {
       alarm: found.alarm,
       notes: found.notes,
       measurement: measurement && { summary: measurement.summary, declaration: measurement.declaration?.title },
-      python: `Python ${python.version} with pandas ${python.pandas} (${python.path})`,
+      python,
     };
   }
 

@@ -4,7 +4,7 @@ import type { Question } from '../align/errors';
 import type { Origin } from '../align/rows';
 import type { Status } from '../advice/status';
 import type { Need } from '../analysis/result';
-import type { CauseFound, Offsets, ScriptFailure, Verdict } from '../replay/result';
+import type { CauseFound, Offsets, Replay, ScriptFailure, Verdict } from '../replay/result';
 import type { Severity } from '../rules/rule';
 import type { SettingsChange } from '../task/edit-block';
 import type { ChannelFunction, Mode } from '../task/settings';
@@ -220,7 +220,7 @@ export interface ReplayDone {
   readonly alarm?: string;
   readonly notes: readonly string[];
   readonly measurement?: { readonly summary: string; readonly declaration?: string };
-  readonly python: string;
+  readonly python: Replay['python'];
 }
 
 export interface TrialView {

@@ -1,4 +1,5 @@
-import type { ComponentChildren, JSX, Ref } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import { useHost } from '../host';
 import { Icon, Link } from './elements';
 
@@ -6,10 +7,22 @@ interface SectionProps {
   title: string;
   summary?: string;
   children: ComponentChildren;
-  ref?: Ref<HTMLDetailsElement>;
+  /** Each new value unfolds the section and scrolls to it. */
+  news?: string;
 }
 
-export function Section({ title, summary, children, ref }: SectionProps): JSX.Element {
+export function Section({ title, summary, children, news }: SectionProps): JSX.Element {
+  const ref = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    if (news === undefined) return;
+    const section = ref.current!;
+    section.open = true;
+    // `scrollIntoView` would also move the frames that hold the page. The page's width decides which of these scrolls.
+    for (const pane of [section.closest('.column')!, section.closest('main')!]) {
+      pane.scrollBy(0, section.getBoundingClientRect().top - pane.getBoundingClientRect().top);
+    }
+  }, [news]);
+
   return (
     <details class="section" aria-label={title} open ref={ref}>
       <summary>

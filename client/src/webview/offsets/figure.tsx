@@ -39,6 +39,9 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
     name === 'written' && !clock ? '' : ` ${formatDuration(duration)}`;
 
   const lastWritten = clock ? `last written ${clock.lastWritten}` : 'last written';
+  const labelEnd = Math.max(widthOf(lastWritten), bands.written.right - 5);
+  // Where the label has no room beside its tick, the ticks stop below it.
+  const tickTop = labelEnd < bands.written.right ? 20 : BAND_TOP - 4;
   const read = clock ? `read from ${clock.readFrom}` : 'read';
   const description = [
     ...shown.map((band) => BANDS[band.name].label + sizeOf(band)),
@@ -65,14 +68,14 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
             </text>
           </g>
           <g class="tick now">
-            <line x1={bands.unread.right} x2={bands.unread.right} y1={20} y2={BAND_BOTTOM} />
-            <text x={bands.unread.right + 5} y={31}>
+            <line x1={bands.unread.right} x2={bands.unread.right} y1={tickTop} y2={BAND_BOTTOM} />{' '}
+            <text x={Math.max(bands.unread.right, labelEnd + 8) + 5} y={31}>
               now
             </text>
           </g>
           <g class="tick">
-            <line x1={bands.written.right} x2={bands.written.right} y1={20} y2={BAND_BOTTOM} />
-            <text x={Math.max(widthOf(lastWritten), bands.written.right - 5)} y={31} text-anchor="end">
+            <line x1={bands.written.right} x2={bands.written.right} y1={tickTop} y2={BAND_BOTTOM} />
+            <text x={labelEnd} y={31} text-anchor="end">
               {lastWritten}
             </text>
           </g>

@@ -171,7 +171,9 @@ function Footnotes({ replay: { notes, python, measurement } }: { replay: ReplayD
         </Notice>
       ))}
       <p class="quiet">
-        {python}.{' '}
+        <span title={python.path}>
+          Run on pandas {python.pandas} and Python {python.version}.
+        </span>{' '}
         {!measurement && <Link onClick={() => void host.replay({ measure: true })}>Measure the smallest offsets</Link>}
       </p>
     </>

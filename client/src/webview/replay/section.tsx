@@ -1,6 +1,5 @@
 import './replay.css';
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import type { ReplayView } from '../../../../server/src/preview/view';
 import { Button, Progress } from '../controls/elements';
 import { LineLink, Notice, Section } from '../controls/layout';
@@ -10,22 +9,12 @@ import { Results } from './results';
 
 export function ReplaySection({ replay }: { replay: ReplayView }): JSX.Element {
   const host = useHost();
-  const ref = useRef<HTMLDetailsElement>(null);
-  useEffect(() => {
-    const section = ref.current!;
-    section.open = true;
-    // `scrollIntoView` would also move the frames that hold the page. The page's width decides which of these scrolls.
-    for (const pane of [section.closest('.column')!, section.closest('main')!]) {
-      pane.scrollBy(0, section.getBoundingClientRect().top - pane.getBoundingClientRect().top);
-    }
-  }, [replay.kind]);
-
   const summary =
     replay.kind === 'done'
       ? `${counted(replay.runs, 'run')} on ${replay.isGenerated ? 'generated channels' : 'the export'}`
       : undefined;
   return (
-    <Section title="Replay" summary={summary} ref={ref}>
+    <Section title="Replay" summary={summary} news={replay.kind}>
       {replay.kind === 'running' && (
         <div class="replay-progress">
           <p>{replay.message}</p>

@@ -9,19 +9,22 @@ import { Notice, Section } from '../controls/layout';
 import { counted } from '../format';
 import { useHost } from '../host';
 import { DataSource } from './data-source';
-import { Inputs } from './inputs';
+import { ModeSettings } from './mode-settings';
 import { Modes } from './modes';
 import { RowsTable } from './table';
+import { Tags } from './tags';
 import { Timeline } from './timeline';
 
 export function RowsSection({ task }: { task: TaskView }): JSX.Element {
   const host = useHost();
   const { data, alignment, sheet, replay } = task;
+  const needsAnswer = data.kind === 'question' || (data.kind === 'export' && !sheet);
   return (
-    <Section title="Rows" summary="what the script is given">
+    <Section title="Rows" summary="what the script is given" news={needsAnswer ? data.kind : undefined}>
       <DataSource data={data} isInherited={task.isDataInherited} />
-      <Modes alignment={alignment} />
-      <Inputs alignment={alignment} hasExport={data.kind === 'export'} />
+      {data.kind === 'export' && <Tags inputs={alignment.inputs} />}
+      {sheet && <Modes alignment={alignment} />}
+      {sheet && <ModeSettings alignment={alignment} />}
       {replay.kind === 'done' && !replay.isStale && (
         <Checkbox isChecked={replay.areOutputsShown} onChange={(isShown) => host.showOutputs(isShown)}>
           {replay.isGenerated

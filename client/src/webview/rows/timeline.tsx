@@ -63,10 +63,14 @@ export function Timeline({ sheet, zoom, selected, onSelectIndex, onSelectTime }:
           ) : (
             rows.map((time) => <Glyph key={time} name="row" x={x(time)} y={axisAt + 5} />)
           )}
+          {areRowsDense && (
+            <text x={width - 4} y={14} text-anchor="end">
+              Zoom in to see single rows
+            </text>
+          )}
         </svg>
       </div>
       <GlyphLegend />
-      {areRowsDense && <p class="quiet">Zoom in to see single rows.</p>}
     </figure>
   );
 }
