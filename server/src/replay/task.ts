@@ -97,7 +97,7 @@ function checkedTask({ text, defaults }: ReplayRequest): Task {
 }
 
 /** On a grid only an Interpolated channel's gaps matter. Elsewhere, so do those of the channels that make rows. */
-function gapsThatMatter({ settings, advice }: Task, channels: readonly Channel[]): number[] {
+export function gapsThatMatter({ settings, advice }: Task, channels: readonly Channel[]): number[] {
   const { mode, keys } = settings;
   const makesRows = (name: string): boolean => (mode === 'keys' ? keys?.includes(name) === true : mode !== 'interval');
   return channels
