@@ -1,7 +1,124 @@
 import type { ParsedScript } from '../syntax/parse';
 import type { TaskSettings } from '../task/settings';
-import type { Analysis, Declaration } from './result';
+import type { Span } from '../text/span';
+import { Context, type Interpreter } from './context';
+import { partsOf, signalOf } from './domain/dependence';
+import { unknown } from './domain/obstacles';
+import { extend, NO_REACH, obstaclesOf, OWN_ROW, stepsOf, union, unionOf, type Reach } from './domain/reach';
+import { fullReach } from './domain/rows';
+import type { Value } from './domain/values';
+import { LimitReached } from './limits';
+import { needsOf } from './needs';
+import { getAttribute } from './python/attributes';
+import { callValue } from './python/calls';
+import { evaluateFormula } from './python/formulas';
+import { repeatedly, settled } from './python/loops';
+import { Script } from './python/script';
+import { executeBlock } from './python/statements';
+import type { Analysis, Declaration, Obstacle, WindowUse } from './result';
 
-export function analyse(_script: ParsedScript, _settings: TaskSettings, _declarations: readonly Declaration[]): Analysis {
-  throw new Error('The interpreter is not written yet.');
+/** Runs the script over abstract values, and reads off how far each output reaches. */
+export function analyse(parsed: ParsedScript, settings: TaskSettings, declarations: readonly Declaration[]): Analysis {
+  const interpreter: Interpreter = {
+    call: (callee, args, site, keywords) => callValue(context, site, callee, args, keywords),
+    attribute: (value, name, site) => getAttribute(context, site, value, name),
+    evaluateFormula: (formula, column, site) =>
+      evaluateFormula(context, context.scope ?? script.scope, site, formula, column),
+    repeatedly: (site, action) => repeatedly(context, site, action),
+  };
+  const context: Context = new Context(
+    parsed.text,
+    settings,
+    declarations,
+    interpreter,
+    (own) => new Script(own, parsed),
+  );
+  const { script } = context;
+  const stopped = run(context, parsed);
+
+  const perRow = context.usesInputsAsNumbers && !context.usesInputsAsTables && stopped === undefined;
+  const outputs = [...script.outputs].map(([name, span]) => {
+    const reach = stopped ? blocked(stopped) : reachOfOutput(name, span, script.scope.own(name));
+    return {
+      name,
+      span,
+      reach: perRow && !obstaclesOf(reach).some(({ cause }) => cause === 'syntax-error') ? OWN_ROW : reach,
+    };
+  });
+  const missing = unknown(
+    { start: 0, end: 0 },
+    'The script assigns no output.',
+    'Assign y1, or list the outputs in the settings block.',
+  );
+  const reach = outputs.length > 0 ? unionOf(outputs.map((output) => output.reach)) : blocked(stopped ?? missing);
+  return {
+    inputs: [...script.inputs.values()].map(({ name, span }) => ({ name, span })),
+    outputs: outputs.map(({ name, span, reach: own }) => ({ name, span, ...needsOf(own) })),
+    needs: needsOf(reach),
+    perRow,
+    windows: stopped ? [] : windowsOf(context, reach),
+    frequencyProblems: [...context.problems.values()],
+    usedDeclarations: stopped ? new Set(declarations) : context.usedDeclarations,
+  };
+}
+
+/** Returns why the script could not be followed to its end, if it could not. */
+function run(context: Context, { module }: ParsedScript): Obstacle | undefined {
+  try {
+    executeBlock(context, context.script.scope, module.d.statements);
+    return undefined;
+  } catch (error) {
+    const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
+    if (!(error instanceof LimitReached) && !isTooDeep) throw error;
+    context.script.guessInputsAndOutputs();
+    const reason = isTooDeep ? 'The script is nested too deeply to follow.' : error.message;
+    return unknown(context.current, reason, 'Simplify this part of the script.');
+  }
+}
+
+function blocked(obstacle: Obstacle): Reach {
+  return extend(NO_REACH, { history: obstacle, future: obstacle }, { span: obstacle.span, label: '', effect: '' });
+}
+
+function reachOfOutput(name: string, span: Span, value: Value | undefined): Reach {
+  if (value === undefined) return NO_REACH;
+  const output = settled(value);
+  if (output.kind === 'table') {
+    const { timeline, columns } = output.cell.value;
+    return columns.length > 0 ? unionOf(columns.map(({ signal }) => fullReach(timeline, signal))) : timeline.existence;
+  }
+  const { reach } = signalOf(output);
+  const isUnfinished = [...partsOf(output)].some(
+    ({ kind }) => kind === 'native' || kind === 'function' || kind === 'library' || kind === 'class',
+  );
+  return isUnfinished
+    ? union(
+        reach,
+        blocked(
+          unknown(span, `${name} is not a table or a number.`, 'Finish the call, with a statistic such as mean().'),
+        ),
+      )
+    : reach;
+}
+
+function windowsOf({ windows }: Context, reach: Reach): WindowUse[] {
+  const used = stepsOf(reach);
+  const distinct = new Map<string, WindowUse>();
+  for (const [step, { own, running }] of windows) {
+    const key = `${step.span.start} ${step.span.end} ${step.label} ${step.effect}`;
+    const reachesOutput = used.has(step);
+    if (step.effect === '' || (distinct.has(key) && !reachesOutput)) continue;
+    distinct.set(key, {
+      step,
+      reachesOutput,
+      // Only an editor asks for these, and only for the windows in view.
+      get own() {
+        return needsOf(extend(OWN_ROW, own, step));
+      },
+      get running() {
+        return needsOf(running);
+      },
+    });
+  }
+  return [...distinct.values()];
 }

@@ -76,7 +76,10 @@ export function statementOf({ tokens }: Pick<ParsedScript, 'tokens'>, offset: nu
 
 function isLayout({ type }: Token): boolean {
   return (
-    type === TokenType.NewLine || type === TokenType.Indent || type === TokenType.Dedent || type === TokenType.EndOfStream
+    type === TokenType.NewLine ||
+    type === TokenType.Indent ||
+    type === TokenType.Dedent ||
+    type === TokenType.EndOfStream
   );
 }
 

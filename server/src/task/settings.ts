@@ -36,3 +36,12 @@ export interface TaskSettings {
 
 export const DEFAULT_TOLERANCE = 0.001;
 export const DEFAULT_COLUMN = 'value';
+
+/** Assumed about Stream: inputs are called x1, x2 and so on, unless the settings name them. */
+export function isInputName(name: string, { inputs }: TaskSettings): boolean {
+  return inputs?.includes(name) ?? /^x\d+$/.test(name);
+}
+
+export function isOutputName(name: string, { outputs }: TaskSettings): boolean {
+  return outputs?.includes(name) ?? /^y\d+$/.test(name);
+}

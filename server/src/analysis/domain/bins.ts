@@ -1,0 +1,66 @@
+import { greatestDivisor, gridOf, holdsGrid, modulo, type Grid } from '../../time/grid';
+import type { SideName } from '../result';
+import type { Extent, Window } from './reach';
+
+/** A division of time into consecutive periods, and the stamp that each gets. */
+export interface Bins {
+  /** Equal for bins with the same edges, whatever their labels. */
+  readonly key: string;
+  /** `hour`, `month`, or `15min bin`. */
+  readonly noun: string;
+  readonly shortest: number;
+  readonly longest: number;
+  /** How much a clock change can stretch or shrink any number of them. */
+  readonly clockChange: number;
+  /** Holds every edge. Bins that drift have none. */
+  readonly edges: Grid | undefined;
+  /** The time of one edge by the local clock, for examples. */
+  readonly localPhase?: number | undefined;
+  readonly closed: 'left' | 'right';
+  readonly isClosedOnBoth?: boolean;
+  readonly label: 'left' | 'right';
+  /** The stamp's distance after the labelled edge: minus a day for `ME`, whose bin runs on to midnight. */
+  readonly labelShift: number;
+  /** On the side that the edges move with, the reason that they do. */
+  readonly drift?: Window;
+}
+
+/** Where rows can lie in a bin. */
+export interface Placing {
+  /** The least time from the bin's start to a row in it. */
+  readonly head: number;
+  /** The least time from a row to the bin's end. */
+  readonly tail: number;
+  /** Rows lie a multiple of this from those two. It is 0 for rows on no grid. */
+  readonly step: number;
+}
+
+export function placeRows(bins: Bins, rows: Grid | undefined): Placing {
+  if (rows === undefined || bins.edges === undefined) return { head: 0, tail: 0, step: 0 };
+  const step = greatestDivisor(rows.step, bins.edges.step);
+  const past = modulo(rows.phase - bins.edges.phase, step);
+  const head = past === 0 && bins.closed === 'right' ? step : past;
+  return { head, tail: past === 0 && bins.isClosedOnBoth ? 0 : step - head, step };
+}
+
+/** From a bin's stamp to the times in it that lie between `head` after its start and `tail` before its end. */
+export function fromStamp(bins: Bins, head: number, tail: number): Record<SideName, number> {
+  const length = bins.longest + bins.clockChange;
+  return bins.label === 'left'
+    ? { history: bins.labelShift - head, future: length - tail - bins.labelShift }
+    : { history: length - head + bins.labelShift, future: -tail - bins.labelShift };
+}
+
+export function stampGrid({ edges, labelShift }: Bins): Grid | undefined {
+  return edges && gridOf(edges.step, edges.phase + labelShift);
+}
+
+/** What an extent adds beyond the edge of these bins: less than all of it, if it was confined to a bin inside them. */
+export function beyondBins(extent: Extent, outer: Bins, inset: number): Extent {
+  const inner = extent.edge?.bins;
+  if (extent.edge === undefined || inner === undefined || inset > extent.edge.inset) return extent;
+  const isEven = inner.edges?.step === inner.longest && inner.clockChange === 0;
+  const nests =
+    inner.key === outer.key || (isEven && inner.closed === outer.closed && holdsGrid(inner.edges, outer.edges));
+  return nests ? extent.edge.beyond : extent;
+}

@@ -1,0 +1,163 @@
+import type { Obstacle, SideName, Step } from '../result';
+import type { Bins } from './bins';
+
+/** The input time that a value depends on, relative to its stamp. */
+export interface Reach {
+  readonly history: Extent;
+  readonly future: Extent;
+  readonly lineage: Lineage | undefined;
+}
+
+/** One side of a reach. */
+export interface Extent {
+  /** Exact on the grid, and negative where the dependency stops short of the stamp. */
+  readonly span: number;
+  readonly approximate: boolean;
+  /** The steps of the longest chain, last first. */
+  readonly trail: Trail | undefined;
+  readonly obstacles: readonly Obstacle[];
+  /** A second bound, tighter for most rows: `beyond` past the outermost row of the stamp's bin, `inset` from its edge. */
+  readonly edge: { readonly bins: Bins; readonly inset: number; readonly beyond: Extent } | undefined;
+}
+
+export interface Trail {
+  readonly step: Step;
+  readonly span: number;
+  /** What a person would add when stating the span: the 5min that turns 55min into 1h. */
+  readonly slack: number;
+  readonly previous: Trail | undefined;
+}
+
+/** Every step that went into a value, on any chain. */
+export interface Lineage {
+  readonly step?: Step;
+  readonly first: Lineage | undefined;
+  readonly second?: Lineage;
+}
+
+/** What one step adds to each side: a signed duration, or the reason that there is none. */
+export interface Window {
+  readonly history: number | Obstacle;
+  readonly future: number | Obstacle;
+  readonly slack?: Readonly<Record<SideName, number>>;
+  readonly approximate?: boolean;
+}
+
+export const SIDES = ['history', 'future'] as const;
+
+/** More than this on one side tell the author nothing new, and would make long scripts quadratic. */
+const MAX_OBSTACLES = 16;
+
+function plainReach(span: number): Reach {
+  const extent = { span, approximate: false, trail: undefined, obstacles: [], edge: undefined };
+  return { history: extent, future: extent, lineage: undefined };
+}
+
+/** A constant depends on no row at all. */
+export const NO_REACH = plainReach(-Infinity);
+export const OWN_ROW = plainReach(0);
+
+export function dependsOnRows(reach: Reach): boolean {
+  return reach.history.span > -Infinity || reach.future.span > -Infinity;
+}
+
+export function obstaclesOf(reach: Reach): readonly Obstacle[] {
+  return mergeObstacles(reach.history.obstacles, reach.future.obstacles);
+}
+
+/** Parallel dependencies take the maximum. */
+export function union(a: Reach, b: Reach): Reach {
+  if (a === b || b === NO_REACH) return a;
+  if (a === NO_REACH) return b;
+  const history = unionOfExtents(a.history, b.history);
+  const future = unionOfExtents(a.future, b.future);
+  const both = a.lineage && b.lineage && a.lineage !== b.lineage;
+  const lineage = both ? { first: a.lineage, second: b.lineage } : (a.lineage ?? b.lineage);
+  return history === a.history && future === a.future && lineage === a.lineage ? a : { history, future, lineage };
+}
+
+export function unionOf(reaches: Iterable<Reach>): Reach {
+  let result = NO_REACH;
+  for (const reach of reaches) result = union(result, reach);
+  return result;
+}
+
+function unionOfExtents(a: Extent, b: Extent): Extent {
+  if (a === b) return a;
+  const longer = b.span > a.span || (b.span === a.span && isRounder(b, a)) ? b : a;
+  const approximate = a.approximate || b.approximate;
+  const obstacles = mergeObstacles(a.obstacles, b.obstacles);
+  const bins = longer.edge?.bins;
+  const inset = Math.min(a.edge?.inset ?? Infinity, b.edge?.inset ?? Infinity);
+  const edge = bins && { bins, inset, beyond: unionOfExtents(beyondEdge(a, bins), beyondEdge(b, bins)) };
+  if (!edge && approximate === longer.approximate && obstacles.length === longer.obstacles.length) return longer;
+  return { span: longer.span, trail: longer.trail, approximate, obstacles, edge };
+}
+
+function isRounder(a: Extent, b: Extent): boolean {
+  return (a.trail?.slack ?? 0) > (b.trail?.slack ?? 0);
+}
+
+function beyondEdge(extent: Extent, bins: Bins): Extent {
+  return extent.edge?.bins.key === bins.key ? extent.edge.beyond : extent;
+}
+
+function mergeObstacles(a: readonly Obstacle[], b: readonly Obstacle[]): readonly Obstacle[] {
+  if (a === b || b.length === 0) return a;
+  if (a.length === 0) return b;
+  const merged = [...a];
+  for (const obstacle of b) {
+    const isFull = merged.length >= MAX_OBSTACLES && merged.some(({ kind }) => kind === obstacle.kind);
+    if (!isFull && !merged.some((other) => isSameObstacle(other, obstacle))) merged.push(obstacle);
+  }
+  return merged;
+}
+
+function isSameObstacle(a: Obstacle, b: Obstacle): boolean {
+  return a === b || (a.span.start === b.span.start && a.reason === b.reason);
+}
+
+/** Chained windows add. */
+export function extend(reach: Reach, window: Window, step: Step): Reach {
+  return {
+    history: extendSide(reach.history, window, 'history', step),
+    future: extendSide(reach.future, window, 'future', step),
+    lineage: { step, first: reach.lineage },
+  };
+}
+
+export function extendSide(extent: Extent, window: Window, side: SideName, step: Step): Extent {
+  const added = window[side];
+  if (added === 0) return extent;
+  if (typeof added !== 'number') {
+    return { ...extent, obstacles: mergeObstacles(extent.obstacles, [added]), edge: undefined };
+  }
+  return {
+    span: extent.span + added,
+    approximate: extent.approximate || (window.approximate === true && added > 0),
+    trail: { step, span: added, slack: window.slack?.[side] ?? 0, previous: extent.trail },
+    obstacles: extent.obstacles,
+    edge: added < 0 ? extent.edge : undefined,
+  };
+}
+
+export function withoutObstacles(reach: Reach, drop: (obstacle: Obstacle) => boolean): Reach {
+  if (!obstaclesOf(reach).some(drop)) return reach;
+  const clear = (extent: Extent): Extent => ({
+    ...extent,
+    obstacles: extent.obstacles.filter((obstacle) => !drop(obstacle)),
+    edge: undefined,
+  });
+  return { ...reach, history: clear(reach.history), future: clear(reach.future) };
+}
+
+export function stepsOf(reach: Reach): Set<Step> {
+  const steps = new Set<Step>();
+  const seen = new Set(reach.lineage ? [reach.lineage] : []);
+  for (const { step, first, second } of seen) {
+    if (step) steps.add(step);
+    if (first) seen.add(first);
+    if (second) seen.add(second);
+  }
+  return steps;
+}

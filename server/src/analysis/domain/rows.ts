@@ -1,0 +1,85 @@
+import { union, type Reach } from './reach';
+import { oneOf, type Signal } from './signal';
+import type { Timeline } from './timeline';
+
+/** The contents of a table. */
+export interface Rows {
+  readonly kind: 'rows';
+  readonly form: 'frame' | 'series' | 'index' | 'array';
+  /** An array that is really a Python list, so that `+` joins it to another. */
+  readonly isList?: boolean | undefined;
+  /** An array with several values to a row. */
+  readonly isTwoDimensional?: boolean | undefined;
+  readonly timeline: Timeline;
+  /** What the pandas index holds: the stamps, the positions that the rows once had, or something else. */
+  readonly labels: 'time' | `position ${string}` | 'other';
+  /** The name that `reset_index` gives the stamps, where the script chose one. */
+  readonly indexName?: string | undefined;
+  /** The index's other levels, which a `groupby` adds. */
+  readonly levels?: readonly Column[] | undefined;
+  readonly columns: readonly Column[];
+}
+
+export interface Column {
+  readonly name: ColumnName;
+  readonly signal: Signal;
+}
+
+export type ColumnName = string | number | AnyName;
+
+/** Assumed about Stream: an input has one column, of any name. `guess` is the first name the script called it by. */
+export interface AnyName {
+  guess?: string | number;
+}
+
+export function isExactName(name: ColumnName): name is string | number {
+  return typeof name !== 'object';
+}
+
+/** The columns that this name may mean. */
+export function columnsNamed(columns: readonly Column[], name: ColumnName): Column[] {
+  const exact = columns.filter((column) => column.name === name);
+  if (exact.length > 0) return exact;
+  const unnamed = columns.filter((column) => !isExactName(column.name));
+  return unnamed.length > 0 || isExactName(name) ? unnamed : [...columns];
+}
+
+export function readColumn(columns: readonly Column[], name: string | number): Signal | undefined {
+  const found = columnsNamed(columns, name);
+  const [only] = found;
+  if (only === undefined || found.length > 1) return only && oneOf(found.map(({ signal }) => signal));
+  if (!isExactName(only.name)) only.name.guess ??= name;
+  return only.signal;
+}
+
+export function isCalled(column: Column, name: ColumnName): boolean {
+  return column.name === name || (!isExactName(column.name) && column.name.guess === name);
+}
+
+export function withColumn(rows: Rows, name: ColumnName, signal: Signal): Rows {
+  const at = rows.columns.findIndex((column) => isCalled(column, name));
+  return { ...rows, columns: at < 0 ? [...rows.columns, { name, signal }] : rows.columns.with(at, { name, signal }) };
+}
+
+export function mapSignals(rows: Rows, change: (signal: Signal) => Signal): Rows {
+  return { ...rows, columns: rows.columns.map(({ name, signal }) => ({ name, signal: change(signal) })) };
+}
+
+/** All the columns as one. */
+export function wholeSignal({ columns }: Pick<Rows, 'columns'>): Signal {
+  const [only] = columns;
+  return only && columns.length === 1 ? only.signal : oneOf(columns.map(({ signal }) => signal));
+}
+
+export function single(rows: Rows, form: Rows['form'], signal: Signal, name: ColumnName = {}): Rows {
+  return { ...rows, form, isList: false, isTwoDimensional: false, columns: [{ name, signal }] };
+}
+
+/** What a value needs in order to be both there and right. */
+export function fullReach(timeline: Timeline, signal: Signal): Reach {
+  return signal.blankWhenEmpty ? signal.reach : union(signal.reach, timeline.existence);
+}
+
+export function positionLabels({ key, trim, descending }: Timeline): Rows['labels'] {
+  return `position ${key} ${trim.front} ${descending}`;
+}

@@ -1,0 +1,158 @@
+import type { Grid } from '../../time/grid';
+import type { Zone } from '../../time/zone';
+import type { Timeline } from './timeline';
+import type { Bins } from './bins';
+import { NO_REACH, union, type Reach } from './reach';
+import type { Plain } from './values';
+
+/** What is known of a column, or of one number computed from the data. */
+export interface Signal {
+  /** It leaves out what the rows' existence needs, which the timeline holds. */
+  readonly reach: Reach;
+  readonly gaps: Gaps;
+  /** NaN wherever its bin is empty. NaN is not written, so whether such a row exists does not matter. */
+  readonly blankWhenEmpty?: boolean | undefined;
+  readonly meaning?: Meaning | undefined;
+  readonly linear?: Linear | undefined;
+}
+
+/** Runs of NaN, leaving aside those at the edges of what was read. */
+export type Gaps =
+  | { readonly kind: 'none' }
+  /** Rare accidents such as 0/0 or an empty bin. They count only where the script itself goes on to treat them. */
+  | { readonly kind: 'possible' }
+  /** At most `longest` from one value to the next. Gaps with one `pattern` fall on the same rows. */
+  | { readonly kind: 'bounded'; readonly longest: number; readonly pattern: string }
+  | { readonly kind: 'data' };
+
+export const NO_GAPS: Gaps = { kind: 'none' };
+export const POSSIBLE_GAPS: Gaps = { kind: 'possible' };
+export const DATA_GAPS: Gaps = { kind: 'data' };
+
+export type Meaning =
+  /** A time between `earliest` and `latest` after the row's own stamp. */
+  | ({ readonly kind: 'stamp'; readonly earliest: number; readonly latest: number } & Zoned)
+  /** The label of the bin that holds the row's stamp. */
+  | ({ readonly kind: 'bin'; readonly bins: Bins } & Zoned)
+  /** A function of the stamp that repeats, such as the hour of day. Periods over a week have no `at`. */
+  | {
+      readonly kind: 'clock';
+      readonly period: number;
+      readonly clockChange?: number | undefined;
+      readonly at?: ((stamp: number) => number) | undefined;
+      readonly field?: { readonly name: string; readonly of: Meaning } | undefined;
+    }
+  /** The same on every row, such as the time between rows of a grid. */
+  | { readonly kind: 'uniform'; readonly value: Plain }
+  /** A time this long after the first, or last, stamp that was read. */
+  | {
+      readonly kind: 'edge-stamp';
+      readonly timeline: Timeline;
+      readonly end: 'front' | 'back';
+      readonly after: number | undefined;
+      readonly grid: Grid | undefined;
+    }
+  /** A fixed time. */
+  | { readonly kind: 'instant'; readonly at: number }
+  /** A constant array, such as a kernel. */
+  | { readonly kind: 'vector'; readonly length: number; readonly numbers?: readonly number[] | undefined }
+  /** The coefficients of a designed filter. */
+  | { readonly kind: 'filter'; readonly impulseResponse: () => readonly number[] | undefined };
+
+export interface Zoned {
+  readonly zone?: Zone | undefined;
+  /** The zone has been stripped, leaving its local time, which Stream would take for UTC. */
+  readonly isWallClock?: boolean | undefined;
+}
+
+/**
+ * The signal is `local` plus a multiple of each origin. An origin is a number that is the same on every row of a run but
+ * differs between runs, such as the first stamp read or the total before it. Where the multiples cancel, `local` is all.
+ */
+export interface Linear {
+  readonly local: Reach;
+  readonly origins: ReadonlyMap<Origin, number>;
+}
+
+export interface Origin {
+  readonly isRunningTotal: boolean;
+}
+
+export const CONSTANT: Signal = { reach: NO_REACH, gaps: NO_GAPS };
+export const BLANK: Signal = { reach: NO_REACH, gaps: DATA_GAPS };
+
+/** A value computed from these on one row, and NaN where any of them is. */
+export function combine(signals: readonly Signal[]): Signal {
+  let reach = NO_REACH;
+  let gaps = NO_GAPS;
+  let blankWhenEmpty = false;
+  for (const signal of signals) {
+    reach = union(reach, signal.reach);
+    gaps = eitherGaps(gaps, signal.gaps);
+    blankWhenEmpty ||= signal.blankWhenEmpty === true;
+  }
+  return { reach, gaps, blankWhenEmpty };
+}
+
+/** A value that is one of these. */
+export function oneOf(signals: readonly Signal[]): Signal {
+  return { ...combine(signals), blankWhenEmpty: signals.every((signal) => signal.blankWhenEmpty) };
+}
+
+export function gapless(reach: Reach): Signal {
+  return { reach, gaps: NO_GAPS };
+}
+
+/** NaN where either is. */
+export function eitherGaps(a: Gaps, b: Gaps): Gaps {
+  if (a.kind === 'none' || a === b) return b;
+  if (b.kind === 'none') return a;
+  return a.kind === 'bounded' && b.kind === 'bounded' && a.pattern === b.pattern ? a : worseOfTwo(a, b);
+}
+
+function worseOfTwo(a: Gaps, b: Gaps): Gaps {
+  return a.kind === 'possible' && b.kind === 'possible' ? a : DATA_GAPS;
+}
+
+/** NaN only where both are. */
+export function bothGaps(a: Gaps, b: Gaps): Gaps {
+  const order = ['none', 'possible', 'bounded', 'data'];
+  return order.indexOf(a.kind) <= order.indexOf(b.kind) ? a : b;
+}
+
+export function asOrigin(signal: Signal, local: Reach, origin: Origin): Signal {
+  return { ...signal, linear: { local, origins: new Map([[origin, 1]]) } };
+}
+
+/** The reach of anything that adding a constant to the signal would not change. */
+export function reachOfDifferences(signal: Signal): Reach {
+  return signal.linear?.local ?? signal.reach;
+}
+
+/** The sum of each signal times its factor. */
+export function weightedSum(terms: readonly (readonly [Signal, number])[]): Signal {
+  const sum = combine(terms.map(([signal]) => signal));
+  if (!terms.some(([signal]) => signal.linear)) return sum;
+
+  let local = NO_REACH;
+  const origins = new Map<Origin, number>();
+  for (const [signal, factor] of terms) {
+    local = union(local, reachOfDifferences(signal));
+    for (const [origin, multiple] of signal.linear?.origins ?? []) {
+      const before = origins.get(origin) ?? 0;
+      const after = before + factor * multiple;
+      if (Math.abs(after) <= 1e-12 * Math.abs(before)) origins.delete(origin);
+      else origins.set(origin, after);
+    }
+  }
+  if (origins.size === 0) return { ...sum, reach: local };
+  return origins.size > MAX_ORIGINS ? sum : { ...sum, linear: { local, origins } };
+}
+
+const MAX_ORIGINS = 8;
+
+/** The signal under a window whose weights add up to one, which leaves its origins as they are. */
+export function mapReach(signal: Signal, change: (reach: Reach) => Reach): Signal {
+  const linear = signal.linear && { ...signal.linear, local: change(signal.linear.local) };
+  return { reach: change(signal.reach), gaps: signal.gaps, linear };
+}

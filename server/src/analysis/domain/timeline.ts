@@ -1,0 +1,145 @@
+import type { TaskSettings } from '../../task/settings';
+import { commonGrid, gridOf, holdsGrid, type Grid } from '../../time/grid';
+import type { Zone } from '../../time/zone';
+import type { Bins } from './bins';
+import { OWN_ROW, union, type Reach } from './reach';
+
+/** Where a table's rows are stamped. */
+export interface Timeline {
+  /** Equal for timelines with the same rows, leaving aside `trim` and order. */
+  readonly key: string;
+  /** Holds every stamp, though not every point need have a row. */
+  readonly grid: Grid | undefined;
+  readonly minGap: number;
+  /** Infinity where nothing bounds it; `spacing` then says why. */
+  readonly maxGap: number;
+  readonly spacing: 'events' | 'filtered' | 'unsure';
+  /** How much a clock change can stretch or shrink any number of gaps. */
+  readonly clockChange: number;
+  /** Every `period` holds at least this many rows, which bounds a long row count better than `maxGap`. */
+  readonly cycle?: { readonly period: number; readonly rows: number } | undefined;
+  /** What must be read for a stamp to be there at all. */
+  readonly existence: Reach;
+  /** Some filter on the data made these rows, or the rows that they came from. */
+  readonly mayBeEmpty: boolean;
+  readonly descending: boolean;
+  /** Present where the rows are out of order: the timeline that sorting them gives. */
+  readonly sorted?: Timeline | undefined;
+  /** Rows sliced off each end, in the table's own order. Padding makes them negative. */
+  readonly trim: { readonly front: number; readonly back: number };
+  /** The number of rows, where a slice such as `[:3]` has fixed it. */
+  readonly fixedLength?: number | undefined;
+  /** Absent for naive stamps. */
+  readonly zone?: Zone | undefined;
+  /** The bins that these rows stand for. */
+  readonly bins?: Bins | undefined;
+  readonly group?: Group | undefined;
+}
+
+/** The table is one group of a `groupby`, so "all the rows" means the group's. */
+export interface Group {
+  /** Each group lies within one of these. */
+  readonly bins?: Bins | undefined;
+  /** Each group is a stretch of consecutive rows, as long as the data makes it. */
+  readonly isRun: boolean;
+}
+
+export const UNTRIMMED = { front: 0, back: 0 };
+
+/** Assumed about Stream: the Interval grid is aligned to the clock, and every input has the same rows. */
+export function inputTimeline({ mode, interval, maxGap }: TaskSettings): Timeline {
+  const step = mode === 'interval' && interval !== undefined && interval > 0 ? interval : undefined;
+  return {
+    key: 'input',
+    grid: step === undefined ? undefined : gridOf(step, 0),
+    minGap: step ?? 0,
+    maxGap: step ?? maxGap ?? Infinity,
+    spacing: 'events',
+    clockChange: 0,
+    existence: OWN_ROW,
+    mayBeEmpty: false,
+    descending: false,
+    trim: UNTRIMMED,
+  };
+}
+
+/** The time between rows, if it is always the same. */
+export function regularStep({ minGap, maxGap, clockChange }: Timeline): number | undefined {
+  return minGap === maxGap && clockChange === 0 ? minGap : undefined;
+}
+
+/** The most time that this many gaps between rows can cover. */
+export function longestSpan({ maxGap, clockChange, cycle }: Timeline, gaps: number): number {
+  if (gaps === 0) return 0;
+  return Math.min(gaps * maxGap, cycle ? Math.ceil(gaps / cycle.rows) * cycle.period : Infinity) + clockChange;
+}
+
+export function shortestSpan({ minGap, clockChange }: Timeline, gaps: number): number {
+  return Math.max(0, gaps * minGap - clockChange);
+}
+
+/** Away from the edges of what was read, every stamp of `other` is one of `timeline` too. */
+export function covers(timeline: Timeline, other: Timeline): boolean {
+  if (timeline.key === other.key || other.key.startsWith(`${timeline.key}/`)) return true;
+  const step = regularStep(timeline);
+  return step !== undefined && step === timeline.grid?.step && holdsGrid(timeline.grid, other.grid);
+}
+
+/** The key of a timeline that keeps some of another's rows. */
+export function subsetKey(timeline: Timeline, serial: number): string {
+  return `${timeline.key}/${serial}`;
+}
+
+/** The same rows in no known order: neighbours may be any distance apart until they are sorted. */
+export function shuffled(timeline: Timeline): Timeline {
+  return { ...timeline, minGap: 0, maxGap: Infinity, cycle: undefined, sorted: timeline.sorted ?? timeline };
+}
+
+/** The rows that are in either. */
+export function outerJoin(a: Timeline, b: Timeline, serial: number): Timeline {
+  if (a === b) return a;
+  if (a.sorted || b.sorted) return outerJoin(a.sorted ?? a, b.sorted ?? b, serial);
+  const shared = {
+    existence: union(a.existence, b.existence),
+    mayBeEmpty: a.mayBeEmpty && b.mayBeEmpty,
+    descending: a.descending && b.descending,
+    trim: { front: Math.min(a.trim.front, b.trim.front), back: Math.min(a.trim.back, b.trim.back) },
+    group: a.group === b.group ? a.group : undefined,
+  };
+  if (a.key === b.key) return { ...(a.group ? b : a), ...shared };
+  const wider = covers(a, b) ? a : covers(b, a) ? b : undefined;
+  // Rows from elsewhere may run on past its ends, so its rows no longer pair by position.
+  if (wider) return { ...wider, ...shared, key: isSubset(a, b) ? wider.key : `join${serial}` };
+  const grid = commonGrid(a.grid, b.grid);
+  const denser = a.maxGap <= b.maxGap ? a : b;
+  return {
+    ...denser,
+    ...shared,
+    key: `join${serial}`,
+    grid,
+    minGap: grid?.step ?? 0,
+    bins: undefined,
+    cycle: undefined,
+  };
+}
+
+/** The rows of one or the other, when it is not known which. */
+export function eitherTimeline(a: Timeline, b: Timeline, serial: number): Timeline {
+  const joined = outerJoin(a, b, serial);
+  const isAlike = a.key === b.key && a.trim.front === b.trim.front && a.trim.back === b.trim.back;
+  const sparser = a.maxGap >= b.maxGap ? a : b;
+  const either = {
+    ...joined,
+    maxGap: sparser.maxGap,
+    spacing: sparser.spacing,
+    cycle: undefined,
+    clockChange: Math.max(a.clockChange, b.clockChange),
+    mayBeEmpty: a.mayBeEmpty || b.mayBeEmpty,
+  };
+  const keyed = isAlike ? either : { ...either, key: `either${serial}`, bins: undefined };
+  return a.descending === b.descending && !a.sorted && !b.sorted ? keyed : shuffled(keyed);
+}
+
+function isSubset(a: Timeline, b: Timeline): boolean {
+  return a.key.startsWith(`${b.key}/`) || b.key.startsWith(`${a.key}/`);
+}

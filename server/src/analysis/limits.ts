@@ -1,0 +1,9 @@
+/** Expressions and statements evaluated in one script. */
+export const MAX_STEPS = 500_000;
+/** Calls and undecided branches inside one another. */
+export const MAX_DEPTH = 100;
+/** Items in a list, or characters in a string, that the script computes. */
+export const MAX_SIZE = 10_000;
+
+/** Ends the analysis: every output is then unknown. */
+export class LimitReached extends Error {}

@@ -1,0 +1,33 @@
+import type { Context } from '../context';
+import { wholeFrame } from '../domain/obstacles';
+import { gapless } from '../domain/signal';
+import { FALSE, opaque, type Native, type Table, type Value } from '../domain/values';
+import type { Site } from '../call';
+import { writeItem } from './editing';
+import { asValue, type AttributeModel, type Family } from './family';
+import { readItem, type Access } from './subscripts';
+
+function accessor(access: Access): AttributeModel {
+  return (context, table): Native => ({
+    kind: 'native',
+    name: access === 'label' ? 'loc' : 'iloc',
+    source: table,
+    item: (key, site) => asValue(context, readItem(context, site, table, key, access)),
+    setItem: (key, value, site) => writeItem(context, site, table, key, value, access),
+  });
+}
+
+/** A guard on emptiness takes the branch for enough rows. After a filter, that is up to the data. */
+function isEmpty(context: Context, { cell }: Table, site: Site): Value {
+  const { timeline } = cell.value;
+  if (!timeline.mayBeEmpty) return FALSE;
+  const obstacle = wholeFrame(site.span, 'Whether a filter leaves any rows depends on every row that the run reads.');
+  return { ...opaque(gapless(context.obstruct(timeline.existence, obstacle))), whenEnoughRows: false };
+}
+
+export const accessors: Family = {
+  title: 'Subscripts',
+  summary:
+    'Reading and writing by column, mask, slice or position. An edit in place also counts for whatever may share the memory. A guard on length or emptiness takes the branch for enough rows.',
+  attributes: { 'loc at': accessor('label'), 'iloc iat': accessor('position'), empty: isEmpty },
+};

@@ -1,0 +1,180 @@
+// How pandas and numpy match the rows of one table with another's: by label, or by position.
+import type { Call, Site } from '../call';
+import type { Context } from '../context';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { dependsOnRows, obstaclesOf, union } from '../domain/reach';
+import {
+  columnsNamed,
+  fullReach,
+  isExactName,
+  mapSignals,
+  wholeSignal,
+  type ColumnName,
+  type Rows,
+} from '../domain/rows';
+import { combine, DATA_GAPS, eitherGaps, gapless, mapReach, type Gaps, type Signal } from '../domain/signal';
+import { covers, outerJoin, type Timeline } from '../domain/timeline';
+import { opaque, tuple, type Value } from '../domain/values';
+import { refuse } from './unknown';
+import { overRows } from './windows';
+
+export type Carry = (signal: Signal) => Signal;
+
+/** Computes each row of the result from the same row of each operand. */
+export function rowwise(
+  context: Context,
+  site: Site,
+  operands: readonly Value[],
+  compute: (signals: Signal[]) => Signal,
+): Value | Rows {
+  const tables = operands.map(rowsOf).filter((rows) => rows !== undefined);
+  const scalars = operands.map((operand) => (operand.kind === 'table' ? undefined : scalarSignal(site, operand)));
+  if (tables.length === 0) return opaque(compute(scalars.filter((signal) => signal !== undefined)));
+  if (context.loop && scalars.some((signal) => signal && belongsToOneRow(signal))) {
+    refuse(site, 'A whole column is combined with one row of a loop here, which is not modelled.');
+  }
+
+  const target = commonRows(context, site, tables);
+  const readers = operands.map((operand, at): ((name: ColumnName) => Signal[]) => {
+    const rows = rowsOf(operand);
+    if (rows === undefined) return () => scalars.slice(at, at + 1).filter((signal) => signal !== undefined);
+    const carry = carryOver(context, site, rows, target, true);
+    return (name) => {
+      const columns =
+        rows.form === 'frame' && target.form === 'frame' ? columnsNamed(rows.columns, name) : rows.columns;
+      return [carry(wholeSignal({ columns: columns.length > 0 ? columns : rows.columns }))];
+    };
+  });
+  const columns = resultNames(tables, target).map((name) => ({
+    name,
+    signal: compute(readers.flatMap((read) => read(name))),
+  }));
+  return { ...target, columns };
+}
+
+/** An operation with `axis=1`: any column may feed any other, but no row feeds another. */
+export function acrossEachRow(call: Call, rows: Rows): Rows {
+  const { reach } = combine([wholeSignal(rows), signalOf(tuple(call.restValues()))]);
+  return mapSignals(rows, () => ({ reach, gaps: DATA_GAPS }));
+}
+
+function belongsToOneRow({ reach, meaning }: Signal): boolean {
+  return meaning?.kind === 'stamp' || (dependsOnRows(reach) && obstaclesOf(reach).length === 0);
+}
+
+function scalarSignal(site: Site, value: Value): Signal {
+  const isSimple = value.kind === 'constant' || value.kind === 'opaque' || value.kind === 'count';
+  if (!isSimple && tablesIn([value]).length > 0)
+    refuse(site, 'A collection of tables is used as one value here, which is not modelled.');
+  return signalOf(value);
+}
+
+function resultNames(tables: readonly Rows[], target: Rows): ColumnName[] {
+  const names = new Set(target.columns.map(({ name }) => name));
+  if (target.form !== 'frame') return [...names].slice(0, 1);
+  for (const { form, columns } of tables) {
+    if (form === 'frame')
+      for (const { name } of columns)
+        if (isExactName(name) && columnsNamed(target.columns, name).length === 0) names.add(name);
+  }
+  return [...names];
+}
+
+export function isLabelled({ form }: Rows): boolean {
+  return form === 'frame' || form === 'series';
+}
+
+const FORMS_BY_RANK: readonly Rows['form'][] = ['frame', 'series', 'index', 'array'];
+
+/** The shape of an operation's result: that of its widest operand, with the rows of all the labelled ones. */
+export function commonRows(context: Context, site: Site, tables: readonly Rows[]): Rows {
+  const rank = (rows: Rows): number => FORMS_BY_RANK.indexOf(rows.form) + (isUnsure(rows) ? FORMS_BY_RANK.length : 0);
+  const widest = tables.reduce((best, rows) => (rank(rows) < rank(best) ? rows : best));
+  let { timeline } = widest;
+  for (const rows of tables) {
+    if (isLabelled(rows) && isLabelled(widest) && matchesByLabel(site, rows, widest)) {
+      timeline = outerJoin(timeline, rows.timeline, context.store.tick());
+    }
+  }
+  return timeline === widest.timeline ? widest : { ...widest, timeline };
+}
+
+function isUnsure({ timeline }: Rows): boolean {
+  return timeline.spacing === 'unsure';
+}
+
+function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
+  if (!isLabelled(from) || !(isLabelled(to) || to.form === 'index')) return false;
+  if (isUnsure(from) || isUnsure(to)) return true;
+  if (from.labels === to.labels) return from.labels !== 'other';
+  if (from.labels === 'time' || to.labels === 'time') {
+    refuse(
+      site,
+      'One table here is indexed by time and the other is not, so pandas matches none of their rows.',
+      'Give both the same index.',
+    );
+  }
+  return false;
+}
+
+/** Takes signals from one table onto the rows of another. `keepsAll` says that those include all of its own. */
+export function carryOver(context: Context, site: Site, from: Rows, to: Rows, keepsAll = false): Carry {
+  if (from.timeline === to.timeline && from.labels === to.labels) return (signal) => signal;
+  return isLabelled(to) && matchesByLabel(site, from, to)
+    ? byLabel(from.timeline, to.timeline, keepsAll)
+    : byPosition(context, site, from.timeline, to.timeline);
+}
+
+export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Carry {
+  if (from.sorted) return byLabel(from.sorted, to, keepsAll);
+  if (from === to) return (signal) => signal;
+  const isComplete = covers(from, to);
+  const isSparse = (keepsAll || covers(to, from)) && Number.isFinite(from.maxGap);
+  const missing: Gaps = isSparse
+    ? { kind: 'bounded', longest: from.maxGap + from.clockChange, pattern: from.key }
+    : DATA_GAPS;
+  return (signal) => {
+    const carried = { ...signal, ...mapReach(signal, (reach) => fullReach(from, { ...signal, reach })) };
+    return isComplete ? carried : { ...carried, gaps: eitherGaps(signal.gaps, missing), meaning: undefined };
+  };
+}
+
+export function byPosition(context: Context, site: Site, from: Timeline, to: Timeline): Carry {
+  const withExistence: Carry = (signal) => ({
+    ...signal,
+    ...mapReach(signal, (reach) => union(reach, from.existence)),
+  });
+  if (from === to) return (signal) => signal;
+  // An unknown call's result can only be paired with rows as many as its own, so those are taken to be its rows.
+  if (from.spacing === 'unsure' || to.spacing === 'unsure')
+    return (signal) => ({ ...withExistence(signal), meaning: undefined });
+  const sameLength = from.trim.front + from.trim.back === to.trim.front + to.trim.back;
+  if (from.key !== to.key || from.descending !== to.descending || from.sorted !== to.sorted || !sameLength) {
+    refuse(site, 'Values are paired by position here with rows that may not be their own.');
+  }
+  const ahead = from.trim.front - to.trim.front;
+  if (ahead === 0) return withExistence;
+  const effect = `pairs each row with the one ${Math.abs(ahead)} ${ahead > 0 ? 'below' : 'above'} it`;
+  const step = { span: site.span, label: 'Pairing by position', effect };
+  return (signal) => ({
+    ...overRows(context, from, signal, ahead, ahead, step),
+    meaning: movedMeaning(signal, from, ahead),
+  });
+}
+
+/** What a column means once each row has taken the value of the one `ahead` rows below it. */
+export function movedMeaning({ meaning }: Signal, timeline: Timeline, ahead: number): Signal['meaning'] {
+  if (meaning?.kind === 'uniform') return meaning;
+  if (meaning?.kind !== 'stamp' || timeline.minGap !== timeline.maxGap || timeline.clockChange > 0) return undefined;
+  const later = (timeline.descending ? -ahead : ahead) * timeline.minGap;
+  return { ...meaning, earliest: meaning.earliest + later, latest: meaning.latest + later };
+}
+
+/** A value, as a column on these rows. */
+export function signalOn(context: Context, site: Site, value: Value, to: Rows, keepsAll = false): Signal {
+  const rows = rowsOf(value);
+  if (rows) return carryOver(context, site, rows, to, keepsAll)(wholeSignal(rows));
+  const signal = scalarSignal(site, value);
+  // A list of known length fits only a run with just that many rows.
+  return signal.meaning?.kind === 'vector' ? gapless(signal.reach) : signal;
+}

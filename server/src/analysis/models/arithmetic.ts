@@ -1,0 +1,217 @@
+import { greatestDivisor } from '../../time/grid';
+import { WEEK } from '../../time/units';
+import type { Call, Site } from '../call';
+import type { Context } from '../context';
+import type { Rows } from '../domain/rows';
+import {
+  bothGaps,
+  combine,
+  eitherGaps,
+  NO_GAPS,
+  POSSIBLE_GAPS,
+  weightedSum,
+  type Meaning,
+  type Signal,
+} from '../domain/signal';
+import { constant, duration, numberOf, type Value } from '../domain/values';
+import { fold, isComparison, lengthOf, onNumbers, type Operator } from '../fold';
+import { rowwise } from './alignment';
+import type { Family, MethodModel } from './family';
+import { refuse } from './unknown';
+
+/** An operator where either side is computed from the data. */
+export function operate(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | Rows {
+  if (operator === '@' && right.kind === 'table') refuse(site, 'A product with a table on the right is not modelled.');
+  const result = rowwise(context, site, [left, right], ([a, b]) =>
+    a && b ? operateOnSignals(operator, a, b) : combine([]),
+  );
+  if (result.kind !== 'opaque' || result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
+  context.loop?.reliesOn(result.signal.reach);
+  return result.signal.meaning.value;
+}
+
+export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {
+  const meaning = meaningOf(operator, a.meaning, b.meaning);
+  if (isComparison(operator))
+    return {
+      reach: weightedSum([
+        [a, 1],
+        [b, -1],
+      ]).reach,
+      gaps: NO_GAPS,
+      meaning,
+    };
+
+  const [leftFactor, rightFactor] = [factorOf(a), factorOf(b)];
+  if (operator === '+' || operator === '-')
+    return {
+      ...weightedSum([
+        [a, 1],
+        [b, operator === '+' ? 1 : -1],
+      ]),
+      meaning,
+    };
+  if (operator === '*' && leftFactor)
+    return {
+      ...weightedSum([
+        [a, 1],
+        [b, leftFactor],
+      ]),
+      meaning,
+    };
+  if ((operator === '*' || operator === '/') && rightFactor) {
+    return {
+      ...weightedSum([
+        [a, operator === '*' ? rightFactor : 1 / rightFactor],
+        [b, 1],
+      ]),
+      meaning,
+    };
+  }
+  const result = combine([a, b]);
+  const mayBeZeroOverZero = (operator === '/' || operator === '//' || operator === '%') && !rightFactor && !leftFactor;
+  return { ...result, meaning, gaps: mayBeZeroOverZero && result.gaps.kind === 'none' ? POSSIBLE_GAPS : result.gaps };
+}
+
+function factorOf({ meaning }: Signal): number | undefined {
+  return meaning?.kind === 'uniform' ? (numberOf(meaning.value) ?? lengthOf(meaning.value)) : undefined;
+}
+
+function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | undefined): Meaning | undefined {
+  if (a === undefined || b === undefined) return undefined;
+  if (a.kind === 'uniform' && b.kind === 'uniform') {
+    const value = fold(operator, a.value, b.value);
+    return value && { kind: 'uniform', value };
+  }
+  if (a.kind === 'clock' || b.kind === 'clock') return clockMeaning(operator, a, b);
+  if (a.kind === 'vector' || b.kind === 'vector') return vectorMeaning(operator, a, b);
+  if (operator === '+' && a.kind === 'uniform') return meaningOf('+', b, a);
+  if (operator !== '+' && operator !== '-') return undefined;
+  if (b.kind === 'uniform') {
+    const length = lengthOf(b.value);
+    return length === undefined ? undefined : later(a, operator === '+' ? length : -length);
+  }
+  const apart = operator === '-' ? timeBetween(a, b) : undefined;
+  return apart === undefined ? undefined : { kind: 'uniform', value: duration(apart) };
+}
+
+function later(time: Meaning, by: number): Meaning | undefined {
+  switch (time.kind) {
+    case 'stamp':
+      return { ...time, earliest: time.earliest + by, latest: time.latest + by };
+    case 'bin':
+      return { ...time, bins: { ...time.bins, labelShift: time.bins.labelShift + by } };
+    case 'instant':
+      return { ...time, at: time.at + by };
+    case 'edge-stamp':
+      return { ...time, after: undefined, grid: time.grid && { ...time.grid, phase: time.grid.phase + by } };
+    default:
+      return undefined;
+  }
+}
+
+function timeBetween(a: Meaning, b: Meaning): number | undefined {
+  if (a.kind === 'stamp' && b.kind === 'stamp' && !a.isWallClock && !b.isWallClock) {
+    return a.earliest === a.latest && b.earliest === b.latest ? a.latest - b.latest : undefined;
+  }
+  if (a.kind !== 'edge-stamp' || b.kind !== 'edge-stamp' || a.timeline !== b.timeline || a.end !== b.end)
+    return undefined;
+  return a.after === undefined || b.after === undefined ? undefined : a.after - b.after;
+}
+
+function clockMeaning(operator: Operator, a: Meaning, b: Meaning): Meaning | undefined {
+  const [left, right] = [asClock(a), asClock(b)];
+  if (left === undefined || right === undefined) return undefined;
+  const period =
+    left.period && right.period
+      ? (left.period / greatestDivisor(left.period, right.period)) * right.period
+      : left.period + right.period;
+  const [first, second] = [left.at, right.at];
+  if (first === undefined || second === undefined || period > WEEK) return { kind: 'clock', period };
+  const clockChange = left.clockChange || right.clockChange;
+  return { kind: 'clock', period, clockChange, at: (stamp) => onNumbers(operator, first(stamp), second(stamp)) };
+}
+
+function asClock(meaning: Meaning): Extract<Meaning, { kind: 'clock' }> | undefined {
+  if (meaning.kind === 'clock') return meaning;
+  const number = meaning.kind === 'uniform' ? numberOf(meaning.value) : undefined;
+  return number === undefined ? undefined : { kind: 'clock', period: 0, at: () => number };
+}
+
+function vectorMeaning(operator: Operator, a: Meaning, b: Meaning): Meaning | undefined {
+  if (operator === '@' || [a, b].some(({ kind }) => kind !== 'vector' && kind !== 'uniform')) return undefined;
+  const length = Math.max(...[a, b].map((meaning) => (meaning.kind === 'vector' ? meaning.length : 0)));
+  const [left, right] = [a, b].map((meaning) => {
+    if (meaning.kind === 'vector') return meaning.length === length ? meaning.numbers : undefined;
+    const number = meaning.kind === 'uniform' ? numberOf(meaning.value) : undefined;
+    return number === undefined ? undefined : Array.from({ length }, () => number);
+  });
+  return {
+    kind: 'vector',
+    length,
+    numbers: right && left?.map((number, at) => onNumbers(operator, number, right[at] ?? NaN)),
+  };
+}
+
+export function negate(context: Context, site: Site, value: Value): Value | Rows {
+  return operate(context, site, '*', value, constant(-1));
+}
+
+export function invert(context: Context, site: Site, value: Value): Value | Rows {
+  return operate(context, site, '==', value, constant(false));
+}
+
+function operatorMethod(operator: Operator): MethodModel {
+  return (call, _rows, table) => {
+    call.ignore('axis');
+    const other = call.required(0, 'other');
+    const operands = call.name.startsWith('r') ? [other, table] : [table, other];
+    const fill = call.value(-1, 'fill_value');
+    return rowwise(call.context, call.site, fill ? [...operands, fill] : operands, ([a, b, filler]) => {
+      if (a === undefined || b === undefined) return combine([]);
+      if (filler === undefined || eitherGaps(a.gaps, b.gaps).kind === 'none') return operateOnSignals(operator, a, b);
+      return { reach: combine([a, b, filler]).reach, gaps: bothGaps(a.gaps, b.gaps) };
+    });
+  };
+}
+
+function operatorFunction(operator: Operator): (call: Call) => Value | Rows {
+  return (call) => {
+    const operands = [call.required(0), call.required(1, 'second')] as const;
+    const [out, where] = [call.value(2, 'out'), call.value(-1, 'where')];
+    if (out === undefined) return operate(call.context, call.site, operator, ...operands);
+    if (where === undefined) return call.refuse(`${call.name}() writes into its out argument, which is not modelled.`);
+    return rowwise(call.context, call.site, [...operands, out, where], combine);
+  };
+}
+
+export const arithmetic: Family = {
+  title: 'Arithmetic',
+  summary:
+    'Operators work row by row, after matching rows as pandas does. An origin that both sides share cancels, so a running total minus its own shift needs only the shift.',
+  methods: {
+    'add radd': operatorMethod('+'),
+    'sub subtract rsub': operatorMethod('-'),
+    'mul multiply rmul': operatorMethod('*'),
+    'div divide truediv rdiv rtruediv': operatorMethod('/'),
+    'floordiv rfloordiv': operatorMethod('//'),
+    'mod rmod': operatorMethod('%'),
+    'pow rpow': operatorMethod('**'),
+    eq: operatorMethod('=='),
+    ne: operatorMethod('!='),
+    lt: operatorMethod('<'),
+    le: operatorMethod('<='),
+    gt: operatorMethod('>'),
+    ge: operatorMethod('>='),
+  },
+  functions: {
+    'numpy: add': operatorFunction('+'),
+    'numpy: subtract': operatorFunction('-'),
+    'numpy: multiply': operatorFunction('*'),
+    'numpy: divide true_divide': operatorFunction('/'),
+    'numpy: floor_divide': operatorFunction('//'),
+    'numpy: mod remainder': operatorFunction('%'),
+    'numpy: logical_and bitwise_and': operatorFunction('&'),
+    'numpy: logical_or bitwise_or': operatorFunction('|'),
+  },
+};

@@ -1,0 +1,110 @@
+import { KEYWORD, type Call } from '../call';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { NO_REACH } from '../domain/reach';
+import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../domain/rows';
+import { BLANK, combine, gapless } from '../domain/signal';
+import { entriesOf, itemsOf, opaque, tuple, type Value } from '../domain/values';
+import { byLabel, commonRows, isLabelled, signalOn } from './alignment';
+import { columnName, withNames } from './columns';
+import type { Family, FunctionModel } from './family';
+import { withIndex } from './labels';
+import { unsureRows } from './unknown';
+
+type Source = readonly [name: Column['name'], value: Value];
+
+function build(form: 'series' | 'frame'): FunctionModel {
+  return (call) => {
+    const { context } = call;
+    const [data, index] = [call.value(0, 'data'), call.value(1, 'index')];
+    const names = call.value(form === 'frame' ? 2 : KEYWORD, form === 'frame' ? 'columns' : 'name');
+    const entries = entriesOf(data);
+    const given = rowsOf(data);
+    if (tablesIn([data, index].filter((value) => value !== undefined)).length === 0)
+      return withoutRows(call, form, data);
+    if (itemsOf(data) && tablesIn(itemsOf(data) ?? []).length > 0)
+      call.refuse(`${call.name}() of a list of tables is not modelled.`);
+
+    const sources: Source[] = given
+      ? given.columns.map((column) => [
+          column.name,
+          context.table({ ...given, form: isLabelled(given) ? 'series' : 'array', columns: [column] }),
+        ])
+      : (entries?.map(([key, value]) => [columnName(key) ?? {}, value]) ?? (data ? [[{}, data]] : []));
+    const rows = {
+      ...(index ? onIndex(call, sources, index) : onOwnRows(call, sources)),
+      form,
+      isTwoDimensional: false,
+    };
+    if (form === 'series')
+      return single(
+        rows,
+        form,
+        rows.columns.length > 0 ? wholeSignal(rows) : BLANK,
+        (names && columnName(names)) ?? rows.columns[0]?.name ?? {},
+      );
+    if (names === undefined) return rows;
+    const areNamed = entries !== undefined || (given?.form === 'frame' && given.columns.length > 1);
+    return areNamed ? rows : withNames(rows.columns.length > 0 ? rows : single(rows, form, BLANK), names);
+  };
+}
+
+/** Constants, or one row's or one group's results by name. */
+function withoutRows(call: Call, form: 'series' | 'frame', data: Value | undefined): Value | Rows {
+  if (form === 'frame' && data === undefined) {
+    const empty = unsureRows(call.context, NO_REACH);
+    return { ...empty, columns: [], timeline: { ...empty.timeline, key: 'empty' } };
+  }
+  const fields = entriesOf(data)?.map(([key, value]) => ({ name: columnName(key) ?? {}, signal: signalOf(value) }));
+  return { ...opaque(combine([signalOf(tuple([...call.args, ...call.keywords.values()]))])), fields };
+}
+
+function onOwnRows(call: Call, sources: readonly Source[]): Rows {
+  const tables = sources.flatMap(([, value]) => rowsOf(value) ?? []);
+  if (tables.length === 0) call.unreadable('data');
+  const common = commonRows(call.context, call.site, tables);
+  const target: Rows = isLabelled(common)
+    ? common
+    : { ...common, form: 'frame', labels: positionLabels(common.timeline) };
+  return {
+    ...target,
+    columns: sources.map(([name, value]) => ({ name, signal: signalOn(call.context, call.site, value, target, true) })),
+  };
+}
+
+/** Labelled data is looked up by the new stamps. Anything else is paired with them by position. */
+function onIndex(call: Call, sources: readonly Source[], index: Value): Rows {
+  const { context, site } = call;
+  const labels = rowsOf(index) ?? call.unreadable('index');
+  const base: Rows = { ...labels, form: 'array', columns: [] };
+  const paired = sources.map(([name, value]) => {
+    const given = rowsOf(value);
+    return {
+      name,
+      signal: given && isLabelled(given) && given.labels === 'time' ? BLANK : signalOn(context, site, value, base),
+    };
+  });
+  const stamped = withIndex(context, site, { ...base, columns: paired }, index);
+  const columns = stamped.columns.map((column, at) => {
+    const given = rowsOf(sources[at]?.[1]);
+    if (given === undefined || !isLabelled(given) || given.labels !== 'time') return column;
+    return { name: column.name, signal: byLabel(given.timeline, stamped.timeline)(wholeSignal(given)) };
+  });
+  return { ...stamped, columns };
+}
+
+export const constructors: Family = {
+  title: 'Making tables',
+  summary: 'Labelled data is matched by its stamps, and arrays and lists by position.',
+  functions: {
+    'pandas: Series': build('series'),
+    'pandas: DataFrame DataFrame.from_dict DataFrame.from_records': build('frame'),
+    'pandas: Index': (call) => {
+      call.ignore('name');
+      const data = call.required(0, 'data');
+      const rows = rowsOf(data);
+      return rows
+        ? { ...mapSignals(rows, (signal) => (signal.meaning ? signal : gapless(signal.reach))), form: 'index' }
+        : data;
+    },
+  },
+};

@@ -1,0 +1,252 @@
+// Writing into a table, and into whatever shares its memory.
+import type { Site } from '../call';
+import type { Context } from '../context';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { dependsOnRows, union } from '../domain/reach';
+import {
+  columnsNamed,
+  isCalled,
+  single,
+  wholeSignal,
+  withColumn,
+  type Column,
+  type ColumnName,
+  type Rows,
+} from '../domain/rows';
+import { BLANK, combine, oneOf, type Signal } from '../domain/signal';
+import { itemsOf, numberOf, textOf, tuple, type Table, type Value } from '../domain/values';
+import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
+import { columnName, withNames } from './columns';
+import { withIndex } from './labels';
+import { choose } from './pointwise';
+import { rowsAhead } from './row-access';
+import { boundOf, filtered } from './selection';
+import { ALL, columnsAt, isAll, splitKey, type Access } from './subscripts';
+import { trimmed } from './trimming';
+import { refuse } from './unknown';
+
+export function writeItem(context: Context, site: Site, table: Table, key: Value, value: Value, access: Access): void {
+  const [rowKey, columnKey] = splitKey(context, site, table, key, access);
+  const rows = adopting(table.cell.value, value);
+  const names = namesWritten(site, rows, columnKey, access);
+  const sources = sourcesFor(context, names.length, value);
+  const ahead =
+    rowKey.kind === 'table' || rowKey.kind === 'slice' ? undefined : rowsAhead(context, rows.timeline, rowKey);
+
+  let result = rows;
+  for (const [at, name] of names.entries()) {
+    const source = sources[at] ?? value;
+    const old =
+      rows.columns.find((column) => isCalled(column, name))?.signal ??
+      (columnsNamed(rows.columns, name).length > 0 && !isAll(rowKey)
+        ? wholeSignal({ columns: columnsNamed(rows.columns, name) })
+        : BLANK);
+    if (ahead === undefined) result = withColumn(result, name, edited(context, site, rows, rowKey, old, source));
+    else if (tablesIn([source]).some(({ cell }) => cell.value.timeline.spacing !== 'unsure'))
+      refuse(site, 'A table is written into one row here, which is not modelled.');
+    else context.loop?.write(site, table, name, ahead, old, signalOf(source));
+  }
+  if (result === table.cell.value) return;
+  // Replacing a whole column leaves the old one's memory alone.
+  if (access === 'plain' && rows.form === 'frame' && isAll(rowKey)) context.store.write(table.cell, result);
+  else overwrite(context, table, result);
+}
+
+/** An empty frame takes the index of the first column that it is given. */
+function adopting(rows: Rows, value: Value): Rows {
+  const given = rowsOf(value);
+  if (given === undefined || rows.timeline.key !== 'empty') return rows;
+  return {
+    ...given,
+    form: 'frame',
+    labels: isLabelled(given)
+      ? given.labels
+      : `position ${given.timeline.key} ${given.timeline.trim.front} ${given.timeline.descending}`,
+    columns: rows.columns,
+  };
+}
+
+function namesWritten(site: Site, rows: Rows, key: Value, access: Access): ColumnName[] {
+  if (rows.form !== 'frame' || isAll(key) || access === 'position')
+    return columnsAt(site, rows, rows.form === 'frame' ? key : ALL, access).columns.map(({ name }) => name);
+  const keys = key.kind === 'list' ? itemsOf(key) : [key];
+  return (
+    keys?.map(
+      (item) => columnName(item) ?? refuse(site, 'Which column this is cannot be worked out from the script.'),
+    ) ?? refuse(site, 'Which columns these are cannot be worked out from the script.')
+  );
+}
+
+function sourcesFor(context: Context, count: number, value: Value): Value[] {
+  const rows = rowsOf(value);
+  if (rows?.form !== 'frame' || rows.columns.length !== count)
+    return count > 1 && itemsOf(value)?.length === count ? [...(itemsOf(value) ?? [])] : [];
+  return rows.columns.map((column) => context.table({ ...rows, form: 'series', columns: [column] }));
+}
+
+function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Signal, value: Value): Signal {
+  if (isAll(rowKey)) {
+    if (context.loop && value.kind === 'opaque' && dependsOnRows(value.signal.reach))
+      refuse(site, 'One row of a loop fills a whole column here, which is not modelled.');
+    const signal = signalOn(context, site, value, rows);
+    return rows.isTwoDimensional ? oneOf([old, signal]) : signal;
+  }
+  const mask = rowsOf(rowKey);
+  if (mask) {
+    const test = signalOn(context, site, rowKey, rows);
+    if (test.meaning?.kind === 'stamp' || mask.form === 'index') {
+      const chosen = { ...test, meaning: undefined, reach: union(test.reach, mask.timeline.existence) };
+      return choose({ context }, rows, chosen, signalOn(context, site, value, rows), old);
+    }
+    const picked = filtered(context, rows, test, context.serialOf(mask));
+    const given = rowsOf(value);
+    const signal =
+      given && !(isLabelled(given) && isLabelled(rows))
+        ? signalOn(context, site, value, picked)
+        : onPicked(context, site, value, picked);
+    return choose({ context }, rows, test, signal, old);
+  }
+  if (
+    rowKey.kind === 'slice' &&
+    !rowKey.step &&
+    ![rowKey.start, rowKey.stop].some((bound) => textOf(bound) !== undefined)
+  ) {
+    const [from, to] = [
+      boundOf(site, rows.timeline, rowKey.start, 'front'),
+      boundOf(site, rows.timeline, rowKey.stop, 'back'),
+    ];
+    if (from.end === to.end)
+      return editedAtEdge(context, site, rows, old, value, from.end, Math.max(from.rows, to.rows));
+    if (from.end === 'front') return editedInside(context, site, rows, old, value, from.rows, to.rows);
+  }
+  const position = numberOf(rowKey);
+  if (position !== undefined)
+    return editedAtEdge(
+      context,
+      site,
+      rows,
+      old,
+      value,
+      position < 0 ? 'back' : 'front',
+      position < 0 ? -position : position + 1,
+    );
+  const { reach, meaning } = signalOf(rowKey);
+  if (meaning?.kind === 'edge-stamp')
+    return editedAtEdge(
+      context,
+      site,
+      rows,
+      old,
+      value,
+      meaning.end,
+      1 + Math.abs((meaning.after ?? 0) / (rows.timeline.minGap || 1)),
+    );
+  const isFixedDate =
+    !dependsOnRows(reach) && meaning?.kind !== 'stamp' && context.loop === undefined && rowKey.kind !== 'count';
+  return isFixedDate
+    ? oneOf([old, signalOn(context, site, value, rows)])
+    : refuse(site, 'Which rows this writes to cannot be worked out from the script.');
+}
+
+/** The value needs to be there only on the rows that the mask picks. */
+function onPicked(context: Context, site: Site, value: Value, picked: Rows): Signal {
+  const given = rowsOf(value);
+  return given ? byLabel(given.timeline, picked.timeline)(wholeSignal(given)) : signalOn(context, site, value, picked);
+}
+
+/** Those rows are wrong and no others, so the value does not matter: they must only not be written. */
+function editedAtEdge(
+  context: Context,
+  site: Site,
+  rows: Rows,
+  old: Signal,
+  value: Value,
+  end: 'front' | 'back',
+  count: number,
+): Signal {
+  const step = {
+    span: site.span,
+    label: 'The assignment',
+    effect: 'overwrites rows at the edge of what the run reads',
+  };
+  const { existence } = trimmed(
+    context,
+    { ...rows, timeline: { ...rows.timeline, trim: { front: 0, back: 0 } } },
+    end === 'front' ? count : 0,
+    end === 'back' ? count : 0,
+    step,
+  ).timeline;
+  const kept = {
+    ...old,
+    reach: union(old.reach, existence),
+    linear: old.linear && { ...old.linear, local: union(old.linear.local, existence) },
+    meaning: undefined,
+  };
+  return rows.timeline.group ? oneOf([kept, signalOf(tuple([value]))]) : kept;
+}
+
+function editedInside(
+  context: Context,
+  site: Site,
+  rows: Rows,
+  old: Signal,
+  value: Value,
+  front: number,
+  back: number,
+): Signal {
+  const step = {
+    span: site.span,
+    label: 'The assignment',
+    effect: 'leaves out rows at the edge of what the run reads',
+  };
+  const { timeline } = trimmed(context, rows, front, back, step);
+  const given = rowsOf(value);
+  const signal = given ? byPosition(context, site, given.timeline, timeline)(wholeSignal(given)) : signalOf(value);
+  const written = { reach: union(signal.reach, timeline.existence), gaps: signal.gaps };
+  return rows.timeline.group || rows.isTwoDimensional ? oneOf([old, written]) : written;
+}
+
+/** Changes a table's values in place. pandas 2 and numpy let that show through in views, and pandas 3 does not. */
+export function overwrite(context: Context, table: Table, rows: Rows): void {
+  const before = table.cell.value;
+  context.store.write(table.cell, rows);
+  const changed = rows.columns.filter((column) => !before.columns.some(({ signal }) => signal === column.signal));
+  const seen = new Map([[table, changed]]);
+  for (const [holder, columns] of seen) {
+    for (const { table: sharer, column } of holder.sharers) {
+      context.spend();
+      const shown =
+        holder.cell.value.form === 'frame' && column !== undefined
+          ? columns.filter((one) => isCalled(one, column))
+          : columns;
+      if (seen.has(sharer) || shown.length === 0) continue;
+      seen.set(sharer, showThrough(context, sharer, holder.cell.value, shown, column));
+    }
+  }
+}
+
+function showThrough(
+  context: Context,
+  sharer: Table,
+  source: Rows,
+  shown: readonly Column[],
+  column: string | number | undefined,
+): Column[] {
+  const rows = sharer.cell.value;
+  const signal = byLabel(source.timeline, rows.timeline)(combine(shown.map((one) => one.signal)));
+  const isAffected = (one: Column): boolean =>
+    column === undefined || rows.form !== 'frame' || columnsNamed(rows.columns, column).includes(one);
+  const columns = rows.columns.map((one) => (isAffected(one) ? { ...one, signal: oneOf([one.signal, signal]) } : one));
+  context.store.write(sharer.cell, { ...rows, columns });
+  return columns.filter((one) => !rows.columns.includes(one));
+}
+
+export function writeAttribute(context: Context, site: Site, table: Table, name: string, value: Value): void {
+  const rows = table.cell.value;
+  if (name === 'index') context.store.write(table.cell, withIndex(context, site, rows, value));
+  else if (name === 'columns') context.store.write(table.cell, withNames(rows, value));
+  else if (name === 'name' && rows.form !== 'frame')
+    context.store.write(table.cell, single(rows, rows.form, wholeSignal(rows), columnName(value) ?? {}));
+  else if (rows.form === 'frame' && name !== 'name' && name !== 'attrs')
+    writeItem(context, site, table, { kind: 'constant', value: name }, value, 'plain');
+}

@@ -1,0 +1,113 @@
+import { formatDuration } from '../../time/duration';
+import { KEYWORD, type Call } from '../call';
+import { plural } from '../describe';
+import { rowsOf, signalOf } from '../domain/dependence';
+import { dataDependent, DECLARE } from '../domain/obstacles';
+import type { Window } from '../domain/reach';
+import type { Rows } from '../domain/rows';
+import { NO_GAPS, reachOfDifferences, type Gaps } from '../domain/signal';
+import { regularStep, type Timeline } from '../domain/timeline';
+import { numberOf } from '../domain/values';
+import type { Step } from '../result';
+import { aggregationsOf } from './aggregations';
+import { windowExample } from './examples';
+import type { Family, MethodModel } from './family';
+import { readDuration } from './frequencies';
+import { windowObject } from './window-object';
+import { edgeGaps, inTableOrder, overWindow, rowsWindow } from './windows';
+
+const STATISTICS = aggregationsOf('mean sum std var corr cov');
+
+/** The rows after which all but `tolerance` of the weight is in, when each row keeps this share of the one before. */
+export function decayRows(kept: number, tolerance: number): number {
+  return kept === 0 ? 0 : Math.ceil(Math.log(tolerance) / Math.log(Math.abs(kept)));
+}
+
+export function weightWithin(tolerance: number): string {
+  return `${Number((100 * (1 - tolerance)).toPrecision(8))}% of its weight`;
+}
+
+/** A decaying filter over this many rows of a column that may have gaps. */
+export function decayWindow(timeline: Timeline, gaps: Gaps, rows: number, step: Step): Window {
+  const window = { ...rowsWindow(timeline, -rows, 0, step), approximate: true };
+  if (gaps.kind === 'none' || gaps.kind === 'possible') return window;
+  // Only rows with a value wear the old weight down.
+  if (gaps.kind === 'bounded') return { ...window, ...inTableOrder(timeline, (rows + 1) * gaps.longest, 0) };
+  const reason = `${step.label} keeps its last value through a gap, and the data decides how long the gaps are.`;
+  return {
+    ...window,
+    ...inTableOrder<Window['history']>(
+      timeline,
+      dataDependent(step.span, reason, `Fill the gaps first with a limit and a fixed value, or ${DECLARE}.`),
+      0,
+    ),
+  };
+}
+
+const ewm: MethodModel = (call, rows) => {
+  const { tolerance } = call.context;
+  const { timeline } = rows;
+  call.ignore('adjust', 'ignore_na');
+  const minPeriods = call.integer(4, 'min_periods') ?? 0;
+  const halflife = call.value(2, 'halflife');
+  const span =
+    halflife && numberOf(halflife) === undefined
+      ? timedSpan(call, rows, readDuration(call, halflife, 'halflife'))
+      : undefined;
+  const count = span === undefined ? Math.max(decayRows(1 - alphaOf(call), tolerance), minPeriods - 1) : minPeriods - 1;
+  const covered = span ?? (regularStep(timeline) ?? NaN) * count;
+  const effect = `has ${weightWithin(tolerance)} in the last ${span === undefined ? plural(count, 'row') : formatDuration(span)}`;
+
+  return windowObject(call, rows, STATISTICS, (what) => {
+    const step = call.step(
+      effect,
+      Number.isNaN(covered) ? {} : { example: () => windowExample(`weighted ${what}`, covered, 0) },
+    );
+    return {
+      rows,
+      signal: (signal, statistic) => {
+        const source = {
+          reach: statistic.ignoresOrigin ? reachOfDifferences(signal) : signal.reach,
+          gaps: signal.gaps,
+        };
+        const byRows = decayWindow(timeline, signal.gaps, Math.max(count, 0), step);
+        const window = span === undefined ? byRows : timedWindow(timeline, signal.gaps, span, byRows);
+        const { reach } = overWindow(call.context, timeline, source, window, step);
+        return { reach, gaps: statistic.ignoresOrigin || minPeriods > 1 ? edgeGaps(timeline) : NO_GAPS };
+      },
+    };
+  });
+};
+
+function timedWindow(timeline: Timeline, gaps: Gaps, span: number, byRows: Window): Window {
+  const { history } = byRows;
+  if (typeof history !== 'number' || timeline.descending) return byRows;
+  return { ...byRows, history: Math.max(history, span + (gaps.kind === 'bounded' ? gaps.longest : 0)) };
+}
+
+function timedSpan(call: Call, rows: Rows, halflife: number): number {
+  const times = call.required(KEYWORD, 'times');
+  const isOwn = signalOf(times).meaning?.kind === 'stamp' && rowsOf(times)?.timeline.key === rows.timeline.key;
+  if (!isOwn || halflife <= 0 || rows.timeline.descending)
+    call.refuse("ewm() goes by times that are not known to be the rows' own stamps.");
+  const unit = rows.timeline.grid?.step ?? (halflife >= 60_000 ? 60_000 : 1000);
+  return Math.ceil((halflife * Math.log2(1 / call.context.tolerance)) / unit) * unit;
+}
+
+function alphaOf(call: Call): number {
+  const [com, span, halflife] = [call.number(0, 'com'), call.number(1, 'span'), call.number(2, 'halflife')];
+  const alpha =
+    call.number(3, 'alpha') ??
+    (com === undefined ? (span === undefined ? 1 - 0.5 ** (1 / (halflife ?? NaN)) : 2 / (span + 1)) : 1 / (1 + com));
+  return alpha > 1e-12 && alpha <= 1
+    ? alpha
+    : call.refuse('The decay of ewm() is missing or out of range, so pandas raises.');
+}
+
+export const exponentialWindows: Family = {
+  title: 'Exponential windows',
+  summary:
+    'The reach is approximate: it leaves out at most `tolerance` of the weight. Over gaps that the data decides there is no number.',
+  methods: { ewm },
+  members: { ExponentialMovingWindow: [...STATISTICS.keys(), 'agg', 'aggregate'] },
+};

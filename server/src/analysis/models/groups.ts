@@ -1,0 +1,107 @@
+// Work done inside each group of a `groupby`, with the result put back on the table's own rows.
+import type { Call } from '../call';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import type { Bins } from '../domain/bins';
+import { union, unionOf } from '../domain/reach';
+import { mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
+import { NO_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
+import type { Timeline } from '../domain/timeline';
+import { textOf, tuple, type Value } from '../domain/values';
+import type { Statistic } from './aggregations';
+import { signalOn } from './alignment';
+import { drifted } from './binned-rows';
+import { clockChangeOf, patternOf } from './clock-patterns';
+import { statisticOf, valueAtEdge } from './statistics';
+
+export interface Grouping {
+  /** The call that made the groups. */
+  readonly origin: Call;
+  /** Every group lies within one of these. */
+  readonly bins?: Bins | undefined;
+  /** The keys other than the one that gave the bins. */
+  readonly keys: readonly Column[];
+  /** One key is a running count, so that each group is a stretch of consecutive rows. */
+  readonly isRun: boolean;
+}
+
+export function isRunLabel({ linear }: Signal): boolean {
+  return [...(linear?.origins.keys() ?? [])].some(({ isRunningTotal }) => isRunningTotal);
+}
+
+/** The rows of any one group. Which rows those are depends on the keys. */
+export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }: Grouping): Timeline {
+  const { context } = origin;
+  const decided = unionOf([timeline.existence, ...keys.map(({ signal }) => reachOfDifferences(signal))]);
+  const existence = bins ? drifted(context, decided, bins, origin.step('')) : decided;
+  const grouped = { ...timeline, existence, group: { bins: bins ?? timeline.group?.bins, isRun } };
+  const scattering = keys.map(({ signal }) => signal).filter((signal) => !isRunLabel(signal));
+  const [first] = scattering;
+  if (first === undefined) return grouped;
+
+  const pattern = patternOf(context, timeline, scattering);
+  if (pattern)
+    return { ...grouped, maxGap: pattern.maxGap, cycle: pattern, clockChange: clockChangeOf(first, timeline) };
+  const isByClock = scattering.every(({ meaning }) => meaning?.kind === 'clock') && !Number.isFinite(timeline.maxGap);
+  return { ...grouped, maxGap: Infinity, spacing: isByClock ? timeline.spacing : 'filtered' };
+}
+
+export function asGroup(rows: Rows, grouping: Grouping): Rows {
+  const timeline = groupTimeline(rows.timeline, grouping);
+  return { ...mapSignals(rows, (signal) => ({ ...signal, blankWhenEmpty: false })), timeline };
+}
+
+/** Takes a result computed on one group back to the rows of the whole table. */
+export function ungrouped(call: Call, result: Rows, whole: Rows, group: Rows): Rows {
+  const target = { ...group, form: result.form };
+  return {
+    ...mapSignals(result, (signal) => {
+      const placed = signalOn(
+        call.context,
+        call.site,
+        call.context.table(single(result, 'series', signal)),
+        single(target, 'series', signal),
+      );
+      return { reach: union(placed.reach, group.timeline.existence), gaps: placed.gaps };
+    }),
+    timeline: whole.timeline,
+    labels: whole.labels,
+  };
+}
+
+export function transformGroups(
+  call: Call,
+  rows: Rows,
+  grouping: Grouping,
+  statistics: ReadonlyMap<string, Statistic>,
+): Rows {
+  const { context, site } = call;
+  const how = call.required(0, 'func');
+  const { args, keywords } = call.rest();
+  const group = asGroup(rows, grouping);
+  const name = textOf(how);
+  const statistic = name === undefined ? undefined : statistics.get(name);
+
+  const transformed = (column: Column): Signal => {
+    const series = context.table(single(group, 'series', column.signal, column.name));
+    if (statistic) {
+      const isAtEdge = (name === 'first' || name === 'last') && column.signal.gaps.kind === 'none';
+      const value =
+        isAtEdge && valueAtEdge(context, site, call.label(), group.timeline, column.signal, name === 'first' ? 0 : -1);
+      const signal = value ? signalOf(value) : statisticOf(context, site, call.label(), group.timeline, column.signal);
+      return { reach: signal.reach, gaps: statistic.isNeverBlank ? NO_GAPS : signal.gaps };
+    }
+    const action = (): Value =>
+      context.interpreter.call(
+        name === undefined ? how : context.interpreter.attribute(series, name, site),
+        name === undefined ? [series, ...args] : args,
+        { span: site.span },
+        keywords,
+      );
+    const result = context.interpreter.repeatedly(site, action);
+    const resultRows = rowsOf(result);
+    if (resultRows === undefined && tablesIn([result]).length > 0) call.unreadable('result');
+    const signal = resultRows ? wholeSignal(ungrouped(call, resultRows, rows, group)) : signalOf(tuple([result]));
+    return { reach: union(signal.reach, group.timeline.existence), gaps: signal.gaps };
+  };
+  return { ...rows, columns: rows.columns.map((column) => ({ name: column.name, signal: transformed(column) })) };
+}

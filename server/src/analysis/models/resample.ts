@@ -1,0 +1,121 @@
+import { holdsGrid, meetingStep } from '../../time/grid';
+import { KEYWORD, type Call } from '../call';
+import type { Bins } from '../domain/bins';
+import { mapSignals, type Rows } from '../domain/rows';
+import { DATA_GAPS, eitherGaps, type Gaps } from '../domain/signal';
+import { regularStep, type Timeline } from '../domain/timeline';
+import type { Rewrite } from '../result';
+import { aggregationsOf } from './aggregations';
+import { byLabel } from './alignment';
+import { binAggregator, binsStep, binTimeline } from './binned-rows';
+import { binsOf } from './binning';
+import type { Family, MethodModel } from './family';
+import { interpolate } from './fills';
+import { transformGroups, type Grouping } from './groups';
+import { indexedBy } from './labels';
+import { fromNearestRow } from './reindexing';
+import { setKeyword } from './rewrites';
+import { windowObject, type OwnMembers } from './window-object';
+
+export const BIN_STATISTICS = 'mean median sum min max std var sem count size nunique prod quantile first last ohlc';
+const STATISTICS = aggregationsOf(BIN_STATISTICS);
+const SAMPLERS = { ffill: 'backward', bfill: 'forward', nearest: 'nearest' } as const;
+
+const resample: MethodModel = (call, given) => {
+  const on = call.value(KEYWORD, 'on');
+  const rows = on ? indexedBy(call, given, on, true) : given;
+  if (rows.labels !== 'time' || rows.levels)
+    call.refuse('resample() is given a table whose index is not known to hold its stamps.');
+  call.ignore('group_keys');
+  const bins = binsOf(call, call.required(0, 'rule'), rows.timeline);
+  const rewrites = (): Rewrite[] => labelRight(call, bins);
+
+  const own: OwnMembers = (name, selected) => {
+    const grouping: Grouping = { origin: call, bins, keys: [], isRun: false };
+    if (name === 'transform') return (next) => transformGroups(next, selected, grouping, STATISTICS);
+    if (name === 'asfreq') return (next) => sampled(call, next, selected, bins);
+    if (name === 'interpolate') return (next) => interpolate(next, sampled(call, next, selected, bins));
+    if (name !== 'ffill' && name !== 'bfill' && name !== 'nearest') return undefined;
+    return (next) => {
+      const timeline = sampleTimeline(call, selected.timeline, bins);
+      const limit = next.integer(0, 'limit');
+      const tolerance = limit === undefined ? undefined : limit * bins.longest + bins.clockChange;
+      return {
+        ...mapSignals(selected, fromNearestRow(next, selected.timeline, timeline, SAMPLERS[name], tolerance)),
+        timeline,
+      };
+    };
+  };
+  return windowObject(
+    call,
+    rows,
+    STATISTICS,
+    (what) => binAggregator(call.context, rows, bins, true, binsStep(call, bins, rows.timeline, what, rewrites)),
+    own,
+  );
+};
+
+export function labelRight({ site }: Call, bins: Bins): Rewrite[] {
+  const title = `Stamp each ${bins.noun} at its end with label='right' (moves every stamp)`;
+  return bins.label === 'left' && bins.labelShift === 0 ? setKeyword(site, title, 'label', "'right'") : [];
+}
+
+/** Sampling takes no notice of `label`: it stamps the edge that each bin is closed on. */
+function sampleTimeline(call: Call, source: Timeline, bins: Bins): Timeline {
+  const label = bins.closed === 'right' || bins.labelShift < 0 ? 'right' : 'left';
+  return binTimeline(call.context, source, { ...bins, label }, true, call.step(`makes a row for each ${bins.noun}`));
+}
+
+function sampled(origin: Call, call: Call, rows: Rows, bins: Bins): Rows {
+  const timeline = sampleTimeline(origin, rows.timeline, bins);
+  const carry = byLabel(rows.timeline, timeline);
+  const missing = gapsOfSampling(rows.timeline, timeline);
+  if (call.name === 'asfreq' && call.value(0, 'fill_value')) call.refuse('asfreq() with a fill value is not modelled.');
+  return {
+    ...mapSignals(rows, (signal) => ({
+      ...carry(signal),
+      blankWhenEmpty: false,
+      gaps: missing ? eitherGaps(signal.gaps, missing) : carry(signal).gaps,
+    })),
+    timeline,
+  };
+}
+
+/** Only a row that falls on a new stamp is kept. */
+function gapsOfSampling(source: Timeline, target: Timeline): Gaps | undefined {
+  if (regularStep(source) !== undefined && holdsGrid(source.grid, target.grid)) return undefined;
+  if (!source.grid || !target.grid || regularStep(target) === undefined) return DATA_GAPS;
+  const keepsAll = holdsGrid(target.grid, source.grid);
+  const longest = keepsAll
+    ? source.maxGap + source.clockChange
+    : regularStep(source)
+      ? meetingStep(source.grid, target.grid)
+      : Infinity;
+  return Number.isFinite(longest) ? { kind: 'bounded', longest, pattern: source.key } : DATA_GAPS;
+}
+
+export const resampling: Family = {
+  title: 'Resampling',
+  summary:
+    'Every frequency spelling, with `label`, `closed`, `origin`, `offset`, `on` and the defaults of each frequency; upsampling too. Business hours and custom calendars are unknown.',
+  methods: { resample },
+  functions: {
+    'pandas: Grouper': (call) => {
+      call.rest();
+      return { kind: 'native', name: call.name, options: call };
+    },
+  },
+  members: {
+    Resampler: [
+      ...STATISTICS.keys(),
+      ...Object.keys(SAMPLERS),
+      'asfreq',
+      'interpolate',
+      'transform',
+      'agg',
+      'aggregate',
+      'apply',
+      'pipe',
+    ],
+  },
+};

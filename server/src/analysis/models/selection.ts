@@ -1,0 +1,278 @@
+// Reading some of a table's rows: by mask, by slice, or one at a time.
+import { DAY } from '../../time/units';
+import { parseTimedelta } from '../../time/timedelta';
+import { modulo } from '../../time/grid';
+import { KEYWORD, type Call, type Site } from '../call';
+import type { Context } from '../context';
+import { driftingBins, wholeFrame } from '../domain/obstacles';
+import { SIDES, union } from '../domain/reach';
+import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
+import { combine, CONSTANT, NO_GAPS, type Signal } from '../domain/signal';
+import { subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { numberOf, textOf, type Slice, type Value } from '../domain/values';
+import type { Obstacle, Step } from '../result';
+import { signalOn } from './alignment';
+import { clockChangeOf, isAlways, patternOf } from './clock-patterns';
+import { selectColumns } from './columns';
+import type { Family, MethodModel } from './family';
+import { inOrder } from './labels';
+import { trimmed } from './trimming';
+import { refuse } from './unknown';
+import { inTableOrder, overAllRows } from './windows';
+
+/** The rows where a mask is true. Unless the mask follows the clock, they are no longer evenly spaced. */
+export function filtered(context: Context, rows: Rows, mask: Signal, serial: number): Rows {
+  const { timeline } = rows;
+  const kept = {
+    ...timeline,
+    key: subsetKey(timeline, serial),
+    existence: union(timeline.existence, mask.reach),
+    trim: UNTRIMMED,
+    sorted: undefined,
+  };
+  if (timeline.sorted)
+    return {
+      ...rows,
+      timeline: { ...kept, sorted: filtered(context, { ...rows, timeline: timeline.sorted }, mask, serial).timeline },
+    };
+  if (isAlways(mask, true)) return { ...rows, timeline: kept };
+
+  const pattern = patternOf(context, timeline, [mask], true);
+  const thin: Timeline = pattern
+    ? { ...kept, maxGap: pattern.maxGap, cycle: pattern, clockChange: clockChangeOf(mask, timeline) }
+    : { ...kept, maxGap: Infinity, cycle: undefined, spacing: 'filtered', mayBeEmpty: true };
+  return { ...withoutKnownGaps(rows), timeline: thin };
+}
+
+/** Once rows are gone, the ones that held a sparse column's values may be among them. */
+function withoutKnownGaps(rows: Rows): Rows {
+  return mapSignals(rows, (signal) =>
+    signal.gaps.kind === 'bounded' ? { ...signal, gaps: { kind: 'data' } } : signal,
+  );
+}
+
+/** One row in `stride`, counted from the top. */
+export function thinned(context: Context, rows: Rows, stride: number, obstacle: Obstacle, step: Step): Rows {
+  const { timeline } = rows;
+  const existence = overAllRows(
+    context,
+    timeline,
+    CONSTANT,
+    [timeline.descending ? 'future' : 'history'],
+    step,
+    obstacle,
+  );
+  const maxGap = timeline.maxGap * stride + (timeline.group ? Infinity : 0);
+  const thin = {
+    ...timeline,
+    key: subsetKey(timeline, context.store.tick()),
+    maxGap,
+    minGap: timeline.group ? timeline.minGap : timeline.minGap * stride,
+    existence,
+    trim: UNTRIMMED,
+    cycle: undefined,
+  };
+  return { ...mapSignals(withoutKnownGaps(rows), (signal) => ({ ...signal, blankWhenEmpty: false })), timeline: thin };
+}
+
+/** A slice by position. */
+export function sliced(context: Context, site: Site, rows: Rows, { start, stop, step: by }: Slice): Rows {
+  const stride =
+    by === undefined
+      ? 1
+      : (numberOf(by) ?? refuse(site, 'The step of this slice cannot be worked out from the script.'));
+  const step = { span: site.span, label: 'The slice', effect: 'leaves out rows at the edge of what the run reads' };
+  if (stride < 0 && (start || stop)) refuse(site, 'A backward slice with bounds is not modelled.');
+  if (stride < 0 && rows.timeline.sorted) refuse(site, 'These rows are not in order of time.');
+  const [from, to] = [boundOf(site, rows.timeline, start, 'front'), boundOf(site, rows.timeline, stop, 'back')];
+
+  let result = stride < 0 ? inOrder(rows, !rows.timeline.descending) : rows;
+  if (from.end === 'front' && to.end === 'back')
+    result = from.rows === 0 && to.rows === 0 ? result : trimmed(context, result, from.rows, to.rows, step);
+  else
+    result = atEdge(
+      context,
+      site,
+      result,
+      from.end === 'back' ? 'bottom' : 'top',
+      from.end === to.end ? Math.abs(to.rows - from.rows) : undefined,
+    );
+  if (Math.abs(stride) === 1) return result;
+  const reason = `The slice keeps one row in ${Math.abs(stride)}, counted from the first row that the run reads.`;
+  return thinned(
+    context,
+    result,
+    Math.abs(stride),
+    driftingBins(site.span, reason, 'Use resample(), whose bins follow the clock.'),
+    step,
+  );
+}
+
+/** A bound of a slice, as a number of rows in from one end. */
+export function boundOf(
+  site: Site,
+  timeline: Timeline,
+  bound: Value | undefined,
+  usual: 'front' | 'back',
+): { end: 'front' | 'back'; rows: number } {
+  if (bound === undefined) return { end: usual, rows: 0 };
+  const position = numberOf(bound);
+  if (position !== undefined && Number.isSafeInteger(position))
+    return position < 0 ? { end: 'back', rows: -position } : { end: 'front', rows: position };
+  if (bound.kind === 'count' && bound.of === 'length' && bound.timeline.key === timeline.key) {
+    const cut = ({ trim }: Timeline): number => trim.front + trim.back;
+    return { end: 'back', rows: Math.max(0, cut(bound.timeline) - cut(timeline) - bound.offset) };
+  }
+  return refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+}
+
+/** The few rows at one end of what the run reads. */
+function atEdge(
+  context: Context,
+  site: Site,
+  rows: Rows,
+  end: 'top' | 'bottom',
+  fixedLength: number | undefined,
+): Rows {
+  const { timeline } = rows;
+  const sides = inTableOrder(timeline, end === 'top', end === 'bottom');
+  const step = {
+    span: site.span,
+    label: 'The slice',
+    effect: `keeps the ${sides.history ? 'first' : 'last'} rows that the run reads`,
+  };
+  const obstacle = wholeFrame(site.span, `${step.label} ${step.effect}, which differ from run to run.`);
+  const existence = overAllRows(
+    context,
+    timeline,
+    CONSTANT,
+    SIDES.filter((side) => sides[side] || fixedLength === undefined),
+    step,
+    obstacle,
+  );
+  const kept = { ...timeline, key: subsetKey(timeline, context.store.tick()), existence, fixedLength, trim: UNTRIMMED };
+  return { ...mapSignals(rows, (signal) => ({ ...signal, blankWhenEmpty: false })), timeline: kept };
+}
+
+/** The rows between two fixed dates keep their spacing. */
+export function betweenDates(context: Context, rows: Rows): Rows {
+  return { ...rows, timeline: { ...rows.timeline, key: `dated${context.store.tick()}`, trim: UNTRIMMED } };
+}
+
+const dropna: MethodModel = (call, rows) => {
+  const subset = call.value(KEYWORD, 'subset');
+  const needsAll =
+    (call.choice(KEYWORD, 'how', ['any', 'all']) ?? 'any') === 'any' && call.integer(KEYWORD, 'thresh') === undefined;
+  if (call.acrossColumns(KEYWORD))
+    call.refuse('dropna() of columns looks through all their rows, which is not modelled.');
+  const tested = subset ? (selectColumns(rows, subset) ?? call.unreadable('subset')) : rows;
+  const { reach, gaps } = combine(tested.columns.map(({ signal }) => signal));
+  const mask = {
+    reach,
+    gaps: NO_GAPS,
+    meaning:
+      gaps.kind === 'none' ? ({ kind: 'uniform', value: { kind: 'constant', value: true } } as const) : undefined,
+  };
+  const kept = filtered(call.context, rows, mask, call.context.serialOf(tested));
+
+  const isBlankWhenEmpty = wholeSignal(tested).blankWhenEmpty === true;
+  const existence = isBlankWhenEmpty ? fullReach(rows.timeline, wholeSignal(tested)) : kept.timeline.existence;
+  const spacing =
+    gaps.kind === 'bounded'
+      ? { maxGap: gaps.longest, spacing: rows.timeline.spacing, mayBeEmpty: rows.timeline.mayBeEmpty }
+      : {};
+  const isClean = (signal: Signal): boolean =>
+    (needsAll || tested.columns.length === 1) && tested.columns.some((column) => column.signal === signal);
+  const cleaned = rows.columns.map((column, at) =>
+    isClean(column.signal) ? { ...column, signal: { ...column.signal, gaps: NO_GAPS } } : (kept.columns[at] ?? column),
+  );
+  return { ...kept, columns: cleaned, timeline: { ...kept.timeline, existence, ...spacing } };
+};
+
+function timeOfDay(call: Call, position: number, name: string): number {
+  const value = call.required(position, name);
+  const text = textOf(value);
+  return (
+    (text === undefined ? numberOf(value) : parseTimedelta(/^\d+:\d+$/.test(text) ? `${text}:00` : text)) ??
+    call.unreadable(name)
+  );
+}
+
+const byTimeOfDay: MethodModel = (call, rows) => {
+  const from = timeOfDay(call, 0, call.name === 'at_time' ? 'time' : 'start_time');
+  const length = call.name === 'at_time' ? 0 : modulo(timeOfDay(call, 1, 'end_time') - from, DAY);
+  const inclusive = call.choice(2, 'inclusive', ['both', 'neither', 'left', 'right']) ?? 'both';
+  const { offset = 0, clockChange = 0 } = rows.timeline.zone ?? {};
+  const at = (stamp: number): number => {
+    const since = modulo(stamp + offset - from, DAY);
+    return Number(
+      (since > 0 || /both|left/.test(inclusive)) &&
+        (since < length || (since === length && /both|right/.test(inclusive))),
+    );
+  };
+  const result = filtered(
+    call.context,
+    rows,
+    { ...CONSTANT, meaning: { kind: 'clock', period: DAY, clockChange, at } },
+    call.context.store.tick(),
+  );
+  // Assumed about Stream: the same stretch of each day has rows in it.
+  const isEvents = rows.timeline.spacing === 'events' && !Number.isFinite(result.timeline.maxGap) && length > 0;
+  return isEvents
+    ? { ...result, timeline: { ...result.timeline, maxGap: DAY + length + clockChange, spacing: 'events' } }
+    : result;
+};
+
+function sliceMethod(bounds: (count: number) => readonly [number | undefined, number | undefined]): MethodModel {
+  return (call, rows) => {
+    const [start, stop] = bounds(call.integer(0, 'n') ?? 5).map((value) =>
+      value === undefined ? undefined : ({ kind: 'constant', value } as const),
+    );
+    return sliced(call.context, call.site, rows, { kind: 'slice', start, stop, step: undefined });
+  };
+}
+
+export const selection: Family = {
+  title: 'Masks and slices',
+  summary:
+    'A filter on the data breaks the grid, so a later count of rows has no duration. A filter on the clock leaves gaps of a known length. Rows counted from an end of what was read differ from run to run.',
+  methods: {
+    dropna,
+    'between_time at_time': byTimeOfDay,
+    head: sliceMethod((count) => [undefined, count]),
+    tail: sliceMethod((count) => [-count, undefined]),
+    query: (call, rows) => {
+      const lookUp = (name: string): Value | undefined => {
+        const column = selectColumns(rows, { kind: 'constant', value: name });
+        return column && call.context.table(column);
+      };
+      call.ignore('parser');
+      const mask =
+        call.context.interpreter.evaluateFormula(call.text(0, 'expr') ?? '', lookUp, call.site) ??
+        call.unreadable('expression');
+      return filtered(call.context, rows, signalOn(call.context, call.site, mask, rows), call.context.store.tick());
+    },
+    truncate: (call, rows) =>
+      call.restValues().every((bound) => textOf(bound) !== undefined)
+        ? betweenDates(call.context, rows)
+        : call.unreadable('bounds'),
+    // Assumed about Stream: simultaneous events share a row, so no stamp repeats.
+    duplicated: (call, rows) => {
+      call.rest();
+      const { meaning } = wholeSignal(rows);
+      const areDistinct =
+        meaning?.kind === 'stamp' &&
+        meaning.earliest === meaning.latest &&
+        (rows.timeline.minGap > 0 || rows.timeline.key === 'input');
+      if (!areDistinct && (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest))
+        call.refuse('duplicated() looks through every earlier row, which is not modelled.');
+      return {
+        ...mapSignals(rows, () => ({
+          ...CONSTANT,
+          meaning: areDistinct ? { kind: 'uniform', value: { kind: 'constant', value: false } } : undefined,
+        })),
+        form: 'array',
+      };
+    },
+  },
+};

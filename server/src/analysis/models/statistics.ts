@@ -1,0 +1,231 @@
+import { KEYWORD, type Call, type Site } from '../call';
+import type { Context } from '../context';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { unboundedHistory, wholeFrame } from '../domain/obstacles';
+import { NO_REACH, SIDES, union } from '../domain/reach';
+import { fullReach, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
+import { asOrigin, combine, CONSTANT, gapless, NO_GAPS, oneOf, type Signal } from '../domain/signal';
+import { regularStep, type Timeline } from '../domain/timeline';
+import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
+import { acrossEachRow, rowwise } from './alignment';
+import { words, type Family, type FunctionModel, type MethodModel } from './family';
+import { asArray, unlabelled } from './pointwise';
+import { unsureRows } from './unknown';
+import { inTableOrder, overAllRows } from './windows';
+
+/** Of a column that is the same on every row, these give that value. */
+const TYPICAL = words('mean median min max mode nanmean nanmedian amin amax unique');
+const COUNTS = words('sum count nunique prod product any all nansum count_nonzero');
+
+/** A number computed from every row that was read or, inside a group, from every row of that. */
+export function statisticOf(context: Context, site: Site, label: string, timeline: Timeline, signal: Signal): Signal {
+  const step = { span: site.span, label, effect: 'covers every row that the run reads' };
+  const obstacle = wholeFrame(
+    site.span,
+    `${label} covers every row that the run reads, so each run gets a different value.`,
+  );
+  const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
+  return timeline.group ? { reach, gaps: signal.gaps } : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+}
+
+/** The value at a fixed position, counted from the top or, if negative, from the bottom. */
+export function valueAtEdge(
+  context: Context,
+  site: Site,
+  label: string,
+  timeline: Timeline,
+  signal: Signal,
+  position: number,
+): Value {
+  const { meaning } = signal;
+  const typical = typicalValue(signal);
+  if (typical) return typical;
+
+  const isEarliest = inTableOrder(timeline, position >= 0, position < 0).history;
+  const which = isEarliest ? 'first' : 'last';
+  const step = { span: site.span, label, effect: `takes the ${which} row that the run reads` };
+  const reason = `${label} counts from the ${which} row that the run reads, which differs from run to run.`;
+  const obstacle = isEarliest
+    ? unboundedHistory(site.span, reason, 'Use a fixed value, or the first of each day.')
+    : wholeFrame(site.span, reason);
+  const isOutermost = (position === 0 || position === -1) && signal.gaps.kind === 'none';
+  const sides = timeline.group && !isOutermost ? SIDES : ([isEarliest ? 'history' : 'future'] as const);
+  const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
+  if (timeline.group) return opaque({ reach, gaps: signal.gaps, meaning: undefined });
+
+  const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+  if (meaning?.kind !== 'stamp' || meaning.earliest !== 0 || meaning.latest !== 0) return opaque(value);
+  const rowStep = regularStep(timeline);
+  const after = rowStep && (timeline.descending ? -rowStep : rowStep) * position;
+  return opaque({
+    ...value,
+    meaning: { kind: 'edge-stamp', timeline, end: isEarliest ? 'front' : 'back', after, grid: timeline.grid },
+  });
+}
+
+/** A test such as `notna()` is the same on every written row, but not on those at the edges, which a statistic sees. */
+function typicalValue({ meaning }: Signal): Value | undefined {
+  if (meaning?.kind !== 'uniform') return undefined;
+  return meaning.value.kind === 'constant' && typeof meaning.value.value === 'boolean' ? undefined : meaning.value;
+}
+
+export function lengthOfRows(context: Context, site: Site, timeline: Timeline): Value {
+  const obstacle = wholeFrame(site.span, 'The number of rows that a run reads differs from run to run.');
+  if (timeline.group) return opaque(statisticOf(context, site, 'The number of rows', timeline, CONSTANT));
+  return {
+    kind: 'count',
+    of: 'length',
+    timeline,
+    offset: 0,
+    signal: gapless(context.obstruct(timeline.existence, obstacle)),
+  };
+}
+
+function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
+  const others = call.restValues().filter((value) => !isNone(value));
+  const signal = wholeSignal(rows);
+  if (isAcross) {
+    const gaps = COUNTS.has(call.name) && !call.keywords.has('min_count') ? NO_GAPS : signal.gaps;
+    const reach = union(signal.reach, signalOf(tuple(others)).reach);
+    return single(rows, rows.form === 'array' ? 'array' : 'series', { reach, gaps });
+  }
+  const { meaning } = signal;
+  const typical = TYPICAL.has(call.name) ? typicalValue(signal) : undefined;
+  if (typical) return call.name === 'mode' || call.name === 'unique' ? tuple([typical]) : typical;
+  if (meaning?.kind === 'stamp' && (call.name === 'min' || call.name === 'max')) {
+    return valueAtEdge(
+      call.context,
+      call.site,
+      call.label(),
+      rows.timeline,
+      signal,
+      (call.name === 'min') === rows.timeline.descending ? -1 : 0,
+    );
+  }
+  const [foreign] = tablesIn(others).filter(({ cell }) => cell.value.timeline.group !== rows.timeline.group);
+  const timeline = foreign ? { ...rows.timeline, group: undefined } : rows.timeline;
+  return opaque(
+    statisticOf(
+      call.context,
+      call.site,
+      `${call.name}()`,
+      timeline,
+      combine([{ ...signal, blankWhenEmpty: false }, signalOf(tuple(others))]),
+    ),
+  );
+}
+
+function reducingMethod(axisPosition: number): MethodModel {
+  return (call, rows) => reduce(call, rows, isAcross(call, rows, axisPosition));
+}
+
+function isAcross(call: Call, rows: Rows, position: number): boolean {
+  const isLastAxis = numberOf(call.value(position, 'axis')) === -1;
+  return isLastAxis ? rows.form === 'frame' || rows.isTwoDimensional === true : call.acrossColumns(position);
+}
+
+function reducingFunction(axisPosition: number): FunctionModel {
+  return (call) => {
+    const values = call.required(0);
+    const rows = rowsOf(values);
+    if (rows) return reduce(call, rows, isAcross(call, rows, axisPosition));
+    const items = itemsOf(values);
+    if (tablesIn(call.args).length === 0) return summarise(call.name, call.restValues(), values);
+    if (items && numberOf(call.value(axisPosition, 'axis')) === 0 && tablesIn(call.restValues()).length === 0) {
+      return asArray(
+        rowwise(
+          call.context,
+          call.site,
+          items.map((item) => unlabelled(call, item)),
+          oneOf,
+        ),
+      );
+    }
+    return call.refuse(`${call.name}() over several whole tables is not modelled.`);
+  };
+}
+
+/** A statistic of a chunk or of constants. */
+export function summarise(name: string, options: readonly Value[], values: Value): Value {
+  const { meaning } = signalOf(values);
+  const numbers = meaning?.kind === 'vector' && options.length === 0 ? meaning.numbers : undefined;
+  if (numbers?.length && name === 'sum') return constant(numbers.reduce((sum, number) => sum + number, 0));
+  if (numbers?.length && (name === 'max' || name === 'min')) return constant(Math[name](...numbers));
+  return opaque(combine([signalOf(values), signalOf(tuple(options.filter((option) => !isNone(option))))]));
+}
+
+/** A table in which any value may depend on any row. */
+function throughout(call: Call, rows: Rows): Rows {
+  const others = signalOf(tuple(call.restValues().filter((value) => !isNone(value))));
+  return mapSignals(rows, (signal) =>
+    combine([
+      statisticOf(call.context, call.site, `${call.name}()`, rows.timeline, combine([signal, others])),
+      { reach: NO_REACH, gaps: signal.gaps },
+    ]),
+  );
+}
+
+function wholeTable(call: Call): Value | Rows {
+  const values = call.required(0);
+  const rows = rowsOf(values);
+  return rows ? throughout(call, rows) : summarise('', call.restValues(), values);
+}
+
+/** Which rows are kept, or their order, depends on all of them. */
+const rearranged: MethodModel = (call, rows) => {
+  if (rows.timeline.group) return reduce(call, rows, false);
+  const { reach } = signalOf(tuple([call.context.table(throughout(call, rows))]));
+  const { timeline } = unsureRows(call.context, union(reach, fullReach(rows.timeline, CONSTANT)));
+  return { ...mapSignals(rows, (signal) => ({ reach, gaps: signal.gaps })), timeline };
+};
+
+export const statistics: Family = {
+  title: 'Statistics of the whole frame',
+  summary:
+    'These depend on where reading starts and ends, so no offset makes them right. With `axis=1` they work row by row, and inside a `groupby` they cover one group. A statistic of the time between rows of a grid is the interval.',
+  methods: {
+    'mean median sum min max std var sem skew kurt kurtosis prod product count nunique any all idxmax idxmin argmax argmin mode ptp':
+      reducingMethod(0),
+    quantile: reducingMethod(1),
+    'corr cov corrwith autocorr describe value_counts unique equals item memory_usage to_dict to_json to_string to_markdown to_html to_latex':
+      reducingMethod(KEYWORD),
+    dot: (call, rows) =>
+      reduce(call, rows, (rows.form === 'frame' || rows.isTwoDimensional === true) && tablesIn(call.args).length === 0),
+    rank: (call, rows) => (call.acrossColumns(0) ? acrossEachRow(call, rows) : throughout(call, rows)),
+    'nlargest nsmallest sample drop_duplicates argsort': rearranged,
+    'first_valid_index last_valid_index': (call, rows) =>
+      valueAtEdge(
+        call.context,
+        call.site,
+        call.label(),
+        rows.timeline,
+        combine([wholeSignal(rows)]),
+        call.name.startsWith('first') ? 0 : -1,
+      ),
+  },
+  attributes: {
+    size: (context, { cell }, site) => lengthOfRows(context, site, cell.value.timeline),
+    shape: (context, { cell: { value: rows } }, site) => {
+      const length = lengthOfRows(context, site, rows.timeline);
+      return tuple(rows.form === 'frame' || rows.isTwoDimensional ? [length, opaque(CONSTANT)] : [length]);
+    },
+    'hasnans is_unique': (context, { cell }, site) =>
+      opaque(statisticOf(context, site, 'This test', cell.value.timeline, wholeSignal(cell.value))),
+  },
+  functions: {
+    [`numpy: mean median sum min max amin amax std var prod ptp average any all argmax argmin count_nonzero
+      nanmean nanmedian nansum nanmin nanmax nanstd nanvar nanprod`]: reducingFunction(1),
+    'numpy: percentile quantile nanpercentile nanquantile': reducingFunction(2),
+    'numpy: corrcoef cov unique histogram trapz trapezoid allclose array_equal': reducingFunction(KEYWORD),
+    'numpy.linalg: norm': reducingFunction(2),
+    'scipy.integrate: trapezoid simpson': reducingFunction(KEYWORD),
+    'scipy.stats: linregress pearsonr spearmanr theilslopes skew kurtosis iqr median_abs_deviation trim_mean':
+      reducingFunction(KEYWORD),
+    'statistics: mean fmean median stdev pstdev variance pvariance': reducingFunction(KEYWORD),
+    'numpy: sort argsort': wholeTable,
+    'numpy.fft: fft ifft rfft irfft': wholeTable,
+    'scipy.stats: zscore rankdata': wholeTable,
+    'scipy.signal: detrend hilbert': wholeTable,
+    'pandas: qcut': wholeTable,
+  },
+};

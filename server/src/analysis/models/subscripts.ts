@@ -1,0 +1,111 @@
+// `table[key]`, `loc`, `iloc`, `at` and `iat`: which rows and columns a key means.
+import type { Site } from '../call';
+import type { Context } from '../context';
+import { rowsOf, signalOf } from '../domain/dependence';
+import { dependsOnRows } from '../domain/reach';
+import { single, wholeSignal, type Rows } from '../domain/rows';
+import { constant, isNone, itemsOf, numberOf, textOf, type Slice, type Table, type Value } from '../domain/values';
+import { rowwise, signalOn } from './alignment';
+import { columnName, selectColumns, viewOf } from './columns';
+import { choose } from './pointwise';
+import { lookedUp } from './reindexing';
+import { rowAt, rowsAround } from './row-access';
+import { betweenDates, filtered, sliced } from './selection';
+import { valueAtEdge } from './statistics';
+import { refuse } from './unknown';
+
+export type Access = 'plain' | 'label' | 'position';
+
+export const ALL: Slice = { kind: 'slice', start: undefined, stop: undefined, step: undefined };
+
+export function isAll(key: Value): boolean {
+  return key.kind === 'slice' && !key.start && !key.stop && !key.step;
+}
+
+/** A key, as the rows that it picks and the columns. */
+export function splitKey(
+  context: Context,
+  site: Site,
+  table: Table,
+  given: Value,
+  access: Access,
+): [rows: Value, columns: Value] {
+  const rows = table.cell.value;
+  const resolve = (key: Value): Value => (key.kind === 'function' ? context.interpreter.call(key, [table], site) : key);
+  const key = resolve(given);
+  if (access === 'plain' && rows.form === 'frame')
+    return key.kind === 'slice' || key.kind === 'table' ? [key, ALL] : [ALL, key];
+  const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
+  return [first, second];
+}
+
+export function columnsAt(site: Site, rows: Rows, key: Value, access: Access): Rows {
+  if (isAll(key)) return rows;
+  if (rows.form !== 'frame')
+    return { ...rows, isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library' };
+  if (access !== 'position') {
+    return (
+      selectColumns(rows, key) ??
+      (key.kind === 'slice' ? rows : refuse(site, 'The table is not known to have this column.'))
+    );
+  }
+  const position = numberOf(key);
+  const column = position === undefined ? undefined : rows.columns.at(position);
+  if (column) return { ...rows, form: 'series', columns: [column] };
+  return key.kind === 'slice' || itemsOf(key) ? rows : single(rows, 'series', wholeSignal(rows));
+}
+
+export function readItem(context: Context, site: Site, table: Table, key: Value, access: Access): Value | Rows {
+  const [rowKey, columnKey] = splitKey(context, site, table, key, access);
+  const rows = columnsAt(site, table.cell.value, columnKey, access);
+  const column = access === 'position' ? undefined : columnName(columnKey);
+  if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, column);
+
+  const mask = rowsOf(rowKey);
+  if (mask) return byTable(context, site, rows, rowKey, mask, access);
+  if (rowKey.kind === 'slice') {
+    const around = rowsAround(context, site, table, rows, rowKey);
+    if (around) return around;
+    const bounds = [rowKey.start, rowKey.stop].filter((bound) => bound !== undefined);
+    const isByLabel =
+      bounds.length > 0 &&
+      (access === 'label' || bounds.some((bound) => textOf(bound) !== undefined || bound.kind === 'opaque'));
+    if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), column);
+    const isFixed =
+      rows.labels === 'time' &&
+      !rowKey.step &&
+      bounds.every(
+        (bound) =>
+          !dependsOnRows(signalOf(bound).reach) &&
+          numberOf(bound) === undefined &&
+          signalOf(bound).meaning?.kind !== 'stamp',
+      );
+    return isFixed
+      ? betweenDates(context, rows)
+      : refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+  }
+  const position =
+    numberOf(rowKey) ??
+    (rowKey.kind === 'count' && rowKey.of === 'length' && rowKey.offset < 0 ? rowKey.offset : undefined);
+  if (position !== undefined)
+    return valueAtEdge(context, site, `[${position}]`, rows.timeline, wholeSignal(rows), position);
+  return (
+    rowAt(context, site, table, rows, rowKey) ?? refuse(site, 'Which row this is cannot be worked out from the script.')
+  );
+}
+
+function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Rows, access: Access): Value | Rows {
+  const { meaning } = wholeSignal(mask);
+  if (
+    meaning?.kind === 'stamp' ||
+    meaning?.kind === 'bin' ||
+    (mask.form === 'index' && access === 'label' && meaning === undefined)
+  )
+    return lookedUp(context, site, rows, mask);
+  if (mask.form !== 'frame' || access !== 'plain')
+    return filtered(context, rows, signalOn(context, site, key, rows), context.serialOf(mask));
+  // A frame as the mask keeps every row and blanks the rest.
+  return rowwise(context, site, [context.table(rows), key, constant(NaN)], ([kept, test, blank]) =>
+    kept && test && blank ? choose({ context }, rows, test, kept, blank) : wholeSignal(rows),
+  );
+}

@@ -1,0 +1,68 @@
+import { KEYWORD, NotUnderstood, type Call, type Site } from '../call';
+import type { Context } from '../context';
+import { rowsOf } from '../domain/dependence';
+import { isCalled, wholeSignal, type Rows } from '../domain/rows';
+import { constant, method, NONE, type Table, type Value } from '../domain/values';
+import { selectColumns, viewOf } from './columns';
+import { overwrite } from './editing';
+import { asValue, type MethodModel } from './family';
+import { ATTRIBUTES, METHODS } from './registry';
+import { timeMemberOfRows } from './stamps';
+import { refuse, unknownResult } from './unknown';
+import { DELIBERATELY_UNKNOWN } from './unmodelled';
+
+/** On an index of times these mean what they do on one stamp, and not what they do on a Series. */
+const OF_TIMES = new Set(['round', 'to_period', 'to_timestamp']);
+
+export function tableMember(context: Context, site: Site, table: Table, name: string): Value | Rows {
+  const rows = table.cell.value;
+  const model = METHODS.get(name);
+  const holdsTimes = rows.form === 'index' || (rows.form === 'array' && wholeSignal(rows).meaning !== undefined);
+  const ofTimes =
+    holdsTimes && (model === undefined || (OF_TIMES.has(name) && rows.form === 'index'))
+      ? timeMemberOfRows(context, rows, name)
+      : undefined;
+  if (ofTimes) return ofTimes;
+  if (model && !(rows.isList && /^(?:insert|pop|count)$/.test(name)))
+    return method(name, table, (call) => callModel(call, table, model));
+  const attribute = ATTRIBUTES.get(name);
+  if (attribute && !(name === 'name' && rows.form === 'frame')) return attribute(context, table, site);
+  if (rows.isList && (name === 'append' || name === 'insert'))
+    return method(name, table, (call) => padList(call, table));
+
+  const isOwn = rows.columns.some((column) => isCalled(column, name));
+  const column =
+    rows.form === 'frame' && (isOwn || !DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name))
+      ? selectColumns(rows, constant(name))
+      : undefined;
+  return column ? viewOf(context, table, column, name) : refuse(site, `${name} is not modelled.`);
+}
+
+function callModel(call: Call, table: Table, model: MethodModel): Value {
+  const { context } = call;
+  if (call.flag(KEYWORD, 'inplace') !== true) return asValue(context, model(call, table.cell.value, table));
+  let result: Value;
+  try {
+    result = asValue(context, model(call, table.cell.value, table));
+    call.finish();
+  } catch (error) {
+    if (!(error instanceof NotUnderstood)) throw error;
+    result = unknownResult(context, error.obstacle, [table, ...call.args, ...call.restValues()]);
+  }
+  const rows = rowsOf(result);
+  // A method that changes the rows cannot do so in the old memory.
+  if (rows?.timeline === table.cell.value.timeline || rows?.timeline.spacing === 'unsure')
+    overwrite(context, table, rows);
+  else if (rows) context.store.write(table.cell, rows);
+  // pandas 3 returns the table from most of these, and pandas 2 returns None.
+  return context.versions.includes(3) ? table : NONE;
+}
+
+function padList(call: Call, table: Table): Value {
+  const { context, site, name } = call;
+  const padded = rowsOf(
+    context.interpreter.call({ kind: 'library', path: `numpy.${name}` }, [table, ...call.rest().args], site),
+  );
+  if (padded) context.store.write(table.cell, { ...padded, isList: true });
+  return NONE;
+}

@@ -1,0 +1,222 @@
+// What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
+import { KEYWORD, type Call } from '../call';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { union } from '../domain/reach';
+import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
+import { combine, CONSTANT, eitherGaps, POSSIBLE_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
+import {
+  entriesOf,
+  isNone,
+  itemsOf,
+  method,
+  textOf,
+  tuple,
+  type Native,
+  type Opaque,
+  type Value,
+} from '../domain/values';
+import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
+import { signalOn } from './alignment';
+import { selectColumns } from './columns';
+import { asValue } from './family';
+
+/** The members that only some of these objects have. */
+export type OwnMembers = (name: string, rows: Rows) => ((call: Call) => Value | Rows) | undefined;
+
+/** Options of a statistic that leave its window as it is. */
+const OPTIONS = [
+  'q',
+  'quantile',
+  'interpolation',
+  'bias',
+  'std',
+  'beta',
+  'sym',
+  'tau',
+  'center',
+  'method',
+  'ascending',
+  'pct',
+  'dropna',
+  'pairwise',
+];
+
+export function windowObject(
+  origin: Call,
+  rows: Rows,
+  statistics: ReadonlyMap<string, Statistic>,
+  aggregator: (what: string) => Aggregator,
+  own?: OwnMembers,
+): Native {
+  const { context } = origin;
+  const source = context.table(rows);
+  const narrowed = (key: Value): Value | undefined => {
+    const selected = selectColumns(rows, key);
+    return selected && windowObject(origin, selected, statistics, aggregator, own);
+  };
+  const modelOf = (name: string): ReturnType<OwnMembers> => {
+    const statistic = statistics.get(name);
+    if (statistic)
+      return (call) => finished(aggregator(name), (windows) => takeStatistic(call, rows, statistic, windows));
+    if (name === 'pipe')
+      return (call) =>
+        context.interpreter.call(call.required(0, 'func'), [self, ...call.rest().args], call.site, call.keywords);
+    if (name === 'agg' || name === 'aggregate' || name === 'apply') {
+      return (call) =>
+        finished(aggregator(textOf(call.value(0, 'func')) ?? 'result'), (windows) =>
+          aggregate(call, rows, statistics, windows),
+        );
+    }
+    return undefined;
+  };
+  const self: Native = {
+    kind: 'native',
+    name: origin.name,
+    source,
+    item: narrowed,
+    attribute: (name) => {
+      const model = own?.(name, rows) ?? modelOf(name);
+      if (model) return method(name, source, (call) => asValue(context, model(call)));
+      const isColumn =
+        rows.columns.some((column) => column.name === name) || name === (context.settings.column ?? 'value');
+      return isColumn ? narrowed({ kind: 'constant', value: name }) : undefined;
+    },
+  };
+  return self;
+}
+
+function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): Rows {
+  const result = compute(windows);
+  return windows.finish?.(result) ?? result;
+}
+
+function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
+  call.ignore(...OPTIONS);
+  if (given.name === 'quantile') call.value(0);
+  const leavesBlanks = (call.integer(KEYWORD, 'min_count') ?? 0) > 0;
+  const statistic = leavesBlanks ? { ...given, isNeverBlank: false } : given;
+  if (given.name === 'size')
+    return single(
+      aggregator.rows,
+      'series',
+      aggregator.signal({ ...CONSTANT, reach: rows.timeline.existence }, statistic),
+    );
+
+  const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;
+  const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
+  const paired = (signal: Signal): Signal => {
+    if (given.name !== 'corr' && given.name !== 'cov') return signal;
+    const gaps = eitherGaps(eitherGaps(signal.gaps, partner.gaps), given.name === 'corr' ? POSSIBLE_GAPS : signal.gaps);
+    return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
+  };
+  const columns = rows.columns.map(({ name, signal }) => ({
+    name: given.name === 'ohlc' ? {} : name,
+    signal: aggregator.signal(paired(signal), statistic),
+  }));
+  return { ...aggregator.rows, form: given.name === 'ohlc' ? 'frame' : rows.form, columns };
+}
+
+function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Statistic>, windows: Aggregator): Rows {
+  call.ignore('raw');
+  const how = call.value(0, 'func');
+  const extraArgs = itemsOf(call.value(KEYWORD, 'args')) ?? [];
+  const extraKeywords =
+    entriesOf(call.value(KEYWORD, 'kwargs'))?.map(([key, value]) => [textOf(key) ?? '', value] as const) ?? [];
+  const { args, keywords } = call.rest();
+
+  const apply = (
+    columns: readonly Column[],
+    what: Value,
+    extra: readonly Value[] = [],
+    named?: ReadonlyMap<string, Value>,
+  ): Signal => {
+    const name =
+      textOf(what) ??
+      (what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path) ? what.path.replace(/.*\./, '') : undefined);
+    const statistic = name === undefined ? undefined : statistics.get(name);
+    if (statistic) return windows.signal(wholeSignal({ columns }), statistic);
+    if (textOf(what) !== undefined) return call.refuse(`The statistic ${name} is not modelled.`);
+    return windows.signal(resultOnChunk(call, rows, columns, what, extra, named), OWN_FUNCTION);
+  };
+  const columnsCalled = (key: Value | undefined): readonly Column[] => {
+    const name = textOf(key);
+    const signal = name === undefined ? undefined : readColumn(rows.columns, name);
+    return name !== undefined && signal && rows.form === 'frame' ? [{ name, signal }] : rows.columns;
+  };
+  const frameOf = (columns: Column[]): Rows => ({ ...windows.rows, form: 'frame', columns });
+
+  if (how === undefined) {
+    return frameOf(
+      [...keywords].map(([name, spec]) => {
+        const [column, what] = itemsOf(spec) ?? [undefined, spec];
+        return { name, signal: apply(columnsCalled(column), what ?? spec) };
+      }),
+    );
+  }
+  const perColumn = entriesOf(how);
+  if (perColumn) {
+    return frameOf(
+      perColumn.map(([key, what]) => ({
+        name: textOf(key) ?? {},
+        signal: several((itemsOf(what) ?? [what]).map((one) => apply(columnsCalled(key), one))),
+      })),
+    );
+  }
+  const list = itemsOf(how);
+  if (list)
+    return frameOf(
+      list.map((what) => ({
+        name: rows.form === 'frame' ? {} : (textOf(what) ?? {}),
+        signal: apply(rows.columns, what),
+      })),
+    );
+
+  const named = new Map([...keywords, ...extraKeywords]);
+  // A resampler hands its function the whole frame if it cannot take one column.
+  const seesAll =
+    call.name === 'apply' &&
+    rows.form === 'frame' &&
+    windows.rows.timeline !== rows.timeline &&
+    how.kind === 'function';
+  if (seesAll) return frameOf([{ name: {}, signal: apply(rows.columns, how, [...args, ...extraArgs], named) }]);
+  const columns = rows.columns.map((column) => ({
+    name: column.name,
+    signal: apply([column], how, [...args, ...extraArgs], named),
+  }));
+  return { ...windows.rows, form: rows.form, columns };
+}
+
+function several(signals: readonly Signal[]): Signal {
+  const [only] = signals;
+  return only && signals.length === 1 ? only : { ...combine(signals), blankWhenEmpty: false };
+}
+
+/** The rows of one window, as a function sees them. Whatever it makes of them alone stays within the window. */
+export function chunkOf(rows: Rows, columns: readonly Column[]): Opaque {
+  const { reach, gaps } = wholeSignal({ columns });
+  return {
+    kind: 'opaque',
+    signal: { reach: union(reach, rows.timeline.existence), gaps },
+    fields: columns.length > 1 ? columns : undefined,
+  };
+}
+
+function resultOnChunk(
+  call: Call,
+  rows: Rows,
+  columns: readonly Column[],
+  what: Value,
+  extra: readonly Value[],
+  named?: ReadonlyMap<string, Value>,
+): Signal {
+  const { interpreter } = call.context;
+  const chunk = chunkOf(rows, columns);
+  const result = interpreter.repeatedly(call.site, () => interpreter.call(what, [chunk, ...extra], call.site, named));
+  const isUnsure = rowsOf(result)?.timeline.spacing === 'unsure';
+  if (!isUnsure && tablesIn([result]).length > 0)
+    call.refuse(`The function given to ${call.name}() returns a table of its own, which is not modelled.`);
+  return combine([
+    signalOf(isNone(result) ? result : tuple([result])),
+    { reach: chunk.signal.reach, gaps: chunk.signal.gaps },
+  ]);
+}

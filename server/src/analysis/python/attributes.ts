@@ -1,0 +1,163 @@
+// `value.name`, read and written.
+import { NotUnderstood, type Call, type Site } from '../call';
+import type { Context } from '../context';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { unknown } from '../domain/obstacles';
+import { isCalled } from '../domain/rows';
+import { combine } from '../domain/signal';
+import { constant, method, NONE, numberOf, opaque, textOf, tuple, type Opaque, type Value } from '../domain/values';
+import { durationMember } from '../models/durations';
+import { writeAttribute } from '../models/editing';
+import { cast } from '../models/pointwise';
+import { timeMember } from '../models/stamps';
+import { summarise } from '../models/statistics';
+import { tableMember } from '../models/table-members';
+import { orUnknown, refuse, unknownResult } from '../models/unknown';
+import { overOptions } from './branches';
+import { memberOf } from './classes';
+import { callDictMethod, callListMethod } from './collections';
+import { changedOpaque } from './items';
+import { libraryValue } from './libraries';
+import { settled } from './loops';
+import { spoilTables } from './side-effects';
+import { callTextMethod } from './strings';
+
+export function getAttribute(context: Context, site: Site, owner: Value, name: string): Value {
+  if (owner.kind === 'choice')
+    return overOptions(context, site, owner, (option) => getAttribute(context, site, settled(option), name));
+  return orUnknown(context, [owner], () => {
+    switch (owner.kind) {
+      case 'table':
+        context.usesInputsAsTables = true;
+        return tableMember(context, site, owner, name);
+      case 'library':
+        return libraryValue(context, `${owner.path}.${name}`);
+      case 'native':
+        return owner.attribute?.(name, site) ?? refuse(site, `${name} is not modelled after ${owner.name}().`);
+      case 'opaque':
+        return memberOfOpaque(owner, name);
+      case 'instance':
+      case 'class':
+        return (
+          memberOf(context, site, owner, name) ??
+          refuse(site, `The object is not known to have a member called ${name}.`)
+        );
+      case 'list':
+        return method(name, owner, (call) => callListMethod(call, owner));
+      case 'dict':
+        return method(name, owner, (call) => callDictMethod(call, owner));
+      case 'duration':
+      case 'offset':
+        return durationMember(owner, name) ?? opaque(combine([]));
+      case 'function':
+        return name === '__name__'
+          ? opaque(combine([]))
+          : refuse(site, `An attribute of a function, ${name}, is not modelled.`);
+      default: {
+        const text = textOf(owner);
+        if (text !== undefined) return method(name, owner, (call) => callTextMethod(call, text));
+        if (numberOf(owner) !== undefined && name === 'item') return method(name, owner, () => owner);
+        return tablesIn([owner]).length > 0
+          ? refuse(site, `${name} is not modelled here.`)
+          : memberOfOpaque(opaque(combine([signalOf(owner)])), name);
+      }
+    }
+  });
+}
+
+/** These hand back the same numbers. */
+const CONVERSIONS = new Set(['to_numpy', 'copy', 'item', 'squeeze', 'ravel', 'flatten', 'tolist']);
+
+function memberOfOpaque(owner: Opaque, name: string): Value {
+  const { signal, fields, stamp } = owner;
+  const field = fields?.find((column) => isCalled(column, name));
+  if (field) return opaque(field.signal);
+  if (name === 'name' && stamp) return opaque(stamp);
+  if (name === 'values') return opaque(signal);
+  if (name === 'loc' || name === 'at') return owner;
+  if (CONVERSIONS.has(name))
+    return method(name, owner, (call) => {
+      call.rest();
+      return owner;
+    });
+  if (name === 'astype') return method(name, owner, (call) => opaque(cast(signal, call.value(0, 'dtype'))));
+
+  const { meaning } = signal;
+  if (meaning?.kind === 'vector') {
+    if (name === 'size') return constant(meaning.length);
+    if (name === 'shape') return tuple([constant(meaning.length)]);
+    if (name === 'sum' || name === 'max' || name === 'min')
+      return method(name, owner, (call) => summarise(name, call.restValues(), owner));
+  }
+  const isTime =
+    meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
+  return (
+    (isTime
+      ? timeMember(
+          signal,
+          name,
+          (result) => (result.meaning?.kind === 'uniform' ? result.meaning.value : opaque(result)),
+          true,
+        )
+      : undefined) ?? opaque(combine([signal]))
+  );
+}
+
+/** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
+export function callOpaque(call: Call, callee: Opaque): Value {
+  const { context, site } = call;
+  const values = call.restValues();
+  if (tablesIn(values).length > 0) {
+    const cause =
+      callee.signal.reach.history.obstacles.length > 0
+        ? 'belongs to an object that windowlint does not know'
+        : 'is not modelled with a table';
+    return call.refuse(`${call.name}() ${cause}.`);
+  }
+  const whole = opaque(combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]));
+  const results = values.map((value) =>
+    value.kind === 'function'
+      ? context.interpreter.repeatedly(site, () =>
+          context.interpreter.call(
+            value,
+            value.node.d.params.map(() => whole),
+            site,
+          ),
+        )
+      : whole,
+  );
+  return tablesIn(results).length > 0
+    ? call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`)
+    : opaque(combine([whole.signal, signalOf(tuple(results))]));
+}
+
+/** Returns what the owner has become, if it is opaque. */
+export function setAttribute(
+  context: Context,
+  site: Site,
+  owner: Value,
+  name: string,
+  value: Value,
+): Value | undefined {
+  if (owner.kind === 'choice' || (value.kind === 'choice' && owner.kind === 'table')) {
+    const write = (option: Value): Value =>
+      (owner.kind === 'choice'
+        ? setAttribute(context, site, option, name, value)
+        : setAttribute(context, site, owner, name, option)) ?? NONE;
+    overOptions(context, site, owner.kind === 'choice' ? owner : value, write);
+  } else if (owner.kind === 'instance' || owner.kind === 'class') owner.members.bind(name, value);
+  else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [value]);
+  else if (owner.kind === 'table') {
+    try {
+      writeAttribute(context, site, owner, name, value);
+    } catch (error) {
+      if (!(error instanceof NotUnderstood)) throw error;
+      context.store.write(
+        owner.cell,
+        rowsOf(unknownResult(context, error.obstacle, [owner, value])) ?? owner.cell.value,
+      );
+    }
+  } else if (owner.kind === 'native')
+    spoilTables(context, unknown(site.span, `Setting ${name} of ${owner.name}() is not modelled.`), [owner], [value]);
+  return undefined;
+}

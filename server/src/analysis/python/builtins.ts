@@ -1,0 +1,278 @@
+import { KEYWORD, type Call } from '../call';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { single, wholeSignal, type Rows } from '../domain/rows';
+import { combine, gapless } from '../domain/signal';
+import {
+  constant,
+  isNone,
+  isPlain,
+  itemsOf,
+  NONE,
+  numberOf,
+  opaque,
+  textOf,
+  TRUE,
+  tuple,
+  type Value,
+} from '../domain/values';
+import { lengthOf } from '../fold';
+import { LimitReached } from '../limits';
+import { byName, type FunctionModel } from '../models/family';
+import { asNumber, roundHalfToEven } from '../models/pointwise';
+import { lengthOfRows } from '../models/statistics';
+import { SETTING } from '../models/unknown';
+import { getAttribute, setAttribute } from './attributes';
+import { forkValues, truthOf } from './branches';
+import { lineageOf } from './classes';
+import { mergedDict } from './collections';
+import { iteration } from './iteration';
+import { knownItems } from './loops';
+import { applyOperator, negation } from './operators';
+import { joinPieces, unknownText } from './strings';
+
+function viaNumpy(call: Call, name: string, args = call.rest().args): Value {
+  return call.context.interpreter.call({ kind: 'library', path: `numpy.${name}` }, args, call.site);
+}
+
+const length: FunctionModel = (call) => {
+  const value = call.required(0);
+  const rows = rowsOf(value);
+  if (rows) {
+    call.context.usesInputsAsTables = true;
+    return lengthOfRows(call.context, call.site, rows.timeline);
+  }
+  const { meaning, reach } = signalOf(value);
+  const count = knownItems(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
+  if (count !== undefined) return constant(count);
+  if (value.kind === 'native' && value.length) return value.length();
+  return tablesIn([value]).length > 0 ? call.refuse('The length of this is not modelled.') : opaque(gapless(reach));
+};
+
+const toNumber: FunctionModel = (call) => {
+  const given = call.given(0) ?? constant(0);
+  const value = asNumber(call, given);
+  const text = textOf(value)?.trim().toLowerCase();
+  const number =
+    text === undefined
+      ? numberOf(value)
+      : /^[+-]?inf/.test(text)
+        ? Number(text.replace(/inf.*/, 'Infinity'))
+        : Number(text || 'nan');
+  if (number !== undefined) return constant(call.name === 'int' ? Math.trunc(number) : number);
+  if (value.kind === 'count') return value;
+  return opaque(call.name === 'int' ? combine([signalOf(value)]) : signalOf(value));
+};
+
+const extreme: FunctionModel = (call) => {
+  const [only] = call.args;
+  const hasKey = call.value(KEYWORD, 'key') !== undefined;
+  const fallback = call.given(KEYWORD, 'default');
+  if (only?.kind === 'table' && call.args.length === 1 && !hasKey) return viaNumpy(call, call.name);
+  const { args } = call.rest();
+  const values = (only && args.length === 1 ? knownItems(only) : args)?.map((value) => asNumber(call, value));
+  if (hasKey && tablesIn(args).length + Number(call.keywords.get('key')?.kind === 'function') > 0)
+    call.refuse(`${call.name}() with a key is not modelled.`);
+  if (values === undefined || hasKey)
+    return tablesIn(args).length > 0 ? call.unreadable('values') : opaque(combine([signalOf(tuple(args))]));
+
+  const counts = values.filter((value) => value.kind === 'count');
+  const [first = fallback ?? NONE, ...others] = values;
+  const canCompare = values.every(
+    (value) => value.kind === 'count' || (isPlain(value) && (numberOf(value) ?? lengthOf(value)) !== undefined),
+  );
+  // The smaller of a length and a constant is the constant, given enough rows.
+  if (!canCompare || counts.some((count) => count.timeline.mayBeEmpty && count.of === 'length' && call.name === 'max'))
+    return opaque(combine(values.map(signalOf)));
+  return others.reduce((best, value) => {
+    const isBetter = applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
+    return forkValues(
+      call.context,
+      truthOf(call.context, call.site, isBetter),
+      () => value,
+      () => best,
+    );
+  }, first);
+};
+
+const sum: FunctionModel = (call) => {
+  const values = call.required(0);
+  const start = call.value(1, 'start') ?? constant(0);
+  const items = values.kind === 'table' ? undefined : knownItems(values);
+  if (items) return items.reduce((total, item) => applyOperator(call.context, call.site, '+', total, item), start);
+  return applyOperator(call.context, call.site, '+', start, viaNumpy(call, 'sum', [values]));
+};
+
+const anyOrAll: FunctionModel = (call) => {
+  const values = call.required(0);
+  const truths =
+    values.kind === 'table' ? undefined : knownItems(values)?.map((item) => truthOf(call.context, call.site, item));
+  if (truths === undefined) return viaNumpy(call, call.name, [values]);
+  if (truths.includes(call.name === 'any')) return constant(call.name === 'any');
+  const open = truths.filter((truth) => typeof truth !== 'boolean');
+  return open.length === 0 ? constant(call.name === 'all') : opaque(combine(open.map(({ reach }) => gapless(reach))));
+};
+
+const TYPES_OF_TABLE: Readonly<Record<Rows['form'], RegExp>> = {
+  frame: /\.DataFrame$/,
+  series: /\.Series$/,
+  index: /Index$/,
+  array: /\.ndarray$/,
+};
+
+function isInstance(value: Value, type: Value): boolean | undefined {
+  if (type.kind === 'class')
+    return value.kind === 'instance'
+      ? lineageOf(value.of).some(({ members }) => members === type.members)
+      : value.kind === 'opaque'
+        ? undefined
+        : false;
+  if (type.kind !== 'library') return undefined;
+  const rows = rowsOf(value);
+  if (
+    rows?.timeline.spacing === 'unsure' ||
+    value.kind === 'opaque' ||
+    value.kind === 'native' ||
+    value.kind === 'library'
+  )
+    return undefined;
+  if (rows)
+    return rows.form === 'index' && rows.labels !== 'time'
+      ? undefined
+      : rows.isList
+        ? type.path === 'builtins.list'
+        : TYPES_OF_TABLE[rows.form].test(type.path);
+  const number = numberOf(value);
+  if (number !== undefined && /\b(?:int|float|bool|Number|Real|Integral|integer|floating|number)$/.test(type.path))
+    return Number.isInteger(number) && !/\b(?:int|Number|Real)$/.test(type.path)
+      ? undefined
+      : !(type.path.endsWith('int') && !Number.isInteger(number));
+  if (value.kind === 'duration' || value.kind === 'offset')
+    return /delta|Offset|Tick/i.test(type.path) ? undefined : false;
+  return type.path.startsWith('builtins.') || type.path.startsWith('pandas.')
+    ? type.path === `builtins.${textOf(value) === undefined ? value.kind : 'str'}`
+    : undefined;
+}
+
+function decorator(binding: 'static' | 'class' | 'property'): FunctionModel {
+  return (call) => {
+    const value = call.required(0);
+    return value.kind === 'function' ? { ...value, binding } : call.unreadable('function');
+  };
+}
+
+const runsText: FunctionModel = (call) => {
+  throw new LimitReached(`${call.name}() runs code that cannot be read.`);
+};
+
+export const BUILTINS = byName<FunctionModel>({
+  ...iteration,
+  'builtins: len': length,
+  'builtins: int float': toNumber,
+  'builtins: bool': (call) =>
+    negation(call.context, call.site, negation(call.context, call.site, call.given(0) ?? NONE)),
+  'builtins: str format': (call) =>
+    joinPieces(call.context, call.site, [{ value: call.given(0) ?? constant(''), spec: call.text(1, 'spec') ?? '' }]),
+  'builtins: repr type id hash': (call) =>
+    unknownText(
+      call.context,
+      call.site,
+      call.restValues().filter(({ kind }) => kind !== 'table' || call.name === 'repr'),
+    ),
+  'builtins: abs': (call) => {
+    const value = call.required(0);
+    return value.kind === 'duration' ? { ...value, length: Math.abs(value.length) } : viaNumpy(call, 'abs', [value]);
+  },
+  'builtins: round': (call) => {
+    const [value, digits] = [call.required(0, 'number'), call.value(1, 'ndigits') ?? constant(0)];
+    const [number, places] = [numberOf(value), numberOf(digits)];
+    return number === undefined || places === undefined
+      ? viaNumpy(call, 'round', [value, digits])
+      : constant(roundHalfToEven(number, places));
+  },
+  'builtins: pow': (call) => applyOperator(call.context, call.site, '**', call.required(0), call.required(1, 'second')),
+  'builtins: divmod': (call) =>
+    tuple(
+      (['//', '%'] as const).map((operator) =>
+        applyOperator(call.context, call.site, operator, call.required(0), call.required(1, 'second')),
+      ),
+    ),
+  'builtins: min max': extreme,
+  'builtins: sum': sum,
+  'builtins: any all': anyOrAll,
+  'builtins: list tuple set frozenset': (call) => {
+    const given = call.value(0) ?? tuple([]);
+    const items = knownItems(given);
+    const rows = rowsOf(given);
+    if (items) return call.name === 'tuple' ? tuple(items) : call.context.list(items);
+    if (rows && !call.name.endsWith('set')) return { ...single(rows, 'array', wholeSignal(rows)), isList: true };
+    if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return given;
+    return tablesIn([given]).length > 0
+      ? call.refuse(`${call.name}() of this is not modelled.`)
+      : opaque(signalOf(given));
+  },
+  'builtins: dict': (call) => {
+    const { args, keywords } = call.rest();
+    return mergedDict(
+      call.context,
+      [...args, call.context.dict([...keywords].map(([name, value]) => [constant(name), value]))],
+      call.site,
+    );
+  },
+  'builtins: slice': (call) => {
+    const [start, stop, step] = (call.args.length === 1 ? [NONE, ...call.rest().args] : call.rest().args).map(
+      (bound) => (isNone(bound) ? undefined : bound),
+    );
+    return { kind: 'slice', start, stop, step };
+  },
+  'builtins: isinstance': (call) => {
+    const [value, types] = [call.given(0) ?? NONE, call.required(1, 'type')];
+    const verdicts = (itemsOf(types) ?? [types]).map((type) => isInstance(value, type));
+    if (verdicts.includes(true)) return TRUE;
+    return verdicts.includes(undefined)
+      ? value.kind === 'opaque'
+        ? opaque(gapless(value.signal.reach))
+        : SETTING
+      : constant(false);
+  },
+  'builtins: callable': (call) => {
+    const { kind } = call.given(0) ?? NONE;
+    return kind === 'opaque' || kind === 'instance'
+      ? SETTING
+      : constant(kind === 'function' || kind === 'library' || kind === 'native' || kind === 'class');
+  },
+  'builtins: hasattr': (call) => {
+    const rows = rowsOf(call.given(0));
+    const name = textOf(call.given(1));
+    if (rows === undefined || rows.timeline.spacing === 'unsure') return SETTING;
+    return name === 'columns'
+      ? constant(rows.form === 'frame')
+      : name === 'to_frame'
+        ? constant(rows.form === 'series')
+        : name === 'index' || name === 'iloc'
+          ? constant(rows.form === 'frame' || rows.form === 'series')
+          : SETTING;
+  },
+  'builtins: getattr': (call) => {
+    const [owner, name, fallback] = [call.given(0) ?? NONE, call.text(1, 'name') ?? '', call.given(2)];
+    const isMissing =
+      owner.kind === 'instance' &&
+      owner.members.own(name) === undefined &&
+      lineageOf(owner.of).every(({ members }) => members.own(name) === undefined);
+    return fallback && isMissing ? fallback : getAttribute(call.context, call.site, owner, name);
+  },
+  'builtins: setattr': (call) =>
+    setAttribute(call.context, call.site, call.required(0), call.text(1, 'name') ?? '', call.given(2) ?? NONE) ?? NONE,
+  'builtins: staticmethod': decorator('static'),
+  'builtins: classmethod': decorator('class'),
+  'builtins: property': decorator('property'),
+  'functools: cached_property': decorator('property'),
+  'builtins: print exit quit': (call) => {
+    call.rest();
+    return NONE;
+  },
+  'builtins: open input': (call) => {
+    call.rest();
+    return SETTING;
+  },
+  'builtins: exec eval': runsText,
+});

@@ -1,0 +1,167 @@
+import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../syntax/tree';
+import type { Call, Site } from '../call';
+import type { Context } from '../context';
+import { signalOf, tablesIn } from '../domain/dependence';
+import { unknown } from '../domain/obstacles';
+import { entriesOf, method, NONE, textOf, type Native, type Value } from '../domain/values';
+import { LimitReached } from '../limits';
+import { words } from '../models/family';
+import { METHODS } from '../models/registry';
+import { SETTING, unknownResult } from '../models/unknown';
+import { DELIBERATELY_UNKNOWN } from '../models/unmodelled';
+import { assignBack } from './assignment';
+import { getAttribute } from './attributes';
+import { overOptions } from './branches';
+import { callValue } from './calls';
+import { memberOf } from './classes';
+import { evaluate } from './expressions';
+import { changedOpaque } from './items';
+import { leavesArgumentsAlone } from './libraries';
+import { knownItems } from './loops';
+import type { Scope } from './scope';
+import { spoilTables } from './side-effects';
+
+/** Methods of an object that is not modelled which store their arguments in it. */
+const STORING = words('append appendleft extend insert add update setdefault put push fill');
+/** Methods of such an object that are taken only to read their arguments. */
+const READING = words(
+  'debug info warning warn error exception critical log write print show plot scatter bar hist fit partial_fit',
+);
+
+/** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
+export function unpackedItems(values: readonly Value[], isStarred: (at: number) => boolean): Value[] | undefined {
+  const parts = values.map((value, at) => (isStarred(at) ? knownItems(value) : [value]));
+  return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
+}
+
+/** `isDiscarded` says that the call is a statement, so that it can be there only for its effects. */
+export function evaluateCall(context: Context, scope: Scope, node: CallNode, isDiscarded = false): Value {
+  const { leftExpr } = node.d;
+  const isMethod = leftExpr.nodeType === ParseNodeType.MemberAccess;
+  const name = isMethod
+    ? leftExpr.d.member.d.value
+    : leftExpr.nodeType === ParseNodeType.Name
+      ? leftExpr.d.value
+      : 'This call';
+  const site: Site = { span: { start: isMethod ? leftExpr.d.member.start : node.start, end: spanOf(node).end }, node };
+  const special = !isMethod && scope.lookUp(name) === undefined ? callOnScope(context, scope, name) : undefined;
+  if (special) return special;
+
+  const owner = isMethod ? evaluate(context, scope, leftExpr.d.leftExpr) : undefined;
+  const callee = owner ? getAttribute(context, site, owner, name) : evaluate(context, scope, leftExpr);
+  const values = node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
+  context.scope = scope;
+  const result = callWith(context, site, node, callee, values, name);
+
+  if (isMethod && owner?.kind === 'opaque' && STORING.has(name))
+    assignBack(context, scope, leftExpr.d.leftExpr, changedOpaque(context, site, owner, values));
+  else if (isDiscarded)
+    spoilIfUnknown(context, {
+      owner,
+      callee,
+      name,
+      values,
+      result,
+      hasOut: node.d.args.some(({ d }) => /^out(?:put)?$/.test(d.name?.d.value ?? '')),
+    });
+  return result;
+}
+
+function callWith(
+  context: Context,
+  site: Site,
+  node: CallNode,
+  callee: Value,
+  values: readonly Value[],
+  name: string,
+): Value {
+  const args: Value[] = [];
+  const keywords = new Map<string, Value>();
+  for (const [at, { d }] of node.d.args.entries()) {
+    const value = values[at] ?? NONE;
+    if (d.argCategory === ArgCategory.Simple) {
+      if (d.name) keywords.set(d.name.d.value, value);
+      else args.push(value);
+      continue;
+    }
+    if (value.kind === 'choice')
+      return overOptions(context, site, value, (option) =>
+        callWith(context, site, node, callee, values.with(at, option), name),
+      );
+    const items = d.argCategory === ArgCategory.UnpackedList ? knownItems(value) : undefined;
+    const pairs = items ? [] : entriesOf(value)?.map(([key, item]) => [textOf(key), item] as const);
+    if (pairs === undefined || pairs.some(([key]) => key === undefined)) {
+      return unknownResult(
+        context,
+        unknown(site.span, `The arguments of ${name}() cannot be worked out from the script.`),
+        [callee, ...values],
+      );
+    }
+    args.push(...(items ?? []));
+    for (const [key = '', item] of pairs) keywords.set(key, item);
+  }
+  return callValue(context, site, callee, args, keywords, name);
+}
+
+interface MadeCall {
+  readonly owner: Value | undefined;
+  readonly callee: Value;
+  readonly name: string;
+  readonly values: readonly Value[];
+  readonly result: Value;
+  readonly hasOut: boolean;
+}
+
+/** An unknown call whose result is thrown away may well have edited its arguments. */
+function spoilIfUnknown(context: Context, { owner, callee, name, values, result, hasOut }: MadeCall): void {
+  const isOwnTable =
+    owner?.kind === 'table' &&
+    (owner.cell.value.form === 'array' ||
+      !(METHODS.has(name) || DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name)));
+  const isForeign =
+    callee.kind === 'library' ? !leavesArgumentsAlone(callee.path) : callee.kind === 'opaque' && !READING.has(name);
+  const targets = isOwnTable ? [owner] : isForeign || hasOut ? values : [];
+  const obstacle = signalOf(result).reach.history.obstacles.findLast(({ kind }) => kind === 'unknown');
+  if (obstacle && (tablesIn(targets).length > 0 || targets.some(({ kind }) => kind === 'list' || kind === 'dict')))
+    spoilTables(context, obstacle, targets, values);
+}
+
+/** The builtins that look at the scope they are called in. */
+function callOnScope(context: Context, scope: Scope, name: string): Value | undefined {
+  if (name === 'globals' || name === 'locals' || name === 'dir' || name === 'vars')
+    return variablesOf(name === 'globals' ? scope.module : scope);
+  if (name !== 'super') return undefined;
+  const { self, owner } = scope.call?.callee ?? {};
+  if (self?.kind !== 'instance' && self?.kind !== 'class') return undefined;
+  return {
+    kind: 'native',
+    name,
+    source: self,
+    attribute: (member, site) => memberOf(context, site, self, member, owner) ?? SETTING,
+  };
+}
+
+function variablesOf(scope: Scope): Native {
+  const has = (name: string): boolean => scope.lookUp(name) !== undefined || scope.globals?.isInput(name) === true;
+  const read = (key: Value | undefined, { span }: Site): Value | undefined => {
+    const name = textOf(key);
+    return name === undefined ? undefined : (scope.lookUp(name) ?? scope.globals?.missing(name, span));
+  };
+  // Stream may supply variables of its own, so the default is not known to be the value.
+  const get = (call: Call): Value => {
+    call.given(1);
+    return (has(call.text(0, 'key') ?? '') ? read(call.given(0), call.site) : undefined) ?? SETTING;
+  };
+  return {
+    kind: 'native',
+    name: 'globals',
+    contains: (key) => has(textOf(key) ?? '') || undefined,
+    item: read,
+    setItem: (key, value, { span }) => {
+      const name = textOf(key);
+      if (name === undefined) throw new LimitReached('The script sets a variable whose name cannot be worked out.');
+      scope.bind(name, value, span);
+    },
+    attribute: (member) => (member === 'get' ? method(member, undefined, get) : undefined),
+  };
+}

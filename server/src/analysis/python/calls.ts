@@ -1,0 +1,141 @@
+import { ParamCategory, ParseNodeType, type FunctionNode, type LambdaNode } from '../../syntax/tree';
+import { Call, NotUnderstood, type Site } from '../call';
+import type { Context } from '../context';
+import { rowsOf } from '../domain/dependence';
+import { unknown } from '../domain/obstacles';
+import { constant, isNone, NONE, tuple, type UserFunction, type Value } from '../domain/values';
+import { asValue } from '../models/family';
+import { orUnknown, unknownResult } from '../models/unknown';
+import { callOpaque } from './attributes';
+import { overOptions } from './branches';
+import { instantiate, memberOf } from './classes';
+import { evaluate } from './expressions';
+import { joinValues } from './joining';
+import { callLibrary } from './libraries';
+import { settled } from './loops';
+import { Scope } from './scope';
+import { executeBlock } from './statements';
+
+export const NO_KEYWORDS: ReadonlyMap<string, Value> = new Map();
+
+export function callValue(
+  context: Context,
+  site: Site,
+  callee: Value,
+  args: readonly Value[],
+  keywords = NO_KEYWORDS,
+  written = 'This call',
+): Value {
+  if (callee.kind === 'choice') {
+    // `None` stands in for a library that failed to import, and the script tests for it before calling.
+    const options = callee.options.filter((option) => !isNone(option));
+    return overOptions(context, site, options.length > 0 ? { ...callee, options } : NONE, (option) =>
+      callValue(context, site, option, args, keywords, written),
+    );
+  }
+  if (callee.kind === 'function') return context.nested(() => callFunction(context, site, callee, args, keywords));
+
+  const chosen =
+    callee.kind === 'class' ? undefined : [...args, ...keywords.values()].find(({ kind }) => kind === 'choice');
+  if (chosen) {
+    return overOptions(context, site, chosen, (option) => {
+      const pick = (value: Value): Value => (value === chosen ? settled(option) : value);
+      return callValue(
+        context,
+        site,
+        callee,
+        args.map(pick),
+        new Map([...keywords].map(([name, value]) => [name, pick(value)])),
+        written,
+      );
+    });
+  }
+  const name =
+    callee.kind === 'native'
+      ? callee.name
+      : callee.kind === 'library'
+        ? callee.path.slice(callee.path.lastIndexOf('.') + 1)
+        : written;
+  const call = new Call(context, name, site, args, keywords);
+  return orUnknown(context, [callee, ...args, ...keywords.values()], () => {
+    const result = asValue(context, dispatch(call, callee));
+    call.finish();
+    return result;
+  });
+}
+
+function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {
+  if (callee.kind === 'library') return callLibrary(call, callee.path);
+  if (callee.kind === 'native' && callee.call) return callee.call(call);
+  if (callee.kind === 'class') return instantiate(call, callee);
+  if (callee.kind === 'opaque') return callOpaque(call, callee);
+
+  const { context, site } = call;
+  const method = callee.kind === 'instance' ? memberOf(context, site, callee, '__call__') : undefined;
+  if (method) return callValue(context, site, method, call.rest().args, call.keywords);
+  // Reading the member has already said why it is unknown.
+  const said = rowsOf(callee)?.timeline.existence.history.obstacles.findLast(({ kind }) => kind === 'unknown');
+  if (said) throw new NotUnderstood(said);
+  return call.refuse(`${call.name}() is not modelled.`);
+}
+
+export function defineFunction(context: Context, scope: Scope, node: FunctionNode | LambdaNode): UserFunction {
+  const defaults = node.d.params.map(({ d }) => d.defaultValue && evaluate(context, scope, d.defaultValue));
+  return { kind: 'function', node, scope: scope.closure, defaults };
+}
+
+function callFunction(
+  context: Context,
+  site: Site,
+  callee: UserFunction,
+  args: readonly Value[],
+  keywords: ReadonlyMap<string, Value>,
+): Value {
+  const { node } = callee;
+  const scope = new Scope(context.store, 'function', callee.scope);
+  const missing = bindParameters(context, scope, callee, callee.self ? [callee.self, ...args] : args, keywords);
+  if (missing !== undefined) {
+    return unknownResult(
+      context,
+      unknown(site.span, `This call gives no value for ${missing}, so Python raises.`, 'Correct the call.'),
+      [...args, ...keywords.values()],
+    );
+  }
+  if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
+
+  const yielded = /\byield\b/.test(context.text.slice(node.start, node.start + node.length))
+    ? context.list([])
+    : undefined;
+  const before = yielded?.cell.value;
+  scope.call = { callee, yielded };
+  const { returned, goesOn, condition } = executeBlock(context, scope, node.d.suite.d.statements);
+  if (yielded && yielded.cell.value !== before) return settled(yielded);
+  return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
+}
+
+/** Returns the name of a parameter that was left without a value. */
+function bindParameters(
+  context: Context,
+  scope: Scope,
+  { node, defaults }: UserFunction,
+  args: readonly Value[],
+  keywords: ReadonlyMap<string, Value>,
+): string | undefined {
+  let next = 0;
+  const unused = new Map(keywords);
+  for (const [at, { d: parameter }] of node.d.params.entries()) {
+    const name = parameter.name?.d.value;
+    if (parameter.category === ParamCategory.ArgsList) {
+      if (name) scope.bind(name, tuple(args.slice(next)));
+      next = Infinity;
+    } else if (name && parameter.category === ParamCategory.KwargsDict) {
+      scope.bind(name, context.dict([...unused].map(([key, value]) => [constant(key), value])));
+    } else if (name) {
+      const value = args[next++] ?? unused.get(name) ?? defaults[at];
+      if (value === undefined) return name;
+      unused.delete(name);
+      scope.bind(name, value);
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,94 @@
+// What a loop over rows hands from each row to the next, and how far back that makes it remember.
+import type { Site } from '../call';
+import type { Context } from '../context';
+import { dataDependent, DECLARE, unboundedHistory } from '../domain/obstacles';
+import { NO_REACH, obstaclesOf, union, withoutObstacles, type Reach } from '../domain/reach';
+import { asOrigin, DATA_GAPS, gapless, NO_GAPS, type Origin, type Signal } from '../domain/signal';
+import type { Timeline } from '../domain/timeline';
+import { accumulatedRows } from '../models/cumulative';
+import { decayWindow, weightWithin } from '../models/ewm';
+import { memoryOf, responseOfCoefficients } from '../models/filter-design';
+import { signalAhead } from '../models/row-access';
+import { inTableOrder, overWindow } from '../models/windows';
+import type { Obstacle } from '../result';
+
+/** A recurrence that looks further back than this is not solved. */
+const MAX_LAG = 32;
+
+/**
+ * One variable, list or column that the loop both writes and may read. Until it is solved, reading it gives a marker,
+ * so that a pass over the body shows how its new value depends on its old ones.
+ */
+export class Carry {
+  solved: Signal | undefined;
+  mayBeBlank = false;
+  mayBeNone = false;
+  /** It is a list that some rows add nothing to. */
+  isUnsteady = false;
+  readonly marker: Obstacle;
+  private readonly lags = new Map<number, Origin>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly site: Site,
+    private readonly timeline: Timeline,
+  ) {
+    this.marker = unboundedHistory(site.span, `carried ${context.store.tick()}`, '');
+  }
+
+  /** Its value as it was left this many rows ago. */
+  read(lag: number): Signal {
+    if (this.solved) return signalAhead(this.context, this.site, this.timeline, this.solved, -lag);
+    const origin = this.lags.get(lag) ?? { isRunningTotal: false };
+    this.lags.set(lag, origin);
+    const reach = { ...NO_REACH, history: { ...NO_REACH.history, obstacles: [this.marker] } };
+    return asOrigin({ reach, gaps: this.mayBeBlank ? DATA_GAPS : NO_GAPS }, NO_REACH, origin);
+  }
+
+  /** Solves it from what one pass left in it, given that this waits on no other carry. */
+  solve(left: Signal, edge: Reach, isMarker: (obstacle: Obstacle) => boolean): void {
+    if (!obstaclesOf(left.reach).includes(this.marker)) {
+      this.solved = { ...left, reach: union(left.reach, edge), linear: undefined };
+      return;
+    }
+    const fresh = { reach: union(withoutObstacles(left.reach, isMarker), edge), gaps: left.gaps };
+    const feedback = this.feedback(left);
+    if (feedback === undefined) return this.giveUp(fresh);
+
+    const { context, timeline } = this;
+    const response = responseOfCoefficients([1], feedback);
+    const label = { span: this.site.span, label: 'The loop' };
+    if (response === undefined) {
+      this.solved = accumulatedRows(context, { ...label, effect: 'carries a total from row to row' }, timeline, fresh);
+      return;
+    }
+    context.spend(response.length >> 3);
+    const rows = memoryOf(response, context.tolerance);
+    const step = {
+      ...label,
+      effect: `carries a value that has ${weightWithin(context.tolerance)} in the last ${rows} rows`,
+    };
+    this.solved = overWindow(context, timeline, fresh, decayWindow(timeline, fresh.gaps, rows, step), step);
+  }
+
+  giveUp(fresh: Signal): void {
+    const { span } = this.site;
+    const reason = 'The loop carries state from row to row, and the data decides how long it remembers.';
+    const obstacle = dataDependent(span, reason, `If you know the longest that it can, ${DECLARE}.`);
+    const step = { span, label: 'The loop', effect: 'carries state from row to row' };
+    const window = inTableOrder<Obstacle | number>(this.timeline, obstacle, 0);
+    this.solved = { ...overWindow(this.context, this.timeline, gapless(fresh.reach), window, step), gaps: fresh.gaps };
+  }
+
+  /** The `a` of a linear filter, if the new value is a fixed multiple of each old one plus something fresh. */
+  private feedback({ linear }: Signal): number[] | undefined {
+    if (linear === undefined || obstaclesOf(linear.local).includes(this.marker)) return undefined;
+    const longest = Math.max(...this.lags.keys());
+    if (longest > MAX_LAG) return undefined;
+    const weightAt = (lag: number): number => {
+      const origin = this.lags.get(lag);
+      return (origin && linear.origins.get(origin)) ?? 0;
+    };
+    return [1, ...Array.from({ length: longest }, (_, at) => -weightAt(at + 1))];
+  }
+}

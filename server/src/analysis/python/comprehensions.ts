@@ -1,0 +1,38 @@
+import { ParseNodeType, type ComprehensionNode } from '../../syntax/tree';
+import type { Context } from '../context';
+import { assign } from './assignment';
+import { fork, GOES_ON, truthOf, type Outcome } from './branches';
+import { evaluate, siteOf } from './expressions';
+import { loopOver } from './loops';
+import { Scope } from './scope';
+
+/** Runs a comprehension's clauses as the loops and tests that they stand for. */
+export function comprehend(
+  context: Context,
+  outer: Scope,
+  node: ComprehensionNode,
+  produce: (scope: Scope) => void,
+): void {
+  const from = (at: number, scope: Scope): Outcome => {
+    const clause = node.d.forIfNodes[at];
+    if (clause === undefined) {
+      produce(scope);
+      return GOES_ON;
+    }
+    if (clause.nodeType === ParseNodeType.ComprehensionIf) {
+      const truth = truthOf(context, siteOf(clause), evaluate(context, scope, clause.d.testExpr));
+      return fork(
+        context,
+        truth,
+        () => from(at + 1, scope),
+        () => GOES_ON,
+      );
+    }
+    const shared = new Scope(context.store, 'comprehension', scope);
+    return loopOver(context, siteOf(clause), evaluate(context, scope, clause.d.iterableExpr), (item) => {
+      assign(context, shared, clause.d.targetExpr, item);
+      return from(at + 1, shared);
+    });
+  };
+  from(0, outer);
+}

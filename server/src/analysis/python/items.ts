@@ -1,0 +1,126 @@
+// `value[key]`, read, written and deleted.
+import { NotUnderstood, type Site } from '../call';
+import type { Context } from '../context';
+import { signalOf, tablesIn } from '../domain/dependence';
+import { unknown } from '../domain/obstacles';
+import { readColumn } from '../domain/rows';
+import { combine } from '../domain/signal';
+import { constant, itemsOf, NONE, numberOf, opaque, textOf, tuple, type Opaque, type Value } from '../domain/values';
+import { rowwise } from '../models/alignment';
+import { vector } from '../models/arrays';
+import { writeItem } from '../models/editing';
+import { readItem } from '../models/subscripts';
+import { orUnknown, refuse, SETTING, unknownResult } from '../models/unknown';
+import { overOptions } from './branches';
+import { recordItems } from './classes';
+import { anyOf, blur, entryOf, setEntry, sliceOf } from './collections';
+import { anyItem, settled } from './loops';
+import { sequenceLike } from './operators';
+import { spoilTables } from './side-effects';
+
+export function getItem(context: Context, site: Site, owner: Value, key: Value): Value {
+  if (owner.kind === 'choice')
+    return overOptions(context, site, owner, (option) => getItem(context, site, settled(option), key));
+  if (key.kind === 'choice') return overOptions(context, site, key, (option) => getItem(context, site, owner, option));
+  if (key.kind === 'slice' && [key.start, key.stop].some((bound) => bound?.kind === 'choice')) {
+    const bound = key.start?.kind === 'choice' ? 'start' : 'stop';
+    return overOptions(context, site, key[bound] ?? NONE, (option) =>
+      getItem(context, site, owner, { ...key, [bound]: option }),
+    );
+  }
+  return orUnknown(context, [owner, key], () => {
+    switch (owner.kind) {
+      case 'table':
+        context.usesInputsAsTables = true;
+        return readItem(context, site, owner, key, 'plain');
+      case 'native':
+        return owner.item?.(key, site) ?? refuse(site, `This subscript of ${owner.name} is not modelled.`);
+      case 'dict':
+        return entryOf(context, site, owner, key) ?? refuse(site, 'The dict is not known to have this key.');
+      case 'opaque':
+        return key.kind === 'table' ? rowwise(context, site, [owner, key], combine) : itemOfOpaque(owner, key);
+      case 'library':
+        return tablesIn([key]).length === 0
+          ? opaque(combine([SETTING.signal, signalOf(key)]))
+          : refuse(site, `A subscript of ${owner.path} is not modelled.`);
+      default:
+        return itemOfSequence(context, site, owner, key);
+    }
+  });
+}
+
+function itemOfSequence(context: Context, site: Site, owner: Value, key: Value): Value {
+  const text = textOf(owner);
+  const items =
+    text?.split('').map(constant) ??
+    (owner.kind === 'instance' || owner.kind === 'class' ? recordItems(owner) : itemsOf(owner));
+  if (items === undefined)
+    return owner.kind === 'list'
+      ? anyOf(context, site, [anyItem(context, site, owner)], key)
+      : refuse(site, 'This subscript is not modelled.');
+  if (key.kind !== 'slice') {
+    const position = numberOf(key);
+    return position === undefined
+      ? anyOf(context, site, items, key)
+      : (items.at(position) ?? refuse(site, 'The list is not known to have this item.'));
+  }
+  const part = sliceOf(items, key);
+  if (part === undefined) return anyItem(context, site, tuple([owner, key]));
+  return text === undefined ? sequenceLike(context, owner, part) : constant(part.map(textOf).join(''));
+}
+
+function itemOfOpaque(owner: Opaque, key: Value): Value {
+  const { meaning } = owner.signal;
+  const [name, position] = [textOf(key), numberOf(key)];
+  if (meaning?.kind === 'vector') {
+    const number = position === undefined ? undefined : meaning.numbers?.at(position);
+    if (number !== undefined) return constant(number);
+    const picked = key.kind === 'slice' && meaning.numbers ? sliceOf(meaning.numbers, key) : undefined;
+    if (picked) return vector(picked.length, (at) => picked[at] ?? NaN);
+    if (key.kind === 'slice' && !key.start && !key.stop && numberOf(key.step) === -1) return owner;
+  }
+  const field = owner.fields && (name === undefined ? undefined : readColumn(owner.fields, name));
+  const byPosition = position !== undefined && owner.stamp ? owner.fields?.at(position)?.signal : undefined;
+  const signal = field ?? byPosition;
+  return opaque(signal ?? combine([owner.signal, signalOf(tuple([key]))]));
+}
+
+/** Returns what the owner has become, if it is an opaque value, which has no cell of its own to change. */
+export function setItem(context: Context, site: Site, owner: Value, key: Value, value: Value): Value | undefined {
+  const chosen = [owner, key, ...(owner.kind === 'table' || owner.kind === 'native' ? [value] : [])].find(
+    ({ kind }) => kind === 'choice',
+  );
+  if (chosen) {
+    const pick = (given: Value, option: Value): Value => (given === chosen ? settled(option) : given);
+    overOptions(
+      context,
+      site,
+      chosen,
+      (option) => setItem(context, site, pick(owner, option), pick(key, option), pick(value, option)) ?? NONE,
+    );
+    return undefined;
+  }
+  try {
+    if (owner.kind === 'table') writeItem(context, site, owner, key, value, 'plain');
+    else if (owner.kind === 'native' && owner.setItem) owner.setItem(key, value, site);
+    else if (owner.kind === 'dict') setEntry(context, site, owner, key, value);
+    else if (owner.kind === 'list') {
+      const [items, position] = [itemsOf(owner), numberOf(key)];
+      if (position !== undefined && items?.at(position))
+        context.store.write(owner.cell, tuple(items.with(position, value)));
+      else blur(context, site, owner, [key, value]);
+    } else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [key, value]);
+  } catch (error) {
+    if (!(error instanceof NotUnderstood)) throw error;
+    spoilTables(context, error.obstacle, [owner], [key, value]);
+  }
+  return undefined;
+}
+
+export function changedOpaque(context: Context, site: Site, owner: Opaque, added: readonly Value[]): Value {
+  if (tablesIn(added).length === 0) return opaque(combine([owner.signal, signalOf(tuple(added))]));
+  return unknownResult(context, unknown(site.span, 'A table is stored in an object that is not modelled.'), [
+    owner,
+    ...added,
+  ]);
+}

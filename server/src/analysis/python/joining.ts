@@ -1,0 +1,258 @@
+// What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
+import type { Site } from '../call';
+import type { Context } from '../context';
+import { signalOf, tablesIn } from '../domain/dependence';
+import { unknown } from '../domain/obstacles';
+import { NO_REACH, union, type Reach } from '../domain/reach';
+import { columnsNamed, fullReach, mapSignals, wholeSignal, type Column, type Rows } from '../domain/rows';
+import { mapReach, oneOf, type Signal } from '../domain/signal';
+import type { Changes } from '../domain/store';
+import { eitherTimeline } from '../domain/timeline';
+import {
+  areEqual,
+  entries,
+  isNone,
+  isPlain,
+  opaque,
+  pairsOf,
+  tuple,
+  valueFor,
+  type Tuple,
+  type Opaque,
+  type Table,
+  type Value,
+} from '../domain/values';
+import { unknownResult } from '../models/unknown';
+
+export interface Condition {
+  readonly site: Site;
+  /** What the data has to do with it. */
+  readonly reach: Reach;
+  /** For a guard on whether a filter left any rows: the arm that is taken when it did. */
+  readonly whenEnoughRows?: boolean | undefined;
+}
+
+type Content = Value | Rows | undefined;
+
+/** More alternatives than this are no longer followed one by one. */
+const MAX_OPTIONS = 8;
+
+export function joinChanges(context: Context, condition: Condition, ifTrue: Changes, ifFalse: Changes): void {
+  for (const cell of new Set([...ifTrue.keys(), ...ifFalse.keys()])) {
+    const [a, b] = [ifTrue, ifFalse].map((changes) => (changes.has(cell) ? changes.get(cell) : cell.value) as Content);
+    context.store.write(
+      cell,
+      a?.kind === 'rows' && b?.kind === 'rows'
+        ? joinRows(context, condition, a, b)
+        : joinValues(context, condition, a as Value | undefined, b as Value | undefined),
+    );
+  }
+}
+
+export function joinValues(context: Context, condition: Condition, a: Value, b: Value | undefined): Value;
+export function joinValues(
+  context: Context,
+  condition: Condition,
+  a: Value | undefined,
+  b: Value | undefined,
+): Value | undefined;
+export function joinValues(
+  context: Context,
+  condition: Condition,
+  a: Value | undefined,
+  b: Value | undefined,
+): Value | undefined {
+  context.spend();
+  if (a === b) return a;
+  const [enough, few] = condition.whenEnoughRows ? [a, b] : [b, a];
+  if (
+    condition.whenEnoughRows !== undefined &&
+    enough?.kind === 'table' &&
+    enough.cell.value.timeline.mayBeEmpty &&
+    isNothing(few)
+  )
+    return enough;
+  if (a === undefined || b === undefined) return dependingOn(context, condition.reach, a ?? b);
+  if (isPlain(a) && isPlain(b) && areEqual(a, b)) return a;
+
+  if (a.kind === 'table' && b.kind === 'table')
+    return standingFor(context, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);
+  const [table, other] = a.kind === 'table' ? [a, b] : [b, a];
+  if (table.kind === 'table' && isScalar(other)) {
+    const signal = isNone(other) ? undefined : signalOf(other);
+    return standingFor(
+      context,
+      taint(
+        mapSignals(table.cell.value, (own) => (signal ? oneOf([own, signal]) : own)),
+        condition.reach,
+      ),
+      [table],
+    );
+  }
+  if (a.kind === 'tuple' && b.kind === 'tuple') return context.nested(() => joinTuples(context, condition, a, b));
+  const isOpen = a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH;
+  if (isScalar(a) && isScalar(b) && isOpen) return joinScalars(condition.reach, a, b);
+  if ((a.kind === 'opaque' && b.kind === 'tuple') || (a.kind === 'tuple' && b.kind === 'opaque'))
+    return summary(context, condition, [a, b]);
+
+  const options = [a, b].flatMap((value) => (value.kind === 'choice' ? value.options : [value]));
+  const distinct = options.filter(
+    (option, at) =>
+      options.findIndex((earlier) => earlier === option || (isPlain(option) && areEqual(earlier, option))) === at,
+  );
+  const reach = [a, b].reduce(
+    (sum, value) => (value.kind === 'choice' ? union(sum, value.condition) : sum),
+    condition.reach,
+  );
+  return distinct.length > MAX_OPTIONS
+    ? summary(context, condition, [a, b])
+    : { kind: 'choice', options: distinct, condition: reach };
+}
+
+function isScalar(value: Value): boolean {
+  return (
+    isPlain(value) ||
+    value.kind === 'opaque' ||
+    value.kind === 'count' ||
+    (value.kind === 'choice' && value.options.every(isPlain))
+  );
+}
+
+function isNothing(value: Value | undefined): boolean {
+  if (value?.kind !== 'table')
+    return value === undefined || isNone(value) || (value.kind === 'opaque' && value.signal.reach === NO_REACH);
+  const { key, mayBeEmpty, fixedLength } = value.cell.value.timeline;
+  return key === 'empty' || mayBeEmpty || fixedLength === 0;
+}
+
+function joinScalars(condition: Reach, a: Value, b: Value): Opaque {
+  const signal = joinSignals(condition, signalOf(a), signalOf(b));
+  const [first, second] = [a, b].map((value) => (value.kind === 'opaque' ? value.fields : undefined));
+  const fields = first && second && joinColumns(condition, first, second);
+  const mayBeNone = [a, b].some(
+    (value) =>
+      isNone(value) ||
+      (value.kind === 'opaque' && value.mayBeNone) ||
+      (value.kind === 'choice' && value.options.some(isNone)),
+  );
+  return { kind: 'opaque', signal, fields, mayBeNone };
+}
+
+function joinSignals(condition: Reach, a: Signal, b: Signal): Signal {
+  if (a === b) return a;
+  const either = oneOf([a, b]);
+  const isSameStamp = a.meaning?.kind === 'stamp' && JSON.stringify(a.meaning) === JSON.stringify(b.meaning);
+  return { ...either, reach: union(either.reach, condition), meaning: isSameStamp ? a.meaning : undefined };
+}
+
+function joinColumns(condition: Reach, a: readonly Column[], b: readonly Column[]): Column[] {
+  const joined = a.map(({ name, signal }) => {
+    const others = columnsNamed(b, name);
+    return {
+      name,
+      signal:
+        others.length > 0
+          ? joinSignals(condition, signal, wholeSignal({ columns: others }))
+          : taintSignal(signal, condition),
+    };
+  });
+  const added = b.filter(({ name }) => !a.some((column) => column.name === name));
+  return [...joined, ...added.map(({ name, signal }) => ({ name, signal: taintSignal(signal, condition) }))];
+}
+
+function joinRows(context: Context, { reach, site }: Condition, a: Rows, b: Rows): Rows {
+  if (a === b) return a;
+  const [filled, empty] = a.timeline.key === 'empty' ? [b, a] : [a, b];
+  if (empty.timeline.key === 'empty' || empty.timeline.fixedLength === 0) return taint(filled, reach);
+  if (a.timeline === b.timeline && a.labels === b.labels)
+    return { ...a, columns: joinColumns(reach, a.columns, b.columns) };
+
+  const [first = a, second = b] = [a, b].map((rows) =>
+    mapSignals(rows, (signal) => ({ ...signal, reach: fullReach(rows.timeline, signal) })),
+  );
+  const either = eitherTimeline(a.timeline, b.timeline, context.store.tick());
+  const isMixed =
+    a.timeline.zone?.name !== b.timeline.zone?.name &&
+    [a, b].some(({ timeline }) => timeline.zone && timeline.zone.name !== 'UTC');
+  const decided = a.timeline.key === b.timeline.key ? either.existence : union(either.existence, reach);
+  const existence = isMixed
+    ? context.obstruct(
+        decided,
+        unknown(site.span, 'The time zone of the rows depends on a condition that cannot be decided.'),
+      )
+    : decided;
+  const labelled = a.form === 'array' ? b : a;
+  return {
+    ...labelled,
+    labels: a.labels === b.labels || a.form === 'array' || b.form === 'array' ? labelled.labels : 'other',
+    timeline: { ...either, existence },
+    columns: joinColumns(reach, first.columns, second.columns),
+  };
+}
+
+function joinTuples(context: Context, condition: Condition, a: Tuple, b: Tuple): Value {
+  if (a.isEntries && b.isEntries) {
+    const [first, second] = [pairsOf(a), pairsOf(b)];
+    const keys = [...first, ...second.filter(([key]) => valueFor(first, key) === undefined)].map(([key]) => key);
+    context.spend((keys.length ** 2) >> 4);
+    return entries(
+      keys.map((key) => [key, joinValues(context, condition, valueFor(first, key), valueFor(second, key)) ?? key]),
+    );
+  }
+  if (a.items.length !== b.items.length) return summary(context, condition, [...a.items, ...b.items]);
+  return tuple(a.items.map((item, at) => joinValues(context, condition, item, b.items[at])));
+}
+
+/** A collection whose items are no longer known one by one. */
+export function summary(context: Context, { site, reach }: Condition, values: readonly Value[]): Value {
+  const { reach: held, gaps } = signalOf(tuple(values));
+  const merged = opaque({ reach: union(held, reach), gaps });
+  const isOnlyData =
+    tablesIn(values).length === 0 && !values.some((value) => value.kind === 'function' || value.kind === 'instance');
+  return isOnlyData
+    ? merged
+    : unknownResult(
+        context,
+        unknown(site.span, 'What this collection holds depends on a condition that cannot be decided.'),
+        [merged, ...values],
+      );
+}
+
+function taintSignal(signal: Signal, reach: Reach): Signal {
+  return reach === NO_REACH
+    ? signal
+    : {
+        ...signal,
+        ...mapReach(signal, (own) => union(own, reach)),
+        meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
+      };
+}
+
+function taint(rows: Rows, reach: Reach): Rows {
+  return mapSignals(rows, (signal) => taintSignal(signal, reach));
+}
+
+export function dependingOn(context: Context, reach: Reach, value: Value): Value;
+export function dependingOn(context: Context, reach: Reach, value: Value | undefined): Value | undefined;
+export function dependingOn(context: Context, reach: Reach, value: Value | undefined): Value | undefined {
+  if (reach === NO_REACH || value === undefined) return value;
+  if (value.kind === 'table') return standingFor(context, taint(value.cell.value, reach), [value]);
+  if (value.kind === 'opaque')
+    return {
+      ...value,
+      signal: taintSignal(value.signal, reach),
+      fields: value.fields?.map(({ name, signal }) => ({ name, signal: taintSignal(signal, reach) })),
+    };
+  if (value.kind === 'choice') return { ...value, condition: union(value.condition, reach) };
+  return { kind: 'choice', options: [value], condition: reach };
+}
+
+/** It may be the very object that either of these is, so an edit to it counts for them. */
+function standingFor(context: Context, rows: Rows, originals: readonly Table[]): Table {
+  const table = context.table(rows);
+  for (const original of originals) {
+    table.sharers.push({ table: original, column: undefined });
+    original.sharers.push({ table, column: undefined });
+  }
+  return table;
+}

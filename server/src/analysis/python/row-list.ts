@@ -1,0 +1,237 @@
+// A list or dict that a loop over rows adds to, which makes it a column.
+import type { Site } from '../call';
+import type { Context } from '../context';
+import { signalOf, tablesIn } from '../domain/dependence';
+import { unknown } from '../domain/obstacles';
+import { union } from '../domain/reach';
+import { mapSignals, type Column, type Rows } from '../domain/rows';
+import { combine, gapless, type Signal } from '../domain/signal';
+import type { Cell } from '../domain/store';
+import {
+  constant,
+  entriesOf,
+  itemsOf,
+  method,
+  NONE,
+  numberOf,
+  opaque,
+  tuple,
+  type Dict,
+  type List,
+  type Native,
+  type Value,
+} from '../domain/values';
+import { columnName } from '../models/columns';
+import { accumulatedRows } from '../models/cumulative';
+import { stampedAs } from '../models/restamping';
+import { filtered } from '../models/selection';
+import { trimmed } from '../models/trimming';
+import { refuse, unknownResult } from '../models/unknown';
+import { overRows } from '../models/windows';
+import type { Carry } from './carried-state';
+import type { RowLoop } from './row-loop';
+
+export class RowList {
+  /** How many items this row has added, and has taken off the front. */
+  private readonly added: Cell<Value>;
+  private readonly dropped: Cell<Value>;
+  private readonly newest: Cell<Value | undefined>;
+  private readonly key: Cell<Value | undefined>;
+  private readonly initialLength: number;
+  /** How many items are left over from earlier rows, for a list that drops its oldest. */
+  private kept: number | undefined;
+  private lastGuard: number | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly site: Site,
+    private readonly loop: RowLoop,
+    readonly list: List | Dict,
+    readonly carry: Carry,
+  ) {
+    const { store } = context;
+    this.added = store.cell<Value>(constant(0), 0);
+    this.dropped = store.cell<Value>(constant(0), 0);
+    this.newest = store.cell<Value | undefined>(undefined, 0);
+    this.key = store.cell<Value | undefined>(undefined, 0);
+    this.initialLength = itemsOf(list.cell.value)?.length ?? 0;
+  }
+
+  get cells(): Cell<unknown>[] {
+    return [this.added, this.dropped, this.newest, this.key, this.list.cell];
+  }
+
+  add(value: Value, key?: Value): void {
+    const { store } = this.context;
+    const count = numberOf(this.added.value);
+    store.write(this.added, count === undefined ? this.added.value : constant(count + 1));
+    store.write(this.newest, this.asRecord(value));
+    if (key) store.write(this.key, key);
+  }
+
+  /** What this row added, and whether it added exactly one item. */
+  left(): { signal: Signal; isSteady: boolean } {
+    const signal = signalOf(this.newest.value ?? NONE);
+    const isSteady = numberOf(this.added.value) === 1;
+    return { signal: isSteady ? signal : combine([signal, signalOf(this.added.value)]), isSteady };
+  }
+
+  /** The list as the loop's body sees it. */
+  view(): Native {
+    const whole = (): Value => opaque(this.latest(this.size()));
+    const drop = (position: number | undefined): Value => {
+      const [added, dropped] = [numberOf(this.added.value), numberOf(this.dropped.value)];
+      if (position !== 0 || added === undefined || dropped === undefined)
+        return refuse(this.site, 'Taking items out of this list is not modelled.');
+      if (this.kept === undefined)
+        this.loop.learn(
+          () =>
+            (this.kept =
+              (this.lastGuard ?? refuse(this.site, 'The length of this list cannot be worked out.')) - added),
+        );
+      const oldest = whole();
+      this.context.store.write(this.dropped, constant(dropped + 1));
+      return oldest;
+    };
+    const members: Readonly<Record<string, Native['call']>> = {
+      append: (call) => {
+        this.add(call.given(0) ?? NONE);
+        return NONE;
+      },
+      pop: (call) => drop(call.integer(0, 'index')),
+      popleft: () => drop(0),
+    };
+    return {
+      kind: 'native',
+      name: 'list',
+      get source() {
+        return whole();
+      },
+      attribute: (name) => {
+        const member = Object.hasOwn(members, name) ? members[name] : undefined;
+        if (name === 'maxlen' && this.list.kind === 'list') return constant(this.list.maxLength ?? null);
+        if (member === undefined) this.context.store.write(this.added, opaque(signalOf(whole())));
+        return member && method(name, undefined, member);
+      },
+      length: () => this.length(),
+      item: (key) => this.item(key) ?? whole(),
+      setItem: (key, value) => {
+        if (this.list.kind === 'list') this.context.store.write(this.added, opaque(signalOf(value)));
+        this.add(value, this.list.kind === 'dict' ? key : undefined);
+      },
+    };
+  }
+
+  /** What the list holds once the loop is over. */
+  finish(): Value {
+    const { context, site, loop } = this;
+    const newest = this.newest.value ?? NONE;
+    const signal = signalOf(newest);
+    const fields = newest.kind === 'opaque' ? newest.fields : undefined;
+    const all: Rows = {
+      kind: 'rows',
+      form: 'array',
+      labels: 'other',
+      isList: true,
+      isTwoDimensional: fields !== undefined,
+      timeline: loop.timeline,
+      columns: fields ?? [{ name: {}, signal }],
+    };
+    const rows = mapSignals(all, (own) => ({
+      ...own,
+      linear: undefined,
+      reach: union(own.reach, loop.edge()),
+      meaning: own.meaning?.kind === 'uniform' ? undefined : own.meaning,
+    }));
+    const count = numberOf(this.added.value);
+    const step = { span: site.span, label: 'The loop', effect: 'leaves out rows at the edge of what the run reads' };
+    const isByKey = this.key.value !== undefined;
+    const made =
+      count === 1
+        ? trimmed(context, rows, loop.bounds.front - (isByKey ? 0 : this.initialLength), loop.bounds.back, step)
+        : filtered(context, rows, gapless(union(signalOf(this.added.value).reach, loop.edge())), context.store.tick());
+    const result = this.key.value
+      ? stampedAs({ context, site }, { ...made, form: fields ? 'frame' : 'series' }, signalOf(this.key.value).meaning)
+      : made;
+    if (result && (count ?? 1) === 1 && this.size() === Infinity && !(isByKey && fields)) return context.table(result);
+    return unknownResult(
+      context,
+      unknown(site.span, 'This loop does not add one item for each row, so what it builds is not modelled.'),
+      [context.table(rows)],
+    );
+  }
+
+  private asRecord(value: Value): Value {
+    if (tablesIn([value]).length > 0) {
+      return opaque(
+        signalOf(
+          tuple([
+            unknownResult(
+              this.context,
+              unknown(this.site.span, 'This loop adds a table for each row, which is not modelled.'),
+              [value],
+            ),
+          ]),
+        ),
+      );
+    }
+    const named = entriesOf(value)?.map(([key, item]): Column => ({
+      name: columnName(key) ?? {},
+      signal: signalOf(item),
+    }));
+    const fields = named ?? itemsOf(value)?.map((item, name): Column => ({ name, signal: signalOf(item) }));
+    if (fields) return { ...opaque(signalOf(tuple([value]))), fields };
+    return value.kind === 'opaque' ? value : opaque(signalOf(value));
+  }
+
+  private size(): number {
+    const maxLength = this.list.kind === 'list' ? this.list.maxLength : undefined;
+    return (
+      maxLength ?? (this.kept ?? Infinity) + (numberOf(this.added.value) ?? 1) - (numberOf(this.dropped.value) ?? 0)
+    );
+  }
+
+  private length(): Value {
+    const added = numberOf(this.added.value);
+    const size = this.size();
+    if (added === undefined || this.carry.isUnsteady) return opaque(this.latest(size));
+    if (size < Infinity) {
+      this.loop.guard('front', size - added);
+      return constant(size);
+    }
+    const offset = this.initialLength - this.loop.bounds.front + added;
+    const onGuard = (end: 'front' | 'back', rows: number): void => {
+      this.lastGuard = rows + offset;
+      this.loop.guard(end, rows);
+    };
+    return { ...this.loop.position, offset, onGuard };
+  }
+
+  private item(key: Value): Value | undefined {
+    const added = numberOf(this.added.value);
+    if (key.kind === 'slice') {
+      const from = numberOf(key.start);
+      return from !== undefined && from < 0 ? opaque(this.latest(-from)) : undefined;
+    }
+    const position = numberOf(key);
+    const fromEnd =
+      key.kind === 'count' && key.of === 'position'
+        ? key.offset + this.loop.bounds.front - this.initialLength - (added ?? 0)
+        : position;
+    if (added === undefined || fromEnd === undefined || fromEnd >= 0) return undefined;
+    return added > 0 && fromEnd === -1 ? this.newest.value : opaque(this.carry.read(-fromEnd - added));
+  }
+
+  /** The last so many items together. */
+  private latest(count: number): Signal {
+    const { context, loop, site } = this;
+    const earlier = combine([this.carry.read(1)]);
+    const older = count - 1 - (numberOf(this.added.value) ?? 0);
+    const step = { span: site.span, label: 'The list', effect: `holds the last ${count} rows` };
+    const past =
+      count === Infinity
+        ? accumulatedRows(context, step, loop.timeline, earlier)
+        : overRows(context, loop.timeline, earlier, -Math.max(0, older), 0, step);
+    return combine([past, signalOf(this.newest.value ?? constant(0)), signalOf(this.added.value)]);
+  }
+}

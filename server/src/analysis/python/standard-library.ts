@@ -1,0 +1,138 @@
+import { KEYWORD, type Call } from '../call';
+import { constant, itemsOf, method, NONE, textOf, tuple, type Value } from '../domain/values';
+import type { Operator } from '../fold';
+import { byName, type FunctionModel } from '../models/family';
+import { instanceOf, recordClass } from './classes';
+import { mergedDict } from './collections';
+import { knownItems } from './loops';
+import { applyOperator } from './operators';
+
+/** A decorator that leaves the function as it is, written with or without arguments. */
+const transparent: FunctionModel = (call) => {
+  const { args } = call.rest();
+  const [first] = args;
+  return first?.kind === 'function' && call.name !== 'wraps'
+    ? first
+    : method(call.name, undefined, (next) => next.required(0));
+};
+
+const dataclass: FunctionModel = (call) => {
+  const [first] = call.rest().args;
+  return first ?? method(call.name, undefined, (next) => next.required(0));
+};
+
+function knownList(call: Call, value: Value | undefined): readonly Value[] {
+  return (value && knownItems(value)) ?? call.unreadable('items');
+}
+
+const OPERATORS: Readonly<Record<string, Operator>> = {
+  add: '+',
+  sub: '-',
+  mul: '*',
+  truediv: '/',
+  and_: '&',
+  or_: '|',
+  lt: '<',
+  le: '<=',
+  gt: '>',
+  ge: '>=',
+  eq: '==',
+  ne: '!=',
+};
+
+export const STANDARD_LIBRARY = byName<FunctionModel>({
+  'functools: wraps lru_cache cache': transparent,
+  'numba: jit njit': transparent,
+  'abc: abstractmethod': transparent,
+  'typing: final overload': transparent,
+  'typing: cast': (call) => call.rest().args[1] ?? NONE,
+  'functools: partial': (origin) => {
+    const {
+      args: [action = NONE, ...first],
+      keywords,
+    } = origin.rest();
+    return method('partial', tuple([action, ...first, ...keywords.values()]), (call) => {
+      const more = call.rest();
+      return call.context.interpreter.call(
+        action,
+        [...first, ...more.args],
+        { span: call.site.span },
+        new Map([...keywords, ...more.keywords]),
+      );
+    });
+  },
+  'functools: reduce': (call) => {
+    const [action = NONE, values, initial] = call.rest().args;
+    const [first = NONE, ...others] = [...(initial ? [initial] : []), ...knownList(call, values)];
+    return others.reduce(
+      (total, item) => call.context.interpreter.call(action, [total, item], { span: call.site.span }),
+      first,
+    );
+  },
+  [`operator: ${Object.keys(OPERATORS).join(' ')}`]: (call) =>
+    applyOperator(call.context, call.site, OPERATORS[call.name] ?? '+', call.required(0), call.required(1, 'second')),
+  'dataclasses: dataclass': dataclass,
+  'dataclasses: field': (call) => {
+    const [fallback, factory] = [call.given(KEYWORD, 'default'), call.value(KEYWORD, 'default_factory')];
+    call.rest();
+    return (
+      fallback ??
+      method('field', undefined, (next) => (factory ? next.context.interpreter.call(factory, [], next.site) : NONE))
+    );
+  },
+  'dataclasses: replace asdict': (call) => {
+    const {
+      args: [original],
+      keywords,
+    } = call.rest();
+    if (original?.kind !== 'instance') return call.unreadable('object');
+    const values = new Map([
+      ...original.members.names().map((name) => [name, original.members.own(name) ?? NONE] as const),
+      ...keywords,
+    ]);
+    return call.name === 'asdict'
+      ? call.context.dict([...values].map(([name, value]) => [constant(name), value]))
+      : instanceOf(call.context, original.of, Object.fromEntries(values));
+  },
+  'types: SimpleNamespace': (call) =>
+    instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
+  'types: MappingProxyType': (call) => call.required(0),
+  'collections: namedtuple': (call) => {
+    const fields = call.required(1, 'field_names');
+    const names =
+      textOf(fields)?.match(/\w+/g) ??
+      knownList(call, fields).map((field) => textOf(field) ?? call.unreadable('fields'));
+    const made = recordClass(call.context, call.text(0, 'typename') ?? '', [...names]);
+    const defaults = itemsOf(call.value(KEYWORD, 'defaults')) ?? [];
+    for (const [at, value] of defaults.entries()) made.members.bind(names.at(at - defaults.length) ?? '', value);
+    return made;
+  },
+  'collections: OrderedDict': (call) => {
+    const { args, keywords } = call.rest();
+    return mergedDict(
+      call.context,
+      [...args, call.context.dict([...keywords].map(([name, value]) => [constant(name), value]))],
+      call.site,
+    );
+  },
+  'collections: deque': (call) => {
+    const given = call.value(0, 'iterable');
+    return { ...call.context.list(given ? knownList(call, given) : []), maxLength: call.integer(1, 'maxlen') };
+  },
+  'itertools: chain': (call) => call.context.list(call.rest().args.flatMap((value) => knownList(call, value))),
+  'itertools: product': (call) => {
+    const lists = call.args.map((_, at) => knownList(call, call.given(at)));
+    call.context.allow(lists.reduce((size, items) => size * items.length, 1));
+    return tuple(
+      lists
+        .reduce<Value[][]>((rows, items) => rows.flatMap((row) => items.map((item) => [...row, item])), [[]])
+        .map(tuple),
+    );
+  },
+  'itertools: combinations': (call) => {
+    const items = knownList(call, call.given(0));
+    if (call.integer(1, 'r') !== 2) call.refuse('combinations() is modelled only in pairs.');
+    call.context.allow((items.length ** 2) >> 1);
+    return tuple(items.flatMap((first, at) => items.slice(at + 1).map((second) => tuple([first, second]))));
+  },
+});
