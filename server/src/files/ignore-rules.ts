@@ -30,25 +30,45 @@ export class IgnoreRules {
     return rules;
   }
 
-  /** Adds the folder's own. A repository starts afresh. */
+  /** Enters a folder that is not ignored, and adds its own files. A repository starts afresh. */
   within(folder: string, has: (name: string) => boolean): IgnoreRules {
     const userConfig = process.env['XDG_CONFIG_HOME'] || join(homedir(), '.config');
     const paths = has('.git') ? [join(userConfig, 'git', 'ignore'), join(folder, '.git', 'info', 'exclude')] : [];
     if (has('.gitignore')) paths.push(join(folder, '.gitignore'));
-    if (paths.length === 0) return this;
 
-    const patterns = ignore({ ignorecase: false, allowRelativePaths: true }).add(paths.map(readPatterns).join('\n'));
-    return new IgnoreRules([...(has('.git') ? [] : this.files), { base: join(folder, sep), patterns }]);
+    const inherited = has('.git') ? [] : this.files.map((file) => admitting(file, folder));
+    if (paths.length === 0) return new IgnoreRules(inherited);
+    const patterns = noPatterns().add(paths.map(readPatterns).join('\n'));
+    return new IgnoreRules([...inherited, { base: join(folder, sep), patterns }]);
   }
 
   ignores(folder: string, name: string, isFolder: boolean): boolean {
-    for (const { base, patterns } of this.files.toReversed()) {
-      const path = join(folder, name).slice(base.length).replaceAll(sep, '/');
-      const { ignored, unignored } = patterns.test(isFolder ? `${path}/` : path);
+    for (const file of this.files.toReversed()) {
+      const { ignored, unignored } = file.patterns.test(pathFrom(file, join(folder, name)) + (isFolder ? '/' : ''));
       if (ignored || unignored) return ignored;
     }
     return false;
   }
+}
+
+/** Where a nearer file has let a folder back in, this one must no longer ignore all that is in it. */
+function admitting(file: IgnoreFile, folder: string): IgnoreFile {
+  const path = `${pathFrom(file, folder)}/`;
+  if (!file.patterns.ignores(path)) return file;
+  return {
+    ...file,
+    patterns: noPatterns()
+      .add(file.patterns)
+      .add(`!/${path.replaceAll(/[\\*?[]/g, '\\$&')}`),
+  };
+}
+
+function pathFrom({ base }: IgnoreFile, path: string): string {
+  return path.slice(base.length).replaceAll(sep, '/');
+}
+
+function noPatterns(): Ignore {
+  return ignore({ ignorecase: false, allowRelativePaths: true });
 }
 
 /** As for git, a file that cannot be read ignores nothing. */

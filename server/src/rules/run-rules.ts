@@ -1,4 +1,4 @@
-import type { NamedRule } from '../task/directives';
+import { silencerOf } from '../task/directives';
 import type { Span } from '../text/span';
 import { RULES } from './all-rules';
 import type { Finding, Fix, Report, Rule, Task } from './rule';
@@ -14,7 +14,7 @@ export function runRules(task: Task): Finding[] {
   const usedSuppressions = new Set<Span>();
   for (const rule of RULES) {
     const reports = rule.check(task, { usedSuppressions, ruleNames: RULE_NAMES }).filter((report) => {
-      const suppression = rule.cannotBeSuppressed ? undefined : suppressionOf(task, rule, report);
+      const suppression = rule.cannotBeSuppressed ? undefined : silencerOf(task.directives, rule.name, report.span);
       if (suppression !== undefined) usedSuppressions.add(suppression);
       return suppression === undefined;
     });
@@ -26,14 +26,6 @@ export function runRules(task: Task): Finding[] {
   return findings.sort(
     (a, b) => a.span.start - b.span.start || SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
   );
-}
-
-function suppressionOf({ directives }: Task, rule: Rule, { span }: Report): NamedRule | undefined {
-  for (const { scope, rules } of directives.suppressions) {
-    const named = scope.start <= span.start && span.start < scope.end && rules.find(({ name }) => name === rule.name);
-    if (named) return named;
-  }
-  return undefined;
 }
 
 function fixesOf(task: Task, rule: Rule, { offsets, fixes, span }: Report): Fix[] {

@@ -72,9 +72,31 @@ export function readDirectives(script: ParsedScript, block: Block | undefined): 
   return { suppressions, declarations, problems };
 }
 
+/** The parser sees only a placeholder for a statement that does not parse. */
+export function statementAt(script: ParsedScript, offset: number): Span | undefined {
+  const statement = statementOf(script, offset);
+  return script.errors.find((error) => error.statement.start === statement?.start)?.statement ?? statement;
+}
+
+/** A finding on a declaration belongs to the statement that it speaks of. */
+export function subjectOf({ declarations }: Directives, span: Span): Span {
+  return declarations.find((it) => it.span.start === span.start)?.statement ?? span;
+}
+
+/** The name in an `ignore[…]` that silences `rule` there. */
+export function silencerOf(directives: Directives, rule: string, span: Span): NamedRule | undefined {
+  if (directives.suppressions.length === 0) return undefined;
+  const { start } = subjectOf(directives, span);
+  for (const { scope, rules } of directives.suppressions) {
+    const named = scope.start <= start && start < scope.end && rules.find(({ name }) => name === rule);
+    if (named) return named;
+  }
+  return undefined;
+}
+
 /** A statement; or in the settings block, the directive's line, or the next one if it has the line to itself. */
 function scopeOf(script: ParsedScript, block: Block | undefined, comment: Comment, directive: Span): Span {
-  if (block === undefined || !contains(block.span, comment)) return statementOf(script, comment.start) ?? comment;
+  if (block === undefined || !contains(block.span, comment)) return statementAt(script, comment.start) ?? comment;
   const standsAlone = /^[# \t]*$/.test(script.text.slice(comment.start, directive.start));
   return standsAlone ? lineAt(script.text, startOfNextLine(script.text, comment)) : comment;
 }

@@ -1,9 +1,9 @@
 import type { SideName } from '../analysis/result';
-import { type ParsedScript, statementOf } from '../syntax/parse';
+import type { ParsedScript } from '../syntax/parse';
 import { lineAt, lineEndOf, startOfNextLine } from '../text/lines';
 import type { Span, TextEdit } from '../text/span';
 import { formatDuration } from '../time/duration';
-import { BLANK, type Directives } from './directives';
+import { BLANK, type Directives, statementAt } from './directives';
 
 export interface DirectedScript {
   readonly script: ParsedScript;
@@ -19,7 +19,7 @@ export function declarationEdit(
   sides: DeclaredSides,
   reason?: string,
 ): TextEdit | undefined {
-  const statement = statementOf(script, span.start);
+  const statement = statementAt(script, span.start);
   if (statement === undefined) return undefined;
   const existing = directives.declarations.find((it) => it.statement.start === statement.start);
   const words = (['history', 'future'] as const).flatMap((side) => {
@@ -37,8 +37,8 @@ export function suppressionEdit(
   rules: readonly string[],
   reason?: string,
 ): TextEdit | undefined {
-  const statement = statementOf(script, span.start);
-  if (statement === undefined || span.start < statement.start) return undefined;
+  const statement = statementAt(script, span.start);
+  if (statement === undefined || span.start < statement.start || span.start >= statement.end) return undefined;
   return lineAbove(script.text, statement, suppressionOf(rules, reason));
 }
 

@@ -1,4 +1,5 @@
 // What every format may have to say to a person.
+import { isatty } from 'node:tty';
 import { OFFSET_FIELDS } from '../../rules/shared/offset-changes';
 import { SCHEMA } from '../../task/schema';
 import { formatDuration } from '../../time/duration';
@@ -9,10 +10,10 @@ export function printable(text: string): string {
   return text.replaceAll(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
 }
 
-export function hasColour(stream: NodeJS.WriteStream): boolean {
+export function hasColour(stream: { readonly fd: number }): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
-  return FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb';
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : isatty(stream.fd) && TERM !== 'dumb';
 }
 
 export function counted(count: number, noun: string): string {

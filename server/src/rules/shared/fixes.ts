@@ -1,4 +1,5 @@
 import type { Rewrite, Term } from '../../analysis/result';
+import { silencerOf, subjectOf } from '../../task/directives';
 import { editSettings, editValues, type SettingsChange } from '../../task/edit-block';
 import { suppressionEdit, suppressionOf } from '../../task/edit-directives';
 import { readSettings } from '../../task/read-settings';
@@ -47,10 +48,7 @@ export function liveDisplayFix(task: Task, places: readonly (readonly [rule: str
   const reason = 'live display: a fresh value matters more than a final one';
   const byStatement = new Map<number | undefined, { span: Span; rules: Set<string> }>();
   for (const [rule, span] of places) {
-    const isSilent = task.directives.suppressions.some(
-      ({ scope, rules }) => contains(scope, span) && rules.some(({ name }) => name === rule),
-    );
-    if (isSilent) continue;
+    if (silencerOf(task.directives, rule, span)) continue;
     const at = silence(task, span, [rule])?.start;
     byStatement.set(at, { span, rules: new Set([...(byStatement.get(at)?.rules ?? []), rule]) });
   }
@@ -59,8 +57,15 @@ export function liveDisplayFix(task: Task, places: readonly (readonly [rule: str
   return edits.length > 0 ? { kind: 'suppression', title, edits } : undefined;
 }
 
-function silence({ text, script, block }: Task, span: Span, rules: string[], reason?: string): TextEdit | undefined {
-  if (block === undefined || !contains(block.span, span)) return suppressionEdit(script, span, rules, reason);
+function silence(
+  { text, script, block, directives }: Task,
+  span: Span,
+  rules: string[],
+  reason?: string,
+): TextEdit | undefined {
+  if (block === undefined || !contains(block.span, span)) {
+    return suppressionEdit(script, subjectOf(directives, span), rules, reason);
+  }
   const { end } = lineAt(text, span.start);
   const canTakeComment = contains(block.content, span) && span.end <= end;
   return canTakeComment ? { start: end, end, text: `  ${suppressionOf(rules, reason)}` } : undefined;
