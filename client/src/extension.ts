@@ -1,4 +1,4 @@
-import { commands, type ExtensionContext, Uri, window, workspace } from 'vscode';
+import { commands, type ExtensionContext, Uri, ViewColumn, window, workspace } from 'vscode';
 import { copyOffsets } from './copy-offsets';
 import { registerPreview } from './preview/register';
 import { Server } from './server';
@@ -32,7 +32,9 @@ export async function activate(context: ExtensionContext): Promise<void> {
 async function openExample({ extensionUri }: ExtensionContext): Promise<void> {
   const bytes = await workspace.fs.readFile(Uri.joinPath(extensionUri, 'client', 'walkthrough', 'example.py'));
   const document = await workspace.openTextDocument({ language: 'python', content: new TextDecoder().decode(bytes) });
-  await window.showTextDocument(document);
+  // Beside the walkthrough, so that its next steps have the script in sight.
+  const coversPage = window.activeTextEditor === undefined && window.tabGroups.activeTabGroup.activeTab !== undefined;
+  await window.showTextDocument(document, coversPage ? ViewColumn.Beside : ViewColumn.Active);
 }
 
 async function openRulePage({ extensionUri }: ExtensionContext, rule: string): Promise<void> {

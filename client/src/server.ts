@@ -10,7 +10,9 @@ import {
   workspace,
 } from 'vscode';
 import {
+  CloseAction,
   CodeLensRequest,
+  ErrorAction,
   InlayHintRequest,
   LanguageClient,
   RevealOutputChannelOn,
@@ -27,12 +29,17 @@ import {
 /** Not the old sides of a diff, nor notebook cells: neither is a script that Stream will run. */
 export const SCRIPTS = ['file', 'untitled', 'vscode-vfs'].map((scheme) => ({ language: 'python', scheme }));
 
-/** The language server's process. The language client starts it again when it dies, unless it keeps dying. */
+/** A server that dies this often is left stopped. */
+const MAX_DEATHS = 5;
+const DEATHS_COUNT_FOR = 3 * 60_000;
+
+/** The language server's process. It is started again when it dies, unless it keeps dying. */
 export class Server implements Disposable {
   private readonly changes = new EventEmitter<void>();
   private readonly subscriptions: Disposable;
   private client: LanguageClient | undefined;
   private starting = Promise.resolve();
+  private deaths: number[] = [];
 
   /** It has started or stopped, or a folder's defaults have changed: earlier answers are out of date. */
   readonly onDidChange: Event<void> = this.changes.event;
@@ -54,15 +61,10 @@ export class Server implements Disposable {
     return this.client.state === State.Running ? 'running' : 'stopped';
   }
 
-  /** Also the first start. A new client has no crashes counted against it, whatever state the old one was in. */
+  /** Also the first start. */
   restart(): Promise<void> {
-    this.starting = this.starting.then(async () => {
-      await this.stop();
-      this.client = this.createClient();
-      // The client shows and logs its own failure.
-      await this.client.start().catch(() => {});
-    });
-    return this.starting;
+    this.deaths = [];
+    return this.replaceClient();
   }
 
   /** Rejects while the server is stopped. */
@@ -78,6 +80,25 @@ export class Server implements Disposable {
   dispose(): void {
     this.subscriptions.dispose();
     void this.stop();
+  }
+
+  /** A new client each time, whatever state the old one was left in. */
+  private replaceClient(): Promise<void> {
+    this.starting = this.starting.then(async () => {
+      await this.stop();
+      this.client = this.createClient();
+      // The client shows and logs its own failure.
+      await this.client.start().catch(() => {});
+    });
+    return this.starting;
+  }
+
+  private recover(): void {
+    this.deaths = [...this.deaths, Date.now()].filter((time) => Date.now() - time < DEATHS_COUNT_FOR);
+    if (this.deaths.length < MAX_DEATHS) return void this.replaceClient();
+    void window
+      .showErrorMessage('The windowlint server keeps stopping, so no script is being checked.', 'Restart', 'Show Log')
+      .then((answer) => (answer === 'Restart' ? this.restart() : answer && this.log.show()));
   }
 
   private async started(): Promise<LanguageClient> {
@@ -108,6 +129,14 @@ export class Server implements Disposable {
         initializationOptions: { hasCommands: true } satisfies InitializationOptions,
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
+        // The library's own handler gives up for good if a message is on its way when the server dies.
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => {
+            if (client === this.client) setImmediate(() => this.recover());
+            return { action: CloseAction.DoNotRestart, message: 'The server has died.', handled: true };
+          },
+        },
         middleware: {
           provideCodeLenses: (document, token, next) => (isOn('codeLens', document) ? next(document, token) : []),
           provideInlayHints: (document, range, token, next) =>

@@ -50,8 +50,7 @@ export function taskItem(task: TaskSummary): TreeItem {
     description: lineOf(task),
     // A plain string, because the message may quote the script.
     tooltip: task.cause?.message ?? lineOf(task),
-    iconPath: ThemeIcon.File,
-    resourceUri: uri,
+    iconPath: new ThemeIcon('file-code'),
     contextValue: 'task',
     command: { title: 'Open', command: 'vscode.open', arguments: [uri, { selection }] },
   };

@@ -34,12 +34,13 @@ beforeAll(async () => {
     open: FLOW,
     vsix: packVsix(folder),
     untrusted: true,
-    viewport: { width: 1100, height: 680 },
-    scale: 1.5,
+    viewport: { width: 1000, height: 540 },
+    scale: 1.4,
     settings: {
       'breadcrumbs.enabled': false,
       'editor.codeActionsOnSave': { 'source.fixAll': 'explicit', quickfix: 'explicit' },
       'editor.hover.above': false,
+      'editor.occurrencesHighlight': 'off',
       'editor.stickyScroll.enabled': false,
       'security.workspace.trust.banner': 'never',
     },
@@ -82,12 +83,16 @@ async function openQuickFixes(file: string): Promise<void> {
 test('in Restricted Mode, a wrong offset has a squiggle, and its hover explains it', async () => {
   await find('.statusbar-item', 'Restricted Mode').waitFor();
   await pointAtSquiggle(FLOW);
-  const hover = find('.monaco-hover', 'Time Alignment');
+  const hover = find('.monaco-hover', 'Enter in Stream');
   expect(await textOf(hover)).toContain('Output hold-back of 1h needed');
   expect(await textOf(hover)).toContain('09:00–10:00 is stamped 09:00');
   expect(await textOf(hover)).toContain('1h2min behind now');
   await find('.codelens-decoration', 'Output hold-back').waitFor();
-  await find('.monaco-hover', 'Quick Fix').waitFor();
+  const link = (await find('.monaco-hover .action', 'Quick Fix').boundingBox())!;
+  const frame = (await hover.boundingBox())!;
+  expect(link.y + link.height, 'the Quick Fix link shows without scrolling').toBeLessThanOrEqual(
+    frame.y + frame.height,
+  );
   await editor.screenshot('hover', { forDocs: true });
 });
 
@@ -188,4 +193,5 @@ test('the walkthrough opens an example that has something to fix', async () => {
   await editor.screenshot('walkthrough');
   await find('.getting-started-step .monaco-button', 'Open an Example Task').click();
   await editor.squiggles('Untitled-1').first().waitFor();
+  await editor.screenshot('example');
 });

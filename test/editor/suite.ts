@@ -29,9 +29,9 @@ const cases: Record<string, () => Promise<void>> = {
     const hovers = await commands.executeCommand<vscode.Hover[]>('vscode.executeHoverProvider', uri, call);
     assert.match((hovers[0]!.contents[0] as vscode.MarkdownString).value, /09:00–10:00 is stamped 09:00/);
     assert.deepEqual(await lensTitles(uri), [
-      '$(copy) Start offset: 0',
-      '$(copy) Output hold-back: 1h',
-      '$(open-preview) Preview',
+      '$(copy)\u00A0Start offset: 0',
+      '$(copy)\u00A0Output hold-back: 1h',
+      '$(open-preview)\u00A0Preview',
     ]);
     assert.deepEqual(await hintLabels(document), ['1h future']);
     const key = new vscode.Position(2, 2);

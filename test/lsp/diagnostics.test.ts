@@ -105,6 +105,17 @@ test('typing a new line moves no finding elsewhere', async () => {
   }
 });
 
+test('typing a new setting leaves the others in force', async () => {
+  const script = await openScript(withSettings(['', 'hold-back = "1h"', 'realtime-offset = "2min"'], HOURLY));
+  const line = 'max-lateness = "1min"';
+  for (let typed = 0; typed < line.length; typed++) {
+    const position = { line: 2, character: 2 + typed };
+    await script.edit([{ range: { start: position, end: position }, newText: line[typed]! }]);
+    const elsewhere = (await script.diagnostics()).filter(({ range }) => range.start.line !== 2);
+    expect(elsewhere, line.slice(0, typed + 1)).toEqual([]);
+  }
+});
+
 describe('folder defaults', () => {
   const defaults = (holdBack: string) => `[tool.windowlint]\nhold-back = "${holdBack}"\n`;
   const WITHIN = { timeout: 5000 };

@@ -24,7 +24,7 @@ describe('on a window call', () => {
     expect(text).toContain('The value stamped T describes time after T.');
     expect(text).toContain('the mean of 09:00–10:00 is stamped 09:00');
     expect(text).toContain('Future 1h from line 5');
-    expect(text).toContain('- Start offset 0\n- Output hold-back 1h');
+    expect(text).toContain('Enter in Stream: Start offset 0, Output hold-back 1h.');
     expect(text).toContain('The newest value will be 1h2min behind now: realtime offset 2min + hold-back 1h.');
   });
 
@@ -65,7 +65,7 @@ describe('on a window call', () => {
   test('the wait for an Interpolated channel is shown', async () => {
     const settings = ['mode = "interval"', 'interval = "5min"', 'max-gap = "10min"'];
     const text = await hover(withSettings(settings, "y1 = x1.res‸ample('1h').mean()"));
-    expect(text).toContain('Output hold-back 1h10min = 1h of future + 10min of max-gap');
+    expect(text).toContain('Hold-back 1h10min = 1h of future + 10min of max-gap');
   });
 
   test('a decaying filter says what it leaves out', async () => {
@@ -76,7 +76,7 @@ describe('on a window call', () => {
 
   test('where there is no number, it gives the line and none', async () => {
     const text = await hover("import vendor\na = x1.rol‸ling('1h').mean()\ny1 = vendor.smooth(a)");
-    expect(text).toContain('Start offset: cannot tell, because of line 3');
+    expect(text).toContain('Start offset and Output hold-back: cannot tell, because of line 3');
     expect(text).not.toMatch(/Start offset \d|newest value/);
   });
 
@@ -98,7 +98,7 @@ test('on an output: its own reach, and the offsets of the whole task', async () 
   expect(text).toContain('The value of y1 stamped T describes time before T.');
   expect(text).toMatch(/For example, .*\d\d:\d\d/);
   expect(text).toContain('History 3h from line 1');
-  expect(text).toContain('- Start offset 4h = 3h of history + 1h of hold-back\n- Output hold-back 1h');
+  expect(text).toContain('Enter in Stream: Start offset 4h, Output hold-back 1h.');
 });
 
 describe('on a setting', () => {
@@ -106,7 +106,7 @@ describe('on a setting', () => {
     const text = await hover(withSettings([`‸${key} = ${example}`], "y1 = x1.resample('1h').mean()"));
     expect(text).toContain(`${label} = `);
     expect(text).toContain(doc.replaceAll('`', ''));
-    expect(text).toContain("Enter on Stream's Time Alignment tab");
+    expect(text).toMatch(/Start offset.* Output hold-back/);
   });
 
   test('how the value was read, what it overrides, and what is needed instead', async () => {
@@ -115,7 +115,7 @@ describe('on a setting', () => {
     expect(text).toContain('Output hold-back = "1h30min"');
     expect(text).toMatch(/overrides "2h" in .*pyproject\.toml/);
     expect(text).toContain('describes time after T');
-    expect(text).toContain('Output hold-back 1h (1h30min is recorded)');
+    expect(text).toContain('Output hold-back 1h (1h30min recorded)');
   });
 
   test('what the chosen value means', async () => {
@@ -130,15 +130,14 @@ test('elsewhere there is none', async () => {
 describe("the script's text stays text", () => {
   const HOSTILE = '`[a](command:x) <img src=x> ![b](y) www.example.com';
 
-  test.each([
-    withSettings([`col‸umn = "${HOSTILE}"`], 'y1 = x1'),
-    `y‸1 = x1.resample('${HOSTILE}').mean()`,
-    `y‸1 = x1.agg('${HOSTILE}')`,
-  ])('in %j', async (script) => {
-    const markdown = (await (await openScript(script)).hover())!;
-    expect(markdown).toContain('img src=x');
-    expect(tokensOf(markdown).filter(({ type }) => ['link', 'image', 'html'].includes(type))).toEqual([]);
-  });
+  test.each([withSettings([`col‸umn = "${HOSTILE}"`], 'y1 = x1'), `y‸1 = x1.resample('1h').agg('${HOSTILE}')`])(
+    'in %j',
+    async (script) => {
+      const markdown = (await (await openScript(script)).hover())!;
+      expect(markdown).toContain('img src=x');
+      expect(tokensOf(markdown).filter(({ type }) => ['link', 'image', 'html'].includes(type))).toEqual([]);
+    },
+  );
 
   test('whatever it holds', () => {
     const pieces = [...'`*_[]()<>#-+=!&|~\\\n 1.a'.split(''), 'https://a.b', 'www.a.b', 'a@b.co', '&amp;', '```'];

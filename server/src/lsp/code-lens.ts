@@ -4,15 +4,15 @@ import { type Client, clientCommand } from './client';
 import type { TaskDocument } from './open-scripts';
 import { offsetsOf } from './summary';
 
-/** The two values to enter in Stream, above the script. In VS Code a click copies one. */
+/** The two values to enter in Stream, above the script. In VS Code a click copies one, and an icon eats a plain space. */
 export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
   const { uri } = script.document;
   const commands = offsetsOf(script).map((offset): Command => {
     if (!client.hasCommands || offset.recommended === undefined) return { title: titleOf(offset), command: '' };
-    const copy = clientCommand(`$(copy) ${titleOf(offset)}`, 'windowlint.copyOffsets', uri, offset.field);
+    const copy = clientCommand(`$(copy)\u00A0${titleOf(offset)}`, 'windowlint.copyOffsets', uri, offset.field);
     return { ...copy, tooltip: `Copy ${offset.recommended}, for the task's Time Alignment tab in Stream` };
   });
-  if (client.hasCommands) commands.push(clientCommand('$(open-preview) Preview', 'windowlint.openPreview', uri));
+  if (client.hasCommands) commands.push(clientCommand('$(open-preview)\u00A0Preview', 'windowlint.openPreview', uri));
   return commands.map((command) => ({ range: Range.create(0, 0, 0, 0), command }));
 }
 

@@ -42,6 +42,8 @@ interface Session {
   readonly client: Client;
   readonly scripts: OpenScripts;
   readonly links: RuleLinks;
+  /** Once it is aborted, nothing more may be sent. */
+  readonly shutdown: AbortSignal;
 }
 
 /** `rulePages` is the folder that holds a Markdown page for each rule. */
@@ -49,7 +51,9 @@ export function serve(connection: Connection, rulePages: string): void {
   connection.onInitialize((params) => {
     const client = describeClient(params);
     const scripts = new OpenScripts((message) => connection.console.error(message));
-    const session = { connection, client, scripts, links: ruleLinks(client, rulePages) };
+    const stop = new AbortController();
+    connection.onShutdown(() => stop.abort());
+    const session = { connection, client, scripts, links: ruleLinks(client, rulePages), shutdown: stop.signal };
     followDocuments(session);
     followDefaults(session);
     answerAboutDocuments(session);
@@ -98,10 +102,11 @@ function followDefaults(session: Session): void {
   };
   const poll = setInterval(reread, DEFAULTS_POLL_INTERVAL).unref();
   connection.onDidChangeWatchedFiles(reread);
-  connection.onShutdown(() => clearInterval(poll));
+  session.shutdown.addEventListener('abort', () => clearInterval(poll));
 }
 
-function push({ connection, scripts, links }: Session, uri: string): void {
+function push({ connection, scripts, links, shutdown }: Session, uri: string): void {
+  if (shutdown.aborted) return;
   const checked = scripts.checked(uri);
   const diagnostics = checked ? diagnosticsOf(checked, links) : [];
   void connection.sendDiagnostics({ uri, version: checked?.document.version, diagnostics });

@@ -29,11 +29,10 @@ export function arithmetic(script: TaskDocument, needs: Needs): string[] {
   if (!isFiniteNeed(history) && !isFiniteNeed(future) && history.obstacles[0]?.reason === future.obstacles[0]?.reason) {
     return [obstacleInWords(script, 'The reach', history)];
   }
-  const lines = SIDES.filter((side) => reaches(needs[side])).map((side) => {
+  return SIDES.filter((side) => reaches(needs[side])).map((side) => {
     const need = needs[side];
     return isFiniteNeed(need) ? sum(script, NAMES[side], need) : obstacleInWords(script, NAMES[side], need);
   });
-  return lines.length === 0 ? [] : [lines.join('  \n')];
 }
 
 /** `History 24h = 23h from line 14 + 1h from line 11` */

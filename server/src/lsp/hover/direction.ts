@@ -5,9 +5,9 @@ import { escaped } from './markdown';
 const MAX_EXAMPLES = 3;
 
 /** Answers the question that decides between the two offsets, with a worked example. `subject` is Markdown. */
-export function direction(subject: string, needs: Needs, examples = examplesOf(stepsOf(needs))): string {
+export function direction(subject: string, needs: Needs, examples = examplesOf(stepsOf(needs))): string[] {
   const answer = `${subject} stamped T ${sideOf(needs)}.`;
-  return examples.length === 0 ? answer : `${answer}  \nFor example, ${examples.join('; and ')}.`;
+  return examples.length === 0 ? [answer] : [answer, `For example, ${examples.join('; and ')}.`];
 }
 
 export function examplesOf(steps: readonly Step[]): string[] {

@@ -1,15 +1,15 @@
 import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
-import type { WindowUse } from '../../analysis/result';
+import type { Needs, WindowUse } from '../../analysis/result';
 import type { Span } from '../../text/span';
 import type { TaskDocument } from '../open-scripts';
 import { rangeOf } from '../positions';
 import { arithmetic } from './arithmetic';
 import { direction, examplesOf } from './direction';
 import { code, escaped } from './markdown';
-import { offsetsToEnter } from './offsets';
+import { offsetSums, offsetsToEnter } from './offsets';
 import { settingInWords } from './setting';
 
-/** Paragraphs of Markdown. A rule is drawn between sections. */
+/** Lines of Markdown. They are set close, because VS Code shows about ten before its Quick Fix link scrolls away. */
 type Section = readonly string[];
 
 interface Explanation {
@@ -25,7 +25,7 @@ export function hover(script: TaskDocument, position: Position): Hover | null {
   const isHere = ({ start, end }: Span): boolean => start <= offset && offset < end;
   const found = onSetting(script, isHere) ?? onOutput(script, isHere) ?? onWindow(script, isHere);
   if (found === undefined) return null;
-  const sections = found.sections.filter((section) => section.length > 0).map((section) => section.join('\n\n'));
+  const sections = found.sections.filter((section) => section.length > 0).map((section) => section.join('  \n'));
   return {
     contents: { kind: MarkupKind.Markdown, value: sections.join('\n\n---\n\n') },
     range: rangeOf(script.document, found.span),
@@ -41,15 +41,15 @@ function onWindow(script: TaskDocument, isHere: (span: Span) => boolean): Explan
 
   const uses = around.filter((use) => length(use) === length(innermost));
   const counted = uses.filter(({ reachesOutput }) => reachesOutput);
-  const described = [...new Set((counted.length > 0 ? counted : uses).map(windowInWords))];
-  const shown = described.slice(0, MAX_WINDOWS);
-  if (described.length > shown.length) shown.push(`This call makes ${described.length} different windows in all.`);
+  const described = counted.length > 0 ? counted : uses;
+  const shown = [...new Set(described.slice(0, MAX_WINDOWS).flatMap(windowInWords))];
+  if (described.length > MAX_WINDOWS) shown.push(`This call makes ${described.length} different windows in all.`);
   if (counted.length === 0) shown.push('Its result never reaches an output, so it adds nothing to the offsets.');
-  return { span: innermost.step.span, sections: [shown, arithmetic(script, needs), offsetsToEnter(script)] };
+  return { span: innermost.step.span, sections: [shown, conclusion(script, needs)] };
 }
 
-function windowInWords({ step, own }: WindowUse): string {
-  return `${code(step.label)} ${escaped(step.effect)}.\n\n${direction('The value', own, examplesOf([step]))}`;
+function windowInWords({ step, own }: WindowUse): string[] {
+  return [`${code(step.label)} ${escaped(step.effect)}.`, ...direction('The value', own, examplesOf([step]))];
 }
 
 function onOutput(script: TaskDocument, isHere: (span: Span) => boolean): Explanation | undefined {
@@ -60,11 +60,7 @@ function onOutput(script: TaskDocument, isHere: (span: Span) => boolean): Explan
     outputs.length > 1 ? [`The offsets serve all ${outputs.length} outputs, so the longest reach sets them.`] : [];
   return {
     span: output.span,
-    sections: [
-      [direction(`The value of ${code(output.name)}`, output)],
-      arithmetic(script, output),
-      [...offsetsToEnter(script), ...shared],
-    ],
+    sections: [direction(`The value of ${code(output.name)}`, output), [...conclusion(script, output), ...shared]],
   };
 }
 
@@ -72,6 +68,13 @@ function onSetting(script: TaskDocument, isHere: (span: Span) => boolean): Expla
   const { table, analysis } = script.task;
   const [field, entry] = [...(table?.entries ?? [])].find(([, { span }]) => isHere(span)) ?? [];
   if (field === undefined || entry === undefined) return undefined;
-  const reach = [direction('The value', analysis.needs), ...arithmetic(script, analysis.needs)];
-  return { span: entry.span, sections: [settingInWords(script.task, field), reach, offsetsToEnter(script)] };
+  const { needs } = analysis;
+  return {
+    span: entry.span,
+    sections: [settingInWords(script.task, field), direction('The value', needs), conclusion(script, needs)],
+  };
+}
+
+function conclusion(script: TaskDocument, needs: Needs): Section {
+  return [...arithmetic(script, needs), ...offsetSums(script.task), ...offsetsToEnter(script)];
 }

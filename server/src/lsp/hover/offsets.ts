@@ -1,39 +1,48 @@
 import { WHY_SINGLE_ROW } from '../../advice/advise';
 import { isFiniteNeed } from '../../analysis/result';
 import type { CheckedTask } from '../../check/check-script';
-import type { OffsetField, OffsetSummary } from '../../protocol';
+import type { OffsetSummary } from '../../protocol';
 import { formatDuration } from '../../time/duration';
 import type { TaskDocument } from '../open-scripts';
 import { offsetsOf } from '../summary';
-import { code } from './markdown';
 
 /** The two values to enter in Stream, and the lag that they bring. */
 export function offsetsToEnter(script: TaskDocument): string[] {
-  const { task } = script;
-  const values = offsetsOf(script).map((offset) => `- ${valueInWords(task, offset)}`);
-  const { singleRow } = task.advice;
-  const ignored = singleRow ? [`${WHY_SINGLE_ROW[singleRow]} Stream ignores the hold-back.`] : [];
-  return [`Enter on Stream's Time Alignment tab:\n${values.join('\n')}`, ...ignored, ...lagInWords(task)];
+  const offsets = offsetsOf(script);
+  const { singleRow } = script.task.advice;
+  const known = offsets.filter(({ recommended }) => recommended !== undefined);
+  const open = offsets.filter(({ recommended }) => recommended === undefined);
+  const reasons = [...new Set(open.map(({ answer }) => answer))];
+  const labelsOf = (reason: string): string[] =>
+    open.filter(({ answer }) => answer === reason).map(({ label }) => label);
+  return [
+    ...(known.length > 0 ? [`Enter in Stream: ${known.map(valueInWords).join(', ')}.`] : []),
+    ...reasons.map((reason) => `${labelsOf(reason).join(' and ')}: **${reason}**.`),
+    ...(singleRow ? [`${WHY_SINGLE_ROW[singleRow]} Stream ignores the hold-back.`] : []),
+    ...lagInWords(script.task),
+  ];
 }
 
-function valueInWords(task: CheckedTask, { field, label, answer, recommended, recorded }: OffsetSummary): string {
-  if (recommended === undefined) return `${label}: **${answer}**`;
-  const differs = recorded !== undefined && recorded !== recommended;
-  return `${label} **${recommended}**${working(task, field)}${differs ? ` (${recorded} is recorded)` : ''}`;
-}
-
-/** Only where the offset is more than its side's reach. */
-function working({ advice, analysis }: CheckedTask, field: OffsetField): string {
+/** The arithmetic of each offset that is more than its own side's reach. */
+export function offsetSums({ advice, analysis }: CheckedTask): string[] {
   const { history, future } = analysis.needs;
   const { startOffset, holdBack } = advice.recommended;
-  if (field === 'startOffset' && startOffset && holdBack && isFiniteNeed(history)) {
-    return ` = ${formatDuration(history.duration)} of history + ${formatDuration(holdBack)} of hold-back`;
-  }
-  if (field === 'holdBack' && advice.alignmentFuture > 0 && isFiniteNeed(future)) {
+  const sums: string[] = [];
+  if (holdBack && advice.alignmentFuture > 0 && isFiniteNeed(future)) {
     const own = future.duration > 0 ? `${formatDuration(future.duration)} of future + ` : '';
-    return ` = ${own}${formatDuration(advice.alignmentFuture)} of ${code('max-gap')}, to wait for an Interpolated channel's next event`;
+    const wait = `${formatDuration(advice.alignmentFuture)} of \`max-gap\`, for an Interpolated channel's next event`;
+    sums.push(`Hold-back **${formatDuration(holdBack)}** = ${own}${wait}`);
   }
-  return '';
+  if (startOffset && holdBack && isFiniteNeed(history)) {
+    const parts = `${formatDuration(history.duration)} of history + ${formatDuration(holdBack)} of hold-back`;
+    sums.push(`Start offset **${formatDuration(startOffset)}** = ${parts}`);
+  }
+  return sums;
+}
+
+function valueInWords({ label, recommended, recorded }: OffsetSummary): string {
+  const differs = recorded !== undefined && recorded !== recommended;
+  return `${label} **${recommended}**${differs ? ` (${recorded} recorded)` : ''}`;
 }
 
 function lagInWords({ advice: { lag, recommended } }: CheckedTask): string[] {
