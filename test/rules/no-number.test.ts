@@ -22,6 +22,12 @@ describe('an obstacle', () => {
     expect(offsets(asked.replace('""', '"5min"'))).toEqual(['1h', '0']);
   });
 
+  test('says so where the interval is recorded without its mode', () => {
+    const text = script(['interval = "5min"'], 'y1 = x1.diff()');
+    expect(finding(text, 'data-dependent-window').message).toMatch(/counts only with mode = "interval"/);
+    expect(offsets(fixed(text, 'data-dependent-window', /Interval mode/))).toEqual(['5min', '0']);
+  });
+
   test('of drifting bins is cured by anchoring them', () => {
     expect(offsets(fixed("y1 = x1.resample('7min').mean()", 'drifting-bins', /epoch/))).toEqual(['0', '7min']);
   });

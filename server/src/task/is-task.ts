@@ -12,5 +12,5 @@ export function isTask({ table }: TaskRecord, { inputs, outputs }: Analysis): bo
 }
 
 function mentions(text: string, names: readonly string[] | undefined, usualNames: RegExp): boolean {
-  return names?.some((name) => text.includes(name)) || usualNames.test(text);
+  return names?.some((name) => text.includes(name)) ?? usualNames.test(text);
 }

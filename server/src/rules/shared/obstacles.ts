@@ -34,7 +34,7 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
   return obstaclesOf(task, (obstacle) => obstacle.cause === cause && !comesFromBadSettings(task, obstacle)).map(
     ({ obstacle, sides }) => ({
       severity: 'warning',
-      message: `${obstacle.reason} ${obstacle.advice}`,
+      message: `${obstacle.reason} ${obstacle.advice}${unusedInterval(task, obstacle)}`,
       span: obstacle.span,
       fixes: () => [
         ...settingFixes(task, obstacle),
@@ -43,6 +43,11 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
       ],
     }),
   );
+}
+
+function unusedInterval({ settings: { mode, interval } }: Task, { settings = [] }: Obstacle): string {
+  const isUnused = settings.includes('interval') && interval !== undefined && mode !== 'interval';
+  return isUnused ? ' The recorded interval counts only with mode = "interval".' : '';
 }
 
 function comesFromBadSettings({ unreadable }: Task, { kind, settings = [] }: Obstacle): boolean {
