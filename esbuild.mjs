@@ -9,7 +9,7 @@ const englishOnly = {
   name: 'english-only',
   setup(plugin) {
     plugin.onLoad({ filter: /package\.nls\..*\.json$/ }, ({ path }) =>
-      path.endsWith('.en.json') ? undefined : { contents: '{}', loader: 'json' },
+      path.endsWith('.en-us.json') ? undefined : { contents: '{}', loader: 'json' },
     );
   },
 };

@@ -33,6 +33,11 @@ test('it needs no Python, and leaves when asked', async () => {
   expect((await once(child, 'exit'))[0]).toBe(0);
 });
 
+test("the bundle keeps the parser's messages", async () => {
+  const script = await (await start()).client.open('a = (\ny1 = x1');
+  expect(await script.diagnostics()).toMatchObject([{ code: 'syntax-error' }]);
+});
+
 test('it leaves when the editor is gone', async () => {
   const { child } = await start();
   child.stdin!.end();
