@@ -117,8 +117,28 @@ describe('a fault', () => {
     expect([settings, [...unreadable]]).toEqual([{ interval: 5 * MINUTE, mode: 'interval' }, ['holdBack']]);
   });
 
-  test('that hides the rest of the table leaves every setting in doubt', () => {
-    const { unreadable } = readSettings(script(['keys = [', 'max-gap = "1h"']));
+  test.each(['max-gap = "10min"', 'keys = ["x1", "x2"]', 'functions = { x1 = "discrete" }', "data = 'a.csv'"])(
+    'stays on its own line while %s is typed above other keys',
+    (typed) => {
+      for (let length = 1; length < typed.length; length++) {
+        const line = typed.slice(0, length);
+        const text = script(['pandas = 3', line, '# why', 'mode = "interval"', 'interval = "5min"']);
+        expect(problemsOf(text).map(([marked]) => marked)).toEqual([line]);
+        expect(readSettings(text).settings).toEqual({ pandas: 3, mode: 'interval', interval: 5 * MINUTE });
+      }
+    },
+  );
+
+  test.each([[['[tool.u', 'index = 1']], [['[tool.uv]', 'list = [', '"a"', '"b",', ']']]])(
+    "in another tool's table, %j, is one fault and leaves ours standing",
+    (lines) => {
+      const { settings, problems, unreadable } = readSettings(script(['pandas = 3', ...lines]));
+      expect([settings, problems.length, unreadable.size]).toEqual([{ pandas: 3 }, 1, 0]);
+    },
+  );
+
+  test('that hides the rest of the table leaves those settings in doubt', () => {
+    const { unreadable } = readSettings(script(['[', 'keys = ["x1"]', 'max-gap = "1h"']));
     expect([unreadable.has('keys'), unreadable.has('maxGap')]).toEqual([true, true]);
   });
 

@@ -98,7 +98,10 @@ export function silencerOf(directives: Directives, rule: string, span: Span): Na
 function scopeOf(script: ParsedScript, block: Block | undefined, comment: Comment, directive: Span): Span {
   if (block === undefined || !contains(block.span, comment)) return statementAt(script, comment.start) ?? comment;
   const standsAlone = /^[# \t]*$/.test(script.text.slice(comment.start, directive.start));
-  return standsAlone ? lineAt(script.text, startOfNextLine(script.text, comment)) : comment;
+  if (!standsAlone) return comment;
+  const next = lineAt(script.text, startOfNextLine(script.text, comment));
+  // A block that is not closed runs on into the comments above the first statement.
+  return block.isClosed ? next : (statementAt(script, comment.start) ?? next);
 }
 
 function readRuleNames(body: string, bodyStart: number): NamedRule[] {

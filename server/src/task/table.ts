@@ -50,7 +50,8 @@ export function readTable(
 
   for (const error of document.errors) {
     problems.push(syntaxProblem(text, error));
-    markUnreadable(/^[\w-]+/.exec(text.slice(error.span.start, error.span.end))?.[0]);
+    for (const [, key] of error.skipped.matchAll(/^[ \t]*(?:\[?tool\.)?(?:windowlint\.)?([\w-]+)/gm))
+      markUnreadable(key);
   }
   const whole = document.pairs.find(({ path }) => isSamePath(path, TABLE_PATH));
   if (whole && !isTable(whole.value)) problems.push({ span: whole.span, message: 'tool.windowlint must be a table.' });

@@ -1,7 +1,7 @@
 // TOML as a flat list of keys with their places, whichever of its spellings of a table was used.
 import { type AST, ParseError, parseTOML } from 'toml-eslint-parser';
-import { lineAt } from '../text/lines';
 import type { Span } from '../text/span';
+import { brokenPartAt } from './toml-recovery';
 import { isTable, type TomlValue } from './value-types';
 
 export type Path = readonly string[];
@@ -34,16 +34,20 @@ export interface Header {
 export interface TomlError {
   readonly span: Span;
   readonly message: string;
+  /** The text that was passed over because of it. */
+  readonly skipped: string;
 }
 
+const OPTIONS = { tomlVersion: '1.1' } as const;
 const MAX_RECOVERIES = 8;
-const MAX_LENGTH = 500_000;
+const MAX_LENGTH = 200_000;
 
 /** Every span counts from `base`. */
 export function readToml(toml: string, base = 0): TomlDocument {
   const errors: TomlError[] = [];
   const lost = (message?: string): TomlDocument => {
-    const why = message === undefined ? errors.slice(0, 1) : [{ span: { start: base, end: base }, message }];
+    const why =
+      message === undefined ? errors.slice(0, 1) : [{ span: { start: base, end: base }, message, skipped: toml }];
     return { pairs: [], headers: [], errors: why };
   };
   if (toml.length > MAX_LENGTH) return lost(`It is longer than the limit of ${MAX_LENGTH} characters`);
@@ -51,15 +55,14 @@ export function readToml(toml: string, base = 0): TomlDocument {
   let source = toml.replace(/^\uFEFF/, ' ');
   while (errors.length < MAX_RECOVERIES) {
     try {
-      return { ...flatten(parseTOML(source, { tomlVersion: '1.1' }), base), errors };
+      return { ...flatten(parseTOML(source, OPTIONS), base), errors };
     } catch (error) {
       if (error instanceof RangeError) return lost('It is nested too deeply');
       if (!(error instanceof ParseError)) throw error;
-      const { start, end } = lineAtFault(source, error.index);
-      errors.push({ span: { start: base + start, end: base + end }, message: error.message });
-      // Without its header, the keys of a table would be taken for those of the table above.
-      if (source[start] === '[') return lost();
-      source = source.slice(0, start) + ' '.repeat(end - start) + source.slice(end);
+      const { line, end } = brokenPartAt(source, error.index, isValid);
+      const skipped = source.slice(line.start, end);
+      errors.push({ span: { start: base + line.start, end: base + line.end }, message: error.message, skipped });
+      source = source.slice(0, line.start) + skipped.replaceAll(/[^\r\n]/g, ' ') + source.slice(end);
     }
   }
   return lost();
@@ -88,11 +91,13 @@ export function formatValue(value: TomlValue): string {
   return JSON.stringify(value).replaceAll(/[\x7F\u2028\u2029]/g, escape);
 }
 
-/** Without its indentation. An error in blank space belongs to the last line that has text. */
-function lineAtFault(source: string, index: number): Span {
-  const upTo = source.slice(0, lineAt(source, Math.min(index, source.length)).end).trimEnd().length;
-  const { start, end } = lineAt(source, upTo);
-  return { start: start + Math.max(0, source.slice(start, end).search(/[^ \t]/)), end };
+function isValid(toml: string): boolean {
+  try {
+    parseTOML(toml, OPTIONS);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function flatten(program: AST.TOMLProgram, base: number): Pick<TomlDocument, 'pairs' | 'headers'> {
