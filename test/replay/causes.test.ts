@@ -116,8 +116,8 @@ test('a value that should not exist is wrong', async () => {
 });
 
 test('wrong values under the recommended offsets raise the alarm', async () => {
-  const code = `# windowlint: history=10min future=0\ny1 = eval("x1.rolling('2h').mean()", {'x1': x1})`;
+  const code = `import operator\n# windowlint: history=10min future=0\ny1 = operator.methodcaller('diff', 9)(x1)`;
   const { alarm, recommended } = await run(task(code, { ...GRID, 'start-offset': '3h' }));
   expect(causesOf(recommended)).toEqual(['history']);
-  expect(alarm).toMatch(/^THE RECOMMENDED OFFSETS ARE NOT SAFE.*declared on line 7/);
+  expect(alarm).toMatch(/^THE RECOMMENDED OFFSETS ARE NOT SAFE.*declared on line 8/);
 });

@@ -17,11 +17,12 @@ const folder = temporaryFolder({
   'invalid.py': task(HOURLY, { 'hold-back': 'soon' }),
   'none.py': task('y1 = x1', { calculation: 'none' }),
   'plain.py': 'print("hello")',
-  'lies.py': task(`# windowlint: history=5min future=0\ny1 = eval("x1.diff(9)", {'x1': x1})`, {
+  'lies.py': task('import vendor\n# windowlint: history=5min future=0\ny1 = vendor.rise(x1)', {
     ...GRID,
     'start-offset': '1h',
   }),
-  'unknown.py': task(`y1 = eval("x1.diff(9)", {'x1': x1})`),
+  'unknown.py': task('import vendor\ny1 = vendor.rise(x1)'),
+  'vendor.py': 'def rise(x):\n    return x.diff(9)\n',
   'site/pyproject.toml': '[tool.windowlint]\nmode = "interval"\ninterval = "4min"\ndata = "export.csv"\n',
   'site/export.csv': readFileSync(new URL('../align/samples/three-channels.csv', import.meta.url)),
   'site/tasks/copy.py': 'y1 = x1\n',
@@ -80,7 +81,7 @@ test("the export comes from the folder's defaults, or from --data", () => {
 
 test('--measure prints the declaration', () => {
   expect(windowlint('unknown.py --measure').stdout).toContain(
-    'line 6: # windowlint: history=45min future=0 measured, not proven',
+    'line 7: # windowlint: history=45min future=0 measured, not proven',
   );
 });
 

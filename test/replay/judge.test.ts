@@ -46,6 +46,9 @@ describe('a decaying filter is judged by the tolerance', () => {
   test.each([
     'ewm(span=400, adjust=False).mean()',
     'ewm(span=20).std()',
+    'ewm(span=20).corr(x2)',
+    'ewm(span=12).mean().round(1)',
+    'ewm(span=12).mean() - x1.ewm(span=26).mean()',
     'diff().ewm(alpha=0.05, adjust=False).mean()',
   ])('%s is clean as recommended', async (call) => {
     expect((await run(task(`y1 = x1.${call}`))).recommended).toMatchObject(CLEAN);

@@ -55,7 +55,9 @@ describe('for a call that cannot be read', () => {
   test.each([
     ['y1 = vendor.smooth(x1)', 'history=2h future=0'],
     ["smooth = vendor.smooth(x1)\ny1 = smooth.rolling('6h').mean()", 'history=2h future=0'],
-    ['smooth = vendor.smooth(x1)\ny1 = smooth.shift(-12)', 'history=2h future=0'],
+    ["y1 = vendor.smooth(x1) + x1.rolling('6h').mean()", 'history=6h future=0'],
+    ["smooth = vendor.smooth(x1)\ny1 = smooth.shift(freq='-1h')", 'history=2h future=0'],
+    ['smooth = vendor.smooth(x1)\ny1 = smooth.diff(12)', 'history=3h future=0'],
   ])('a declaration is offered, under which the recommendation is clean: %j', async (code, words) => {
     const text = task(`import vendor\n${code}`);
     const { declaration } = await measured(text, { path });

@@ -33,7 +33,7 @@ describe.each([2, 3])('on pandas %i', (pandas) => {
 
   test('the first right-labelled row is at data start + 1h, or at data start with a start offset', async () => {
     const request = { channels, from: START + 2 * HOUR, schedule: DAY };
-    const { current, recommended } = await run(task(RIGHT_LABELLED), request, { pandas });
+    const { current, recommended } = await run(task(RIGHT_LABELLED, {}), request, { pandas });
     expect([...writtenValues(current).keys()][0]).toBe(180);
     expect(current).toMatchObject({ wrong: 0, missing: 1 });
     expect(recommended).toMatchObject({ ...CLEAN, offsets: { startOffset: HOUR, holdBack: 0 }, lag: 0 });
@@ -41,7 +41,7 @@ describe.each([2, 3])('on pandas %i', (pandas) => {
   });
 
   test('at 05:30 the newest stamp is a partial 05:00, or a complete 04:00 with hold-back', async () => {
-    const request = { channels, to: START + 330 * MINUTE, schedule: DAY };
+    const request = { channels, from: START + HOUR, to: START + 330 * MINUTE, schedule: DAY };
     const { current, recommended } = await run(task(PLAIN, {}), request, { pandas });
     expect([...writtenValues(current)].at(-1)).toEqual([300, 62.5]);
     expect([...writtenValues(recommended!)].at(-1)).toEqual([240, 53.5]);
@@ -85,7 +85,7 @@ describe('page size', () => {
     const whole = await run(task(PLAIN, settings), { channels });
     const paged = await run(task(PLAIN, { ...settings, 'page-size': 7 }), { channels });
     expect(paged.current.wrong).toBeGreaterThan(whole.current.wrong);
-    expect(explainValue(paged.current, paged.current.worst!).who).toMatch(/^Page \d+ of run \d+/);
+    expect(explainValue(paged.current, { series: 0, index: 1 }).who).toMatch(/^Page 2 of run 2,/);
   });
 });
 

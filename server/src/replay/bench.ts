@@ -1,7 +1,7 @@
 import type { Judge } from './judge';
 import type { ScriptRunner } from './python/script-runner';
-import type { RoundingProbe } from './rounding';
 import type { RowFeed } from './row-feed';
+import type { Sensitivity } from './sensitivity';
 import type { ReplayTask } from './task';
 import type { Timetable } from './timetable';
 
@@ -14,7 +14,7 @@ export interface Bench {
   readonly scale: number;
   readonly runner: ScriptRunner;
   readonly judge: Judge;
-  readonly rounding: RoundingProbe;
+  readonly sensitivity: Sensitivity;
 }
 
 /** Told how far one stage of the replay has come, from 0 to 1. */

@@ -14,7 +14,7 @@ export interface Attempt {
   readonly outputs: readonly Series[];
 }
 
-/** The `CAUSE_BITS` of each of one run's faults. A fault that has none is only rounding. */
+/** The `CAUSE_BITS` of each of one run's faults. A fault that has none is harmless, as rounding is. */
 export async function findCauses(
   bench: Bench,
   run: PlannedRun,
@@ -27,11 +27,11 @@ export async function findCauses(
 
   const onFinalRows = faults.map((fault) => ({ ...fault, written: valueAt(final.outputs, fault) }));
   const stillWrong = onFinalRows.filter((pair) => !isSame(pair, pair.written, pair.truth));
-  const isRounding = await bench.rounding.testFor(stillWrong, run.read);
+  const harmless = await bench.sensitivity.harmless(stillWrong, run.read);
   const sides = await findSides(
     bench,
     run.read,
-    stillWrong.filter((pair) => !isRounding(pair)),
+    stillWrong.filter((pair) => !harmless.has(pair)),
     isSame,
   );
 

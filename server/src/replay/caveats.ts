@@ -4,7 +4,7 @@ import { listNames } from '../align/export/report';
 import { isFiniteNeed, type Need } from '../analysis/result';
 import { formatDuration } from '../time/duration';
 import type { Bench } from './bench';
-import { isKnown } from './reach';
+import { decays, isKnown } from './reach';
 import { isClean, type Trial } from './result';
 import { lineOf, type ReplayTask } from './task';
 
@@ -22,7 +22,7 @@ function likeliestFault(task: ReplayTask): string {
   const { usedDeclarations, needs } = task.analysis;
   const [declaration] = usedDeclarations;
   if (declaration) return `The reach declared on line ${lineOf(task, declaration.span)} may be too short.`;
-  if (needs.history.kind === 'approximate' || needs.future.kind === 'approximate') {
+  if (decays(needs)) {
     return 'A later step, such as a threshold, may magnify what a decaying filter leaves out: lower the tolerance.';
   }
   return 'windowlint has misread this script: measure its offsets, and please report it.';

@@ -2,7 +2,7 @@
 import type { TimeWindow } from '../align/channel';
 import { DEFAULT_TOLERANCE } from '../task/settings';
 import { distance, type Pair, pairsIn } from './compare';
-import { needsOf } from './reach';
+import { decays, needsOf } from './reach';
 import type { Series } from './result';
 import type { ReplayTask } from './task';
 
@@ -33,9 +33,9 @@ export class Judge {
     for (const series of this.truth) {
       const spread = this.spreads.get(series.name);
       if (spread === undefined) continue;
-      const { history, future } = needsOf(analysis, series.output);
-      const decays = history.kind === 'approximate' || future.kind === 'approximate';
-      const leftOut = decays ? Math.max(spread, largestError(series, outputs, read)) : 0;
+      const leftOut = decays(needsOf(analysis, series.output))
+        ? Math.max(spread, largestError(series, outputs, read))
+        : 0;
       allowed.set(series.name, ROUNDING.ofSpread * spread + (settings.tolerance ?? DEFAULT_TOLERANCE) * leftOut);
     }
     return ({ name }, a, b) => {
@@ -46,7 +46,7 @@ export class Judge {
 }
 
 /** From the 1st to the 99th percentile, so that one wild reading does not excuse every error. */
-function spreadOf(values: Float64Array): number {
+export function spreadOf(values: Float64Array): number {
   const sorted = values.toSorted();
   const tail = Math.floor(sorted.length / 100);
   return (sorted.at(-1 - tail) ?? 0) - (sorted[tail] ?? 0);

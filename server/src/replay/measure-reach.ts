@@ -76,7 +76,7 @@ async function followToEdge(bench: Bench, side: SideName, probe: Probe): Promise
 }
 
 async function probeAt(
-  { feed, timetable, runner, judge, rounding }: Bench,
+  { feed, timetable, runner, judge, sensitivity }: Bench,
   side: SideName,
   cut: number,
 ): Promise<Probe> {
@@ -92,9 +92,9 @@ async function probeAt(
   const faults: Pair[] = [];
   for (const pair of pairsIn(written, series, judge.truth))
     if (!isSame(pair, pair.written, pair.truth)) faults.push(pair);
-  const isRounding = await rounding.testFor(faults, read);
+  const harmless = await sensitivity.harmless(faults, read);
 
   const reachTo = ({ stamp }: Pair): number => (side === 'history' ? stamp - before : after - stamp);
-  const farthest = faults.sort((a, b) => reachTo(b) - reachTo(a)).find((pair) => !isRounding(pair));
+  const farthest = faults.sort((a, b) => reachTo(b) - reachTo(a)).find((pair) => !harmless.has(pair));
   return { cut, reach: farthest ? reachTo(farthest) : 0, stamp: farthest?.stamp ?? after };
 }

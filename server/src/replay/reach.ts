@@ -18,6 +18,10 @@ export function isKnown({ history, future }: Needs): boolean {
   return isFiniteNeed(history) && isFiniteNeed(future);
 }
 
+export function decays({ history, future }: Needs): boolean {
+  return history.kind === 'approximate' || future.kind === 'approximate';
+}
+
 /** The `CAUSE_BITS` of the sides on which the analysis says that a value needs rows that were not read. */
 export function sidesCut({ history, future }: Needs, stamp: number, read: TimeWindow): number {
   const lacksHistory = isFiniteNeed(history) && stamp - history.least < read.from;

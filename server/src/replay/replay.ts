@@ -9,8 +9,8 @@ import { measure } from './measure';
 import { ScriptRunner } from './python/script-runner';
 import type { ReplayOptions, ReplayRequest } from './request';
 import { isClean, type Offsets, type Replay, type Series, type Trial } from './result';
-import { RoundingProbe } from './rounding';
 import { planRuns } from './runs';
+import { Sensitivity } from './sensitivity';
 import { prepareTask, type ReplayTask } from './task';
 import { runTrial } from './trial';
 
@@ -37,7 +37,7 @@ export async function replay(request: ReplayRequest, options: ReplayOptions = {}
     stage('Running on all the data', 0.05 * share, 0)(0);
     const truth = await findTruth(runner, data);
     const judge = new Judge(task, truth);
-    const bench: Bench = { ...data, runner, judge, rounding: new RoundingProbe(task.analysis, feed, runner, judge) };
+    const bench: Bench = { ...data, runner, judge, sensitivity: new Sensitivity(task, feed, runner, judge) };
 
     const isAdvisedOther = advised !== undefined && !isSameOffsets(advised, task.current);
     const midway = isAdvisedOther ? 0.6 * share : share;

@@ -93,7 +93,7 @@ function irregularStamps(
 
 /** Swings from a few rows to a few windows long, noise and spikes, all within 20 to 80: safe to divide by. */
 function readings(count: number, rowsPerWindow: number, random: Random): Float64Array {
-  const swings = [3, 20, Math.max(150, rowsPerWindow / 2)].map((rows) => ({
+  const swings = [2, 9, Math.max(30, rowsPerWindow / 2)].map((rows) => ({
     rows: rows * (1 + random()),
     phase: 2 * Math.PI * random(),
   }));
