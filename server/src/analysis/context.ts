@@ -7,7 +7,7 @@ import type { Rows } from './domain/rows';
 import { Store } from './domain/store';
 import { inputTimeline, type Timeline } from './domain/timeline';
 import { entries, tuple, type Dict, type Entry, type List, type Table, type Value } from './domain/values';
-import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS } from './limits';
+import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
 import type { RowLoop } from './python/row-loop';
 import type { Scope } from './python/scope';
 import type { Script } from './python/script';
@@ -34,6 +34,8 @@ export class Context {
   readonly script: Script;
   readonly input: Timeline;
   readonly tolerance: number;
+  /** A Snapshot run gets one row, so the first and the last are that row. */
+  readonly hasOneRow: boolean;
   readonly versions: readonly PandasVersion[];
   readonly problems = new Map<string, FrequencyProblem>();
   readonly usedDeclarations = new Set<Declaration>();
@@ -52,6 +54,7 @@ export class Context {
   private declared: { readonly declaration: Declaration; readonly step: Step } | undefined;
   private readonly serials = new Map<object, number>();
   private readonly declarations: ReadonlyMap<number, Declaration>;
+  private readonly maxSteps: number;
   private steps = 0;
   private depth = 0;
 
@@ -63,6 +66,8 @@ export class Context {
     scriptOf: (context: Context) => Script,
   ) {
     this.input = inputTimeline(settings);
+    this.hasOneRow = settings.mode === 'snapshot';
+    this.maxSteps = MAX_STEPS + STEPS_PER_CHARACTER * text.length;
     this.tolerance = settings.tolerance ?? DEFAULT_TOLERANCE;
     this.versions = settings.pandas === undefined ? [3, 2] : [settings.pandas];
     this.declarations = new Map(declarations.map((declaration) => [declaration.statement.start, declaration]));
@@ -71,7 +76,7 @@ export class Context {
 
   spend(steps = 1): void {
     this.steps += steps;
-    if (this.steps > MAX_STEPS) throw new LimitReached(`The script takes over ${MAX_STEPS} steps to follow.`);
+    if (this.steps > this.maxSteps) throw new LimitReached('The script takes too many steps to follow.');
   }
 
   /** Call it before making a string or a list of this size. */
@@ -89,6 +94,7 @@ export class Context {
 
   table(rows: Rows): Table {
     this.allow(rows.columns.length);
+    this.spend(2 + (rows.columns.length >> 2));
     return { kind: 'table', cell: this.store.cell(rows), sharers: [] };
   }
 

@@ -1,5 +1,7 @@
 /** Expressions and statements evaluated in one script. */
-export const MAX_STEPS = 500_000;
+export const MAX_STEPS = 200_000;
+/** Added to that, so that length alone never stops a script. */
+export const STEPS_PER_CHARACTER = 2;
 /** Calls and undecided branches inside one another. */
 export const MAX_DEPTH = 100;
 /** Items in a list, or characters in a string, that the script computes. */

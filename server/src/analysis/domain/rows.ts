@@ -41,6 +41,8 @@ export function columnsNamed(columns: readonly Column[], name: ColumnName): Colu
   const exact = columns.filter((column) => column.name === name);
   if (exact.length > 0) return exact;
   const unnamed = columns.filter((column) => !isExactName(column.name));
+  const likely = unnamed.filter((column) => !isExactName(column.name) && (column.name.guess ?? name) === name);
+  if (likely.some((column) => isCalled(column, name))) return likely;
   return unnamed.length > 0 || isExactName(name) ? unnamed : [...columns];
 }
 

@@ -34,14 +34,7 @@ export type Meaning =
   | ({ readonly kind: 'stamp'; readonly earliest: number; readonly latest: number } & Zoned)
   /** The label of the bin that holds the row's stamp. */
   | ({ readonly kind: 'bin'; readonly bins: Bins } & Zoned)
-  /** A function of the stamp that repeats, such as the hour of day. Periods over a week have no `at`. */
-  | {
-      readonly kind: 'clock';
-      readonly period: number;
-      readonly clockChange?: number | undefined;
-      readonly at?: ((stamp: number) => number) | undefined;
-      readonly field?: { readonly name: string; readonly of: Meaning } | undefined;
-    }
+  | Clock
   /** The same on every row, such as the time between rows of a grid. */
   | { readonly kind: 'uniform'; readonly value: Plain }
   /** A time this long after the first, or last, stamp that was read. */
@@ -58,6 +51,20 @@ export type Meaning =
   | { readonly kind: 'vector'; readonly length: number; readonly numbers?: readonly number[] | undefined }
   /** The coefficients of a designed filter. */
   | { readonly kind: 'filter'; readonly impulseResponse: () => readonly number[] | undefined };
+
+/** A function of the stamp that repeats, such as the hour of day. */
+export interface Clock {
+  readonly kind: 'clock';
+  /** Of any two, one is a multiple of the other or is longer than a week. */
+  readonly period: number;
+  readonly zone?: Zone | undefined;
+  /** Its value outside summer time, where that is known. */
+  readonly at?: ((stamp: number) => number) | undefined;
+  /** How many operations went into it. */
+  readonly size?: number;
+  /** Present while it is still one field of a stamp, unchanged. */
+  readonly field?: { readonly name: string; readonly of: Meaning } | undefined;
+}
 
 export interface Zoned {
   readonly zone?: Zone | undefined;

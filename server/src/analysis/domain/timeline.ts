@@ -16,8 +16,7 @@ export interface Timeline {
   readonly spacing: 'events' | 'filtered' | 'unsure';
   /** How much a clock change can stretch or shrink any number of gaps. */
   readonly clockChange: number;
-  /** Every `period` holds at least this many rows, which bounds a long row count better than `maxGap`. */
-  readonly cycle?: { readonly period: number; readonly rows: number } | undefined;
+  readonly cycle?: Cycle | undefined;
   /** What must be read for a stamp to be there at all. */
   readonly existence: Reach;
   /** Some filter on the data made these rows, or the rows that they came from. */
@@ -42,6 +41,16 @@ export interface Group {
   readonly bins?: Bins | undefined;
   /** Each group is a stretch of consecutive rows, as long as the data makes it. */
   readonly isRun: boolean;
+}
+
+/** Rows that the clock picks from a grid, which bounds a long count of them better than `maxGap` does. */
+export interface Cycle {
+  readonly period: number;
+  readonly step: number;
+  readonly zone: Zone;
+  readonly longestSpan: (gaps: number) => number;
+  /** Whether a point of the grid has a row. A group has no one answer. */
+  readonly holds: ((stamp: number) => boolean) | undefined;
 }
 
 export const UNTRIMMED = { front: 0, back: 0 };
@@ -71,7 +80,7 @@ export function regularStep({ minGap, maxGap, clockChange }: Timeline): number |
 /** The most time that this many gaps between rows can cover. */
 export function longestSpan({ maxGap, clockChange, cycle }: Timeline, gaps: number): number {
   if (gaps === 0) return 0;
-  return Math.min(gaps * maxGap, cycle ? Math.ceil(gaps / cycle.rows) * cycle.period : Infinity) + clockChange;
+  return (cycle && Number.isFinite(maxGap) ? cycle.longestSpan(gaps) : gaps * maxGap) + clockChange;
 }
 
 export function shortestSpan({ minGap, clockChange }: Timeline, gaps: number): number {

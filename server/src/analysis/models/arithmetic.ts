@@ -1,7 +1,6 @@
-import { greatestDivisor } from '../../time/grid';
-import { WEEK } from '../../time/units';
 import type { Call, Site } from '../call';
 import type { Context } from '../context';
+import { dependsOnRows, NO_REACH, obstaclesOf } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import {
   bothGaps,
@@ -13,9 +12,10 @@ import {
   type Meaning,
   type Signal,
 } from '../domain/signal';
-import { constant, duration, numberOf, type Value } from '../domain/values';
+import { duration, numberOf, type Value } from '../domain/values';
 import { fold, isComparison, lengthOf, onNumbers, type Operator } from '../fold';
 import { rowwise } from './alignment';
+import { clockFrom } from './clock-patterns';
 import type { Family, MethodModel } from './family';
 import { refuse } from './unknown';
 
@@ -26,12 +26,16 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
     a && b ? operateOnSignals(operator, a, b) : combine([]),
   );
   if (result.kind !== 'opaque' || result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
-  context.loop?.reliesOn(result.signal.reach);
+  const { reach } = result.signal;
+  // It is the same on every row but those at the edge, which a loop can note and a lambda cannot.
+  if (context.loop === undefined && dependsOnRows(reach) && obstaclesOf(reach).length === 0) return result;
+  context.loop?.reliesOn(reach);
   return result.signal.meaning.value;
 }
 
 export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {
-  const meaning = meaningOf(operator, a.meaning, b.meaning);
+  const meaning =
+    meaningOf(operator, a.meaning, b.meaning) ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
   if (isComparison(operator))
     return {
       reach: weightedSum([
@@ -73,6 +77,13 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
   return { ...result, meaning, gaps: mayBeZeroOverZero && result.gaps.kind === 'none' ? POSSIBLE_GAPS : result.gaps };
 }
 
+/** A kernel keeps its length when it is scaled by a constant, even one whose value is not known. */
+function broadcast({ meaning }: Signal, other: Signal): Meaning | undefined {
+  return meaning?.kind === 'vector' && meaning.length > 1 && other.reach === NO_REACH
+    ? { kind: 'vector', length: meaning.length }
+    : undefined;
+}
+
 function factorOf({ meaning }: Signal): number | undefined {
   return meaning?.kind === 'uniform' ? (numberOf(meaning.value) ?? lengthOf(meaning.value)) : undefined;
 }
@@ -83,7 +94,9 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
     const value = fold(operator, a.value, b.value);
     return value && { kind: 'uniform', value };
   }
-  if (a.kind === 'clock' || b.kind === 'clock') return clockMeaning(operator, a, b);
+  if (a.kind === 'clock' || b.kind === 'clock') {
+    return clockFrom([{ meaning: a }, { meaning: b }], ([left = 0, right = 0]) => onNumbers(operator, left, right));
+  }
   if (a.kind === 'vector' || b.kind === 'vector') return vectorMeaning(operator, a, b);
   if (operator === '+' && a.kind === 'uniform') return meaningOf('+', b, a);
   if (operator !== '+' && operator !== '-') return undefined;
@@ -119,25 +132,6 @@ function timeBetween(a: Meaning, b: Meaning): number | undefined {
   return a.after === undefined || b.after === undefined ? undefined : a.after - b.after;
 }
 
-function clockMeaning(operator: Operator, a: Meaning, b: Meaning): Meaning | undefined {
-  const [left, right] = [asClock(a), asClock(b)];
-  if (left === undefined || right === undefined) return undefined;
-  const period =
-    left.period && right.period
-      ? (left.period / greatestDivisor(left.period, right.period)) * right.period
-      : left.period + right.period;
-  const [first, second] = [left.at, right.at];
-  if (first === undefined || second === undefined || period > WEEK) return { kind: 'clock', period };
-  const clockChange = left.clockChange || right.clockChange;
-  return { kind: 'clock', period, clockChange, at: (stamp) => onNumbers(operator, first(stamp), second(stamp)) };
-}
-
-function asClock(meaning: Meaning): Extract<Meaning, { kind: 'clock' }> | undefined {
-  if (meaning.kind === 'clock') return meaning;
-  const number = meaning.kind === 'uniform' ? numberOf(meaning.value) : undefined;
-  return number === undefined ? undefined : { kind: 'clock', period: 0, at: () => number };
-}
-
 function vectorMeaning(operator: Operator, a: Meaning, b: Meaning): Meaning | undefined {
   if (operator === '@' || [a, b].some(({ kind }) => kind !== 'vector' && kind !== 'uniform')) return undefined;
   const length = Math.max(...[a, b].map((meaning) => (meaning.kind === 'vector' ? meaning.length : 0)));
@@ -151,14 +145,6 @@ function vectorMeaning(operator: Operator, a: Meaning, b: Meaning): Meaning | un
     length,
     numbers: right && left?.map((number, at) => onNumbers(operator, number, right[at] ?? NaN)),
   };
-}
-
-export function negate(context: Context, site: Site, value: Value): Value | Rows {
-  return operate(context, site, '*', value, constant(-1));
-}
-
-export function invert(context: Context, site: Site, value: Value): Value | Rows {
-  return operate(context, site, '==', value, constant(false));
 }
 
 function operatorMethod(operator: Operator): MethodModel {

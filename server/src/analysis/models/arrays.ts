@@ -5,7 +5,17 @@ import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, oneOf, reachOfDifferences, type Signal } from '../domain/signal';
-import { constant, itemsOf, numberOf, opaque, tuple, type Count, type Native, type Value } from '../domain/values';
+import {
+  constant,
+  itemsOf,
+  method,
+  numberOf,
+  opaque,
+  tuple,
+  type Count,
+  type Native,
+  type Value,
+} from '../domain/values';
 import { MAX_SIZE } from '../limits';
 import { rowwise } from './alignment';
 import { viewOf } from './columns';
@@ -31,6 +41,20 @@ function arrayOf(rows: Rows): Rows {
 }
 
 const values: AttributeModel = (context, table) => viewOf(context, table, arrayOf(table.cell.value));
+
+/** A transposed table has a column for each row. Only what works down those columns is modelled. */
+const transposed: AttributeModel = (context, table) => {
+  const { form, isTwoDimensional } = table.cell.value;
+  if (form !== 'frame' && !isTwoDimensional) return table;
+  const attribute: Native['attribute'] = (name, site) => {
+    if (name === 'T') return table;
+    if (!/^(?:mean|median|sum|min|max|std|var|count|any|all)$/.test(name) || form !== 'frame') return undefined;
+    return method(name, table, () =>
+      context.interpreter.call(context.interpreter.attribute(table, name, site), [constant(1)], site),
+    );
+  };
+  return { kind: 'native', name: 'T', source: table, attribute };
+};
 
 /** An array as long as a table, give or take a few rows. */
 function sized({ timeline, offset }: Count, signal: Signal): Rows {
@@ -126,15 +150,19 @@ const pad: FunctionModel = (call) => {
 const polyfit: FunctionModel = (call) => {
   const [x, y] = [call.required(0, 'x'), call.required(1, 'y')];
   const degree = call.integer(2, 'deg') ?? 1;
+  const windows = y.kind === 'native' && y.name === 'T' && x.kind !== 'table' ? rowsOf(y.source) : undefined;
   const table = rowsOf(y) ?? rowsOf(x);
   const whole = combine([signalOf(x), signalOf(y), signalOf(tuple(call.restValues()))]);
+  call.context.allow(degree);
+  if (windows)
+    return tuple(Array.from({ length: degree + 1 }, () => call.context.table(single(windows, 'array', whole))));
+  if (table === undefined && tablesIn([x, y]).length > 0) call.unreadable('data');
   if (table) return opaque(statisticOf(call.context, call.site, 'polyfit()', table.timeline, whole));
   // The leading coefficient is the same wherever the axes start.
   const leading =
     degree > 0 && call.keywords.size <= 1
       ? { ...whole, reach: union(reachOfDifferences(signalOf(x)), reachOfDifferences(signalOf(y))) }
       : whole;
-  call.context.allow(degree);
   return tuple([opaque(leading), ...Array.from({ length: degree }, () => opaque(whole))]);
 };
 
@@ -176,7 +204,7 @@ export const arrays: Family = {
   title: 'Arrays',
   summary:
     'An array keeps the rows of the table that it came from. Slicing and padding it, and pairing it by position, shift those rows.',
-  attributes: { 'values array': values },
+  attributes: { 'values array': values, T: transposed },
   methods: {
     to_numpy: (call, rows, table) => {
       const type = call.value(0, 'dtype');

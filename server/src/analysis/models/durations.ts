@@ -68,23 +68,25 @@ function offsetOf(call: Call, alias: string, count: number): Plain {
 }
 
 const OFFSET_ALIASES = {
-  ...{ Milli: 'ms', Second: 's', Minute: 'min', Hour: 'h', Day: 'D', BDay: 'B', BusinessDay: 'B' },
-  ...{
-    MonthBegin: 'MS',
-    MonthEnd: 'ME',
-    SemiMonthBegin: 'SMS',
-    SemiMonthEnd: 'SME',
-    BMonthBegin: 'BMS',
-    BMonthEnd: 'BME',
-  },
-  ...{
-    BusinessMonthBegin: 'BMS',
-    BusinessMonthEnd: 'BME',
-    QuarterEnd: 'QE',
-    QuarterBegin: 'QS-MAR',
-    YearBegin: 'YS',
-    YearEnd: 'YE',
-  },
+  Milli: 'ms',
+  Second: 's',
+  Minute: 'min',
+  Hour: 'h',
+  Day: 'D',
+  BDay: 'B',
+  BusinessDay: 'B',
+  MonthBegin: 'MS',
+  MonthEnd: 'ME',
+  SemiMonthBegin: 'SMS',
+  SemiMonthEnd: 'SME',
+  BMonthBegin: 'BMS',
+  BMonthEnd: 'BME',
+  BusinessMonthBegin: 'BMS',
+  BusinessMonthEnd: 'BME',
+  QuarterEnd: 'QE',
+  QuarterBegin: 'QS-MAR',
+  YearBegin: 'YS',
+  YearEnd: 'YE',
 };
 
 const offsets: Record<string, FunctionModel> = Object.fromEntries(

@@ -39,7 +39,7 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     const old =
       rows.columns.find((column) => isCalled(column, name))?.signal ??
       (columnsNamed(rows.columns, name).length > 0 && !isAll(rowKey)
-        ? wholeSignal({ columns: columnsNamed(rows.columns, name) })
+        ? oneOf([wholeSignal({ columns: columnsNamed(rows.columns, name) }), BLANK])
         : BLANK);
     if (ahead === undefined) result = withColumn(result, name, edited(context, site, rows, rowKey, old, source));
     else if (tablesIn([source]).some(({ cell }) => cell.value.timeline.spacing !== 'unsure'))

@@ -1,10 +1,10 @@
 import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
-import { isExactName, mapSignals, single, type Column, type Rows } from '../domain/rows';
+import { isExactName, mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { CONSTANT, gapless, NO_GAPS } from '../domain/signal';
 import { shuffled, subsetKey, UNTRIMMED } from '../domain/timeline';
-import { opaque, tuple, type Native, type Value } from '../domain/values';
+import { constant, itemsOf, opaque, tuple, type Native, type Value } from '../domain/values';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from './aggregations';
 import { binAggregator, binsStep } from './binned-rows';
 import { accumulated } from './cumulative';
@@ -170,8 +170,14 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
   const aggregator = aggregatorOf(rows, keys, 'result');
   const fields = result.kind === 'opaque' ? result.fields : undefined;
   const columns: readonly Column[] = fields ?? [{ name: {}, signal: signalOf(tuple([result])) }];
-  const aggregated = mapSignals({ ...aggregator.rows, form: fields ? 'frame' : 'series', columns }, (signal) =>
-    aggregator.signal(signal, OWN_FUNCTION),
+  const aggregated = mapSignals(
+    {
+      ...aggregator.rows,
+      form: fields ? 'frame' : 'series',
+      columns,
+      ...(fields && rows.form === 'series' && { levels: [{ name: {}, signal: CONSTANT }] }),
+    },
+    (signal) => aggregator.signal(signal, OWN_FUNCTION),
   );
   return keys.isWallClock && keys.zone
     ? toWallClock(call, { ...aggregated, timeline: { ...aggregated.timeline, zone: keys.zone } })
@@ -251,11 +257,27 @@ function walkOverGroups(keys: Keys): Native['walk'] {
   };
 }
 
+const pivotTable: MethodModel = (call, _rows, table) => {
+  const { context, site } = call;
+  call.ignore('fill_value', 'dropna', 'sort');
+  const [values, index, columns] = ['values', 'index', 'columns'].map((name, position) => call.value(position, name));
+  const keys = [index ?? call.unreadable('index'), ...(columns ? [columns] : [])].flatMap((key) => itemsOf(key) ?? key);
+  const invoke = (owner: Value, name: string, args: readonly Value[]): Value =>
+    context.interpreter.call(context.interpreter.attribute(owner, name, site), args, { span: site.span });
+  const groups = invoke(table, 'groupby', [tuple(keys)]);
+  const chosen =
+    values && groups.kind === 'native' ? groups.item?.(context.list(itemsOf(values) ?? [values]), site) : undefined;
+  const result = invoke(chosen ?? groups, 'agg', [call.value(3, 'aggfunc') ?? constant('mean')]);
+  const rows = rowsOf(result);
+  if (rows === undefined || columns === undefined) return result;
+  return rows.labels === 'time' ? invoke(result, 'unstack', []) : single(rows, 'frame', wholeSignal(rows));
+};
+
 export const grouping: Family = {
   title: 'Grouping',
   summary:
     'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does.',
-  methods: { groupby },
+  methods: { groupby, pivot_table: pivotTable },
   members: {
     GroupBy: [
       ...STATISTICS.keys(),

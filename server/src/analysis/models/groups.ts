@@ -10,7 +10,7 @@ import { textOf, tuple, type Value } from '../domain/values';
 import type { Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { drifted } from './binned-rows';
-import { clockChangeOf, patternOf } from './clock-patterns';
+import { cycleOf, subdivided, withCycle } from './clock-patterns';
 import { statisticOf, valueAtEdge } from './statistics';
 
 export interface Grouping {
@@ -35,12 +35,12 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
   const existence = bins ? drifted(context, decided, bins, origin.step('')) : decided;
   const grouped = { ...timeline, existence, group: { bins: bins ?? timeline.group?.bins, isRun } };
   const scattering = keys.map(({ signal }) => signal).filter((signal) => !isRunLabel(signal));
-  const [first] = scattering;
-  if (first === undefined) return grouped;
+  if (scattering.length === 0) return grouped;
 
-  const pattern = patternOf(context, timeline, scattering);
-  if (pattern)
-    return { ...grouped, maxGap: pattern.maxGap, cycle: pattern, clockChange: clockChangeOf(first, timeline) };
+  const finer = bins && subdivided(bins, scattering);
+  if (finer) return { ...grouped, group: { bins: finer, isRun } };
+  const cycle = cycleOf(context, timeline, scattering);
+  if (cycle) return withCycle(grouped, cycle);
   const isByClock = scattering.every(({ meaning }) => meaning?.kind === 'clock') && !Number.isFinite(timeline.maxGap);
   return { ...grouped, maxGap: Infinity, spacing: isByClock ? timeline.spacing : 'filtered' };
 }

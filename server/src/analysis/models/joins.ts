@@ -1,7 +1,15 @@
 import { KEYWORD, type Call } from '../call';
 import { rowsOf } from '../domain/dependence';
 import { union } from '../domain/reach';
-import { columnsNamed, isExactName, mapSignals, wholeSignal, type Column, type Rows } from '../domain/rows';
+import {
+  columnsNamed,
+  isExactName,
+  mapSignals,
+  wholeSignal,
+  type AnyName,
+  type Column,
+  type Rows,
+} from '../domain/rows';
 import { bothGaps, combine, DATA_GAPS, oneOf, type Signal } from '../domain/signal';
 import { covers, outerJoin, shuffled, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { entriesOf, itemsOf, NONE, textOf, tuple, type Value } from '../domain/values';
@@ -72,7 +80,12 @@ const concat: FunctionModel = (call) => {
     const key = keys?.[at];
     const isOneColumn = rows.form === 'series';
     return key
-      ? { ...rows, columns: [{ name: (isOneColumn ? columnName(key) : undefined) ?? {}, signal: wholeSignal(rows) }] }
+      ? {
+          ...rows,
+          columns: [
+            { name: (isOneColumn ? columnName(key) : undefined) ?? guessed(textOf(key)), signal: wholeSignal(rows) },
+          ],
+        }
       : rows;
   });
   const joined = sideBySide(call, named, how);
@@ -80,6 +93,11 @@ const concat: FunctionModel = (call) => {
     ? { ...joined, columns: joined.columns.map(({ signal }, name) => ({ name, signal })) }
     : joined;
 };
+
+/** Under a key, a frame's columns have two levels of name, and scripts use either. */
+function guessed(guess: string | undefined): AnyName {
+  return guess === undefined ? {} : { guess };
+}
 
 function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
   const [first] = tables;

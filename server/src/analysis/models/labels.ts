@@ -196,10 +196,13 @@ export const labels: Family = {
         call.refuse('sort_values() takes the rows out of order of time, which is not modelled.');
       return inOrder(rows, !(call.flag(KEYWORD, 'ascending') ?? true));
     },
-    droplevel: (call, rows) =>
-      call.value(0, 'level') && rows.levels && rows.labels === 'time'
-        ? { ...rows, levels: undefined }
-        : call.refuse('droplevel() is modelled only for the keys that groupby adds.'),
+    droplevel: (call, rows) => {
+      call.value(0, 'level');
+      if (call.acrossColumns(1)) return rows;
+      if (!rows.levels || rows.labels !== 'time')
+        call.refuse('droplevel() is modelled only for the keys that groupby adds.');
+      return { ...rows, levels: undefined };
+    },
     unstack: (call, rows) => {
       if (!rows.levels || rows.labels !== 'time' || !rows.timeline.bins)
         return call.refuse('unstack() is modelled only after grouping by time and a key.');

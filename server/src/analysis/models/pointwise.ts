@@ -15,7 +15,7 @@ import {
 import { constant, entriesOf, isNone, itemsOf, numberOf, opaque, textOf, tuple, type Value } from '../domain/values';
 import { rowwise } from './alignment';
 import { operateOnSignals } from './arithmetic';
-import { gapsOfMask } from './clock-patterns';
+import { clockFrom, gapsOfMask } from './clock-patterns';
 import type { Family, FunctionModel, MethodModel } from './family';
 
 type Compute = (signals: Signal[], call: Call) => Signal;
@@ -23,10 +23,24 @@ type Compute = (signals: Signal[], call: Call) => Signal;
 /** Folded when every argument is a known number, since windows are often worked out with them. */
 const ON_NUMBERS = new Map<string, (...numbers: number[]) => number>(
   Object.entries({
-    ...{ abs: Math.abs, absolute: Math.abs, fabs: Math.abs, ceil: Math.ceil, floor: Math.floor, trunc: Math.trunc },
-    ...{ sqrt: Math.sqrt, exp: Math.exp, log2: Math.log2, log10: Math.log10, pow: Math.pow, power: Math.pow },
-    ...{ sin: Math.sin, cos: Math.cos, tan: Math.tan, maximum: Math.max, minimum: Math.min },
-    log: (number: number, base = Math.E) => Math.log(number) / Math.log(base),
+    abs: Math.abs,
+    absolute: Math.abs,
+    fabs: Math.abs,
+    ceil: Math.ceil,
+    floor: Math.floor,
+    trunc: Math.trunc,
+    sqrt: Math.sqrt,
+    exp: Math.exp,
+    log2: Math.log2,
+    log10: Math.log10,
+    pow: Math.pow,
+    power: Math.pow,
+    sin: Math.sin,
+    cos: Math.cos,
+    tan: Math.tan,
+    maximum: Math.max,
+    minimum: Math.min,
+    log: (number: number, base?: number) => Math.log(number) / Math.log(base ?? Math.E),
     round: roundHalfToEven,
     rint: roundHalfToEven,
   }),
@@ -106,7 +120,8 @@ export function choose(
   ifFalse: Signal,
 ): Signal {
   const { reach, gaps } = oneOf([ifTrue, ifFalse]);
-  const whole = { reach: combine([mask, gapless(reach)]).reach, gaps };
+  const meaning = clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b));
+  const whole = { reach: combine([mask, gapless(reach)]).reach, gaps, meaning };
   const blanks = [ifTrue, ifFalse].map((signal) => signal === signalOf(constant(NaN)));
   if (blanks[0] === blanks[1]) return whole;
   const kept = blanks[0] ? ifFalse : ifTrue;
@@ -209,6 +224,10 @@ const select: FunctionModel = (call) => {
     rowwise(call.context, call.site, operands, (signals) => ({
       ...neverBlank(signals),
       gaps: oneOf(signals.slice(conditions.length)).gaps,
+      meaning: clockFrom(
+        signals,
+        (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
+      ),
     })),
   );
 };
@@ -297,6 +316,7 @@ export const pointwise: Family = {
 /** A table given where Python takes only a number: the script must be one that Stream runs on each row. */
 export function asNumber({ context }: Pick<Call, 'context'>, value: Value): Value {
   if (value.kind !== 'table') return value;
-  context.usesInputsAsNumbers = true;
+  // What an unknown call made of a table may well be a number, so only an input's own rows are evidence.
+  if (value.cell.value.timeline === context.input) context.usesInputsAsNumbers = true;
   return opaque(signalOf(tuple([value])));
 }

@@ -26,9 +26,30 @@ import { accessors } from './accessors';
 
 /** In the order that the manual lists them. */
 export const FAMILIES: readonly Family[] = [
-  ...[resampling, rollingWindows, exponentialWindows, shifts, grouping, fills, cumulative, statistics, filters],
-  ...[selection, accessors, joins, reindexing, labels, stamps, zones, durations],
-  ...[arithmetic, pointwise, functions, rowByRow, columns, constructors, arrays],
+  resampling,
+  rollingWindows,
+  exponentialWindows,
+  shifts,
+  grouping,
+  fills,
+  cumulative,
+  statistics,
+  filters,
+  selection,
+  accessors,
+  joins,
+  reindexing,
+  labels,
+  stamps,
+  zones,
+  durations,
+  arithmetic,
+  pointwise,
+  functions,
+  rowByRow,
+  columns,
+  constructors,
+  arrays,
 ];
 
 export const METHODS = new Map(FAMILIES.flatMap((family) => [...byName(family.methods ?? {})]));

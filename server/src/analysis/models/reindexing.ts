@@ -41,7 +41,10 @@ export function fromNearestRow(
   );
   const gap = source.maxGap + source.clockChange;
   const apart = isStrict ? gap : gap - (commonGrid(source.grid, to.grid)?.step ?? 0);
-  const farthest = Math.min(direction === 'nearest' ? Math.min(apart, Math.ceil(gap / 2)) : apart, tolerance);
+  const farthest = Math.min(
+    direction === 'nearest' && !isStrict ? Math.min(apart, Math.ceil(gap / 2)) : apart,
+    tolerance,
+  );
   const reach: number | Obstacle = Number.isFinite(farthest) ? farthest : unevenRows(source, step);
   const window = { history: direction === 'forward' ? 0 : reach, future: direction === 'backward' ? 0 : reach };
   return (signal) => {

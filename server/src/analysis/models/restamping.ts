@@ -28,6 +28,7 @@ export function restamped(context: Context, rows: Rows, earliest: number, latest
     maxGap: timeline.maxGap + spread,
     existence: context.extend(timeline.existence, window, step),
     bins: undefined,
+    cycle: spread === 0 && timeline.cycle ? { ...timeline.cycle, holds: undefined } : undefined,
     group: timeline.group && { isRun: false },
     sorted:
       timeline.sorted &&

@@ -12,7 +12,7 @@ import { subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { numberOf, textOf, type Slice, type Value } from '../domain/values';
 import type { Obstacle, Step } from '../result';
 import { signalOn } from './alignment';
-import { clockChangeOf, isAlways, patternOf } from './clock-patterns';
+import { cycleOf, isAlways, withCycle } from './clock-patterns';
 import { selectColumns } from './columns';
 import type { Family, MethodModel } from './family';
 import { inOrder } from './labels';
@@ -37,9 +37,9 @@ export function filtered(context: Context, rows: Rows, mask: Signal, serial: num
     };
   if (isAlways(mask, true)) return { ...rows, timeline: kept };
 
-  const pattern = patternOf(context, timeline, [mask], true);
-  const thin: Timeline = pattern
-    ? { ...kept, maxGap: pattern.maxGap, cycle: pattern, clockChange: clockChangeOf(mask, timeline) }
+  const cycle = cycleOf(context, timeline, [mask], true);
+  const thin: Timeline = cycle
+    ? withCycle(kept, cycle)
     : { ...kept, maxGap: Infinity, cycle: undefined, spacing: 'filtered', mayBeEmpty: true };
   return { ...withoutKnownGaps(rows), timeline: thin };
 }
@@ -135,6 +135,7 @@ function atEdge(
   fixedLength: number | undefined,
 ): Rows {
   const { timeline } = rows;
+  if (context.hasOneRow) return rows;
   const sides = inTableOrder(timeline, end === 'top', end === 'bottom');
   const step = {
     span: site.span,
@@ -179,7 +180,7 @@ const dropna: MethodModel = (call, rows) => {
   const existence = isBlankWhenEmpty ? fullReach(rows.timeline, wholeSignal(tested)) : kept.timeline.existence;
   const spacing =
     gaps.kind === 'bounded'
-      ? { maxGap: gaps.longest, spacing: rows.timeline.spacing, mayBeEmpty: rows.timeline.mayBeEmpty }
+      ? { maxGap: gaps.longest, cycle: undefined, spacing: rows.timeline.spacing, mayBeEmpty: rows.timeline.mayBeEmpty }
       : {};
   const isClean = (signal: Signal): boolean =>
     (needsAll || tested.columns.length === 1) && tested.columns.some((column) => column.signal === signal);
@@ -213,7 +214,7 @@ const byTimeOfDay: MethodModel = (call, rows) => {
   const result = filtered(
     call.context,
     rows,
-    { ...CONSTANT, meaning: { kind: 'clock', period: DAY, clockChange, at } },
+    { ...CONSTANT, meaning: { kind: 'clock', period: DAY, zone: rows.timeline.zone, at } },
     call.context.store.tick(),
   );
   // Assumed about Stream: the same stretch of each day has rows in it.

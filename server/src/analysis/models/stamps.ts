@@ -41,7 +41,7 @@ function fieldOf(signal: Signal, name: string): Signal {
   const { meaning } = signal;
   if (meaning?.kind === 'bin') return { ...combine([signal]), meaning: { kind: 'clock', period } };
   if (meaning?.kind !== 'stamp') return combine([signal]);
-  const { offset, clockChange } = meaning.zone ?? UTC;
+  const { offset } = meaning.zone ?? UTC;
   const local =
     at && meaning.earliest === meaning.latest ? (stamp: number) => at(stamp + meaning.latest + offset) : undefined;
   return {
@@ -49,7 +49,7 @@ function fieldOf(signal: Signal, name: string): Signal {
     meaning: {
       kind: 'clock',
       period,
-      clockChange,
+      zone: meaning.zone,
       at: local,
       field: { name: name.replace('day_of_year', 'dayofyear'), of: meaning },
     },

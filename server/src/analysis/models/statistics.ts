@@ -2,7 +2,7 @@ import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unboundedHistory, wholeFrame } from '../domain/obstacles';
-import { NO_REACH, SIDES, union } from '../domain/reach';
+import { NO_REACH, obstaclesOf, SIDES, union } from '../domain/reach';
 import { fullReach, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { asOrigin, combine, CONSTANT, gapless, NO_GAPS, oneOf, type Signal } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
@@ -24,8 +24,14 @@ export function statisticOf(context: Context, site: Site, label: string, timelin
     site.span,
     `${label} covers every row that the run reads, so each run gets a different value.`,
   );
+  if (isUnknown(timeline)) return { reach: union(signal.reach, timeline.existence), gaps: signal.gaps };
   const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
   return timeline.group ? { reach, gaps: signal.gaps } : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+}
+
+/** What an unknown call returned need not be a table at all, so a `mean()` of it need not cover the whole frame. */
+function isUnknown({ existence }: Timeline): boolean {
+  return obstaclesOf(existence).some(({ kind }) => kind === 'unknown');
 }
 
 /** The value at a fixed position, counted from the top or, if negative, from the bottom. */
@@ -40,6 +46,8 @@ export function valueAtEdge(
   const { meaning } = signal;
   const typical = typicalValue(signal);
   if (typical) return typical;
+  if (isUnknown(timeline) || context.hasOneRow)
+    return opaque({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
 
   const isEarliest = inTableOrder(timeline, position >= 0, position < 0).history;
   const which = isEarliest ? 'first' : 'last';
@@ -90,6 +98,7 @@ function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
     return single(rows, rows.form === 'array' ? 'array' : 'series', { reach, gaps });
   }
   const { meaning } = signal;
+  if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
   const typical = TYPICAL.has(call.name) ? typicalValue(signal) : undefined;
   if (typical) return call.name === 'mode' || call.name === 'unique' ? tuple([typical]) : typical;
   if (meaning?.kind === 'stamp' && (call.name === 'min' || call.name === 'max')) {

@@ -35,6 +35,8 @@ export function splitKey(
   const key = resolve(given);
   if (access === 'plain' && rows.form === 'frame')
     return key.kind === 'slice' || key.kind === 'table' ? [key, ALL] : [ALL, key];
+  // Only a frame with two levels of column names gives a "Series" that takes a name.
+  if (access === 'plain' && rows.labels === 'time' && /^\D/.test(textOf(key) ?? '')) return [ALL, ALL];
   const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
   return [first, second];
 }

@@ -1,7 +1,7 @@
 import { KEYWORD, NotUnderstood, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf } from '../domain/dependence';
-import { isCalled, wholeSignal, type Rows } from '../domain/rows';
+import { isCalled, single, wholeSignal, type Rows } from '../domain/rows';
 import { constant, method, NONE, type Table, type Value } from '../domain/values';
 import { selectColumns, viewOf } from './columns';
 import { overwrite } from './editing';
@@ -10,6 +10,7 @@ import { ATTRIBUTES, METHODS } from './registry';
 import { timeMemberOfRows } from './stamps';
 import { refuse, unknownResult } from './unknown';
 import { DELIBERATELY_UNKNOWN } from './unmodelled';
+import { MAKE_WINDOWS, unreadWindow } from './unread-window';
 
 /** On an index of times these mean what they do on one stamp, and not what they do on a Series. */
 const OF_TIMES = new Set(['round', 'to_period', 'to_timestamp']);
@@ -32,14 +33,16 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
 
   const isOwn = rows.columns.some((column) => isCalled(column, name));
   const column =
-    rows.form === 'frame' && (isOwn || !DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name))
-      ? selectColumns(rows, constant(name))
+    (rows.form === 'frame' || (rows.form === 'series' && name === 'value')) &&
+    (isOwn || !DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name))
+      ? selectColumns(rows.form === 'frame' ? rows : single(rows, 'frame', wholeSignal(rows)), constant(name))
       : undefined;
   return column ? viewOf(context, table, column, name) : refuse(site, `${name} is not modelled.`);
 }
 
 function callModel(call: Call, table: Table, model: MethodModel): Value {
   const { context } = call;
+  if (MAKE_WINDOWS.has(call.name)) return windowOrUnread(call, table, model);
   if (call.flag(KEYWORD, 'inplace') !== true) return asValue(context, model(call, table.cell.value, table));
   let result: Value;
   try {
@@ -56,6 +59,17 @@ function callModel(call: Call, table: Table, model: MethodModel): Value {
   else if (rows) context.store.write(table.cell, rows);
   // pandas 3 returns the table from most of these, and pandas 2 returns None.
   return context.versions.includes(3) ? table : NONE;
+}
+
+function windowOrUnread(call: Call, table: Table, model: MethodModel): Value {
+  try {
+    const window = asValue(call.context, model(call, table.cell.value, table));
+    call.finish();
+    return window;
+  } catch (error) {
+    if (!(error instanceof NotUnderstood)) throw error;
+    return unreadWindow(call, table, error.obstacle);
+  }
 }
 
 function padList(call: Call, table: Table): Value {

@@ -91,16 +91,7 @@ function memberOfOpaque(owner: Opaque, name: string): Value {
   }
   const isTime =
     meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
-  return (
-    (isTime
-      ? timeMember(
-          signal,
-          name,
-          (result) => (result.meaning?.kind === 'uniform' ? result.meaning.value : opaque(result)),
-          true,
-        )
-      : undefined) ?? opaque(combine([signal]))
-  );
+  return (isTime ? timeMember(signal, name, opaque, true) : undefined) ?? opaque(combine([signal]));
 }
 
 /** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */

@@ -1,5 +1,5 @@
 import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../syntax/tree';
-import type { Call, Site } from '../call';
+import { Call, type Site } from '../call';
 import type { Context } from '../context';
 import { signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
@@ -9,10 +9,11 @@ import { words } from '../models/family';
 import { METHODS } from '../models/registry';
 import { SETTING, unknownResult } from '../models/unknown';
 import { DELIBERATELY_UNKNOWN } from '../models/unmodelled';
+import { MAKE_WINDOWS, unreadWindow } from '../models/unread-window';
 import { assignBack } from './assignment';
 import { getAttribute } from './attributes';
 import { overOptions } from './branches';
-import { callValue } from './calls';
+import { callValue, UNNAMED } from './calls';
 import { memberOf } from './classes';
 import { evaluate } from './expressions';
 import { changedOpaque } from './items';
@@ -42,7 +43,7 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
     ? leftExpr.d.member.d.value
     : leftExpr.nodeType === ParseNodeType.Name
       ? leftExpr.d.value
-      : 'This call';
+      : UNNAMED;
   const site: Site = { span: { start: isMethod ? leftExpr.d.member.start : node.start, end: spanOf(node).end }, node };
   const special = !isMethod && scope.lookUp(name) === undefined ? callOnScope(context, scope, name) : undefined;
   if (special) return special;
@@ -91,11 +92,11 @@ function callWith(
     const items = d.argCategory === ArgCategory.UnpackedList ? knownItems(value) : undefined;
     const pairs = items ? [] : entriesOf(value)?.map(([key, item]) => [textOf(key), item] as const);
     if (pairs === undefined || pairs.some(([key]) => key === undefined)) {
-      return unknownResult(
-        context,
-        unknown(site.span, `The arguments of ${name}() cannot be worked out from the script.`),
-        [callee, ...values],
-      );
+      const obstacle = unknown(site.span, `The arguments of ${name}() cannot be worked out from the script.`);
+      const table = callee.kind === 'native' && MAKE_WINDOWS.has(callee.name) ? callee.source : undefined;
+      return table?.kind === 'table'
+        ? unreadWindow(new Call(context, name, site, values, new Map()), table, obstacle)
+        : unknownResult(context, obstacle, [callee, ...values]);
     }
     args.push(...(items ?? []));
     for (const [key = '', item] of pairs) keywords.set(key, item);

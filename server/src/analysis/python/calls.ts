@@ -16,7 +16,10 @@ import { settled } from './loops';
 import { Scope } from './scope';
 import { executeBlock } from './statements';
 
-export const NO_KEYWORDS: ReadonlyMap<string, Value> = new Map();
+/** What messages call a function that the script does not name. */
+export const UNNAMED = 'function';
+
+const NO_KEYWORDS: ReadonlyMap<string, Value> = new Map();
 
 export function callValue(
   context: Context,
@@ -24,7 +27,7 @@ export function callValue(
   callee: Value,
   args: readonly Value[],
   keywords = NO_KEYWORDS,
-  written = 'This call',
+  written = UNNAMED,
 ): Value {
   if (callee.kind === 'choice') {
     // `None` stands in for a library that failed to import, and the script tests for it before calling.
@@ -76,7 +79,8 @@ function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {
   // Reading the member has already said why it is unknown.
   const said = rowsOf(callee)?.timeline.existence.history.obstacles.findLast(({ kind }) => kind === 'unknown');
   if (said) throw new NotUnderstood(said);
-  return call.refuse(`${call.name}() is not modelled.`);
+  const written = rowsOf(callee)?.columns[0]?.name;
+  return call.refuse(`${typeof written === 'string' ? written : call.name}() is not modelled.`);
 }
 
 export function defineFunction(context: Context, scope: Scope, node: FunctionNode | LambdaNode): UserFunction {

@@ -23,6 +23,7 @@ import {
 import { fold, isComparison, type Operator } from '../fold';
 import { operate } from '../models/arithmetic';
 import { repeated } from '../models/arrays';
+import { asNumber } from '../models/pointwise';
 import { orUnknown, unknownResult } from '../models/unknown';
 import { overOptions, truthOf } from './branches';
 import { mergedDict } from './collections';
@@ -185,6 +186,6 @@ export function isIn(context: Context, site: Site, item: Value, collection: Valu
   }
   const verdicts = items.map((one) => one === item || areEqual(one, item));
   if (verdicts.includes(true)) return TRUE;
-  if (item.kind === 'table') context.usesInputsAsNumbers = true;
+  asNumber({ context }, item);
   return verdicts.includes(undefined) ? opaque(gapless(signalOf(tuple([item, ...items])).reach)) : FALSE;
 }

@@ -3,7 +3,7 @@ import type { Site } from '../call';
 import type { Context } from '../context';
 import { signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
-import { union } from '../domain/reach';
+import { union, type Reach } from '../domain/reach';
 import { mapSignals, type Column, type Rows } from '../domain/rows';
 import { combine, gapless, type Signal } from '../domain/signal';
 import type { Cell } from '../domain/store';
@@ -32,6 +32,8 @@ import type { Carry } from './carried-state';
 import type { RowLoop } from './row-loop';
 
 export class RowList {
+  /** The guards that come later in the body have no say in what the list holds. */
+  edgeWhenAdded: Reach | undefined;
   /** How many items this row has added, and has taken off the front. */
   private readonly added: Cell<Value>;
   private readonly dropped: Cell<Value>;
@@ -67,6 +69,7 @@ export class RowList {
     store.write(this.added, count === undefined ? this.added.value : constant(count + 1));
     store.write(this.newest, this.asRecord(value));
     if (key) store.write(this.key, key);
+    this.edgeWhenAdded = this.context.unshown(() => this.loop.edge());
   }
 
   /** What this row added, and whether it added exactly one item. */

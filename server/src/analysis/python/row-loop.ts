@@ -56,7 +56,7 @@ export class RowLoop {
   private readonly slots: Slot[] = [];
   private readonly lists = new Map<List | Dict, RowList>();
   /** The rows at each end where the body may take another branch. */
-  private readonly guarded: { front: number; back: number };
+  private guarded = { front: 0, back: 0 };
   private reliedOn = NO_REACH;
   private hasLearnt = false;
   private readonly born: number;
@@ -68,7 +68,7 @@ export class RowLoop {
   ) {
     this.timeline = walk.timeline;
     this.bounds = walk.bounds ?? { front: 0, back: 0 };
-    this.guarded = { ...this.bounds };
+
     this.born = context.store.tick();
     const signal = context.unshown(() => rowNumbers(context, site, this.timeline));
     this.position = {
@@ -92,7 +92,7 @@ export class RowLoop {
   }
 
   guard(end: 'front' | 'back', rows: number): void {
-    if (rows > this.guarded[end]) this.learn(() => (this.guarded[end] = rows));
+    this.guarded[end] = Math.max(this.guarded[end], rows);
   }
 
   /** The body took a branch, or used a value, that holds only once this much has been read. */
@@ -195,6 +195,7 @@ export class RowLoop {
   private pass(body: () => Outcome): Pass {
     const left = new Map<Carry, Signal>();
     this.hasLearnt = false;
+    this.guarded = { ...this.bounds };
     this.reliedOn = NO_REACH;
     const { result, changes } = this.context.store.attempt(() => {
       this.enter();
@@ -246,10 +247,11 @@ export class RowLoop {
     const ready = open.filter((carry) =>
       obstaclesOf(leftIn(carry).reach).every((obstacle) => obstacle === carry.marker || !isMarker(obstacle)),
     );
-    const edge = open.length > 0 ? this.edge() : NO_REACH;
+    const edgeOf = (carry: Carry): Reach =>
+      [...this.lists.values()].find((list) => list.carry === carry)?.edgeWhenAdded ?? this.edge();
     for (const carry of ready) {
       if (carry.isUnsteady) carry.giveUp({ ...leftIn(carry), reach: withoutObstacles(leftIn(carry).reach, isMarker) });
-      else carry.solve(leftIn(carry), edge, isMarker);
+      else carry.solve(leftIn(carry), edgeOf(carry), isMarker);
     }
     if (ready.length > 0) return ready.length === open.length;
 

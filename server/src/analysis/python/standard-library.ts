@@ -1,5 +1,5 @@
 import { KEYWORD, type Call } from '../call';
-import { constant, itemsOf, method, NONE, textOf, tuple, type Value } from '../domain/values';
+import { constant, itemsOf, method, NONE, textOf, tuple, type Constant, type Value } from '../domain/values';
 import type { Operator } from '../fold';
 import { byName, type FunctionModel } from '../models/family';
 import { instanceOf, recordClass } from './classes';
@@ -19,6 +19,25 @@ const transparent: FunctionModel = (call) => {
 const dataclass: FunctionModel = (call) => {
   const [first] = call.rest().args;
   return first ?? method(call.name, undefined, (next) => next.required(0));
+};
+
+const loadJson: FunctionModel = (call) => {
+  const { context } = call;
+  const source = call.required(0, 's');
+  const text = textOf(source);
+  if (text === undefined) return source.kind === 'opaque' ? source : call.unreadable('text');
+  const convert = (parsed: unknown): Value => {
+    if (Array.isArray(parsed)) return context.list(parsed.map(convert));
+    if (typeof parsed === 'object' && parsed !== null)
+      return context.dict(Object.entries(parsed).map(([key, value]) => [constant(key), convert(value)]));
+    return constant(parsed as Constant['value']);
+  };
+  try {
+    return convert(JSON.parse(text));
+  } catch (error) {
+    if (error instanceof SyntaxError) call.refuse('The text given to json.loads() is not JSON.', 'Correct it.');
+    throw error;
+  }
 };
 
 function knownList(call: Call, value: Value | undefined): readonly Value[] {
@@ -96,6 +115,7 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
   },
   'types: SimpleNamespace': (call) =>
     instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
+  'json: loads': loadJson,
   'types: MappingProxyType': (call) => call.required(0),
   'collections: namedtuple': (call) => {
     const fields = call.required(1, 'field_names');
