@@ -63,6 +63,8 @@ function silence(
   rules: string[],
   reason?: string,
 ): TextEdit | undefined {
+  // Code that does not parse can swallow the comment.
+  if (script.errors.length > 0) return undefined;
   if (block === undefined || !contains(block.span, span)) {
     return suppressionEdit(script, subjectOf(directives, span), rules, reason);
   }
