@@ -10,7 +10,7 @@ export async function measureCheck(folder) {
   writeRuffSettings(folder);
   const [own, peer] = await mediansInTurns(7, [
     checkTrial(folder, 1000),
-    () => timeRun([RUFF, 'check', '--no-cache', '--output-format', 'concise', '1000'], folder).milliseconds,
+    () => timeRun([RUFF, 'check', '--no-cache', '1000'], folder).milliseconds,
   ]);
   return [{ work: '`check` 1,000 scripts', unit: 'ms', own, peerName: 'ruff', peer, most: 5 }];
 }
