@@ -166,11 +166,16 @@ describe('a task script', () => {
     'for x1 in range(3):\n    y1 = x1\n',
     'x1 = 3\ny1 = (x1\n',
     'print(x1.cumsum())\n',
+    'def f(x1):\n    y1 = x1\nwhile True:\n    eval(input())\n',
     '# /// script\n# dependencies = ["pandas"]\n# ///\nprint(\n',
     '"""y1 = x1.cumsum()"""\n',
   ])('is not %j', (text) => {
     expect(checkScript(text)).toEqual({ kind: 'not-a-task' });
     expect(checkScript(text, folder('hold-back = "1h"', 'bad = 1'))).toEqual({ kind: 'not-a-task' });
+  });
+
+  test('may assign its output in a function', () => {
+    expect(findings('def f():\n    global y1\n    y1 = x1.cumsum()\nf()\n')).toEqual(['warning unbounded-history']);
   });
 
   test("is known by the folder's names", () => {

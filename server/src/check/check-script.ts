@@ -5,7 +5,7 @@ import type { Finding, Task } from '../rules/rule';
 import { runRules } from '../rules/run-rules';
 import { parseScript } from '../syntax/parse';
 import { readDirectives } from '../task/directives';
-import { isTask, mayBeTask } from '../task/is-task';
+import { isTask, mayAssignOutput, mayBeTask } from '../task/is-task';
 import { type FolderDefaults, readSettings, type TaskRecord } from '../task/read-settings';
 
 export type CheckResult = CheckedTask | NotATask | CheckFailure;
@@ -55,6 +55,7 @@ export function internalError(thrown: unknown): CheckFailure {
 
 function checkCandidate(text: string, record: TaskRecord): CheckedTask | NotATask {
   const script = parseScript(text);
+  if (!mayAssignOutput(script, record)) return { kind: 'not-a-task' };
   const directives = readDirectives(script, record.block);
   const analysis = analyse(script, record.settings, directives.declarations);
   if (!isTask(record, analysis)) return { kind: 'not-a-task' };
