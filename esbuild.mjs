@@ -1,5 +1,5 @@
 // Builds every bundle into dist/, or only those named: `node esbuild.mjs server`.
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
 import { thirdPartyNotices } from './scripts/notices.mjs';
@@ -14,6 +14,27 @@ const englishOnly = {
   },
 };
 
+/**
+ * The parser's enums are constants in its declarations, but getters at run time, which slow every `switch` on a node.
+ * Our code takes nothing else from these two modules, so it is given the declarations, for esbuild to inline.
+ */
+const inlineParserEnums = {
+  name: 'inline-parser-enums',
+  setup(plugin) {
+    plugin.onResolve(
+      { filter: /^@zzzen\/pyright-internal\/dist\/parser\/(parseNodes|tokenizerTypes)$/ },
+      ({ path }) => ({
+        path,
+        namespace: 'enums',
+      }),
+    );
+    plugin.onLoad({ filter: /./, namespace: 'enums' }, async ({ path }) => {
+      const declarations = await readFile(`node_modules/${path}.d.ts`, 'utf8');
+      return { contents: declarations.replaceAll('declare const enum', 'const enum'), loader: 'ts' };
+    });
+  },
+};
+
 const forNode = { platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const bundles = {
@@ -22,7 +43,7 @@ const bundles = {
     entryPoints: { windowlint: 'server/src/main.ts' },
     loader: { '.py': 'text' },
     banner: { js: '#!/usr/bin/env node' },
-    plugins: [englishOnly],
+    plugins: [englishOnly, inlineParserEnums],
   },
   client: {
     ...forNode,
