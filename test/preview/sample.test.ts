@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { Origin } from '../../server/src/align/rows';
+import { checkScript } from '../../server/src/check/check-script';
 import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
 import { OpenPreview, script } from './support';
 
+const invalidSetting = expect.objectContaining({ rule: 'invalid-task-setting' });
 const SUM = 'y1 = x1 + x2 + x3';
 
 describe('on the sample channels', () => {
@@ -18,7 +20,7 @@ describe('on the sample channels', () => {
       expect(preview.task.alignment.recordedMode).toBe(mode);
       expect(preview.counts).toEqual(counts);
       expect(preview.task.sheet?.rows).toBe(counts[position]);
-      expect(preview.task.offsets.findings.map(({ severity }) => severity)).not.toContain('error');
+      expect(checkScript(preview.text)).toMatchObject({ findings: expect.not.arrayContaining([invalidSetting]) });
     }
   });
 

@@ -51,7 +51,7 @@ export class OpenPreview {
   }
 
   async loaded(): Promise<this> {
-    await expect.poll(() => this.task.data.kind, { timeout: 50_000 }).not.toBe('loading');
+    await expect.poll(() => this.views.at(-1), { timeout: 50_000 }).not.toMatchObject({ data: { kind: 'loading' } });
     return this;
   }
 

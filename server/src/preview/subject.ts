@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type CheckedTask, checkScript } from '../check/check-script';
-
+import { gapsThatMatter } from '../replay/task';
 import { editSettings } from '../task/edit-block';
 import type { FolderDefaults } from '../task/read-settings';
 import { applyEdits } from '../text/span';
@@ -22,7 +22,7 @@ export function fingerprintOf({ script, task, data }: Subject): string {
 
 /** The offsets that the task needs, with what its export shows of gaps and lateness. */
 export function judge({ task, data }: Subject): Pick<TaskView, 'status' | 'offsets'> {
-  const gap = Math.max(0, ...task.advice.interpolated.map(({ name }) => data.tags.get(name)?.longestGap ?? 0));
+  const gap = Math.max(0, ...gapsThatMatter(task, data.loaded && data.feed ? data.feed.channels : []));
   const checked = gap > (task.settings.maxGap ?? 0) ? checkWithMaxGap(task, gap) : undefined;
   const withGap =
     checked && !isDeepStrictEqual(checked.advice.recommended, task.advice.recommended) ? checked : undefined;
