@@ -68,6 +68,25 @@ describe('on a window call', () => {
     expect(text).toContain('Hold-back 1h10min = 1h of future + 10min of max-gap');
   });
 
+  test('without max-gap, that wait is said to be missing', async () => {
+    const code = "y1 = x1.res‸ample('1h').mean()";
+    expect(await hover(withSettings(['mode = "interval"', 'interval = "5min"'], code))).toContain('Record max-gap');
+    expect(await hover(withSettings(GRID, code))).not.toContain('max-gap');
+  });
+
+  test("a step's own chain is told apart from the whole task", async () => {
+    const text = await hover("a = x1.roll‸ing('1h').mean()\ny1 = a - x1.rolling('8h').mean()");
+    expect(text).toContain('Up to this step: 1h history. For the whole task:\nHistory 8h from line 2');
+  });
+
+  test('while a setting that shapes the reach cannot be read, no figure is given', async () => {
+    const script = withSettings([...GRID, 'tolerance = "tiny"'], 'y1 = x1.e‸wm(span=12).mean()');
+    expect(await hover(script)).toMatch(
+      /---\n\nStart offset and Output hold-back: cannot tell until the settings are mended.$/,
+    );
+    expect(await (await openScript(script)).hinted()).not.toContain('‹');
+  });
+
   test('a decaying filter says what it leaves out', async () => {
     expect(await hover(withSettings([...GRID, 'tolerance = 0.01'], 'y1 = x1.e‸wm(span=12).mean()'))).toContain(
       'at most 1%',

@@ -46,7 +46,8 @@ test('it leaves when the editor is gone', async () => {
 
 test('edits and closed documents leave nothing on the heap', { timeout: 180_000 }, async () => {
   const { child, client } = await start('--expose-gc', '--import', `data:text/javascript,${HEAP_PROBE}`);
-  const text = readFileSync(join(PROJECT_ROOT, 'test/cases/shared/chiller-cop-smoothed.py'), 'utf8');
+  const code = readFileSync(join(PROJECT_ROOT, 'test/cases/shared/chiller-cop-smoothed.py'), 'utf8');
+  const text = `${code}\n${'#'.repeat(10_000)}`;
   const script = await client.open(text);
   const heapAfter = async (from: number, to: number): Promise<number> => {
     for (let edit = from; edit < to; edit++) {
@@ -59,6 +60,6 @@ test('edits and closed documents leave nothing on the heap', { timeout: 180_000 
     return (await once(child, 'message'))[0];
   };
   const warm = await heapAfter(0, 1000);
-  // Keeping as little as each text would add more than this.
-  expect((await heapAfter(1000, 3000)) - warm).toBeLessThan(2000 * text.length);
+  // Keeping as little as each text would add 20 MB. Code that is still being compiled adds under one.
+  expect((await heapAfter(1000, 3000)) - warm).toBeLessThan(2_000_000);
 });

@@ -1,4 +1,5 @@
 import type { InlayHint, Range } from 'vscode-languageserver';
+import { isReachInDoubt } from '../advice/advise';
 import type { WindowUse } from '../analysis/result';
 import type { TaskDocument } from './open-scripts';
 import { spanOf } from './positions';
@@ -9,6 +10,7 @@ const MAX_LISTED = 3;
 
 /** After each window step, the reach of its chain so far. */
 export function inlayHints({ document, task }: TaskDocument, range: Range): InlayHint[] {
+  if (isReachInDoubt(task.unreadable)) return [];
   const visible = spanOf(document, range);
   const usesByEnd = new Map<number, WindowUse[]>();
   for (const use of task.analysis.windows) {

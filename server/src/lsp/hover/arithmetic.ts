@@ -7,6 +7,7 @@ import {
   type Term,
 } from '../../analysis/result';
 import { DEFAULT_TOLERANCE } from '../../task/settings';
+import { lineAt } from '../../text/lines';
 import { formatDuration } from '../../time/duration';
 import type { TaskDocument } from '../open-scripts';
 import { lineOf } from '../positions';
@@ -39,11 +40,13 @@ export function arithmetic(script: TaskDocument, needs: Needs): string[] {
 function sum({ document, task }: TaskDocument, name: string, { kind, duration, terms }: FiniteNeed): string {
   const merged = mergeRepeats(terms);
   const listed = merged.slice(0, MAX_TERMS);
-  const lines = listed.map(({ step }) => lineOf(document, step.span));
-  const parts = listed.map((term, index) => {
-    const sharesLine = lines.some((line, other) => other !== index && line === lines[index]);
+  const parts = listed.map((term) => {
+    const line = lineAt(task.text, term.step.span.start);
+    const sharesLine = task.analysis.windows.some(
+      ({ step }) => step.label !== term.step.label && line.start <= step.span.start && step.span.start < line.end,
+    );
     const call = sharesLine ? `${code(term.step.label)} on ` : '';
-    return { duration: term.duration, source: `${call}line ${lines[index]}` };
+    return { duration: term.duration, source: `${call}line ${lineOf(document, term.step.span)}` };
   });
   const rest = merged.slice(MAX_TERMS);
   const restDuration = rest.reduce((total, term) => total + term.duration, 0);

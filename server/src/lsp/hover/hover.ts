@@ -1,8 +1,10 @@
 import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
+import { isReachInDoubt } from '../../advice/advise';
 import type { Needs, WindowUse } from '../../analysis/result';
 import type { Span } from '../../text/span';
 import type { TaskDocument } from '../open-scripts';
 import { rangeOf } from '../positions';
+import { reachInWords } from '../reach-words';
 import { arithmetic } from './arithmetic';
 import { direction, examplesOf } from './direction';
 import { code, escaped } from './markdown';
@@ -45,7 +47,10 @@ function onWindow(script: TaskDocument, isHere: (span: Span) => boolean): Explan
   const shown = [...new Set(described.slice(0, MAX_WINDOWS).flatMap(windowInWords))];
   if (described.length > MAX_WINDOWS) shown.push(`This call makes ${described.length} different windows in all.`);
   if (counted.length === 0) shown.push('Its result never reaches an output, so it adds nothing to the offsets.');
-  return { span: innermost.step.span, sections: [shown, conclusion(script, needs)] };
+  const soFar = reachInWords(innermost.running);
+  const isPart = uses.length === 1 && soFar !== reachInWords(needs) && !isReachInDoubt(script.task.unreadable);
+  const lead = isPart ? [`Up to this step: ${soFar}. For the whole task:`] : [];
+  return { span: innermost.step.span, sections: [shown, [...lead, ...conclusion(script, needs)]] };
 }
 
 function windowInWords({ step, own }: WindowUse): string[] {
@@ -76,5 +81,6 @@ function onSetting(script: TaskDocument, isHere: (span: Span) => boolean): Expla
 }
 
 function conclusion(script: TaskDocument, needs: Needs): Section {
+  if (isReachInDoubt(script.task.unreadable)) return offsetsToEnter(script);
   return [...arithmetic(script, needs), ...offsetSums(script.task), ...offsetsToEnter(script)];
 }

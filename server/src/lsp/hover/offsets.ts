@@ -20,7 +20,14 @@ export function offsetsToEnter(script: TaskDocument): string[] {
     ...reasons.map((reason) => `${labelsOf(reason).join(' and ')}: **${reason}**.`),
     ...(singleRow ? [`${WHY_SINGLE_ROW[singleRow]} Stream ignores the hold-back.`] : []),
     ...lagInWords(script.task),
+    ...uncountedWait(script.task),
   ];
+}
+
+function uncountedWait({ advice, settings }: CheckedTask): string[] {
+  const isOpen = advice.interpolated.length > 0 && advice.singleRow === undefined && settings.maxGap === undefined;
+  if (!isOpen || advice.recommended.holdBack === undefined) return [];
+  return ['An Interpolated channel also waits for its next event. Record `max-gap` to count that.'];
 }
 
 /** The arithmetic of each offset that is more than its own side's reach. */
