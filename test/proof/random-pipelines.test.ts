@@ -9,10 +9,11 @@ import { pipelines } from './pipelines';
 const ROW = 30 * MINUTE;
 const ONE_HOUR = 3_600_000;
 
+/** A cut on a row shows one row less than the reach, and the analysis may add one more. */
 function isLoose(verdict: Verdict): boolean {
   return (['history', 'future'] as const).some((side) => {
     const need = verdict.needs[side];
-    return !isFiniteNeed(need) || need.least > (verdict[side] ?? 0) + ROW;
+    return !isFiniteNeed(need) || need.least > (verdict[side] ?? 0) + 2 * ROW;
   });
 }
 

@@ -4,10 +4,21 @@ import type { Span } from '../text/span';
 import { Context, type Interpreter } from './context';
 import { partsOf, signalOf } from './domain/dependence';
 import { unknown } from './domain/obstacles';
-import { extend, NO_REACH, obstaclesOf, OWN_ROW, stepsOf, union, unionOf, type Reach } from './domain/reach';
+import {
+  extend,
+  NO_REACH,
+  obstaclesOf,
+  OWN_ROW,
+  stepsOf,
+  union,
+  unionOf,
+  type Reach,
+  type Window,
+} from './domain/reach';
 import { fullReach } from './domain/rows';
 import type { Value } from './domain/values';
 import { LimitReached } from './limits';
+import { windowExample } from './models/examples';
 import { needsOf } from './needs';
 import { getAttribute } from './python/attributes';
 import { callValue } from './python/calls';
@@ -15,7 +26,7 @@ import { evaluateFormula } from './python/formulas';
 import { repeatedly, settled } from './python/loops';
 import { Script } from './python/script';
 import { executeBlock } from './python/statements';
-import type { Analysis, Declaration, Obstacle, WindowUse } from './result';
+import type { Analysis, Declaration, Obstacle, Step, WindowUse } from './result';
 
 /** Runs the script over abstract values, and reads off how far each output reaches. */
 export function analyse(parsed: ParsedScript, settings: TaskSettings, declarations: readonly Declaration[]): Analysis {
@@ -101,6 +112,11 @@ function reachOfOutput(name: string, span: Span, value: Value | undefined): Reac
     : reach;
 }
 
+function withExample(step: Step, { history, future }: Window): Step {
+  if (step.example || typeof history !== 'number' || typeof future !== 'number' || history + future <= 0) return step;
+  return { ...step, example: () => windowExample('result', history, future) };
+}
+
 function windowsOf({ windows }: Context, reach: Reach): WindowUse[] {
   const used = stepsOf(reach);
   const distinct = new Map<string, WindowUse>();
@@ -109,7 +125,7 @@ function windowsOf({ windows }: Context, reach: Reach): WindowUse[] {
     const reachesOutput = used.has(step);
     if (step.effect === '' || (distinct.has(key) && !reachesOutput)) continue;
     distinct.set(key, {
-      step,
+      step: withExample(step, own),
       reachesOutput,
       // Only an editor asks for these, and only for the windows in view.
       get own() {

@@ -1,4 +1,4 @@
-import type { CallNode } from '../syntax/tree';
+import { ArgCategory, type CallNode, type ParseNode } from '../syntax/tree';
 import type { Span } from '../text/span';
 import type { Context } from './context';
 import { describe } from './describe';
@@ -131,8 +131,18 @@ export class Call {
   }
 
   label(): string {
-    const named = [...this.keywords].map(([name, value]) => `${name}=${describe(value)}`);
-    return `${this.name}(${[...this.args.map(describe), ...named].join(', ')})`;
+    const written = this.site.node?.d.args ?? [];
+    const isPlainly =
+      written.length === this.args.length + this.keywords.size &&
+      written.every(({ d }) => d.argCategory === ArgCategory.Simple);
+    const show = (value: Value, at: number): string =>
+      describe(value, isPlainly ? this.textOf(written[at]?.d.valueExpr) : undefined);
+    const named = [...this.keywords].map(([name, value], at) => `${name}=${show(value, this.args.length + at)}`);
+    return `${this.name}(${[...this.args.map(show), ...named].join(', ')})`;
+  }
+
+  private textOf(node: ParseNode | undefined): string | undefined {
+    return node && this.context.text.slice(node.start, node.start + node.length);
   }
 
   step(effect: string, extras?: Pick<Step, 'example' | 'rewrites'>): Step {

@@ -3,8 +3,8 @@ import type { Constant, Value } from './domain/values';
 
 const MAX_QUOTED = 40;
 
-/** A value as it appears in a step's label. */
-export function describe(value: Value): string {
+/** A value as it appears in a step's label: resolved where it is known, and otherwise as written, if that is short. */
+export function describe(value: Value, written = '…'): string {
   switch (value.kind) {
     case 'constant':
       if (typeof value.value !== 'string') return spell(value);
@@ -18,7 +18,7 @@ export function describe(value: Value): string {
     case 'native':
       return value.options?.label() ?? '…';
     default:
-      return '…';
+      return written.length > MAX_QUOTED || written.includes('\n') ? '…' : written;
   }
 }
 

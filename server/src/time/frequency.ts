@@ -96,7 +96,7 @@ export function parseFrequency(text: string, version: PandasVersion): Frequency 
 /** The same text with each alias that pandas 3 removed spelled as both versions accept it. */
 export function modernSpelling(text: string): string {
   return splitParts(text)
-    .map(({ count, alias, anchor }) => `${count}${modernAlias(alias, 2) ?? alias}${anchor ? `-${anchor}` : ''}`)
+    .map(({ count, alias, anchor }) => `${count}${modernAlias(alias, 2) ?? alias}${anchor ? `-${anchor.toUpperCase()}` : ''}`)
     .join('');
 }
 
@@ -113,7 +113,7 @@ function splitParts(text: string): Part[] {
   while (PART.lastIndex < text.length) {
     const match = PART.exec(text);
     if (match === null) return [];
-    parts.push({ count: match[1] ?? '', alias: match[2] ?? '', anchor: match[3]?.toUpperCase() });
+    parts.push({ count: match[1] ?? '', alias: match[2] ?? '', anchor: match[3] });
   }
   return parts;
 }
@@ -147,8 +147,8 @@ function frequencyOf(part: Part, version: PandasVersion): Frequency | undefined 
   if (part.anchor === undefined) return { kind: 'calendar', unit: calendarUnit, count };
   if (alias.startsWith('SM')) return /^\d+$/.test(part.anchor) ? { kind: 'custom' } : undefined;
   const anchors = alias === 'W' ? WEEKDAYS : /[QY]/.test(alias) ? MONTHS : [];
-  return anchors.includes(part.anchor)
-    ? { kind: 'calendar', unit: calendarUnit, count, anchor: part.anchor }
+  const anchor = version === 2 || alias === 'W' ? part.anchor.toUpperCase() : part.anchor;
+ return anchors.includes(anchor) ? { kind: 'calendar', unit: calendarUnit, count, anchor }
     : undefined;
 }
 

@@ -59,7 +59,8 @@ export function stampGrid({ edges, labelShift }: Bins): Grid | undefined {
 export function beyondBins(extent: Extent, outer: Bins, inset: number): Extent {
   const inner = extent.edge?.bins;
   if (extent.edge === undefined || inner === undefined || inset > extent.edge.inset) return extent;
-  const isEven = inner.edges?.step === inner.longest && inner.clockChange === 0;
+  const isEven =
+    inner.edges?.step === inner.longest && inner.clockChange === 0 && !inner.isClosedOnBoth && !outer.isClosedOnBoth;
   const nests =
     inner.key === outer.key || (isEven && inner.closed === outer.closed && holdsGrid(inner.edges, outer.edges));
   return nests ? extent.edge.beyond : extent;

@@ -1,6 +1,6 @@
 import { union, type Reach } from './reach';
 import { oneOf, type Signal } from './signal';
-import type { Timeline } from './timeline';
+import { existenceOfFilledBins, type Timeline } from './timeline';
 
 /** The contents of a table. */
 export interface Rows {
@@ -79,7 +79,7 @@ export function single(rows: Rows, form: Rows['form'], signal: Signal, name: Col
 
 /** What a value needs in order to be both there and right. */
 export function fullReach(timeline: Timeline, signal: Signal): Reach {
-  return signal.blankWhenEmpty ? signal.reach : union(signal.reach, timeline.existence);
+  return union(signal.reach, signal.blankWhenEmpty ? existenceOfFilledBins(timeline) : timeline.existence);
 }
 
 export function positionLabels({ key, trim, descending }: Timeline): Rows['labels'] {

@@ -1,3 +1,4 @@
+import type { Span } from '../../text/span';
 import type { Grid } from '../../time/grid';
 import type { Zone } from '../../time/zone';
 import type { Timeline } from './timeline';
@@ -36,15 +37,25 @@ export type Meaning =
   | ({ readonly kind: 'bin'; readonly bins: Bins } & Zoned)
   | Clock
   /** The same on every row, such as the time between rows of a grid. */
-  | { readonly kind: 'uniform'; readonly value: Plain }
-  /** A time this long after the first, or last, stamp that was read. */
+  | {
+      readonly kind: 'uniform';
+      readonly value: Plain;
+      /** For a test that is true only at one end of what was read. */
+      readonly exceptNear?: { readonly span: Span; readonly end: 'front' | 'back' } | undefined;
+    }
+  /** A time between `earliest` and `latest` after the first, or last, stamp that was read. */
   | {
       readonly kind: 'edge-stamp';
       readonly timeline: Timeline;
       readonly end: 'front' | 'back';
-      readonly after: number | undefined;
+      readonly earliest: number;
+      readonly latest: number;
       readonly grid: Grid | undefined;
     }
+  /** The row's label in an index of positions. */
+  | { readonly kind: 'label' }
+  /** True on one unbroken stretch of rows, between fixed dates. */
+  | { readonly kind: 'dated' }
   /** A fixed time. */
   | { readonly kind: 'instant'; readonly at: number }
   /** A constant array, such as a kernel. */

@@ -2,7 +2,7 @@ import type { TaskSettings } from '../../task/settings';
 import { commonGrid, gridOf, holdsGrid, type Grid } from '../../time/grid';
 import type { Zone } from '../../time/zone';
 import type { Bins } from './bins';
-import { OWN_ROW, union, type Reach } from './reach';
+import { OWN_ROW, unionOf, type Reach } from './reach';
 
 /** Where a table's rows are stamped. */
 export interface Timeline {
@@ -19,6 +19,8 @@ export interface Timeline {
   readonly cycle?: Cycle | undefined;
   /** What must be read for a stamp to be there at all. */
   readonly existence: Reach;
+  /** What is enough for the stamp of a bin that has rows in it. It holds only while `existence` is still `partOf`. */
+  readonly ofFilledBins?: { readonly partOf: Reach; readonly existence: Reach } | undefined;
   /** Some filter on the data made these rows, or the rows that they came from. */
   readonly mayBeEmpty: boolean;
   readonly descending: boolean;
@@ -72,6 +74,25 @@ export function inputTimeline({ mode, interval, maxGap }: TaskSettings): Timelin
   };
 }
 
+export function existenceOfFilledBins({ existence, ofFilledBins }: Timeline): Reach {
+  return ofFilledBins?.partOf === existence ? ofFilledBins.existence : existence;
+}
+
+/** The fields for rows whose existence is made from that of others, in the same way for empty and filled bins. */
+export function existenceFrom(
+  sources: readonly Timeline[],
+  make: (existence: Reach) => Reach,
+): Pick<Timeline, 'existence' | 'ofFilledBins'> {
+  const existence = make(unionOf(sources.map((source) => source.existence)));
+  const hasBins = sources.some(({ ofFilledBins }) => ofFilledBins);
+  return {
+    existence,
+    ofFilledBins: hasBins
+      ? { partOf: existence, existence: make(unionOf(sources.map(existenceOfFilledBins))) }
+      : undefined,
+  };
+}
+
 /** The time between rows, if it is always the same. */
 export function regularStep({ minGap, maxGap, clockChange }: Timeline): number | undefined {
   return minGap === maxGap && clockChange === 0 ? minGap : undefined;
@@ -99,6 +120,16 @@ export function subsetKey(timeline: Timeline, serial: number): string {
   return `${timeline.key}/${serial}`;
 }
 
+export function movedKey({ key }: Timeline, earliest: number, latest: number): string {
+  return `moved(${key} ${earliest} ${latest})`;
+}
+
+/** For rows whose stamps were all moved alike, the key that they had and how far they went. */
+export function unmoved({ key }: Timeline): { key: string; by: number } {
+  const [, before = key, by = 0] = /^moved\((.*) (\S+) \2\)$/.exec(key) ?? [];
+  return { key: before, by: Number(by) };
+}
+
 /** The same rows in no known order: neighbours may be any distance apart until they are sorted. */
 export function shuffled(timeline: Timeline): Timeline {
   return { ...timeline, minGap: 0, maxGap: Infinity, cycle: undefined, sorted: timeline.sorted ?? timeline };
@@ -109,7 +140,7 @@ export function outerJoin(a: Timeline, b: Timeline, serial: number): Timeline {
   if (a === b) return a;
   if (a.sorted || b.sorted) return outerJoin(a.sorted ?? a, b.sorted ?? b, serial);
   const shared = {
-    existence: union(a.existence, b.existence),
+    ...existenceFrom([a, b], (existence) => existence),
     mayBeEmpty: a.mayBeEmpty && b.mayBeEmpty,
     descending: a.descending && b.descending,
     trim: { front: Math.min(a.trim.front, b.trim.front), back: Math.min(a.trim.back, b.trim.back) },

@@ -1,8 +1,9 @@
 // How pandas and numpy match the rows of one table with another's: by label, or by position.
+import { formatDuration } from '../../time/duration';
 import type { Call, Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
-import { dependsOnRows, obstaclesOf, union } from '../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../domain/reach';
 import {
   columnsNamed,
   fullReach,
@@ -13,10 +14,10 @@ import {
   type Rows,
 } from '../domain/rows';
 import { combine, DATA_GAPS, eitherGaps, gapless, mapReach, type Gaps, type Signal } from '../domain/signal';
-import { covers, outerJoin, type Timeline } from '../domain/timeline';
+import { covers, outerJoin, unmoved, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
 import { refuse } from './unknown';
-import { overRows } from './windows';
+import { overRows, overWindow } from './windows';
 
 export type Carry = (signal: Signal) => Signal;
 
@@ -134,7 +135,11 @@ export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Carry {
     ? { kind: 'bounded', longest: from.maxGap + from.clockChange, pattern: from.key }
     : DATA_GAPS;
   return (signal) => {
-    const carried = { ...signal, ...mapReach(signal, (reach) => fullReach(from, { ...signal, reach })) };
+    const carried = {
+      ...signal,
+      ...mapReach(signal, (reach) => fullReach(from, { ...signal, reach })),
+      blankWhenEmpty: signal.blankWhenEmpty && (keepsAll || from.key === to.key),
+    };
     return isComplete ? carried : { ...carried, gaps: eitherGaps(signal.gaps, missing), meaning: undefined };
   };
 }
@@ -149,10 +154,22 @@ export function byPosition(context: Context, site: Site, from: Timeline, to: Tim
   if (from.spacing === 'unsure' || to.spacing === 'unsure')
     return (signal) => ({ ...withExistence(signal), meaning: undefined });
   const sameLength = from.trim.front + from.trim.back === to.trim.front + to.trim.back;
-  if (from.key !== to.key || from.descending !== to.descending || from.sorted !== to.sorted || !sameLength) {
+  const [source, target] = [unmoved(from), unmoved(to)];
+  if (source.key !== target.key || from.descending !== to.descending || from.sorted !== to.sorted || !sameLength) {
     refuse(site, 'Values are paired by position here with rows that may not be their own.');
   }
   const ahead = from.trim.front - to.trim.front;
+  const later = target.by - source.by;
+  if (later !== 0) {
+    const move = {
+      span: site.span,
+      label: 'Pairing by position',
+      effect: `stamps each value ${formatDuration(Math.abs(later))} ${later > 0 ? 'later' : 'earlier'}`,
+    };
+    const paired = byPosition(context, site, from, { ...to, key: from.key });
+    return (signal) =>
+      overWindow(context, { ...from, existence: NO_REACH }, paired(signal), { history: later, future: -later }, move);
+  }
   if (ahead === 0) return withExistence;
   const effect = `pairs each row with the one ${Math.abs(ahead)} ${ahead > 0 ? 'below' : 'above'} it`;
   const step = { span: site.span, label: 'Pairing by position', effect };

@@ -12,10 +12,11 @@ import {
   type Meaning,
   type Signal,
 } from '../domain/signal';
-import { duration, numberOf, type Value } from '../domain/values';
+import { duration, numberOf, textOf, type Value } from '../domain/values';
 import { fold, isComparison, lengthOf, onNumbers, type Operator } from '../fold';
 import { rowwise } from './alignment';
 import { clockFrom } from './clock-patterns';
+import { againstEdge } from './edge-stamps';
 import type { Family, MethodModel } from './family';
 import { refuse } from './unknown';
 
@@ -23,8 +24,12 @@ import { refuse } from './unknown';
 export function operate(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | Rows {
   if (operator === '@' && right.kind === 'table') refuse(site, 'A product with a table on the right is not modelled.');
   const result = rowwise(context, site, [left, right], ([a, b]) =>
-    a && b ? operateOnSignals(operator, a, b) : combine([]),
+    a && b
+      ? ((isComparison(operator) ? againstEdge(context, site, operator, a, b) : undefined) ??
+        operateOnSignals(operator, a, b))
+      : combine([]),
   );
+  if (result.kind === 'rows' && result.form === 'index' && isComparison(operator)) return { ...result, form: 'array' };
   if (result.kind !== 'opaque' || result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
   const { reach } = result.signal;
   // It is the same on every row but those at the edge, which a loop can note and a lambda cannot.
@@ -97,6 +102,7 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
   if (a.kind === 'clock' || b.kind === 'clock') {
     return clockFrom([{ meaning: a }, { meaning: b }], ([left = 0, right = 0]) => onNumbers(operator, left, right));
   }
+  if (isDated(operator, a, b) || isDated(operator, b, a)) return { kind: 'dated' };
   if (a.kind === 'vector' || b.kind === 'vector') return vectorMeaning(operator, a, b);
   if (operator === '+' && a.kind === 'uniform') return meaningOf('+', b, a);
   if (operator !== '+' && operator !== '-') return undefined;
@@ -108,6 +114,12 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
   return apart === undefined ? undefined : { kind: 'uniform', value: duration(apart) };
 }
 
+function isDated(operator: Operator, a: Meaning, b: Meaning): boolean {
+  if (operator === '&') return a.kind === 'dated' && b.kind === 'dated';
+  const isDate = b.kind === 'instant' || (b.kind === 'uniform' && textOf(b.value) !== undefined);
+  return /^[<>]=?$/.test(operator) && a.kind === 'stamp' && a.earliest === a.latest && isDate;
+}
+
 function later(time: Meaning, by: number): Meaning | undefined {
   switch (time.kind) {
     case 'stamp':
@@ -117,7 +129,12 @@ function later(time: Meaning, by: number): Meaning | undefined {
     case 'instant':
       return { ...time, at: time.at + by };
     case 'edge-stamp':
-      return { ...time, after: undefined, grid: time.grid && { ...time.grid, phase: time.grid.phase + by } };
+      return {
+        ...time,
+        earliest: time.earliest + by,
+        latest: time.latest + by,
+        grid: time.grid && { ...time.grid, phase: time.grid.phase + by },
+      };
     default:
       return undefined;
   }
@@ -129,7 +146,7 @@ function timeBetween(a: Meaning, b: Meaning): number | undefined {
   }
   if (a.kind !== 'edge-stamp' || b.kind !== 'edge-stamp' || a.timeline !== b.timeline || a.end !== b.end)
     return undefined;
-  return a.after === undefined || b.after === undefined ? undefined : a.after - b.after;
+  return a.earliest === a.latest && b.earliest === b.latest ? a.latest - b.latest : undefined;
 }
 
 function vectorMeaning(operator: Operator, a: Meaning, b: Meaning): Meaning | undefined {

@@ -34,8 +34,12 @@ export function vector(length: number, numberAt?: (position: number) => number):
 }
 
 function arrayOf(rows: Rows): Rows {
+  const signal = wholeSignal(rows);
+  const { meaning } = signal;
+  // numpy has no zones: it gets the times in UTC.
+  const isZoned = meaning?.kind === 'stamp' && !meaning.isWallClock && meaning.zone;
   return {
-    ...single(rows, 'array', wholeSignal(rows)),
+    ...single(rows, 'array', isZoned ? { ...signal, meaning: { ...meaning, zone: undefined } } : signal),
     isTwoDimensional: rows.form === 'frame' || rows.isTwoDimensional,
   };
 }

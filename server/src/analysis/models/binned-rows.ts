@@ -3,7 +3,7 @@ import type { Call } from '../call';
 import type { Context } from '../context';
 import { beyondBins, fromStamp, placeRows, stampGrid, type Bins } from '../domain/bins';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { union, type Reach, type Window } from '../domain/reach';
+import { NO_REACH, union, type Reach, type Window } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import {
   DATA_GAPS,
@@ -14,10 +14,10 @@ import {
   type Meaning,
   type Signal,
 } from '../domain/signal';
-import { regularStep, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { existenceOfFilledBins, regularStep, UNTRIMMED, type Timeline } from '../domain/timeline';
 import type { Step } from '../result';
 import type { Aggregator, Statistic } from './aggregations';
-import { binsEffect, binsExample } from './binning';
+import { binsEffect, binsExample } from './bin-words';
 import { inputStep } from './windows';
 
 /** Assumed about Stream: no bin is empty, unless `max-gap` or a filter says that it can be. */
@@ -50,6 +50,7 @@ export function binTimeline(context: Context, source: Timeline, bins: Bins, keep
   const reason = `${step.label} writes a value for a bin that the filter left empty only if the run has rows on both sides of it.`;
   const open = dataDependent(step.span, reason, `Use where(condition, 0) in place of the filter, or ${DECLARE}.`);
   const window = Number.isFinite(nearest.history) ? nearest : { history: open, future: open };
+  const existence = drifted(context, context.extend(source.existence, window, step), bins, step);
   return {
     key: `bins(${source.key} ${source.trim.front} ${source.trim.back} ${bins.key} ${bins.label} ${bins.labelShift} ${skips})`,
     grid: stampGrid(bins),
@@ -57,7 +58,8 @@ export function binTimeline(context: Context, source: Timeline, bins: Bins, keep
     maxGap: skips ? (Math.floor(source.maxGap / bins.shortest) + 1) * bins.longest : bins.longest,
     spacing: source.spacing,
     clockChange: bins.clockChange,
-    existence: drifted(context, context.extend(source.existence, window, step), bins, step),
+    existence,
+    ofFilledBins: { partOf: existence, existence: NO_REACH },
     mayBeEmpty: source.mayBeEmpty,
     descending: false,
     trim: UNTRIMMED,
@@ -72,8 +74,7 @@ export function drifted(context: Context, reach: Reach, { drift }: Bins, step: S
 }
 
 export function binsStep(call: Call, bins: Bins, timeline: Timeline, what: string, rewrites?: Step['rewrites']): Step {
-  const example = binsExample(what, bins, timeline.zone);
-  return call.step(binsEffect(bins), { ...(example && { example }), ...(rewrites && { rewrites }) });
+  return call.step(binsEffect(bins), { ...binsExample(what, bins, timeline.zone), ...(rewrites && { rewrites }) });
 }
 
 export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmpty: boolean, step: Step): Aggregator {
@@ -120,7 +121,10 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
     signal: (signal, statistic) => {
       const window = windowFor(signal, statistic);
       const present = (reach: Reach): Reach =>
-        signal.blankWhenEmpty && !statistic.isNeverBlank ? reach : union(reach, source.existence);
+        union(
+          reach,
+          signal.blankWhenEmpty && !statistic.isNeverBlank ? existenceOfFilledBins(source) : source.existence,
+        );
       const { linear } = signal;
       const reach = through(present(statistic.ignoresOrigin ? reachOfDifferences(signal) : signal.reach), window, true);
       return {

@@ -1,6 +1,5 @@
 // Where pandas puts the edges of bins, and which edge it stamps.
-import { ArgCategory } from '../../syntax/tree';
-import { formatDuration } from '../../time/duration';
+import { ArgCategory, spanOf } from '../../syntax/tree';
 import { WEEKDAYS, type CalendarFrequency, type FixedFrequency } from '../../time/frequency';
 import { commonGrid, greatestDivisor, gridOf, type Grid } from '../../time/grid';
 import { DAY, HOUR, MINUTE, WEEK } from '../../time/units';
@@ -13,7 +12,7 @@ import { dependsOnRows, type Window } from '../domain/reach';
 import { regularStep, type Timeline } from '../domain/timeline';
 import { textOf, type Value } from '../domain/values';
 import type { Rewrite } from '../result';
-import { exampleDate, NINE_O_CLOCK, nounFor, spanExample } from './examples';
+import { nounFor } from './examples';
 import { optionalDuration, readFrequency } from './frequencies';
 import { dropKeyword, setKeyword } from './rewrites';
 import { instantOf } from './durations';
@@ -145,7 +144,12 @@ function anchorOf(
     return { drift: { history: 0, future: 0, [side]: driftingBins(call.site.span, reason, advice, { rewrites }) } };
   };
   const toEpoch = (): Rewrite[] =>
-    inDays ? [] : setKeyword(call.site, "Anchor the bins with origin='epoch' (moves the stamps)", 'origin', "'epoch'");
+    setKeyword(call.site, "Anchor the bins with origin='epoch' (moves the stamps)", 'origin', "'epoch'").flatMap(
+      ({ title, edits }) =>
+        inDays
+          ? inHours(call, length, title).map((hours) => ({ title, edits: [...hours.edits, ...edits] }))
+          : { title, edits },
+    );
   const anchorAdvice = inDays ? `Write '${length / HOUR}h' with origin='epoch'.` : "Anchor them with origin='epoch'.";
 
   if (name === 'start_day' || name === 'end_day') {
@@ -188,45 +192,18 @@ function anchorOf(
   return { phase: instant !== undefined && isPlain ? instant + offset : undefined };
 }
 
-function reportIgnoredAnchor({ context, site, name }: Call, length: number): void {
+/** pandas 3 anchors a count of hours where it is told to, but not a count of days. */
+function inHours({ site }: Call, length: number, title: string): Rewrite[] {
+  const args = site.node?.d.args ?? [];
+  const rule = args.find(({ d }) =>
+    d.name ? /^(?:rule|freq)$/.test(d.name.d.value) : d.argCategory === ArgCategory.Simple,
+  );
+  return rule ? [{ title, edits: [{ ...spanOf(rule.d.valueExpr), text: `'${length / HOUR}h'` }] }] : [];
+}
+
+function reportIgnoredAnchor(call: Call, length: number): void {
   const hours = `'${length / HOUR}h'`;
-  const message = `${name}() honours offset and origin for days on pandas 2, and ignores them on pandas 3. Both honour them for ${hours}.`;
-  const rule = site.node?.d.args.find(({ d }) => d.name === undefined || /^(?:rule|freq)$/.test(d.name.d.value))?.d
-    .valueExpr;
-  const edits = rule ? [{ start: rule.start, end: rule.start + rule.length, text: hours }] : [];
-  const rewrites =
-    rule && site.node?.d.args.every(({ d }) => d.argCategory === ArgCategory.Simple)
-      ? [{ title: `Use ${hours} (moves the stamps on pandas 3)`, edits }]
-      : [];
-  context.report({ rule: 'version-dependent-window', span: site.span, message, rewrites });
-}
-
-export function binsEffect({ noun, label, labelShift }: Bins): string {
-  if (labelShift === 0) return `stamps each ${noun} at its ${label === 'left' ? 'start' : 'end'}`;
-  if (labelShift === -DAY && label === 'right') return `stamps each ${noun} at the start of its last day`;
-  return `stamps each ${noun} ${formatDuration(Math.abs(labelShift))} ${labelShift < 0 ? 'before' : 'after'} its ${label === 'left' ? 'start' : 'end'}`;
-}
-
-/** By the start of its key, the month and day of each edge of one real bin. */
-const EXAMPLE_EDGES = new Map([
-  ['1 MS', [3, 1, 4, 1]],
-  ['1 QS', [1, 1, 4, 1]],
-  ['1 YS', [1, 1, 13, 1]],
-  ['1 B', [3, 20, 3, 23]],
-]);
-
-export function binsExample(what: string, bins: Bins, zone: Zone | undefined): (() => string) | undefined {
-  const { longest, label, labelShift } = bins;
-  const example = (from: number, to: number) => () =>
-    spanExample(what, from, to, (label === 'left' ? from : to) + labelShift) +
-    (zone && zone !== UTC ? ' local time' : '');
-  if (bins.shortest !== longest) {
-    const [month = 0, day = 0, endMonth = 0, endDay = 0] =
-      EXAMPLE_EDGES.get(bins.key.replace(/ undefined .*/, '')) ?? [];
-    return month > 0 ? example(exampleDate(month, day), exampleDate(endMonth, endDay)) : undefined;
-  }
-  const phase = bins.localPhase ?? 0;
-  const near = longest < DAY ? NINE_O_CLOCK : DAY - 1;
-  const from = near - gridOf(longest, near - exampleDate(1, 1) + Date.UTC(2026, 0, 1) - phase).phase;
-  return example(from, from + longest);
+  const message = `${call.name}() honours offset and origin for days on pandas 2, and ignores them on pandas 3. Both honour them for ${hours}.`;
+  const rewrites = inHours(call, length, `Use ${hours} (moves the stamps on pandas 3)`);
+  call.context.report({ rule: 'version-dependent-window', span: call.site.span, message, rewrites });
 }

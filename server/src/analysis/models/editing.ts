@@ -13,7 +13,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { BLANK, combine, oneOf, type Signal } from '../domain/signal';
+import { BLANK, combine, gapless, oneOf, type Signal } from '../domain/signal';
 import { itemsOf, numberOf, textOf, tuple, type Table, type Value } from '../domain/values';
 import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
 import { columnName, withNames } from './columns';
@@ -21,7 +21,7 @@ import { withIndex } from './labels';
 import { choose } from './pointwise';
 import { rowsAhead } from './row-access';
 import { boundOf, filtered } from './selection';
-import { ALL, columnsAt, isAll, splitKey, type Access } from './subscripts';
+import { ALL, columnsAt, holdsLabels, isAll, splitKey, type Access } from './subscripts';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
 
@@ -93,11 +93,7 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
   }
   const mask = rowsOf(rowKey);
   if (mask) {
-    const test = signalOn(context, site, rowKey, rows);
-    if (test.meaning?.kind === 'stamp' || mask.form === 'index') {
-      const chosen = { ...test, meaning: undefined, reach: union(test.reach, mask.timeline.existence) };
-      return choose({ context }, rows, chosen, signalOn(context, site, value, rows), old);
-    }
+    const test = holdsLabels(mask) ? amongLabels(site, rows, mask) : signalOn(context, site, rowKey, rows);
     const picked = filtered(context, rows, test, context.serialOf(mask));
     const given = rowsOf(value);
     const signal =
@@ -131,21 +127,36 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
       position < 0 ? -position : position + 1,
     );
   const { reach, meaning } = signalOf(rowKey);
-  if (meaning?.kind === 'edge-stamp')
+  if (
+    meaning?.kind === 'edge-stamp' &&
+    meaning.timeline === rows.timeline &&
+    meaning.earliest === 0 &&
+    meaning.latest === 0
+  )
     return editedAtEdge(
       context,
       site,
       rows,
       old,
       value,
-      meaning.end,
-      1 + Math.abs((meaning.after ?? 0) / (rows.timeline.minGap || 1)),
+      rows.timeline.descending === (meaning.end === 'front') ? 'back' : 'front',
+      1,
     );
   const isFixedDate =
     !dependsOnRows(reach) && meaning?.kind !== 'stamp' && context.loop === undefined && rowKey.kind !== 'count';
   return isFixedDate
     ? oneOf([old, signalOn(context, site, value, rows)])
     : refuse(site, 'Which rows this writes to cannot be worked out from the script.');
+}
+
+/** True on the rows whose labels are in an index that was taken from this table. */
+function amongLabels(site: Site, rows: Rows, index: Rows): Signal {
+  const { meaning, reach } = wholeSignal(index);
+  const isOwn =
+    meaning?.kind === 'label' || (meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0);
+  if (!isOwn || index.labels !== rows.labels)
+    refuse(site, 'Which rows this writes to cannot be worked out from the script.');
+  return gapless(meaning?.kind === 'label' ? index.timeline.existence : union(reach, index.timeline.existence));
 }
 
 /** The value needs to be there only on the rows that the mask picks. */

@@ -13,7 +13,7 @@ import { ofChunk } from './cumulative';
 import type { Family, FunctionModel, MethodModel } from './family';
 import { asArray } from './pointwise';
 import { setKeyword } from './rewrites';
-import { edgeGaps, inTableOrder, overWindow, unevenRows } from './windows';
+import { dependsOnEvents, edgeGaps, inTableOrder, overWindow, unevenRows } from './windows';
 
 /** How many rows a fill may look in each direction. */
 interface Fill {
@@ -33,6 +33,7 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
   const spanOf = (rows: number): number | Obstacle => {
     const span = Math.min(acrossGap, rows === Infinity ? Infinity : longestSpan(timeline, rows));
     if (Number.isFinite(span)) return span;
+    if (dependsOnEvents(call.context, signal)) return unevenRows(call.context.input, step);
     return rows === Infinity ? openGap(call, step, above === 0 || below === 0) : unevenRows(timeline, step);
   };
   const window: Window = inTableOrder(timeline, spanOf(above), spanOf(below));
@@ -43,6 +44,7 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
 
 function openGap(call: Call, { span, label }: Step, isOneSided: boolean): Obstacle {
   const reason = `${label} looks across a gap for the nearest value, and the data decides how long the gaps are.`;
+  if (call.name === 'pct_change') return dataDependent(span, reason, 'Give it fill_method=None.');
   if (!isOneSided || !/fill|pad/.test(call.name)) {
     return dataDependent(span, reason, `A limit does not bound the far side: use ffill(limit=…), or ${DECLARE}.`);
   }

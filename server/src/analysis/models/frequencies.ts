@@ -89,7 +89,7 @@ function reportRemoved(call: Call, text: string, spelling: string): void {
 }
 
 function guessSpelling(text: string): string | undefined {
-  const length = parseTimedelta(text);
+  const length = parseTimedelta(text) ?? parseTimedelta(text.replace(/s$/i, ''));
   if (length === undefined || length < 1) return undefined;
   const units = [
     ['D', 86_400_000],

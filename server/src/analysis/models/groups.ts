@@ -2,9 +2,9 @@
 import type { Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import type { Bins } from '../domain/bins';
-import { union, unionOf } from '../domain/reach';
+import { union, unionOf, type Reach } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { NO_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
+import { mapReach, NO_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { textOf, tuple, type Value } from '../domain/values';
 import type { Statistic } from './aggregations';
@@ -83,13 +83,7 @@ export function transformGroups(
 
   const transformed = (column: Column): Signal => {
     const series = context.table(single(group, 'series', column.signal, column.name));
-    if (statistic) {
-      const isAtEdge = (name === 'first' || name === 'last') && column.signal.gaps.kind === 'none';
-      const value =
-        isAtEdge && valueAtEdge(context, site, call.label(), group.timeline, column.signal, name === 'first' ? 0 : -1);
-      const signal = value ? signalOf(value) : statisticOf(context, site, call.label(), group.timeline, column.signal);
-      return { reach: signal.reach, gaps: statistic.isNeverBlank ? NO_GAPS : signal.gaps };
-    }
+    if (statistic) return statisticOfGroup(call, group.timeline, column.signal, statistic);
     const action = (): Value =>
       context.interpreter.call(
         name === undefined ? how : context.interpreter.attribute(series, name, site),
@@ -104,4 +98,17 @@ export function transformGroups(
     return { reach: union(signal.reach, group.timeline.existence), gaps: signal.gaps };
   };
   return { ...rows, columns: rows.columns.map((column) => ({ name: column.name, signal: transformed(column) })) };
+}
+
+function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statistic: Statistic): Signal {
+  const { context, site } = call;
+  const { name, keepsOrigin, isNeverBlank } = statistic;
+  const isAtEdge = (name === 'first' || name === 'last') && signal.gaps.kind === 'none';
+  const over = (reach: Reach): Reach => {
+    const source = { reach, gaps: signal.gaps };
+    const value = isAtEdge && valueAtEdge(context, site, call.label(), timeline, source, name === 'first' ? 0 : -1);
+    return (value ? signalOf(value) : statisticOf(context, site, call.label(), timeline, source)).reach;
+  };
+  const { reach, linear } = mapReach(signal, over);
+  return { reach, gaps: isNeverBlank ? NO_GAPS : signal.gaps, linear: keepsOrigin ? linear : undefined };
 }

@@ -46,7 +46,9 @@ export function rowNumbers(context: Context, { span }: Site, timeline: Timeline)
 
 export function indexOf(context: Context, site: Site, rows: Rows): Rows {
   if (rows.levels) refuse(site, 'An index with several levels is not modelled.');
-  const signal = rows.labels.startsWith('position') ? rowNumbers(context, site, rows.timeline) : stampsOf(rows);
+  const signal = rows.labels.startsWith('position')
+    ? { ...context.unshown(() => rowNumbers(context, site, rows.timeline)), meaning: { kind: 'label' } as const }
+    : stampsOf(rows);
   return single(rows, 'index', signal, rows.indexName ?? {});
 }
 
@@ -62,9 +64,7 @@ export function withIndex(context: Context, site: Site, rows: Rows, index: Value
 
 function labelledBy(context: Context, site: Site, rows: Rows, { name, signal }: Column, source?: Rows): Rows {
   const existence = union(rows.timeline.existence, signal.reach);
-  const keepsPositions =
-    source?.form === 'index' && source.labels.startsWith('position') && signal.meaning === undefined;
-  if (keepsPositions) return { ...rows, labels: source.labels };
+  if (source && signal.meaning?.kind === 'label') return { ...rows, labels: source.labels };
   const placed = {
     ...rows,
     levels: undefined,

@@ -1,5 +1,6 @@
+import { DAY, HOUR, MINUTE } from '../../time/units';
 import type { Call } from '../call';
-import { partsOf, rowsOf, signalOf } from '../domain/dependence';
+import { partsOf, rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import {
   bothGaps,
@@ -12,11 +13,23 @@ import {
   POSSIBLE_GAPS,
   type Signal,
 } from '../domain/signal';
-import { constant, entriesOf, isNone, itemsOf, numberOf, opaque, textOf, tuple, type Value } from '../domain/values';
+import {
+  constant,
+  entriesOf,
+  isNone,
+  itemsOf,
+  method,
+  numberOf,
+  opaque,
+  textOf,
+  tuple,
+  type Value,
+} from '../domain/values';
 import { rowwise } from './alignment';
 import { operateOnSignals } from './arithmetic';
 import { clockFrom, gapsOfMask } from './clock-patterns';
-import type { Family, FunctionModel, MethodModel } from './family';
+import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
+import { floorOf } from './stamps';
 
 type Compute = (signals: Signal[], call: Call) => Signal;
 
@@ -181,13 +194,21 @@ function isIn(call: Call, value: Value, options: Value): Value | Rows {
   });
 }
 
+const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
+
 /** A cast to a float, or to what a value already is, keeps all that is known of it. */
 export function cast(signal: Signal, type: Value | undefined): Signal {
   const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
   const { meaning } = signal;
   if (meaning?.kind === 'clock' || meaning?.kind === 'vector')
     return /float|double/.test(name) || meaning.kind === 'clock' ? signal : keepsGaps([signal]);
-  if (/datetime64\[ns|^object$/.test(name) || (meaning?.kind === 'bin' && /str/.test(name))) return signal;
+  const unit = CAST_UNITS.get(/^datetime64\[(.)\]$/.exec(name)?.[1] ?? '');
+  if (unit && meaning?.kind === 'stamp')
+    return {
+      ...combine([signal]),
+      meaning: floorOf({ ...meaning, zone: meaning.isWallClock ? meaning.zone : undefined }, unit),
+    };
+  if (/datetime64\[[nu]s|^object$/.test(name) || (meaning?.kind === 'bin' && /str/.test(name))) return signal;
   if (/float|double/i.test(name))
     return meaning?.kind === 'uniform' && meaning.value.kind === 'constant'
       ? signal
@@ -215,6 +236,16 @@ function banded([values, edges]: readonly Signal[]): Signal['meaning'] {
   const { meaning } = values ?? {};
   return meaning?.kind === 'clock' && edges ? { kind: 'clock', period: meaning.period } : undefined;
 }
+
+/** A calibration curve through fixed points. */
+const curve: FunctionModel = (origin) => {
+  const points = tuple(givenValues(origin));
+  if (tablesIn([points]).length > 0) origin.refuse(`${origin.name}() through the data is not modelled.`);
+  const shape = opaque(gapless(signalOf(points).reach));
+  return method(origin.name, shape, (call) =>
+    asValue(call.context, asArray(rowwise(call.context, call.site, [call.required(0), shape], mayFail))),
+  );
+};
 
 const select: FunctionModel = (call) => {
   const [conditions, choices] = [itemsOf(call.value(0, 'condlist')), itemsOf(call.value(1, 'choicelist'))];
@@ -301,6 +332,9 @@ export const pointwise: Family = {
         call.refuse(`${call.name}() over a table is not modelled.`);
       return asFunction(combine)(call);
     },
+    'numpy: poly1d polynomial.Polynomial': curve,
+    'scipy.interpolate: interp1d CubicSpline PchipInterpolator Akima1DInterpolator UnivariateSpline make_interp_spline':
+      curve,
     'pandas: cut': cut,
     'pandas: to_numeric': (call) => {
       call.ignore('downcast');

@@ -8,7 +8,7 @@ import { fromStamp, placeRows } from '../domain/bins';
 import { driftingBins } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../domain/rows';
-import { DATA_GAPS, eitherGaps, NO_GAPS, type Signal } from '../domain/signal';
+import { combine, DATA_GAPS, eitherGaps, NO_GAPS, type Signal } from '../domain/signal';
 import { covers, UNTRIMMED, type Timeline } from '../domain/timeline';
 import type { Value } from '../domain/values';
 import type { Obstacle } from '../result';
@@ -17,6 +17,7 @@ import { binTimeline } from './binned-rows';
 import { calendarBins, clockBins } from './binning';
 import { selectColumns } from './columns';
 import type { Family, FunctionModel, MethodModel } from './family';
+import { filledForward } from './fills';
 import { optionalDuration, readFrequency } from './frequencies';
 import { stampsOf, withIndex } from './labels';
 import { refuse } from './unknown';
@@ -220,6 +221,15 @@ export const reindexing: Family = {
     'A value taken from the nearest row reaches as far as the rows are apart. `asfreq` counts from the first row read, so it drifts unless every row lies on the new stamps.',
   methods: {
     reindex,
+    asof: (call, rows) => {
+      const where = call.required(0, 'where');
+      const keys = rowsOf(where) ?? call.refuse('asof() is modelled only for an index of stamps.');
+      const { timeline } = withIndex(call.context, call.site, { ...keys, columns: [] }, where);
+      const carry = fromNearestRow(call, rows.timeline, timeline, 'backward');
+      // It passes over any row that has a NaN.
+      const whole = filledForward(call, rows.timeline, combine(rows.columns.map(({ signal }) => signal)));
+      return { ...mapSignals(rows, () => carry(whole)), timeline };
+    },
     reindex_like: (call, rows) => onto(call, rows, rowsOf(call.required(0, 'other')) ?? call.unreadable('table'), 1),
     asfreq: (call, rows) => {
       const frequency = call.required(0, 'freq');

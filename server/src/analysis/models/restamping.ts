@@ -6,10 +6,10 @@ import type { Context } from '../context';
 import { fromStamp, placeRows, stampGrid } from '../domain/bins';
 import { mapSignals, type Rows } from '../domain/rows';
 import { mapReach, type Meaning, type Signal } from '../domain/signal';
-import type { Timeline } from '../domain/timeline';
+import { existenceFrom, movedKey, type Timeline } from '../domain/timeline';
 import { textOf, type Value } from '../domain/values';
 import type { Step } from '../result';
-import { binsEffect } from './binning';
+import { binsEffect } from './bin-words';
 import { moveExample } from './examples';
 import type { Family, MethodModel } from './family';
 
@@ -22,11 +22,11 @@ export function restamped(context: Context, rows: Rows, earliest: number, latest
   const grid = timeline.grid && gridOf(timeline.grid.step, timeline.grid.phase + earliest);
   const moved: Timeline = {
     ...timeline,
-    key: `moved(${timeline.key} ${earliest} ${latest})`,
+    key: movedKey(timeline, earliest, latest),
     grid: spread === 0 ? grid : undefined,
     minGap: Math.max(0, timeline.minGap - spread),
     maxGap: timeline.maxGap + spread,
-    existence: context.extend(timeline.existence, window, step),
+    ...existenceFrom([timeline], (existence) => context.extend(existence, window, step)),
     bins: undefined,
     cycle: spread === 0 && timeline.cycle ? { ...timeline.cycle, holds: undefined } : undefined,
     group: timeline.group && { isRun: false },

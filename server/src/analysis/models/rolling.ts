@@ -59,7 +59,10 @@ const rolling: MethodModel = (call, given) => {
   const needsAll = (minPeriods ?? (isTimed ? 1 : Infinity)) > 1;
 
   const aggregator = (what: string): Aggregator => {
-    const step: Step = { ...call.step(shape.effect, { rewrites }), ...exampleOf(what, shape.window(call.step(''))) };
+    const step: Step = {
+      ...call.step(shape.effect, { rewrites }),
+      ...exampleOf(what, timeline, shape.window(call.step(''))),
+    };
     const window = shape.window(step);
     const result = stride > 1 ? strided(call, rows, stride) : rows;
     return {
@@ -92,9 +95,9 @@ function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: 
   return eitherGaps(inherited, eitherGaps(sparse, edgeGaps(timeline)));
 }
 
-function exampleOf(what: string, { history, future, slack }: Window): Pick<Step, 'example'> {
+function exampleOf(what: string, { grid }: Timeline, { history, future, slack }: Window): Pick<Step, 'example'> {
   if (typeof history !== 'number' || typeof future !== 'number') return {};
-  return { example: () => windowExample(what, history + (slack?.history ?? 0), future + (slack?.future ?? 0)) };
+  return { example: () => windowExample(what, history + (slack?.history ?? 0), future + (slack?.future ?? 0), grid) };
 }
 
 /** A window by time needs the stamps: in the index, or in the column that `on` names. */

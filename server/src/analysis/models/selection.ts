@@ -8,7 +8,7 @@ import { driftingBins, wholeFrame } from '../domain/obstacles';
 import { SIDES, union } from '../domain/reach';
 import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
 import { combine, CONSTANT, NO_GAPS, type Signal } from '../domain/signal';
-import { subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { existenceFrom, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { numberOf, textOf, type Slice, type Value } from '../domain/values';
 import type { Obstacle, Step } from '../result';
 import { signalOn } from './alignment';
@@ -18,7 +18,7 @@ import type { Family, MethodModel } from './family';
 import { inOrder } from './labels';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
-import { inTableOrder, overAllRows } from './windows';
+import { dependsOnEvents, inTableOrder, overAllRows } from './windows';
 
 /** The rows where a mask is true. Unless the mask follows the clock, they are no longer evenly spaced. */
 export function filtered(context: Context, rows: Rows, mask: Signal, serial: number): Rows {
@@ -26,7 +26,7 @@ export function filtered(context: Context, rows: Rows, mask: Signal, serial: num
   const kept = {
     ...timeline,
     key: subsetKey(timeline, serial),
-    existence: union(timeline.existence, mask.reach),
+    ...existenceFrom([timeline], (existence) => union(existence, mask.reach)),
     trim: UNTRIMMED,
     sorted: undefined,
   };
@@ -35,8 +35,15 @@ export function filtered(context: Context, rows: Rows, mask: Signal, serial: num
       ...rows,
       timeline: { ...kept, sorted: filtered(context, { ...rows, timeline: timeline.sorted }, mask, serial).timeline },
     };
-  if (isAlways(mask, true)) return { ...rows, timeline: kept };
+  if (isAlways(mask, true) || mask.meaning?.kind === 'dated')
+    return {
+      ...rows,
+      timeline: mask.meaning?.kind === 'dated' ? betweenDates(context, { ...rows, timeline: kept }).timeline : kept,
+    };
 
+  const edge = mask.meaning?.kind === 'uniform' ? mask.meaning.exceptNear : undefined;
+  if (edge)
+    return atEdge(context, edge, rows, timeline.descending === (edge.end === 'front') ? 'bottom' : 'top', undefined);
   const cycle = cycleOf(context, timeline, [mask], true);
   const thin: Timeline = cycle
     ? withCycle(kept, cycle)
@@ -187,7 +194,16 @@ const dropna: MethodModel = (call, rows) => {
   const cleaned = rows.columns.map((column, at) =>
     isClean(column.signal) ? { ...column, signal: { ...column.signal, gaps: NO_GAPS } } : (kept.columns[at] ?? column),
   );
-  return { ...kept, columns: cleaned, timeline: { ...kept.timeline, existence, ...spacing } };
+  return {
+    ...kept,
+    columns: cleaned,
+    timeline: {
+      ...kept.timeline,
+      existence,
+      ...spacing,
+      ...(dependsOnEvents(call.context, wholeSignal(tested)) && { spacing: 'events' }),
+    },
+  };
 };
 
 function timeOfDay(call: Call, position: number, name: string): number {

@@ -5,6 +5,7 @@ import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../../time/units';
 import { UTC } from '../../time/zone';
 import type { Call } from '../call';
 import type { Context } from '../context';
+import type { Bins } from '../domain/bins';
 import { signalOf } from '../domain/dependence';
 import { mapSignals, wholeSignal, type Rows } from '../domain/rows';
 import { combine, type Meaning, type Signal } from '../domain/signal';
@@ -72,12 +73,23 @@ export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'r
   };
 }
 
+function forMovedStamps(bins: Bins, moved: number): Bins {
+  if (moved === 0) return { ...bins, labelShift: 0 };
+  const edges = bins.edges && gridOf(bins.edges.step, bins.edges.phase - moved);
+  return { ...bins, key: `${moved} ${bins.key}`, edges, localPhase: (bins.localPhase ?? 0) - moved, labelShift: moved };
+}
+
 function rounded(signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'): Signal {
   const { meaning } = signal;
   if (meaning?.kind === 'edge-stamp')
     return {
       ...combine([signal]),
-      meaning: { ...meaning, after: undefined, grid: meaning.timeline.zone?.offset ? undefined : gridOf(length, 0) },
+      meaning: {
+        ...meaning,
+        earliest: meaning.earliest - (how === 'ceil' ? 0 : length),
+        latest: meaning.latest + (how === 'floor' ? 0 : length),
+        grid: meaning.timeline.zone?.offset ? undefined : gridOf(length, 0),
+      },
     };
   if (
     meaning?.kind === 'bin' &&
@@ -105,7 +117,7 @@ function periodOf(call: Call, signal: Signal, alias: Value): Signal {
   if (frequency?.kind === 'fixed' && DAY % frequency.length === 0 && !/\d/.test(text ?? ''))
     return naive(rounded(signal, frequency.length, 'floor'));
   const { meaning } = signal;
-  const isOwnStamp = meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0;
+  const isOwnStamp = meaning?.kind === 'stamp' && meaning.earliest === meaning.latest;
   if (
     frequency?.kind !== 'calendar' ||
     frequency.count !== 1 ||
@@ -116,7 +128,12 @@ function periodOf(call: Call, signal: Signal, alias: Value): Signal {
   const bins = calendarBins(frequency, meaning.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left');
   return naive({
     ...combine([signal]),
-    meaning: { kind: 'bin', bins: { ...bins, labelShift: 0 }, zone: meaning.zone, isWallClock: meaning.isWallClock },
+    meaning: {
+      kind: 'bin',
+      bins: forMovedStamps(bins, meaning.latest),
+      zone: meaning.zone,
+      isWallClock: meaning.isWallClock,
+    },
   });
 }
 

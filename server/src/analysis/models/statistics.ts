@@ -5,7 +5,7 @@ import { unboundedHistory, wholeFrame } from '../domain/obstacles';
 import { NO_REACH, obstaclesOf, SIDES, union } from '../domain/reach';
 import { fullReach, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { asOrigin, combine, CONSTANT, gapless, NO_GAPS, oneOf, type Signal } from '../domain/signal';
-import { regularStep, type Timeline } from '../domain/timeline';
+import { longestSpan, shortestSpan, type Timeline } from '../domain/timeline';
 import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { acrossEachRow, rowwise } from './alignment';
 import { words, type Family, type FunctionModel, type MethodModel } from './family';
@@ -59,15 +59,18 @@ export function valueAtEdge(
   const isOutermost = (position === 0 || position === -1) && signal.gaps.kind === 'none';
   const sides = timeline.group && !isOutermost ? SIDES : ([isEarliest ? 'history' : 'future'] as const);
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
-  if (timeline.group) return opaque({ reach, gaps: signal.gaps, meaning: undefined });
+  // A NaN would not cancel as an origin does: it would blank the whole run.
+  if (timeline.group || signal.gaps.kind === 'data' || signal.gaps.kind === 'bounded')
+    return opaque({ reach, gaps: signal.gaps });
 
   const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
   if (meaning?.kind !== 'stamp' || meaning.earliest !== 0 || meaning.latest !== 0) return opaque(value);
-  const rowStep = regularStep(timeline);
-  const after = rowStep && (timeline.descending ? -rowStep : rowStep) * position;
+  const inward = position < 0 ? -position - 1 : position;
+  const [near, far] = [shortestSpan(timeline, inward), longestSpan(timeline, inward)];
+  const range = isEarliest ? { earliest: near, latest: far } : { earliest: -far, latest: -near };
   return opaque({
     ...value,
-    meaning: { kind: 'edge-stamp', timeline, end: isEarliest ? 'front' : 'back', after, grid: timeline.grid },
+    meaning: { kind: 'edge-stamp', timeline, end: isEarliest ? 'front' : 'back', ...range, grid: timeline.grid },
   });
 }
 

@@ -2,11 +2,14 @@
 import type { Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf, signalOf } from '../domain/dependence';
-import { dependsOnRows } from '../domain/reach';
-import { single, wholeSignal, type Rows } from '../domain/rows';
+import { NO_REACH } from '../domain/reach';
+import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { constant, isNone, itemsOf, numberOf, textOf, type Slice, type Table, type Value } from '../domain/values';
-import { rowwise, signalOn } from './alignment';
+import { byLabel, rowwise, signalOn } from './alignment';
+
 import { columnName, selectColumns, viewOf } from './columns';
+import { againstEdge } from './edge-stamps';
+import { stampsOf } from './labels';
 import { choose } from './pointwise';
 import { lookedUp } from './reindexing';
 import { rowAt, rowsAround } from './row-access';
@@ -73,37 +76,49 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
       bounds.length > 0 &&
       (access === 'label' || bounds.some((bound) => textOf(bound) !== undefined || bound.kind === 'opaque'));
     if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), column);
-    const isFixed =
-      rows.labels === 'time' &&
-      !rowKey.step &&
-      bounds.every(
-        (bound) =>
-          !dependsOnRows(signalOf(bound).reach) &&
-          numberOf(bound) === undefined &&
-          signalOf(bound).meaning?.kind !== 'stamp',
-      );
-    return isFixed
-      ? betweenDates(context, rows)
-      : refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+    return betweenStamps(context, site, rows, rowKey);
   }
   const position =
     numberOf(rowKey) ??
     (rowKey.kind === 'count' && rowKey.of === 'length' && rowKey.offset < 0 ? rowKey.offset : undefined);
   if (position !== undefined)
-    return valueAtEdge(context, site, `[${position}]`, rows.timeline, wholeSignal(rows), position);
+    return valueAtEdge(context, site, `Position ${position}`, rows.timeline, wholeSignal(rows), position);
   return (
     rowAt(context, site, table, rows, rowKey) ?? refuse(site, 'Which row this is cannot be worked out from the script.')
   );
 }
 
+/** As a key, it names rows, where any other table is a mask. */
+export function holdsLabels(key: Rows): boolean {
+  return /^(?:stamp|bin|label)$/.test(wholeSignal(key).meaning?.kind ?? '');
+}
+
+/** A slice by label, whose bounds are fixed dates or the first and last stamps read. */
+function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, step }: Slice): Rows {
+  if (rows.labels !== 'time' || step || rows.timeline.descending)
+    refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+  return (
+    [
+      ['>=', start],
+      ['<=', stop],
+    ] as const
+  ).reduce((kept, [operator, bound]) => {
+    if (bound === undefined) return kept;
+    const limit = signalOf(bound);
+    const test = againstEdge(context, site, operator, stampsOf(rows), limit);
+    if (test) return filtered(context, kept, test, context.store.tick());
+    const isFixed = limit.reach === NO_REACH && numberOf(bound) === undefined && limit.meaning?.kind !== 'stamp';
+    return isFixed
+      ? betweenDates(context, kept)
+      : refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+  }, rows);
+}
+
 function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Rows, access: Access): Value | Rows {
-  const { meaning } = wholeSignal(mask);
-  if (
-    meaning?.kind === 'stamp' ||
-    meaning?.kind === 'bin' ||
-    (mask.form === 'index' && access === 'label' && meaning === undefined)
-  )
-    return lookedUp(context, site, rows, mask);
+  if (wholeSignal(mask).meaning?.kind === 'label' && mask.labels === rows.labels) {
+    return { ...mapSignals(rows, byLabel(rows.timeline, mask.timeline)), timeline: mask.timeline };
+  }
+  if (holdsLabels(mask)) return lookedUp(context, site, rows, mask);
   if (mask.form !== 'frame' || access !== 'plain')
     return filtered(context, rows, signalOn(context, site, key, rows), context.serialOf(mask));
   // A frame as the mask keeps every row and blanks the rest.

@@ -3,7 +3,7 @@ import { words } from './family';
 /** Public members of pandas that are left unknown on purpose: most reshape a table until its rows are not stamps. */
 export const DELIBERATELY_UNKNOWN = {
   'Series and DataFrame':
-    words(`asof axes bool boxplot cat compare divmod explode factorize first from_arrow from_dict from_records hist info
+    words(`axes bool boxplot cat compare divmod explode factorize first from_arrow from_dict from_records hist info
     is_monotonic_decreasing isetitem last list melt nbytes pivot plot rdivmod reorder_levels repeat searchsorted sparse stack struct
     style swapaxes swaplevel take to_clipboard to_csv to_excel to_feather to_gbq to_hdf to_iceberg to_orc to_parquet to_pickle to_records to_sql
     to_stata to_xarray to_xml transpose xs`),
@@ -11,10 +11,10 @@ export const DELIBERATELY_UNKNOWN = {
     words(`append asof_locs delete difference format get_indexer get_indexer_for get_indexer_non_unique get_level_values get_loc
     get_slice_bound holds_integer identical indexer_at_time indexer_between_time inferred_type is_ is_boolean is_categorical is_floating is_integer
     is_interval is_normalized is_numeric is_object putmask slice_indexer slice_locs snap sort sortlevel symmetric_difference to_flat_index`),
-  Resampler: words('axis exclusions fillna get_group grouper groups indices keys level ndim ngroups'),
+  Resampler: words('exclusions fillna get_group grouper groups indices keys level ndim ngroups'),
   Rolling: words('exclusions ndim'),
   ExponentialMovingWindow: words('exclusions ndim online'),
   GroupBy:
-    words(`boxplot corr corrwith cov describe dtype dtypes exclusions fillna get_group grouper groups hist indices is_monotonic_decreasing
+    words(`boxplot corr corrwith cov describe dtype dtypes fillna get_group grouper groups hist indices is_monotonic_decreasing
     is_monotonic_increasing keys level ndim ngroup ngroups nlargest nsmallest plot resample sample take unique value_counts`),
 };

@@ -7,6 +7,7 @@ import { fullReach } from '../domain/rows';
 import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps, type Signal } from '../domain/signal';
 import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
 import type { Obstacle, SideName, Step } from '../result';
+import { withinBinExample } from './bin-words';
 
 /** From `first` to `last` rows after each row, in the table's own order. */
 export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step): Window {
@@ -46,6 +47,11 @@ export function unevenRows(timeline: Timeline, { span, label }: Step): Obstacle 
   return obstaclesOf(timeline.existence)[0] ?? dataDependent(span, reason, `Resample them first, or ${DECLARE}.`);
 }
 
+/** Its only gaps are bins with no event in them, which `max-gap` would rule out or bound. */
+export function dependsOnEvents({ input }: Context, { gaps, blankWhenEmpty }: Signal): boolean {
+  return gaps.kind === 'possible' && blankWhenEmpty === true && !Number.isFinite(input.maxGap);
+}
+
 /** The step of the rows that Stream supplies, if these are spaced alike. Only such spans are rounded when stated. */
 export function inputStep(context: Context, timeline: Timeline): number {
   const step = timeline.grid?.step;
@@ -61,8 +67,10 @@ export function statedAsRows(context: Context, timeline: Timeline, window: Windo
   const isOneSided = SIDES.some((side) => typeof window[side] === 'number' && window[side] <= 0);
   const slackOf = (span: number | Obstacle): number => {
     if (typeof span !== 'number' || span <= 0) return 0;
-    const gain = roundness(span + step) - roundness(span);
-    return gain > 0 || (gain === 0 && isOneSided) ? step : 0;
+    const isTidier = isOneSided
+      ? roundness(span + step) >= roundness(span)
+      : SIDES.some((side) => window[side] === span + step);
+    return isTidier ? step : 0;
   };
   return { ...window, slack: { history: slackOf(window.history), future: slackOf(window.future) } };
 }
@@ -139,9 +147,14 @@ function withinBins(context: Context, timeline: Timeline, bins: Bins, reach: Rea
     clipped.slack[side] = Math.min(head + tail, inputStep(context, timeline));
   }
   const effect = wholeSides.length === 2 ? `covers the whole ${bins.noun}` : `starts afresh each ${bins.noun}`;
-  const shown = wholeSides.length > 0 ? { span: step.span, label: step.label, effect } : step;
+  const shown =
+    wholeSides.length > 0
+      ? { span: step.span, label: step.label, effect, ...withinBinExample(bins, wholeSides) }
+      : step;
   const result = { ...context.window(start, clipped, shown) };
-  for (const side of wholeSides)
-    result[side] = { ...result[side], edge: { bins, inset: insets[side], beyond: start[side] } };
+  for (const side of SIDES) {
+    const beyond = beyondBins(reach[side], bins, insets[side]);
+    result[side] = { ...result[side], edge: { bins, inset: insets[side], beyond } };
+  }
   return result;
 }

@@ -1,0 +1,62 @@
+// docs/understood.md is generated from the models. After changing one, run `npx vitest run test/analysis --update`.
+import { expect, it } from 'vitest';
+import { MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from '../../server/src/analysis/limits';
+import { byName, type Family } from '../../server/src/analysis/models/family';
+import { FAMILIES } from '../../server/src/analysis/models/registry';
+import { DELIBERATELY_UNKNOWN } from '../../server/src/analysis/models/unmodelled';
+
+const INTRODUCTION = `<!-- Generated from server/src/analysis/models by test/analysis/understood.test.ts. -->
+
+# What is understood
+
+windowlint follows your script without running it. Anything that is not on this page is **unknown**, never zero, and so is an argument that a model does not read. What never reaches an output does not count. For an unknown call you can [declare the reach](rules/unknown-window.md) or [measure it](replay.md).
+
+## Python
+
+Constants and arithmetic; every way of building a string; lists, tuples, dicts and unpacking; functions, closures, decorators and generators; classes, dataclasses, enums and named tuples; loops and comprehensions; \`try\`, \`with\` and \`match\`; import aliases; edits in place.
+
+- A known condition takes its live branch. Any other takes both, and if it depends on the data, so does all that it decides.
+- A branch that raises does not count. Any \`except\` may run.
+- An unknown call whose result is thrown away is taken to have edited its arguments. One whose result is used is taken not to have.
+- A script that uses its inputs as plain numbers is a per-row script, and has no reach.
+- Other modules are not read.
+
+## Limits
+
+Past any of these, every output is unknown:
+
+- ${MAX_STEPS.toLocaleString('en')} steps of evaluation, plus ${STEPS_PER_CHARACTER} for each character of the script
+- calls and undecided branches ${MAX_DEPTH} deep
+- a computed string or list of ${MAX_SIZE.toLocaleString('en')} items
+
+Time is counted in whole milliseconds, and a finer window is unknown. Brackets some hundreds deep, or a chain of over a hundred calls, are a syntax error.
+`;
+
+function item(owner: string, names: Iterable<string>): string[] {
+  const sorted = [...new Set(names)].toSorted();
+  return sorted.length > 0 ? [`- **${owner}:** ${sorted.map((name) => `\`${name}\``).join(', ')}`] : [];
+}
+
+function section({ title, summary, methods = {}, attributes = {}, functions = {}, members = {} }: Family): string {
+  const paths = [...byName(functions).keys()];
+  const moduleOf = (path: string) => /^(?:scipy\.)?\w+/.exec(path)?.[0] ?? '';
+  const items = [
+    ...item('Tables and arrays', [...byName(methods).keys(), ...byName(attributes).keys()]),
+    ...Object.entries(members).flatMap(([owner, names]) => item(owner, names)),
+    ...[...new Set(paths.map(moduleOf))].flatMap((module) =>
+      item(
+        module,
+        paths.filter((path) => moduleOf(path) === module).map((path) => path.slice(module.length + 1)),
+      ),
+    ),
+  ];
+  return `## ${title}\n\n${summary}\n\n${items.join('\n')}\n`;
+}
+
+it('the manual lists every model', async () => {
+  const unknown = Object.entries(DELIBERATELY_UNKNOWN).flatMap(([owner, names]) => item(owner, names));
+  const ending = `## Left unknown on purpose\n\nMost of these reshape a table until its rows are no longer stamps.\n\n${unknown.join('\n')}\n`;
+  await expect([INTRODUCTION, ...FAMILIES.map(section), ending].join('\n')).toMatchFileSnapshot(
+    '../../docs/understood.md',
+  );
+});
