@@ -94,6 +94,7 @@ export function responseOfDesign(
 export function memoryOf(response: readonly number[], share: number): number {
   const allowed = share * response.reduce((sum, weight) => sum + Math.abs(weight), 0);
   let rows = response.length - 1;
-  for (let left = 0; rows > 0 && (left += Math.abs(response[rows] ?? 0)) <= allowed;) rows--;
+  let left = Math.abs(response[rows] ?? 0);
+  while (rows > 0 && left <= allowed) left += Math.abs(response[--rows] ?? 0);
   return rows;
 }

@@ -18,6 +18,7 @@ import {
   type Value,
   type Walk,
 } from '../domain/values';
+import type { Step } from '../result';
 import { byLabel, movedMeaning } from './alignment';
 import { namesAsValues } from './columns';
 import { accumulatedRows } from './cumulative';
@@ -40,9 +41,16 @@ export function rowsAhead(context: Context, timeline: Timeline, key: Value): num
     : undefined;
 }
 
-export function signalAhead(context: Context, site: Site, timeline: Timeline, signal: Signal, ahead: number): Signal {
+export function signalAhead(
+  context: Context,
+  site: Site,
+  timeline: Timeline,
+  signal: Signal,
+  ahead: number,
+  given?: Step,
+): Signal {
   if (ahead === 0) return byLabel(timeline, context.loop?.timeline ?? timeline)(signal);
-  const step = {
+  const step = given ?? {
     span: site.span,
     label: `[i ${ahead < 0 ? '−' : '+'} ${Math.abs(ahead)}]`,
     effect: `takes the row ${Math.abs(ahead)} ${ahead < 0 ? 'above' : 'below'}`,

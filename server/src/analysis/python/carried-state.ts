@@ -1,6 +1,7 @@
 // What a loop over rows hands from each row to the next, and how far back that makes it remember.
 import type { Site } from '../call';
 import type { Context } from '../context';
+import { plural } from '../describe';
 import { dataDependent, DECLARE, unboundedHistory } from '../domain/obstacles';
 import { NO_REACH, obstaclesOf, union, withoutObstacles, type Reach } from '../domain/reach';
 import { asOrigin, DATA_GAPS, gapless, NO_GAPS, type Origin, type Signal } from '../domain/signal';
@@ -38,7 +39,8 @@ export class Carry {
 
   /** Its value as it was left this many rows ago. */
   read(lag: number): Signal {
-    if (this.solved) return signalAhead(this.context, this.site, this.timeline, this.solved, -lag);
+    const step = { span: this.site.span, label: 'The loop', effect: `uses a value from ${plural(lag, 'row')} above` };
+    if (this.solved) return signalAhead(this.context, this.site, this.timeline, this.solved, -lag, step);
     const origin = this.lags.get(lag) ?? { isRunningTotal: false };
     this.lags.set(lag, origin);
     const reach = { ...NO_REACH, history: { ...NO_REACH.history, obstacles: [this.marker] } };
