@@ -117,6 +117,28 @@ function withExample(step: Step, { history, future }: Window): Step {
   return { ...step, example: () => windowExample('result', history, future) };
 }
 
+/** Only an editor asks for a window's needs, and only for the windows in view. */
+class LazyWindowUse implements WindowUse {
+  readonly step: Step;
+
+  constructor(
+    private readonly written: Step,
+    readonly reachesOutput: boolean,
+    private readonly window: Window,
+    private readonly reach: Reach,
+  ) {
+    this.step = withExample(written, window);
+  }
+
+  get own(): WindowUse['own'] {
+    return needsOf(extend(OWN_ROW, this.window, this.written));
+  }
+
+  get running(): WindowUse['running'] {
+    return needsOf(this.reach);
+  }
+}
+
 function windowsOf({ windows }: Context, reach: Reach): WindowUse[] {
   const used = stepsOf(reach);
   const distinct = new Map<string, WindowUse>();
@@ -124,17 +146,7 @@ function windowsOf({ windows }: Context, reach: Reach): WindowUse[] {
     const key = `${step.span.start} ${step.span.end} ${step.label} ${step.effect}`;
     const reachesOutput = used.has(step);
     if (step.effect === '' || (distinct.has(key) && !reachesOutput)) continue;
-    distinct.set(key, {
-      step: withExample(step, own),
-      reachesOutput,
-      // Only an editor asks for these, and only for the windows in view.
-      get own() {
-        return needsOf(extend(OWN_ROW, own, step));
-      },
-      get running() {
-        return needsOf(running);
-      },
-    });
+    distinct.set(key, new LazyWindowUse(step, reachesOutput, own, running));
   }
   return [...distinct.values()];
 }

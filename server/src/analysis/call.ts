@@ -46,7 +46,7 @@ export class Call {
 
   given(position: number, name = ''): Value | undefined {
     const byName = this.keywords.get(name);
-    const value = byName ?? this.args[position];
+    const value = byName ?? (position === KEYWORD ? undefined : this.args[position]);
     if (value) this.read.add(byName ? name : position);
     return value;
   }

@@ -169,6 +169,7 @@ export class Context {
   }
 
   private asDeclared(window: Window): Window {
+    if (this.declared === undefined) return window;
     const history = this.declaredFor(window, 'history') ?? window.history;
     return { ...window, history, future: this.declaredFor(window, 'future') ?? window.future };
   }

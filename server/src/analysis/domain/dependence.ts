@@ -8,7 +8,7 @@ export function signalOf(value: Value): Signal {
   if (value.kind === 'opaque' || value.kind === 'count') return value.signal;
   if (value.kind === 'table') return wholeSignal(value.cell.value);
   if (value.kind === 'constant' && (value.value === null || Number.isNaN(value.value))) return BLANK;
-  if (isPlain(value)) return { ...CONSTANT, meaning: { kind: 'uniform', value } };
+  if (isPlain(value)) return { reach: CONSTANT.reach, gaps: CONSTANT.gaps, meaning: { kind: 'uniform', value } };
 
   const items = itemsOf(value);
   const numbers = items?.map(numberOf).filter((number) => number !== undefined);

@@ -109,7 +109,8 @@ export function combine(signals: readonly Signal[]): Signal {
     gaps = eitherGaps(gaps, signal.gaps);
     blankWhenEmpty ||= signal.blankWhenEmpty === true;
   }
-  return { reach, gaps, blankWhenEmpty };
+  // With every key present, a later spread replaces keys and adds none, which V8 does several times faster.
+  return { reach, gaps, blankWhenEmpty, meaning: undefined, linear: undefined };
 }
 
 /** A value that is one of these. */

@@ -36,19 +36,19 @@ export function rowwise(
   }
 
   const target = commonRows(context, site, tables);
-  const readers = operands.map((operand, at): ((name: ColumnName) => Signal[]) => {
+  const readers = operands.map((operand, at): ((name: ColumnName) => Signal) => {
     const rows = rowsOf(operand);
-    if (rows === undefined) return () => scalars.slice(at, at + 1).filter((signal) => signal !== undefined);
+    if (rows === undefined) return () => scalars[at] ?? scalarSignal(site, operand);
     const carry = carryOver(context, site, rows, target, true);
     return (name) => {
       const columns =
         rows.form === 'frame' && target.form === 'frame' ? columnsNamed(rows.columns, name) : rows.columns;
-      return [carry(wholeSignal({ columns: columns.length > 0 ? columns : rows.columns }))];
+      return carry(wholeSignal({ columns: columns.length > 0 ? columns : rows.columns }));
     };
   });
   const columns = resultNames(tables, target).map((name) => ({
     name,
-    signal: compute(readers.flatMap((read) => read(name))),
+    signal: compute(readers.map((read) => read(name))),
   }));
   return { ...target, columns };
 }

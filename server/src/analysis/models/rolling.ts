@@ -26,7 +26,9 @@ import { thinned } from './selection';
 import { edgeGaps, inputStep, inTableOrder, overWindow, rowsWindow, statedAsRows } from './windows';
 import { windowObject } from './window-object';
 
-const STATISTICS = 'mean median sum min max std var sem skew kurt count nunique quantile rank first last corr cov';
+const STATISTICS = aggregationsOf(
+  'mean median sum min max std var sem skew kurt count nunique quantile rank first last corr cov',
+);
 
 type Closed = 'right' | 'left' | 'both' | 'neither';
 
@@ -79,7 +81,7 @@ const rolling: MethodModel = (call, given) => {
       },
     };
   };
-  return windowObject(call, rows, aggregationsOf(STATISTICS), aggregator);
+  return windowObject(call, rows, STATISTICS, aggregator);
 };
 
 function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: boolean, isTimed: boolean): Gaps {
@@ -160,7 +162,7 @@ function strided(call: Call, rows: Rows, stride: number): Rows {
 
 const expanding: MethodModel = (call, rows) => {
   call.integer(0, 'min_periods');
-  return windowObject(call, rows, aggregationsOf(STATISTICS), () => ({
+  return windowObject(call, rows, STATISTICS, () => ({
     rows,
     signal: (signal, { name }): Signal => {
       const result = accumulated(call, rows.timeline, signal, name === 'sum');
@@ -180,5 +182,5 @@ export const rollingWindows: Family = {
       return { kind: 'native', name: call.name, options: call };
     },
   },
-  members: { Rolling: [...aggregationsOf(STATISTICS).keys(), 'agg', 'aggregate', 'apply', 'pipe'] },
+  members: { Rolling: [...STATISTICS.keys(), 'agg', 'aggregate', 'apply', 'pipe'] },
 };

@@ -72,7 +72,8 @@ export function statedAsRows(context: Context, timeline: Timeline, window: Windo
       : SIDES.some((side) => window[side] === span + step);
     return isTidier ? step : 0;
   };
-  return { ...window, slack: { history: slackOf(window.history), future: slackOf(window.future) } };
+  const { history, future, approximate } = window;
+  return { history, future, approximate, slack: { history: slackOf(history), future: slackOf(future) } };
 }
 
 /** The signal under a window that leaves its origins as they are. */
