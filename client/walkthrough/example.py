@@ -1,3 +1,4 @@
+# Hourly flow
 # /// script
 # [tool.windowlint]
 # mode = "interval"
@@ -6,6 +7,8 @@
 # start-offset = "1h"
 # ///
 
-# Hourly means of a flow meter. The start offset looks sensible, yet this task writes wrong values.
-# Hover over the squiggle to see why, then choose Quick Fix.
+# The start offset looks sensible,
+# yet this task writes wrong values.
+# Hover over the squiggle to see why,
+# then choose Quick Fix.
 y1 = x1.resample("1h").mean()

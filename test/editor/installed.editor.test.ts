@@ -103,6 +103,14 @@ test("the finding's link shows its rule's page", async () => {
   await find('.tab[aria-label*="short-hold-back"] .codicon-close').click();
 });
 
+test('so does its link in the Problems panel', async () => {
+  await editor.runCommand('View: Focus Problems');
+  await find('.markers-panel a', 'short-hold-back').click();
+  await editor.webview().locator('h1', { hasText: 'short-hold-back' }).waitFor();
+  await find('.tab[aria-label*="short-hold-back"] .codicon-close').click();
+  await editor.runCommand('View: Toggle Panel Visibility');
+});
+
 test('saving fixes nothing', async () => {
   await clickSquiggle(FLOW);
   await editor.page.keyboard.press('End');
@@ -177,6 +185,15 @@ test('a fix that needs a value leaves it ready to be typed', async () => {
   await find('.statusbar-item', '1 selected').waitFor();
   await editor.page.keyboard.type('2h');
   await expect.poll(() => editor.visibleText('vibration.py')).toContain('history=2h');
+});
+
+test("a user's own stub is added to only on request, and left for them to save", async () => {
+  const stub = '__builtins__.pyi';
+  writeFiles(editor.folder, { [stub]: 'x1: float\n' });
+  await editor.runCommand('windowlint: Declare the Inputs');
+  await find('.notification-toast .monaco-button', 'Add Them').click();
+  await expect.poll(() => editor.visibleText(stub)).toMatch(/^x1: float\n[^]*\n\nx2: _DataFrame/);
+  expect(readFileSync(join(editor.folder, stub), 'utf8')).toBe('x1: float\n');
 });
 
 test('the log shows that the server started, and no error', async () => {
