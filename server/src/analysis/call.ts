@@ -28,7 +28,9 @@ export const KEYWORD = -1;
 
 /** The arguments of one call. It notes which ones the model reads, because any other might change the reach. */
 export class Call {
-  private readonly read = new Set<number | string>();
+  /** Made on first use: many calls have no argument. */
+  private read: Set<number | string> | undefined;
+  private labelled: string | undefined;
 
   constructor(
     readonly context: Context,
@@ -47,7 +49,7 @@ export class Call {
   given(position: number, name = ''): Value | undefined {
     const byName = this.keywords.get(name);
     const value = byName ?? (position === KEYWORD ? undefined : this.args[position]);
-    if (value) this.read.add(byName ? name : position);
+    if (value) this.markRead(byName ? name : position);
     return value;
   }
 
@@ -94,14 +96,21 @@ export class Call {
   }
 
   ignore(...names: readonly string[]): void {
-    for (const name of names) this.read.add(name);
+    for (const name of names) if (this.keywords.has(name)) this.markRead(name);
+  }
+
+  private markRead(key: number | string): void {
+    (this.read ??= new Set()).add(key);
   }
 
   /** Takes every argument that has not been read. */
   rest(): { args: Value[]; keywords: Map<string, Value> } {
-    const args = this.args.filter((_, position) => !this.read.has(position));
-    const keywords = new Map([...this.keywords].filter(([name]) => !this.read.has(name) && name !== 'inplace'));
-    for (const key of [...this.args.keys(), ...keywords.keys()]) this.read.add(key);
+    const args = this.args.filter((_, position) => !this.read?.has(position));
+    const keywords = new Map<string, Value>();
+    for (const [name, value] of this.keywords)
+      if (!this.read?.has(name) && name !== 'inplace') keywords.set(name, value);
+    for (const position of this.args.keys()) this.markRead(position);
+    for (const name of keywords.keys()) this.markRead(name);
     return { args, keywords };
   }
 
@@ -113,10 +122,10 @@ export class Call {
   /** Refuses the call if the model left an argument unread. */
   finish(): void {
     for (const name of this.keywords.keys()) {
-      if (this.read.has(name) || HARMLESS_KEYWORDS.has(name)) continue;
+      if (this.read?.has(name) || HARMLESS_KEYWORDS.has(name)) continue;
       this.refuse(`The ${name} argument of ${this.name}() is not modelled.`);
     }
-    const position = this.args.findIndex((_, at) => !this.read.has(at));
+    const position = this.args.findIndex((_, at) => !this.read?.has(at));
     if (position >= 0) this.refuse(`Argument ${position + 1} of ${this.name}() is not modelled.`);
   }
 
@@ -131,14 +140,19 @@ export class Call {
   }
 
   label(): string {
+    return (this.labelled ??= this.writeLabel());
+  }
+
+  private writeLabel(): string {
     const written = this.site.node?.d.args ?? [];
     const isPlainly =
       written.length === this.args.length + this.keywords.size &&
       written.every(({ d }) => d.argCategory === ArgCategory.Simple);
     const show = (value: Value, at: number): string =>
       describe(value, isPlainly ? this.textOf(written[at]?.d.valueExpr) : undefined);
-    const named = [...this.keywords].map(([name, value], at) => `${name}=${show(value, this.args.length + at)}`);
-    return `${this.name}(${[...this.args.map(show), ...named].join(', ')})`;
+    const shown = this.args.map(show);
+    for (const [name, value] of this.keywords) shown.push(`${name}=${show(value, shown.length)}`);
+    return `${this.name}(${shown.join(', ')})`;
   }
 
   private textOf(node: ParseNode | undefined): string | undefined {

@@ -35,6 +35,13 @@ export function rowwise(
     refuse(site, 'A whole column is combined with one row of a loop here, which is not modelled.');
   }
 
+  const [first] = tables;
+  const name = first?.columns[0]?.name;
+  if (first && name !== undefined && tables.every((rows) => isTwinColumn(rows, first))) {
+    const signals = operands.map((operand, at) => scalars[at] ?? signalOf(operand));
+    return { ...first, columns: [{ name, signal: compute(signals) }] };
+  }
+
   const target = commonRows(context, site, tables);
   const readers = operands.map((operand, at): ((name: ColumnName) => Signal) => {
     const rows = rowsOf(operand);
@@ -51,6 +58,12 @@ export function rowwise(
     signal: compute(readers.map((read) => read(name))),
   }));
   return { ...target, columns };
+}
+
+/** Most operations are between single columns on the very same rows, where there is nothing to match. */
+function isTwinColumn(rows: Rows, { form, timeline, labels, columns }: Rows): boolean {
+  const hasSameRows = rows.form === form && rows.timeline === timeline && rows.labels === labels;
+  return hasSameRows && rows.columns.length === 1 && (form !== 'frame' || rows.columns[0]?.name === columns[0]?.name);
 }
 
 /** An operation with `axis=1`: any column may feed any other, but no row feeds another. */

@@ -61,10 +61,7 @@ const rolling: MethodModel = (call, given) => {
   const needsAll = (minPeriods ?? (isTimed ? 1 : Infinity)) > 1;
 
   const aggregator = (what: string): Aggregator => {
-    const step: Step = {
-      ...call.step(shape.effect, { rewrites }),
-      ...exampleOf(what, timeline, shape.window(call.step(''))),
-    };
+    const step = call.step(shape.effect, { rewrites, ...exampleOf(what, timeline, shape.window(call.step(''))) });
     const window = shape.window(step);
     const result = stride > 1 ? strided(call, rows, stride) : rows;
     return {

@@ -91,7 +91,7 @@ function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): 
 }
 
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
-  call.ignore(...OPTIONS);
+  if (call.keywords.size > 0) call.ignore(...OPTIONS);
   if (given.name === 'quantile') call.value(0);
   const leavesBlanks = (call.integer(KEYWORD, 'min_count') ?? 0) > 0;
   const statistic = leavesBlanks ? { ...given, isNeverBlank: false } : given;

@@ -76,6 +76,9 @@ function callWith(
   values: readonly Value[],
   name: string,
 ): Value {
+  if (node.d.args.every(({ d }) => d.argCategory === ArgCategory.Simple && d.name === undefined))
+    return callValue(context, site, callee, values, undefined, name);
+
   const args: Value[] = [];
   const keywords = new Map<string, Value>();
   for (const [at, { d }] of node.d.args.entries()) {

@@ -38,8 +38,8 @@ export function callValue(
   }
   if (callee.kind === 'function') return context.nested(() => callFunction(context, site, callee, args, keywords));
 
-  const chosen =
-    callee.kind === 'class' ? undefined : [...args, ...keywords.values()].find(({ kind }) => kind === 'choice');
+  const given = keywords.size === 0 ? args : [...args, ...keywords.values()];
+  const chosen = callee.kind === 'class' ? undefined : given.find(({ kind }) => kind === 'choice');
   if (chosen) {
     return overOptions(context, site, chosen, (option) => {
       const pick = (value: Value): Value => (value === chosen ? settled(option) : value);
@@ -60,7 +60,7 @@ export function callValue(
         ? callee.path.slice(callee.path.lastIndexOf('.') + 1)
         : written;
   const call = new Call(context, name, site, args, keywords);
-  return orUnknown(context, [callee, ...args, ...keywords.values()], () => {
+  return orUnknown(context, [callee, ...given], () => {
     const result = asValue(context, dispatch(call, callee));
     call.finish();
     return result;

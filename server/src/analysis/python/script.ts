@@ -49,6 +49,7 @@ export class Script {
 
   /** For a statement that did not parse: whatever it looks set to bind is unknown, and depends on all that it mentions. */
   standIn(scope: Scope, node: ParseNode): Outcome | undefined {
+    if (this.parsed.errors.length === 0) return undefined;
     const error = this.parsed.errors.find(({ statement }) => statement.start === node.start);
     if (error === undefined) return undefined;
     const { start, end } = error.statement;
