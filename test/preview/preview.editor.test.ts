@@ -2,14 +2,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type Editor, startEditor } from '../support/editor';
-import { pythonWithPandas } from '../support/toolchain';
-import { script } from './support';
+
+import { pythonSetting, script } from './support';
 
 const GRID = ['mode = "interval"', 'interval = "5min"'];
 const MARKUP_TAG = '<b id=tag>$(zap) FT-101</b>';
 const MILLION = Array.from({ length: 1e6 }, (_, row) => `${new Date(1.7e12 + row * 1000).toISOString()},${row}`);
 
 const FILES = {
+  ...pythonSetting(),
   'sum.py': script('y1 = x1 + x2 + x3', 'mode = "merge-union"'),
   'typed.py': 'y1 = x1',
   'hourly.py': script("y1 = x1.resample('1h').mean()", ...GRID),
@@ -52,7 +53,7 @@ describe('the preview', () => {
   }
 
   beforeAll(async () => {
-    const settings = { 'windowlint.python': pythonWithPandas(), 'files.simpleDialog.enable': true };
+    const settings = { 'files.simpleDialog.enable': true };
     editor = await startEditor({ files: FILES, open: 'sum.py', settings });
     editor.page.on('console', (message) => {
       if (/Content Security Policy/.test(message.text())) policyViolations.push(message.text());
@@ -116,7 +117,7 @@ describe('the preview', () => {
     await editor.webview().getByRole('columnheader', { name: 'y1' }).waitFor();
 
     const runs = editor.webview().getByRole('region', { name: 'Runs' });
-    const figure = () => runs.getByRole('img').textContent();
+    const figure = () => runs.getByRole('img', { name: 'One run' }).textContent();
     const before = await figure();
     await runs.getByRole('slider').press('End');
     await expect.poll(figure).not.toBe(before);
@@ -191,9 +192,9 @@ describe('the preview', () => {
 });
 
 test('an untrusted workspace has the preview, but no replay', async () => {
-  const files = { 'task.py': "open('ran', 'w').close()\ny1 = x1\n" };
-  const settings = { 'windowlint.python': pythonWithPandas() };
-  const editor = await startEditor({ files, open: 'task.py', settings, untrusted: true });
+  const files = { ...pythonSetting(), 'task.py': "open('ran', 'w').close()\ny1 = x1\n" };
+
+  const editor = await startEditor({ files, open: 'task.py', untrusted: true });
   onTestFinished(() => editor.close());
   await editor.runCommand('Open Preview to the Side');
   await editor.webview().getByRole('heading', { name: '10 rows' }).waitFor();

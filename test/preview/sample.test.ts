@@ -67,6 +67,12 @@ describe('the offsets', () => {
     expect(offsets.fix).toEqual(fix);
   });
 
+  test('no offset is suggested for a window under Snapshot', () => {
+    const { offsets } = new OpenPreview(script("y1 = x1.rolling('2h').mean()", 'mode = "snapshot"')).task;
+    expect(offsets.answer).toMatch(/no offset helps/);
+    expect(offsets.fix).toBeUndefined();
+  });
+
   test('a side with no number has a line and no duration', () => {
     const { offsets } = new OpenPreview(script('import lib\ny1 = lib.smooth(x1)')).task;
     expect(offsets.reach.history).toEqual({ kind: 'unknown', line: 2 });

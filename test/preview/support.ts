@@ -10,6 +10,11 @@ import { pythonWithPandas } from '../support/toolchain';
 
 export const THREE_CHANNELS = readFileSync(new URL('../align/samples/three-channels.csv', import.meta.url), 'utf8');
 
+/** In the workspace, because a remote editor ignores a machine's setting among the user's. */
+export function pythonSetting(): Files {
+  return { '.vscode/settings.json': JSON.stringify({ 'windowlint.python': pythonWithPandas() }) };
+}
+
 export function script(code: string, ...settings: string[]): string {
   const block = ['/// script', '[tool.windowlint]', ...settings, '///'].map((line) => `# ${line}\n`).join('');
   return `${settings.length > 0 ? block : ''}${code}\n`;

@@ -45,6 +45,7 @@ export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsV
     reasons: reasonsFor(task, observed, lineOf),
     findings: findings
       .filter(({ severity }) => severity !== 'hint')
+      .toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
       .slice(0, MAX_NOTES)
       .map(({ severity, message, span }) => ({ severity, text: message, line: lineOf(span.start) })),
   };
@@ -59,7 +60,8 @@ export function fixFor(settings: TaskSettings, wanted: Partial<Offsets>, maxGap?
   return { ...Object.fromEntries(fields.map((field) => [field, wanted[field]])), ...(maxGap && { maxGap }) };
 }
 
-function answerFor({ analysis: { needs } }: CheckedTask): string {
+function answerFor({ analysis: { needs }, advice }: CheckedTask): string {
+  if (advice.calculation === 'none') return 'Neither: the task has no calculation.';
   const { history, future } = needs;
   if (!isFiniteNeed(history) || !isFiniteNeed(future)) {
     return history.kind === 'unbounded' || future.kind === 'unbounded'
@@ -69,11 +71,13 @@ function answerFor({ analysis: { needs } }: CheckedTask): string {
   const [before, after] = [history, future].map(
     ({ kind, duration }) => `${kind === 'approximate' ? 'about ' : ''}${formatDuration(duration)}`,
   );
+  const takes = (offsets: string): string =>
+    advice.singleRow ? 'This task sees one row at a time, so no offset helps.' : `That takes ${offsets}.`;
   if (history.duration > 0 && future.duration > 0) {
-    return `Both: ${before} before and ${after} after. It needs a start offset and a hold-back.`;
+    return `Both: ${before} before and ${after} after. ${takes('a start offset and a hold-back')}`;
   }
-  if (history.duration > 0) return `Before: it looks back ${before}. That takes a start offset.`;
-  if (future.duration > 0) return `After: it looks ahead ${after}. That takes a hold-back.`;
+  if (history.duration > 0) return `Before: it looks back ${before}. ${takes('a start offset')}`;
+  if (future.duration > 0) return `After: it looks ahead ${after}. ${takes('a hold-back')}`;
   return 'Neither: each value comes from its own row alone.';
 }
 
@@ -92,7 +96,7 @@ function reasonsFor(task: CheckedTask, observed: Observed, lineOf: (offset: numb
   const source = observed.maxGap ? 'the longest gap in the export' : 'max-gap';
   const text =
     advice.alignmentFuture > 0
-      ? `${waits}, which adds ${formatDuration(advice.alignmentFuture)} of hold-back: ${source}.`
+      ? `${waits}, for up to ${formatDuration(advice.alignmentFuture)} (${source}). That adds to the hold-back.`
       : `${waits}. That is not counted until max-gap is recorded or an export is chosen.`;
   return [...reasons, { text }];
 }

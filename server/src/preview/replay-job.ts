@@ -60,7 +60,7 @@ export class ReplayJob {
     if (this.failure !== undefined) return { kind: 'failed', isStale, ...describeFailure(this.failure) };
     if (!this.report) return { kind: 'running', ...this.progress };
 
-    const { current, recommended, extent, runs, replay: found } = this.report;
+    const { current, recommended, extent, openingSpan, runs, replay: found } = this.report;
     const { measurement, python } = found;
     const wanted = recommended?.offsets ?? {};
     return {
@@ -70,6 +70,7 @@ export class ReplayJob {
       isGenerated: found.isGenerated,
       areOutputsShown: this.areOutputsShown && !isStale,
       extent,
+      openingSpan,
       runs,
       current,
       recommended,

@@ -6,12 +6,14 @@ import type { Fault, Plot, RunView, TrialName, TrialView, ValueChoice, ValueView
 
 /** Any closer than this, and the marks of two faults would merge. */
 const PIXELS_PER_FAULT = 4;
+const OPENING_VALUES = 200;
 
 /** A finished replay, served a screenful at a time. */
 export class ReplayReport {
   readonly current: TrialView;
   readonly recommended?: TrialView;
   readonly extent: TimeWindow;
+  readonly openingSpan: number;
   readonly runs: number;
 
   constructor(readonly replay: Replay) {
@@ -22,6 +24,9 @@ export class ReplayReport {
       from: Math.min(...trials.map(({ runs }) => runs[0]!.write.from)),
       to: Math.max(...trials.map(({ runs }) => runs.at(-1)!.read.to)),
     };
+    const { worst, series } = replay.current;
+    const share = worst ? Math.min(1, OPENING_VALUES / series[worst.series]!.times.length) : 1;
+    this.openingSpan = share * (this.extent.to - this.extent.from);
     this.runs = replay.current.runs.at(-1)!.number;
   }
 

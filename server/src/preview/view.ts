@@ -209,6 +209,8 @@ export interface ReplayDone {
   readonly isGenerated: boolean;
   readonly areOutputsShown: boolean;
   readonly extent: TimeWindow;
+  /** How long a stretch to show at first, for wrong values to be told apart. */
+  readonly openingSpan: number;
   readonly runs: number;
   readonly current: TrialView;
   readonly recommended?: TrialView;

@@ -4,7 +4,7 @@ import { DAY, MINUTE, SECOND } from '../../../../server/src/time/units';
 
 export type Scale = ScaleLinear<number, number>;
 
-const PIXELS_PER_TICK = 85;
+const PIXELS_PER_TICK = 65;
 /** Half the width of a label: nearer the edge, it would be cut. */
 const EDGE = 20;
 
@@ -19,8 +19,11 @@ export function TimeAxis({
   width: number;
   labelsAt: number;
 }): JSX.Element {
-  const ticks = scaleUtc(x.domain(), x.range()).ticks(Math.max(2, width / PIXELS_PER_TICK));
   const [left = 0, right = 0] = x.range();
+  const ticksFor = (count: number): Date[] => scaleUtc(x.domain(), x.range()).ticks(count);
+  // Ticks fall on round times, so there may be twice as many as were asked for.
+  const room = (right - left) / PIXELS_PER_TICK;
+  const ticks = ticksFor(room).length > Math.ceil(room) ? ticksFor(room / 2) : ticksFor(room);
   return (
     <g class="axis" transform={`translate(0 ${y})`}>
       <line x1={left} x2={right} />

@@ -15,7 +15,7 @@ export interface Zoom {
 }
 
 /** It starts again at `openingSpan` whenever the extent changes. */
-export function useZoom(extent: TimeWindow, openingSpan = spanOf(extent)): Zoom {
+export function useZoom(extent: TimeWindow, openingSpan: number): Zoom {
   const key = `${extent.from} ${extent.to}`;
   const opening = useMemo(() => ({ from: extent.from, to: extent.from + openingSpan }), [key]);
   const [chosen, setChosen] = useState<{ key: string; visible: TimeWindow }>();

@@ -36,7 +36,7 @@ export interface FigureLayout {
 
 const MARGIN = 6;
 /** Room for the word beside the last tick. */
-const NOW_MARGIN = 30;
+const NOW_MARGIN = 34;
 /** Room for the arrow of a reach that has no end. */
 const OPEN_MARGIN = 36;
 /** Two minutes beside a month must still be seen, so lengths keep their order but not their ratio. */

@@ -69,9 +69,11 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
           </g>
           <g class="tick now">
             <line x1={bands.unread.right} x2={bands.unread.right} y1={tickTop} y2={BAND_BOTTOM} />{' '}
-            <text x={Math.max(bands.unread.right, labelEnd + 8) + 5} y={31}>
-              now
-            </text>
+            {labelEnd < bands.unread.right && (
+              <text x={bands.unread.right + 5} y={31}>
+                now
+              </text>
+            )}
           </g>
           <g class="tick">
             <line x1={bands.written.right} x2={bands.written.right} y1={tickTop} y2={BAND_BOTTOM} />

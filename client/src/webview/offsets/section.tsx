@@ -75,7 +75,7 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
         )}
         <p class="quiet">
           {fix && <b>{describeFix(fix)}. </b>}
-          The script only keeps a record: enter the same values on Stream’s Time Alignment tab.
+          The script only records the offsets: enter them in Stream too.
         </p>
       </div>
     </Section>

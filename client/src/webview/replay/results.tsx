@@ -19,7 +19,7 @@ export function Results({ replay }: { replay: ReplayDone }): JSX.Element {
   const host = useHost();
   const { current, recommended, isAlreadyRecommended } = replay;
   const names: TrialName[] = recommended && !isAlreadyRecommended ? ['current', 'recommended'] : ['current'];
-  const zoom = useZoom(replay.extent);
+  const zoom = useZoom(replay.extent, replay.openingSpan);
   const [output, setOutput] = useState(current.series[current.worst?.series ?? 0]?.name ?? '');
   const [run, setRun] = useState<{ trial: TrialName; index: number }>({ trial: 'current', index: 0 });
   const [value, setValue] = useState<ValueView>();

@@ -10,7 +10,7 @@ const MODES: Readonly<Record<Mode, { name: string; use: string }>> = {
   'merge-union': { name: 'Merge Union', use: 'To keep every reading.' },
   'merge-align': { name: 'Merge Align', use: 'When a repeat would mislead.' },
   interval: { name: 'Interval', use: 'For analysis, charts and SQL.' },
-  keys: { name: 'Keys', use: 'Around a lab result or a batch.' },
+  keys: { name: 'Keys', use: 'For lab results and batches.' },
   snapshot: { name: 'Snapshot', use: 'For live values, not trends.' },
 };
 
@@ -21,7 +21,7 @@ export function Modes({ alignment }: { alignment: AlignmentView }): JSX.Element 
   const keys = inputs.filter(({ isKey }) => isKey).map(({ name }) => name);
   const triggers: Record<Mode, string> = {
     'merge-union': 'at any event',
-    'merge-align': 'when all are new',
+    'merge-align': 'when all report',
     interval: `every ${formatDuration(alignment.interval)}`,
     keys: `at events of ${keys.join(', ') || 'a key'}`,
     snapshot: `each ${formatDuration(alignment.schedule)} run`,
@@ -38,7 +38,7 @@ export function Modes({ alignment }: { alignment: AlignmentView }): JSX.Element 
             onClick={() => void host.change(change)}
           >
             <span class="mode-name">
-              {MODES[mode].name} {mode === recordedMode && <Icon name="check" />}
+              {MODES[mode].name} {mode === recordedMode && <Icon name="pass-filled" />}
             </span>
             <span class="mode-rows">{rows === undefined ? '–' : counted(rows, 'row')}</span>
             <span class="mode-bar">
