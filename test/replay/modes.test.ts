@@ -60,6 +60,27 @@ describe('run times', () => {
   });
 });
 
+test("Merge Align's first row counts the events before it as new", async () => {
+  const channels = [
+    channel('x1', [
+      [0, 1],
+      [12, 2],
+      [30, 3],
+    ]),
+    channel('x2', [
+      [10, 10],
+      [20, 20],
+      [25, 30],
+    ]),
+  ];
+  const { current } = await run(task('y1 = x1 + x2', { mode: 'merge-align' }), { channels });
+  expect([...writtenValues(current)]).toEqual([
+    [10, 11],
+    [20, 22],
+    [30, 33],
+  ]);
+});
+
 describe('a per-row task', () => {
   test('is given plain numbers, one row at a time', async () => {
     const code = 'assert type(x1) is float\ny1 = x1 / x2 if x2 > 50 else None\ny2 = "hot" if x1 > 60 else "cold"';

@@ -56,7 +56,8 @@ export class RowFeed {
 
   private liveWindows(): (run: PlannedRun) => Rows {
     let earlier = this.all.times;
-    let lastRow: number | undefined;
+    // Until there is a row, every event since the data began is new.
+    let lastRow = this.extent.from - 1;
     return ({ read, horizon, time }) => {
       lastRow = earlier[countBefore(earlier, read.from) - 1] ?? lastRow;
       const rows = align(this.channels, { ...this.options, ...read, horizon, now: time, lastRow });
