@@ -158,6 +158,7 @@ describe('a task that sees one row', () => {
   test.each([
     'import math\ny1 = math.sqrt(x1) if x1 > 0 else 0.0\n',
     script(['calculation = "per-row"'], 'import steam', 'y1 = steam.enthalpy(x1, x2)'),
+    script(['mode = "snapshot"'], "y1 = x1['value'].iloc[-1] / x2['value'].iloc[0]"),
     script(['calculation = "none"', 'destination = "table"']),
     script(['mode = "snapshot"'], "unused = x1.rolling('1h').mean()", 'y1 = x1'),
   ])('is quiet on %j', (text) => {

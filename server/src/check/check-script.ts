@@ -61,7 +61,7 @@ function checkCandidate(text: string, record: TaskRecord): CheckedTask | NotATas
   if (!isTask(record, analysis)) return { kind: 'not-a-task' };
 
   const advice = advise(analysis, record.settings, record.unreadable);
-  const task = { ...record, text, script, directives, analysis, advice };
+  const task = Object.assign(record, { text, script, directives, analysis, advice });
   const findings = runRules(task);
-  return { kind: 'task', ...task, findings, ...verdictOf(task, findings) };
+  return Object.assign(task, { kind: 'task', findings } as const, verdictOf(task, findings));
 }

@@ -57,9 +57,7 @@ export function readTable(
   if (whole && !isTable(whole.value)) problems.push({ span: whole.span, message: 'tool.windowlint must be a table.' });
 
   const written = groupByKey(parts);
-  // Stream fails a run on an unknown function only if the task has a calculation.
-  const calculation = SCHEMA.calculation.type.read(written.get('calculation')?.value ?? inherited.calculation ?? '');
-  const hasNoCalculation = calculation.problem === undefined && calculation.value === 'none';
+  const calculation = written.get('calculation')?.value ?? inherited.calculation;
   for (const [key, { entry, value }] of written) {
     const setting = settingOf(key);
     if (setting === undefined) {
@@ -73,7 +71,7 @@ export function readTable(
     const reading = setting.type.read(value);
     if (reading.problem === undefined) {
       settings[setting.field] = reading.value;
-    } else if (setting.field === 'functions' && reading.partial !== undefined && hasNoCalculation) {
+    } else if (setting.field === 'functions' && reading.partial !== undefined && !isCalculated(calculation)) {
       settings.functions = reading.partial;
     } else {
       unreadable.add(setting.field);
@@ -81,6 +79,12 @@ export function readTable(
     }
   }
   return { settings: settings as TaskSettings, entries, unreadable, problems };
+}
+
+/** Stream fails a run on an unknown function only if the task has a calculation. */
+function isCalculated(calculation: TomlValue = 'dataframe'): boolean {
+  const reading = SCHEMA.calculation.type.read(calculation);
+  return reading.problem !== undefined || reading.value !== 'none';
 }
 
 /** A table-valued setting may be spread over dotted keys, or have a header of its own. */

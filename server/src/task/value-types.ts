@@ -79,21 +79,18 @@ export function choice<T extends string | number>(
   choices: readonly Choice<T>[],
   aliases: readonly (readonly [RegExp, NoInfer<T>])[] = [],
 ): ValueType<T> {
-  const bare = (spelling: string | number): string =>
-    String(spelling)
-      .toLowerCase()
-      .replaceAll(/[\s_-]/g, '');
+  const values = choices.map(({ value }) => value);
+  const bySpelling = new Map(values.map((value) => [bare(value), value]));
   return {
     kind: 'choice',
     choices,
     read(typed) {
       const spelling = typeof typed === 'string' || typeof typed === 'number' ? bare(typed) : '';
-      const values = choices.map(({ value }) => value);
-      const value = values.find((it) => bare(it) === spelling) ?? aliases.find(([alias]) => alias.test(spelling))?.[1];
+      const value = bySpelling.get(spelling) ?? aliases.find(([alias]) => alias.test(spelling))?.[1];
       if (value !== undefined) return { value };
 
-      const nearest = nearestName(spelling, values.map(bare));
-      const suggestion = values.find((it) => typeof it === 'string' && bare(it) === nearest);
+      const nearest = bySpelling.get(nearestName(spelling, [...bySpelling.keys()]) ?? '');
+      const suggestion = typeof nearest === 'string' ? nearest : undefined;
       const question = suggestion === undefined ? '' : ` Did you mean "${suggestion}"?`;
       return {
         problem: `Expected one of ${values.map((it) => JSON.stringify(it)).join(', ')}.${question}`,
@@ -125,4 +122,10 @@ export function tableOf<T>(member: ValueType<T>): ValueType<ReadonlyMap<string, 
 
 export function isTable(value: TomlValue | undefined): value is ReadonlyMap<string, TomlValue> {
   return value instanceof Map;
+}
+
+function bare(spelling: string | number): string {
+  return String(spelling)
+    .toLowerCase()
+    .replaceAll(/[\s_-]/g, '');
 }
