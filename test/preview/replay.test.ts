@@ -80,6 +80,18 @@ test('an unknown call is measured, and the result can be declared', async () => 
   expect(preview.task.offsets.fix).toEqual({ startOffset: HOUR / 2 });
 });
 
+test('a task is not called fine once a replay has shown wrong values', async () => {
+  const text = script(
+    'import lib\ny1 = lib.smooth(x1)  # windowlint: history=0 future=0',
+    'mode = "interval"',
+    'interval = "5min"',
+  );
+  const preview = new OpenPreview(text, { 'lib.py': 'def smooth(x):\n    return x.rolling(7).mean()\n' });
+  expect(preview.task.status).toBe('fine');
+  expect((await preview.replay()).alarm).toBeDefined();
+  expect(preview.task.status).toBe('wrong-values');
+});
+
 test('an exception has its line, and a missing Python says so', async () => {
   const preview = new OpenPreview("print('hello')\ny1 = x1['flow']\n");
   await preview.session.replay({ python: pythonWithPandas(), measure: false });

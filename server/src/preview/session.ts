@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type CheckResult, checkScript, internalError } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { PreviewWorker } from '../protocol';
+import { isClean } from '../replay/result';
 import { inputsOf } from '../replay/task';
 import type { TextEdit } from '../text/span';
 import { DataSource } from './data-source';
@@ -161,10 +162,14 @@ export class PreviewSession implements PreviewWorker {
       inputs,
       modes: this.aligner.modes(data.feed, settings, assumed),
     };
+    const { status, offsets } = judge(subject);
+    const isDisproved = replay.kind === 'done' && !replay.isStale && !isClean(replay.current);
     return {
       kind: 'task',
       name: script.name,
-      ...judge(subject),
+      // What a replay has seen outweighs what the script suggests.
+      status: isDisproved && (status === 'fine' || status === 'needless-lag') ? 'wrong-values' : status,
+      offsets,
       data: data.view,
       exportPath: data.path,
       isDataInherited: task.defaults?.settings.data !== undefined,

@@ -30,8 +30,8 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
   const hatch = useId();
   const { bands, history, future } = layOutFigure(input, width);
   const reaches = [
-    history && { bar: history, text: describeReach(history, input.history, 'first value', 'before') },
-    future && { bar: future, text: describeReach(future, input.future, 'last value', 'after') },
+    history && { bar: history, text: describeReach(history, input.history, 'before') },
+    future && { bar: future, text: describeReach(future, input.future, 'after') },
   ].filter((reach) => reach !== undefined);
   const height = BAND_BOTTOM + 4 + reaches.length * REACH_HEIGHT;
   const shown = Object.values(bands).filter(({ duration }) => duration > 0);
@@ -159,12 +159,12 @@ function Reach({ bar: { state, stamp, covered, end }, text, y, width, hatch }: R
   );
 }
 
-function describeReach({ state, duration, shortfall }: ReachBar, side: SideView, value: string, where: string): string {
+function describeReach({ state, duration, shortfall }: ReachBar, side: SideView, where: string): string {
   if (state === 'open') {
     const why = side.kind === 'unbounded' ? 'has no limit' : 'is not known';
-    return `? reach ${where} the ${value} ${why}${side.line ? ` (line ${side.line})` : ''}`;
+    return `? reach ${where} a value ${why}${side.line ? ` (line ${side.line})` : ''}`;
   }
-  const needs = `${value} needs ${formatDuration(duration)} ${where} it`;
+  const needs = `a value here needs ${formatDuration(duration)} ${where}`;
   return state === 'short' ? `✕ ${needs}: ${formatDuration(shortfall)} short` : `✓ ${needs}`;
 }
 

@@ -33,7 +33,7 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
   const lag = shown.holdBack + shown.realtimeOffset;
 
   return (
-    <Section title="Offsets" summary={lag > 0 ? `the newest value is ${formatDuration(lag)} behind now` : 'no lag'}>
+    <Section title="Offsets" summary={lag > 0 ? `newest value ${formatDuration(lag)} behind now` : 'no lag'}>
       <BeforeOrAfter offsets={offsets} />
       <OffsetsFigure {...shown} {...reach} written={written} />
       <div class="offset-fields">
@@ -53,10 +53,12 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
               onCommit={(duration) => host.change({ [field]: duration })}
             >
               <dl class="effects">
-                <dt>Read</dt>
-                <dd>{read}</dd>
-                <dt>Written</dt>
-                <dd>{effect}</dd>
+                <div>
+                  <dt>Read</dt> <dd>{read}</dd>
+                </div>
+                <div>
+                  <dt>Written</dt> <dd>{effect}</dd>
+                </div>
               </dl>
             </DurationField>
           ),

@@ -42,9 +42,11 @@ export function TrialPlot({ plot, values, zoom, run, chosen, onChoose, onStep }:
     ([, value]) => y(value),
   );
   const heightOf = (fault: Fault): number => y(fault.written ?? fault.truth ?? 0);
+  // Zoomed far in, a dashed outline would otherwise be millions of pixels long.
+  const nearScreen = (time: number): number => Math.max(-1, Math.min(width + 1, x(time)));
   const span = ({ from, to }: TimeWindow): { x: number; width: number } => ({
-    x: x(from),
-    width: Math.max(0, x(to) - x(from)),
+    x: nearScreen(from),
+    width: Math.max(0, nearScreen(to) - nearScreen(from)),
   });
   const chooseNearest = (event: MouseEvent): void => {
     const { left, top } = ref.current!.getBoundingClientRect();

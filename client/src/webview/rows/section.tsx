@@ -28,8 +28,8 @@ export function RowsSection({ task }: { task: TaskView }): JSX.Element {
       {replay.kind === 'done' && !replay.isStale && (
         <Checkbox isChecked={replay.areOutputsShown} onChange={(isShown) => host.showOutputs(isShown)}>
           {replay.isGenerated
-            ? 'Show the replay’s own channels and the outputs'
-            : 'Show the replay’s rows and the outputs'}
+            ? 'Show the replay’s longer channels, with the outputs'
+            : 'Show the outputs of the replay'}
         </Checkbox>
       )}
       {sheet && <LinkedViews sheet={sheet} />}
