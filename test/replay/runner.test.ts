@@ -91,6 +91,17 @@ y1 = x1.rolling('1h').mean()`;
   expect(stillRunning(folder).slice(0, 1)).toEqual([]);
 });
 
+test('a script with no settings that raises before its output is still run, to show the line', async () => {
+  const error = await failureOf(run("raise ValueError('unfinished')\ny1 = x1"));
+  expect(error).toMatchObject({ line: 1, message: 'ValueError: unfinished' });
+});
+
+test('an input that only shows when the script runs has to be listed', async () => {
+  const code = "y1 = x1 + eval('x' + str(len(x1.columns) + 1))";
+  await expect(run(task(code))).rejects.toThrow('list it in the inputs setting');
+  expect((await run(task(code, { ...GRID, inputs: ['x1', 'x2'] }))).current).toMatchObject(CLEAN);
+});
+
 test('outputs past the limit are refused', async () => {
   await expect(
     run(task("y1 = x1.resample('5ms').ffill()"), {

@@ -82,7 +82,11 @@ async function findTruth(
   { task, feed }: Pick<Bench, 'task' | 'feed'>,
 ): Promise<readonly Series[]> {
   const { series, failure } = await runner.run(feed.all);
-  if (failure) throw new ScriptError(failure.message, failure.line);
+  if (failure) {
+    const isInputUnseen = /^NameError: name 'x\d+'/.test(failure.message);
+    const hint = isInputUnseen ? '. If Stream passes it, list it in the inputs setting.' : '';
+    throw new ScriptError(failure.message + hint, failure.line);
+  }
   if (series.some(({ times }) => times.length > 0)) return series;
   const what = series.length > 0 ? 'only NaN' : 'no output';
   const cure = task.channels

@@ -5,6 +5,10 @@ import { feedInputs } from '../align/feed-inputs';
 import { analyse } from '../analysis/analyse';
 import { checkScript } from '../check/check-script';
 import type { Task } from '../rules/rule';
+import { parseScript } from '../syntax/parse';
+import { readDirectives } from '../task/directives';
+import { mayBeTask } from '../task/is-task';
+import { readSettings } from '../task/read-settings';
 import type { TaskSettings } from '../task/settings';
 import { positionsIn } from '../text/lines';
 import type { Span } from '../text/span';
@@ -81,19 +85,29 @@ export function latenessOf(channels: readonly Channel[]): number {
 }
 
 function checkedTask({ text, defaults }: ReplayRequest): Task {
-  const checked = checkScript(text, defaults);
-  if (checked.kind === 'not-a-task') {
-    throw new ReplayError(
-      'This is not a task script: it has to read an input such as x1 and assign an output such as y1.',
-    );
-  }
-  if (checked.kind !== 'task') throw new ReplayError(checked.message);
+  const result = checkScript(text, defaults);
+  const checked = result.kind === 'not-a-task' ? { ...presumedTask(text, defaults), findings: [] } : result;
+  if (!('findings' in checked)) throw new ReplayError(checked.message);
   const invalid = checked.findings.find(({ rule }) => rule === 'invalid-task-setting');
   if (invalid) throw new ScriptError(invalid.message, lineOf(checked, invalid.span));
   if (checked.advice.calculation === 'none') {
     throw new ReplayError('This task has no calculation, so there is no script to replay.');
   }
   return checked;
+}
+
+/** The analysis finds no output in a script that raises before it assigns one. Running it shows the line. */
+function presumedTask(text: string, defaults: ReplayRequest['defaults']): Task {
+  const record = readSettings(text, defaults);
+  if (!mayBeTask(text, record)) {
+    throw new ReplayError(
+      'This is not a task script: it has to read an input such as x1 and assign an output such as y1.',
+    );
+  }
+  const script = parseScript(text);
+  const directives = readDirectives(script, record.block);
+  const analysis = analyse(script, record.settings, directives.declarations);
+  return { ...record, text, script, directives, analysis, advice: advise(analysis, record.settings) };
 }
 
 /** On a grid only an Interpolated channel's gaps matter. Elsewhere, so do those of the channels that make rows. */
