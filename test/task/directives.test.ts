@@ -50,7 +50,9 @@ test.each([
 });
 
 test('text in a string is no directive', () => {
-  expect(read('a = "# windowlint: ignore[a]"\n')).toEqual({ suppressions: [], declarations: [], problems: [] });
+  for (const text of ['a = "# windowlint: ignore[a]"\n', script(['data = "# windowlint: ignore[a]"'])]) {
+    expect(read(text)).toEqual({ suppressions: [], declarations: [], problems: [] });
+  }
 });
 
 test('a declaration is added above its statement, or joins the one that is there', () => {

@@ -26,6 +26,7 @@ describe('the block', () => {
       'trailing blanks': plain.replaceAll('\n', ' \t\n'),
       'no space after the hash': plain.replaceAll('# ', '#'),
       'a blank line inside': plain.replace('# hold', '\n# hold'),
+      'a comment on the first fence': plain.replace('script', 'script  # noqa'),
       'no final line end': plain.trimEnd(),
       'code and a docstring above': `"""It's a # task."""\nimport os  # don't\n${plain}`,
       'a comment below': `${plain}# Hourly means.\n`,

@@ -1,4 +1,5 @@
 // The part that `check` and `report` share: from paths to what was found in them.
+import { setFlagsFromString } from 'node:v8';
 import { type CheckFailure, type CheckResult, internalError } from '../check/check-script';
 import { checkBytes, MAX_FILE_BYTES, readScript, TOO_LARGE } from '../files/check-file';
 import { describeFileError } from '../files/file-error';
@@ -19,6 +20,7 @@ export const STANDARD_INPUT = '-';
 
 /** With `fix`, a script from standard input is written to standard output, changed or not. */
 export async function checkPaths(paths: readonly string[], { fix, stdinFilename }: CheckOptions): Promise<Outcome> {
+  optimiseLater();
   const run = new CheckRun(fix ?? false);
   if (paths.includes(STANDARD_INPUT)) {
     let script = await readStandardInput();
@@ -30,6 +32,14 @@ export async function checkPaths(paths: readonly string[], { fix, stdinFilename 
     await run.check(path, script, (fixed) => replaceFile(path, fixed));
   }
   return run.outcome;
+}
+
+/**
+ * A run is over before most optimised code has paid for its compiling, which took a third of the processor time.
+ * The flag is that of Node 20's engine. Others would print a complaint about it.
+ */
+function optimiseLater(): void {
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=1000000');
 }
 
 type Save = (bytes: Buffer) => Promise<void>;

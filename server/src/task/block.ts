@@ -13,7 +13,7 @@ export interface Block {
   readonly isClosed: boolean;
 }
 
-const OPENER = /(?<=^\uFEFF?)#[ \t]*\/\/\/[ \t]*script[ \t]*$/gim;
+const OPENER = /(?<=^\uFEFF?)#[ \t]*\/\/\/[ \t]*script[ \t]*(?:#.*)?$/gim;
 const FENCE = /^#[ \t]*\/\/\/[ \t]*([\w-]*)[ \t]*$/;
 const COMMENT_OR_QUOTE = /#|\\(?:\r\n|[^])|"""|'''|["'\r\n]/g;
 /** One block is right and a second is reported, so more need not be found. */

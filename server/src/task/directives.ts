@@ -39,6 +39,8 @@ export const BLANK = '?';
 
 /** A directive runs to the next `#`, so that it can share a comment with others. */
 const DIRECTIVE = /(#[ \t]*windowlint[ \t]*:[ \t]*)([^#]*)/gi;
+/** A line of the block up to its own comment. A `#` in quotes is text. */
+const TOML_CODE = /^(?:[^"'#]+|"(?:[^"\\]|\\.)*"|'[^']*')*/;
 const IGNORE = /^(ignore[ \t]*\[)([^\]]*)\]/i;
 const SIDE = /\b(history|future)[ \t]*=/gi;
 const NOT_UNDERSTOOD =
@@ -53,10 +55,12 @@ export function readDirectives(script: ParsedScript, block: Block | undefined): 
 
   let scope: Span | undefined;
   for (const comment of commentsOf(script)) {
+    const isInBlock = block !== undefined && contains(block.span, comment);
+    const tomlLength = isInBlock ? (TOML_CODE.exec(comment.text)?.[0].length ?? 0) : 0;
     // Comments within one long statement share the search for its ends.
-    if (scope !== undefined && (!contains(scope, comment) || (block && contains(block.span, comment))))
-      scope = undefined;
+    if (scope !== undefined && (isInBlock || !contains(scope, comment))) scope = undefined;
     for (const { index, 1: lead = '', 2: rest = '' } of `#${comment.text}`.matchAll(DIRECTIVE)) {
+      if (index > 0 && index <= tomlLength) continue;
       const body = rest.trimEnd();
       const bodyStart = comment.start + index + lead.length;
       const span = { start: comment.start + index, end: bodyStart + body.length };
