@@ -84,7 +84,8 @@ describe('installed', { timeout: 300_000 }, () => {
     const installed = (path: string) => readdirSync(join(folder, 'work', 'node_modules', path));
     expect(installed('.').filter((name) => !name.startsWith('.'))).toEqual(['windowlint']);
     expect(installed('windowlint')).toEqual(['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'docs', 'package.json']);
-    expect(installed('windowlint/dist')).toEqual(['third-party-notices.txt', 'windowlint.js']);
+    // npm packs a manifest's `main` whatever it is told.
+    expect(installed('windowlint/dist')).toEqual(['extension.js', 'third-party-notices.txt', 'windowlint.js']);
     expect(installed('windowlint/docs/rules')).toContain('short-hold-back.md');
   });
 });

@@ -7,5 +7,7 @@ import { serve } from './server';
 export function startServer(): void {
   // Only the newest check is kept, yet V8 would let the heap grow fourfold before it collects the others.
   setFlagsFromString('--heap-growing-percent=50');
+  // A tree that outlives one collection would have V8 make all later ones in the old space, where they cost more.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   serve(createConnection(process.stdin, process.stdout), join(__dirname, '..', 'docs', 'rules'));
 }
