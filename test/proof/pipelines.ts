@@ -66,7 +66,7 @@ const PLAIN_AND_COARSE = [
 
 const OTHERS = [
   `s = s.resample(${BIN}${SIDES}).${STATISTIC}()`,
-  `s = s.resample('{{W|W-WED|B|MS|ME|SMS|SME|BME}}'{{|, label='right'|, label='left'}}{{|, closed='right'|, closed='left'}}).${STATISTIC}()`,
+  `s = s.resample('{{W|W|W-WED|B|MS|ME|SMS|SME|BME}}'{{|, label='right'|, label='left'}}{{|, closed='right'|, closed='left'}}).${STATISTIC}()`,
   `s = s.resample('{{10min|30min|45min|2h}}'${SIDES}).{{ffill()|bfill()|nearest()|asfreq()|interpolate()|ffill(limit=1)|mean().ffill()|sum()}}`,
   `s = s.resample(${BIN}${SIDES}).{{apply(lambda c: c.sum())|agg(['min', 'max'])['max']|transform('sum')}}`,
   `s = s.rolling(${SPAN}{{|, min_periods=2}}{{|, closed='neither'}}).{{max()|std()|count()|apply(np.ptp, raw=True)}}`,

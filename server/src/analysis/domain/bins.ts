@@ -47,8 +47,13 @@ export function placeRows(bins: Bins, rows: Grid | undefined): Placing {
 export function fromStamp(bins: Bins, head: number, tail: number): Record<SideName, number> {
   const length = bins.longest + bins.clockChange;
   return bins.label === 'left'
-    ? { history: bins.labelShift - head, future: length - tail - bins.labelShift }
-    : { history: length - head + bins.labelShift, future: -tail - bins.labelShift };
+    ? { history: bins.labelShift - head + labelSlip(bins), future: length - tail - bins.labelShift }
+    : { history: length - head + bins.labelShift, future: labelSlip(bins) - tail - bins.labelShift };
+}
+
+/** The clocks can change between a stamp and the edge that it is counted from: a week's last day can have 25 hours. */
+export function labelSlip({ labelShift, clockChange }: Bins): number {
+  return labelShift === 0 ? 0 : clockChange;
 }
 
 export function stampGrid({ edges, labelShift }: Bins): Grid | undefined {

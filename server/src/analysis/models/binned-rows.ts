@@ -1,7 +1,7 @@
 // One row for each bin: which stamps exist, and what each value depends on.
 import type { Call } from '../call';
 import type { Context } from '../context';
-import { beyondBins, fromStamp, placeRows, stampGrid, type Bins } from '../domain/bins';
+import { beyondBins, fromStamp, labelSlip, placeRows, stampGrid, type Bins } from '../domain/bins';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { NO_REACH, union, type Reach, type Window } from '../domain/reach';
 import type { Rows } from '../domain/rows';
@@ -31,7 +31,7 @@ export function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
 /** From a bin's stamp to the last row at or before its end, and to the first row at or after its start. */
 function toNearestRows(timeline: Timeline, bins: Bins): { history: number; future: number } {
   const { head, tail, step } = placeRows(bins, timeline.grid);
-  const search = timeline.maxGap + timeline.clockChange - (bins.isClosedOnBoth ? 0 : step);
+  const search = timeline.maxGap + timeline.clockChange + labelSlip(bins) - (bins.isClosedOnBoth ? 0 : step);
   const shortest = bins.shortest - bins.clockChange;
   const nearest =
     bins.label === 'left'
