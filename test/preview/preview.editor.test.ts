@@ -194,7 +194,9 @@ describe('the preview', () => {
 test('an untrusted workspace has the preview, but no replay', async () => {
   const files = { ...pythonSetting(), 'task.py': "open('ran', 'w').close()\ny1 = x1\n" };
 
-  const editor = await startEditor({ files, open: 'task.py', untrusted: true });
+  // The banner comes late, and would move the button from under the mouse.
+  const settings = { 'security.workspace.trust.banner': 'never' };
+  const editor = await startEditor({ files, open: 'task.py', settings, untrusted: true });
   onTestFinished(() => editor.close());
   await editor.runCommand('Open Preview to the Side');
   await editor.webview().getByRole('heading', { name: '10 rows' }).waitFor();

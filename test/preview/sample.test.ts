@@ -1,4 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { layOutFigure } from '../../client/src/webview/offsets/figure-layout';
 import { Origin } from '../../server/src/align/rows';
 import { checkScript } from '../../server/src/check/check-script';
 import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
@@ -109,4 +111,25 @@ test('Keys mode with no key is refused, and no key is guessed', () => {
   const { task } = new OpenPreview(script(SUM, 'mode = "keys"'));
   expect(task.sheet).toMatchObject({ rows: 0, problem: expect.stringContaining('at least one key') });
   expect(task.alignment.inputs.some(({ isKey }) => isKey)).toBe(false);
+});
+
+test('every sample script gets rows, and a figure that agrees with its recommendation', () => {
+  const folder = new URL('../cases/shared/', import.meta.url);
+  const names = readdirSync(folder).filter((name) => name.endsWith('.py'));
+  expect(names.length).toBeGreaterThan(100);
+  const preview = new OpenPreview('');
+  for (const name of names) {
+    preview.show(readFileSync(new URL(name, folder), 'utf8'), name);
+    expect(preview.task.sheet?.rows, name).toBeGreaterThan(0);
+    if (preview.task.offsets.fix) preview.change(preview.task.offsets.fix);
+    if (preview.task.status !== 'fine') continue;
+    const { recorded, reach } = preview.task.offsets;
+    const offsets = { startOffset: 0, holdBack: 0, realtimeOffset: 0, ...recorded };
+    const { history, future } = layOutFigure({ ...offsets, ...reach, written: HOUR }, 600);
+    if (!reach.isSingleRow)
+      expect(
+        [history, future].map((it) => it?.state ?? 'covered'),
+        name,
+      ).toEqual(['covered', 'covered']);
+  }
 });
