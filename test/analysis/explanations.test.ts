@@ -96,12 +96,15 @@ describe('pandas 2 and 3', () => {
 });
 
 describe('per-row scripts', () => {
-  it.each(['y1 = 1 if x1 > 5 else 0', 'import math\ny1 = math.sqrt(x1)', 'import steam\ny1 = steam.h(max(x1, x2))'])(
-    '%s',
-    (script) => {
-      expect([run(script).perRow, needs(script)]).toEqual([true, '0, 0']);
-    },
-  );
+  it.each([
+    'y1 = sorted([x1, x2, x3])[1]',
+    'ok = [v for v in (x1, x2) if v > 0]\ny1 = sum(ok) / len(ok)',
+    'y1 = 1 if x1 > 5 else 0',
+    'import math\ny1 = math.sqrt(x1)',
+    'import steam\ny1 = steam.h(max(x1, x2))',
+  ])('%s', (script) => {
+    expect([run(script).perRow, needs(script)]).toEqual([true, '0, 0']);
+  });
 
   it.each(['y1 = x1 * 2', 'import plant\ny1 = x1 if plant.score(x1) > 5 else 0', "print(f'{x1}')\ny1 = x1"])(
     'not %s',

@@ -16,14 +16,14 @@ import {
   type Window,
 } from './domain/reach';
 import { fullReach } from './domain/rows';
-import type { Value } from './domain/values';
+import { settled, type Value } from './domain/values';
 import { LimitReached } from './limits';
 import { windowExample } from './models/examples';
 import { needsOf } from './needs';
 import { getAttribute } from './python/attributes';
 import { callValue } from './python/calls';
 import { evaluateFormula } from './python/formulas';
-import { repeatedly, settled } from './python/loops';
+import { repeatedly } from './python/loops';
 import { Script } from './python/script';
 import { executeBlock } from './python/statements';
 import type { Analysis, Declaration, Obstacle, Step, WindowUse } from './result';

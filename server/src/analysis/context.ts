@@ -8,7 +8,7 @@ import { Store } from './domain/store';
 import { inputTimeline, type Timeline } from './domain/timeline';
 import { entries, tuple, type Dict, type Entry, type List, type Table, type Value } from './domain/values';
 import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
-import type { RowLoop } from './python/row-loop';
+import type { RowLoop } from './python/row-loop/row-loop';
 import type { Scope } from './python/scope';
 import type { Script } from './python/script';
 import type { Declaration, FrequencyProblem, Obstacle, SideName, Step } from './result';
@@ -38,6 +38,7 @@ export class Context {
   readonly hasOneRow: boolean;
   readonly versions: readonly PandasVersion[];
   readonly problems = new Map<string, FrequencyProblem>();
+  readonly countObstacles = new Set<Obstacle>();
   readonly usedDeclarations = new Set<Declaration>();
   windows = new Map<Step, WindowRecord>();
   /** The innermost loop over rows that is running. */
@@ -48,6 +49,10 @@ export class Context {
   current: Span = { start: 0, end: 0 };
   /** How many comparisons of a length have been decided by taking the branch for enough rows. */
   lengthGuards = 0;
+  /** Why the latest operation that was not understood was not, even if a declaration then stood in for it. */
+  lastRefusal: Obstacle | undefined;
+  /** What decides whether the `try` block that is running raises. */
+  raising: Reach | undefined;
   usesInputsAsNumbers = false;
   usesInputsAsTables = false;
 
@@ -98,6 +103,11 @@ export class Context {
     return { kind: 'table', cell: this.store.cell(rows), sharers: [] };
   }
 
+  /** A constant array, which the script may go on to write into. */
+  boxed(array: Value): Value {
+    return array.kind === 'opaque' ? { ...array, box: { ...this.store.cell<Value>(array), isArray: true } } : array;
+  }
+
   list(items: readonly Value[]): List {
     this.allow(items.length);
     return { kind: 'list', cell: this.store.cell<Value>(tuple(items)) };
@@ -106,6 +116,12 @@ export class Context {
   dict(pairs: readonly Entry[]): Dict {
     this.allow(pairs.length);
     return { kind: 'dict', cell: this.store.cell<Value>(entries(pairs)) };
+  }
+
+  /** Marks an obstacle as one that comes only of using a length or a position as a number. */
+  ofCount(obstacle: Obstacle): Obstacle {
+    this.countObstacles.add(obstacle);
+    return obstacle;
   }
 
   /** The same number whenever it is given the same object. */

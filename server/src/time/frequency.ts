@@ -96,7 +96,10 @@ export function parseFrequency(text: string, version: PandasVersion): Frequency 
 /** The same text with each alias that pandas 3 removed spelled as both versions accept it. */
 export function modernSpelling(text: string): string {
   return splitParts(text)
-    .map(({ count, alias, anchor }) => `${count}${modernAlias(alias, 2) ?? alias}${anchor ? `-${anchor.toUpperCase()}` : ''}`)
+    .map(
+      ({ count, alias, anchor }) =>
+        `${count}${modernAlias(alias, 2) ?? alias}${anchor ? `-${anchor.toUpperCase()}` : ''}`,
+    )
     .join('');
 }
 
@@ -148,8 +151,7 @@ function frequencyOf(part: Part, version: PandasVersion): Frequency | undefined 
   if (alias.startsWith('SM')) return /^\d+$/.test(part.anchor) ? { kind: 'custom' } : undefined;
   const anchors = alias === 'W' ? WEEKDAYS : /[QY]/.test(alias) ? MONTHS : [];
   const anchor = version === 2 || alias === 'W' ? part.anchor.toUpperCase() : part.anchor;
- return anchors.includes(anchor) ? { kind: 'calendar', unit: calendarUnit, count, anchor }
-    : undefined;
+  return anchors.includes(anchor) ? { kind: 'calendar', unit: calendarUnit, count, anchor } : undefined;
 }
 
 /** `0.1h` is 360000 ms, not 360000.00000000006. */

@@ -49,6 +49,8 @@ function childrenOf(value: Value): readonly (Value | undefined)[] {
     case 'list':
     case 'dict':
       return [value.cell.value];
+    case 'opaque':
+      return [value.box?.value];
     case 'slice':
       return [value.start, value.stop, value.step];
     case 'choice':

@@ -1,3 +1,4 @@
+import { DEFAULT_COLUMN } from '../../task/settings';
 import { union, type Reach } from './reach';
 import { oneOf, type Signal } from './signal';
 import { existenceOfFilledBins, type Timeline } from './timeline';
@@ -8,7 +9,7 @@ export interface Rows {
   readonly form: 'frame' | 'series' | 'index' | 'array';
   /** An array that is really a Python list, so that `+` joins it to another. */
   readonly isList?: boolean | undefined;
-  /** An array with several values to a row. */
+  /** Whether an array has a second axis, where that is known. */
   readonly isTwoDimensional?: boolean | undefined;
   readonly timeline: Timeline;
   /** What the pandas index holds: the stamps, the positions that the rows once had, or something else. */
@@ -18,6 +19,8 @@ export interface Rows {
   /** The index's other levels, which a `groupby` adds. */
   readonly levels?: readonly Column[] | undefined;
   readonly columns: readonly Column[];
+  /** pandas may have fewer columns than these, or have them in another order, so a position may mean any. */
+  readonly isOrderUnsure?: boolean | undefined;
 }
 
 export interface Column {
@@ -59,7 +62,20 @@ export function isCalled(column: Column, name: ColumnName): boolean {
 }
 
 export function withColumn(rows: Rows, name: ColumnName, signal: Signal): Rows {
-  const at = rows.columns.findIndex((column) => isCalled(column, name));
+  const own = rows.columns.findIndex((column) => isCalled(column, name));
+  const isUsualName =
+    typeof name === 'string' &&
+    name.toLowerCase() === DEFAULT_COLUMN &&
+    rows.columns.filter((column) => !isExactName(column.name)).length === 1;
+  const at =
+    own < 0 && isUsualName
+      ? rows.columns.findIndex((column) => !isExactName(column.name) && column.name.guess === undefined)
+      : own;
+  if (at < 0 && !isExactName(name)) {
+    // A name that is not known may be that of any column.
+    const { columns } = mapSignals(rows, (old) => oneOf([old, signal]));
+    return { ...rows, columns: [...columns, { name, signal }] };
+  }
   return { ...rows, columns: at < 0 ? [...rows.columns, { name, signal }] : rows.columns.with(at, { name, signal }) };
 }
 
@@ -74,7 +90,7 @@ export function wholeSignal({ columns }: Pick<Rows, 'columns'>): Signal {
 }
 
 export function single(rows: Rows, form: Rows['form'], signal: Signal, name: ColumnName = {}): Rows {
-  return { ...rows, form, isList: false, isTwoDimensional: false, columns: [{ name, signal }] };
+  return { ...rows, form, isList: false, isTwoDimensional: undefined, columns: [{ name, signal }] };
 }
 
 /** What a value needs in order to be both there and right. */
@@ -84,4 +100,11 @@ export function fullReach(timeline: Timeline, signal: Signal): Reach {
 
 export function positionLabels({ key, trim, descending }: Timeline): Rows['labels'] {
   return `position ${key} ${trim.front} ${descending}`;
+}
+
+/** Whether the order of the columns is in doubt once two frames' are put together. */
+export function isOrderUnsure(a: Rows, b: Rows): boolean {
+  const differ =
+    a.columns.length !== b.columns.length || a.columns.some(({ name }, at) => name !== b.columns[at]?.name);
+  return differ || a.isOrderUnsure === true || b.isOrderUnsure === true;
 }

@@ -1,9 +1,9 @@
 import type { Span } from '../../text/span';
 import type { Grid } from '../../time/grid';
 import type { Zone } from '../../time/zone';
-import type { Timeline } from './timeline';
 import type { Bins } from './bins';
 import { NO_REACH, union, type Reach } from './reach';
+import type { Timeline } from './timeline';
 import type { Plain } from './values';
 
 /** What is known of a column, or of one number computed from the data. */
@@ -15,6 +15,8 @@ export interface Signal {
   readonly blankWhenEmpty?: boolean | undefined;
   readonly meaning?: Meaning | undefined;
   readonly linear?: Linear | undefined;
+  /** It is another signal, but for the rows where a mask is true. */
+  readonly edit?: { readonly of: Signal; readonly where: Signal } | undefined;
 }
 
 /** Runs of NaN, leaving aside those at the edges of what was read. */
@@ -52,6 +54,8 @@ export type Meaning =
       readonly latest: number;
       readonly grid: Grid | undefined;
     }
+  /** A mask, by how it was made, so that the same one is known when it is written twice. */
+  | { readonly kind: 'test'; readonly name: string; readonly operands: readonly Signal[] }
   /** The row's label in an index of positions. */
   | { readonly kind: 'label' }
   /** True on one unbroken stretch of rows, between fixed dates. */
@@ -137,6 +141,20 @@ function worseOfTwo(a: Gaps, b: Gaps): Gaps {
 export function bothGaps(a: Gaps, b: Gaps): Gaps {
   const order = ['none', 'possible', 'bounded', 'data'];
   return order.indexOf(a.kind) <= order.indexOf(b.kind) ? a : b;
+}
+
+export function testOf(name: string, operands: readonly Signal[]): Signal {
+  return { reach: combine(operands).reach, gaps: NO_GAPS, meaning: { kind: 'test', name, operands } };
+}
+
+export function isSameTest(a: Signal, b: Signal): boolean {
+  const [first, second] = [a.meaning, b.meaning];
+  if (first?.kind === 'uniform' && second?.kind === 'uniform') return JSON.stringify(first) === JSON.stringify(second);
+  if (a === b || first?.kind !== 'test' || second?.kind !== 'test') return a === b;
+  return (
+    first.name === second.name &&
+    first.operands.every((operand, at) => isSameTest(operand, second.operands[at] ?? CONSTANT))
+  );
 }
 
 export function asOrigin(signal: Signal, local: Reach, origin: Origin): Signal {

@@ -2,6 +2,8 @@
 export interface Cell<T> {
   value: T;
   readonly born: number;
+  /** It holds the contents of an array or a Series. */
+  readonly isArray?: boolean;
 }
 
 /** The cells that a piece of code wrote, with what it left in them. */
@@ -43,6 +45,11 @@ export class Store {
       }
       this.journal = outer;
     }
+  }
+
+  /** What the innermost attempt has written so far. */
+  soFar(): Changes {
+    return new Map([...(this.journal?.before.keys() ?? [])].map((cell) => [cell, cell.value]));
   }
 
   apply(changes: Changes): void {

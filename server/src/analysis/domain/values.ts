@@ -3,7 +3,7 @@ import type { Frequency } from '../../time/frequency';
 import type { Call, Site } from '../call';
 import type { Scope } from '../python/scope';
 import type { Reach } from './reach';
-import type { Rows } from './rows';
+import type { ColumnName, Rows } from './rows';
 import type { Signal } from './signal';
 import type { Cell } from './store';
 import type { Timeline } from './timeline';
@@ -25,6 +25,9 @@ export type Value =
   | UserClass
   | Instance;
 
+/** What a cell can hold. */
+export type Content = Value | Rows | undefined;
+
 /** A value that is known exactly and never changes. */
 export type Plain =
   | Constant
@@ -34,6 +37,8 @@ export type Plain =
 export interface Constant {
   readonly kind: 'constant';
   readonly value: number | string | boolean | null;
+  /** The answer to a test of a loop's position, which is another at the edges. */
+  readonly isGuard?: boolean;
 }
 
 export interface Tuple {
@@ -68,7 +73,12 @@ export interface Table {
   readonly kind: 'table';
   readonly cell: Cell<Rows>;
   /** The tables that may share its memory, so that writing into one changes the others. */
-  readonly sharers: { readonly table: Table; readonly column: string | number | undefined }[];
+  readonly sharers: {
+    readonly table: Table;
+    readonly column: string | number | undefined;
+    /** It may be the very same object, so that even a new column or index counts for it. */
+    readonly isAlias?: boolean;
+  }[];
 }
 
 /** Anything else: a statistic, one row's reading, a window's chunk, a setting from outside, an unknown object. */
@@ -82,6 +92,18 @@ export interface Opaque {
   readonly mayBeNone?: boolean | undefined;
   /** As a condition, it asks whether a filter left any rows, and this is its answer when it did. */
   readonly whenEnoughRows?: boolean | undefined;
+  /** With `whenEnoughRows`: the mask whose rows it asks about, as `mask.any()` does. */
+  readonly mask?: Signal | undefined;
+  /** Where in the text the condition is that chose between two values to make this one. */
+  readonly decidedAt?: number | undefined;
+  /** It is the name of this column, which the script has not spelled out. */
+  readonly column?: ColumnName | undefined;
+  /** A constant array can be edited in place, so what it holds now is here. */
+  readonly box?: Cell<Value> | undefined;
+  /** The list that it is an item of, which an edit to it changes. */
+  readonly itemOf?: Table | undefined;
+  /** It is minus this length. */
+  readonly negativeOf?: Count | undefined;
 }
 
 /** One of a few values. */
@@ -143,6 +165,7 @@ export interface UserFunction {
   readonly defaults: readonly (Value | undefined)[];
   readonly binding?: 'static' | 'class' | 'property';
   readonly self?: Value;
+  readonly setter?: Value;
   /** The class whose body defined it, for `super()`. */
   readonly owner?: UserClass;
 }
@@ -150,7 +173,7 @@ export interface UserFunction {
 export interface UserClass {
   readonly kind: 'class';
   readonly name: string;
-  readonly bases: readonly Value[];
+  readonly ancestors: readonly UserClass[];
   readonly members: Scope;
   /** The annotated names of a dataclass or named tuple. */
   readonly fields: string[];
@@ -249,4 +272,34 @@ export function areEqual(a: Value, b: Value): boolean | undefined {
   if (left.some(itemsOf)) return undefined;
   const verdicts = left.map((item, at) => areEqual(item, right[at] ?? NONE));
   return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+}
+
+/** What a mutable value has become, once a loop has made a column of it or something has been written into it. */
+export function settled(value: Value): Value {
+  if (value.kind === 'opaque' && value.box) {
+    const contents = value.box.value;
+    return contents.kind === 'opaque' ? { ...contents, box: value.box } : contents;
+  }
+  if (value.kind !== 'list' && value.kind !== 'dict') return value;
+  const contents = value.cell.value;
+  return contents.kind === 'table' || contents.kind === 'native' ? contents : value;
+}
+
+/** Whether pandas would call it, and not use it as a value. An attribute of an unknown module in capitals is a constant. */
+export function isCallable(value: Value): boolean {
+  if (value.kind === 'library') return !/\.[A-Z_\d]+$|^scipy\.constants\./.test(value.path);
+  return (
+    value.kind === 'function' ||
+    value.kind === 'class' ||
+    value.kind === 'instance' ||
+    (value.kind === 'native' && value.call !== undefined)
+  );
+}
+
+/** Python's slice of a sequence, where its bounds are known. */
+export function sliceOf<T>(items: readonly T[], { start, stop, step }: Slice): T[] | undefined {
+  const [from, to, by = 1] = [start, stop, step].map((bound) => bound && (numberOf(bound) ?? NaN));
+  if ([from, to, by].some(Number.isNaN) || by === 0 || (by < 0 && (from !== undefined || to !== undefined)))
+    return undefined;
+  return (by < 0 ? items.toReversed() : items.slice(from, to)).filter((_, at) => at % by === 0);
 }

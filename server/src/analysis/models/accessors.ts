@@ -1,8 +1,8 @@
+import type { Site } from '../call';
 import type { Context } from '../context';
 import { wholeFrame } from '../domain/obstacles';
 import { gapless } from '../domain/signal';
 import { FALSE, opaque, type Native, type Table, type Value } from '../domain/values';
-import type { Site } from '../call';
 import { writeItem } from './editing';
 import { asValue, type AttributeModel, type Family } from './family';
 import { readItem, type Access } from './subscripts';

@@ -8,6 +8,7 @@ import {
   columnsNamed,
   fullReach,
   isExactName,
+  isOrderUnsure,
   mapSignals,
   wholeSignal,
   type ColumnName,
@@ -35,6 +36,13 @@ export function rowwise(
     refuse(site, 'A whole column is combined with one row of a loop here, which is not modelled.');
   }
 
+  if (
+    tables.some(({ isTwoDimensional }) => isTwoDimensional) &&
+    tables.some((rows) => rows.form === 'array' && rows.isTwoDimensional === false)
+  ) {
+    refuse(site, 'A column is broadcast against a row here, which pairs every row with every other.');
+  }
+
   const [first] = tables;
   const name = first?.columns[0]?.name;
   if (first && name !== undefined && tables.every((rows) => isTwinColumn(rows, first))) {
@@ -42,7 +50,11 @@ export function rowwise(
     return { ...first, columns: [{ name, signal: compute(signals) }] };
   }
 
-  const target = commonRows(context, site, tables);
+  const common = commonRows(context, site, tables);
+  const isMixed = tables.some(
+    (rows) => rows.form === 'frame' && common.columns.length > 1 && isOrderUnsure(rows, common),
+  );
+  const target = isMixed ? { ...common, isOrderUnsure: true } : common;
   const readers = operands.map((operand, at): ((name: ColumnName) => Signal) => {
     const rows = rowsOf(operand);
     if (rows === undefined) return () => scalars[at] ?? scalarSignal(site, operand);

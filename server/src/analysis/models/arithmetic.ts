@@ -1,7 +1,7 @@
 import type { Call, Site } from '../call';
 import type { Context } from '../context';
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../domain/reach';
-import type { Rows } from '../domain/rows';
+import { single, wholeSignal, type Rows } from '../domain/rows';
 import {
   bothGaps,
   combine,
@@ -29,6 +29,11 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
         operateOnSignals(operator, a, b))
       : combine([]),
   );
+  const isCounted = left.kind === 'opaque' && left.mask && numberOf(right) === 0 && /^(?:>|!=|==)$/.test(operator);
+  if (isCounted && result.kind === 'opaque')
+    return { ...result, mask: left.mask, whenEnoughRows: (operator !== '==') === left.whenEnoughRows };
+  if (result.kind === 'rows' && operator === '@')
+    return single(result, result.form === 'array' ? 'array' : 'series', wholeSignal(result));
   if (result.kind === 'rows' && result.form === 'index' && isComparison(operator)) return { ...result, form: 'array' };
   if (result.kind !== 'opaque' || result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
   const { reach } = result.signal;
@@ -48,7 +53,7 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
         [b, -1],
       ]).reach,
       gaps: NO_GAPS,
-      meaning,
+      meaning: meaning ?? { kind: 'test', name: operator, operands: [a, b] },
     };
 
   const [leftFactor, rightFactor] = [factorOf(a), factorOf(b)];

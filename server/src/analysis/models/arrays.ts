@@ -40,7 +40,7 @@ function arrayOf(rows: Rows): Rows {
   const isZoned = meaning?.kind === 'stamp' && !meaning.isWallClock && meaning.zone;
   return {
     ...single(rows, 'array', isZoned ? { ...signal, meaning: { ...meaning, zone: undefined } } : signal),
-    isTwoDimensional: rows.form === 'frame' || rows.isTwoDimensional,
+    isTwoDimensional: rows.form === 'array' ? rows.isTwoDimensional : rows.form === 'frame',
   };
 }
 
@@ -96,6 +96,13 @@ const filledArray: FunctionModel = (call) => {
     : vector(length, () => number);
 };
 
+function editable(model: FunctionModel): FunctionModel {
+  return (call) => {
+    const result = model(call);
+    return result.kind === 'opaque' ? call.context.boxed(result) : result;
+  };
+}
+
 const arange: FunctionModel = (call) => {
   const args = call.rest().args;
   const [start, stop = constant(0), stride = constant(1)] = args.length === 1 ? [constant(0), ...args] : args;
@@ -132,14 +139,14 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
   return trimmed(call.context, rows, -count(parts.slice(0, at)), -count(parts.slice(at + 1)), call.step(''));
 }
 
-/** `np.r_[…]` */
-export function rowJoiner(context: Context): Native {
-  return {
-    kind: 'native',
-    name: 'r_',
-    item: (key, site) =>
-      asValue(context, padded(new Call(context, 'r_', site, [], new Map()), key.kind === 'tuple' ? key.items : [key])),
+/** `np.r_[…]` and `np.c_[…]` */
+export function arrayJoiner(context: Context, name: 'r_' | 'c_'): Native {
+  const item: Native['item'] = (key, site) => {
+    const parts = key.kind === 'tuple' ? key.items : [key];
+    const call = new Call(context, name, site, [tuple(parts)], new Map());
+    return asValue(context, name === 'r_' ? padded(call, parts) : sideBySide(call));
   };
+  return { kind: 'native', name, item };
 }
 
 const pad: FunctionModel = (call) => {
@@ -150,6 +157,20 @@ const pad: FunctionModel = (call) => {
   call.rest();
   return padded(call, [vector(front ?? 0), array, vector(back ?? 0)]);
 };
+
+function sideBySide(call: Call): Value | Rows {
+  const items = itemsOf(call.required(0)) ?? call.unreadable('arrays');
+  const result = asArray(
+    rowwise(
+      call.context,
+      call.site,
+      items.map((item) => unlabelled(call, item)),
+      oneOf,
+    ),
+  );
+  if (result.kind !== 'rows' || call.name === 'reduce') return result;
+  return { ...result, isTwoDimensional: true, columns: items.flatMap(() => result.columns) };
+}
 
 const polyfit: FunctionModel = (call) => {
   const [x, y] = [call.required(0, 'x'), call.required(1, 'y')];
@@ -220,8 +241,10 @@ export const arrays: Family = {
     'ravel flatten reshape': flatten,
   },
   functions: {
-    'numpy: array asarray asanyarray ascontiguousarray copy vstack stack': toArray,
-    'numpy: zeros ones empty full zeros_like ones_like empty_like full_like': filledArray,
+    'numpy: array asarray asanyarray ascontiguousarray copy vstack': editable(toArray),
+    'numpy: stack': (call) =>
+      call.integer(1, 'axis') ? sideBySide(call) : toArray(call.with([call.required(0, 'arrays')])),
+    'numpy: zeros ones empty full zeros_like ones_like empty_like full_like': editable(filledArray),
     'numpy: arange': arange,
     'numpy: linspace hanning hamming blackman bartlett kaiser': (call) => {
       const length = call.name === 'linspace' ? (call.value(2, 'num') ?? constant(50)) : call.required(0, 'M');
@@ -231,7 +254,12 @@ export const arrays: Family = {
         count === undefined ? others : { ...gapless(others.reach), meaning: { kind: 'vector', length: count } },
       );
     },
-    'numpy: concatenate hstack': (call) => padded(call, itemsOf(call.required(0)) ?? call.unreadable('arrays')),
+    'numpy: concatenate hstack': (call) => {
+      const parts = itemsOf(call.required(0)) ?? call.unreadable('arrays');
+      const isAcross =
+        call.name === 'hstack' ? parts.every((part) => rowsOf(part)?.isTwoDimensional) : call.integer(1, 'axis');
+      return isAcross ? sideBySide(call) : padded(call, parts);
+    },
     'numpy: append': (call) => padded(call, [call.required(0, 'arr'), call.given(1, 'values') ?? constant(0)]),
     'numpy: insert': (call) => {
       const [array, added] = [call.required(0, 'arr'), call.given(2, 'values') ?? constant(0)];
@@ -240,18 +268,7 @@ export const arrays: Family = {
         : call.refuse('insert() is modelled only at the front.');
     },
     'numpy: pad': pad,
-    'numpy: column_stack maximum.reduce minimum.reduce add.reduce logical_and.reduce logical_or.reduce': (call) => {
-      const items = itemsOf(call.required(0)) ?? call.unreadable('arrays');
-      const result = asArray(
-        rowwise(
-          call.context,
-          call.site,
-          items.map((item) => unlabelled(call, item)),
-          oneOf,
-        ),
-      );
-      return result.kind === 'rows' ? { ...result, isTwoDimensional: call.name === 'column_stack' } : result;
-    },
+    'numpy: column_stack maximum.reduce minimum.reduce add.reduce logical_and.reduce logical_or.reduce': sideBySide,
     'numpy: flip flipud': (call) => {
       const array = call.required(0);
       const rows = rowsOf(array);

@@ -5,17 +5,17 @@ import { commonGrid, greatestDivisor, gridOf, type Grid } from '../../time/grid'
 import { DAY, HOUR, MINUTE, WEEK } from '../../time/units';
 import { UTC, type Zone } from '../../time/zone';
 import { KEYWORD, type Call } from '../call';
-import { signalOf } from '../domain/dependence';
 import type { Bins } from '../domain/bins';
+import { signalOf } from '../domain/dependence';
 import { driftingBins } from '../domain/obstacles';
 import { dependsOnRows, type Window } from '../domain/reach';
 import { regularStep, type Timeline } from '../domain/timeline';
 import { textOf, type Value } from '../domain/values';
 import type { Rewrite } from '../result';
+import { instantOf } from './durations';
 import { nounFor } from './examples';
 import { optionalDuration, readFrequency } from './frequencies';
 import { dropKeyword, setKeyword } from './rewrites';
-import { instantOf } from './durations';
 
 type Edge = 'left' | 'right';
 

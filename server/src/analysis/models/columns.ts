@@ -1,7 +1,6 @@
 // Choosing, naming and arranging columns. No row is touched.
 import { KEYWORD, type Call } from '../call';
 import type { Context } from '../context';
-import { signalOf } from '../domain/dependence';
 import { dependsOnRows } from '../domain/reach';
 import {
   isCalled,
@@ -14,7 +13,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { combine, CONSTANT } from '../domain/signal';
+import { CONSTANT } from '../domain/signal';
 import {
   constant,
   entriesOf,
@@ -24,17 +23,18 @@ import {
   numberOf,
   opaque,
   textOf,
-  tuple,
   type Table,
   type Value,
 } from '../domain/values';
 import { signalOn } from './alignment';
 import type { Family, MethodModel } from './family';
 import { withIndex } from './labels';
+import { replaceRows } from './sharing';
 
 /** The name that a value gives a column: any name, if it is a string that is not known. */
 export function columnName(key: Value): ColumnName | undefined {
   if (key.kind === 'constant') return textOf(key) ?? numberOf(key);
+  if (key.kind === 'opaque' && key.column !== undefined) return key.column;
   if (key.kind === 'tuple' && key.items.every((item) => textOf(item) !== undefined))
     return key.items.map(textOf).join(' ');
   return key.kind === 'opaque' && !dependsOnRows(key.signal.reach) && key.signal.meaning === undefined ? {} : undefined;
@@ -44,7 +44,8 @@ export function columnName(key: Value): ColumnName | undefined {
 const TIME_NAMES = /^(?:timestamp|time|ts|datetime|date_?time|time_?stamp|t)$/i;
 
 function columnCalled(rows: Rows, name: ColumnName): Column | undefined {
-  if (!isExactName(name)) return { name, signal: wholeSignal(rows) };
+  if (!isExactName(name))
+    return rows.columns.find((column) => column.name === name) ?? { name, signal: wholeSignal(rows) };
   const isUnknown = !rows.columns.some((column) => isCalled(column, name));
   const stamps =
     isUnknown && TIME_NAMES.test(String(name)) ? rows.columns.find((column) => column.name === 'index') : undefined;
@@ -63,11 +64,12 @@ export function selectColumns(rows: Rows, key: Value): Rows | undefined {
   const names = (isList ? itemsOf(key) : [key])?.map(columnName);
   const columns = names?.map((name) => (name === undefined ? undefined : columnCalled(rows, name)));
   if (columns === undefined || !columns.every((column) => column !== undefined)) return undefined;
-  return { ...rows, form: isList ? 'frame' : 'series', columns };
+  return { ...rows, form: isList ? 'frame' : 'series', isOrderUnsure: false, columns };
 }
 
-export function namesAsValues({ columns }: Rows): Value[] {
-  return columns.map(({ name }) => (isExactName(name) ? constant(name) : opaque(CONSTANT)));
+export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] {
+  if (isOrderUnsure && columns.length > 1) return columns.map(() => opaque(CONSTANT));
+  return columns.map(({ name }) => (isExactName(name) ? constant(name) : { ...opaque(CONSTANT), column: name }));
 }
 
 export function withNames(rows: Rows, names: Value): Rows {
@@ -78,7 +80,8 @@ export function withNames(rows: Rows, names: Value): Rows {
     ...rows,
     columns: items.map((item, at) => ({
       name: columnName(item) ?? {},
-      signal: (items.length === columns.length ? columns[at]?.signal : undefined) ?? wholeSignal(rows),
+      signal:
+        (items.length === columns.length && !rows.isOrderUnsure ? columns[at]?.signal : undefined) ?? wholeSignal(rows),
     })),
   };
 }
@@ -152,10 +155,14 @@ export const columns: Family = {
   attributes: {
     columns: (context, { cell }) => context.list(namesAsValues(cell.value)),
     name: (_context, { cell }) => namesAsValues(cell.value)[0] ?? NONE,
-    'dtype dtypes ndim attrs flags names nlevels unit resolution': () => opaque(CONSTANT),
+    'dtype dtypes ndim flags names nlevels unit resolution': () => opaque(CONSTANT),
   },
   methods: {
-    'copy infer_objects convert_dtypes select_dtypes set_flags set_names': unchanged,
+    'copy infer_objects convert_dtypes set_flags set_names': unchanged,
+    select_dtypes: (call, rows) => {
+      call.rest();
+      return { ...rows, isOrderUnsure: true };
+    },
     rename,
     drop,
     'add_prefix add_suffix': affixed,
@@ -186,6 +193,7 @@ export const columns: Family = {
       return (
         (items && selectColumns(rows, items)) ?? {
           ...rows,
+          isOrderUnsure: true,
           columns: rows.columns.filter(({ name }) => !isExactName(name) || String(name).includes(like ?? '')),
         }
       );
@@ -213,26 +221,10 @@ export const columns: Family = {
         columnName(call.required(1, 'column')) ?? {},
         signalOn(call.context, call.site, call.required(2, 'value'), rows),
       );
-      call.context.store.write(table.cell, { ...rows, columns: rows.columns.toSpliced(at, 0, ...added) });
+      replaceRows(call.context, call.site, table, { ...rows, columns: rows.columns.toSpliced(at, 0, ...added) });
       return NONE;
     },
     keys: (call, rows, table) =>
       call.context.interpreter.attribute(table, rows.form === 'frame' ? 'columns' : 'index', call.site),
-  },
-  functions: {
-    'copy: copy deepcopy': (call) => {
-      const value = call.required(0, 'x');
-      if (value.kind === 'table') return { ...value.cell.value };
-      const [items, entries] = [itemsOf(value), entriesOf(value)];
-      if (dependsOnRows(signalOf(tuple([value])).reach) && value.kind !== 'opaque')
-        call.refuse(`${call.name}() of a collection of tables is not modelled.`);
-      return entries
-        ? call.context.dict(entries)
-        : items
-          ? call.context.list(items)
-          : value.kind === 'opaque'
-            ? opaque(combine([value.signal]))
-            : value;
-    },
   },
 };

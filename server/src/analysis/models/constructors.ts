@@ -3,9 +3,9 @@ import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { NO_REACH } from '../domain/reach';
 import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { BLANK, combine, gapless } from '../domain/signal';
-import { entriesOf, itemsOf, opaque, tuple, type Value } from '../domain/values';
+import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../domain/values';
 import { byLabel, commonRows, isLabelled, signalOn } from './alignment';
-import { columnName, withNames } from './columns';
+import { columnName, selectColumns, viewOf, withNames } from './columns';
 import type { Family, FunctionModel } from './family';
 import { withIndex } from './labels';
 import { unsureRows } from './unknown';
@@ -17,7 +17,7 @@ function build(form: 'series' | 'frame'): FunctionModel {
     const { context } = call;
     const [data, index] = [call.value(0, 'data'), call.value(1, 'index')];
     const names = call.value(form === 'frame' ? 2 : KEYWORD, form === 'frame' ? 'columns' : 'name');
-    const entries = entriesOf(data);
+    const entries = entriesOf(data)?.map(([key, value]) => [key, settled(value)] as const);
     const given = rowsOf(data);
     if (tablesIn([data, index].filter((value) => value !== undefined)).length === 0)
       return withoutRows(call, form, data);
@@ -44,7 +44,22 @@ function build(form: 'series' | 'frame'): FunctionModel {
       );
     if (names === undefined) return rows;
     const areNamed = entries !== undefined || (given?.form === 'frame' && given.columns.length > 1);
-    return areNamed ? rows : withNames(rows.columns.length > 0 ? rows : single(rows, form, BLANK), names);
+    return areNamed
+      ? (selectColumns(rows, context.list(itemsOf(names) ?? [names])) ?? { ...rows, isOrderUnsure: true })
+      : withNames(rows.columns.length > 0 ? rows : single(rows, form, BLANK), names);
+  };
+}
+
+/** pandas 2 wraps an array without copying it. */
+function sharingMemory(model: FunctionModel): FunctionModel {
+  return (call) => {
+    const [data, result] = [call.value(0, 'data'), model(call)];
+    const shares = data?.kind === 'table' && !data.cell.value.isList && call.flag(KEYWORD, 'copy') !== true;
+    return result.kind === 'rows' && shares
+      ? viewOf(call.context, data, result)
+      : result.kind === 'opaque' && data === undefined
+        ? call.context.boxed(result)
+        : result;
   };
 }
 
@@ -96,8 +111,8 @@ export const constructors: Family = {
   title: 'Making tables',
   summary: 'Labelled data is matched by its stamps, and arrays and lists by position.',
   functions: {
-    'pandas: Series': build('series'),
-    'pandas: DataFrame DataFrame.from_dict DataFrame.from_records': build('frame'),
+    'pandas: Series': sharingMemory(build('series')),
+    'pandas: DataFrame DataFrame.from_dict DataFrame.from_records': sharingMemory(build('frame')),
     'pandas: Index': (call) => {
       call.ignore('name');
       const data = call.required(0, 'data');

@@ -1,6 +1,5 @@
 import { KEYWORD, type Call } from '../call';
 import type { Context } from '../context';
-import type { Step } from '../result';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unboundedHistory } from '../domain/obstacles';
 import { union } from '../domain/reach';
@@ -8,6 +7,7 @@ import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
 import { asOrigin, combine, reachOfDifferences, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { itemsOf, opaque, tuple, type Value } from '../domain/values';
+import type { Step } from '../result';
 import { acrossEachRow, signalOn } from './alignment';
 import type { Family, FunctionModel } from './family';
 import { asArray } from './pointwise';

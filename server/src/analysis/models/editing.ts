@@ -13,15 +13,16 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { BLANK, combine, gapless, oneOf, type Signal } from '../domain/signal';
-import { itemsOf, numberOf, textOf, tuple, type Table, type Value } from '../domain/values';
+import { BLANK, gapless, oneOf, type Signal } from '../domain/signal';
+import { constant, itemsOf, numberOf, textOf, tuple, type Table, type Value } from '../domain/values';
 import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
 import { columnName, withNames } from './columns';
 import { withIndex } from './labels';
 import { choose } from './pointwise';
 import { rowsAhead } from './row-access';
 import { boundOf, filtered } from './selection';
-import { ALL, columnsAt, holdsLabels, isAll, splitKey, type Access } from './subscripts';
+import { overwrite, replaceRows } from './sharing';
+import { columnsAt, holdsLabels, isAll, splitKey, type Access } from './subscripts';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
 
@@ -29,7 +30,7 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
   const [rowKey, columnKey] = splitKey(context, site, table, key, access);
   const rows = adopting(table.cell.value, value);
   const names = namesWritten(site, rows, columnKey, access);
-  const sources = sourcesFor(context, names.length, value);
+  const sources = sourcesFor(context, names, value, access);
   const ahead =
     rowKey.kind === 'table' || rowKey.kind === 'slice' ? undefined : rowsAhead(context, rows.timeline, rowKey);
 
@@ -41,15 +42,26 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
       (columnsNamed(rows.columns, name).length > 0 && !isAll(rowKey)
         ? oneOf([wholeSignal({ columns: columnsNamed(rows.columns, name) }), BLANK])
         : BLANK);
-    if (ahead === undefined) result = withColumn(result, name, edited(context, site, rows, rowKey, old, source));
+    if (ahead === undefined)
+      result = withColumn(
+        result,
+        name,
+        edited(context, site, rows, access === 'label' ? withStop(rowKey) : rowKey, old, source),
+      );
     else if (tablesIn([source]).some(({ cell }) => cell.value.timeline.spacing !== 'unsure'))
       refuse(site, 'A table is written into one row here, which is not modelled.');
     else context.loop?.write(site, table, name, ahead, old, signalOf(source));
   }
   if (result === table.cell.value) return;
-  // Replacing a whole column leaves the old one's memory alone.
-  if (access === 'plain' && rows.form === 'frame' && isAll(rowKey)) context.store.write(table.cell, result);
+
+  if (access === 'plain' && rows.form === 'frame' && isAll(rowKey)) replaceRows(context, site, table, result);
   else overwrite(context, table, result);
+}
+
+/** A slice by label includes its stop. */
+function withStop(key: Value): Value {
+  const stop = key.kind === 'slice' ? numberOf(key.stop) : undefined;
+  return key.kind === 'slice' && stop !== undefined ? { ...key, stop: constant(stop + 1) } : key;
 }
 
 /** An empty frame takes the index of the first column that it is given. */
@@ -67,21 +79,25 @@ function adopting(rows: Rows, value: Value): Rows {
 }
 
 function namesWritten(site: Site, rows: Rows, key: Value, access: Access): ColumnName[] {
-  if (rows.form !== 'frame' || isAll(key) || access === 'position')
-    return columnsAt(site, rows, rows.form === 'frame' ? key : ALL, access).columns.map(({ name }) => name);
-  const keys = key.kind === 'list' ? itemsOf(key) : [key];
-  return (
-    keys?.map(
-      (item) => columnName(item) ?? refuse(site, 'Which column this is cannot be worked out from the script.'),
-    ) ?? refuse(site, 'Which columns these are cannot be worked out from the script.')
-  );
+  if (rows.form !== 'frame' || isAll(key)) return rows.columns.map(({ name }) => name);
+  const picked = access === 'position' ? columnsAt(site, rows, key, access) : undefined;
+  // A name that is not known stands for any column.
+  if (picked) return picked.isOrderUnsure ? [{}] : picked.columns.map(({ name }) => name);
+  const names = (key.kind === 'list' ? itemsOf(key) : [key])?.map(columnName);
+  return names?.every((name) => name !== undefined)
+    ? names
+    : refuse(site, 'Which column this is cannot be worked out from the script.');
 }
 
-function sourcesFor(context: Context, count: number, value: Value): Value[] {
+/** What goes into each column. `loc` matches a frame's columns by name, and the rest by position. */
+function sourcesFor(context: Context, names: readonly ColumnName[], value: Value, access: Access): readonly Value[] {
   const rows = rowsOf(value);
-  if (rows?.form !== 'frame' || rows.columns.length !== count)
-    return count > 1 && itemsOf(value)?.length === count ? [...(itemsOf(value) ?? [])] : [];
-  return rows.columns.map((column) => context.table({ ...rows, form: 'series', columns: [column] }));
+  if (rows?.form !== 'frame')
+    return names.length > 1 && itemsOf(value)?.length === names.length ? (itemsOf(value) ?? []) : [];
+  if (rows.columns.length !== names.length || rows.isOrderUnsure) return [];
+  const matched = (name: ColumnName, at: number): Column[] =>
+    access === 'label' ? columnsNamed(rows.columns, name) : rows.columns.slice(at, at + 1);
+  return names.map((name, at) => context.table(single(rows, 'series', wholeSignal({ columns: matched(name, at) }))));
 }
 
 function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Signal, value: Value): Signal {
@@ -115,18 +131,20 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
       return editedAtEdge(context, site, rows, old, value, from.end, Math.max(from.rows, to.rows));
     if (from.end === 'front') return editedInside(context, site, rows, old, value, from.rows, to.rows);
   }
-  const position = numberOf(rowKey);
-  if (position !== undefined)
+  const positions = (itemsOf(rowKey) ?? [rowKey]).map(numberOf);
+  if (positions.every((position) => position !== undefined)) {
+    const [front, back] = [Math.max(-1, ...positions) + 1, -Math.min(0, ...positions)];
     return editedAtEdge(
       context,
       site,
       rows,
-      old,
+      editedAtEdge(context, site, rows, old, value, 'front', front),
       value,
-      position < 0 ? 'back' : 'front',
-      position < 0 ? -position : position + 1,
+      'back',
+      back,
     );
-  const { reach, meaning } = signalOf(rowKey);
+  }
+  const { meaning } = signalOf(rowKey);
   if (
     meaning?.kind === 'edge-stamp' &&
     meaning.timeline === rows.timeline &&
@@ -142,8 +160,11 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
       rows.timeline.descending === (meaning.end === 'front') ? 'back' : 'front',
       1,
     );
-  const isFixedDate =
-    !dependsOnRows(reach) && meaning?.kind !== 'stamp' && context.loop === undefined && rowKey.kind !== 'count';
+  const dates =
+    rowKey.kind === 'slice'
+      ? [rowKey.start, rowKey.stop, rowKey.step].filter((bound) => bound !== undefined)
+      : [rowKey];
+  const isFixedDate = dates.every((date) => textOf(date) !== undefined || signalOf(date).meaning?.kind === 'instant');
   return isFixedDate
     ? oneOf([old, signalOn(context, site, value, rows)])
     : refuse(site, 'Which rows this writes to cannot be worked out from the script.');
@@ -217,45 +238,10 @@ function editedInside(
   return rows.timeline.group || rows.isTwoDimensional ? oneOf([old, written]) : written;
 }
 
-/** Changes a table's values in place. pandas 2 and numpy let that show through in views, and pandas 3 does not. */
-export function overwrite(context: Context, table: Table, rows: Rows): void {
-  const before = table.cell.value;
-  context.store.write(table.cell, rows);
-  const changed = rows.columns.filter((column) => !before.columns.some(({ signal }) => signal === column.signal));
-  const seen = new Map([[table, changed]]);
-  for (const [holder, columns] of seen) {
-    for (const { table: sharer, column } of holder.sharers) {
-      context.spend();
-      const shown =
-        holder.cell.value.form === 'frame' && column !== undefined
-          ? columns.filter((one) => isCalled(one, column))
-          : columns;
-      if (seen.has(sharer) || shown.length === 0) continue;
-      seen.set(sharer, showThrough(context, sharer, holder.cell.value, shown, column));
-    }
-  }
-}
-
-function showThrough(
-  context: Context,
-  sharer: Table,
-  source: Rows,
-  shown: readonly Column[],
-  column: string | number | undefined,
-): Column[] {
-  const rows = sharer.cell.value;
-  const signal = byLabel(source.timeline, rows.timeline)(combine(shown.map((one) => one.signal)));
-  const isAffected = (one: Column): boolean =>
-    column === undefined || rows.form !== 'frame' || columnsNamed(rows.columns, column).includes(one);
-  const columns = rows.columns.map((one) => (isAffected(one) ? { ...one, signal: oneOf([one.signal, signal]) } : one));
-  context.store.write(sharer.cell, { ...rows, columns });
-  return columns.filter((one) => !rows.columns.includes(one));
-}
-
 export function writeAttribute(context: Context, site: Site, table: Table, name: string, value: Value): void {
   const rows = table.cell.value;
-  if (name === 'index') context.store.write(table.cell, withIndex(context, site, rows, value));
-  else if (name === 'columns') context.store.write(table.cell, withNames(rows, value));
+  if (name === 'index') replaceRows(context, site, table, withIndex(context, site, rows, value));
+  else if (name === 'columns') replaceRows(context, site, table, withNames(rows, value));
   else if (name === 'name' && rows.form !== 'frame')
     context.store.write(table.cell, single(rows, rows.form, wholeSignal(rows), columnName(value) ?? {}));
   else if (rows.form === 'frame' && name !== 'name' && name !== 'attrs')

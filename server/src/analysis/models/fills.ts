@@ -4,7 +4,7 @@ import { rowsOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import type { Window } from '../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../domain/rows';
-import { bothGaps, combine, DATA_GAPS, NO_GAPS, type Signal } from '../domain/signal';
+import { bothGaps, combine, DATA_GAPS, NO_GAPS, testOf, type Signal } from '../domain/signal';
 import { longestSpan, type Timeline } from '../domain/timeline';
 import { entriesOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
@@ -39,7 +39,15 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
   const window: Window = inTableOrder(timeline, spanOf(above), spanOf(below));
   const limits = [above, below].filter((rows) => rows > 0);
   const closesAll = limits.every((rows) => rows === Infinity || rows * timeline.minGap >= acrossGap);
-  return { ...overWindow(call.context, timeline, signal, window, step), gaps: closesAll ? edgeGaps(timeline) : gaps };
+  return {
+    ...overWindow(call.context, timeline, signal, window, step),
+    gaps: closesAll ? edgeGaps(timeline) : gaps,
+    edit: filledIn(signal),
+  };
+}
+
+function filledIn(signal: Signal): Signal['edit'] {
+  return { of: signal, where: testOf('isna', [signal]) };
 }
 
 function openGap(call: Call, { span, label }: Step, isOneSided: boolean): Obstacle {
@@ -102,7 +110,7 @@ function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal 
       blankWhenEmpty: false,
     };
   const filler = signalOn(call.context, call.site, value, rows);
-  return { reach: combine([signal, filler]).reach, gaps: bothGaps(signal.gaps, filler.gaps) };
+  return { reach: combine([signal, filler]).reach, gaps: bothGaps(signal.gaps, filler.gaps), edit: filledIn(signal) };
 }
 
 function reportRemovedMethod({ context, site }: Call, replacement: string): void {

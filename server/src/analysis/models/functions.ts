@@ -3,7 +3,17 @@ import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { mapSignals, single, wholeSignal, withColumn, type Column, type Rows } from '../domain/rows';
 import { combine, DATA_GAPS, eitherGaps, type Signal } from '../domain/signal';
-import { constant, entriesOf, itemsOf, opaque, textOf, tuple, type Table, type Value } from '../domain/values';
+import {
+  constant,
+  entriesOf,
+  isCallable,
+  itemsOf,
+  opaque,
+  textOf,
+  tuple,
+  type Table,
+  type Value,
+} from '../domain/values';
 import { commonRows, rowwise, signalOn } from './alignment';
 import { selectColumns } from './columns';
 import { asValue, type Family, type MethodModel } from './family';
@@ -123,8 +133,9 @@ const assign: MethodModel = (call, rows) => {
   const { context, site } = call;
   let result = rows;
   for (const [name, given] of call.rest().keywords) {
-    const value =
-      given.kind === 'function' ? context.interpreter.call(given, [context.table(result)], { span: site.span }) : given;
+    const value = isCallable(given)
+      ? context.interpreter.call(given, [context.table(result)], { span: site.span })
+      : given;
     result = withColumn(result, name, signalOn(context, site, value, result));
   }
   return { ...result };

@@ -1,7 +1,7 @@
 // Work done inside each group of a `groupby`, with the result put back on the table's own rows.
 import type { Call } from '../call';
-import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import type { Bins } from '../domain/bins';
+import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union, unionOf, type Reach } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { mapReach, NO_GAPS, reachOfDifferences, type Signal } from '../domain/signal';

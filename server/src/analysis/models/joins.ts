@@ -15,11 +15,11 @@ import { covers, outerJoin, shuffled, subsetKey, UNTRIMMED, type Timeline } from
 import { entriesOf, itemsOf, NONE, textOf, tuple, type Value } from '../domain/values';
 import { carryOver, commonRows, rowwise } from './alignment';
 import { columnName } from './columns';
-import { overwrite } from './editing';
 import type { Family, FunctionModel } from './family';
 import { optionalDuration } from './frequencies';
 import { columnOfTimes, indexedBy, resetIndex, stampsOf } from './labels';
 import { fromNearestRow, valueByKey } from './reindexing';
+import { overwrite } from './sharing';
 
 type How = 'left' | 'right' | 'outer' | 'inner';
 const HOWS = ['left', 'right', 'outer', 'inner'] as const;

@@ -38,7 +38,14 @@ export function rowNumbers(context: Context, { span }: Site, timeline: Timeline)
     `${step.label} ${step.effect}, so it differs from run to run.`,
     'Use the stamps instead.',
   );
-  const reach = overAllRows(context, timeline, CONSTANT, [timeline.descending ? 'future' : 'history'], step, obstacle);
+  const reach = overAllRows(
+    context,
+    timeline,
+    CONSTANT,
+    [timeline.descending ? 'future' : 'history'],
+    step,
+    context.ofCount(obstacle),
+  );
   return timeline.group
     ? { ...CONSTANT, reach }
     : asOrigin({ ...CONSTANT, reach }, timeline.existence, { isRunningTotal: false });
@@ -129,7 +136,7 @@ const resetIndexMethod: MethodModel = (call, rows) => {
 
 const sortIndex: MethodModel = (call, rows) => {
   call.ignore('kind', 'na_position');
-  if (call.acrossColumns(KEYWORD)) return rows;
+  if (call.acrossColumns(KEYWORD)) return { ...rows, isOrderUnsure: true };
   if (rows.labels === 'other') call.refuse('sort_index() on an index that does not hold the stamps is not modelled.');
   const descending = !(call.flag(KEYWORD, 'ascending') ?? true);
   return inOrder(rows, rows.labels.endsWith('true') ? !descending : descending);

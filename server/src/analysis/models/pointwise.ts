@@ -11,11 +11,13 @@ import {
   NO_GAPS,
   oneOf,
   POSSIBLE_GAPS,
+  testOf,
   type Signal,
 } from '../domain/signal';
 import {
   constant,
   entriesOf,
+  isCallable,
   isNone,
   itemsOf,
   method,
@@ -104,14 +106,15 @@ function neverBlank(signals: Signal[]): Signal {
 
 /** With no gaps the answer is the same on every row that is written. */
 function testForGaps([signal = combine([])]: Signal[], { name }: Call): Signal {
-  if (signal.gaps.kind !== 'none' || name === 'isfinite') return gapless(signal.reach);
+  if (signal.gaps.kind !== 'none' || name === 'isfinite')
+    return testOf(name.replace(/^is(?:null|nan)$/, 'isna'), [signal]);
   return { ...gapless(signal.reach), meaning: { kind: 'uniform', value: constant(name.startsWith('not')) } };
 }
 
 const keepOrBlank: MethodModel = (call, rows, table) => {
   call.ignore('axis');
   const [condition, other] = [call.required(0, 'cond'), call.value(1, 'other') ?? constant(NaN)].map((value) =>
-    value.kind === 'function' ? call.context.interpreter.call(value, [table], call.site) : value,
+    isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
   );
   return rowwise(call.context, call.site, [table, condition ?? table, other ?? table], ([kept, mask, instead]) => {
     if (!kept || !mask || !instead) return combine([]);
@@ -134,7 +137,7 @@ export function choose(
 ): Signal {
   const { reach, gaps } = oneOf([ifTrue, ifFalse]);
   const meaning = clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b));
-  const whole = { reach: combine([mask, gapless(reach)]).reach, gaps, meaning };
+  const whole = { reach: combine([mask, gapless(reach)]).reach, gaps, meaning, edit: { of: ifFalse, where: mask } };
   const blanks = [ifTrue, ifFalse].map((signal) => signal === signalOf(constant(NaN)));
   if (blanks[0] === blanks[1]) return whole;
   const kept = blanks[0] ? ifFalse : ifTrue;
@@ -270,7 +273,7 @@ export function asArray(result: Value | Rows): Value | Rows {
 /** numpy takes no notice of labels. */
 export function unlabelled({ context }: Call, value: Value): Value {
   const rows = rowsOf(value);
-  return rows && rows.form !== 'array' ? context.table(single(rows, 'array', wholeSignal(rows))) : value;
+  return rows ? context.table(single(rows, 'array', wholeSignal(rows))) : value;
 }
 
 export const pointwise: Family = {

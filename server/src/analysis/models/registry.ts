@@ -1,3 +1,4 @@
+import { accessors } from './accessors';
 import { arithmetic } from './arithmetic';
 import { arrays } from './arrays';
 import { columns } from './columns';
@@ -22,7 +23,6 @@ import { selection } from './selection';
 import { shifts } from './shifts';
 import { stamps } from './stamps';
 import { statistics } from './statistics';
-import { accessors } from './accessors';
 
 /** In the order that the manual lists them. */
 export const FAMILIES: readonly Family[] = [

@@ -1,10 +1,11 @@
 // Putting a table's values on other stamps.
 import { commonGrid, gridOf, holdsGrid, type Grid } from '../../time/grid';
 import { DAY } from '../../time/units';
+import { UTC } from '../../time/zone';
 import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
-import { rowsOf, signalOf } from '../domain/dependence';
 import { fromStamp, placeRows } from '../domain/bins';
+import { rowsOf, signalOf } from '../domain/dependence';
 import { driftingBins } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../domain/rows';
@@ -22,7 +23,6 @@ import { optionalDuration, readFrequency } from './frequencies';
 import { stampsOf, withIndex } from './labels';
 import { refuse } from './unknown';
 import { overWindow, unevenRows } from './windows';
-import { UTC } from '../../time/zone';
 
 export type Direction = 'backward' | 'forward' | 'nearest';
 

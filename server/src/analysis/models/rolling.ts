@@ -23,8 +23,8 @@ import type { Family, MethodModel } from './family';
 import { readFixedLength } from './frequencies';
 import { dropKeyword } from './rewrites';
 import { thinned } from './selection';
-import { edgeGaps, inputStep, inTableOrder, overWindow, rowsWindow, statedAsRows } from './windows';
 import { windowObject } from './window-object';
+import { edgeGaps, inputStep, inTableOrder, overWindow, rowsWindow, statedAsRows } from './windows';
 
 const STATISTICS = aggregationsOf(
   'mean median sum min max std var sem skew kurt count nunique quantile rank first last corr cov',

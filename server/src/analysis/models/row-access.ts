@@ -5,7 +5,7 @@ import { signalOf } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { wholeSignal, type Column, type Rows } from '../domain/rows';
-import { combine, type Signal } from '../domain/signal';
+import type { Signal } from '../domain/signal';
 import { covers, type Timeline } from '../domain/timeline';
 import {
   opaque,
@@ -72,7 +72,8 @@ export function rowAt(
     signal:
       (table && context.loop?.written(table, name, ahead)) ?? signalAhead(context, site, rows.timeline, signal, ahead),
   });
-  return asRow(rows, rows.columns.map(read), signalAhead(context, site, rows.timeline, stampsOf(rows), ahead));
+  const row = asRow(rows, rows.columns.map(read), signalAhead(context, site, rows.timeline, stampsOf(rows), ahead));
+  return rows.isList ? { ...row, itemOf: table } : row;
 }
 
 export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Opaque {
@@ -82,14 +83,15 @@ export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Op
     reach: signal.meaning ? signal.reach : union(signal.reach, rows.timeline.existence),
     blankWhenEmpty: false,
   };
-  return rows.form === 'frame' ? { kind: 'opaque', signal: present, fields: columns, stamp } : opaque(present);
+  return rows.form === 'frame' || (rows.isList && columns.length > 1)
+    ? { kind: 'opaque', signal: present, fields: columns, stamp }
+    : opaque(present);
 }
 
 /** A slice such as `[i - 7 : i + 1]` or `[stamp - hour : stamp]`, which is a window. */
 export function rowsAround(
   context: Context,
   site: Site,
-  table: Table | undefined,
   rows: Rows,
   { start, stop, step: stride }: Slice,
 ): Opaque | undefined {
@@ -109,8 +111,6 @@ export function rowsAround(
     label: 'The slice',
     effect: from || first === undefined || end === undefined ? 'is a window on each row' : `covers ${end - first} rows`,
   };
-  const earlier = (name: Column['name']): Signal[] =>
-    [table && context.loop?.written(table, name, -1)].filter((signal) => signal !== undefined);
   const over = (signal: Signal): Signal => {
     if (from && to) return overWindow(context, timeline, signal, { history: -from.earliest, future: to.latest }, step);
     if (first !== undefined && end !== undefined)
@@ -126,13 +126,15 @@ export function rowsAround(
         context,
         step,
         timeline,
-        overRows(context, timeline, signal, 0, Math.max(0, (end ?? 1) - 1), step),
+        to
+          ? overWindow(context, timeline, signal, { history: 0, future: Math.max(0, to.latest) }, step)
+          : overRows(context, timeline, signal, 0, Math.max(0, (end ?? 1) - 1), step),
       );
     return refuse(site, 'The bounds of this slice cannot be worked out from the script.');
   };
   const columns = rows.columns.map(({ name, signal }) => ({
     name,
-    signal: over(earlier(name).length > 0 ? combine([signal, ...earlier(name)]) : signal),
+    signal: over(signal),
   }));
   return { kind: 'opaque', signal: wholeSignal({ columns }), fields: rows.form === 'frame' ? columns : undefined };
 }

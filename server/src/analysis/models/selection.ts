@@ -1,7 +1,7 @@
 // Reading some of a table's rows: by mask, by slice, or one at a time.
-import { DAY } from '../../time/units';
-import { parseTimedelta } from '../../time/timedelta';
 import { modulo } from '../../time/grid';
+import { parseTimedelta } from '../../time/timedelta';
+import { DAY } from '../../time/units';
 import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { driftingBins, wholeFrame } from '../domain/obstacles';
@@ -130,7 +130,13 @@ export function boundOf(
     const cut = ({ trim }: Timeline): number => trim.front + trim.back;
     return { end: 'back', rows: Math.max(0, cut(bound.timeline) - cut(timeline) - bound.offset) };
   }
-  return refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+  const fromEnd =
+    bound.kind === 'opaque' && bound.negativeOf && usual === 'front'
+      ? boundOf(site, timeline, bound.negativeOf, 'back')
+      : undefined;
+  return fromEnd
+    ? { end: 'front', rows: fromEnd.rows }
+    : refuse(site, 'The bounds of this slice cannot be worked out from the script.');
 }
 
 /** The few rows at one end of what the run reads. */

@@ -9,12 +9,13 @@ import { longestSpan, shortestSpan, type Timeline } from '../domain/timeline';
 import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { acrossEachRow, rowwise } from './alignment';
 import { words, type Family, type FunctionModel, type MethodModel } from './family';
-import { asArray, unlabelled } from './pointwise';
-import { unsureRows } from './unknown';
+import { asArray, asNumber, unlabelled } from './pointwise';
+import { SETTING, unsureRows } from './unknown';
 import { inTableOrder, overAllRows } from './windows';
 
 /** Of a column that is the same on every row, these give that value. */
 const TYPICAL = words('mean median min max mode nanmean nanmedian amin amax unique');
+const COUNTS_TRUE = words('any all sum count_nonzero');
 const COUNTS = words('sum count nunique prod product any all nansum count_nonzero');
 
 /** A number computed from every row that was read or, inside a group, from every row of that. */
@@ -81,7 +82,9 @@ function typicalValue({ meaning }: Signal): Value | undefined {
 }
 
 export function lengthOfRows(context: Context, site: Site, timeline: Timeline): Value {
-  const obstacle = wholeFrame(site.span, 'The number of rows that a run reads differs from run to run.');
+  const obstacle = context.ofCount(
+    wholeFrame(site.span, 'The number of rows that a run reads differs from run to run.'),
+  );
   if (timeline.group) return opaque(statisticOf(context, site, 'The number of rows', timeline, CONSTANT));
   return {
     kind: 'count',
@@ -114,17 +117,22 @@ function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
       (call.name === 'min') === rows.timeline.descending ? -1 : 0,
     );
   }
+  // Such a test differs only at the edges, which every run has, so every run gets the same answer.
+  if (
+    COUNTS_TRUE.has(call.name) &&
+    meaning?.kind === 'uniform' &&
+    !rows.timeline.group &&
+    !rows.timeline.mayBeEmpty &&
+    meaning.value.kind === 'constant' &&
+    meaning.value.value === (call.name === 'all')
+  )
+    return SETTING;
   const [foreign] = tablesIn(others).filter(({ cell }) => cell.value.timeline.group !== rows.timeline.group);
   const timeline = foreign ? { ...rows.timeline, group: undefined } : rows.timeline;
-  return opaque(
-    statisticOf(
-      call.context,
-      call.site,
-      `${call.name}()`,
-      timeline,
-      combine([{ ...signal, blankWhenEmpty: false }, signalOf(tuple(others))]),
-    ),
-  );
+  const source = combine([{ ...signal, blankWhenEmpty: false }, signalOf(tuple(others))]);
+  const result = opaque(statisticOf(call.context, call.site, `${call.name}()`, timeline, source));
+  const asksAboutRows = meaning?.kind === 'test' && COUNTS_TRUE.has(call.name) && call.name !== 'all';
+  return asksAboutRows ? { ...result, mask: signal, whenEnoughRows: true } : result;
 }
 
 function reducingMethod(axisPosition: number): MethodModel {
@@ -233,7 +241,13 @@ export const statistics: Family = {
     'scipy.integrate: trapezoid simpson': reducingFunction(KEYWORD),
     'scipy.stats: linregress pearsonr spearmanr theilslopes skew kurtosis iqr median_abs_deviation trim_mean':
       reducingFunction(KEYWORD),
-    'statistics: mean fmean median stdev pstdev variance pvariance': reducingFunction(KEYWORD),
+    'statistics: mean fmean median stdev pstdev variance pvariance': (call) => {
+      // These take only numbers, so a list of inputs is one row's.
+      const items = itemsOf(call.value(0, 'data'));
+      return items
+        ? summarise(call.name, [], tuple(items.map((item) => asNumber(call, item))))
+        : reducingFunction(KEYWORD)(call);
+    },
     'numpy: sort argsort': wholeTable,
     'numpy.fft: fft ifft rfft irfft': wholeTable,
     'scipy.stats: zscore rankdata': wholeTable,

@@ -4,9 +4,19 @@ import type { Context } from '../context';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { NO_REACH } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
-import { constant, isNone, itemsOf, numberOf, textOf, type Slice, type Table, type Value } from '../domain/values';
+import {
+  constant,
+  isCallable,
+  isNone,
+  itemsOf,
+  numberOf,
+  sliceOf,
+  textOf,
+  type Slice,
+  type Table,
+  type Value,
+} from '../domain/values';
 import { byLabel, rowwise, signalOn } from './alignment';
-
 import { columnName, selectColumns, viewOf } from './columns';
 import { againstEdge } from './edge-stamps';
 import { stampsOf } from './labels';
@@ -34,7 +44,8 @@ export function splitKey(
   access: Access,
 ): [rows: Value, columns: Value] {
   const rows = table.cell.value;
-  const resolve = (key: Value): Value => (key.kind === 'function' ? context.interpreter.call(key, [table], site) : key);
+  const resolve = (key: Value): Value =>
+    isCallable(key) && key.kind !== 'library' ? context.interpreter.call(key, [table], site) : key;
   const key = resolve(given);
   if (access === 'plain' && rows.form === 'frame')
     return key.kind === 'slice' || key.kind === 'table' ? [key, ALL] : [ALL, key];
@@ -51,13 +62,20 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access): R
   if (access !== 'position') {
     return (
       selectColumns(rows, key) ??
-      (key.kind === 'slice' ? rows : refuse(site, 'The table is not known to have this column.'))
+      (key.kind === 'slice'
+        ? { ...rows, isOrderUnsure: true }
+        : refuse(site, 'The table is not known to have this column.'))
     );
   }
   const position = numberOf(key);
-  const column = position === undefined ? undefined : rows.columns.at(position);
-  if (column) return { ...rows, form: 'series', columns: [column] };
-  return key.kind === 'slice' || itemsOf(key) ? rows : single(rows, 'series', wholeSignal(rows));
+  const listed = itemsOf(key)?.map((item) => rows.columns.at(numberOf(item) ?? Infinity));
+  const picked =
+    position === undefined ? (key.kind === 'slice' ? sliceOf(rows.columns, key) : listed) : [rows.columns.at(position)];
+  const form = key.kind === 'slice' || listed ? 'frame' : 'series';
+  if (!rows.isOrderUnsure && picked?.every((column) => column !== undefined)) return { ...rows, form, columns: picked };
+  return form === 'frame'
+    ? { ...rows, isOrderUnsure: true }
+    : { ...single(rows, form, wholeSignal(rows)), isOrderUnsure: true };
 }
 
 export function readItem(context: Context, site: Site, table: Table, key: Value, access: Access): Value | Rows {
@@ -69,12 +87,13 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
   const mask = rowsOf(rowKey);
   if (mask) return byTable(context, site, rows, rowKey, mask, access);
   if (rowKey.kind === 'slice') {
-    const around = rowsAround(context, site, table, rows, rowKey);
+    const around = rowsAround(context, site, rows, rowKey);
     if (around) return around;
     const bounds = [rowKey.start, rowKey.stop].filter((bound) => bound !== undefined);
     const isByLabel =
       bounds.length > 0 &&
-      (access === 'label' || bounds.some((bound) => textOf(bound) !== undefined || bound.kind === 'opaque'));
+      (access === 'label' ||
+        bounds.some((bound) => textOf(bound) !== undefined || (bound.kind === 'opaque' && !bound.negativeOf)));
     if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), column);
     return betweenStamps(context, site, rows, rowKey);
   }

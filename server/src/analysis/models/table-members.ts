@@ -2,11 +2,11 @@ import { KEYWORD, NotUnderstood, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf } from '../domain/dependence';
 import { isCalled, single, wholeSignal, type Rows } from '../domain/rows';
-import { constant, method, NONE, type Table, type Value } from '../domain/values';
+import { constant, method, NONE, type Native, type Table, type Value } from '../domain/values';
 import { selectColumns, viewOf } from './columns';
-import { overwrite } from './editing';
 import { asValue, type MethodModel } from './family';
 import { ATTRIBUTES, METHODS } from './registry';
+import { overwrite, replaceRows } from './sharing';
 import { timeMemberOfRows } from './stamps';
 import { refuse, unknownResult } from './unknown';
 import { DELIBERATELY_UNKNOWN } from './unmodelled';
@@ -42,7 +42,7 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
 
 function callModel(call: Call, table: Table, model: MethodModel): Value {
   const { context } = call;
-  if (MAKE_WINDOWS.has(call.name)) return windowOrUnread(call, table, model);
+  if (MAKE_WINDOWS.has(call.name)) return followingEdits(call, table, model);
   if (call.flag(KEYWORD, 'inplace') !== true) return asValue(context, model(call, table.cell.value, table));
   let result: Value;
   try {
@@ -56,9 +56,24 @@ function callModel(call: Call, table: Table, model: MethodModel): Value {
   // A method that changes the rows cannot do so in the old memory.
   if (rows?.timeline === table.cell.value.timeline || rows?.timeline.spacing === 'unsure')
     overwrite(context, table, rows);
-  else if (rows) context.store.write(table.cell, rows);
+  else if (rows) replaceRows(context, call.site, table, rows);
   // pandas 3 returns the table from most of these, and pandas 2 returns None.
   return context.versions.includes(3) ? table : NONE;
+}
+
+/** pandas reads the table's columns when a statistic is taken, which may be after they have changed. */
+function followingEdits(call: Call, table: Table, model: MethodModel): Value {
+  const [madeFrom, window] = [table.cell.value, windowOrUnread(call, table, model)];
+  if (window.kind !== 'native') return window;
+  const current = (): Native => {
+    const remade = table.cell.value === madeFrom ? window : windowOrUnread(call.again(), table, model);
+    return remade.kind === 'native' ? remade : window;
+  };
+  return {
+    ...window,
+    attribute: (name, site) => current().attribute?.(name, site),
+    item: (key, site) => current().item?.(key, site),
+  };
 }
 
 function windowOrUnread(call: Call, table: Table, model: MethodModel): Value {

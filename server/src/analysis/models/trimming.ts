@@ -1,10 +1,10 @@
 import type { Call } from '../call';
 import type { Context } from '../context';
 import { signalOf } from '../domain/dependence';
-import { itemsOf, type Value } from '../domain/values';
 import { union } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
 import { mapReach } from '../domain/signal';
+import { itemsOf, type Value } from '../domain/values';
 import type { Step } from '../result';
 import { rowsWindow } from './windows';
 

@@ -12,7 +12,9 @@ import { asValue } from './family';
 
 /** The result of an operation that is not understood: if any table went in, a table with rows of its own. */
 export function unknownResult(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
-  let { reach } = signalOf(tuple(operands));
+  context.lastRefusal = obstacle;
+  // An operation that is not understood may well use a length or a position soundly.
+  let reach = withoutObstacles(signalOf(tuple(operands)).reach, (other) => context.countObstacles.has(other));
   const [table] = tablesIn(operands);
   if (table === undefined) return opaque({ reach: context.obstruct(reach, obstacle), gaps: DATA_GAPS });
 

@@ -3,7 +3,7 @@ import { words } from './family';
 /** Public members of pandas that are left unknown on purpose: most reshape a table until its rows are not stamps. */
 export const DELIBERATELY_UNKNOWN = {
   'Series and DataFrame':
-    words(`axes bool boxplot cat compare divmod explode factorize first from_arrow from_dict from_records hist info
+    words(`attrs axes bool boxplot cat compare divmod explode factorize first from_arrow from_dict from_records hist info
     is_monotonic_decreasing isetitem last list melt nbytes pivot plot rdivmod reorder_levels repeat searchsorted sparse stack struct
     style swapaxes swaplevel take to_clipboard to_csv to_excel to_feather to_gbq to_hdf to_iceberg to_orc to_parquet to_pickle to_records to_sql
     to_stata to_xarray to_xml transpose xs`),

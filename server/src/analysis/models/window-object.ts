@@ -113,7 +113,12 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     name: given.name === 'ohlc' ? {} : name,
     signal: aggregator.signal(paired(signal), statistic),
   }));
-  return { ...aggregator.rows, form: given.name === 'ohlc' ? 'frame' : rows.form, columns };
+  return {
+    ...aggregator.rows,
+    isOrderUnsure: rows.isOrderUnsure || call.keywords.has('numeric_only'),
+    form: given.name === 'ohlc' ? 'frame' : rows.form,
+    columns,
+  };
 }
 
 function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Statistic>, windows: Aggregator): Rows {

@@ -2,17 +2,19 @@ import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNod
 import type { Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf } from '../domain/dependence';
+import { NO_REACH } from '../domain/reach';
 import { mapSignals } from '../domain/rows';
-import { constant, NONE, opaque, type Value } from '../domain/values';
+import { combine } from '../domain/signal';
+import { constant, NONE, opaque, settled, type Value } from '../domain/values';
 import { carryOver } from '../models/alignment';
-import { overwrite } from '../models/editing';
+import { overwrite } from '../models/sharing';
 import { orUnknown } from '../models/unknown';
 import { getAttribute, setAttribute } from './attributes';
 import { overOptions } from './branches';
 import { callValue } from './calls';
 import { evaluate, evaluateKey, OPERATORS, siteOf, subscriptSite } from './expressions';
 import { getItem, setItem } from './items';
-import { anyItem, knownItems, settled } from './loops';
+import { anyItem, knownItems } from './loops';
 import { applyOperator } from './operators';
 import type { Scope } from './scope';
 
@@ -106,11 +108,22 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
   const updated = (old: Value): Value => {
     const right = evaluate(context, scope, rightExpr);
     const operator = OPERATORS.get(node.d.operator) ?? '+';
-    if ((old.kind === 'list' && operator === '+') || (old.kind === 'dict' && operator === '|')) {
-      callValue(context, site, getAttribute(context, site, old, old.kind === 'list' ? 'extend' : 'update'), [right]);
+    const isList = old.kind === 'list' || (old.kind === 'native' && old.name === 'list');
+    if ((isList && operator === '+') || (old.kind === 'dict' && operator === '|')) {
+      callValue(context, site, getAttribute(context, site, old, isList ? 'extend' : 'update'), [right]);
       return old;
     }
     const result = applyOperator(context, site, operator, old, right);
+    if (old.kind === 'list' && result.kind === 'list') {
+      context.store.write(old.cell, result.cell.value);
+      return old;
+    }
+    if (old.kind === 'opaque' && old.box && result.kind === 'opaque') {
+      // Its copies share the box, so it keeps what they may still hold.
+      const { signal } = result;
+      context.store.write(old.box, signal.reach === NO_REACH ? result : opaque(combine([old.signal, signal])));
+      return old;
+    }
     const rows = rowsOf(result);
     if (old.kind !== 'table' || rows === undefined || context.usesInputsAsNumbers) return result;
     // The table is changed in place, and keeps its own rows.
@@ -124,8 +137,12 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
     overwrite(context, old, kept ?? rows);
     return old;
   };
-  if (leftExpr.nodeType !== ParseNodeType.Index)
-    return assign(context, scope, leftExpr, updated(evaluate(context, scope, leftExpr)));
+  if (leftExpr.nodeType !== ParseNodeType.Index) {
+    const old = evaluate(context, scope, leftExpr);
+    const value = updated(old);
+    // What was changed in place is already where it should be.
+    return value === old && old.kind !== 'table' ? undefined : assign(context, scope, leftExpr, value);
+  }
   const [owner, key] = [evaluate(context, scope, leftExpr.d.leftExpr), evaluateKey(context, scope, leftExpr)];
   const old = settled(getItem(context, subscriptSite(leftExpr), owner, key));
   const copy =

@@ -5,22 +5,36 @@ import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { isCalled } from '../domain/rows';
 import { combine } from '../domain/signal';
-import { constant, method, NONE, numberOf, opaque, textOf, tuple, type Opaque, type Value } from '../domain/values';
+import {
+  constant,
+  method,
+  NONE,
+  numberOf,
+  opaque,
+  settled,
+  textOf,
+  tuple,
+  type Opaque,
+  type Value,
+} from '../domain/values';
 import { durationMember } from '../models/durations';
 import { writeAttribute } from '../models/editing';
-import { cast } from '../models/pointwise';
+import { words } from '../models/family';
+import { asNumber, cast } from '../models/pointwise';
 import { timeMember } from '../models/stamps';
 import { summarise } from '../models/statistics';
 import { tableMember } from '../models/table-members';
 import { orUnknown, refuse, unknownResult } from '../models/unknown';
 import { overOptions } from './branches';
-import { memberOf } from './classes';
+import { memberOf, setMember } from './classes';
 import { callDictMethod, callListMethod } from './collections';
 import { changedOpaque } from './items';
 import { libraryValue } from './libraries';
-import { settled } from './loops';
 import { spoilTables } from './side-effects';
 import { callTextMethod } from './strings';
+
+/** No table has these, so an input that does is one row's text. */
+const TEXT_METHODS = words('lower upper strip startswith endswith is_integer');
 
 export function getAttribute(context: Context, site: Site, owner: Value, name: string): Value {
   if (owner.kind === 'choice')
@@ -28,7 +42,8 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
   return orUnknown(context, [owner], () => {
     switch (owner.kind) {
       case 'table':
-        context.usesInputsAsTables = true;
+        if (TEXT_METHODS.has(name)) return getAttribute(context, site, asNumber({ context }, owner), name);
+        context.usesInputsAsTables ||= owner.cell.value.timeline.spacing !== 'unsure';
         return tableMember(context, site, owner, name);
       case 'library':
         return libraryValue(context, `${owner.path}.${name}`);
@@ -50,6 +65,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
       case 'offset':
         return durationMember(owner, name) ?? opaque(combine([]));
       case 'function':
+        if (name === 'setter') return method(name, owner, (call) => ({ ...owner, setter: call.required(0) }));
         return name === '__name__'
           ? opaque(combine([]))
           : refuse(site, `An attribute of a function, ${name}, is not modelled.`);
@@ -57,11 +73,22 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         const text = textOf(owner);
         if (text !== undefined) return method(name, owner, (call) => callTextMethod(call, text));
         if (numberOf(owner) !== undefined && name === 'item') return method(name, owner, () => owner);
+        if (owner.kind === 'tuple' && tablesIn([owner]).length > 0) return memberOfStack(context, site, owner, name);
         return tablesIn([owner]).length > 0
           ? refuse(site, `${name} is not modelled here.`)
           : memberOfOpaque(opaque(combine([signalOf(owner)])), name);
       }
     }
+  });
+}
+
+/** Tables stacked as the rows of a matrix are kept as a tuple, and its methods are numpy's functions. */
+function memberOfStack(context: Context, site: Site, stack: Value, name: string): Value {
+  const { call: invoke } = context.interpreter;
+  if (name === 'T') return invoke({ kind: 'library', path: 'numpy.column_stack' }, [stack], site);
+  return method(name, stack, (call) => {
+    const { args, keywords } = call.rest();
+    return invoke({ kind: 'library', path: `numpy.${name}` }, [stack, ...args], { span: site.span }, keywords);
   });
 }
 
@@ -136,7 +163,7 @@ export function setAttribute(
         ? setAttribute(context, site, option, name, value)
         : setAttribute(context, site, owner, name, option)) ?? NONE;
     overOptions(context, site, owner.kind === 'choice' ? owner : value, write);
-  } else if (owner.kind === 'instance' || owner.kind === 'class') owner.members.bind(name, value);
+  } else if (owner.kind === 'instance' || owner.kind === 'class') setMember(context, site, owner, name, value);
   else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [value]);
   else if (owner.kind === 'table') {
     try {

@@ -4,8 +4,10 @@ import { signalOf } from '../domain/dependence';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../domain/reach';
 import { entriesOf, itemsOf, type Value } from '../domain/values';
 import { lengthOf } from '../fold';
+import type { Condition } from '../models/either';
 import { asNumber } from '../models/pointwise';
-import { dependingOn, joinChanges, joinValues, type Condition } from './joining';
+import { memberOf } from './classes';
+import { dependingOn, joinChanges, joinValues } from './joining';
 
 /** How a statement ended. After an undecided branch it may have ended in several ways. */
 export interface Outcome {
@@ -27,6 +29,7 @@ export function leaves({ continues, breaks, returned }: Outcome): boolean {
 export function truthOf(context: Context, site: Site, value: Value): boolean | Condition {
   switch (value.kind) {
     case 'constant':
+      if (value.isGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
       return Boolean(value.value) || Number.isNaN(value.value);
     case 'duration':
     case 'offset':
@@ -39,6 +42,7 @@ export function truthOf(context: Context, site: Site, value: Value): boolean | C
     }
     case 'count':
       value.onGuard?.('front', 1 - value.offset);
+      if (value.onGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
       return value.timeline.mayBeEmpty && value.of === 'length'
         ? { site, reach: value.signal.reach, whenEnoughRows: true }
         : true;
@@ -48,8 +52,9 @@ export function truthOf(context: Context, site: Site, value: Value): boolean | C
     case 'opaque': {
       const { meaning, reach } = value.signal;
       if (meaning?.kind !== 'uniform' || context.loop === undefined)
-        return { ...undecided(site, reach), whenEnoughRows: value.whenEnoughRows };
+        return { ...undecided(site, reach), whenEnoughRows: value.whenEnoughRows, mask: value.mask };
       context.loop.reliesOn(reach);
+      if (context.loop.isAtEdge) return { site, reach: NO_REACH };
       return truthOf(context, site, meaning.value);
     }
     case 'choice': {
@@ -63,6 +68,12 @@ export function truthOf(context: Context, site: Site, value: Value): boolean | C
       return undecided(site, NO_REACH);
     case 'native':
       return value.length ? truthOf(context, site, value.length()) : true;
+    case 'instance': {
+      const test = ['__bool__', '__len__']
+        .map((name) => memberOf(context, site, value, name))
+        .find((member) => member !== undefined);
+      return test === undefined || truthOf(context, site, context.interpreter.call(test, [], site));
+    }
     default:
       return true;
   }
@@ -100,6 +111,8 @@ export function fork(
     // A run that raises writes nothing, so the other arm is the one that matters.
     const survivor = raises(a.result) ? b : raises(b.result) ? a : undefined;
     if (survivor) {
+      if (context.raising && condition.whenEnoughRows === undefined)
+        context.raising = union(context.raising, condition.reach);
       context.store.apply(survivor.changes);
       return survivor.result;
     }
@@ -133,7 +146,7 @@ export function inSequence(context: Context, next: () => Outcome | undefined): O
       const left = { ...outcome, goesOn: false };
       return fork(
         context,
-        { ...outcome.condition, whenEnoughRows: undefined },
+        { ...outcome.condition, whenEnoughRows: undefined, mask: undefined },
         () => left,
         () => inSequence(context, next),
       );

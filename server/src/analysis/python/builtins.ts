@@ -24,7 +24,7 @@ import { SETTING } from '../models/unknown';
 import { getAttribute, setAttribute } from './attributes';
 import { forkValues, truthOf } from './branches';
 import { lineageOf } from './classes';
-import { mergedDict } from './collections';
+import { distinct, mergedDict } from './collections';
 import { iteration } from './iteration';
 import { knownItems } from './loops';
 import { applyOperator, negation } from './operators';
@@ -38,13 +38,15 @@ const length: FunctionModel = (call) => {
   const value = call.required(0);
   const rows = rowsOf(value);
   if (rows) {
-    call.context.usesInputsAsTables = true;
+    call.context.usesInputsAsTables ||= rows.timeline.spacing !== 'unsure';
     return lengthOfRows(call.context, call.site, rows.timeline);
   }
   const { meaning, reach } = signalOf(value);
   const count = knownItems(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
   if (count !== undefined) return constant(count);
   if (value.kind === 'native' && value.length) return value.length();
+  if (value.kind === 'instance')
+    return call.context.interpreter.call(getAttribute(call.context, call.site, value, '__len__'), [], call.site);
   return tablesIn([value]).length > 0 ? call.refuse('The length of this is not modelled.') : opaque(gapless(reach));
 };
 
@@ -85,6 +87,7 @@ const extreme: FunctionModel = (call) => {
     return opaque(combine(values.map(signalOf)));
   return others.reduce((best, value) => {
     const isBetter = applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
+    if (isBetter.kind === 'constant') return isBetter.value ? value : best;
     return forkValues(
       call.context,
       truthOf(call.context, call.site, isBetter),
@@ -147,7 +150,10 @@ function isInstance(value: Value, type: Value): boolean | undefined {
       ? undefined
       : !(type.path.endsWith('int') && !Number.isInteger(number));
   if (value.kind === 'duration' || value.kind === 'offset')
-    return /delta|Offset|Tick/i.test(type.path) ? undefined : false;
+    return /delta|Offset|Tick/i.test(type.path)
+      ? (value.kind === 'duration' && type.path === 'datetime.timedelta') || undefined
+      : false;
+  if (value.kind === 'constant' && type.path.startsWith('datetime.')) return false;
   return type.path.startsWith('builtins.') || type.path.startsWith('pandas.')
     ? type.path === `builtins.${textOf(value) === undefined ? value.kind : 'str'}`
     : undefined;
@@ -203,7 +209,8 @@ export const BUILTINS = byName<FunctionModel>({
     const given = call.value(0) ?? tuple([]);
     const items = knownItems(given);
     const rows = rowsOf(given);
-    if (items) return call.name === 'tuple' ? tuple(items) : call.context.list(items);
+    if (items)
+      return call.name === 'tuple' ? tuple(items) : call.context.list(call.name === 'list' ? items : distinct(items));
     if (rows && !call.name.endsWith('set')) return { ...single(rows, 'array', wholeSignal(rows)), isList: true };
     if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return given;
     return tablesIn([given]).length > 0

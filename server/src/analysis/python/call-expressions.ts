@@ -1,7 +1,6 @@
 import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../syntax/tree';
 import { Call, type Site } from '../call';
 import type { Context } from '../context';
-import { signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { entriesOf, method, NONE, textOf, type Native, type Value } from '../domain/values';
 import { LimitReached } from '../limits';
@@ -23,11 +22,9 @@ import type { Scope } from './scope';
 import { spoilTables } from './side-effects';
 
 /** Methods of an object that is not modelled which store their arguments in it. */
-const STORING = words('append appendleft extend insert add update setdefault put push fill');
+const STORING = words('append appendleft extend insert add update setdefault put push fill fit partial_fit');
 /** Methods of such an object that are taken only to read their arguments. */
-const READING = words(
-  'debug info warning warn error exception critical log write print show plot scatter bar hist fit partial_fit',
-);
+const READING = words('debug info warning warn error exception critical log write print show plot scatter bar hist');
 
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
 export function unpackedItems(values: readonly Value[], isStarred: (at: number) => boolean): Value[] | undefined {
@@ -45,26 +42,24 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
       ? leftExpr.d.value
       : UNNAMED;
   const site: Site = { span: { start: isMethod ? leftExpr.d.member.start : node.start, end: spanOf(node).end }, node };
-  const special = !isMethod && scope.lookUp(name) === undefined ? callOnScope(context, scope, name) : undefined;
+  const special =
+    !isMethod && scope.lookUp(name) === undefined && (node.d.args.length === 0 || name === 'super')
+      ? callOnScope(context, scope, name)
+      : undefined;
   if (special) return special;
 
   const owner = isMethod ? evaluate(context, scope, leftExpr.d.leftExpr) : undefined;
   const callee = owner ? getAttribute(context, site, owner, name) : evaluate(context, scope, leftExpr);
   const values = node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
   context.scope = scope;
+  context.lastRefusal = undefined;
   const result = callWith(context, site, node, callee, values, name);
 
+  const written = values.filter((_, at) => /^out(?:put)?$/.test(node.d.args[at]?.d.name?.d.value ?? ''));
   if (isMethod && owner?.kind === 'opaque' && STORING.has(name))
     assignBack(context, scope, leftExpr.d.leftExpr, changedOpaque(context, site, owner, values));
-  else if (isDiscarded)
-    spoilIfUnknown(context, {
-      owner,
-      callee,
-      name,
-      values,
-      result,
-      hasOut: node.d.args.some(({ d }) => /^out(?:put)?$/.test(d.name?.d.value ?? '')),
-    });
+  else if (isDiscarded || written.length > 0)
+    spoil(context, isDiscarded ? [...written, ...editedBy(owner, callee, name, values)] : written, values);
   return result;
 }
 
@@ -107,27 +102,17 @@ function callWith(
   return callValue(context, site, callee, args, keywords, name);
 }
 
-interface MadeCall {
-  readonly owner: Value | undefined;
-  readonly callee: Value;
-  readonly name: string;
-  readonly values: readonly Value[];
-  readonly result: Value;
-  readonly hasOut: boolean;
-}
-
-/** An unknown call whose result is thrown away may well have edited its arguments. */
-function spoilIfUnknown(context: Context, { owner, callee, name, values, result, hasOut }: MadeCall): void {
-  const isOwnTable =
-    owner?.kind === 'table' &&
-    (owner.cell.value.form === 'array' ||
-      !(METHODS.has(name) || DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name)));
+/** What a call whose result is thrown away may have edited, if it is not understood. */
+function editedBy(owner: Value | undefined, callee: Value, name: string, values: readonly Value[]): readonly Value[] {
+  const isKnownToPandas = METHODS.has(name) || DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name);
+  if (owner?.kind === 'table') return owner.cell.value.form === 'array' || !isKnownToPandas ? [owner] : [];
   const isForeign =
     callee.kind === 'library' ? !leavesArgumentsAlone(callee.path) : callee.kind === 'opaque' && !READING.has(name);
-  const targets = isOwnTable ? [owner] : isForeign || hasOut ? values : [];
-  const obstacle = signalOf(result).reach.history.obstacles.findLast(({ kind }) => kind === 'unknown');
-  if (obstacle && (tablesIn(targets).length > 0 || targets.some(({ kind }) => kind === 'list' || kind === 'dict')))
-    spoilTables(context, obstacle, targets, values);
+  return isForeign ? values : [];
+}
+
+function spoil(context: Context, targets: readonly Value[], values: readonly Value[]): void {
+  if (context.lastRefusal && targets.length > 0) spoilTables(context, context.lastRefusal, targets, values);
 }
 
 /** The builtins that look at the scope they are called in. */

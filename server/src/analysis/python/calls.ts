@@ -3,7 +3,7 @@ import { Call, NotUnderstood, type Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
-import { constant, isNone, NONE, tuple, type UserFunction, type Value } from '../domain/values';
+import { constant, isNone, NONE, settled, tuple, type UserFunction, type Value } from '../domain/values';
 import { asValue } from '../models/family';
 import { orUnknown, unknownResult } from '../models/unknown';
 import { callOpaque } from './attributes';
@@ -12,7 +12,6 @@ import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
 import { joinValues } from './joining';
 import { callLibrary } from './libraries';
-import { settled } from './loops';
 import { Scope } from './scope';
 import { executeBlock } from './statements';
 

@@ -1,7 +1,18 @@
 import { ParseNodeType, type ClassNode } from '../../syntax/tree';
 import type { Call, Site } from '../call';
 import type { Context } from '../context';
-import { constant, type Instance, type UserClass, type Value } from '../domain/values';
+import {
+  constant,
+  entriesOf,
+  method,
+  NONE,
+  textOf,
+  type Instance,
+  type Native,
+  type UserClass,
+  type Value,
+} from '../domain/values';
+import { refuse } from '../models/unknown';
 import { callValue } from './calls';
 import { evaluate } from './expressions';
 import { Scope } from './scope';
@@ -22,8 +33,10 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Us
     : inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record')
       ? 'record'
       : 'plain';
-  const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(node)])];
-  const defined: UserClass = { kind: 'class', name: node.d.name.d.value, bases, members, fields, style };
+  const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(context, node)])];
+  // A base that two parents share comes after both.
+  const ancestors = [...new Set(parents.flatMap(lineageOf).toReversed())].toReversed();
+  const defined: UserClass = { kind: 'class', name: node.d.name.d.value, ancestors, members, fields, style };
 
   for (const name of members.names()) {
     const member = members.own(name);
@@ -35,11 +48,13 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Us
   return defined;
 }
 
-function annotatedNames({ d }: ClassNode): string[] {
+function annotatedNames({ text }: Context, { d }: ClassNode): string[] {
   const statements = d.suite.d.statements.flatMap((line) =>
     line.nodeType === ParseNodeType.StatementList ? line.d.statements : [],
   );
   return statements.flatMap((statement) => {
+    if (/\bClassVar\b|\binit\s*=\s*False/.test(text.slice(statement.start, statement.start + statement.length)))
+      return [];
     const target = statement.nodeType === ParseNodeType.Assignment ? statement.d.leftExpr : statement;
     return target.nodeType === ParseNodeType.TypeAnnotation && target.d.valueExpr.nodeType === ParseNodeType.Name
       ? target.d.valueExpr.d.value
@@ -48,7 +63,7 @@ function annotatedNames({ d }: ClassNode): string[] {
 }
 
 export function recordClass(context: Context, name: string, fields: string[]): UserClass {
-  return { kind: 'class', name, bases: [], members: new Scope(context.store, 'members'), fields, style: 'record' };
+  return { kind: 'class', name, ancestors: [], members: new Scope(context.store, 'members'), fields, style: 'record' };
 }
 
 export function instanceOf(context: Context, of: UserClass, values: Readonly<Record<string, Value>> = {}): Instance {
@@ -57,11 +72,9 @@ export function instanceOf(context: Context, of: UserClass, values: Readonly<Rec
   return { kind: 'instance', of, members };
 }
 
-/** The class and those it inherits from, nearest first. */
+/** The class and those it inherits from, in the order that Python searches them. */
 export function lineageOf(of: UserClass): UserClass[] {
-  const lineage = new Set([of]);
-  for (const { bases } of lineage) for (const base of bases) if (base.kind === 'class') lineage.add(base);
-  return [...lineage];
+  return [of, ...of.ancestors];
 }
 
 function inherited(classes: readonly UserClass[], name: string): Value | undefined {
@@ -76,6 +89,7 @@ export function memberOf(
   name: string,
   after?: UserClass,
 ): Value | undefined {
+  if (name === '__dict__') return membersAsDict(context, owner);
   const of = owner.kind === 'class' ? owner : owner.of;
   const own = owner.kind === 'instance' && after === undefined ? owner.members.own(name) : undefined;
   const lineage = lineageOf(of);
@@ -87,6 +101,38 @@ export function memberOf(
   return member.binding === 'property'
     ? callValue(context, site, { ...member, self: owner }, [])
     : { ...member, self: owner };
+}
+
+export function setMember(context: Context, site: Site, owner: Instance | UserClass, name: string, value: Value): void {
+  const member = owner.kind === 'instance' ? inherited(lineageOf(owner.of), name) : undefined;
+  if (member?.kind === 'function' && member.setter) callValue(context, site, member.setter, [owner, value]);
+  else owner.members.bind(name, value);
+}
+
+export function membersAsDict(context: Context, owner: Instance | UserClass): Native {
+  const bind = (key: Value, value: Value, site: Site): void =>
+    owner.members.bind(
+      textOf(key) ?? refuse(site, 'The name of this member cannot be worked out from the script.'),
+      value,
+    );
+  const update = (call: Call): Value => {
+    const { args, keywords } = call.rest();
+    for (const [key, value] of args.flatMap((given) => entriesOf(given) ?? call.unreadable('members')))
+      bind(key, value, call.site);
+    for (const [name, value] of keywords) owner.members.bind(name, value);
+    return NONE;
+  };
+  const copy = (): Value =>
+    context.dict(owner.members.names().map((name) => [constant(name), owner.members.own(name) ?? NONE]));
+  return {
+    kind: 'native',
+    name: 'vars',
+    source: owner,
+    item: (key) => owner.members.own(textOf(key) ?? ''),
+    setItem: bind,
+    attribute: (name, site) =>
+      name === 'update' ? method(name, owner, update) : context.interpreter.attribute(copy(), name, site),
+  };
 }
 
 export function instantiate(call: Call, of: UserClass): Value {

@@ -1,5 +1,5 @@
 // Lists, sets, tuples and dicts.
-import type { Call, Site } from '../call';
+import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { signalOf } from '../domain/dependence';
 import { NO_REACH } from '../domain/reach';
@@ -19,7 +19,6 @@ import {
   type Dict,
   type Entry,
   type List,
-  type Slice,
   type Value,
 } from '../domain/values';
 import { byName } from '../models/family';
@@ -48,6 +47,10 @@ function isKnownKey(key: Value): boolean {
   );
 }
 
+function isColumnName(key: Value): boolean {
+  return key.kind === 'opaque' && key.column !== undefined;
+}
+
 export function setEntry(context: Context, site: Site, dict: Dict, key: Value, value: Value): void {
   const { meaning } = signalOf(key);
   if ((meaning?.kind === 'stamp' || meaning?.kind === 'bin') && context.loop?.adds(dict, value, key)) return;
@@ -57,7 +60,14 @@ export function setEntry(context: Context, site: Site, dict: Dict, key: Value, v
     return blur(context, site, dict, [key, value]);
   context.allow(pairs.length + 1);
   const at = pairs.findIndex(([own]) => isSameKey(own, key));
-  context.store.write(dict.cell, entries(at < 0 ? [...pairs, [key, value]] : pairs.with(at, [key, value])));
+  const mayReplace = ([own, old]: Entry): Entry => [
+    own,
+    isKnownKey(key) || isColumnName(key) ? old : joinValues(context, { site, reach: NO_REACH }, old, value),
+  ];
+  context.store.write(
+    dict.cell,
+    entries(at < 0 ? [...pairs.map(mayReplace), [key, value]] : pairs.with(at, [key, value])),
+  );
 }
 
 export function mergedDict(context: Context, sources: readonly Value[], site: Site = { span: context.current }): Dict {
@@ -96,14 +106,6 @@ export function entryOf(context: Context, site: Site, dict: Dict, key: Value, fa
     : (found ?? fallback);
 }
 
-/** Python's slice of a sequence, where its bounds are known. */
-export function sliceOf<T>(items: readonly T[], { start, stop, step }: Slice): T[] | undefined {
-  const [from, to, by = 1] = [start, stop, step].map((bound) => bound && (numberOf(bound) ?? NaN));
-  if ([from, to, by].some(Number.isNaN) || by === 0 || (by < 0 && (from !== undefined || to !== undefined)))
-    return undefined;
-  return (by < 0 ? items.toReversed() : items.slice(from, to)).filter((_, at) => at % by === 0);
-}
-
 export function sortedItems(items: readonly Value[]): Value[] | undefined {
   const keyOf = (item: Value): number | string | undefined =>
     numberOf(item) ?? textOf(item) ?? (item.kind === 'duration' ? item.length : textOf(itemsOf(item)?.[0]));
@@ -124,13 +126,18 @@ function replacing(change: (call: Call, items: readonly Value[]) => readonly Val
 }
 
 const LIST_METHODS = byName<ListMethod>({
-  extend: replacing((call, items) => {
-    const more = knownItems(call.given(0) ?? NONE);
-    return more && [...items, ...more];
-  }),
   insert: replacing((call, items) => items.toSpliced(call.integer(0, 'index') ?? 0, 0, call.given(1) ?? NONE)),
   reverse: replacing((_call, items) => items.toReversed()),
-  sort: replacing((call, items) => (call.keywords.size === 0 ? sortedItems(items) : undefined)),
+  sort: replacing((call, items) => {
+    const sorted = call.keywords.has('key') ? undefined : sortedItems(items);
+    return call.flag(KEYWORD, 'reverse') ? sorted?.toReversed() : sorted;
+  }),
+  // A table's `columns` is a list here.
+  'drop difference': (call, _list, items) => {
+    const given = call.required(0, 'labels');
+    const kept = items.filter((item) => !(itemsOf(given) ?? [given]).some((label) => isSameKey(item, label)));
+    return call.context.list((call.name === 'difference' ? sortedItems(kept) : undefined) ?? kept);
+  },
   clear: replacing(() => []),
   remove: replacing((call, items) => {
     const at = items.findIndex((item) => isSameKey(item, call.given(0) ?? NONE));
@@ -142,7 +149,7 @@ const LIST_METHODS = byName<ListMethod>({
     return items.at(at);
   },
   'copy tolist to_list': (call, _list, items) => call.context.list(items),
-  index: (call, _list, items) => {
+  'index get_loc': (call, _list, items) => {
     const at = items.findIndex((item) => isSameKey(item, call.given(0) ?? NONE));
     return at < 0 ? undefined : constant(at);
   },
@@ -150,8 +157,15 @@ const LIST_METHODS = byName<ListMethod>({
 
 export function callListMethod(call: Call, list: List): Value {
   const { context, site } = call;
-  if (call.name === 'append' || call.name === 'add') {
-    append(context, site, list, call.given(0) ?? NONE);
+  const added =
+    call.name === 'extend'
+      ? knownItems(call.given(0) ?? NONE)
+      : /^(?:append|add)$/.test(call.name)
+        ? [call.given(0) ?? NONE]
+        : undefined;
+  if (added) {
+    for (const item of added)
+      if (call.name !== 'add' || !itemsOf(list)?.some((own) => isSameKey(own, item))) append(context, site, list, item);
     return NONE;
   }
   const items = itemsOf(list);
@@ -186,4 +200,13 @@ export function callDictMethod(call: Call, dict: Dict): Value {
   }
   if (!/^(?:items|keys|values|copy)$/.test(name)) blur(context, site, dict, call.args);
   return anyItem(context, site, dict);
+}
+
+/** The items of a set. */
+export function distinct(items: readonly Value[]): Value[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => {
+    const key = item.kind === 'constant' ? item.value : item;
+    return !seen.has(key) && seen.add(key);
+  });
 }

@@ -13,7 +13,7 @@ import {
 import type { Site } from '../call';
 import type { Context } from '../context';
 import { unknown } from '../domain/obstacles';
-import { constant, duration, FALSE, isNone, NONE, numberOf, TRUE, tuple, type Value } from '../domain/values';
+import { constant, duration, FALSE, isNone, NONE, numberOf, settled, TRUE, tuple, type Value } from '../domain/values';
 import type { Operator } from '../fold';
 import { SETTING, unknownResult } from '../models/unknown';
 import { assign } from './assignment';
@@ -21,11 +21,11 @@ import { getAttribute } from './attributes';
 import { forkValues, GOES_ON, overOptions, truthOf } from './branches';
 import { evaluateCall, unpackedItems } from './call-expressions';
 import { defineFunction } from './calls';
-import { append, mergedDict, setEntry } from './collections';
+import { append, distinct, mergedDict, setEntry } from './collections';
 import { comprehend } from './comprehensions';
 import { evaluateStrings } from './format-strings';
 import { getItem } from './items';
-import { loopOver, settled } from './loops';
+import { loopOver } from './loops';
 import { applyOperator, isIn, isSame, negation } from './operators';
 import type { Scope } from './scope';
 
@@ -251,7 +251,10 @@ function evaluateSequence(
   // A table of constants may be as long as the script has room for.
   return node.nodeType === ParseNodeType.Tuple
     ? tuple(items)
-    : { kind: 'list', cell: context.store.cell<Value>(tuple(items)) };
+    : {
+        kind: 'list',
+        cell: context.store.cell<Value>(tuple(node.nodeType === ParseNodeType.Set ? distinct(items) : items)),
+      };
 }
 
 function evaluateDict(context: Context, scope: Scope, node: DictionaryNode): Value {

@@ -5,16 +5,28 @@ import { signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { readColumn } from '../domain/rows';
 import { combine } from '../domain/signal';
-import { constant, itemsOf, NONE, numberOf, opaque, textOf, tuple, type Opaque, type Value } from '../domain/values';
+import {
+  constant,
+  itemsOf,
+  NONE,
+  numberOf,
+  opaque,
+  settled,
+  sliceOf,
+  textOf,
+  tuple,
+  type Opaque,
+  type Value,
+} from '../domain/values';
 import { rowwise } from '../models/alignment';
 import { vector } from '../models/arrays';
 import { writeItem } from '../models/editing';
 import { readItem } from '../models/subscripts';
 import { orUnknown, refuse, SETTING, unknownResult } from '../models/unknown';
 import { overOptions } from './branches';
-import { recordItems } from './classes';
-import { anyOf, blur, entryOf, setEntry, sliceOf } from './collections';
-import { anyItem, settled } from './loops';
+import { memberOf, recordItems } from './classes';
+import { anyOf, blur, entryOf, setEntry } from './collections';
+import { anyItem } from './loops';
 import { sequenceLike } from './operators';
 import { spoilTables } from './side-effects';
 
@@ -50,6 +62,8 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
 }
 
 function itemOfSequence(context: Context, site: Site, owner: Value, key: Value): Value {
+  const own = owner.kind === 'instance' ? memberOf(context, site, owner, '__getitem__') : undefined;
+  if (own) return context.interpreter.call(own, [key], site);
   const text = textOf(owner);
   const items =
     text?.split('').map(constant) ??
@@ -103,6 +117,8 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
   try {
     if (owner.kind === 'table') writeItem(context, site, owner, key, value, 'plain');
     else if (owner.kind === 'native' && owner.setItem) owner.setItem(key, value, site);
+    else if (owner.kind === 'instance')
+      context.interpreter.call(context.interpreter.attribute(owner, '__setitem__', site), [key, value], site);
     else if (owner.kind === 'dict') setEntry(context, site, owner, key, value);
     else if (owner.kind === 'list') {
       const [items, position] = [itemsOf(owner), numberOf(key)];
@@ -117,10 +133,15 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
   return undefined;
 }
 
-export function changedOpaque(context: Context, site: Site, owner: Opaque, added: readonly Value[]): Value {
-  if (tablesIn(added).length === 0) return opaque(combine([owner.signal, signalOf(tuple(added))]));
-  return unknownResult(context, unknown(site.span, 'A table is stored in an object that is not modelled.'), [
-    owner,
-    ...added,
-  ]);
+/** Returns what it has become, unless it has a place of its own to keep that in. */
+export function changedOpaque(context: Context, site: Site, owner: Opaque, added: readonly Value[]): Value | undefined {
+  const obstacle = unknown(site.span, 'What is stored in this object is not modelled.');
+  if (owner.itemOf) spoilTables(context, obstacle, [owner.itemOf], added);
+  const changed =
+    tablesIn(added).length === 0
+      ? opaque(combine([owner.signal, signalOf(tuple(added))]))
+      : unknownResult(context, obstacle, [owner, ...added]);
+  if (owner.box === undefined) return changed;
+  context.store.write(owner.box, changed);
+  return undefined;
 }

@@ -2,11 +2,12 @@
 import { KEYWORD, type Call } from '../call';
 import { signalOf, tablesIn } from '../domain/dependence';
 import { combine } from '../domain/signal';
-import { constant, NONE, numberOf, opaque, tuple, type Native, type Value, type Walk } from '../domain/values';
+import { constant, NONE, numberOf, opaque, settled, tuple, type Native, type Value, type Walk } from '../domain/values';
 import type { FunctionModel } from '../models/family';
+import { asNumber } from '../models/pointwise';
 import { GOES_ON } from './branches';
 import { append, sortedItems } from './collections';
-import { anyItem, knownItems, loopOver, settled, walkOf } from './loops';
+import { anyItem, knownItems, loopOver, walkOf } from './loops';
 
 function walker(call: Call, walk: Walk): Native {
   return { kind: 'native', name: call.name, source: tuple(call.args), walk };
@@ -19,7 +20,7 @@ const range: FunctionModel = (call) => {
   const counted = (first: number, end: number, step: number, itemAt: (position: number) => Value): Value => {
     const length = Math.max(0, Math.ceil((end - first) / step)) || 0;
     call.context.allow(length);
-    return tuple(Array.from({ length }, (_, at) => itemAt(first + at * step)));
+    return call.context.list(Array.from({ length }, (_, at) => itemAt(first + at * step)));
   };
   if (from !== undefined && to !== undefined && by) return counted(from, to, by, constant);
   if (start.kind === 'count' && stop.kind === 'count' && start.of === 'position' && stop.of === 'position' && by) {
@@ -108,10 +109,10 @@ export const iteration: Readonly<Record<string, FunctionModel>> = {
     const isReversed = call.name === 'reversed' || call.flag(KEYWORD, 'reverse') === true;
     if (values.kind === 'table' && call.name === 'reversed')
       return call.context.interpreter.call({ kind: 'library', path: 'numpy.flip' }, [values], call.site);
-    const items = knownItems(values);
+    const items = knownItems(values)?.map((item) => (call.name === 'sorted' ? asNumber(call, item) : item));
     const ordered = items && call.name === 'sorted' ? sortedItems(items) : items;
     if (ordered) return call.context.list(isReversed ? ordered.toReversed() : ordered);
-    return tablesIn([values]).length > 0
+    return tablesIn(items ?? [values]).length > 0
       ? call.refuse(`${call.name}() of a table is not modelled.`)
       : opaque(combine([signalOf(values)]));
   },

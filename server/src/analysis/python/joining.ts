@@ -1,13 +1,11 @@
 // What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
-import type { Site } from '../call';
 import type { Context } from '../context';
 import { signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { NO_REACH, union, type Reach } from '../domain/reach';
-import { columnsNamed, fullReach, mapSignals, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { mapReach, oneOf, type Signal } from '../domain/signal';
+import { mapSignals, type Rows } from '../domain/rows';
+import { oneOf } from '../domain/signal';
 import type { Changes } from '../domain/store';
-import { eitherTimeline } from '../domain/timeline';
 import {
   areEqual,
   entries,
@@ -17,22 +15,14 @@ import {
   pairsOf,
   tuple,
   valueFor,
-  type Tuple,
+  type Content,
   type Opaque,
   type Table,
+  type Tuple,
   type Value,
 } from '../domain/values';
+import { joinColumns, joinRows, joinSignals, taint, taintSignal, type Condition } from '../models/either';
 import { unknownResult } from '../models/unknown';
-
-export interface Condition {
-  readonly site: Site;
-  /** What the data has to do with it. */
-  readonly reach: Reach;
-  /** For a guard on whether a filter left any rows: the arm that is taken when it did. */
-  readonly whenEnoughRows?: boolean | undefined;
-}
-
-type Content = Value | Rows | undefined;
 
 /** More alternatives than this are no longer followed one by one. */
 const MAX_OPTIONS = 8;
@@ -91,7 +81,7 @@ export function joinValues(
   }
   if (a.kind === 'tuple' && b.kind === 'tuple') return context.nested(() => joinTuples(context, condition, a, b));
   const isOpen = a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH;
-  if (isScalar(a) && isScalar(b) && isOpen) return joinScalars(condition.reach, a, b);
+  if (isScalar(a) && isScalar(b) && isOpen) return joinScalars(condition, a, b);
   if ((a.kind === 'opaque' && b.kind === 'tuple') || (a.kind === 'tuple' && b.kind === 'opaque'))
     return summary(context, condition, [a, b]);
 
@@ -125,7 +115,7 @@ function isNothing(value: Value | undefined): boolean {
   return key === 'empty' || mayBeEmpty || fixedLength === 0;
 }
 
-function joinScalars(condition: Reach, a: Value, b: Value): Opaque {
+function joinScalars(condition: Condition, a: Value, b: Value): Opaque {
   const signal = joinSignals(condition, signalOf(a), signalOf(b));
   const [first, second] = [a, b].map((value) => (value.kind === 'opaque' ? value.fields : undefined));
   const fields = first && second && joinColumns(condition, first, second);
@@ -135,59 +125,7 @@ function joinScalars(condition: Reach, a: Value, b: Value): Opaque {
       (value.kind === 'opaque' && value.mayBeNone) ||
       (value.kind === 'choice' && value.options.some(isNone)),
   );
-  return { kind: 'opaque', signal, fields, mayBeNone };
-}
-
-function joinSignals(condition: Reach, a: Signal, b: Signal): Signal {
-  if (a === b) return a;
-  const either = oneOf([a, b]);
-  const isSameStamp = a.meaning?.kind === 'stamp' && JSON.stringify(a.meaning) === JSON.stringify(b.meaning);
-  return { ...either, reach: union(either.reach, condition), meaning: isSameStamp ? a.meaning : undefined };
-}
-
-function joinColumns(condition: Reach, a: readonly Column[], b: readonly Column[]): Column[] {
-  const joined = a.map(({ name, signal }) => {
-    const others = columnsNamed(b, name);
-    return {
-      name,
-      signal:
-        others.length > 0
-          ? joinSignals(condition, signal, wholeSignal({ columns: others }))
-          : taintSignal(signal, condition),
-    };
-  });
-  const added = b.filter(({ name }) => !a.some((column) => column.name === name));
-  return [...joined, ...added.map(({ name, signal }) => ({ name, signal: taintSignal(signal, condition) }))];
-}
-
-function joinRows(context: Context, { reach, site }: Condition, a: Rows, b: Rows): Rows {
-  if (a === b) return a;
-  const [filled, empty] = a.timeline.key === 'empty' ? [b, a] : [a, b];
-  if (empty.timeline.key === 'empty' || empty.timeline.fixedLength === 0) return taint(filled, reach);
-  if (a.timeline === b.timeline && a.labels === b.labels)
-    return { ...a, columns: joinColumns(reach, a.columns, b.columns) };
-
-  const [first = a, second = b] = [a, b].map((rows) =>
-    mapSignals(rows, (signal) => ({ ...signal, reach: fullReach(rows.timeline, signal) })),
-  );
-  const either = eitherTimeline(a.timeline, b.timeline, context.store.tick());
-  const isMixed =
-    a.timeline.zone?.name !== b.timeline.zone?.name &&
-    [a, b].some(({ timeline }) => timeline.zone && timeline.zone.name !== 'UTC');
-  const decided = a.timeline.key === b.timeline.key ? either.existence : union(either.existence, reach);
-  const existence = isMixed
-    ? context.obstruct(
-        decided,
-        unknown(site.span, 'The time zone of the rows depends on a condition that cannot be decided.'),
-      )
-    : decided;
-  const labelled = a.form === 'array' ? b : a;
-  return {
-    ...labelled,
-    labels: a.labels === b.labels || a.form === 'array' || b.form === 'array' ? labelled.labels : 'other',
-    timeline: { ...either, existence },
-    columns: joinColumns(reach, first.columns, second.columns),
-  };
+  return { kind: 'opaque', signal, fields, mayBeNone, decidedAt: -condition.site.span.start };
 }
 
 function joinTuples(context: Context, condition: Condition, a: Tuple, b: Tuple): Value {
@@ -218,20 +156,6 @@ export function summary(context: Context, { site, reach }: Condition, values: re
       );
 }
 
-function taintSignal(signal: Signal, reach: Reach): Signal {
-  return reach === NO_REACH
-    ? signal
-    : {
-        ...signal,
-        ...mapReach(signal, (own) => union(own, reach)),
-        meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
-      };
-}
-
-function taint(rows: Rows, reach: Reach): Rows {
-  return mapSignals(rows, (signal) => taintSignal(signal, reach));
-}
-
 export function dependingOn(context: Context, reach: Reach, value: Value): Value;
 export function dependingOn(context: Context, reach: Reach, value: Value | undefined): Value | undefined;
 export function dependingOn(context: Context, reach: Reach, value: Value | undefined): Value | undefined {
@@ -240,6 +164,7 @@ export function dependingOn(context: Context, reach: Reach, value: Value | undef
   if (value.kind === 'opaque')
     return {
       ...value,
+      box: undefined,
       signal: taintSignal(value.signal, reach),
       fields: value.fields?.map(({ name, signal }) => ({ name, signal: taintSignal(signal, reach) })),
     };
@@ -251,8 +176,8 @@ export function dependingOn(context: Context, reach: Reach, value: Value | undef
 function standingFor(context: Context, rows: Rows, originals: readonly Table[]): Table {
   const table = context.table(rows);
   for (const original of originals) {
-    table.sharers.push({ table: original, column: undefined });
-    original.sharers.push({ table, column: undefined });
+    table.sharers.push({ table: original, column: undefined, isAlias: true });
+    original.sharers.push({ table, column: undefined, isAlias: true });
   }
   return table;
 }

@@ -5,7 +5,7 @@ import { dependsOnRows } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import { combine } from '../domain/signal';
 import { constant, NONE, opaque, tuple, type Value } from '../domain/values';
-import { rowJoiner } from '../models/arrays';
+import { arrayJoiner } from '../models/arrays';
 import { FUNCTIONS } from '../models/registry';
 import { SETTING } from '../models/unknown';
 import { BUILTINS } from './builtins';
@@ -31,14 +31,14 @@ const OTHER_NAMES = new Map([
 
 /** Their functions depend on nothing but their arguments. */
 const PURE =
-  /^(?:(?:numpy|scipy|pandas)\.(?!random|read_|load|genfrom|io\.)|(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|operator|itertools|bisect|heapq|typing|builtins)\.)/;
+  /^(?:(?:numpy|scipy|pandas)\.(?!random|read_|load|genfrom|io\.)|(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|operator|itertools|typing)\.|bisect\.bisect|builtins\.(?!next|iter))/;
 
 /** These read settings or write reports. They change none of the tables that they are given. */
 const OUTSIDE =
   /^(?:logging|warnings|os|sys|pathlib|json|tomllib|toml|yaml|configparser|argparse|time|traceback|pprint|contextlib|matplotlib|seaborn|plotly)\b/;
 
 export function libraryValue(context: Context, path: string): Value {
-  if (path === 'numpy.r_') return rowJoiner(context);
+  if (path === 'numpy.r_' || path === 'numpy.c_') return arrayJoiner(context, path === 'numpy.r_' ? 'r_' : 'c_');
   return CONSTANTS.get(path) ?? { kind: 'library', path: OTHER_NAMES.get(path) ?? path };
 }
 

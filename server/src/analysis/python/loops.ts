@@ -3,28 +3,34 @@ import type { Context } from '../context';
 import { signalOf, tablesIn } from '../domain/dependence';
 import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
 import { NO_REACH, SIDES } from '../domain/reach';
-import { mapSignals, type Rows } from '../domain/rows';
+import { mapSignals } from '../domain/rows';
 import { combine } from '../domain/signal';
 import type { Changes } from '../domain/store';
-import { constant, entriesOf, isPlain, itemsOf, opaque, textOf, tuple, type Value, type Walk } from '../domain/values';
+import {
+  constant,
+  entriesOf,
+  isPlain,
+  itemsOf,
+  opaque,
+  settled,
+  textOf,
+  tuple,
+  type Content,
+  type Value,
+  type Walk,
+} from '../domain/values';
 import { namesAsValues } from '../models/columns';
+import type { Condition } from '../models/either';
 import { walkOverValues } from '../models/row-access';
 import { unknownResult } from '../models/unknown';
 import type { Obstacle } from '../result';
 import { fork, GOES_ON, inSequence, undecided, type Outcome } from './branches';
 import { recordItems } from './classes';
-import { dependingOn, type Condition } from './joining';
-import { RowLoop } from './row-loop';
+import { dependingOn } from './joining';
+import { RowLoop } from './row-loop/row-loop';
 
 /** A loop whose count is not known is run until nothing changes, or this many times. */
 const MAX_PASSES = 6;
-
-/** What a list or dict has become, once its items are no longer known one by one. */
-export function settled(value: Value): Value {
-  if (value.kind !== 'list' && value.kind !== 'dict') return value;
-  const contents = value.cell.value;
-  return contents.kind === 'table' || contents.kind === 'native' ? contents : value;
-}
 
 /** The items that iterating over the value gives, where they are known. */
 export function knownItems(value: Value): readonly Value[] | undefined {
@@ -70,10 +76,11 @@ export function loopOver(context: Context, site: Site, iterable: Value, body: (i
   }
   const items = knownItems(iterable);
   if (items) {
-    const remaining = items.values();
+    let next = 0;
     return repeat(context, () => {
-      const { value, done } = remaining.next();
-      return done ? undefined : body(value);
+      // A list can grow while it is gone through.
+      const item = (itemsOf(iterable) ?? items)[next++];
+      return item && body(settled(item));
     });
   }
   const walk = context.loop ? undefined : walkOf(context, site, iterable);
@@ -127,8 +134,6 @@ export function repeatUntilSettled(
     return last;
   }
 }
-
-type Content = Value | Rows | undefined;
 
 function fingerprint(content: Content): string {
   if (content === undefined) return '';

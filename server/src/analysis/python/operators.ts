@@ -69,6 +69,7 @@ function onCounts(context: Context, operator: Operator, left: Value, right: Valu
   const number = numberOf(right);
   if (number !== undefined && Number.isSafeInteger(number) && (operator === '+' || operator === '-'))
     return { ...left, offset: left.offset + (operator === '+' ? number : -number) };
+  if (number === -1 && operator === '*' && left.of === 'length') return { ...opaque(left.signal), negativeOf: left };
   if (number !== undefined && isComparison(operator)) {
     left.onGuard?.('front', Math.ceil(number) - left.offset + Number(operator !== '<' && operator !== '>='));
     return guardVerdict(context, left, operator.includes('>') || operator === '!=');
@@ -82,14 +83,14 @@ function onCounts(context: Context, operator: Operator, left: Value, right: Valu
     return operator === '-' || isComparison(operator) ? fold(operator, constant(a), constant(b)) : undefined;
   if (!isComparison(operator)) return undefined;
   left.onGuard?.('back', left.offset - b - left.timeline.trim.front - left.timeline.trim.back);
-  return constant(operator.includes('<') || operator === '!=');
+  return { ...constant(operator.includes('<') || operator === '!='), isGuard: true };
 }
 
 function guardVerdict(context: Context, count: Count, verdict: boolean): Value {
   context.lengthGuards++;
   return count.of === 'length' && count.timeline.mayBeEmpty
     ? { ...opaque(count.signal), whenEnoughRows: verdict }
-    : constant(verdict);
+    : { ...constant(verdict), isGuard: count.of === 'position' };
 }
 
 function onSequences(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | undefined {
@@ -139,6 +140,7 @@ export function negation(context: Context, site: Site, value: Value): Value {
   if (typeof truth === 'boolean') return constant(!truth);
   return {
     ...opaque(gapless(truth.reach)),
+    mask: truth.mask,
     whenEnoughRows: truth.whenEnoughRows === undefined ? undefined : !truth.whenEnoughRows,
   };
 }
@@ -153,7 +155,7 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
       (left.signal.reach.history.span === -Infinity && obstaclesOf(reach).length === 0 && !left.signal.meaning);
     if (isOpen) return opaque(gapless(reach));
     context.loop?.reliesOn(reach);
-    return FALSE;
+    return { ...FALSE, isGuard: true };
   }
   if ([left, right].some(({ kind }) => kind === 'opaque' || kind === 'library' || kind === 'choice') && !isNone(right))
     return opaque(gapless(signalOf(tuple([left, right])).reach));

@@ -3,7 +3,7 @@ import type { Context } from '../context';
 import { partsOf, rowsOf } from '../domain/dependence';
 import { mapSignals, wholeSignal } from '../domain/rows';
 import type { Value } from '../domain/values';
-import { overwrite } from '../models/editing';
+import { overwrite } from '../models/sharing';
 import { unknownResult } from '../models/unknown';
 import type { Obstacle } from '../result';
 
@@ -18,6 +18,7 @@ export function spoilTables(
   const unsure = rowsOf(result);
   for (const part of partsOf(...targets)) {
     if (part.kind === 'list' || part.kind === 'dict') context.store.write(part.cell, result);
+    if (part.kind === 'opaque' && part.box) context.store.write(part.box, result);
     if (part.kind !== 'table' || unsure === undefined) continue;
     const rows = part.cell.value;
     const signal = wholeSignal(unsure);

@@ -1,8 +1,9 @@
 import { KEYWORD, type Call } from '../call';
-import { constant, itemsOf, method, NONE, textOf, tuple, type Constant, type Value } from '../domain/values';
+import type { Context } from '../context';
+import { constant, entriesOf, itemsOf, method, NONE, textOf, tuple, type Constant, type Value } from '../domain/values';
 import type { Operator } from '../fold';
 import { byName, type FunctionModel } from '../models/family';
-import { instanceOf, recordClass } from './classes';
+import { instanceOf, membersAsDict, recordClass } from './classes';
 import { mergedDict } from './collections';
 import { knownItems } from './loops';
 import { applyOperator } from './operators';
@@ -39,6 +40,20 @@ const loadJson: FunctionModel = (call) => {
     throw error;
   }
 };
+
+function copied(context: Context, value: Value, isDeep: boolean): Value {
+  const inner = (item: Value): Value => (isDeep ? context.nested(() => copied(context, item, true)) : item);
+  const [items, pairs] = [itemsOf(value), entriesOf(value)];
+  if (items) return value.kind === 'tuple' ? tuple(items.map(inner)) : context.list(items.map(inner));
+  if (pairs) return context.dict(pairs.map(([key, item]) => [key, inner(item)]));
+  if (value.kind !== 'instance' || value.of.style === 'enum')
+    return value.kind === 'table' ? context.table(value.cell.value) : value;
+  return instanceOf(
+    context,
+    value.of,
+    Object.fromEntries(value.members.names().map((name) => [name, inner(value.members.own(name) ?? NONE)])),
+  );
+}
 
 function knownList(call: Call, value: Value | undefined): readonly Value[] {
   return (value && knownItems(value)) ?? call.unreadable('items');
@@ -116,6 +131,12 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
   'types: SimpleNamespace': (call) =>
     instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
   'json: loads': loadJson,
+  'copy: copy deepcopy': (call) => copied(call.context, call.required(0, 'x'), call.name === 'deepcopy'),
+  'builtins: vars': (call) => {
+    const owner = call.required(0);
+    return owner.kind === 'instance' ? membersAsDict(call.context, owner) : call.unreadable('object');
+  },
+  'contextlib: suppress': (call) => ({ kind: 'native', name: call.name, source: tuple(call.restValues()) }),
   'types: MappingProxyType': (call) => call.required(0),
   'collections: namedtuple': (call) => {
     const fields = call.required(1, 'field_names');

@@ -7,22 +7,17 @@ import {
   type ImportFromNode,
   type ImportNode,
   type ParseNode,
-  type StatementNode,
   type SuiteNode,
-  type TryNode,
-  type WithNode,
 } from '../../syntax/tree';
 import type { Context } from '../context';
-import { NO_REACH } from '../domain/reach';
 import { NONE, type Value } from '../domain/values';
-import { SETTING } from '../models/unknown';
 import { assign, assignInPlace, remove } from './assignment';
 import { fork, GOES_ON, inSequence, RAISES, truthOf, type Outcome } from './branches';
 import { evaluateCall } from './call-expressions';
 import { callValue, defineFunction } from './calls';
-import { defineClass, memberOf } from './classes';
+import { defineClass } from './classes';
 import { evaluate, siteOf } from './expressions';
-import { joinChanges } from './joining';
+import { executeTry, executeWith } from './handlers';
 import { libraryValue } from './libraries';
 import { executeFor, executeWhile } from './loop-statements';
 import { executeMatch } from './patterns';
@@ -126,8 +121,19 @@ function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
       return assignInPlace(context, scope, node);
     case ParseNodeType.Call:
       return void evaluateCall(context, scope, node, true);
+    case ParseNodeType.Assert: {
+      const truth = context.raising && truthOf(context, siteOf(node), evaluate(context, scope, node.d.testExpr));
+      return void (
+        truth &&
+        fork(
+          context,
+          truth,
+          () => GOES_ON,
+          () => RAISES,
+        )
+      );
+    }
     case ParseNodeType.Pass:
-    case ParseNodeType.Assert:
     case ParseNodeType.TypeAlias:
       return;
     default:
@@ -161,48 +167,4 @@ function executeImport(context: Context, scope: Scope, node: ImportNode | Import
     d: { name, alias = name },
   } of node.d.imports)
     scope.bind(alias.d.value, libraryValue(context, `${path}.${name.d.value}`), spanOf(alias));
-}
-
-/** Any handler may run, after any part of the body. Which one does is not taken to depend on the data. */
-function executeTry(context: Context, scope: Scope, node: TryNode): Outcome {
-  const { trySuite, elseSuite, exceptClauses, finallySuite } = node.d;
-  const run = (statements: readonly StatementNode[]): Outcome => executeBlock(context, scope, statements);
-  const condition = { site: siteOf(node.d.trySuite), reach: NO_REACH };
-  // Stream defines the inputs, so a handler for their absence is there only for trying the script elsewhere.
-  const handlers = exceptClauses.filter(
-    ({ d: { typeExpr } }) =>
-      typeExpr?.nodeType !== ParseNodeType.Name ||
-      typeExpr.d.value !== 'NameError' ||
-      !context.script.readsInput(spanOf(trySuite)),
-  );
-
-  const body = context.store.attempt(() => run([...trySuite.d.statements, ...(elseSuite?.d.statements ?? [])]));
-  const from = (at: number): Outcome => {
-    const handler = handlers[at];
-    if (handler === undefined) {
-      context.store.apply(body.changes);
-      return body.result;
-    }
-    const handle = (): Outcome => {
-      joinChanges(context, condition, body.changes, new Map());
-      if (handler.d.name) scope.bind(handler.d.name.d.value, SETTING);
-      return run(handler.d.exceptSuite.d.statements);
-    };
-    return fork(context, condition, () => from(at + 1), handle);
-  };
-  const outcome = from(0);
-  const last = finallySuite ? run(finallySuite.d.statements) : GOES_ON;
-  return last.goesOn ? outcome : last;
-}
-
-function executeWith(context: Context, scope: Scope, node: WithNode): Outcome {
-  for (const {
-    d: { expr, target },
-  } of node.d.withItems) {
-    const manager = evaluate(context, scope, expr);
-    const enter = manager.kind === 'instance' ? memberOf(context, siteOf(expr), manager, '__enter__') : undefined;
-    const entered = enter ? callValue(context, siteOf(expr), enter, []) : manager;
-    if (target) assign(context, scope, target, entered);
-  }
-  return executeBlock(context, scope, node.d.suite.d.statements);
 }

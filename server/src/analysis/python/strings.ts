@@ -1,4 +1,5 @@
 // Every way of building a string, since window arguments are often built.
+import { DEFAULT_COLUMN } from '../../task/settings';
 import type { Call, Site } from '../call';
 import type { Context } from '../context';
 import { spell } from '../describe';
@@ -50,6 +51,9 @@ const SPEC = /^(0?)(\d{0,2})(?:\.(\d{1,2}))?([dfgis]?)$/;
 
 function format(value: Value, spec: string): string | undefined {
   const [, zero, width = '', digits, type] = SPEC.exec(spec) ?? [];
+  // Any name will do for an input's column, so long as it is the same each time.
+  if (value.kind === 'opaque' && typeof value.column === 'object' && spec === '')
+    return String(value.column.guess ?? DEFAULT_COLUMN);
   if (value.kind !== 'constant' || type === undefined) return undefined;
   const number = numberOf(value);
   let text: string | undefined;

@@ -1,12 +1,12 @@
 // A list or dict that a loop over rows adds to, which makes it a column.
-import type { Site } from '../call';
-import type { Context } from '../context';
-import { signalOf, tablesIn } from '../domain/dependence';
-import { unknown } from '../domain/obstacles';
-import { union, type Reach } from '../domain/reach';
-import { mapSignals, type Column, type Rows } from '../domain/rows';
-import { combine, gapless, type Signal } from '../domain/signal';
-import type { Cell } from '../domain/store';
+import type { Site } from '../../call';
+import type { Context } from '../../context';
+import { signalOf, tablesIn } from '../../domain/dependence';
+import { unknown } from '../../domain/obstacles';
+import { union } from '../../domain/reach';
+import { mapSignals, type Column, type Rows } from '../../domain/rows';
+import { combine, gapless, type Signal } from '../../domain/signal';
+import type { Cell } from '../../domain/store';
 import {
   constant,
   entriesOf,
@@ -20,20 +20,24 @@ import {
   type List,
   type Native,
   type Value,
-} from '../domain/values';
-import { columnName } from '../models/columns';
-import { accumulatedRows } from '../models/cumulative';
-import { stampedAs } from '../models/restamping';
-import { filtered } from '../models/selection';
-import { trimmed } from '../models/trimming';
-import { refuse, unknownResult } from '../models/unknown';
-import { overRows } from '../models/windows';
-import type { Carry } from './carried-state';
+} from '../../domain/values';
+import { columnName } from '../../models/columns';
+import { accumulatedRows } from '../../models/cumulative';
+import { stampedAs } from '../../models/restamping';
+import { filtered } from '../../models/selection';
+import { trimmed } from '../../models/trimming';
+import { refuse, unknownResult } from '../../models/unknown';
+import { overRows } from '../../models/windows';
+import type { Carried } from './carried';
+import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
 
-export class RowList {
-  /** The guards that come later in the body have no say in what the list holds. */
-  edgeWhenAdded: Reach | undefined;
+export class CarriedList implements Carried {
+  private readonly context: Context;
+  private readonly site: Site;
+  private readonly carry: Carry;
+  /** The dicts that this row added, which it may go on to edit. */
+  private records: { readonly dict: Dict; readonly asAdded: Value }[] = [];
   /** How many items this row has added, and has taken off the front. */
   private readonly added: Cell<Value>;
   private readonly dropped: Cell<Value>;
@@ -45,13 +49,13 @@ export class RowList {
   private lastGuard: number | undefined;
 
   constructor(
-    private readonly context: Context,
-    private readonly site: Site,
     private readonly loop: RowLoop,
-    readonly list: List | Dict,
-    readonly carry: Carry,
+    private readonly list: List | Dict,
   ) {
-    const { store } = context;
+    this.context = loop.context;
+    this.site = loop.site;
+    this.carry = loop.newCarry();
+    const { store } = loop.context;
     this.added = store.cell<Value>(constant(0), 0);
     this.dropped = store.cell<Value>(constant(0), 0);
     this.newest = store.cell<Value | undefined>(undefined, 0);
@@ -69,18 +73,40 @@ export class RowList {
     store.write(this.added, count === undefined ? this.added.value : constant(count + 1));
     store.write(this.newest, this.asRecord(value));
     if (key) store.write(this.key, key);
-    this.edgeWhenAdded = this.context.unshown(() => this.loop.edge());
+    if (value.kind === 'dict') this.records.push({ dict: value, asAdded: value.cell.value });
+    this.carry.edge = this.context.unshown(() => this.loop.edge());
   }
 
-  /** What this row added, and whether it added exactly one item. */
-  left(): { signal: Signal; isSteady: boolean } {
-    const signal = signalOf(this.newest.value ?? NONE);
+  enter(): void {
+    this.records = [];
+    this.context.store.write(this.list.cell, this.view());
+  }
+
+  left(): [Carry, Signal][] {
+    const signal = signalOf(this.item());
     const isSteady = numberOf(this.added.value) === 1;
-    return { signal: isSteady ? signal : combine([signal, signalOf(this.added.value)]), isSteady };
+    if (!isSteady && !this.carry.isUnsteady) this.loop.learn(() => (this.carry.isUnsteady = true));
+    return [[this.carry, isSteady ? signal : combine([signal, signalOf(this.added.value)])]];
+  }
+
+  finish(): () => void {
+    const contents = this.contents();
+    return () => this.context.store.write(this.list.cell, contents);
+  }
+
+  /** What this row added, with any edits since. */
+  private item(): Value {
+    const edited = this.records.filter(({ dict, asAdded }) => dict.cell.value !== asAdded).map(({ dict }) => dict);
+    const [only] = edited;
+    const newest = this.newest.value ?? NONE;
+    if (only === undefined) return newest;
+    return numberOf(this.added.value) === 1 && this.records.length === 1
+      ? this.asRecord(only)
+      : opaque(signalOf(tuple([newest, ...edited])));
   }
 
   /** The list as the loop's body sees it. */
-  view(): Native {
+  private view(): Native {
     const whole = (): Value => opaque(this.latest(this.size()));
     const drop = (position: number | undefined): Value => {
       const [added, dropped] = [numberOf(this.added.value), numberOf(this.dropped.value)];
@@ -89,8 +115,10 @@ export class RowList {
       if (this.kept === undefined)
         this.loop.learn(
           () =>
-            (this.kept =
-              (this.lastGuard ?? refuse(this.site, 'The length of this list cannot be worked out.')) - added),
+            (this.kept = Math.max(
+              this.initialLength,
+              (this.lastGuard ?? refuse(this.site, 'The length of this list cannot be worked out.')) - added,
+            )),
         );
       const oldest = whole();
       this.context.store.write(this.dropped, constant(dropped + 1));
@@ -99,6 +127,10 @@ export class RowList {
     const members: Readonly<Record<string, Native['call']>> = {
       append: (call) => {
         this.add(call.given(0) ?? NONE);
+        return NONE;
+      },
+      extend: (call) => {
+        for (const item of itemsOf(call.given(0)) ?? call.unreadable('items')) this.add(item);
         return NONE;
       },
       pop: (call) => drop(call.integer(0, 'index')),
@@ -117,8 +149,10 @@ export class RowList {
         return member && method(name, undefined, member);
       },
       length: () => this.length(),
-      item: (key) => this.item(key) ?? whole(),
+      item: (key) => this.itemAt(key) ?? whole(),
       setItem: (key, value) => {
+        if (numberOf(key) === -1 && numberOf(this.added.value) === 1)
+          return this.context.store.write(this.newest, this.asRecord(value));
         if (this.list.kind === 'list') this.context.store.write(this.added, opaque(signalOf(value)));
         this.add(value, this.list.kind === 'dict' ? key : undefined);
       },
@@ -126,9 +160,9 @@ export class RowList {
   }
 
   /** What the list holds once the loop is over. */
-  finish(): Value {
+  private contents(): Value {
     const { context, site, loop } = this;
-    const newest = this.newest.value ?? NONE;
+    const newest = this.item();
     const signal = signalOf(newest);
     const fields = newest.kind === 'opaque' ? newest.fields : undefined;
     const all: Rows = {
@@ -152,7 +186,12 @@ export class RowList {
     const made =
       count === 1
         ? trimmed(context, rows, loop.bounds.front - (isByKey ? 0 : this.initialLength), loop.bounds.back, step)
-        : filtered(context, rows, gapless(union(signalOf(this.added.value).reach, loop.edge())), context.store.tick());
+        : filtered(
+            context,
+            rows,
+            gapless(union(signalOf(this.added.value).reach, loop.edge())),
+            (this.added.value.kind === 'opaque' ? this.added.value.decidedAt : undefined) ?? context.store.tick(),
+          );
     const result = this.key.value
       ? stampedAs({ context, site }, { ...made, form: fields ? 'frame' : 'series' }, signalOf(this.key.value).meaning)
       : made;
@@ -210,7 +249,7 @@ export class RowList {
     return { ...this.loop.position, offset, onGuard };
   }
 
-  private item(key: Value): Value | undefined {
+  private itemAt(key: Value): Value | undefined {
     const added = numberOf(this.added.value);
     if (key.kind === 'slice') {
       const from = numberOf(key.start);

@@ -1,17 +1,17 @@
 // What a loop over rows hands from each row to the next, and how far back that makes it remember.
-import type { Site } from '../call';
-import type { Context } from '../context';
-import { plural } from '../describe';
-import { dataDependent, DECLARE, unboundedHistory } from '../domain/obstacles';
-import { NO_REACH, obstaclesOf, union, withoutObstacles, type Reach } from '../domain/reach';
-import { asOrigin, DATA_GAPS, gapless, NO_GAPS, type Origin, type Signal } from '../domain/signal';
-import type { Timeline } from '../domain/timeline';
-import { accumulatedRows } from '../models/cumulative';
-import { decayWindow, weightWithin } from '../models/ewm';
-import { memoryOf, responseOfCoefficients } from '../models/filter-design';
-import { signalAhead } from '../models/row-access';
-import { inTableOrder, overWindow } from '../models/windows';
-import type { Obstacle } from '../result';
+import type { Site } from '../../call';
+import type { Context } from '../../context';
+import { plural } from '../../describe';
+import { dataDependent, DECLARE, unboundedHistory } from '../../domain/obstacles';
+import { NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
+import { asOrigin, DATA_GAPS, gapless, NO_GAPS, type Origin, type Signal } from '../../domain/signal';
+import type { Timeline } from '../../domain/timeline';
+import { accumulatedRows } from '../../models/cumulative';
+import { decayWindow, weightWithin } from '../../models/ewm';
+import { memoryOf, responseOfCoefficients } from '../../models/filter-design';
+import { signalAhead } from '../../models/row-access';
+import { inTableOrder, overWindow } from '../../models/windows';
+import type { Obstacle } from '../../result';
 
 /** A recurrence that looks further back than this is not solved. */
 const MAX_LAG = 32;
@@ -22,6 +22,8 @@ const MAX_LAG = 32;
  */
 export class Carry {
   solved: Signal | undefined;
+  /** The guards that it was written under, where those are fewer than all the loop's. */
+  edge: Reach | undefined;
   mayBeBlank = false;
   mayBeNone = false;
   /** It is a list that some rows add nothing to. */
@@ -60,6 +62,8 @@ export class Carry {
     const { context, timeline } = this;
     const response = responseOfCoefficients([1], feedback);
     const label = { span: this.site.span, label: 'The loop' };
+    // A total of differences, as in a sliding sum, may well forget.
+    if (response === undefined && withoutObstacles(left.reach, isMarker).history.span > 0) return this.giveUp(fresh);
     if (response === undefined) {
       this.solved = accumulatedRows(context, { ...label, effect: 'carries a total from row to row' }, timeline, fresh);
       return;
@@ -93,4 +97,24 @@ export class Carry {
     };
     return [1, ...Array.from({ length: longest }, (_, at) => -weightAt(at + 1))];
   }
+}
+
+/** Solves each carry that waits on no other, from what a pass left in it. Returns whether all are solved. */
+export function solveCarries(left: ReadonlyMap<Carry, Signal>, edge: Reach): boolean {
+  const open = [...left].filter(([{ solved }]) => solved === undefined);
+  const markers = new Set<Obstacle>(open.map(([{ marker }]) => marker));
+  const isMarker = (obstacle: Obstacle): boolean => markers.has(obstacle);
+  const ready = open.filter(([{ marker }, { reach }]) =>
+    obstaclesOf(reach).every((obstacle) => obstacle === marker || !isMarker(obstacle)),
+  );
+  for (const [carry, signal] of ready) {
+    if (carry.isUnsteady) carry.giveUp({ ...signal, reach: withoutObstacles(signal.reach, isMarker) });
+    else carry.solve(signal, carry.edge ?? edge, isMarker);
+  }
+  if (ready.length > 0) return ready.length === open.length;
+
+  // They wait on each other, so any of them may remember whatever went into the others.
+  const reach = withoutObstacles(unionOf(open.map(([, signal]) => signal.reach)), isMarker);
+  for (const [carry, { gaps }] of open) carry.giveUp({ reach, gaps });
+  return true;
 }

@@ -1,0 +1,128 @@
+import { signalOf, tablesIn } from '../../domain/dependence';
+import { unknown } from '../../domain/obstacles';
+import { union } from '../../domain/reach';
+import { mapSignals, type Rows } from '../../domain/rows';
+import { combine, CONSTANT, type Signal } from '../../domain/signal';
+import type { Cell } from '../../domain/store';
+import {
+  entries,
+  isNone,
+  isPlain,
+  isSameKey,
+  opaque,
+  pairsOf,
+  tuple,
+  type Content,
+  type Tuple,
+  type Value,
+} from '../../domain/values';
+import { statisticOf } from '../../models/statistics';
+import { unknownResult } from '../../models/unknown';
+import type { Carried } from './carried';
+import type { Carry } from './carry';
+import type { RowLoop } from './row-loop';
+
+/** A variable, or the contents of a container. A small container of numbers that keeps its shape has a carry for each. */
+export class CarriedVariable implements Carried {
+  readonly cells: readonly Cell<unknown>[];
+  private readonly before: Content;
+  private shape: Tuple | undefined;
+  private carries: Carry[];
+
+  constructor(
+    private readonly loop: RowLoop,
+    private readonly cell: Cell<unknown>,
+  ) {
+    this.cells = [cell];
+    this.before = this.held();
+    const parts = this.before?.kind === 'tuple' ? partsOf(this.before) : [];
+    const isFlat =
+      parts.length > 0 && parts.length <= MAX_PARTS && parts.every((part) => isPlain(part) || part.kind === 'opaque');
+    this.shape = isFlat && this.before?.kind === 'tuple' ? this.before : undefined;
+    this.carries = (this.shape ? parts : [undefined]).map(() => loop.newCarry());
+  }
+
+  enter(): void {
+    const values = this.carries.map((carry): Value => ({ ...opaque(carry.read(1)), mayBeNone: carry.mayBeNone }));
+    this.loop.context.store.write(this.cell, this.holding(values));
+  }
+
+  left(): [Carry, Signal][] {
+    const held = this.held();
+    if (this.shape && !(held?.kind === 'tuple' && hasShape(held, this.shape))) {
+      this.loop.learn(() => {
+        this.shape = undefined;
+        this.carries = [this.loop.newCarry()];
+      });
+    }
+    const parts = this.shape && held?.kind === 'tuple' ? partsOf(held) : [held];
+    return this.carries.map((carry, at) => {
+      const part = parts[at];
+      const mayBeNone = part?.kind !== 'rows' && (isNone(part) || (part?.kind === 'opaque' && part.mayBeNone));
+      if (mayBeNone && !carry.mayBeNone) this.loop.learn(() => (carry.mayBeNone = true));
+      return [carry, signalOfContent(part)];
+    });
+  }
+
+  finish(): () => void {
+    const { context, site, timeline } = this.loop;
+    const { before } = this;
+    const last = this.left().map(([, signal]) =>
+      opaque(context.unshown(() => statisticOf(context, site, 'What the loop ends with', timeline, signal))),
+    );
+    const isContainer =
+      before !== undefined &&
+      before.kind !== 'rows' &&
+      this.shape === undefined &&
+      (before.kind === 'tuple' || tablesIn([before]).length > 0);
+    const obstacle = unknown(site.span, 'How this loop fills a container is not modelled.');
+    const unread = (): Value =>
+      unknownResult(context, obstacle, [
+        context.table({ kind: 'rows', form: 'array', labels: 'other', timeline, columns: [] }),
+        opaque(signalOfContent(this.held())),
+      ]);
+    const result =
+      before?.kind === 'rows'
+        ? changedTable(this.loop, before, signalOfContent(this.held()))
+        : isContainer || this.cell.isArray
+          ? unread()
+          : this.holding(last);
+    return () => context.store.write(this.cell, result);
+  }
+
+  private held(): Content {
+    return this.cell.value as Content;
+  }
+
+  private holding(values: readonly Value[]): Content {
+    const { shape, before } = this;
+    if (shape)
+      return shape.isEntries ? entries(pairsOf(shape).map(([key], at) => [key, values[at] ?? key])) : tuple(values);
+    return before?.kind === 'rows' ? changedTable(this.loop, before, signalOf(tuple(values))) : values[0];
+  }
+}
+
+const MAX_PARTS = 16;
+
+function partsOf(contents: Tuple): readonly Value[] {
+  return contents.isEntries ? pairsOf(contents).map(([, value]) => value) : contents.items;
+}
+
+function hasShape(contents: Tuple, shape: Tuple): boolean {
+  if (contents.items.length !== shape.items.length || contents.isEntries !== shape.isEntries) return false;
+  const keys = shape.isEntries ? pairsOf(shape).map(([key]) => key) : [];
+  return keys.every((key, at) => isSameKey(key, pairsOf(contents)[at]?.[0] ?? contents));
+}
+
+export function signalOfContent(content: Content): Signal {
+  if (content === undefined) return CONSTANT;
+  return content.kind === 'rows' ? combine(content.columns.map(({ signal }) => signal)) : signalOf(content);
+}
+
+export function changedTable({ context, site }: RowLoop, rows: Rows, added: Signal): Rows {
+  const obstacle = unknown(site.span, 'This loop changes a whole table as it goes, which is not modelled.');
+  return mapSignals(rows, ({ reach, gaps }) => ({
+    reach: context.obstruct(union(reach, added.reach), obstacle),
+    gaps,
+  }));
+}

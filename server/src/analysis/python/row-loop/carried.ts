@@ -1,0 +1,15 @@
+import type { Signal } from '../../domain/signal';
+import type { Cell } from '../../domain/store';
+import type { Carry } from './carry';
+
+/** Something from before a loop over rows that the loop writes to: a variable, a list or a column. */
+export interface Carried {
+  /** The cells that it answers for. */
+  readonly cells: readonly Cell<unknown>[];
+  /** Puts in what the rows above have left. */
+  enter(): void;
+  /** What this row leaves for those below. */
+  left(): [Carry, Signal][];
+  /** Called at the end of the last pass. What it returns is called once that pass is undone, to store the loop's result. */
+  finish(): () => void;
+}

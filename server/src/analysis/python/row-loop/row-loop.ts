@@ -1,0 +1,252 @@
+// A loop over the rows of a table. Its body is run for one row that stands for all those away from the edges.
+import type { Site } from '../../call';
+import type { Context } from '../../context';
+import { signalOf } from '../../domain/dependence';
+import { unboundedHistory } from '../../domain/obstacles';
+import { dependsOnRows, NO_REACH, obstaclesOf, SIDES, union, type Reach } from '../../domain/reach';
+import { withColumn, type ColumnName } from '../../domain/rows';
+import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
+import type { Cell, Changes } from '../../domain/store';
+import type { Timeline } from '../../domain/timeline';
+import {
+  opaque,
+  type Content,
+  type Count,
+  type Dict,
+  type List,
+  type Table,
+  type Value,
+  type Walk,
+} from '../../domain/values';
+import { LimitReached } from '../../limits';
+import { rowNumbers } from '../../models/labels';
+import { overwrite } from '../../models/sharing';
+import { statisticOf } from '../../models/statistics';
+import { refuse } from '../../models/unknown';
+import { inTableOrder, overAllRows, overRows } from '../../models/windows';
+import { GOES_ON, type Outcome } from '../branches';
+import type { Carried } from './carried';
+import { CarriedColumn } from './carried-column';
+import { CarriedList } from './carried-list';
+import { CarriedVariable, changedTable, signalOfContent } from './carried-variable';
+import { Carry, solveCarries } from './carry';
+
+/** Each pass solves at least one carried value, or finds out something new. */
+const MAX_PASSES = 200;
+
+type Body = (item: Value) => Outcome;
+
+export class RowLoop {
+  readonly position: Count;
+  readonly timeline: Timeline;
+  /** The rows at each end that the loop does not visit. */
+  readonly bounds: { readonly front: number; readonly back: number };
+  /** The body is being run for a row at an edge, so that a guard such as `i == 0` may go either way. */
+  isAtEdge = false;
+
+  private readonly carried: Carried[] = [];
+  private readonly columns: CarriedColumn[] = [];
+  private readonly lists = new Map<List | Dict, CarriedList>();
+  private readonly setAtEdge = new Set<Cell<unknown>>();
+  private readonly writtenAtEdge: (() => void)[] = [];
+  /** The rows at each end where the body may take another branch. */
+  private guarded = { front: 0, back: 0 };
+  private reliedOn = NO_REACH;
+  private hasGuards = false;
+  private hasLearnt = false;
+  private readonly born: number;
+
+  constructor(
+    readonly context: Context,
+    readonly site: Site,
+    private readonly walk: Walk,
+  ) {
+    const { timeline } = walk;
+    this.timeline = timeline;
+    this.bounds = walk.bounds ?? { front: 0, back: 0 };
+    this.born = context.store.tick();
+    const signal = context.unshown(() => rowNumbers(context, site, timeline));
+    this.position = {
+      kind: 'count',
+      of: 'position',
+      timeline,
+      offset: 0,
+      signal,
+      onGuard: (end, rows) => this.guard(end, rows),
+    };
+  }
+
+  run(body: Body): Outcome {
+    const { context } = this;
+    context.loop = this;
+    for (let passes = 0; !context.unshown(() => this.solve(body) && this.tryEdges(body)); passes++) {
+      if (passes > MAX_PASSES) throw new LimitReached('The state that this loop carries is too tangled to follow.');
+    }
+    return this.commit(body);
+  }
+
+  guard(end: 'front' | 'back', rows: number): void {
+    this.hasGuards = true;
+    this.guarded[end] = Math.max(this.guarded[end], rows);
+  }
+
+  /** The body took a branch, or used a value, that holds only once this much has been read. */
+  reliesOn(reach: Reach): void {
+    this.hasGuards = true;
+    if (obstaclesOf(reach).length === 0) this.reliedOn = union(this.reliedOn, reach);
+  }
+
+  /** What must be read for a row to be clear of the edges, where the body may do something else. */
+  edge(): Reach {
+    const { front, back } = this.guarded;
+    if (front <= 0 && back <= 0) return this.reliedOn;
+    const effect = 'treats the rows at the edge of what the run reads differently';
+    const step = { span: this.site.span, label: 'The loop', effect };
+    return union(
+      this.reliedOn,
+      overRows(this.context, this.timeline, CONSTANT, -Math.max(0, front), Math.max(0, back), step).reach,
+    );
+  }
+
+  /** Something that earlier passes did not know, so that what they solved must be solved again. */
+  learn(change: () => unknown): void {
+    if (this.isAtEdge) return;
+    change();
+    this.hasLearnt = true;
+  }
+
+  newCarry(): Carry {
+    return new Carry(this.context, this.site, this.timeline);
+  }
+
+  /** Takes an item for a collection that was there before the loop. */
+  adds(list: List | Dict, value: Value, key?: Value): boolean {
+    if (list.cell.born < this.born && !this.lists.has(list)) {
+      this.learn(() => {
+        const added = new CarriedList(this, list);
+        this.lists.set(list, added);
+        this.carried.push(added);
+      });
+    }
+    this.lists.get(list)?.add(value, key);
+    return this.lists.has(list);
+  }
+
+  write(site: Site, table: Table, name: ColumnName, ahead: number, old: Signal, signal: Signal): void {
+    if (table.cell.born < this.born && !this.columns.some((column) => column.is(table, name))) {
+      // Written only at an edge, the column is as it was on every row that is clear of it.
+      const clear = (): void =>
+        overwrite(this.context, table, withColumn(table.cell.value, name, combine([old, gapless(this.edge())])));
+      if (this.isAtEdge) return void this.writtenAtEdge.push(clear);
+      const added = new CarriedColumn(this, table, name, ahead, old);
+      this.columns.push(added);
+      this.learn(() => this.carried.push(added));
+    }
+    const column = this.columns.find((one) => one.is(table, name));
+    if (column?.ahead === ahead) column.write(signal);
+    else if (!this.isAtEdge)
+      refuse(site, 'This loop writes to more than one row at a time, or through a view, which is not modelled.');
+  }
+
+  /** A row of a column that the loop writes. */
+  written(table: Table, name: ColumnName, ahead: number): Signal | undefined {
+    return this.columns.find((column) => column.is(table, name))?.read(ahead);
+  }
+
+  /** Runs the body once and takes it back. Returns the cells that it wrote and nothing answers for. */
+  private pass<T>(body: Body, read: (outcome: Outcome) => T): { result: T; strays: Changes } {
+    const { store } = this.context;
+    this.guarded = { ...this.bounds };
+    this.reliedOn = NO_REACH;
+    const { result: inner } = store.attempt(() => {
+      for (const carried of this.carried) carried.enter();
+      return store.attempt(() => read(body(this.walk.item(this.position))));
+    });
+    const own = new Set(this.carried.flatMap(({ cells }) => cells));
+    return {
+      result: inner.result,
+      strays: new Map([...inner.changes].filter(([cell]) => !own.has(cell) && cell.born < this.born)),
+    };
+  }
+
+  /** Makes one pass, and returns whether every carry is now solved. */
+  private solve(body: Body): boolean {
+    this.hasLearnt = false;
+    const { result: left, strays } = this.pass(body, () => new Map(this.carried.flatMap((carried) => carried.left())));
+    for (const cell of strays.keys()) this.learn(() => this.carried.push(new CarriedVariable(this, cell)));
+    for (const [carry, { gaps }] of left) {
+      if (gaps.kind === 'data' && !carry.mayBeBlank) this.learn(() => (carry.mayBeBlank = true));
+    }
+    if (!this.hasLearnt) return solveCarries(left, this.edge());
+    for (const carry of left.keys()) carry.solved = undefined;
+    return false;
+  }
+
+  /** What only a row at an edge writes, every later row sees. Returns whether there was nothing new of that kind. */
+  private tryEdges(body: Body): boolean {
+    if (!this.hasGuards) return true;
+    const { context, site, timeline } = this;
+    this.isAtEdge = true;
+    const { result: carries, strays } = this.pass(body, () =>
+      this.carried.flatMap((carried) => carried.left().map(([carry]) => carry)),
+    );
+    this.isAtEdge = false;
+
+    const step = {
+      span: site.span,
+      label: 'The loop',
+      effect: 'keeps something from the rows at an edge of what the run reads',
+    };
+    const obstacle = unboundedHistory(
+      site.span,
+      `${step.label} ${step.effect}, which differ from run to run.`,
+      'Use a fixed value, or a rolling window.',
+    );
+    const isAtSide = inTableOrder(timeline, true, this.guarded.back > 0);
+    const fresh = [...strays].filter(([cell]) => !this.setAtEdge.has(cell));
+    for (const [cell, changed] of fresh) {
+      const content = changed as Content;
+      const signal = signalOfContent(content);
+      const isFromRows = dependsOnRows(signal.reach) || signal.meaning?.kind === 'stamp' || content?.kind === 'opaque';
+      const kept = (): Value =>
+        opaque({
+          reach: overAllRows(
+            context,
+            timeline,
+            signal,
+            SIDES.filter((side) => isAtSide[side]),
+            step,
+            obstacle,
+          ),
+          gaps: signal.gaps,
+        });
+      this.setAtEdge.add(cell);
+      context.store.write(
+        cell,
+        content?.kind === 'rows' ? changedTable(this, content, signal) : isFromRows ? kept() : content,
+      );
+    }
+    if (fresh.length > 0) for (const carry of carries) carry.solved = undefined;
+    return fresh.length === 0;
+  }
+
+  /** Runs the body with everything solved, and leaves what the whole loop would. */
+  private commit(body: Body): Outcome {
+    const { context, site, timeline } = this;
+    const { result } = this.pass(body, ({ breaks, returned, condition }) => {
+      context.loop = undefined;
+      const decided = gapless(condition?.reach ?? NO_REACH);
+      const ending =
+        breaks || returned ? statisticOf(context, site, 'Where the loop stops', timeline, decided).reach : NO_REACH;
+      this.reliedOn = union(this.reliedOn, ending);
+      const outcome = returned && {
+        goesOn: true,
+        returned: opaque(combine([signalOf(returned), gapless(ending)])),
+        condition: { site, reach: ending },
+      };
+      return { outcome, stores: this.carried.map((carried) => carried.finish()) };
+    });
+    for (const store of [...this.writtenAtEdge, ...result.stores]) store();
+    return result.outcome ?? GOES_ON;
+  }
+}
