@@ -84,11 +84,16 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
 
 /** Tables stacked as the rows of a matrix are kept as a tuple, and its methods are numpy's functions. */
 function memberOfStack(context: Context, site: Site, stack: Value, name: string): Value {
-  const { call: invoke } = context.interpreter;
-  if (name === 'T') return invoke({ kind: 'library', path: 'numpy.column_stack' }, [stack], site);
+  const { interpreter } = context;
+  if (name === 'T') return interpreter.call({ kind: 'library', path: 'numpy.column_stack' }, [stack], site);
   return method(name, stack, (call) => {
     const { args, keywords } = call.rest();
-    return invoke({ kind: 'library', path: `numpy.${name}` }, [stack, ...args], { span: site.span }, keywords);
+    return interpreter.call(
+      { kind: 'library', path: `numpy.${name}` },
+      [stack, ...args],
+      { span: site.span },
+      keywords,
+    );
   });
 }
 

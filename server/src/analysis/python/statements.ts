@@ -123,15 +123,14 @@ function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
       return void evaluateCall(context, scope, node, true);
     case ParseNodeType.Assert: {
       const truth = context.raising && truthOf(context, siteOf(node), evaluate(context, scope, node.d.testExpr));
-      return void (
-        truth &&
+      if (truth)
         fork(
           context,
           truth,
           () => GOES_ON,
           () => RAISES,
-        )
-      );
+        );
+      return;
     }
     case ParseNodeType.Pass:
     case ParseNodeType.TypeAlias:
