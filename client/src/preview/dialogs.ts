@@ -1,7 +1,7 @@
 import { dirname, join, parse } from 'node:path';
 import { type TextDocument, Uri, window, workspace } from 'vscode';
-import { formatCount } from '../../../server/src/align/limits';
 import type { Tag } from '../../../server/src/preview/view';
+import { counted } from '../../../server/src/text/count';
 
 /** The script's own folder, or for one that is not on disk the workspace's. */
 export function folderOf({ uri }: TextDocument): string | undefined {
@@ -35,7 +35,7 @@ export async function askForTag(input: string, tags: readonly Tag[]): Promise<st
   const items = tags.map(({ name, events }) => ({
     // A label turns `$(name)` into an icon.
     label: name.replaceAll('$(', '\\$('),
-    description: `${formatCount(events)} events`,
+    description: counted(events, 'event'),
     name,
   }));
   return (await window.showQuickPick(items, { title: `Which tag feeds ${input}?`, placeHolder: 'Filter by name' }))

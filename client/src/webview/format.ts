@@ -1,10 +1,3 @@
-import { formatCount } from '../../../server/src/align/limits';
-
-/** `1 row`, `1,000 rows`. */
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** In UTC, and of one length, so that a column of them lines up. */
 export function formatStamp(time: number, withMilliseconds: boolean): string {
   return new Date(time)

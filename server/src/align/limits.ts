@@ -1,3 +1,4 @@
+import { formatCount } from '../text/count';
 import { LimitError } from './errors';
 
 /** V8's longest string is a little longer. */
@@ -9,11 +10,6 @@ export const MAX_CHANNELS = 10_000;
 export const MAX_ROWS = 20_000_000;
 /** Rows times channels. A cell takes nine bytes. */
 export const MAX_CELLS = 200_000_000;
-
-export function formatCount(count: number): string {
-  // Not `toLocaleString`: loading the locale data takes longer than aligning a small file.
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
 
 export function checkRowCount(rows: number, channels: number, remedy: string): void {
   if (rows > MAX_ROWS) {

@@ -1,9 +1,10 @@
 import colours from 'picocolors';
-import { formatCount } from '../align/limits';
-import { explainValue, formatInstant } from '../replay/explain';
+import { explainValue } from '../replay/explain';
 import { isClean, type Measurement, type Replay, type Trial, Verdict } from '../replay/result';
+import { counted, formatCount } from '../text/count';
 import { positionsIn } from '../text/lines';
 import { formatDuration } from '../time/duration';
+import { formatInstant } from '../time/format-instant';
 
 export function replayAsText(path: string, text: string, replay: Replay): string {
   const { current, recommended, alarm, notes, measurement, maxGap } = replay;
@@ -31,7 +32,7 @@ function heading(path: string, { current: { runs }, isGenerated, python }: Repla
   const pages = runs.length > count ? ` in ${formatCount(runs.length)} pages` : '';
   const period = `${formatInstant(runs[0]!.write.from)} to ${formatInstant(runs.at(-1)!.read.to)} UTC`;
   const data = isGenerated ? 'generated data' : 'the export';
-  return `${path}: ${formatCount(count)} ${count === 1 ? 'run' : 'runs'}${pages} on ${data}, ${period}, pandas ${python.pandas}`;
+  return `${path}: ${counted(count, 'run')}${pages} on ${data}, ${period}, pandas ${python.pandas}`;
 }
 
 function describeTrial(title: string, trial: Trial): string[] {
@@ -39,7 +40,7 @@ function describeTrial(title: string, trial: Trial): string[] {
   const offsets = `start offset ${formatDuration(startOffset)}, output hold-back ${formatDuration(holdBack)}, realtime offset ${formatDuration(realtimeOffset)}`;
   const counts = `${formatCount(trial.written)} written, ${formatCount(trial.wrong)} wrong, ${formatCount(trial.missing)} missing`;
   const causes = trial.causes.flatMap(({ count, reason, cure }) => [
-    `${formatCount(count)} ${count === 1 ? 'value' : 'values'}: ${reason}`,
+    `${counted(count, 'value')}: ${reason}`,
     `  ${cure}`,
   ]);
   return [

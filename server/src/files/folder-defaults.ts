@@ -4,7 +4,7 @@ import { type FolderDefaults, readFolderDefaults } from '../task/read-settings';
 import { SETTINGS } from '../task/schema';
 import { describeFileError } from './file-error';
 
-export const DEFAULTS_FILE = 'pyproject.toml';
+const DEFAULTS_FILE = 'pyproject.toml';
 
 /** Finds the nearest pyproject.toml that has our table, and reads each folder once. */
 export class FolderDefaultsCache {
@@ -22,11 +22,6 @@ export class FolderDefaultsCache {
       this.byFolder.set(folder, readDefaults(folder) ?? (parent === folder ? undefined : this.forFolder(parent)));
     }
     return this.byFolder.get(folder);
-  }
-
-  /** Call it when any pyproject.toml is changed, made or deleted. */
-  clear(): void {
-    this.byFolder.clear();
   }
 }
 

@@ -1,5 +1,6 @@
-// Words for one value of a trial. This file loads in a browser too.
+// Words for one value of a trial.
 import { formatDuration } from '../time/duration';
+import { formatInstant } from '../time/format-instant';
 import { CAUSE_BITS, type ComparedSeries, type Run, type Trial, type ValueAddress, Verdict } from './result';
 
 export interface Explanation {
@@ -27,14 +28,6 @@ export function explainValue(trial: Trial, address: ValueAddress): Explanation {
     seen: describeSeen(run, window),
     causes: trial.causes.filter(({ cause }) => series.causes[index]! & CAUSE_BITS[cause]),
   };
-}
-
-/** `2026-03-17 08:04` in UTC, with seconds only where there are any. */
-export function formatInstant(time: number): string {
-  return new Date(time)
-    .toISOString()
-    .replace('T', ' ')
-    .replace(/(:00)?\.000Z|Z/, '');
 }
 
 function windowOf({ reach: { history, future } }: ComparedSeries, stamp: number, { read }: Run): Explanation['window'] {

@@ -1,4 +1,4 @@
-import { formatCount } from '../align/limits';
+import { formatCount } from '../text/count';
 import { MINUTE, SECOND } from '../time/units';
 import { ReplayError } from './errors';
 

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ReplayDone, TrialName, ValueChoice, ValueView } from '../../../../server/src/preview/view';
+import { counted } from '../../../../server/src/text/count';
 import { useZoom, ZoomButtons } from '../chart/zoom';
 import { Button, Link, Select } from '../controls/elements';
 import { Notice } from '../controls/layout';
-import { counted } from '../format';
 import { useAnswer, useHost } from '../host';
 import { describeFix } from '../offsets/section';
 import { ChosenValue } from './chosen-value';

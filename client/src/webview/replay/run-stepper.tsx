@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
-import { formatCount } from '../../../../server/src/align/limits';
 import type { ReplayDone, RunView, TrialName } from '../../../../server/src/preview/view';
-import { formatInstant } from '../../../../server/src/replay/explain';
+import { counted, formatCount } from '../../../../server/src/text/count';
+import { formatInstant } from '../../../../server/src/time/format-instant';
 import { IconButton, Select } from '../controls/elements';
 import { LineLink, Notice } from '../controls/layout';
-import { counted } from '../format';
 import { OffsetsFigure } from '../offsets/figure';
 import { TRIAL_LABELS } from './trial-summary';
 

@@ -1,9 +1,9 @@
 import './replay.css';
 import type { JSX } from 'preact';
 import type { ReplayView } from '../../../../server/src/preview/view';
+import { counted } from '../../../../server/src/text/count';
 import { Button, Progress } from '../controls/elements';
 import { LineLink, Notice, Section } from '../controls/layout';
-import { counted } from '../format';
 import { useHost } from '../host';
 import { Results } from './results';
 

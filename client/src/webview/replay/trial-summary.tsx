@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { formatCount } from '../../../../server/src/align/limits';
 import type { ReplayDone, TrialName, TrialView } from '../../../../server/src/preview/view';
 import { isClean } from '../../../../server/src/replay/result';
+import { counted, formatCount } from '../../../../server/src/text/count';
 import { formatDuration } from '../../../../server/src/time/duration';
 import { Icon } from '../controls/elements';
-import { counted, formatValue } from '../format';
+import { formatValue } from '../format';
 
 export const TRIAL_LABELS: Readonly<Record<TrialName, string>> = {
   current: 'Current offsets',

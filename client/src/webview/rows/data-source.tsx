@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import type { DataView, LoadedExport } from '../../../../server/src/preview/view';
+import { counted } from '../../../../server/src/text/count';
 import { formatDuration } from '../../../../server/src/time/duration';
 import { Button, Icon, Link, Progress } from '../controls/elements';
 import { TextField } from '../controls/fields';
 import { Notice } from '../controls/layout';
-import { counted } from '../format';
 import { useHost } from '../host';
 
 const CHOICE_LABELS: Readonly<Record<string, string | undefined>> = {

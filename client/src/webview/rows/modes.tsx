@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import type { AlignmentView } from '../../../../server/src/preview/view';
 import type { Mode } from '../../../../server/src/task/settings';
+import { counted } from '../../../../server/src/text/count';
 import { formatDuration } from '../../../../server/src/time/duration';
 import { Icon } from '../controls/elements';
-import { counted } from '../format';
 import { useHost } from '../host';
 
 const MODES: Readonly<Record<Mode, { name: string; use: string }>> = {

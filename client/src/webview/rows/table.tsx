@@ -1,7 +1,7 @@
 import type { JSX, RefObject } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { formatCount } from '../../../../server/src/align/limits';
 import type { RowAddress, SheetView, TableRow } from '../../../../server/src/preview/view';
+import { formatCount } from '../../../../server/src/text/count';
 import { formatStamp, formatValue } from '../format';
 import { useAnswer, useHost } from '../host';
 import { GlyphIcon, ORIGINS } from './glyph';

@@ -1,6 +1,7 @@
 // Finds the separator, the header and the first readings among whatever else is at the top of an export.
+import { formatCount } from '../../text/count';
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
-import { checkTagCount, formatCount, MAX_ROW_LENGTH } from '../limits';
+import { checkTagCount, MAX_ROW_LENGTH } from '../limits';
 import { isUnit, namesArrival, namesTime, roleOf } from './column-names';
 import { DateReader } from './dates';
 import { endOfLine, type Row, sampleRows } from './records';

@@ -1,7 +1,7 @@
 // One tag's readings, from the order of the file to a channel.
+import { formatCount } from '../../text/count';
 import type { Channel } from '../channel';
 import { ExportError } from '../errors';
-import { formatCount } from '../limits';
 import { type LeftOutTally, quote } from './report';
 
 /** A few corrections are usual. Past this many, and a third of a tag's readings, they are something else. */

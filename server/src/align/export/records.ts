@@ -1,8 +1,9 @@
 // From bytes to rows of cells.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import Papa from 'papaparse';
+import { formatCount } from '../../text/count';
 import { ExportError, LimitError } from '../errors';
-import { formatCount, MAX_ROW_LENGTH } from '../limits';
+import { MAX_ROW_LENGTH } from '../limits';
 import { quote } from './report';
 
 /** Small enough that a piece's cells die young, and that a cancellation is noticed at once. */

@@ -1,6 +1,6 @@
+import { counted, formatCount } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
-import { formatCount } from '../limits';
 
 const REASONS = {
   'not-a-number': 'the value is not a number',
@@ -66,7 +66,7 @@ export interface ExportReport {
 /** A sentence for each kind of reading that was left out. Examples are users' text. */
 export function describeLeftOut({ leftOut, emptyTags }: ExportReport): string[] {
   const sentences = leftOut.map(({ reason, count, line, example }) => {
-    const readings = count === 1 ? '1 reading' : `${formatCount(count)} readings`;
+    const readings = counted(count, 'reading');
     return `Left out ${readings}: ${REASONS[reason]} (${count === 1 ? '' : 'first on '}line ${line}: ${quote(example)}).`;
   });
   if (emptyTags.length > 0) sentences.push(`Left out ${listNames(emptyTags)}: no usable reading.`);

@@ -1,6 +1,7 @@
 // One pass over an export's rows, which collects each tag's readings.
+import { formatCount } from '../../text/count';
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
-import { checkTagCount, formatCount, MAX_EVENTS } from '../limits';
+import { checkTagCount, MAX_EVENTS } from '../limits';
 import { DateReader } from './dates';
 import type { Table } from './find-table';
 import type { Layout, ValueColumn } from './layout';

@@ -1,0 +1,7 @@
+/** `2026-03-17 08:04` in UTC, with seconds only where there are any. */
+export function formatInstant(time: number): string {
+  return new Date(time)
+    .toISOString()
+    .replace('T', ' ')
+    .replace(/(:00)?\.000Z|Z/, '');
+}
