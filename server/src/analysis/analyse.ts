@@ -62,12 +62,17 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
     'Assign y1, or list the outputs in the settings block.',
   );
   const reach = outputs.length > 0 ? unionOf(outputs.map((output) => output.reach)) : blocked(stopped ?? missing);
+  const recorded = context.windows;
+  let windows: WindowUse[] | undefined;
   return {
     inputs: [...script.inputs.values()].map(({ name, span }) => ({ name, span })),
     outputs: outputs.map(({ name, span, reach: own }) => ({ name, span, ...needsOf(own) })),
     needs: needsOf(reach),
     perRow,
-    windows: stopped ? [] : windowsOf(context, reach),
+    // Diagnostics seldom need these, and they are what an edit waits for.
+    get windows() {
+      return (windows ??= stopped ? [] : windowsOf(recorded, reach));
+    },
     frequencyProblems: [...context.problems.values()],
     usedDeclarations: stopped ? new Set(declarations) : context.usedDeclarations,
   };
@@ -139,7 +144,7 @@ class LazyWindowUse implements WindowUse {
   }
 }
 
-function windowsOf({ windows }: Context, reach: Reach): WindowUse[] {
+function windowsOf(windows: Context['windows'], reach: Reach): WindowUse[] {
   const used = stepsOf(reach);
   const distinct = new Map<string, WindowUse>();
   for (const [step, { own, running }] of windows) {

@@ -118,6 +118,10 @@ export class Context {
     return { kind: 'dict', cell: this.store.cell<Value>(entries(pairs)) };
   }
 
+  forgetRefusal(): void {
+    this.lastRefusal = undefined;
+  }
+
   /** Marks an obstacle as one that comes only of using a length or a position as a number. */
   ofCount(obstacle: Obstacle): Obstacle {
     this.countObstacles.add(obstacle);

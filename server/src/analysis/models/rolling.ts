@@ -2,7 +2,7 @@ import { formatDuration } from '../../time/duration';
 import { KEYWORD, type Call } from '../call';
 import { plural } from '../describe';
 import { driftingBins } from '../domain/obstacles';
-import type { Window } from '../domain/reach';
+import { SIDES, type Window } from '../domain/reach';
 import { readColumn, type Rows } from '../domain/rows';
 import {
   DATA_GAPS,
@@ -61,7 +61,11 @@ const rolling: MethodModel = (call, given) => {
   const needsAll = (minPeriods ?? (isTimed ? 1 : Infinity)) > 1;
 
   const aggregator = (what: string): Aggregator => {
-    const step = call.step(shape.effect, { rewrites, ...exampleOf(what, timeline, shape.window(call.step(''))) });
+    const example = (): string => exampleOf(what, timeline, window);
+    const step = call.step(shape.effect, {
+      rewrites,
+      example: isTimed || (Number.isFinite(timeline.maxGap) && !timeline.sorted) ? example : undefined,
+    });
     const window = shape.window(step);
     const result = stride > 1 ? strided(call, rows, stride) : rows;
     return {
@@ -94,9 +98,11 @@ function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: 
   return eitherGaps(inherited, eitherGaps(sparse, edgeGaps(timeline)));
 }
 
-function exampleOf(what: string, { grid }: Timeline, { history, future, slack }: Window): Pick<Step, 'example'> {
-  if (typeof history !== 'number' || typeof future !== 'number') return {};
-  return { example: () => windowExample(what, history + (slack?.history ?? 0), future + (slack?.future ?? 0), grid) };
+function exampleOf(what: string, { grid }: Timeline, window: Window): string {
+  const [history = 0, future = 0] = SIDES.map((side) =>
+    typeof window[side] === 'number' ? window[side] + (window.slack?.[side] ?? 0) : 0,
+  );
+  return windowExample(what, history, future, grid);
 }
 
 /** A window by time needs the stamps: in the index, or in the column that `on` names. */

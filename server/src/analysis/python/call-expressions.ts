@@ -52,10 +52,12 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
   const callee = owner ? getAttribute(context, site, owner, name) : evaluate(context, scope, leftExpr);
   const values = node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
   context.scope = scope;
-  context.lastRefusal = undefined;
+  context.forgetRefusal();
   const result = callWith(context, site, node, callee, values, name);
 
-  const written = values.filter((_, at) => /^out(?:put)?$/.test(node.d.args[at]?.d.name?.d.value ?? ''));
+  const written = context.lastRefusal
+    ? values.filter((_, at) => /^out(?:put)?$/.test(node.d.args[at]?.d.name?.d.value ?? ''))
+    : [];
   if (isMethod && owner?.kind === 'opaque' && STORING.has(name))
     assignBack(context, scope, leftExpr.d.leftExpr, changedOpaque(context, site, owner, values));
   else if (isDiscarded || written.length > 0)

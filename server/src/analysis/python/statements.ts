@@ -24,6 +24,9 @@ import { executeMatch } from './patterns';
 import type { Scope } from './scope';
 
 export function executeBlock(context: Context, scope: Scope, statements: readonly ParseNode[], from = 0): Outcome {
+  // Most blocks are one line, which holds one statement.
+  const only = statements.length === 1 && from === 0 ? statements[0] : undefined;
+  if (only) return execute(context, scope, only);
   let next = from;
   return inSequence(context, () => {
     const statement = statements[next++];

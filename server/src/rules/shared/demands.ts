@@ -23,7 +23,7 @@ const MAX_SPELT_TERMS = 4;
 /** One for each output that needs this side, largest first. An output with no number does not hide the others'. */
 export function demandsOf(task: Task, side: SideName): Demand[] {
   if (task.advice.singleRow !== undefined || isReachInDoubt(task.unreadable)) return [];
-  const { outputs, windows } = task.analysis;
+  const { outputs } = task.analysis;
   const needs = outputs.map((output) => output[side]);
 
   // While the end of a chain is being typed, the steps before it keep their findings.
@@ -31,7 +31,7 @@ export function demandsOf(task: Task, side: SideName): Demand[] {
   const isHalfTyped = (need: (typeof needs)[number]): boolean =>
     !isFiniteNeed(need) && need.obstacles.every(({ cause }) => cause === 'syntax-error');
   if (open.length > 0 && open.every(isHalfTyped)) {
-    for (const { reachesOutput, running } of windows) if (reachesOutput) needs.push(running[side]);
+    for (const { reachesOutput, running } of task.analysis.windows) if (reachesOutput) needs.push(running[side]);
   }
 
   return needs
