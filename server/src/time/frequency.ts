@@ -158,3 +158,9 @@ function frequencyOf(part: Part, version: PandasVersion): Frequency | undefined 
 export function roundToNanoseconds(length: number): number {
   return Number(length.toFixed(6));
 }
+
+/** A fixed length as every version of pandas spells it. */
+export function spellFrequency(length: number): string {
+  const [alias, unit] = [...FIXED_UNITS].find(([, size]) => length % size === 0) ?? ['ms', 1];
+  return `${length / unit}${alias}`;
+}

@@ -26,7 +26,7 @@ const KEEPS_ORIGIN = words('mean median min max quantile first last ohlc');
 const IGNORES_ORIGIN = words('std var sem skew kurt corr cov rank');
 const NEVER_BLANK = words('sum count size nunique prod any all');
 
-export function statisticNamed(name: string): Statistic {
+function statisticNamed(name: string): Statistic {
   return {
     name,
     keepsOrigin: KEEPS_ORIGIN.has(name),

@@ -20,7 +20,8 @@ import { opaque, tuple, type Value } from '../domain/values';
 import { refuse } from './unknown';
 import { overRows, overWindow } from './windows';
 
-export type Carry = (signal: Signal) => Signal;
+/** Takes a column from one table's rows to another's. */
+export type Placement = (signal: Signal) => Signal;
 
 /** Computes each row of the result from the same row of each operand. */
 export function rowwise(
@@ -144,14 +145,14 @@ function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
 }
 
 /** Takes signals from one table onto the rows of another. `keepsAll` says that those include all of its own. */
-export function carryOver(context: Context, site: Site, from: Rows, to: Rows, keepsAll = false): Carry {
+export function carryOver(context: Context, site: Site, from: Rows, to: Rows, keepsAll = false): Placement {
   if (from.timeline === to.timeline && from.labels === to.labels) return (signal) => signal;
   return isLabelled(to) && matchesByLabel(site, from, to)
     ? byLabel(from.timeline, to.timeline, keepsAll)
     : byPosition(context, site, from.timeline, to.timeline);
 }
 
-export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Carry {
+export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Placement {
   if (from.sorted) return byLabel(from.sorted, to, keepsAll);
   if (from === to) return (signal) => signal;
   const isComplete = covers(from, to);
@@ -169,8 +170,8 @@ export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Carry {
   };
 }
 
-export function byPosition(context: Context, site: Site, from: Timeline, to: Timeline): Carry {
-  const withExistence: Carry = (signal) => ({
+export function byPosition(context: Context, site: Site, from: Timeline, to: Timeline): Placement {
+  const withExistence: Placement = (signal) => ({
     ...signal,
     ...mapReach(signal, (reach) => union(reach, from.existence)),
   });

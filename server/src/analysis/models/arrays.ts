@@ -19,10 +19,10 @@ import {
 import { MAX_SIZE } from '../limits';
 import { rowwise } from './alignment';
 import { viewOf } from './columns';
+import { asArray, cast, unlabelled } from './conversions';
 import { ofChunk } from './cumulative';
 import { asValue, type AttributeModel, type Family, type FunctionModel, type MethodModel } from './family';
 import { inOrder, rowNumbers } from './labels';
-import { asArray, cast, unlabelled } from './pointwise';
 import { statisticOf } from './statistics';
 import { paddingOf, trimmed } from './trimming';
 import { overRows } from './windows';

@@ -21,7 +21,7 @@ import { binsEffect, binsExample } from './bin-words';
 import { inputStep } from './windows';
 
 /** Assumed about Stream: no bin is empty, unless `max-gap` or a filter says that it can be. */
-export function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
+function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
   if (timeline.bins?.key === bins.key && timeline.maxGap === bins.longest) return false;
   if (!Number.isFinite(timeline.maxGap)) return timeline.spacing === 'filtered';
   if (bins.isClosedOnBoth && timeline.maxGap === bins.shortest) return true;

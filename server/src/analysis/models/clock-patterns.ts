@@ -103,7 +103,7 @@ export function subdivided(bins: Bins, signals: readonly Signal[]): Bins | undef
 }
 
 /** A constant or a clock, as a function of the stamp. Text counts as a number that stands for it alone. */
-export function asClock({ meaning }: Pick<Signal, 'meaning'>): Clock | undefined {
+function asClock({ meaning }: Pick<Signal, 'meaning'>): Clock | undefined {
   if (meaning?.kind !== 'uniform') return meaning?.kind === 'clock' ? meaning : undefined;
   const number =
     numberOf(meaning.value) ??

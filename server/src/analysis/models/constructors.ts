@@ -55,11 +55,8 @@ function sharingMemory(model: FunctionModel): FunctionModel {
   return (call) => {
     const [data, result] = [call.value(0, 'data'), model(call)];
     const shares = data?.kind === 'table' && !data.cell.value.isList && call.flag(KEYWORD, 'copy') !== true;
-    return result.kind === 'rows' && shares
-      ? viewOf(call.context, data, result)
-      : result.kind === 'opaque' && data === undefined
-        ? call.context.boxed(result)
-        : result;
+    if (result.kind === 'rows' && shares) return viewOf(call.context, data, result);
+    return result.kind === 'opaque' && data === undefined ? call.context.boxed(result) : result;
   };
 }
 

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../time/duration';
+import { MINUTE, SECOND } from '../../time/units';
 import { KEYWORD, type Call } from '../call';
 import { plural } from '../describe';
 import { rowsOf, signalOf } from '../domain/dependence';
@@ -19,7 +20,7 @@ import { edgeGaps, inTableOrder, overWindow, rowsWindow } from './windows';
 const STATISTICS = aggregationsOf('mean sum std var corr cov');
 
 /** The rows after which all but `tolerance` of the weight is in, when each row keeps this share of the one before. */
-export function decayRows(kept: number, tolerance: number): number {
+function decayRows(kept: number, tolerance: number): number {
   return kept === 0 ? 0 : Math.ceil(Math.log(tolerance) / Math.log(Math.abs(kept)));
 }
 
@@ -90,7 +91,7 @@ function timedSpan(call: Call, rows: Rows, halflife: number): number {
   const isOwn = signalOf(times).meaning?.kind === 'stamp' && rowsOf(times)?.timeline.key === rows.timeline.key;
   if (!isOwn || halflife <= 0 || rows.timeline.descending)
     call.refuse("ewm() goes by times that are not known to be the rows' own stamps.");
-  const unit = rows.timeline.grid?.step ?? (halflife >= 60_000 ? 60_000 : 1000);
+  const unit = rows.timeline.grid?.step ?? (halflife >= MINUTE ? MINUTE : SECOND);
   return Math.ceil((halflife * Math.log2(1 / call.context.tolerance)) / unit) * unit;
 }
 

@@ -9,9 +9,9 @@ import { longestSpan, type Timeline } from '../domain/timeline';
 import { entriesOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
 import { acrossEachRow, rowwise, signalOn } from './alignment';
+import { asArray } from './conversions';
 import { ofChunk } from './cumulative';
 import type { Family, FunctionModel, MethodModel } from './family';
-import { asArray } from './pointwise';
 import { setKeyword } from './rewrites';
 import { dependsOnEvents, edgeGaps, inTableOrder, overWindow, unevenRows } from './windows';
 

@@ -147,12 +147,9 @@ function recursive(isTwoWay: boolean, isSections: boolean): (call: Call) => Supp
     const { meaning } = signalOf(denominator);
     const b = coefficientsOf(numerator);
     if (a && a.length > MAX_ORDER) call.unreadable('coefficients');
-    const response =
-      meaning?.kind === 'filter'
-        ? meaning.impulseResponse()
-        : a && b
-          ? responseOfCoefficients(b, a)
-          : call.unreadable('coefficients');
+    const simulated = (): readonly number[] | undefined =>
+      a && b ? responseOfCoefficients(b, a) : call.unreadable('coefficients');
+    const response = meaning?.kind === 'filter' ? meaning.impulseResponse() : simulated();
     if (response === undefined) return undefined;
     call.context.spend(response.length >> 3);
     const rows = memoryOf(response, call.context.tolerance / (isTwoWay ? 2 : 1));

@@ -1,6 +1,7 @@
 import { ParseNodeType, spanOf } from '../../syntax/tree';
-import { modernSpelling, parseFrequency, type Frequency } from '../../time/frequency';
+import { modernSpelling, parseFrequency, spellFrequency, type Frequency } from '../../time/frequency';
 import { parseTimedelta } from '../../time/timedelta';
+import { DAY } from '../../time/units';
 import { NotUnderstood, type Call } from '../call';
 import { describe } from '../describe';
 import { constant, textOf, type Value } from '../domain/values';
@@ -29,7 +30,7 @@ export function readFrequency(call: Call, value: Value, name: string): Exclude<F
 export function readFixedLength(call: Call, value: Value, name: string): number {
   const frequency = readFrequency(call, value, name);
   if (frequency.kind === 'fixed') return frequency.length;
-  const days = `'${frequency.count * Math.round(frequency.unit.longest / 86_400_000)}D'`;
+  const days = `'${frequency.count * Math.round(frequency.unit.longest / DAY)}D'`;
   const message = `${call.name}() takes only a fixed length, so pandas raises on ${describe(value)}.`;
   return invalid(call, message, respell(call, textOf(value), days.slice(1, -1), `Use ${days}`));
 }
@@ -90,16 +91,7 @@ function reportRemoved(call: Call, text: string, spelling: string): void {
 
 function guessSpelling(text: string): string | undefined {
   const length = parseTimedelta(text) ?? parseTimedelta(text.replace(/s$/i, ''));
-  if (length === undefined || length < 1) return undefined;
-  const units = [
-    ['D', 86_400_000],
-    ['h', 3_600_000],
-    ['min', 60_000],
-    ['s', 1000],
-    ['ms', 1],
-  ] as const;
-  const [alias, unit] = units.find(([, size]) => length % size === 0) ?? [];
-  return unit === undefined ? undefined : `${length / unit}${alias}`;
+  return length === undefined || length < 1 ? undefined : spellFrequency(length);
 }
 
 export function invalid(

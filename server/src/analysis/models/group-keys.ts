@@ -154,11 +154,10 @@ function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } 
     if (stamps.some((other) => JSON.stringify(other) !== JSON.stringify(stamp))) continue;
     const frequency = typeof period === 'string' ? parseFrequency(period, 3) : undefined;
     const monthly = frequency?.kind === 'calendar' && stamp.earliest === 0 && stamp.latest === 0;
-    const meaning = monthly
-      ? ({ kind: 'bin', bins: calendarBins(frequency, stamp.zone ?? UTC, 'left', 'left') } as const)
-      : typeof period === 'number'
-        ? floorOf(stamp, period)
-        : undefined;
+    const fixed = typeof period === 'number' ? floorOf(stamp, period) : undefined;
+    const meaning: Meaning | undefined = monthly
+      ? { kind: 'bin', bins: calendarBins(frequency, stamp.zone ?? UTC, 'left', 'left') }
+      : fixed;
     if (meaning) return { key: { name: {}, signal: { ...first.signal, meaning } }, fields };
   }
   return undefined;

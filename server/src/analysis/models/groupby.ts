@@ -2,7 +2,7 @@ import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
 import { isExactName, mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { CONSTANT, gapless, NO_GAPS } from '../domain/signal';
+import { CONSTANT, gapless, NO_GAPS, type Signal } from '../domain/signal';
 import { shuffled, subsetKey, UNTRIMMED } from '../domain/timeline';
 import { constant, itemsOf, opaque, tuple, type Native, type Value } from '../domain/values';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from './aggregations';
@@ -135,13 +135,13 @@ function unbinnedAggregator(rows: Rows, keys: Keys): Aggregator {
     signal: (signal, { name, keepsOrigin }) => ({
       reach: statisticOf(context, site, label, group, signal).reach,
       gaps: signal.gaps,
-      meaning: name.startsWith('idx')
-        ? stampsOf({ ...rows, labels: 'time' }).meaning
-        : keepsOrigin && signal.meaning?.kind === 'stamp'
-          ? signal.meaning
-          : undefined,
+      meaning: name.startsWith('idx') ? stampsOf({ ...rows, labels: 'time' }).meaning : stampKept(signal, keepsOrigin),
     }),
   };
+}
+
+function stampKept({ meaning }: Signal, keepsOrigin: boolean): Signal['meaning'] {
+  return keepsOrigin && meaning?.kind === 'stamp' ? meaning : undefined;
 }
 
 function countWithin(call: Call, rows: Rows, keys: Keys): Rows {

@@ -1,4 +1,5 @@
 // The index: reading it, moving it into a column and back, and replacing it.
+import { spellFrequency } from '../../time/frequency';
 import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf } from '../domain/dependence';
@@ -155,16 +156,13 @@ export function inOrder(rows: Rows, descending: boolean): Rows {
 function frequencyOf({ timeline }: Rows): Value {
   const length = regularStep(timeline);
   return length
-    ? { kind: 'offset', frequency: { kind: 'fixed', length, inDays: false }, spelling: `'${length}ms'` }
+    ? { kind: 'offset', frequency: { kind: 'fixed', length, inDays: false }, spelling: `'${spellFrequency(length)}'` }
     : opaque(combine([]));
 }
 
 function frequencyText(rows: Rows | undefined): Value {
   const length = rows && regularStep(rows.timeline);
-  const [alias, unit] = Object.entries({ h: 3_600_000, min: 60_000, s: 1000 }).find(
-    ([, size]) => (length ?? NaN) % size === 0,
-  ) ?? ['ms', 1];
-  return length ? constant(`${length / unit}${alias}`) : opaque(combine([]));
+  return length ? constant(spellFrequency(length)) : opaque(combine([]));
 }
 
 function throughIndex(call: Call, rows: Rows): Value | Rows {

@@ -1,7 +1,6 @@
-import { DAY, HOUR, MINUTE } from '../../time/units';
 import type { Call } from '../call';
-import { partsOf, rowsOf, signalOf, tablesIn } from '../domain/dependence';
-import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
+import { partsOf, signalOf, tablesIn } from '../domain/dependence';
+import { mapSignals } from '../domain/rows';
 import {
   bothGaps,
   combine,
@@ -9,29 +8,14 @@ import {
   eitherGaps,
   gapless,
   NO_GAPS,
-  oneOf,
   POSSIBLE_GAPS,
   testOf,
   type Signal,
 } from '../domain/signal';
-import {
-  constant,
-  entriesOf,
-  isCallable,
-  isNone,
-  itemsOf,
-  method,
-  numberOf,
-  opaque,
-  textOf,
-  tuple,
-  type Value,
-} from '../domain/values';
+import { constant, entriesOf, isNone, method, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { rowwise } from './alignment';
-import { operateOnSignals } from './arithmetic';
-import { clockFrom, gapsOfMask } from './clock-patterns';
+import { asArray, asNumber, cast } from './conversions';
 import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
-import { floorOf } from './stamps';
 
 type Compute = (signals: Signal[], call: Call) => Signal;
 
@@ -111,43 +95,6 @@ function testForGaps([signal = combine([])]: Signal[], { name }: Call): Signal {
   return { ...gapless(signal.reach), meaning: { kind: 'uniform', value: constant(name.startsWith('not')) } };
 }
 
-const keepOrBlank: MethodModel = (call, rows, table) => {
-  call.ignore('axis');
-  const [condition, other] = [call.required(0, 'cond'), call.value(1, 'other') ?? constant(NaN)].map((value) =>
-    isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
-  );
-  return rowwise(call.context, call.site, [table, condition ?? table, other ?? table], ([kept, mask, instead]) => {
-    if (!kept || !mask || !instead) return combine([]);
-    return choose(
-      call,
-      rows,
-      mask,
-      ...(call.name === 'where' ? ([kept, instead] as const) : ([instead, kept] as const)),
-    );
-  });
-};
-
-/** One of two values, as the mask says. */
-export function choose(
-  { context }: Pick<Call, 'context'>,
-  rows: Rows | undefined,
-  mask: Signal,
-  ifTrue: Signal,
-  ifFalse: Signal,
-): Signal {
-  const { reach, gaps } = oneOf([ifTrue, ifFalse]);
-  const meaning = clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b));
-  const whole = { reach: combine([mask, gapless(reach)]).reach, gaps, meaning, edit: { of: ifFalse, where: mask } };
-  const blanks = [ifTrue, ifFalse].map((signal) => signal === signalOf(constant(NaN)));
-  if (blanks[0] === blanks[1]) return whole;
-  const kept = blanks[0] ? ifFalse : ifTrue;
-  return {
-    ...whole,
-    gaps: eitherGaps(kept.gaps, gapsOfMask(context, rows?.timeline, mask, !blanks[0])),
-    blankWhenEmpty: kept.blankWhenEmpty,
-  };
-}
-
 const replace: MethodModel = (call, rows) => {
   const [from, to] = [call.given(0, 'to_replace'), call.given(1, 'value')];
   call.ignore('regex');
@@ -161,63 +108,6 @@ const replace: MethodModel = (call, rows) => {
     combine([{ ...signal, blankWhenEmpty: false }, { reach, gaps }, gapless(matched)]),
   );
 };
-
-const between: MethodModel = (call, _rows, table) => {
-  const inclusive = call.choice(2, 'inclusive', ['both', 'neither', 'left', 'right']) ?? 'both';
-  return rowwise(
-    call.context,
-    call.site,
-    [table, call.required(0, 'left'), call.required(1, 'right')],
-    ([value, low, high]) => {
-      if (!value || !low || !high) return combine([]);
-      const above = operateOnSignals(inclusive === 'both' || inclusive === 'left' ? '>=' : '>', value, low);
-      return operateOnSignals(
-        '&',
-        above,
-        operateOnSignals(inclusive === 'both' || inclusive === 'right' ? '<=' : '<', value, high),
-      );
-    },
-  );
-};
-
-function isIn(call: Call, value: Value, options: Value): Value | Rows {
-  if (options.kind === 'table')
-    return call.refuse('isin() against a table looks through all of its rows, which is not modelled.');
-  return rowwise(call.context, call.site, [value, options], (signals) => {
-    const [clock, list] = signals.map(({ meaning }) => meaning);
-    const [at, numbers] = [
-      clock?.kind === 'clock' ? clock.at : undefined,
-      list?.kind === 'vector' ? list.numbers : undefined,
-    ];
-    if (clock?.kind !== 'clock' || !at || !numbers) return neverBlank(signals);
-    return {
-      ...neverBlank(signals),
-      meaning: { ...clock, field: undefined, at: (stamp) => Number(numbers.includes(at(stamp))) },
-    };
-  });
-}
-
-const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
-
-/** A cast to a float, or to what a value already is, keeps all that is known of it. */
-export function cast(signal: Signal, type: Value | undefined): Signal {
-  const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
-  const { meaning } = signal;
-  if (meaning?.kind === 'clock' || meaning?.kind === 'vector')
-    return /float|double/.test(name) || meaning.kind === 'clock' ? signal : keepsGaps([signal]);
-  const unit = CAST_UNITS.get(/^datetime64\[(.)\]$/.exec(name)?.[1] ?? '');
-  if (unit && meaning?.kind === 'stamp')
-    return {
-      ...combine([signal]),
-      meaning: floorOf({ ...meaning, zone: meaning.isWallClock ? meaning.zone : undefined }, unit),
-    };
-  if (/datetime64\[[nu]s|^object$/.test(name) || (meaning?.kind === 'bin' && /str/.test(name))) return signal;
-  if (/float|double/i.test(name))
-    return meaning?.kind === 'uniform' && meaning.value.kind === 'constant'
-      ? signal
-      : { ...signal, meaning: undefined };
-  return /bool|int/.test(name) ? gapless(signal.reach) : combine([signal]);
-}
 
 const cut: FunctionModel = (call) => {
   const [values, edges] = [call.required(0, 'x'), call.required(1, 'bins')];
@@ -250,32 +140,6 @@ const curve: FunctionModel = (origin) => {
   );
 };
 
-const select: FunctionModel = (call) => {
-  const [conditions, choices] = [itemsOf(call.value(0, 'condlist')), itemsOf(call.value(1, 'choicelist'))];
-  if (conditions === undefined || choices === undefined) return call.unreadable('lists');
-  const operands = [...conditions, ...choices, call.given(2, 'default') ?? constant(0)];
-  return asArray(
-    rowwise(call.context, call.site, operands, (signals) => ({
-      ...neverBlank(signals),
-      gaps: oneOf(signals.slice(conditions.length)).gaps,
-      meaning: clockFrom(
-        signals,
-        (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
-      ),
-    })),
-  );
-};
-
-export function asArray(result: Value | Rows): Value | Rows {
-  return result.kind === 'rows' ? single(result, 'array', wholeSignal(result)) : result;
-}
-
-/** numpy takes no notice of labels. */
-export function unlabelled({ context }: Call, value: Value): Value {
-  const rows = rowsOf(value);
-  return rows ? context.table(single(rows, 'array', wholeSignal(rows))) : value;
-}
-
 export const pointwise: Family = {
   title: 'Row by row',
   summary:
@@ -283,18 +147,10 @@ export const pointwise: Family = {
   methods: {
     'abs round clip': asMethod(keepsGaps),
     'isna isnull notna notnull': asMethod(testForGaps),
-    'where mask': keepOrBlank,
     replace,
-    between,
-    isin: (call, _rows, table) => isIn(call, table, call.required(0, 'values')),
     'astype view': (call, rows) => {
       const type = call.given(0, 'dtype');
       return mapSignals(rows, (signal) => cast(signal, type));
-    },
-    case_when: (call, _rows, table) => {
-      const cases = itemsOf(call.value(0, 'caselist'))?.flatMap((pair) => itemsOf(pair) ?? call.unreadable('caselist'));
-      if (!cases || cases.some(({ kind }) => kind === 'function')) return call.unreadable('caselist');
-      return rowwise(call.context, call.site, [table, ...cases], oneOf);
     },
   },
   functions: {
@@ -319,17 +175,6 @@ export const pointwise: Family = {
         call.with(operands),
       );
     },
-    'numpy: where': (call) => {
-      if (call.args.length < 3)
-        return call.refuse('where() with one argument gives positions, which are not modelled.');
-      const rows = call.args.map(rowsOf).find((found) => found !== undefined);
-      const operands = call.restValues().map((value) => unlabelled(call, value));
-      return rowwise(call.context, call.site, operands, ([mask, a, b]) =>
-        mask && a && b ? choose(call, rows, mask, a, b) : combine([]),
-      );
-    },
-    'numpy: select': select,
-    'numpy: isin': (call) => asArray(isIn(call, call.required(0), call.required(1, 'second'))),
     'numpy: polyval digitize searchsorted': (call) => {
       if (call.args[call.name === 'digitize' ? 1 : 0]?.kind === 'table')
         call.refuse(`${call.name}() over a table is not modelled.`);
@@ -349,11 +194,3 @@ export const pointwise: Family = {
     },
   },
 };
-
-/** A table given where Python takes only a number: the script must be one that Stream runs on each row. */
-export function asNumber({ context }: Pick<Call, 'context'>, value: Value): Value {
-  if (value.kind !== 'table') return value;
-  // What an unknown call made of a table may well be a number, so only an input's own rows are evidence.
-  if (value.cell.value.timeline === context.input) context.usesInputsAsNumbers = true;
-  return opaque(signalOf(tuple([value])));
-}

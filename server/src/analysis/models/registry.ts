@@ -2,6 +2,7 @@ import { accessors } from './accessors';
 import { arithmetic } from './arithmetic';
 import { arrays } from './arrays';
 import { columns } from './columns';
+import { conditions } from './conditions';
 import { constructors } from './constructors';
 import { cumulative } from './cumulative';
 import { durations } from './durations';
@@ -45,6 +46,7 @@ export const FAMILIES: readonly Family[] = [
   durations,
   arithmetic,
   pointwise,
+  conditions,
   functions,
   rowByRow,
   columns,

@@ -13,7 +13,7 @@ import { combine, DATA_GAPS, eitherGaps, NO_GAPS, type Signal } from '../domain/
 import { covers, UNTRIMMED, type Timeline } from '../domain/timeline';
 import type { Value } from '../domain/values';
 import type { Obstacle } from '../result';
-import { byLabel, type Carry } from './alignment';
+import { byLabel, type Placement } from './alignment';
 import { binTimeline } from './binned-rows';
 import { calendarBins, clockBins } from './binning';
 import { selectColumns } from './columns';
@@ -34,7 +34,7 @@ export function fromNearestRow(
   direction: Direction,
   tolerance = Infinity,
   isStrict = false,
-): Carry {
+): Placement {
   if (covers(from, to) && !isStrict) return byLabel(from, to);
   const source = from.sorted ?? from;
   const step = call.step(
@@ -71,7 +71,7 @@ export function lookedUp(context: Context, site: Site, rows: Rows, keys: Rows): 
 }
 
 /** Looks each row's key up in the index of another table. */
-export function valueByKey(context: Context, site: Site, source: Rows, timeline: Timeline, key: Signal): Carry {
+export function valueByKey(context: Context, site: Site, source: Rows, timeline: Timeline, key: Signal): Placement {
   const { meaning } = key;
   const open = source.timeline.existence;
   // A table of statistics by hour of day, say, already has no number, whichever row is taken from it.

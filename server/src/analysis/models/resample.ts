@@ -86,11 +86,8 @@ function gapsOfSampling(source: Timeline, target: Timeline): Gaps | undefined {
   if (regularStep(source) !== undefined && holdsGrid(source.grid, target.grid)) return undefined;
   if (!source.grid || !target.grid || regularStep(target) === undefined) return DATA_GAPS;
   const keepsAll = holdsGrid(target.grid, source.grid);
-  const longest = keepsAll
-    ? source.maxGap + source.clockChange
-    : regularStep(source)
-      ? meetingStep(source.grid, target.grid)
-      : Infinity;
+  const meeting = regularStep(source) ? meetingStep(source.grid, target.grid) : Infinity;
+  const longest = keepsAll ? source.maxGap + source.clockChange : meeting;
   return Number.isFinite(longest) ? { kind: 'bounded', longest, pattern: source.key } : DATA_GAPS;
 }
 

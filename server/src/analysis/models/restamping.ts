@@ -38,11 +38,10 @@ export function restamped(context: Context, rows: Rows, earliest: number, latest
     const { meaning, blankWhenEmpty } = signal;
     const linear = mapReach(signal, (reach) => context.extend(reach, window, step)).linear;
     const isStamp = meaning?.kind === 'stamp';
+    const uniform = meaning?.kind === 'uniform' ? meaning : undefined;
     const kept = isStamp
       ? { ...meaning, earliest: meaning.earliest - latest, latest: meaning.latest - earliest }
-      : meaning?.kind === 'uniform'
-        ? meaning
-        : undefined;
+      : uniform;
     const gaps =
       signal.gaps.kind === 'bounded' ? { ...signal.gaps, longest: signal.gaps.longest + spread } : signal.gaps;
     return { reach: context.window(signal.reach, window, step), gaps, linear, blankWhenEmpty, meaning: kept };

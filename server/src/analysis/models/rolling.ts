@@ -89,12 +89,8 @@ function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: 
   if (gaps.kind === 'bounded' && gaps.longest > bridges) return DATA_GAPS;
   const inherited = gaps.kind === 'bounded' ? NO_GAPS : gaps;
   if (!mayBeShort) return inherited;
-  const sparse =
-    !isTimed || regularStep(timeline) !== undefined
-      ? NO_GAPS
-      : timeline.spacing === 'events'
-        ? POSSIBLE_GAPS
-        : DATA_GAPS;
+  const ifUneven = timeline.spacing === 'events' ? POSSIBLE_GAPS : DATA_GAPS;
+  const sparse = isTimed && regularStep(timeline) === undefined ? ifUneven : NO_GAPS;
   return eitherGaps(inherited, eitherGaps(sparse, edgeGaps(timeline)));
 }
 
@@ -106,7 +102,7 @@ function exampleOf(what: string, { grid }: Timeline, window: Window): string {
 }
 
 /** A window by time needs the stamps: in the index, or in the column that `on` names. */
-export function requireStamps(call: Call, rows: Rows, column: string | undefined): void {
+function requireStamps(call: Call, rows: Rows, column: string | undefined): void {
   const meaning = column === undefined ? undefined : readColumn(rows.columns, column)?.meaning;
   const isOwnStamp =
     meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0 && !meaning.isWallClock;

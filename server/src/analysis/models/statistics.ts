@@ -8,8 +8,8 @@ import { asOrigin, combine, CONSTANT, gapless, NO_GAPS, oneOf, type Signal } fro
 import { longestSpan, shortestSpan, type Timeline } from '../domain/timeline';
 import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { acrossEachRow, rowwise } from './alignment';
+import { asArray, asNumber, unlabelled } from './conversions';
 import { words, type Family, type FunctionModel, type MethodModel } from './family';
-import { asArray, asNumber, unlabelled } from './pointwise';
 import { SETTING, unsureRows } from './unknown';
 import { inTableOrder, overAllRows } from './windows';
 

@@ -18,9 +18,9 @@ import {
 } from '../domain/values';
 import { byLabel, rowwise, signalOn } from './alignment';
 import { columnName, selectColumns, viewOf } from './columns';
+import { choose } from './conditions';
 import { againstEdge } from './edge-stamps';
 import { stampsOf } from './labels';
-import { choose } from './pointwise';
 import { lookedUp } from './reindexing';
 import { rowAt, rowsAround } from './row-access';
 import { betweenDates, filtered, sliced } from './selection';
@@ -29,7 +29,7 @@ import { refuse } from './unknown';
 
 export type Access = 'plain' | 'label' | 'position';
 
-export const ALL: Slice = { kind: 'slice', start: undefined, stop: undefined, step: undefined };
+const ALL: Slice = { kind: 'slice', start: undefined, stop: undefined, step: undefined };
 
 export function isAll(key: Value): boolean {
   return key.kind === 'slice' && !key.start && !key.stop && !key.step;

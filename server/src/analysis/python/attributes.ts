@@ -17,10 +17,10 @@ import {
   type Opaque,
   type Value,
 } from '../domain/values';
+import { asNumber, cast } from '../models/conversions';
 import { durationMember } from '../models/durations';
 import { writeAttribute } from '../models/editing';
 import { words } from '../models/family';
-import { asNumber, cast } from '../models/pointwise';
 import { timeMember } from '../models/stamps';
 import { summarise } from '../models/statistics';
 import { tableMember } from '../models/table-members';

@@ -4,8 +4,8 @@ import { signalOf } from '../domain/dependence';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../domain/reach';
 import { entriesOf, itemsOf, type Value } from '../domain/values';
 import { lengthOf } from '../fold';
+import { asNumber } from '../models/conversions';
 import type { Condition } from '../models/either';
-import { asNumber } from '../models/pointwise';
 import { memberOf } from './classes';
 import { dependingOn, joinChanges, joinValues } from './joining';
 

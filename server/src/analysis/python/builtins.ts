@@ -1,30 +1,19 @@
 import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
-import { single, wholeSignal, type Rows } from '../domain/rows';
+import { single, wholeSignal } from '../domain/rows';
 import { combine, gapless } from '../domain/signal';
-import {
-  constant,
-  isNone,
-  isPlain,
-  itemsOf,
-  NONE,
-  numberOf,
-  opaque,
-  textOf,
-  TRUE,
-  tuple,
-  type Value,
-} from '../domain/values';
+import { constant, isNone, isPlain, NONE, numberOf, opaque, textOf, tuple, type Value } from '../domain/values';
 import { lengthOf } from '../fold';
 import { LimitReached } from '../limits';
+import { asNumber } from '../models/conversions';
 import { byName, type FunctionModel } from '../models/family';
-import { asNumber, roundHalfToEven } from '../models/pointwise';
+import { roundHalfToEven } from '../models/pointwise';
 import { lengthOfRows } from '../models/statistics';
 import { SETTING } from '../models/unknown';
-import { getAttribute, setAttribute } from './attributes';
+import { getAttribute } from './attributes';
 import { forkValues, truthOf } from './branches';
-import { lineageOf } from './classes';
 import { distinct, mergedDict } from './collections';
+import { introspection } from './introspection';
 import { iteration } from './iteration';
 import { knownItems } from './loops';
 import { applyOperator, negation } from './operators';
@@ -54,12 +43,7 @@ const toNumber: FunctionModel = (call) => {
   const given = call.given(0) ?? constant(0);
   const value = asNumber(call, given);
   const text = textOf(value)?.trim().toLowerCase();
-  const number =
-    text === undefined
-      ? numberOf(value)
-      : /^[+-]?inf/.test(text)
-        ? Number(text.replace(/inf.*/, 'Infinity'))
-        : Number(text || 'nan');
+  const number = text === undefined ? numberOf(value) : Number(text.replace(/^([+-]?)inf.*/, '$1Infinity') || 'nan');
   if (number !== undefined) return constant(call.name === 'int' ? Math.trunc(number) : number);
   if (value.kind === 'count') return value;
   return opaque(call.name === 'int' ? combine([signalOf(value)]) : signalOf(value));
@@ -115,49 +99,14 @@ const anyOrAll: FunctionModel = (call) => {
   return open.length === 0 ? constant(call.name === 'all') : opaque(combine(open.map(({ reach }) => gapless(reach))));
 };
 
-const TYPES_OF_TABLE: Readonly<Record<Rows['form'], RegExp>> = {
-  frame: /\.DataFrame$/,
-  series: /\.Series$/,
-  index: /Index$/,
-  array: /\.ndarray$/,
+const makeDict: FunctionModel = (call) => {
+  const { args, keywords } = call.rest();
+  return mergedDict(
+    call.context,
+    [...args, call.context.dict([...keywords].map(([name, value]) => [constant(name), value]))],
+    call.site,
+  );
 };
-
-function isInstance(value: Value, type: Value): boolean | undefined {
-  if (type.kind === 'class')
-    return value.kind === 'instance'
-      ? lineageOf(value.of).some(({ members }) => members === type.members)
-      : value.kind === 'opaque'
-        ? undefined
-        : false;
-  if (type.kind !== 'library') return undefined;
-  const rows = rowsOf(value);
-  if (
-    rows?.timeline.spacing === 'unsure' ||
-    value.kind === 'opaque' ||
-    value.kind === 'native' ||
-    value.kind === 'library'
-  )
-    return undefined;
-  if (rows)
-    return rows.form === 'index' && rows.labels !== 'time'
-      ? undefined
-      : rows.isList
-        ? type.path === 'builtins.list'
-        : TYPES_OF_TABLE[rows.form].test(type.path);
-  const number = numberOf(value);
-  if (number !== undefined && /\b(?:int|float|bool|Number|Real|Integral|integer|floating|number)$/.test(type.path))
-    return Number.isInteger(number) && !/\b(?:int|Number|Real)$/.test(type.path)
-      ? undefined
-      : !(type.path.endsWith('int') && !Number.isInteger(number));
-  if (value.kind === 'duration' || value.kind === 'offset')
-    return /delta|Offset|Tick/i.test(type.path)
-      ? (value.kind === 'duration' && type.path === 'datetime.timedelta') || undefined
-      : false;
-  if (value.kind === 'constant' && type.path.startsWith('datetime.')) return false;
-  return type.path.startsWith('builtins.') || type.path.startsWith('pandas.')
-    ? type.path === `builtins.${textOf(value) === undefined ? value.kind : 'str'}`
-    : undefined;
-}
 
 function decorator(binding: 'static' | 'class' | 'property'): FunctionModel {
   return (call) => {
@@ -172,6 +121,7 @@ const runsText: FunctionModel = (call) => {
 
 export const BUILTINS = byName<FunctionModel>({
   ...iteration,
+  ...introspection,
   'builtins: len': length,
   'builtins: int float': toNumber,
   'builtins: bool': (call) =>
@@ -217,58 +167,14 @@ export const BUILTINS = byName<FunctionModel>({
       ? call.refuse(`${call.name}() of this is not modelled.`)
       : opaque(signalOf(given));
   },
-  'builtins: dict': (call) => {
-    const { args, keywords } = call.rest();
-    return mergedDict(
-      call.context,
-      [...args, call.context.dict([...keywords].map(([name, value]) => [constant(name), value]))],
-      call.site,
-    );
-  },
+  'builtins: dict': makeDict,
+  'collections: OrderedDict': makeDict,
   'builtins: slice': (call) => {
     const [start, stop, step] = (call.args.length === 1 ? [NONE, ...call.rest().args] : call.rest().args).map(
       (bound) => (isNone(bound) ? undefined : bound),
     );
     return { kind: 'slice', start, stop, step };
   },
-  'builtins: isinstance': (call) => {
-    const [value, types] = [call.given(0) ?? NONE, call.required(1, 'type')];
-    const verdicts = (itemsOf(types) ?? [types]).map((type) => isInstance(value, type));
-    if (verdicts.includes(true)) return TRUE;
-    return verdicts.includes(undefined)
-      ? value.kind === 'opaque'
-        ? opaque(gapless(value.signal.reach))
-        : SETTING
-      : constant(false);
-  },
-  'builtins: callable': (call) => {
-    const { kind } = call.given(0) ?? NONE;
-    return kind === 'opaque' || kind === 'instance'
-      ? SETTING
-      : constant(kind === 'function' || kind === 'library' || kind === 'native' || kind === 'class');
-  },
-  'builtins: hasattr': (call) => {
-    const rows = rowsOf(call.given(0));
-    const name = textOf(call.given(1));
-    if (rows === undefined || rows.timeline.spacing === 'unsure') return SETTING;
-    return name === 'columns'
-      ? constant(rows.form === 'frame')
-      : name === 'to_frame'
-        ? constant(rows.form === 'series')
-        : name === 'index' || name === 'iloc'
-          ? constant(rows.form === 'frame' || rows.form === 'series')
-          : SETTING;
-  },
-  'builtins: getattr': (call) => {
-    const [owner, name, fallback] = [call.given(0) ?? NONE, call.text(1, 'name') ?? '', call.given(2)];
-    const isMissing =
-      owner.kind === 'instance' &&
-      owner.members.own(name) === undefined &&
-      lineageOf(owner.of).every(({ members }) => members.own(name) === undefined);
-    return fallback && isMissing ? fallback : getAttribute(call.context, call.site, owner, name);
-  },
-  'builtins: setattr': (call) =>
-    setAttribute(call.context, call.site, call.required(0), call.text(1, 'name') ?? '', call.given(2) ?? NONE) ?? NONE,
   'builtins: staticmethod': decorator('static'),
   'builtins: classmethod': decorator('class'),
   'builtins: property': decorator('property'),

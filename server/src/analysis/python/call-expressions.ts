@@ -36,11 +36,8 @@ export function unpackedItems(values: readonly Value[], isStarred: (at: number) 
 export function evaluateCall(context: Context, scope: Scope, node: CallNode, isDiscarded = false): Value {
   const { leftExpr } = node.d;
   const isMethod = leftExpr.nodeType === ParseNodeType.MemberAccess;
-  const name = isMethod
-    ? leftExpr.d.member.d.value
-    : leftExpr.nodeType === ParseNodeType.Name
-      ? leftExpr.d.value
-      : UNNAMED;
+  const callName = isMethod ? leftExpr.d.member : leftExpr;
+  const name = callName.nodeType === ParseNodeType.Name ? callName.d.value : UNNAMED;
   const site: Site = { span: { start: isMethod ? leftExpr.d.member.start : node.start, end: spanOf(node).end }, node };
   const special =
     !isMethod && scope.lookUp(name) === undefined && (node.d.args.length === 0 || name === 'super')

@@ -52,18 +52,18 @@ export function callValue(
       );
     });
   }
-  const name =
-    callee.kind === 'native'
-      ? callee.name
-      : callee.kind === 'library'
-        ? callee.path.slice(callee.path.lastIndexOf('.') + 1)
-        : written;
+  const name = nameOf(callee) ?? written;
   const call = new Call(context, name, site, args, keywords);
   return orUnknown(context, [callee, ...given], () => {
     const result = asValue(context, dispatch(call, callee));
     call.finish();
     return result;
   });
+}
+
+function nameOf(callee: Value): string | undefined {
+  if (callee.kind === 'library') return callee.path.slice(callee.path.lastIndexOf('.') + 1);
+  return callee.kind === 'native' ? callee.name : undefined;
 }
 
 function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {

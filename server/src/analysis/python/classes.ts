@@ -28,11 +28,8 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Us
   const inherits = (pattern: RegExp): boolean =>
     bases.some((base) => base.kind === 'library' && pattern.test(base.path));
   const parents = bases.filter((base) => base.kind === 'class');
-  const style = inherits(/^enum\./)
-    ? 'enum'
-    : inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record')
-      ? 'record'
-      : 'plain';
+  const isRecord = inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record');
+  const style = inherits(/^enum\./) ? 'enum' : isRecord ? 'record' : 'plain';
   const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(context, node)])];
   // A base that two parents share comes after both.
   const ancestors = [...new Set(parents.flatMap(lineageOf).toReversed())].toReversed();

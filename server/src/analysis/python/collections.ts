@@ -157,12 +157,8 @@ const LIST_METHODS = byName<ListMethod>({
 
 export function callListMethod(call: Call, list: List): Value {
   const { context, site } = call;
-  const added =
-    call.name === 'extend'
-      ? knownItems(call.given(0) ?? NONE)
-      : /^(?:append|add)$/.test(call.name)
-        ? [call.given(0) ?? NONE]
-        : undefined;
+  const one = call.name === 'append' || call.name === 'add' ? [call.given(0) ?? NONE] : undefined;
+  const added = call.name === 'extend' ? knownItems(call.given(0) ?? NONE) : one;
   if (added) {
     for (const item of added)
       if (call.name !== 'add' || !itemsOf(list)?.some((own) => isSameKey(own, item))) append(context, site, list, item);

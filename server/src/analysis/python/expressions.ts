@@ -55,6 +55,13 @@ export const OPERATORS = new Map<OperatorType, Operator>([
   [OperatorType.GreaterThanOrEqual, '>='],
 ]);
 
+const TESTS = new Map([
+  [OperatorType.Is, isSame],
+  [OperatorType.IsNot, isSame],
+  [OperatorType.In, isIn],
+  [OperatorType.NotIn, isIn],
+]);
+
 export function siteOf(node: ParseNode): Site {
   return { span: spanOf(node) };
 }
@@ -165,10 +172,7 @@ export function evaluateKey(context: Context, scope: Scope, { d }: IndexNode): V
 
 function isComparing(node: ExpressionNode): node is BinaryOperationNode {
   if (node.nodeType !== ParseNodeType.BinaryOperation) return false;
-  return (
-    /^[=!<>]=$|^[<>]$/.test(OPERATORS.get(node.d.operator) ?? '') ||
-    [OperatorType.Is, OperatorType.IsNot, OperatorType.In, OperatorType.NotIn].includes(node.d.operator)
-  );
+  return /^[=!<>]=$|^[<>]$/.test(OPERATORS.get(node.d.operator) ?? '') || TESTS.has(node.d.operator);
 }
 
 function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNode, known?: Value): Value {
@@ -195,12 +199,7 @@ function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNod
 
 function applyBinary(context: Context, site: Site, operator: OperatorType, left: Value, right: Value): Value {
   const isNegated = operator === OperatorType.IsNot || operator === OperatorType.NotIn;
-  const test =
-    operator === OperatorType.Is || operator === OperatorType.IsNot
-      ? isSame
-      : operator === OperatorType.In || isNegated
-        ? isIn
-        : undefined;
+  const test = TESTS.get(operator);
   if (test === undefined) return applyOperator(context, site, OPERATORS.get(operator) ?? '!=', left, right);
   const result = test(context, site, left, right);
   return isNegated ? negation(context, site, result) : result;
@@ -215,11 +214,8 @@ function evaluateUnary(context: Context, scope: Scope, node: UnaryOperationNode)
     if (node.d.operator === OperatorType.Add) return value;
     if (node.d.operator === OperatorType.BitwiseInvert)
       return number === undefined ? applyOperator(context, site, '==', value, FALSE) : constant(-number - 1);
-    return number === undefined
-      ? value.kind === 'duration'
-        ? duration(-value.length)
-        : applyOperator(context, site, '*', value, constant(-1))
-      : constant(0 - number);
+    if (value.kind === 'duration') return duration(-value.length);
+    return number === undefined ? applyOperator(context, site, '*', value, constant(-1)) : constant(0 - number);
   });
 }
 

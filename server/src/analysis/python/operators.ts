@@ -23,7 +23,7 @@ import {
 import { fold, isComparison, type Operator } from '../fold';
 import { operate } from '../models/arithmetic';
 import { repeated } from '../models/arrays';
-import { asNumber } from '../models/pointwise';
+import { asNumber } from '../models/conversions';
 import { orUnknown, unknownResult } from '../models/unknown';
 import { overOptions, truthOf } from './branches';
 import { mergedDict } from './collections';

@@ -4,7 +4,6 @@ import { constant, entriesOf, itemsOf, method, NONE, textOf, tuple, type Constan
 import type { Operator } from '../fold';
 import { byName, type FunctionModel } from '../models/family';
 import { instanceOf, membersAsDict, recordClass } from './classes';
-import { mergedDict } from './collections';
 import { knownItems } from './loops';
 import { applyOperator } from './operators';
 
@@ -147,14 +146,6 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
     const defaults = itemsOf(call.value(KEYWORD, 'defaults')) ?? [];
     for (const [at, value] of defaults.entries()) made.members.bind(names.at(at - defaults.length) ?? '', value);
     return made;
-  },
-  'collections: OrderedDict': (call) => {
-    const { args, keywords } = call.rest();
-    return mergedDict(
-      call.context,
-      [...args, call.context.dict([...keywords].map(([name, value]) => [constant(name), value]))],
-      call.site,
-    );
   },
   'collections: deque': (call) => {
     const given = call.value(0, 'iterable');

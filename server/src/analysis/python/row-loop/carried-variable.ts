@@ -81,12 +81,8 @@ export class CarriedVariable implements Carried {
         context.table({ kind: 'rows', form: 'array', labels: 'other', timeline, columns: [] }),
         opaque(signalOfContent(this.held())),
       ]);
-    const result =
-      before?.kind === 'rows'
-        ? changedTable(this.loop, before, signalOfContent(this.held()))
-        : isContainer || this.cell.isArray
-          ? unread()
-          : this.holding(last);
+    const whole = before?.kind === 'rows' ? changedTable(this.loop, before, signalOfContent(this.held())) : undefined;
+    const result = whole ?? (isContainer || this.cell.isArray ? unread() : this.holding(last));
     return () => context.store.write(this.cell, result);
   }
 

@@ -1,0 +1,127 @@
+import type { Call } from '../call';
+import { rowsOf, signalOf } from '../domain/dependence';
+import type { Rows } from '../domain/rows';
+import { combine, eitherGaps, gapless, oneOf, type Signal } from '../domain/signal';
+import { constant, isCallable, itemsOf, type Value } from '../domain/values';
+import { rowwise } from './alignment';
+import { operateOnSignals } from './arithmetic';
+import { clockFrom, gapsOfMask } from './clock-patterns';
+import { asArray, unlabelled } from './conversions';
+import type { Family, FunctionModel, MethodModel } from './family';
+
+const keepOrBlank: MethodModel = (call, rows, table) => {
+  call.ignore('axis');
+  const [condition, other] = [call.required(0, 'cond'), call.value(1, 'other') ?? constant(NaN)].map((value) =>
+    isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
+  );
+  return rowwise(call.context, call.site, [table, condition ?? table, other ?? table], ([kept, mask, instead]) => {
+    if (!kept || !mask || !instead) return combine([]);
+    return choose(
+      call,
+      rows,
+      mask,
+      ...(call.name === 'where' ? ([kept, instead] as const) : ([instead, kept] as const)),
+    );
+  });
+};
+
+/** One of two values, as the mask says. */
+export function choose(
+  { context }: Pick<Call, 'context'>,
+  rows: Rows | undefined,
+  mask: Signal,
+  ifTrue: Signal,
+  ifFalse: Signal,
+): Signal {
+  const { reach, gaps } = oneOf([ifTrue, ifFalse]);
+  const meaning = clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b));
+  const whole = { reach: combine([mask, gapless(reach)]).reach, gaps, meaning, edit: { of: ifFalse, where: mask } };
+  const blanks = [ifTrue, ifFalse].map((signal) => signal === signalOf(constant(NaN)));
+  if (blanks[0] === blanks[1]) return whole;
+  const kept = blanks[0] ? ifFalse : ifTrue;
+  return {
+    ...whole,
+    gaps: eitherGaps(kept.gaps, gapsOfMask(context, rows?.timeline, mask, !blanks[0])),
+    blankWhenEmpty: kept.blankWhenEmpty,
+  };
+}
+
+const between: MethodModel = (call, _rows, table) => {
+  const inclusive = call.choice(2, 'inclusive', ['both', 'neither', 'left', 'right']) ?? 'both';
+  return rowwise(
+    call.context,
+    call.site,
+    [table, call.required(0, 'left'), call.required(1, 'right')],
+    ([value, low, high]) => {
+      if (!value || !low || !high) return combine([]);
+      const above = operateOnSignals(inclusive === 'both' || inclusive === 'left' ? '>=' : '>', value, low);
+      return operateOnSignals(
+        '&',
+        above,
+        operateOnSignals(inclusive === 'both' || inclusive === 'right' ? '<=' : '<', value, high),
+      );
+    },
+  );
+};
+
+function isIn(call: Call, value: Value, options: Value): Value | Rows {
+  if (options.kind === 'table')
+    return call.refuse('isin() against a table looks through all of its rows, which is not modelled.');
+  return rowwise(call.context, call.site, [value, options], (signals) => {
+    const [clock, list] = signals.map(({ meaning }) => meaning);
+    const [at, numbers] = [
+      clock?.kind === 'clock' ? clock.at : undefined,
+      list?.kind === 'vector' ? list.numbers : undefined,
+    ];
+    if (clock?.kind !== 'clock' || !at || !numbers) return gapless(combine(signals).reach);
+    return {
+      ...gapless(combine(signals).reach),
+      meaning: { ...clock, field: undefined, at: (stamp) => Number(numbers.includes(at(stamp))) },
+    };
+  });
+}
+
+const select: FunctionModel = (call) => {
+  const [conditions, choices] = [itemsOf(call.value(0, 'condlist')), itemsOf(call.value(1, 'choicelist'))];
+  if (conditions === undefined || choices === undefined) return call.unreadable('lists');
+  const operands = [...conditions, ...choices, call.given(2, 'default') ?? constant(0)];
+  return asArray(
+    rowwise(call.context, call.site, operands, (signals) => ({
+      ...gapless(combine(signals).reach),
+      gaps: oneOf(signals.slice(conditions.length)).gaps,
+      meaning: clockFrom(
+        signals,
+        (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
+      ),
+    })),
+  );
+};
+
+export const conditions: Family = {
+  title: 'Conditions',
+  summary:
+    'These choose between values row by row. One that can choose NaN leaves gaps, which a later fill must look across.',
+  methods: {
+    'where mask': keepOrBlank,
+    between,
+    isin: (call, _rows, table) => isIn(call, table, call.required(0, 'values')),
+    case_when: (call, _rows, table) => {
+      const cases = itemsOf(call.value(0, 'caselist'))?.flatMap((pair) => itemsOf(pair) ?? call.unreadable('caselist'));
+      if (!cases || cases.some(({ kind }) => kind === 'function')) return call.unreadable('caselist');
+      return rowwise(call.context, call.site, [table, ...cases], oneOf);
+    },
+  },
+  functions: {
+    'numpy: where': (call) => {
+      if (call.args.length < 3)
+        return call.refuse('where() with one argument gives positions, which are not modelled.');
+      const rows = call.args.map(rowsOf).find((found) => found !== undefined);
+      const operands = call.restValues().map((value) => unlabelled(call, value));
+      return rowwise(call.context, call.site, operands, ([mask, a, b]) =>
+        mask && a && b ? choose(call, rows, mask, a, b) : combine([]),
+      );
+    },
+    'numpy: select': select,
+    'numpy: isin': (call) => asArray(isIn(call, call.required(0), call.required(1, 'second'))),
+  },
+};

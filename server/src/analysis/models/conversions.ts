@@ -1,0 +1,50 @@
+// One kind of value taken as another: a cast, a table as an array, an input as one row's number.
+import { DAY, HOUR, MINUTE } from '../../time/units';
+import type { Call } from '../call';
+import { rowsOf, signalOf } from '../domain/dependence';
+import { single, wholeSignal, type Rows } from '../domain/rows';
+import { combine, gapless, type Signal } from '../domain/signal';
+import { opaque, textOf, tuple, type Value } from '../domain/values';
+import { floorOf } from './stamps';
+
+const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
+
+/** A cast to a float, or to what a value already is, keeps all that is known of it. */
+export function cast(signal: Signal, type: Value | undefined): Signal {
+  const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
+  const { meaning } = signal;
+  if (meaning?.kind === 'clock' || meaning?.kind === 'vector')
+    return /float|double/.test(name) || meaning.kind === 'clock'
+      ? signal
+      : { ...signal, meaning: { kind: 'vector', length: meaning.length } };
+  const unit = CAST_UNITS.get(/^datetime64\[(.)\]$/.exec(name)?.[1] ?? '');
+  if (unit && meaning?.kind === 'stamp')
+    return {
+      ...combine([signal]),
+      meaning: floorOf({ ...meaning, zone: meaning.isWallClock ? meaning.zone : undefined }, unit),
+    };
+  if (/datetime64\[[nu]s|^object$/.test(name) || (meaning?.kind === 'bin' && /str/.test(name))) return signal;
+  if (/float|double/i.test(name))
+    return meaning?.kind === 'uniform' && meaning.value.kind === 'constant'
+      ? signal
+      : { ...signal, meaning: undefined };
+  return /bool|int/.test(name) ? gapless(signal.reach) : combine([signal]);
+}
+
+export function asArray(result: Value | Rows): Value | Rows {
+  return result.kind === 'rows' ? single(result, 'array', wholeSignal(result)) : result;
+}
+
+/** numpy takes no notice of labels. */
+export function unlabelled({ context }: Call, value: Value): Value {
+  const rows = rowsOf(value);
+  return rows ? context.table(single(rows, 'array', wholeSignal(rows))) : value;
+}
+
+/** A table given where Python takes only a number: the script must be one that Stream runs on each row. */
+export function asNumber({ context }: Pick<Call, 'context'>, value: Value): Value {
+  if (value.kind !== 'table') return value;
+  // What an unknown call made of a table may well be a number, so only an input's own rows are evidence.
+  if (value.cell.value.timeline === context.input) context.usesInputsAsNumbers = true;
+  return opaque(signalOf(tuple([value])));
+}
