@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mediansInTurns, NODE, PROJECT_ROOT, RUFF, timeRun, WINDOWLINT } from './programs.mjs';
-import { writeRuffSettings } from './scripts.mjs';
+import { writeRuffSettings } from './sample-scripts.mjs';
 
 const CASES = join(PROJECT_ROOT, 'test', 'cases', 'shared');
 

@@ -3,20 +3,14 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fetchedProgram } from '../scripts/tools.mjs';
+import { requiredProgram } from '../scripts/tools.mjs';
 
 export const PROJECT_ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const NODE = process.execPath;
 export const WINDOWLINT = join(PROJECT_ROOT, 'dist', 'windowlint.js');
 export const PYRIGHT_FOLDER = join(PROJECT_ROOT, 'node_modules', 'pyright');
-export const RUFF = fetched('ruff', 'ruff');
-export const PYTHON = fetched('pandas3', 'python');
-
-function fetched(environment, name) {
-  const path = fetchedProgram(environment, name);
-  if (path === undefined) throw new Error(`The benchmark needs ${environment}. Run \`npm run tools\`.`);
-  return path;
-}
+export const RUFF = requiredProgram('ruff', 'ruff');
+export const PYTHON = requiredProgram('pandas3', 'python');
 
 export function versions() {
   const say = (program, ...args) => execFileSync(program, args, { encoding: 'utf8' }).trim();

@@ -1,7 +1,7 @@
 // The language server: edits, start-up and memory.
 import { join } from 'node:path';
 import { median, mediansInTurns, NODE, PYRIGHT_FOLDER, RUFF, timeRun, WINDOWLINT } from './programs.mjs';
-import { ordinaryScript, taskScript, writePyrightStub, writeRuffSettings } from './scripts.mjs';
+import { ordinaryScript, taskScript, writePyrightStub, writeRuffSettings } from './sample-scripts.mjs';
 import { openSession } from './session.mjs';
 
 const OWN_SERVER = [NODE, WINDOWLINT, 'server'];

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 import { PYTHON } from './programs.mjs';
-import { EDITED } from './scripts.mjs';
+import { EDITED } from './sample-scripts.mjs';
 
 const CAPABILITIES = {
   textDocument: { diagnostic: { dynamicRegistration: true, relatedInformation: true } },

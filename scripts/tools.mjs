@@ -22,6 +22,12 @@ export function fetchedProgram(environment, name) {
     .find((path) => existsSync(path));
 }
 
+export function requiredProgram(environment, name) {
+  const path = fetchedProgram(environment, name);
+  if (path === undefined) throw new Error(`.tools/${environment} has no ${name}. Run \`npm run tools\`.`);
+  return path;
+}
+
 export function programOnPath(...names) {
   return names.map((name) => which.sync(name, { nothrow: true })).find((path) => path !== null);
 }

@@ -12,7 +12,7 @@ import { PROJECT_ROOT } from './toolchain';
 
 const CURSOR = '‸';
 
-export const PULLING: lsp.ClientCapabilities = { textDocument: { diagnostic: {} } };
+const PULLING: lsp.ClientCapabilities = { textDocument: { diagnostic: {} } };
 
 export interface ClientOptions {
   readonly files?: Files;

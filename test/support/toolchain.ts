@@ -1,7 +1,7 @@
 // Paths of the programs that tests run. Each function throws if its program is missing, so that no test skips.
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fetchedProgram, installedChromium, programOnPath } from '../../scripts/tools.mjs';
+import { fetchedProgram, installedChromium, programOnPath, requiredProgram } from '../../scripts/tools.mjs';
 
 export const PROJECT_ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -10,13 +10,11 @@ export const WINDOWLINT = join(PROJECT_ROOT, 'dist', 'windowlint.js');
 
 /** A Python with this major version of pandas, and with scipy. */
 export function pythonWithPandas(version: 2 | 3 = 3): string {
-  return (
-    fetchedProgram(`pandas${version}`, 'python') ?? missing(`Python with pandas ${version}`, 'Run `npm run tools`')
-  );
+  return requiredProgram(`pandas${version}`, 'python');
 }
 
 export function ruff(): string {
-  return fetchedProgram('ruff', 'ruff') ?? missing('ruff', 'Run `npm run tools`');
+  return requiredProgram('ruff', 'ruff');
 }
 
 export function neovim(): string {
