@@ -1,5 +1,6 @@
-import { env, Uri, window, workspace } from 'vscode';
+import { env, window } from 'vscode';
 import type { OffsetField, TaskSummary } from '../../server/src/protocol';
+import { scriptOf } from './scripts';
 import type { Server } from './server';
 
 /** Stream has a field for each offset, so one is copied at a time. `script` comes from a code lens or the tasks view. */
@@ -28,10 +29,6 @@ export async function copyOffsets(server: Server, script?: string | TaskSummary,
 
 /** Asked afresh, as the script may have changed since the lens or the view was drawn. */
 async function taskOf(server: Server, script: string | TaskSummary | undefined): Promise<TaskSummary | null> {
-  const address = typeof script === 'object' ? script.uri : script;
-  const editor = [window.activeTextEditor, ...window.visibleTextEditors].find(
-    (it) => it?.document.languageId === 'python',
-  );
-  const document = address === undefined ? editor?.document : await workspace.openTextDocument(Uri.parse(address));
+  const document = await scriptOf(typeof script === 'object' ? script.uri : script);
   return document === undefined ? null : server.task(document.uri);
 }

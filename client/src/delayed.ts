@@ -10,11 +10,15 @@ export class Delayed implements Disposable {
   ) {}
 
   request(): void {
-    clearTimeout(this.timer);
+    this.cancel();
     this.timer = setTimeout(this.action, this.delay);
   }
 
-  dispose(): void {
+  cancel(): void {
     clearTimeout(this.timer);
+  }
+
+  dispose(): void {
+    this.cancel();
   }
 }

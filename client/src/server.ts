@@ -25,9 +25,7 @@ import {
   TasksRequest,
   type TaskSummary,
 } from '../../server/src/protocol';
-
-/** Not the old sides of a diff, nor notebook cells: neither is a script that Stream will run. */
-export const SCRIPTS = ['file', 'untitled', 'vscode-vfs'].map((scheme) => ({ language: 'python', scheme }));
+import { SCRIPTS } from './scripts';
 
 /** A server that dies this often is left stopped. */
 const MAX_DEATHS = 5;

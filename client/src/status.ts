@@ -9,7 +9,8 @@ import {
 } from 'vscode';
 import type { TaskSummary } from '../../server/src/protocol';
 import { Delayed } from './delayed';
-import { SCRIPTS, type Server } from './server';
+import { isScript, SCRIPTS } from './scripts';
+import type { Server } from './server';
 
 const SEVERITIES: Readonly<Record<TaskSummary['status'], LanguageStatusSeverity>> = {
   'wrong-values': LanguageStatusSeverity.Error,
@@ -27,8 +28,7 @@ export function showStatus(server: Server): Disposable {
 
   const update = new Delayed(100, async () => {
     const document = window.activeTextEditor?.document;
-    const isScript = document !== undefined && languages.match(SCRIPTS, document) > 0;
-    const task = isScript ? await server.task(document.uri).catch(() => null) : null;
+    const task = document && isScript(document) ? await server.task(document.uri).catch(() => null) : null;
     if (document !== window.activeTextEditor?.document) return;
     item.busy = server.state === 'starting';
     Object.assign(item, describe(server.state, task));

@@ -47,9 +47,9 @@ export function taskItem(task: TaskSummary): TreeItem {
   return {
     id: task.uri,
     label: workspace.asRelativePath(uri),
-    description: lineOf(task),
+    description: describeTask(task),
     // A plain string, because the message may quote the script.
-    tooltip: task.cause?.message ?? lineOf(task),
+    tooltip: task.cause?.message ?? describeTask(task),
     iconPath: new ThemeIcon('file-code'),
     contextValue: 'task',
     command: { title: 'Open', command: 'vscode.open', arguments: [uri, { selection }] },
@@ -57,7 +57,7 @@ export function taskItem(task: TaskSummary): TreeItem {
 }
 
 /** `start offset 1h → 0 · output hold-back 0 → 1h · lag 0 → 1h`: recorded, then recommended where that differs. */
-function lineOf({ offsets, lag, cause }: TaskSummary): string {
+function describeTask({ offsets, lag, cause }: TaskSummary): string {
   const change = (recorded: string, recommended = '?'): string =>
     recorded === recommended ? recorded : `${recorded} → ${recommended}`;
   const parts = offsets.map(

@@ -2,7 +2,6 @@ import {
   commands,
   Disposable,
   EventEmitter,
-  languages,
   type TextDocument,
   type TreeDataProvider,
   type TreeItem,
@@ -12,7 +11,8 @@ import {
 } from 'vscode';
 import type { TaskSummary } from '../../server/src/protocol';
 import { Delayed } from './delayed';
-import { SCRIPTS, type Server } from './server';
+import { isScript } from './scripts';
+import type { Server } from './server';
 import { type Group, groupItem, groupsOf, taskItem } from './task-items';
 
 const VIEW = 'windowlint.tasks';
@@ -31,7 +31,7 @@ export class TasksView implements TreeDataProvider<Node>, Disposable {
     this.view = window.createTreeView(VIEW, { treeDataProvider: this });
     const update = new Delayed(500, () => this.refresh());
     const request = (): void => update.request();
-    const requestFor = (document: TextDocument): unknown => languages.match(SCRIPTS, document) > 0 && request();
+    const requestFor = (document: TextDocument): unknown => isScript(document) && request();
     // Not only scripts: a folder that is moved or deleted gives one event, under its own name.
     const files = workspace.createFileSystemWatcher('**/*', false, true, false);
     const contents = workspace.createFileSystemWatcher('**/{*.py,pyproject.toml,.gitignore}', true, false, true);

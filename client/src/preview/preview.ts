@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import {
   commands,
@@ -7,7 +7,6 @@ import {
   languages,
   type LogOutputChannel,
   ProgressLocation,
-  RelativePattern,
   type TextDocument,
   Uri,
   type WebviewPanel,
@@ -16,7 +15,10 @@ import {
 } from 'vscode';
 import type { View } from '../../../server/src/preview/view';
 import type { PreviewActions, PreviewControls, PreviewPageEvents } from '../../../server/src/protocol';
+import { Delayed } from '../delayed';
+import { isScript, visibleScript } from '../scripts';
 import { askForExport, askForTag, askWhereToSaveRows, folderOf } from './dialogs';
+import { InputWatcher } from './input-watcher';
 import { chooseInterpreter } from './interpreter';
 import { pageHtml } from './page-html';
 import { codeOnLine, revealLine, ScriptEditor } from './script-editor';
@@ -42,27 +44,18 @@ const CONTROLS: Readonly<Record<keyof PreviewControls, true>> = {
   showOutputs: true,
 };
 
-function isScript({ languageId, isClosed }: TextDocument): boolean {
-  return languageId === 'python' && !isClosed;
-}
-
-/** The active script, or else any that is on screen. */
-export function visibleScript(): TextDocument | undefined {
-  return [window.activeTextEditor, ...window.visibleTextEditors].find((it) => it && isScript(it.document))?.document;
-}
-
 /** The panel: it joins the page, the worker and the script that they show. */
 export class Preview {
   document?: TextDocument;
   private view: View = { kind: 'no-script' };
   private viewUri?: string;
   private worker?: WorkerProcess;
-  private typing?: NodeJS.Timeout;
-  private exportWatcher?: { readonly path: string; readonly watcher: Disposable };
+  private readonly pendingShow = new Delayed(TYPING_PAUSE, () => this.show());
+  private readonly inputs = new InputWatcher(() => this.pendingShow.request());
   private readonly page: BirpcReturn<PreviewPageEvents, PreviewActions>;
   private readonly editor = new ScriptEditor();
   private readonly exceptions = languages.createDiagnosticCollection('windowlint replay');
-  private readonly subscriptions: Disposable[] = [this.exceptions];
+  private readonly subscriptions: Disposable[] = [this.exceptions, this.pendingShow, this.inputs];
 
   constructor(
     private readonly panel: WebviewPanel,
@@ -89,12 +82,11 @@ export class Preview {
       }),
       window.onDidChangeVisibleTextEditors(() => this.document ?? this.follow(visibleScript())),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (document === this.document && contentChanges.length > 0) this.showSoon();
+        if (document === this.document && contentChanges.length > 0) this.pendingShow.request();
       }),
       workspace.onDidCloseTextDocument((document) => {
         if (document === this.document) this.follow(visibleScript());
       }),
-      this.watch('**/pyproject.toml'),
     );
   }
 
@@ -128,16 +120,15 @@ export class Preview {
   async chooseExport(): Promise<void> {
     const { document } = this;
     const file = document && (await askForExport(document));
-    if (!document || !file || file === this.exportWatcher?.path) return;
+    const isInUse = this.view.kind === 'task' && file === this.view.exportPath;
+    if (!document || !file || isInUse) return;
     const data = dataSetting(file, document.uri.scheme === 'file' ? folderOf(document) : undefined);
     await this.editor.changeSettings(document, { ...NO_EXPORT, data });
   }
 
   dispose(): void {
-    clearTimeout(this.typing);
     this.page.$close();
     this.worker?.dispose();
-    this.exportWatcher?.watcher.dispose();
     this.document = this.worker = undefined;
     for (const subscription of this.subscriptions.splice(0)) subscription.dispose();
   }
@@ -186,14 +177,9 @@ export class Preview {
     else void window.showErrorMessage(problem);
   }
 
-  private showSoon(): void {
-    clearTimeout(this.typing);
-    this.typing = setTimeout(() => void this.show(), TYPING_PAUSE);
-  }
-
   /** Resolves once the page has been sent the new view. */
   private async show(): Promise<void> {
-    clearTimeout(this.typing);
+    this.pendingShow.cancel();
     const { document } = this;
     if (!document) return this.accept({ kind: 'no-script' });
     this.worker ??= this.startWorker();
@@ -225,9 +211,11 @@ export class Preview {
   }
 
   private accept(view: View, uri?: string): void {
+    // The panel may have closed while an edit was being applied.
+    if (this.page.$closed) return;
     this.view = view;
     this.viewUri = uri;
-    this.watchExport(view.kind === 'task' ? view.exportPath : undefined);
+    this.inputs.watchExport(view.kind === 'task' ? view.exportPath : undefined);
     this.markException(view);
     this.render();
   }
@@ -243,19 +231,5 @@ export class Preview {
     const exception = new Diagnostic(codeOnLine(this.document, replay.line), replay.message);
     exception.source = 'windowlint replay';
     this.exceptions.set(this.document.uri, [exception]);
-  }
-
-  private watchExport(path: string | undefined): void {
-    if (path === this.exportWatcher?.path) return;
-    this.exportWatcher?.watcher.dispose();
-    // The name is not used as the pattern, as brackets in it would have a meaning.
-    this.exportWatcher =
-      path === undefined ? undefined : { path, watcher: this.watch(new RelativePattern(Uri.file(dirname(path)), '*')) };
-  }
-
-  private watch(pattern: string | RelativePattern): Disposable {
-    const watcher = workspace.createFileSystemWatcher(pattern);
-    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) event(() => this.showSoon());
-    return watcher;
   }
 }

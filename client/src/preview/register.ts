@@ -1,15 +1,6 @@
-import {
-  commands,
-  type ExtensionContext,
-  type LogOutputChannel,
-  type TextDocument,
-  Uri,
-  ViewColumn,
-  type WebviewPanel,
-  window,
-  workspace,
-} from 'vscode';
-import { Preview, visibleScript } from './preview';
+import { commands, type ExtensionContext, type LogOutputChannel, ViewColumn, type WebviewPanel, window } from 'vscode';
+import { scriptOf, visibleScript } from '../scripts';
+import { Preview } from './preview';
 
 const VIEW_TYPE = 'windowlint.preview';
 
@@ -24,7 +15,7 @@ export function registerPreview(context: ExtensionContext, log: LogOutputChannel
   };
 
   const open = async (target: unknown): Promise<Preview | undefined> => {
-    const document = (await documentOf(target)) ?? visibleScript() ?? preview?.document;
+    const document = (await scriptOf(target)) ?? preview?.document;
     if (!document) {
       void window.showInformationMessage('Open a task script first. The preview follows the active Python file.');
       return undefined;
@@ -51,10 +42,4 @@ export function registerPreview(context: ExtensionContext, log: LogOutputChannel
     }),
     { dispose: () => preview?.dispose() },
   );
-}
-
-/** The editor's title passes a URI, and the code lens a string. */
-async function documentOf(target: unknown): Promise<TextDocument | undefined> {
-  const uri = typeof target === 'string' ? Uri.parse(target) : target;
-  return uri instanceof Uri ? workspace.openTextDocument(uri) : undefined;
 }
