@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MINUTE } from '../../server/src/time/units';
@@ -109,4 +109,14 @@ test('the rows are exported, though never over the export itself', async () => {
   expect(await preview.session.exportRows(path('plant.csv'))).toMatch(/another name/);
   expect(await preview.session.exportRows(path('no/rows.csv'))).toMatch(/Cannot write/);
   expect(readdirSync(preview.folder).toSorted()).toEqual(['plant.csv', 'rows.csv']);
+});
+
+test('nor over an export that is read through a link', async () => {
+  const preview = new OpenPreview('', { 'march.csv': longExport(2) });
+  const original = join(preview.folder, 'march.csv');
+  symlinkSync(original, join(preview.folder, 'plant.csv'));
+  preview.show(script('y1 = x1', DATA));
+  await preview.loaded();
+  expect(await preview.session.exportRows(original)).toMatch(/another name/);
+  expect(readFileSync(original, 'utf8')).toBe(longExport(2));
 });

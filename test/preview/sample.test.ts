@@ -80,6 +80,25 @@ describe('the offsets', () => {
     expect(offsets.reach.history).toEqual({ kind: 'unknown', line: 2 });
   });
 
+  test('no reach is shown while a setting that shapes it cannot be read', () => {
+    const { offsets } = new OpenPreview(
+      script("y1 = x1.rolling('2h').mean().ewm(times=x1.index, halflife='1h').mean()", 'tolerance = "small"'),
+    ).task;
+    expect(offsets).toMatchObject({ answer: expect.stringMatching(/^Cannot tell/), reasons: [] });
+    expect(offsets.reach).toMatchObject({ history: { kind: 'unknown' }, future: { kind: 'unknown' } });
+  });
+
+  test('a hold-back is not shown as enough while max-gap cannot be read', () => {
+    const settings = ['mode = "interval"', 'interval = "5min"', 'max-gap = "15"', 'hold-back = "1h"'];
+    const { reach } = new OpenPreview(script("y1 = x1.resample('1h').mean()", ...settings)).task.offsets;
+    expect(reach.future).toEqual({ kind: 'unknown' });
+  });
+
+  test('the recommendation leaves alone an offset that a comment waives', () => {
+    const code = "y1 = x1.rolling('2h', center=True).mean()  # windowlint: ignore[short-hold-back] live display";
+    expect(new OpenPreview(script(code)).task.offsets.fix).toEqual({ startOffset: 2 * HOUR });
+  });
+
   test('the recommendation, once recorded, leaves nothing to do', () => {
     const preview = new OpenPreview(script("y1 = x1.resample('1h').mean()", 'start-offset = "1h"'));
     expect(preview.task.status).toBe('wrong-values');

@@ -1,7 +1,9 @@
-import { WHY_SINGLE_ROW } from '../advice/advise';
+import { isReachInDoubt, WHY_SINGLE_ROW } from '../advice/advise';
 import { isFiniteNeed, type Need, type Step } from '../analysis/result';
 import type { CheckedTask } from '../check/check-script';
 import type { Offsets } from '../replay/result';
+import { isWaived, OFFSET_FIELDS, type WindowOffset } from '../rules/shared/offset-changes';
+import { SCHEMA } from '../task/schema';
 import type { TaskSettings } from '../task/settings';
 import { positionsIn } from '../text/lines';
 import { formatDuration } from '../time/duration';
@@ -15,6 +17,7 @@ export interface Observed {
 }
 
 const MAX_NOTES = 6;
+const NOT_KNOWN: SideView = { kind: 'unknown' };
 
 export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsView {
   const { settings, advice, analysis, findings } = task;
@@ -28,21 +31,25 @@ export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsV
   const { startOffset, holdBack, realtimeOffset, maxLateness = 0 } = settings;
   const neededRealtime = Math.max(maxLateness, observed.realtimeOffset ?? 0);
   const recommended = {
-    ...advice.recommended,
+    startOffset: wantedOffset(task, 'startOffset'),
+    holdBack: wantedOffset(task, 'holdBack'),
     realtimeOffset: neededRealtime > (realtimeOffset ?? 0) ? neededRealtime : undefined,
   };
+  const isInDoubt = isReachInDoubt(task.unreadable);
+  // The figure's future takes in the wait for an Interpolated channel, which other settings decide.
+  const isWaitInDoubt = [...task.unreadable].some((field) => SCHEMA[field].shapes === 'offsets');
   return {
     recorded: { startOffset, holdBack, realtimeOffset },
     fix: fixFor(settings, recommended, observed.maxGap),
     reach: {
-      history: sideOf(analysis.needs.history, 0),
-      future: sideOf(analysis.needs.future, advice.alignmentFuture),
+      history: isInDoubt ? NOT_KNOWN : sideOf(analysis.needs.history, 0),
+      future: isInDoubt || isWaitInDoubt ? NOT_KNOWN : sideOf(analysis.needs.future, advice.alignmentFuture),
       isSingleRow: advice.singleRow !== undefined,
     },
     schedule: settings.schedule,
     whyNoHoldBack: advice.singleRow && WHY_SINGLE_ROW[advice.singleRow],
-    answer: answerFor(task),
-    reasons: reasonsFor(task, observed, lineOf),
+    answer: isInDoubt ? 'Cannot tell until the settings are mended.' : answerFor(task),
+    reasons: isInDoubt ? [] : reasonsFor(task, observed, lineOf),
     findings: findings
       .filter(({ severity }) => severity !== 'hint')
       .toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
@@ -51,9 +58,15 @@ export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsV
   };
 }
 
+/** As with a quick fix, an offset that a comment waives is left alone, unless another finding still asks for it. */
+function wantedOffset(task: CheckedTask, field: WindowOffset): number | undefined {
+  const isAskedFor = task.findings.some(({ offsets }) => offsets?.[field] !== undefined);
+  return isWaived(task, field) && !isAskedFor ? undefined : task.advice.recommended[field];
+}
+
 /** Sets only what differs, so that an offset of 0 that was never recorded stays out of the block. */
 export function fixFor(settings: TaskSettings, wanted: Partial<Offsets>, maxGap?: number): Change | undefined {
-  const fields = (['startOffset', 'holdBack', 'realtimeOffset'] as const).filter(
+  const fields = OFFSET_FIELDS.filter(
     (field) => wanted[field] !== undefined && wanted[field] !== (settings[field] ?? 0),
   );
   if (fields.length === 0 && !maxGap) return undefined;

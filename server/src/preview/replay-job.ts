@@ -8,7 +8,7 @@ import { interpolatedAmong } from './modes';
 import { fixFor } from './offsets-view';
 import { ReplayReport } from './replay-report';
 import { Sheet } from './sheet';
-import { fingerprintOf, judge, type Subject } from './subject';
+import { assessOffsets, fingerprintOf, type Subject } from './subject';
 import type { ReachView, ReplayView } from './view';
 
 /** Progress is told no more often than this, as each telling redraws the page. */
@@ -36,7 +36,7 @@ export class ReplayJob {
     private readonly onChange: () => void,
   ) {
     this.fingerprint = fingerprintOf(subject);
-    this.reach = judge(subject).offsets.reach;
+    this.reach = assessOffsets(subject).offsets.reach;
     this.finished = this.run(options.python, options.measure)
       .catch((error: unknown) => void (this.failure = error))
       .then(onChange);

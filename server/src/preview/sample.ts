@@ -1,4 +1,5 @@
 // Made-up channels for a script with no export. They are irregular, so that the five modes differ.
+// A replay makes its own, in replay/sample.ts.
 import type { Channel, TimeWindow } from '../align/channel';
 import { isFiniteNeed, type Needs } from '../analysis/result';
 import { DAY, HOUR, MINUTE, SECOND } from '../time/units';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { type Table, writeCsv } from '../align/write-csv';
 import { describeFileError } from '../files/file-error';
 
@@ -14,4 +14,10 @@ export async function saveTable(table: Table, path: string): Promise<string | un
     await rm(unfinished, { force: true });
     return `Cannot write the rows: ${describeFileError(error)}.`;
   }
+}
+
+/** Two paths can name one file through a link or, on Windows and macOS, by letter case. */
+export async function isSameFile(path: string, other: string): Promise<boolean> {
+  const [real, otherReal] = await Promise.all([path, other].map((it) => realpath(it).catch(() => it)));
+  return real === otherReal;
 }

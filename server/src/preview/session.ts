@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { type CheckResult, checkScript, internalError } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { PreviewWorker } from '../protocol';
@@ -10,9 +9,9 @@ import { ExportLoader } from './export-loader';
 import { Aligner, assume } from './modes';
 import { ReplayJob } from './replay-job';
 import { sampleShape } from './sample';
-import { saveTable } from './save-table';
+import { isSameFile, saveTable } from './save-table';
 import type { Sheet } from './sheet';
-import { judge, type Subject } from './subject';
+import { assessOffsets, type Subject } from './subject';
 import type * as Preview from './view';
 
 /** All that one preview holds. `onView` is told of every change. */
@@ -57,9 +56,11 @@ export class PreviewSession implements PreviewWorker {
   }
 
   async exportRows(path: string): Promise<string | undefined> {
-    if (!this.sheet) return 'There are no rows to export.';
-    if (resolve(path) === this.subject?.data.path) return 'That is the export being read. Choose another name.';
-    return saveTable(this.sheet.table(), path);
+    const { sheet } = this;
+    const source = this.subject?.data.path;
+    if (!sheet) return 'There are no rows to export.';
+    if (source && (await isSameFile(path, source))) return 'That is the export being read. Choose another name.';
+    return saveTable(sheet.table(), path);
   }
 
   async replay(options: { readonly python?: string; readonly measure: boolean }): Promise<void> {
@@ -162,7 +163,7 @@ export class PreviewSession implements PreviewWorker {
       inputs,
       modes: this.aligner.modes(data.feed, settings, assumed),
     };
-    const { status, offsets } = judge(subject);
+    const { status, offsets } = assessOffsets(subject);
     const isDisproved = replay.kind === 'done' && !replay.isStale && !isClean(replay.current);
     return {
       kind: 'task',

@@ -21,7 +21,7 @@ export function fingerprintOf({ script, task, data }: Subject): string {
 }
 
 /** The offsets that the task needs, with what its export shows of gaps and lateness. */
-export function judge({ task, data }: Subject): Pick<TaskView, 'status' | 'offsets'> {
+export function assessOffsets({ task, data }: Subject): Pick<TaskView, 'status' | 'offsets'> {
   const gap = Math.max(0, ...gapsThatMatter(task, data.loaded && data.feed ? data.feed.channels : []));
   const checked = gap > (task.settings.maxGap ?? 0) ? checkWithMaxGap(task, gap) : undefined;
   const withGap =
