@@ -171,3 +171,10 @@ describe("the script's text stays text", () => {
     fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 });
+
+test('a directive that the advice quotes is set as code', async () => {
+  const markdown = await (await openScript('import lib\ny‸1 = lib.smooth(x1)')).hover();
+  expect(tokensOf(markdown!)).toContainEqual(
+    expect.objectContaining({ type: 'codespan', text: expect.stringMatching(/^# windowlint: history=/) }),
+  );
+});

@@ -1,10 +1,10 @@
 // The preview of the packed extension. With UPDATE_IMAGES=1 it also takes the pictures for the docs.
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Editor, startEditor } from '../support/editor';
+import { type Editor, startEditor, THEMES } from '../support/editor';
 import { temporaryFolder } from '../support/folders';
 import { packVsix } from '../support/packages';
-
 import { pythonSetting, script } from './support';
 
 const TASK = script(
@@ -37,7 +37,6 @@ beforeAll(async () => {
       'breadcrumbs.enabled': false,
       'windowlint.codeLens': false,
       'windowlint.inlayHints': false,
-
       'workbench.activityBar.location': 'hidden',
       'workbench.statusBar.visible': false,
     },
@@ -102,4 +101,21 @@ test('a replay scrolls into view, with its two plots side by side', async () => 
 test('nothing sticks out of a narrow column', async () => {
   await resizePreview(280);
   await expect.poll(overflow).toBe(0);
+});
+
+test.each([
+  [THEMES.light, 'vscode-light'],
+  [THEMES.highContrast, 'vscode-high-contrast'],
+])('the page takes the theme %s, narrow and wide', async (theme, kind) => {
+  writeFileSync(join(editor.folder, '.vscode/settings.json'), JSON.stringify({ 'workbench.colorTheme': theme }));
+  await editor.webview().locator(`body.${kind}`).waitFor();
+  for (const width of [420, 1270]) {
+    await resizePreview(width);
+    await editor
+      .webview()
+      .getByRole('button', { name: /^Merge Union/ })
+      .focus();
+    await expect.poll(overflow).toBe(0);
+    await editor.screenshot(`preview-${kind}-${width}`);
+  }
 });

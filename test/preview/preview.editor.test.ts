@@ -1,8 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type Editor, startEditor } from '../support/editor';
-
 import { pythonSetting, script } from './support';
 
 const GRID = ['mode = "interval"', 'interval = "5min"'];
@@ -20,6 +19,8 @@ const FILES = {
   'own.py': 'y1 = x1\n',
   'plant.csv': `Time;${MARKUP_TAG};TT-7\n03/04/2026 08:00;1,5;20\n03/04/2026 08:01;Bad;21\n03/04/2026 08:02;2,5;22\n`,
   'long.py': script('y1 = x1', 'data = "million.csv"'),
+  'huge.py': script('y1 = x1', 'data = "huge.csv"').trimEnd(),
+  'huge.csv': 'time,x1,x2,x3,x4\n',
   'million.csv': `time,x1\n${MILLION.join('\n')}`,
 };
 
@@ -138,6 +139,10 @@ describe('the preview', () => {
 
   test('a measured reach can be declared', async () => {
     await follow('unread.py');
+    await editor
+      .webview()
+      .locator('.notice code', { hasText: /^# windowlint: history=/ })
+      .waitFor();
     await button('Replay').click();
     await button(/^Declare .*not proven/).click();
     await textOf('unread.py').toContain('# windowlint: history=30min future=0');
@@ -181,6 +186,21 @@ describe('the preview', () => {
     await timeline.click();
     await selectedRow().toMatch(/^(49|50)\d,\d{3}/);
     expect(await table.getByRole('row').count()).toBeLessThan(20);
+  });
+
+  test('a finding appears while a long export is still being read, and the reading can be cancelled', async () => {
+    // Sixteen million events, so that the reading lasts many times as long as a finding takes.
+    for (const year of ['2019', '2020', '2021', '2022']) {
+      const rows = MILLION.map((row) => `${year}${row.slice(4)},1.5,2.5,3.5\n`);
+      appendFileSync(join(editor.folder, 'huge.csv'), rows.join(''));
+    }
+    await follow('huge.py');
+    await see(/^Reading: [1-9]/);
+    await editor.page.keyboard.press('ControlOrMeta+End');
+    await editor.page.keyboard.insertText(".rolling('2h').mean()");
+    await editor.squiggles('huge.py').waitFor();
+    await button('Cancel').click();
+    await see('Reading was cancelled.');
   });
 
   test('nothing broke the content security policy, which allows no connection', async () => {

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { splitAtDirectives } from '../../../../server/src/text/quoted-directive';
 import { useHost } from '../host';
 import { Icon, Link } from './elements';
 
@@ -58,4 +59,9 @@ export function Notice({ level, children, isBoxed, actions }: NoticeProps): JSX.
 export function LineLink({ line }: { line: number | undefined }): JSX.Element | null {
   const host = useHost();
   return line === undefined ? null : <Link onClick={() => void host.revealLine(line)}>Line {line}</Link>;
+}
+
+/** A finding or a cure, which may quote a directive. */
+export function AdviceText({ text }: { text: string }): JSX.Element {
+  return <>{splitAtDirectives(text).map((part, at) => (at % 2 === 0 ? part : <code key={at}>{part}</code>))}</>;
 }

@@ -1,21 +1,16 @@
 import './offsets.css';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Change, OffsetsView } from '../../../../server/src/preview/view';
+import type { OffsetsView } from '../../../../server/src/preview/view';
 import type { Offsets } from '../../../../server/src/replay/result';
 import { formatDuration } from '../../../../server/src/time/duration';
 import { HOUR } from '../../../../server/src/time/units';
 import { Button } from '../controls/elements';
 import { DurationField } from '../controls/fields';
-import { LineLink, Notice, Section } from '../controls/layout';
+import { AdviceText, LineLink, Notice, Section } from '../controls/layout';
 import { useHost } from '../host';
 import { OffsetsFigure } from './figure';
-
-const FIELDS = [
-  { field: 'startOffset', label: 'Start offset', read: 'starts earlier', written: 'the same; no lag' },
-  { field: 'holdBack', label: 'Output hold-back', read: 'the same', written: 'ends earlier; adds lag' },
-  { field: 'realtimeOffset', label: 'Realtime offset', read: 'ends earlier', written: 'ends earlier; adds lag' },
-] as const;
+import { describeFix, OFFSET_FIELDS } from './offset-fields';
 
 export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Element {
   const host = useHost();
@@ -37,7 +32,7 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
       <BeforeOrAfter offsets={offsets} />
       <OffsetsFigure {...shown} {...reach} written={written} />
       <div class="offset-fields">
-        {FIELDS.map(({ field, label, read, written: effect }) =>
+        {OFFSET_FIELDS.map(({ field, label, read, written: effect }) =>
           field === 'holdBack' && whyNoHoldBack ? (
             <div key={field} class="field">
               <span class="field-label">{label}</span>
@@ -66,7 +61,7 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
       </div>
       {offsets.findings.map(({ severity, text, line }) => (
         <Notice key={`${line} ${text}`} level={severity === 'error' ? 'error' : 'warning'}>
-          {text} <LineLink line={line} />
+          <AdviceText text={text} /> <LineLink line={line} />
         </Notice>
       ))}
       <div class="actions">
@@ -82,17 +77,6 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
       </div>
     </Section>
   );
-}
-
-export function describeFix(fix: Change): string {
-  const labelled = [...FIELDS, { field: 'maxGap', label: 'max-gap' } as const];
-  const text = labelled
-    .flatMap(({ field, label }) => {
-      const duration = fix[field];
-      return typeof duration === 'number' ? `${label.toLowerCase()} ${formatDuration(duration)}` : [];
-    })
-    .join(', ');
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 function BeforeOrAfter({ offsets: { answer, reasons } }: { offsets: OffsetsView }): JSX.Element {

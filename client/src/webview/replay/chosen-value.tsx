@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { ValueView } from '../../../../server/src/preview/view';
 import { IconButton } from '../controls/elements';
+import { AdviceText } from '../controls/layout';
 
 export function ChosenValue({ value, onStep }: { value: ValueView; onStep: (direction: 1 | -1) => void }): JSX.Element {
   const { what, who, seen, seenPart, causes } = value;
@@ -24,7 +25,10 @@ export function ChosenValue({ value, onStep }: { value: ValueView; onStep: (dire
         )}
         {causes.map(({ cause, reason, cure }) => (
           <p key={cause}>
-            {reason} <b>{cure}</b>
+            {reason}{' '}
+            <b>
+              <AdviceText text={cure} />
+            </b>
           </p>
         ))}
       </div>

@@ -6,7 +6,7 @@ import { useZoom, ZoomButtons } from '../chart/zoom';
 import { Button, Link, Select } from '../controls/elements';
 import { Notice } from '../controls/layout';
 import { useAnswer, useHost } from '../host';
-import { describeFix } from '../offsets/section';
+import { describeFix } from '../offsets/offset-fields';
 import { ChosenValue } from './chosen-value';
 import { PlotLegend, TrialPlot } from './plot';
 import { RunStepper } from './run-stepper';

@@ -7,13 +7,14 @@ import { TextField } from '../controls/fields';
 import { Notice } from '../controls/layout';
 import { useHost } from '../host';
 
-const CHOICE_LABELS: Readonly<Record<string, string | undefined>> = {
-  'day-first': 'Day first',
-  'month-first': 'Month first',
-  'year-first': 'Year first',
-  point: 'Decimal point',
-  comma: 'Decimal comma',
-};
+/** Other choices, such as a quality code or an encoding, are shown as they are. */
+const CHOICE_LABELS: ReadonlyMap<string, string> = new Map([
+  ['day-first', 'Day first'],
+  ['month-first', 'Month first'],
+  ['year-first', 'Year first'],
+  ['point', 'Decimal point'],
+  ['comma', 'Decimal comma'],
+]);
 
 export function DataSource({ data, isInherited }: { data: DataView; isInherited: boolean }): JSX.Element {
   const host = useHost();
@@ -78,7 +79,7 @@ function DataState({ data }: { data: DataView }): JSX.Element | null {
     case 'question': {
       const choices = data.choices.map((choice) => (
         <Button key={choice} onClick={() => void host.change({ [data.question]: choice })}>
-          {(Object.hasOwn(CHOICE_LABELS, choice) && CHOICE_LABELS[choice]) || choice}
+          {CHOICE_LABELS.get(choice) ?? choice}
         </Button>
       ));
       return (

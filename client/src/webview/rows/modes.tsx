@@ -7,11 +7,11 @@ import { Icon } from '../controls/elements';
 import { useHost } from '../host';
 
 const MODES: Readonly<Record<Mode, { name: string; use: string }>> = {
-  'merge-union': { name: 'Merge Union', use: 'To keep every reading.' },
-  'merge-align': { name: 'Merge Align', use: 'When a repeat would mislead.' },
-  interval: { name: 'Interval', use: 'For analysis, charts and SQL.' },
-  keys: { name: 'Keys', use: 'For lab results and batches.' },
-  snapshot: { name: 'Snapshot', use: 'For live values, not trends.' },
+  'merge-union': { name: 'Merge Union', use: 'To keep every reading' },
+  'merge-align': { name: 'Merge Align', use: 'To compare fresh values' },
+  interval: { name: 'Interval', use: 'For charts and analysis' },
+  keys: { name: 'Keys', use: 'For lab results and batches' },
+  snapshot: { name: 'Snapshot', use: 'For a live dashboard' },
 };
 
 export function Modes({ alignment }: { alignment: AlignmentView }): JSX.Element {
@@ -21,10 +21,10 @@ export function Modes({ alignment }: { alignment: AlignmentView }): JSX.Element 
   const keys = inputs.filter(({ isKey }) => isKey).map(({ name }) => name);
   const triggers: Record<Mode, string> = {
     'merge-union': 'at any event',
-    'merge-align': 'when all report',
+    'merge-align': 'once all report',
     interval: `every ${formatDuration(alignment.interval)}`,
-    keys: `at events of ${keys.join(', ') || 'a key'}`,
-    snapshot: `each ${formatDuration(alignment.schedule)} run`,
+    keys: `at ${keys.join(', ') || 'key'} events`,
+    snapshot: `per ${formatDuration(alignment.schedule)} run`,
   };
   return (
     <>
@@ -41,10 +41,10 @@ export function Modes({ alignment }: { alignment: AlignmentView }): JSX.Element 
               {MODES[mode].name} {mode === recordedMode && <Icon name="pass-filled" />}
             </span>
             <span class="mode-rows">{rows === undefined ? '–' : counted(rows, 'row')}</span>
+            <span class="mode-trigger">{triggers[mode]}</span>
             <span class="mode-bar">
               <span style={{ width: `${(100 * (rows ?? 0)) / most}%` }} />
             </span>
-            <span class="mode-trigger">{triggers[mode]}</span>
             <span class="mode-use quiet">{MODES[mode].use}</span>
           </button>
         ))}

@@ -1,12 +1,13 @@
 // The line under the cursor is seldom valid TOML yet, so it is read as text.
 import type { CheckedTask } from '../../check/check-script';
 import { type Setting, SETTINGS, settingOf } from '../../task/schema';
+import { TABLE_PATH } from '../../task/table';
 import { formatKey, formatValue } from '../../task/toml';
 import { lineEndOf } from '../../text/lines';
 import { formatDuration } from '../../time/duration';
 import { type Cursor, type Suggestion, type Suggestions, wordAt } from './suggestion';
 
-const TABLE = 'tool.windowlint';
+const TABLE = TABLE_PATH.join('.');
 const HEADER = /^#\s*\[([^\]\r\n]*)\]/gm;
 const KEY_SO_FAR = /^#\s*[\w-]*$/;
 const PAIR_SO_FAR = /^#\s*([\w-]+)(\.[\w-]+)?\s*=(.*)$/;

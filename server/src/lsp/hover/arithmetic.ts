@@ -12,7 +12,7 @@ import { formatDuration } from '../../time/duration';
 import type { TaskDocument } from '../open-scripts';
 import { lineOf } from '../positions';
 import { reaches, SIDES } from '../reach-words';
-import { code, escaped } from './markdown';
+import { adviceText, code, escaped } from './markdown';
 
 const NAMES: Readonly<Record<SideName, string>> = { history: 'History', future: 'Future' };
 
@@ -80,5 +80,5 @@ function mergeRepeats(terms: readonly Term[]): Term[] {
 function obstacleInWords({ document }: TaskDocument, name: string, { kind, obstacles: [obstacle] }: OpenNeed): string {
   const verdict = `${name} **${NO_NUMBER[kind]}**`;
   if (obstacle === undefined) return verdict;
-  return `${verdict}, because of line ${lineOf(document, obstacle.span)}: ${escaped(`${obstacle.reason} ${obstacle.advice}`)}`;
+  return `${verdict}, because of line ${lineOf(document, obstacle.span)}: ${escaped(obstacle.reason)} ${adviceText(obstacle.advice)}`;
 }

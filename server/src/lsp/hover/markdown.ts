@@ -1,10 +1,11 @@
-// A script's text goes into a hover only through these two, so that it stays text.
+// A script's text goes into a hover only through this file, so that it stays text.
+import { splitAtDirectives } from '../../text/quoted-directive';
 
 /** Marks anywhere; what starts a list, a heading or a rule; and what would make a bare address a link. */
 const MEANINGFUL = /[\\`*_[\]<>&~|$@]|^[#+=-]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi;
 
 export function escaped(text: string): string {
-  return oneLine(text).replaceAll(MEANINGFUL, '\\$&');
+  return escapeMarks(oneLine(text));
 }
 
 export function code(text: string): string {
@@ -14,6 +15,17 @@ export function code(text: string): string {
   return `${fence}${padding}${oneLine(text)}${padding}${fence}`;
 }
 
+/** As `escaped`, with the directive that it may quote as code. */
+export function adviceText(text: string): string {
+  return splitAtDirectives(oneLine(text))
+    .map((part, at) => (at % 2 === 0 ? escapeMarks(part) : code(part)))
+    .join('');
+}
+
 function oneLine(text: string): string {
   return text.replaceAll(/\s+/g, ' ').trim();
+}
+
+function escapeMarks(text: string): string {
+  return text.replaceAll(MEANINGFUL, '\\$&');
 }
