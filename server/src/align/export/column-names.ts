@@ -6,8 +6,10 @@ const NAMES = {
   asset: `asset assetname assetid equipment device devicename deviceid element meter measurement`,
   stamp: `timestamp sourcetimestamp sourcetime eventtime sampletime datetime dateandtime tstamp timestring stamp ts
     date time epoch unixtime t zeitstempel datum zeit horodatage fecha tijd`,
-  value: `value val varvalue tagvalue numericvalue floatvalue reading result wert messwert valeur valor valore waarde`,
-  quality: `opcquality quality qualitycode dataquality qual isgood good statuscode validity qualität qualité status`,
+  value: `value val varvalue tagvalue iptrendvalue numericvalue floatvalue doublevalue intvalue reading result wert
+    messwert valeur valor valore waarde`,
+  quality: `opcquality quality qualitycode dataquality qualityflag qualitystatus dataintegrity iptrendqlevel
+    iptrendqstatus qual isgood good statuscode validity qualität qualité qualità qualidade calidad kwaliteit status`,
   note: `unit units uom engunits engineeringunits einheit description desc comment comments note notes remark remarks
     index row qualitydetail questionable substituted annotated`,
 } as const;
@@ -22,6 +24,7 @@ const RANKS = new Map(
 const ARRIVAL = /arriv|receiv|ingest|insert|stored|written|created|loaded|upload|server|eingang|empfang/i;
 const TIME_WORD = /time|date|stamp|zeit|datum/i;
 const ZONE_NAME = /\b(?:Africa|America|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)\/[\w/+-]+/;
+const ZONE_LETTERS = /(?<![a-zA-Z])(?:[CEW]ES?T|MES?Z|[ECMP][SD]T|A[ECW][SD]T|[BIJ]ST)$/;
 const BRACKETED = /\([^()]*\)|\[[^[\]]*\]/g;
 const UNIT =
   /^(?:\[.*\]|\(.*\)|-|%|.*[°³²].*|deg ?[cf]?|[mk]?(?:bar|pa|psi)[ag]?|[km]?(?:wh?|va|var|v|a)|hz|rpm|pp[mb]|ph|kg|[cm]?m|\w{1,3}\/(?:h|hr|s|min|d|l)|utc|units?|[ymdh]{2,4}[-/.:].*)$/i;
@@ -53,6 +56,29 @@ export function namesTime(name: string): boolean {
   return roleOf(name) === 'stamp' || TIME_WORD.test(name);
 }
 
+/** A database keeps a column for each type of value, and a row fills one of them. */
+export function namesTypedValue(name: string): boolean {
+  return /^(?:numeric|float|double|real|int|integer|long|bool|boolean)value$/.test(keyOf(name));
+}
+
+export function namesMilliseconds(name: string): boolean {
+  return /^(?:ms|msecs?|millis|millitm|millise[ck]ond[es]?|millisekunden?)$/i.test(name);
+}
+
+/** Beside a bare date, such a column is the rest of the stamp and no tag. */
+export function namesPartOfDay(name: string): boolean {
+  return /^(?:time|timeofday|hour|hr|hourending|he|minute|zeit|uhrzeit|stunde|heure|hora|ora|tijd)$/.test(keyOf(name));
+}
+
+export function namesZone(name: string): boolean {
+  return /(?:timezone|zeitzone|utcoffset)$|^tz$/.test(name.toLowerCase().replace(/[^a-z]/g, ''));
+}
+
+/** PI marks a doubtful reading with True in a column of its own. */
+export function namesDoubt(name: string): boolean {
+  return /^(?:is)?questionable$/.test(keyOf(name));
+}
+
 export function isUnit(text: string): boolean {
   return text.length < 40 && UNIT.test(text);
 }
@@ -69,13 +95,18 @@ export function namesQualityOf(name: string, valueName: string): boolean {
 export function zoneInName(name: string): string | undefined {
   const zone = ZONE_NAME.exec(name)?.[0] ?? /(?<![a-z])(?:utc|gmt)(?![a-z])(?:\s*[-+][\d:]+)?/i.exec(name)?.[0];
   if (zone) return zone;
-  return /[a-z]U(?:tc|TC)$/.test(name) ? 'UTC' : /[([]([A-Z]{1,3}T)[)\]]|(local)/i.exec(name)?.slice(1).find(Boolean);
+  if (/[a-z]U(?:tc|TC)$/.test(name)) return 'UTC';
+  return /[([]([A-Z]{1,3}T)[)\]]|(local)/i.exec(name)?.slice(1).find(Boolean) ?? ZONE_LETTERS.exec(name)?.[0];
 }
 
 /** The zone in a line such as "Time zone: Europe/Berlin". An offset there may be only the winter's, so it is "local". */
 export function zoneInNote(note: string): string | undefined {
   const stated = /(?:time ?zone|zeitzone|\btz\b)\W*(.+)/i.exec(note)?.[1];
-  if (stated === undefined) return undefined;
+  if (stated === undefined) {
+    const remark = /\b(?:times|timestamps) (?:are |shown |given )*(?:in )?(.+)/i.exec(note)?.[1];
+    const zone = remark && zoneInName(remark.trim().replace(/\.$/, ''));
+    return zone && /[-+]\d/.test(zone) ? 'local' : zone || undefined;
+  }
   return ZONE_NAME.exec(stated)?.[0] ?? (/^utc\b(?! ?[-+])/i.test(stated) ? 'UTC' : 'local');
 }
 

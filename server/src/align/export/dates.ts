@@ -10,6 +10,7 @@ const OTHER_LANGUAGES = ['de', 'fr', 'es', 'it', 'nl', 'pt', 'sv', 'da', 'nb'];
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+/i;
 const NUMERIC = /^(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{1,4})\.?$/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)$/;
+const EAST_ASIAN = /^(\d{4})[年년] ?(\d{1,2})[月월] ?(\d{1,2})[日일]$/;
 const NAME_SECOND = /^(\d{1,4})(?:st|nd|rd|th|\.)?[-/ ]?(\p{L}{3,})\.?,?[-/ ]?(\d{1,4})$/u;
 const NAME_FIRST = /^(\p{L}{3,})\.?[-/ ](\d{1,2})(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{2}|\d{4})$/u;
 
@@ -62,6 +63,12 @@ export class DateReader {
     if (!order) {
       throw new ExportError(`The dates are in mixed orders: ${against('day-first')}, and ${against('month-first')}.`);
     }
+    // A slip such as 31/02/26 exists as a day of 2031, and must not move every other date.
+    const slip = order === 'year-first' && dates.find(({ meanings }) => Number.isNaN(meanings['day-first']));
+    if (slip && dates.some(hasOtherMeaning)) {
+      const message = `The date ${quote(slip.text)} on line ${slip.line} is a slip, unless every date has its year first.`;
+      throw new AmbiguousExportError(message, 'dateOrder', slip.text, orders);
+    }
     const open = dates.find(({ meanings }) => orders.some((other) => meanings[other] !== meanings[order]));
     if (!open) return order;
     const meanings = new Set(orders.map((other) => spell(open.meanings[other])));
@@ -88,12 +95,16 @@ export class DateReader {
       const monthFirst = midnight(third, +first, +second);
       return { 'day-first': dayFirst, 'month-first': monthFirst, 'year-first': midnight(first, +second, +third) };
     }
-    if ((match = COMPACT.exec(text))) return inAnyOrder(midnight(match[1]!, +match[2]!, +match[3]!));
+    if ((match = COMPACT.exec(text) ?? EAST_ASIAN.exec(text)))
+      return inAnyOrder(midnight(match[1]!, +match[2]!, +match[3]!));
     if ((match = NAME_FIRST.exec(text))) return inAnyOrder(midnight(match[3]!, this.month(match[1]!), +match[2]!));
     if ((match = NAME_SECOND.exec(text))) {
       const [, first = '', name = '', third = ''] = match;
       const month = this.month(name);
-      return inAnyOrder(first.length === 4 ? midnight(first, month, +third) : midnight(third, month, +first));
+      const yearFirst = midnight(first, month, +third);
+      if (first.length === 4) return inAnyOrder(yearFirst);
+      const yearLast = inAnyOrder(midnight(third, month, +first));
+      return third.length === 4 ? yearLast : { ...yearLast, 'year-first': yearFirst };
     }
     return undefined;
   }
@@ -125,9 +136,15 @@ function inAnyOrder(time: number): Meanings {
 
 /** 17/03/26 could be in 2017, but hardly is, unless it has dashes or its last number changes more than its first. */
 function mayStartWithYear(dates: readonly WrittenDate[]): boolean {
-  const fields = dates.map(({ text }) => NUMERIC.exec(text)).filter((match) => match !== null);
-  const distinct = (field: number): number => new Set(fields.map((match) => match[field])).size;
-  return fields.some((match) => match[2] === '-') || distinct(4) > distinct(1);
+  const fields = dates
+    .map(({ text }) => NUMERIC.exec(text) ?? NAME_SECOND.exec(text))
+    .filter((match) => match !== null);
+  const distinct = (field: number): number => new Set(fields.map((match) => match.at(field))).size;
+  return fields.some((match) => match[2] === '-') || distinct(-1) > distinct(1);
+}
+
+function hasOtherMeaning({ meanings }: WrittenDate): boolean {
+  return DATE_ORDERS.some((order) => !Number.isNaN(meanings[order]) && meanings[order] !== meanings['year-first']);
 }
 
 function spell(time: number): string {

@@ -29,6 +29,8 @@ export interface Table {
   readonly firstLine: number;
   /** The text of the rows above the header. */
   readonly notes: readonly string[];
+  /** The rows between the header and the readings, which give units or descriptions. */
+  readonly subheaders: readonly Row[];
 }
 
 export function findTable(text: string): Table {
@@ -41,11 +43,12 @@ export function findTable(text: string): Table {
   const { delimiter, rows } = best;
   // A tag has at most three columns: its time, its value and its quality.
   for (const { cells } of rows) checkTagCount(cells.findLastIndex(Boolean) / 3);
-  const header = findHeader(upToFirstReading(rows));
+  const header = withTagsOverPairs(findHeader(upToFirstReading(rows)), rows);
   const below = rows.filter(({ line }) => line > (header?.line ?? 0));
   const first = below.find((row) => isStamped(row) || isReadingWithBadStamp(row))!;
   const notes = rows.filter(({ line }) => line < (header ?? first).line).map(({ cells }) => cells.join(' '));
-  return { delimiter, header, body: below.filter(isStamped), firstLine: first.line, notes };
+  const subheaders = header ? below.filter(({ line }) => line < first.line) : [];
+  return { delimiter, header, body: below.filter(isStamped), firstLine: first.line, notes, subheaders };
 }
 
 function sampleOf(text: string): string {
@@ -113,6 +116,26 @@ function findHeader(rows: readonly SampleRow[]): Row | undefined {
     }
   }
   return best?.row;
+}
+
+/** PI DataLink gives each tag a stamp and a value column, and writes the tag somewhere above the pair. */
+function withTagsOverPairs(header: Row | undefined, rows: readonly SampleRow[]): Row | undefined {
+  const reading = rows.find((row) => row.line > (header?.line ?? 0) && isStamped(row));
+  if (!reading) return header;
+  const { stamps } = reading;
+  if (stamps.length < 2 || stamps[0] !== 0 || stamps.some((column) => stamps.includes(column + 1))) return header;
+  const areNames = (names: readonly string[]): boolean =>
+    new Set(names).size === names.length && names.every((name) => name !== '' && !isValue(name));
+  if (!reading.cells[stamps.at(-1)! + 1] || areNames(stamps.map((column) => header?.cells[column + 1] ?? '')))
+    return header;
+
+  for (const row of rows.filter(({ line }) => line < reading.line)) {
+    const tags = stamps.map((column) => row.cells[column + 1] || (row.cells[column] ?? ''));
+    if (!areNames(tags) || tags.some((tag) => roleOf(tag) ?? namesTime(tag))) continue;
+    const cells = reading.cells.map((_, column) => tags[stamps.indexOf(column - 1)] ?? header?.cells[column] ?? '');
+    return { cells, line: header?.line ?? row.line };
+  }
+  return header;
 }
 
 /** Tags such as A, V and pH look like units, but the row that names the stamp comes before what describes them. */

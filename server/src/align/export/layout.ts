@@ -4,32 +4,27 @@ import {
   bestNamed,
   mayNameArrival,
   namesArrival,
+  namesDoubt,
   namesQualityOf,
   namesTime,
+  namesTypedValue,
   roleOf,
   zoneInName,
-  zoneInNote,
 } from './column-names';
 import type { Table } from './find-table';
+import { type Column, describeColumns } from './columns';
 import { isFaultText } from './quality';
 import { listNames, quote } from './report';
-import { isTimeOfDay } from './stamps';
+import { describeStamp, type StampColumn } from './stamp-column';
 import { isValue } from './values';
-
-export interface StampColumn {
-  readonly index: number;
-  /** Where the time of day has a column of its own. */
-  readonly timeIndex?: number;
-  /** What the column's name says of its zone. */
-  readonly zone?: string;
-  readonly isNumeric: boolean;
-}
 
 export interface ValueColumn {
   readonly index: number;
   /** Wide: the tag. Long: what follows the tag, which is nothing unless there are several value columns. */
   readonly name: string;
   readonly qualityIndex?: number;
+  /** Where the value is if that column is blank, in a table with a column for each type. */
+  readonly otherIndexes?: readonly number[];
 }
 
 export interface Layout {
@@ -40,25 +35,23 @@ export interface Layout {
   /** Most exports have one stamp a row; some wide ones have a stamp beside each value. */
   readonly groups: readonly { readonly stamp: StampColumn; readonly values: readonly ValueColumn[] }[];
   readonly arrival?: StampColumn;
+  /** The column that is true where a reading is questionable. */
+  readonly doubtIndex?: number;
 }
 
-interface Column {
-  readonly index: number;
-  readonly name: string;
-  /** Its cells in the sample, blanks left out. */
-  readonly cells: readonly string[];
-  readonly holds: 'stamps' | 'times' | 'values' | 'text' | 'nothing';
-}
+const STAMP_PARTS = new Set<Column['holds']>(['stamps', 'times', 'half-days', 'milliseconds', 'zones']);
 
 export function findLayout(table: Table): Layout {
   const columns = describeColumns(table);
   const stamps = columns.filter(({ holds }) => holds === 'stamps');
   if (stamps.length === 0) throw new ExportError('No column holds a timestamp on most rows.');
+  if (!table.header && table.body.length === 1 && stamps.length > 1 && stamps.length >= columns.length - 1) {
+    throw new ExportError('The timestamps run along a row. Transpose the table, so that they run down a column.');
+  }
   const arrival = findArrival(stamps);
   const eventStamps = stamps.filter((column) => column !== arrival);
-  const others = columns.filter(({ holds }) => holds !== 'stamps' && holds !== 'times');
-  const notedZone = table.notes.map(zoneInNote).find(Boolean);
-  const stampColumn = (column: Column): StampColumn => describeStamp(column, columns, notedZone);
+  const others = columns.filter(({ holds }) => !STAMP_PARTS.has(holds));
+  const stampColumn = (column: Column): StampColumn => describeStamp(column, columns, table);
 
   const tag = findTagColumn(others, table, eventStamps[0]!);
   if (!tag && !table.header) throw new ExportError('There is no header row to name the tags.');
@@ -84,31 +77,8 @@ export function findLayout(table: Table): Layout {
       )?.index,
     groups: groups.map((group) => ({ ...group, stamp: stampColumn(group.stamp) })),
     arrival: arrival && stampColumn(arrival),
+    doubtIndex: tag && rest.find(({ name }) => namesDoubt(name))?.index,
   };
-}
-
-function describeColumns({ header, body }: Table): Column[] {
-  const width = header?.cells.length ?? body[0]!.cells.length;
-  const stampCounts = new Uint32Array(width);
-  for (const { stamps } of body) for (const index of stamps) if (index < width) stampCounts[index]!++;
-
-  return Array.from({ length: width }, (_, index): Column => {
-    const cells = body.map((row) => row.cells[index] ?? '').filter((cell) => cell !== '');
-    const column = { index, name: header?.cells[index] ?? '', cells };
-    if (cells.length === 0) return { ...column, holds: 'nothing' };
-    // A tag such as 10-11-12 is no date.
-    if (stampCounts[index]! > cells.length / 2 && roleOf(column.name) !== 'tag') return { ...column, holds: 'stamps' };
-    if (cells.filter(isTimeOfDay).length > cells.length / 2) return { ...column, holds: 'times' };
-    return { ...column, holds: cells.some(isValue) ? 'values' : 'text' };
-  });
-}
-
-function describeStamp({ index, name, cells }: Column, columns: readonly Column[], notedZone?: string): StampColumn {
-  const isDateOnly = cells.every((cell) => !cell.includes(':') || /[ T]0?0:00(?::00)?$/.test(cell));
-  const neighbours = [columns[index + 1], columns[index - 1], ...columns];
-  const time = isDateOnly ? neighbours.find((column) => column?.holds === 'times') : undefined;
-  const zone = zoneInName(name) ?? zoneInName(time?.name ?? '') ?? notedZone;
-  return { index, timeIndex: time?.index, zone, isNumeric: cells.some((cell) => /^\d+(?:[.,]\d+)?$/.test(cell)) };
 }
 
 function findArrival(stamps: readonly Column[]): Column | undefined {
@@ -152,7 +122,11 @@ function findTagColumn(columns: readonly Column[], { header, body }: Table, stam
 function mayHoldTags({ name, cells }: Column): boolean {
   if (!cells.every(isValue) || /tag/i.test(name)) return true;
   const countsRows = /^id$/i.test(name) && new Set(cells).size === cells.length;
-  return /id$|channel|point/i.test(name) && cells.every((cell) => /^\d+$/.test(cell)) && !countsRows;
+  return (
+    /id$|channel|point|sensor|signal|variable|messstelle|kanal/i.test(name) &&
+    cells.every((cell) => /^\d+$/.test(cell)) &&
+    !countsRows
+  );
 }
 
 function longValues(columns: readonly Column[]): ValueColumn[] {
@@ -160,10 +134,14 @@ function longValues(columns: readonly Column[]): ValueColumn[] {
   const unnamed = numbers.filter(({ name }) => !roleOf(name));
   const mayBeValue = ({ name }: Column): boolean => /^(?:status|measurement)$/i.test(name);
   const value = bestNamed('value', columns) ?? (unnamed.length === 0 ? numbers.find(mayBeValue) : undefined);
-  const qualityIndex = bestNamed(
-    'quality',
-    columns.filter((column) => column !== value),
-  )?.index;
+  const rest = columns.filter((column) => column !== value);
+  const named = bestNamed('quality', rest);
+  const quality = named?.holds === 'quality' ? named : (rest.find(({ holds }) => holds === 'quality') ?? named);
+  const qualityIndex = quality?.index;
+  if (value && namesTypedValue(value.name)) {
+    const otherIndexes = rest.filter(({ name }) => namesTypedValue(name)).map(({ index }) => index);
+    return [{ index: value.index, name: '', qualityIndex, otherIndexes }];
+  }
   const found = value ? [value] : unnamed;
   if (found.length === 1) return [{ index: found[0]!.index, name: '', qualityIndex }];
   if (found.length > 1 && found.every(({ name }) => name === '')) {
@@ -198,5 +176,7 @@ function wideValues(columns: readonly Column[], firstStamp: Column): ValueColumn
 
 /** In a wide export, a Status of ON and OFF or of numbers is a channel. */
 function isQuality({ name, holds }: Column): boolean {
+  // Good and Fault under a name such as Battery are that device's states, and say nothing of its neighbours.
+  if (holds === 'quality' && /qual|(?<![a-z])q(?![a-z])|^(?:flags?|state|)$/i.test(name)) return true;
   return roleOf(name) === 'quality' && !(holds === 'values' && /^status$/i.test(name));
 }

@@ -3,9 +3,9 @@ import { AmbiguousExportError, ExportError } from '../errors';
 import { clean } from './records';
 import { listNames } from './report';
 
-const GOOD = /^(?:good|ok\b|okay|valid|normal|true$|yes$|g$|gut|bon$|no ?error)/;
+const GOOD = /^(?:good|ok\b|okay|valid|normal|true$|yes$|g$|gut|bon(?:ne)?$|buen[ao]$|buon[ao]$|goed$|no ?error)/;
 const BAD =
-  /bad|uncertain|questionable|doubtful|suspect|invalid|error|fail|fault|timeout|stale|^(?:not?\b|false$|[bu]$)/;
+  /bad|uncertain|questionable|doubtful|suspect|invalid|error|fail|fault|timeout|stale|schlecht|mauvais|^(?:not?\b|false$|[bu]$|mal[ao]$)/;
 const MOST_CODES = 1000;
 
 /** Keeps the readings with the given codes or, with none given, all but the plainly bad; and notes the codes it meets. */
@@ -42,6 +42,14 @@ export class QualityReader {
     const message = `The quality column has ${listNames(kept)}, and does not show which of them is good.`;
     throw new AmbiguousExportError(message, 'goodQuality', unknown[0]!, unknown.slice(0, 8));
   }
+}
+
+/** Whether these are the cells of a quality column, whatever it is called. No tag or state is called Good. */
+export function areQualityCodes(cells: readonly string[]): boolean {
+  const isGood = (cell: string): boolean => /^good(?:$|[\W_])/i.test(cell);
+  return (
+    cells.every(isGood) || (cells.some(isGood) && cells.some((cell) => BAD.test(codeOf(cell)) || isFaultText(cell)))
+  );
 }
 
 /** Whether the text is what a historian or a spreadsheet writes in place of a value. */

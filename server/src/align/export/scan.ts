@@ -2,6 +2,7 @@
 import { formatCount } from '../../text/count';
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
 import { checkTagCount, MAX_EVENTS } from '../limits';
+import { roleOf } from './column-names';
 import { DateReader } from './dates';
 import type { Table } from './find-table';
 import type { Layout, ValueColumn } from './layout';
@@ -34,6 +35,8 @@ export class Scan {
   private readonly width: number;
   private readonly assets = new Map<Readings, string>();
   private count = 0;
+  /** Whether the rows since the last reading say anything that those above the first header did not. */
+  private titles = { count: 0, areNew: false };
 
   constructor(
     private readonly table: Table,
@@ -45,10 +48,11 @@ export class Scan {
     this.quality = new QualityReader(options.goodQuality);
     this.groups = layout.groups.map(({ stamp, values }) => ({
       stamps: new TimeColumn(stamp, this.dates, options.timeZone),
-      sources: values.map(({ index, name, qualityIndex }) => ({
+      sources: values.map(({ index, name, qualityIndex, otherIndexes }) => ({
         index,
         name,
         qualityIndex,
+        otherIndexes,
         readingsByCell: new Map(),
       })),
     }));
@@ -60,7 +64,7 @@ export class Scan {
   }
 
   readRow(cells: readonly string[], line: number): void {
-    const { tagIndex, assetIndex } = this.layout;
+    const { tagIndex, assetIndex, doubtIndex } = this.layout;
     const tag = tagIndex === undefined ? '' : (cells[tagIndex] ?? '');
     const arrival = this.arrivals ? this.arrivals.read(cells, line) : NaN;
     for (const { stamps, sources } of this.groups) {
@@ -71,7 +75,9 @@ export class Scan {
       }
       if (cells.length > this.width) this.refuseExtraCells(cells, line);
       for (const source of sources) {
-        const cell = cells[source.index] ?? '';
+        const cell = source.otherIndexes
+          ? typedCell(cells, source.index, source.otherIndexes)
+          : (cells[source.index] ?? '');
         // A wide export leaves a blank where a tag did not report.
         if (cell === '' && tagIndex === undefined) continue;
         const readings = this.readingsOf(source, tag, line);
@@ -82,6 +88,8 @@ export class Scan {
           if (tagIndex !== undefined || clean(cell) !== '') this.leftOut.add('not-a-number', line, cell);
         } else if (!readings) this.leftOut.add('no-tag', line, cell);
         else if (quality !== undefined && !this.quality.isGood(quality)) this.leftOut.add('bad-quality', line, quality);
+        else if (doubtIndex !== undefined && this.values.read(cells[doubtIndex] ?? '', line) > 0)
+          this.leftOut.add('bad-quality', line, 'Questionable');
         else this.keep(readings, time, value, arrival, stamps, line);
       }
     }
@@ -133,7 +141,9 @@ export class Scan {
 
   /** An empty row, a footer, a header again where two exports were joined, or readings with a spoilt stamp. */
   private skipUnstamped(cells: readonly string[], line: number, stamps: TimeColumn, sources: readonly Source[]): void {
-    if (stamps.textOf(cells) !== '' && this.isHeaderAgain(cells, line)) return;
+    if (stamps.textOf(cells) !== '' && this.isHeaderAgain(cells, line)) return this.refuseSecondTag(line);
+    if (this.titles.count !== this.count) this.titles = { count: this.count, areNew: false };
+    this.titles.areNew ||= this.isNewTitle(cells);
     for (const { index } of sources) {
       if (clean(cells[index] ?? '') !== '') this.leftOut.add('bad-stamp', line, stamps.textOf(cells));
     }
@@ -146,6 +156,21 @@ export class Scan {
     const stampName = header[this.layout.groups[0]!.stamp.index];
     if (!stampName || !cells.some((cell) => isAlike(cell, stampName))) return false;
     throw new ExportError(`Line ${line} starts another table, with other columns. Give each its own file.`);
+  }
+
+  private isNewTitle(cells: readonly string[]): boolean {
+    const text = cells.map(clean).join(' ').trim();
+    return text !== '' && !this.table.notes.some((note) => note.trim() === text);
+  }
+
+  /** Under a header that says only Value, the title names the tag, so another title is another tag. */
+  private refuseSecondTag(line: number): void {
+    const isUnnamed = this.layout.groups[0]!.values.some(({ name }) => roleOf(name) === 'value');
+    if (!isUnnamed || !this.titles.areNew || this.titles.count !== this.count) return;
+    throw new ExportError(
+      `Line ${line} starts another table under another title, which may be another tag's. ` +
+        'Add a Tag column, or give each table its own file.',
+    );
   }
 
   private refuseSecondAsset(readings: Readings, asset: string, line: number): void {
@@ -165,4 +190,11 @@ export class Scan {
         'A cell that holds the separator, such as a number with a decimal comma, needs quotation marks.',
     );
   }
+}
+
+function typedCell(cells: readonly string[], index: number, otherIndexes: readonly number[]): string {
+  const filled = [index, ...otherIndexes]
+    .map((at) => cells[at] ?? '')
+    .find((cell) => !/^(?:null|\\N)?$/i.test(clean(cell)));
+  return filled ?? '';
 }

@@ -2,11 +2,14 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
 import { calendarDate, type DateReader } from './dates';
 
-const CLOCK = String.raw`(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)?(?:\s*([ap])\.? ?m\.?)?`;
-const ZONE = String.raw`(?:\s*(?:(z|utc|gmt)|([a-z]{2,5}))?\s*(?:([-+])(\d{1,2})(?::?(\d\d))?)?(?:\s*[[(].*[\])])?)`;
+const CLOCK = String.raw`(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:(?:[.,]|:(?=\d{3}))(\d+))?)?(?:\s*([ap])\.?\s?m\.?|\s*(?:uhr|h))?`;
+/** Letters that are no zone's may be another language's PM, so they make the stamp unreadable. */
+const ZONE = String.raw`(?:\s*(?:(z|utc|gmt)|([a-z]{1,4}t|mes?z|msk|wib))?\s*(?:([-+])(\d{1,2})(?::?(\d\d))?)?(?:\s*[[(].*[\])])?)`;
 const DATE_AND_TIME = new RegExp(String.raw`^(.{5,40}?)(?:[T\s,_:]+|\sat\s)${CLOCK}${ZONE}$`, 'i');
 const TIME_OF_DAY = new RegExp(String.raw`^(?=\d+:)${CLOCK}${ZONE}$`, 'i');
 const COMPACT = /^(\d{8})[T _]?(\d\d)(\d\d)(\d\d)(?!\d)/;
+/** Java, and so Ignition, prints Tue Mar 17 08:00:00 UTC 2026. */
+const YEAR_LAST = /^(?:[a-z]{3} )?([a-z]{3}) +(\d{1,2}) (\d.+) (\d{4})$/i;
 const PLAIN_NUMBER = /^\d+(?:[.,](\d+))?$/;
 const LONGEST_STAMP = 100;
 const MILLISECONDS_BY_PLACE = [100, 10, 1];
@@ -76,7 +79,9 @@ export class StampReader {
     if (number && !this.takesNumbers) return NaN;
     if (number && !/^(?:\d{8}|\d{14})$/.test(text)) return this.readNumber(text, number[1]?.length ?? 0);
 
-    const match = DATE_AND_TIME.exec(text) ?? DATE_AND_TIME.exec(text.replace(COMPACT, '$1T$2:$3:$4'));
+    const match =
+      DATE_AND_TIME.exec(text) ??
+      DATE_AND_TIME.exec(text.replace(COMPACT, '$1T$2:$3:$4').replace(YEAR_LAST, '$1 $2 $4 $3'));
     if (!match) return readDate(text);
     const [, date, hour, minute, second = '0', fraction, half, utc, letters, sign, hours, minutes = '0'] = match;
     if (sign) {
@@ -108,6 +113,11 @@ export class StampReader {
 /** Whether the cell is a time with no date. */
 export function isTimeOfDay(text: string): boolean {
   return text.length < LONGEST_STAMP && TIME_OF_DAY.test(text);
+}
+
+/** Finnish and Danish write 8.00.00. With one point it would be a number. */
+export function isDottedTime(text: string): boolean {
+  return /^\d{1,2}\.[0-5]\d\.[0-5]\d$/.test(text);
 }
 
 /** Some systems end a day with 24:00. */

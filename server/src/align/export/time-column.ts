@@ -1,10 +1,11 @@
 // From a column of stamps to UTC.
+import { SECOND } from '../../time/units';
 import { AmbiguousExportError } from '../errors';
 import { Clock, isTimeZone } from './clock';
 import type { DateReader } from './dates';
-import type { StampColumn } from './layout';
 import { clean } from './records';
 import { quote } from './report';
+import type { StampColumn } from './stamp-column';
 import { StampReader } from './stamps';
 
 export class TimeColumn {
@@ -33,18 +34,23 @@ export class TimeColumn {
 
   /** The stamp as it is written. */
   textOf(cells: readonly string[]): string {
-    const { index, timeIndex } = this.column;
-    const cell = cells[index] ?? '';
-    if (timeIndex === undefined) return cell;
-    const time = clean(cells[timeIndex] ?? '');
+    const { index, timeIndex, halfDayIndex } = this.column;
+    let text = cells[index] ?? '';
     // A spreadsheet gives a bare date a time of midnight.
-    return `${clean(cell).replace(/[ T]0?0:00(?::00)?$/, '')} ${time || '?'}`;
+    if (timeIndex !== undefined) text = `${clean(text).replace(/[ T]0?0:00(?::00)?$/, '')} ${partAt(cells, timeIndex)}`;
+    return halfDayIndex === undefined ? text : `${clean(text)} ${partAt(cells, halfDayIndex)}`;
   }
 
   /** NaN if the row has no readable stamp. */
   read(cells: readonly string[], line: number): number {
     const text = this.textOf(cells);
-    const shown = this.stamps.read(text[0] === ' ' ? clean(text) : text, line);
+    const { millisecondsIndex, offsetIndex } = this.column;
+    let shown = this.stamps.read(text[0] === ' ' ? clean(text) : text, line);
+    if (offsetIndex !== undefined && Number.isNaN(this.stamps.offset)) {
+      shown = this.stamps.read(`${clean(text)} ${clean(cells[offsetIndex] ?? '')}`, line);
+    }
+    // A stamp may show the fraction itself as well.
+    if (millisecondsIndex !== undefined && shown % SECOND === 0) shown += Number(cells[millisecondsIndex] ?? 0);
     const { offset } = this.stamps;
     this.repeatAfter = 0;
     if (Number.isNaN(shown)) return NaN;
@@ -67,6 +73,11 @@ export class TimeColumn {
     this.repeatAfter = this.clock.repeatAfter(shown);
     return time;
   }
+}
+
+/** A blank part spoils the stamp. */
+function partAt(cells: readonly string[], index: number): string {
+  return clean(cells[index] ?? '') || '?';
 }
 
 export function unknownZone(text: string, line: number): AmbiguousExportError {

@@ -4,8 +4,9 @@ import type { DecimalMark } from './options';
 import { clean } from './records';
 import { quote } from './report';
 
-const ON = /^(?:on|true|yes|running|active)$/i;
-const OFF = /^(?:off|false|no|stopped|inactive)$/i;
+// A spreadsheet writes TRUE and FALSE in its own language.
+const ON = /^(?:on|true|yes|running|active|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;
+const OFF = /^(?:off|false|no|stopped|inactive|falsch|faux|falso|onwaar)$/i;
 
 /** 1,234 and 1.234 are a little over one in some countries and over a thousand in others. */
 const DOUBTFUL = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
