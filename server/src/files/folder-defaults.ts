@@ -32,11 +32,19 @@ function readDefaults(folder: string): FolderDefaults | undefined {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
     text = readFileSync(path, 'utf8');
   } catch (error) {
-    const problems = [{ span: { start: 0, end: 0 }, message: `Cannot read it: ${describeFileError(error)}.` }];
-    const unreadable = new Set(SETTINGS.map(({ field }) => field));
-    return { path, text: '', settings: {}, entries: new Map(), unreadable, problems };
+    return unreadableDefaults(path, `Cannot read it: ${describeFileError(error)}.`);
+  }
+  // Windows PowerShell writes UTF-16, in which the table would pass unseen.
+  if (text.includes('\0') && text.replaceAll('\0', '').includes('windowlint')) {
+    return unreadableDefaults(path, 'The file is in UTF-16. Save it as UTF-8, as TOML requires.');
   }
   const defaults = readFolderDefaults(path, text);
   if (defaults?.settings.data === undefined) return defaults;
   return { ...defaults, settings: { ...defaults.settings, data: resolve(folder, defaults.settings.data) } };
+}
+
+function unreadableDefaults(path: string, message: string): FolderDefaults {
+  const problems = [{ span: { start: 0, end: 0 }, message }];
+  const unreadable = new Set(SETTINGS.map(({ field }) => field));
+  return { path, text: '', settings: {}, entries: new Map(), unreadable, problems };
 }

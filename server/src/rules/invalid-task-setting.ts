@@ -1,3 +1,4 @@
+import { isInputName } from '../task/settings';
 import { positionsIn } from '../text/lines';
 import type { Report, Rule, Task } from './rule';
 import { example } from './shared/example';
@@ -14,13 +15,15 @@ export const invalidTaskSetting: Rule = {
       span: problem.span,
       fixes: () => [correctionFix(problem)],
     }));
-    return [...own, ...folderProblems(task), ...incompleteMode(task)];
+    return [...own, ...folderProblems(task), ...incompleteMode(task), ...unknownInputs(task), ...absentOutputs(task)];
   },
   doc: {
     summary: 'The settings or a `# windowlint:` comment cannot be read, or describe a task that Stream would not run.',
     level: 'Error.',
     why: `This covers bad TOML, an unknown key, a bad value, Keys mode with no key, Interval mode with no interval, and
-a Function other than Interpolated or Discrete on a task with a calculation. A fault in the folder's \`pyproject.toml\`
+a Function other than Interpolated or Discrete on a task with a calculation. It also covers settings outside the
+\`[tool.windowlint]\` table, a key or Function for something that is no input, and a listed output that the script
+never mentions. A fault in the folder's \`pyproject.toml\`
 is reported on each script that it applies to.
 
 No offset is recommended while a setting that it depends on cannot be read.`,
@@ -39,6 +42,32 @@ function folderProblems(task: Task): Report[] {
     message: `In ${defaults.path}, line ${positionOf(span.start).line}: ${message}`,
     span: task.block?.opener ?? placeOfTask(task),
   }));
+}
+
+/** A folder's defaults may name more than one script uses, so this and the next look at the script's own table. */
+function unknownInputs({ table, settings, unreadable }: Task): Report[] {
+  if (!table || unreadable.has('inputs') || settings.calculation === 'none') return [];
+  const { keys = [], functions = new Map<string, unknown>() } = table.settings;
+  const inputs = settings.inputs?.join(', ') ?? 'x1, x2…';
+  return Object.entries({ keys, functions: [...functions.keys()] }).flatMap(([field, names]): Report[] => {
+    const name = names.find((it) => !isInputName(it, settings));
+    const entry = table.entries.get(field as 'keys' | 'functions');
+    if (name === undefined || !entry) return [];
+    const message = `${field}: ${JSON.stringify(name)} is not an input. The inputs are ${inputs}`;
+    return [{ severity: 'error', message: settings.inputs ? `${message}.` : message, span: entry.valueSpan }];
+  });
+}
+
+/** A misspelt output would leave its window uncounted. With no output at all, `unknown-window` says so. */
+function absentOutputs({ table, block, text, analysis }: Task): Report[] {
+  const entry = table?.entries.get('outputs');
+  if (!entry || !block || analysis.outputs.length === 0) return [];
+  const unassigned = table?.settings.outputs?.filter((name) => !analysis.outputs.some((it) => it.name === name)) ?? [];
+  if (unassigned.length === 0) return [];
+  const words = new Set((text.slice(0, block.span.start) + text.slice(block.span.end)).match(/[\p{L}\d_]+/gu));
+  const name = unassigned.find((it) => !words.has(it));
+  if (name === undefined || words.has('globals')) return [];
+  return [{ severity: 'error', message: `outputs: The script never assigns ${name}.`, span: entry.valueSpan }];
 }
 
 function incompleteMode(task: Task): Report[] {

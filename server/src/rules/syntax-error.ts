@@ -5,9 +5,11 @@ export const syntaxError: Rule = {
   name: 'syntax-error',
   cannotBeSuppressed: true,
   check: ({ script }) =>
-    script.errors.map(({ span, message }) => ({
+    script.errors.map(({ span, statement, message }) => ({
       severity: 'error',
-      message: `This is not valid Python: ${message.replace(/\.?$/, '.')}`,
+      message: script.text.slice(statement.start, statement.end).split(/["'#]/, 1)[0]?.includes('\uFFFD')
+        ? 'This statement has a character that is not UTF-8, so it cannot be read. Save the file as UTF-8.'
+        : `This is not valid Python: ${message.replace(/\.?$/, '.')}`,
       span,
     })),
   doc: {

@@ -1,4 +1,5 @@
 import { type Block, findBlocks } from './block';
+import { misplacedInScript, misspeltHeader } from './misplaced';
 import type { Field } from './schema';
 import type { TaskSettings } from './settings';
 import { readTable, type SettingProblem, type SettingsTable } from './table';
@@ -13,7 +14,7 @@ export interface TaskRecord {
   /** Our table in that block. */
   readonly table?: SettingsTable;
   readonly defaults?: FolderDefaults;
-  /** Recorded here or in the folder, but not understood. They are absent from `settings`. */
+  /** Recorded here or in the folder, but not understood. Those values are absent from `settings`. */
   readonly unreadable: ReadonlySet<Field>;
   /** Those in the script. The folder's are in `defaults`. */
   readonly problems: readonly SettingProblem[];
@@ -25,25 +26,31 @@ export interface FolderDefaults extends SettingsTable {
   readonly text: string;
 }
 
-const STRAY_HEADER = /^[ \t]*#[ \t]*\[tool\.windowlint\][ \t]*$/m;
-
 export function readSettings(text: string, defaults?: FolderDefaults): TaskRecord {
   const blocks = findBlocks(text);
   const block = ownBlock(blocks);
   const table = block && readOwnTable(text, block.toml, block.content.start, defaults?.settings);
-  const problems = [...(table?.problems ?? []), ...fenceProblems(text, blocks, table !== undefined)];
+  const problems = [...(table?.problems ?? []), ...fenceProblems(blocks)];
 
   const own = table?.settings ?? {};
   const inherited = [...(defaults?.unreadable ?? [])].filter((field) => own[field] === undefined);
   const unreadable = new Set([...inherited, ...(table?.unreadable ?? [])]);
   const settings = override(defaults?.settings ?? {}, own, unreadable);
+
+  const misplaced = misplacedInScript(text, blocks, table !== undefined);
+  if (misplaced) problems.push(misplaced.problem);
+  for (const field of misplaced?.fields ?? []) unreadable.add(field);
   return { settings, block, table, defaults, unreadable, problems };
 }
 
 /** Gives nothing if the file has no table of ours, so that the search goes on in the folder above. */
 export function readFolderDefaults(path: string, text: string): FolderDefaults | undefined {
   const table = readOwnTable(text, text, 0);
-  return table && { ...table, path, text };
+  if (table) return { ...table, path, text };
+  const misplaced = misspeltHeader(text, 0);
+  if (!misplaced) return undefined;
+  const unreadable = new Set(misplaced.fields);
+  return { path, text, settings: {}, entries: new Map(), unreadable, problems: [misplaced.problem] };
 }
 
 export function ownBlock(blocks: readonly Block[]): Block | undefined {
@@ -71,17 +78,9 @@ function override(defaults: TaskSettings, own: TaskSettings, unreadable: Readonl
   return settings;
 }
 
-function fenceProblems(text: string, blocks: readonly Block[], hasTable: boolean): SettingProblem[] {
-  const problems = blocks.flatMap(({ opener, isClosed }, index) => {
+function fenceProblems(blocks: readonly Block[]): SettingProblem[] {
+  return blocks.flatMap(({ opener, isClosed }, index) => {
     if (index > 0) return { span: opener, message: 'A script can have only one "# /// script" block. Join the two.' };
     return isClosed ? [] : { span: opener, message: 'The block is not closed. End it with the line "# ///".' };
   });
-  const stray = hasTable || blocks.length > 0 || !mentionsTool(text) ? null : STRAY_HEADER.exec(text);
-  if (stray !== null) {
-    problems.push({
-      span: { start: stray.index, end: stray.index + stray[0].length },
-      message: 'These settings are not read. Put them between the lines "# /// script" and "# ///".',
-    });
-  }
-  return problems;
 }

@@ -50,8 +50,10 @@ export function readTable(
 
   for (const error of document.errors) {
     problems.push(syntaxProblem(text, error));
-    for (const [, key] of error.skipped.matchAll(/^[ \t]*(?:\[?tool\.)?(?:windowlint\.)?([\w-]+)/gm))
-      markUnreadable(key);
+    for (const [, key = ''] of error.skipped.matchAll(
+      /^[ \t]*(?:\[?tool\.)?(?:windowlint\.)?([\w-]+(?: [\w-]+(?=[ \t]*[=:]))?)/gm,
+    ))
+      markUnreadable(key.toLowerCase().replaceAll(/[ _]/g, '-'));
   }
   const whole = document.pairs.find(({ path }) => isSamePath(path, TABLE_PATH));
   if (whole && !isTable(whole.value)) problems.push({ span: whole.span, message: 'tool.windowlint must be a table.' });
@@ -109,11 +111,23 @@ function groupByKey(parts: readonly (Pair | Header)[]): Map<string, { entry: Ent
   return written;
 }
 
+/** The parser calls most of these an unexpected character. */
+const COMMON_SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^[a-z][\w -]*:/i, 'Write = after the key, not a colon.'],
+  [/^[\w-]+(?: [\w-]+)+[ \t]*=/, 'A key has no spaces in it. Write it like start-offset.'],
+  [/=[\s[{]*[“”„‘’]/, 'Use straight quotes (") in place of curly ones.'],
+  [
+    /=[ \t]*"[^"\\]*\\[^"\\]/,
+    "A backslash in double quotes starts an escape. Put a Windows path or tag in 'single quotes'.",
+  ],
+];
+
 function syntaxProblem(text: string, { span, message }: TomlError): SettingProblem {
   const line = text.slice(span.start, span.end).trimEnd();
   const [, lead, bare] = /^([\w-]+[ \t]*=[ \t]*)(\w[\w :.-]*)$/.exec(line) ?? [];
   if (lead === undefined || bare === undefined || /^(?:true|false|[\d.]+)$/.test(bare)) {
-    return { span, message: `The settings are not valid TOML. ${message}.` };
+    const cause = COMMON_SLIPS.find(([slip]) => slip.test(line))?.[1] ?? `${message}.`;
+    return { span, message: `The settings are not valid TOML. ${cause}` };
   }
   const edit = { start: span.start + lead.length, end: span.start + line.length, text: formatValue(bare) };
   return {
