@@ -1,3 +1,4 @@
+import { DEFAULT_COLUMN } from '../task/settings';
 import { formatDuration } from '../time/duration';
 import type { Bench, ReportProgress } from './bench';
 import { alarmFor, notesOn } from './caveats';
@@ -82,17 +83,23 @@ async function findTruth(
   { task, feed }: Pick<Bench, 'task' | 'feed'>,
 ): Promise<readonly Series[]> {
   const { series, failure } = await runner.run(feed.all);
-  if (failure) {
-    const isInputUnseen = /^NameError: name 'x\d+'/.test(failure.message);
-    const hint = isInputUnseen ? '. If Stream passes it, list it in the inputs setting.' : '';
-    throw new ScriptError(failure.message + hint, failure.line);
-  }
+  if (failure) throw new ScriptError(failure.message + hintFor(failure.message, task.settings.column), failure.line);
   if (series.some(({ times }) => times.length > 0)) return series;
   const what = series.length > 0 ? 'only NaN' : 'no output';
   const cure = task.channels
     ? ''
     : ' Generated readings lie between 20 and 80; if the script needs others, give an export.';
   throw new ReplayError(`Nothing was compared: on all the data, the script gives ${what}.${cure}`);
+}
+
+/** Where a script that runs in Stream may fail only because a replay passes it something else. */
+function hintFor(failure: string, column = DEFAULT_COLUMN): string {
+  if (/^NameError: name 'x\d+'/.test(failure)) return '. If Stream passes it, list it in the inputs setting.';
+  if (/^NameError: name '(?:pd|np)'/.test(failure))
+    return '. A replay imports nothing for the script, so add the import.';
+  const name = /^(?:KeyError:|AttributeError: 'DataFrame' object has no attribute) '(.+)'$/.exec(failure)?.[1];
+  if (name === undefined || name === column) return '';
+  return `. A replay calls each input's column '${column}'. If Stream calls it '${name}', record that in the column setting.`;
 }
 
 /** A script that reads the clock or draws random numbers has no true values, and no offset is to blame. */
