@@ -106,3 +106,24 @@ test('two exports of one tag may be joined', async () => {
   const part = (time: string) => `Tag: FT1\nTime,Value\n2026-03-17 ${time},1\n\n`;
   expect(await eventsOf(part('08:00') + part('08:01'))).toHaveLength(2);
 });
+
+test.each([
+  ['Time,Mode,FT1\n2026-03-17 08:00,Auto,1\n2026-03-17 08:01,Manual,2', ['FT1']],
+  ['No.,Time,FT1,NO\n1,2026-03-17 08:00,1,2', ['FT1', 'NO']],
+  ['No.,Tag,Time,PV\n1,FT1,2026-03-17 08:00,1', ['FT1']],
+  ['Time,FT1,TZ\n2026-03-17 08:00,1,55.5', ['FT1', 'TZ']],
+])('the tags of %j', async (file, tags) => {
+  expect((await read(file)).channels.map(({ name }) => name)).toEqual(tags);
+});
+
+test('a second column of stamps may start late', async () => {
+  const early = (rest: string) =>
+    Array.from(
+      { length: 400 },
+      (_, second) => `${new Date(Date.UTC(2026, 2, 16, 0, 0, second)).toISOString()},${rest}\n`,
+    ).join('');
+  const paired = `Time,FT1,Time,TT2\n${early('1,,')}2026-03-17 08:00,1,2026-03-17 08:05,7`;
+  expect((await eventsOf(paired)).at(-1)).toBe(at('TT2', '08:05:00', 7));
+  const late = `Time,Tag,Value,Arrival\n${early('FT1,1,')}2026-03-17 08:00,FT1,1,2026-03-17 08:05`;
+  expect((await read(late)).report.worstLateness).toBe(300_000);
+});

@@ -22,6 +22,8 @@ const RANKS = new Map(
 );
 
 const ARRIVAL = /arriv|receiv|ingest|insert|stored|written|created|loaded|upload|server|eingang|empfang/i;
+/** Without its point, NO is a gas. */
+const ROW_NUMBER = /^(?:no\.|nr\.?|#)$/i;
 const TIME_WORD = /time|date|stamp|zeit|datum/i;
 const ZONE_NAME = /\b(?:Africa|America|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)\/[\w/+-]+/;
 const ZONE_LETTERS = /(?<![a-zA-Z])(?:[CEW]ES?T|MES?Z|[ECMP][SD]T|A[ECW][SD]T|[BIJ]ST)$/;
@@ -31,7 +33,7 @@ const UNIT =
 
 /** The role that a column's name gives it, whatever its letter case, spacing, unit or zone. */
 export function roleOf(name: string): Role | undefined {
-  return RANKS.get(keyOf(name))?.role;
+  return RANKS.get(ROW_NUMBER.test(name) ? 'row' : keyOf(name))?.role;
 }
 
 /** Of the columns whose names give them the role, the one with the likeliest name. */
@@ -39,7 +41,7 @@ export function bestNamed<Column extends { readonly name: string }>(
   role: Role,
   columns: readonly Column[],
 ): Column | undefined {
-  const rank = ({ name }: Column): number => RANKS.get(keyOf(name))!.rank;
+  const rank = ({ name }: Column): number => RANKS.get(keyOf(name))?.rank ?? Infinity;
   return columns.filter(({ name }) => roleOf(name) === role).sort((a, b) => rank(a) - rank(b))[0];
 }
 
@@ -72,6 +74,11 @@ export function namesPartOfDay(name: string): boolean {
 
 export function namesZone(name: string): boolean {
   return /(?:timezone|zeitzone|utcoffset)$|^tz$/.test(name.toLowerCase().replace(/[^a-z]/g, ''));
+}
+
+/** Its words describe the plant at that time, and are no tags. */
+export function namesState(name: string): boolean {
+  return /^(?:.*(?:mode|state)|batch|lot|shift|product|grade|recipe|step|operator)(?:id|no|name)?$/.test(keyOf(name));
 }
 
 /** PI marks a doubtful reading with True in a column of its own. */

@@ -6,6 +6,7 @@ import {
   namesArrival,
   namesDoubt,
   namesQualityOf,
+  namesState,
   namesTime,
   namesTypedValue,
   roleOf,
@@ -111,6 +112,7 @@ function findTagColumn(columns: readonly Column[], { header, body }: Table, stam
   const numbers = columns.filter(({ holds }) => holds === 'values');
   return columns.find(({ index, holds, name, cells }) => {
     if (holds !== 'text' || roleOf(name) || cells.length < body.length || cells.some(isFaultText)) return false;
+    if (namesState(name)) return false;
     const leadsValues = index < (numbers[0]?.index ?? -1);
     const changesOften = cells.filter((cell, at) => at > 0 && cell !== cells[at - 1]).length > cells.length / 3;
     if (!header || (leadsValues && (numbers.length === 1 || index < stamp.index))) return true;
