@@ -74,6 +74,16 @@ describe('a needless offset', () => {
     expect(fixed(text, 'needless-hold-back')).toBe(script(['hold-back = "1h"'], HOURLY));
   });
 
+  test('says when it outgrows the start offset', () => {
+    const messageWith = (startOffset: string) =>
+      finding(
+        script([`start-offset = "${startOffset}"`, 'hold-back = "3h"'], "y1 = x1.rolling('1h', center=True).mean()"),
+        'needless-hold-back',
+      ).message;
+    expect(messageWith('1h')).toContain('only a start offset of 3h30min is sure');
+    expect(messageWith('4h')).not.toContain('start offset');
+  });
+
   test('is not a start offset that is generous', () => {
     expect(findings(script(['start-offset = "7d"'], ROLLING))).toEqual([]);
   });
