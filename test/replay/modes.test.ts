@@ -130,6 +130,23 @@ describe('a Snapshot task', () => {
     },
   );
 
+  test.each(['x1.iloc[-1] * 2', "x1['value'].iloc[0] * 2"])('stamps %s with its run', async (value) => {
+    const channels = [
+      channel('x1', [
+        [0, 1],
+        [8, 2],
+        [15, 3],
+      ]),
+    ];
+    const { current } = await run(task(`y1 = ${value}`, SNAPSHOT), { channels });
+    expect([...writtenValues(current)]).toEqual([
+      [0, 2],
+      [10, 4],
+      [20, 6],
+    ]);
+    expect(current).toMatchObject(CLEAN);
+  });
+
   test('gets a window wrong whatever its offsets', async () => {
     const { current, recommended } = await run(
       task("y1 = x1.rolling('1h').mean()", { ...SNAPSHOT, 'start-offset': '2h' }),

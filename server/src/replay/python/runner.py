@@ -38,6 +38,7 @@ class Setup(TypedDict):
     outputs: list[str] | None
     column: str
     perRow: bool
+    isPlainSnapshot: bool
     seconds: float
     bytes: int
     cells: int
@@ -138,7 +139,7 @@ def run(code: CodeType, setup: Setup, rows: Rows) -> Iterator[dict[str, object]]
         outputs = dict(pd.DataFrame(results, index=index).items())
     else:
         frames = {name: pd.DataFrame({setup["column"]: column}, index=index.copy()) for name, column in columns.items()}
-        outputs = execute(code, setup, frames)
+        outputs = (execute_snapshots if setup["isPlainSnapshot"] else execute)(code, setup, frames)
     cells = sum(output.size for output in outputs.values() if isinstance(output, (pd.Series, pd.DataFrame)))
     if cells > setup["cells"]:
         raise OutputError(f"The outputs have {cells:,} cells; the limit is {setup['cells']:,}.")
@@ -152,6 +153,25 @@ def execute(code: CodeType, setup: Setup, inputs: dict[str, Any]) -> dict[str, A
     exec(code, scope)
     names = setup["outputs"] or [name for name in scope if re.fullmatch(r"y\d+", name)]
     return {name: scope[name] for name in names if scope.get(name) is not None}
+
+
+def execute_snapshots(code: CodeType, setup: Setup, frames: dict[str, Any]) -> dict[str, Any]:
+    """A snapshot has one stamp, so an output such as `x1.iloc[-1]` needs none of its own."""
+
+    def execute_row(at: int) -> dict[str, Any]:
+        return execute(code, setup, {name: frame.iloc[at : at + 1].copy() for name, frame in frames.items()})
+
+    def is_stamped(output: Any) -> bool:
+        return isinstance(output, (pd.Series, pd.DataFrame)) and isinstance(output.index, pd.DatetimeIndex)
+
+    if all(map(is_stamped, execute_row(0).values())):
+        return execute(code, setup, frames)
+    index = next(iter(frames.values())).index
+    results = [execute_row(at) for at in range(len(index))]
+    names = dict.fromkeys(name for result in results for name in result)
+    return {
+        name: pd.DataFrame([list(np.ravel(it.get(name, math.nan))) for it in results], index=index) for name in names
+    }
 
 
 def encode_output(name: str, output: Any) -> Iterator[dict[str, object]]:

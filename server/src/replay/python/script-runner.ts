@@ -55,6 +55,7 @@ export class ScriptRunner {
         outputs: task.settings.outputs ?? null,
         column: task.settings.column ?? DEFAULT_COLUMN,
         perRow: task.advice.calculation === 'per-row',
+        isPlainSnapshot: task.advice.singleRow === 'snapshot' && task.advice.recommended.holdBack !== undefined,
         seconds: timeLimit / SECOND,
         bytes: memoryLimit,
         cells: MAX_CELLS,
