@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { analyse } from '../../server/src/analysis/analyse';
 import { isFiniteNeed, type Needs } from '../../server/src/analysis/result';
 import { parseScript } from '../../server/src/syntax/parse';
-import type { PandasVersion, TaskSettings } from '../../server/src/task/settings';
+import type { TaskSettings } from '../../server/src/task/settings';
+import type { PandasVersion } from '../../server/src/time/frequency';
 import { DAY, MINUTE } from '../../server/src/time/units';
 import { pythonWithPandas } from '../support/toolchain';
 

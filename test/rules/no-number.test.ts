@@ -10,6 +10,11 @@ describe('an obstacle', () => {
     expect(findings('a = x1 - x1.mean()\ny1 = a\ny2 = a * 2\n')).toEqual(['warning whole-frame-statistic']);
   });
 
+  test('names the side that a declaration leaves out', () => {
+    const code = 'import plant\ny1 = plant.smooth(x1)  # windowlint: history=2h\n';
+    expect(finding(code, 'unknown-window').message).toContain('leaves out the future');
+  });
+
   test('leaves the other side its number', () => {
     expect(offsets("y1 = x1.cumsum().resample('1h').last()")).toEqual(['no number', '1h']);
   });
@@ -158,6 +163,11 @@ describe('half-typed code', () => {
 });
 
 describe('a task script', () => {
+  test('needs a window to show that x1 did not come from a star import', () => {
+    expect(checkScript("from sympy import *\nvar('x1')\ny1 = diff(x1**2, x1)\n").kind).toBe('not-a-task');
+    expect(checkScript(`from plant import *\n${HOURLY}\n`).kind).toBe('task');
+  });
+
   test.each([
     'import os\nprint(os.getcwd(\n',
     "def draw(x1, y1):\n    y2 = x1.rolling('1h').mean()\n",

@@ -1,4 +1,4 @@
-import Papa from 'papaparse';
+import { textCell } from '../text/csv-cell';
 import { DAY, MINUTE, SECOND } from '../time/units';
 
 /** Aligned `Rows` are a table; so are rows with a script's outputs beside them. NaN is a blank cell. */
@@ -43,15 +43,6 @@ export function* writeCsv({ times, columns }: Table): Generator<string> {
     }
     yield piece;
   }
-}
-
-/**
- * A spreadsheet would run text such as `=1+1`; a leading apostrophe keeps it text. One that is set to split at
- * semicolons or tabs finds a cell after each of those too.
- */
-function textCell(text: string): string {
-  const guarded = text.replace(/[;\t\r\n](?=[ "]*[=+\-@])/g, "$&'");
-  return Papa.unparse([[guarded]], { quotes: /[;\t]/.test(text), escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ });
 }
 
 /** ISO 8601 in UTC. Every stamp of a table has the same form, which is what `pandas.to_datetime` expects. */

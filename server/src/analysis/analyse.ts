@@ -68,6 +68,9 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
     inputs: [...script.inputs.values()].map(({ name, span }) => ({ name, span })),
     outputs: outputs.map(({ name, span, reach: own }) => ({ name, span, ...needsOf(own) })),
     needs: needsOf(reach),
+    mayImportInputs: script.scope.starred.some(
+      (module) => !/^(?:numpy|pandas|scipy|math|statistics|datetime)\b/.test(module),
+    ),
     perRow,
     // Diagnostics seldom need these, and they are what an edit waits for.
     get windows() {

@@ -1,8 +1,9 @@
-import { DEFAULT_TOLERANCE, type PandasVersion, type TaskSettings } from '../task/settings';
+import { DEFAULT_TOLERANCE, type TaskSettings } from '../task/settings';
 import type { Span } from '../text/span';
 import { formatDuration } from '../time/duration';
+import type { PandasVersion } from '../time/frequency';
 import type { Site } from './call';
-import { extend, extendSide, SIDES, union, type Extent, type Reach, type Window } from './domain/reach';
+import { extend, extendSide, union, type Extent, type Reach, type Window } from './domain/reach';
 import type { Rows } from './domain/rows';
 import { Store } from './domain/store';
 import { inputTimeline, type Timeline } from './domain/timeline';
@@ -11,7 +12,7 @@ import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } fro
 import type { RowLoop } from './python/row-loop/row-loop';
 import type { Scope } from './python/scope';
 import type { Script } from './python/script';
-import type { Declaration, FrequencyProblem, Obstacle, SideName, Step } from './result';
+import { SIDES, type Declaration, type FrequencyProblem, type Obstacle, type SideName, type Step } from './result';
 
 /** What a model may ask of the interpreter. */
 export interface Interpreter {

@@ -1,11 +1,14 @@
 import type { Span, TextEdit } from '../text/span';
 
-export type SideName = 'history' | 'future';
+export const SIDES = ['history', 'future'] as const;
+export type SideName = (typeof SIDES)[number];
 
 /** All that is known about a script's windows. Every feature reads this, and none reads the tree. */
 export interface Analysis {
   /** The inputs that the script reads and has not defined itself, each at its first use. */
   readonly inputs: readonly NameUse[];
+  /** The script takes every name from a module that is not known, and an input's may be among them. */
+  readonly mayImportInputs: boolean;
   readonly outputs: readonly Output[];
   /** The worst over all outputs. It is `unknown` when there is no output. */
   readonly needs: Needs;
@@ -92,7 +95,7 @@ export interface Obstacle {
   readonly span: Span;
   /** A whole plain-text sentence: `cumsum() adds up every row since reading began.` */
   readonly reason: string;
-  /** A whole plain-text sentence that says what to do. */
+  /** A whole sentence that says what to do. It is plain text, but for a directive in backticks. */
   readonly advice: string;
   /** Recording any one of these settings would give a number. */
   readonly settings?: readonly ('interval' | 'max-gap')[];

@@ -1,7 +1,7 @@
 import { explainValue } from '../replay/explain';
 import type { Measurement, Offsets, Replay, Trial } from '../replay/result';
 import { positionsIn } from '../text/lines';
-import { SECOND } from '../time/units';
+import { seconds } from './formats/json';
 
 /** Durations are seconds. The counts at the top are those of the current offsets. */
 export function replayAsJson(path: string, text: string, replay: Replay): string {
@@ -73,8 +73,4 @@ function offsetsOf(offsets: Offsets | undefined): Record<keyof Offsets, number |
     holdBack: seconds(offsets?.holdBack),
     realtimeOffset: seconds(offsets?.realtimeOffset),
   };
-}
-
-function seconds(duration: number | undefined): number | null {
-  return duration === undefined ? null : duration / SECOND;
 }

@@ -5,6 +5,7 @@ import { counted, formatCount } from '../text/count';
 import { positionsIn } from '../text/lines';
 import { formatDuration } from '../time/duration';
 import { formatInstant } from '../time/format-instant';
+import { printable } from './formats/terminal';
 
 export function replayAsText(path: string, text: string, replay: Replay): string {
   const { current, recommended, alarm, notes, measurement, maxGap } = replay;
@@ -20,11 +21,6 @@ export function replayAsText(path: string, text: string, replay: Replay): string
     alarm ? [colours.bold(colours.red(alarm))] : [],
   ];
   return `${paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
-}
-
-/** Names and exceptions are the script's own text, and must not act on a terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
 }
 
 function heading(path: string, { current: { runs }, isGenerated, python }: Replay): string {

@@ -16,8 +16,9 @@ import { formatDuration } from '../time/duration';
 import { DAY } from '../time/units';
 import { addExportOptions, loadExport } from './align-export';
 import { EXIT, parseArguments } from './command';
+import { printable } from './formats/terminal';
 import { replayAsJson } from './replay-json';
-import { printable, replayAsText } from './replay-text';
+import { replayAsText } from './replay-text';
 
 interface Options extends ExportOptions, Partial<Offsets> {
   readonly data?: string;
@@ -55,7 +56,7 @@ export async function runReplay(argv: readonly string[]): Promise<number> {
   } catch (error) {
     if (!(error instanceof ReplayError || error instanceof AlignError)) throw error;
     const where = error instanceof ScriptError ? `${path}${error.line ? `:${error.line}` : ''}` : 'windowlint';
-    process.stderr.write(printable(`${where}: ${error.message}\n`));
+    process.stderr.write(`${printable(where)}: ${error.message.split('\n').map(printable).join('\n')}\n`);
     return EXIT.failure;
   }
 }

@@ -1,7 +1,5 @@
-import { isFiniteNeed, type Need, type Needs, type SideName } from '../analysis/result';
+import { isFiniteNeed, SIDES, type Need, type Needs, type SideName } from '../analysis/result';
 import { formatDuration } from '../time/duration';
-
-export const SIDES = ['history', 'future'] as const;
 
 /** `23h history, 1h future` */
 export function reachInWords(needs: Needs): string {

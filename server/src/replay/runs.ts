@@ -1,4 +1,4 @@
-// Stream's run model, as far as its pages tell it. docs/replay.md lists what is assumed.
+// Stream's run model, as far as its pages tell it. docs/assumptions.md lists what is assumed.
 import { countBefore } from '../align/channel';
 import { checkLimit, MAX_ROWS_READ, MAX_RUNS } from './limits';
 import type { Offsets, Run } from './result';

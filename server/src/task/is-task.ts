@@ -26,8 +26,13 @@ export function mayAssignOutput({ text, module }: ParsedScript, { table, setting
   return mentions(text.slice(from), settings.outputs, USUAL_OUTPUT);
 }
 
-export function isTask({ table }: TaskRecord, { inputs, outputs }: Analysis): boolean {
-  return table !== undefined || (inputs.length > 0 && outputs.length > 0);
+export function isTask({ table }: TaskRecord, analysis: Analysis): boolean {
+  if (table !== undefined) return true;
+  if (analysis.inputs.length === 0 || analysis.outputs.length === 0) return false;
+  // After `from somewhere import *`, only a window over time shows that x1 is an input.
+  return (
+    !analysis.mayImportInputs || analysis.windows.some(({ step }) => /^(?:resample|rolling|ewm)\(/.test(step.label))
+  );
 }
 
 function mentions(text: string, names: readonly string[] | undefined, usualNames: RegExp): boolean {

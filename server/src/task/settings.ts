@@ -1,8 +1,9 @@
+import type { PandasVersion } from '../time/frequency';
+
 export type Mode = 'merge-union' | 'merge-align' | 'interval' | 'keys' | 'snapshot';
 export type ChannelFunction = 'interpolated' | 'discrete';
 export type Calculation = 'dataframe' | 'per-row' | 'none';
 export type Destination = 'channel' | 'table' | 'json' | 'sql';
-export type PandasVersion = 2 | 3;
 
 /** What a script and its folder record about the task. A key that is absent was not recorded. */
 export interface TaskSettings {

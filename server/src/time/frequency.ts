@@ -1,5 +1,6 @@
-import type { PandasVersion } from '../task/settings';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from './units';
+
+export type PandasVersion = 2 | 3;
 
 export type Frequency = FixedFrequency | CalendarFrequency | { readonly kind: 'custom' };
 

@@ -43,8 +43,6 @@ export interface Window {
   readonly approximate?: boolean;
 }
 
-export const SIDES = ['history', 'future'] as const;
-
 /** More than this on one side tell the author nothing new, and would make long scripts quadratic. */
 const MAX_OBSTACLES = 16;
 

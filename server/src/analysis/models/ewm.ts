@@ -1,7 +1,7 @@
+import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import { MINUTE, SECOND } from '../../time/units';
 import { KEYWORD, type Call } from '../call';
-import { plural } from '../describe';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import type { Window } from '../domain/reach';
@@ -57,7 +57,7 @@ const ewm: MethodModel = (call, rows) => {
       : undefined;
   const count = span === undefined ? Math.max(decayRows(1 - alphaOf(call), tolerance), minPeriods - 1) : minPeriods - 1;
   const covered = span ?? (regularStep(timeline) ?? NaN) * count;
-  const effect = `has ${weightWithin(tolerance)} in the last ${span === undefined ? plural(count, 'row') : formatDuration(span)}`;
+  const effect = `has ${weightWithin(tolerance)} in the last ${span === undefined ? counted(count, 'row') : formatDuration(span)}`;
 
   return windowObject(call, rows, STATISTICS, (what) => {
     const step = call.step(

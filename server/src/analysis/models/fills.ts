@@ -1,5 +1,5 @@
+import { counted } from '../../text/count';
 import { KEYWORD, type Call } from '../call';
-import { plural } from '../describe';
 import { rowsOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import type { Window } from '../domain/reach';
@@ -74,7 +74,7 @@ function fillFromNeighbour(call: Call, rows: Rows, isForward: boolean): Rows {
   const limit = call.integer(KEYWORD, 'limit') ?? Infinity;
   // Whether a gap is inside or outside depends on what follows it, however far away.
   const farSide = call.text(KEYWORD, 'limit_area') === undefined ? 0 : Infinity;
-  const through = limit === Infinity ? 'through each gap' : `for up to ${plural(limit, 'row')}`;
+  const through = limit === Infinity ? 'through each gap' : `for up to ${counted(limit, 'row')}`;
   const effect = `carries ${isForward ? 'the last value forward' : 'the next value back'} ${through}`;
   const fill = isForward ? { above: limit, below: farSide, effect } : { above: farSide, below: limit, effect };
   return mapSignals(rows, (signal) => filled(call, rows.timeline, signal, fill));

@@ -1,5 +1,5 @@
+import { counted } from '../../text/count';
 import { KEYWORD, type Call } from '../call';
-import { plural } from '../describe';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { unboundedHistory } from '../domain/obstacles';
 import { union } from '../domain/reach';
@@ -74,7 +74,7 @@ function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
     });
   }
   const { first, last, isDecaying = false } = support;
-  const where = `${plural(-first, 'row')} before each stamp${last > 0 ? ` and ${last} after` : ''}`;
+  const where = `${counted(-first, 'row')} before each stamp${last > 0 ? ` and ${last} after` : ''}`;
   const gap = regularStep(timeline);
   const step = call.step(
     isDecaying ? `has ${weightWithin(context.tolerance)} in the ${where}` : `covers ${where}`,

@@ -1,8 +1,8 @@
+import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import { KEYWORD, type Call } from '../call';
-import { plural } from '../describe';
 import { driftingBins } from '../domain/obstacles';
-import { SIDES, type Window } from '../domain/reach';
+import type { Window } from '../domain/reach';
 import { readColumn, type Rows } from '../domain/rows';
 import {
   DATA_GAPS,
@@ -15,7 +15,7 @@ import {
 } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
 import { numberOf, type Value } from '../domain/values';
-import type { Rewrite, Step } from '../result';
+import { SIDES, type Rewrite, type Step } from '../result';
 import { aggregationsOf, type Aggregator } from './aggregations';
 import { accumulated } from './cumulative';
 import { windowExample } from './examples';
@@ -123,7 +123,7 @@ function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, 
   const looksAhead = Boolean(indexer) !== timeline.descending;
   const where = center ? 'around' : looksAhead ? 'from' : closed === 'left' ? 'before' : 'up to';
   return {
-    effect: `covers the ${plural(last - first + 1, 'row')} ${where} each stamp${looksAhead && !center ? ' onwards' : ''}`,
+    effect: `covers the ${counted(last - first + 1, 'row')} ${where} each stamp${looksAhead && !center ? ' onwards' : ''}`,
     window: (step) => {
       const window = rowsWindow(timeline, first, last, step);
       return closed === 'right' ? statedAsRows(call.context, timeline, window) : window;

@@ -1,6 +1,6 @@
+import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import { KEYWORD, type Call } from '../call';
-import { plural } from '../describe';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { extendSide, union } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
@@ -23,7 +23,7 @@ import { edgeGaps, overRows } from './windows';
 function rowStep(call: Call, timeline: Timeline, rows: number, verb: string, example: (later: number) => string): Step {
   const later = timeline.descending ? -rows : rows;
   const step = regularStep(timeline);
-  const distance = step === undefined ? plural(Math.abs(rows), 'row') : formatDuration(Math.abs(rows) * step);
+  const distance = step === undefined ? counted(Math.abs(rows), 'row') : formatDuration(Math.abs(rows) * step);
   const effect = `${verb} ${distance} ${later >= 0 ? 'before' : 'after'}`;
   return call.step(effect, step === undefined ? {} : { example: () => example(later * step) });
 }

@@ -2,11 +2,11 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
 import type { Context } from '../context';
 import { beyondBins, placeRows, type Bins } from '../domain/bins';
 import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
-import { obstaclesOf, SIDES, union, type Reach, type Window } from '../domain/reach';
+import { obstaclesOf, union, type Reach, type Window } from '../domain/reach';
 import { fullReach } from '../domain/rows';
 import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps, type Signal } from '../domain/signal';
 import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
-import type { Obstacle, SideName, Step } from '../result';
+import { SIDES, type Obstacle, type SideName, type Step } from '../result';
 import { withinBinExample } from './bin-words';
 
 /** From `first` to `last` rows after each row, in the table's own order. */

@@ -41,6 +41,6 @@ function placeOf({ start, end }: Place): object {
   return { line: start.line, column: start.column, endLine: end.line, endColumn: end.column };
 }
 
-function seconds(duration: number | undefined): number | null {
+export function seconds(duration: number | undefined): number | null {
   return duration === undefined ? null : duration / SECOND;
 }

@@ -1,11 +1,12 @@
 // The two formats of `report`.
-import Papa from 'papaparse';
 import { createColors } from 'picocolors';
 import stringWidth from 'string-width';
 import { STATUS_LABELS, STATUSES } from '../../advice/status';
+import { counted } from '../../text/count';
+import { textCell } from '../../text/csv-cell';
 import { formatDuration } from '../../time/duration';
 import type { Outcome, TaskOutcome } from '../file-outcome';
-import { counted, describeNoTasks, printable } from './terminal';
+import { describeNoTasks, printable } from './terminal';
 
 const COLOURS = {
   'wrong-values': 'red',
@@ -67,7 +68,7 @@ export function formatCsv(outcome: Outcome): string {
     show(lag.recommended, 'unknown'),
     reason,
   ]);
-  return `${Papa.unparse([CSV_HEADER, ...rows], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/, quotes: (cell) => /[;\t]/.test(String(cell)), newline: '\n' })}\n`;
+  return [CSV_HEADER, ...rows].map((cells) => `${cells.map(textCell).join(',')}\n`).join('');
 }
 
 function worstFirst({ tasks }: Outcome): TaskOutcome[] {

@@ -2,6 +2,7 @@
 import { isatty } from 'node:tty';
 import { OFFSET_FIELDS } from '../../rules/shared/offset-changes';
 import { SCHEMA } from '../../task/schema';
+import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import type { Outcome } from '../file-outcome';
 
@@ -14,10 +15,6 @@ export function hasColour(stream: { readonly fd: number }): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
   return FORCE_COLOR ? FORCE_COLOR !== '0' : isatty(stream.fd) && TERM !== 'dumb';
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function describeFailures({ failures }: Outcome): string {

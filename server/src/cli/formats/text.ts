@@ -1,8 +1,9 @@
 import { createColors } from 'picocolors';
 import type { Colors } from 'picocolors/types';
 import stringWidth from 'string-width';
+import { counted } from '../../text/count';
 import type { Diagnostic, Outcome } from '../file-outcome';
-import { counted, describeFixes, describeNoTasks, printable } from './terminal';
+import { describeFixes, describeNoTasks, printable } from './terminal';
 
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const;
 

@@ -1,6 +1,7 @@
 import {
   type FiniteNeed,
   isFiniteNeed,
+  SIDES,
   type Needs,
   type OpenNeed,
   type SideName,
@@ -11,7 +12,7 @@ import { lineAt } from '../../text/lines';
 import { formatDuration } from '../../time/duration';
 import type { TaskDocument } from '../open-scripts';
 import { lineOf } from '../positions';
-import { reaches, SIDES } from '../reach-words';
+import { reaches } from '../reach-words';
 import { adviceText, code, escaped } from './markdown';
 
 const NAMES: Readonly<Record<SideName, string>> = { history: 'History', future: 'Future' };

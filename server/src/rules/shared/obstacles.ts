@@ -1,8 +1,9 @@
 // Turns the reasons why an output has no number into reports.
 import { isReachInDoubt } from '../../advice/advise';
-import { isFiniteNeed, type Obstacle, type SideName } from '../../analysis/result';
+import { isFiniteNeed, SIDES, type Obstacle, type SideName } from '../../analysis/result';
 import { BLANK } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
+import { contains } from '../../text/span';
 import type { Fix, Report, Task } from '../rule';
 import { blankSettingFix, rewriteFixes, settingFix } from './fixes';
 
@@ -15,7 +16,7 @@ export interface SidedObstacle {
 export function obstaclesOf({ analysis }: Task, isWanted: (obstacle: Obstacle) => boolean): SidedObstacle[] {
   const found = new Map<string, SidedObstacle>();
   for (const needs of [analysis.needs, ...analysis.outputs]) {
-    for (const side of ['history', 'future'] as const) {
+    for (const side of SIDES) {
       const need = needs[side];
       for (const obstacle of isFiniteNeed(need) ? [] : need.obstacles.filter(isWanted)) {
         const key = `${obstacle.span.start} ${obstacle.span.end}`;
@@ -34,7 +35,7 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
   return obstaclesOf(task, (obstacle) => obstacle.cause === cause && !comesFromBadSettings(task, obstacle)).map(
     ({ obstacle, sides }) => ({
       severity: 'warning',
-      message: `${obstacle.reason} ${obstacle.advice}${unusedInterval(task, obstacle)}`,
+      message: `${obstacle.reason} ${missingSide(task, obstacle, sides) ?? obstacle.advice}${unusedInterval(task, obstacle)}`,
       span: obstacle.span,
       fixes: () => [
         ...settingFixes(task, obstacle),
@@ -43,6 +44,12 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
       ],
     }),
   );
+}
+
+function missingSide({ directives }: Task, { kind, span }: Obstacle, sides: ReadonlySet<SideName>): string | undefined {
+  const declaration = directives.declarations.find(({ statement }) => contains(statement, span));
+  const missing = declaration && kind !== 'unbounded' && [...sides].find((side) => declaration[side] === undefined);
+  return missing ? `The declaration leaves out the ${missing}: add ${missing}=0 if it needs none.` : undefined;
 }
 
 function unusedInterval({ settings: { mode, interval } }: Task, { settings = [] }: Obstacle): string {

@@ -1,7 +1,7 @@
 // What a loop over rows hands from each row to the next, and how far back that makes it remember.
+import { counted } from '../../../text/count';
 import type { Site } from '../../call';
 import type { Context } from '../../context';
-import { plural } from '../../describe';
 import { dataDependent, DECLARE, unboundedHistory } from '../../domain/obstacles';
 import { NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
 import { asOrigin, DATA_GAPS, gapless, NO_GAPS, type Origin, type Signal } from '../../domain/signal';
@@ -41,7 +41,7 @@ export class Carry {
 
   /** Its value as it was left this many rows ago. */
   read(lag: number): Signal {
-    const step = { span: this.site.span, label: 'The loop', effect: `uses a value from ${plural(lag, 'row')} above` };
+    const step = { span: this.site.span, label: 'The loop', effect: `uses a value from ${counted(lag, 'row')} above` };
     if (this.solved) return signalAhead(this.context, this.site, this.timeline, this.solved, -lag, step);
     const origin = this.lags.get(lag) ?? { isRunningTotal: false };
     this.lags.set(lag, origin);
