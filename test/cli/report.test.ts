@@ -55,7 +55,7 @@ test('a csv cell stays text in a spreadsheet', () => {
   expect(Papa.parse(stdout.trim()).data.map(([task]) => task)).toEqual([
     'Task',
     ...names.map((name) => `'${name}`),
-    'a;=1.py',
+    "a;'=1.py",
   ]);
-  expect(stdout).toContain('"a;=1.py"');
+  expect(stdout).toContain(`"a;'=1.py"`);
 });

@@ -13,6 +13,10 @@ export interface Signal {
   readonly gaps: Gaps;
   /** NaN wherever its bin is empty. NaN is not written, so whether such a row exists does not matter. */
   readonly blankWhenEmpty?: boolean | undefined;
+  /** Zero wherever its bin is empty, so that a ratio of two is NaN there. */
+  readonly zeroWhenEmpty?: boolean | undefined;
+  /** It is another signal one row late. */
+  readonly isLagOf?: Signal | undefined;
   readonly meaning?: Meaning | undefined;
   readonly linear?: Linear | undefined;
   /** It is another signal, but for the rows where a mask is true. */
@@ -36,7 +40,12 @@ export type Meaning =
   /** A time between `earliest` and `latest` after the row's own stamp. */
   | ({ readonly kind: 'stamp'; readonly earliest: number; readonly latest: number } & Zoned)
   /** The label of the bin that holds the row's stamp. */
-  | ({ readonly kind: 'bin'; readonly bins: Bins } & Zoned)
+  | ({
+      readonly kind: 'bin';
+      readonly bins: Bins;
+      /** Text such as `31.03.2026`, which neither sorts by time nor surely reads back as the bin's start. */
+      readonly isText?: boolean;
+    } & Zoned)
   | Clock
   /** The same on every row, such as the time between rows of a grid. */
   | {
@@ -56,6 +65,14 @@ export type Meaning =
     }
   /** A mask, by how it was made, so that the same one is known when it is written twice. */
   | { readonly kind: 'test'; readonly name: string; readonly operands: readonly Signal[] }
+  /** `offset` plus `perRow` for each row of a run so far or, if `isWhole`, in all. */
+  | {
+      readonly kind: 'run-length';
+      readonly timeline: Timeline;
+      readonly isWhole: boolean;
+      readonly perRow: number;
+      readonly offset: number;
+    }
   /** The row's label in an index of positions. */
   | { readonly kind: 'label' }
   /** True on one unbroken stretch of rows, between fixed dates. */
@@ -98,6 +115,8 @@ export interface Linear {
 
 export interface Origin {
   readonly isRunningTotal: boolean;
+  /** The mask that it is a total of, if so. Such a total never falls. */
+  readonly counts?: Signal | undefined;
 }
 
 export const CONSTANT: Signal = { reach: NO_REACH, gaps: NO_GAPS };
@@ -135,6 +154,16 @@ export function eitherGaps(a: Gaps, b: Gaps): Gaps {
 
 function worseOfTwo(a: Gaps, b: Gaps): Gaps {
   return a.kind === 'possible' && b.kind === 'possible' ? a : DATA_GAPS;
+}
+
+/** Once rows are left out, those that held a sparse column's values may be among them. */
+export function thinnedGaps(gaps: Gaps): Gaps {
+  return gaps.kind === 'bounded' ? DATA_GAPS : gaps;
+}
+
+/** The same gaps on other rows. */
+export function movedGaps(gaps: Gaps, by: string): Gaps {
+  return gaps.kind === 'bounded' ? { ...gaps, pattern: `${gaps.pattern} ${by}` } : gaps;
 }
 
 /** NaN only where both are. */

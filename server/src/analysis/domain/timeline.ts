@@ -3,6 +3,7 @@ import { commonGrid, gridOf, holdsGrid, type Grid } from '../../time/grid';
 import type { Zone } from '../../time/zone';
 import type { Bins } from './bins';
 import { OWN_ROW, unionOf, type Reach } from './reach';
+import type { Gaps, Signal } from './signal';
 
 /** Where a table's rows are stamped. */
 export interface Timeline {
@@ -23,6 +24,10 @@ export interface Timeline {
   readonly ofFilledBins?: { readonly partOf: Reach; readonly existence: Reach } | undefined;
   /** Some filter on the data made these rows, or the rows that they came from. */
   readonly mayBeEmpty: boolean;
+  /** The rows start or stop at a fixed date, however far a run reads. */
+  readonly isDated?: boolean | undefined;
+  /** The keys of the timelines that it was joined from. */
+  readonly holds?: { readonly whileKey: string; readonly keys: readonly string[] } | undefined;
   readonly descending: boolean;
   /** Present where the rows are out of order: the timeline that sorting them gives. */
   readonly sorted?: Timeline | undefined;
@@ -43,6 +48,10 @@ export interface Group {
   readonly bins?: Bins | undefined;
   /** Each group is a stretch of consecutive rows, as long as the data makes it. */
   readonly isRun: boolean;
+  /** The mask that is true where each such stretch starts, if that is known. */
+  readonly runStarts?: Signal | undefined;
+  /** A row whose key is NaN is in no group, and is left blank. */
+  readonly keyGaps?: Gaps;
 }
 
 /** Rows that the clock picks from a grid, which bounds a long count of them better than `maxGap` does. */
@@ -98,6 +107,11 @@ export function regularStep({ minGap, maxGap, clockChange }: Timeline): number |
   return minGap === maxGap && clockChange === 0 ? minGap : undefined;
 }
 
+/** Assumed about Stream: simultaneous events share a row, so no stamp of an input repeats. */
+export function hasDistinctStamps({ minGap, key }: Timeline): boolean {
+  return minGap > 0 || /^input(?:\/|$)/.test(key);
+}
+
 /** The most time that this many gaps between rows can cover. */
 export function longestSpan({ maxGap, clockChange, cycle }: Timeline, gaps: number): number {
   if (gaps === 0) return 0;
@@ -111,7 +125,8 @@ export function shortestSpan({ minGap, clockChange }: Timeline, gaps: number): n
 /** Away from the edges of what was read, every stamp of `other` is one of `timeline` too. */
 export function covers(timeline: Timeline, other: Timeline): boolean {
   if (timeline.key === other.key || other.key.startsWith(`${timeline.key}/`)) return true;
-  const step = regularStep(timeline);
+  if (timeline.holds?.whileKey === timeline.key && timeline.holds.keys.includes(other.key)) return true;
+  const step = timeline.isDated ? undefined : regularStep(timeline);
   return step !== undefined && step === timeline.grid?.step && holdsGrid(timeline.grid, other.grid);
 }
 
@@ -142,7 +157,8 @@ export function outerJoin(a: Timeline, b: Timeline, serial: number): Timeline {
   const shared = {
     ...existenceFrom([a, b], (existence) => existence),
     mayBeEmpty: a.mayBeEmpty && b.mayBeEmpty,
-    descending: a.descending && b.descending,
+    // pandas sorts the union of two indexes that differ.
+    descending: a.descending && b.descending && a.key === b.key,
     trim: { front: Math.min(a.trim.front, b.trim.front), back: Math.min(a.trim.back, b.trim.back) },
     group: a.group === b.group ? a.group : undefined,
   };
@@ -156,6 +172,8 @@ export function outerJoin(a: Timeline, b: Timeline, serial: number): Timeline {
     ...denser,
     ...shared,
     key: `join${serial}`,
+    holds: { whileKey: `join${serial}`, keys: [a.key, b.key] },
+    isDated: a.isDated || b.isDated,
     grid,
     minGap: grid?.step ?? 0,
     bins: undefined,

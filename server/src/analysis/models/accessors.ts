@@ -5,6 +5,7 @@ import { gapless } from '../domain/signal';
 import { FALSE, opaque, type Native, type Table, type Value } from '../domain/values';
 import { writeItem } from './editing';
 import { asValue, type AttributeModel, type Family } from './family';
+import { lengthOfRows } from './statistics';
 import { readItem, type Access } from './subscripts';
 
 function accessor(access: Access): AttributeModel {
@@ -21,6 +22,7 @@ function accessor(access: Access): AttributeModel {
 function isEmpty(context: Context, { cell }: Table, site: Site): Value {
   const { timeline } = cell.value;
   if (!timeline.mayBeEmpty) return FALSE;
+  if (timeline.group) return lengthOfRows(context, site, timeline);
   const obstacle = wholeFrame(site.span, 'Whether a filter leaves any rows depends on every row that the run reads.');
   return { ...opaque(gapless(context.obstruct(timeline.existence, obstacle))), whenEnoughRows: false };
 }

@@ -11,6 +11,8 @@ export interface Statistic {
   readonly ignoresOrigin: boolean;
   /** It gives a number even for no rows, as a sum does. */
   readonly isNeverBlank: boolean;
+  /** It gives NaN for fewer rows than this. */
+  readonly leastRows: number;
 }
 
 /** Takes statistics over one set of windows. */
@@ -32,11 +34,18 @@ function statisticNamed(name: string): Statistic {
     keepsOrigin: KEEPS_ORIGIN.has(name),
     ignoresOrigin: IGNORES_ORIGIN.has(name),
     isNeverBlank: NEVER_BLANK.has(name),
+    leastRows: IGNORES_ORIGIN.has(name) ? 4 : 1,
   };
 }
 
 /** A function of the script's own may give a number for an empty bin. */
-export const OWN_FUNCTION: Statistic = { name: 'result', keepsOrigin: false, ignoresOrigin: false, isNeverBlank: true };
+export const OWN_FUNCTION: Statistic = {
+  name: 'result',
+  keepsOrigin: false,
+  ignoresOrigin: false,
+  isNeverBlank: true,
+  leastRows: 0,
+};
 
 export function aggregationsOf(names: string): ReadonlyMap<string, Statistic> {
   return new Map(names.split(' ').map((name) => [name, statisticNamed(name)]));

@@ -14,7 +14,16 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { combine, DATA_GAPS, eitherGaps, gapless, mapReach, type Gaps, type Signal } from '../domain/signal';
+import {
+  combine,
+  DATA_GAPS,
+  eitherGaps,
+  gapless,
+  mapReach,
+  thinnedGaps,
+  type Gaps,
+  type Signal,
+} from '../domain/signal';
 import { covers, outerJoin, unmoved, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
 import { refuse } from './unknown';
@@ -156,7 +165,8 @@ export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Placeme
   if (from.sorted) return byLabel(from.sorted, to, keepsAll);
   if (from === to) return (signal) => signal;
   const isComplete = covers(from, to);
-  const isSparse = (keepsAll || covers(to, from)) && Number.isFinite(from.maxGap);
+  const keepsEach = keepsAll || covers(to, from);
+  const isSparse = keepsEach && Number.isFinite(from.maxGap) && !from.isDated;
   const missing: Gaps = isSparse
     ? { kind: 'bounded', longest: from.maxGap + from.clockChange, pattern: from.key }
     : DATA_GAPS;
@@ -164,6 +174,8 @@ export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Placeme
     const carried = {
       ...signal,
       ...mapReach(signal, (reach) => fullReach(from, { ...signal, reach })),
+      gaps: keepsEach ? signal.gaps : thinnedGaps(signal.gaps),
+      zeroWhenEmpty: false,
       blankWhenEmpty: signal.blankWhenEmpty && (keepsAll || from.key === to.key),
     };
     return isComplete ? carried : { ...carried, gaps: eitherGaps(signal.gaps, missing), meaning: undefined };

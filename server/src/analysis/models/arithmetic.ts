@@ -18,6 +18,7 @@ import { rowwise } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { againstEdge } from './edge-stamps';
 import type { Family, MethodModel } from './family';
+import { againstRunLength, scaledRunLength } from './run-lengths';
 import { refuse } from './unknown';
 
 /** An operator where either side is computed from the data. */
@@ -25,8 +26,9 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
   if (operator === '@' && right.kind === 'table') refuse(site, 'A product with a table on the right is not modelled.');
   const result = rowwise(context, site, [left, right], ([a, b]) =>
     a && b
-      ? ((isComparison(operator) ? againstEdge(context, site, operator, a, b) : undefined) ??
-        operateOnSignals(operator, a, b))
+      ? ((isComparison(operator)
+          ? (againstEdge(context, site, operator, a, b) ?? againstRunLength(context, site, a, b))
+          : undefined) ?? operateOnSignals(operator, a, b))
       : combine([]),
   );
   const isCounted = left.kind === 'opaque' && left.mask && numberOf(right) === 0 && /^(?:>|!=|==)$/.test(operator);
@@ -72,6 +74,7 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
         [b, leftFactor],
       ]),
       meaning,
+      zeroWhenEmpty: b.zeroWhenEmpty,
     };
   if ((operator === '*' || operator === '/') && rightFactor) {
     return {
@@ -80,11 +83,21 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
         [b, 1],
       ]),
       meaning,
+      zeroWhenEmpty: a.zeroWhenEmpty,
     };
   }
   const result = combine([a, b]);
   const mayBeZeroOverZero = (operator === '/' || operator === '//' || operator === '%') && !rightFactor && !leftFactor;
-  return { ...result, meaning, gaps: mayBeZeroOverZero && result.gaps.kind === 'none' ? POSSIBLE_GAPS : result.gaps };
+  const mayBeRootOfNegative = operator === '**' && !Number.isInteger(rightFactor) && !((leftFactor ?? 0) > 0);
+  if (operator === '&' || operator === '|')
+    return { ...result, meaning: meaning ?? { kind: 'test', name: operator, operands: [a, b] } };
+  const blankWhenEmpty = result.blankWhenEmpty || (operator === '/' && a.zeroWhenEmpty && b.zeroWhenEmpty);
+  return {
+    ...result,
+    meaning,
+    blankWhenEmpty,
+    gaps: (mayBeZeroOverZero || mayBeRootOfNegative) && result.gaps.kind === 'none' ? POSSIBLE_GAPS : result.gaps,
+  };
 }
 
 /** A kernel keeps its length when it is scaled by a constant, even one whose value is not known. */
@@ -104,6 +117,7 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
     const value = fold(operator, a.value, b.value);
     return value && { kind: 'uniform', value };
   }
+  if (a.kind === 'run-length') return scaledRunLength(operator, a, b);
   if (a.kind === 'clock' || b.kind === 'clock') {
     return clockFrom([{ meaning: a }, { meaning: b }], ([left = 0, right = 0]) => onNumbers(operator, left, right));
   }

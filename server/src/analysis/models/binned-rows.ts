@@ -1,12 +1,13 @@
 // One row for each bin: which stamps exist, and what each value depends on.
 import type { Call } from '../call';
 import type { Context } from '../context';
-import { beyondBins, fromStamp, labelSlip, placeRows, stampGrid, type Bins } from '../domain/bins';
+import { beyondBins, fromStamp, labelSlip, placeRows, stampGrid, type Bins, type Placing } from '../domain/bins';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { NO_REACH, union, type Reach, type Window } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import {
   DATA_GAPS,
+  eitherGaps,
   NO_GAPS,
   POSSIBLE_GAPS,
   reachOfDifferences,
@@ -28,6 +29,17 @@ function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
   return timeline.maxGap + (bins.clockChange ? 0 : timeline.clockChange) > bins.shortest;
 }
 
+/** Rows that the clock picks, such as those of the night, may fill only part of each bin. */
+function placeHeldRows({ cycle, grid, clockChange }: Timeline, bins: Bins): Placing {
+  const placing = placeRows(bins, grid);
+  const { longest, edges } = bins;
+  const isEven = edges?.step === longest && clockChange === 0 && bins.closed === 'left' && !bins.isClosedOnBoth;
+  if (!cycle?.holds || !isEven || cycle.period !== longest || cycle.step !== placing.step) return placing;
+  const offsets = Array.from({ length: longest / cycle.step }, (_, at) => placing.head + at * cycle.step);
+  const held = offsets.filter((offset) => cycle.holds?.(edges.phase + offset));
+  return { ...placing, head: held[0] ?? placing.head, tail: longest - (held.at(-1) ?? longest - placing.tail) };
+}
+
 /** From a bin's stamp to the last row at or before its end, and to the first row at or after its start. */
 function toNearestRows(timeline: Timeline, bins: Bins): { history: number; future: number } {
   const { head, tail, step } = placeRows(bins, timeline.grid);
@@ -38,7 +50,8 @@ function toNearestRows(timeline: Timeline, bins: Bins): { history: number; futur
       ? { history: tail + search - shortest + bins.labelShift, future: head + search - bins.labelShift }
       : { history: tail + search + bins.labelShift, future: head + search - shortest - bins.labelShift };
   if (mayHaveEmptyBins(timeline, bins)) return nearest;
-  const whole = fromStamp(bins, head, tail);
+  const held = placeHeldRows(timeline, bins);
+  const whole = fromStamp(bins, held.head, held.tail);
   return { history: Math.min(nearest.history, whole.history), future: Math.min(nearest.future, whole.future) };
 }
 
@@ -61,6 +74,7 @@ export function binTimeline(context: Context, source: Timeline, bins: Bins, keep
     existence,
     ofFilledBins: { partOf: existence, existence: NO_REACH },
     mayBeEmpty: source.mayBeEmpty,
+    isDated: source.isDated,
     descending: false,
     trim: UNTRIMMED,
     zone: source.zone,
@@ -81,10 +95,12 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
   const source = rows.timeline;
   const { head, tail } = placeRows(bins, source.grid);
   const rounding = inputStep(context, source);
-  const whole = {
-    ...fromStamp(bins, head, tail),
-    slack: { history: Math.min(head, rounding), future: Math.min(tail, rounding) },
+  const held = placeHeldRows(source, bins);
+  const slack = {
+    history: held.head === head ? Math.min(head, rounding) : 0,
+    future: held.tail === tail ? Math.min(tail, rounding) : 0,
   };
+  const whole = { ...fromStamp(bins, held.head, held.tail), slack };
   const hasEmpty = mayHaveEmptyBins(source, bins);
 
   const windowFor = (signal: Signal, { name }: Statistic): Window => {
@@ -96,8 +112,8 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
   const through = (reach: Reach, window: Window, isShown: boolean): Reach => {
     const start = {
       ...reach,
-      history: beyondBins(reach.history, bins, head),
-      future: beyondBins(reach.future, bins, tail),
+      history: beyondBins(reach.history, bins, held.head),
+      future: beyondBins(reach.future, bins, held.tail),
     };
     const open = {
       ...window,
@@ -126,13 +142,19 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
           signal.blankWhenEmpty && !statistic.isNeverBlank ? existenceOfFilledBins(source) : source.existence,
         );
       const { linear } = signal;
+      const mayBeTooFew =
+        regularStep(source) === undefined &&
+        (Number.isFinite(source.maxGap) || hasEmpty) &&
+        statistic.leastRows > 1 &&
+        statistic.leastRows * source.maxGap > bins.shortest;
       const reach = through(present(statistic.ignoresOrigin ? reachOfDifferences(signal) : signal.reach), window, true);
       return {
         reach,
         gaps:
           statistic.isNeverBlank && statistic.name !== 'result'
             ? NO_GAPS
-            : gapsOfBins(source, bins, signal.gaps, keepsEmpty),
+            : eitherGaps(gapsOfBins(source, bins, signal.gaps, keepsEmpty), mayBeTooFew ? DATA_GAPS : NO_GAPS),
+        zeroWhenEmpty: statistic.isNeverBlank && /^(?:sum|count|size)$/.test(statistic.name),
         blankWhenEmpty: !statistic.isNeverBlank && window === whole,
         linear:
           linear && statistic.keepsOrigin

@@ -5,6 +5,7 @@ import { rowsOf, signalOf } from '../domain/dependence';
 import { single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, gapless, type Signal } from '../domain/signal';
 import { opaque, textOf, tuple, type Value } from '../domain/values';
+import { clockFrom } from './clock-patterns';
 import { floorOf } from './stamps';
 
 const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
@@ -13,10 +14,15 @@ const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
 export function cast(signal: Signal, type: Value | undefined): Signal {
   const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
   const { meaning } = signal;
-  if (meaning?.kind === 'clock' || meaning?.kind === 'vector')
-    return /float|double/.test(name) || meaning.kind === 'clock'
-      ? signal
-      : { ...signal, meaning: { kind: 'vector', length: meaning.length } };
+  if (meaning?.kind === 'clock' && /int|bool/i.test(name)) {
+    return {
+      ...signal,
+      meaning: clockFrom([signal], ([value = 0]) => (/bool/.test(name) ? Number(value !== 0) : Math.trunc(value))),
+    };
+  }
+  if (meaning?.kind === 'clock' || (meaning?.kind === 'test' && /int|bool|float/i.test(name))) return signal;
+  if (meaning?.kind === 'vector')
+    return /float|double/.test(name) ? signal : { ...signal, meaning: { kind: 'vector', length: meaning.length } };
   const unit = CAST_UNITS.get(/^datetime64\[(.)\]$/.exec(name)?.[1] ?? '');
   if (unit && meaning?.kind === 'stamp')
     return {

@@ -4,7 +4,7 @@ import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unboundedHistory } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
-import { asOrigin, combine, reachOfDifferences, type Signal } from '../domain/signal';
+import { asOrigin, combine, DATA_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { itemsOf, opaque, tuple, type Value } from '../domain/values';
 import type { Step } from '../result';
@@ -12,6 +12,7 @@ import { acrossEachRow, signalOn } from './alignment';
 import { asArray } from './conversions';
 import type { Family, FunctionModel } from './family';
 import { callFirst } from './rewrites';
+import { runLength } from './run-lengths';
 import { summarise } from './statistics';
 import { trimmed } from './trimming';
 import { inTableOrder, overAllRows, overRows } from './windows';
@@ -33,8 +34,17 @@ export function accumulated(call: Call, timeline: Timeline, signal: Signal, isTo
     advice,
     canReset ? { rewrites } : {},
   );
-  const result = { reach: overAllRows(call.context, timeline, signal, [side], step, obstacle), gaps: signal.gaps };
-  return isTotal && !timeline.group ? asOrigin(result, fullReach(timeline, signal), { isRunningTotal: true }) : result;
+  const result = {
+    reach: overAllRows(call.context, timeline, signal, [side], step, obstacle),
+    gaps: signal.gaps,
+    meaning: isTotal ? runLength(timeline, false, signal) : undefined,
+  };
+  return isTotal && !timeline.group
+    ? asOrigin(result, fullReach(timeline, signal), {
+        isRunningTotal: true,
+        counts: signal.meaning?.kind === 'test' ? signal : undefined,
+      })
+    : result;
 }
 
 /** The same for what a loop builds up. */
@@ -47,11 +57,20 @@ export function accumulatedRows(context: Context, step: Step, timeline: Timeline
   };
 }
 
+/** One NaN spoils all the rest of a total that does not skip it, so its origin would not cancel. */
+function mayHoldNaN({ gaps }: Signal): boolean {
+  return gaps.kind === 'data' || gaps.kind === 'bounded';
+}
+
 function accumulate(call: Call, rows: Rows, axisPosition: number): Rows {
   if (call.acrossColumns(axisPosition)) return acrossEachRow(call, rows);
-  call.ignore('skipna');
+  const skipsGaps = call.flag(KEYWORD, 'skipna') ?? (rows.form !== 'array' || call.name.startsWith('nan'));
   const isTotal = call.name.endsWith('cumsum');
-  return mapSignals(rows, (signal) => accumulated(call, rows.timeline, signal, isTotal));
+  return mapSignals(rows, (signal) =>
+    skipsGaps || !mayHoldNaN(signal)
+      ? accumulated(call, rows.timeline, signal, isTotal)
+      : accumulated(call, rows.timeline, { ...signal, gaps: DATA_GAPS }, false),
+  );
 }
 
 const accumulatingFunction: FunctionModel = (call) => {
@@ -84,7 +103,7 @@ const cumulativeIntegral: FunctionModel = (call) => {
     0,
     step,
   );
-  const total = mapSignals(rows, () => accumulated(call, rows.timeline, slices, true));
+  const total = mapSignals(rows, () => accumulated(call, rows.timeline, slices, !mayHoldNaN(slices)));
   return asArray(call.value(KEYWORD, 'initial') ? total : trimmed(call.context, total, 1, 0, step));
 };
 

@@ -58,6 +58,15 @@ export function joinRows(context: Context, condition: Condition, a: Rows, b: Row
   if (a.timeline === b.timeline && a.labels === b.labels)
     return { ...a, isOrderUnsure: isOrderUnsure(a, b), columns: joinColumns(condition, a.columns, b.columns) };
 
+  // `if unfinished: y = y.iloc[:-1]` decides only about rows at the edge, which are not written either way.
+  const isOnlyTrimmed =
+    a.columns === b.columns &&
+    a.timeline.key === b.timeline.key &&
+    a.timeline.descending === b.timeline.descending &&
+    a.timeline.zone === b.timeline.zone;
+  if (isOnlyTrimmed && a.labels === b.labels && !a.timeline.group)
+    return { ...a, timeline: eitherTimeline(a.timeline, b.timeline, context.store.tick()) };
+
   const [first = a, second = b] = [a, b].map((rows) =>
     mapSignals(rows, (signal) => ({ ...signal, reach: fullReach(rows.timeline, signal) })),
   );

@@ -13,7 +13,7 @@ import { asArray } from './conversions';
 import { ofChunk } from './cumulative';
 import type { Family, FunctionModel, MethodModel } from './family';
 import { setKeyword } from './rewrites';
-import { dependsOnEvents, edgeGaps, inTableOrder, overWindow, unevenRows } from './windows';
+import { dependsOnEvents, edgeGaps, inTableOrder, outOfOrder, overWindow, unevenRows } from './windows';
 
 /** How many rows a fill may look in each direction. */
 interface Fill {
@@ -36,11 +36,14 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
     if (dependsOnEvents(call.context, signal)) return unevenRows(call.context.input, step);
     return rows === Infinity ? openGap(call, step, above === 0 || below === 0) : unevenRows(timeline, step);
   };
-  const window: Window = inTableOrder(timeline, spanOf(above), spanOf(below));
+  // The stamps of empty bins exist only once a later row does.
+  const window: Window = dependsOnEvents(call.context, signal)
+    ? { history: spanOf(Math.max(above, below)), future: spanOf(Infinity) }
+    : inTableOrder(timeline, spanOf(above), spanOf(below));
   const limits = [above, below].filter((rows) => rows > 0);
   const closesAll = limits.every((rows) => rows === Infinity || rows * timeline.minGap >= acrossGap);
   return {
-    ...overWindow(call.context, timeline, signal, window, step),
+    ...overWindow(call.context, timeline, signal, timeline.sorted ? outOfOrder(step) : window, step),
     gaps: closesAll ? edgeGaps(timeline) : gaps,
     edit: filledIn(signal),
   };

@@ -56,7 +56,7 @@ function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
       reason,
       support ? 'Fill the gaps first.' : 'Use a stable filter.',
     );
-    const sides = call.name.endsWith('filtfilt')
+    const sides = /filtfilt|^fft/.test(call.name)
       ? (['history', 'future'] as const)
       : ([timeline.descending ? 'future' : 'history'] as const);
     const local = support
@@ -116,7 +116,7 @@ const convolve: FunctionModel = (call) => {
   if (rows === undefined) return ofChunk(call, tuple(operands));
   const size = lengthOf(call, kernel, 'kernel');
   const last = mode === 'same' ? Math.floor((size - 1) / 2) : 0;
-  const result = applied(call, rows, { first: last - size + 1, last });
+  const result = applied(call, rows, { first: last - size + 1, last, keepsState: call.name === 'fftconvolve' });
   const weighted = single(
     result,
     'array',

@@ -22,6 +22,8 @@ export interface Keys extends Grouping, Zoned {
   readonly binName?: ColumnName | undefined;
   /** The groups are labelled by fields such as year and month, which are not stamps. */
   readonly hasFieldLabels: boolean;
+  /** The labels are text, so the groups are not listed in order of time. */
+  readonly isText?: boolean | undefined;
 }
 
 export function keysOf(call: Call, given: Rows): Keys {
@@ -42,6 +44,7 @@ export function keysOf(call: Call, given: Rows): Keys {
       grouper.ignore('freq', 'sort', 'level', 'dropna');
       const column = grouper.value(0, 'key');
       if (column) rows = indexedBy(grouper, rows, column, false);
+      if (rows.timeline.descending) call.refuse('A Grouper on reversed rows is not modelled.');
       if (rows.labels !== 'time')
         call.refuse('The Grouper is given a table whose index is not known to hold its stamps.');
       const meaning = {
@@ -74,7 +77,8 @@ export function keysOf(call: Call, given: Rows): Keys {
     binName: binKey?.name,
     keys: others,
     isRun: others.some(({ signal }) => isRunLabel(signal)),
-    hasFieldLabels: calendar !== undefined,
+    hasFieldLabels: calendar !== undefined || meaning?.isText === true,
+    isText: meaning?.isText,
   };
 }
 
@@ -134,6 +138,7 @@ const PERIODS: readonly (readonly [fields: string, period: number | string])[] =
   ['date hour', HOUR],
   ['year month day', DAY],
   ['year dayofyear', DAY],
+  ['isoyear week', 'W'],
   ['year month', 'MS'],
   ['year quarter', 'QS'],
   ['year', 'YS'],
@@ -141,8 +146,11 @@ const PERIODS: readonly (readonly [fields: string, period: number | string])[] =
 
 function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } | undefined {
   const fieldOf = ({ signal: { meaning } }: Column): { name: string; of?: Meaning } | undefined => {
-    if (meaning?.kind === 'bin')
-      return meaning.bins.longest === DAY && meaning.bins.localPhase === 0 ? { name: 'date' } : undefined;
+    if (meaning?.kind === 'bin') {
+      const { longest, localPhase, closed, labelShift } = meaning.bins;
+      const isDate = longest === DAY && localPhase === 0 && closed === 'left' && labelShift === 0;
+      return isDate ? { name: 'date', of: { kind: 'stamp', earliest: 0, latest: 0, zone: meaning.zone } } : undefined;
+    }
     return meaning?.kind === 'clock' ? meaning.field : undefined;
   };
   for (const [names, period] of PERIODS) {
@@ -151,12 +159,20 @@ function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } 
     const [stamp] = stamps;
     const [first] = fields;
     if (!first || stamp?.kind !== 'stamp' || fields.length < names.split(' ').length) continue;
-    if (stamps.some((other) => JSON.stringify(other) !== JSON.stringify(stamp))) continue;
+    if (
+      stamps.some(
+        (other) => other.kind !== 'stamp' || other.latest !== stamp.latest || other.zone?.name !== stamp.zone?.name,
+      )
+    )
+      continue;
     const frequency = typeof period === 'string' ? parseFrequency(period, 3) : undefined;
     const monthly = frequency?.kind === 'calendar' && stamp.earliest === 0 && stamp.latest === 0;
-    const fixed = typeof period === 'number' ? floorOf(stamp, period) : undefined;
+    const fixed = typeof period === 'number' ? floorOf({ ...stamp, isWallClock: true }, period) : undefined;
     const meaning: Meaning | undefined = monthly
-      ? { kind: 'bin', bins: calendarBins(frequency, stamp.zone ?? UTC, 'left', 'left') }
+      ? {
+          kind: 'bin',
+          bins: calendarBins(frequency, stamp.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left'),
+        }
       : fixed;
     if (meaning) return { key: { name: {}, signal: { ...first.signal, meaning } }, fields };
   }

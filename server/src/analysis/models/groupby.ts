@@ -1,12 +1,13 @@
-import { KEYWORD, type Call } from '../call';
+import { Call, KEYWORD } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
 import { isExactName, mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { CONSTANT, gapless, NO_GAPS, type Signal } from '../domain/signal';
+import { CONSTANT, DATA_GAPS, gapless, NO_GAPS, type Signal } from '../domain/signal';
 import { shuffled, subsetKey, UNTRIMMED } from '../domain/timeline';
-import { constant, itemsOf, opaque, tuple, type Native, type Value } from '../domain/values';
+import { constant, itemsOf, opaque, textOf, tuple, type Native, type Value } from '../domain/values';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from './aggregations';
 import { binAggregator, binsStep } from './binned-rows';
+import { namesAsValues } from './columns';
 import { accumulated } from './cumulative';
 import { words, type Family, type MethodModel } from './family';
 import { keysOf, type Keys } from './group-keys';
@@ -14,16 +15,19 @@ import { asGroup, groupTimeline, transformGroups, ungrouped } from './groups';
 import { resetIndex, stampsOf } from './labels';
 import { BIN_STATISTICS, labelRight } from './resample';
 import { toWallClock } from './restamping';
+import { runLength } from './run-lengths';
 import { statisticOf } from './statistics';
 import { chunkOf, windowObject, type OwnMembers } from './window-object';
 
-const STATISTICS = aggregationsOf(`${BIN_STATISTICS} skew kurt any all idxmax idxmin`);
+const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe`);
 const ON_EACH_GROUP = words('cumsum cumprod cummax cummin shift diff pct_change ffill bfill rank');
 const WINDOWS = words('rolling expanding ewm');
 const PICKING = words('head tail nth filter');
 
 const groupby: MethodModel = (call, given) => {
-  call.ignore('sort', 'dropna');
+  call.ignore('dropna');
+  if (call.flag(KEYWORD, 'sort') === false && (given.timeline.descending || given.timeline.sorted))
+    call.refuse('groupby(sort=False) of rows that are out of order is not modelled.');
   const keepsIndex = call.flag(KEYWORD, 'as_index') ?? true;
   const addsKeys = call.flag(KEYWORD, 'group_keys') ?? true;
   const keys = keysOf(call, given);
@@ -36,6 +40,8 @@ const groupby: MethodModel = (call, given) => {
     if (name === 'cumcount') return (next) => countWithin(next, selected, keys);
     if (name === 'apply')
       return (next) => applyToGroups(next, selected === rows ? keys.rows : selected, keys, addsKeys);
+    if (name === 'resample')
+      return (next) => resampleWithin(next, call, given, selected === rows ? undefined : selected);
     if (PICKING.has(name)) return (next) => pickWithin(next, selected, keys);
     if (WINDOWS.has(name)) return (next) => windowsWithin(next, selected, keys);
     if (!ON_EACH_GROUP.has(name)) return undefined;
@@ -54,6 +60,23 @@ const groupby: MethodModel = (call, given) => {
   const object = windowObject(call, rows, STATISTICS, (what) => ({ ...aggregatorOf(rows, keys, what), finish }), own);
   return { ...object, walk: keys.bins && keys.keys.length === 0 ? walkOverGroups(keys) : undefined };
 };
+
+/** The same as grouping by the keys and a `Grouper` together. */
+function resampleWithin(call: Call, origin: Call, given: Rows, selected: Rows | undefined): Value {
+  const { context, site } = call;
+  const rule = call.required(0, 'rule');
+  const options = new Call(context, 'Grouper', site, [], new Map([...call.rest().keywords, ['freq', rule]]));
+  const by = origin.required(0, 'by');
+  const keys = tuple([...(itemsOf(by) ?? [by]), { kind: 'native', name: 'Grouper', options }]);
+  const groups = context.interpreter.call(
+    context.interpreter.attribute(context.table(given), 'groupby', site),
+    [keys],
+    { span: site.span },
+  );
+  const names = selected && namesAsValues(selected);
+  const key = names && (selected.form === 'frame' ? context.list(names) : names[0]);
+  return (key && groups.kind === 'native' ? groups.item?.(key, site) : undefined) ?? groups;
+}
 
 function onGroup(call: Call, group: Rows): Value {
   const { context, site } = call;
@@ -103,7 +126,12 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
       indexName,
       levels,
       labels: keys.hasFieldLabels ? 'other' : 'time',
-      timeline: { ...binned.timeline, zone: keys.zone, ...(isSplit && { minGap: 0 }) },
+      timeline: {
+        ...binned.timeline,
+        zone: keys.zone,
+        ...(isSplit && { minGap: 0 }),
+        ...(keys.isText && shuffled(binned.timeline)),
+      },
     },
     signal,
   };
@@ -147,7 +175,8 @@ function stampKept({ meaning }: Signal, keepsOrigin: boolean): Signal['meaning']
 function countWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const timeline = groupTimeline(rows.timeline, keys);
   const descending = timeline.descending === (call.flag(0, 'ascending') ?? true);
-  return single(rows, 'series', accumulated(call.with([]), { ...timeline, descending }, CONSTANT, false));
+  const counted = accumulated(call.with([]), { ...timeline, descending }, CONSTANT, false);
+  return single(rows, 'series', { ...counted, meaning: runLength({ ...timeline, descending }, false) });
 }
 
 function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): Value | Rows {
@@ -257,27 +286,33 @@ function walkOverGroups(keys: Keys): Native['walk'] {
   };
 }
 
-const pivotTable: MethodModel = (call, _rows, table) => {
+/** A row for each group of `index`. The columns that `columns` spreads it into are taken as one. */
+const pivotTable: MethodModel = (call, { timeline }, table) => {
   const { context, site } = call;
   call.ignore('fill_value', 'dropna', 'sort');
-  const [values, index, columns] = ['values', 'index', 'columns'].map((name, position) => call.value(position, name));
-  const keys = [index ?? call.unreadable('index'), ...(columns ? [columns] : [])].flatMap((key) => itemsOf(key) ?? key);
+  const [values, index, columns] = ['values', 'index', 'columns'].map((name, at) =>
+    call.value(call.name === 'pivot' ? KEYWORD : at, name),
+  );
+  if (timeline.mayBeEmpty && index?.kind === 'native')
+    call.refuse(`${call.name}() by a Grouper after a filter is not modelled.`);
   const invoke = (owner: Value, name: string, args: readonly Value[]): Value =>
     context.interpreter.call(context.interpreter.attribute(owner, name, site), args, { span: site.span });
-  const groups = invoke(table, 'groupby', [tuple(keys)]);
+  const groups = invoke(table, 'groupby', [index ?? call.unreadable('index')]);
+  if (columns && !(itemsOf(columns) ?? [columns]).every((key) => textOf(key) !== undefined)) call.unreadable('columns');
   const chosen =
-    values && groups.kind === 'native' ? groups.item?.(context.list(itemsOf(values) ?? [values]), site) : undefined;
+    values && !columns && groups.kind === 'native'
+      ? groups.item?.(context.list(itemsOf(values) ?? [values]), site)
+      : undefined;
   const result = invoke(chosen ?? groups, 'agg', [call.value(3, 'aggfunc') ?? constant('mean')]);
   const rows = rowsOf(result);
-  if (rows === undefined || columns === undefined) return result;
-  return rows.labels === 'time' ? invoke(result, 'unstack', []) : single(rows, 'frame', wholeSignal(rows));
+  return rows && columns ? single(rows, 'frame', { reach: wholeSignal(rows).reach, gaps: DATA_GAPS }) : result;
 };
 
 export const grouping: Family = {
   title: 'Grouping',
   summary:
     'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does.',
-  methods: { groupby, pivot_table: pivotTable },
+  methods: { groupby, 'pivot_table pivot': pivotTable },
   members: {
     GroupBy: [
       ...STATISTICS.keys(),
@@ -285,6 +320,7 @@ export const grouping: Family = {
       ...WINDOWS,
       ...PICKING,
       'transform',
+      'resample',
       'cumcount',
       'agg',
       'aggregate',

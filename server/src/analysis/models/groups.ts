@@ -4,13 +4,14 @@ import type { Bins } from '../domain/bins';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union, unionOf, type Reach } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { mapReach, NO_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
+import { eitherGaps, mapReach, NO_GAPS, reachOfDifferences, thinnedGaps, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { textOf, tuple, type Value } from '../domain/values';
 import type { Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { drifted } from './binned-rows';
 import { cycleOf, subdivided, withCycle } from './clock-patterns';
+import { runLength } from './run-lengths';
 import { statisticOf, valueAtEdge } from './statistics';
 
 export interface Grouping {
@@ -28,13 +29,29 @@ export function isRunLabel({ linear }: Signal): boolean {
   return [...(linear?.origins.keys() ?? [])].some(({ isRunningTotal }) => isRunningTotal);
 }
 
+/** Only a total that never falls is sure not to come back to a value. */
+function startsOfRuns({ linear }: Signal): Signal | undefined {
+  const [origin, another] = linear?.origins.keys() ?? [];
+  return another ? undefined : origin?.counts;
+}
+
 /** The rows of any one group. Which rows those are depends on the keys. */
 export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }: Grouping): Timeline {
   const { context } = origin;
   const decided = unionOf([timeline.existence, ...keys.map(({ signal }) => reachOfDifferences(signal))]);
   const existence = bins ? drifted(context, decided, bins, origin.step('')) : decided;
-  const grouped = { ...timeline, existence, group: { bins: bins ?? timeline.group?.bins, isRun } };
-  const scattering = keys.map(({ signal }) => signal).filter((signal) => !isRunLabel(signal));
+  const runStarts = keys.length === 1 && keys[0] && !bins ? startsOfRuns(keys[0].signal) : undefined;
+  const grouped = {
+    ...timeline,
+    existence,
+    group: {
+      bins: bins ?? timeline.group?.bins,
+      isRun,
+      runStarts,
+      keyGaps: keys.map(({ signal }) => thinnedGaps(signal.gaps)).reduce(eitherGaps, NO_GAPS),
+    },
+  };
+  const scattering = keys.map(({ signal }) => signal).filter((signal) => startsOfRuns(signal) === undefined);
   if (scattering.length === 0) return grouped;
 
   const finer = bins && subdivided(bins, scattering);
@@ -47,7 +64,14 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
 
 export function asGroup(rows: Rows, grouping: Grouping): Rows {
   const timeline = groupTimeline(rows.timeline, grouping);
-  return { ...mapSignals(rows, (signal) => ({ ...signal, blankWhenEmpty: false })), timeline };
+  return {
+    ...mapSignals(rows, (signal) => ({
+      ...signal,
+      blankWhenEmpty: false,
+      gaps: grouping.keys.length > 0 ? thinnedGaps(signal.gaps) : signal.gaps,
+    })),
+    timeline,
+  };
 }
 
 /** Takes a result computed on one group back to the rows of the whole table. */
@@ -61,7 +85,11 @@ export function ungrouped(call: Call, result: Rows, whole: Rows, group: Rows): R
         call.context.table(single(result, 'series', signal)),
         single(target, 'series', signal),
       );
-      return { reach: union(placed.reach, group.timeline.existence), gaps: placed.gaps };
+      return {
+        reach: union(placed.reach, group.timeline.existence),
+        gaps: eitherGaps(placed.gaps, group.timeline.group?.keyGaps ?? NO_GAPS),
+        meaning: placed.meaning?.kind === 'run-length' ? placed.meaning : undefined,
+      };
     }),
     timeline: whole.timeline,
     labels: whole.labels,
@@ -97,7 +125,7 @@ export function transformGroups(
     const signal = resultRows ? wholeSignal(ungrouped(call, resultRows, rows, group)) : signalOf(tuple([result]));
     return { reach: union(signal.reach, group.timeline.existence), gaps: signal.gaps };
   };
-  return { ...rows, columns: rows.columns.map((column) => ({ name: column.name, signal: transformed(column) })) };
+  return { ...rows, columns: group.columns.map((column) => ({ name: column.name, signal: transformed(column) })) };
 }
 
 function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statistic: Statistic): Signal {
@@ -110,5 +138,14 @@ function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statis
     return (value ? signalOf(value) : statisticOf(context, site, call.label(), timeline, source)).reach;
   };
   const { reach, linear } = mapReach(signal, over);
-  return { reach, gaps: isNeverBlank ? NO_GAPS : signal.gaps, linear: keepsOrigin ? linear : undefined };
+  const isCount = name === 'size' || (name === 'count' && signal.gaps.kind === 'none');
+  return {
+    reach,
+    gaps: eitherGaps(
+      isNeverBlank && !call.keywords.has('min_count') ? NO_GAPS : signal.gaps,
+      timeline.group?.keyGaps ?? NO_GAPS,
+    ),
+    linear: keepsOrigin ? linear : undefined,
+    meaning: isCount || name === 'sum' ? runLength(timeline, true, isCount ? undefined : signal) : undefined,
+  };
 }

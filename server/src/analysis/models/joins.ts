@@ -40,6 +40,8 @@ function joinedRows(call: Call, tables: readonly Rows[], how: How): Rows {
   const [first] = tables;
   const last = tables.at(-1);
   if (first === undefined || last === undefined) return call.unreadable('tables');
+  if (tables.some(({ timeline }) => timeline.descending) && call.name !== 'concat')
+    call.refuse(`${call.name}() of reversed rows is not modelled.`);
   const outer = commonRows(call.context, call.site, tables);
   if (how === 'outer') return outer;
   if (how !== 'inner') return how === 'left' ? first : last;
@@ -66,7 +68,8 @@ function tableArgument(call: Call, value: Value | undefined): Rows {
 }
 
 const concat: FunctionModel = (call) => {
-  call.ignore('sort', 'names');
+  call.ignore('names');
+  const isSorted = call.flag(KEYWORD, 'sort') !== false;
   const given = call.required(0, 'objs');
   const entries = entriesOf(given);
   const tables = (entries?.map(([, value]) => value) ?? itemsOf(given) ?? call.unreadable('tables')).map((value) =>
@@ -88,11 +91,18 @@ const concat: FunctionModel = (call) => {
         }
       : rows;
   });
-  const joined = sideBySide(call, named, how);
+  const joined = inOrderMet(sideBySide(call, named, how), named, isSorted);
   return call.flag(KEYWORD, 'ignore_index')
     ? { ...joined, columns: joined.columns.map(({ signal }, name) => ({ name, signal })) }
     : joined;
 };
+
+/** With `sort=False`, rows that the first table lacks come after all of its own. */
+function inOrderMet(joined: Rows, [first]: readonly Rows[], isSorted: boolean): Rows {
+  return isSorted || first === undefined || covers(first.timeline, joined.timeline)
+    ? joined
+    : { ...joined, timeline: shuffled(joined.timeline) };
+}
 
 /** Under a key, a frame's columns have two levels of name, and scripts use either. */
 function guessed(guess: string | undefined): AnyName {
@@ -245,7 +255,6 @@ export const joins: Family = {
       return NONE;
     },
     'union intersection': (call, rows) => {
-      call.ignore('sort');
       const other = tableArgument(call, call.value(0, 'other'));
       const isOwnStamps = [rows, other]
         .map((side) => wholeSignal(side).meaning)

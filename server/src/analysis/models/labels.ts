@@ -212,6 +212,7 @@ export const labels: Family = {
       if (!rows.levels || rows.labels !== 'time' || !rows.timeline.bins)
         return call.refuse('unstack() is modelled only after grouping by time and a key.');
       call.ignore('fill_value');
+      call.value(0, 'level');
       const timeline = { ...rows.timeline, minGap: rows.timeline.bins.shortest };
       return {
         ...single(rows, 'frame', { reach: wholeSignal(rows).reach, gaps: { kind: 'data' } }),

@@ -1,19 +1,10 @@
 import type { Call } from '../call';
-import { partsOf, signalOf, tablesIn } from '../domain/dependence';
-import { mapSignals } from '../domain/rows';
-import {
-  bothGaps,
-  combine,
-  DATA_GAPS,
-  eitherGaps,
-  gapless,
-  NO_GAPS,
-  POSSIBLE_GAPS,
-  testOf,
-  type Signal,
-} from '../domain/signal';
-import { constant, entriesOf, isNone, method, numberOf, opaque, tuple, type Value } from '../domain/values';
+import { partsOf, rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { mapSignals, single, wholeSignal } from '../domain/rows';
+import { bothGaps, combine, CONSTANT, DATA_GAPS, gapless, POSSIBLE_GAPS, testOf, type Signal } from '../domain/signal';
+import { constant, entriesOf, isNone, itemsOf, method, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { rowwise } from './alignment';
+import { clockFrom } from './clock-patterns';
 import { asArray, asNumber, cast } from './conversions';
 import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
 
@@ -62,7 +53,11 @@ function asFunction(compute: Compute): FunctionModel {
     const numbers = operands.map(numberOf).filter((number) => number !== undefined);
     const folded = numbers.length === operands.length ? ON_NUMBERS.get(call.name)?.(...numbers) : undefined;
     if (folded !== undefined) return constant(folded);
-    return rowwise(call.context, call.site, operands, (signals) => compute(signals, call));
+    const onNumbers = ON_NUMBERS.get(call.name);
+    return rowwise(call.context, call.site, operands, (signals) => {
+      const clock = onNumbers && clockFrom(signals, (values) => onNumbers(...values));
+      return clock ? { ...compute(signals, call), meaning: clock } : compute(signals, call);
+    });
   };
 }
 
@@ -103,9 +98,13 @@ const replace: MethodModel = (call, rows) => {
     return call.refuse('replace() with no value fills from the row above on pandas 2, and raises on pandas 3.');
   if ([...partsOf(...call.args)].some((part) => part.kind === 'table')) return call.unreadable('value');
   const { reach, gaps } = signalOf(tuple([...replacements, constant('')]));
+  // Only a division by zero makes an infinity, which is as rare as the NaN that it might have made.
+  const targets = (entriesOf(from)?.map(([key]) => key) ?? itemsOf(from) ?? [from]).map(numberOf);
+  const added =
+    gaps.kind === 'data' && targets.every((number) => Math.abs(number ?? 0) === Infinity) ? POSSIBLE_GAPS : gaps;
   const matched = from ? signalOf(from).reach : reach;
   return mapSignals(rows, (signal) =>
-    combine([{ ...signal, blankWhenEmpty: false }, { reach, gaps }, gapless(matched)]),
+    combine([{ ...signal, blankWhenEmpty: false }, { reach, gaps: added }, gapless(matched)]),
   );
 };
 
@@ -117,18 +116,22 @@ const cut: FunctionModel = (call) => {
       'Give the edges as a list.',
     );
   if (edges.kind === 'table') return call.unreadable('bins');
+  const isRightClosed = call.flag(2, 'right') ?? true;
   call.rest();
-  return rowwise(call.context, call.site, [values, edges], (signals) => ({
-    ...combine(signals),
-    gaps: DATA_GAPS,
-    meaning: banded(signals),
-  }));
+  return rowwise(call.context, call.site, [values, edges], (signals) => {
+    const [value = CONSTANT, { meaning } = CONSTANT] = signals;
+    const numbers = meaning?.kind === 'vector' ? meaning.numbers : undefined;
+    const band =
+      numbers &&
+      clockFrom([value], ([at = 0]) => numbers.filter((edge) => (isRightClosed ? edge < at : edge <= at)).length);
+    // Labels may repeat, and then one label covers several bands.
+    return {
+      ...combine(signals),
+      gaps: DATA_GAPS,
+      meaning: band && call.keywords.has('ordered') ? { ...band, at: undefined } : band,
+    };
+  });
 };
-
-function banded([values, edges]: readonly Signal[]): Signal['meaning'] {
-  const { meaning } = values ?? {};
-  return meaning?.kind === 'clock' && edges ? { kind: 'clock', period: meaning.period } : undefined;
-}
 
 /** A calibration curve through fixed points. */
 const curve: FunctionModel = (origin) => {
@@ -155,9 +158,9 @@ export const pointwise: Family = {
   },
   functions: {
     [`numpy: abs absolute fabs sign ceil floor trunc fix rint round around clip square cbrt exp exp2 expm1 sin cos tan sinh cosh tanh
-      arctan arctan2 arcsinh hypot deg2rad rad2deg radians degrees maximum minimum negative positive reciprocal copysign fmod real imag
+      arctan arctan2 arcsinh hypot deg2rad rad2deg radians degrees maximum minimum negative positive reciprocal copysign real imag
       angle conj heaviside float32 float64 int32 int64 sinc`]: asFunction(keepsGaps),
-    'numpy: sqrt log log2 log10 log1p power float_power arcsin arccos arccosh arctanh': asFunction(mayFail),
+    'numpy: fmod sqrt log  log2 log10 log1p power float_power arcsin arccos arccosh arctanh': asFunction(mayFail),
     'numpy: isinf isclose logical_not logical_xor invert greater greater_equal less less_equal equal not_equal nan_to_num signbit':
       asFunction(neverBlank),
     'numpy: isnan isfinite': asFunction(testForGaps),
@@ -166,7 +169,7 @@ export const pointwise: Family = {
       ...neverBlank(signals),
       gaps: signals.map(({ gaps }) => gaps).reduce(bothGaps, DATA_GAPS),
     })),
-    'scipy.special: erf erfc expit logit gamma': asFunction(keepsGaps),
+    'scipy.special: erf erfc expit logit gamma': asFunction(mayFail),
     [`math: fabs ceil floor trunc sqrt exp log log2 log10 log1p pow sin cos tan asin acos atan atan2 sinh cosh tanh hypot radians degrees
       copysign fmod isnan isinf isfinite isclose erf`]: (call) => {
       const operands = call.args.map((value) => asNumber(call, value));
@@ -184,13 +187,16 @@ export const pointwise: Family = {
     'scipy.interpolate: interp1d CubicSpline PchipInterpolator Akima1DInterpolator UnivariateSpline make_interp_spline':
       curve,
     'pandas: cut': cut,
+    'pandas: get_dummies': (call) => {
+      const rows = rowsOf(call.required(0, 'data')) ?? call.unreadable('data');
+      call.rest();
+      return single(rows, 'frame', gapless(wholeSignal(rows).reach));
+    },
+    // Every input is a number already.
     'pandas: to_numeric': (call) => {
       call.ignore('downcast');
-      const gaps = call.text(1, 'errors') === 'coerce' ? POSSIBLE_GAPS : NO_GAPS;
-      return rowwise(call.context, call.site, [call.required(0, 'arg')], ([signal = combine([])]) => ({
-        ...signal,
-        gaps: eitherGaps(signal.gaps, gaps),
-      }));
+      call.text(1, 'errors');
+      return rowwise(call.context, call.site, [call.required(0, 'arg')], ([signal = CONSTANT]) => signal);
     },
   },
 };

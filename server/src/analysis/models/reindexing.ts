@@ -36,6 +36,8 @@ export function fromNearestRow(
   isStrict = false,
 ): Placement {
   if (covers(from, to) && !isStrict) return byLabel(from, to);
+  if (from.descending || (from.isDated && tolerance === Infinity))
+    call.refuse(`${call.name}() from rows that are reversed, or that stop at a date, is not modelled.`);
   const source = from.sorted ?? from;
   const step = call.step(
     `takes the ${direction === 'nearest' ? 'nearest' : direction === 'backward' ? 'latest earlier' : 'next'} row's value`,
@@ -106,7 +108,11 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
     const taken = overWindow(context, source.timeline, signal, window, step);
     // The value of a row's own bin reaches that bin's edge, however the row lies in it.
     const future = isOwnBin && edge?.bins.key === own.key ? { ...taken.reach.future, edge } : taken.reach.future;
-    return { ...taken, reach: union({ ...taken.reach, future }, key.reach), gaps: isOwnBin ? signal.gaps : DATA_GAPS };
+    return {
+      ...taken,
+      reach: union({ ...taken.reach, future }, key.reach),
+      gaps: isOwnBin && source.timeline.maxGap <= own.longest && !source.timeline.isDated ? signal.gaps : DATA_GAPS,
+    };
   };
 }
 
@@ -187,6 +193,7 @@ function evenStamps(call: Call, source: Timeline, start: Grid | undefined, frequ
     : context.extend(source.existence, { history: gap, future: gap }, step);
   return {
     ...timeline,
+    isDated: source.isDated,
     key: `even${context.store.tick()}`,
     existence: union(timeline.existence, between),
     trim: UNTRIMMED,
@@ -194,7 +201,8 @@ function evenStamps(call: Call, source: Timeline, start: Grid | undefined, frequ
 }
 
 const dateRange: FunctionModel = (call) => {
-  call.ignore('name', 'tz', 'inclusive');
+  call.ignore('name');
+  const isInclusive = (call.text(KEYWORD, 'inclusive') ?? 'both') === 'both';
   const [start, end] = [call.required(0, 'start'), call.required(1, 'end')].map((bound) => signalOf(bound).meaning);
   if (
     start?.kind !== 'edge-stamp' ||
@@ -205,12 +213,22 @@ const dateRange: FunctionModel = (call) => {
   ) {
     return call.refuse('date_range() is modelled only from the first stamp read to the last.');
   }
-  const timeline = evenStamps(
-    call,
-    start.timeline,
-    start.grid,
-    call.value(3, 'freq') ?? { kind: 'constant', value: 'D' },
-  );
+  const zone = call.text(KEYWORD, 'tz');
+  if (zone !== undefined && zone !== start.timeline.zone?.name)
+    call.refuse('date_range() gives the stamps another zone, which is not modelled.');
+  const even = evenStamps(call, start.timeline, start.grid, call.value(3, 'freq') ?? { kind: 'constant', value: 'D' });
+  // Each end may have been moved inwards, and the stamps outside it are missing.
+  const open = isInclusive ? 0 : even.maxGap;
+  const inwards = { history: Math.max(0, start.latest) + open, future: Math.max(0, -end.earliest) + open };
+  if (!Number.isFinite(inwards.history + inwards.future)) call.unreadable('bounds');
+  const timeline = {
+    ...even,
+    existence: call.context.extend(
+      even.existence,
+      inwards,
+      call.step('leaves out stamps near the ends of what the run reads'),
+    ),
+  };
   const rows: Rows = { kind: 'rows', form: 'index', labels: 'time', timeline, columns: [] };
   return { ...rows, columns: [{ name: {}, signal: stampsOf(rows) }] };
 };

@@ -2,7 +2,7 @@ import { holdsGrid, meetingStep } from '../../time/grid';
 import { KEYWORD, type Call } from '../call';
 import type { Bins } from '../domain/bins';
 import { mapSignals, type Rows } from '../domain/rows';
-import { DATA_GAPS, eitherGaps, type Gaps } from '../domain/signal';
+import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
 import type { Rewrite } from '../result';
 import { aggregationsOf } from './aggregations';
@@ -12,12 +12,14 @@ import { binsOf } from './binning';
 import type { Family, MethodModel } from './family';
 import { interpolate } from './fills';
 import { transformGroups, type Grouping } from './groups';
-import { indexedBy } from './labels';
+import { indexedBy, inOrder } from './labels';
 import { fromNearestRow } from './reindexing';
 import { setKeyword } from './rewrites';
 import { windowObject, type OwnMembers } from './window-object';
+import { unevenRows } from './windows';
 
-export const BIN_STATISTICS = 'mean median sum min max std var sem count size nunique prod quantile first last ohlc';
+export const BIN_STATISTICS =
+  'mean median sum min max std var sem count size nunique prod quantile first last ohlc skew kurt any all idxmax idxmin';
 const STATISTICS = aggregationsOf(BIN_STATISTICS);
 const SAMPLERS = { ffill: 'backward', bfill: 'forward', nearest: 'nearest' } as const;
 
@@ -32,12 +34,12 @@ const resample: MethodModel = (call, given) => {
 
   const own: OwnMembers = (name, selected) => {
     const grouping: Grouping = { origin: call, bins, keys: [], isRun: false };
-    if (name === 'transform') return (next) => transformGroups(next, selected, grouping, STATISTICS);
+    if (name === 'transform') return (next) => transformGroups(next, inOrder(selected, false), grouping, STATISTICS);
     if (name === 'asfreq') return (next) => sampled(call, next, selected, bins);
     if (name === 'interpolate') return (next) => interpolate(next, sampled(call, next, selected, bins));
     if (name !== 'ffill' && name !== 'bfill' && name !== 'nearest') return undefined;
     return (next) => {
-      const timeline = sampleTimeline(call, selected.timeline, bins);
+      const timeline = waitingForNextRow(next, selected.timeline, sampleTimeline(call, selected.timeline, bins));
       const limit = next.integer(0, 'limit');
       const tolerance = limit === undefined ? undefined : limit * bins.longest + bins.clockChange;
       return {
@@ -66,6 +68,21 @@ function sampleTimeline(call: Call, source: Timeline, bins: Bins): Timeline {
   return binTimeline(call.context, source, { ...bins, label }, true, call.step(`makes a row for each ${bins.noun}`));
 }
 
+/** A script that fills bins expects some to be empty, and their stamps exist only once a later row does. */
+function waitingForNextRow(call: Call, source: Timeline, timeline: Timeline): Timeline {
+  if (Number.isFinite(source.maxGap)) return timeline;
+  const step = call.step('');
+  const open = unevenRows(source, step);
+  return {
+    ...timeline,
+    existence: call.context.extend(
+      timeline.existence,
+      { history: call.name === 'ffill' ? 0 : open, future: open },
+      step,
+    ),
+  };
+}
+
 function sampled(origin: Call, call: Call, rows: Rows, bins: Bins): Rows {
   const timeline = sampleTimeline(origin, rows.timeline, bins);
   const carry = byLabel(rows.timeline, timeline);
@@ -75,7 +92,7 @@ function sampled(origin: Call, call: Call, rows: Rows, bins: Bins): Rows {
     ...mapSignals(rows, (signal) => ({
       ...carry(signal),
       blankWhenEmpty: false,
-      gaps: missing ? eitherGaps(signal.gaps, missing) : carry(signal).gaps,
+      gaps: missing ? eitherGaps(thinnedGaps(signal.gaps), missing) : carry(signal).gaps,
     })),
     timeline,
   };

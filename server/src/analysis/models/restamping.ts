@@ -43,7 +43,9 @@ export function restamped(context: Context, rows: Rows, earliest: number, latest
       ? { ...meaning, earliest: meaning.earliest - latest, latest: meaning.latest - earliest }
       : uniform;
     const gaps =
-      signal.gaps.kind === 'bounded' ? { ...signal.gaps, longest: signal.gaps.longest + spread } : signal.gaps;
+      signal.gaps.kind === 'bounded'
+        ? { ...signal.gaps, longest: signal.gaps.longest + spread, pattern: `${signal.gaps.pattern} ${latest}` }
+        : signal.gaps;
     return { reach: context.window(signal.reach, window, step), gaps, linear, blankWhenEmpty, meaning: kept };
   };
   return { ...mapSignals(rows, move), timeline: moved };
@@ -55,7 +57,7 @@ export function stampedAs(
   rows: Rows,
   meaning: Meaning | undefined,
 ): Rows | undefined {
-  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return undefined;
+  if (meaning?.kind !== 'stamp' && (meaning?.kind !== 'bin' || meaning.isText)) return undefined;
   const { context, site } = call;
   let result: Rows;
   if (meaning.kind === 'stamp') {

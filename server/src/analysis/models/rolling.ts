@@ -75,7 +75,7 @@ const rolling: MethodModel = (call, given) => {
         const { reach, linear } = overWindow(call.context, timeline, source, window, step);
         const mayBeShort = needsAll || closed === 'left' || closed === 'neither' || statistic.ignoresOrigin;
         const gaps =
-          statistic.name === 'count'
+          statistic.name === 'count' && (minPeriods ?? 0) <= 1
             ? NO_GAPS
             : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
         return { reach, gaps, linear: statistic.keepsOrigin ? linear : undefined };
@@ -160,11 +160,11 @@ function strided(call: Call, rows: Rows, stride: number): Rows {
 }
 
 const expanding: MethodModel = (call, rows) => {
-  call.integer(0, 'min_periods');
+  const waits = (call.integer(0, 'min_periods') ?? 1) > 1;
   return windowObject(call, rows, STATISTICS, () => ({
     rows,
     signal: (signal, { name }): Signal => {
-      const result = accumulated(call, rows.timeline, signal, name === 'sum');
+      const result = accumulated(call, rows.timeline, signal, name === 'sum' && !waits);
       return { ...result, gaps: eitherGaps(signal.gaps, edgeGaps(rows.timeline)) };
     },
   }));

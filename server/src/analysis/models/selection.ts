@@ -7,8 +7,8 @@ import type { Context } from '../context';
 import { driftingBins, wholeFrame } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
-import { combine, CONSTANT, NO_GAPS, type Signal } from '../domain/signal';
-import { existenceFrom, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { combine, CONSTANT, NO_GAPS, thinnedGaps, type Signal } from '../domain/signal';
+import { existenceFrom, hasDistinctStamps, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { numberOf, textOf, type Slice, type Value } from '../domain/values';
 import { SIDES, type Obstacle, type Step } from '../result';
 import { signalOn } from './alignment';
@@ -51,10 +51,9 @@ export function filtered(context: Context, rows: Rows, mask: Signal, serial: num
   return { ...withoutKnownGaps(rows), timeline: thin };
 }
 
-/** Once rows are gone, the ones that held a sparse column's values may be among them. */
 function withoutKnownGaps(rows: Rows): Rows {
   return mapSignals(rows, (signal) =>
-    signal.gaps.kind === 'bounded' ? { ...signal, gaps: { kind: 'data' } } : signal,
+    signal.gaps.kind === 'bounded' ? { ...signal, gaps: thinnedGaps(signal.gaps) } : signal,
   );
 }
 
@@ -170,7 +169,10 @@ function atEdge(
 
 /** The rows between two fixed dates keep their spacing. */
 export function betweenDates(context: Context, rows: Rows): Rows {
-  return { ...rows, timeline: { ...rows.timeline, key: `dated${context.store.tick()}`, trim: UNTRIMMED } };
+  return {
+    ...rows,
+    timeline: { ...rows.timeline, key: `dated${context.store.tick()}`, isDated: true, trim: UNTRIMMED },
+  };
 }
 
 const dropna: MethodModel = (call, rows) => {
@@ -240,7 +242,10 @@ const byTimeOfDay: MethodModel = (call, rows) => {
     call.context.store.tick(),
   );
   // Assumed about Stream: the same stretch of each day has rows in it.
-  const isEvents = rows.timeline.spacing === 'events' && !Number.isFinite(result.timeline.maxGap) && length > 0;
+  const isEvents =
+    rows.timeline.spacing === 'events' &&
+    !Number.isFinite(result.timeline.maxGap) &&
+    length > (Number.isFinite(rows.timeline.maxGap) ? rows.timeline.maxGap : 0);
   return isEvents
     ? { ...result, timeline: { ...result.timeline, maxGap: DAY + length + clockChange, spacing: 'events' } }
     : result;
@@ -279,14 +284,12 @@ export const selection: Family = {
       call.restValues().every((bound) => textOf(bound) !== undefined)
         ? betweenDates(call.context, rows)
         : call.unreadable('bounds'),
-    // Assumed about Stream: simultaneous events share a row, so no stamp repeats.
+
     duplicated: (call, rows) => {
       call.rest();
       const { meaning } = wholeSignal(rows);
       const areDistinct =
-        meaning?.kind === 'stamp' &&
-        meaning.earliest === meaning.latest &&
-        (rows.timeline.minGap > 0 || rows.timeline.key === 'input');
+        meaning?.kind === 'stamp' && meaning.earliest === meaning.latest && hasDistinctStamps(rows.timeline);
       if (!areDistinct && (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest))
         call.refuse('duplicated() looks through every earlier row, which is not modelled.');
       return {

@@ -33,6 +33,7 @@ function shifted({ context }: Call, timeline: Timeline, signal: Signal, rows: nu
   const moved = {
     ...overRows(context, timeline, signal, -rows, -rows, step),
     meaning: movedMeaning(signal, timeline, -rows),
+    isLagOf: rows === 1 ? signal : undefined,
   };
   // Months differ in length, but last month's value is always complete when this month begins.
   const { edge } = signal.reach.future;
@@ -94,7 +95,7 @@ function difference(call: Call, timeline: Timeline, signal: Signal, rows: number
     step,
   );
   const { meaning } = operateOnSignals('-', signal, { ...signal, meaning: movedMeaning(signal, timeline, -rows) });
-  return { reach, gaps: gaps.kind === 'bounded' ? eitherGaps(gaps, POSSIBLE_GAPS) : gaps, meaning };
+  return { reach, gaps, meaning };
 }
 
 const diff: MethodModel = (call, rows) => {

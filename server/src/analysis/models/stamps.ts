@@ -2,14 +2,14 @@
 import { parseFrequency } from '../../time/frequency';
 import { gridOf, modulo } from '../../time/grid';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../../time/units';
-import { UTC } from '../../time/zone';
-import type { Call } from '../call';
+import { UTC, type Zone } from '../../time/zone';
+import { KEYWORD, type Call } from '../call';
 import type { Context } from '../context';
 import type { Bins } from '../domain/bins';
 import { signalOf } from '../domain/dependence';
 import { mapSignals, wholeSignal, type Rows } from '../domain/rows';
 import { combine, type Meaning, type Signal } from '../domain/signal';
-import { constant, duration, method, NONE, opaque, textOf, type Native, type Value } from '../domain/values';
+import { constant, duration, method, NONE, numberOf, opaque, textOf, type Native, type Value } from '../domain/values';
 import { operateOnSignals } from './arithmetic';
 import { calendarBins, clockBins } from './binning';
 import { byName, type Family } from './family';
@@ -34,7 +34,7 @@ const FIELDS = byName<readonly [period: number, at?: (time: number) => number]>(
     is_year_start is_year_end is_leap_year isocalendar`]: [YEAR],
 });
 
-const CALLED_FIELDS = new Set(['day_name', 'month_name', 'isocalendar']);
+const CALLED_FIELDS = new Set(['day_name', 'month_name']);
 const CALLED_ON_ONE_STAMP = new Set(['date', 'time', 'timetz', 'weekday']);
 
 function fieldOf(signal: Signal, name: string): Signal {
@@ -63,7 +63,8 @@ export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'r
   const { zone, isWallClock, latest: moved } = stamp;
   const side = how === 'ceil' ? 'right' : 'left';
   const half = how === 'round' ? length / 2 : 0;
-  const bins = { ...clockBins(length, -moved - half, zone ?? UTC, side, side), labelShift: moved + half };
+  const even = { ...clockBins(length, -moved - half, zone ?? UTC, side, side), labelShift: moved + half };
+  const bins = isWallClock ? onWallClock(even, zone) : even;
   // A stamp half-way between goes to the even bin, so it can lie on either edge.
   return {
     kind: 'bin',
@@ -71,6 +72,11 @@ export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'r
     zone,
     isWallClock,
   };
+}
+
+/** Without its zone, an hour of the autumn night happens twice. */
+function onWallClock(bins: Bins, { clockChange }: Zone = UTC): Bins {
+  return bins.clockChange === clockChange ? bins : { ...bins, key: `wall ${bins.key}`, clockChange };
 }
 
 function forMovedStamps(bins: Bins, moved: number): Bins {
@@ -106,7 +112,10 @@ function naive(signal: Signal): Signal {
   if (meaning?.kind !== 'bin' || meaning.zone === undefined) return signal;
   return {
     ...signal,
-    meaning: meaning.zone === UTC ? { ...meaning, zone: undefined } : { ...meaning, isWallClock: true },
+    meaning:
+      meaning.zone === UTC
+        ? { ...meaning, zone: undefined }
+        : { ...meaning, bins: onWallClock(meaning.bins, meaning.zone), isWallClock: true },
   };
 }
 
@@ -137,13 +146,33 @@ function periodOf(call: Call, signal: Signal, alias: Value): Signal {
   });
 }
 
+/** A format that runs from the year down, and pads the rest with zeros, reads back as the start of its bin. */
+const ISO_FORMAT = /^%Y(?:-?%m(?:-?%d(?:[ T]?%H(?::?%M)?)?)?)?(?:-01|[ T]00|:00)*$/;
+
 function formatted(call: Call, signal: Signal): Signal {
-  const format = call.text(0, 'date_format') ?? call.text(0, 'format') ?? '';
-  const has = (codes: string): boolean => new RegExp(`%[${codes}]`).test(format);
-  if (!has('YyF') || !has('mbBjF') || has('ISTXcf'))
-    return has('YyFc') ? combine([signal]) : fieldOf(signal, has('HM') ? 'day_name' : 'month');
-  if (!has('djF')) return periodOf(call, signal, constant('M'));
-  return naive(rounded(signal, has('H') ? (has('M') ? MINUTE : HOUR) : DAY, 'floor'));
+  const format = (call.text(0, 'date_format') ?? call.text(0, 'format') ?? '').replace('%F', '%Y-%m-%d');
+  const fields = ['Yy', 'mbB', 'd', 'H', 'M'].map((codes) => new RegExp(`%[${codes}]`).test(format));
+  const depth = fields.filter(Boolean).length;
+  if (/^%H:%M$/.test(format)) return operateOnSignals('//', fieldOf(signal, 'time'), signalOf(constant(MINUTE)));
+  if (depth === 0 || fields.slice(0, depth).includes(false) || /%[^YymbBdHMaA]/.test(format)) return combine([signal]);
+  const length = [DAY, HOUR, MINUTE][depth - 3];
+  const binned = length
+    ? naive(rounded(signal, length, 'floor'))
+    : periodOf(call, signal, constant(depth === 1 ? 'Y' : 'M'));
+  return binned.meaning?.kind === 'bin'
+    ? { ...binned, meaning: { ...binned.meaning, isText: !ISO_FORMAT.test(format) } }
+    : binned;
+}
+
+/** `replace` that sets every field below some unit to zero is a floor. */
+function replaced(call: Call, signal: Signal): Signal {
+  call.ignore('microsecond', 'nanosecond');
+  const zeroed = ['second', 'minute', 'hour'].map((name) => call.integer(KEYWORD, name));
+  const depth = zeroed.findLastIndex((value) => value !== undefined);
+  const isFloor = zeroed.slice(1, depth + 1).every((value) => value === 0) && zeroed[0] === 0;
+  return isFloor
+    ? rounded(signal, [MINUTE, HOUR, DAY][depth] ?? MINUTE, 'floor')
+    : call.refuse('replace() of a stamp is modelled only as a floor.');
 }
 
 const METHODS = byName<(call: Call, signal: Signal) => Signal>({
@@ -178,6 +207,19 @@ export function timeMember(
   wrap: (signal: Signal) => Value,
   isOneStamp: boolean,
 ): Value | undefined {
+  if (name === 'replace')
+    return isOneStamp ? method(name, wrap(signal), (call) => wrap(replaced(call, signal))) : undefined;
+  if (name === 'isocalendar') {
+    const part = (key: string | undefined): Value =>
+      wrap(fieldOf(signal, key === 'year' ? 'isoyear' : key === 'week' ? key : 'day_name'));
+    return method(name, wrap(signal), () => ({
+      kind: 'native',
+      name,
+      source: wrap(signal),
+      attribute: part,
+      item: (key) => part(textOf(key) ?? ['year', 'week'][numberOf(key) ?? 2]),
+    }));
+  }
   const attribute = ATTRIBUTES.get(name) ?? (FIELDS.has(name) ? (given: Signal) => fieldOf(given, name) : undefined);
   if (attribute) {
     const isCalled = CALLED_FIELDS.has(name) || (isOneStamp && CALLED_ON_ONE_STAMP.has(name));

@@ -3,12 +3,24 @@ import type { Context } from '../context';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unboundedHistory, wholeFrame } from '../domain/obstacles';
 import { NO_REACH, obstaclesOf, union } from '../domain/reach';
-import { fullReach, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
-import { asOrigin, combine, CONSTANT, gapless, NO_GAPS, oneOf, type Signal } from '../domain/signal';
-import { longestSpan, shortestSpan, type Timeline } from '../domain/timeline';
+import { fullReach, mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
+import {
+  asOrigin,
+  combine,
+  CONSTANT,
+  DATA_GAPS,
+  eitherGaps,
+  gapless,
+  NO_GAPS,
+  oneOf,
+  POSSIBLE_GAPS,
+  type Signal,
+} from '../domain/signal';
+import { hasDistinctStamps, longestSpan, shortestSpan, type Timeline } from '../domain/timeline';
 import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { SIDES } from '../result';
 import { acrossEachRow, rowwise } from './alignment';
+import { selectColumns } from './columns';
 import { asArray, asNumber, unlabelled } from './conversions';
 import { words, type Family, type FunctionModel, type MethodModel } from './family';
 import { SETTING, unsureRows } from './unknown';
@@ -28,7 +40,12 @@ export function statisticOf(context: Context, site: Site, label: string, timelin
   );
   if (isUnknown(timeline)) return { reach: union(signal.reach, timeline.existence), gaps: signal.gaps };
   const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
-  return timeline.group ? { reach, gaps: signal.gaps } : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+  const isCount = /^(?:sum|count|nunique|any|all)\(|^The number/.test(label);
+  const gaps =
+    timeline.mayBeEmpty && !isCount
+      ? DATA_GAPS
+      : eitherGaps(signal.gaps, label.startsWith('corr') ? POSSIBLE_GAPS : NO_GAPS);
+  return timeline.group ? { reach, gaps } : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
 
 /** What an unknown call returned need not be a table at all, so a `mean()` of it need not cover the whole frame. */
@@ -189,6 +206,7 @@ function throughout(call: Call, rows: Rows): Rows {
 function wholeTable(call: Call): Value | Rows {
   const values = call.required(0);
   const rows = rowsOf(values);
+  if (rows && isAcross(call, rows, KEYWORD)) return acrossEachRow(call, rows);
   return rows ? throughout(call, rows) : summarise('', call.restValues(), values);
 }
 
@@ -198,6 +216,17 @@ const rearranged: MethodModel = (call, rows) => {
   const { reach } = signalOf(tuple([call.context.table(throughout(call, rows))]));
   const { timeline } = unsureRows(call.context, union(reach, fullReach(rows.timeline, CONSTANT)));
   return { ...mapSignals(rows, (signal) => ({ reach, gaps: signal.gaps })), timeline };
+};
+
+/** Rows that hold their own stamps are never alike. */
+const dropDuplicates: MethodModel = (call, rows, table) => {
+  const subset = call.value(0, 'subset');
+  const tested = subset ? selectColumns(rows, subset) : rows;
+  const isStamp = ({ signal: { meaning } }: Column): boolean =>
+    meaning?.kind === 'stamp' && meaning.earliest === meaning.latest && !meaning.isWallClock;
+  if (!tested?.columns.some(isStamp) || !hasDistinctStamps(rows.timeline)) return rearranged(call, rows, table);
+  call.ignore('keep');
+  return rows;
 };
 
 export const statistics: Family = {
@@ -213,7 +242,8 @@ export const statistics: Family = {
     dot: (call, rows) =>
       reduce(call, rows, (rows.form === 'frame' || rows.isTwoDimensional === true) && tablesIn(call.args).length === 0),
     rank: (call, rows) => (call.acrossColumns(0) ? acrossEachRow(call, rows) : throughout(call, rows)),
-    'nlargest nsmallest sample drop_duplicates argsort': rearranged,
+    'nlargest nsmallest sample argsort': rearranged,
+    drop_duplicates: dropDuplicates,
     'first_valid_index last_valid_index': (call, rows) =>
       valueAtEdge(
         call.context,

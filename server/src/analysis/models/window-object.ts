@@ -62,10 +62,18 @@ export function windowObject(
       return (call) =>
         context.interpreter.call(call.required(0, 'func'), [self, ...call.rest().args], call.site, call.keywords);
     if (name === 'agg' || name === 'aggregate' || name === 'apply') {
-      return (call) =>
-        finished(aggregator(textOf(call.value(0, 'func')) ?? 'result'), (windows) =>
-          aggregate(call, rows, statistics, windows),
-        );
+      return (call) => {
+        const how = textOf(call.value(0, 'func'));
+        const named = statistics.get(how ?? '');
+        return finished(aggregator(how ?? 'result'), (windows) => {
+          if (named === undefined) return aggregate(call, rows, statistics, windows);
+          const { args, keywords } = call.rest();
+          const own = call.with(args, keywords, named.name);
+          const result = takeStatistic(own, rows, named, windows);
+          own.finish();
+          return result;
+        });
+      };
     }
     return undefined;
   };
@@ -93,8 +101,8 @@ function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): 
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
   if (call.keywords.size > 0) call.ignore(...OPTIONS);
   if (given.name === 'quantile') call.value(0);
-  const leavesBlanks = (call.integer(KEYWORD, 'min_count') ?? 0) > 0;
-  const statistic = leavesBlanks ? { ...given, isNeverBlank: false } : given;
+  const leastRows = call.integer(KEYWORD, 'min_count') ?? 0;
+  const statistic = leastRows > 0 ? { ...given, isNeverBlank: false, leastRows } : given;
   if (given.name === 'size')
     return single(
       aggregator.rows,
@@ -102,6 +110,7 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
       aggregator.signal({ ...CONSTANT, reach: rows.timeline.existence }, statistic),
     );
 
+  const isSeveral = given.name === 'ohlc' || given.name === 'describe';
   const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;
   const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
   const paired = (signal: Signal): Signal => {
@@ -110,13 +119,13 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
   };
   const columns = rows.columns.map(({ name, signal }) => ({
-    name: given.name === 'ohlc' ? {} : name,
+    name: isSeveral ? {} : name,
     signal: aggregator.signal(paired(signal), statistic),
   }));
   return {
     ...aggregator.rows,
     isOrderUnsure: rows.isOrderUnsure || call.keywords.has('numeric_only'),
-    form: given.name === 'ohlc' ? 'frame' : rows.form,
+    form: isSeveral ? 'frame' : rows.form,
     columns,
   };
 }

@@ -4,27 +4,25 @@ import { beyondBins, placeRows, type Bins } from '../domain/bins';
 import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
 import { obstaclesOf, union, type Reach, type Window } from '../domain/reach';
 import { fullReach } from '../domain/rows';
-import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps, type Signal } from '../domain/signal';
+import { DATA_GAPS, eitherGaps, movedGaps, NO_GAPS, thinnedGaps, type Gaps, type Signal } from '../domain/signal';
 import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
 import { SIDES, type Obstacle, type SideName, type Step } from '../result';
 import { withinBinExample } from './bin-words';
 
 /** From `first` to `last` rows after each row, in the table's own order. */
 export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step): Window {
-  if (timeline.sorted && (first !== 0 || last !== 0)) {
-    const obstacle = unknown(
-      step.span,
-      `${step.label} goes by rows that are not in order of time.`,
-      'Call sort_index() first.',
-    );
-    return { history: obstacle, future: obstacle };
-  }
+  if (timeline.sorted && (first !== 0 || last !== 0)) return outOfOrder(step);
   const away = (rows: number): number | Obstacle => {
     if (rows <= 0) return -shortestSpan(timeline, -rows) || 0;
     const span = longestSpan(timeline, rows);
     return Number.isFinite(span) ? span : unevenRows(timeline, step);
   };
   return inTableOrder(timeline, away(-first), away(last));
+}
+
+export function outOfOrder({ span, label }: Step): Window {
+  const obstacle = unknown(span, `${label} goes by rows that are not in order of time.`, 'Call sort_index() first.');
+  return { history: obstacle, future: obstacle };
 }
 
 /** A window given as what it adds towards the top of the table and towards the bottom. */
@@ -97,7 +95,13 @@ export function overRows(
   step: Step,
 ): Signal {
   const moved = overWindow(context, timeline, signal, rowsWindow(timeline, first, last, step), step);
-  return { ...moved, gaps: eitherGaps(moved.gaps, edgeGaps(timeline)) };
+  return {
+    ...moved,
+    gaps: eitherGaps(
+      first === last ? movedGaps(moved.gaps, `${first} rows`) : thinnedGaps(moved.gaps),
+      edgeGaps(timeline),
+    ),
+  };
 }
 
 /** A window is short of rows at the edge of what was read, where nothing is written, but also at the edge of each group. */

@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { isCalled } from '../domain/rows';
-import { combine } from '../domain/signal';
+import { combine, DATA_GAPS, NO_GAPS } from '../domain/signal';
 import {
   constant,
   method,
@@ -20,7 +20,7 @@ import {
 import { asNumber, cast } from '../models/conversions';
 import { durationMember } from '../models/durations';
 import { writeAttribute } from '../models/editing';
-import { words } from '../models/family';
+import { byName, words } from '../models/family';
 import { timeMember } from '../models/stamps';
 import { summarise } from '../models/statistics';
 import { tableMember } from '../models/table-members';
@@ -126,6 +126,9 @@ function memberOfOpaque(owner: Opaque, name: string): Value {
   return (isTime ? timeMember(signal, name, opaque, true) : undefined) ?? opaque(combine([signal]));
 }
 
+/** The methods of a window's chunk that decide whether the result can be NaN. */
+const GAPS_AFTER = byName({ 'sum count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
+
 /** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
 export function callOpaque(call: Call, callee: Opaque): Value {
   const { context, site } = call;
@@ -137,7 +140,8 @@ export function callOpaque(call: Call, callee: Opaque): Value {
         : 'is not modelled with a table';
     return call.refuse(`${call.name}() ${cause}.`);
   }
-  const whole = opaque(combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]));
+  const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
+  const whole = opaque({ ...given, gaps: GAPS_AFTER.get(call.name) ?? given.gaps });
   const results = values.map((value) =>
     value.kind === 'function'
       ? context.interpreter.repeatedly(site, () =>

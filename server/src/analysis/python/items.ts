@@ -1,10 +1,10 @@
 // `value[key]`, read, written and deleted.
 import { NotUnderstood, type Site } from '../call';
 import type { Context } from '../context';
-import { signalOf, tablesIn } from '../domain/dependence';
+import { partsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { readColumn } from '../domain/rows';
-import { combine } from '../domain/signal';
+import { combine, DATA_GAPS } from '../domain/signal';
 import {
   constant,
   itemsOf,
@@ -96,7 +96,10 @@ function itemOfOpaque(owner: Opaque, key: Value): Value {
   const field = owner.fields && (name === undefined ? undefined : readColumn(owner.fields, name));
   const byPosition = position !== undefined && owner.stamp ? owner.fields?.at(position)?.signal : undefined;
   const signal = field ?? byPosition;
-  return opaque(signal ?? combine([owner.signal, signalOf(tuple([key]))]));
+  const picked = combine([owner.signal, signalOf(tuple([key]))]);
+  // A mask may leave a window's chunk with no rows, and most statistics of none are NaN.
+  const isMasked = [...partsOf(key)].some((part) => part.kind === 'opaque' && part.signal.meaning?.kind === 'test');
+  return opaque(signal ?? (isMasked ? { ...picked, gaps: DATA_GAPS } : picked));
 }
 
 /** Returns what the owner has become, if it is an opaque value, which has no cell of its own to change. */

@@ -4,9 +4,10 @@ import { partsOf, signalOf, tablesIn } from '../domain/dependence';
 import { dependsOnRows } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import { combine } from '../domain/signal';
-import { constant, NONE, opaque, tuple, type Value } from '../domain/values';
+import { constant, isCallable, NONE, opaque, tuple, type Value } from '../domain/values';
 import { arrayJoiner } from '../models/arrays';
 import { FUNCTIONS } from '../models/registry';
+import { statisticOf } from '../models/statistics';
 import { SETTING } from '../models/unknown';
 import { BUILTINS } from './builtins';
 import { STANDARD_LIBRARY } from './standard-library';
@@ -72,6 +73,11 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   const signal = combine([signalOf(tuple(values.filter((value) => value !== NONE)))]);
   const isOfNumbers = tablesIn(values).length === 0 && ![...partsOf(...values)].some(({ kind }) => kind === 'function');
   if (isOfNumbers && PURE.test(path)) return opaque(signal);
+  // Whatever numpy makes of one day's rows, it makes of those alone.
+  const groups = new Set(tablesIn(values).map(({ cell }) => cell.value.timeline));
+  const [group] = groups;
+  if (group?.group?.bins && groups.size === 1 && PURE.test(path) && !values.some(isCallable))
+    return opaque(statisticOf(context, site, `${call.name}()`, group, signal));
   if (isOfNumbers && OUTSIDE.test(path) && !dependsOnRows(signal.reach)) return SETTING;
   return call.refuse(
     PURE.test(path) ? `${path}() is not modelled.` : `${path}() is from a library that windowlint does not know.`,
