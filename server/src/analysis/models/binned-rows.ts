@@ -3,7 +3,7 @@ import type { Call } from '../call';
 import type { Context } from '../context';
 import { beyondBins, fromStamp, labelSlip, placeRows, stampGrid, type Bins, type Placing } from '../domain/bins';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { NO_REACH, union, type Reach, type Window } from '../domain/reach';
+import { NO_REACH, union, type Extent, type Reach, type Window } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import {
   DATA_GAPS,
@@ -16,7 +16,7 @@ import {
   type Signal,
 } from '../domain/signal';
 import { existenceOfFilledBins, regularStep, UNTRIMMED, type Timeline } from '../domain/timeline';
-import type { Step } from '../result';
+import type { SideName, Step } from '../result';
 import type { Aggregator, Statistic } from './aggregations';
 import { binsEffect, binsExample } from './bin-words';
 import { inputStep } from './windows';
@@ -110,11 +110,10 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
     return nearest < whole[side] ? { ...whole, [side]: nearest, slack: { ...whole.slack, [side]: 0 } } : whole;
   };
   const through = (reach: Reach, window: Window, isShown: boolean): Reach => {
-    const start = {
-      ...reach,
-      history: beyondBins(reach.history, bins, held.head),
-      future: beyondBins(reach.future, bins, held.tail),
-    };
+    // What was confined to the bin costs nothing more only where the window goes right to its edge.
+    const startOf = (side: SideName, inset: number): Extent =>
+      window[side] === whole[side] ? beyondBins(reach[side], bins, inset) : reach[side];
+    const start = { ...reach, history: startOf('history', held.head), future: startOf('future', held.tail) };
     const open = {
       ...window,
       history: bins.drift?.history || window.history,
