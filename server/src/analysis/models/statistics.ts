@@ -14,6 +14,7 @@ import {
   NO_GAPS,
   oneOf,
   POSSIBLE_GAPS,
+  reachOfDifferences,
   type Signal,
 } from '../domain/signal';
 import { hasDistinctStamps, longestSpan, shortestSpan, type Timeline } from '../domain/timeline';
@@ -79,7 +80,8 @@ export function valueAtEdge(
   const sides = timeline.group && !isOutermost ? SIDES : ([isEarliest ? 'history' : 'future'] as const);
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
   // A NaN would not cancel as an origin does: it would blank the whole run.
-  if (timeline.group || signal.gaps.kind === 'data' || signal.gaps.kind === 'bounded')
+  const isShortOfRows = reachOfDifferences(signal)[isEarliest ? 'history' : 'future'].span > 0;
+  if (timeline.group || isShortOfRows || signal.gaps.kind === 'data' || signal.gaps.kind === 'bounded')
     return opaque({ reach, gaps: signal.gaps });
 
   const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
