@@ -39,7 +39,9 @@ export async function measureOrdinaryFile(folder) {
 
 export async function measureLineGrowth(folder) {
   const servers = [10_000, 1000].map((lines) => [OWN_SERVER, taskScript(lines), checkFresh]);
-  const [own, peer] = await editTimes(folder, 60, servers);
+  // One at a time: in turns, the large one's collector would still be running during the small one's edit.
+  const [own] = await editTimes(folder, 60, servers.slice(0, 1));
+  const [peer] = await editTimes(folder, 300, servers.slice(1));
   return [{ work: 'Edit to diagnostics, 10,000 lines', unit: 'ms', own, peerName: '1,000', peer, most: 12 }];
 }
 

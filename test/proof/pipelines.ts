@@ -81,6 +81,8 @@ const OTHERS = [
   's = pd.Series(ndimage.{{uniform_filter1d|maximum_filter1d|median_filter|gaussian_filter1d}}(s.fillna(50).values, {{2|3|4}}), index=s.index)',
   'out, level = [], 0\nfor v in s.fillna(50):\n    level += 0.6 * (v - level)\n    out.append(level)\ns = pd.Series(out, index=s.index)',
   's = s.where(s > {{30|55}})',
+  "s = s.resample('MS').{{sum|mean}}()\ns.index = s.index + {{pd.DateOffset(months=1)|pd.offsets.MonthEnd(0)|pd.offsets.MonthEnd(1)}}",
+  's = 30.0 * pd.Series(ndimage.binary_{{opening|closing|dilation|erosion}}(s.values > 40{{|, np.ones(4)|, iterations=2}}), index=s.index) + s',
   "on = s > 35\ns = (on.groupby({{(~on)|(on != on.shift())}}.cumsum()).{{cumsum()|cumcount()|transform('sum')|transform('size')}} {{>= 3|* 5 < 12|== 2}}) * 30.0 + s",
   "s = s.between_time('{{02:00|10:10}}', '{{14:00|23:50}}').resample('{{D|24h}}'{{|, label='right'}}).{{min|sum|first|last}}()",
   "t = pd.DataFrame({'a': s, 'b': s * s})[s > 60].resample('2h').sum()\ns = t.b / t.a",

@@ -73,6 +73,8 @@ export type Meaning =
       readonly perRow: number;
       readonly offset: number;
     }
+  /** The row's own stamp plus a calendar offset. */
+  | { readonly kind: 'calendar-move'; readonly offset: Plain }
   /** The row's label in an index of positions. */
   | { readonly kind: 'label' }
   /** True on one unbroken stretch of rows, between fixed dates. */

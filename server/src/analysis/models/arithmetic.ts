@@ -127,6 +127,9 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
   if (operator !== '+' && operator !== '-') return undefined;
   if (b.kind === 'uniform') {
     const length = lengthOf(b.value);
+    const isOwnStamp = a.kind === 'stamp' && a.earliest === 0 && a.latest === 0 && !a.isWallClock;
+    if (length === undefined && operator === '+' && isOwnStamp && b.value.kind === 'offset')
+      return { kind: 'calendar-move', offset: b.value };
     return length === undefined ? undefined : later(a, operator === '+' ? length : -length);
   }
   const apart = operator === '-' ? timeBetween(a, b) : undefined;

@@ -1,6 +1,6 @@
 import type { Call } from '../call';
 import { rowsOf, signalOf } from '../domain/dependence';
-import type { Rows } from '../domain/rows';
+import { fullReach, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, eitherGaps, gapless, oneOf, type Signal } from '../domain/signal';
 import { constant, isCallable, itemsOf, type Value } from '../domain/values';
 import { rowwise } from './alignment';
@@ -8,6 +8,7 @@ import { operateOnSignals } from './arithmetic';
 import { clockFrom, gapsOfMask } from './clock-patterns';
 import { asArray, unlabelled } from './conversions';
 import type { Family, FunctionModel, MethodModel } from './family';
+import { filtered } from './selection';
 
 const keepOrBlank: MethodModel = (call, rows, table) => {
   call.ignore('axis');
@@ -122,6 +123,38 @@ export const conditions: Family = {
       );
     },
     'numpy: select': select,
+    'numpy: piecewise': (call) => {
+      const values = call.required(0, 'x');
+      const conditions = itemsOf(call.value(1, 'condlist')) ?? call.unreadable('conditions');
+      // Each piece is given only the values that its condition picks.
+      const pieces = (itemsOf(call.value(2, 'funclist')) ?? call.unreadable('pieces')).map((piece) => {
+        if (!isCallable(piece)) return piece;
+        const picked = rowsOf(values);
+        const some = picked
+          ? call.context.table(
+              filtered(call.context, picked, gapless(wholeSignal(picked).reach), call.context.store.tick()),
+            )
+          : values;
+        const result = call.context.interpreter.call(piece, [some], { span: call.site.span });
+        const rows = rowsOf(result);
+        return picked && rows
+          ? call.context.table(
+              single(picked, 'array', {
+                reach: fullReach(rows.timeline, wholeSignal(rows)),
+                gaps: wholeSignal(rows).gaps,
+              }),
+            )
+          : result;
+      });
+      return asArray(
+        rowwise(
+          call.context,
+          call.site,
+          [values, ...conditions, ...pieces].map((value) => unlabelled(call, value)),
+          oneOf,
+        ),
+      );
+    },
     'numpy: isin': (call) => asArray(isIn(call, call.required(0), call.required(1, 'second'))),
   },
 };

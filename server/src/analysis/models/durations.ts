@@ -162,6 +162,9 @@ export const durations: Family = {
     'numpy: timedelta64': timedelta,
     'datetime: timedelta': (call) => sumOfParts(call, true),
     'pandas: DateOffset offsets.DateOffset': (call) => {
+      // Only the first of a month is modelled as moving by months, and there the two are alike.
+      if (call.keywords.size === 1 && call.keywords.has('months'))
+        return offsetOf(call, 'MS', call.integer(KEYWORD, 'months') ?? 0);
       const value = sumOfParts(call, false);
       const inDays = call.keywords.has('days') || call.keywords.has('weeks');
       return value.kind === 'duration'

@@ -14,11 +14,13 @@ import {
   type Rows,
 } from '../domain/rows';
 import { BLANK, gapless, oneOf, type Signal } from '../domain/signal';
-import { constant, itemsOf, numberOf, textOf, tuple, type Table, type Value } from '../domain/values';
+import { constant, itemsOf, numberOf, textOf, tuple, type Slice, type Table, type Value } from '../domain/values';
 import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
+import { isAlways } from './clock-patterns';
 import { columnName, withNames } from './columns';
 import { choose } from './conditions';
-import { withIndex } from './labels';
+import { againstEdge } from './edge-stamps';
+import { stampsOf, withIndex } from './labels';
 import { rowsAhead } from './row-access';
 import { boundOf, filtered } from './selection';
 import { overwrite, replaceRows } from './sharing';
@@ -107,6 +109,8 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     const signal = signalOn(context, site, value, rows);
     return rows.isTwoDimensional ? oneOf([old, signal]) : signal;
   }
+  const nearEdge = rowKey.kind === 'slice' ? betweenEdgeStamps(context, site, rows, rowKey) : undefined;
+  if (nearEdge) return { ...old, reach: union(old.reach, nearEdge.reach), linear: undefined, meaning: undefined };
   const mask = rowsOf(rowKey);
   if (mask) {
     const test = holdsLabels(mask) ? amongLabels(site, rows, mask) : signalOn(context, site, rowKey, rows);
@@ -168,6 +172,17 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
   return isFixedDate
     ? oneOf([old, signalOn(context, site, value, rows)])
     : refuse(site, 'Which rows this writes to cannot be worked out from the script.');
+}
+
+/** A slice by label that covers only rows near one end of what was read, such as `[: index[0] + window]`. */
+function betweenEdgeStamps(context: Context, site: Site, rows: Rows, { start, stop }: Slice): Signal | undefined {
+  const tests = (
+    [
+      ['>=', start],
+      ['<=', stop],
+    ] as const
+  ).map(([operator, bound]) => bound && againstEdge(context, site, operator, stampsOf(rows), signalOf(bound)));
+  return rows.timeline.descending ? undefined : tests.find((test) => test && isAlways(test, false));
 }
 
 /** True on the rows whose labels are in an index that was taken from this table. */

@@ -247,6 +247,14 @@ export const filters: Family = {
       'input',
       (call) => centred(call, call.integer(1, 'size')),
     ),
+    'scipy.ndimage: binary_dilation binary_erosion binary_opening binary_closing': filter(0, 'input', (call) => {
+      const structure = call.value(1, 'structure');
+      const size = structure ? lengthOf(call, structure, 'structure') : 3;
+      const iterations = call.integer(2, 'iterations') ?? 1;
+      call.ignore('border_value');
+      const rows = iterations * (/opening|closing/.test(call.name) ? size - 1 : Math.floor(size / 2));
+      return iterations < 1 ? call.unreadable('iterations') : { first: -rows, last: rows };
+    }),
     'scipy.ndimage: percentile_filter rank_filter': filter(0, 'input', (call) => {
       call.number(1, call.name.replace('_filter', ''));
       return centred(call, call.integer(2, 'size'));

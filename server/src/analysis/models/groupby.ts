@@ -19,7 +19,7 @@ import { runLength } from './run-lengths';
 import { statisticOf } from './statistics';
 import { chunkOf, windowObject, type OwnMembers } from './window-object';
 
-const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe`);
+const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe value_counts`);
 const ON_EACH_GROUP = words('cumsum cumprod cummax cummin shift diff pct_change ffill bfill rank');
 const WINDOWS = words('rolling expanding ewm');
 const PICKING = words('head tail nth filter');

@@ -10,6 +10,7 @@ import { existenceFrom, movedKey, type Timeline } from '../domain/timeline';
 import { textOf, type Value } from '../domain/values';
 import type { Step } from '../result';
 import { binsEffect } from './bin-words';
+import { monthMoveOf, movedByMonths } from './calendar-moves';
 import { moveExample } from './examples';
 import type { Family, MethodModel } from './family';
 
@@ -57,6 +58,8 @@ export function stampedAs(
   rows: Rows,
   meaning: Meaning | undefined,
 ): Rows | undefined {
+  const move = meaning?.kind === 'calendar-move' ? monthMoveOf(meaning.offset) : undefined;
+  if (move) return movedByMonths(call, { ...rows, labels: 'time' }, move);
   if (meaning?.kind !== 'stamp' && (meaning?.kind !== 'bin' || meaning.isText)) return undefined;
   const { context, site } = call;
   let result: Rows;

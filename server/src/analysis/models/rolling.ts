@@ -14,16 +14,16 @@ import {
   type Signal,
 } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
-import { numberOf, type Value } from '../domain/values';
+import { numberOf, opaque, type Value } from '../domain/values';
 import { SIDES, type Rewrite, type Step } from '../result';
-import { aggregationsOf, type Aggregator } from './aggregations';
+import { aggregationsOf, OWN_FUNCTION, type Aggregator } from './aggregations';
 import { accumulated } from './cumulative';
 import { windowExample } from './examples';
 import type { Family, MethodModel } from './family';
 import { readFixedLength } from './frequencies';
 import { dropKeyword } from './rewrites';
 import { thinned } from './selection';
-import { windowObject } from './window-object';
+import { chunkOf, windowObject } from './window-object';
 import { edgeGaps, inputStep, inTableOrder, overWindow, rowsWindow, statedAsRows } from './windows';
 
 const STATISTICS = aggregationsOf(
@@ -82,7 +82,8 @@ const rolling: MethodModel = (call, given) => {
       },
     };
   };
-  return windowObject(call, rows, STATISTICS, aggregator);
+  const item = (): Value => opaque(aggregator('result').signal(chunkOf(rows, rows.columns).signal, OWN_FUNCTION));
+  return { ...windowObject(call, rows, STATISTICS, aggregator), walk: stride === 1 ? { timeline, item } : undefined };
 };
 
 function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: boolean, isTimed: boolean): Gaps {

@@ -10,6 +10,7 @@ import { duration, isNone, type Value } from '../domain/values';
 import type { Step } from '../result';
 import { acrossEachRow, movedMeaning, signalOn } from './alignment';
 import { operateOnSignals } from './arithmetic';
+import { monthMoveOf, movedByMonths } from './calendar-moves';
 import { ofChunk } from './cumulative';
 import { changeExample, moveExample } from './examples';
 import type { Family, FunctionModel, MethodModel } from './family';
@@ -68,8 +69,13 @@ function shiftStamps(call: Call, rows: Rows, periods: number, given: Value | und
     given ?? (ownStep === undefined ? call.unreadable('freq') : duration(ownStep)),
     'freq',
   );
-  if (frequency.kind !== 'fixed')
-    return call.refuse(`${call.label()} moves each stamp by a different amount, which is not modelled.`);
+  if (frequency.kind !== 'fixed') {
+    const move = rows.form === 'index' ? undefined : monthMoveOf({ kind: 'offset', frequency, spelling: '' }, periods);
+    return (
+      (move && movedByMonths(call, rows, move)) ??
+      call.refuse(`${call.label()} moves each stamp by a different amount, which is not modelled.`)
+    );
+  }
   const later = periods * frequency.length;
   if (rows.form === 'index')
     return mapSignals(rows, (signal) => operateOnSignals('+', signal, signalOf(duration(later))));

@@ -16,5 +16,5 @@ export const DELIBERATELY_UNKNOWN = {
   ExponentialMovingWindow: words('exclusions ndim online'),
   GroupBy:
     words(`boxplot corr corrwith cov dtype dtypes fillna get_group grouper groups hist indices is_monotonic_decreasing
-    is_monotonic_increasing keys level ndim ngroup ngroups nlargest nsmallest plot sample take unique value_counts`),
+    is_monotonic_increasing keys level ndim ngroup ngroups nlargest nsmallest plot sample take unique`),
 };

@@ -100,7 +100,9 @@ function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): 
 
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
   if (call.keywords.size > 0) call.ignore(...OPTIONS);
-  if (given.name === 'quantile') call.value(0);
+  call.ignore('normalize');
+  const hasLevel =
+    itemsOf(given.name === 'quantile' ? call.value(0, 'q') : undefined) !== undefined || given.name === 'value_counts';
   const leastRows = call.integer(KEYWORD, 'min_count') ?? 0;
   const statistic = leastRows > 0 ? { ...given, isNeverBlank: false, leastRows } : given;
   if (given.name === 'size')
@@ -122,8 +124,13 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     name: isSeveral ? {} : name,
     signal: aggregator.signal(paired(signal), statistic),
   }));
+  const stacked = hasLevel && {
+    levels: [{ name: {}, signal: CONSTANT }],
+    timeline: { ...aggregator.rows.timeline, minGap: 0 },
+  };
   return {
     ...aggregator.rows,
+    ...stacked,
     isOrderUnsure: rows.isOrderUnsure || call.keywords.has('numeric_only'),
     form: isSeveral ? 'frame' : rows.form,
     columns,
