@@ -35,7 +35,9 @@ def written(code, inputs, start=pd.Timestamp.min, end=pd.Timestamp.max):
     values = pd.DataFrame(scope["y1"]).astype(float).replace([np.inf, -np.inf], np.nan).sum(axis=1, min_count=1)
     stamps = pd.DatetimeIndex(values.index).as_unit("ns")
     values.index = stamps.tz_convert(None) if stamps.tz else stamps
-    return values[~values.index.duplicated(keep="last")].dropna()
+    # A NaN is not written, so it does not displace an earlier value with the same stamp.
+    values = values.dropna()
+    return values[~values.index.duplicated(keep="last")]
 
 
 def differing_between(whole, part, start, end):
