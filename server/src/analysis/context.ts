@@ -136,6 +136,7 @@ export class Context {
     return serial;
   }
 
+  /** A call in a loop or a function is reported once. */
   report(problem: FrequencyProblem): void {
     this.problems.set(`${problem.span.start} ${problem.message}`, problem);
   }

@@ -7,6 +7,7 @@ import { parseScript } from '../syntax/parse';
 import { readDirectives } from '../task/directives';
 import { isTask, mayAssignOutput, mayBeTask } from '../task/is-task';
 import { type FolderDefaults, readSettings, type TaskRecord } from '../task/read-settings';
+import { formatCount } from '../text/count';
 
 export type CheckResult = CheckedTask | NotATask | CheckFailure;
 
@@ -37,7 +38,7 @@ export function checkScript(text: string, defaults?: FolderDefaults): CheckResul
     const record = readSettings(text, defaults);
     if (!mayBeTask(text, record)) return { kind: 'not-a-task' };
     if (text.length <= MAX_SCRIPT_LENGTH) return checkCandidate(text, record);
-    const limit = MAX_SCRIPT_LENGTH.toLocaleString('en');
+    const limit = formatCount(MAX_SCRIPT_LENGTH);
     return { kind: 'refused', message: `Not checked: the script is longer than the limit of ${limit} characters.` };
   } catch (error) {
     return internalError(error);

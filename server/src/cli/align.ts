@@ -12,9 +12,10 @@ import { whyNoRows } from '../align/why-no-rows';
 import { writeCsv } from '../align/write-csv';
 import { SCHEMA } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';
-import { positiveDuration, type TomlValue, type ValueType } from '../task/value-types';
+import { positiveDuration } from '../task/value-types';
 import { addExportOptions, loadExport } from './align-export';
 import { EXIT, parseArguments } from './command';
+import { parserOf } from './option-values';
 
 interface Options extends ExportOptions {
   readonly mode?: Mode;
@@ -72,11 +73,11 @@ function describeCommand(): Command {
   const command = new Command('windowlint align')
     .description('Write, as CSV on standard output, the rows that Stream would make of an export.')
     .argument('<data.csv>', "a historian's export, or - for standard input")
-    .option('--mode <mode>', 'one of the five below (required)', (text) => readAs(SCHEMA.mode.type, text))
-    .option('--interval <duration>', "the grid's spacing, such as 5min", (text) => readAs(positiveDuration, text))
+    .option('--mode <mode>', 'one of the five below (required)', parserOf(SCHEMA.mode.type))
+    .option('--interval <duration>', "the grid's spacing, such as 5min", parserOf(positiveDuration))
     .option('--keys <tag,...>', 'the key channels', collect)
     .option('--function <tag=function>', 'interpolated (default) or discrete; repeat for more tags', collectFunctions)
-    .option('--schedule <duration>', 'the time between Snapshot runs', (text) => readAs(positiveDuration, text))
+    .option('--schedule <duration>', 'the time between Snapshot runs', parserOf(positiveDuration))
     .option('--tags <tag,...>', 'the channels to align, in this order (default: all, by name)', collect)
     .option('--from <time>', 'the start; earlier events prime it (default: the first event)')
     .option('--to <time>', 'the end; events from then on are not seen (default: after the last)');
@@ -152,14 +153,7 @@ function collectFunctions(text: string, earlier: Options['function'] = []): Opti
   const pairs = text.split(/(?<==\s*[a-z]+),/i).flatMap((pair) => {
     const at = pair.lastIndexOf('=');
     if (at < 1) throw new InvalidArgumentError('Write a tag and its function, as in x3=discrete.');
-    return [...readAs(SCHEMA.functions.type, new Map([[pair.slice(0, at), pair.slice(at + 1)]]))];
+    return [...parserOf(SCHEMA.functions.type)(new Map([[pair.slice(0, at), pair.slice(at + 1)]]))];
   });
   return [...earlier, ...pairs];
-}
-
-/** An option takes the same spellings as the setting of its name. */
-function readAs<T>(type: ValueType<T>, typed: TomlValue): T {
-  const reading = type.read(typed);
-  if (reading.problem !== undefined) throw new InvalidArgumentError(reading.problem);
-  return reading.value;
 }

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { AlignError } from '../align/errors';
 import { parseInstant } from '../align/export/instant';
 import type { ExportOptions } from '../align/export/options';
@@ -11,12 +11,13 @@ import { replay } from '../replay/replay';
 import type { ReplayProgress, ReplayRequest } from '../replay/request';
 import { isClean, type Offsets } from '../replay/result';
 import { readSettings } from '../task/read-settings';
-import { duration, positiveDuration, type ValueType } from '../task/value-types';
+import { duration, positiveDuration } from '../task/value-types';
 import { formatDuration } from '../time/duration';
 import { DAY } from '../time/units';
 import { addExportOptions, loadExport } from './align-export';
 import { EXIT, parseArguments } from './command';
 import { printable } from './formats/terminal';
+import { parserOf } from './option-values';
 import { replayAsJson } from './replay-json';
 import { replayAsText } from './replay-text';
 
@@ -134,12 +135,4 @@ function showProgress(progress?: ReplayProgress): void {
   process.stderr.cursorTo(0);
   if (progress) process.stderr.write(`${Math.floor(100 * progress.fraction)}% ${progress.message}`);
   process.stderr.clearLine(1);
-}
-
-function parserOf(type: ValueType<number>): (text: string) => number {
-  return (text) => {
-    const reading = type.read(text);
-    if (reading.problem !== undefined) throw new InvalidArgumentError(reading.problem);
-    return reading.value;
-  };
 }

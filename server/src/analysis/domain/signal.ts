@@ -106,6 +106,13 @@ export interface Zoned {
   readonly isWallClock?: boolean | undefined;
 }
 
+type OwnStamp = Extract<Meaning, { kind: 'stamp' }> & { readonly earliest: 0; readonly latest: 0 };
+
+/** The row's stamp, unmoved. It may still have been stripped of its zone. */
+export function isOwnStamp(meaning: Meaning | undefined): meaning is OwnStamp {
+  return meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0;
+}
+
 /**
  * The signal is `local` plus a multiple of each origin. An origin is a number that is the same on every row of a run but
  * differs between runs, such as the first stamp read or the total before it. Where the multiples cancel, `local` is all.

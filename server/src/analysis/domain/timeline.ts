@@ -201,3 +201,7 @@ export function eitherTimeline(a: Timeline, b: Timeline, serial: number): Timeli
 function isSubset(a: Timeline, b: Timeline): boolean {
   return a.key.startsWith(`${b.key}/`) || b.key.startsWith(`${a.key}/`);
 }
+
+export function rowsTrimmed({ trim }: Timeline): number {
+  return trim.front + trim.back;
+}

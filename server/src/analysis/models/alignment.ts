@@ -24,7 +24,7 @@ import {
   type Gaps,
   type Signal,
 } from '../domain/signal';
-import { covers, outerJoin, unmoved, type Timeline } from '../domain/timeline';
+import { covers, outerJoin, rowsTrimmed, unmoved, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
 import { refuse } from './unknown';
 import { overRows, overWindow } from './windows';
@@ -191,7 +191,7 @@ export function byPosition(context: Context, site: Site, from: Timeline, to: Tim
   // An unknown call's result can only be paired with rows as many as its own, so those are taken to be its rows.
   if (from.spacing === 'unsure' || to.spacing === 'unsure')
     return (signal) => ({ ...withExistence(signal), meaning: undefined });
-  const sameLength = from.trim.front + from.trim.back === to.trim.front + to.trim.back;
+  const sameLength = rowsTrimmed(from) === rowsTrimmed(to);
   const [source, target] = [unmoved(from), unmoved(to)];
   if (source.key !== target.key || from.descending !== to.descending || from.sorted !== to.sorted || !sameLength) {
     refuse(site, 'Values are paired by position here with rows that may not be their own.');

@@ -1,4 +1,4 @@
-import type { Call, Site } from '../call';
+import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../domain/reach';
 import { single, wholeSignal, type Rows } from '../domain/rows';
@@ -6,6 +6,7 @@ import {
   bothGaps,
   combine,
   eitherGaps,
+  isOwnStamp,
   NO_GAPS,
   POSSIBLE_GAPS,
   weightedSum,
@@ -127,8 +128,7 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
   if (operator !== '+' && operator !== '-') return undefined;
   if (b.kind === 'uniform') {
     const length = lengthOf(b.value);
-    const isOwnStamp = a.kind === 'stamp' && a.earliest === 0 && a.latest === 0 && !a.isWallClock;
-    if (length === undefined && operator === '+' && isOwnStamp && b.value.kind === 'offset')
+    if (length === undefined && operator === '+' && isOwnStamp(a) && !a.isWallClock && b.value.kind === 'offset')
       return { kind: 'calendar-move', offset: b.value };
     return length === undefined ? undefined : later(a, operator === '+' ? length : -length);
   }
@@ -191,7 +191,7 @@ function operatorMethod(operator: Operator): MethodModel {
     call.ignore('axis');
     const other = call.required(0, 'other');
     const operands = call.name.startsWith('r') ? [other, table] : [table, other];
-    const fill = call.value(-1, 'fill_value');
+    const fill = call.value(KEYWORD, 'fill_value');
     return rowwise(call.context, call.site, fill ? [...operands, fill] : operands, ([a, b, filler]) => {
       if (a === undefined || b === undefined) return combine([]);
       if (filler === undefined || eitherGaps(a.gaps, b.gaps).kind === 'none') return operateOnSignals(operator, a, b);
@@ -203,7 +203,7 @@ function operatorMethod(operator: Operator): MethodModel {
 function operatorFunction(operator: Operator): (call: Call) => Value | Rows {
   return (call) => {
     const operands = [call.required(0), call.required(1, 'second')] as const;
-    const [out, where] = [call.value(2, 'out'), call.value(-1, 'where')];
+    const [out, where] = [call.value(2, 'out'), call.value(KEYWORD, 'where')];
     if (out === undefined) return operate(call.context, call.site, operator, ...operands);
     if (where === undefined) return call.refuse(`${call.name}() writes into its out argument, which is not modelled.`);
     return rowwise(call.context, call.site, [...operands, out, where], combine);

@@ -3,19 +3,20 @@ import type { Call } from '../call';
 import type { Context } from '../context';
 import { beyondBins, fromStamp, labelSlip, placeRows, stampGrid, type Bins, type Placing } from '../domain/bins';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { NO_REACH, union, type Extent, type Reach, type Window } from '../domain/reach';
-import type { Rows } from '../domain/rows';
+import { NO_REACH, type Extent, type Reach, type Window } from '../domain/reach';
+import { fullReach, type Rows } from '../domain/rows';
 import {
   DATA_GAPS,
   eitherGaps,
   NO_GAPS,
   POSSIBLE_GAPS,
   reachOfDifferences,
+  thinnedGaps,
   type Gaps,
   type Meaning,
   type Signal,
 } from '../domain/signal';
-import { existenceOfFilledBins, regularStep, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { regularStep, UNTRIMMED, type Timeline } from '../domain/timeline';
 import type { SideName, Step } from '../result';
 import type { Aggregator, Statistic } from './aggregations';
 import { binsEffect, binsExample } from './bin-words';
@@ -135,11 +136,8 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
     },
     signal: (signal, statistic) => {
       const window = windowFor(signal, statistic);
-      const present = (reach: Reach): Reach =>
-        union(
-          reach,
-          signal.blankWhenEmpty && !statistic.isNeverBlank ? existenceOfFilledBins(source) : source.existence,
-        );
+      const blankWhenEmpty = signal.blankWhenEmpty && !statistic.isNeverBlank;
+      const present = (reach: Reach): Reach => fullReach(source, { ...signal, reach, blankWhenEmpty });
       const { linear } = signal;
       const mayBeTooFew =
         regularStep(source) === undefined &&
@@ -166,8 +164,7 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
 }
 
 function gapsOfBins(source: Timeline, bins: Bins, gaps: Gaps, keepsEmpty: boolean): Gaps {
-  const own =
-    gaps.kind === 'bounded' && gaps.longest <= bins.shortest ? NO_GAPS : gaps.kind === 'bounded' ? DATA_GAPS : gaps;
+  const own = gaps.kind === 'bounded' && gaps.longest <= bins.shortest ? NO_GAPS : thinnedGaps(gaps);
   if (!keepsEmpty || own.kind === 'data') return own;
   if (!mayHaveEmptyBins(source, bins)) return Number.isFinite(source.maxGap) ? own : POSSIBLE_GAPS;
   if (own.kind !== 'none' || !Number.isFinite(source.maxGap)) return DATA_GAPS;

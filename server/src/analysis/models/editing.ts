@@ -6,6 +6,7 @@ import { dependsOnRows, union } from '../domain/reach';
 import {
   columnsNamed,
   isCalled,
+  positionLabels,
   single,
   wholeSignal,
   withColumn,
@@ -13,7 +14,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { BLANK, gapless, oneOf, type Signal } from '../domain/signal';
+import { BLANK, gapless, isOwnStamp, oneOf, type Signal } from '../domain/signal';
 import { constant, itemsOf, numberOf, textOf, tuple, type Slice, type Table, type Value } from '../domain/values';
 import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
 import { isAlways } from './clock-patterns';
@@ -73,9 +74,7 @@ function adopting(rows: Rows, value: Value): Rows {
   return {
     ...given,
     form: 'frame',
-    labels: isLabelled(given)
-      ? given.labels
-      : `position ${given.timeline.key} ${given.timeline.trim.front} ${given.timeline.descending}`,
+    labels: isLabelled(given) ? given.labels : positionLabels(given.timeline),
     columns: rows.columns,
   };
 }
@@ -188,8 +187,7 @@ function betweenEdgeStamps(context: Context, site: Site, rows: Rows, { start, st
 /** True on the rows whose labels are in an index that was taken from this table. */
 function amongLabels(site: Site, rows: Rows, index: Rows): Signal {
   const { meaning, reach } = wholeSignal(index);
-  const isOwn =
-    meaning?.kind === 'label' || (meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0);
+  const isOwn = meaning?.kind === 'label' || isOwnStamp(meaning);
   if (!isOwn || index.labels !== rows.labels)
     refuse(site, 'Which rows this writes to cannot be worked out from the script.');
   return gapless(meaning?.kind === 'label' ? index.timeline.existence : union(reach, index.timeline.existence));

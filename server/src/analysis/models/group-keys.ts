@@ -7,7 +7,7 @@ import type { Bins } from '../domain/bins';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { dependsOnRows } from '../domain/reach';
 import { readColumn, wholeSignal, type Column, type ColumnName, type Rows } from '../domain/rows';
-import type { Meaning, Signal, Zoned } from '../domain/signal';
+import { isOwnStamp, type Meaning, type Signal, type Zoned } from '../domain/signal';
 import { itemsOf, numberOf, opaque, textOf, type Value } from '../domain/values';
 import { signalOn } from './alignment';
 import { binsOf, calendarBins } from './binning';
@@ -116,7 +116,7 @@ function keyColumn(call: Call, rows: Rows, key: Value | undefined): Column {
 /** Grouping by the stamp itself merges the rows that share one, so each is a bin of no length. */
 function ownStampAsBins({ timeline }: Rows, signal: Signal): Signal {
   const { meaning } = signal;
-  if (meaning?.kind !== 'stamp' || meaning.earliest !== 0 || meaning.latest !== 0 || meaning.isWallClock) return signal;
+  if (!isOwnStamp(meaning) || meaning.isWallClock) return signal;
   const bins: Bins = {
     key: 'stamp',
     noun: 'stamp',

@@ -10,7 +10,7 @@ import {
   type Column,
   type Rows,
 } from '../domain/rows';
-import { bothGaps, combine, DATA_GAPS, oneOf, type Signal } from '../domain/signal';
+import { bothGaps, combine, DATA_GAPS, isOwnStamp, oneOf, type Signal } from '../domain/signal';
 import { covers, outerJoin, shuffled, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { entriesOf, itemsOf, NONE, textOf, tuple, type Value } from '../domain/values';
 import { carryOver, commonRows, rowwise } from './alignment';
@@ -258,10 +258,7 @@ export const joins: Family = {
       const other = tableArgument(call, call.value(0, 'other'));
       const isOwnStamps = [rows, other]
         .map((side) => wholeSignal(side).meaning)
-        .every(
-          (meaning) =>
-            meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0 && !meaning.isWallClock,
-        );
+        .every((meaning) => isOwnStamp(meaning) && !meaning.isWallClock);
       if (!isOwnStamps) call.refuse(`${call.name}() is modelled only for the stamps of two tables.`);
       const timeline =
         call.name === 'union'

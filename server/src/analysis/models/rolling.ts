@@ -7,6 +7,7 @@ import { readColumn, type Rows } from '../domain/rows';
 import {
   DATA_GAPS,
   eitherGaps,
+  isOwnStamp,
   NO_GAPS,
   POSSIBLE_GAPS,
   reachOfDifferences,
@@ -105,9 +106,8 @@ function exampleOf(what: string, { grid }: Timeline, window: Window): string {
 /** A window by time needs the stamps: in the index, or in the column that `on` names. */
 function requireStamps(call: Call, rows: Rows, column: string | undefined): void {
   const meaning = column === undefined ? undefined : readColumn(rows.columns, column)?.meaning;
-  const isOwnStamp =
-    meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0 && !meaning.isWallClock;
-  if (column === undefined ? rows.labels !== 'time' : !isOwnStamp || meaning.zone !== rows.timeline.zone) {
+  const holdsStamps = isOwnStamp(meaning) && !meaning.isWallClock && meaning.zone === rows.timeline.zone;
+  if (column === undefined ? rows.labels !== 'time' : !holdsStamps) {
     call.refuse(`${call.name}() goes by times that are not known to be the rows' own stamps.`);
   }
 }

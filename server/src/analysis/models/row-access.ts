@@ -5,7 +5,7 @@ import { signalOf } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { wholeSignal, type Column, type Rows } from '../domain/rows';
-import type { Signal } from '../domain/signal';
+import { isOwnStamp, type Signal } from '../domain/signal';
 import { covers, type Timeline } from '../domain/timeline';
 import {
   opaque,
@@ -36,9 +36,7 @@ export function rowsAhead(context: Context, timeline: Timeline, key: Value): num
     return isSame ? key.offset + timeline.trim.front - loop.trim.front : undefined;
   }
   const { meaning } = signalOf(key);
-  return meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0 && covers(timeline, loop)
-    ? 0
-    : undefined;
+  return isOwnStamp(meaning) && covers(timeline, loop) ? 0 : undefined;
 }
 
 export function signalAhead(

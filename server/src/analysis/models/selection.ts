@@ -8,7 +8,7 @@ import { driftingBins, wholeFrame } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
 import { combine, CONSTANT, NO_GAPS, thinnedGaps, type Signal } from '../domain/signal';
-import { existenceFrom, hasDistinctStamps, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { existenceFrom, hasDistinctStamps, rowsTrimmed, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { numberOf, textOf, type Slice, type Value } from '../domain/values';
 import { SIDES, type Obstacle, type Step } from '../result';
 import { signalOn } from './alignment';
@@ -126,8 +126,7 @@ export function boundOf(
   if (position !== undefined && Number.isSafeInteger(position))
     return position < 0 ? { end: 'back', rows: -position } : { end: 'front', rows: position };
   if (bound.kind === 'count' && bound.of === 'length' && bound.timeline.key === timeline.key) {
-    const cut = ({ trim }: Timeline): number => trim.front + trim.back;
-    return { end: 'back', rows: Math.max(0, cut(bound.timeline) - cut(timeline) - bound.offset) };
+    return { end: 'back', rows: Math.max(0, rowsTrimmed(bound.timeline) - rowsTrimmed(timeline) - bound.offset) };
   }
   const fromEnd =
     bound.kind === 'opaque' && bound.negativeOf && usual === 'front'

@@ -11,6 +11,7 @@ import {
   DATA_GAPS,
   eitherGaps,
   gapless,
+  isOwnStamp,
   NO_GAPS,
   oneOf,
   POSSIBLE_GAPS,
@@ -85,7 +86,7 @@ export function valueAtEdge(
     return opaque({ reach, gaps: signal.gaps });
 
   const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
-  if (meaning?.kind !== 'stamp' || meaning.earliest !== 0 || meaning.latest !== 0) return opaque(value);
+  if (!isOwnStamp(meaning)) return opaque(value);
   const inward = position < 0 ? -position - 1 : position;
   const [near, far] = [shortestSpan(timeline, inward), longestSpan(timeline, inward)];
   const range = isEarliest ? { earliest: near, latest: far } : { earliest: -far, latest: -near };

@@ -2,6 +2,7 @@
 import { KEYWORD, type Call } from '../call';
 import { signalOf, tablesIn } from '../domain/dependence';
 import { combine } from '../domain/signal';
+import { rowsTrimmed } from '../domain/timeline';
 import { constant, NONE, numberOf, opaque, settled, tuple, type Native, type Value, type Walk } from '../domain/values';
 import { asNumber } from '../models/conversions';
 import type { FunctionModel } from '../models/family';
@@ -57,7 +58,7 @@ const zip: FunctionModel = (call) => {
     return tuple(Array.from({ length }, (_, at) => tuple(lists.map((items) => items[at] ?? NONE))));
   }
   const walks = args.map((value) => walkOf(call.context, call.site, value)).filter((walk) => walk !== undefined);
-  const cut = ({ timeline: { trim } }: Walk): number => trim.front + trim.back;
+  const cut = ({ timeline }: Walk): number => rowsTrimmed(timeline);
   const [shortest] = walks.toSorted((a, b) => cut(b) - cut(a));
   const arePaired =
     walks.length === args.length &&

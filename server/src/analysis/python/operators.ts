@@ -4,6 +4,7 @@ import { signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { obstaclesOf } from '../domain/reach';
 import { gapless } from '../domain/signal';
+import { rowsTrimmed } from '../domain/timeline';
 import {
   areEqual,
   constant,
@@ -76,7 +77,7 @@ function onCounts(context: Context, operator: Operator, left: Value, right: Valu
   }
   if (right.kind !== 'count' || left.timeline.key !== right.timeline.key) return undefined;
   const [a, b] = [left, right].map(
-    ({ offset, timeline: { trim }, of }) => offset - (of === 'length' ? trim.front + trim.back : -trim.front),
+    ({ offset, timeline, of }) => offset - (of === 'length' ? rowsTrimmed(timeline) : -timeline.trim.front),
   );
   if (a === undefined || b === undefined) return undefined;
   if (left.of === right.of)
