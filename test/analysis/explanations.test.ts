@@ -32,7 +32,7 @@ describe('worked examples', () => {
     ['diff()', 'the change from 09:00 to 09:05 is stamped 09:05'],
     ["groupby(x1.index.floor('h')).cumsum()", 'the result of 09:00–09:30 is stamped 09:30'],
   ])('%s', (call, example) => {
-    expect(run(`y1 = x1.${call}`).windows.at(-1)?.step.example?.()).toBe(example);
+    expect(run(`y1 = x1.${call}`).windows().at(-1)?.step.example?.()).toBe(example);
   });
 });
 
@@ -48,7 +48,7 @@ it('shows the arithmetic of the longest chain, with arguments resolved', () => {
 it('says which windows reach an output', () => {
   const { windows } = run("a = x1.rolling('1h').mean()\nb = x1.diff()\ny1 = b.shift(2)");
   expect(
-    windows.map(({ step, reachesOutput, running }) => [step.label, reachesOutput, spellNeed(running.history)]),
+    windows().map(({ step, reachesOutput, running }) => [step.label, reachesOutput, spellNeed(running.history)]),
   ).toEqual([
     ["rolling('1h')", false, '1h'],
     ['diff()', true, '5min'],
@@ -76,7 +76,7 @@ describe('a rewrite gives the script a number, or takes its future away', () => 
     const obstacles = isFiniteNeed(before.history) ? [] : before.history.obstacles;
     const [rewrite] = [
       ...frequencyProblems.flatMap(({ rewrites }) => rewrites),
-      ...[...obstacles, ...windows.map(({ step }) => step)].flatMap(({ rewrites }) => rewrites?.() ?? []),
+      ...[...obstacles, ...windows().map(({ step }) => step)].flatMap(({ rewrites }) => rewrites?.() ?? []),
     ];
     expect(needs(applyEdits(script, rewrite?.edits ?? []))).toBe(after);
   });

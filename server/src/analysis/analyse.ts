@@ -72,10 +72,8 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
       (module) => !/^(?:numpy|pandas|scipy|math|statistics|datetime)\b/.test(module),
     ),
     perRow,
-    // Diagnostics seldom need these, and they are what an edit waits for.
-    get windows() {
-      return (windows ??= stopped ? [] : windowsOf(recorded, reach));
-    },
+    // Diagnostics seldom need these. A getter in a literal would make V8 keep the whole check until a full collection.
+    windows: () => (windows ??= stopped ? [] : windowsOf(recorded, reach)),
     frequencyProblems: [...context.problems.values()],
     usedDeclarations: stopped ? new Set(declarations) : context.usedDeclarations,
   };

@@ -15,7 +15,7 @@ export interface Analysis {
   /** The script treats its inputs as plain numbers, so it can only be a per-row task. */
   readonly perRow: boolean;
   /** In the order they ran. A call in a function or a loop is listed once for each different window it makes. */
-  readonly windows: readonly WindowUse[];
+  readonly windows: () => readonly WindowUse[];
   readonly frequencyProblems: readonly FrequencyProblem[];
   /** The declarations that stood in for something. The rest are unused. */
   readonly usedDeclarations: ReadonlySet<Declaration>;

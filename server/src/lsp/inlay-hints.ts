@@ -13,7 +13,7 @@ export function inlayHints({ document, task }: TaskDocument, range: Range): Inla
   if (isReachInDoubt(task.unreadable)) return [];
   const visible = spanOf(document, range);
   const usesByEnd = new Map<number, WindowUse[]>();
-  for (const use of task.analysis.windows) {
+  for (const use of task.analysis.windows()) {
     const { end } = use.step.span;
     if (end < visible.start || end > visible.end) continue;
     const uses = usesByEnd.get(end) ?? [];

@@ -31,7 +31,7 @@ export function sidesCut({ history, future }: Needs, stamp: number, read: TimeWi
 
 /** The length of each step's own window, where it has one. */
 export function stepWindows({ windows }: Analysis): number[] {
-  return windows
+  return windows()
     .filter(({ reachesOutput }) => reachesOutput)
     .map(({ own }) => lengthOf(own))
     .filter((length) => length > 0);

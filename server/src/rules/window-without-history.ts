@@ -21,7 +21,7 @@ export const windowWithoutHistory: Rule = {
     for (const { obstacle } of obstaclesOf(task, ({ kind }) => kind !== 'unknown')) {
       causes.set(obstacle.span.start, { span: obstacle.span, cause: obstacle.reason });
     }
-    for (const { step, own, reachesOutput } of task.analysis.windows) {
+    for (const { step, own, reachesOutput } of task.analysis.windows()) {
       if (!reachesOutput || !(hasReach(own.history) || hasReach(own.future))) continue;
       causes.set(step.span.start, { span: step.span, cause: `${step.label} needs other rows.` });
     }

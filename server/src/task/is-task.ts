@@ -31,7 +31,7 @@ export function isTask({ table }: TaskRecord, analysis: Analysis): boolean {
   if (analysis.inputs.length === 0 || analysis.outputs.length === 0) return false;
   // After `from somewhere import *`, only a window over time shows that x1 is an input.
   return (
-    !analysis.mayImportInputs || analysis.windows.some(({ step }) => /^(?:resample|rolling|ewm)\(/.test(step.label))
+    !analysis.mayImportInputs || analysis.windows().some(({ step }) => /^(?:resample|rolling|ewm)\(/.test(step.label))
   );
 }
 

@@ -43,9 +43,11 @@ function sum({ document, task }: TaskDocument, name: string, { kind, duration, t
   const listed = merged.slice(0, MAX_TERMS);
   const parts = listed.map((term) => {
     const line = lineAt(task.text, term.step.span.start);
-    const sharesLine = task.analysis.windows.some(
-      ({ step }) => step.label !== term.step.label && line.start <= step.span.start && step.span.start < line.end,
-    );
+    const sharesLine = task.analysis
+      .windows()
+      .some(
+        ({ step }) => step.label !== term.step.label && line.start <= step.span.start && step.span.start < line.end,
+      );
     const call = sharesLine ? `${code(term.step.label)} on ` : '';
     return { duration: term.duration, source: `${call}line ${lineOf(document, term.step.span)}` };
   });

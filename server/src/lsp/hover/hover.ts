@@ -37,7 +37,9 @@ export function hover(script: TaskDocument, position: Position): Hover | null {
 function onWindow(script: TaskDocument, isHere: (span: Span) => boolean): Explanation | undefined {
   const { windows, needs } = script.task.analysis;
   const length = ({ step }: WindowUse): number => step.span.end - step.span.start;
-  const around = windows.filter(({ step }) => isHere(step.span)).toSorted((a, b) => length(a) - length(b));
+  const around = windows()
+    .filter(({ step }) => isHere(step.span))
+    .toSorted((a, b) => length(a) - length(b));
   const [innermost] = around;
   if (innermost === undefined) return undefined;
 

@@ -31,7 +31,7 @@ export function demandsOf(task: Task, side: SideName): Demand[] {
   const isHalfTyped = (need: (typeof needs)[number]): boolean =>
     !isFiniteNeed(need) && need.obstacles.every(({ cause }) => cause === 'syntax-error');
   if (open.length > 0 && open.every(isHalfTyped)) {
-    for (const { reachesOutput, running } of task.analysis.windows) if (reachesOutput) needs.push(running[side]);
+    for (const { reachesOutput, running } of task.analysis.windows()) if (reachesOutput) needs.push(running[side]);
   }
 
   return needs
