@@ -1,7 +1,9 @@
-// Builds every bundle into dist/, or only those named: `node esbuild.mjs server`.
+// Builds every bundle into dist/, or only those named: `node esbuild.mjs programs`.
 import { mkdir, readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
+import { bytecodeOf, bytecodePath, removeBytecode } from './scripts/bytecode.mjs';
 import { thirdPartyNotices } from './scripts/notices.mjs';
 
 /** Pyright's messages in other languages are most of its parser's weight. */
@@ -38,11 +40,19 @@ const inlineParserEnums = {
 const forNode = { platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const bundles = {
-  server: {
+  launcher: {
     ...forNode,
     entryPoints: { windowlint: 'server/src/main.ts' },
+  },
+  programs: {
+    ...forNode,
+    entryPoints: ['check', 'commands', 'server'].map((name) => `server/src/programs/${name}.ts`),
     loader: { '.py': 'text' },
-    banner: { js: '#!/usr/bin/env node' },
+    // The launcher runs each as a script, which is the only way to give Node its bytecode.
+    format: 'iife',
+    globalName: 'program',
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: 'return program;\n})' },
     plugins: [englishOnly, inlineParserEnums],
   },
   client: {
@@ -64,9 +74,11 @@ const bundles = {
 async function bundle(name) {
   const common = { outdir: 'dist', bundle: true, metafile: true, write: false, legalComments: 'none' };
   const { outputFiles, metafile } = await build({ ...common, ...bundles[name] });
-  for (const { path, contents } of outputFiles) {
+  for (const { path, contents, text } of outputFiles) {
+    removeBytecode(path);
     // A server that starts during a build must never read half a file.
-    await writeFileAtomic(path, Buffer.from(contents), { mode: name === 'server' ? 0o755 : 0o644, fsync: false });
+    await writeFileAtomic(path, Buffer.from(contents), { mode: name === 'launcher' ? 0o755 : 0o644, fsync: false });
+    if (name === 'programs') await writeFileAtomic(bytecodePath(path), bytecodeOf(text, basename(path)));
   }
   return metafile;
 }

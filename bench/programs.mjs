@@ -5,6 +5,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { requiredProgram } from '../scripts/tools.mjs';
 
+// With this set, Node 20 takes 30 ms longer to start, which would flatter every ratio to `node -e 0`.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const PROJECT_ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const NODE = process.execPath;
 export const WINDOWLINT = join(PROJECT_ROOT, 'dist', 'windowlint.js');

@@ -4,7 +4,7 @@ import { parseArguments } from './command';
 import { exitCodeOf, type Outcome } from './file-outcome';
 import { describeFailures, describeFixes, hasColour } from './formats/terminal';
 
-type Formatter = (outcome: Outcome, options: { readonly colour: boolean }) => string;
+type Formatter = (outcome: Outcome, options: { readonly colour: boolean }) => string | Promise<string>;
 
 const FORMATS = {
   text: async () => (await import('./formats/text')).formatText,
@@ -43,6 +43,6 @@ export async function runCheck(argv: readonly string[]): Promise<number> {
   const stream = options.fix && paths.includes(STANDARD_INPUT) ? process.stderr : process.stdout;
   const format: Formatter = await FORMATS[options.format]();
   process.stderr.write(describeFailures(outcome) + (options.format === 'text' ? '' : describeFixes(outcome)));
-  stream.write(format(outcome, { colour: hasColour(stream) }));
+  stream.write(await format(outcome, { colour: hasColour(stream) }));
   return exitCodeOf(outcome);
 }

@@ -8,7 +8,6 @@ import type { TaskSettings } from '../task/settings';
 import { lineAt, type Position, positionsIn } from '../text/lines';
 import type { Span } from '../text/span';
 import { EXIT } from './command';
-import { fixableOffsets } from './fix';
 
 export interface Outcome {
   readonly tasks: TaskOutcome[];
@@ -33,7 +32,8 @@ export interface TaskOutcome {
   readonly outputs: readonly (Reach & { readonly name: string })[];
   readonly advice: Pick<Advice, 'recommended' | 'lag'>;
   readonly diagnostics: readonly Diagnostic[];
-  readonly isFixable: boolean;
+  /** What `--fix` would record. */
+  readonly fixable?: OffsetChange;
   /** What `--fix` recorded. The rest describes the script after that. */
   readonly fixed?: OffsetChange;
 }
@@ -65,7 +65,7 @@ export interface Diagnostic extends Place {
 /** How much of a long line is kept on each side of a finding's start. */
 const EXCERPT_REACH = 120;
 
-export function taskOutcome(path: string, task: CheckedTask, fixed?: OffsetChange): TaskOutcome {
+export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
   const { status, settings, analysis, advice } = task;
   return {
     path,
@@ -76,8 +76,17 @@ export function taskOutcome(path: string, task: CheckedTask, fixed?: OffsetChang
     outputs: analysis.outputs.map((output) => ({ name: output.name, ...reachOf(output) })),
     advice: { recommended: advice.recommended, lag: advice.lag },
     diagnostics: diagnosticsOf(task),
-    isFixable: fixableOffsets(task) !== undefined,
-    fixed,
+    fixable: fixableOffsets(task),
+  };
+}
+
+/** A fault in a folder's defaults is met with each of its files, and is kept once. */
+export function joinOutcomes(outcomes: readonly Outcome[]): Outcome {
+  const failures = outcomes.flatMap((outcome) => outcome.failures);
+  return {
+    tasks: outcomes.flatMap(({ tasks }) => tasks),
+    failures: [...new Map(failures.map((failure) => [`${failure.path} ${failure.message}`, failure])).values()],
+    others: outcomes.reduce((sum, { others }) => sum + others, 0),
   };
 }
 
@@ -85,6 +94,14 @@ export function exitCodeOf({ tasks, failures }: Outcome): number {
   if (failures.length > 0) return EXIT.failure;
   const isWrong = tasks.some(({ diagnostics }) => diagnostics.some(({ severity }) => severity !== 'hint'));
   return isWrong ? EXIT.findings : EXIT.clean;
+}
+
+/** A hint is the author's to weigh, and a file that is not fully read is left alone. */
+export function fixableOffsets({ findings }: CheckedTask): OffsetChange | undefined {
+  if (findings.some(({ rule }) => rule === 'syntax-error' || rule === 'invalid-task-setting')) return undefined;
+  const changes = findings.flatMap(({ severity, offsets }) => (severity === 'hint' ? [] : (offsets ?? [])));
+  const change: OffsetChange = Object.assign({}, ...changes);
+  return Object.keys(change).length > 0 ? change : undefined;
 }
 
 function reachOf({ history, future }: Needs): Reach {

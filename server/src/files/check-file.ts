@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { type CheckFailure, type CheckResult, checkScript } from '../check/check-script';
-import type { FolderDefaults } from '../task/read-settings';
-import { describeFileError } from './file-error';
+import { cannotRead } from './file-error';
+import type { FoundFile } from './find-scripts';
 import type { FolderDefaultsCache } from './folder-defaults';
 
 /** A file past this is not even searched for the signs of a task. */
@@ -13,9 +13,13 @@ export const TOO_LARGE: CheckFailure = {
 };
 
 /** Never throws: a file that cannot be read is `refused`. */
-export function checkFile(path: string, defaults: FolderDefaultsCache): CheckResult {
-  const bytes = readScript(path);
-  return Buffer.isBuffer(bytes) ? checkBytes(bytes, defaults.forScript(path)) : bytes;
+export function checkFile(file: FoundFile, defaults: FolderDefaultsCache): CheckResult {
+  const text = readText(file);
+  return typeof text === 'string' ? checkScript(text, defaults.forScript(file.path)) : text;
+}
+
+export function readText({ path, problem }: FoundFile): string | CheckFailure {
+  return problem === undefined ? textOf(readScript(path)) : { kind: 'refused', message: problem };
 }
 
 export function readScript(path: string): Buffer | CheckFailure {
@@ -24,11 +28,12 @@ export function readScript(path: string): Buffer | CheckFailure {
     if (!stats.isFile()) return { kind: 'refused', message: 'Not checked: it is not a regular file.' };
     return stats.size > MAX_FILE_BYTES ? TOO_LARGE : readFileSync(path);
   } catch (error) {
-    return { kind: 'refused', message: `Cannot read it: ${describeFileError(error)}.` };
+    return { kind: 'refused', message: cannotRead(error) };
   }
 }
 
-export function checkBytes(bytes: Buffer, defaults: FolderDefaults | undefined): CheckResult {
-  if (!bytes.includes(0)) return checkScript(bytes.toString('utf8'), defaults);
+export function textOf(script: Buffer | CheckFailure): string | CheckFailure {
+  if (!Buffer.isBuffer(script)) return script;
+  if (!script.includes(0)) return script.toString('utf8');
   return { kind: 'refused', message: 'Not checked: it is a binary file, or text in UTF-16. Python needs UTF-8.' };
 }

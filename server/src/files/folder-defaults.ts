@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type FolderDefaults, readFolderDefaults } from '../task/read-settings';
 import { SETTINGS } from '../task/schema';
-import { describeFileError } from './file-error';
+import { cannotRead } from './file-error';
 
 const DEFAULTS_FILE = 'pyproject.toml';
 
@@ -32,7 +32,7 @@ function readDefaults(folder: string): FolderDefaults | undefined {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
     text = readFileSync(path, 'utf8');
   } catch (error) {
-    return unreadableDefaults(path, `Cannot read it: ${describeFileError(error)}.`);
+    return unreadableDefaults(path, cannotRead(error));
   }
   // Windows PowerShell writes UTF-16, in which the table would pass unseen.
   if (text.includes('\0') && text.replaceAll('\0', '').includes('windowlint')) {

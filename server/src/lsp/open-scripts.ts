@@ -3,6 +3,7 @@ import { URI } from 'vscode-uri';
 import { type CheckedTask, type CheckResult, checkScript } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { FolderDefaults } from '../task/read-settings';
+import type { OnDiscard } from './memory';
 
 export interface CheckedDocument {
   readonly document: TextDocument;
@@ -25,7 +26,10 @@ interface OpenScript {
 export class OpenScripts {
   private readonly byUri = new Map<string, OpenScript>();
 
-  constructor(private readonly log: (message: string) => void) {}
+  constructor(
+    private readonly log: (message: string) => void,
+    private readonly onDiscard?: OnDiscard,
+  ) {}
 
   get uris(): string[] {
     return [...this.byUri.keys()];
@@ -35,6 +39,10 @@ export class OpenScripts {
     const known = this.byUri.get(document.uri);
     const defaults = known ? known.defaults : defaultsOf(document.uri, new FolderDefaultsCache());
     this.byUri.set(document.uri, { document, defaults });
+    if (known?.result?.kind !== 'task') return;
+    const { length } = known.result.text;
+    known.result = undefined;
+    this.onDiscard?.(length);
   }
 
   close(uri: string): void {

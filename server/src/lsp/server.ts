@@ -18,6 +18,7 @@ import { completions, TRIGGER_CHARACTERS } from './completion/completion';
 import { diagnosticsOf, type RuleLinks, ruleLinks } from './diagnostics';
 import { hover } from './hover/hover';
 import { inlayHints } from './inlay-hints';
+import type { OnDiscard } from './memory';
 import { OpenScripts, type TaskDocument } from './open-scripts';
 import { summaryOf } from './summary';
 import { workspaceTasks } from './workspace-tasks';
@@ -47,10 +48,10 @@ interface Session {
 }
 
 /** `rulePages` is the folder that holds a Markdown page for each rule. */
-export function serve(connection: Connection, rulePages: string): void {
+export function serve(connection: Connection, rulePages: string, onDiscard?: OnDiscard): void {
   connection.onInitialize((params) => {
     const client = describeClient(params);
-    const scripts = new OpenScripts((message) => connection.console.error(message));
+    const scripts = new OpenScripts((message) => connection.console.error(message), onDiscard);
     const stop = new AbortController();
     connection.onShutdown(() => stop.abort());
     const session = { connection, client, scripts, links: ruleLinks(client, rulePages), shutdown: stop.signal };

@@ -18,9 +18,9 @@ export async function workspaceTasks(
 ): Promise<TaskSummary[] | ResponseError> {
   const byPath = new Map<string, TaskSummary | undefined>();
   const defaults = new FolderDefaultsCache();
-  for (const { path, problem } of findScripts(folders.flatMap((uri) => pathOf(uri) ?? []))) {
-    const result = problem === undefined ? checkFile(path, defaults) : { kind: 'refused' as const, message: problem };
-    if (result.kind !== 'not-a-task') byPath.set(path, summaryOf(onDisk(path, result)));
+  for (const file of findScripts(folders.flatMap((uri) => pathOf(uri) ?? []))) {
+    const result = checkFile(file, defaults);
+    if (result.kind !== 'not-a-task') byPath.set(file.path, summaryOf(onDisk(file.path, result)));
     // Diagnostics must not wait for a large folder.
     await pause();
     if (cancellation.isCancellationRequested) return new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');

@@ -29,6 +29,9 @@ export interface Comment extends Span {
 /** Each recovery parses the file again. After this many, the rest of the file counts as one broken statement. */
 const MAX_RECOVERIES = 12;
 
+/** Given none, the parser would hash the text, for caches that only Pyright has. */
+const NO_HASH = { primary: 0, secondary: 0 };
+
 setLocaleOverride('en-us');
 
 export function parseScript(text: string): ParsedScript {
@@ -91,7 +94,7 @@ function tryParse(source: string): Attempt {
   const sink = new DiagnosticSink();
   let parsed;
   try {
-    parsed = new Parser().parseSourceFile(source, new ParseOptions(), sink);
+    parsed = new Parser().parseSourceFile(source, new ParseOptions(), sink, NO_HASH);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const message = 'The code is nested too deeply to read';

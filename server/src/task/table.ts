@@ -115,7 +115,7 @@ function groupByKey(parts: readonly (Pair | Header)[]): Map<string, { entry: Ent
 const COMMON_SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^[a-z][\w -]*:/i, 'Write = after the key, not a colon.'],
   [/^[\w-]+(?: [\w-]+)+[ \t]*=/, 'A key has no spaces in it. Write it like start-offset.'],
-  [/=[\s[{]*[“”„‘’]/, 'Use straight quotes (") in place of curly ones.'],
+  [/=[\s[{]*[\u2018-\u201E]/, 'Use straight quotes (") in place of curly ones.'],
   [
     /=[ \t]*"[^"\\]*\\[^"\\]/,
     "A backslash in double quotes starts an escape. Put a Windows path or tag in 'single quotes'.",

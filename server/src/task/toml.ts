@@ -42,8 +42,22 @@ const OPTIONS = { tomlVersion: '1.1' } as const;
 const MAX_RECOVERIES = 8;
 const MAX_LENGTH = 200_000;
 
+/** A block seldom changes from one edit to the next, and the scripts of a folder have few between them. */
+const recent = new Map<string, TomlDocument>();
+const MAX_RECENT = 64;
+const MAX_RECENT_LENGTH = 2000;
+
 /** Every span counts from `base`. */
 export function readToml(toml: string, base = 0): TomlDocument {
+  if (toml.length > MAX_RECENT_LENGTH) return parse(toml, base);
+  if (recent.size > MAX_RECENT) recent.clear();
+  const key = `${base} ${toml}`;
+  const document = recent.get(key) ?? parse(toml, base);
+  recent.set(key, document);
+  return document;
+}
+
+function parse(toml: string, base: number): TomlDocument {
   const errors: TomlError[] = [];
   const lost = (message?: string): TomlDocument => {
     const why =

@@ -78,7 +78,7 @@ function ambiguityOf(text: string): string | undefined {
 
 function whyUnreadable(text: string): string {
   if (text === '') return 'The duration is blank. Enter one, such as "5min" or "1h30min".';
-  if (/^[-−]/.test(text)) return 'A duration cannot be negative.';
+  if (/^[-\u2212]/.test(text)) return 'A duration cannot be negative.';
   if (/^\d+(?:[.,]\d+)?$/.test(text)) return `"${text}" has no unit. Write "${text}s", "${text}min" or "${text}h".`;
   if (CALENDAR_UNIT.test(text.toLowerCase())) return 'Months and years vary in length. Give days, such as "31d".';
   return `"${text}" is not a duration. Write it like "90min", "1h30min" or "01:30:00".`;

@@ -8,7 +8,7 @@ import type { Outcome } from '../file-outcome';
 
 /** A file's name or text must not move the cursor, start a line or reverse the words around it. */
 export function printable(text: string): string {
-  return text.replaceAll(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+  return text.replaceAll(/[^ -~\xA0-\u2027\u202F-\u2065\u206A-\uFFFF]/g, '\uFFFD');
 }
 
 export function hasColour(stream: { readonly fd: number }): boolean {

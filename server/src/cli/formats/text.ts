@@ -1,22 +1,24 @@
 import { createColors } from 'picocolors';
 import type { Colors } from 'picocolors/types';
-import stringWidth from 'string-width';
 import { counted } from '../../text/count';
 import type { Diagnostic, Outcome } from '../file-outcome';
 import { describeFixes, describeNoTasks, printable } from './terminal';
 
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const;
 
-export function formatText(outcome: Outcome, { colour }: { readonly colour: boolean }): string {
+type WidthOf = (text: string) => number;
+
+export async function formatText(outcome: Outcome, { colour }: { readonly colour: boolean }): Promise<string> {
   const colours = createColors(colour);
+  const widthOf = await widthsIn(outcome);
   const findings = outcome.tasks.flatMap(({ path, diagnostics }) =>
-    diagnostics.map((it) => describe(path, it, colours)),
+    diagnostics.map((it) => describe(path, it, colours, widthOf)),
   );
   const sections = [...findings, describeFixes(outcome), `${summary(outcome)}\n`];
   return sections.filter((section) => section !== '').join('\n');
 }
 
-function describe(path: string, diagnostic: Diagnostic, colours: Colors): string {
+function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf: WidthOf): string {
   const { rule, severity, message, start, related } = diagnostic;
   const paint = colours[COLOURS[severity]];
   const place = colours.bold(`${printable(path)}:${start.line}:${start.column}:`);
@@ -34,8 +36,12 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors): string
   ].join('');
 }
 
-function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+/** The library takes longer to load than a script takes to check, and most excerpts are ASCII. */
+async function widthsIn({ tasks }: Outcome): Promise<WidthOf> {
+  const isAscii = (text: string): boolean => /^[\t -~]*$/.test(text);
+  const needsLibrary = tasks.some(({ diagnostics }) => diagnostics.some(({ excerpt }) => !excerpt.every(isAscii)));
+  const library = needsLibrary ? (await import('string-width')).default : undefined;
+  return (text) => (library && !isAscii(text) ? library(text) : text.length);
 }
 
 function summary(outcome: Outcome): string {
@@ -46,7 +52,7 @@ function summary(outcome: Outcome): string {
     const { length } = diagnostics.filter((it) => it.severity === severity);
     return length > 0 ? counted(length, severity) : [];
   });
-  const fixable = tasks.filter(({ isFixable }) => isFixable).length;
+  const fixable = tasks.filter((task) => task.fixable).length;
   const failed = new Set(failures.map(({ path }) => path)).size;
   return [
     `Checked ${counted(tasks.length, 'task script')}: ${counts.length > 0 ? counts.join(', ') : 'no findings'}.`,

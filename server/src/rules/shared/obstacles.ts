@@ -14,6 +14,8 @@ export interface SidedObstacle {
 
 /** Each once, however many outputs it reaches. */
 export function obstaclesOf({ analysis }: Task, isWanted: (obstacle: Obstacle) => boolean): SidedObstacle[] {
+  // They are the worst over all outputs.
+  if (isFiniteNeed(analysis.needs.history) && isFiniteNeed(analysis.needs.future)) return [];
   const found = new Map<string, SidedObstacle>();
   for (const needs of [analysis.needs, ...analysis.outputs]) {
     for (const side of SIDES) {

@@ -1,0 +1,18 @@
+// Every command but `check`, `report` and `server`. Each is loaded on demand.
+import { runCommand } from '../cli/run-command';
+
+export function run(words: readonly string[]): void {
+  const [command, ...argv] = words;
+  runCommand(async () => {
+    switch (command) {
+      case 'align':
+        return (await import('../cli/align')).runAlign(argv);
+      case 'replay':
+        return (await import('../cli/replay')).runReplay(argv);
+      case 'preview-worker':
+        return (await import('../preview/worker')).startPreviewWorker();
+      default:
+        return (await import('../cli/usage')).runUsage(words);
+    }
+  });
+}
