@@ -131,6 +131,50 @@ describe('quality codes', () => {
     expect(await questionOf(file('0', '1'))).toMatchObject({ question: 'goodQuality', choices: ['0', '1'] });
     expect(await keptOf(file('0', '1', '2'), { goodQuality: '0, 2' })).toEqual([0, 2]);
   });
+
+  const throughout = (name: string, code: string) => file(code, code, code).replace('Quality', name);
+
+  test.each([
+    ['Quality', '24', 'Bad in OPC DA'],
+    ['Quality', '8.0', 'Bad in OPC DA'],
+    ['Qualität', '68', 'Uncertain in OPC DA'],
+    ['OPCQuality', '0', 'Bad in OPC DA'],
+    ['dataintegrity', '600', 'not Good in OPC DA'],
+    ['StatusCode', '2150694912', 'Bad in OPC UA'],
+    ['Status', '-2144272384', 'Bad in OPC UA'],
+    ['Quality', '0x40000000', 'Uncertain in OPC UA'],
+    ['IsGood', '0', 'false'],
+  ])('%s of %s throughout is asked about', async (name, code, meaning) => {
+    const text = throughout(name, code);
+    expect(await questionOf(text)).toMatchObject({
+      question: 'goodQuality',
+      message: expect.stringContaining(meaning),
+    });
+    expect(await keptOf(text, { goodQuality: code })).toEqual([0, 1, 2]);
+  });
+
+  test.each([
+    ['Quality', '192'],
+    ['OPCQuality', '0xC0'],
+    ['Quality', '100'],
+    ['Quality', '3'],
+    ['StatusCode', '0'],
+    ['Status', '8'],
+    ['Validity', '1'],
+  ])('%s of %s throughout is good', async (name, code) => {
+    expect((await read(throughout(name, code))).report).toMatchObject({ events: 3, notes: [] });
+  });
+
+  test('a quality of 0 throughout is good if the values move, and is asked about if they are frozen', async () => {
+    const text = throughout('Quality', '0');
+    expect((await read(text)).report).toMatchObject({ events: 3, notes: [expect.stringContaining('Bad in OPC DA')] });
+    expect((await read(text, { goodQuality: '0' })).report.notes).toEqual([]);
+    expect((await questionOf(text.replace(/,\d,0$/gm, ',7,0'))).message).toContain('no value changes');
+  });
+
+  test('so is a bad code throughout a wide file', async () => {
+    expect((await questionOf(`Time,x,x Quality\n${iso(0)},1,24\n${iso(1)},2,24`)).question).toBe('goodQuality');
+  });
 });
 
 describe('the repeated autumn hour', () => {

@@ -23,6 +23,23 @@ test("Ignition's table has a column for each type of value", async () => {
   expect(await eventsOf(file)).toEqual([at('1', '08:00:00', 1.5), at('2', '08:00:00', 7)]);
 });
 
+test.each([
+  '"#NAMES"\n"t_stamp","A","V"\n"#TYPES"\n"date","D","F"\n"#ROWS","1"',
+  '#NAMES,,\nt_stamp,A,V\n#TYPES,,\ndate,I,L\n#ROWS,1,',
+  'Time,A,V\ndatetime,float,int32',
+  'datetime,double,long\nTime,A,V',
+  '#datatype dateTime:RFC3339,double,long\ntime,A,V',
+])('a row of types is not the header: %j', async (header) => {
+  expect(await eventsOf(`${header}\n2026-03-17 08:00:00.000,1,2`)).toEqual([
+    at('A', '08:00:00', 1),
+    at('V', '08:00:00', 2),
+  ]);
+});
+
+test("tags may have the names of Ignition's types", async () => {
+  expect(await eventsOf('Date,D,F\n2026-03-17 08:00,1,2')).toEqual([at('D', '08:00:00', 1), at('F', '08:00:00', 2)]);
+});
+
 test('numbered sensors are tags', async () => {
   const file = 'Time,Sensor,Value\n2026-03-17 08:00,101,1\n2026-03-17 08:01,102,7';
   expect(await eventsOf(file)).toEqual([at('101', '08:00:00', 1), at('102', '08:01:00', 7)]);

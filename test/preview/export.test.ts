@@ -39,7 +39,7 @@ test('a time zone moves local times', async () => {
 
 test('readings that are left out are counted', async () => {
   const preview = await open('time,x1\n2026-03-17 08:00,1\n2026-03-17 08:01,I/O Timeout\n2026-03-17 08:02,3\n');
-  expect(preview.task.data).toMatchObject({ events: 2, leftOut: [expect.stringMatching(/1 reading.*I\/O Timeout/)] });
+  expect(preview.task.data).toMatchObject({ events: 2, notes: [expect.stringMatching(/1 reading.*I\/O Timeout/)] });
 });
 
 test('lateness gets an offer of a realtime offset a little above it', async () => {

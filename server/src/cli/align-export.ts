@@ -37,7 +37,8 @@ export async function loadExport(path: string, options: ExportOptions): Promise<
   const source = path === '-' ? 'standard input' : path;
   try {
     const loaded = await readExport(await readBytes(path), options);
-    for (const note of [...describeLeftOut(loaded.report), describeLateness(loaded.report)]) {
+    const { report } = loaded;
+    for (const note of [...report.notes, ...describeLeftOut(report), describeLateness(report)]) {
       if (note) process.stderr.write(`${source}: ${note}\n`);
     }
     return loaded;

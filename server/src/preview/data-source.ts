@@ -86,7 +86,7 @@ function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: st
     file,
     events: report.events,
     tags: report.channels.length,
-    leftOut: describeLeftOut(report),
+    notes: [...report.notes, ...describeLeftOut(report)],
     hasLocalTimes: report.hasLocalTimes,
     timeZone: settings.timeZone,
     lateness: latenessOf([...tags.values()], settings),

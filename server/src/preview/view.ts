@@ -100,7 +100,8 @@ export interface LoadedExport {
   readonly kind: 'export';
   readonly events: number;
   readonly tags: number;
-  readonly leftOut: readonly string[];
+  /** What was repaired, assumed or left out. */
+  readonly notes: readonly string[];
   readonly hasLocalTimes: boolean;
   readonly timeZone?: string;
   /** Of the tags that feed the script. */

@@ -91,15 +91,11 @@ function DataState({ data }: { data: DataView }): JSX.Element | null {
   }
 }
 
-function ExportNotes({
-  loaded: { leftOut, lateness, hasLocalTimes, timeZone },
-}: {
-  loaded: LoadedExport;
-}): JSX.Element {
+function ExportNotes({ loaded: { notes, lateness, hasLocalTimes, timeZone } }: { loaded: LoadedExport }): JSX.Element {
   const host = useHost();
   return (
     <>
-      {leftOut.map((sentence) => (
+      {notes.map((sentence) => (
         <Notice key={sentence} level="warning">
           {sentence}
         </Notice>

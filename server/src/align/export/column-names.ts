@@ -30,6 +30,8 @@ const ZONE_LETTERS = /(?<![a-zA-Z])(?:[CEW]ES?T|MES?Z|[ECMP][SD]T|A[ECW][SD]T|[B
 const BRACKETED = /\([^()]*\)|\[[^[\]]*\]/g;
 const UNIT =
   /^(?:\[.*\]|\(.*\)|-|%|.*[°³²].*|deg ?[cf]?|[mk]?(?:bar|pa|psi)[ag]?|[km]?(?:wh?|va|var|v|a)|hz|rpm|pp[mb]|ph|kg|[cm]?m|\w{1,3}\/(?:h|hr|s|min|d|l)|utc|units?|[ymdh]{2,4}[-/.:].*)$/i;
+const TYPE =
+  /^(?:#datatype\b.*|date|time|timestamp|datetime(?:\d*|:.*)|(?:u?int|float|real)\d*|integer|long|short|double|decimal|numeric|number|bool|boolean|str|string|text)$/i;
 
 /** The role that a column's name gives it, whatever its letter case, spacing, unit or zone. */
 export function roleOf(name: string): Role | undefined {
@@ -84,6 +86,11 @@ export function namesState(name: string): boolean {
 /** PI marks a doubtful reading with True in a column of its own. */
 export function namesDoubt(name: string): boolean {
   return /^(?:is)?questionable$/.test(keyOf(name));
+}
+
+/** `float64`, or InfluxDB's `#datatype dateTime:RFC3339`. */
+export function isType(text: string): boolean {
+  return TYPE.test(text);
 }
 
 export function isUnit(text: string): boolean {

@@ -1,5 +1,6 @@
 // The date part of a stamp, and which of day and month comes first.
 import { Info } from 'luxon';
+import { DAY } from '../../time/units';
 import { AmbiguousExportError, ExportError } from '../errors';
 import { DATE_ORDERS, type DateOrder } from './options';
 import { quote } from './report';
@@ -71,7 +72,7 @@ export class DateReader {
     }
     const open = dates.find(({ meanings }) => orders.some((other) => meanings[other] !== meanings[order]));
     if (!open) return order;
-    const meanings = new Set(orders.map((other) => spell(open.meanings[other])));
+    const meanings = new Set(orders.map((other) => spellDate(open.meanings[other])));
     const message = `The date ${quote(open.text)} on line ${open.line} could be ${[...meanings].join(' or ')}.`;
     throw new AmbiguousExportError(message, 'dateOrder', open.text, orders);
   }
@@ -90,20 +91,20 @@ export class DateReader {
     let match;
     if ((match = NUMERIC.exec(text))) {
       const [, first = '', , second = '', third = ''] = match;
-      if (first.length === 4) return inAnyOrder(midnight(first, +second, +third));
-      const dayFirst = midnight(third, +second, +first);
-      const monthFirst = midnight(third, +first, +second);
-      return { 'day-first': dayFirst, 'month-first': monthFirst, 'year-first': midnight(first, +second, +third) };
+      if (first.length === 4) return inAnyOrder(writtenDate(first, +second, +third));
+      const dayFirst = writtenDate(third, +second, +first);
+      const monthFirst = writtenDate(third, +first, +second);
+      return { 'day-first': dayFirst, 'month-first': monthFirst, 'year-first': writtenDate(first, +second, +third) };
     }
     if ((match = COMPACT.exec(text) ?? EAST_ASIAN.exec(text)))
-      return inAnyOrder(midnight(match[1]!, +match[2]!, +match[3]!));
-    if ((match = NAME_FIRST.exec(text))) return inAnyOrder(midnight(match[3]!, this.month(match[1]!), +match[2]!));
+      return inAnyOrder(writtenDate(match[1]!, +match[2]!, +match[3]!));
+    if ((match = NAME_FIRST.exec(text))) return inAnyOrder(writtenDate(match[3]!, this.month(match[1]!), +match[2]!));
     if ((match = NAME_SECOND.exec(text))) {
       const [, first = '', name = '', third = ''] = match;
       const month = this.month(name);
-      const yearFirst = midnight(first, month, +third);
+      const yearFirst = writtenDate(first, month, +third);
       if (first.length === 4) return inAnyOrder(yearFirst);
-      const yearLast = inAnyOrder(midnight(third, month, +first));
+      const yearLast = inAnyOrder(writtenDate(third, month, +first));
       return third.length === 4 ? yearLast : { ...yearLast, 'year-first': yearFirst };
     }
     return undefined;
@@ -126,7 +127,11 @@ export function calendarDate(year: number, month: number, day: number): number {
   return time < Date.UTC(year, month) ? time : NaN;
 }
 
-function midnight(year: string, month: number, day: number): number {
+export function midnightOf(time: number): number {
+  return Math.floor(time / DAY) * DAY;
+}
+
+function writtenDate(year: string, month: number, day: number): number {
   return calendarDate(year.length === 2 ? +year + (+year < 70 ? 2000 : 1900) : +year, month, day);
 }
 
@@ -147,7 +152,7 @@ function hasOtherMeaning({ meanings }: WrittenDate): boolean {
   return DATE_ORDERS.some((order) => !Number.isNaN(meanings[order]) && meanings[order] !== meanings['year-first']);
 }
 
-function spell(time: number): string {
+export function spellDate(time: number): string {
   return new Date(time).toUTCString().slice(5, 16).replace(/^0/, '');
 }
 

@@ -2,7 +2,7 @@
 import { formatCount } from '../../text/count';
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
 import { checkTagCount, MAX_ROW_LENGTH } from '../limits';
-import { isUnit, namesArrival, namesTime, roleOf } from './column-names';
+import { isType, isUnit, namesArrival, namesTime, roleOf } from './column-names';
 import { DateReader } from './dates';
 import { endOfLine, type Row, sampleRows } from './records';
 import { quote } from './report';
@@ -43,7 +43,7 @@ export function findTable(text: string): Table {
   const { delimiter, rows } = best;
   // A tag has at most three columns: its time, its value and its quality.
   for (const { cells } of rows) checkTagCount(cells.findLastIndex(Boolean) / 3);
-  const header = withTagsOverPairs(findHeader(upToFirstReading(rows)), rows);
+  const header = withTagsOverPairs(findHeader(withoutTypes(upToFirstReading(rows))), rows);
   const below = rows.filter(({ line }) => line > (header?.line ?? 0));
   const first = below.find((row) => isStamped(row) || isReadingWithBadStamp(row))!;
   const notes = rows.filter(({ line }) => line < (header ?? first).line).map(({ cells }) => cells.join(' '));
@@ -97,6 +97,18 @@ function upToFirstReading(rows: readonly SampleRow[]): readonly SampleRow[] {
     ({ cells, stamps }, at) => stamps.some((column) => isUnderItsName(column, at)) && cells.some(isValue),
   );
   return first < 0 ? rows : rows.slice(0, first + 1);
+}
+
+/** A row of types passes for a header better than tags such as A and V do. Ignition's are letters, under `#TYPES`. */
+function withoutTypes(rows: readonly SampleRow[]): readonly SampleRow[] {
+  const isOfTypes = ({ cells }: Row): boolean => cells.every(isType) && !cells.every(namesTime);
+  const mayBeHeaderOf = (row: Row, other?: SampleRow): boolean =>
+    other?.cells.length === row.cells.length && !isStamped(other) && other.cells.some(namesTime);
+  return rows.filter((row, at) => {
+    if (rows[at - 1]?.cells[0] === '#TYPES') return false;
+    // With no other header beside it, a column may really be called Number.
+    return !(isOfTypes(row) && (mayBeHeaderOf(row, rows[at - 1]) || mayBeHeaderOf(row, rows[at + 1])));
+  });
 }
 
 /** Titles, export details, group names and units all lie near the header. It is the row that names most columns. */

@@ -33,14 +33,24 @@ export class QualityReader {
   /** The good codes of the whole file, once it is read; the same as before if no other reading is to be left out. */
   settle(): string | undefined {
     if (this.good) return this.goodCodes;
-    const kept = [...new Set([...this.verdicts].filter(([, isKept]) => isKept).map(([cell]) => codeOf(cell)))];
-    const good = kept.filter((code) => GOOD.test(code) || isGoodInOpcDa(code));
+    const kept = this.keptCodes();
+    const good = kept.filter(isKnownGood);
     const unknown = kept.filter((code) => code !== '' && !good.includes(code));
-    // A code that every reading carries sets none of them apart.
+    // A code that every reading carries sets none of them apart, and is judged in sole-quality.ts.
     if (unknown.length === 0 || kept.length === 1) return undefined;
     if (good.length > 0) return good.join(',');
     const message = `The quality column has ${listNames(kept)}, and does not show which of them is good.`;
     throw new AmbiguousExportError(message, 'goodQuality', unknown[0]!, unknown.slice(0, 8));
+  }
+
+  /** The one code of all the readings that were kept, unless it is known to be good. */
+  soleCode(): string | undefined {
+    const [code, another] = this.good ? [] : this.keptCodes();
+    return code && another === undefined && !isKnownGood(code) ? code : undefined;
+  }
+
+  private keptCodes(): string[] {
+    return [...new Set([...this.verdicts].filter(([, isKept]) => isKept).map(([cell]) => codeOf(cell)))];
   }
 }
 
@@ -67,7 +77,7 @@ function codeOf(cell: string): string {
     .replaceAll(',', ' ');
 }
 
-/** The top two bits of the byte are the quality, the next four its reason and the last two a limit. */
-function isGoodInOpcDa(code: string): boolean {
-  return Number(code) >= 192 && Number(code) <= 219;
+/** In OPC DA the top two bits of the byte are the quality, the next four its reason and the last two a limit. */
+function isKnownGood(code: string): boolean {
+  return GOOD.test(code) || (Number(code) >= 192 && Number(code) <= 219);
 }

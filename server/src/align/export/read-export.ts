@@ -7,9 +7,13 @@ import { findLayout, type Layout } from './layout';
 import type { DecimalMark, ExportOptions } from './options';
 import { decode, visitRows } from './records';
 import { refuseRepeatedHour, resolveRepeatedHours } from './repeated-hour';
+import type { Repair } from './repair';
 import { describeLeftOut, type ExportReport } from './report';
 import { Scan } from './scan';
+import { checkSoleQuality } from './sole-quality';
+import { repairSwappedDates } from './swapped-dates';
 import { unknownZone } from './time-column';
+import { repairTwelveHourClock } from './twelve-hour';
 
 export interface Export {
   /** Named by tag, sorted by name, and none of them empty. */
@@ -39,8 +43,12 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
     await setImmediate();
     signal?.throwIfAborted();
   };
-  const scanWith = async (conventions: ExportOptions, from: number, to: number): Promise<Scan> => {
-    const scan = new Scan(table, layout, conventions);
+  let scanned = 0;
+  const scanWith = async (conventions: ExportOptions, repairs: readonly Repair[] = []): Promise<Scan> => {
+    // Most files need one pass. Each further one gets half of what is left of the progress.
+    const from = scanned;
+    const to = (scanned = from === 0 ? 0.9 : (from + 0.99) / 2);
+    const scan = new Scan(table, layout, conventions, repairs);
     for (const done of visitRows(text, table, (cells, line) => scan.readRow(cells, line))) {
       await breathe(from + ((to - from) * done) / text.length);
     }
@@ -49,13 +57,18 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
 
   // The last row may be the first to show which number is the day. Then the guess was wrong, and the file is read again.
   const guess = guessConventions(text, table, layout, options);
-  let scan = await scanWith(guess, 0, 0.9);
+  let scan = await scanWith(guess);
   const dateOrder = scan.dates.settle(options.dateOrder);
-  if (dateOrder !== guess.dateOrder) scan = await scanWith({ ...guess, dateOrder }, 0.9, 0.94);
+  if (dateOrder !== guess.dateOrder) scan = await scanWith({ ...guess, dateOrder });
   const decimal = options.decimal ?? scan.values.settle(usualMark(table, layout));
   const goodQuality = scan.quality.settle();
   if (decimal !== guess.decimal || goodQuality !== guess.goodQuality) {
-    scan = await scanWith({ ...guess, dateOrder, decimal, goodQuality }, 0.94, 0.98);
+    scan = await scanWith({ ...guess, dateOrder, decimal, goodQuality });
+  }
+  // The dates come first, because the hours are judged date by date.
+  for (const findRepair of [findDateRepair, findHourRepair]) {
+    const repair = findRepair(scan);
+    if (repair) scan = await scanWith(scan.options, [...scan.repairs, repair]);
   }
 
   const isNewestFirst = [...scan.readingsByTag.values()].reduce((trend, readings) => trend + readings.trend(), 0) < 0;
@@ -65,7 +78,7 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
     channels.push(readings.toChannel(isNewestFirst, scan.leftOut));
     await breathe(0.99);
   }
-  const loaded = summarise(channels, scan, layout);
+  const loaded = summarise(channels, scan, table, layout);
   onProgress?.(1);
   return loaded;
 }
@@ -88,6 +101,15 @@ function usualMark({ delimiter, body }: Table, { groups }: Layout): DecimalMark 
   return delimiter === ',' || hasIsoDates ? 'point' : undefined;
 }
 
+function findDateRepair({ timeColumns }: Scan): Repair | undefined {
+  return repairSwappedDates(timeColumns.map(({ dateLog }) => dateLog));
+}
+
+function findHourRepair({ timeColumns, arrivals }: Scan): Repair | undefined {
+  const stampLogs = timeColumns.filter((column) => column !== arrivals).map(({ hourLog }) => hourLog);
+  return repairTwelveHourClock(stampLogs, arrivals?.hourLog);
+}
+
 function settleLocalTimes(scan: Scan, isNewestFirst: boolean): void {
   const { timeColumns, options } = scan;
   for (const { doubt } of timeColumns) if (doubt) throw doubt;
@@ -103,7 +125,7 @@ function settleLocalTimes(scan: Scan, isNewestFirst: boolean): void {
   }
 }
 
-function summarise(all: readonly Channel[], scan: Scan, layout: Layout): Export {
+function summarise(all: readonly Channel[], scan: Scan, table: Table, layout: Layout): Export {
   const sorted = all.toSorted((a, b) => compareNames(a.name, b.name));
   const channels = sorted.filter(({ times }) => times.length > 0);
   const channelReports = channels.map((channel) => ({
@@ -112,9 +134,11 @@ function summarise(all: readonly Channel[], scan: Scan, layout: Layout): Export 
     longestGap: longestGap(channel),
     worstLateness: worstLateness(channel),
   }));
+  const qualityNote = checkSoleQuality(scan.quality.soleCode(), qualityName(table, layout), channels);
   const report: ExportReport = {
     layout: layout.tagIndex === undefined ? 'wide' : 'long',
     events: channelReports.reduce((sum, { events }) => sum + events, 0),
+    notes: [...scan.repairs.map(({ note }) => note), ...(qualityNote ? [qualityNote] : [])],
     leftOut: scan.leftOut.list(),
     emptyTags: sorted.filter(({ times }) => times.length === 0).map(({ name }) => name),
     channels: channelReports,
@@ -123,6 +147,11 @@ function summarise(all: readonly Channel[], scan: Scan, layout: Layout): Export 
   };
   if (channels.length === 0) throw new ExportError(['No reading can be used.', ...describeLeftOut(report)].join(' '));
   return { channels, report };
+}
+
+function qualityName({ header }: Table, { groups }: Layout): string {
+  const value = groups.flatMap(({ values }) => values).find(({ qualityIndex }) => qualityIndex !== undefined);
+  return header?.cells[value?.qualityIndex ?? -1] ?? '';
 }
 
 /** x2 before x10, whatever the letter case. `Intl.Collator` takes longer to load than a small file to read. */

@@ -85,7 +85,7 @@ export class Readings {
     if (corrections > MOST_CORRECTIONS && corrections > order.length / 3) {
       throw new ExportError(
         `${formatCount(corrections)} readings of ${quote(name)} share a timestamp with a different value, as on line ` +
-          `${correctedLine}. The timestamps may have lost their seconds, or one tag may stand for several assets.`,
+          `${correctedLine}. The timestamps may have lost their seconds or their AM and PM, or one tag may stand for several assets.`,
       );
     }
     return kept;

@@ -53,6 +53,8 @@ export interface ExportReport {
   readonly layout: 'long' | 'wide';
   /** Readings kept. */
   readonly events: number;
+  /** A sentence for each thing that was repaired or assumed. Examples in them are users' text. */
+  readonly notes: readonly string[];
   readonly leftOut: readonly LeftOut[];
   /** Tags without one usable reading. They are not among the channels. */
   readonly emptyTags: readonly string[];

@@ -10,6 +10,7 @@ import type { ExportOptions } from './options';
 import { QualityReader } from './quality';
 import { Readings } from './readings';
 import { clean } from './records';
+import type { Repair } from './repair';
 import type { TwiceShown } from './repeated-hour';
 import { detach, LeftOutTally, quote } from './report';
 import { TimeColumn } from './time-column';
@@ -28,10 +29,11 @@ export class Scan {
   readonly readingsByTag = new Map<string, Readings>();
   readonly twiceShown: TwiceShown[] = [];
   readonly twiceShownArrivals: TwiceShown[] = [];
+  /** Those of the readings' own stamps, and then that of their arrivals. */
   readonly timeColumns: readonly TimeColumn[];
+  readonly arrivals?: TimeColumn;
 
   private readonly groups: readonly { readonly stamps: TimeColumn; readonly sources: readonly Source[] }[];
-  private readonly arrivals?: TimeColumn;
   private readonly width: number;
   private readonly assets = new Map<Readings, string>();
   private count = 0;
@@ -42,12 +44,13 @@ export class Scan {
     private readonly table: Table,
     private readonly layout: Layout,
     readonly options: ExportOptions,
+    readonly repairs: readonly Repair[] = [],
   ) {
     this.dates = new DateReader(options.dateOrder);
     this.values = new ValueReader(options.decimal);
     this.quality = new QualityReader(options.goodQuality);
     this.groups = layout.groups.map(({ stamp, values }) => ({
-      stamps: new TimeColumn(stamp, this.dates, options.timeZone),
+      stamps: new TimeColumn(stamp, this.dates, options.timeZone, repairs),
       sources: values.map(({ index, name, qualityIndex, otherIndexes }) => ({
         index,
         name,
@@ -56,7 +59,7 @@ export class Scan {
         readingsByCell: new Map(),
       })),
     }));
-    this.arrivals = layout.arrival && new TimeColumn(layout.arrival, this.dates, options.timeZone);
+    this.arrivals = layout.arrival && new TimeColumn(layout.arrival, this.dates, options.timeZone, repairs);
     this.timeColumns = [...this.groups.map(({ stamps }) => stamps), ...(this.arrivals ? [this.arrivals] : [])];
     this.width = (table.header ?? table.body[0]!).cells.length;
     if (layout.tagIndex !== undefined) return;
@@ -66,9 +69,9 @@ export class Scan {
   readRow(cells: readonly string[], line: number): void {
     const { tagIndex, assetIndex, doubtIndex } = this.layout;
     const tag = tagIndex === undefined ? '' : (cells[tagIndex] ?? '');
-    const arrival = this.arrivals ? this.arrivals.read(cells, line) : NaN;
+    const arrival = this.arrivals ? this.arrivals.read(cells, tag, line) : NaN;
     for (const { stamps, sources } of this.groups) {
-      const time = stamps.read(cells, line);
+      const time = stamps.read(cells, tag, line);
       if (Number.isNaN(time)) {
         this.skipUnstamped(cells, line, stamps, sources);
         continue;

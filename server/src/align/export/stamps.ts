@@ -23,6 +23,8 @@ export class StampReader {
   offset = NaN;
   /** Whether it named its zone by letters such as CST, which stand for several zones. */
   hasAbbreviation = false;
+  /** Whether it said AM or PM. */
+  hasHalfDay = false;
 
   private lastDate = NaN;
   private lastMidnight = NaN;
@@ -36,7 +38,7 @@ export class StampReader {
   /** What the clock showed, as if in UTC; NaN if the text is no stamp. */
   read(text: string, line: number): number {
     this.offset = NaN;
-    this.hasAbbreviation = false;
+    this.hasAbbreviation = this.hasHalfDay = false;
     const time = this.readIso(text);
     return Number.isNaN(time) ? this.readAnyForm(text.trim(), (date) => this.dates.read(date, line)) : time;
   }
@@ -90,6 +92,7 @@ export class StampReader {
     } else if (utc) this.offset = 0;
     else this.hasAbbreviation = letters !== undefined;
 
+    this.hasHalfDay = half !== undefined;
     if (half && +hour! > 12) return NaN;
     const hourOfDay = half ? (+hour! % 12) + (half === 'p' || half === 'P' ? 12 : 0) : +hour!;
     const milliseconds = fraction ? +fraction.slice(0, 3).padEnd(3, '0') : 0;

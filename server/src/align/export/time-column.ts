@@ -4,9 +4,12 @@ import { AmbiguousExportError } from '../errors';
 import { Clock, isTimeZone } from './clock';
 import type { DateReader } from './dates';
 import { clean } from './records';
+import type { Repair } from './repair';
 import { quote } from './report';
 import type { StampColumn } from './stamp-column';
 import { StampReader } from './stamps';
+import { DateLog } from './swapped-dates';
+import { HourLog } from './twelve-hour';
 
 export class TimeColumn {
   /** How much later the last time read occurred again; 0 outside a repeated hour. */
@@ -16,6 +19,8 @@ export class TimeColumn {
   hasOffsetFromUtc = false;
   /** Raised only once the file is read, because under another order of day and month there may be no fault. */
   doubt?: AmbiguousExportError;
+  readonly dateLog = new DateLog();
+  readonly hourLog: HourLog;
 
   private readonly stamps: StampReader;
   private readonly clock?: Clock;
@@ -25,7 +30,9 @@ export class TimeColumn {
     private readonly column: StampColumn,
     dates: DateReader,
     timeZone: string | undefined,
+    private readonly repairs: readonly Repair[],
   ) {
+    this.hourLog = new HourLog(column);
     this.stamps = new StampReader(dates, column.isNumeric);
     this.statesZone = column.zone !== undefined && isTimeZone(column.zone);
     const zone = this.statesZone ? column.zone : timeZone;
@@ -42,7 +49,7 @@ export class TimeColumn {
   }
 
   /** NaN if the row has no readable stamp. */
-  read(cells: readonly string[], line: number): number {
+  read(cells: readonly string[], tag: string, line: number): number {
     const text = this.textOf(cells);
     const { millisecondsIndex, offsetIndex } = this.column;
     let shown = this.stamps.read(text[0] === ' ' ? clean(text) : text, line);
@@ -51,9 +58,12 @@ export class TimeColumn {
     }
     // A stamp may show the fraction itself as well.
     if (millisecondsIndex !== undefined && shown % SECOND === 0) shown += Number(cells[millisecondsIndex] ?? 0);
-    const { offset } = this.stamps;
+    const { offset, hasHalfDay } = this.stamps;
     this.repeatAfter = 0;
     if (Number.isNaN(shown)) return NaN;
+    for (const repair of this.repairs) shown = repair.apply(shown, line, this.column);
+    this.dateLog.add(shown, text, line);
+    this.hourLog.add(shown, hasHalfDay, tag, line);
     if (Number.isNaN(offset)) return this.fromLocal(shown, text, line);
     if (offset !== 0) this.hasOffsetFromUtc = true;
     return shown - offset;
