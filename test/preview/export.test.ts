@@ -111,7 +111,22 @@ test('the rows are exported, though never over the export itself', async () => {
   expect(readdirSync(preview.folder).toSorted()).toEqual(['plant.csv', 'rows.csv']);
 });
 
-test('nor over an export that is read through a link', async () => {
+test.each<[string, (session: OpenPreview['session'], path: string) => unknown]>([
+  ['is cancelled', (session, path) => session.cancelExportRows(path)],
+  ['outlasts the preview', (session) => session.close()],
+])('a save that %s leaves the file that was there', async (_, stop) => {
+  const preview = await open(longExport(300_000));
+  const path = join(preview.folder, 'rows.csv');
+  writeFileSync(path, 'earlier');
+  const saved = preview.session.exportRows(path);
+  await expect.poll(() => readdirSync(preview.folder), { interval: 1 }).toHaveLength(3);
+  await stop(preview.session, path);
+  expect(await saved).toMatch(/cancelled/);
+  expect(readdirSync(preview.folder).toSorted()).toEqual(['plant.csv', 'rows.csv']);
+  expect(readFileSync(path, 'utf8')).toBe('earlier');
+});
+
+test('the rows are not exported over an export that is read through a link', async () => {
   const preview = new OpenPreview('', { 'march.csv': longExport(2) });
   const original = join(preview.folder, 'march.csv');
   symlinkSync(original, join(preview.folder, 'plant.csv'));

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type Editor, startEditor } from '../support/editor';
@@ -19,6 +19,8 @@ const FILES = {
   'own.py': 'y1 = x1\n',
   'plant.csv': `Time;${MARKUP_TAG};TT-7\n03/04/2026 08:00;1,5;20\n03/04/2026 08:01;Bad;21\n03/04/2026 08:02;2,5;22\n`,
   'long.py': script('y1 = x1', 'data = "million.csv"'),
+  'fine.py': script('y1 = x1', 'mode = "interval"', 'interval = "1s"', 'data = "ends.csv"'),
+  'ends.csv': 'time,x1\n2026-01-01,0\n2026-07-01,1\n',
   'huge.py': script('y1 = x1', 'data = "huge.csv"').trimEnd(),
   'huge.csv': 'time,x1,x2,x3,x4\n',
   'million.csv': `time,x1\n${MILLION.join('\n')}`,
@@ -186,6 +188,16 @@ describe('the preview', () => {
     await timeline.click();
     await selectedRow().toMatch(/^(49|50)\d,\d{3}/);
     expect(await table.getByRole('row').count()).toBeLessThan(20);
+  });
+
+  test('a long save can be cancelled', async () => {
+    const written = () => expect.poll(() => readdirSync(editor.folder).filter((name) => name.startsWith('seconds')));
+    await follow('fine.py');
+    await button('Export as CSV…').click();
+    await enterInQuickInput(join(editor.folder, 'seconds.csv'));
+    await written().toHaveLength(1);
+    await editor.page.locator('.notifications-toasts').getByRole('button', { name: 'Cancel' }).click();
+    await written().toEqual([]);
   });
 
   test('a finding appears while a long export is still being read, and the reading can be cancelled', async () => {

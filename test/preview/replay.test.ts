@@ -49,6 +49,27 @@ test('the outputs join the rows until the script changes', async () => {
   expect(preview.task.sheet?.columns).toHaveLength(1);
 });
 
+test.each([
+  ['interval', 'interval = "5min"', "y1 = x1.resample('1h').mean() + x2.resample('1h').mean()"],
+  ['merge-union', '', "y1 = (x1 + x2).resample('1h').mean()"],
+  ['merge-align', '', 'y1 = x1 + x2'],
+  ['keys', 'keys = ["x2"]', 'y1 = x1 + x2'],
+  ['snapshot', '', 'y1 = x1 + x2'],
+])('under %s, the cards count the channels that the table shows', async (mode, setting, code) => {
+  const preview = new OpenPreview(script(code, `mode = "${mode}"`, setting));
+  const before = preview.counts;
+  await preview.replay();
+  const { sheet, alignment } = preview.task;
+  expect(alignment.modes.find((card) => card.mode === mode)?.rows).toBe(sheet!.rows - sheet!.outputOnlyRows);
+  preview.counts.forEach((count, card) => expect(count).toBeGreaterThan(before[card]!));
+  if (mode === 'snapshot') {
+    const [first, second] = preview.session.rows(0, 2);
+    expect(alignment.schedule).toBe(second!.time - first!.time);
+  }
+  preview.session.showOutputs(false);
+  expect(preview.counts).toEqual(before);
+});
+
 test('a replay belongs to its script, and outlives a look at another', async () => {
   const preview = new OpenPreview(HOURLY);
   await preview.replay();

@@ -171,10 +171,13 @@ export class Preview {
     const { document, worker } = this;
     const path = document && (await askWhereToSaveRows(document));
     if (!path || !worker || document !== this.document) return;
-    const progress = { location: ProgressLocation.Notification, title: 'Exporting the rows' };
-    const problem = await window.withProgress(progress, () => worker.rpc.exportRows(path));
-    if (problem === undefined) void window.showInformationMessage('The rows were exported.');
-    else void window.showErrorMessage(problem);
+    const progress = { location: ProgressLocation.Notification, title: 'Exporting the rows', cancellable: true };
+    await window.withProgress(progress, async (_, token) => {
+      token.onCancellationRequested(() => worker.rpc.cancelExportRows(path));
+      const problem = await worker.rpc.exportRows(path);
+      if (problem === undefined) void window.showInformationMessage('The rows were exported.');
+      else if (!token.isCancellationRequested) void window.showErrorMessage(problem);
+    });
   }
 
   /** Resolves once the page has been sent the new view. */

@@ -45,11 +45,13 @@ export class Aligner {
   >();
   private shown?: Sheet;
 
-  modes(feed: Feed | undefined, settings: TaskSettings, assumed: Assumed): ModeView[] {
+  /** `replayed` are the recorded mode's rows in a replay, whose Snapshot runs keep to the clock and not to the window. */
+  modes(feed: Feed | undefined, settings: TaskSettings, assumed: Assumed, replayed?: Rows): ModeView[] {
     return MODES.map((mode) => ({
       mode,
       change: changeTo(mode, settings, assumed),
       ...(feed && this.count(feed, optionsFor(mode, feed, assumed))),
+      ...(replayed && mode === settings.mode && { rows: replayed.times.length }),
     }));
   }
 

@@ -3,7 +3,6 @@ import { AlignError } from '../align/errors';
 import { PythonError, ReplayError, ScriptError } from '../replay/errors';
 import { replay } from '../replay/replay';
 import type { Replay } from '../replay/result';
-import { sampleChannels } from '../replay/sample';
 import { interpolatedAmong } from './modes';
 import { fixFor } from './offsets-view';
 import { ReplayReport } from './replay-report';
@@ -120,16 +119,13 @@ export class ReplayJob {
     this.report = new ReplayReport(found);
   }
 
-  private sheetOf({ isGenerated, rows, truth }: Replay): Sheet {
-    const { task, data } = this.subject;
-    const all = isGenerated ? sampleChannels(task).channels : data.feed!.channels;
-    const channels = rows.columns.flatMap(({ name }) => all.filter((channel) => channel.name === name));
+  private sheetOf({ channels, rows, truth }: Replay): Sheet {
     return new Sheet({
       id: `replay ${this.id}`,
       channels,
       window: extentOf(channels)!,
       rows,
-      interpolated: interpolatedAmong(channels, task.settings),
+      interpolated: interpolatedAmong(channels, this.subject.task.settings),
       outputs: truth,
     });
   }

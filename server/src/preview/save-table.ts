@@ -3,15 +3,22 @@ import { realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { type Table, writeCsv } from '../align/write-csv';
 import { describeFileError } from '../files/file-error';
 
-/** Gives the problem, if there is one. A failed write leaves the file that was there. */
-export async function saveTable(table: Table, path: string): Promise<string | undefined> {
+/** What the editor may ask of the worker while `exportRows` is under way. */
+export interface SaveControls {
+  cancelExportRows(path: string): void;
+}
+
+/** Gives the problem, if there is one. A write that fails or is cancelled leaves the file that was there. */
+export async function saveTable(table: Table, path: string, signal: AbortSignal): Promise<string | undefined> {
   const unfinished = `${path}.${randomUUID()}.tmp`;
   try {
-    await writeFile(unfinished, writeCsv(table), { flag: 'wx' });
+    await writeFile(unfinished, writeCsv(table), { flag: 'wx', signal });
+    signal.throwIfAborted();
     await rename(unfinished, path);
     return undefined;
   } catch (error) {
     await rm(unfinished, { force: true });
+    if (signal.aborted) return 'The export was cancelled.';
     return `Cannot write the rows: ${describeFileError(error)}.`;
   }
 }

@@ -9,13 +9,13 @@ import { ExportLoader } from './export-loader';
 import { Aligner, assume } from './modes';
 import { ReplayJob } from './replay-job';
 import { sampleShape } from './sample';
-import { isSameFile, saveTable } from './save-table';
+import { isSameFile, type SaveControls, saveTable } from './save-table';
 import type { Sheet } from './sheet';
 import { assessOffsets, type Subject } from './subject';
 import type * as Preview from './view';
 
 /** All that one preview holds. `onView` is told of every change. */
-export class PreviewSession implements PreviewWorker {
+export class PreviewSession implements PreviewWorker, SaveControls {
   private readonly loader = new ExportLoader(() => this.refresh());
   private readonly source = new DataSource(this.loader);
   private readonly aligner = new Aligner();
@@ -24,6 +24,11 @@ export class PreviewSession implements PreviewWorker {
   private sheet?: Sheet;
   /** It outlives a look at another script. */
   private job?: ReplayJob;
+  private readonly saves = new Set<{
+    readonly path: string;
+    readonly abort: AbortController;
+    readonly done: Promise<unknown>;
+  }>();
 
   constructor(private readonly onView: (view: Preview.View, uri: string) => void) {}
 
@@ -33,12 +38,13 @@ export class PreviewSession implements PreviewWorker {
     this.refresh();
   }
 
-  /** Resolves once no Python is left. */
+  /** Resolves once no Python is left, and no half-written file. */
   async close(): Promise<void> {
     this.shown = undefined;
     this.loader.forget();
     this.job?.cancel();
-    await this.job?.finished;
+    for (const { abort } of this.saves) abort.abort();
+    await Promise.allSettled([this.job?.finished, ...Array.from(this.saves, ({ done }) => done)]);
   }
 
   cancelLoad(): void {
@@ -55,12 +61,15 @@ export class PreviewSession implements PreviewWorker {
     return this.subject?.data.loaded?.report.channels.map(({ name, events }) => ({ name, events })) ?? [];
   }
 
-  async exportRows(path: string): Promise<string | undefined> {
-    const { sheet } = this;
-    const source = this.subject?.data.path;
-    if (!sheet) return 'There are no rows to export.';
-    if (source && (await isSameFile(path, source))) return 'That is the export being read. Choose another name.';
-    return saveTable(sheet.table(), path);
+  exportRows(path: string): Promise<string | undefined> {
+    const abort = new AbortController();
+    const save = { path, abort, done: this.save(path, abort.signal) };
+    this.saves.add(save);
+    return save.done.finally(() => this.saves.delete(save));
+  }
+
+  cancelExportRows(path: string): void {
+    for (const save of this.saves) if (save.path === path) save.abort.abort();
   }
 
   async replay(options: { readonly python?: string; readonly measure: boolean }): Promise<void> {
@@ -120,6 +129,14 @@ export class PreviewSession implements PreviewWorker {
     return this.job?.report?.neighbouringFault(value, direction);
   }
 
+  private async save(path: string, signal: AbortSignal): Promise<string | undefined> {
+    const { sheet } = this;
+    const source = this.subject?.data.path;
+    if (!sheet) return 'There are no rows to export.';
+    if (source && (await isSameFile(path, source))) return 'That is the export being read. Choose another name.';
+    return saveTable(sheet.table(), path, signal);
+  }
+
   private refresh(): void {
     if (!this.shown) return;
     const { script, checked } = this.shown;
@@ -145,9 +162,12 @@ export class PreviewSession implements PreviewWorker {
     const { settings } = task;
     const job = this.job?.subject.script.uri === script.uri ? this.job : undefined;
     const replay = job?.viewFor(subject) ?? { kind: 'idle' };
-    const assumed = assume(settings, data.feed, sampleShape(task.analysis.needs, undefined).interval);
-    const showsOutputs = replay.kind === 'done' && replay.areOutputsShown;
-    this.sheet = showsOutputs ? job?.sheet : data.feed && this.aligner.sheet(data.feed, settings, assumed);
+    // While the table shows a replay's rows, the cards count that replay's channels.
+    const replayed = replay.kind === 'done' && replay.areOutputsShown ? job?.report?.replay : undefined;
+    const schedule = replayed?.schedule ?? settings.schedule;
+    const assumed = assume({ ...settings, schedule }, data.feed, sampleShape(task.analysis.needs, undefined).interval);
+    const feed = replayed?.isGenerated ? { key: `replay ${job?.id}`, channels: replayed.channels } : data.feed;
+    this.sheet = replayed ? job?.sheet : feed && this.aligner.sheet(feed, settings, assumed);
 
     const inputs = inputsOf(task).map((name) => ({
       name,
@@ -161,7 +181,7 @@ export class PreviewSession implements PreviewWorker {
       schedule: assumed.schedule,
       recorded: { interval: settings.interval, schedule: settings.schedule },
       inputs,
-      modes: this.aligner.modes(data.feed, settings, assumed),
+      modes: this.aligner.modes(feed, settings, assumed, replayed?.rows),
     };
     const { status, offsets } = assessOffsets(subject);
     const isDisproved = replay.kind === 'done' && !replay.isStale && !isClean(replay.current);

@@ -44,6 +44,7 @@ export class Sheet {
       extent,
       openingSpan: Math.min(extent.to, ...reaches.map((time) => time ?? Infinity)) - extent.from,
       rows: this.stamps.length,
+      outputOnlyRows: this.stamps.length - rows.times.length,
       columns: [
         ...rows.columns.map(({ name }) => ({ name, isOutput: false })),
         ...outputs.map(({ name }) => ({ name, isOutput: true })),

@@ -147,6 +147,8 @@ export interface SheetView {
   /** How long a stretch to show at first, for single events to be told apart. */
   readonly openingSpan: number;
   readonly rows: number;
+  /** Those of them that the script is not given: an output has a stamp there, as a bin does. */
+  readonly outputOnlyRows: number;
   readonly columns: readonly { readonly name: string; readonly isOutput: boolean }[];
   readonly hasMilliseconds: boolean;
   /** Why there is no row. */

@@ -59,6 +59,8 @@ export async function replay(request: ReplayRequest, options: ReplayOptions = {}
       maxGap: task.measuredGap,
       alarm: recommended && alarmFor(task, recommended),
       notes,
+      channels: feed.channels,
+      schedule: task.settings.schedule,
       rows: feed.all,
       truth,
       isGenerated: task.channels === undefined,

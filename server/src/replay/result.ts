@@ -1,5 +1,5 @@
 // What a replay found. It is plain data that survives a structured clone; this file loads in a browser too.
-import type { TimeWindow } from '../align/channel';
+import type { Channel, TimeWindow } from '../align/channel';
 import type { Rows } from '../align/rows';
 import type { TextEdit } from '../text/span';
 
@@ -23,6 +23,10 @@ export interface Replay {
   readonly alarm?: string;
   /** Sentences on what limits the worth of this replay. */
   readonly notes: readonly string[];
+  /** One for each input, named after it: the export's, or generated ones. */
+  readonly channels: readonly Channel[];
+  /** As given or recorded. A Snapshot task that has none is given one. */
+  readonly schedule?: number;
   /** The rows of one run over all the data, and what the script made of them. */
   readonly rows: Rows;
   readonly truth: readonly Series[];

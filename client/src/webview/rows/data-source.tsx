@@ -7,7 +7,7 @@ import { TextField } from '../controls/fields';
 import { Notice } from '../controls/layout';
 import { useHost } from '../host';
 
-/** Other choices, such as a quality code or an encoding, are shown as they are. */
+/** Other choices, such as an encoding, are shown as they are. */
 const CHOICE_LABELS: ReadonlyMap<string, string> = new Map([
   ['day-first', 'Day first'],
   ['month-first', 'Month first'],
@@ -79,7 +79,7 @@ function DataState({ data }: { data: DataView }): JSX.Element | null {
     case 'question': {
       const choices = data.choices.map((choice) => (
         <Button key={choice} onClick={() => void host.change({ [data.question]: choice })}>
-          {CHOICE_LABELS.get(choice) ?? choice}
+          {data.question === 'goodQuality' ? `${choice} is good` : (CHOICE_LABELS.get(choice) ?? choice)}
         </Button>
       ));
       return (

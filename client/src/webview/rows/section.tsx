@@ -2,7 +2,7 @@ import './rows.css';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RowAddress, SheetView, TaskView } from '../../../../server/src/preview/view';
-import { counted } from '../../../../server/src/text/count';
+import { counted, formatCount } from '../../../../server/src/text/count';
 import { formatInstant } from '../../../../server/src/time/format-instant';
 import { useZoom, ZoomButtons } from '../chart/zoom';
 import { Checkbox, Icon, Link } from '../controls/elements';
@@ -67,7 +67,10 @@ function LinkedViews({ sheet }: { sheet: SheetView }): JSX.Element {
       ) : (
         <>
           <div class="heading">
-            <h3 aria-live="polite">{counted(sheet.rows, 'row')}</h3>
+            <h3 aria-live="polite">{counted(sheet.rows - sheet.outputOnlyRows, 'row')}</h3>
+            {sheet.outputOnlyRows > 0 && (
+              <span class="quiet">and {formatCount(sheet.outputOnlyRows)} with only an output</span>
+            )}
             <span class="tools">
               <Link onClick={() => void host.exportRows()}>
                 <Icon name="export" /> Export as CSV…
