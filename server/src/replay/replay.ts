@@ -97,7 +97,7 @@ async function findTruth(
 /** Where a script that runs in Stream may fail only because a replay passes it something else. */
 function hintFor(failure: string, column = DEFAULT_COLUMN): string {
   if (/^NameError: name 'x\d+'/.test(failure)) return '. If Stream passes it, list it in the inputs setting.';
-  if (/^NameError: name '(?:pd|np)'/.test(failure))
+  if (/^NameError: name '(?:pd|np|math)'/.test(failure))
     return '. A replay imports nothing for the script, so add the import.';
   const name = /^(?:KeyError:|AttributeError: 'DataFrame' object has no attribute) '(.+)'$/.exec(failure)?.[1];
   if (name === undefined || name === column) return '';
