@@ -2,9 +2,8 @@ import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError } from 'commander';
 import { align, type AlignOptions, defaultWindow } from '../align/align';
-import type { Channel, TimeWindow } from '../align/channel';
+import type { Channel } from '../align/channel';
 import { AlignError } from '../align/errors';
-import { parseInstant } from '../align/export/instant';
 import type { ExportOptions } from '../align/export/options';
 import { listNames, quote } from '../align/export/report';
 import { findChannel } from '../align/feed-inputs';
@@ -15,7 +14,7 @@ import type { ChannelFunction, Mode } from '../task/settings';
 import { positiveDuration } from '../task/value-types';
 import { addExportOptions, loadExport } from './align-export';
 import { EXIT, parseArguments } from './command';
-import { parserOf } from './option-values';
+import { parserOf, readBounds } from './option-values';
 
 interface Options extends ExportOptions {
   readonly mode?: Mode;
@@ -87,7 +86,7 @@ function describeCommand(): Command {
 async function alignExport(path: string, options: Options): Promise<void> {
   // Slips in the options are refused before a long file is read.
   const mode = checkMode(options);
-  const bounds = readBounds(options);
+  const bounds = readBounds(options, options);
 
   const { channels: all } = await loadExport(path, options);
   const channels = options.tags ? channelsNamed(all, '--tags', options.tags) : all;
@@ -120,14 +119,6 @@ function checkMode(options: Options): Mode {
     }
   }
   return mode;
-}
-
-function readBounds(options: Options): Partial<TimeWindow> {
-  const [from, to] = [options.from, options.to].map((text) =>
-    text === undefined ? undefined : parseInstant(text, options.timeZone, options.dateOrder),
-  );
-  if (from !== undefined && to !== undefined && from >= to) throw new AlignError('--from must be before --to.');
-  return { from, to };
 }
 
 /** A list is split at its commas, unless it is the whole name of a tag. */

@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { AlignError } from '../align/errors';
-import { parseInstant } from '../align/export/instant';
 import type { ExportOptions } from '../align/export/options';
 import { readScript } from '../files/check-file';
 import { FolderDefaultsCache } from '../files/folder-defaults';
@@ -17,7 +16,7 @@ import { DAY } from '../time/units';
 import { addExportOptions, loadExport } from './align-export';
 import { EXIT, parseArguments } from './command';
 import { printable } from './formats/terminal';
-import { parserOf } from './option-values';
+import { parserOf, readBounds } from './option-values';
 import { replayAsJson } from './replay-json';
 import { replayAsText } from './replay-text';
 
@@ -116,13 +115,10 @@ async function readRequest(path: string, options: Options): Promise<ReplayReques
   const { settings } = readSettings(text, defaults);
 
   const reading: ExportOptions = { ...settings, ...options };
-  const [from, to] = [options.from, options.to].map((time) =>
-    time === undefined ? undefined : parseInstant(time, reading.timeZone, reading.dateOrder),
-  );
+  const { from, to } = readBounds(options, reading);
   const data = options.data ?? (settings.data && resolve(dirname(path), settings.data));
   if (data === undefined && (from ?? to) !== undefined)
     throw new ReplayError('--from and --to need an export: add --data.');
-  if (from !== undefined && to !== undefined && from >= to) throw new ReplayError('--from must be before --to.');
   const loaded = data === undefined ? undefined : await loadExport(data, reading);
 
   const { schedule, measure } = options;

@@ -1,4 +1,4 @@
-import { align, type AlignOptions, defaultWindow } from '../align/align';
+import { align, type AlignOptions, defaultWindow, usesFunctions } from '../align/align';
 import type { Channel, TimeWindow } from '../align/channel';
 import { AlignError } from '../align/errors';
 import type { Rows } from '../align/rows';
@@ -81,10 +81,6 @@ export class Aligner {
 export function interpolatedAmong(channels: readonly Channel[], { mode, functions }: TaskSettings): string[] {
   if (!usesFunctions(mode)) return [];
   return channels.map(({ name }) => name).filter((name) => functions?.get(name) !== 'discrete');
-}
-
-function usesFunctions(mode: Mode | undefined): boolean {
-  return mode === 'interval' || mode === 'keys';
 }
 
 function optionsFor(mode: Mode, { channels, window }: Feed, { interval, keys, schedule }: Assumed): AlignOptions {

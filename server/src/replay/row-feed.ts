@@ -1,4 +1,4 @@
-import { align, type AlignOptions } from '../align/align';
+import { align, type AlignOptions, usesFunctions } from '../align/align';
 import { type Channel, countBefore, eventsAround, indexAtOrBefore, type TimeWindow } from '../align/channel';
 import { placeChannel } from '../align/place';
 import type { Rows } from '../align/rows';
@@ -44,8 +44,7 @@ export class RowFeed {
 
   /** As the run would see them had no event been late. An Interpolated channel is still held at the window's end. */
   punctual({ read, horizon }: PlannedRun): Rows {
-    const { mode } = this.options;
-    if (mode !== 'interval' && mode !== 'keys') return this.final(read);
+    if (!usesFunctions(this.options.mode)) return this.final(read);
     return align(this.channels, { ...this.options, ...read, horizon });
   }
 

@@ -1,5 +1,6 @@
 // Seeded channels for a script that has no export. This file needs no Python.
 import { advise } from '../advice/advise';
+import { usesFunctions } from '../align/align';
 import type { Channel, TimeWindow } from '../align/channel';
 import type { Task } from '../rules/rule';
 import { HOUR, MINUTE, SECOND } from '../time/units';
@@ -42,7 +43,7 @@ export function sampleChannels(task: SampledTask): Sample {
   const extent = { from: window.from - lead, to: window.to + scale };
 
   const inputs = inputsOf(task);
-  const sharesStamps = mode === 'interval' || mode === 'keys';
+  const sharesStamps = usesFunctions(mode);
   const rows = ((extent.to - extent.from) / step) * (sharesStamps || mode === 'merge-align' ? 1 : inputs.length);
   checkRows(rows, inputs.length, 'Generated data spans several windows and both offsets. Give an export instead.');
 
