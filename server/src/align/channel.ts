@@ -1,3 +1,5 @@
+import { bisectLeft, bisectRight } from 'd3-array';
+
 /** One tag's events, oldest first. Times are whole milliseconds and strictly increase; values are finite. */
 export interface Channel {
   readonly name: string;
@@ -15,20 +17,18 @@ export interface TimeWindow {
 
 /** How many of the sorted `times` are before `time`; also the index of the first one at or after it. */
 export function countBefore(times: Float64Array, time: number): number {
-  let low = 0;
-  let high = times.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (times[middle]! < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return bisectLeft(times, time);
 }
 
 /** The index of the newest of the sorted `times` at or before `time`, or −1. */
 export function indexAtOrBefore(times: Float64Array, time: number): number {
+  return bisectRight(times, time) - 1;
+}
+
+/** The index of `time` among the sorted `times`, or −1. */
+export function indexAt(times: Float64Array, time: number): number {
   const index = countBefore(times, time);
-  return times[index] === time ? index : index - 1;
+  return times[index] === time ? index : -1;
 }
 
 /** The smallest window that holds every event, if there is any. */

@@ -1,6 +1,6 @@
 import type { Channel } from './channel';
 import { AlignError } from './errors';
-import { listNames, quote } from './export/report';
+import { listNames, quote } from './quote';
 
 /** The channel of that name; failing that, the only one that differs from it in letter case alone. */
 export function findChannel(channels: readonly Channel[], tag: string): Channel | undefined {

@@ -4,8 +4,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { AlignError, AmbiguousExportError, ExportError, type Question } from '../align/errors';
 import { DATE_ORDERS, DECIMAL_MARKS, type ExportOptions } from '../align/export/options';
-import { type Export, readExport } from '../align/export/read-export';
+import { readExport } from '../align/export/read-export';
 import { describeLateness, describeLeftOut } from '../align/export/report';
+import type { Export } from '../align/export/summarise';
 import { checkExportSize } from '../align/limits';
 import { describeFileError } from '../files/file-error';
 

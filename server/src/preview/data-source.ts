@@ -1,8 +1,9 @@
 import { basename, isAbsolute, resolve } from 'node:path';
 import type { Channel } from '../align/channel';
-import type { Export } from '../align/export/read-export';
-import { type ChannelReport, describeLeftOut, suggestRealtimeOffset } from '../align/export/report';
+import { type ChannelReport, describeLeftOut } from '../align/export/report';
+import type { Export } from '../align/export/summarise';
 import { findChannel } from '../align/feed-inputs';
+import { suggestRealtimeOffset } from '../align/lateness';
 import type { CheckedTask } from '../check/check-script';
 import { inputsOf } from '../replay/task';
 import type { TaskSettings } from '../task/settings';

@@ -2,7 +2,8 @@ import { type Stats, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { AlignError, AmbiguousExportError, ExportError } from '../align/errors';
 import type { ExportOptions } from '../align/export/options';
-import { type Export, readExport } from '../align/export/read-export';
+import { readExport } from '../align/export/read-export';
+import type { Export } from '../align/export/summarise';
 import { checkExportSize } from '../align/limits';
 import { describeFileError } from '../files/file-error';
 

@@ -1,7 +1,8 @@
 // Made-up channels for a script with no export. They are irregular, so that the five modes differ.
 // A replay makes its own, in replay/sample.ts.
 import type { Channel, TimeWindow } from '../align/channel';
-import { isFiniteNeed, type Needs } from '../analysis/result';
+import type { Needs } from '../analysis/result';
+import { lengthOf } from '../replay/reach';
 import { DAY, HOUR, MINUTE, SECOND } from '../time/units';
 
 /** A fast, a middling and a slow channel: the ticks at which each reports, in a cycle of 24. */
@@ -31,8 +32,8 @@ export interface SampleShape {
 }
 
 /** Long enough for several of the script's windows, and fine enough for a window to hold about ten rows. */
-export function sampleShape({ history, future }: Needs, recordedInterval: number | undefined): SampleShape {
-  const window = [history, future].reduce((sum, need) => sum + (isFiniteNeed(need) ? need.duration : 0), 0);
+export function sampleShape(needs: Needs, recordedInterval: number | undefined): SampleShape {
+  const window = lengthOf(needs);
   const interval = recordedInterval ?? (window > 0 ? roundInterval(window / 10) : TICKS_PER_INTERVAL * MINUTE);
   const cycles = Math.ceil((WINDOWS_SHOWN * window) / (CYCLE_TICKS * tickOf(interval)));
   return { interval, cycles: Math.min(MAX_CYCLES, Math.max(1, cycles)) };

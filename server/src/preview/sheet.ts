@@ -1,4 +1,4 @@
-import { type Channel, countBefore, indexAtOrBefore, type TimeWindow } from '../align/channel';
+import { type Channel, countBefore, indexAt, indexAtOrBefore, type TimeWindow } from '../align/channel';
 import { Origin, type Rows } from '../align/rows';
 import { unionOf } from '../align/timelines';
 import type { Table } from '../align/write-csv';
@@ -59,13 +59,13 @@ export class Sheet {
     const start = Math.max(0, first);
     const stamps = this.stamps.subarray(start, start + Math.min(count, MAX_ROWS_SERVED));
     return Array.from(stamps, (time, offset) => {
-      const row = indexOf(rows.times, time);
+      const row = indexAt(rows.times, time);
       const inputs = rows.columns.map(({ values, origins }) => ({
         value: cellOf(values[row]),
         origin: (origins[row] ?? Origin.blank) as Origin,
       }));
       const outputs = this.outputs.map(({ times, values, labels }) => ({
-        value: cellOf(values[indexOf(times, time)], labels),
+        value: cellOf(values[indexAt(times, time)], labels),
       }));
       return { index: start + offset, time, cells: [...inputs, ...outputs] };
     });
@@ -110,7 +110,7 @@ export class Sheet {
     const sources = [...rows.columns.map((column) => ({ ...column, times: rows.times })), ...this.outputs];
     const columns = sources.map((source) => ({
       ...source,
-      values: this.stamps.map((time) => source.values[indexOf(source.times, time)] ?? NaN),
+      values: this.stamps.map((time) => source.values[indexAt(source.times, time)] ?? NaN),
     }));
     return { times: this.stamps, columns };
   }
@@ -129,11 +129,6 @@ export class Sheet {
     }
     return cells;
   }
-}
-
-function indexOf(times: Float64Array, time: number): number {
-  const index = countBefore(times, time);
-  return times[index] === time ? index : -1;
 }
 
 function cellOf(value: number | undefined, labels?: Series['labels']): number | string | null {

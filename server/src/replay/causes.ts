@@ -1,5 +1,6 @@
 // Tells the causes of wrong values apart by taking them away one at a time: lateness, holding, then the cut window.
 import type { TimeWindow } from '../align/channel';
+import type { Rows } from '../align/rows';
 import type { Bench } from './bench';
 import { type Pair, valueAt } from './compare';
 import type { IsSame } from './judge';
@@ -7,7 +8,6 @@ import { isKnown, needsOf, sidesCut } from './reach';
 import { CAUSE_BITS, type Series } from './result';
 import { isSameRows } from './row-feed';
 import type { PlannedRun } from './runs';
-import type { Rows } from '../align/rows';
 
 export interface Attempt {
   readonly rows: Rows;

@@ -1,10 +1,10 @@
 // What a reader of a replay's counts must also know.
 import { WHY_SINGLE_ROW } from '../advice/advise';
-import { listNames } from '../align/export/report';
+import { listNames } from '../align/quote';
 import { isFiniteNeed, type Need } from '../analysis/result';
 import { formatDuration } from '../time/duration';
 import type { Bench } from './bench';
-import { decays, isKnown } from './reach';
+import { decays, isKnown, lengthOf } from './reach';
 import { isClean, type Trial } from './result';
 import { lineOf, type ReplayTask } from './task';
 
@@ -72,8 +72,7 @@ function onIgnoredHoldBack({ advice: { singleRow }, settings }: ReplayTask): str
 }
 
 function onShortExport({ task, feed: { extent } }: Bench): string | undefined {
-  const { history, future } = task.analysis.needs;
-  const reach = [history, future].reduce((total, need) => total + (isFiniteNeed(need) ? need.duration : 0), 0);
+  const reach = lengthOf(task.analysis.needs);
   const length = extent.to - 1 - extent.from;
   if (length >= 2 * reach) return undefined;
   return `The export covers only ${formatDuration(length)}, and the script's window is ${formatDuration(reach)}, so this proves little.`;

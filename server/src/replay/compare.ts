@@ -1,4 +1,4 @@
-import { countBefore, type TimeWindow } from '../align/channel';
+import { countBefore, indexAt, type TimeWindow } from '../align/channel';
 import { type Series, Verdict } from './result';
 
 /** One stamp of one series. A side that has no value is NaN. */
@@ -31,8 +31,7 @@ export function* pairsIn(window: TimeWindow, written: readonly Series[], truth: 
 /** NaN where there is none. */
 export function valueAt(all: readonly Series[], { name, stamp }: Pick<Pair, 'name' | 'stamp'>): number {
   const series = all.find((it) => it.name === name);
-  const index = series ? countBefore(series.times, stamp) : -1;
-  return series?.times[index] === stamp ? series.values[index]! : NaN;
+  return series?.values[indexAt(series.times, stamp)] ?? NaN;
 }
 
 /** Infinite where only one of the two exists. */

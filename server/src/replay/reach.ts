@@ -44,7 +44,8 @@ export function scaleOf(analysis: Analysis, step: number): number {
   return Math.max(lengthOf(needs), ROWS_IF_OPEN * step, ...stepWindows(analysis));
 }
 
-function lengthOf({ history, future }: Needs): number {
+/** History plus future. A side with no number counts as 0. */
+export function lengthOf({ history, future }: Needs): number {
   return (durationOf(history) ?? 0) + (durationOf(future) ?? 0);
 }
 

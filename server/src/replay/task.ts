@@ -1,7 +1,7 @@
 import { advise } from '../advice/advise';
 import { type Channel, longestGap, worstLateness } from '../align/channel';
-import { suggestRealtimeOffset } from '../align/export/report';
 import { feedInputs } from '../align/feed-inputs';
+import { suggestRealtimeOffset } from '../align/lateness';
 import { analyse } from '../analysis/analyse';
 import { checkScript } from '../check/check-script';
 import type { Task } from '../rules/rule';

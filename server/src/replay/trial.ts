@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { countBefore } from '../align/channel';
 import type { Bench, ReportProgress } from './bench';
 import { findCauses } from './causes';
@@ -123,8 +124,4 @@ function countCauses(all: readonly ComparedSeries[]): { cause: Cause; count: num
     .map(([cause, bit]) => ({ cause: cause as Cause, count: countOf(bit) }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count);
-}
-
-function sum(counts: readonly number[]): number {
-  return counts.reduce((total, count) => total + count, 0);
 }

@@ -68,7 +68,7 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
             </text>
           </g>
           <g class="tick now">
-            <line x1={bands.unread.right} x2={bands.unread.right} y1={tickTop} y2={BAND_BOTTOM} />{' '}
+            <line x1={bands.unread.right} x2={bands.unread.right} y1={tickTop} y2={BAND_BOTTOM} />
             {labelEnd < bands.unread.right && (
               <text x={bands.unread.right + 5} y={31}>
                 now

@@ -2,7 +2,7 @@
 import { Info, type Zone } from 'luxon';
 import { DAY, MINUTE } from '../../time/units';
 import { ExportError } from '../errors';
-import { quote } from './report';
+import { quote } from '../quote';
 
 /** A zone's offsets around one day. Unless the clocks change then, the two are equal. */
 interface Offsets {

@@ -2,8 +2,8 @@
 import { Info } from 'luxon';
 import { DAY } from '../../time/units';
 import { AmbiguousExportError, ExportError } from '../errors';
+import { quote } from '../quote';
 import { DATE_ORDERS, type DateOrder } from './options';
-import { quote } from './report';
 
 const ENGLISH_MONTHS = 'january february march april may june july august september october november december';
 const OTHER_LANGUAGES = ['de', 'fr', 'es', 'it', 'nl', 'pt', 'sv', 'da', 'nb'];

@@ -2,10 +2,10 @@
 import { formatCount } from '../../text/count';
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
 import { checkTagCount, MAX_ROW_LENGTH } from '../limits';
+import { quote } from '../quote';
 import { isType, isUnit, namesArrival, namesTime, roleOf } from './column-names';
 import { DateReader } from './dates';
 import { endOfLine, type Row, sampleRows } from './records';
-import { quote } from './report';
 import { StampReader } from './stamps';
 import { isValue } from './values';
 

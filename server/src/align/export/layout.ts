@@ -1,5 +1,6 @@
 // Gives each column of an export its role, by its name and by what it holds.
 import { ExportError } from '../errors';
+import { listNames, quote } from '../quote';
 import {
   bestNamed,
   mayNameArrival,
@@ -12,10 +13,9 @@ import {
   roleOf,
   zoneInName,
 } from './column-names';
-import type { Table } from './find-table';
 import { type Column, describeColumns } from './columns';
+import type { Table } from './find-table';
 import { isFaultText } from './quality';
-import { listNames, quote } from './report';
 import { describeStamp, type StampColumn } from './stamp-column';
 import { isValue } from './values';
 

@@ -2,7 +2,8 @@
 import { formatCount } from '../../text/count';
 import type { Channel } from '../channel';
 import { ExportError } from '../errors';
-import { type LeftOutTally, quote } from './report';
+import { quote } from '../quote';
+import type { LeftOutTally } from './left-out';
 
 /** A few corrections are usual. Past this many, and a third of a tag's readings, they are something else. */
 const MOST_CORRECTIONS = 20;

@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import { formatCount } from '../../text/count';
 import { ExportError, LimitError } from '../errors';
 import { MAX_ROW_LENGTH } from '../limits';
-import { quote } from './report';
+import { quote } from '../quote';
 
 /** Small enough that a piece's cells die young, and that a cancellation is noticed at once. */
 const PIECE_LENGTH = 8192;
@@ -91,6 +91,11 @@ export function endOfLine(text: string, offset: number): number {
 export function clean(cell: string): string {
   const text = cell.trim();
   return text !== cell && text.length > 1 && text.startsWith('"') && text.endsWith('"') ? text.slice(1, -1) : text;
+}
+
+/** A cell is a slice of the file's text, and would keep all of that in memory. */
+export function detach(cell: string): string {
+  return structuredClone(cell);
 }
 
 function withUnixLineEnds(text: string): string {

@@ -2,8 +2,8 @@
 import { DAY, HOUR } from '../../time/units';
 import { AmbiguousExportError } from '../errors';
 import { Clock } from './clock';
+import type { LeftOutTally } from './left-out';
 import type { Readings } from './readings';
-import type { LeftOutTally } from './report';
 
 /** Between them, these put their clocks back at every local time that a large region does. */
 const CHANGING_ZONES = [

@@ -2,17 +2,18 @@
 import { formatCount } from '../../text/count';
 import { AmbiguousExportError, ExportError, LimitError } from '../errors';
 import { checkTagCount, MAX_EVENTS } from '../limits';
-import { roleOf } from './column-names';
+import { quote } from '../quote';
 import { DateReader } from './dates';
 import type { Table } from './find-table';
+import { JoinedTables } from './joined-tables';
 import type { Layout, ValueColumn } from './layout';
+import { LeftOutTally } from './left-out';
 import type { ExportOptions } from './options';
 import { QualityReader } from './quality';
 import { Readings } from './readings';
-import { clean } from './records';
+import { clean, detach } from './records';
 import type { Repair } from './repair';
 import type { TwiceShown } from './repeated-hour';
-import { detach, LeftOutTally, quote } from './report';
 import { TimeColumn } from './time-column';
 import { ValueReader } from './values';
 
@@ -36,12 +37,11 @@ export class Scan {
   private readonly groups: readonly { readonly stamps: TimeColumn; readonly sources: readonly Source[] }[];
   private readonly width: number;
   private readonly assets = new Map<Readings, string>();
+  private readonly joins: JoinedTables;
   private count = 0;
-  /** Whether the rows since the last reading say anything that those above the first header did not. */
-  private titles = { count: 0, areNew: false };
 
   constructor(
-    private readonly table: Table,
+    table: Table,
     private readonly layout: Layout,
     readonly options: ExportOptions,
     readonly repairs: readonly Repair[] = [],
@@ -61,6 +61,7 @@ export class Scan {
     }));
     this.arrivals = layout.arrival && new TimeColumn(layout.arrival, this.dates, options.timeZone, repairs);
     this.timeColumns = [...this.groups.map(({ stamps }) => stamps), ...(this.arrivals ? [this.arrivals] : [])];
+    this.joins = new JoinedTables(table, layout);
     this.width = (table.header ?? table.body[0]!).cells.length;
     if (layout.tagIndex !== undefined) return;
     for (const { sources } of this.groups) for (const source of sources) this.readingsOf(source, '', 1);
@@ -144,36 +145,11 @@ export class Scan {
 
   /** An empty row, a footer, a header again where two exports were joined, or readings with a spoilt stamp. */
   private skipUnstamped(cells: readonly string[], line: number, stamps: TimeColumn, sources: readonly Source[]): void {
-    if (stamps.textOf(cells) !== '' && this.isHeaderAgain(cells, line)) return this.refuseSecondTag(line);
-    if (this.titles.count !== this.count) this.titles = { count: this.count, areNew: false };
-    this.titles.areNew ||= this.isNewTitle(cells);
+    if (stamps.textOf(cells) !== '' && this.joins.isHeaderAgain(cells, line, this.count)) return;
+    this.joins.noteTitle(cells, this.count);
     for (const { index } of sources) {
       if (clean(cells[index] ?? '') !== '') this.leftOut.add('bad-stamp', line, stamps.textOf(cells));
     }
-  }
-
-  private isHeaderAgain(cells: readonly string[], line: number): boolean {
-    const header = this.table.header?.cells ?? [];
-    const isAlike = (cell: string, name = ''): boolean => clean(cell).toLowerCase() === name.toLowerCase();
-    if (header.length > 0 && cells.every((cell, column) => isAlike(cell, header[column]))) return true;
-    const stampName = header[this.layout.groups[0]!.stamp.index];
-    if (!stampName || !cells.some((cell) => isAlike(cell, stampName))) return false;
-    throw new ExportError(`Line ${line} starts another table, with other columns. Give each its own file.`);
-  }
-
-  private isNewTitle(cells: readonly string[]): boolean {
-    const text = cells.map(clean).join(' ').trim();
-    return text !== '' && !this.table.notes.some((note) => note.trim() === text);
-  }
-
-  /** Under a header that says only Value, the title names the tag, so another title is another tag. */
-  private refuseSecondTag(line: number): void {
-    const isUnnamed = this.layout.groups[0]!.values.some(({ name }) => roleOf(name) === 'value');
-    if (!isUnnamed || !this.titles.areNew || this.titles.count !== this.count) return;
-    throw new ExportError(
-      `Line ${line} starts another table under another title, which may be another tag's. ` +
-        'Add a Tag column, or give each table its own file.',
-    );
   }
 
   private refuseSecondAsset(readings: Readings, asset: string, line: number): void {

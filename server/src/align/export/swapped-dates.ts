@@ -1,9 +1,9 @@
 // A spreadsheet that expects the other order of day and month turns 05/03 into 3 May, and leaves 13/03 as text.
 import { DAY } from '../../time/units';
 import { ExportError } from '../errors';
+import { quote } from '../quote';
 import { midnightOf, spellDate } from './dates';
 import type { Repair } from './repair';
-import { quote } from './report';
 
 const YEAR_LAST = /^\s*\d\d?([-/.]) ?\d\d?\1/;
 /** Fewer may fall into order by chance. */

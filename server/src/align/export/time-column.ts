@@ -1,11 +1,11 @@
 // From a column of stamps to UTC.
 import { SECOND } from '../../time/units';
 import { AmbiguousExportError } from '../errors';
+import { quote } from '../quote';
 import { Clock, isTimeZone } from './clock';
 import type { DateReader } from './dates';
 import { clean } from './records';
 import type { Repair } from './repair';
-import { quote } from './report';
 import type { StampColumn } from './stamp-column';
 import { StampReader } from './stamps';
 import { DateLog } from './swapped-dates';
