@@ -38,11 +38,18 @@ export class HourLog {
     logged.lines.push(line);
   }
 
-  /** Whether some tag's stamps jump by hours, or change date. Most files are cleared without a closer look. */
+  /** Stamps that are in order and never leap from 11:59 to the next 12:00 are cleared without a closer look. */
   mayTurn(): boolean {
-    const jumps = (time: number, at: number, times: readonly number[]): boolean =>
-      Math.abs(time - (times[at - 1] ?? time)) >= HOUR;
-    return [...(this.byTag?.values() ?? [])].some(({ times }) => times.some(jumps));
+    let [least, most] = [0, 0];
+    for (const { times } of this.byTag?.values() ?? []) {
+      for (let at = 1; at < times.length; at++) {
+        const step = times[at]! - times[at - 1]!;
+        if (Math.abs(step) > DAY && Math.abs(step) <= DAY + HOUR) return true;
+        least = Math.min(least, step);
+        most = Math.max(most, step);
+      }
+    }
+    return least < 0 && most > 0;
   }
 
   /** Each tag's stamps, in the order of the file. */
