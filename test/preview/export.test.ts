@@ -39,7 +39,7 @@ test('a time zone moves local times', async () => {
 
 test('readings that are left out are counted', async () => {
   const preview = await open('time,x1\n2026-03-17 08:00,1\n2026-03-17 08:01,I/O Timeout\n2026-03-17 08:02,3\n');
-  expect(preview.task.data).toMatchObject({ events: 2, leftOut: [expect.stringMatching(/1 reading.*I\/O Timeout/)] });
+  expect(preview.task.data).toMatchObject({ events: 2, notes: [expect.stringMatching(/1 reading.*I\/O Timeout/)] });
 });
 
 test('lateness gets an offer of a realtime offset a little above it', async () => {
@@ -111,7 +111,22 @@ test('the rows are exported, though never over the export itself', async () => {
   expect(readdirSync(preview.folder).toSorted()).toEqual(['plant.csv', 'rows.csv']);
 });
 
-test('nor over an export that is read through a link', async () => {
+test.each<[string, (session: OpenPreview['session'], path: string) => unknown]>([
+  ['is cancelled', (session, path) => session.cancelExportRows(path)],
+  ['outlasts the preview', (session) => session.close()],
+])('a save that %s leaves the file that was there', async (_, stop) => {
+  const preview = await open(longExport(300_000));
+  const path = join(preview.folder, 'rows.csv');
+  writeFileSync(path, 'earlier');
+  const saved = preview.session.exportRows(path);
+  await expect.poll(() => readdirSync(preview.folder), { interval: 1 }).toHaveLength(3);
+  await stop(preview.session, path);
+  expect(await saved).toMatch(/cancelled/);
+  expect(readdirSync(preview.folder).toSorted()).toEqual(['plant.csv', 'rows.csv']);
+  expect(readFileSync(path, 'utf8')).toBe('earlier');
+});
+
+test('the rows are not exported over an export that is read through a link', async () => {
   const preview = new OpenPreview('', { 'march.csv': longExport(2) });
   const original = join(preview.folder, 'march.csv');
   symlinkSync(original, join(preview.folder, 'plant.csv'));

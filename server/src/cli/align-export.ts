@@ -4,8 +4,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { AlignError, AmbiguousExportError, ExportError, type Question } from '../align/errors';
 import { DATE_ORDERS, DECIMAL_MARKS, type ExportOptions } from '../align/export/options';
-import { type Export, readExport } from '../align/export/read-export';
+import { readExport } from '../align/export/read-export';
 import { describeLateness, describeLeftOut } from '../align/export/report';
+import type { Export } from '../align/export/summarise';
 import { checkExportSize } from '../align/limits';
 import { describeFileError } from '../files/file-error';
 
@@ -37,7 +38,8 @@ export async function loadExport(path: string, options: ExportOptions): Promise<
   const source = path === '-' ? 'standard input' : path;
   try {
     const loaded = await readExport(await readBytes(path), options);
-    for (const note of [...describeLeftOut(loaded.report), describeLateness(loaded.report)]) {
+    const { report } = loaded;
+    for (const note of [...report.notes, ...describeLeftOut(report), describeLateness(report)]) {
       if (note) process.stderr.write(`${source}: ${note}\n`);
     }
     return loaded;

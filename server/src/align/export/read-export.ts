@@ -1,21 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Channel, longestGap, worstLateness } from '../channel';
-import { ExportError } from '../errors';
+import type { Channel } from '../channel';
 import { checkExportSize } from '../limits';
 import { findTable, type Table } from './find-table';
 import { findLayout, type Layout } from './layout';
 import type { DecimalMark, ExportOptions } from './options';
 import { decode, visitRows } from './records';
+import type { Repair } from './repair';
 import { refuseRepeatedHour, resolveRepeatedHours } from './repeated-hour';
-import { describeLeftOut, type ExportReport } from './report';
 import { Scan } from './scan';
+import { type Export, summarise } from './summarise';
+import { repairSwappedDates } from './swapped-dates';
 import { unknownZone } from './time-column';
-
-export interface Export {
-  /** Named by tag, sorted by name, and none of them empty. */
-  readonly channels: readonly Channel[];
-  readonly report: ExportReport;
-}
+import { repairTwelveHourClock } from './twelve-hour';
 
 export interface ReadOptions extends ExportOptions {
   /** Told the fraction read, from 0 to 1. */
@@ -39,8 +35,12 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
     await setImmediate();
     signal?.throwIfAborted();
   };
-  const scanWith = async (conventions: ExportOptions, from: number, to: number): Promise<Scan> => {
-    const scan = new Scan(table, layout, conventions);
+  let scanned = 0;
+  const scanWith = async (conventions: ExportOptions, repairs: readonly Repair[] = []): Promise<Scan> => {
+    // Most files need one pass. Each further one gets half of what is left of the progress.
+    const from = scanned;
+    const to = (scanned = from === 0 ? 0.9 : (from + 0.99) / 2);
+    const scan = new Scan(table, layout, conventions, repairs);
     for (const done of visitRows(text, table, (cells, line) => scan.readRow(cells, line))) {
       await breathe(from + ((to - from) * done) / text.length);
     }
@@ -49,13 +49,18 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
 
   // The last row may be the first to show which number is the day. Then the guess was wrong, and the file is read again.
   const guess = guessConventions(text, table, layout, options);
-  let scan = await scanWith(guess, 0, 0.9);
+  let scan = await scanWith(guess);
   const dateOrder = scan.dates.settle(options.dateOrder);
-  if (dateOrder !== guess.dateOrder) scan = await scanWith({ ...guess, dateOrder }, 0.9, 0.94);
+  if (dateOrder !== guess.dateOrder) scan = await scanWith({ ...guess, dateOrder });
   const decimal = options.decimal ?? scan.values.settle(usualMark(table, layout));
   const goodQuality = scan.quality.settle();
   if (decimal !== guess.decimal || goodQuality !== guess.goodQuality) {
-    scan = await scanWith({ ...guess, dateOrder, decimal, goodQuality }, 0.94, 0.98);
+    scan = await scanWith({ ...guess, dateOrder, decimal, goodQuality });
+  }
+  // The dates come first, because the hours are judged date by date.
+  for (const findRepair of [findDateRepair, findHourRepair]) {
+    const repair = findRepair(scan);
+    if (repair) scan = await scanWith(scan.options, [...scan.repairs, repair]);
   }
 
   const isNewestFirst = [...scan.readingsByTag.values()].reduce((trend, readings) => trend + readings.trend(), 0) < 0;
@@ -65,7 +70,7 @@ export async function readExport(bytes: Uint8Array, options: ReadOptions = {}): 
     channels.push(readings.toChannel(isNewestFirst, scan.leftOut));
     await breathe(0.99);
   }
-  const loaded = summarise(channels, scan, layout);
+  const loaded = summarise(channels, scan, table, layout);
   onProgress?.(1);
   return loaded;
 }
@@ -88,6 +93,15 @@ function usualMark({ delimiter, body }: Table, { groups }: Layout): DecimalMark 
   return delimiter === ',' || hasIsoDates ? 'point' : undefined;
 }
 
+function findDateRepair({ timeColumns }: Scan): Repair | undefined {
+  return repairSwappedDates(timeColumns.map(({ dateLog }) => dateLog));
+}
+
+function findHourRepair({ timeColumns, arrivals }: Scan): Repair | undefined {
+  const stampLogs = timeColumns.filter((column) => column !== arrivals).map(({ hourLog }) => hourLog);
+  return repairTwelveHourClock(stampLogs, arrivals?.hourLog);
+}
+
 function settleLocalTimes(scan: Scan, isNewestFirst: boolean): void {
   const { timeColumns, options } = scan;
   for (const { doubt } of timeColumns) if (doubt) throw doubt;
@@ -101,33 +115,4 @@ function settleLocalTimes(scan: Scan, isNewestFirst: boolean): void {
   for (const { readings, index, repeatAfter } of scan.twiceShownArrivals) {
     if (readings.arrivals![index]! < readings.times[index]!) readings.arrivals![index]! += repeatAfter;
   }
-}
-
-function summarise(all: readonly Channel[], scan: Scan, layout: Layout): Export {
-  const sorted = all.toSorted((a, b) => compareNames(a.name, b.name));
-  const channels = sorted.filter(({ times }) => times.length > 0);
-  const channelReports = channels.map((channel) => ({
-    name: channel.name,
-    events: channel.times.length,
-    longestGap: longestGap(channel),
-    worstLateness: worstLateness(channel),
-  }));
-  const report: ExportReport = {
-    layout: layout.tagIndex === undefined ? 'wide' : 'long',
-    events: channelReports.reduce((sum, { events }) => sum + events, 0),
-    leftOut: scan.leftOut.list(),
-    emptyTags: sorted.filter(({ times }) => times.length === 0).map(({ name }) => name),
-    channels: channelReports,
-    hasLocalTimes: scan.timeColumns.some(({ firstLocal }) => firstLocal),
-    worstLateness: layout.arrival && Math.max(0, ...channelReports.map((channel) => channel.worstLateness ?? 0)),
-  };
-  if (channels.length === 0) throw new ExportError(['No reading can be used.', ...describeLeftOut(report)].join(' '));
-  return { channels, report };
-}
-
-/** x2 before x10, whatever the letter case. `Intl.Collator` takes longer to load than a small file to read. */
-function compareNames(a: string, b: string): number {
-  const key = (name: string): string =>
-    `${name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'))}\0${name}`;
-  return key(a) < key(b) ? -1 : 1;
 }

@@ -2,7 +2,8 @@
 import { formatCount } from '../../text/count';
 import type { Channel } from '../channel';
 import { ExportError } from '../errors';
-import { type LeftOutTally, quote } from './report';
+import { quote } from '../quote';
+import type { LeftOutTally } from './left-out';
 
 /** A few corrections are usual. Past this many, and a third of a tag's readings, they are something else. */
 const MOST_CORRECTIONS = 20;
@@ -85,7 +86,7 @@ export class Readings {
     if (corrections > MOST_CORRECTIONS && corrections > order.length / 3) {
       throw new ExportError(
         `${formatCount(corrections)} readings of ${quote(name)} share a timestamp with a different value, as on line ` +
-          `${correctedLine}. The timestamps may have lost their seconds, or one tag may stand for several assets.`,
+          `${correctedLine}. The timestamps may have lost their seconds or their AM and PM, or one tag may stand for several assets.`,
       );
     }
     return kept;
