@@ -3,7 +3,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
-import { bytecodeOf, bytecodePath, removeBytecode } from './scripts/bytecode.mjs';
+import { removeBytecode, writeBytecode } from './scripts/bytecode.mjs';
 import { thirdPartyNotices } from './scripts/notices.mjs';
 
 /** Pyright's messages in other languages are most of its parser's weight. */
@@ -37,6 +37,9 @@ const inlineParserEnums = {
   },
 };
 
+/** Too few files for a second thread, which would change the engine's flags. */
+const TRIAL_RUNS = { 'check.js': ['check', 'examples', 'test/cases/more'] };
+
 const forNode = { platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const bundles = {
@@ -48,6 +51,7 @@ const bundles = {
     ...forNode,
     entryPoints: ['check', 'commands', 'server'].map((name) => `server/src/programs/${name}.ts`),
     loader: { '.py': 'text' },
+    minifySyntax: true,
     // The launcher runs each as a script, which is the only way to give Node its bytecode.
     format: 'iife',
     globalName: 'program',
@@ -74,11 +78,11 @@ const bundles = {
 async function bundle(name) {
   const common = { outdir: 'dist', bundle: true, metafile: true, write: false, legalComments: 'none' };
   const { outputFiles, metafile } = await build({ ...common, ...bundles[name] });
-  for (const { path, contents, text } of outputFiles) {
+  for (const { path, contents } of outputFiles) {
     removeBytecode(path);
     // A server that starts during a build must never read half a file.
     await writeFileAtomic(path, Buffer.from(contents), { mode: name === 'launcher' ? 0o755 : 0o644, fsync: false });
-    if (name === 'programs') await writeFileAtomic(bytecodePath(path), bytecodeOf(text, basename(path)));
+    if (name === 'programs') writeBytecode(path, TRIAL_RUNS[basename(path)]);
   }
   return metafile;
 }

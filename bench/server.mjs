@@ -38,11 +38,16 @@ export async function measureOrdinaryFile(folder) {
 }
 
 export async function measureLineGrowth(folder) {
-  const servers = [10_000, 1000].map((lines) => [OWN_SERVER, taskScript(lines), checkFresh]);
   // One at a time: in turns, the large one's collector would still be running during the small one's edit.
-  const [own] = await editTimes(folder, 60, servers.slice(0, 1));
-  const [peer] = await editTimes(folder, 300, servers.slice(1));
-  return [{ work: 'Edit to diagnostics, 10,000 lines', unit: 'ms', own, peerName: '1,000', peer, most: 12 }];
+  const timeOf = async (lines) =>
+    (await editTimes(folder, lines > 1000 ? 60 : 300, [[OWN_SERVER, taskScript(lines), checkFresh]]))[0];
+  const rows = [];
+  for (const lines of [100, 1000, 2500]) {
+    const [own, peer] = [await timeOf(10 * lines), await timeOf(lines)];
+    const work = `Edit to diagnostics, ${(10 * lines).toLocaleString('en')} lines`;
+    rows.push({ work, unit: 'ms', own, peerName: lines.toLocaleString('en'), peer, most: 12 });
+  }
+  return rows;
 }
 
 export async function measureStart(folder) {
@@ -71,8 +76,8 @@ export async function measureMemory(folder) {
     const work = `Server memory after 10,000 edits of ${lines.toLocaleString('en')} lines`;
     // The size rises and falls with each collection.
     const own = median(sizes.slice(-9));
-    rows.push({ work, unit: 'MB', own, peerName: 'after 100', peer: sizes[0] });
-    rows.push({ work, unit: 'MB', own, peerName: 'after 5,000', peer: median(sizes.slice(45, 54)), most: 1.1 });
+    rows.push({ work, unit: 'MB', own, peerName: 'after 100', peer: sizes[0], most: 1.2 });
+    rows.push({ work, unit: 'MB', own, peerName: 'after 5,000', peer: median(sizes.slice(45, 54)), most: 1.05 });
     rows.push({
       work: `${work}, highest`,
       unit: 'MB',

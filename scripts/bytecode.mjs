@@ -1,8 +1,10 @@
 // The compiled form of a bundle, which server/src/programs/load.ts reads.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
+import { fileURLToPath } from 'node:url';
+
+const COMPILE = fileURLToPath(new URL('compile-bundle.mjs', import.meta.url));
 
 export function bytecodePath(bundlePath) {
   return `${bundlePath}.${process.version}-${process.arch}.bytecode`;
@@ -16,10 +18,7 @@ export function removeBytecode(bundlePath) {
   }
 }
 
-export function bytecodeOf(source, filename) {
-  // V8 would leave each function until its first call. The flag is put back, as it must match the reader's.
-  setFlagsFromString('--no-lazy');
-  const script = new Script(source, { filename });
-  setFlagsFromString('--lazy');
-  return script.createCachedData();
+/** In a process of its own, because bytecode records the engine's flags. */
+export function writeBytecode(bundlePath, trialRun = []) {
+  execFileSync(process.execPath, [COMPILE, bundlePath, ...trialRun], { stdio: ['ignore', 'ignore', 'inherit'] });
 }

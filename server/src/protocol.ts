@@ -86,6 +86,7 @@ export interface PreviewWorker extends PreviewControls {
   declaration(text: string): readonly TextEdit[] | undefined;
   /** Gives the problem, if there is one. */
   exportRows(path: string): Promise<string | undefined>;
+  cancelExportRows(path: string): void;
 }
 
 export interface PreviewWorkerEvents {

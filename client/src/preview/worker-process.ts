@@ -1,7 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { LogOutputChannel } from 'vscode';
-import type { SaveControls } from '../../../server/src/preview/save-table';
 import type { PreviewWorker, PreviewWorkerEvents } from '../../../server/src/protocol';
 
 /** How long the worker gets to stop its Python before it is killed. */
@@ -9,7 +8,7 @@ const GRACE = 3000;
 
 /** The process that holds the preview's data. */
 export class WorkerProcess {
-  readonly rpc: BirpcReturn<PreviewWorker & SaveControls, PreviewWorkerEvents>;
+  readonly rpc: BirpcReturn<PreviewWorker, PreviewWorkerEvents>;
   private readonly child: ChildProcess;
 
   constructor(bundle: string, events: PreviewWorkerEvents, onCrash: () => void, log: LogOutputChannel) {
@@ -21,7 +20,7 @@ export class WorkerProcess {
       serialization: 'advanced',
     });
     this.child = child;
-    this.rpc = createBirpc<PreviewWorker & SaveControls, PreviewWorkerEvents>(events, {
+    this.rpc = createBirpc<PreviewWorker, PreviewWorkerEvents>(events, {
       post: (message) => child.connected && child.send(message),
       on: (listener) => child.on('message', listener),
       off: (listener) => child.off('message', listener),

@@ -1,6 +1,6 @@
 import { type Analysis, isFiniteNeed, type NameUse, type Need } from '../analysis/result';
 import { type Field, SCHEMA } from '../task/schema';
-import type { Calculation, TaskSettings } from '../task/settings';
+import { type Calculation, type TaskSettings, usesFunctions } from '../task/settings';
 
 /** What to enter in Stream. */
 export interface Advice {
@@ -87,7 +87,7 @@ function singleRowOffsets({ needs }: Analysis, singleRow: SingleRow): Offsets {
 
 /** A lone key has an event on every row. Several keys are each sampled onto the others' stamps. */
 function isInterpolated(input: string, { mode, keys, functions }: TaskSettings): boolean {
-  if (mode !== 'interval' && mode !== 'keys') return false;
+  if (!usesFunctions(mode)) return false;
   if (mode === 'keys' && keys?.length === 1 && keys[0] === input) return false;
   return functions?.get(input) !== 'discrete';
 }

@@ -85,11 +85,6 @@ export function defaultWindow(
   return { from, to: extent.to };
 }
 
-/** Interval and Keys place channels on stamps that are not their own, each by its function. */
-export function usesFunctions(mode: Mode | undefined): boolean {
-  return mode === 'interval' || mode === 'keys';
-}
-
 function placeAll(
   channels: readonly Channel[],
   times: Float64Array,

@@ -28,7 +28,10 @@ export function checkTagCount(tags: number): void {
 
 /** Call this with a file's size before loading it. */
 export function checkExportSize(bytes: number): void {
-  if (bytes <= MAX_EXPORT_BYTES) return;
+  if (bytes > MAX_EXPORT_BYTES) throw exportTooLarge();
+}
+
+export function exportTooLarge(): LimitError {
   const limit = formatCount(MAX_EXPORT_BYTES / 1e6);
-  throw new LimitError(`The export is larger than the limit of ${limit} MB. Export fewer tags or a shorter period.`);
+  return new LimitError(`The export is larger than the limit of ${limit} MB. Export fewer tags or a shorter period.`);
 }

@@ -160,7 +160,7 @@ export class Call {
   }
 
   step(effect: string, extras?: Pick<Step, 'example' | 'rewrites'>): Step {
-    return { span: this.site.span, label: this.label(), effect, ...extras };
+    return { span: this.site.span, label: this.label(), effect, example: extras?.example, rewrites: extras?.rewrites };
   }
 
   refuse(reason: string, advice?: string): never {

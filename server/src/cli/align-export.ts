@@ -7,8 +7,9 @@ import { DATE_ORDERS, DECIMAL_MARKS, type ExportOptions } from '../align/export/
 import { readExport } from '../align/export/read-export';
 import { describeLateness, describeLeftOut } from '../align/export/report';
 import type { Export } from '../align/export/summarise';
-import { checkExportSize } from '../align/limits';
-import { describeFileError } from '../files/file-error';
+import { checkExportSize, exportTooLarge, MAX_EXPORT_BYTES } from '../align/limits';
+import { cannotRead } from '../files/file-error';
+import { readUpTo } from '../files/read-stream';
 
 const ANSWERS: Record<Question, (choices: readonly string[]) => string> = {
   dateOrder: (orders) => `Say which with ${orders.map((order) => `--date-order ${order}`).join(' or ')}.`,
@@ -57,17 +58,12 @@ async function readBytes(path: string): Promise<Uint8Array> {
     checkExportSize(stats.size);
     return await (stats.isFile() ? readFile(path) : readStream(createReadStream(path)));
   } catch (error) {
-    throw error instanceof AlignError ? error : new ExportError(`Cannot read it: ${describeFileError(error)}.`);
+    throw error instanceof AlignError ? error : new ExportError(cannotRead(error));
   }
 }
 
-/** A pipe does not tell its size beforehand. */
 async function readStream(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    checkExportSize((size += chunk.length));
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await readUpTo(stream, MAX_EXPORT_BYTES);
+  if (bytes === undefined) throw exportTooLarge();
+  return bytes;
 }

@@ -13,7 +13,8 @@ import { SCHEMA } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';
 import { positiveDuration } from '../task/value-types';
 import { addExportOptions, loadExport } from './align-export';
-import { EXIT, parseArguments } from './command';
+import { parseArguments } from './command';
+import { EXIT } from './run-command';
 import { parserOf, readBounds } from './option-values';
 
 interface Options extends ExportOptions {

@@ -1,15 +1,15 @@
 // Shares the files of a large run between threads. Each takes the next batch until none is left.
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { collectYoungGarbage, tuneForBusyCores } from '../engine/tuning';
 import { readText } from '../files/check-file';
 import type { FoundFile } from '../files/find-scripts';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import { checkBatch, type ScriptFile } from './check-batch';
 import type { Outcome } from './file-outcome';
 
-const BATCH_SIZE = 32;
+const BATCH_SIZE = 24;
 /** Fewer are checked before another thread has warmed up. */
 const FILES_PER_THREAD = 150;
 const MAX_THREADS = 8;
@@ -18,6 +18,7 @@ const STACK_MEGABYTES = 1.15;
 
 interface Work {
   readonly files: readonly FoundFile[];
+  readonly isShared: boolean;
   /** Shared by the threads. */
   readonly batchesTaken: Int32Array;
   readonly threadsLoading: Int32Array;
@@ -31,7 +32,7 @@ export function checkInThreads(files: readonly FoundFile[]): Promise<Outcome[]> 
     1,
     Math.min(Math.floor(files.length / FILES_PER_THREAD), availableParallelism(), MAX_THREADS),
   );
-  const work: Work = { files, batchesTaken: counter(0), threadsLoading: counter(threads) };
+  const work: Work = { files, batchesTaken: counter(0), threadsLoading: counter(threads), isShared: threads > 1 };
   const helpers = Array.from({ length: threads - 1 }, () => startHelper(work));
 
   return new Promise<Outcome[]>((resolve, reject) => {
@@ -58,15 +59,16 @@ function startHelper(work: Work): Worker {
   return new Worker(join(__dirname, 'windowlint.js'), { argv: ['check'], workerData: work, resourceLimits });
 }
 
-function takeBatches({ files, batchesTaken, threadsLoading }: Work, report: Report): void {
-  // Bytecode is refused once a flag has changed, so the last thread to load sets them.
-  if (Atomics.sub(threadsLoading, 0, 1) === 1) optimiseLater();
+function takeBatches({ files, isShared, batchesTaken, threadsLoading }: Work, report: Report): void {
+  // The engine's flags are shared, so they wait for the last thread to load.
+  if (isShared && Atomics.sub(threadsLoading, 0, 1) === 1) tuneForBusyCores();
   const folders = new FolderDefaultsCache();
   for (;;) {
     const batch = Atomics.add(batchesTaken, 0, 1);
     const taken = files.slice(batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE);
     if (taken.length === 0) return;
     report(batch, checkBatch(read(taken), folders));
+    if (isShared && Atomics.load(threadsLoading, 0) === 0) collectYoungGarbage();
   }
 }
 
@@ -76,12 +78,4 @@ function* read(files: readonly FoundFile[]): Generator<ScriptFile> {
 
 function counter(start: number): Int32Array {
   return new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)).fill(start);
-}
-
-/**
- * A run is over before most optimised code has paid for its compiling, which took a third of the processor time.
- * The flag is that of Node 20's engine. Others would print a complaint about it.
- */
-function optimiseLater(): void {
-  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=10000000');
 }

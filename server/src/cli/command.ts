@@ -1,6 +1,5 @@
 import { type Command, CommanderError } from 'commander';
-
-export const EXIT = { clean: 0, findings: 1, failure: 2 } as const;
+import { EXIT } from './run-command';
 
 /** Parses the words after the command's name. Gives the exit code if that ends the run, as help and misuse do. */
 export function parseArguments(command: Command, argv: readonly string[]): number | undefined {

@@ -7,7 +7,7 @@ import type { OffsetChange, Severity } from '../rules/rule';
 import type { TaskSettings } from '../task/settings';
 import { lineAt, type Position, positionsIn } from '../text/lines';
 import type { Span } from '../text/span';
-import { EXIT } from './command';
+import { EXIT } from './run-command';
 
 export interface Outcome {
   readonly tasks: TaskOutcome[];
@@ -112,17 +112,19 @@ function reachOf({ history, future }: Needs): Reach {
 function diagnosticsOf({ text, findings }: CheckedTask): Diagnostic[] {
   if (findings.length === 0) return [];
   const positionOf = positionsIn(text);
-  const placeOf = ({ start, end }: Span): Place => ({ start: positionOf(start), end: positionOf(end) });
-  return findings.map(({ rule, severity, message, span, related }) => {
-    return {
-      rule,
-      severity,
-      message,
-      ...placeOf(span),
-      related: related.map((it) => ({ message: it.message, ...placeOf(it.span) })),
-      excerpt: excerptOf(text, span),
-    };
-  });
+  return findings.map(({ rule, severity, message, span, related }) => ({
+    rule,
+    severity,
+    message,
+    start: positionOf(span.start),
+    end: positionOf(span.end),
+    related: related.map((it) => ({
+      message: it.message,
+      start: positionOf(it.span.start),
+      end: positionOf(it.span.end),
+    })),
+    excerpt: excerptOf(text, span),
+  }));
 }
 
 function excerptOf(text: string, span: Span): Diagnostic['excerpt'] {

@@ -1,4 +1,4 @@
-import { EXIT } from './command';
+export const EXIT = { clean: 0, findings: 1, failure: 2 } as const;
 
 /** The command gives its exit code, or nothing if it stays alive. Whatever goes wrong, the user sees no stack. */
 export function runCommand(command: () => Promise<number | void>): void {

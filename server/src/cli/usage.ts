@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
-import { EXIT, parseArguments } from './command';
+import { parseArguments } from './command';
+import { EXIT } from './run-command';
 
 const FOOTER = `
 Examples:

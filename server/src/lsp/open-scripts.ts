@@ -3,7 +3,6 @@ import { URI } from 'vscode-uri';
 import { type CheckedTask, type CheckResult, checkScript } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { FolderDefaults } from '../task/read-settings';
-import type { OnDiscard } from './memory';
 
 export interface CheckedDocument {
   readonly document: TextDocument;
@@ -15,6 +14,9 @@ export interface TaskDocument {
   readonly document: TextDocument;
   readonly task: CheckedTask;
 }
+
+/** Told the length of a task script whose check an edit has just made garbage. */
+export type OnDiscard = (characters: number) => void;
 
 interface OpenScript {
   document: TextDocument;

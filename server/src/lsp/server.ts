@@ -18,8 +18,7 @@ import { completions, TRIGGER_CHARACTERS } from './completion/completion';
 import { diagnosticsOf, type RuleLinks, ruleLinks } from './diagnostics';
 import { hover } from './hover/hover';
 import { inlayHints } from './inlay-hints';
-import type { OnDiscard } from './memory';
-import { OpenScripts, type TaskDocument } from './open-scripts';
+import { type OnDiscard, OpenScripts, type TaskDocument } from './open-scripts';
 import { summaryOf } from './summary';
 import { workspaceTasks } from './workspace-tasks';
 

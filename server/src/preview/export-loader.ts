@@ -5,7 +5,7 @@ import type { ExportOptions } from '../align/export/options';
 import { readExport } from '../align/export/read-export';
 import type { Export } from '../align/export/summarise';
 import { checkExportSize } from '../align/limits';
-import { describeFileError } from '../files/file-error';
+import { cannotRead } from '../files/file-error';
 
 export type Load =
   | { readonly kind: 'loading'; readonly fraction: number }
@@ -79,5 +79,5 @@ export class ExportLoader {
 }
 
 function explain(error: unknown): string {
-  return error instanceof AlignError ? error.message : `Cannot read it: ${describeFileError(error)}.`;
+  return error instanceof AlignError ? error.message : cannotRead(error);
 }

@@ -1,9 +1,9 @@
-import { align, type AlignOptions, defaultWindow, usesFunctions } from '../align/align';
+import { align, type AlignOptions, defaultWindow } from '../align/align';
 import type { Channel, TimeWindow } from '../align/channel';
 import { AlignError } from '../align/errors';
 import type { Rows } from '../align/rows';
 import { whyNoRows } from '../align/why-no-rows';
-import type { Mode, TaskSettings } from '../task/settings';
+import { type Mode, type TaskSettings, usesFunctions } from '../task/settings';
 import { roundInterval } from './sample';
 import { Sheet } from './sheet';
 import type { Change, ModeView } from './view';

@@ -3,11 +3,6 @@ import { realpath, rename, rm, writeFile } from 'node:fs/promises';
 import { type Table, writeCsv } from '../align/write-csv';
 import { describeFileError } from '../files/file-error';
 
-/** What the editor may ask of the worker while `exportRows` is under way. */
-export interface SaveControls {
-  cancelExportRows(path: string): void;
-}
-
 /** Gives the problem, if there is one. A write that fails or is cancelled leaves the file that was there. */
 export async function saveTable(table: Table, path: string, signal: AbortSignal): Promise<string | undefined> {
   const unfinished = `${path}.${randomUUID()}.tmp`;

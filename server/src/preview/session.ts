@@ -9,13 +9,13 @@ import { ExportLoader } from './export-loader';
 import { Aligner, assume } from './modes';
 import { ReplayJob } from './replay-job';
 import { sampleShape } from './sample';
-import { isSameFile, type SaveControls, saveTable } from './save-table';
+import { isSameFile, saveTable } from './save-table';
 import type { Sheet } from './sheet';
 import { assessOffsets, type Subject } from './subject';
 import type * as Preview from './view';
 
 /** All that one preview holds. `onView` is told of every change. */
-export class PreviewSession implements PreviewWorker, SaveControls {
+export class PreviewSession implements PreviewWorker {
   private readonly loader = new ExportLoader(() => this.refresh());
   private readonly source = new DataSource(this.loader);
   private readonly aligner = new Aligner();

@@ -1,11 +1,25 @@
 import { join } from 'node:path';
 import { createConnection } from 'vscode-languageserver/node';
-import { keepHeapSmall } from '../lsp/memory';
+import { collectYoungGarbage, tuneForLongLife } from '../engine/tuning';
+import type { OnDiscard } from '../lsp/open-scripts';
 import { serve } from '../lsp/server';
+
+/** Checking this much text leaves about 2 MB of garbage. */
+const CHARACTERS_BETWEEN_COLLECTIONS = 5000;
 
 /** `windowlint server`. The bundle is in dist/, and every package of it ships docs/rules/ too. */
 export function run(): void {
   const connection = createConnection(process.stdin, process.stdout);
-  // After Node's own modules have loaded: a changed flag makes it refuse their bytecode.
-  serve(connection, join(__dirname, '..', 'docs', 'rules'), keepHeapSmall());
+  tuneForLongLife();
+  serve(connection, join(__dirname, '..', 'docs', 'rules'), collectingNowAndThen());
+}
+
+function collectingNowAndThen(): OnDiscard {
+  let discarded = 0;
+  return (characters) => {
+    discarded += characters;
+    if (discarded < CHARACTERS_BETWEEN_COLLECTIONS) return;
+    discarded = 0;
+    collectYoungGarbage();
+  };
 }

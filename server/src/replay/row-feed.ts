@@ -1,8 +1,8 @@
-import { align, type AlignOptions, usesFunctions } from '../align/align';
+import { align, type AlignOptions } from '../align/align';
 import { type Channel, countBefore, eventsAround, indexAtOrBefore, type TimeWindow } from '../align/channel';
 import { placeChannel } from '../align/place';
 import type { Rows } from '../align/rows';
-import type { TaskSettings } from '../task/settings';
+import { type TaskSettings, usesFunctions } from '../task/settings';
 import type { PlannedRun } from './runs';
 
 /** The rows that a run sees, and those that it would have seen had it been luckier. */

@@ -1,8 +1,8 @@
 // Seeded channels for a script that has no export. This file needs no Python.
 import { advise } from '../advice/advise';
-import { usesFunctions } from '../align/align';
 import type { Channel, TimeWindow } from '../align/channel';
 import type { Task } from '../rules/rule';
+import { usesFunctions } from '../task/settings';
 import { HOUR, MINUTE, SECOND } from '../time/units';
 import { checkRows } from './limits';
 import { type Random, seededRandom } from './random';

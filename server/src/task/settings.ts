@@ -46,3 +46,8 @@ export function isInputName(name: string, { inputs }: TaskSettings): boolean {
 export function isOutputName(name: string, { outputs }: TaskSettings): boolean {
   return outputs?.includes(name) ?? /^y\d+$/.test(name);
 }
+
+/** Interval and Keys place channels on stamps that are not their own, each by its function. */
+export function usesFunctions(mode: Mode | undefined): boolean {
+  return mode === 'interval' || mode === 'keys';
+}

@@ -29,7 +29,9 @@ export function positionsIn(text: string): (offset: number) => Position {
   const starts = [text.startsWith('\uFEFF') ? 1 : 0];
   const lineEnd = /\r\n?|\n/g;
   while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
-  const pairs = Array.from(text.matchAll(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g), ({ index }) => index + 2);
+  const pairs: number[] = [];
+  const pair = /[\uD800-\uDBFF][\uDC00-\uDFFF]/g;
+  while (pair.test(text)) pairs.push(pair.lastIndex);
   return (offset) => {
     const line = Math.max(1, countUpTo(starts, offset));
     const start = starts[line - 1] ?? 0;

@@ -79,8 +79,18 @@ export function withColumn(rows: Rows, name: ColumnName, signal: Signal): Rows {
   return { ...rows, columns: at < 0 ? [...rows.columns, { name, signal }] : rows.columns.with(at, { name, signal }) };
 }
 
+/** Nearly every operation ends here. A spread would be slower, and would give V8 many shapes of `Rows` to tell apart. */
+export function withColumns(rows: Rows, columns: readonly Column[]): Rows {
+  const { kind, form, isList, isTwoDimensional, timeline, labels, indexName, levels, isOrderUnsure } = rows;
+  const copy = { kind, form, isList, isTwoDimensional, timeline, labels, indexName, levels, columns, isOrderUnsure };
+  return copy satisfies Record<keyof Rows, unknown>;
+}
+
 export function mapSignals(rows: Rows, change: (signal: Signal) => Signal): Rows {
-  return { ...rows, columns: rows.columns.map(({ name, signal }) => ({ name, signal: change(signal) })) };
+  return withColumns(
+    rows,
+    rows.columns.map(({ name, signal }) => ({ name, signal: change(signal) })),
+  );
 }
 
 /** All the columns as one. */

@@ -11,6 +11,7 @@ import {
   isOrderUnsure,
   mapSignals,
   wholeSignal,
+  withColumns,
   type ColumnName,
   type Rows,
 } from '../domain/rows';
@@ -57,7 +58,7 @@ export function rowwise(
   const name = first?.columns[0]?.name;
   if (first && name !== undefined && tables.every((rows) => isTwinColumn(rows, first))) {
     const signals = operands.map((operand, at) => scalars[at] ?? signalOf(operand));
-    return { ...first, columns: [{ name, signal: compute(signals) }] };
+    return withColumns(first, [{ name, signal: compute(signals) }]);
   }
 
   const common = commonRows(context, site, tables);
@@ -79,7 +80,7 @@ export function rowwise(
     name,
     signal: compute(readers.map((read) => read(name))),
   }));
-  return { ...target, columns };
+  return withColumns(target, columns);
 }
 
 /** Most operations are between single columns on the very same rows, where there is nothing to match. */

@@ -7,6 +7,7 @@ import type { Span } from '../../text/span';
 import type { Context } from '../context';
 import { unknown } from '../domain/obstacles';
 import { OWN_ROW } from '../domain/reach';
+import { withColumns } from '../domain/rows';
 import { gapless } from '../domain/signal';
 import type { Table, Value } from '../domain/values';
 import { words } from '../models/family';
@@ -119,13 +120,8 @@ export class Script {
 
   /** Assumed about Stream: an input is a DataFrame with a naive UTC index, and one column with a value on every row. */
   private newInput(): Table {
-    const rows = {
-      kind: 'rows',
-      form: 'frame',
-      labels: 'time',
-      timeline: this.context.input,
-      columns: [{ name: {}, signal: gapless(OWN_ROW) }],
-    } as const;
+    const shape = { kind: 'rows', form: 'frame', labels: 'time', timeline: this.context.input, columns: [] } as const;
+    const rows = withColumns(shape, [{ name: {}, signal: gapless(OWN_ROW) }]);
     // It was there before any branch that first reads it.
     return { kind: 'table', cell: this.context.store.cell(rows, 0), sharers: [] };
   }
