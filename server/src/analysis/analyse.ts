@@ -17,6 +17,7 @@ import {
 } from './domain/reach';
 import { fullReach } from './domain/rows';
 import { settled, type Value } from './domain/values';
+import { reachOfGuards } from './length-guards';
 import { LimitReached } from './limits';
 import { windowExample } from './models/examples';
 import { needsOf } from './needs';
@@ -48,7 +49,7 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
   const stopped = run(context, parsed);
 
   const perRow = context.usesInputsAsNumbers && !context.usesInputsAsTables && stopped === undefined;
-  const outputs = [...script.outputs].map(([name, span]) => {
+  const written = [...script.outputs].map(([name, span]) => {
     const reach = stopped ? blocked(stopped) : reachOfOutput(name, span, script.scope.own(name));
     return {
       name,
@@ -56,6 +57,8 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
       reach: perRow && !obstaclesOf(reach).some(({ cause }) => cause === 'syntax-error') ? OWN_ROW : reach,
     };
   });
+  const guarded = reachOfGuards(context.requiredRows, unionOf(written.map(({ reach }) => reach)));
+  const outputs = written.map(({ name, span, reach }) => ({ name, span, reach: union(reach, guarded) }));
   const missing = unknown(
     { start: 0, end: 0 },
     'The script assigns no output.',

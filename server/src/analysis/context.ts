@@ -8,6 +8,7 @@ import type { Rows } from './domain/rows';
 import { Store } from './domain/store';
 import { inputTimeline, type Timeline } from './domain/timeline';
 import { entries, tuple, type Dict, type Entry, type List, type Table, type Value } from './domain/values';
+import type { LengthGuard } from './length-guards';
 import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
 import type { RowLoop } from './python/row-loop/row-loop';
 import type { Scope } from './python/scope';
@@ -50,6 +51,7 @@ export class Context {
   current: Span = { start: 0, end: 0 };
   /** How many comparisons of a length have been decided by taking the branch for enough rows. */
   lengthGuards = 0;
+  readonly requiredRows: LengthGuard[] = [];
   /** Why the latest operation that was not understood was not, even if a declaration then stood in for it. */
   lastRefusal: Obstacle | undefined;
   /** What decides whether the `try` block that is running raises. */

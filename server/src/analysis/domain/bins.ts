@@ -1,6 +1,6 @@
 import { greatestDivisor, gridOf, holdsGrid, modulo, type Grid } from '../../time/grid';
-import type { SideName } from '../result';
-import type { Extent, Window } from './reach';
+import type { SideName, Step } from '../result';
+import { extendSide, type Extent, type Reach, type Window } from './reach';
 
 /** A division of time into consecutive periods, and the stamp that each gets. */
 export interface Bins {
@@ -8,6 +8,7 @@ export interface Bins {
   readonly key: string;
   /** `hour`, `month`, or `15min bin`. */
   readonly noun: string;
+  readonly isMonthly?: boolean;
   readonly shortest: number;
   readonly longest: number;
   /** How much a clock change can stretch or shrink any number of them. */
@@ -69,4 +70,15 @@ export function beyondBins(extent: Extent, outer: Bins, inset: number): Extent {
   const nests =
     inner.key === outer.key || (isEven && inner.closed === outer.closed && holdsGrid(inner.edges, outer.edges));
   return nests ? extent.edge.beyond : extent;
+}
+
+/**
+ * Months differ in length, but a month's rows have always ended when the next begins. So a value that was confined to its
+ * bin, and is now stamped `pastEnd` after that bin's end, needs less future than `moved` has from the shortest month.
+ */
+export function movedPastBin(before: Reach, moved: Reach, bins: Bins | undefined, pastEnd: number, step: Step): Reach {
+  const { edge } = before.future;
+  if (edge === undefined || edge.bins.key !== bins?.key) return moved;
+  const beyond = extendSide(edge.beyond, { history: 0, future: -pastEnd }, 'future', step);
+  return { ...moved, future: { ...beyond, obstacles: moved.future.obstacles } };
 }

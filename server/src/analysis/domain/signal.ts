@@ -19,18 +19,29 @@ export interface Signal {
   readonly isLagOf?: Signal | undefined;
   readonly meaning?: Meaning | undefined;
   readonly linear?: Linear | undefined;
+  readonly range?: Range | undefined;
   /** It is another signal, but for the rows where a mask is true. */
   readonly edit?: { readonly of: Signal; readonly where: Signal } | undefined;
 }
 
+/** What a value can be on ordinary readings, where that differs from a reading itself. */
+export interface Range {
+  readonly mayBeZero: boolean;
+  readonly mayBeNegative: boolean;
+}
+
+/** What arithmetic on ordinary readings may give: NaN, or also an infinity, which outlasts `fillna`. */
+export type Accident = 'nan' | 'infinity';
+
 /** Runs of NaN, leaving aside those at the edges of what was read. */
-export type Gaps =
+export type Gaps = { readonly accident?: Accident | undefined } & (
   | { readonly kind: 'none' }
-  /** Rare accidents such as 0/0 or an empty bin. They count only where the script itself goes on to treat them. */
+  /** An accident or an empty bin. They count only where the script goes on to treat gaps, or to remember across them. */
   | { readonly kind: 'possible' }
   /** At most `longest` from one value to the next. Gaps with one `pattern` fall on the same rows. */
   | { readonly kind: 'bounded'; readonly longest: number; readonly pattern: string }
-  | { readonly kind: 'data' };
+  | { readonly kind: 'data' }
+);
 
 export const NO_GAPS: Gaps = { kind: 'none' };
 export const POSSIBLE_GAPS: Gaps = { kind: 'possible' };
@@ -142,7 +153,7 @@ export function combine(signals: readonly Signal[]): Signal {
     blankWhenEmpty ||= signal.blankWhenEmpty === true;
   }
   // With every key present, a later spread replaces keys and adds none, which V8 does several times faster.
-  return { reach, gaps, blankWhenEmpty, meaning: undefined, linear: undefined };
+  return { reach, gaps, blankWhenEmpty, meaning: undefined, linear: undefined, range: undefined };
 }
 
 /** A value that is one of these. */
@@ -156,6 +167,28 @@ export function gapless(reach: Reach): Signal {
 
 /** NaN where either is. */
 export function eitherGaps(a: Gaps, b: Gaps): Gaps {
+  return withAccident(widerGaps(a, b), worseAccident(a.accident, b.accident));
+}
+
+/** The gaps of a result that may also go wrong in this way. */
+export function riskedGaps(gaps: Gaps, accident: Accident | undefined): Gaps {
+  return withAccident(gaps.kind === 'none' ? POSSIBLE_GAPS : gaps, worseAccident(gaps.accident, accident));
+}
+
+/** Once infinities have been clipped or replaced. */
+export function finiteGaps(gaps: Gaps): Gaps {
+  return withAccident(gaps, gaps.kind !== 'none' && gaps.accident ? 'nan' : undefined);
+}
+
+export function withAccident(gaps: Gaps, accident: Accident | undefined): Gaps {
+  return gaps.accident === accident || gaps.kind === 'data' ? gaps : { ...gaps, accident };
+}
+
+function worseAccident(a: Accident | undefined, b: Accident | undefined): Accident | undefined {
+  return a === 'infinity' ? a : (b ?? a);
+}
+
+function widerGaps(a: Gaps, b: Gaps): Gaps {
   if (a.kind === 'none' || a === b) return b;
   if (b.kind === 'none') return a;
   return a.kind === 'bounded' && b.kind === 'bounded' && a.pattern === b.pattern ? a : worseOfTwo(a, b);

@@ -64,6 +64,9 @@ export interface Cycle {
   readonly holds: ((stamp: number) => boolean) | undefined;
 }
 
+/** That of a table which the script made with no rows, to fill later. */
+export const EMPTY_KEY = 'empty';
+
 export const UNTRIMMED = { front: 0, back: 0 };
 
 /** Assumed about Stream: the Interval grid is aligned to the clock, and every input has the same rows. */

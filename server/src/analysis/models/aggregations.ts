@@ -28,13 +28,15 @@ const KEEPS_ORIGIN = words('mean median min max quantile first last ohlc');
 const IGNORES_ORIGIN = words('std var sem skew kurt corr cov rank');
 const NEVER_BLANK = words('sum count size nunique prod any all');
 
+const LEAST_ROWS = new Map(Object.entries({ std: 2, var: 2, sem: 2, corr: 2, cov: 2, skew: 3, kurt: 4 }));
+
 function statisticNamed(name: string): Statistic {
   return {
     name,
     keepsOrigin: KEEPS_ORIGIN.has(name),
     ignoresOrigin: IGNORES_ORIGIN.has(name),
     isNeverBlank: NEVER_BLANK.has(name),
-    leastRows: IGNORES_ORIGIN.has(name) ? 4 : 1,
+    leastRows: LEAST_ROWS.get(name) ?? 1,
   };
 }
 

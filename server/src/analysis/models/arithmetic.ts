@@ -8,13 +8,14 @@ import {
   eitherGaps,
   isOwnStamp,
   NO_GAPS,
-  POSSIBLE_GAPS,
+  riskedGaps,
   weightedSum,
   type Meaning,
   type Signal,
 } from '../domain/signal';
 import { duration, numberOf, textOf, type Value } from '../domain/values';
 import { fold, isComparison, lengthOf, onNumbers, type Operator } from '../fold';
+import { accidentOfOperator, factorOf, rangeOfOperator } from './accidents';
 import { rowwise } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { againstEdge } from './edge-stamps';
@@ -47,6 +48,7 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
 }
 
 export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {
+  const range = rangeOfOperator(operator, a, b);
   const meaning =
     meaningOf(operator, a.meaning, b.meaning) ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
   if (isComparison(operator))
@@ -67,6 +69,7 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
         [b, operator === '+' ? 1 : -1],
       ]),
       meaning,
+      range,
     };
   if (operator === '*' && leftFactor)
     return {
@@ -75,6 +78,7 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
         [b, leftFactor],
       ]),
       meaning,
+      range,
       zeroWhenEmpty: b.zeroWhenEmpty,
     };
   if ((operator === '*' || operator === '/') && rightFactor) {
@@ -84,6 +88,7 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
         [b, 1],
       ]),
       meaning,
+      range,
       zeroWhenEmpty: a.zeroWhenEmpty,
     };
   }
@@ -93,12 +98,9 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
   if (operator === '&' || operator === '|')
     return { ...result, meaning: meaning ?? { kind: 'test', name: operator, operands: [a, b] } };
   const blankWhenEmpty = result.blankWhenEmpty || (operator === '/' && a.zeroWhenEmpty && b.zeroWhenEmpty);
-  return {
-    ...result,
-    meaning,
-    blankWhenEmpty,
-    gaps: (mayBeZeroOverZero || mayBeRootOfNegative) && result.gaps.kind === 'none' ? POSSIBLE_GAPS : result.gaps,
-  };
+  const accident = accidentOfOperator(operator, a, b);
+  const mayFail = mayBeZeroOverZero || mayBeRootOfNegative || accident !== undefined;
+  return { ...result, meaning, range, blankWhenEmpty, gaps: mayFail ? riskedGaps(result.gaps, accident) : result.gaps };
 }
 
 /** A kernel keeps its length when it is scaled by a constant, even one whose value is not known. */
@@ -106,10 +108,6 @@ function broadcast({ meaning }: Signal, other: Signal): Meaning | undefined {
   return meaning?.kind === 'vector' && meaning.length > 1 && other.reach === NO_REACH
     ? { kind: 'vector', length: meaning.length }
     : undefined;
-}
-
-function factorOf({ meaning }: Signal): number | undefined {
-  return meaning?.kind === 'uniform' ? (numberOf(meaning.value) ?? lengthOf(meaning.value)) : undefined;
 }
 
 function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | undefined): Meaning | undefined {

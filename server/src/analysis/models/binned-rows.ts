@@ -140,7 +140,6 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       const present = (reach: Reach): Reach => fullReach(source, { ...signal, reach, blankWhenEmpty });
       const { linear } = signal;
       const mayBeTooFew =
-        regularStep(source) === undefined &&
         (Number.isFinite(source.maxGap) || hasEmpty) &&
         statistic.leastRows > 1 &&
         statistic.leastRows * source.maxGap > bins.shortest;

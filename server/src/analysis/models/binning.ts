@@ -60,6 +60,7 @@ export function calendarBins({ unit, count, anchor }: CalendarFrequency, zone: Z
   return {
     key: `${count} ${family} ${unit.alias === 'W' ? local.phase : `${anchor} ${family === unit.alias && runsToMidnight}`} ${side} ${zone.name}`,
     noun: count === 1 ? unit.noun : `${count}-${unit.noun} bin`,
+    isMonthly: count === 1 && family === 'MS',
     shortest: count * unit.shortest,
     longest: count * unit.longest,
     clockChange: zone.clockChange,

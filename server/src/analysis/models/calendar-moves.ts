@@ -1,7 +1,8 @@
 // Moving the stamps of monthly bins by whole months, as scripts do to stamp each month at its end.
 import { DAY } from '../../time/units';
 import type { Call } from '../call';
-import { extendSide, type Reach } from '../domain/reach';
+import { movedPastBin } from '../domain/bins';
+import type { Reach } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
 import { existenceFrom, longestSpan, movedKey, shortestSpan, UNTRIMMED } from '../domain/timeline';
 import type { Plain } from '../domain/values';
@@ -20,7 +21,6 @@ export function monthMoveOf(value: Plain, times = 1): MonthMove | undefined {
   return alias === 'ME' && count >= 0 ? { months: Math.max(1, count), by: -DAY } : undefined;
 }
 
-/** Months differ in length, but a month's rows have always ended when the next month begins. */
 export function movedByMonths(
   { context, site }: Pick<Call, 'context' | 'site'>,
   rows: Rows,
@@ -28,8 +28,7 @@ export function movedByMonths(
 ): Rows | undefined {
   const { timeline } = rows;
   const { bins } = timeline;
-  const isMonthStart =
-    bins?.key.startsWith('1 MS ') && bins.label === 'left' && bins.labelShift === 0 && bins.closed === 'left';
+  const isMonthStart = bins?.isMonthly && bins.label === 'left' && bins.labelShift === 0 && bins.closed === 'left';
   if (!bins || !isMonthStart || timeline.maxGap !== bins.longest) return undefined;
 
   const effect = by === 0 ? 'stamps each month at its end' : 'stamps each month at the start of its last day';
@@ -43,18 +42,8 @@ export function movedByMonths(
     history: longestSpan(timeline, months) + by + slip,
     future: slip - shortestSpan(timeline, months) - by,
   };
-  const move = (reach: Reach): Reach => {
-    const moved = context.window(reach, window, step);
-    const { edge } = reach.future;
-    if (edge?.bins.key !== bins.key) return moved;
-    const beyond = extendSide(
-      edge.beyond,
-      { history: 0, future: slip - shortestSpan(timeline, months - 1) - by },
-      'future',
-      step,
-    );
-    return { ...moved, future: { ...beyond, obstacles: moved.future.obstacles } };
-  };
+  const pastEnd = shortestSpan(timeline, months - 1) + by - slip;
+  const move = (reach: Reach): Reach => movedPastBin(reach, context.window(reach, window, step), bins, pastEnd, step);
   return {
     ...mapSignals(rows, ({ reach, gaps, blankWhenEmpty }) => ({ reach: move(reach), gaps, blankWhenEmpty })),
     timeline: {

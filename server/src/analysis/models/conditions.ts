@@ -1,8 +1,9 @@
 import type { Call } from '../call';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { fullReach, single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, eitherGaps, gapless, oneOf, type Signal } from '../domain/signal';
+import { combine, eitherGaps, gapless, oneOf, withAccident, type Signal } from '../domain/signal';
 import { constant, isCallable, itemsOf, type Value } from '../domain/values';
+import { rangeOfChoice } from './accidents';
 import { rowwise } from './alignment';
 import { operateOnSignals } from './arithmetic';
 import { clockFrom, gapsOfMask } from './clock-patterns';
@@ -34,9 +35,17 @@ export function choose(
   ifTrue: Signal,
   ifFalse: Signal,
 ): Signal {
-  const { reach, gaps } = oneOf([ifTrue, ifFalse]);
+  const { reach, gaps: either } = oneOf([ifTrue, ifFalse]);
+  // A choice is taken to guard the arithmetic in it, as `(a / b).where(b > 0, 0)` does.
+  const gaps = withAccident(either, undefined);
   const meaning = clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b));
-  const whole = { reach: combine([mask, gapless(reach)]).reach, gaps, meaning, edit: { of: ifFalse, where: mask } };
+  const whole = {
+    reach: combine([mask, gapless(reach)]).reach,
+    gaps,
+    meaning,
+    range: rangeOfChoice(ifTrue, ifFalse),
+    edit: { of: ifFalse, where: mask },
+  };
   const blanks = [ifTrue, ifFalse].map((signal) => signal === signalOf(constant(NaN)));
   if (blanks[0] === blanks[1]) return whole;
   const kept = blanks[0] ? ifFalse : ifTrue;
@@ -89,7 +98,7 @@ const select: FunctionModel = (call) => {
   return asArray(
     rowwise(call.context, call.site, operands, (signals) => ({
       ...gapless(combine(signals).reach),
-      gaps: oneOf(signals.slice(conditions.length)).gaps,
+      gaps: withAccident(oneOf(signals.slice(conditions.length)).gaps, undefined),
       meaning: clockFrom(
         signals,
         (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,

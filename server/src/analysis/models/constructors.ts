@@ -3,6 +3,7 @@ import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { NO_REACH } from '../domain/reach';
 import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { BLANK, combine, gapless } from '../domain/signal';
+import { EMPTY_KEY } from '../domain/timeline';
 import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../domain/values';
 import { byLabel, commonRows, isLabelled, signalOn } from './alignment';
 import { columnName, selectColumns, viewOf, withNames } from './columns';
@@ -64,7 +65,7 @@ function sharingMemory(model: FunctionModel): FunctionModel {
 function withoutRows(call: Call, form: 'series' | 'frame', data: Value | undefined): Value | Rows {
   if (form === 'frame' && data === undefined) {
     const empty = unsureRows(call.context, NO_REACH);
-    return { ...empty, columns: [], timeline: { ...empty.timeline, key: 'empty' } };
+    return { ...empty, columns: [], timeline: { ...empty.timeline, key: EMPTY_KEY } };
   }
   const fields = entriesOf(data)?.map(([key, value]) => ({ name: columnName(key) ?? {}, signal: signalOf(value) }));
   return { ...opaque(combine([signalOf(tuple([...call.args, ...call.keywords.values()]))])), fields };

@@ -15,6 +15,7 @@ import {
   type Rows,
 } from '../domain/rows';
 import { BLANK, gapless, isOwnStamp, oneOf, type Signal } from '../domain/signal';
+import { EMPTY_KEY } from '../domain/timeline';
 import { constant, itemsOf, numberOf, textOf, tuple, type Slice, type Table, type Value } from '../domain/values';
 import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
 import { isAlways } from './clock-patterns';
@@ -70,7 +71,7 @@ function withStop(key: Value): Value {
 /** An empty frame takes the index of the first column that it is given. */
 function adopting(rows: Rows, value: Value): Rows {
   const given = rowsOf(value);
-  if (given === undefined || rows.timeline.key !== 'empty') return rows;
+  if (given === undefined || rows.timeline.key !== EMPTY_KEY) return rows;
   return {
     ...given,
     form: 'frame',

@@ -2,7 +2,7 @@
 import type { Site } from '../call';
 import type { Context } from '../context';
 import { unknown } from '../domain/obstacles';
-import { NO_REACH, union, type Reach } from '../domain/reach';
+import { dependsOnRows, NO_REACH, union, type Reach } from '../domain/reach';
 import {
   columnsNamed,
   fullReach,
@@ -12,8 +12,8 @@ import {
   type Column,
   type Rows,
 } from '../domain/rows';
-import { isSameTest, mapReach, oneOf, type Signal } from '../domain/signal';
-import { eitherTimeline } from '../domain/timeline';
+import { isSameTest, mapReach, oneOf, withAccident, type Signal } from '../domain/signal';
+import { eitherTimeline, EMPTY_KEY } from '../domain/timeline';
 
 export interface Condition {
   readonly site: Site;
@@ -32,7 +32,9 @@ export function joinSignals({ reach: condition, mask, whenEnoughRows }: Conditio
   if (mask && edited.edit?.of === skipped && isSameTest(edited.edit.where, mask)) return edited;
   const either = oneOf([a, b]);
   const isSameStamp = a.meaning?.kind === 'stamp' && JSON.stringify(a.meaning) === JSON.stringify(b.meaning);
-  return { ...either, reach: union(either.reach, condition), meaning: isSameStamp ? a.meaning : undefined };
+  // A test of the data is taken to guard the arithmetic in its arms.
+  const gaps = dependsOnRows(condition) ? withAccident(either.gaps, undefined) : either.gaps;
+  return { ...either, reach: union(either.reach, condition), gaps, meaning: isSameStamp ? a.meaning : undefined };
 }
 
 export function joinColumns(condition: Condition, a: readonly Column[], b: readonly Column[]): Column[] {
@@ -53,8 +55,8 @@ export function joinColumns(condition: Condition, a: readonly Column[], b: reado
 export function joinRows(context: Context, condition: Condition, a: Rows, b: Rows): Rows {
   const { reach, site } = condition;
   if (a === b) return a;
-  const [filled, empty] = a.timeline.key === 'empty' ? [b, a] : [a, b];
-  if (empty.timeline.key === 'empty' || empty.timeline.fixedLength === 0) return taint(filled, reach);
+  const [filled, empty] = a.timeline.key === EMPTY_KEY ? [b, a] : [a, b];
+  if (empty.timeline.key === EMPTY_KEY || empty.timeline.fixedLength === 0) return taint(filled, reach);
   if (a.timeline === b.timeline && a.labels === b.labels)
     return { ...a, isOrderUnsure: isOrderUnsure(a, b), columns: joinColumns(condition, a.columns, b.columns) };
 

@@ -28,21 +28,37 @@ export function weightWithin(tolerance: number): string {
   return `${Number((100 * (1 - tolerance)).toPrecision(8))}% of its weight`;
 }
 
-/** A decaying filter over this many rows of a column that may have gaps. */
-export function decayWindow(timeline: Timeline, gaps: Gaps, rows: number, step: Step): Window {
-  const window = { ...rowsWindow(timeline, -rows, 0, step), approximate: true };
-  if (gaps.kind === 'none' || gaps.kind === 'possible') return window;
+/** A decaying filter over this many rows of a column that may have gaps, and over `span` if it decays by time. */
+export function decayWindow(timeline: Timeline, gaps: Gaps, rows: number, step: Step, span = 0): Window {
+  const past = (history: Window['history']): Window => ({ ...inTableOrder(timeline, history, 0), approximate: true });
+  if (gaps.kind === 'data') {
+    const reason = `${step.label} keeps its last value through a gap, and the data decides how long the gaps are.`;
+    return past(dataDependent(step.span, reason, `Fill the gaps first with a limit and a fixed value, or ${DECLARE}.`));
+  }
   // Only rows with a value wear the old weight down.
-  if (gaps.kind === 'bounded') return { ...window, ...inTableOrder(timeline, (rows + 1) * gaps.longest, 0) };
-  const reason = `${step.label} keeps its last value through a gap, and the data decides how long the gaps are.`;
-  return {
-    ...window,
-    ...inTableOrder<Window['history']>(
-      timeline,
-      dataDependent(step.span, reason, `Fill the gaps first with a limit and a fixed value, or ${DECLARE}.`),
-      0,
-    ),
-  };
+  const longestGap = gaps.kind === 'bounded' ? gaps.longest : 0;
+  const byRows =
+    longestGap > 0 ? past((rows + 1) * longestGap) : { ...rowsWindow(timeline, -rows, 0, step), approximate: true };
+  const { history } = byRows;
+  const window =
+    span > 0 && typeof history === 'number' ? { ...byRows, history: Math.max(history, span + longestGap) } : byRows;
+  return gaps.accident
+    ? acrossAccidents(window, step, 'keeps its last value for as long as its input is undefined')
+    : window;
+}
+
+/** The window of a filter with memory, over a result that an ordinary reading can make NaN or infinite. */
+export function acrossAccidents(window: Window, { span, label }: Step, effect: string): Window {
+  const { history, future } = window;
+  const reason = `${label} ${effect}, as a ratio is when its divisor is 0, or the root or logarithm of a negative difference.`;
+  const declare =
+    typeof history === 'number' && typeof future === 'number'
+      ? `declare \`# windowlint: history=${formatDuration(history)} future=${formatDuration(future)}\``
+      : DECLARE;
+  const advice = `Give those rows a value, as with where(divisor != 0, 0), or, if that never happens, ${declare}.`;
+  const unlessZero = (side: Window['history']): Window['history'] =>
+    side === 0 ? 0 : typeof side === 'number' ? dataDependent(span, reason, advice) : side;
+  return { history: unlessZero(history), future: unlessZero(future) };
 }
 
 const ewm: MethodModel = (call, rows) => {
@@ -71,20 +87,13 @@ const ewm: MethodModel = (call, rows) => {
           reach: statistic.ignoresOrigin ? reachOfDifferences(signal) : signal.reach,
           gaps: signal.gaps,
         };
-        const byRows = decayWindow(timeline, signal.gaps, Math.max(count, 0), step);
-        const window = span === undefined ? byRows : timedWindow(timeline, signal.gaps, span, byRows);
+        const window = decayWindow(timeline, signal.gaps, Math.max(count, 0), step, span);
         const { reach } = overWindow(call.context, timeline, source, window, step);
         return { reach, gaps: statistic.ignoresOrigin || minPeriods > 1 ? edgeGaps(timeline) : NO_GAPS };
       },
     };
   });
 };
-
-function timedWindow(timeline: Timeline, gaps: Gaps, span: number, byRows: Window): Window {
-  const { history } = byRows;
-  if (typeof history !== 'number' || timeline.descending) return byRows;
-  return { ...byRows, history: Math.max(history, span + (gaps.kind === 'bounded' ? gaps.longest : 0)) };
-}
 
 function timedSpan(call: Call, rows: Rows, halflife: number): number {
   const times = call.required(KEYWORD, 'times');
@@ -108,7 +117,7 @@ function alphaOf(call: Call): number {
 export const exponentialWindows: Family = {
   title: 'Exponential windows',
   summary:
-    'The reach is approximate: it leaves out at most `tolerance` of the weight. Over gaps that the data decides there is no number.',
+    'The reach is approximate: it leaves out at most `tolerance` of the weight. Over gaps that the data decides there is no number, and an unguarded ratio of readings has such gaps wherever its divisor is 0.',
   methods: { ewm },
   members: { ExponentialMovingWindow: [...STATISTICS.keys(), 'agg', 'aggregate'] },
 };

@@ -4,7 +4,7 @@ import { rowsOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import type { Window } from '../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../domain/rows';
-import { bothGaps, combine, DATA_GAPS, NO_GAPS, testOf, type Signal } from '../domain/signal';
+import { bothGaps, combine, DATA_GAPS, NO_GAPS, testOf, withAccident, type Signal } from '../domain/signal';
 import { longestSpan, type Timeline } from '../domain/timeline';
 import { entriesOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
@@ -113,7 +113,12 @@ function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal 
       blankWhenEmpty: false,
     };
   const filler = signalOn(call.context, call.site, value, rows);
-  return { reach: combine([signal, filler]).reach, gaps: bothGaps(signal.gaps, filler.gaps), edit: filledIn(signal) };
+  const accident = signal.gaps.accident === 'infinity' ? 'infinity' : filler.gaps.accident;
+  return {
+    reach: combine([signal, filler]).reach,
+    gaps: withAccident(bothGaps(signal.gaps, filler.gaps), accident),
+    edit: filledIn(signal),
+  };
 }
 
 function reportRemovedMethod({ context, site }: Call, replacement: string): void {

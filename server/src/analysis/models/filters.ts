@@ -9,7 +9,7 @@ import { regularStep } from '../domain/timeline';
 import { itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { vector } from './arrays';
 import { ofChunk } from './cumulative';
-import { weightWithin } from './ewm';
+import { acrossAccidents, weightWithin } from './ewm';
 import { windowExample } from './examples';
 import type { Family, FunctionModel } from './family';
 import { memoryOf, responseOfCoefficients, responseOfDesign, type Band } from './filter-design';
@@ -80,17 +80,12 @@ function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
     isDecaying ? `has ${weightWithin(context.tolerance)} in the ${where}` : `covers ${where}`,
     gap ? { example: () => windowExample('filtered value', -first * gap, last * gap) } : {},
   );
-  return single(
-    rows,
-    'array',
-    overWindow(
-      context,
-      timeline,
-      signal,
-      { ...rowsWindow(timeline, first, last, step), approximate: isDecaying },
-      step,
-    ),
-  );
+  const window = { ...rowsWindow(timeline, first, last, step), approximate: isDecaying };
+  const isAtRisk = support.keepsState && signal.gaps.accident;
+  const covered = isAtRisk
+    ? acrossAccidents(window, step, 'gives NaN for the rest of the run once its input is undefined')
+    : window;
+  return single(rows, 'array', overWindow(context, timeline, signal, covered, step));
 }
 
 function lengthOf(call: Call, kernel: Value, name: string): number {

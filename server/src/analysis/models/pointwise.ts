@@ -1,8 +1,22 @@
 import type { Call } from '../call';
 import { partsOf, rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { mapSignals, single, wholeSignal } from '../domain/rows';
-import { bothGaps, combine, CONSTANT, DATA_GAPS, gapless, POSSIBLE_GAPS, testOf, type Signal } from '../domain/signal';
+import {
+  bothGaps,
+  combine,
+  CONSTANT,
+  DATA_GAPS,
+  finiteGaps,
+  gapless,
+  POSSIBLE_GAPS,
+  riskedGaps,
+  testOf,
+  withAccident,
+  type Gaps,
+  type Signal,
+} from '../domain/signal';
 import { constant, entriesOf, isNone, itemsOf, method, numberOf, opaque, tuple, type Value } from '../domain/values';
+import { accidentOfFunction, rangeOfChoice, rangeOfFunction } from './accidents';
 import { rowwise } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { asArray, asNumber, cast } from './conversions';
@@ -66,17 +80,29 @@ function givenValues(call: Call): Value[] {
 }
 
 /** A kernel keeps its length through `exp` and the like. */
-function keepsGaps(signals: Signal[]): Signal {
+function keepsGaps(signals: Signal[], { name }: Call): Signal {
   const meaning = signals[0]?.meaning;
   return {
     ...combine(signals),
     meaning: meaning?.kind === 'vector' ? { kind: 'vector', length: meaning.length } : undefined,
+    range: rangeOfFunction(name, signals),
   };
 }
 
-function mayFail(signals: Signal[]): Signal {
-  const result = keepsGaps(signals);
-  return result.gaps.kind === 'none' ? { ...result, gaps: POSSIBLE_GAPS } : result;
+function mayFail(signals: Signal[], call: Call): Signal {
+  const result = keepsGaps(signals, call);
+  return { ...result, gaps: riskedGaps(result.gaps, accidentOfFunction(call.name, signals)) };
+}
+
+function clipped(signals: Signal[], call: Call, first: number): Signal {
+  const [lower, upper] = [
+    ['lower', 'a_min', 'min'],
+    ['upper', 'a_max', 'max'],
+  ].map((names, at) => names.map((name) => call.value(first + at, name)).find((bound) => bound !== undefined));
+  const result = keepsGaps(signals, call);
+  const [own = CONSTANT] = signals;
+  const range = lower ? rangeOfFunction('maximum', [signalOf(lower), own]) : own.range;
+  return { ...result, range, gaps: upper ? finiteGaps(result.gaps) : result.gaps };
 }
 
 function neverBlank(signals: Signal[]): Signal {
@@ -103,9 +129,16 @@ const replace: MethodModel = (call, rows) => {
   const added =
     gaps.kind === 'data' && targets.every((number) => Math.abs(number ?? 0) === Infinity) ? POSSIBLE_GAPS : gaps;
   const matched = from ? signalOf(from).reach : reach;
-  return mapSignals(rows, (signal) =>
-    combine([{ ...signal, blankWhenEmpty: false }, { reach, gaps: added }, gapless(matched)]),
-  );
+  const mended = (own: Gaps): Gaps => {
+    if (!targets.includes(Infinity)) return own;
+    if (gaps.kind === 'data') return own.accident ? finiteGaps(riskedGaps(own, undefined)) : own;
+    return targets.includes(NaN) ? withAccident(own, undefined) : finiteGaps(own);
+  };
+  const [only] = replacements;
+  return mapSignals(rows, (signal) => ({
+    ...combine([{ reach: signal.reach, gaps: mended(signal.gaps) }, { reach, gaps: added }, gapless(matched)]),
+    range: only && targets.includes(0) ? rangeOfChoice(signal, signalOf(only)) : signal.range,
+  }));
 };
 
 const cut: FunctionModel = (call) => {
@@ -139,7 +172,10 @@ const curve: FunctionModel = (origin) => {
   if (tablesIn([points]).length > 0) origin.refuse(`${origin.name}() through the data is not modelled.`);
   const shape = opaque(gapless(signalOf(points).reach));
   return method(origin.name, shape, (call) =>
-    asValue(call.context, asArray(rowwise(call.context, call.site, [call.required(0), shape], mayFail))),
+    asValue(
+      call.context,
+      asArray(rowwise(call.context, call.site, [call.required(0), shape], (signals) => mayFail(signals, call))),
+    ),
   );
 };
 
@@ -148,7 +184,8 @@ export const pointwise: Family = {
   summary:
     'These add no reach of their own. Those that can blank a value are noted, because a later fill must then look further.',
   methods: {
-    'abs round clip': asMethod(keepsGaps),
+    'abs round': asMethod(keepsGaps),
+    clip: asMethod((signals, call) => clipped(signals, call, 0)),
     'isna isnull notna notnull': asMethod(testForGaps),
     replace,
     'astype view': (call, rows) => {
@@ -157,10 +194,11 @@ export const pointwise: Family = {
     },
   },
   functions: {
-    [`numpy: abs absolute fabs sign ceil floor trunc fix rint round around clip square cbrt exp exp2 expm1 sin cos tan sinh cosh tanh
+    [`numpy: abs absolute fabs sign ceil floor trunc fix rint round around square cbrt exp exp2 expm1 sin cos tan sinh cosh tanh
       arctan arctan2 arcsinh hypot deg2rad rad2deg radians degrees maximum minimum negative positive reciprocal copysign real imag
       angle conj heaviside float32 float64 int32 int64 sinc`]: asFunction(keepsGaps),
-    'numpy: fmod sqrt log  log2 log10 log1p power float_power arcsin arccos arccosh arctanh': asFunction(mayFail),
+    'numpy: clip': asFunction((signals, call) => clipped(signals, call, 1)),
+    'numpy: fmod sqrt log log2 log10 log1p power float_power arcsin arccos arccosh arctanh': asFunction(mayFail),
     'numpy: isinf isclose logical_not logical_xor invert greater greater_equal less less_equal equal not_equal nan_to_num signbit':
       asFunction(neverBlank),
     'numpy: isnan isfinite': asFunction(testForGaps),

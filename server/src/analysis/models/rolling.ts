@@ -38,6 +38,7 @@ interface Shape {
   readonly window: (step: Step) => Window;
   /** A gap shorter than this leaves a value in every window. */
   readonly bridges: number;
+  readonly mostRows: number;
 }
 
 const rolling: MethodModel = (call, given) => {
@@ -78,7 +79,9 @@ const rolling: MethodModel = (call, given) => {
         const gaps =
           statistic.name === 'count' && (minPeriods ?? 0) <= 1
             ? NO_GAPS
-            : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
+            : shape.mostRows < Math.max(statistic.leastRows, minPeriods ?? 0)
+              ? DATA_GAPS
+              : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
         return { reach, gaps, linear: statistic.keepsOrigin ? linear : undefined };
       },
     };
@@ -130,6 +133,7 @@ function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, 
       return closed === 'right' ? statedAsRows(call.context, timeline, window) : window;
     },
     bridges: (last - first + 1) * timeline.minGap,
+    mostRows: last - first + 1,
   };
 }
 
@@ -150,6 +154,7 @@ function timeShape(call: Call, timeline: Timeline, length: number, center: boole
     effect: `covers the ${formatDuration(length)} ${where} each stamp`,
     window: () => ({ ...inTableOrder(timeline, reachAbove, reachBelow), slack }),
     bridges: length,
+    mostRows: timeline.minGap > 0 ? Math.floor((reachAbove + reachBelow) / timeline.minGap) + 1 : Infinity,
   };
 }
 

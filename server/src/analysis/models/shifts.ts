@@ -1,13 +1,15 @@
 import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import { KEYWORD, type Call } from '../call';
+import { movedPastBin } from '../domain/bins';
 import { rowsOf, signalOf } from '../domain/dependence';
-import { extendSide, union } from '../domain/reach';
+import { union } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, eitherGaps, POSSIBLE_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
+import { combine, eitherGaps, POSSIBLE_GAPS, reachOfDifferences, riskedGaps, type Signal } from '../domain/signal';
 import { regularStep, shortestSpan, type Timeline } from '../domain/timeline';
 import { duration, isNone, type Value } from '../domain/values';
 import type { Step } from '../result';
+import { accidentOfOperator } from './accidents';
 import { acrossEachRow, movedMeaning, signalOn } from './alignment';
 import { operateOnSignals } from './arithmetic';
 import { monthMoveOf, movedByMonths } from './calendar-moves';
@@ -36,13 +38,9 @@ function shifted({ context }: Call, timeline: Timeline, signal: Signal, rows: nu
     meaning: movedMeaning(signal, timeline, -rows),
     isLagOf: rows === 1 ? signal : undefined,
   };
-  // Months differ in length, but last month's value is always complete when this month begins.
-  const { edge } = signal.reach.future;
-  const isUneven = regularStep(timeline) === undefined;
-  if (!isUneven || edge === undefined || edge.bins.key !== timeline.bins?.key || rows < 1 || timeline.descending)
-    return moved;
-  const beyond = extendSide(edge.beyond, { history: 0, future: -shortestSpan(timeline, rows - 1) }, 'future', step);
-  return { ...moved, reach: { ...moved.reach, future: { ...beyond, obstacles: moved.reach.future.obstacles } } };
+  if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending) return moved;
+  const pastEnd = shortestSpan(timeline, rows - 1);
+  return { ...moved, reach: movedPastBin(signal.reach, moved.reach, timeline.bins, pastEnd, step) };
 }
 
 const shift: MethodModel = (call, rows) => {
@@ -100,8 +98,11 @@ function difference(call: Call, timeline: Timeline, signal: Signal, rows: number
     Math.max(0, -rows),
     step,
   );
-  const { meaning } = operateOnSignals('-', signal, { ...signal, meaning: movedMeaning(signal, timeline, -rows) });
-  return { reach, gaps, meaning };
+  const { meaning, range } = operateOnSignals('-', signal, {
+    ...signal,
+    meaning: movedMeaning(signal, timeline, -rows),
+  });
+  return { reach, gaps, meaning, range };
 }
 
 const diff: MethodModel = (call, rows) => {
@@ -134,7 +135,10 @@ const percentChange: MethodModel = (call, rows, table) => {
       : overRows(call.context, rows.timeline, signal, Math.min(0, -periods), Math.max(0, -periods), step);
     return {
       reach: union(signal.reach, earlier.reach),
-      gaps: eitherGaps(eitherGaps(given.gaps, earlier.gaps), POSSIBLE_GAPS),
+      gaps: riskedGaps(
+        eitherGaps(eitherGaps(given.gaps, earlier.gaps), POSSIBLE_GAPS),
+        accidentOfOperator('/', given, given),
+      ),
     };
   });
 };

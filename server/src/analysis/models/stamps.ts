@@ -76,13 +76,20 @@ export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'r
 
 /** Without its zone, an hour of the autumn night happens twice. */
 function onWallClock(bins: Bins, { clockChange }: Zone = UTC): Bins {
-  return bins.clockChange === clockChange ? bins : { ...bins, key: `wall ${bins.key}`, clockChange };
+  return bins.clockChange === clockChange ? bins : { ...bins, key: `wall ${bins.key}`, isMonthly: false, clockChange };
 }
 
 function forMovedStamps(bins: Bins, moved: number): Bins {
   if (moved === 0) return { ...bins, labelShift: 0 };
   const edges = bins.edges && gridOf(bins.edges.step, bins.edges.phase - moved);
-  return { ...bins, key: `${moved} ${bins.key}`, edges, localPhase: (bins.localPhase ?? 0) - moved, labelShift: moved };
+  return {
+    ...bins,
+    key: `${moved} ${bins.key}`,
+    isMonthly: false,
+    edges,
+    localPhase: (bins.localPhase ?? 0) - moved,
+    labelShift: moved,
+  };
 }
 
 function rounded(signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'): Signal {

@@ -33,8 +33,17 @@ const TYPICAL = words('mean median min max mode nanmean nanmedian amin amax uniq
 const COUNTS_TRUE = words('any all sum count_nonzero');
 const COUNTS = words('sum count nunique prod product any all nansum count_nonzero');
 
-/** A number computed from every row that was read or, inside a group, from every row of that. */
-export function statisticOf(context: Context, site: Site, label: string, timeline: Timeline, signal: Signal): Signal {
+const CORRELATIONS = words('corr corrwith corrcoef autocorr');
+
+/** A number computed from every row that was read or, inside a group, from every row of that. `name` is pandas' for it. */
+export function statisticOf(
+  context: Context,
+  site: Site,
+  label: string,
+  timeline: Timeline,
+  signal: Signal,
+  name = '',
+): Signal {
   const step = { span: site.span, label, effect: 'covers every row that the run reads' };
   const obstacle = wholeFrame(
     site.span,
@@ -42,11 +51,10 @@ export function statisticOf(context: Context, site: Site, label: string, timelin
   );
   if (isUnknown(timeline)) return { reach: union(signal.reach, timeline.existence), gaps: signal.gaps };
   const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
-  const isCount = /^(?:sum|count|nunique|any|all)\(|^The number/.test(label);
   const gaps =
-    timeline.mayBeEmpty && !isCount
+    timeline.mayBeEmpty && !COUNTS.has(name)
       ? DATA_GAPS
-      : eitherGaps(signal.gaps, label.startsWith('corr') ? POSSIBLE_GAPS : NO_GAPS);
+      : eitherGaps(signal.gaps, CORRELATIONS.has(name) ? POSSIBLE_GAPS : NO_GAPS);
   return timeline.group ? { reach, gaps } : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
 
@@ -106,7 +114,7 @@ export function lengthOfRows(context: Context, site: Site, timeline: Timeline): 
   const obstacle = context.ofCount(
     wholeFrame(site.span, 'The number of rows that a run reads differs from run to run.'),
   );
-  if (timeline.group) return opaque(statisticOf(context, site, 'The number of rows', timeline, CONSTANT));
+  if (timeline.group) return opaque(statisticOf(context, site, 'The number of rows', timeline, CONSTANT, 'count'));
   return {
     kind: 'count',
     of: 'length',
@@ -151,7 +159,7 @@ function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
   const [foreign] = tablesIn(others).filter(({ cell }) => cell.value.timeline.group !== rows.timeline.group);
   const timeline = foreign ? { ...rows.timeline, group: undefined } : rows.timeline;
   const source = combine([{ ...signal, blankWhenEmpty: false }, signalOf(tuple(others))]);
-  const result = opaque(statisticOf(call.context, call.site, `${call.name}()`, timeline, source));
+  const result = opaque(statisticOf(call.context, call.site, `${call.name}()`, timeline, source, call.name));
   const asksAboutRows = meaning?.kind === 'test' && COUNTS_TRUE.has(call.name) && call.name !== 'all';
   return asksAboutRows ? { ...result, mask: signal, whenEnoughRows: true } : result;
 }

@@ -3,7 +3,7 @@ import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { combine, CONSTANT, eitherGaps, POSSIBLE_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
+import { combine, CONSTANT, eitherGaps, NO_GAPS, reachOfDifferences, riskedGaps, type Signal } from '../domain/signal';
 import {
   entriesOf,
   isNone,
@@ -15,6 +15,7 @@ import {
   type Opaque,
   type Value,
 } from '../domain/values';
+import { rangeOfFunction } from './accidents';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { selectColumns } from './columns';
@@ -117,13 +118,17 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
-    const gaps = eitherGaps(eitherGaps(signal.gaps, partner.gaps), given.name === 'corr' ? POSSIBLE_GAPS : signal.gaps);
+    const gaps = eitherGaps(
+      eitherGaps(signal.gaps, partner.gaps),
+      given.name === 'corr' ? riskedGaps(NO_GAPS, 'nan') : signal.gaps,
+    );
     return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
   };
-  const columns = rows.columns.map(({ name, signal }) => ({
-    name: isSeveral ? {} : name,
-    signal: aggregator.signal(paired(signal), statistic),
-  }));
+  const columns = rows.columns.map(({ name, signal }) => {
+    const result = aggregator.signal(paired(signal), statistic);
+    const range = rangeOfFunction(given.name, [signal]);
+    return { name: isSeveral ? {} : name, signal: range ? { ...result, range } : result };
+  });
   const stacked = hasLevel && {
     levels: [{ name: {}, signal: CONSTANT }],
     timeline: { ...aggregator.rows.timeline, minGap: 0 },

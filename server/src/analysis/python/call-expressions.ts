@@ -26,6 +26,12 @@ const STORING = words('append appendleft extend insert add update setdefault put
 /** Methods of such an object that are taken only to read their arguments. */
 const READING = words('debug info warning warn error exception critical log write print show plot scatter bar hist');
 
+/** A call that prints, logs or plots. */
+export function isReport({ d: { leftExpr } }: CallNode): boolean {
+  const name = leftExpr.nodeType === ParseNodeType.MemberAccess ? leftExpr.d.member : leftExpr;
+  return name.nodeType === ParseNodeType.Name && READING.has(name.d.value);
+}
+
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
 export function unpackedItems(values: readonly Value[], isStarred: (at: number) => boolean): Value[] | undefined {
   const parts = values.map((value, at) => (isStarred(at) ? knownItems(value) : [value]));

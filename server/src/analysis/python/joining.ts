@@ -6,6 +6,7 @@ import { NO_REACH, union, type Reach } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
 import { oneOf } from '../domain/signal';
 import type { Changes } from '../domain/store';
+import { EMPTY_KEY } from '../domain/timeline';
 import {
   areEqual,
   entries,
@@ -112,7 +113,7 @@ function isNothing(value: Value | undefined): boolean {
   if (value?.kind !== 'table')
     return value === undefined || isNone(value) || (value.kind === 'opaque' && value.signal.reach === NO_REACH);
   const { key, mayBeEmpty, fixedLength } = value.cell.value.timeline;
-  return key === 'empty' || mayBeEmpty || fixedLength === 0;
+  return key === EMPTY_KEY || mayBeEmpty || fixedLength === 0;
 }
 
 function joinScalars(condition: Condition, a: Value, b: Value): Opaque {

@@ -22,6 +22,7 @@ import {
   type Value,
 } from '../domain/values';
 import { fold, isComparison, type Operator } from '../fold';
+import { requireRows } from '../length-guards';
 import { operate } from '../models/arithmetic';
 import { repeated } from '../models/arrays';
 import { asNumber } from '../models/conversions';
@@ -38,7 +39,7 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
     return overOptions(context, site, right, (option) => applyOperator(context, site, operator, left, option));
   const known =
     (isPlain(left) && isPlain(right) ? fold(operator, left, right) : undefined) ??
-    onCounts(context, operator, left, right) ??
+    onCounts(context, site, operator, left, right) ??
     onSequences(context, site, operator, left, right);
   if (known) return known;
   if (left.kind === 'instance' || right.kind === 'instance')
@@ -60,11 +61,11 @@ const MIRRORED: Partial<Record<Operator, Operator>> = {
 };
 
 /** Counts are far from any constant, and a loop's position is far from the length: that is the branch for enough rows. */
-function onCounts(context: Context, operator: Operator, left: Value, right: Value): Value | undefined {
+function onCounts(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | undefined {
   const mirrored = MIRRORED[operator];
   const isBackwards =
     right.kind === 'count' && (left.kind !== 'count' || (left.of === 'length' && right.of === 'position'));
-  if (isBackwards && mirrored) return onCounts(context, mirrored, right, left);
+  if (isBackwards && mirrored) return onCounts(context, site, mirrored, right, left);
   if (left.kind !== 'count') return undefined;
 
   const number = numberOf(right);
@@ -72,7 +73,9 @@ function onCounts(context: Context, operator: Operator, left: Value, right: Valu
     return { ...left, offset: left.offset + (operator === '+' ? number : -number) };
   if (number === -1 && operator === '*' && left.of === 'length') return { ...opaque(left.signal), negativeOf: left };
   if (number !== undefined && isComparison(operator)) {
-    left.onGuard?.('front', Math.ceil(number) - left.offset + Number(operator !== '<' && operator !== '>='));
+    const rows = Math.ceil(number) - left.offset + Number(operator !== '<' && operator !== '>=');
+    left.onGuard?.('front', rows);
+    if (left.of === 'length') requireRows(context, site.span, left.timeline, rows);
     return guardVerdict(context, left, operator.includes('>') || operator === '!=');
   }
   if (right.kind !== 'count' || left.timeline.key !== right.timeline.key) return undefined;

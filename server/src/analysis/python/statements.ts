@@ -1,6 +1,7 @@
 import {
   ParseNodeType,
   spanOf,
+  type AssertNode,
   type DecoratorNode,
   type ExpressionNode,
   type IfNode,
@@ -10,10 +11,10 @@ import {
   type SuiteNode,
 } from '../../syntax/tree';
 import type { Context } from '../context';
-import { NONE, type Value } from '../domain/values';
+import { NONE, numberOf, type Value } from '../domain/values';
 import { assign, assignInPlace, remove } from './assignment';
 import { fork, GOES_ON, inSequence, RAISES, truthOf, type Outcome } from './branches';
-import { evaluateCall } from './call-expressions';
+import { evaluateCall, isReport } from './call-expressions';
 import { callValue, defineFunction } from './calls';
 import { defineClass } from './classes';
 import { evaluate, siteOf } from './expressions';
@@ -51,6 +52,14 @@ function hasEarlyExit({ d }: IfNode): boolean {
   return alwaysLeaves(d.ifSuite) || alwaysLeaves(d.elseSuite);
 }
 
+/** It changes no value, however its test turns out. */
+function onlyReports(node: ParseNode | undefined): boolean {
+  if (node === undefined || node.nodeType === ParseNodeType.Pass) return true;
+  if (node.nodeType === ParseNodeType.Suite || node.nodeType === ParseNodeType.StatementList)
+    return node.d.statements.every(onlyReports);
+  return node.nodeType === ParseNodeType.Call && isReport(node);
+}
+
 function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Outcome): Outcome {
   const { testExpr, ifSuite, elseSuite } = node.d;
   const arm = (suite: SuiteNode | IfNode | undefined) => (): Outcome => {
@@ -58,7 +67,10 @@ function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Ou
     const steps = [() => executeBlock(context, scope, suite?.d.statements ?? []), ...(rest ? [rest] : [])].values();
     return inSequence(context, () => steps.next().value?.());
   };
+  const guards = context.requiredRows.length;
   const test = context.statement(node, () => evaluate(context, scope, testExpr));
+  if (context.requiredRows.length > guards && onlyReports(ifSuite) && onlyReports(elseSuite))
+    context.requiredRows.length = guards;
   return fork(context, truthOf(context, siteOf(testExpr), test), arm(ifSuite), arm(elseSuite));
 }
 
@@ -124,23 +136,29 @@ function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
       return assignInPlace(context, scope, node);
     case ParseNodeType.Call:
       return void evaluateCall(context, scope, node, true);
-    case ParseNodeType.Assert: {
-      const truth = context.raising && truthOf(context, siteOf(node), evaluate(context, scope, node.d.testExpr));
-      if (truth)
-        fork(
-          context,
-          truth,
-          () => GOES_ON,
-          () => RAISES,
-        );
-      return;
-    }
+    case ParseNodeType.Assert:
+      return executeAssert(context, scope, node);
     case ParseNodeType.Pass:
     case ParseNodeType.TypeAlias:
       return;
     default:
       evaluate(context, scope, node as ExpressionNode);
   }
+}
+
+function executeAssert(context: Context, scope: Scope, node: AssertNode): void {
+  const guards = context.requiredRows.length;
+  const test = evaluate(context, scope, node.d.testExpr);
+  // `assert len(x1) < 100_000` sets a limit, and asks for no rows.
+  if (numberOf(test) === 0) context.requiredRows.length = guards;
+  const truth = context.raising && truthOf(context, siteOf(node), test);
+  if (truth)
+    fork(
+      context,
+      truth,
+      () => GOES_ON,
+      () => RAISES,
+    );
 }
 
 function decorated(context: Context, scope: Scope, decorators: readonly DecoratorNode[], value: Value): Value {
