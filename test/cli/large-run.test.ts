@@ -1,8 +1,9 @@
 // A run of several hundred files is shared between threads, and one of a hundred is not.
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { PROJECT_ROOT } from '../support/toolchain';
+import { describe, expect, test } from 'vitest';
+import { PROJECT_ROOT, WINDOWLINT } from '../support/toolchain';
 import { project, windowlint } from './run';
 
 const CASES = join(PROJECT_ROOT, 'test/cases/shared');
@@ -46,4 +47,72 @@ test('--fix records each offset of a large run once', () => {
   expect(windowlint(folder, ['check', '--fix']).stdout).toContain('Recorded offsets in 320 scripts');
   expect(readFileSync(join(folder, '44.py'), 'utf8')).toContain('start-offset = "45s"');
   expect(windowlint(folder, ['check']).status).toBe(0);
+});
+
+describe('on eight cores', () => {
+  const ALL_CHECKED = { status: 0, stdout: 'Checked 1,200 task scripts: no findings.\n', stderr: '' };
+
+  /** Runs before the program, in every thread. */
+  const PRELOAD = `
+    const [fs, os, vm, threads] = ['fs', 'os', 'vm', 'worker_threads'].map(require);
+    const sleep = (time) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, time);
+    const note = (word) => fs.appendFileSync('notes', word + '\\n');
+    const beforeEachScript = (act) => {
+      const { readFileSync } = fs;
+      fs.readFileSync = (path, ...rest) => (String(path).endsWith('.py') && act(), readFileSync(path, ...rest));
+    };
+    const dawdleUntilNoted = () => beforeEachScript(() => fs.existsSync('notes') || sleep(50));
+    os.availableParallelism = () => 8;
+    if (!threads.isMainThread) fs.writeFileSync('threads', '');
+  `;
+
+  function run(preload: string, shell = '') {
+    const scripts = Array.from({ length: 1200 }, (_, at) => [`${at}.py`, 'y1 = x1\n']);
+    const cwd = project({ ...Object.fromEntries(scripts), 'preload.cjs': PRELOAD + preload });
+    const words = ['-c', `${shell}\nexec "$@"`, 'sh', process.execPath, '-r', './preload.cjs', WINDOWLINT, 'check'];
+    const { status, stdout, stderr } = spawnSync('sh', words, { cwd, encoding: 'utf8' });
+    const left = readdirSync(cwd);
+    const notes = left.includes('notes') ? readFileSync(join(cwd, 'notes'), 'utf8').trimEnd().split('\n') : [];
+    return { result: { status, stdout, stderr }, notes, usedThreads: left.includes('threads') };
+  }
+
+  test.each([
+    ['exits', 'process.exit()'],
+    ['runs out of memory', 'for (const kept = []; ; ) kept.push(Array(1e5).fill(0))'],
+  ])('the batch of a worker that %s is checked all the same', (_, death) => {
+    const { result, notes } = run(`
+      const { Worker } = threads;
+      threads.Worker = function (path, options) {
+        return new Worker(path, { ...options, resourceLimits: { maxOldGenerationSizeMb: 40 } });
+      };
+      if (threads.isMainThread) dawdleUntilNoted();
+      else beforeEachScript(() => { note('died'); ${death}; });
+    `);
+    expect(notes).toContain('died');
+    expect(result).toEqual(ALL_CHECKED);
+  });
+
+  test('a system that refuses threads gets the same result', () => {
+    expect(run(`threads.Worker = function () { throw new Error('EAGAIN'); };`).result).toEqual(ALL_CHECKED);
+  });
+
+  test('no worker is stopped while V8 makes a context for it', () => {
+    const { result, notes } = run(`
+      const { runInNewContext } = vm;
+      dawdleUntilNoted();
+      if (!threads.isMainThread) {
+        vm.runInNewContext = (code) => (note('begun'), sleep(2000), note('done'), runInNewContext(code));
+      }
+    `);
+    expect(result).toEqual(ALL_CHECKED);
+    expect(notes).toContain('begun');
+    expect(notes.filter((word) => word === 'done')).toHaveLength(notes.length / 2);
+  });
+
+  test.each([
+    ['a small container', 'process.constrainedMemory = () => 256e6;', ''],
+    ['a limit on address space', '', 'ulimit -v 3000000'],
+  ])('%s gets one thread', (_, preload, shell) => {
+    expect(run(preload, shell)).toMatchObject({ result: ALL_CHECKED, usedThreads: false });
+  });
 });

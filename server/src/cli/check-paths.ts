@@ -1,6 +1,6 @@
 // The part that `check` and `report` share: from paths to what was found in them.
 import type { CheckFailure } from '../check/check-script';
-import { MAX_FILE_BYTES, textOf, TOO_LARGE } from '../files/check-file';
+import { MAX_FILE_BYTES, textOf, TOO_LARGE } from '../files/read-script';
 import { findScripts } from '../files/find-scripts';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import { readUpTo } from '../files/read-stream';

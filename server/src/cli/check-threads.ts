@@ -1,25 +1,22 @@
 // Shares the files of a large run between threads. Each takes the next batch until none is left.
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { collectYoungGarbage, tuneForBusyCores } from '../engine/tuning';
-import { readText } from '../files/check-file';
 import type { FoundFile } from '../files/find-scripts';
 import { FolderDefaultsCache } from '../files/folder-defaults';
+import { readText } from '../files/read-script';
 import { checkBatch, type ScriptFile } from './check-batch';
 import type { Outcome } from './file-outcome';
+import { threadsFor } from './thread-count';
 
 const BATCH_SIZE = 24;
-/** Fewer are checked before another thread has warmed up. */
-const FILES_PER_THREAD = 150;
-const MAX_THREADS = 8;
-/** About the main thread's, so that a script is too deeply nested for all threads or for none. */
+/** About the main thread's, so that all threads can follow about the same depth of nesting. */
 const STACK_MEGABYTES = 1.15;
 
 interface Work {
-  readonly files: readonly FoundFile[];
+  readonly batches: readonly (readonly FoundFile[])[];
   readonly isShared: boolean;
-  /** Shared by the threads. */
+  /** The threads share these two counters. */
   readonly batchesTaken: Int32Array;
   readonly threadsLoading: Int32Array;
 }
@@ -27,48 +24,68 @@ interface Work {
 type Report = (batch: number, outcome: Outcome) => void;
 
 /** One outcome for each batch, in the order of the files. */
-export function checkInThreads(files: readonly FoundFile[]): Promise<Outcome[]> {
-  const threads = Math.max(
-    1,
-    Math.min(Math.floor(files.length / FILES_PER_THREAD), availableParallelism(), MAX_THREADS),
+export async function checkInThreads(files: readonly FoundFile[]): Promise<Outcome[]> {
+  const batches = Array.from({ length: Math.ceil(files.length / BATCH_SIZE) }, (_, at) =>
+    files.slice(at * BATCH_SIZE, (at + 1) * BATCH_SIZE),
   );
-  const work: Work = { files, batchesTaken: counter(0), threadsLoading: counter(threads), isShared: threads > 1 };
-  const helpers = Array.from({ length: threads - 1 }, () => startHelper(work));
-
-  return new Promise<Outcome[]>((resolve, reject) => {
-    const outcomes: Outcome[] = [];
-    let missing = Math.ceil(files.length / BATCH_SIZE);
-    const report: Report = (batch, outcome) => {
-      outcomes[batch] = outcome;
-      if (--missing === 0) resolve(outcomes);
-    };
-    if (missing === 0) resolve(outcomes);
-    for (const helper of helpers) {
-      helper.on('message', (done: Parameters<Report>) => report(...done)).on('error', reject);
-    }
-    takeBatches(work, report);
-  }).finally(() => helpers.forEach((helper) => void helper.terminate()));
+  const outcomes = await share(batches, threadsFor(files.length));
+  // A worker that dies, as for want of memory, leaves its batch undone.
+  return batches.map((batch, at) => outcomes.get(at) ?? checkBatch(read(batch), new FolderDefaultsCache()));
 }
 
 export function helpMainThread(): void {
   takeBatches(workerData as Work, (...done) => parentPort?.postMessage(done));
 }
 
-function startHelper(work: Work): Worker {
-  const resourceLimits = { stackSizeMb: STACK_MEGABYTES };
-  return new Worker(join(__dirname, 'windowlint.js'), { argv: ['check'], workerData: work, resourceLimits });
+/** Ends once every batch is done, or no worker is left. */
+async function share(batches: Work['batches'], threads: number): Promise<Map<number, Outcome>> {
+  const work: Work = { batches, isShared: threads > 1, batchesTaken: counter(0), threadsLoading: counter(threads) };
+  const workers = new Set(Array.from({ length: threads - 1 }).flatMap(() => startWorker(work) ?? []));
+  const outcomes = new Map<number, Outcome>();
+  await new Promise<void>((resolve) => {
+    const endIfOver = (): void => {
+      if (outcomes.size === batches.length || workers.size === 0) resolve();
+    };
+    for (const worker of workers) {
+      worker.on('message', ([batch, outcome]: Parameters<Report>) => {
+        outcomes.set(batch, outcome);
+        endIfOver();
+      });
+      worker.on('exit', () => {
+        workers.delete(worker);
+        endIfOver();
+      });
+    }
+    takeBatches(work, (batch, outcome) => outcomes.set(batch, outcome));
+    endIfOver();
+  });
+  for (const worker of workers) void worker.terminate();
+  return outcomes;
 }
 
-function takeBatches({ files, isShared, batchesTaken, threadsLoading }: Work, report: Report): void {
+/** The run needs no worker, so it is no fault if the system refuses one or if one fails. */
+function startWorker(work: Work): Worker | undefined {
+  const resourceLimits = { stackSizeMb: STACK_MEGABYTES };
+  // `stderr` keeps its complaints out of the run's own.
+  const options = { argv: ['check'], workerData: work, resourceLimits, stderr: true };
+  try {
+    return new Worker(join(__dirname, 'windowlint.js'), options).on('error', () => {});
+  } catch {
+    return undefined;
+  }
+}
+
+function takeBatches({ batches, isShared, batchesTaken, threadsLoading }: Work, report: Report): void {
   // The engine's flags are shared, so they wait for the last thread to load.
   if (isShared && Atomics.sub(threadsLoading, 0, 1) === 1) tuneForBusyCores();
   const folders = new FolderDefaultsCache();
-  for (;;) {
-    const batch = Atomics.add(batchesTaken, 0, 1);
-    const taken = files.slice(batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE);
-    if (taken.length === 0) return;
-    report(batch, checkBatch(read(taken), folders));
-    if (isShared && Atomics.load(threadsLoading, 0) === 0) collectYoungGarbage();
+  for (let isFirst = true; ; isFirst = false) {
+    const at = Atomics.add(batchesTaken, 0, 1);
+    const batch = batches[at];
+    if (batch === undefined) return;
+    // Only with a batch in hand, which the main thread waits for. V8 prints a crash report if it is stopped in here.
+    if (isShared && !isFirst && Atomics.load(threadsLoading, 0) === 0) collectYoungGarbage();
+    report(at, checkBatch(read(batch), folders));
   }
 }
 

@@ -1,6 +1,6 @@
 // `check --fix`.
 import type { CheckFailure } from '../check/check-script';
-import { readScript, textOf } from '../files/check-file';
+import { readScript, textOf } from '../files/read-script';
 import { describeFileError } from '../files/file-error';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import { replaceFile } from '../files/replace-file';

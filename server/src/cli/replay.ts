@@ -2,8 +2,8 @@ import { dirname, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { AlignError } from '../align/errors';
 import type { ExportOptions } from '../align/export/options';
-import { readScript } from '../files/check-file';
 import { FolderDefaultsCache } from '../files/folder-defaults';
+import { readText } from '../files/read-script';
 import { ReplayError, ScriptError } from '../replay/errors';
 import { TIME_LIMIT } from '../replay/limits';
 import { replay } from '../replay/replay';
@@ -108,10 +108,8 @@ async function replayScript(path: string, options: Options): Promise<number> {
 }
 
 async function readRequest(path: string, options: Options): Promise<ReplayRequest> {
-  const bytes = readScript(path);
-  if (!Buffer.isBuffer(bytes)) throw new ScriptError(bytes.message);
-  if (bytes.includes(0)) throw new ScriptError('It is a binary file, or text in UTF-16. Python needs UTF-8.');
-  const text = bytes.toString('utf8');
+  const text = readText({ path });
+  if (typeof text !== 'string') throw new ScriptError(text.message);
   const defaults = new FolderDefaultsCache().forScript(path);
   const { settings } = readSettings(text, defaults);
 

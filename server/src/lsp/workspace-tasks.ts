@@ -3,9 +3,10 @@ import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-lan
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { STATUSES } from '../advice/status';
-import { checkFile } from '../files/check-file';
+import { checkScript } from '../check/check-script';
 import { findScripts } from '../files/find-scripts';
 import { FolderDefaultsCache } from '../files/folder-defaults';
+import { readText } from '../files/read-script';
 import type { TaskSummary } from '../protocol';
 import { type CheckedDocument, type OpenScripts, pathOf } from './open-scripts';
 import { summaryOf } from './summary';
@@ -19,7 +20,8 @@ export async function workspaceTasks(
   const byPath = new Map<string, TaskSummary | undefined>();
   const defaults = new FolderDefaultsCache();
   for (const file of findScripts(folders.flatMap((uri) => pathOf(uri) ?? []))) {
-    const result = checkFile(file, defaults);
+    const text = readText(file);
+    const result = typeof text === 'string' ? checkScript(text, defaults.forScript(file.path)) : text;
     if (result.kind !== 'not-a-task') byPath.set(file.path, summaryOf(onDisk(file.path, result)));
     // Diagnostics must not wait for a large folder.
     await pause();

@@ -1,8 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type CheckFailure, type CheckResult, checkScript } from '../check/check-script';
+import type { CheckFailure } from '../check/check-script';
 import { cannotRead } from './file-error';
 import type { FoundFile } from './find-scripts';
-import type { FolderDefaultsCache } from './folder-defaults';
 
 /** A file past this is not even searched for the signs of a task. */
 export const MAX_FILE_BYTES = 16_000_000;
@@ -13,11 +12,6 @@ export const TOO_LARGE: CheckFailure = {
 };
 
 /** Never throws: a file that cannot be read is `refused`. */
-export function checkFile(file: FoundFile, defaults: FolderDefaultsCache): CheckResult {
-  const text = readText(file);
-  return typeof text === 'string' ? checkScript(text, defaults.forScript(file.path)) : text;
-}
-
 export function readText({ path, problem }: FoundFile): string | CheckFailure {
   return problem === undefined ? textOf(readScript(path)) : { kind: 'refused', message: problem };
 }
