@@ -27,6 +27,25 @@ test.each([
   expect(offsets(commented(...lines))).toEqual(NO_NUMBERS);
 });
 
+test.each([
+  '#~/// script\n#~[tool.windowlint]\n#~mode~=~"snapshot"\n#~///',
+  '# ///~script\n# [tool.windowlint]\n# mode = "snapshot"\n# ///',
+  '# /// script\n#~[tool.windowlint]\n# mode = "snapshot"\n# ///',
+  '# /// script\n# [tool.windowlint]\n#~mode = "snapshot"\n# ///',
+  '# /// script\n# [tool.windowlint]\n# mode~= "snapshot"\n# ///',
+  '# /// script\n# [tool.windowlint]\n# mode = "snapshot"~\n# ///',
+])('a pasted space is named, and no offset is given: %j', (block) => {
+  for (const space of ['\xA0', '\u200B', '\u3000']) {
+    const text = `${block.replaceAll('~', space)}\n${CODE}\n`;
+    expect(check(text).findings.map(({ message }) => message)).toContainEqual(expect.stringContaining('no-break'));
+    expect(offsets(text)).toEqual(NO_NUMBERS);
+  }
+});
+
+test('stray settings are found behind an encoding mark', () => {
+  expect(offsets(`\uFEFF${commented('[tool.windowlint]', 'mode = "snapshot"')}`)).toEqual(NO_NUMBERS);
+});
+
 test('a misspelt table is corrected', () => {
   const text = commented('/// script', '[windowlint]', 'start-offset = "2h"', '///');
   expect(problems(fixed(text, RULE, /Change/))).toEqual([]);

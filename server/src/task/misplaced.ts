@@ -1,4 +1,6 @@
 // Settings written where they are not read. Passing over them would give numbers for another task than the author's.
+import { lineAt } from '../text/lines';
+import { hasOddSpace, RETYPE_SPACES, withPlainSpaces } from '../text/odd-spaces';
 import { contains, type Span } from '../text/span';
 import type { Block } from './block';
 import { type Field, settingOf } from './schema';
@@ -12,7 +14,7 @@ export interface Misplaced {
 
 const HEADER = /^[ \t]*(\[[ \t]*(?:tools?[-.:_ ]*)?window[-_ ]?lint[ \t]*\])/gim;
 const RIGHT_HEADER = /^\[\s*tool\s*\.\s*windowlint\s*\]$/;
-const STRAY = /^[ \t]*#[ \t]*(?:\[tool\.windowlint\]|\/\/\/[ \t]*(?:tool\.)?windowlint)[ \t]*$/gm;
+const STRAY = /^[\uFEFF \t]*#[ \t]*(?:\[tool\.windowlint\]|\/\/\/[ \t]*(?:tool\.)?windowlint)[ \t]*$/gm;
 const KEY = /^[ \t#]*([\w-]+)[ \t]*=/gm;
 
 export function misplacedInScript(text: string, blocks: readonly Block[], hasTable: boolean): Misplaced | undefined {
@@ -20,17 +22,27 @@ export function misplacedInScript(text: string, blocks: readonly Block[], hasTab
     const found = misspeltHeader(toml, content.start) ?? keysAboveHeader(toml, content.start);
     if (found) return found;
   }
-  if (hasTable || !text.includes('windowlint')) return undefined;
-  for (const { index, 0: line } of text.matchAll(STRAY)) {
+  return hasTable || !text.includes('windowlint') ? undefined : outsideBlocks(text, blocks);
+}
+
+function outsideBlocks(text: string, blocks: readonly Block[]): Misplaced | undefined {
+  const plain = withPlainSpaces(text);
+  for (const { index, 0: line } of plain.matchAll(STRAY)) {
     const span = { start: index, end: index + line.length };
     if (blocks.some((block) => contains(block.span, span))) continue;
-    const message = line.includes('///')
-      ? 'These settings are not read. Start them with the lines "# /// script" and "# [tool.windowlint]".'
-      : 'These settings are not read. Put them between the lines "# /// script" and "# ///".';
-    const end = text.slice(index).search(/^[ \t]*[^#\s]/m);
-    return { problem: { span, message }, fields: fieldsIn(text.slice(index, end < 0 ? undefined : index + end)) };
+    const message = `These settings are not read. ${cureOfStray(text, span)}`;
+    const end = plain.slice(index).search(/^[ \t]*[^#\s]/m);
+    return { problem: { span, message }, fields: fieldsIn(plain.slice(index, end < 0 ? undefined : index + end)) };
   }
   return undefined;
+}
+
+function cureOfStray(text: string, { start, end }: Span): string {
+  const lineAbove = lineAt(text, text.slice(0, start).trimEnd().length);
+  if (hasOddSpace(text.slice(lineAbove.start, end))) return RETYPE_SPACES;
+  return text.slice(start, end).includes('///')
+    ? 'Start them with the lines "# /// script" and "# [tool.windowlint]".'
+    : 'Put them between the lines "# /// script" and "# ///".';
 }
 
 /** Spans count from `base`. */

@@ -1,3 +1,4 @@
+import { hasOddSpace, RETYPE_SPACES, withPlainSpaces } from '../text/odd-spaces';
 import type { Span, TextEdit } from '../text/span';
 import { nearestName } from './nearest-name';
 import { type Field, SCHEMA, type Setting, SETTINGS, settingOf } from './schema';
@@ -50,10 +51,7 @@ export function readTable(
 
   for (const error of document.errors) {
     problems.push(syntaxProblem(text, error));
-    for (const [, key = ''] of error.skipped.matchAll(
-      /^[ \t]*(?:\[?tool\.)?(?:windowlint\.)?([\w-]+(?: [\w-]+(?=[ \t]*[=:]))?)/gm,
-    ))
-      markUnreadable(key.toLowerCase().replaceAll(/[ _]/g, '-'));
+    keysTriedIn(error.skipped).forEach(markUnreadable);
   }
   const whole = document.pairs.find(({ path }) => isSamePath(path, TABLE_PATH));
   if (whole && !isTable(whole.value)) problems.push({ span: whole.span, message: 'tool.windowlint must be a table.' });
@@ -81,6 +79,14 @@ export function readTable(
     }
   }
   return { settings: settings as TaskSettings, entries, unreadable, problems };
+}
+
+/** The keys in TOML that does not parse, as they should have been spelt. */
+function keysTriedIn(toml: string): string[] {
+  const keys = withPlainSpaces(toml).matchAll(
+    /^[ \t]*(?:\[?tool\.)?(?:windowlint\.)?([\w-]+(?: [\w-]+(?=[ \t]*[=:]))?)/gm,
+  );
+  return [...keys].map(([, key = '']) => key.toLowerCase().replaceAll(/[ _]/g, '-'));
 }
 
 /** Stream fails a run on an unknown function only if the task has a calculation. */
@@ -123,7 +129,11 @@ const COMMON_SLIPS: readonly (readonly [RegExp, string])[] = [
 ];
 
 function syntaxProblem(text: string, { span, message }: TomlError): SettingProblem {
-  const line = text.slice(span.start, span.end).trimEnd();
+  const typed = text.slice(span.start, span.end);
+  if (hasOddSpace(typed.replaceAll(/"[^"]*"|'[^']*'|#.*/g, ''))) {
+    return { span, message: `The settings are not valid TOML. ${RETYPE_SPACES}` };
+  }
+  const line = typed.trimEnd();
   const [, lead, bare] = /^([\w-]+[ \t]*=[ \t]*)(\w[\w :.-]*)$/.exec(line) ?? [];
   if (lead === undefined || bare === undefined || /^(?:true|false|[\d.]+)$/.test(bare)) {
     const cause = COMMON_SLIPS.find(([slip]) => slip.test(line))?.[1] ?? `${message}.`;
