@@ -16,9 +16,10 @@ export interface CheckOptions {
 export const STANDARD_INPUT = '-';
 
 export async function checkPaths(paths: readonly string[], options: CheckOptions): Promise<Outcome> {
-  const piped = paths.includes(STANDARD_INPUT) ? [await checkStandardInput(options)] : [];
   const found = joinOutcomes(await checkInThreads([...findScripts(paths.filter((path) => path !== STANDARD_INPUT))]));
-  return joinOutcomes([...piped, options.fix ? await (await import('./fix')).fixFiles(found) : found]);
+  const files = options.fix ? await (await import('./fix')).fixFiles(found) : found;
+  // Last, because a reader that has left would end the run in the middle of fixing the files.
+  return paths.includes(STANDARD_INPUT) ? joinOutcomes([await checkStandardInput(options), files]) : files;
 }
 
 /** With `fix`, the script is written to standard output, changed or not. */

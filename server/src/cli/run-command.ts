@@ -3,6 +3,8 @@ export const EXIT = { clean: 0, findings: 1, failure: 2 } as const;
 /** The command gives its exit code, or nothing if it stays alive. Whatever goes wrong, the user sees no stack. */
 export function runCommand(command: () => Promise<number | void>): void {
   process.stdout.on('error', stopOnClosedPipe);
+  // There is nowhere left to tell of this fault, and it must not change the exit code.
+  process.stderr.on('error', () => {});
   command().then(
     (exitCode) => {
       if (exitCode !== undefined) process.exitCode = exitCode;
