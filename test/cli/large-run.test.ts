@@ -37,7 +37,7 @@ test("a fault in a folder's defaults is told once, whichever thread meets it", (
   const files = Array.from({ length: 900 }, (_, at) => [`${at}.py`, 'total = flow\n']);
   const folder = project({ ...Object.fromEntries(files), 'pyproject.toml': '[tool.windowlint]\ninputs = 5\n' });
   const { stdout, stderr } = windowlint(folder, ['check']);
-  expect(stderr.trimEnd().split('\n')).toEqual([expect.stringContaining('pyproject.toml: inputs')]);
+  expect(stderr.trimEnd().split('\n')).toEqual([expect.stringContaining('pyproject.toml: Line 2: inputs')]);
   expect(stdout).toContain('900 Python files');
 });
 

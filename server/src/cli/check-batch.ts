@@ -1,6 +1,13 @@
-import { type CheckFailure, type CheckResult, checkScripts, type ScriptToCheck } from '../check/check-script';
+import {
+  type CheckFailure,
+  type CheckResult,
+  checkScripts,
+  internalError,
+  type ScriptToCheck,
+} from '../check/check-script';
 import type { FolderDefaultsCache } from '../files/folder-defaults';
 import type { FolderDefaults } from '../task/read-settings';
+import { positionsIn } from '../text/lines';
 import { type Failure, type Outcome, taskOutcome } from './file-outcome';
 
 export interface ScriptFile {
@@ -35,16 +42,25 @@ export function checkBatch(files: Iterable<ScriptFile>, folders: FolderDefaultsC
 }
 
 function record(outcome: Outcome, path: string, result: CheckResult | undefined, defaults?: FolderDefaults): void {
-  if (result?.kind === 'task') outcome.tasks.push(taskOutcome(path, result));
-  else if (result?.kind === 'not-a-task') {
+  if (result?.kind === 'task') {
+    try {
+      outcome.tasks.push(taskOutcome(path, result));
+    } catch (error) {
+      record(outcome, path, internalError(error));
+    }
+  } else if (result?.kind === 'not-a-task') {
     outcome.others++;
     if (defaults) outcome.failures.push(...problemsThatHideTasks(defaults));
   } else if (result) outcome.failures.push({ path, message: result.message });
 }
 
 /** Without the folder's names for inputs and outputs, its tasks would pass for ordinary Python. */
-function problemsThatHideTasks({ path, unreadable, problems }: FolderDefaults): Failure[] {
-  return unreadable.has('inputs') || unreadable.has('outputs')
-    ? problems.map(({ message }) => ({ path, message }))
-    : [];
+function problemsThatHideTasks({ path, text, unreadable, problems }: FolderDefaults): Failure[] {
+  if (!unreadable.has('inputs') && !unreadable.has('outputs')) return [];
+  const positionOf = positionsIn(text);
+  // A file that could not be read has no text, and so no line.
+  return problems.map(({ span, message }) => ({
+    path,
+    message: text === '' ? message : `Line ${positionOf(span.start).line}: ${message}`,
+  }));
 }

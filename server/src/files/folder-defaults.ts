@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { internalError } from '../check/check-script';
 import { type FolderDefaults, readFolderDefaults } from '../task/read-settings';
 import { SETTINGS } from '../task/schema';
 import { cannotRead } from './file-error';
@@ -38,9 +39,18 @@ function readDefaults(folder: string): FolderDefaults | undefined {
   if (text.includes('\0') && text.replaceAll('\0', '').includes('windowlint')) {
     return unreadableDefaults(path, 'The file is in UTF-16. Save it as UTF-8, as TOML requires.');
   }
-  const defaults = readFolderDefaults(path, text);
+  const defaults = parseDefaults(path, text);
   if (defaults?.settings.data === undefined) return defaults;
   return { ...defaults, settings: { ...defaults.settings, data: resolve(folder, defaults.settings.data) } };
+}
+
+/** Callers ask for the defaults before the check that would catch this for them. */
+function parseDefaults(path: string, text: string): FolderDefaults | undefined {
+  try {
+    return readFolderDefaults(path, text);
+  } catch (error) {
+    return unreadableDefaults(path, internalError(error).message);
+  }
 }
 
 function unreadableDefaults(path: string, message: string): FolderDefaults {
