@@ -37,7 +37,10 @@ const inlineParserEnums = {
   },
 };
 
-/** Too few files for a second thread, which would change the engine's flags. */
+/**
+ * The command that decides which of a bundle's functions get bytecode; with none, all do.
+ * It must have too few files for a second thread, which would change the engine's flags.
+ */
 const TRIAL_RUNS = { 'check.js': ['check', 'examples', 'test/cases/more'] };
 
 const forNode = { platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
@@ -88,6 +91,11 @@ async function bundle(name) {
 }
 
 const named = process.argv.slice(2);
+const unknown = named.find((name) => !Object.hasOwn(bundles, name));
+if (unknown !== undefined) {
+  console.error(`There is no part "${unknown}". The parts are ${Object.keys(bundles).join(', ')}.`);
+  process.exit(1);
+}
 await mkdir('dist', { recursive: true });
 const results = await Promise.allSettled((named.length > 0 ? named : Object.keys(bundles)).map(bundle));
 for (const { reason } of results.filter(({ status }) => status === 'rejected')) {

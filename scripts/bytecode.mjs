@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 const COMPILE = fileURLToPath(new URL('compile-bundle.mjs', import.meta.url));
 
 export function bytecodePath(bundlePath) {
-  return `${bundlePath}.${process.version}-${process.arch}.bytecode`;
+  return `${bundlePath}.${process.version}-${process.platform}-${process.arch}.bytecode`;
 }
 
 /** V8 checks only the length of the source, so what was compiled from an older bundle must go. */

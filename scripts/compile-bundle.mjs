@@ -17,7 +17,8 @@ setFlagsFromString('--lazy');
 
 if (words.length > 0) script.runInThisContext()(createRequire(bundle), dirname(bundle)).run(words);
 process.once('beforeExit', () => {
-  writeFileAtomic.sync(bytecodePath(bundle), script.createCachedData(), { fsync: false });
+  // This syncs it to disk. V8 checks its length alone, and crashes on the zeros that a power cut could leave.
+  writeFileAtomic.sync(bytecodePath(bundle), script.createCachedData());
   // The command's findings are no fault of the build.
   process.exitCode = 0;
 });

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // dist/windowlint.js. Each program is a bundle of its own, so that none pays for another's start-up.
+import { EXIT } from './cli/run-command';
 import { loadProgram, type ProgramName } from './programs/load';
 
 function programFor([command, ...argv]: readonly string[]): ProgramName {
@@ -9,4 +10,10 @@ function programFor([command, ...argv]: readonly string[]): ProgramName {
 
 const typed = process.argv.slice(2);
 const words = typed[0] === 'help' ? [...typed.slice(1, 2).filter((name) => name !== 'help'), '--help'] : typed;
-loadProgram(programFor(words)).run(words);
+try {
+  loadProgram(programFor(words)).run(words);
+} catch (error) {
+  // Node's own exit code would be that of a finding.
+  process.stderr.write(`windowlint: cannot start. Build or install it again. ${String(error)}\n`);
+  process.exitCode = EXIT.failure;
+}

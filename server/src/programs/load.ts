@@ -1,6 +1,6 @@
 // Compiling a bundle takes longer than checking a script, so the build keeps each one's bytecode beside it.
 // Node 20 has no such cache of its own.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -16,9 +16,15 @@ type Bundle = (require: NodeJS.Require, folder: string) => Program;
 
 export function loadProgram(name: ProgramName): Program {
   const filename = join(__dirname, `${name}.js`);
-  // As named by scripts/bytecode.mjs. Any other build of Node compiles the source.
-  const bytecode = `${filename}.${process.version}-${process.arch}.bytecode`;
-  const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: bytecodeOf(filename) });
   return (script.runInThisContext() as Bundle)(require, __dirname);
+}
+
+/** Named as by scripts/bytecode.mjs. Without it, as on another version or platform, Node compiles the source. */
+function bytecodeOf(bundle: string): Buffer | undefined {
+  try {
+    return readFileSync(`${bundle}.${process.version}-${process.platform}-${process.arch}.bytecode`);
+  } catch {
+    return undefined;
+  }
 }
