@@ -42,7 +42,7 @@ export function advise(analysis: Analysis, settings: TaskSettings, unreadable: I
   const alignmentFuture = interpolated.length > 0 && singleRow === undefined ? (settings.maxGap ?? 0) : 0;
 
   let recommended = singleRow ? singleRowOffsets(analysis, singleRow) : windowedOffsets(analysis, alignmentFuture);
-  if ([...unreadable].some((field) => SCHEMA[field].shapes !== undefined)) recommended = NO_NUMBERS;
+  if (areOffsetsInDoubt(unreadable)) recommended = NO_NUMBERS;
 
   const realtime = settings.realtimeOffset ?? 0;
   const lag = {
@@ -53,6 +53,11 @@ export function advise(analysis: Analysis, settings: TaskSettings, unreadable: I
         : Math.max(realtime, settings.maxLateness ?? 0) + recommended.holdBack,
   };
   return { recommended, lag, calculation, singleRow, interpolated, alignmentFuture };
+}
+
+/** Whether a setting that the offsets depend on could not be read. */
+export function areOffsetsInDoubt(unreadable: Iterable<Field>): boolean {
+  return [...unreadable].some((field) => SCHEMA[field].shapes !== undefined);
 }
 
 /** Whether the script was analysed without a setting that the author meant it to have. */

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError } from 'commander';
 import { align, type AlignOptions, defaultWindow } from '../align/align';
 import type { Channel } from '../align/channel';
@@ -9,13 +8,14 @@ import { findChannel } from '../align/feed-inputs';
 import { listNames, quote } from '../align/quote';
 import { whyNoRows } from '../align/why-no-rows';
 import { writeCsv } from '../align/write-csv';
+import { tuneForShortLivedObjects } from '../engine/tuning';
 import { SCHEMA } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';
 import { positiveDuration } from '../task/value-types';
-import { addExportOptions, loadExport } from './align-export';
 import { parseArguments } from './command';
-import { EXIT } from './run-command';
+import { addExportOptions, loadExport } from './load-export';
 import { parserOf, readBounds } from './option-values';
+import { EXIT } from './run-command';
 
 interface Options extends ExportOptions {
   readonly mode?: Mode;
@@ -57,8 +57,7 @@ export async function runAlign(argv: readonly string[]): Promise<number> {
   const command = describeCommand();
   const exitCode = parseArguments(command, argv);
   if (exitCode !== undefined) return exitCode;
-  // V8 sees the first rows survive, and would put a million short-lived ones in its old space: a fifth of the time.
-  setFlagsFromString('--no-allocation-site-pretenuring');
+  tuneForShortLivedObjects();
   try {
     await alignExport(command.args[0]!, command.opts<Options>());
     return EXIT.clean;

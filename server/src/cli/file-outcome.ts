@@ -97,7 +97,7 @@ export function exitCodeOf({ tasks, failures }: Outcome): number {
 }
 
 /** A hint is the author's to weigh, and a file that is not fully read is left alone. */
-export function fixableOffsets({ findings }: CheckedTask): OffsetChange | undefined {
+function fixableOffsets({ findings }: CheckedTask): OffsetChange | undefined {
   if (findings.some(({ rule }) => rule === 'syntax-error' || rule === 'invalid-task-setting')) return undefined;
   const changes = findings.flatMap(({ severity, offsets }) => (severity === 'hint' ? [] : (offsets ?? [])));
   const change: OffsetChange = Object.assign({}, ...changes);

@@ -53,7 +53,7 @@ export async function fixScript(
 }
 
 /** The edit is ASCII, so it is made with one character for each byte. Even a byte that is not UTF-8 then survives. */
-export function withOffsets(bytes: Buffer, change: OffsetChange): Buffer | undefined {
+function withOffsets(bytes: Buffer, change: OffsetChange): Buffer | undefined {
   const mark = bytes.subarray(0, bytes.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0);
   const text = bytes.toString('latin1', mark.length);
   const edits = editSettings(text, change);

@@ -13,13 +13,13 @@ import { readSettings } from '../task/read-settings';
 import { duration, positiveDuration } from '../task/value-types';
 import { formatDuration } from '../time/duration';
 import { DAY } from '../time/units';
-import { addExportOptions, loadExport } from './align-export';
 import { parseArguments } from './command';
-import { EXIT } from './run-command';
 import { printable } from './formats/terminal';
+import { addExportOptions, loadExport } from './load-export';
 import { parserOf, readBounds } from './option-values';
 import { replayAsJson } from './replay-json';
 import { replayAsText } from './replay-text';
+import { EXIT } from './run-command';
 
 interface Options extends ExportOptions, Partial<Offsets> {
   readonly data?: string;

@@ -19,7 +19,11 @@ export function collectYoungGarbage(): void {
 export function tuneForLongLife(): void {
   // V8 would let the heap grow fourfold before it collects it whole.
   setFlagsFromString('--heap-growing-percent=50');
-  // A tree that outlives one collection would have V8 make all later ones in the old space, where they cost more.
+  tuneForShortLivedObjects();
+}
+
+/** Once a few trees or rows outlive a collection, V8 would make all later ones in the old space, where they cost more. */
+export function tuneForShortLivedObjects(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
 }
 

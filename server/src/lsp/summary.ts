@@ -1,3 +1,4 @@
+import { areOffsetsInDoubt } from '../advice/advise';
 import { STATUS_LABELS } from '../advice/status';
 import { isFiniteNeed, type Obstacle } from '../analysis/result';
 import type { OffsetField, OffsetSummary, TaskSummary } from '../protocol';
@@ -49,7 +50,7 @@ export function offsetsOf(script: TaskDocument): OffsetSummary[] {
 }
 
 function whyNoNumber({ document, task }: TaskDocument, field: OffsetField): string {
-  if ([...task.unreadable].some((unread) => SCHEMA[unread].shapes)) return 'cannot tell until the settings are mended';
+  if (areOffsetsInDoubt(task.unreadable)) return 'cannot tell until the settings are mended';
   if (task.analysis.outputs.length === 0) return 'cannot tell without an output';
   const { history, future } = task.analysis.needs;
   const isWindow = [history, future].some(

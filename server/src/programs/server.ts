@@ -14,6 +14,7 @@ export function run(): void {
   serve(connection, join(__dirname, '..', 'docs', 'rules'), collectingNowAndThen());
 }
 
+/** Collects between edits, when the last check is garbage and the next has not begun. */
 function collectingNowAndThen(): OnDiscard {
   let discarded = 0;
   return (characters) => {

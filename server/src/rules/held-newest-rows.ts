@@ -4,7 +4,7 @@ import { formatDuration } from '../time/duration';
 import type { Fix, Report, Rule, Task } from './rule';
 import { needed } from './shared/demands';
 import { example } from './shared/example';
-import { blankSettingFix, settingFix } from './shared/fixes';
+import { maxGapFix, settingFix } from './shared/fixes';
 import { doWithoutHoldBack, heldInput, unmetFutureDemands } from './shared/hold-back';
 import { recommendedChange } from './shared/offset-changes';
 
@@ -62,10 +62,7 @@ function gapNotKnown(task: Task, { span }: NameUse): Report {
     severity: 'hint',
     message: `${areInterpolated(task)}, so the newest rows are not final until the next event. ${cure}`,
     span,
-    fixes: () => [
-      blankSettingFix(task, 'Record max-gap, the longest time between events', 'maxGap'),
-      discreteFix(task),
-    ],
+    fixes: () => [maxGapFix(task), discreteFix(task)],
   };
 }
 

@@ -1,4 +1,4 @@
-import type { SideName } from '../analysis/result';
+import { type SideName, SIDES } from '../analysis/result';
 import type { ParsedScript } from '../syntax/parse';
 import { lineAt, lineEndOf, startOfNextLine } from '../text/lines';
 import type { Span, TextEdit } from '../text/span';
@@ -22,7 +22,7 @@ export function declarationEdit(
   const statement = statementAt(script, span.start);
   if (statement === undefined) return undefined;
   const existing = directives.declarations.find((it) => it.statement.start === statement.start);
-  const words = (['history', 'future'] as const).flatMap((side) => {
+  const words = SIDES.flatMap((side) => {
     const value = sides[side] ?? existing?.[side];
     return value === undefined ? [] : `${side}=${value === BLANK ? value : formatDuration(value)}`;
   });

@@ -6,9 +6,12 @@ import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import type { Outcome } from '../file-outcome';
 
+/** Control characters, line separators and the marks that set the direction of text. */
+const UNPRINTABLE = /[^ -~\xA0-\u2027\u202F-\u2065\u206A-\uFFFF]/g;
+
 /** A file's name or text must not move the cursor, start a line or reverse the words around it. */
 export function printable(text: string): string {
-  return text.replaceAll(/[^ -~\xA0-\u2027\u202F-\u2065\u206A-\uFFFF]/g, '\uFFFD');
+  return text.replaceAll(UNPRINTABLE, '\uFFFD');
 }
 
 export function hasColour(stream: { readonly fd: number }): boolean {

@@ -20,8 +20,13 @@ export function blankSettingFix(task: Task, title: string, field: Field, also?: 
   const edits = editValues(task.text, new Map([...(also ? [also] : []), [field, field === 'keys' ? [''] : '']]));
   if (!edits?.length) return undefined;
   const value = readSettings(applyEdits(task.text, edits)).table?.entries.get(field)?.valueSpan;
+  // The middle of `""` or `[""]` lies between the quotes.
   const between = value && (value.start + value.end) / 2;
   return { kind: 'setting', title, edits, blank: between === undefined ? undefined : { start: between, end: between } };
+}
+
+export function maxGapFix(task: Task): Fix | undefined {
+  return blankSettingFix(task, 'Record max-gap, the longest time between events', 'maxGap');
 }
 
 export function correctionFix({ correction }: SettingProblem): Fix | undefined {

@@ -5,7 +5,7 @@ import { BLANK } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
 import { contains } from '../../text/span';
 import type { Fix, Report, Task } from '../rule';
-import { blankSettingFix, rewriteFixes, settingFix } from './fixes';
+import { blankSettingFix, maxGapFix, rewriteFixes, settingFix } from './fixes';
 
 export interface SidedObstacle {
   readonly obstacle: Obstacle;
@@ -14,7 +14,7 @@ export interface SidedObstacle {
 
 /** Each once, however many outputs it reaches. */
 export function obstaclesOf({ analysis }: Task, isWanted: (obstacle: Obstacle) => boolean): SidedObstacle[] {
-  // They are the worst over all outputs.
+  // The script's needs are the worst of its outputs', so no output has an obstacle if they have none.
   if (isFiniteNeed(analysis.needs.history) && isFiniteNeed(analysis.needs.future)) return [];
   const found = new Map<string, SidedObstacle>();
   for (const needs of [analysis.needs, ...analysis.outputs]) {
@@ -67,7 +67,7 @@ function comesFromBadSettings({ unreadable }: Task, { kind, settings = [] }: Obs
 function settingFixes(task: Task, { settings = [] }: Obstacle): (Fix | undefined)[] {
   const { mode, interval } = task.settings;
   return settings.map((key) => {
-    if (key === 'max-gap') return blankSettingFix(task, 'Record max-gap, the longest time between events', 'maxGap');
+    if (key === 'max-gap') return maxGapFix(task);
     if (mode !== undefined && mode !== 'interval') return undefined;
     return interval === undefined
       ? blankSettingFix(task, "Record the task's interval", 'interval', mode ? undefined : ['mode', 'interval'])
