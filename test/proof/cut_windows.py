@@ -12,6 +12,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
+MILLISECOND = pd.Timedelta("1ms")
 MINUTE = pd.Timedelta("1min")
 DAY = pd.Timedelta("1D")
 CLOCK_CHANGES = [pd.Timestamp("2026-03-29 01:00"), pd.Timestamp("2026-10-25 01:00")]
@@ -85,6 +86,16 @@ def judge(trial):
         inside = stamps[(stamps >= cut) & (stamps < end)]
         if len(inside):
             return {"wrong": f"a run that writes from {cut} to {end} changes the value at {inside[0]}"}
+
+    # The shortest run of all, which a script that expects several rows fails.
+    for cut in cuts[:2]:
+        for stamp in whole.index[(whole.index >= cut) & (whole.index <= rows[-1] - future)][:1]:
+            try:
+                is_wrong = stamp in differing(written(code, inputs, stamp - history, stamp + future + MILLISECOND))
+            except Exception as error:
+                return {"wrong": f"a run that writes only {stamp} raises {error!r}"}
+            if is_wrong:
+                return {"wrong": f"a run that writes only {stamp} changes it"}
     return {"compared": len(whole), **{side: span / pd.Timedelta(milliseconds=1) for side, span in seen.items()}}
 
 

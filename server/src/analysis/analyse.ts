@@ -57,7 +57,7 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
       reach: perRow && !obstaclesOf(reach).some(({ cause }) => cause === 'syntax-error') ? OWN_ROW : reach,
     };
   });
-  const guarded = reachOfGuards(context.requiredRows, unionOf(written.map(({ reach }) => reach)));
+  const guarded = reachOfGuards(context.guards, unionOf(written.map(({ reach }) => reach)));
   const outputs = written.map(({ name, span, reach }) => ({ name, span, reach: union(reach, guarded) }));
   const missing = unknown(
     { start: 0, end: 0 },

@@ -51,7 +51,8 @@ export class Context {
   current: Span = { start: 0, end: 0 };
   /** How many comparisons of a length have been decided by taking the branch for enough rows. */
   lengthGuards = 0;
-  readonly requiredRows: LengthGuard[] = [];
+  /** The rows that the script expects each run to have. */
+  readonly guards: LengthGuard[] = [];
   /** Why the latest operation that was not understood was not, even if a declaration then stood in for it. */
   lastRefusal: Obstacle | undefined;
   /** What decides whether the `try` block that is running raises. */
@@ -208,8 +209,13 @@ export class Context {
     const span = this.declaredFor(window, side);
     if (span === undefined || this.declared === undefined) return extendSide(extent, window, side, step);
     this.usedDeclarations.add(this.declared.declaration);
+    const added = window[side];
+    const least = typeof added === 'number' ? 0 : (added.least ?? 0);
+    const computed = extendSide(extent, { history: least, future: least, approximate: true }, side, step);
     // The declaration speaks for the whole statement, so a chain with two unknown calls gets it once.
-    for (let trail = extent.trail; trail; trail = trail.previous) if (trail.step === this.declared.step) return extent;
+    for (let trail = extent.trail; trail; trail = trail.previous)
+      if (trail.step === this.declared.step) return computed;
+    if (least > 0 && least >= span) return computed;
     const start = extent.span === -Infinity && span > 0 ? { ...extent, span: 0 } : extent;
     return extendSide(start, { history: span, future: span }, side, this.declared.step);
   }

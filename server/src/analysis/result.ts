@@ -97,6 +97,8 @@ export interface Obstacle {
   readonly reason: string;
   /** A whole sentence that says what to do. It is plain text, but for a directive in backticks. */
   readonly advice: string;
+  /** The step reaches this far at the best, whatever is declared. */
+  readonly least?: number;
   /** Recording any one of these settings would give a number. */
   readonly settings?: readonly ('interval' | 'max-gap')[];
   readonly rewrites?: () => readonly Rewrite[];

@@ -9,6 +9,8 @@ export interface FixedFrequency {
   readonly length: number;
   /** Spelled with `D`, which follows local days where `24h` does not. */
   readonly inDays: boolean;
+  /** Adding it keeps the time of day on pandas 2 too, as a `DateOffset` does. */
+  readonly keepsClock?: boolean;
 }
 
 export interface CalendarFrequency {

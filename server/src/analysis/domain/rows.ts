@@ -53,8 +53,10 @@ export function readColumn(columns: readonly Column[], name: string | number): S
   const found = columnsNamed(columns, name);
   const [only] = found;
   if (only === undefined || found.length > 1) return only && oneOf(found.map(({ signal }) => signal));
-  if (!isExactName(only.name)) only.name.guess ??= name;
-  return only.signal;
+  if (isExactName(only.name)) return only.signal;
+  only.name.guess ??= name;
+  // Under a second name it stands for several columns, as a pivot's does, and each has origins of its own.
+  return only.name.guess === name || !only.signal.linear ? only.signal : { ...only.signal, linear: undefined };
 }
 
 export function isCalled(column: Column, name: ColumnName): boolean {

@@ -28,6 +28,10 @@ export interface Signal {
 export interface Range {
   readonly mayBeZero: boolean;
   readonly mayBeNegative: boolean;
+  /** It is a count of time, so no two rows have the same. */
+  readonly isRising?: boolean | undefined;
+  /** It is the sum of these, none negative, so a share of it is never infinite. */
+  readonly terms?: readonly Signal[] | undefined;
 }
 
 /** What arithmetic on ordinary readings may give: NaN, or also an infinity, which outlasts `fillna`. */
@@ -49,7 +53,13 @@ export const DATA_GAPS: Gaps = { kind: 'data' };
 
 export type Meaning =
   /** A time between `earliest` and `latest` after the row's own stamp. */
-  | ({ readonly kind: 'stamp'; readonly earliest: number; readonly latest: number } & Zoned)
+  | ({
+      readonly kind: 'stamp';
+      readonly earliest: number;
+      readonly latest: number;
+      /** It is the same local time on the next day. */
+      readonly isNextDay?: boolean | undefined;
+    } & Zoned)
   /** The label of the bin that holds the row's stamp. */
   | ({
       readonly kind: 'bin';
@@ -211,7 +221,13 @@ export function movedGaps(gaps: Gaps, by: string): Gaps {
 /** NaN only where both are. */
 export function bothGaps(a: Gaps, b: Gaps): Gaps {
   const order = ['none', 'possible', 'bounded', 'data'];
-  return order.indexOf(a.kind) <= order.indexOf(b.kind) ? a : b;
+  const fewer = order.indexOf(a.kind) <= order.indexOf(b.kind) ? a : b;
+  return a.accident === 'infinity' || b.accident === 'infinity' ? withAccident(fewer, 'infinity') : fewer;
+}
+
+/** Those of a result that passes over NaN, as a sum does. It keeps an infinity. */
+export function filledGaps(gaps: Gaps): Gaps {
+  return bothGaps(gaps, NO_GAPS);
 }
 
 export function testOf(name: string, operands: readonly Signal[]): Signal {

@@ -3,6 +3,7 @@ import type { Context } from '../context';
 import { wholeFrame } from '../domain/obstacles';
 import { gapless } from '../domain/signal';
 import { FALSE, opaque, type Native, type Table, type Value } from '../domain/values';
+import { requireRows } from '../length-guards';
 import { writeItem } from './editing';
 import { asValue, type AttributeModel, type Family } from './family';
 import { lengthOfRows } from './statistics';
@@ -21,6 +22,7 @@ function accessor(access: Access): AttributeModel {
 /** A guard on emptiness takes the branch for enough rows. After a filter, that is up to the data. */
 function isEmpty(context: Context, { cell }: Table, site: Site): Value {
   const { timeline } = cell.value;
+  if (!timeline.group) requireRows(context, site.span, timeline, 1);
   if (!timeline.mayBeEmpty) return FALSE;
   if (timeline.group) return lengthOfRows(context, site, timeline);
   const obstacle = wholeFrame(site.span, 'Whether a filter leaves any rows depends on every row that the run reads.');
@@ -30,6 +32,6 @@ function isEmpty(context: Context, { cell }: Table, site: Site): Value {
 export const accessors: Family = {
   title: 'Subscripts',
   summary:
-    'Reading and writing by column, mask, slice or position. An edit in place also counts for whatever may share the memory. A guard on length or emptiness takes the branch for enough rows.',
+    'Reading and writing by column, mask, slice or position. An edit in place also counts for whatever may share the memory. A guard on length or emptiness takes the branch for enough rows, and every run must then read that many.',
   attributes: { 'loc at': accessor('label'), 'iloc iat': accessor('position'), empty: isEmpty },
 };

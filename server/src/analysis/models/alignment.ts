@@ -57,7 +57,7 @@ export function rowwise(
   const [first] = tables;
   const name = first?.columns[0]?.name;
   if (first && name !== undefined && tables.every((rows) => isTwinColumn(rows, first))) {
-    const signals = operands.map((operand, at) => scalars[at] ?? signalOf(operand));
+    const signals = operands.map((operand, at) => forOneColumn(scalars[at], first) ?? signalOf(operand));
     return withColumns(first, [{ name, signal: compute(signals) }]);
   }
 
@@ -68,12 +68,15 @@ export function rowwise(
   const target = isMixed ? { ...common, isOrderUnsure: true } : common;
   const readers = operands.map((operand, at): ((name: ColumnName) => Signal) => {
     const rows = rowsOf(operand);
-    if (rows === undefined) return () => scalars[at] ?? scalarSignal(site, operand);
+    if (rows === undefined) return () => forOneColumn(scalars[at], target) ?? scalarSignal(site, operand);
     const carry = carryOver(context, site, rows, target, true);
     return (name) => {
       const columns =
         rows.form === 'frame' && target.form === 'frame' ? columnsNamed(rows.columns, name) : rows.columns;
-      return carry(wholeSignal({ columns: columns.length > 0 ? columns : rows.columns }));
+      // A column that one frame lacks is all NaN.
+      return columns.length > 0
+        ? carry(wholeSignal({ columns }))
+        : { reach: carry(wholeSignal(rows)).reach, gaps: DATA_GAPS };
     };
   });
   const columns = resultNames(tables, target).map((name) => ({
@@ -83,10 +86,36 @@ export function rowwise(
   return withColumns(target, columns);
 }
 
+/** As `where` and `clip` do, it keeps the first operand's rows, whatever the others have. */
+export function rowwiseOnFirst(
+  context: Context,
+  site: Site,
+  operands: readonly Value[],
+  compute: (signals: Signal[]) => Signal,
+): Value | Rows {
+  const own = rowsOf(operands[0]);
+  const placed = operands.map((operand) => {
+    const rows = rowsOf(operand);
+    if (!own || !rows || rows.timeline === own.timeline || !isLabelled(own) || !isLabelled(rows) || isUnsure(own))
+      return operand;
+    const { timeline, labels } = own;
+    return context.table({ ...mapSignals(rows, carryOver(context, site, rows, own)), timeline, labels });
+  });
+  return rowwise(context, site, placed, compute);
+}
+
 /** Most operations are between single columns on the very same rows, where there is nothing to match. */
 function isTwinColumn(rows: Rows, { form, timeline, labels, columns }: Rows): boolean {
   const hasSameRows = rows.form === form && rows.timeline === timeline && rows.labels === labels;
   return hasSameRows && rows.columns.length === 1 && (form !== 'frame' || rows.columns[0]?.name === columns[0]?.name);
+}
+
+/** `d.mean()` is one signal, but has a number for each column. So an origin in it must not cancel between columns. */
+function forOneColumn(scalar: Signal | undefined, { form, columns, isTwoDimensional }: Rows): Signal | undefined {
+  if (scalar?.linear === undefined || (columns.length === 1 && !isTwoDimensional)) return scalar;
+  const { local, origins } = scalar.linear;
+  const own = new Map([...origins].map(([origin, multiple]) => [{ ...origin }, multiple]));
+  return { ...scalar, linear: form === 'frame' && columns.length > 1 ? { local, origins: own } : undefined };
 }
 
 /** An operation with `axis=1`: any column may feed any other, but no row feeds another. */

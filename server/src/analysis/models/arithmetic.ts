@@ -1,3 +1,4 @@
+import { DAY } from '../../time/units';
 import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../domain/reach';
@@ -128,7 +129,17 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
     const length = lengthOf(b.value);
     if (length === undefined && operator === '+' && isOwnStamp(a) && !a.isWallClock && b.value.kind === 'offset')
       return { kind: 'calendar-move', offset: b.value };
-    return length === undefined ? undefined : later(a, operator === '+' ? length : -length);
+    const moved = length === undefined ? undefined : later(a, operator === '+' ? length : -length);
+    const fixed = b.value.kind === 'offset' && b.value.frequency.kind === 'fixed' ? b.value.frequency : undefined;
+    if (!fixed?.inDays || moved?.kind !== 'stamp' || moved.isWallClock || !moved.zone?.clockChange) return moved;
+    // A calendar day keeps the time of day across a clock change.
+    const {
+      earliest,
+      latest,
+      zone: { clockChange },
+    } = moved;
+    const isNextDay = fixed.keepsClock && earliest === DAY && latest === DAY;
+    return { ...moved, earliest: earliest - clockChange, latest: latest + clockChange, isNextDay };
   }
   const apart = operator === '-' ? timeBetween(a, b) : undefined;
   return apart === undefined ? undefined : { kind: 'uniform', value: duration(apart) };
@@ -143,7 +154,7 @@ function isDated(operator: Operator, a: Meaning, b: Meaning): boolean {
 function later(time: Meaning, by: number): Meaning | undefined {
   switch (time.kind) {
     case 'stamp':
-      return { ...time, earliest: time.earliest + by, latest: time.latest + by };
+      return { ...time, earliest: time.earliest + by, latest: time.latest + by, isNextDay: undefined };
     case 'bin':
       return { ...time, bins: { ...time.bins, labelShift: time.bins.labelShift + by } };
     case 'instant':

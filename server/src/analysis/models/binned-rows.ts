@@ -8,6 +8,7 @@ import { fullReach, type Rows } from '../domain/rows';
 import {
   DATA_GAPS,
   eitherGaps,
+  filledGaps,
   NO_GAPS,
   POSSIBLE_GAPS,
   reachOfDifferences,
@@ -142,13 +143,15 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       const mayBeTooFew =
         (Number.isFinite(source.maxGap) || hasEmpty) &&
         statistic.leastRows > 1 &&
-        statistic.leastRows * source.maxGap > bins.shortest;
+        statistic.leastRows * (signal.gaps.kind === 'bounded' ? signal.gaps.longest : source.maxGap) > bins.shortest;
       const reach = through(present(statistic.ignoresOrigin ? reachOfDifferences(signal) : signal.reach), window, true);
       return {
         reach,
         gaps:
           statistic.isNeverBlank && statistic.name !== 'result'
-            ? NO_GAPS
+            ? statistic.name === 'sum'
+              ? filledGaps(signal.gaps)
+              : NO_GAPS
             : eitherGaps(gapsOfBins(source, bins, signal.gaps, keepsEmpty), mayBeTooFew ? DATA_GAPS : NO_GAPS),
         zeroWhenEmpty: statistic.isNeverBlank && /^(?:sum|count|size)$/.test(statistic.name),
         blankWhenEmpty: !statistic.isNeverBlank && window === whole,

@@ -1,10 +1,10 @@
 import type { Call } from '../call';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { fullReach, single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, eitherGaps, gapless, oneOf, withAccident, type Signal } from '../domain/signal';
+import { combine, eitherGaps, finiteGaps, gapless, oneOf, withAccident, type Signal } from '../domain/signal';
 import { constant, isCallable, itemsOf, type Value } from '../domain/values';
-import { rangeOfChoice } from './accidents';
-import { rowwise } from './alignment';
+import { cappedBy, rangeOfChoice, rangeOfOptions } from './accidents';
+import { rowwise, rowwiseOnFirst } from './alignment';
 import { operateOnSignals } from './arithmetic';
 import { clockFrom, gapsOfMask } from './clock-patterns';
 import { asArray, unlabelled } from './conversions';
@@ -16,15 +16,20 @@ const keepOrBlank: MethodModel = (call, rows, table) => {
   const [condition, other] = [call.required(0, 'cond'), call.value(1, 'other') ?? constant(NaN)].map((value) =>
     isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
   );
-  return rowwise(call.context, call.site, [table, condition ?? table, other ?? table], ([kept, mask, instead]) => {
-    if (!kept || !mask || !instead) return combine([]);
-    return choose(
-      call,
-      rows,
-      mask,
-      ...(call.name === 'where' ? ([kept, instead] as const) : ([instead, kept] as const)),
-    );
-  });
+  return rowwiseOnFirst(
+    call.context,
+    call.site,
+    [table, condition ?? table, other ?? table],
+    ([kept, mask, instead]) => {
+      if (!kept || !mask || !instead) return combine([]);
+      return choose(
+        call,
+        rows,
+        mask,
+        ...(call.name === 'where' ? ([kept, instead] as const) : ([instead, kept] as const)),
+      );
+    },
+  );
 };
 
 /** One of two values, as the mask says. */
@@ -37,13 +42,14 @@ export function choose(
 ): Signal {
   const { reach, gaps: either } = oneOf([ifTrue, ifFalse]);
   // A choice is taken to guard the arithmetic in it, as `(a / b).where(b > 0, 0)` does.
-  const gaps = withAccident(either, undefined);
+  const capped = cappedBy(mask, ifTrue, ifFalse);
+  const gaps = capped === ifFalse ? finiteGaps(either) : withAccident(either, undefined);
   const meaning = clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b));
   const whole = {
     reach: combine([mask, gapless(reach)]).reach,
     gaps,
     meaning,
-    range: rangeOfChoice(ifTrue, ifFalse),
+    range: capped ? capped.range : rangeOfChoice(ifTrue, ifFalse),
     edit: { of: ifFalse, where: mask },
   };
   const blanks = [ifTrue, ifFalse].map((signal) => signal === signalOf(constant(NaN)));
@@ -99,6 +105,7 @@ const select: FunctionModel = (call) => {
     rowwise(call.context, call.site, operands, (signals) => ({
       ...gapless(combine(signals).reach),
       gaps: withAccident(oneOf(signals.slice(conditions.length)).gaps, undefined),
+      range: rangeOfOptions(signals.slice(conditions.length)),
       meaning: clockFrom(
         signals,
         (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
@@ -118,7 +125,7 @@ export const conditions: Family = {
     case_when: (call, _rows, table) => {
       const cases = itemsOf(call.value(0, 'caselist'))?.flatMap((pair) => itemsOf(pair) ?? call.unreadable('caselist'));
       if (!cases || cases.some(({ kind }) => kind === 'function')) return call.unreadable('caselist');
-      return rowwise(call.context, call.site, [table, ...cases], oneOf);
+      return rowwiseOnFirst(call.context, call.site, [table, ...cases], oneOf);
     },
   },
   functions: {

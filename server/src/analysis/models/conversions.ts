@@ -5,6 +5,7 @@ import { rowsOf, signalOf } from '../domain/dependence';
 import { single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, gapless, type Signal } from '../domain/signal';
 import { opaque, textOf, tuple, type Value } from '../domain/values';
+import { RISING } from './accidents';
 import { clockFrom } from './clock-patterns';
 import { floorOf } from './stamps';
 
@@ -34,7 +35,9 @@ export function cast(signal: Signal, type: Value | undefined): Signal {
     return meaning?.kind === 'uniform' && meaning.value.kind === 'constant'
       ? signal
       : { ...signal, meaning: undefined };
-  return /bool|int/.test(name) ? gapless(signal.reach) : combine([signal]);
+  // pandas' own `boolean`, like its `Int64`, has a missing value.
+  if (!/bool|int/.test(name) || name === 'boolean') return combine([signal]);
+  return meaning?.kind === 'stamp' ? { ...gapless(signal.reach), range: RISING } : gapless(signal.reach);
 }
 
 export function asArray(result: Value | Rows): Value | Rows {

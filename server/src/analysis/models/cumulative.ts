@@ -59,15 +59,16 @@ export function accumulatedRows(context: Context, step: Step, timeline: Timeline
 
 /** One NaN spoils all the rest of a total that does not skip it, so its origin would not cancel. */
 function mayHoldNaN({ gaps }: Signal): boolean {
-  return gaps.kind === 'data' || gaps.kind === 'bounded';
+  return gaps.kind === 'data' || gaps.kind === 'bounded' || gaps.accident !== undefined;
 }
 
 function accumulate(call: Call, rows: Rows, axisPosition: number): Rows {
   if (call.acrossColumns(axisPosition)) return acrossEachRow(call, rows);
   const skipsGaps = call.flag(KEYWORD, 'skipna') ?? (rows.form !== 'array' || call.name.startsWith('nan'));
-  const isTotal = call.name.endsWith('cumsum');
+  // The one signal of a matrix stands for columns with different origins.
+  const isTotal = call.name.endsWith('cumsum') && !(rows.isTwoDimensional && rows.columns.length === 1);
   return mapSignals(rows, (signal) =>
-    skipsGaps || !mayHoldNaN(signal)
+    (skipsGaps && signal.gaps.accident !== 'infinity') || !mayHoldNaN(signal)
       ? accumulated(call, rows.timeline, signal, isTotal)
       : accumulated(call, rows.timeline, { ...signal, gaps: DATA_GAPS }, false),
   );

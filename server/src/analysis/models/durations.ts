@@ -168,7 +168,11 @@ export const durations: Family = {
       const value = sumOfParts(call, false);
       const inDays = call.keywords.has('days') || call.keywords.has('weeks');
       return value.kind === 'duration'
-        ? { kind: 'offset', frequency: { kind: 'fixed', length: value.length, inDays }, spelling: call.label() }
+        ? {
+            kind: 'offset',
+            frequency: { kind: 'fixed', length: value.length, inDays, keepsClock: inDays },
+            spelling: call.label(),
+          }
         : value;
     },
     ...offsets,

@@ -42,7 +42,8 @@ export function decayWindow(timeline: Timeline, gaps: Gaps, rows: number, step: 
   const { history } = byRows;
   const window =
     span > 0 && typeof history === 'number' ? { ...byRows, history: Math.max(history, span + longestGap) } : byRows;
-  return gaps.accident
+  // A filter on the rows is taken to guard the arithmetic, as a `where` is.
+  return gaps.accident && !timeline.mayBeEmpty
     ? acrossAccidents(window, step, 'keeps its last value for as long as its input is undefined')
     : window;
 }
@@ -57,7 +58,7 @@ export function acrossAccidents(window: Window, { span, label }: Step, effect: s
       : DECLARE;
   const advice = `Give those rows a value, as with where(divisor != 0, 0), or, if that never happens, ${declare}.`;
   const unlessZero = (side: Window['history']): Window['history'] =>
-    side === 0 ? 0 : typeof side === 'number' ? dataDependent(span, reason, advice) : side;
+    side === 0 ? 0 : typeof side === 'number' ? dataDependent(span, reason, advice, { least: side }) : side;
   return { history: unlessZero(history), future: unlessZero(future) };
 }
 

@@ -4,10 +4,11 @@ import { rowsOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import type { Window } from '../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../domain/rows';
-import { bothGaps, combine, DATA_GAPS, NO_GAPS, testOf, withAccident, type Signal } from '../domain/signal';
+import { bothGaps, combine, DATA_GAPS, NO_GAPS, testOf, type Signal } from '../domain/signal';
 import { longestSpan, type Timeline } from '../domain/timeline';
 import { entriesOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
+import { calibrated } from './accidents';
 import { acrossEachRow, rowwise, signalOn } from './alignment';
 import { asArray } from './conversions';
 import { ofChunk } from './cumulative';
@@ -113,10 +114,10 @@ function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal 
       blankWhenEmpty: false,
     };
   const filler = signalOn(call.context, call.site, value, rows);
-  const accident = signal.gaps.accident === 'infinity' ? 'infinity' : filler.gaps.accident;
   return {
     reach: combine([signal, filler]).reach,
-    gaps: withAccident(bothGaps(signal.gaps, filler.gaps), accident),
+    gaps: bothGaps(signal.gaps, filler.gaps),
+    range: signal.range?.mayBeNegative ? signal.range : undefined,
     edit: filledIn(signal),
   };
 }
@@ -153,7 +154,7 @@ const interp: FunctionModel = (call) => {
   const curve = rowsOf(values);
   if (curve === undefined && knots.kind !== 'table') {
     return at.kind === 'table'
-      ? asArray(rowwise(call.context, call.site, [at, knots, values, ...call.restValues()], combine))
+      ? asArray(rowwise(call.context, call.site, [at, knots, values, ...call.restValues()], calibrated))
       : ofChunk(call.with([knots, values, ...call.restValues()]), at);
   }
   const target = rowsOf(at);

@@ -7,6 +7,7 @@ import { single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, CONSTANT, DATA_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
 import { regularStep } from '../domain/timeline';
 import { itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
+import { requireRows } from '../length-guards';
 import { vector } from './arrays';
 import { ofChunk } from './cumulative';
 import { acrossAccidents, weightWithin } from './ewm';
@@ -27,6 +28,8 @@ interface Support {
   /** It keeps a running sum or state, so that one NaN spoils every later value. */
   readonly keepsState?: boolean;
   readonly ignoresOrigin?: boolean;
+  /** It raises on fewer. */
+  readonly leastRows?: number;
 }
 
 function filter(position: number, name: string, supportOf: (call: Call) => Support | undefined): FunctionModel {
@@ -42,6 +45,8 @@ function filter(position: number, name: string, supportOf: (call: Call) => Suppo
 function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
   const { context } = call;
   const { timeline } = rows;
+  if (support?.leastRows && !timeline.group)
+    requireRows(context, call.site.span, timeline, support.leastRows, `${call.name}()`);
   const given = wholeSignal(rows);
   const signal: Signal = {
     reach: support?.ignoresOrigin ? reachOfDifferences(given) : given.reach,
@@ -137,7 +142,8 @@ function recursive(isTwoWay: boolean, isSections: boolean): (call: Call) => Supp
     const a = coefficientsOf(denominator);
     if (a?.length === 1) {
       const taps = (numberOf(numerator) === undefined ? lengthOf(call, numerator, 'coefficients') : 1) - 1;
-      return { first: -taps, last: isTwoWay ? taps : 0 };
+      const padding = call.integer(KEYWORD, 'padlen') ?? 3 * (taps + 1);
+      return { first: -taps, last: isTwoWay ? taps : 0, leastRows: isTwoWay ? padding + 1 : 0 };
     }
     const { meaning } = signalOf(denominator);
     const b = coefficientsOf(numerator);

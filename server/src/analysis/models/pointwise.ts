@@ -16,8 +16,8 @@ import {
   type Signal,
 } from '../domain/signal';
 import { constant, entriesOf, isNone, itemsOf, method, numberOf, opaque, tuple, type Value } from '../domain/values';
-import { accidentOfFunction, rangeOfChoice, rangeOfFunction } from './accidents';
-import { rowwise } from './alignment';
+import { accidentOfFunction, calibrated, rangeOfChoice, rangeOfFunction } from './accidents';
+import { rowwise, rowwiseOnFirst } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { asArray, asNumber, cast } from './conversions';
 import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
@@ -57,7 +57,7 @@ export function roundHalfToEven(number: number, digits = 0): number {
 
 function asMethod(compute: Compute): MethodModel {
   return (call, _rows, table) =>
-    rowwise(call.context, call.site, [table, ...givenValues(call)], (signals) => compute(signals, call));
+    rowwiseOnFirst(call.context, call.site, [table, ...givenValues(call)], (signals) => compute(signals, call));
 }
 
 function asFunction(compute: Compute): FunctionModel {
@@ -68,7 +68,7 @@ function asFunction(compute: Compute): FunctionModel {
     const folded = numbers.length === operands.length ? ON_NUMBERS.get(call.name)?.(...numbers) : undefined;
     if (folded !== undefined) return constant(folded);
     const onNumbers = ON_NUMBERS.get(call.name);
-    return rowwise(call.context, call.site, operands, (signals) => {
+    return (call.name === 'clip' ? rowwiseOnFirst : rowwise)(call.context, call.site, operands, (signals) => {
       const clock = onNumbers && clockFrom(signals, (values) => onNumbers(...values));
       return clock ? { ...compute(signals, call), meaning: clock } : compute(signals, call);
     });
@@ -89,6 +89,11 @@ function keepsGaps(signals: Signal[], { name }: Call): Signal {
   };
 }
 
+function bounded(signals: Signal[], call: Call): Signal {
+  const result = keepsGaps(signals, call);
+  return { ...result, gaps: finiteGaps(result.gaps) };
+}
+
 function mayFail(signals: Signal[], call: Call): Signal {
   const result = keepsGaps(signals, call);
   return { ...result, gaps: riskedGaps(result.gaps, accidentOfFunction(call.name, signals)) };
@@ -102,7 +107,11 @@ function clipped(signals: Signal[], call: Call, first: number): Signal {
   const result = keepsGaps(signals, call);
   const [own = CONSTANT] = signals;
   const range = lower ? rangeOfFunction('maximum', [signalOf(lower), own]) : own.range;
-  return { ...result, range, gaps: upper ? finiteGaps(result.gaps) : result.gaps };
+  return {
+    ...result,
+    range,
+    gaps: upper && (lower || !own.range?.mayBeNegative) ? finiteGaps(result.gaps) : result.gaps,
+  };
 }
 
 function neverBlank(signals: Signal[]): Signal {
@@ -129,14 +138,15 @@ const replace: MethodModel = (call, rows) => {
   const added =
     gaps.kind === 'data' && targets.every((number) => Math.abs(number ?? 0) === Infinity) ? POSSIBLE_GAPS : gaps;
   const matched = from ? signalOf(from).reach : reach;
-  const mended = (own: Gaps): Gaps => {
-    if (!targets.includes(Infinity)) return own;
+  const mended = ({ gaps: own, range }: Signal): Gaps => {
+    if (own.accident === 'nan' && targets.includes(NaN) && gaps.kind === 'none') return withAccident(own, undefined);
+    if (!targets.includes(Infinity) || (range?.mayBeNegative && !targets.includes(-Infinity))) return own;
     if (gaps.kind === 'data') return own.accident ? finiteGaps(riskedGaps(own, undefined)) : own;
     return targets.includes(NaN) ? withAccident(own, undefined) : finiteGaps(own);
   };
   const [only] = replacements;
   return mapSignals(rows, (signal) => ({
-    ...combine([{ reach: signal.reach, gaps: mended(signal.gaps) }, { reach, gaps: added }, gapless(matched)]),
+    ...combine([{ reach: signal.reach, gaps: mended(signal) }, { reach, gaps: added }, gapless(matched)]),
     range: only && targets.includes(0) ? rangeOfChoice(signal, signalOf(only)) : signal.range,
   }));
 };
@@ -194,17 +204,20 @@ export const pointwise: Family = {
     },
   },
   functions: {
-    [`numpy: abs absolute fabs sign ceil floor trunc fix rint round around square cbrt exp exp2 expm1 sin cos tan sinh cosh tanh
-      arctan arctan2 arcsinh hypot deg2rad rad2deg radians degrees maximum minimum negative positive reciprocal copysign real imag
+    [`numpy: abs absolute fabs sign ceil floor trunc fix rint round around square cbrt exp exp2 expm1 sin cos tan sinh cosh
+      arctan2 arcsinh hypot deg2rad rad2deg radians degrees maximum negative positive copysign real imag
       angle conj heaviside float32 float64 int32 int64 sinc`]: asFunction(keepsGaps),
     'numpy: clip': asFunction((signals, call) => clipped(signals, call, 1)),
-    'numpy: fmod sqrt log log2 log10 log1p power float_power arcsin arccos arccosh arctanh': asFunction(mayFail),
+    'numpy: minimum tanh arctan': asFunction(bounded),
+    'numpy: reciprocal fmod sqrt log log2 log10 log1p power float_power arcsin arccos arccosh arctanh':
+      asFunction(mayFail),
     'numpy: isinf isclose logical_not logical_xor invert greater greater_equal less less_equal equal not_equal nan_to_num signbit':
       asFunction(neverBlank),
     'numpy: isnan isfinite': asFunction(testForGaps),
     'pandas: isna isnull notna notnull': asFunction(testForGaps),
-    'numpy: fmax fmin': asFunction((signals) => ({
+    'numpy: fmax fmin': asFunction((signals, { name }) => ({
       ...neverBlank(signals),
+      range: rangeOfFunction(name, signals),
       gaps: signals.map(({ gaps }) => gaps).reduce(bothGaps, DATA_GAPS),
     })),
     'scipy.special: erf erfc expit logit gamma': asFunction(mayFail),
@@ -219,7 +232,7 @@ export const pointwise: Family = {
     'numpy: polyval digitize searchsorted': (call) => {
       if (call.args[call.name === 'digitize' ? 1 : 0]?.kind === 'table')
         call.refuse(`${call.name}() over a table is not modelled.`);
-      return asFunction(combine)(call);
+      return asFunction(call.name === 'polyval' ? calibrated : neverBlank)(call);
     },
     'numpy: poly1d polynomial.Polynomial': curve,
     'scipy.interpolate: interp1d CubicSpline PchipInterpolator Akima1DInterpolator UnivariateSpline make_interp_spline':

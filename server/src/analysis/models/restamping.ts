@@ -1,10 +1,11 @@
 import { formatDuration } from '../../time/duration';
 import { commonGrid, gridOf } from '../../time/grid';
+import { DAY } from '../../time/units';
 import { UTC, zoneNamed, type Zone } from '../../time/zone';
 import type { Call } from '../call';
 import type { Context } from '../context';
-import { fromStamp, placeRows, stampGrid } from '../domain/bins';
-import { mapSignals, type Rows } from '../domain/rows';
+import { fromStamp, movedPastBin, placeRows, stampGrid } from '../domain/bins';
+import { mapSignals, withColumns, type Rows } from '../domain/rows';
 import { mapReach, type Meaning, type Signal } from '../domain/signal';
 import { existenceFrom, movedKey, type Timeline } from '../domain/timeline';
 import { textOf, type Value } from '../domain/values';
@@ -67,12 +68,9 @@ export function stampedAs(
     const { earliest, latest } = meaning;
     const distance = `${earliest === latest ? '' : 'up to '}${formatDuration(Math.max(Math.abs(earliest), Math.abs(latest)))}`;
     const effect = `stamps each value ${distance} ${latest > 0 ? 'later' : 'earlier'}`;
-    result = restamped(context, rows, earliest, latest, {
-      span: site.span,
-      label: 'The new index',
-      effect,
-      example: () => moveExample(latest || earliest),
-    });
+    const step = { span: site.span, label: 'The new index', effect, example: () => moveExample(latest || earliest) };
+    result = restamped(context, rows, earliest, latest, step);
+    if (meaning.isNextDay && earliest + latest === 2 * DAY) result = atEndOfDays(rows, result, step);
   } else {
     const { bins } = meaning;
     const { head, tail } = placeRows(bins, rows.timeline.grid);
@@ -99,6 +97,21 @@ export function stampedAs(
     timeline: result.timeline.zone === meaning.zone ? result.timeline : { ...result.timeline, zone: meaning.zone },
   };
   return meaning.isWallClock ? toWallClock(call, zoned) : zoned;
+}
+
+/** A local day of 25 hours has ended all the same when the next begins. */
+function atEndOfDays({ timeline: { bins }, columns }: Rows, moved: Rows, step: Step): Rows {
+  if (bins?.longest !== DAY || bins.clockChange === 0) return moved;
+  return withColumns(
+    moved,
+    moved.columns.map(({ name, signal }, at) => ({
+      name,
+      signal: {
+        ...signal,
+        reach: movedPastBin(columns[at]?.signal.reach ?? signal.reach, signal.reach, bins, 0, step),
+      },
+    })),
+  );
 }
 
 /** Moves the stamps by a zone's distance from UTC, which the clock change makes uncertain. */

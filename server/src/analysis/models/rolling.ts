@@ -79,7 +79,7 @@ const rolling: MethodModel = (call, given) => {
         const gaps =
           statistic.name === 'count' && (minPeriods ?? 0) <= 1
             ? NO_GAPS
-            : shape.mostRows < Math.max(statistic.leastRows, minPeriods ?? 0)
+            : mayHaveTooFew(timeline, shape, signal.gaps, Math.max(statistic.leastRows, minPeriods ?? 0), isTimed)
               ? DATA_GAPS
               : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
         return { reach, gaps, linear: statistic.keepsOrigin ? linear : undefined };
@@ -89,6 +89,14 @@ const rolling: MethodModel = (call, given) => {
   const item = (): Value => opaque(aggregator('result').signal(chunkOf(rows, rows.columns).signal, OWN_FUNCTION));
   return { ...windowObject(call, rows, STATISTICS, aggregator), walk: stride === 1 ? { timeline, item } : undefined };
 };
+
+function mayHaveTooFew(timeline: Timeline, shape: Shape, gaps: Gaps, leastRows: number, isTimed: boolean): boolean {
+  if (shape.mostRows < leastRows) return true;
+  const longestGap = gaps.kind === 'bounded' ? gaps.longest : isTimed && !regularStep(timeline) ? timeline.maxGap : 0;
+  return (
+    leastRows > 1 && Number.isFinite(longestGap) && (leastRows - 1) * longestGap >= shape.bridges && longestGap > 0
+  );
+}
 
 function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: boolean, isTimed: boolean): Gaps {
   if (gaps.kind === 'bounded' && gaps.longest > bridges) return DATA_GAPS;

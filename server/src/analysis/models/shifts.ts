@@ -37,6 +37,7 @@ function shifted({ context }: Call, timeline: Timeline, signal: Signal, rows: nu
     ...overRows(context, timeline, signal, -rows, -rows, step),
     meaning: movedMeaning(signal, timeline, -rows),
     isLagOf: rows === 1 ? signal : undefined,
+    range: signal.range,
   };
   if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending) return moved;
   const pastEnd = shortestSpan(timeline, rows - 1);
@@ -75,8 +76,8 @@ function shiftStamps(call: Call, rows: Rows, periods: number, given: Value | und
     );
   }
   const later = periods * frequency.length;
-  if (rows.form === 'index')
-    return mapSignals(rows, (signal) => operateOnSignals('+', signal, signalOf(duration(later))));
+  const move: Value = { kind: 'offset', frequency: { ...frequency, length: later }, spelling: '' };
+  if (rows.form === 'index') return mapSignals(rows, (signal) => operateOnSignals('+', signal, signalOf(move)));
   // pandas 3 keeps the time of day across a clock change, and pandas 2 does not.
   const slip = frequency.inDays ? (rows.timeline.zone?.clockChange ?? 0) : 0;
   const effect = `stamps each value ${formatDuration(Math.abs(later))} ${later < 0 ? 'earlier' : 'later'}`;
@@ -122,7 +123,8 @@ const percentChange: MethodModel = (call, rows, table) => {
   const step = rowStep(call, rows.timeline, periods, 'compares with the value from', changeExample);
 
   return mapSignals(rows, (given) => {
-    const hasGaps = pads && given.gaps.kind !== 'none' && given.gaps.kind !== 'possible';
+    const hasGaps =
+      pads && given.gaps.kind !== 'none' && (given.gaps.kind !== 'possible' || given.gaps.accident !== undefined);
     if (hasGaps && method === undefined && call.context.versions.length > 1) reportPadding(call);
     const signal = hasGaps ? filledForward(call, rows.timeline, given) : combine([given]);
     const earlier = frequency

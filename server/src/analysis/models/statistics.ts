@@ -10,6 +10,7 @@ import {
   CONSTANT,
   DATA_GAPS,
   eitherGaps,
+  filledGaps,
   gapless,
   isOwnStamp,
   NO_GAPS,
@@ -18,8 +19,16 @@ import {
   reachOfDifferences,
   type Signal,
 } from '../domain/signal';
-import { hasDistinctStamps, longestSpan, shortestSpan, type Timeline } from '../domain/timeline';
+import {
+  hasDistinctStamps,
+  longestSpan,
+  regularStep,
+  rowsTrimmed,
+  shortestSpan,
+  type Timeline,
+} from '../domain/timeline';
 import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
+import { requireRows } from '../length-guards';
 import { SIDES } from '../result';
 import { acrossEachRow, rowwise } from './alignment';
 import { selectColumns } from './columns';
@@ -55,7 +64,11 @@ export function statisticOf(
     timeline.mayBeEmpty && !COUNTS.has(name)
       ? DATA_GAPS
       : eitherGaps(signal.gaps, CORRELATIONS.has(name) ? POSSIBLE_GAPS : NO_GAPS);
-  return timeline.group ? { reach, gaps } : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+  if (timeline.group) return { reach, gaps };
+  // A NaN would not cancel as an origin does: it would blank the whole run.
+  return timeline.mayBeEmpty && gaps.kind === 'data'
+    ? gapless(reach)
+    : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
 
 /** What an unknown call returned need not be a table at all, so a `mean()` of it need not cover the whole frame. */
@@ -73,6 +86,9 @@ export function valueAtEdge(
   position: number,
 ): Value {
   const { meaning } = signal;
+  // Scripts read the interval off the first two stamps, and a run with fewer rows raises.
+  if (!timeline.group && regularStep(timeline))
+    requireRows(context, site.span, timeline, position < 0 ? -position : position + 1, label);
   const typical = typicalValue(signal);
   if (typical) return typical;
   if (isUnknown(timeline) || context.hasOneRow)
@@ -128,13 +144,19 @@ function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
   const others = call.restValues().filter((value) => !isNone(value));
   const signal = wholeSignal(rows);
   if (isAcross) {
-    const gaps = COUNTS.has(call.name) && !call.keywords.has('min_count') ? NO_GAPS : signal.gaps;
+    const skipsGaps =
+      call.name.startsWith('nan') || (rows.form !== 'array' && numberOf(call.keywords.get('skipna')) !== 0);
+    const isNeverBlank =
+      COUNTS.has(call.name) && !call.keywords.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));
+    const gaps = isNeverBlank ? filledGaps(signal.gaps) : signal.gaps;
     const reach = union(signal.reach, signalOf(tuple(others)).reach);
     return single(rows, rows.form === 'array' ? 'array' : 'series', { reach, gaps });
   }
   const { meaning } = signal;
   if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
   const typical = TYPICAL.has(call.name) ? typicalValue(signal) : undefined;
+  if (typical && signal.reach.history.span > 0 && !rows.timeline.group)
+    requireRows(call.context, call.site.span, rows.timeline, 2 - rowsTrimmed(rows.timeline), call.label());
   if (typical) return call.name === 'mode' || call.name === 'unique' ? tuple([typical]) : typical;
   if (meaning?.kind === 'stamp' && (call.name === 'min' || call.name === 'max')) {
     return valueAtEdge(
@@ -161,7 +183,9 @@ function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
   const source = combine([{ ...signal, blankWhenEmpty: false }, signalOf(tuple(others))]);
   const result = opaque(statisticOf(call.context, call.site, `${call.name}()`, timeline, source, call.name));
   const asksAboutRows = meaning?.kind === 'test' && COUNTS_TRUE.has(call.name) && call.name !== 'all';
-  return asksAboutRows ? { ...result, mask: signal, whenEnoughRows: true } : result;
+  return asksAboutRows
+    ? { ...result, mask: rows.timeline.mayBeEmpty ? undefined : signal, whenEnoughRows: true }
+    : result;
 }
 
 function reducingMethod(axisPosition: number): MethodModel {

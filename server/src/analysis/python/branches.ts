@@ -4,6 +4,7 @@ import { signalOf } from '../domain/dependence';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../domain/reach';
 import { entriesOf, itemsOf, type Value } from '../domain/values';
 import { lengthOf } from '../fold';
+import { requireRows } from '../length-guards';
 import { asNumber } from '../models/conversions';
 import type { Condition } from '../models/either';
 import { memberOf } from './classes';
@@ -19,6 +20,9 @@ export interface Outcome {
   readonly condition?: Condition | undefined;
 }
 
+/** Whether a test holds, or what it depends on. */
+export type Truth = boolean | Condition;
+
 export const GOES_ON: Outcome = { goesOn: true };
 export const RAISES: Outcome = { goesOn: false };
 
@@ -26,7 +30,7 @@ export function leaves({ continues, breaks, returned }: Outcome): boolean {
   return continues === true || breaks === true || returned !== undefined;
 }
 
-export function truthOf(context: Context, site: Site, value: Value): boolean | Condition {
+export function truthOf(context: Context, site: Site, value: Value): Truth {
   switch (value.kind) {
     case 'constant':
       if (value.isGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
@@ -42,6 +46,7 @@ export function truthOf(context: Context, site: Site, value: Value): boolean | C
     }
     case 'count':
       value.onGuard?.('front', 1 - value.offset);
+      if (value.of === 'length') requireRows(context, site.span, value.timeline, 1 - value.offset);
       if (value.onGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
       return value.timeline.mayBeEmpty && value.of === 'length'
         ? { site, reach: value.signal.reach, whenEnoughRows: true }
@@ -85,12 +90,7 @@ export function undecided(site: Site, reach: Reach): Condition {
   return { site, reach: dependsOnRows(reach) || isBroken ? reach : NO_REACH };
 }
 
-export function forkValues(
-  context: Context,
-  condition: boolean | Condition,
-  ifTrue: () => Value,
-  ifFalse: () => Value,
-): Value {
+export function forkValues(context: Context, condition: Truth, ifTrue: () => Value, ifFalse: () => Value): Value {
   if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
   return context.nested(() => {
     const [a, b] = [context.store.attempt(ifTrue), context.store.attempt(ifFalse)];
@@ -99,12 +99,7 @@ export function forkValues(
   });
 }
 
-export function fork(
-  context: Context,
-  condition: boolean | Condition,
-  ifTrue: () => Outcome,
-  ifFalse: () => Outcome,
-): Outcome {
+export function fork(context: Context, condition: Truth, ifTrue: () => Outcome, ifFalse: () => Outcome): Outcome {
   if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
   return context.nested(() => {
     const [a, b] = [context.store.attempt(ifTrue), context.store.attempt(ifFalse)];
@@ -121,7 +116,7 @@ export function fork(
   });
 }
 
-function raises(outcome: Outcome): boolean {
+export function raises(outcome: Outcome): boolean {
   return !outcome.goesOn && !leaves(outcome);
 }
 

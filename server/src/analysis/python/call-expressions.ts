@@ -26,12 +26,6 @@ const STORING = words('append appendleft extend insert add update setdefault put
 /** Methods of such an object that are taken only to read their arguments. */
 const READING = words('debug info warning warn error exception critical log write print show plot scatter bar hist');
 
-/** A call that prints, logs or plots. */
-export function isReport({ d: { leftExpr } }: CallNode): boolean {
-  const name = leftExpr.nodeType === ParseNodeType.MemberAccess ? leftExpr.d.member : leftExpr;
-  return name.nodeType === ParseNodeType.Name && READING.has(name.d.value);
-}
-
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
 export function unpackedItems(values: readonly Value[], isStarred: (at: number) => boolean): Value[] | undefined {
   const parts = values.map((value, at) => (isStarred(at) ? knownItems(value) : [value]));
@@ -53,7 +47,10 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
 
   const owner = isMethod ? evaluate(context, scope, leftExpr.d.leftExpr) : undefined;
   const callee = owner ? getAttribute(context, site, owner, name) : evaluate(context, scope, leftExpr);
+  const guards = context.guards.length;
   const values = node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
+  // A length that is only reported asks for no rows.
+  if (isDiscarded && READING.has(name)) context.guards.length = guards;
   context.scope = scope;
   context.forgetRefusal();
   const result = callWith(context, site, node, callee, values, name);

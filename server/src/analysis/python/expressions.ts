@@ -24,6 +24,7 @@ import { defineFunction } from './calls';
 import { append, distinct, mergedDict, setEntry } from './collections';
 import { comprehend } from './comprehensions';
 import { evaluateStrings } from './format-strings';
+import { chooseOnTest } from './guarded-branches';
 import { getItem } from './items';
 import { loopOver } from './loops';
 import { applyOperator, isIn, isSame, negation } from './operators';
@@ -109,15 +110,13 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
       return evaluateBinary(context, scope, node);
     case ParseNodeType.UnaryOperation:
       return evaluateUnary(context, scope, node);
-    case ParseNodeType.Ternary: {
-      const truth = truthOf(context, siteOf(node.d.testExpr), evaluate(context, scope, node.d.testExpr));
-      return forkValues(
+    case ParseNodeType.Ternary:
+      return chooseOnTest(
         context,
-        truth,
+        () => truthOf(context, siteOf(node.d.testExpr), evaluate(context, scope, node.d.testExpr)),
         () => evaluate(context, scope, node.d.ifExpr),
         () => evaluate(context, scope, node.d.elseExpr),
       );
-    }
     case ParseNodeType.Tuple:
     case ParseNodeType.List:
     case ParseNodeType.Set:

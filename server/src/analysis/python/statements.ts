@@ -13,11 +13,12 @@ import {
 import type { Context } from '../context';
 import { NONE, numberOf, type Value } from '../domain/values';
 import { assign, assignInPlace, remove } from './assignment';
-import { fork, GOES_ON, inSequence, RAISES, truthOf, type Outcome } from './branches';
-import { evaluateCall, isReport } from './call-expressions';
+import { fork, GOES_ON, inSequence, RAISES, truthOf, type Outcome, type Truth } from './branches';
+import { evaluateCall } from './call-expressions';
 import { callValue, defineFunction } from './calls';
 import { defineClass } from './classes';
 import { evaluate, siteOf } from './expressions';
+import { forkOnTest } from './guarded-branches';
 import { executeTry, executeWith } from './handlers';
 import { libraryValue } from './libraries';
 import { executeFor, executeWhile } from './loop-statements';
@@ -52,14 +53,6 @@ function hasEarlyExit({ d }: IfNode): boolean {
   return alwaysLeaves(d.ifSuite) || alwaysLeaves(d.elseSuite);
 }
 
-/** It changes no value, however its test turns out. */
-function onlyReports(node: ParseNode | undefined): boolean {
-  if (node === undefined || node.nodeType === ParseNodeType.Pass) return true;
-  if (node.nodeType === ParseNodeType.Suite || node.nodeType === ParseNodeType.StatementList)
-    return node.d.statements.every(onlyReports);
-  return node.nodeType === ParseNodeType.Call && isReport(node);
-}
-
 function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Outcome): Outcome {
   const { testExpr, ifSuite, elseSuite } = node.d;
   const arm = (suite: SuiteNode | IfNode | undefined) => (): Outcome => {
@@ -67,11 +60,13 @@ function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Ou
     const steps = [() => executeBlock(context, scope, suite?.d.statements ?? []), ...(rest ? [rest] : [])].values();
     return inSequence(context, () => steps.next().value?.());
   };
-  const guards = context.requiredRows.length;
-  const test = context.statement(node, () => evaluate(context, scope, testExpr));
-  if (context.requiredRows.length > guards && onlyReports(ifSuite) && onlyReports(elseSuite))
-    context.requiredRows.length = guards;
-  return fork(context, truthOf(context, siteOf(testExpr), test), arm(ifSuite), arm(elseSuite));
+  const test = (): Truth =>
+    truthOf(
+      context,
+      siteOf(testExpr),
+      context.statement(node, () => evaluate(context, scope, testExpr)),
+    );
+  return forkOnTest(context, test, arm(ifSuite), arm(elseSuite));
 }
 
 function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
@@ -147,10 +142,10 @@ function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
 }
 
 function executeAssert(context: Context, scope: Scope, node: AssertNode): void {
-  const guards = context.requiredRows.length;
+  const guards = context.guards.length;
   const test = evaluate(context, scope, node.d.testExpr);
   // `assert len(x1) < 100_000` sets a limit, and asks for no rows.
-  if (numberOf(test) === 0) context.requiredRows.length = guards;
+  if (numberOf(test) === 0) context.guards.length = guards;
   const truth = context.raising && truthOf(context, siteOf(node), test);
   if (truth)
     fork(
