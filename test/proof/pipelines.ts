@@ -50,6 +50,7 @@ const PLAIN = [
   'a, b = s.to_numpy(), np.full(len(s), np.nan)\nfor i in range(3, len(a) - 1):\n    b[i] = a[i - 3 : i + {{1|2}}].mean()\ns = pd.Series(b, index=s.index)',
   'out, last = [], None\nfor v in s:\n    out.append(0 if last is None else v + last)\n    last = v\ns = pd.Series(out, index=s.index)',
   'out, held = [], deque(maxlen=4)\nfor v in s:\n    held.append(v)\n    out.append(sum(held) / len(held))\ns = pd.Series(out, index=s.index)',
+  'a = s.to_numpy()\ns = pd.Series([{{a[: i + 1][-4:]|a[i:][:3]|a[: i + 3][-5:-1]}}.sum() for i in range(len(a))], index=s.index)',
   's = s * 2 - 3',
 ];
 
@@ -80,6 +81,8 @@ const OTHERS = [
   's = pd.Series(signal.medfilt(s.fillna(50).values, 3), index=s.index)',
   's = pd.Series(ndimage.{{uniform_filter1d|maximum_filter1d|median_filter|gaussian_filter1d}}(s.fillna(50).values, {{2|3|4}}), index=s.index)',
   'out, level = [], 0\nfor v in s.fillna(50):\n    level += 0.6 * (v - level)\n    out.append(level)\ns = pd.Series(out, index=s.index)',
+  'out, total = [], 0\nfor v in s.fillna(50):\n    total += v\n    out.append(total)\ns = pd.Series(out, index=s.index).diff({{1|3}})',
+  `s = pd.Series([s.loc[{{: at].tail(3)|at :].head(2)|: at - pd.Timedelta('100min')].tail(2)|at - pd.Timedelta('2h') : at]}}.to_numpy().sum() for at in s.index], index=s.index)`,
   's = s.where(s > {{30|55}})',
   "s = s.resample('MS').{{sum|mean}}()\ns.index = s.index + {{pd.DateOffset(months=1)|pd.offsets.MonthEnd(0)|pd.offsets.MonthEnd(1)}}",
   's = 30.0 * pd.Series(ndimage.binary_{{opening|closing|dilation|erosion}}(s.values > 40{{|, np.ones(4)|, iterations=2}}), index=s.index) + s',

@@ -1,11 +1,11 @@
-// One row, or a few, picked by where a loop over the rows has come to.
+// One row, picked by where a loop over the rows has come to.
 import type { Site } from '../call';
 import type { Context } from '../context';
 import { signalOf } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { wholeSignal, type Column, type Rows } from '../domain/rows';
-import { isOwnStamp, type Signal } from '../domain/signal';
+import { isOwnStamp, type Meaning, type Signal } from '../domain/signal';
 import { covers, type Timeline } from '../domain/timeline';
 import {
   opaque,
@@ -13,7 +13,6 @@ import {
   type Count,
   type Native,
   type Opaque,
-  type Slice,
   type Table,
   type Value,
   type Walk,
@@ -21,11 +20,11 @@ import {
 import type { Step } from '../result';
 import { byLabel, movedMeaning } from './alignment';
 import { namesAsValues } from './columns';
-import { accumulatedRows } from './cumulative';
 import type { Family } from './family';
-import { rowNumbers, stampsOf } from './labels';
-import { refuse, unknownResult } from './unknown';
-import { overRows, overWindow, rowsWindow, statedAsRows } from './windows';
+import { stampsOf } from './labels';
+import { labelAt } from './row-labels';
+import { unknownResult } from './unknown';
+import { overRows } from './windows';
 
 /** How many rows below the loop's own row of this table the key points, if it follows the loop. */
 export function rowsAhead(context: Context, timeline: Timeline, key: Value): number | undefined {
@@ -36,7 +35,7 @@ export function rowsAhead(context: Context, timeline: Timeline, key: Value): num
     return isSame ? key.offset + timeline.trim.front - loop.trim.front : undefined;
   }
   const { meaning } = signalOf(key);
-  return isOwnStamp(meaning) && covers(timeline, loop) ? 0 : undefined;
+  return isOwnStamp(meaning) && isTrueTime(meaning) && covers(timeline, loop) ? 0 : undefined;
 }
 
 export function signalAhead(
@@ -86,55 +85,15 @@ export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Op
     : opaque(present);
 }
 
-/** A slice such as `[i - 7 : i + 1]` or `[stamp - hour : stamp]`, which is a window. */
-export function rowsAround(
-  context: Context,
-  site: Site,
-  rows: Rows,
-  { start, stop, step: stride }: Slice,
-): Opaque | undefined {
-  if (context.loop === undefined || stride) return undefined;
-  const { timeline } = rows;
-  const times = [start, stop]
-    .map((bound) => bound && signalOf(bound).meaning)
-    .map((meaning) => (meaning?.kind === 'stamp' ? meaning : undefined));
-  const [first, end] = [start, stop].map((bound) =>
-    bound?.kind === 'count' ? rowsAhead(context, timeline, bound) : undefined,
-  );
-  const [from, to] = times;
-  if (first === undefined && end === undefined && !from && !to) return undefined;
+/** Several rows, of which nothing is known but what they depend on. */
+export function asChunk(rows: Rows): Opaque {
+  return { kind: 'opaque', signal: wholeSignal(rows), fields: rows.form === 'frame' ? rows.columns : undefined };
+}
 
-  const step = {
-    span: site.span,
-    label: 'The slice',
-    effect: from || first === undefined || end === undefined ? 'is a window on each row' : `covers ${end - first} rows`,
-  };
-  const over = (signal: Signal): Signal => {
-    if (from && to) return overWindow(context, timeline, signal, { history: -from.earliest, future: to.latest }, step);
-    if (first !== undefined && end !== undefined)
-      return overWindow(
-        context,
-        timeline,
-        signal,
-        statedAsRows(context, timeline, rowsWindow(timeline, first, Math.max(first, end - 1), step)),
-        step,
-      );
-    if (start === undefined)
-      return accumulatedRows(
-        context,
-        step,
-        timeline,
-        to
-          ? overWindow(context, timeline, signal, { history: 0, future: Math.max(0, to.latest) }, step)
-          : overRows(context, timeline, signal, 0, Math.max(0, (end ?? 1) - 1), step),
-      );
-    return refuse(site, 'The bounds of this slice cannot be worked out from the script.');
-  };
-  const columns = rows.columns.map(({ name, signal }) => ({
-    name,
-    signal: over(signal),
-  }));
-  return { kind: 'opaque', signal: wholeSignal({ columns }), fields: rows.form === 'frame' ? columns : undefined };
+/** A local time that has lost its zone is hours away from the stamp that it came from. */
+export function isTrueTime(meaning: Meaning | undefined): meaning is Extract<Meaning, { kind: 'stamp' | 'bin' }> {
+  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return false;
+  return !meaning.isWallClock || (!meaning.zone?.offset && !meaning.zone?.clockChange);
 }
 
 export function walkOverValues(context: Context, site: Site, table: Table): Walk {
@@ -143,9 +102,13 @@ export function walkOverValues(context: Context, site: Site, table: Table): Walk
     unknownResult(context, unknown(site.span, 'This loop pairs rows by position that may not belong together.'), [
       opaque(wholeSignal(rows)),
     ]);
+  const holdsLabels = rows.form === 'index' && wholeSignal(rows).meaning?.kind === 'label';
   return {
     timeline: rows.timeline,
-    item: (position) => rowAt(context, site, table, table.cell.value, position) ?? unpaired(),
+    item: (position) =>
+      holdsLabels && rowsAhead(context, rows.timeline, position) === 0
+        ? labelAt(rows, position)
+        : (rowAt(context, site, table, table.cell.value, position) ?? unpaired()),
   };
 }
 
@@ -156,7 +119,7 @@ function walker(name: string, table: Table, item: (position: Count) => Value): N
 export const rowByRow: Family = {
   title: 'Loops over rows',
   summary:
-    'A slice around the current row is a window. State that is carried from row to row is a lag if it is only overwritten, decays if it is scaled down each time, and is otherwise data-dependent.',
+    'A slice around the current row is a window, and so is the tail of a slice that ends there. State that is carried from row to row is a lag if it is only overwritten, decays if it is scaled down each time, and is otherwise data-dependent.',
   methods: {
     'iterrows items': ({ context, site, name }, rows, table) => {
       if (name === 'items' && rows.form === 'frame') {
@@ -169,7 +132,7 @@ export const rowByRow: Family = {
       }
       const { item } = walkOverValues(context, site, table);
       return walker(name, table, (position) =>
-        tuple([rows.labels === 'time' ? opaque(stampsOf(rows)) : position, item(position)]),
+        tuple([rows.labels === 'time' ? opaque(stampsOf(rows)) : labelAt(rows, position), item(position)]),
       );
     },
     itertuples: (call, rows, table) => {
@@ -180,7 +143,7 @@ export const rowByRow: Family = {
         const row = item(position);
         const index = {
           name: 'Index',
-          signal: rows.labels === 'time' ? stampsOf(rows) : rowNumbers(call.context, call.site, rows.timeline),
+          signal: rows.labels === 'time' ? stampsOf(rows) : position.signal,
         };
         return row.kind === 'opaque' && hasIndex ? { ...row, fields: [index, ...(row.fields ?? [])] } : row;
       });

@@ -22,7 +22,9 @@ import { choose } from './conditions';
 import { againstEdge } from './edge-stamps';
 import { stampsOf } from './labels';
 import { lookedUp } from './reindexing';
-import { rowAt, rowsAround } from './row-access';
+import { rowAt } from './row-access';
+import { asPosition } from './row-labels';
+import { rowsAround, unknownRows } from './row-slices';
 import { betweenDates, filtered, sliced } from './selection';
 import { valueAtEdge } from './statistics';
 import { refuse } from './unknown';
@@ -52,7 +54,8 @@ export function splitKey(
   // Only a frame with two levels of column names gives a "Series" that takes a name.
   if (access === 'plain' && rows.labels === 'time' && /^\D/.test(textOf(key) ?? '')) return [ALL, ALL];
   const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
-  return [first, second];
+  const isLabel = access === 'label' || (access === 'plain' && rows.form === 'series' && first.kind !== 'slice');
+  return [isLabel ? asPosition(rows, first) : first, second];
 }
 
 export function columnsAt(site: Site, rows: Rows, key: Value, access: Access): Rows {
@@ -85,9 +88,11 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
   if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, column);
 
   const mask = rowsOf(rowKey);
+  if (context.loop && mask?.timeline.spacing === 'unsure' && rows.timeline.spacing !== 'unsure')
+    return unknownRows(context, site, rows, rowKey, 'Which rows this picks cannot be worked out from the script.');
   if (mask) return byTable(context, site, rows, rowKey, mask, access);
   if (rowKey.kind === 'slice') {
-    const around = rowsAround(context, site, rows, rowKey);
+    const around = rowsAround(context, site, rows, rowKey, access);
     if (around) return around;
     const bounds = [rowKey.start, rowKey.stop].filter((bound) => bound !== undefined);
     const isByLabel =
@@ -102,8 +107,10 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
     (rowKey.kind === 'count' && rowKey.of === 'length' && rowKey.offset < 0 ? rowKey.offset : undefined);
   if (position !== undefined)
     return valueAtEdge(context, site, `Position ${position}`, rows.timeline, wholeSignal(rows), position);
+  const reason = 'Which row this is cannot be worked out from the script.';
   return (
-    rowAt(context, site, table, rows, rowKey) ?? refuse(site, 'Which row this is cannot be worked out from the script.')
+    rowAt(context, site, table, rows, rowKey) ??
+    (context.loop ? unknownRows(context, site, rows, rowKey, reason) : refuse(site, reason))
   );
 }
 

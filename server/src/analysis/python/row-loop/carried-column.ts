@@ -1,8 +1,9 @@
 import { signalOf } from '../../domain/dependence';
 import { union } from '../../domain/reach';
 import { isCalled, isExactName, withColumn, type ColumnName } from '../../domain/rows';
-import { combine, CONSTANT, oneOf, type Signal } from '../../domain/signal';
+import { combine, CONSTANT, mapReach, oneOf, type Signal } from '../../domain/signal';
 import type { Cell } from '../../domain/store';
+import { covers } from '../../domain/timeline';
 import { opaque, type Table, type Value } from '../../domain/values';
 import { signalAhead } from '../../models/row-access';
 import { overwrite } from '../../models/sharing';
@@ -62,9 +63,15 @@ export class CarriedColumn implements Carried {
   }
 
   finish(): () => void {
-    const { reach, gaps } = signalOf(this.current.value);
-    const written = { reach: union(reach, this.loop.edge()), gaps };
-    return () => this.store(this.moved(written, -this.ahead));
+    const { timeline } = this.loop;
+    const own = this.table.cell.value.timeline;
+    const edge = timeline === own ? this.loop.edge() : union(this.loop.edge(), timeline.existence);
+    const written = mapReach(signalOf(this.current.value), (reach) => union(reach, edge));
+    return () => {
+      const moved = this.moved(written, -this.ahead);
+      // The rows that the loop does not visit keep what they had.
+      this.store(covers(timeline, own) ? moved : oneOf([moved, this.original]));
+    };
   }
 
   private moved(signal: Signal, ahead: number): Signal {

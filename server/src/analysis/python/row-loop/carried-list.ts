@@ -5,7 +5,7 @@ import { signalOf, tablesIn } from '../../domain/dependence';
 import { unknown } from '../../domain/obstacles';
 import { union } from '../../domain/reach';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
-import { combine, gapless, type Signal } from '../../domain/signal';
+import { combine, gapless, mapReach, type Signal } from '../../domain/signal';
 import type { Cell } from '../../domain/store';
 import {
   constant,
@@ -22,12 +22,11 @@ import {
   type Value,
 } from '../../domain/values';
 import { columnName } from '../../models/columns';
-import { accumulatedRows } from '../../models/cumulative';
 import { stampedAs } from '../../models/restamping';
 import { filtered } from '../../models/selection';
 import { trimmed } from '../../models/trimming';
 import { refuse, unknownResult } from '../../models/unknown';
-import { overRows } from '../../models/windows';
+import { overAllRows, overRows } from '../../models/windows';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
@@ -149,7 +148,7 @@ export class CarriedList implements Carried {
         return member && method(name, undefined, member);
       },
       length: () => this.length(),
-      item: (key) => this.itemAt(key) ?? whole(),
+      item: (key) => this.itemAt(key) ?? opaque(combine([this.latest(this.size()), signalOf(tuple([key]))])),
       setItem: (key, value) => {
         if (numberOf(key) === -1 && numberOf(this.added.value) === 1)
           return this.context.store.write(this.newest, this.asRecord(value));
@@ -176,8 +175,7 @@ export class CarriedList implements Carried {
     };
     const rows = mapSignals(all, (own) => ({
       ...own,
-      linear: undefined,
-      reach: union(own.reach, loop.edge()),
+      ...mapReach(own, (reach) => union(reach, loop.edge())),
       meaning: own.meaning?.kind === 'uniform' ? undefined : own.meaning,
     }));
     const count = numberOf(this.added.value);
@@ -250,18 +248,25 @@ export class CarriedList implements Carried {
   }
 
   private itemAt(key: Value): Value | undefined {
-    const added = numberOf(this.added.value);
     if (key.kind === 'slice') {
-      const from = numberOf(key.start);
-      return from !== undefined && from < 0 ? opaque(this.latest(-from)) : undefined;
+      const from = key.start && this.fromEnd(key.start);
+      const isBounded = key.stop === undefined || this.fromEnd(key.stop) !== undefined;
+      const isForward = key.step === undefined || (numberOf(key.step) ?? 0) > 0;
+      return from !== undefined && from < 0 && isBounded && isForward ? opaque(this.latest(-from)) : undefined;
     }
-    const position = numberOf(key);
-    const fromEnd =
-      key.kind === 'count' && key.of === 'position'
-        ? key.offset + this.loop.bounds.front - this.initialLength - (added ?? 0)
-        : position;
+    const [added, fromEnd] = [numberOf(this.added.value), this.fromEnd(key)];
     if (added === undefined || fromEnd === undefined || fromEnd >= 0) return undefined;
     return added > 0 && fromEnd === -1 ? this.newest.value : opaque(this.carry.read(-fromEnd - added));
+  }
+
+  /** A position counted from just past the newest item, where that is the same on every row. */
+  private fromEnd(key: Value): number | undefined {
+    const [added, position] = [numberOf(this.added.value), numberOf(key)];
+    if (position !== undefined) return position < 0 ? position : undefined;
+    const keepsStep = added !== undefined && !this.carry.isUnsteady && this.size() === Infinity;
+    return keepsStep && key.kind === 'count' && key.of === 'position'
+      ? key.offset + this.loop.bounds.front - this.initialLength - added
+      : undefined;
   }
 
   /** The last so many items together. */
@@ -269,10 +274,15 @@ export class CarriedList implements Carried {
     const { context, loop, site } = this;
     const earlier = combine([this.carry.read(1)]);
     const older = count - 1 - (numberOf(this.added.value) ?? 0);
-    const step = { span: site.span, label: 'The list', effect: `holds the last ${count} rows` };
+    const effect =
+      count === Infinity ? 'holds every row that the loop has been through' : `holds the last ${count} rows`;
+    const step = { span: site.span, label: 'The list', effect };
+    const obstacle = unknown(site.span, `${step.label} ${effect}, and how many of them are used cannot be worked out.`);
+    const side = loop.timeline.descending ? 'future' : 'history';
+    this.carry.isMemory = true;
     const past =
       count === Infinity
-        ? accumulatedRows(context, step, loop.timeline, earlier)
+        ? { reach: overAllRows(context, loop.timeline, earlier, [side], step, obstacle), gaps: earlier.gaps }
         : overRows(context, loop.timeline, earlier, -Math.max(0, older), 0, step);
     return combine([past, signalOf(this.newest.value ?? constant(0)), signalOf(this.added.value)]);
   }

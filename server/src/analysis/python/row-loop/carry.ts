@@ -3,8 +3,9 @@ import { counted } from '../../../text/count';
 import type { Site } from '../../call';
 import type { Context } from '../../context';
 import { dataDependent, DECLARE, unboundedHistory } from '../../domain/obstacles';
-import { NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
-import { asOrigin, DATA_GAPS, gapless, NO_GAPS, type Origin, type Signal } from '../../domain/signal';
+import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
+import { fullReach } from '../../domain/rows';
+import { asOrigin, DATA_GAPS, gapless, mapReach, NO_GAPS, type Origin, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import { accumulatedRows } from '../../models/cumulative';
 import { decayWindow, weightWithin } from '../../models/ewm';
@@ -12,6 +13,7 @@ import { memoryOf, responseOfCoefficients } from '../../models/filter-design';
 import { signalAhead } from '../../models/row-access';
 import { inTableOrder, overWindow } from '../../models/windows';
 import type { Obstacle } from '../../result';
+import { loopPosition } from './counting';
 
 /** A recurrence that looks further back than this is not solved. */
 const MAX_LAG = 32;
@@ -28,6 +30,12 @@ export class Carry {
   mayBeNone = false;
   /** It is a list that some rows add nothing to. */
   isUnsteady = false;
+  /** It keeps old values in a way that is not followed one by one. */
+  isMemory = false;
+  /** Why it has no number, if it is a running total. */
+  total: Obstacle | undefined;
+  /** It is a running total from which an old value of its own may be taken away. */
+  mayCancel = false;
   readonly marker: Obstacle;
   private readonly lags = new Map<number, Origin>();
 
@@ -52,22 +60,17 @@ export class Carry {
   /** Solves it from what one pass left in it, given that this waits on no other carry. */
   solve(left: Signal, edge: Reach, isMarker: (obstacle: Obstacle) => boolean): void {
     if (!obstaclesOf(left.reach).includes(this.marker)) {
-      this.solved = { ...left, reach: union(left.reach, edge), linear: undefined };
+      this.solved = { ...left, ...mapReach(left, (reach) => union(reach, edge)) };
       return;
     }
     const fresh = { reach: union(withoutObstacles(left.reach, isMarker), edge), gaps: left.gaps };
     const feedback = this.feedback(left);
-    if (feedback === undefined) return this.giveUp(fresh);
+    if (feedback === undefined) return this.remember(fresh);
 
     const { context, timeline } = this;
     const response = responseOfCoefficients([1], feedback);
     const label = { span: this.site.span, label: 'The loop' };
-    // A total of differences, as in a sliding sum, may well forget.
-    if (response === undefined && withoutObstacles(left.reach, isMarker).history.span > 0) return this.giveUp(fresh);
-    if (response === undefined) {
-      this.solved = accumulatedRows(context, { ...label, effect: 'carries a total from row to row' }, timeline, fresh);
-      return;
-    }
+    if (response === undefined) return this.accumulate(fresh, withoutObstacles(left.reach, isMarker), feedback);
     context.spend(response.length >> 3);
     const rows = memoryOf(response, context.tolerance);
     const step = {
@@ -75,6 +78,29 @@ export class Carry {
       effect: `carries a value that has ${weightWithin(context.tolerance)} in the last ${rows} rows`,
     };
     this.solved = overWindow(context, timeline, fresh, decayWindow(timeline, fresh.gaps, rows, step), step);
+  }
+
+  remember(fresh: Signal): void {
+    this.isMemory = true;
+    this.giveUp(fresh);
+  }
+
+  /** It never forgets what it has taken in. */
+  private accumulate(fresh: Signal, added: Reach, feedback: readonly number[]): void {
+    const { context, site, timeline } = this;
+    // A total of differences, as in a sliding sum, may well forget.
+    if (added.history.span > 0 || added.history.obstacles.length > 0 || this.mayCancel) return this.remember(fresh);
+    const isPlainSum = feedback.every((weight, lag) => weight === ([1, -1][lag] ?? 0));
+    if (isPlainSum && !dependsOnRows(added)) {
+      this.solved = { ...fresh, reach: union(fresh.reach, loopPosition(context, site, timeline).reach) };
+      return;
+    }
+    const step = { span: site.span, label: 'The loop', effect: 'carries a total from row to row' };
+    const total = accumulatedRows(context, step, timeline, fresh);
+    this.total = obstaclesOf(total.reach).find((obstacle) => !obstaclesOf(fresh.reach).includes(obstacle));
+    // One NaN spoils all the rest, so its origin would not cancel.
+    const hasOrigin = isPlainSum && !timeline.group && /^(?:none|possible)$/.test(fresh.gaps.kind);
+    this.solved = hasOrigin ? asOrigin(total, fullReach(timeline, fresh), { isRunningTotal: true }) : total;
   }
 
   giveUp(fresh: Signal): void {
@@ -115,6 +141,14 @@ export function solveCarries(left: ReadonlyMap<Carry, Signal>, edge: Reach): boo
 
   // They wait on each other, so any of them may remember whatever went into the others.
   const reach = withoutObstacles(unionOf(open.map(([, signal]) => signal.reach)), isMarker);
-  for (const [carry, { gaps }] of open) carry.giveUp({ reach, gaps });
+  for (const [carry, { gaps }] of open) carry.remember({ reach, gaps });
   return true;
+}
+
+/** A total less an old copy of it is a window. Returns whether any total is newly found to be kept in that way. */
+export function doubtTotals(carries: readonly Carry[]): boolean {
+  const kept = carries.flatMap(({ isMemory, solved }) => (isMemory && solved ? obstaclesOf(solved.reach) : []));
+  const doubted = carries.filter(({ total, mayCancel }) => total && !mayCancel && kept.includes(total));
+  for (const carry of doubted) carry.mayCancel = true;
+  return doubted.length > 0;
 }

@@ -19,7 +19,6 @@ import {
   type Walk,
 } from '../../domain/values';
 import { LimitReached } from '../../limits';
-import { rowNumbers } from '../../models/labels';
 import { overwrite } from '../../models/sharing';
 import { statisticOf } from '../../models/statistics';
 import { refuse } from '../../models/unknown';
@@ -30,7 +29,8 @@ import type { Carried } from './carried';
 import { CarriedColumn } from './carried-column';
 import { CarriedList } from './carried-list';
 import { CarriedVariable, changedTable, signalOfContent } from './carried-variable';
-import { Carry, solveCarries } from './carry';
+import { Carry, doubtTotals, solveCarries } from './carry';
+import { loopPosition } from './counting';
 
 /** Each pass solves at least one carried value, or finds out something new. */
 const MAX_PASSES = 200;
@@ -66,7 +66,7 @@ export class RowLoop {
     this.timeline = timeline;
     this.bounds = walk.bounds ?? { front: 0, back: 0 };
     this.born = context.store.tick();
-    const signal = context.unshown(() => rowNumbers(context, site, timeline));
+    const signal = context.unshown(() => loopPosition(context, site, timeline));
     this.position = {
       kind: 'count',
       of: 'position',
@@ -178,7 +178,10 @@ export class RowLoop {
     for (const [carry, { gaps }] of left) {
       if (gaps.kind === 'data' && !carry.mayBeBlank) this.learn(() => (carry.mayBeBlank = true));
     }
-    if (!this.hasLearnt) return solveCarries(left, this.edge());
+    if (!this.hasLearnt) {
+      if (!solveCarries(left, this.edge())) return false;
+      if (!doubtTotals([...left.keys()])) return true;
+    }
     for (const carry of left.keys()) carry.solved = undefined;
     return false;
   }
