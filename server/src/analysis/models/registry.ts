@@ -15,6 +15,7 @@ import { grouping } from './groupby';
 import { joins } from './joins';
 import { labels } from './labels';
 import { pointwise } from './pointwise';
+import { positions } from './positions';
 import { reindexing } from './reindexing';
 import { resampling } from './resample';
 import { zones } from './restamping';
@@ -37,6 +38,7 @@ export const FAMILIES: readonly Family[] = [
   statistics,
   filters,
   selection,
+  positions,
   accessors,
   joins,
   reindexing,

@@ -222,11 +222,12 @@ function timeOfDay(call: Call, position: number, name: string): number {
   );
 }
 
-const byTimeOfDay: MethodModel = (call, rows) => {
-  const from = timeOfDay(call, 0, call.name === 'at_time' ? 'time' : 'start_time');
-  const length = call.name === 'at_time' ? 0 : modulo(timeOfDay(call, 1, 'end_time') - from, DAY);
-  const inclusive = call.choice(2, 'inclusive', ['both', 'neither', 'left', 'right']) ?? 'both';
-  const { offset = 0, clockChange = 0 } = rows.timeline.zone ?? {};
+/** The test that the call's first arguments describe, and how long it holds each day. */
+export function timeOfDayMask(call: Call, { zone }: Timeline, inclusive: string): { mask: Signal; length: number } {
+  const isInstant = call.name.endsWith('at_time');
+  const from = timeOfDay(call, 0, isInstant ? 'time' : 'start_time');
+  const length = isInstant ? 0 : modulo(timeOfDay(call, 1, 'end_time') - from, DAY);
+  const offset = zone?.offset ?? 0;
   const at = (stamp: number): number => {
     const since = modulo(stamp + offset - from, DAY);
     return Number(
@@ -234,12 +235,14 @@ const byTimeOfDay: MethodModel = (call, rows) => {
         (since < length || (since === length && /both|right/.test(inclusive))),
     );
   };
-  const result = filtered(
-    call.context,
-    rows,
-    { ...CONSTANT, meaning: { kind: 'clock', period: DAY, zone: rows.timeline.zone, at } },
-    call.context.store.tick(),
-  );
+  return { mask: { ...CONSTANT, meaning: { kind: 'clock', period: DAY, zone, at } }, length };
+}
+
+const byTimeOfDay: MethodModel = (call, rows) => {
+  const inclusive = call.choice(2, 'inclusive', ['both', 'neither', 'left', 'right']) ?? 'both';
+  const { mask, length } = timeOfDayMask(call, rows.timeline, inclusive);
+  const clockChange = rows.timeline.zone?.clockChange ?? 0;
+  const result = filtered(call.context, rows, mask, call.context.store.tick());
   // Assumed about Stream: the same stretch of each day has rows in it.
   const isEvents =
     rows.timeline.spacing === 'events' &&

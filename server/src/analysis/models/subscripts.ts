@@ -21,6 +21,7 @@ import { columnName, selectColumns, viewOf } from './columns';
 import { choose } from './conditions';
 import { againstEdge } from './edge-stamps';
 import { stampsOf } from './labels';
+import { asMask } from './positions';
 import { lookedUp } from './reindexing';
 import { rowAt } from './row-access';
 import { asPosition } from './row-labels';
@@ -55,7 +56,7 @@ export function splitKey(
   if (access === 'plain' && rows.labels === 'time' && /^\D/.test(textOf(key) ?? '')) return [ALL, ALL];
   const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
   const isLabel = access === 'label' || (access === 'plain' && rows.form === 'series' && first.kind !== 'slice');
-  return [isLabel ? asPosition(rows, first) : first, second];
+  return [asMask(rows, isLabel ? asPosition(rows, first) : first, access), second];
 }
 
 export function columnsAt(site: Site, rows: Rows, key: Value, access: Access): Rows {
