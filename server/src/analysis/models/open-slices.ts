@@ -7,6 +7,7 @@ import { unboundedHistory, unknown } from '../domain/obstacles';
 import type { Window } from '../domain/reach';
 import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, CONSTANT, gapless, thinnedGaps, type Signal } from '../domain/signal';
+import type { Cell } from '../domain/store';
 import { covers, longestSpan, regularStep, type Timeline } from '../domain/timeline';
 import {
   constant,
@@ -16,6 +17,7 @@ import {
   textOf,
   tuple,
   type Native,
+  type Opaque,
   type Slice,
   type Value,
 } from '../domain/values';
@@ -37,10 +39,12 @@ type End = 'front' | 'back';
 const OF_EVERY_ROW = words('mean median min max std var quantile');
 const SAME_ROWS = words('copy to_numpy tolist to_list');
 const STORING = words('append extend insert fill put update');
+const UNEDITED = opaque(CONSTANT);
 
 /** The rows from the bound to the `open` end of the table. */
 export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, open: End): Native {
-  return new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), open).of(rows);
+  const slice = new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), open);
+  return slice.view(rows, slice.unpicked(rows));
 }
 
 /** A time that is sure to be some row's stamp is that row. */
@@ -61,6 +65,8 @@ function hasFixedEnds({ isDated, group }: Timeline): boolean {
 
 class OpenSlice {
   private readonly step: Step;
+  /** Whatever may have edited the slice or a view of it leaves its mark here. Its rows can then not be told apart. */
+  private readonly edits: Cell<Value>;
 
   constructor(
     private readonly context: Context,
@@ -71,134 +77,123 @@ class OpenSlice {
   ) {
     const effect = `holds every row ${this.side() === 'history' ? 'since reading began' : 'until reading ends'}`;
     this.step = { span: site.span, label: 'The slice', effect };
+    this.edits = context.store.cell<Value>(UNEDITED);
   }
 
-  of(rows: Rows): Native {
+  /** What each column stands for in any use that is not modelled. */
+  unpicked(rows: Rows): Rows {
     const { context, site, step } = this;
     const reason = `${step.label} ${step.effect}, and how many of them are used cannot be worked out.`;
-    const all = asChunk(context.unshown(() => this.everyRow(rows, unknown(site.span, reason))));
-    // Whatever may have edited the slice in place leaves its mark here, and its rows can then no longer be told apart.
-    const box = context.store.cell<Value>(all);
-    const edit = (values: readonly Value[]): Value => {
-      const edited = opaque(combine([signalOf(tuple([box.value, ...values]))]));
-      context.store.write(box, values.length > 0 || box.value !== all ? edited : { ...all });
-      return box.value;
-    };
-    const subscript = (key: Value, take: () => Value | undefined): Value =>
-      (box.value === all ? take() : undefined) ?? opaque(combine([signalOf(tuple([box.value, key]))]));
-    const setItem = (key: Value, value: Value): void => void edit([key, value]);
-    const positions: Native = {
-      kind: 'native',
-      name: 'iloc',
-      source: { ...all, box },
-      item: (key) => subscript(key, () => this.byPosition(rows, key)),
-      setItem,
-    };
-    const slice: Native = {
-      kind: 'native',
-      name: 'slice',
-      source: { ...all, box },
-      item: (key) => subscript(key, () => this.byKey(rows, key)),
-      setItem,
-      length: () => (box.value === all ? this.length() : undefined) ?? opaque(gapless(signalOf(box.value).reach)),
-      attribute: (name, at) => {
-        if (name === 'iloc' || name === 'iat') return positions;
-        if (STORING.has(name)) return method(name, slice, (call) => edit(call.restValues()));
-        const known = box.value === all ? this.member(rows, name) : undefined;
-        return known ?? context.interpreter.attribute(edit([]), name, at);
-      },
-    };
-    return slice;
+    return context.unshown(() => this.everyRow(rows, unknown(site.span, reason)));
   }
 
-  private member(rows: Rows, name: string): Value | undefined {
-    const { context } = this;
-    const source = context.table(rows);
-    const asArray = (): Value =>
-      this.of({ ...rows, form: 'array', isTwoDimensional: rows.form === 'frame' || rows.isTwoDimensional });
+  view(rows: Rows, unpicked: Rows): Native {
+    const { context, edits } = this;
+    const source = { ...asChunk(unpicked), box: edits };
+    const isIntact = (): boolean => edits.value === UNEDITED;
+    const whole = (...others: readonly Value[]): Opaque => opaque(signalOf(tuple([source, ...others])));
+    const edit = (...values: readonly Value[]): Value => {
+      context.store.write(edits, whole(...values));
+      return edits.value;
+    };
+    const indexed = (name: string, take: (key: Value) => Value | undefined): Native => ({
+      kind: 'native',
+      name,
+      source,
+      item: (key) => (isIntact() ? take(key) : undefined) ?? whole(key),
+      setItem: (key, value) => void edit(key, value),
+    });
+    return {
+      ...indexed('slice', (key) => this.byKey(rows, unpicked, key)),
+      length: () => (isIntact() ? this.length() : undefined) ?? opaque(gapless(whole().signal.reach)),
+      attribute: (name, site) => {
+        if (name === 'iloc' || name === 'iat') return indexed(name, (key) => this.byPosition(rows, key));
+        if (STORING.has(name)) return method(name, source, (call) => edit(...call.restValues()));
+        const known = isIntact() ? this.member(rows, unpicked, name) : undefined;
+        return known ?? context.interpreter.attribute(edit(), name, site);
+      },
+    };
+  }
+
+  private member(rows: Rows, unpicked: Rows, name: string): Value | undefined {
+    const source = asChunk(unpicked);
+    const isOneColumn = rows.form !== 'frame' && !rows.isTwoDimensional;
+    const asArray = (): Value => this.view({ ...rows, form: 'array', isTwoDimensional: !isOneColumn }, unpicked);
     if (name === 'values') return asArray();
     if (name === 'index' && rows.labels === 'time' && rows.form !== 'array')
-      return this.of(single(rows, 'index', stampsOf(rows)));
-    if (name === 'size' && rows.form !== 'frame' && !rows.isTwoDimensional) return this.length();
-    if (name === 'empty') return this.nearest(single(rows, 'series', CONSTANT), 0, 0);
-    if (SAME_ROWS.has(name)) return method(name, source, () => (name === 'copy' ? this.of(rows) : asArray()));
-    if (
-      OF_EVERY_ROW.has(name) &&
-      (rows.form === 'series' || rows.isTwoDimensional === false || (rows.form === 'array' && !rows.isTwoDimensional))
-    )
+      return this.view(single(rows, 'index', stampsOf(rows)), unpicked);
+    if (name === 'size' && isOneColumn) return this.length();
+    if (name === 'empty') return this.nearest(single(rows, 'series', CONSTANT), 1);
+    if (SAME_ROWS.has(name))
+      return method(name, source, () => (name === 'copy' ? this.view(rows, unpicked) : asArray()));
+    if (OF_EVERY_ROW.has(name) && isOneColumn && rows.form !== 'index')
       return method(name, source, (call) => this.statistic(call, rows));
     if (name === (this.open === 'front' ? 'tail' : 'head'))
       return method(name, source, (call) => {
         const count = call.integer(0, 'n') ?? 5;
-        return (
-          (count > 0 ? this.nearest(rows, 0, count - 1) : undefined) ??
-          call.refuse(`${call.label()} is not modelled on this slice.`)
-        );
+        return (count > 0 ? this.nearest(rows, count) : undefined) ?? source;
       });
     return rows.form === 'frame' && rows.columns.some((column) => isCalled(column, name))
-      ? this.byKey(rows, constant(name))
+      ? this.byKey(rows, unpicked, constant(name))
       : undefined;
   }
 
-  private byKey(rows: Rows, key: Value): Value | undefined {
+  private byKey(rows: Rows, unpicked: Rows, key: Value): Value | undefined {
     if (key.kind === 'slice') return this.byPosition(rows, key);
-    if (rows.form !== 'frame')
-      return rows.form === 'series' && rows.labels !== 'time' ? undefined : this.byPosition(rows, key);
-    const columns = textOf(key) !== undefined || key.kind === 'list' ? selectColumns(rows, key) : undefined;
-    return columns && this.of(columns);
+    // On a numbered index, a number is a label.
+    if (rows.form === 'series' && rows.labels !== 'time') return undefined;
+    if (rows.form !== 'frame') return this.byPosition(rows, key);
+    if (textOf(key) === undefined && key.kind !== 'list') return undefined;
+    const columns = selectColumns(rows, key);
+    return columns && this.view(columns, selectColumns(unpicked, key) ?? unpicked);
   }
 
   private byPosition(rows: Rows, given: Value): Value | undefined {
     const [key, column] = given.kind === 'tuple' ? given.items : [given];
     if (key === undefined || (column && numberOf(column) === undefined)) return undefined;
-    const range = key.kind === 'slice' ? this.rangeOf(key) : this.rangeOfRow(numberOf(key));
-    return range && this.nearest(column ? single(rows, 'series', wholeSignal(rows)) : rows, ...range);
+    const count = key.kind === 'slice' ? this.depthOfSlice(key) : this.depthOfRow(numberOf(key));
+    return count === undefined
+      ? undefined
+      : this.nearest(column ? single(rows, 'series', wholeSignal(rows)) : rows, count);
   }
 
-  private rangeOfRow(position: number | undefined): [number, number] | undefined {
+  /** How many rows there are from the bound to this one, if it is counted from there. */
+  private depthOfRow(position: number | undefined): number | undefined {
     if (position === undefined || position < 0 !== (this.open === 'front')) return undefined;
-    const away = position < 0 ? -position - 1 : position;
-    return [away, away];
+    return position < 0 ? -position : position + 1;
   }
 
-  /** The rows that a slice keeps, counted from the bound, if it counts from there. */
-  private rangeOf({ start, stop, step }: Slice): [number, number] | undefined {
+  private depthOfSlice({ start, stop, step }: Slice): number | undefined {
     const [inner, outer] = this.open === 'front' ? [stop, start] : [start, stop];
     const sign = this.open === 'front' ? -1 : 1;
     const near = inner ? sign * (numberOf(inner) ?? NaN) : 0;
     const far = sign * (numberOf(outer) ?? NaN);
-    return step === undefined && near >= 0 && far > near ? [near, far - 1] : undefined;
+    return step === undefined && near >= 0 && far > near ? far : undefined;
   }
 
-  /** From `near` to `far` rows away from the bound. */
-  private nearest(rows: Rows, near: number, far: number): Value | undefined {
+  /** The rows nearest to the bound. Any that a subscript skips still count, since it is counted through them. */
+  private nearest(rows: Rows, count: number): Value | undefined {
     const { context, timeline } = this;
-    const effect = near === far ? 'is read at one row' : `is cut to ${counted(far - near + 1, 'row')}`;
-    const step = { ...this.step, effect };
-    const window = this.windowOf(near, far, step);
-    return (
-      window &&
-      asChunk(
-        mapSignals(rows, (signal) => ({
-          ...overWindow(context, timeline, signal, window, step),
-          gaps: thinnedGaps(signal.gaps),
-        })),
-      )
+    const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
+    const window = this.windowOf(count, step);
+    if (window === undefined) return undefined;
+    return asChunk(
+      mapSignals(rows, (signal) => ({
+        ...overWindow(context, timeline, signal, window, step),
+        gaps: thinnedGaps(signal.gaps),
+      })),
     );
   }
 
-  private windowOf(near: number, far: number, step: Step): Window | undefined {
+  private windowOf(count: number, step: Step): Window | undefined {
     const { context, timeline, bound, open } = this;
     if (bound.kind === 'row') {
-      const window =
-        open === 'front'
-          ? rowsWindow(timeline, bound.ahead - far, bound.ahead - near, step)
-          : rowsWindow(timeline, bound.ahead + near, bound.ahead + far, step);
-      return near === far ? window : statedAsRows(context, timeline, window);
+      const first = open === 'front' ? bound.ahead - count + 1 : bound.ahead;
+      return statedAsRows(context, timeline, rowsWindow(timeline, first, first + count - 1, step));
     }
     if (hasFixedEnds(timeline)) return undefined;
     // The nearest row may be up to one gap from the bound.
-    const span = longestSpan(timeline, far + 1);
+    const span = longestSpan(timeline, count);
     const window = { history: -bound.earliest, future: bound.latest };
     const side = this.side();
     return { ...window, [side]: Number.isFinite(span) ? window[side] + span : unevenRows(timeline, step) };
