@@ -19,6 +19,7 @@ import {
   type Native,
   type Opaque,
   type Slice,
+  type Table,
   type Value,
 } from '../domain/values';
 import type { Obstacle, Step } from '../result';
@@ -26,6 +27,7 @@ import { selectColumns } from './columns';
 import { words } from './family';
 import { stampsOf } from './labels';
 import { asChunk, rowsAhead } from './row-access';
+import { overwrite } from './sharing';
 import { inTableOrder, overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from './windows';
 
 /** Where a slice ends, counted from the loop's row. The slice includes it. */
@@ -42,8 +44,8 @@ const STORING = words('append extend insert fill put update');
 const UNEDITED = opaque(CONSTANT);
 
 /** The rows from the bound to the `open` end of the table. */
-export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, open: End): Native {
-  const slice = new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), open);
+export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, open: End, viewed?: Table): Native {
+  const slice = new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), open, viewed);
   return slice.view(rows, slice.unpicked(rows));
 }
 
@@ -74,6 +76,8 @@ class OpenSlice {
     private readonly timeline: Timeline,
     private readonly bound: Bound,
     private readonly open: End,
+    /** The array whose memory it shares. */
+    private readonly viewed: Table | undefined,
   ) {
     const effect = `holds every row ${this.side() === 'history' ? 'since reading began' : 'until reading ends'}`;
     this.step = { span: site.span, label: 'The slice', effect };
@@ -88,7 +92,7 @@ class OpenSlice {
   }
 
   view(rows: Rows, unpicked: Rows): Native {
-    const { context, edits } = this;
+    const { context, edits, viewed } = this;
     const source = { ...asChunk(unpicked), box: edits };
     const isIntact = (): boolean => edits.value === UNEDITED;
     const whole = (...others: readonly Value[]): Opaque => opaque(signalOf(tuple([source, ...others])));
@@ -101,7 +105,15 @@ class OpenSlice {
       name,
       source,
       item: (key) => (isIntact() ? take(key) : undefined) ?? whole(key),
-      setItem: (key, value) => void edit(key, value),
+      setItem: (key, value) => {
+        const edited = signalOf(edit(key, value));
+        if (viewed)
+          overwrite(
+            context,
+            viewed,
+            mapSignals(viewed.cell.value, (signal) => combine([signal, edited])),
+          );
+      },
     });
     return {
       ...indexed('slice', (key) => this.byKey(rows, unpicked, key)),
@@ -177,12 +189,11 @@ class OpenSlice {
     const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
     const window = this.windowOf(count, step);
     if (window === undefined) return undefined;
-    return asChunk(
-      mapSignals(rows, (signal) => ({
-        ...overWindow(context, timeline, signal, window, step),
-        gaps: thinnedGaps(signal.gaps),
-      })),
-    );
+    const picked = mapSignals(rows, (signal) => ({
+      ...overWindow(context, timeline, signal, window, step),
+      gaps: thinnedGaps(signal.gaps),
+    }));
+    return { ...asChunk(picked), itemOf: this.viewed };
   }
 
   private windowOf(count: number, step: Step): Window | undefined {

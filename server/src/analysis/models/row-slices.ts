@@ -18,7 +18,7 @@ import {
   type Signal,
 } from '../domain/signal';
 import { covers, type Timeline } from '../domain/timeline';
-import { numberOf, opaque, tuple, type Opaque, type Slice, type Value } from '../domain/values';
+import { numberOf, opaque, tuple, type Opaque, type Slice, type Table, type Value } from '../domain/values';
 import type { SideName } from '../result';
 import { openSlice, type Bound } from './open-slices';
 import { asChunk, isTrueTime, rowsAhead } from './row-access';
@@ -27,7 +27,14 @@ import { unknownResult } from './unknown';
 import { overWindow, rowsWindow, statedAsRows } from './windows';
 
 /** `[i - 7 : i + 1]` and `[stamp - hour : stamp]` are windows. Returns nothing if the slice is the same for every row. */
-export function rowsAround(context: Context, site: Site, rows: Rows, slice: Slice, access: Access): Value | undefined {
+export function rowsAround(
+  context: Context,
+  site: Site,
+  table: Table,
+  rows: Rows,
+  slice: Slice,
+  access: Access,
+): Value | undefined {
   const { timeline } = rows;
   if (![slice.start, slice.stop].some((bound) => bound && moves(context, timeline, bound))) return undefined;
   const start = numberOf(slice.start) === 0 && access !== 'label' ? undefined : slice.start;
@@ -38,11 +45,13 @@ export function rowsAround(context: Context, site: Site, rows: Rows, slice: Slic
   const unread = (): Value =>
     unknownRows(context, site, rows, slice, 'The bounds of this slice cannot be worked out from the script.');
   if (slice.step) return unread();
-  if (to && start === undefined) return openSlice(context, site, rows, to, 'front');
-  if (from && stop === undefined) return openSlice(context, site, rows, from, 'back');
+  // A slice of an array is a view, so writing to it changes the array.
+  const viewed = rows.form === 'array' && !rows.isList ? table : undefined;
+  if (to && start === undefined) return openSlice(context, site, rows, to, 'front', viewed);
+  if (from && stop === undefined) return openSlice(context, site, rows, from, 'back', viewed);
 
   const step = { span: site.span, label: 'The slice', effect: 'is a window on each row' };
-  const over = (window: Window, gaps: Gaps, effect = step.effect): Value =>
+  const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque =>
     asChunk(
       mapSignals(rows, (signal) => ({
         ...overWindow(context, timeline, signal, window, { ...step, effect }),
@@ -55,7 +64,10 @@ export function rowsAround(context: Context, site: Site, rows: Rows, slice: Slic
   }
   if (from?.kind !== 'row' || to?.kind !== 'row' || to.ahead < from.ahead - 1) return unread();
   const window = rowsWindow(timeline, from.ahead, Math.max(from.ahead, to.ahead), step);
-  return over(statedAsRows(context, timeline, window), NO_GAPS, `covers ${to.ahead - from.ahead + 1} rows`);
+  return {
+    ...over(statedAsRows(context, timeline, window), NO_GAPS, `covers ${to.ahead - from.ahead + 1} rows`),
+    itemOf: viewed,
+  };
 }
 
 /** Most statistics of no rows are NaN. */

@@ -93,7 +93,7 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
     return unknownRows(context, site, rows, rowKey, 'Which rows this picks cannot be worked out from the script.');
   if (mask) return byTable(context, site, rows, rowKey, mask, access);
   if (rowKey.kind === 'slice') {
-    const around = rowsAround(context, site, rows, rowKey, access);
+    const around = rowsAround(context, site, table, rows, rowKey, access);
     if (around) return around;
     const bounds = [rowKey.start, rowKey.stop].filter((bound) => bound !== undefined);
     const isByLabel =
