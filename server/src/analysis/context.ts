@@ -10,6 +10,7 @@ import { inputTimeline, type Timeline } from './domain/timeline';
 import { entries, tuple, type Dict, type Entry, type List, type Table, type Value } from './domain/values';
 import type { LengthGuard } from './length-guards';
 import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
+import type { Iterator } from './python/iterators';
 import type { RowLoop } from './python/row-loop/row-loop';
 import type { Scope } from './python/scope';
 import type { Script } from './python/script';
@@ -42,6 +43,7 @@ export class Context {
   readonly problems = new Map<string, FrequencyProblem>();
   readonly countObstacles = new Set<Obstacle>();
   readonly usedDeclarations = new Set<Declaration>();
+  readonly iterators = new Map<Value, Iterator>();
   windows = new Map<Step, WindowRecord>();
   /** The innermost loop over rows that is running. */
   loop: RowLoop | undefined;

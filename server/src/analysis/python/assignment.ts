@@ -124,6 +124,8 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       context.store.write(old.box, signal.reach === NO_REACH ? result : opaque(combine([old.signal, signal])));
       return old;
     }
+    if (old.kind === 'native' && !isList)
+      old.setItem?.({ kind: 'slice', start: undefined, stop: undefined, step: undefined }, right, site);
     const rows = rowsOf(result);
     if (old.kind !== 'table' || rows === undefined || context.usesInputsAsNumbers) return result;
     // The table is changed in place, and keeps its own rows.

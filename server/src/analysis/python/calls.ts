@@ -10,6 +10,7 @@ import { callOpaque } from './attributes';
 import { overOptions } from './branches';
 import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
+import { asIterator, valuesNamedIn } from './iterators';
 import { joinValues } from './joining';
 import { callLibrary } from './libraries';
 import { Scope } from './scope';
@@ -57,8 +58,15 @@ export function callValue(
   return orUnknown(context, [callee, ...given], () => {
     const result = asValue(context, dispatch(call, callee));
     call.finish();
-    return result;
+    return makesIterator(callee) ? asIterator(context, result) : result;
   });
+}
+
+function makesIterator(callee: Value): boolean {
+  if (callee.kind === 'library') return /^(?:builtins\.(?:zip|map|enumerate|reversed)$|itertools\.)/.test(callee.path);
+  return (
+    callee.kind === 'native' && callee.source?.kind === 'table' && /^(?:iterrows|itertuples|items)$/.test(callee.name)
+  );
 }
 
 function nameOf(callee: Value): string | undefined {
@@ -106,13 +114,17 @@ function callFunction(
   }
   if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
 
-  const yielded = /\byield\b/.test(context.text.slice(node.start, node.start + node.length))
-    ? context.list([])
-    : undefined;
+  const code = context.text.slice(node.start, node.start + node.length);
+  const yielded = /\byield\b/.test(code) ? context.list([]) : undefined;
   const before = yielded?.cell.value;
   scope.call = { callee, yielded };
   const { returned, goesOn, condition } = executeBlock(context, scope, node.d.suite.d.statements);
-  if (yielded && yielded.cell.value !== before) return settled(yielded);
+  if (yielded && yielded.cell.value !== before)
+    return asIterator(
+      context,
+      settled(yielded),
+      valuesNamedIn(code, (name) => scope.lookUp(name)),
+    );
   return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
 }
 

@@ -1,8 +1,9 @@
-import { ParseNodeType, type ComprehensionNode } from '../../syntax/tree';
+import { ParseNodeType, spanOf, type ComprehensionNode, type ParseNode } from '../../syntax/tree';
 import type { Context } from '../context';
 import { assign } from './assignment';
 import { fork, GOES_ON, truthOf, type Outcome } from './branches';
 import { evaluate, siteOf } from './expressions';
+import { valuesNamedIn, type Iterator } from './iterators';
 import { loopOver } from './loops';
 import { Scope } from './scope';
 
@@ -35,4 +36,14 @@ export function comprehend(
     });
   };
   from(0, outer);
+}
+
+/** A generator expression evaluates its first iterable at once, and the rest when its items are asked for. */
+export function readLater({ text }: Context, scope: Scope, { d }: ComprehensionNode): Iterator['reads'] {
+  const codeOf = (node: ParseNode): string => text.slice(node.start, spanOf(node).end);
+  const targets = d.forIfNodes.flatMap((clause) =>
+    clause.nodeType === ParseNodeType.ComprehensionFor ? codeOf(clause.d.targetExpr).split(/\W+/) : [],
+  );
+  const code = [d.expr, ...d.forIfNodes.slice(1)].map(codeOf).join(' ');
+  return valuesNamedIn(code, (name) => (targets.includes(name) ? undefined : scope.lookUp(name)));
 }

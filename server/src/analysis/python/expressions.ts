@@ -22,10 +22,11 @@ import { forkValues, GOES_ON, overOptions, truthOf } from './branches';
 import { evaluateCall, unpackedItems } from './call-expressions';
 import { defineFunction } from './calls';
 import { append, distinct, mergedDict, setEntry } from './collections';
-import { comprehend } from './comprehensions';
+import { comprehend, readLater } from './comprehensions';
 import { evaluateStrings } from './format-strings';
 import { chooseOnTest } from './guarded-branches';
 import { getItem } from './items';
+import { asIterator, taken } from './iterators';
 import { loopOver } from './loops';
 import { applyOperator, isIn, isSame, negation } from './operators';
 import type { Scope } from './scope';
@@ -63,13 +64,16 @@ const TESTS = new Map([
   [OperatorType.NotIn, isIn],
 ]);
 
+const STORED = new Set<ParseNodeType>([ParseNodeType.Name, ParseNodeType.MemberAccess, ParseNodeType.Index]);
+
 export function siteOf(node: ParseNode): Site {
   return { span: spanOf(node) };
 }
 
 export function evaluate(context: Context, scope: Scope, node: ExpressionNode): Value {
   context.spend();
-  return settled(evaluateNode(context, scope, node));
+  const value = settled(evaluateNode(context, scope, node));
+  return context.iterators.size > 0 && STORED.has(node.nodeType) ? taken(context, siteOf(node), value) : value;
 }
 
 function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Value {
@@ -122,7 +126,11 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
     case ParseNodeType.Set:
       return evaluateSequence(context, scope, node, node.d.items);
     case ParseNodeType.Comprehension:
-      return evaluateSequence(context, scope, node, [node]);
+      return asIterator(
+        context,
+        settled(evaluateSequence(context, scope, node, [node])),
+        readLater(context, scope, node),
+      );
     case ParseNodeType.Dictionary:
       return evaluateDict(context, scope, node);
     case ParseNodeType.Lambda:
