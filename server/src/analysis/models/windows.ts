@@ -4,7 +4,16 @@ import { beyondBins, placeRows, type Bins } from '../domain/bins';
 import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
 import { obstaclesOf, union, type Reach, type Window } from '../domain/reach';
 import { fullReach } from '../domain/rows';
-import { DATA_GAPS, eitherGaps, movedGaps, NO_GAPS, thinnedGaps, type Gaps, type Signal } from '../domain/signal';
+import {
+  DATA_GAPS,
+  eitherGaps,
+  movedGaps,
+  NO_GAPS,
+  POSSIBLE_GAPS,
+  thinnedGaps,
+  type Gaps,
+  type Signal,
+} from '../domain/signal';
 import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
 import { SIDES, type Obstacle, type SideName, type Step } from '../result';
 import { withinBinExample } from './bin-words';
@@ -104,9 +113,10 @@ export function overRows(
   };
 }
 
-/** A window is short of rows at the edge of what was read, where nothing is written, but also at the edge of each group. */
-export function edgeGaps({ group }: Timeline): Gaps {
-  return group?.bins || group?.isRun ? DATA_GAPS : NO_GAPS;
+/** A window is short of rows at the edge of what was read, where nothing is written, but also at a fixed date and in each group. */
+export function edgeGaps({ group, isDated }: Timeline): Gaps {
+  if (group?.bins || group?.isRun) return DATA_GAPS;
+  return isDated ? POSSIBLE_GAPS : NO_GAPS;
 }
 
 /** A window that takes every row on some sides. Inside a group, that is as far as the group goes. */
