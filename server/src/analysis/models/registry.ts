@@ -14,6 +14,7 @@ import { functions } from './functions';
 import { grouping } from './groupby';
 import { joins } from './joins';
 import { labels } from './labels';
+import { melting } from './melt';
 import { pointwise } from './pointwise';
 import { positions } from './positions';
 import { reindexing } from './reindexing';
@@ -41,6 +42,7 @@ export const FAMILIES: readonly Family[] = [
   positions,
   accessors,
   joins,
+  melting,
   reindexing,
   labels,
   stamps,

@@ -132,7 +132,9 @@ export function overAllRows(
   const open = timeline.group?.isRun
     ? dataDependent(step.span, reason, `If you know the longest run, ${DECLARE}.`)
     : obstacle;
-  const window = { history: sides.includes('history') ? open : 0, future: sides.includes('future') ? open : 0 };
+  // Among rows that are out of order, those above may be earlier or later.
+  const taken = timeline.sorted && sides.length > 0 ? SIDES : sides;
+  const window = { history: taken.includes('history') ? open : 0, future: taken.includes('future') ? open : 0 };
   return applyWindow(context, timeline, fullReach(timeline, signal), window, step, true);
 }
 
