@@ -9,6 +9,7 @@ import { operateOnSignals } from './arithmetic';
 import { clockFrom, gapsOfMask } from './clock-patterns';
 import { asArray, unlabelled } from './conversions';
 import type { Family, FunctionModel, MethodModel } from './family';
+import { nonZero } from './positions';
 import { filtered } from './selection';
 
 const keepOrBlank: MethodModel = (call, rows, table) => {
@@ -130,8 +131,7 @@ export const conditions: Family = {
   },
   functions: {
     'numpy: where': (call) => {
-      if (call.args.length < 3)
-        return call.refuse('where() with one argument gives positions, which are not modelled.');
+      if (call.args.length < 3) return nonZero(call);
       const rows = call.args.map(rowsOf).find((found) => found !== undefined);
       const operands = call.restValues().map((value) => unlabelled(call, value));
       return rowwise(call.context, call.site, operands, ([mask, a, b]) =>

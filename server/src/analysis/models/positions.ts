@@ -59,7 +59,7 @@ function finding(testOf: (call: Call, rows: Rows) => Signal): FunctionModel {
   };
 }
 
-const nonZero = finding((_call, rows) => gapless(wholeSignal(rows).reach));
+export const nonZero = finding((_call, rows) => gapless(wholeSignal(rows).reach));
 
 const extrema = finding((call, rows) => {
   const takesComparator = call.name === 'argrelextrema';
