@@ -47,6 +47,8 @@ export class Context {
   windows = new Map<Step, WindowRecord>();
   /** The innermost loop over rows that is running. */
   loop: RowLoop | undefined;
+  /** A function is running that pandas calls for each row, window or group. */
+  isRepeating = false;
   /** The scope of the latest call expression, where `DataFrame.eval` finds its `@` names. */
   scope: Scope | undefined;
   /** What is being evaluated, for the message if a limit is reached. */

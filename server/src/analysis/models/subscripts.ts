@@ -89,7 +89,8 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
   if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, column);
 
   const mask = rowsOf(rowKey);
-  if (context.loop && mask?.timeline.spacing === 'unsure' && rows.timeline.spacing !== 'unsure')
+  const isForOneRow = context.loop !== undefined || (context.isRepeating && !rows.timeline.group);
+  if (isForOneRow && mask?.timeline.spacing === 'unsure' && rows.timeline.spacing !== 'unsure')
     return unknownRows(context, site, rows, rowKey, 'Which rows this picks cannot be worked out from the script.');
   if (mask) return byTable(context, site, rows, rowKey, mask, access);
   if (rowKey.kind === 'slice') {

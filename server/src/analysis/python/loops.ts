@@ -166,10 +166,12 @@ function spoil(context: Context, changes: Changes, obstacle: Obstacle): void {
 
 /** Runs a function that pandas calls once for each row or window. Whatever it writes outside itself is carried state. */
 export function repeatedly(context: Context, site: Site, action: () => Value): Value {
-  const { loop } = context;
+  const { loop, isRepeating } = context;
   context.loop = undefined;
+  context.isRepeating = true;
   const { result, changes } = context.store.attempt(action);
   context.loop = loop;
+  context.isRepeating = isRepeating;
   if (changes.size === 0) return result;
 
   const stored = [...changes.values()]
