@@ -188,7 +188,7 @@ const dropna: MethodModel = (call, rows) => {
     meaning:
       gaps.kind === 'none' ? ({ kind: 'uniform', value: { kind: 'constant', value: true } } as const) : undefined,
   };
-  const kept = filtered(call.context, rows, mask, call.context.serialOf(tested));
+  const kept = filtered(call.context, rows, mask, needsAll ? call.context.serialOf(tested) : call.context.store.tick());
 
   const isBlankWhenEmpty = wholeSignal(tested).blankWhenEmpty === true;
   const existence = isBlankWhenEmpty ? fullReach(rows.timeline, wholeSignal(tested)) : kept.timeline.existence;

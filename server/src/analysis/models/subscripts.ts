@@ -16,7 +16,7 @@ import {
   type Table,
   type Value,
 } from '../domain/values';
-import { byLabel, rowwise, signalOn } from './alignment';
+import { byLabel, rowwiseOnFirst, signalOn } from './alignment';
 import { columnName, selectColumns, viewOf } from './columns';
 import { choose } from './conditions';
 import { againstEdge } from './edge-stamps';
@@ -147,10 +147,18 @@ function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Row
     return { ...mapSignals(rows, byLabel(rows.timeline, mask.timeline)), timeline: mask.timeline };
   }
   if (holdsLabels(mask)) return lookedUp(context, site, rows, mask);
+  // A mask has an entry for every row, so this must hold labels.
+  if (
+    mask.timeline.bins &&
+    mask.timeline.minGap > rows.timeline.minGap &&
+    rows.timeline.spacing !== 'unsure' &&
+    !rows.timeline.bins
+  )
+    refuse(site, 'The rows that this key names cannot be worked out from the script.');
   if (mask.form !== 'frame' || access !== 'plain')
     return filtered(context, rows, signalOn(context, site, key, rows), context.serialOf(mask));
   // A frame as the mask keeps every row and blanks the rest.
-  return rowwise(context, site, [context.table(rows), key, constant(NaN)], ([kept, test, blank]) =>
+  return rowwiseOnFirst(context, site, [context.table(rows), key, constant(NaN)], ([kept, test, blank]) =>
     kept && test && blank ? choose({ context }, rows, test, kept, blank) : wholeSignal(rows),
   );
 }
