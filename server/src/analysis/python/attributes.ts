@@ -127,7 +127,8 @@ function memberOfOpaque(owner: Opaque, name: string): Value {
 }
 
 /** The methods of a window's chunk that decide whether the result can be NaN. */
-const GAPS_AFTER = byName({ 'sum count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
+/** `sum` is not among the first: the chunk may be an array, whose sum keeps a NaN. */
+const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
 
 /** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
 export function callOpaque(call: Call, callee: Opaque): Value {
