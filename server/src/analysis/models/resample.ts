@@ -1,21 +1,23 @@
 import { holdsGrid, meetingStep } from '../../time/grid';
 import { KEYWORD, type Call } from '../call';
 import type { Bins } from '../domain/bins';
+import { tablesIn } from '../domain/dependence';
 import { mapSignals, type Rows } from '../domain/rows';
 import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
+import { isCallable } from '../domain/values';
 import type { Rewrite } from '../result';
-import { aggregationsOf } from './aggregations';
-import { byLabel } from './alignment';
+import { aggregationsOf, type Aggregator } from './aggregations';
+import { byLabel, isLabelled } from './alignment';
 import { binAggregator, binsStep, binTimeline } from './binned-rows';
 import { binsOf } from './binning';
 import type { Family, MethodModel } from './family';
 import { interpolate } from './fills';
-import { transformGroups, type Grouping } from './groups';
+import { asGroup, transformGroups, type Grouping } from './groups';
 import { indexedBy, inOrder } from './labels';
 import { fromNearestRow } from './reindexing';
 import { setKeyword } from './rewrites';
-import { windowObject, type OwnMembers } from './window-object';
+import { aggregated, windowObject, type OwnMembers } from './window-object';
 import { unevenRows } from './windows';
 
 export const BIN_STATISTICS =
@@ -31,10 +33,17 @@ const resample: MethodModel = (call, given) => {
   call.ignore('group_keys');
   const bins = binsOf(call, call.required(0, 'rule'), rows.timeline);
   const rewrites = (): Rewrite[] => labelRight(call, bins);
+  const aggregator = (what: string): Aggregator =>
+    binAggregator(call.context, rows, bins, true, binsStep(call, bins, rows.timeline, what, rewrites));
 
   const own: OwnMembers = (name, selected) => {
     const grouping: Grouping = { origin: call, bins, keys: [], isRun: false };
     if (name === 'transform') return (next) => transformGroups(next, inOrder(selected, false), grouping, STATISTICS);
+    if (name === 'apply' || name === 'agg' || name === 'aggregate')
+      return (next) => {
+        refuseRowsOfBins(next.again(), asGroup(inOrder(selected, false), grouping));
+        return aggregated(next, selected, STATISTICS, aggregator);
+      };
     if (name === 'asfreq') return (next) => sampled(call, next, selected, bins);
     if (name === 'interpolate') return (next) => interpolate(next, sampled(call, next, selected, bins));
     if (name !== 'ffill' && name !== 'bfill' && name !== 'nearest') return undefined;
@@ -48,14 +57,37 @@ const resample: MethodModel = (call, given) => {
       };
     };
   };
-  return windowObject(
-    call,
-    rows,
-    STATISTICS,
-    (what) => binAggregator(call.context, rows, bins, true, binsStep(call, bins, rows.timeline, what, rewrites)),
-    own,
-  );
+  return windowObject(call, rows, STATISTICS, aggregator, own);
 };
+
+/**
+ * Where the function returns rows, pandas keeps their own stamps, unless the first bin of the run has just one row.
+ * A chunk cannot show what is returned, so the function is tried on a table, and all that it did is undone.
+ */
+function refuseRowsOfBins(call: Call, bin: Rows): void {
+  const { context, site } = call;
+  const how = call.value(0, 'func');
+  if (how === undefined || !isCallable(how)) return;
+  const { args, keywords } = call.rest();
+  const { lastRefusal, raising, requiredRows } = context;
+  const guards = requiredRows.length;
+  const { result: returnsRows } = context.store.attempt(() => {
+    const result = context.unshown(() =>
+      context.interpreter.call(how, [context.table(bin), ...args], { span: site.span }, keywords),
+    );
+    return tablesIn([result]).some(
+      ({ cell: { value: rows } }) =>
+        isLabelled(rows) && rows.timeline.spacing !== 'unsure' && rows.timeline.fixedLength !== 1,
+    );
+  });
+  Object.assign(context, { lastRefusal, raising });
+  requiredRows.length = guards;
+  if (returnsRows)
+    call.refuse(
+      `The function given to ${call.name}() returns rows, and what pandas makes of them depends on where the run starts.`,
+      'Use transform() for a value on each row, or return one number for each bin.',
+    );
+}
 
 export function labelRight({ site }: Call, bins: Bins): Rewrite[] {
   const title = `Stamp each ${bins.noun} at its end with label='right' (moves every stamp)`;

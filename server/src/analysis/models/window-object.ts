@@ -62,20 +62,8 @@ export function windowObject(
     if (name === 'pipe')
       return (call) =>
         context.interpreter.call(call.required(0, 'func'), [self, ...call.rest().args], call.site, call.keywords);
-    if (name === 'agg' || name === 'aggregate' || name === 'apply') {
-      return (call) => {
-        const how = textOf(call.value(0, 'func'));
-        const named = statistics.get(how ?? '');
-        return finished(aggregator(how ?? 'result'), (windows) => {
-          if (named === undefined) return aggregate(call, rows, statistics, windows);
-          const { args, keywords } = call.rest();
-          const own = call.with(args, keywords, named.name);
-          const result = takeStatistic(own, rows, named, windows);
-          own.finish();
-          return result;
-        });
-      };
-    }
+    if (name === 'agg' || name === 'aggregate' || name === 'apply')
+      return (call) => aggregated(call, rows, statistics, aggregator);
     return undefined;
   };
   const self: Native = {
@@ -92,6 +80,24 @@ export function windowObject(
     },
   };
   return self;
+}
+
+export function aggregated(
+  call: Call,
+  rows: Rows,
+  statistics: ReadonlyMap<string, Statistic>,
+  aggregator: (what: string) => Aggregator,
+): Rows {
+  const how = textOf(call.value(0, 'func'));
+  const named = statistics.get(how ?? '');
+  return finished(aggregator(how ?? 'result'), (windows) => {
+    if (named === undefined) return aggregate(call, rows, statistics, windows);
+    const { args, keywords } = call.rest();
+    const own = call.with(args, keywords, named.name);
+    const result = takeStatistic(own, rows, named, windows);
+    own.finish();
+    return result;
+  });
 }
 
 function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): Rows {
