@@ -141,6 +141,14 @@ export function isAlways({ meaning }: Signal, wanted: boolean): boolean {
   return meaning?.kind === 'uniform' && numberOf(meaning.value) === Number(wanted);
 }
 
+/** Whether it holds at both ends of every minute, wherever the rows may lie. */
+export function isAlwaysTrue(context: Context, { at, period }: Clock): boolean {
+  if (at === undefined || period / MINUTE > MAX_ROWS_TRIED) return false;
+  context.spend((period / MINUTE) >> 4);
+  for (let stamp = 0; stamp < period; stamp += MINUTE) if (!at(stamp) || !at(stamp + MINUTE - 1)) return false;
+  return true;
+}
+
 /** The gaps left by blanking each row where the mask is not as `wanted`. */
 export function gapsOfMask(context: Context, timeline: Timeline | undefined, mask: Signal, wanted: boolean): Gaps {
   if (isAlways(mask, wanted)) return NO_GAPS;

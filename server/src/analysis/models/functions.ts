@@ -2,7 +2,7 @@
 import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { mapSignals, single, wholeSignal, withColumn, type Column, type Rows } from '../domain/rows';
-import { combine, DATA_GAPS, eitherGaps, type Signal } from '../domain/signal';
+import { combine, type Signal } from '../domain/signal';
 import {
   constant,
   entriesOf,
@@ -18,6 +18,7 @@ import { commonRows, rowwise, signalOn } from './alignment';
 import { selectColumns } from './columns';
 import { asValue, type Family, type MethodModel } from './family';
 import { stampsOf } from './labels';
+import { mapped } from './mappings';
 import { valueByKey } from './reindexing';
 import { asRow } from './row-access';
 
@@ -60,14 +61,7 @@ const map: MethodModel = (call, rows) => {
     );
   if (how.kind === 'dict' || how.kind === 'opaque') {
     if (tablesIn([how]).length > 0) call.unreadable('mapping');
-    const mayMiss = (signal: Signal): boolean =>
-      signal.meaning?.kind !== 'clock' &&
-      entriesOf(how)?.every(([key]) => typeof (key.kind === 'constant' && key.value) === 'boolean') !== true;
-    return mapSignals(rows, (signal) => ({
-      ...combine([signal, signalOf(how)]),
-      gaps: mayMiss(signal) ? DATA_GAPS : eitherGaps(signal.gaps, signalOf(how).gaps),
-      meaning: signal.meaning?.kind === 'clock' ? { kind: 'clock', period: signal.meaning.period } : undefined,
-    }));
+    return mapSignals(rows, (signal) => mapped(call.context, rows.timeline, signal, how));
   }
   return mapSignals(rows, (signal) => resultSignal(onEach(call, how, [opaque(signal), ...args], keywords), signal));
 };
