@@ -33,6 +33,8 @@ export type ColumnName = string | number | AnyName;
 /** Assumed about Stream: an input has one column, of any name. `guess` is the first name the script called it by. */
 export interface AnyName {
   guess?: string | number;
+  /** For the columns made of a key's values: what decides which of them a run has. */
+  readonly presence?: Reach;
 }
 
 export function isExactName(name: ColumnName): name is string | number {

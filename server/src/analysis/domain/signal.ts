@@ -15,6 +15,8 @@ export interface Signal {
   readonly blankWhenEmpty?: boolean | undefined;
   /** Zero wherever its bin is empty, so that a ratio of two is NaN there. */
   readonly zeroWhenEmpty?: boolean | undefined;
+  /** As a key, it gives every run the same columns: it has fixed categories, say. */
+  readonly hasEveryValue?: boolean | undefined;
   /** It is another signal one row late. */
   readonly isLagOf?: Signal | undefined;
   readonly meaning?: Meaning | undefined;
@@ -40,7 +42,8 @@ export type Gaps = { readonly accident?: Accident | undefined } & (
   | { readonly kind: 'possible' }
   /** At most `longest` from one value to the next. Gaps with one `pattern` fall on the same rows. */
   | { readonly kind: 'bounded'; readonly longest: number; readonly pattern: string }
-  | { readonly kind: 'data' }
+  /** With `presence`, a run may lack the whole column, which matters once the gaps are filled. */
+  | { readonly kind: 'data'; readonly presence?: Reach }
 );
 
 export const NO_GAPS: Gaps = { kind: 'none' };
@@ -194,7 +197,13 @@ function widerGaps(a: Gaps, b: Gaps): Gaps {
   return a.kind === 'bounded' && b.kind === 'bounded' && a.pattern === b.pattern ? a : worseOfTwo(a, b);
 }
 
+export function presenceOf(gaps: Gaps): Reach {
+  return (gaps.kind === 'data' ? gaps.presence : undefined) ?? NO_REACH;
+}
+
 function worseOfTwo(a: Gaps, b: Gaps): Gaps {
+  if (a.kind === 'data' && a.presence) return a;
+  if (b.kind === 'data') return b;
   return a.kind === 'possible' && b.kind === 'possible' ? a : DATA_GAPS;
 }
 

@@ -1,7 +1,7 @@
 // Choosing, naming and arranging columns. No row is touched.
 import { KEYWORD, type Call } from '../call';
 import type { Context } from '../context';
-import { dependsOnRows } from '../domain/reach';
+import { dependsOnRows, NO_REACH } from '../domain/reach';
 import {
   isCalled,
   isExactName,
@@ -13,7 +13,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { CONSTANT } from '../domain/signal';
+import { CONSTANT, gapless } from '../domain/signal';
 import {
   constant,
   entriesOf,
@@ -68,8 +68,11 @@ export function selectColumns(rows: Rows, key: Value): Rows | undefined {
 }
 
 export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] {
-  if (isOrderUnsure && columns.length > 1) return columns.map(() => opaque(CONSTANT));
-  return columns.map(({ name }) => (isExactName(name) ? constant(name) : { ...opaque(CONSTANT), column: name }));
+  if (isOrderUnsure && columns.length > 1)
+    return columns.map(({ name }) => opaque(gapless(isExactName(name) ? NO_REACH : (name.presence ?? NO_REACH))));
+  return columns.map(({ name }) =>
+    isExactName(name) ? constant(name) : { ...opaque(gapless(name.presence ?? NO_REACH)), column: name },
+  );
 }
 
 export function withNames(rows: Rows, names: Value): Rows {

@@ -14,6 +14,8 @@ const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
 export function cast(signal: Signal, type: Value | undefined): Signal {
   const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
   const { meaning } = signal;
+  if (type?.kind === 'native' && type.name === 'CategoricalDtype') return { ...combine([signal]), hasEveryValue: true };
+  if (signal.hasEveryValue && name !== 'category') return cast({ ...signal, hasEveryValue: false }, type);
   if (meaning?.kind === 'clock' && /int|bool/i.test(name)) {
     return {
       ...signal,

@@ -2,9 +2,9 @@ import { counted } from '../../text/count';
 import { KEYWORD, type Call } from '../call';
 import { rowsOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import type { Window } from '../domain/reach';
+import { union, type Window } from '../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../domain/rows';
-import { bothGaps, combine, DATA_GAPS, NO_GAPS, testOf, withAccident, type Signal } from '../domain/signal';
+import { bothGaps, combine, DATA_GAPS, NO_GAPS, presenceOf, testOf, withAccident, type Signal } from '../domain/signal';
 import { longestSpan, type Timeline } from '../domain/timeline';
 import { entriesOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
@@ -115,7 +115,7 @@ function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal 
   const filler = signalOn(call.context, call.site, value, rows);
   const accident = signal.gaps.accident === 'infinity' ? 'infinity' : filler.gaps.accident;
   return {
-    reach: combine([signal, filler]).reach,
+    reach: union(combine([signal, filler]).reach, presenceOf(signal.gaps)),
     gaps: withAccident(bothGaps(signal.gaps, filler.gaps), accident),
     edit: filledIn(signal),
   };

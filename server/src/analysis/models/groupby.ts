@@ -1,8 +1,8 @@
 import { Call, KEYWORD } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
-import { isExactName, mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { CONSTANT, DATA_GAPS, gapless, NO_GAPS, type Signal } from '../domain/signal';
+import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
+import { CONSTANT, gapless, NO_GAPS, type Signal } from '../domain/signal';
 import { shuffled, subsetKey, UNTRIMMED } from '../domain/timeline';
 import { constant, itemsOf, opaque, textOf, tuple, type Native, type Value } from '../domain/values';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from './aggregations';
@@ -16,6 +16,7 @@ import { resetIndex, stampsOf } from './labels';
 import { BIN_STATISTICS, labelRight } from './resample';
 import { toWallClock } from './restamping';
 import { runLength } from './run-lengths';
+import { fillsEachBin, keepsEveryCategory, spreadColumn } from './spread-columns';
 import { statisticOf } from './statistics';
 import { chunkOf, windowObject, type OwnMembers } from './window-object';
 
@@ -118,7 +119,13 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
     step,
   );
   const levels = isSplit
-    ? keys.keys.map(({ name }) => ({ name, signal: gapless(binned.timeline.existence) }))
+    ? keys.keys.map(({ name, signal: key }) => ({
+        name,
+        signal: {
+          ...gapless(binned.timeline.existence),
+          hasEveryValue: fillsEachBin(key, rows.timeline, bins) || (key.hasEveryValue && keepsEveryCategory(origin)),
+        },
+      }))
     : undefined;
   return {
     rows: {
@@ -287,8 +294,9 @@ function walkOverGroups(keys: Keys): Native['walk'] {
 }
 
 /** A row for each group of `index`. The columns that `columns` spreads it into are taken as one. */
-const pivotTable: MethodModel = (call, { timeline }, table) => {
+const pivotTable: MethodModel = (call, given, table) => {
   const { context, site } = call;
+  const { timeline } = given;
   call.ignore('fill_value', 'dropna', 'sort');
   const [values, index, columns] = ['values', 'index', 'columns'].map((name, at) =>
     call.value(call.name === 'pivot' ? KEYWORD : at, name),
@@ -303,9 +311,23 @@ const pivotTable: MethodModel = (call, { timeline }, table) => {
     values && !columns && groups.kind === 'native'
       ? groups.item?.(context.list(itemsOf(values) ?? [values]), site)
       : undefined;
-  const result = invoke(chosen ?? groups, 'agg', [call.value(3, 'aggfunc') ?? constant('mean')]);
+  const how = call.value(3, 'aggfunc') ?? constant('mean');
+  const result = invoke(chosen ?? groups, 'agg', [how]);
   const rows = rowsOf(result);
-  return rows && columns ? single(rows, 'frame', { reach: wholeSignal(rows).reach, gaps: DATA_GAPS }) : result;
+  if (rows === undefined || columns === undefined) return result;
+
+  // pandas drops a column that is blank throughout.
+  const keepsUnused =
+    STATISTICS.get(textOf(how) ?? '')?.isNeverBlank === true || call.flag(KEYWORD, 'dropna') === false;
+  const hasEveryValue = (itemsOf(columns) ?? [columns]).every((column) => {
+    const key = readColumn(given.columns, textOf(column) ?? '') ?? CONSTANT;
+    return (
+      fillsEachBin(key, timeline, rows.timeline.bins) || (key.hasEveryValue && keepsUnused && keepsEveryCategory(call))
+    );
+  });
+  const isFilled = call.value(KEYWORD, 'fill_value') !== undefined;
+  const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, isFilled, hasEveryValue);
+  return single(rows, 'frame', signal, name);
 };
 
 export const grouping: Family = {

@@ -21,6 +21,7 @@ import { constant, itemsOf, NONE, opaque, textOf, type Value } from '../domain/v
 import { byPosition } from './alignment';
 import type { Family, MethodModel } from './family';
 import { stampedAs } from './restamping';
+import { spreadColumn } from './spread-columns';
 import { timeMemberOfRows } from './stamps';
 import { refuse } from './unknown';
 import { overAllRows } from './windows';
@@ -211,14 +212,12 @@ export const labels: Family = {
     unstack: (call, rows) => {
       if (!rows.levels || rows.labels !== 'time' || !rows.timeline.bins)
         return call.refuse('unstack() is modelled only after grouping by time and a key.');
-      call.ignore('fill_value');
+      const isFilled = call.value(1, 'fill_value') !== undefined;
+      const hasEveryValue = rows.levels.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
       call.value(0, 'level');
       const timeline = { ...rows.timeline, minGap: rows.timeline.bins.shortest };
-      return {
-        ...single(rows, 'frame', { reach: wholeSignal(rows).reach, gaps: { kind: 'data' } }),
-        timeline,
-        levels: undefined,
-      };
+      const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, isFilled, hasEveryValue);
+      return { ...single(rows, 'frame', signal, name), timeline, levels: undefined };
     },
     rename_axis: (call, rows) => {
       call.ignore('columns');

@@ -1,6 +1,6 @@
 import type { Call } from '../call';
-import { partsOf, rowsOf, signalOf, tablesIn } from '../domain/dependence';
-import { mapSignals, single, wholeSignal } from '../domain/rows';
+import { partsOf, signalOf, tablesIn } from '../domain/dependence';
+import { mapSignals } from '../domain/rows';
 import {
   bothGaps,
   combine,
@@ -21,6 +21,7 @@ import { rowwise } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { asArray, asNumber, cast } from './conversions';
 import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
+import { categoricalType, getDummies } from './spread-columns';
 
 type Compute = (signals: Signal[], call: Call) => Signal;
 
@@ -161,6 +162,7 @@ const cut: FunctionModel = (call) => {
     return {
       ...combine(signals),
       gaps: DATA_GAPS,
+      hasEveryValue: numberOf(call.value(3, 'labels')) !== 0,
       meaning: band && call.keywords.has('ordered') ? { ...band, at: undefined } : band,
     };
   });
@@ -225,11 +227,8 @@ export const pointwise: Family = {
     'scipy.interpolate: interp1d CubicSpline PchipInterpolator Akima1DInterpolator UnivariateSpline make_interp_spline':
       curve,
     'pandas: cut': cut,
-    'pandas: get_dummies': (call) => {
-      const rows = rowsOf(call.required(0, 'data')) ?? call.unreadable('data');
-      call.rest();
-      return single(rows, 'frame', gapless(wholeSignal(rows).reach));
-    },
+    'pandas: get_dummies': getDummies,
+    'pandas: CategoricalDtype': categoricalType,
     // Every input is a number already.
     'pandas: to_numeric': (call) => {
       call.ignore('downcast');

@@ -21,6 +21,7 @@ import type { Family, FunctionModel, MethodModel } from './family';
 import { filledForward } from './fills';
 import { optionalDuration, readFrequency } from './frequencies';
 import { stampsOf, withIndex } from './labels';
+import { withListedColumns } from './spread-columns';
 import { refuse } from './unknown';
 import { overWindow, unevenRows } from './windows';
 
@@ -147,7 +148,8 @@ function onto(call: Call, rows: Rows, target: Rows, methodPosition: number): Row
 const reindex: MethodModel = (call, rows) => {
   const { context, site } = call;
   const names = call.value(KEYWORD, 'columns') ?? (call.acrossColumns(KEYWORD) ? call.value(0, 'labels') : undefined);
-  const chosen = names ? (selectColumns(rows, names) ?? rows) : rows;
+  const listed = names ? withListedColumns(rows, names, call.value(KEYWORD, 'fill_value') !== undefined) : rows;
+  const chosen = names ? (selectColumns(listed, names) ?? listed) : rows;
   const index = call.keywords.has('axis') && names ? undefined : (call.value(0, 'index') ?? call.value(0, 'labels'));
   if (index === undefined) return chosen;
   const keys = rowsOf(index) ?? call.unreadable('index');

@@ -25,6 +25,7 @@ import { acrossEachRow, rowwise } from './alignment';
 import { selectColumns } from './columns';
 import { asArray, asNumber, unlabelled } from './conversions';
 import { words, type Family, type FunctionModel, type MethodModel } from './family';
+import { seenAcrossColumns } from './spread-columns';
 import { SETTING, unsureRows } from './unknown';
 import { inTableOrder, overAllRows } from './windows';
 
@@ -126,7 +127,7 @@ export function lengthOfRows(context: Context, site: Site, timeline: Timeline): 
 
 function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
   const others = call.restValues().filter((value) => !isNone(value));
-  const signal = wholeSignal(rows);
+  const signal = wholeSignal(isAcross ? seenAcrossColumns(rows, call.name) : rows);
   if (isAcross) {
     const gaps = COUNTS.has(call.name) && !call.keywords.has('min_count') ? NO_GAPS : signal.gaps;
     const reach = union(signal.reach, signalOf(tuple(others)).reach);

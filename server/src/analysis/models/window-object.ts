@@ -1,9 +1,18 @@
 // What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
 import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
-import { union } from '../domain/reach';
+import { NO_REACH, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { combine, CONSTANT, eitherGaps, NO_GAPS, reachOfDifferences, riskedGaps, type Signal } from '../domain/signal';
+import {
+  combine,
+  CONSTANT,
+  eitherGaps,
+  NO_GAPS,
+  presenceOf,
+  reachOfDifferences,
+  riskedGaps,
+  type Signal,
+} from '../domain/signal';
 import {
   entriesOf,
   isNone,
@@ -105,6 +114,15 @@ function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): 
   return windows.finish?.(result) ?? result;
 }
 
+/** A sum or a count fills the gaps of its input. */
+function ofWindows(windows: Aggregator, signal: Signal, statistic: Statistic): Signal {
+  const presence = statistic.isNeverBlank ? presenceOf(signal.gaps) : NO_REACH;
+  return windows.signal(
+    presence === NO_REACH ? signal : { ...signal, reach: union(signal.reach, presence) },
+    statistic,
+  );
+}
+
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
   if (call.keywords.size > 0) call.ignore(...OPTIONS);
   call.ignore('normalize');
@@ -131,12 +149,14 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
   };
   const columns = rows.columns.map(({ name, signal }) => {
-    const result = aggregator.signal(paired(signal), statistic);
+    const result = ofWindows(aggregator, paired(signal), statistic);
     const range = rangeOfFunction(given.name, [signal]);
     return { name: isSeveral ? {} : name, signal: range ? { ...result, range } : result };
   });
+  const level =
+    given.name === 'value_counts' ? { ...CONSTANT, hasEveryValue: wholeSignal(rows).hasEveryValue } : CONSTANT;
   const stacked = hasLevel && {
-    levels: [{ name: {}, signal: CONSTANT }],
+    levels: [...(aggregator.rows.levels ?? []), { name: {}, signal: level }],
     timeline: { ...aggregator.rows.timeline, minGap: 0 },
   };
   return {
@@ -166,7 +186,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
       textOf(what) ??
       (what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path) ? what.path.replace(/.*\./, '') : undefined);
     const statistic = name === undefined ? undefined : statistics.get(name);
-    if (statistic) return windows.signal(wholeSignal({ columns }), statistic);
+    if (statistic) return ofWindows(windows, wholeSignal({ columns }), statistic);
     if (textOf(what) !== undefined) return call.refuse(`The statistic ${name} is not modelled.`);
     return windows.signal(resultOnChunk(call, rows, columns, what, extra, named), OWN_FUNCTION);
   };

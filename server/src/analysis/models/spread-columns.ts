@@ -1,0 +1,90 @@
+// `get_dummies`, `unstack` and `pivot_table` make a column for each value of a key, but only for those that a run reads.
+import { KEYWORD, type Call } from '../call';
+import type { Bins } from '../domain/bins';
+import { rowsOf, signalOf } from '../domain/dependence';
+import { dataDependent, DECLARE } from '../domain/obstacles';
+import { dependsOnRows, NO_REACH, obstaclesOf, union, withoutObstacles, type Reach } from '../domain/reach';
+import { isExactName, wholeSignal, type Column, type Rows } from '../domain/rows';
+import { DATA_GAPS, gapless, type Signal } from '../domain/signal';
+import { regularStep, type Timeline } from '../domain/timeline';
+import { isPlain, itemsOf, textOf, type Value } from '../domain/values';
+import { words, type FunctionModel } from './family';
+
+/** A column of zeros changes none of these. */
+const IGNORE_ZEROS = words('sum max idxmax any');
+
+/** All the new columns as one. A column that is missing is as good as a blank one, until its gaps are filled. */
+export function spreadColumn(call: Call, reach: Reach, isFilled: boolean, hasEveryValue: boolean): Column {
+  if (hasEveryValue) return { name: {}, signal: { reach, gaps: DATA_GAPS } };
+  const reason = `${call.name}() makes a column only for a value that the run reads, so a run without that value has none to fill.`;
+  const advice = `List the columns with reindex(columns=[…], fill_value=0), or ${DECLARE}.`;
+  const presence = call.context.obstruct(NO_REACH, dataDependent(call.site.span, reason, advice));
+  return {
+    name: { presence },
+    signal: { reach: isFilled ? union(reach, presence) : reach, gaps: { kind: 'data', presence } },
+  };
+}
+
+/** Whether every bin holds every value of a key, as a day does the hours. */
+export function fillsEachBin({ meaning }: Signal, timeline: Timeline, bins: Bins | undefined): boolean {
+  const step = regularStep(timeline);
+  if (meaning?.kind !== 'clock' || step === undefined || bins === undefined) return false;
+  return meaning.period <= bins.shortest && meaning.period % step === 0 && !meaning.zone?.clockChange;
+}
+
+/** pandas 3 leaves out the categories that no row has, unless it is told not to. */
+export function keepsEveryCategory(call: Call): boolean {
+  return !(call.flag(KEYWORD, 'observed') ?? call.context.versions.includes(3));
+}
+
+/** The table once `reindex` has listed its columns. One that it adds is blank unless it is given a value. */
+export function withListedColumns(rows: Rows, names: Value, hasFill: boolean): Rows {
+  const isFixed = itemsOf(names)?.every(isPlain) ?? (names.kind === 'opaque' && !dependsOnRows(signalOf(names).reach));
+  return isFixed ? withColumnsPresent(rows, hasFill) : rows;
+}
+
+/** The table as a statistic of each row sees it, which passes over a blank column and a missing one alike. */
+export function seenAcrossColumns(rows: Rows, statistic: string): Rows {
+  return withColumnsPresent(rows, IGNORE_ZEROS.has(statistic));
+}
+
+function withColumnsPresent(rows: Rows, evenIfFilled: boolean): Rows {
+  const columns = rows.columns.map((column): Column => {
+    const { name, signal } = column;
+    if (isExactName(name) || name.presence === undefined) return column;
+    const lifted = evenIfFilled ? obstaclesOf(name.presence) : [];
+    const reach = withoutObstacles(signal.reach, (obstacle) => lifted.includes(obstacle));
+    return { name: {}, signal: { reach, gaps: signal.gaps.kind === 'data' ? DATA_GAPS : signal.gaps } };
+  });
+  return { ...rows, columns };
+}
+
+export const getDummies: FunctionModel = (call) => {
+  const rows = rowsOf(call.required(0, 'data')) ?? call.unreadable('data');
+  const listed = itemsOf(call.value(4, 'columns'))?.map(textOf);
+  const dropsFirst = call.flag(6, 'drop_first') ?? false;
+  call.rest();
+  const isListed = ({ name }: Column): boolean => listed?.some((other) => other === name) === true;
+  const named = rows.columns.filter(isListed);
+  const encoded = named.length === listed?.length ? named : rows.columns;
+  const hasEveryValue = encoded.every(({ signal }) => signal.hasEveryValue);
+  const { name, signal } = spreadColumn(call, wholeSignal({ columns: encoded }).reach, true, hasEveryValue);
+  // Which column comes first differs by run, and listing the columns does not bring it back.
+  const dummies = { name: dropsFirst ? {} : name, signal: gapless(signal.reach) };
+  const kept = rows.columns.filter((column) => !encoded.includes(column));
+  return {
+    ...rows,
+    form: 'frame',
+    isList: false,
+    isTwoDimensional: undefined,
+    isOrderUnsure: true,
+    columns: [...kept, dummies],
+  };
+};
+
+export const categoricalType: FunctionModel = (call) => {
+  const categories = call.required(0, 'categories');
+  call.value(1, 'ordered');
+  if (dependsOnRows(signalOf(categories).reach)) call.unreadable('categories');
+  return { kind: 'native', name: call.name };
+};
