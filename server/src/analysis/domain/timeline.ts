@@ -31,6 +31,10 @@ export interface Timeline {
   readonly descending: boolean;
   /** Present where the rows are out of order: the timeline that sorting them gives. */
   readonly sorted?: Timeline | undefined;
+  /** Tables were put end to end that may share a stamp. */
+  readonly mayRepeat?: boolean | undefined;
+  /** What decides the order of rows that share a stamp, after a sort that is not stable. */
+  readonly orderOfTies?: Reach | undefined;
   /** Rows sliced off each end, in the table's own order. Padding makes them negative. */
   readonly trim: { readonly front: number; readonly back: number };
   /** The number of rows, where a slice such as `[:3]` has fixed it. */

@@ -11,6 +11,8 @@ export interface Statistic {
   readonly ignoresOrigin: boolean;
   /** It gives a number even for no rows, as a sum does. */
   readonly isNeverBlank: boolean;
+  /** It may change if the rows are put in another order. */
+  readonly goesByOrder: boolean;
   /** It gives NaN for fewer rows than this. */
   readonly leastRows: number;
 }
@@ -26,6 +28,7 @@ export interface Aggregator {
 
 const KEEPS_ORIGIN = words('mean median min max quantile first last ohlc');
 const IGNORES_ORIGIN = words('std var sem skew kurt corr cov rank');
+const GOES_BY_ORDER = words('first last ohlc');
 const NEVER_BLANK = words('sum count size nunique prod any all');
 
 const LEAST_ROWS = new Map(Object.entries({ std: 2, var: 2, sem: 2, corr: 2, cov: 2, skew: 3, kurt: 4 }));
@@ -36,6 +39,7 @@ function statisticNamed(name: string): Statistic {
     keepsOrigin: KEEPS_ORIGIN.has(name),
     ignoresOrigin: IGNORES_ORIGIN.has(name),
     isNeverBlank: NEVER_BLANK.has(name),
+    goesByOrder: GOES_BY_ORDER.has(name),
     leastRows: LEAST_ROWS.get(name) ?? 1,
   };
 }
@@ -46,6 +50,7 @@ export const OWN_FUNCTION: Statistic = {
   keepsOrigin: false,
   ignoresOrigin: false,
   isNeverBlank: true,
+  goesByOrder: true,
   leastRows: 0,
 };
 

@@ -18,6 +18,7 @@ import { toWallClock } from './restamping';
 import { runLength } from './run-lengths';
 import { fillsEachBin, keepsEveryCategory, spreadColumn } from './spread-columns';
 import { statisticOf } from './statistics';
+import { inOrderOfTies, UNTIED } from './ties';
 import { chunkOf, windowObject, type OwnMembers } from './window-object';
 
 const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe value_counts`);
@@ -98,6 +99,7 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   if (bins?.longest === 0 && keys.keys.length === 0) {
     const merged = {
       ...rows.timeline,
+      ...UNTIED,
       key: subsetKey(rows.timeline, 0),
       minGap: rows.timeline.minGap || (rows.timeline.grid?.step ?? 0),
     };
@@ -266,7 +268,13 @@ function pickWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const isFromTop = call.name === 'head' && (call.integer(0, 'n') ?? 5) >= 0;
   const counted = isFromTop
     ? accumulated(call, group.timeline, CONSTANT, false)
-    : statisticOf(context, site, call.label(), group.timeline, CONSTANT);
+    : statisticOf(
+        context,
+        site,
+        call.label(),
+        group.timeline,
+        call.name === 'filter' ? CONSTANT : inOrderOfTies(group.timeline, CONSTANT),
+      );
   const existence = union(counted.reach, signalOf(test ?? opaque(CONSTANT)).reach);
   return {
     ...rows,

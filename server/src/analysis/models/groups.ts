@@ -13,6 +13,7 @@ import { drifted } from './binned-rows';
 import { cycleOf, subdivided, withCycle } from './clock-patterns';
 import { runLength } from './run-lengths';
 import { statisticOf, valueAtEdge } from './statistics';
+import { inOrderOfTies } from './ties';
 
 export interface Grouping {
   /** The call that made the groups. */
@@ -133,7 +134,8 @@ function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statis
   const { name, keepsOrigin, isNeverBlank } = statistic;
   const isAtEdge = (name === 'first' || name === 'last') && signal.gaps.kind === 'none';
   const over = (reach: Reach): Reach => {
-    const source = { reach, gaps: signal.gaps };
+    const given = { reach, gaps: signal.gaps };
+    const source = statistic.goesByOrder ? inOrderOfTies(timeline, given) : given;
     const value = isAtEdge && valueAtEdge(context, site, call.label(), timeline, source, name === 'first' ? 0 : -1);
     return (value ? signalOf(value) : statisticOf(context, site, call.label(), timeline, source)).reach;
   };

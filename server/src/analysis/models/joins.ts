@@ -20,6 +20,7 @@ import { optionalDuration } from './frequencies';
 import { columnOfTimes, indexedBy, resetIndex, stampsOf } from './labels';
 import { fromNearestRow, valueByKey } from './reindexing';
 import { overwrite } from './sharing';
+import { mayShareStamps } from './ties';
 
 type How = 'left' | 'right' | 'outer' | 'inner';
 const HOWS = ['left', 'right', 'outer', 'inner'] as const;
@@ -125,6 +126,8 @@ function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
     ...timeline,
     key: `stacked${call.context.store.tick()}`,
     minGap: 0,
+    mayRepeat: mayShareStamps(tables.map((rows) => rows.timeline)),
+    orderOfTies: tables.find((rows) => rows.timeline.orderOfTies)?.timeline.orderOfTies,
     trim: UNTRIMMED,
     cycle: undefined,
   };

@@ -23,6 +23,7 @@ import type { Family, MethodModel } from './family';
 import { stampedAs } from './restamping';
 import { spreadColumn } from './spread-columns';
 import { timeMemberOfRows } from './stamps';
+import { afterSort } from './ties';
 import { refuse } from './unknown';
 import { overAllRows } from './windows';
 
@@ -141,7 +142,8 @@ const sortIndex: MethodModel = (call, rows) => {
   if (call.acrossColumns(KEYWORD)) return { ...rows, isOrderUnsure: true };
   if (rows.labels === 'other') call.refuse('sort_index() on an index that does not hold the stamps is not modelled.');
   const descending = !(call.flag(KEYWORD, 'ascending') ?? true);
-  return inOrder(rows, rows.labels.endsWith('true') ? !descending : descending);
+  const sorted = inOrder(rows, rows.labels.endsWith('true') ? !descending : descending);
+  return rows.labels === 'time' ? afterSort(call, sorted, sorted === rows) : sorted;
 };
 
 export function inOrder(rows: Rows, descending: boolean): Rows {
@@ -195,12 +197,14 @@ export const labels: Family = {
     sort_index: sortIndex,
     sort_values: (call, rows) => {
       call.ignore('kind', 'na_position');
-      const [key] = rows.form === 'frame' ? (itemsOf(call.value(0, 'by')) ?? [call.required(0, 'by')]) : [];
+      const [key, tieBreaker] = rows.form === 'frame' ? (itemsOf(call.value(0, 'by')) ?? [call.required(0, 'by')]) : [];
       const name = textOf(key);
       const meaning = (name === undefined ? wholeSignal(rows) : columnOfTimes(rows, name))?.meaning;
       if (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest)
         call.refuse('sort_values() takes the rows out of order of time, which is not modelled.');
-      return inOrder(rows, !(call.flag(KEYWORD, 'ascending') ?? true));
+      const sorted = inOrder(rows, !(call.flag(KEYWORD, 'ascending') ?? true));
+      // A sort by several columns is always stable.
+      return tieBreaker ? sorted : afterSort(call, sorted, false);
     },
     droplevel: (call, rows) => {
       call.value(0, 'level');

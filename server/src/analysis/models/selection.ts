@@ -16,6 +16,7 @@ import { cycleOf, isAlways, withCycle } from './clock-patterns';
 import { selectColumns } from './columns';
 import type { Family, MethodModel } from './family';
 import { inOrder } from './labels';
+import { dropsRepeats, repeatedStamps, UNTIED } from './ties';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
 import { dependsOnEvents, inTableOrder, overAllRows } from './windows';
@@ -29,6 +30,7 @@ export function filtered(context: Context, rows: Rows, mask: Signal, serial: num
     ...existenceFrom([timeline], (existence) => union(existence, mask.reach)),
     trim: UNTRIMMED,
     sorted: undefined,
+    ...(dropsRepeats(mask) && UNTIED),
   };
   if (timeline.sorted)
     return {
@@ -285,6 +287,7 @@ export const selection: Family = {
         : call.unreadable('bounds'),
 
     duplicated: (call, rows) => {
+      const keepsOne = numberOf(call.value(0, 'keep')) !== 0;
       call.rest();
       const { meaning } = wholeSignal(rows);
       const areDistinct =
@@ -292,10 +295,11 @@ export const selection: Family = {
       if (!areDistinct && (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest))
         call.refuse('duplicated() looks through every earlier row, which is not modelled.');
       return {
-        ...mapSignals(rows, () => ({
-          ...CONSTANT,
-          meaning: areDistinct ? { kind: 'uniform', value: { kind: 'constant', value: false } } : undefined,
-        })),
+        ...mapSignals(rows, () =>
+          areDistinct
+            ? { ...CONSTANT, meaning: { kind: 'uniform', value: { kind: 'constant', value: false } } }
+            : repeatedStamps(rows.timeline, keepsOne, call.context.store.tick()),
+        ),
         form: 'array',
       };
     },

@@ -29,6 +29,7 @@ import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { selectColumns } from './columns';
 import { asValue } from './family';
+import { inOrderOfTies } from './ties';
 
 /** The members that only some of these objects have. */
 export type OwnMembers = (name: string, rows: Rows) => ((call: Call) => Value | Rows) | undefined;
@@ -114,8 +115,9 @@ function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): 
   return windows.finish?.(result) ?? result;
 }
 
-/** A sum or a count fills the gaps of its input. */
-function ofWindows(windows: Aggregator, signal: Signal, statistic: Statistic): Signal {
+function ofWindows(windows: Aggregator, { timeline }: Rows, given: Signal, statistic: Statistic): Signal {
+  const signal = statistic.goesByOrder ? inOrderOfTies(timeline, given) : given;
+  // A sum or a count fills the gaps of its input.
   const presence = statistic.isNeverBlank ? presenceOf(signal.gaps) : NO_REACH;
   return windows.signal(
     presence === NO_REACH ? signal : { ...signal, reach: union(signal.reach, presence) },
@@ -149,7 +151,7 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
   };
   const columns = rows.columns.map(({ name, signal }) => {
-    const result = ofWindows(aggregator, paired(signal), statistic);
+    const result = ofWindows(aggregator, rows, paired(signal), statistic);
     const range = rangeOfFunction(given.name, [signal]);
     return { name: isSeveral ? {} : name, signal: range ? { ...result, range } : result };
   });
@@ -186,9 +188,9 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
       textOf(what) ??
       (what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path) ? what.path.replace(/.*\./, '') : undefined);
     const statistic = name === undefined ? undefined : statistics.get(name);
-    if (statistic) return ofWindows(windows, wholeSignal({ columns }), statistic);
+    if (statistic) return ofWindows(windows, rows, wholeSignal({ columns }), statistic);
     if (textOf(what) !== undefined) return call.refuse(`The statistic ${name} is not modelled.`);
-    return windows.signal(resultOnChunk(call, rows, columns, what, extra, named), OWN_FUNCTION);
+    return ofWindows(windows, rows, resultOnChunk(call, rows, columns, what, extra, named), OWN_FUNCTION);
   };
   const columnsCalled = (key: Value | undefined): readonly Column[] => {
     const name = textOf(key);

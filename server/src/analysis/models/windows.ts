@@ -2,12 +2,13 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
 import type { Context } from '../context';
 import { beyondBins, placeRows, type Bins } from '../domain/bins';
 import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
-import { obstaclesOf, union, type Reach, type Window } from '../domain/reach';
+import { NO_REACH, obstaclesOf, union, type Reach, type Window } from '../domain/reach';
 import { fullReach } from '../domain/rows';
 import { DATA_GAPS, eitherGaps, movedGaps, NO_GAPS, thinnedGaps, type Gaps, type Signal } from '../domain/signal';
 import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
 import { SIDES, type Obstacle, type SideName, type Step } from '../result';
 import { withinBinExample } from './bin-words';
+import { inOrderOfTies } from './ties';
 
 /** From `first` to `last` rows after each row, in the table's own order. */
 export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step): Window {
@@ -78,7 +79,14 @@ export function statedAsRows(context: Context, timeline: Timeline, window: Windo
 export function overWindow(context: Context, timeline: Timeline, signal: Signal, window: Window, step: Step): Signal {
   const { linear } = signal;
   const through = (reach: Reach, isShown: boolean): Reach =>
-    applyWindow(context, timeline, union(reach, timeline.existence), window, step, isShown);
+    applyWindow(
+      context,
+      timeline,
+      union(union(reach, timeline.existence), timeline.orderOfTies ?? NO_REACH),
+      window,
+      step,
+      isShown,
+    );
   return {
     reach: through(signal.reach, true),
     gaps: signal.gaps,
@@ -123,7 +131,8 @@ export function overAllRows(
     ? dataDependent(step.span, reason, `If you know the longest run, ${DECLARE}.`)
     : obstacle;
   const window = { history: sides.includes('history') ? open : 0, future: sides.includes('future') ? open : 0 };
-  return applyWindow(context, timeline, fullReach(timeline, signal), window, step, true);
+  const source = sides.length === 1 ? inOrderOfTies(timeline, signal) : signal;
+  return applyWindow(context, timeline, fullReach(timeline, source), window, step, true);
 }
 
 function applyWindow(
