@@ -157,6 +157,13 @@ export function shuffled(timeline: Timeline): Timeline {
   return { ...timeline, minGap: 0, maxGap: Infinity, cycle: undefined, sorted: timeline.sorted ?? timeline };
 }
 
+/** The very same rows, the same way up. */
+export function hasSameOrder(a: Timeline, b: Timeline): boolean {
+  return (
+    a.key === b.key && a.descending === b.descending && a.trim.front === b.trim.front && a.trim.back === b.trim.back
+  );
+}
+
 /** The rows that are in either. */
 export function outerJoin(a: Timeline, b: Timeline, serial: number): Timeline {
   if (a === b) return a;
@@ -165,7 +172,7 @@ export function outerJoin(a: Timeline, b: Timeline, serial: number): Timeline {
     ...existenceFrom([a, b], (existence) => existence),
     mayBeEmpty: a.mayBeEmpty && b.mayBeEmpty,
     // pandas sorts the union of two indexes that differ.
-    descending: a.descending && b.descending && a.key === b.key,
+    descending: a.descending && hasSameOrder(a, b),
     trim: { front: Math.min(a.trim.front, b.trim.front), back: Math.min(a.trim.back, b.trim.back) },
     group: a.group === b.group ? a.group : undefined,
   };

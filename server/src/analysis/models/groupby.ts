@@ -12,7 +12,7 @@ import { accumulated } from './cumulative';
 import { words, type Family, type MethodModel } from './family';
 import { keysOf, type Keys } from './group-keys';
 import { asGroup, groupTimeline, transformGroups, ungrouped } from './groups';
-import { resetIndex, stampsOf } from './labels';
+import { inOrder, resetIndex, stampsOf } from './labels';
 import { BIN_STATISTICS, labelRight } from './resample';
 import { toWallClock } from './restamping';
 import { runLength } from './run-lengths';
@@ -97,11 +97,12 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   const timeline = { ...groupTimeline(rows.timeline, keys), group: rows.timeline.group };
   const indexName = keys.binName !== undefined && typeof keys.binName === 'string' ? keys.binName : rows.indexName;
   if (bins?.longest === 0 && keys.keys.length === 0) {
+    const sorted = inOrder({ ...rows, levels: undefined }, false).timeline;
     const merged = {
-      ...rows.timeline,
+      ...sorted,
       ...UNTIED,
-      key: subsetKey(rows.timeline, 0),
-      minGap: rows.timeline.minGap || (rows.timeline.grid?.step ?? 0),
+      key: subsetKey(sorted, 0),
+      minGap: sorted.minGap || (sorted.grid?.step ?? 0),
     };
     return {
       rows: { ...rows, labels: 'time', indexName, timeline: merged },
@@ -226,7 +227,8 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
 function regrouped(rows: Rows, keys: Keys, addsKeys: boolean): Rows {
   if (!addsKeys) return rows;
   const levels = [{ name: keys.binName ?? {}, signal: CONSTANT }];
-  const isInOrder = keys.keys.length === 0 || (keys.isRun && keys.keys.length === 1);
+  const areBinsInOrder = keys.bins === undefined || !(rows.timeline.descending || keys.isText);
+  const isInOrder = areBinsInOrder && (keys.keys.length === 0 || (keys.isRun && keys.keys.length === 1));
   return { ...rows, levels, timeline: isInOrder ? rows.timeline : shuffled(rows.timeline) };
 }
 

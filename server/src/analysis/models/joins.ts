@@ -11,13 +11,13 @@ import {
   type Rows,
 } from '../domain/rows';
 import { bothGaps, combine, DATA_GAPS, isOwnStamp, oneOf, type Signal } from '../domain/signal';
-import { covers, outerJoin, shuffled, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { covers, hasSameOrder, outerJoin, shuffled, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { entriesOf, itemsOf, NONE, textOf, tuple, type Value } from '../domain/values';
 import { carryOver, commonRows, rowwise } from './alignment';
 import { columnName } from './columns';
 import type { Family, FunctionModel } from './family';
 import { optionalDuration } from './frequencies';
-import { columnOfTimes, indexedBy, resetIndex, stampsOf } from './labels';
+import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from './labels';
 import { fromNearestRow, valueByKey } from './reindexing';
 import { overwrite } from './sharing';
 import { mayShareStamps } from './ties';
@@ -70,7 +70,7 @@ function tableArgument(call: Call, value: Value | undefined): Rows {
 
 const concat: FunctionModel = (call) => {
   call.ignore('names');
-  const isSorted = call.flag(KEYWORD, 'sort') !== false;
+  const sorts = call.flag(KEYWORD, 'sort');
   const given = call.required(0, 'objs');
   const entries = entriesOf(given);
   const tables = (entries?.map(([, value]) => value) ?? itemsOf(given) ?? call.unreadable('tables')).map((value) =>
@@ -92,11 +92,27 @@ const concat: FunctionModel = (call) => {
         }
       : rows;
   });
-  const joined = inOrderMet(sideBySide(call, named, how), named, isSorted);
+  const joined = inOrderMet(
+    sideBySide(call, sorts ? named.map(ascending) : inOneOrder(call, named), how),
+    named,
+    sorts !== false,
+  );
   return call.flag(KEYWORD, 'ignore_index')
     ? { ...joined, columns: joined.columns.map(({ signal }, name) => ({ name, signal })) }
     : joined;
 };
+
+function ascending(rows: Rows): Rows {
+  return rows.labels === 'time' && rows.timeline.descending ? inOrder(rows, false) : rows;
+}
+
+/** Whether reversed rows stay so beside others depends on the version, and on whether a filter took any away. */
+function inOneOrder(call: Call, tables: readonly Rows[]): readonly Rows[] {
+  const reversed = tables.find(({ timeline }) => timeline.descending)?.timeline;
+  if (reversed && !tables.every(({ timeline }) => hasSameOrder(timeline, reversed)))
+    call.refuse(`${call.name}() of reversed rows with others is not modelled.`, 'Call sort_index() first.');
+  return tables;
+}
 
 /** With `sort=False`, rows that the first table lacks come after all of its own. */
 function inOrderMet(joined: Rows, [first]: readonly Rows[], isSorted: boolean): Rows {
@@ -263,6 +279,7 @@ export const joins: Family = {
         .map((side) => wholeSignal(side).meaning)
         .every((meaning) => isOwnStamp(meaning) && !meaning.isWallClock);
       if (!isOwnStamps) call.refuse(`${call.name}() is modelled only for the stamps of two tables.`);
+      inOneOrder(call, [rows, other]);
       const timeline =
         call.name === 'union'
           ? outerJoin(rows.timeline, other.timeline, call.context.store.tick())

@@ -13,6 +13,7 @@ import {
   riskedGaps,
   type Signal,
 } from '../domain/signal';
+import { hasSameOrder } from '../domain/timeline';
 import {
   entriesOf,
   isNone,
@@ -141,6 +142,10 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
 
   const isSeveral = given.name === 'ohlc' || given.name === 'describe';
   const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;
+  const otherRows = rowsOf(other);
+  // pandas first aligns the two, which sorts them if they differ.
+  if (otherRows && rows.timeline.descending && !hasSameOrder(rows.timeline, otherRows.timeline))
+    call.refuse(`${call.name}() of reversed rows with others is not modelled.`, 'Reverse both in the same way.');
   const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
