@@ -187,7 +187,7 @@ export const labels: Family = {
     'freqstr inferred_freq': (_context, { cell }) => frequencyText(cell.value),
     is_monotonic_increasing: (_context, { cell: { value: rows } }, site) =>
       rows.form === 'index'
-        ? constant(!rows.timeline.descending)
+        ? constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.sorted))
         : refuse(site, 'This test is modelled only for the index.'),
     has_duplicates: () => opaque(CONSTANT),
   },
