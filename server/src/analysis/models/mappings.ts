@@ -2,7 +2,16 @@
 import type { Context } from '../context';
 import { signalOf } from '../domain/dependence';
 import { isExactName } from '../domain/rows';
-import { combine, CONSTANT, DATA_GAPS, eitherGaps, NO_GAPS, type Gaps, type Signal } from '../domain/signal';
+import {
+  combine,
+  CONSTANT,
+  DATA_GAPS,
+  eitherGaps,
+  NO_GAPS,
+  POSSIBLE_GAPS,
+  type Gaps,
+  type Signal,
+} from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { constant, entriesOf, FALSE, isSameKey, opaque, TRUE, type Entry, type Value } from '../domain/values';
 import { clockFrom, gapsOfMask, isAlwaysTrue } from './clock-patterns';
@@ -60,6 +69,8 @@ function knownEntries(mapping: Value): Entry[] {
 
 function gapsOfMissingKeys(context: Context, timeline: Timeline, signal: Signal, keys: readonly Value[]): Gaps {
   const { meaning } = signal;
+  // A table that cannot be read is taken to cover the clock, unless the script goes on to treat gaps.
+  if (keys.length === 0 && meaning?.kind === 'clock') return POSSIBLE_GAPS;
   const isKey = clockFrom([signal, ...keys.map(signalOf)], ([key = NaN, ...known]) => Number(known.includes(key)));
   if (isKey?.at)
     return isAlwaysTrue(context, isKey)
