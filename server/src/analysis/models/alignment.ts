@@ -130,6 +130,9 @@ export function commonRows(context: Context, site: Site, tables: readonly Rows[]
   let { timeline } = widest;
   for (const rows of tables) {
     if (isLabelled(rows) && isLabelled(widest) && matchesByLabel(site, rows, widest)) {
+      // pandas sorts the two unless they are equal, and a filter may or may not have left them so.
+      if (timeline.descending && rows.timeline.descending && timeline.key !== rows.timeline.key)
+        refuse(site, 'Two reversed tables with different rows are matched here.', 'Call sort_index() first.');
       timeline = outerJoin(timeline, rows.timeline, context.store.tick());
     }
   }
