@@ -343,7 +343,7 @@ const pivotTable: MethodModel = (call, given, table) => {
 export const grouping: Family = {
   title: 'Grouping',
   summary:
-    'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does.',
+    'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does. Columns made from the values of a key differ by run, so filling them needs fixed categories or `reindex(columns=…)`.',
   methods: { groupby, 'pivot_table pivot': pivotTable },
   members: {
     GroupBy: [

@@ -180,7 +180,7 @@ function throughIndex(call: Call, rows: Rows): Value | Rows {
 export const labels: Family = {
   title: 'The index',
   summary:
-    'Time can move into a column and back, and a new index made from the stamps moves the reach with it. On a grid, the sampling rate read off the index is the interval.',
+    "Time can move into a column and back, and a new index made from the stamps moves the reach with it. On a grid, the sampling rate read off the index is the interval. Only a sort with `kind='stable'` keeps rows that share a stamp in order.",
   attributes: {
     index: (context, { cell }, site) => indexOf(context, site, cell.value),
     freq: (_context, { cell }) => frequencyOf(cell.value),

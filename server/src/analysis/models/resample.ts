@@ -143,7 +143,7 @@ function gapsOfSampling(source: Timeline, target: Timeline): Gaps | undefined {
 export const resampling: Family = {
   title: 'Resampling',
   summary:
-    'Every frequency spelling, with `label`, `closed`, `origin`, `offset`, `on` and the defaults of each frequency; upsampling too. Business hours and custom calendars are unknown.',
+    'Every frequency spelling, with `label`, `closed`, `origin`, `offset`, `on` and the defaults of each frequency; upsampling too. Business hours, custom calendars and a function that returns rows to `apply` are unknown.',
   methods: { resample },
   functions: {
     'pandas: Grouper': (call) => {
