@@ -1,8 +1,8 @@
 import { Call, KEYWORD } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
-import { isExactName, mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { CONSTANT, DATA_GAPS, gapless, NO_GAPS, type Signal } from '../domain/signal';
+import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
+import { CONSTANT, gapless, NO_GAPS, type Signal } from '../domain/signal';
 import { shuffled, subsetKey, UNTRIMMED } from '../domain/timeline';
 import { constant, itemsOf, opaque, textOf, tuple, type Native, type Value } from '../domain/values';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from './aggregations';
@@ -12,11 +12,13 @@ import { accumulated } from './cumulative';
 import { words, type Family, type MethodModel } from './family';
 import { keysOf, type Keys } from './group-keys';
 import { asGroup, groupTimeline, transformGroups, ungrouped } from './groups';
-import { resetIndex, stampsOf } from './labels';
+import { inOrder, resetIndex, stampsOf } from './labels';
 import { BIN_STATISTICS, labelRight } from './resample';
 import { toWallClock } from './restamping';
 import { runLength } from './run-lengths';
+import { fillsEachBin, keepsEveryCategory, spreadColumn } from './spread-columns';
 import { statisticOf } from './statistics';
+import { inOrderOfTies, UNTIED } from './ties';
 import { chunkOf, windowObject, type OwnMembers } from './window-object';
 
 const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe value_counts`);
@@ -95,10 +97,12 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   const timeline = { ...groupTimeline(rows.timeline, keys), group: rows.timeline.group };
   const indexName = keys.binName !== undefined && typeof keys.binName === 'string' ? keys.binName : rows.indexName;
   if (bins?.longest === 0 && keys.keys.length === 0) {
+    const sorted = inOrder({ ...rows, levels: undefined }, false).timeline;
     const merged = {
-      ...rows.timeline,
-      key: subsetKey(rows.timeline, 0),
-      minGap: rows.timeline.minGap || (rows.timeline.grid?.step ?? 0),
+      ...sorted,
+      ...UNTIED,
+      key: subsetKey(sorted, 0),
+      minGap: sorted.minGap || (sorted.grid?.step ?? 0),
     };
     return {
       rows: { ...rows, labels: 'time', indexName, timeline: merged },
@@ -118,7 +122,13 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
     step,
   );
   const levels = isSplit
-    ? keys.keys.map(({ name }) => ({ name, signal: gapless(binned.timeline.existence) }))
+    ? keys.keys.map(({ name, signal: key }) => ({
+        name,
+        signal: {
+          ...gapless(binned.timeline.existence),
+          hasEveryValue: fillsEachBin(key, rows.timeline, bins) || (key.hasEveryValue && keepsEveryCategory(origin)),
+        },
+      }))
     : undefined;
   return {
     rows: {
@@ -217,7 +227,8 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
 function regrouped(rows: Rows, keys: Keys, addsKeys: boolean): Rows {
   if (!addsKeys) return rows;
   const levels = [{ name: keys.binName ?? {}, signal: CONSTANT }];
-  const isInOrder = keys.keys.length === 0 || (keys.isRun && keys.keys.length === 1);
+  const areBinsInOrder = keys.bins === undefined || !(rows.timeline.descending || keys.isText);
+  const isInOrder = areBinsInOrder && (keys.keys.length === 0 || (keys.isRun && keys.keys.length === 1));
   return { ...rows, levels, timeline: isInOrder ? rows.timeline : shuffled(rows.timeline) };
 }
 
@@ -259,7 +270,13 @@ function pickWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const isFromTop = call.name === 'head' && (call.integer(0, 'n') ?? 5) >= 0;
   const counted = isFromTop
     ? accumulated(call, group.timeline, CONSTANT, false)
-    : statisticOf(context, site, call.label(), group.timeline, CONSTANT);
+    : statisticOf(
+        context,
+        site,
+        call.label(),
+        group.timeline,
+        call.name === 'filter' ? CONSTANT : inOrderOfTies(group.timeline, CONSTANT),
+      );
   const existence = union(counted.reach, signalOf(test ?? opaque(CONSTANT)).reach);
   return {
     ...rows,
@@ -287,8 +304,9 @@ function walkOverGroups(keys: Keys): Native['walk'] {
 }
 
 /** A row for each group of `index`. The columns that `columns` spreads it into are taken as one. */
-const pivotTable: MethodModel = (call, { timeline }, table) => {
+const pivotTable: MethodModel = (call, given, table) => {
   const { context, site } = call;
+  const { timeline } = given;
   call.ignore('fill_value', 'dropna', 'sort');
   const [values, index, columns] = ['values', 'index', 'columns'].map((name, at) =>
     call.value(call.name === 'pivot' ? KEYWORD : at, name),
@@ -303,15 +321,29 @@ const pivotTable: MethodModel = (call, { timeline }, table) => {
     values && !columns && groups.kind === 'native'
       ? groups.item?.(context.list(itemsOf(values) ?? [values]), site)
       : undefined;
-  const result = invoke(chosen ?? groups, 'agg', [call.value(3, 'aggfunc') ?? constant('mean')]);
+  const how = call.value(3, 'aggfunc') ?? constant('mean');
+  const result = invoke(chosen ?? groups, 'agg', [how]);
   const rows = rowsOf(result);
-  return rows && columns ? single(rows, 'frame', { reach: wholeSignal(rows).reach, gaps: DATA_GAPS }) : result;
+  if (rows === undefined || columns === undefined) return result;
+
+  // pandas drops a column that is blank throughout.
+  const keepsUnused =
+    STATISTICS.get(textOf(how) ?? '')?.isNeverBlank === true || call.flag(KEYWORD, 'dropna') === false;
+  const hasEveryValue = (itemsOf(columns) ?? [columns]).every((column) => {
+    const key = readColumn(given.columns, textOf(column) ?? '') ?? CONSTANT;
+    return (
+      fillsEachBin(key, timeline, rows.timeline.bins) || (key.hasEveryValue && keepsUnused && keepsEveryCategory(call))
+    );
+  });
+  const isFilled = call.value(KEYWORD, 'fill_value') !== undefined;
+  const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, isFilled, hasEveryValue);
+  return single(rows, 'frame', signal, name);
 };
 
 export const grouping: Family = {
   title: 'Grouping',
   summary:
-    'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does.',
+    'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does. Columns made from the values of a key differ by run, so filling them needs fixed categories or `reindex(columns=…)`.',
   methods: { groupby, 'pivot_table pivot': pivotTable },
   members: {
     GroupBy: [

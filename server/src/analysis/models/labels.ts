@@ -21,7 +21,9 @@ import { constant, itemsOf, NONE, opaque, textOf, type Value } from '../domain/v
 import { byPosition } from './alignment';
 import type { Family, MethodModel } from './family';
 import { stampedAs } from './restamping';
+import { spreadColumn } from './spread-columns';
 import { timeMemberOfRows } from './stamps';
+import { afterSort } from './ties';
 import { refuse } from './unknown';
 import { overAllRows } from './windows';
 
@@ -140,7 +142,8 @@ const sortIndex: MethodModel = (call, rows) => {
   if (call.acrossColumns(KEYWORD)) return { ...rows, isOrderUnsure: true };
   if (rows.labels === 'other') call.refuse('sort_index() on an index that does not hold the stamps is not modelled.');
   const descending = !(call.flag(KEYWORD, 'ascending') ?? true);
-  return inOrder(rows, rows.labels.endsWith('true') ? !descending : descending);
+  const sorted = inOrder(rows, rows.labels.endsWith('true') ? !descending : descending);
+  return rows.labels === 'time' ? afterSort(call, sorted, sorted === rows) : sorted;
 };
 
 export function inOrder(rows: Rows, descending: boolean): Rows {
@@ -177,14 +180,14 @@ function throughIndex(call: Call, rows: Rows): Value | Rows {
 export const labels: Family = {
   title: 'The index',
   summary:
-    'Time can move into a column and back, and a new index made from the stamps moves the reach with it. On a grid, the sampling rate read off the index is the interval.',
+    "Time can move into a column and back, and a new index made from the stamps moves the reach with it. On a grid, the sampling rate read off the index is the interval. Only a sort with `kind='stable'` keeps rows that share a stamp in order.",
   attributes: {
     index: (context, { cell }, site) => indexOf(context, site, cell.value),
     freq: (_context, { cell }) => frequencyOf(cell.value),
     'freqstr inferred_freq': (_context, { cell }) => frequencyText(cell.value),
     is_monotonic_increasing: (_context, { cell: { value: rows } }, site) =>
       rows.form === 'index'
-        ? constant(!rows.timeline.descending)
+        ? constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.sorted))
         : refuse(site, 'This test is modelled only for the index.'),
     has_duplicates: () => opaque(CONSTANT),
   },
@@ -194,12 +197,14 @@ export const labels: Family = {
     sort_index: sortIndex,
     sort_values: (call, rows) => {
       call.ignore('kind', 'na_position');
-      const [key] = rows.form === 'frame' ? (itemsOf(call.value(0, 'by')) ?? [call.required(0, 'by')]) : [];
+      const [key, tieBreaker] = rows.form === 'frame' ? (itemsOf(call.value(0, 'by')) ?? [call.required(0, 'by')]) : [];
       const name = textOf(key);
       const meaning = (name === undefined ? wholeSignal(rows) : columnOfTimes(rows, name))?.meaning;
       if (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest)
         call.refuse('sort_values() takes the rows out of order of time, which is not modelled.');
-      return inOrder(rows, !(call.flag(KEYWORD, 'ascending') ?? true));
+      const sorted = inOrder(rows, !(call.flag(KEYWORD, 'ascending') ?? true));
+      // A sort by several columns is always stable.
+      return tieBreaker ? sorted : afterSort(call, sorted, false);
     },
     droplevel: (call, rows) => {
       call.value(0, 'level');
@@ -211,14 +216,12 @@ export const labels: Family = {
     unstack: (call, rows) => {
       if (!rows.levels || rows.labels !== 'time' || !rows.timeline.bins)
         return call.refuse('unstack() is modelled only after grouping by time and a key.');
-      call.ignore('fill_value');
+      const isFilled = call.value(1, 'fill_value') !== undefined;
+      const hasEveryValue = rows.levels.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
       call.value(0, 'level');
       const timeline = { ...rows.timeline, minGap: rows.timeline.bins.shortest };
-      return {
-        ...single(rows, 'frame', { reach: wholeSignal(rows).reach, gaps: { kind: 'data' } }),
-        timeline,
-        levels: undefined,
-      };
+      const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, isFilled, hasEveryValue);
+      return { ...single(rows, 'frame', signal, name), timeline, levels: undefined };
     },
     rename_axis: (call, rows) => {
       call.ignore('columns');

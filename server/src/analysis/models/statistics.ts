@@ -34,6 +34,7 @@ import { acrossEachRow, rowwise } from './alignment';
 import { selectColumns } from './columns';
 import { asArray, asNumber, unlabelled } from './conversions';
 import { words, type Family, type FunctionModel, type MethodModel } from './family';
+import { seenAcrossColumns } from './spread-columns';
 import { SETTING, unsureRows } from './unknown';
 import { inTableOrder, overAllRows } from './windows';
 
@@ -142,7 +143,7 @@ export function lengthOfRows(context: Context, site: Site, timeline: Timeline): 
 
 function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
   const others = call.restValues().filter((value) => !isNone(value));
-  const signal = wholeSignal(rows);
+  const signal = wholeSignal(isAcross ? seenAcrossColumns(rows, call.name) : rows);
   if (isAcross) {
     const skipsGaps =
       call.name.startsWith('nan') || (rows.form !== 'array' && numberOf(call.keywords.get('skipna')) !== 0);

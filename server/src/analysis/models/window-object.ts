@@ -1,9 +1,19 @@
 // What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
 import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
-import { union } from '../domain/reach';
+import { NO_REACH, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { combine, CONSTANT, eitherGaps, NO_GAPS, reachOfDifferences, riskedGaps, type Signal } from '../domain/signal';
+import {
+  combine,
+  CONSTANT,
+  eitherGaps,
+  NO_GAPS,
+  presenceOf,
+  reachOfDifferences,
+  riskedGaps,
+  type Signal,
+} from '../domain/signal';
+import { hasSameOrder } from '../domain/timeline';
 import {
   entriesOf,
   isNone,
@@ -20,6 +30,7 @@ import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { selectColumns } from './columns';
 import { asValue } from './family';
+import { inOrderOfTies } from './ties';
 
 /** The members that only some of these objects have. */
 export type OwnMembers = (name: string, rows: Rows) => ((call: Call) => Value | Rows) | undefined;
@@ -62,20 +73,8 @@ export function windowObject(
     if (name === 'pipe')
       return (call) =>
         context.interpreter.call(call.required(0, 'func'), [self, ...call.rest().args], call.site, call.keywords);
-    if (name === 'agg' || name === 'aggregate' || name === 'apply') {
-      return (call) => {
-        const how = textOf(call.value(0, 'func'));
-        const named = statistics.get(how ?? '');
-        return finished(aggregator(how ?? 'result'), (windows) => {
-          if (named === undefined) return aggregate(call, rows, statistics, windows);
-          const { args, keywords } = call.rest();
-          const own = call.with(args, keywords, named.name);
-          const result = takeStatistic(own, rows, named, windows);
-          own.finish();
-          return result;
-        });
-      };
-    }
+    if (name === 'agg' || name === 'aggregate' || name === 'apply')
+      return (call) => aggregated(call, rows, statistics, aggregator);
     return undefined;
   };
   const self: Native = {
@@ -94,9 +93,37 @@ export function windowObject(
   return self;
 }
 
+export function aggregated(
+  call: Call,
+  rows: Rows,
+  statistics: ReadonlyMap<string, Statistic>,
+  aggregator: (what: string) => Aggregator,
+): Rows {
+  const how = textOf(call.value(0, 'func'));
+  const named = statistics.get(how ?? '');
+  return finished(aggregator(how ?? 'result'), (windows) => {
+    if (named === undefined) return aggregate(call, rows, statistics, windows);
+    const { args, keywords } = call.rest();
+    const own = call.with(args, keywords, named.name);
+    const result = takeStatistic(own, rows, named, windows);
+    own.finish();
+    return result;
+  });
+}
+
 function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): Rows {
   const result = compute(windows);
   return windows.finish?.(result) ?? result;
+}
+
+function ofWindows(windows: Aggregator, { timeline }: Rows, given: Signal, statistic: Statistic): Signal {
+  const signal = statistic.goesByOrder ? inOrderOfTies(timeline, given) : given;
+  // A sum or a count fills the gaps of its input.
+  const presence = statistic.isNeverBlank ? presenceOf(signal.gaps) : NO_REACH;
+  return windows.signal(
+    presence === NO_REACH ? signal : { ...signal, reach: union(signal.reach, presence) },
+    statistic,
+  );
 }
 
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
@@ -115,6 +142,10 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
 
   const isSeveral = given.name === 'ohlc' || given.name === 'describe';
   const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;
+  const otherRows = rowsOf(other);
+  // pandas first aligns the two, which sorts them if they differ.
+  if (otherRows && rows.timeline.descending && !hasSameOrder(rows.timeline, otherRows.timeline))
+    call.refuse(`${call.name}() of reversed rows with others is not modelled.`, 'Reverse both in the same way.');
   const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
@@ -125,12 +156,14 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
   };
   const columns = rows.columns.map(({ name, signal }) => {
-    const result = aggregator.signal(paired(signal), statistic);
+    const result = ofWindows(aggregator, rows, paired(signal), statistic);
     const range = rangeOfFunction(given.name, [signal]);
     return { name: isSeveral ? {} : name, signal: range ? { ...result, range } : result };
   });
+  const level =
+    given.name === 'value_counts' ? { ...CONSTANT, hasEveryValue: wholeSignal(rows).hasEveryValue } : CONSTANT;
   const stacked = hasLevel && {
-    levels: [{ name: {}, signal: CONSTANT }],
+    levels: [...(aggregator.rows.levels ?? []), { name: {}, signal: level }],
     timeline: { ...aggregator.rows.timeline, minGap: 0 },
   };
   return {
@@ -160,9 +193,9 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
       textOf(what) ??
       (what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path) ? what.path.replace(/.*\./, '') : undefined);
     const statistic = name === undefined ? undefined : statistics.get(name);
-    if (statistic) return windows.signal(wholeSignal({ columns }), statistic);
+    if (statistic) return ofWindows(windows, rows, wholeSignal({ columns }), statistic);
     if (textOf(what) !== undefined) return call.refuse(`The statistic ${name} is not modelled.`);
-    return windows.signal(resultOnChunk(call, rows, columns, what, extra, named), OWN_FUNCTION);
+    return ofWindows(windows, rows, resultOnChunk(call, rows, columns, what, extra, named), OWN_FUNCTION);
   };
   const columnsCalled = (key: Value | undefined): readonly Column[] => {
     const name = textOf(key);

@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
 import type { Context } from '../context';
 import { beyondBins, placeRows, type Bins } from '../domain/bins';
 import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
-import { obstaclesOf, union, type Reach, type Window } from '../domain/reach';
+import { NO_REACH, obstaclesOf, union, type Reach, type Window } from '../domain/reach';
 import { fullReach } from '../domain/rows';
 import {
   DATA_GAPS,
@@ -17,6 +17,7 @@ import {
 import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
 import { SIDES, type Obstacle, type SideName, type Step } from '../result';
 import { withinBinExample } from './bin-words';
+import { inOrderOfTies } from './ties';
 
 /** From `first` to `last` rows after each row, in the table's own order. */
 export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step): Window {
@@ -87,7 +88,14 @@ export function statedAsRows(context: Context, timeline: Timeline, window: Windo
 export function overWindow(context: Context, timeline: Timeline, signal: Signal, window: Window, step: Step): Signal {
   const { linear } = signal;
   const through = (reach: Reach, isShown: boolean): Reach =>
-    applyWindow(context, timeline, union(reach, timeline.existence), window, step, isShown);
+    applyWindow(
+      context,
+      timeline,
+      union(union(reach, timeline.existence), timeline.orderOfTies ?? NO_REACH),
+      window,
+      step,
+      isShown,
+    );
   return {
     reach: through(signal.reach, true),
     gaps: signal.gaps,
@@ -135,7 +143,8 @@ export function overAllRows(
   // Among rows that are out of order, those above may be earlier or later.
   const taken = timeline.sorted && sides.length > 0 ? SIDES : sides;
   const window = { history: taken.includes('history') ? open : 0, future: taken.includes('future') ? open : 0 };
-  return applyWindow(context, timeline, fullReach(timeline, signal), window, step, true);
+  const source = sides.length === 1 ? inOrderOfTies(timeline, signal) : signal;
+  return applyWindow(context, timeline, fullReach(timeline, source), window, step, true);
 }
 
 function applyWindow(
