@@ -83,7 +83,7 @@ const OTHERS = [
   'out, level = [], 0\nfor v in s.fillna(50):\n    level += 0.6 * (v - level)\n    out.append(level)\ns = pd.Series(out, index=s.index)',
   'out, total = [], 0\nfor v in s.fillna(50):\n    total += v\n    out.append(total)\ns = pd.Series(out, index=s.index).diff({{1|3}})',
   `s = pd.Series([s.loc[{{: at].tail(3)|at :].head(2)|: at - pd.Timedelta('100min')].tail(2)|at - pd.Timedelta('2h') : at]}}.to_numpy().sum() for at in s.index], index=s.index)`,
-  's = s.iloc[signal.argrelextrema(s.values, np.{{greater|less_equal}}, order={{1|3}})[0]]',
+  's = s.iloc[signal.argrelextrema(s.round(6).values, np.{{greater|less_equal}}, order={{1|3}})[0]]',
   's = s.where(s > {{30|55}})',
   "s = s.resample('MS').{{sum|mean}}()\ns.index = s.index + {{pd.DateOffset(months=1)|pd.offsets.MonthEnd(0)|pd.offsets.MonthEnd(1)}}",
   's = 30.0 * pd.Series(ndimage.binary_{{opening|closing|dilation|erosion}}(s.values > 40{{|, np.ones(4)|, iterations=2}}), index=s.index) + s',

@@ -4,8 +4,16 @@ import type { Bins } from '../domain/bins';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union, unionOf, type Reach } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { eitherGaps, mapReach, NO_GAPS, reachOfDifferences, thinnedGaps, type Signal } from '../domain/signal';
-import type { Timeline } from '../domain/timeline';
+import {
+  DATA_GAPS,
+  eitherGaps,
+  mapReach,
+  NO_GAPS,
+  reachOfDifferences,
+  thinnedGaps,
+  type Signal,
+} from '../domain/signal';
+import { regularStep, type Timeline } from '../domain/timeline';
 import { textOf, tuple, type Value } from '../domain/values';
 import type { Statistic } from './aggregations';
 import { signalOn } from './alignment';
@@ -140,11 +148,12 @@ function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statis
     return (value ? signalOf(value) : statisticOf(context, site, call.label(), timeline, source)).reach;
   };
   const { reach, linear } = mapReach(signal, over);
+  const mayHaveTooFew = statistic.leastRows > 1 && regularStep(timeline) === undefined;
   const isCount = name === 'size' || (name === 'count' && signal.gaps.kind === 'none');
   return {
     reach,
     gaps: eitherGaps(
-      isNeverBlank && !call.keywords.has('min_count') ? NO_GAPS : signal.gaps,
+      isNeverBlank && !call.keywords.has('min_count') ? NO_GAPS : mayHaveTooFew ? DATA_GAPS : signal.gaps,
       timeline.group?.keyGaps ?? NO_GAPS,
     ),
     linear: keepsOrigin ? linear : undefined,

@@ -18,6 +18,7 @@ import {
 import { asOrigin, combine, CONSTANT, type Signal } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
 import { constant, itemsOf, NONE, opaque, textOf, type Value } from '../domain/values';
+import { requireRows } from '../length-guards';
 import { byPosition } from './alignment';
 import type { Family, MethodModel } from './family';
 import { stampedAs } from './restamping';
@@ -163,6 +164,12 @@ function frequencyOf({ timeline }: Rows): Value {
     : opaque(combine([]));
 }
 
+/** pandas infers nothing from fewer than three stamps. */
+function inferredFrequency(context: Context, { span }: Site, rows: Rows | undefined): Value {
+  if (rows && regularStep(rows.timeline)) requireRows(context, span, rows.timeline, 3, 'Inferring the frequency');
+  return frequencyText(rows);
+}
+
 function frequencyText(rows: Rows | undefined): Value {
   const length = rows && regularStep(rows.timeline);
   return length ? constant(spellFrequency(length)) : opaque(combine([]));
@@ -184,7 +191,8 @@ export const labels: Family = {
   attributes: {
     index: (context, { cell }, site) => indexOf(context, site, cell.value),
     freq: (_context, { cell }) => frequencyOf(cell.value),
-    'freqstr inferred_freq': (_context, { cell }) => frequencyText(cell.value),
+    freqstr: (_context, { cell }) => frequencyText(cell.value),
+    inferred_freq: (context, { cell }, site) => inferredFrequency(context, site, cell.value),
     is_monotonic_increasing: (_context, { cell: { value: rows } }, site) =>
       rows.form === 'index'
         ? constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.sorted))
@@ -236,5 +244,7 @@ export const labels: Family = {
     },
     'to_period to_timestamp': throughIndex,
   },
-  functions: { 'pandas: infer_freq': (call) => frequencyText(rowsOf(call.required(0, 'index'))) },
+  functions: {
+    'pandas: infer_freq': (call) => inferredFrequency(call.context, call.site, rowsOf(call.required(0, 'index'))),
+  },
 };

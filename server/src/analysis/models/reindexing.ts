@@ -7,9 +7,9 @@ import type { Context } from '../context';
 import { fromStamp, placeRows } from '../domain/bins';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { driftingBins } from '../domain/obstacles';
-import { union } from '../domain/reach';
+import { NO_REACH, union, type Reach } from '../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../domain/rows';
-import { combine, DATA_GAPS, eitherGaps, NO_GAPS, type Signal } from '../domain/signal';
+import { combine, DATA_GAPS, eitherGaps, mapReach, NO_GAPS, type Signal } from '../domain/signal';
 import { covers, UNTRIMMED, type Timeline } from '../domain/timeline';
 import type { Value } from '../domain/values';
 import type { Obstacle } from '../result';
@@ -125,6 +125,13 @@ const METHODS = {
   nearest: 'nearest',
 } as const;
 
+/** A limit counts the new rows, so those that have used it up must be read, even if the value needs none of them. */
+function rowsCounted(call: Call, target: Timeline, direction: 'backward' | 'forward' | 'nearest', span: number): Reach {
+  if (!Number.isFinite(span)) return NO_REACH;
+  const window = { history: direction === 'forward' ? 0 : span, future: direction === 'backward' ? 0 : span };
+  return call.context.extend(target.existence, window, call.step('counts the rows that each value has filled'));
+}
+
 function onto(call: Call, rows: Rows, target: Rows, methodPosition: number): Rows {
   const method = call.choice(methodPosition, 'method', ['ffill', 'pad', 'bfill', 'backfill', 'nearest']);
   const limit = call.integer(KEYWORD, 'limit');
@@ -134,8 +141,14 @@ function onto(call: Call, rows: Rows, target: Rows, methodPosition: number): Row
     ? fromNearestRow(call, rows.timeline, target.timeline, METHODS[method], tolerance)
     : byLabel(rows.timeline, target.timeline);
   const fill = call.value(KEYWORD, 'fill_value');
+  const counted =
+    method && limit !== undefined
+      ? rowsCounted(call, target.timeline, METHODS[method], Math.min(tolerance, rows.timeline.maxGap))
+      : NO_REACH;
   const place = (signal: Signal): Signal => {
-    const carried = carry(fill ? { ...signal, blankWhenEmpty: false } : signal);
+    const placed = carry(fill ? { ...signal, blankWhenEmpty: false } : signal);
+    const carried =
+      counted === NO_REACH ? placed : { ...placed, ...mapReach(placed, (reach) => union(reach, counted)) };
     if (fill === undefined || carried.gaps === signal.gaps) return fill ? { ...carried, meaning: undefined } : carried;
     return {
       reach: union(carried.reach, signalOf(fill).reach),

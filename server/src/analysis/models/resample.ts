@@ -69,8 +69,8 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
   const how = call.value(0, 'func');
   if (how === undefined || !isCallable(how)) return;
   const { args, keywords } = call.rest();
-  const { lastRefusal, raising, requiredRows } = context;
-  const guards = requiredRows.length;
+  const { lastRefusal, raising, guards } = context;
+  const guardsBefore = guards.length;
   const { result: returnsRows } = context.store.attempt(() => {
     const result = context.unshown(() =>
       context.interpreter.call(how, [context.table(bin), ...args], { span: site.span }, keywords),
@@ -81,7 +81,7 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
     );
   });
   Object.assign(context, { lastRefusal, raising });
-  requiredRows.length = guards;
+  guards.length = guardsBefore;
   if (returnsRows)
     call.refuse(
       `The function given to ${call.name}() returns rows, and what pandas makes of them depends on where the run starts.`,

@@ -8,6 +8,7 @@ import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, eitherGaps, POSSIBLE_GAPS, reachOfDifferences, riskedGaps, type Signal } from '../domain/signal';
 import { regularStep, shortestSpan, type Timeline } from '../domain/timeline';
 import { duration, isNone, type Value } from '../domain/values';
+import { requireRows } from '../length-guards';
 import type { Step } from '../result';
 import { accidentOfOperator } from './accidents';
 import { acrossEachRow, movedMeaning, signalOn } from './alignment';
@@ -179,6 +180,14 @@ const arrayDiff = onArray((call, rows, signal) => {
 });
 
 const gradient = onArray((call, rows, signal) => {
+  if (!rows.timeline.group)
+    requireRows(
+      call.context,
+      call.site.span,
+      rows.timeline,
+      (call.integer(KEYWORD, 'edge_order') ?? 1) + 1,
+      'gradient()',
+    );
   call.ignore('edge_order');
   const spacing = call.value(1);
   const times = spacing && signalOn(call.context, call.site, spacing, rows);

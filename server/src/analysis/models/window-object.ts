@@ -134,11 +134,10 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const leastRows = call.integer(KEYWORD, 'min_count') ?? 0;
   const statistic = leastRows > 0 ? { ...given, isNeverBlank: false, leastRows } : given;
   if (given.name === 'size')
-    return single(
-      aggregator.rows,
-      'series',
-      aggregator.signal({ ...CONSTANT, reach: rows.timeline.existence }, statistic),
-    );
+    return single(aggregator.rows, 'series', {
+      ...aggregator.signal({ ...CONSTANT, reach: rows.timeline.existence }, statistic),
+      range: rows.timeline.mayBeEmpty ? undefined : rangeOfFunction('count', [CONSTANT]),
+    });
 
   const isSeveral = given.name === 'ohlc' || given.name === 'describe';
   const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;

@@ -126,8 +126,7 @@ function memberOfOpaque(owner: Opaque, name: string): Value {
   return (isTime ? timeMember(signal, name, opaque, true) : undefined) ?? opaque(combine([signal]));
 }
 
-/** The methods of a window's chunk that decide whether the result can be NaN. */
-/** `sum` is not among the first: the chunk may be an array, whose sum keeps a NaN. */
+/** The methods of a window's chunk that decide whether the result can be NaN. An array's `sum` keeps one. */
 const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
 
 /** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
