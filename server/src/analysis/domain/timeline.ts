@@ -28,6 +28,8 @@ export interface Timeline {
   readonly isDated?: boolean | undefined;
   /** The keys of the timelines that it was joined from. */
   readonly holds?: { readonly whileKey: string; readonly keys: readonly string[] } | undefined;
+  /** For the result of an unknown call: the rows of its operands, and whether those were all arrays of readings. */
+  readonly madeFrom?: { readonly timelines: readonly Timeline[]; readonly areBare: boolean } | undefined;
   readonly descending: boolean;
   /** Present where the rows are out of order: the timeline that sorting them gives. */
   readonly sorted?: Timeline | undefined;

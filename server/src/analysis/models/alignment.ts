@@ -28,6 +28,7 @@ import {
 import { covers, outerJoin, rowsTrimmed, unmoved, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
 import { refuse } from './unknown';
+import { byLabelOrPosition, byUnsurePosition, hasNoStamps, isMatchingInDoubt } from './unsure-pairing';
 import { overRows, overWindow } from './windows';
 
 /** Takes a column from one table's rows to another's. */
@@ -163,6 +164,12 @@ export function commonRows(context: Context, site: Site, tables: readonly Rows[]
       // pandas sorts the two unless they are equal, and a filter may or may not have left them so.
       if (timeline.descending && rows.timeline.descending && timeline.key !== rows.timeline.key)
         refuse(site, 'Two reversed tables with different rows are matched here.', 'Call sort_index() first.');
+      if (isMatchingInDoubt(rows.timeline, widest.timeline))
+        refuse(
+          site,
+          'Whether these rows are matched by label or by position depends on what an unknown call returns.',
+          'Make a Series of it first, with the index that it belongs on.',
+        );
       timeline = outerJoin(timeline, rows.timeline, context.store.tick());
     }
   }
@@ -175,7 +182,7 @@ function isUnsure({ timeline }: Rows): boolean {
 
 function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
   if (!isLabelled(from) || !(isLabelled(to) || to.form === 'index')) return false;
-  if (isUnsure(from) || isUnsure(to)) return true;
+  if (isUnsure(from) || isUnsure(to)) return !hasNoStamps(from) && !hasNoStamps(to);
   if (from.labels === to.labels) return from.labels !== 'other';
   if (from.labels === 'time' || to.labels === 'time') {
     refuse(
@@ -191,7 +198,7 @@ function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
 export function carryOver(context: Context, site: Site, from: Rows, to: Rows, keepsAll = false): Placement {
   if (from.timeline === to.timeline && from.labels === to.labels) return (signal) => signal;
   return isLabelled(to) && matchesByLabel(site, from, to)
-    ? byLabel(from.timeline, to.timeline, keepsAll)
+    ? byLabelOrPosition(context, site, from.timeline, to.timeline, keepsAll)
     : byPosition(context, site, from.timeline, to.timeline);
 }
 
@@ -222,9 +229,7 @@ export function byPosition(context: Context, site: Site, from: Timeline, to: Tim
     ...mapReach(signal, (reach) => union(reach, from.existence)),
   });
   if (from === to) return (signal) => signal;
-  // An unknown call's result can only be paired with rows as many as its own, so those are taken to be its rows.
-  if (from.spacing === 'unsure' || to.spacing === 'unsure')
-    return (signal) => ({ ...withExistence(signal), meaning: undefined });
+  if (from.spacing === 'unsure' || to.spacing === 'unsure') return byUnsurePosition(context, site, from, to);
   const sameLength = rowsTrimmed(from) === rowsTrimmed(to);
   const [source, target] = [unmoved(from), unmoved(to)];
   if (source.key !== target.key || from.descending !== to.descending || from.sorted !== to.sorted || !sameLength) {

@@ -26,6 +26,7 @@ import { inputStep } from './windows';
 /** Assumed about Stream: no bin is empty, unless `max-gap` or a filter says that it can be. */
 function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
   if (timeline.bins?.key === bins.key && timeline.maxGap === bins.longest) return false;
+  if (timeline.madeFrom?.timelines.some((source) => mayHaveEmptyBins(source, bins))) return true;
   if (!Number.isFinite(timeline.maxGap)) return timeline.spacing === 'filtered';
   if (bins.isClosedOnBoth && timeline.maxGap === bins.shortest) return true;
   return timeline.maxGap + (bins.clockChange ? 0 : timeline.clockChange) > bins.shortest;

@@ -5,11 +5,12 @@ import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows
 import { BLANK, combine, gapless } from '../domain/signal';
 import { EMPTY_KEY } from '../domain/timeline';
 import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../domain/values';
-import { byLabel, commonRows, isLabelled, signalOn } from './alignment';
+import { commonRows, isLabelled, signalOn } from './alignment';
 import { columnName, selectColumns, viewOf, withNames } from './columns';
 import type { Family, FunctionModel } from './family';
 import { withIndex } from './labels';
 import { unsureRows } from './unknown';
+import { byLabelOrPosition, hasNoStamps } from './unsure-pairing';
 
 type Source = readonly [name: Column['name'], value: Value];
 
@@ -89,20 +90,23 @@ function onIndex(call: Call, sources: readonly Source[], index: Value): Rows {
   const { context, site } = call;
   const labels = rowsOf(index) ?? call.unreadable('index');
   const base: Rows = { ...labels, form: 'array', columns: [] };
-  const paired = sources.map(([name, value]) => {
-    const given = rowsOf(value);
-    return {
-      name,
-      signal: given && isLabelled(given) && given.labels === 'time' ? BLANK : signalOn(context, site, value, base),
-    };
-  });
+  const paired = sources.map(([name, value]) => ({
+    name,
+    signal: stampedRows(value) ? BLANK : signalOn(context, site, value, base),
+  }));
   const stamped = withIndex(context, site, { ...base, columns: paired }, index);
   const columns = stamped.columns.map((column, at) => {
-    const given = rowsOf(sources[at]?.[1]);
-    if (given === undefined || !isLabelled(given) || given.labels !== 'time') return column;
-    return { name: column.name, signal: byLabel(given.timeline, stamped.timeline)(wholeSignal(given)) };
+    const given = stampedRows(sources[at]?.[1]);
+    if (given === undefined) return column;
+    const carry = byLabelOrPosition(context, site, given.timeline, stamped.timeline);
+    return { name: column.name, signal: carry(wholeSignal(given)) };
   });
   return { ...stamped, columns };
+}
+
+function stampedRows(value: Value | undefined): Rows | undefined {
+  const rows = rowsOf(value);
+  return rows && isLabelled(rows) && rows.labels === 'time' && !hasNoStamps(rows) ? rows : undefined;
 }
 
 export const constructors: Family = {

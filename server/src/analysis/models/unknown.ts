@@ -3,26 +3,51 @@ import type { Context } from '../context';
 import { partsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { dependsOnRows, NO_REACH, OWN_ROW, union, withoutObstacles } from '../domain/reach';
-import type { Rows } from '../domain/rows';
+import { wholeSignal, type Rows } from '../domain/rows';
 import { DATA_GAPS } from '../domain/signal';
-import { UNTRIMMED } from '../domain/timeline';
+import { shuffled, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
 import type { Obstacle } from '../result';
 import { asValue } from './family';
+import { hasNoStamps, presumedRows } from './unsure-pairing';
 
 /** The result of an operation that is not understood: if any table went in, a table with rows of its own. */
 export function unknownResult(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
   context.lastRefusal = obstacle;
   // An operation that is not understood may well use a length or a position soundly.
   let reach = withoutObstacles(signalOf(tuple(operands)).reach, (other) => context.countObstacles.has(other));
-  const [table] = tablesIn(operands);
-  if (table === undefined) return opaque({ reach: context.obstruct(reach, obstacle), gaps: DATA_GAPS });
+  const tables = tablesIn(operands).map(({ cell }) => cell.value);
+  if (tables.length === 0) return opaque({ reach: context.obstruct(reach, obstacle), gaps: DATA_GAPS });
 
   // An unknown object that the data has not touched needs no report, or declaration, of its own.
   const objects = [...partsOf(...operands)].filter((part) => part.kind === 'opaque').map(({ signal }) => signal.reach);
   const superseded = objects.filter((object) => !dependsOnRows(object)).flatMap(({ history }) => history.obstacles);
   reach = withoutObstacles(reach, (other) => other.cause === 'unknown-window' && superseded.includes(other));
-  return context.table(unsureRows(context, context.obstruct(union(reach, OWN_ROW), obstacle)));
+  const rows = unsureRows(context, context.obstruct(union(reach, OWN_ROW), obstacle));
+  return context.table({ ...rows, timeline: madeFrom(tables, rows.timeline) });
+}
+
+/** A declaration gives the reach and no more, so the rows are taken to keep their zone, their order and their holes. */
+function madeFrom(tables: readonly Rows[], unsure: Timeline): Timeline {
+  const given = tables.map(({ timeline }) => timeline);
+  const presumed = given.flatMap(presumedRows);
+  const timelines = [
+    ...new Map(presumed.map((one) => [`${one.key} ${one.trim.front} ${one.trim.back}`, one])).values(),
+  ];
+  const areBare = tables.every(
+    (rows) =>
+      hasNoStamps(rows) || (rows.form === 'array' && !/^(?:stamp|bin)$/.test(wholeSignal(rows).meaning?.kind ?? '')),
+  );
+  const zones = given.flatMap(({ zone }) => zone ?? []);
+  const descending = given.some((timeline) => timeline.descending);
+  const result = {
+    ...unsure,
+    madeFrom: { timelines, areBare },
+    zone: zones.find(({ clockChange }) => clockChange > 0) ?? zones[0],
+    mayBeEmpty: given.some(({ mayBeEmpty }) => mayBeEmpty),
+    descending,
+  };
+  return given.some((timeline) => timeline.sorted ?? timeline.descending !== descending) ? shuffled(result) : result;
 }
 
 export function unsureRows(context: Context, reach: Rows['timeline']['existence']): Rows {
