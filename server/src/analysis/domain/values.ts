@@ -76,6 +76,8 @@ export interface Table {
   readonly sharers: {
     readonly table: Table;
     readonly column: string | number | undefined;
+    /** When they began to share it. */
+    readonly since?: number;
     /** It may be the very same object, so that even a new column or index counts for it. */
     readonly isAlias?: boolean;
   }[];

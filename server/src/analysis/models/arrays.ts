@@ -25,6 +25,7 @@ import { asValue, type AttributeModel, type Family, type FunctionModel, type Met
 import { inOrder, rowNumbers } from './labels';
 import { statisticOf } from './statistics';
 import { paddingOf, trimmed } from './trimming';
+import { refuse } from './unknown';
 import { overRows } from './windows';
 
 export function vector(length: number, numberAt?: (position: number) => number): Value {
@@ -57,7 +58,9 @@ const transposed: AttributeModel = (context, table) => {
       context.interpreter.call(context.interpreter.attribute(table, name, site), [constant(1)], site),
     );
   };
-  return { kind: 'native', name: 'T', source: table, attribute };
+  const setItem: Native['setItem'] = (_key, _value, site) =>
+    refuse(site, 'Writing into a transposed table is not modelled.');
+  return { kind: 'native', name: 'T', source: table, attribute, setItem };
 };
 
 /** An array as long as a table, give or take a few rows. */

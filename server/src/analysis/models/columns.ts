@@ -29,7 +29,7 @@ import {
 import { signalOn } from './alignment';
 import type { Family, MethodModel } from './family';
 import { withIndex } from './labels';
-import { replaceRows } from './sharing';
+import { renewed, replaceRows, share } from './sharing';
 
 /** The name that a value gives a column: any name, if it is a string that is not known. */
 export function columnName(key: Value): ColumnName | undefined {
@@ -92,9 +92,7 @@ export function withNames(rows: Rows, names: Value): Rows {
 /** A table that may share this one's memory. */
 export function viewOf(context: Context, table: Table, rows: Rows, column?: ColumnName): Table {
   const view = context.table(rows);
-  const name = column !== undefined && isExactName(column) ? column : undefined;
-  view.sharers.push({ table, column: name });
-  table.sharers.push({ table: view, column: name });
+  share(context, table, view, column);
   return view;
 }
 
@@ -210,7 +208,7 @@ export const columns: Family = {
     pop: (call, rows, table) => {
       const key = call.required(0, 'item');
       const taken = selectColumns(rows, key) ?? call.unreadable('column');
-      call.context.store.write(table.cell, {
+      replaceRows(call.context, call.site, table, {
         ...rows,
         columns: rows.columns.filter((column) => !isCalled(column, columnName(key) ?? {})),
       });
@@ -224,7 +222,8 @@ export const columns: Family = {
         columnName(call.required(1, 'column')) ?? {},
         signalOn(call.context, call.site, call.required(2, 'value'), rows),
       );
-      replaceRows(call.context, call.site, table, { ...rows, columns: rows.columns.toSpliced(at, 0, ...added) });
+      const inserted = added.map((column) => renewed(call.context, column));
+      replaceRows(call.context, call.site, table, { ...rows, columns: rows.columns.toSpliced(at, 0, ...inserted) });
       return NONE;
     },
     keys: (call, rows, table) =>

@@ -38,10 +38,11 @@ export function joinSignals({ reach: condition, mask, whenEnoughRows }: Conditio
 }
 
 export function joinColumns(condition: Condition, a: readonly Column[], b: readonly Column[]): Column[] {
-  const joined = a.map(({ name, signal }) => {
+  const joined = a.map(({ name, signal, renewedAt = 0 }) => {
     const others = columnsNamed(b, name);
     return {
       name,
+      renewedAt: Math.min(renewedAt, ...others.map((other) => other.renewedAt ?? 0)) || undefined,
       signal:
         others.length > 0
           ? joinSignals(condition, signal, wholeSignal({ columns: others }))
@@ -49,7 +50,7 @@ export function joinColumns(condition: Condition, a: readonly Column[], b: reado
     };
   });
   const added = b.filter(({ name }) => !a.some((column) => column.name === name));
-  return [...joined, ...added.map(({ name, signal }) => ({ name, signal: taintSignal(signal, condition.reach) }))];
+  return [...joined, ...added.map((column) => ({ ...column, signal: taintSignal(column.signal, condition.reach) }))];
 }
 
 export function joinRows(context: Context, condition: Condition, a: Rows, b: Rows): Rows {

@@ -21,6 +21,7 @@ import { stampsOf } from './labels';
 import { mapped } from './mappings';
 import { valueByKey } from './reindexing';
 import { asRow } from './row-access';
+import { columnView } from './views';
 
 /** The result of a function that pandas calls on each value or each row. */
 function onEach(call: Call, action: Value, args: readonly Value[], keywords?: ReadonlyMap<string, Value>): Value {
@@ -69,12 +70,13 @@ const map: MethodModel = (call, rows) => {
 /** Calls a function, or a method given by name, on each column. */
 function onColumns(
   call: Call,
-  rows: Rows,
+  whole: Table,
   how: Value,
   args: readonly Value[],
   keywords: ReadonlyMap<string, Value>,
 ): Value | Rows {
   const { context, site } = call;
+  const rows = whole.cell.value;
   const invoke = (table: Table): Value => {
     const name = textOf(how);
     return name === undefined
@@ -82,7 +84,7 @@ function onColumns(
       : context.interpreter.call(context.interpreter.attribute(table, name, site), args, { span: site.span }, keywords);
   };
   if (rows.form !== 'frame' || textOf(how) !== undefined) return invoke(context.table(rows));
-  const results = rows.columns.map((column) => invoke(context.table({ ...rows, form: 'series', columns: [column] })));
+  const results = rows.columns.map((column) => invoke(columnView(context, whole, column)));
   const tables = results.flatMap((result) => rowsOf(result) ?? []);
   if (tables.length === 0)
     return tablesIn(results).length > 0 ? call.unreadable('result') : opaque(signalOf(tuple(results)));
@@ -106,11 +108,11 @@ const apply: MethodModel = (call, rows, table) => {
   if (isAcross && (several || textOf(how) !== undefined))
     return single(rows, several ? 'frame' : 'series', combine([wholeSignal(rows)]));
   if (several) {
-    const results = several.map((one) => asValue(call.context, onColumns(call, rows, one, args, keywords)));
+    const results = several.map((one) => asValue(call.context, onColumns(call, table, one, args, keywords)));
     const merged = rowwise(call.context, call.site, results, combine);
     return merged.kind === 'rows' ? single(merged, 'frame', wholeSignal(merged)) : merged;
   }
-  if (!isAcross) return onColumns(call, rows, how, args, keywords);
+  if (!isAcross) return onColumns(call, table, how, args, keywords);
 
   const result = onEach(call, how, [asRow(rows, rows.columns, stampsOf(rows)), ...args], keywords);
   const own = { reach: rows.timeline.existence, gaps: { kind: 'none' } } as const;
@@ -127,10 +129,10 @@ const assign: MethodModel = (call, rows) => {
   const { context, site } = call;
   let result = rows;
   for (const [name, given] of call.rest().keywords) {
-    const value = isCallable(given)
-      ? context.interpreter.call(given, [context.table(result)], { span: site.span })
-      : given;
-    result = withColumn(result, name, signalOn(context, site, value, result));
+    // A function is handed the very frame that is being built, and may edit it.
+    const built = context.table(result);
+    const value = isCallable(given) ? context.interpreter.call(given, [built], { span: site.span }) : given;
+    result = withColumn(built.cell.value, name, signalOn(context, site, value, built.cell.value));
   }
   return { ...result };
 };

@@ -24,6 +24,7 @@ import type { Family } from './family';
 import { stampsOf } from './labels';
 import { labelAt } from './row-labels';
 import { unknownResult } from './unknown';
+import { columnView } from './views';
 import { overRows } from './windows';
 
 /** How many rows below the loop's own row of this table the key points, if it follows the loop. */
@@ -126,7 +127,7 @@ export const rowByRow: Family = {
         const names = namesAsValues(rows);
         return tuple(
           rows.columns.map((column, at) =>
-            tuple([names[at] ?? opaque(column.signal), context.table({ ...rows, form: 'series', columns: [column] })]),
+            tuple([names[at] ?? opaque(column.signal), columnView(context, table, column)]),
           ),
         );
       }

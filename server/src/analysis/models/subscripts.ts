@@ -102,7 +102,7 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
       (access === 'label' ||
         bounds.some((bound) => textOf(bound) !== undefined || (bound.kind === 'opaque' && !bound.negativeOf)));
     if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), column);
-    return betweenStamps(context, site, rows, rowKey);
+    return viewOf(context, table, betweenStamps(context, site, rows, rowKey), column);
   }
   const position =
     numberOf(rowKey) ??

@@ -11,6 +11,7 @@ import { timeMemberOfRows } from './stamps';
 import { refuse, unknownResult } from './unknown';
 import { DELIBERATELY_UNKNOWN } from './unmodelled';
 import { MAKE_WINDOWS, unreadWindow } from './unread-window';
+import { resultOfMethod } from './views';
 
 /** On an index of times these mean what they do on one stamp, and not what they do on a Series. */
 const OF_TIMES = new Set(['round', 'to_period', 'to_timestamp']);
@@ -43,7 +44,8 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
 function callModel(call: Call, table: Table, model: MethodModel): Value {
   const { context } = call;
   if (MAKE_WINDOWS.has(call.name)) return followingEdits(call, table, model);
-  if (call.flag(KEYWORD, 'inplace') !== true) return asValue(context, model(call, table.cell.value, table));
+  if (call.flag(KEYWORD, 'inplace') !== true)
+    return asValue(context, resultOfMethod(call, table, model(call, table.cell.value, table)));
   let result: Value;
   try {
     result = asValue(context, model(call, table.cell.value, table));

@@ -9,7 +9,9 @@ import { shuffled, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
 import type { Obstacle } from '../result';
 import { asValue } from './family';
+import { share } from './sharing';
 import { hasNoStamps, presumedRows } from './unsure-pairing';
+import { viewedBy } from './views';
 
 /** The result of an operation that is not understood: if any table went in, a table with rows of its own. */
 export function unknownResult(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
@@ -24,7 +26,9 @@ export function unknownResult(context: Context, obstacle: Obstacle, operands: re
   const superseded = objects.filter((object) => !dependsOnRows(object)).flatMap(({ history }) => history.obstacles);
   reach = withoutObstacles(reach, (other) => other.cause === 'unknown-window' && superseded.includes(other));
   const rows = unsureRows(context, context.obstruct(union(reach, OWN_ROW), obstacle));
-  return context.table({ ...rows, timeline: madeFrom(tables, rows.timeline) });
+  const result = context.table({ ...rows, timeline: madeFrom(tables, rows.timeline) });
+  for (const viewed of viewedBy(operands)) share(context, viewed, result);
+  return result;
 }
 
 /** A declaration gives the reach and no more, so the rows are taken to keep their zone, their order and their holes. */

@@ -124,8 +124,8 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       context.store.write(old.box, signal.reach === NO_REACH ? result : opaque(combine([old.signal, signal])));
       return old;
     }
-    if (old.kind === 'native' && !isList)
-      old.setItem?.({ kind: 'slice', start: undefined, stop: undefined, step: undefined }, right, site);
+    if (old.kind === 'native' && !isList && old.setItem)
+      setItem(context, site, old, { kind: 'slice', start: undefined, stop: undefined, step: undefined }, right);
     const rows = rowsOf(result);
     if (old.kind !== 'table' || rows === undefined || context.usesInputsAsNumbers) return result;
     // The table is changed in place, and keeps its own rows.
@@ -147,8 +147,10 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
   }
   const [owner, key] = [evaluate(context, scope, leftExpr.d.leftExpr), evaluateKey(context, scope, leftExpr)];
   const old = settled(getItem(context, subscriptSite(leftExpr), owner, key));
-  const copy =
-    old.kind === 'table' && (owner.kind === 'table' || owner.kind === 'native') ? context.table(old.cell.value) : old;
+  // pandas 2 changes a column in its old memory before it replaces it.
+  const isInOldMemory = rowsOf(owner)?.form === 'frame' && key.kind === 'constant' && context.versions.includes(2);
+  const isPart = old.kind === 'table' && (owner.kind === 'table' || owner.kind === 'native');
+  const copy = isPart && !isInOldMemory ? context.table(old.cell.value) : old;
   assignBack(context, scope, leftExpr.d.leftExpr, setItem(context, subscriptSite(leftExpr), owner, key, updated(copy)));
 }
 

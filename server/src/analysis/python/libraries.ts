@@ -9,6 +9,7 @@ import { arrayJoiner } from '../models/arrays';
 import { FUNCTIONS } from '../models/registry';
 import { statisticOf } from '../models/statistics';
 import { SETTING } from '../models/unknown';
+import { resultOfFunction } from '../models/views';
 import { BUILTINS } from './builtins';
 import { STANDARD_LIBRARY } from './standard-library';
 
@@ -57,7 +58,7 @@ export function leavesArgumentsAlone(path: string): boolean {
 export function callLibrary(call: Call, path: string): Value | Rows {
   const { context, site } = call;
   const model = FUNCTIONS.get(path) ?? BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path);
-  if (model) return model(call);
+  if (model) return resultOfFunction(call, path, model(call));
 
   const { args, keywords } = call.rest();
   const [self, ...others] = args;
