@@ -36,7 +36,7 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
     attribute: (value, name, site) => getAttribute(context, site, value, name),
     evaluateFormula: (formula, column, site) =>
       evaluateFormula(context, context.scope ?? script.scope, site, formula, column),
-    repeatedly: (site, action) => repeatedly(context, site, action),
+    repeatedly: (site, action) => context.raising.repeating(() => repeatedly(context, site, action)),
   };
   const context: Context = new Context(
     parsed.text,

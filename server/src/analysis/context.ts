@@ -14,6 +14,7 @@ import type { Iterator } from './python/iterators';
 import type { RowLoop } from './python/row-loop/row-loop';
 import type { Scope } from './python/scope';
 import type { Script } from './python/script';
+import { Raising } from './raising';
 import { SIDES, type Declaration, type FrequencyProblem, type Obstacle, type SideName, type Step } from './result';
 
 /** What a model may ask of the interpreter. */
@@ -59,8 +60,7 @@ export class Context {
   readonly guards: LengthGuard[] = [];
   /** Why the latest operation that was not understood was not, even if a declaration then stood in for it. */
   lastRefusal: Obstacle | undefined;
-  /** What decides whether the `try` block that is running raises. */
-  raising: Reach | undefined;
+  readonly raising: Raising = new Raising(this);
   usesInputsAsNumbers = false;
   usesInputsAsTables = false;
 

@@ -4,6 +4,7 @@ import { rowsOf } from '../domain/dependence';
 import { isCalled, single, wholeSignal, type Rows } from '../domain/rows';
 import { constant, method, NONE, type Native, type Table, type Value } from '../domain/values';
 import { selectColumns, viewOf } from './columns';
+import { notingMethod } from './failures';
 import { asValue, type MethodModel } from './family';
 import { ATTRIBUTES, METHODS } from './registry';
 import { overwrite, replaceRows } from './sharing';
@@ -26,7 +27,7 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
       : undefined;
   if (ofTimes) return ofTimes;
   if (model && !(rows.isList && /^(?:insert|pop|count)$/.test(name)))
-    return method(name, table, (call) => callModel(call, table, model));
+    return method(name, table, (call) => notingMethod(call, table.cell.value, () => callModel(call, table, model)));
   const attribute = ATTRIBUTES.get(name);
   if (attribute && !(name === 'name' && rows.form === 'frame')) return attribute(context, table, site);
   if (rows.isList && (name === 'append' || name === 'insert'))

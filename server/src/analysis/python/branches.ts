@@ -93,7 +93,10 @@ export function undecided(site: Site, reach: Reach): Condition {
 export function forkValues(context: Context, condition: Truth, ifTrue: () => Value, ifFalse: () => Value): Value {
   if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
   return context.nested(() => {
-    const [a, b] = [context.store.attempt(ifTrue), context.store.attempt(ifFalse)];
+    const [a, b] = context.raising.under(
+      condition,
+      () => [context.store.attempt(ifTrue), context.store.attempt(ifFalse)] as const,
+    );
     joinChanges(context, condition, a.changes, b.changes);
     return joinValues(context, condition, a.result, b.result);
   });
@@ -102,12 +105,14 @@ export function forkValues(context: Context, condition: Truth, ifTrue: () => Val
 export function fork(context: Context, condition: Truth, ifTrue: () => Outcome, ifFalse: () => Outcome): Outcome {
   if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
   return context.nested(() => {
-    const [a, b] = [context.store.attempt(ifTrue), context.store.attempt(ifFalse)];
+    const [a, b] = context.raising.under(
+      condition,
+      () => [context.store.attempt(ifTrue), context.store.attempt(ifFalse)] as const,
+    );
     // A run that raises writes nothing, so the other arm is the one that matters.
     const survivor = raises(a.result) ? b : raises(b.result) ? a : undefined;
     if (survivor) {
-      if (context.raising && condition.whenEnoughRows === undefined)
-        context.raising = union(context.raising, condition.reach);
+      context.raising.noteBranch(condition, survivor === b);
       context.store.apply(survivor.changes);
       return survivor.result;
     }

@@ -21,6 +21,7 @@ import {
 import { rowwise } from '../models/alignment';
 import { vector } from '../models/arrays';
 import { writeItem } from '../models/editing';
+import { noteSubscript } from '../models/failures';
 import { readItem } from '../models/subscripts';
 import { orUnknown, refuse, SETTING, unknownResult } from '../models/unknown';
 import { overOptions } from './branches';
@@ -40,6 +41,7 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
       getItem(context, site, owner, { ...key, [bound]: option }),
     );
   }
+  noteSubscript(context, site, owner, key);
   return orUnknown(context, [owner, key], () => {
     switch (owner.kind) {
       case 'table':

@@ -6,6 +6,7 @@ import type { Rows } from '../domain/rows';
 import { combine } from '../domain/signal';
 import { constant, isCallable, NONE, opaque, tuple, type Value } from '../domain/values';
 import { arrayJoiner } from '../models/arrays';
+import { noteFunction } from '../models/failures';
 import { FUNCTIONS } from '../models/registry';
 import { statisticOf } from '../models/statistics';
 import { SETTING } from '../models/unknown';
@@ -58,6 +59,7 @@ export function leavesArgumentsAlone(path: string): boolean {
 export function callLibrary(call: Call, path: string): Value | Rows {
   const { context, site } = call;
   const model = FUNCTIONS.get(path) ?? BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path);
+  noteFunction(call, path);
   if (model) return resultOfFunction(call, path, model(call));
 
   const { args, keywords } = call.rest();

@@ -26,6 +26,7 @@ import { requireRows } from '../length-guards';
 import { operate } from '../models/arithmetic';
 import { repeated } from '../models/arrays';
 import { asNumber } from '../models/conversions';
+import { noteOperator } from '../models/failures';
 import { orUnknown, unknownResult } from '../models/unknown';
 import { overOptions, truthOf } from './branches';
 import { mergedDict } from './collections';
@@ -42,6 +43,7 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
     onCounts(context, site, operator, left, right) ??
     onSequences(context, site, operator, left, right);
   if (known) return known;
+  noteOperator(context, site, operator, left, right);
   if (left.kind === 'instance' || right.kind === 'instance')
     return unknownResult(context, unknown(site.span, "An operator on the script's own class is not modelled."), [
       left,

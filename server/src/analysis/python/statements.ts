@@ -146,7 +146,7 @@ function executeAssert(context: Context, scope: Scope, node: AssertNode): void {
   const test = evaluate(context, scope, node.d.testExpr);
   // `assert len(x1) < 100_000` sets a limit, and asks for no rows.
   if (numberOf(test) === 0) context.guards.length = guards;
-  const truth = context.raising && truthOf(context, siteOf(node), test);
+  const truth = context.raising.isWatched && truthOf(context, siteOf(node), test);
   if (truth)
     fork(
       context,
