@@ -94,6 +94,8 @@ export type Meaning =
       readonly kind: 'run-length';
       readonly timeline: Timeline;
       readonly isWhole: boolean;
+      /** What it takes to tell that a row counts. */
+      readonly ofEachRow?: Reach | undefined;
       readonly perRow: number;
       readonly offset: number;
     }

@@ -168,6 +168,8 @@ export interface UserFunction {
   readonly binding?: 'static' | 'class' | 'property';
   readonly self?: Value;
   readonly setter?: Value;
+  /** What it has returned so far, if it is cached. `names` are those of the keyword arguments. */
+  readonly cache?: { readonly key: readonly Value[]; readonly names: string; readonly result: Value }[];
   /** The class whose body defined it, for `super()`. */
   readonly owner?: UserClass;
 }

@@ -20,6 +20,7 @@ import { asValue, type Family, type MethodModel } from './family';
 import { stampsOf } from './labels';
 import { mapped } from './mappings';
 import { valueByKey } from './reindexing';
+import { mixesIntegers } from './result-types';
 import { asRow } from './row-access';
 import { columnView } from './views';
 
@@ -198,17 +199,23 @@ export const functions: Family = {
   functions: {
     'numpy: vectorize': (origin) => {
       const action = origin.required(0, 'pyfunc');
+      const isTyped = origin.value(1, 'otypes') !== undefined;
       origin.rest();
+      const isMixed = !isTyped && action.kind === 'function' && mixesIntegers(origin.context, action);
+      const reason =
+        'vectorize() takes its type from the first row, so a run that starts with an int cuts every value to one.';
       return {
         kind: 'native',
         name: 'vectorize',
         call: (call) =>
-          asValue(
-            call.context,
-            rowwise(call.context, call.site, call.rest().args, (signals) =>
-              resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
-            ),
-          ),
+          isMixed
+            ? call.refuse(reason, 'Give it otypes=[float].')
+            : asValue(
+                call.context,
+                rowwise(call.context, call.site, call.rest().args, (signals) =>
+                  resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
+                ),
+              ),
       };
     },
   },

@@ -157,6 +157,9 @@ function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statis
       timeline.group?.keyGaps ?? NO_GAPS,
     ),
     linear: keepsOrigin ? linear : undefined,
-    meaning: isCount || name === 'sum' ? runLength(timeline, true, isCount ? undefined : signal) : undefined,
+    meaning:
+      isCount || name === 'sum'
+        ? runLength(timeline, true, isCount ? undefined : signal, name === 'count' ? signal.reach : undefined)
+        : undefined,
   };
 }

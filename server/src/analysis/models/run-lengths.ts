@@ -1,6 +1,6 @@
 // How long a run has lasted is up to the data, but whether it has lasted n rows takes only n rows to tell.
 import type { Context } from '../context';
-import { union } from '../domain/reach';
+import { union, type Reach } from '../domain/reach';
 import { isSameTest, NO_GAPS, type Meaning, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { numberOf } from '../domain/values';
@@ -11,7 +11,12 @@ import { overRows } from './windows';
 type RunLength = Extract<Meaning, { kind: 'run-length' }>;
 
 /** The meaning of a count of a run's rows, or of a total of the very mask that the runs are made by. */
-export function runLength(timeline: Timeline, isWhole: boolean, counted?: Signal): RunLength | undefined {
+export function runLength(
+  timeline: Timeline,
+  isWhole: boolean,
+  counted?: Signal,
+  ofEachRow?: Reach,
+): RunLength | undefined {
   const starts = timeline.group?.runStarts?.meaning;
   if (starts?.kind !== 'test') return undefined;
   const isOwnMask = (mask: Signal): boolean => {
@@ -22,7 +27,7 @@ export function runLength(timeline: Timeline, isWhole: boolean, counted?: Signal
     return mask.meaning?.kind === 'test' && first !== undefined && isSameTest(first, mask) && (isNegation || isChange);
   };
   if (counted && !isOwnMask(counted)) return undefined;
-  return { kind: 'run-length', timeline, isWhole, perRow: 1, offset: 0 };
+  return { kind: 'run-length', timeline, isWhole, ofEachRow, perRow: 1, offset: 0 };
 }
 
 export function scaledRunLength(operator: Operator, length: RunLength, other: Meaning): RunLength | undefined {
@@ -48,7 +53,7 @@ export function againstRunLength(
   const { reach } = overRows(
     context,
     timeline,
-    { reach: timeline.existence, gaps: NO_GAPS },
+    { reach: meaning.ofEachRow ?? timeline.existence, gaps: NO_GAPS },
     -rows,
     meaning.isWhole ? rows : 0,
     step,

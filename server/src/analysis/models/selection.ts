@@ -6,7 +6,7 @@ import { KEYWORD, type Call, type Site } from '../call';
 import type { Context } from '../context';
 import { driftingBins, wholeFrame } from '../domain/obstacles';
 import { union } from '../domain/reach';
-import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
+import { fullReach, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, CONSTANT, NO_GAPS, thinnedGaps, type Signal } from '../domain/signal';
 import { existenceFrom, hasDistinctStamps, rowsTrimmed, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { numberOf, textOf, type Slice, type Value } from '../domain/values';
@@ -19,6 +19,7 @@ import { inOrder } from './labels';
 import { dropsRepeats, repeatedStamps, UNTIED } from './ties';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
+import { repeatedWallClock } from './wall-clock-repeats';
 import { dependsOnEvents, inTableOrder, overAllRows } from './windows';
 
 /** The rows where a mask is true. Unless the mask follows the clock, they are no longer evenly spaced. */
@@ -297,6 +298,8 @@ export const selection: Family = {
         meaning?.kind === 'stamp' && meaning.earliest === meaning.latest && hasDistinctStamps(rows.timeline);
       if (!areDistinct && (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest))
         call.refuse('duplicated() looks through every earlier row, which is not modelled.');
+      const local = repeatedWallClock(call, rows.timeline, wholeSignal(rows));
+      if (local) return single(rows, 'array', local);
       return {
         ...mapSignals(rows, () =>
           areDistinct

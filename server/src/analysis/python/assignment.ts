@@ -12,6 +12,7 @@ import { orUnknown } from '../models/unknown';
 import { getAttribute, setAttribute } from './attributes';
 import { overOptions } from './branches';
 import { callValue } from './calls';
+import { forgetMember } from './classes';
 import { evaluate, evaluateKey, OPERATORS, siteOf, subscriptSite } from './expressions';
 import { getItem, setItem } from './items';
 import { anyItem, knownItems } from './loops';
@@ -157,7 +158,10 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
 export function remove(context: Context, scope: Scope, target: ExpressionNode): void {
   if (target.nodeType === ParseNodeType.Name) scope.bind(target.d.value, undefined);
   else if (target.nodeType === ParseNodeType.Tuple) for (const item of target.d.items) remove(context, scope, item);
-  else if (target.nodeType === ParseNodeType.Index) {
+  else if (target.nodeType === ParseNodeType.MemberAccess) {
+    const owner = evaluate(context, scope, target.d.leftExpr);
+    if (owner.kind === 'instance') forgetMember(owner, target.d.member.d.value);
+  } else if (target.nodeType === ParseNodeType.Index) {
     const site = subscriptSite(target);
     const [owner, key] = [evaluate(context, scope, target.d.leftExpr), evaluateKey(context, scope, target)];
     const isKnown = owner.kind !== 'list' || key.kind === 'constant';

@@ -26,6 +26,7 @@ import { summarise } from '../models/statistics';
 import { tableMember } from '../models/table-members';
 import { orUnknown, refuse, unknownResult } from '../models/unknown';
 import { overOptions } from './branches';
+import { clearCache } from './caches';
 import { memberOf, setMember } from './classes';
 import { callDictMethod, callListMethod } from './collections';
 import { changedOpaque } from './items';
@@ -66,6 +67,11 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         return durationMember(owner, name) ?? opaque(combine([]));
       case 'function':
         if (name === 'setter') return method(name, owner, (call) => ({ ...owner, setter: call.required(0) }));
+        if (name === 'cache_clear')
+          return method(name, owner, () => {
+            clearCache(owner);
+            return NONE;
+          });
         return name === '__name__'
           ? opaque(combine([]))
           : refuse(site, `An attribute of a function, ${name}, is not modelled.`);

@@ -178,7 +178,6 @@ export const BUILTINS = byName<FunctionModel>({
   'builtins: staticmethod': decorator('static'),
   'builtins: classmethod': decorator('class'),
   'builtins: property': decorator('property'),
-  'functools: cached_property': decorator('property'),
   'builtins: print exit quit': (call) => {
     call.rest();
     return NONE;

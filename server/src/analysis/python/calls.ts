@@ -8,6 +8,7 @@ import { asValue } from '../models/family';
 import { orUnknown, unknownResult } from '../models/unknown';
 import { callOpaque } from './attributes';
 import { overOptions } from './branches';
+import { throughCache } from './caches';
 import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
 import { asIterator, valuesNamedIn } from './iterators';
@@ -36,7 +37,10 @@ export function callValue(
       callValue(context, site, option, args, keywords, written),
     );
   }
-  if (callee.kind === 'function') return context.nested(() => callFunction(context, site, callee, args, keywords));
+  if (callee.kind === 'function')
+    return throughCache(callee, args, keywords, () =>
+      context.nested(() => callFunction(context, site, callee, args, keywords)),
+    );
 
   const given = keywords.size === 0 ? args : [...args, ...keywords.values()];
   const chosen = callee.kind === 'class' ? undefined : given.find(({ kind }) => kind === 'choice');

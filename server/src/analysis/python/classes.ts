@@ -13,6 +13,7 @@ import {
   type Value,
 } from '../domain/values';
 import { refuse } from '../models/unknown';
+import { clearCache } from './caches';
 import { callValue } from './calls';
 import { evaluate } from './expressions';
 import { Scope } from './scope';
@@ -104,6 +105,12 @@ export function setMember(context: Context, site: Site, owner: Instance | UserCl
   const member = owner.kind === 'instance' ? inherited(lineageOf(owner.of), name) : undefined;
   if (member?.kind === 'function' && member.setter) callValue(context, site, member.setter, [owner, value]);
   else owner.members.bind(name, value);
+}
+
+/** Deleting a cached property has it worked out afresh. */
+export function forgetMember({ of }: Instance, name: string): void {
+  const member = inherited(lineageOf(of), name);
+  if (member?.kind === 'function') clearCache(member);
 }
 
 export function membersAsDict(context: Context, owner: Instance | UserClass): Native {

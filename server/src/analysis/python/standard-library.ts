@@ -3,6 +3,7 @@ import type { Context } from '../context';
 import { constant, entriesOf, itemsOf, method, NONE, textOf, tuple, type Constant, type Value } from '../domain/values';
 import type { Operator } from '../fold';
 import { byName, type FunctionModel } from '../models/family';
+import { withCache } from './caches';
 import { instanceOf, membersAsDict, recordClass } from './classes';
 import { knownItems } from './loops';
 import { applyOperator } from './operators';
@@ -14,6 +15,14 @@ const transparent: FunctionModel = (call) => {
   return first?.kind === 'function' && call.name !== 'wraps'
     ? first
     : method(call.name, undefined, (next) => next.required(0));
+};
+
+const cached: FunctionModel = (call) => {
+  const [first] = call.rest().args;
+  const decorate = (action: Value): Value => (action.kind === 'function' ? withCache(action) : action);
+  return first?.kind === 'function'
+    ? decorate(first)
+    : method(call.name, undefined, (next) => decorate(next.required(0)));
 };
 
 const dataclass: FunctionModel = (call) => {
@@ -74,7 +83,12 @@ const OPERATORS: Readonly<Record<string, Operator>> = {
 };
 
 export const STANDARD_LIBRARY = byName<FunctionModel>({
-  'functools: wraps lru_cache cache': transparent,
+  'functools: wraps': transparent,
+  'functools: lru_cache cache': cached,
+  'functools: cached_property': (call) => {
+    const action = call.required(0);
+    return action.kind === 'function' ? { ...withCache(action), binding: 'property' } : call.unreadable('function');
+  },
   'numba: jit njit': transparent,
   'abc: abstractmethod': transparent,
   'typing: final overload': transparent,
