@@ -73,14 +73,16 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
   const guardsBefore = guards.length;
   const { result: returnsRows } = context.store.attempt(() => {
     const result = context.unshown(() =>
-      context.interpreter.call(how, [context.table(bin), ...args], { span: site.span }, keywords),
+      raising.watching([], () =>
+        context.interpreter.call(how, [context.table(bin), ...args], { span: site.span }, keywords),
+      ),
     );
     return tablesIn([result]).some(
       ({ cell: { value: rows } }) =>
         isLabelled(rows) && rows.timeline.spacing !== 'unsure' && rows.timeline.fixedLength !== 1,
     );
   });
-  Object.assign(context, { lastRefusal, raising });
+  context.lastRefusal = lastRefusal;
   guards.length = guardsBefore;
   if (returnsRows)
     call.refuse(
