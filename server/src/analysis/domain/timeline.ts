@@ -221,3 +221,9 @@ function isSubset(a: Timeline, b: Timeline): boolean {
 export function rowsTrimmed({ trim }: Timeline): number {
   return trim.front + trim.back;
 }
+
+/** As many rows in the same order, but with other stamps, so that matching by position and by label differ. */
+export function isShifted(a: Timeline, b: Timeline): boolean {
+  const areAlike = rowsTrimmed(a) === rowsTrimmed(b) && a.descending === b.descending && a.sorted === b.sorted;
+  return areAlike && (a.key === b.key ? a.trim.front !== b.trim.front : unmoved(a).key === unmoved(b).key);
+}

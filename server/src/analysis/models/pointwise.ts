@@ -171,7 +171,7 @@ const cut: FunctionModel = (call) => {
     // Labels may repeat, and then one label covers several bands.
     return {
       ...combine(signals),
-      gaps: DATA_GAPS,
+      gaps: numbers?.[0] === -Infinity && numbers.at(-1) === Infinity ? value.gaps : DATA_GAPS,
       hasEveryValue: numberOf(call.value(3, 'labels')) !== 0,
       meaning: band && call.keywords.has('ordered') ? { ...band, at: undefined } : band,
     };

@@ -4,8 +4,9 @@ import type { Context } from '../context';
 import { NO_REACH } from '../domain/reach';
 import { columnsNamed, isCalled, isExactName, type Column, type ColumnName, type Rows } from '../domain/rows';
 import { combine, oneOf } from '../domain/signal';
+import { isShifted } from '../domain/timeline';
 import type { Table } from '../domain/values';
-import { byLabel } from './alignment';
+import { byLabel, byPosition } from './alignment';
 import { joinRows } from './either';
 
 type Link = Table['sharers'][number];
@@ -70,7 +71,10 @@ function isShared(rows: Rows, column: Column, { column: name, since = Infinity }
 function showThrough(context: Context, link: Link, source: Rows, shown: readonly Column[]): Column[] {
   const { cell } = link.table;
   const rows = cell.value;
-  const signal = byLabel(source.timeline, rows.timeline)(combine(shown.map((one) => one.signal)));
+  const [from, to] = [source.timeline, rows.timeline];
+  // The same memory can lie under another index.
+  const carry = isShifted(from, to) ? byPosition(context, { span: context.current }, from, to) : byLabel(from, to);
+  const signal = carry(combine(shown.map((one) => one.signal)));
   const columns = rows.columns.map((one) =>
     isShared(rows, one, link, false) ? { ...one, signal: oneOf([one.signal, signal]) } : one,
   );

@@ -7,7 +7,7 @@ import { wholeSignal, type Rows } from '../domain/rows';
 import { DATA_GAPS } from '../domain/signal';
 import { shuffled, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
-import type { Obstacle } from '../result';
+import { SIDES, type Obstacle } from '../result';
 import { asValue } from './family';
 import { share } from './sharing';
 import { hasNoStamps, presumedRows } from './unsure-pairing';
@@ -51,7 +51,10 @@ function madeFrom(tables: readonly Rows[], unsure: Timeline): Timeline {
     mayBeEmpty: given.some(({ mayBeEmpty }) => mayBeEmpty),
     descending,
   };
-  return given.some((timeline) => timeline.sorted ?? timeline.descending !== descending) ? shuffled(result) : result;
+  const isOutOfOrder = given.some((timeline) => timeline.sorted ?? timeline.descending !== descending);
+  // Until the call is declared, a second report on the order would only repeat the first.
+  const isDeclared = SIDES.some((side) => unsure.existence[side].obstacles.length === 0);
+  return isOutOfOrder && isDeclared ? shuffled(result) : result;
 }
 
 export function unsureRows(context: Context, reach: Rows['timeline']['existence']): Rows {

@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { union } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import { mapReach, oneOf } from '../domain/signal';
-import { movedKey, rowsTrimmed, unmoved, type Timeline } from '../domain/timeline';
+import { isShifted, movedKey, rowsTrimmed, unmoved, type Timeline } from '../domain/timeline';
 import { byLabel, byPosition, type Placement } from './alignment';
 import { refuse } from './unknown';
 
@@ -56,12 +56,6 @@ export function byUnsurePosition(context: Context, site: Site, from: Timeline, t
 /** A call that is given a Series may return one, which pandas matches by label, or an array, which it does not. */
 export function isMatchingInDoubt(from: Timeline, to: Timeline): boolean {
   if (from.spacing !== 'unsure' && to.spacing !== 'unsure') return false;
-  const isShifted = (source: Timeline, target: Timeline): boolean =>
-    unmoved(source).key === unmoved(target).key &&
-    rowsTrimmed(source) === rowsTrimmed(target) &&
-    source.descending === target.descending &&
-    source.sorted === target.sorted &&
-    (source.key !== target.key || source.trim.front !== target.trim.front);
   return (
     from.key !== to.key &&
     presumedRows(from).some((source) => presumedRows(to).some((target) => isShifted(source, target)))
