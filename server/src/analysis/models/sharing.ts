@@ -41,8 +41,9 @@ export function overwrite(context: Context, table: Table, edited: Rows): void {
   const changed = rows.columns.filter((column) => !before.columns.some(({ signal }) => signal === column.signal));
   const seen = new Map([[table, changed]]);
   for (const [holder, columns] of seen) {
+    // Each read of a column leaves a link, and most of those are passed over at once.
+    context.spend(1 + (holder.sharers.length >> 5));
     for (const link of holder.sharers) {
-      context.spend();
       if (seen.has(link.table)) continue;
       const shown = columns.filter((column) => isShared(holder.cell.value, column, link, true));
       if (shown.length > 0) seen.set(link.table, showThrough(context, link, holder.cell.value, shown));
