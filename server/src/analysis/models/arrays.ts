@@ -1,5 +1,5 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
-import { Call } from '../call';
+import { Call, KEYWORD } from '../call';
 import type { Context } from '../context';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { union } from '../domain/reach';
@@ -236,8 +236,10 @@ export const arrays: Family = {
   methods: {
     to_numpy: (call, rows, table) => {
       const type = call.value(0, 'dtype');
-      call.ignore('na_value');
-      const array = mapSignals(arrayOf(rows), (signal) => (type ? cast(signal, type) : signal));
+      const filler = call.value(KEYWORD, 'na_value');
+      const filled = (signal: Signal): Signal =>
+        filler ? { ...combine([signal, signalOf(filler)]), blankWhenEmpty: false } : signal;
+      const array = mapSignals(arrayOf(rows), (signal) => filled(type ? cast(signal, type) : signal));
       return call.flag(1, 'copy') ? array : viewOf(call.context, table, array);
     },
     'tolist to_list': (_call, rows) => ({ ...arrayOf(rows), isList: true }),

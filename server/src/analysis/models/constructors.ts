@@ -2,7 +2,7 @@ import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { NO_REACH } from '../domain/reach';
 import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { BLANK, combine, gapless } from '../domain/signal';
+import { BLANK, combine } from '../domain/signal';
 import { EMPTY_KEY } from '../domain/timeline';
 import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../domain/values';
 import { commonRows, isLabelled, signalOn } from './alignment';
@@ -120,7 +120,7 @@ export const constructors: Family = {
       const data = call.required(0, 'data');
       const rows = rowsOf(data);
       return rows
-        ? { ...mapSignals(rows, (signal) => (signal.meaning ? signal : gapless(signal.reach))), form: 'index' }
+        ? { ...mapSignals(rows, (signal) => (signal.meaning ? signal : combine([signal]))), form: 'index' }
         : data;
     },
   },

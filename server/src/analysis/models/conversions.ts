@@ -36,7 +36,8 @@ export function cast(signal: Signal, type: Value | undefined): Signal {
   if (/float|double/i.test(name))
     return meaning?.kind === 'uniform' && meaning.value.kind === 'constant'
       ? signal
-      : { ...signal, meaning: undefined };
+      : // A short float rounds a total by its size, so its origin no longer cancels.
+        { ...signal, meaning: undefined, linear: /16|32/.test(name) ? undefined : signal.linear };
   // pandas' own `boolean`, like its `Int64`, has a missing value.
   if (!/bool|int/.test(name) || name === 'boolean') return combine([signal]);
   return meaning?.kind === 'stamp' ? { ...gapless(signal.reach), range: RISING } : gapless(signal.reach);

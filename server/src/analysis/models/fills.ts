@@ -42,7 +42,9 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
     ? { history: spanOf(Math.max(above, below)), future: spanOf(Infinity) }
     : inTableOrder(timeline, spanOf(above), spanOf(below));
   const limits = [above, below].filter((rows) => rows > 0);
-  const closesAll = limits.every((rows) => rows === Infinity || rows * timeline.minGap >= acrossGap);
+  const closesAll =
+    textOf(call.keywords.get('limit_area')) !== 'outside' &&
+    limits.every((rows) => rows === Infinity || rows * timeline.minGap >= acrossGap);
   return {
     ...overWindow(call.context, timeline, signal, timeline.sorted ? outOfOrder(step) : window, step),
     gaps: closesAll ? edgeGaps(timeline) : gaps,

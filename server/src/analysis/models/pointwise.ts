@@ -108,9 +108,11 @@ function clipped(signals: Signal[], call: Call, first: number): Signal {
   const result = keepsGaps(signals, call);
   const [own = CONSTANT] = signals;
   const range = lower ? rangeOfFunction('maximum', [signalOf(lower), own]) : own.range;
+  // A bound that is NaN leaves the value as it was.
   return {
     ...result,
     range,
+    blankWhenEmpty: own.blankWhenEmpty,
     gaps: upper && (lower || !own.range?.mayBeNegative) ? finiteGaps(result.gaps) : result.gaps,
   };
 }

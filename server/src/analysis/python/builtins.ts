@@ -5,6 +5,7 @@ import { combine, gapless } from '../domain/signal';
 import { constant, isNone, isPlain, NONE, numberOf, opaque, textOf, tuple, type Value } from '../domain/values';
 import { lengthOf } from '../fold';
 import { LimitReached } from '../limits';
+import { rangeOfFunction } from '../models/accidents';
 import { asNumber } from '../models/conversions';
 import { byName, type FunctionModel } from '../models/family';
 import { roundHalfToEven } from '../models/pointwise';
@@ -68,7 +69,10 @@ const extreme: FunctionModel = (call) => {
   );
   // The smaller of a length and a constant is the constant, given enough rows.
   if (!canCompare || counts.some((count) => count.timeline.mayBeEmpty && count.of === 'length' && call.name === 'max'))
-    return opaque(combine(values.map(signalOf)));
+    return opaque({
+      ...combine(values.map(signalOf)),
+      range: call.name === 'max' ? rangeOfFunction('maximum', values.map(signalOf)) : undefined,
+    });
   return others.reduce((best, value) => {
     const isBetter = applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
     if (isBetter.kind === 'constant') return isBetter.value ? value : best;
