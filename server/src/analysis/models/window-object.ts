@@ -3,16 +3,7 @@ import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { NO_REACH, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import {
-  combine,
-  CONSTANT,
-  eitherGaps,
-  NO_GAPS,
-  presenceOf,
-  reachOfDifferences,
-  riskedGaps,
-  type Signal,
-} from '../domain/signal';
+import { combine, CONSTANT, eitherGaps, presenceOf, reachOfDifferences, type Signal } from '../domain/signal';
 import { hasSameOrder } from '../domain/timeline';
 import {
   entriesOf,
@@ -148,10 +139,7 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
-    const gaps = eitherGaps(
-      eitherGaps(signal.gaps, partner.gaps),
-      given.name === 'corr' ? riskedGaps(NO_GAPS, 'nan') : signal.gaps,
-    );
+    const gaps = eitherGaps(signal.gaps, partner.gaps);
     return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
   };
   const columns = rows.columns.map(({ name, signal }) => {
