@@ -8,7 +8,7 @@ const CASES = join(PROJECT_ROOT, 'test', 'cases', 'shared');
 
 export async function measureCheck(folder) {
   writeRuffSettings(folder);
-  const [own, peer] = await mediansInTurns(7, [
+  const [own, peer] = await mediansInTurns(21, [
     checkTrial(folder, 1000),
     () => timeRun([RUFF, 'check', '--no-cache', '1000'], folder).milliseconds,
   ]);

@@ -3,7 +3,15 @@ import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { NO_REACH, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import { combine, CONSTANT, eitherGaps, presenceOf, reachOfDifferences, type Signal } from '../domain/signal';
+import {
+  combine,
+  CONSTANT,
+  eitherGaps,
+  presenceOf,
+  reachOfDifferences,
+  riskedGaps,
+  type Signal,
+} from '../domain/signal';
 import { hasSameOrder } from '../domain/timeline';
 import {
   entriesOf,
@@ -143,7 +151,9 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
   };
   const columns = rows.columns.map(({ name, signal }) => {
-    const result = ofWindows(aggregator, rows, paired(signal), statistic);
+    const taken = ofWindows(aggregator, rows, paired(signal), statistic);
+    // A flat stretch has no correlation.
+    const result = given.name === 'corr' ? { ...taken, gaps: riskedGaps(taken.gaps, 'nan') } : taken;
     const range = rangeOfFunction(given.name, [signal]);
     return { name: isSeveral ? {} : name, signal: range ? { ...result, range } : result };
   });
