@@ -16,7 +16,7 @@ const script = new Script(readFileSync(bundle, 'utf8'), { filename: basename(bun
 setFlagsFromString('--lazy');
 
 if (words.length > 0) script.runInThisContext()(createRequire(bundle), dirname(bundle)).run(words);
-process.once('beforeExit', () => {
+process.once('exit', () => {
   // This syncs it to disk. V8 checks its length alone, and crashes on the zeros that a power cut could leave.
   writeFileAtomic.sync(bytecodePath(bundle), script.createCachedData());
   // The command's findings are no fault of the build.
