@@ -7,7 +7,7 @@ import { FolderDefaultsCache } from '../files/folder-defaults';
 import { readText } from '../files/read-script';
 import { checkBatch, type ScriptFile } from './check-batch';
 import type { Outcome } from './file-outcome';
-import { threadsFor } from './thread-count';
+import { isLargeRun, threadsFor } from './thread-count';
 
 const BATCH_SIZE = 24;
 /** About the main thread's, so that all threads can follow about the same depth of nesting. */
@@ -15,7 +15,7 @@ const STACK_MEGABYTES = 1.15;
 
 interface Work {
   readonly batches: readonly (readonly FoundFile[])[];
-  readonly isShared: boolean;
+  readonly isLarge: boolean;
   /** The threads share these two counters. */
   readonly batchesTaken: Int32Array;
   readonly threadsLoading: Int32Array;
@@ -28,7 +28,7 @@ export async function checkInThreads(files: readonly FoundFile[]): Promise<Outco
   const batches = Array.from({ length: Math.ceil(files.length / BATCH_SIZE) }, (_, at) =>
     files.slice(at * BATCH_SIZE, (at + 1) * BATCH_SIZE),
   );
-  const outcomes = await share(batches, threadsFor(files.length));
+  const outcomes = await share(batches, threadsFor(files.length), isLargeRun(files.length));
   // A worker that dies, as for want of memory, leaves its batch undone.
   return batches.map((batch, at) => outcomes.get(at) ?? checkBatch(read(batch), new FolderDefaultsCache()));
 }
@@ -38,8 +38,8 @@ export function helpMainThread(): void {
 }
 
 /** Ends once every batch is done, or no worker is left. */
-async function share(batches: Work['batches'], threads: number): Promise<Map<number, Outcome>> {
-  const work: Work = { batches, isShared: threads > 1, batchesTaken: counter(0), threadsLoading: counter(threads) };
+async function share(batches: Work['batches'], threads: number, isLarge: boolean): Promise<Map<number, Outcome>> {
+  const work: Work = { batches, isLarge, batchesTaken: counter(0), threadsLoading: counter(threads) };
   const workers = new Set(Array.from({ length: threads - 1 }).flatMap(() => startWorker(work) ?? []));
   const outcomes = new Map<number, Outcome>();
   await new Promise<void>((resolve) => {
@@ -75,16 +75,16 @@ function startWorker(work: Work): Worker | undefined {
   }
 }
 
-function takeBatches({ batches, isShared, batchesTaken, threadsLoading }: Work, report: Report): void {
+function takeBatches({ batches, isLarge, batchesTaken, threadsLoading }: Work, report: Report): void {
   // The engine's flags are shared, so they wait for the last thread to load.
-  if (isShared && Atomics.sub(threadsLoading, 0, 1) === 1) tuneForBusyCores();
+  if (isLarge && Atomics.sub(threadsLoading, 0, 1) === 1) tuneForBusyCores();
   const folders = new FolderDefaultsCache();
   for (let isFirst = true; ; isFirst = false) {
     const at = Atomics.add(batchesTaken, 0, 1);
     const batch = batches[at];
     if (batch === undefined) return;
     // Only with a batch in hand, which the main thread waits for. V8 prints a crash report if it is stopped in here.
-    if (isShared && !isFirst && Atomics.load(threadsLoading, 0) === 0) collectYoungGarbage();
+    if (isLarge && !isFirst && Atomics.load(threadsLoading, 0) === 0) collectYoungGarbage();
     report(at, checkBatch(read(batch), folders));
   }
 }
