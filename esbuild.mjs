@@ -1,7 +1,7 @@
 // Builds every bundle into dist/, or only those named: `node esbuild.mjs programs`.
 import { mkdir, readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
 import { removeBytecode, writeBytecode } from './scripts/bytecode.mjs';
 import { thirdPartyNotices } from './scripts/notices.mjs';
@@ -43,6 +43,22 @@ const inlineParserEnums = {
  */
 const TRIAL_RUNS = { 'check.js': ['check', 'examples', 'test/cases/more'] };
 
+/**
+ * Node 20 makes a new hidden class for each `{ ...object, newKey }`, which fills the heap and slows all that reads the
+ * copy. The analysis makes thousands. `Object.assign` differs only for a getter, so a file that has one is left alone.
+ */
+const spreadsAsAssignments = {
+  name: 'spreads-as-assignments',
+  setup(plugin) {
+    plugin.onLoad({ filter: /[\\/]server[\\/]src[\\/]analysis[\\/].*\.ts$/ }, async ({ path }) => {
+      const source = await readFile(path, 'utf8');
+      if (/\bget \w+\(/.test(source)) return undefined;
+      const { code } = await transform(source, { loader: 'ts', supported: { 'object-rest-spread': false } });
+      return { contents: code.replaceAll(/\b__spread(?:Values|Props)\(/g, 'Object.assign('), loader: 'ts' };
+    });
+  },
+};
+
 const forNode = { platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 const bundles = {
@@ -60,7 +76,7 @@ const bundles = {
     globalName: 'program',
     banner: { js: '(function (require, __dirname) {' },
     footer: { js: 'return program;\n})' },
-    plugins: [englishOnly, inlineParserEnums],
+    plugins: [englishOnly, inlineParserEnums, spreadsAsAssignments],
   },
   client: {
     ...forNode,
