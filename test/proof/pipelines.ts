@@ -106,7 +106,7 @@ const OTHERS = [
   "s = s.set_axis(s.index {{+|-}} pd.Timedelta('{{30min|100min}}'))",
   "s = s.set_axis(s.index.floor('2h')).groupby(level=0).mean()",
   "t = s.to_frame('v').rename_axis('time').reset_index()\nt['v'] = t['v'].shift(1) + t['time'].dt.hour\ns = t.set_index('time')['v']",
-  's = s / s.index.to_series().diff().dt.total_seconds() * 1800',
+  's = (s / s.index.to_series().diff().dt.total_seconds() * 1800).clip(upper=500)',
   's = s.{{cumsum()|expanding().mean()|sub(s.iloc[0])|sub(s.mean())}}{{|.diff()|.rolling(3).std()}}',
 ];
 

@@ -9,6 +9,8 @@ export interface Bins {
   /** `hour`, `month`, or `15min bin`. */
   readonly noun: string;
   readonly isMonthly?: boolean;
+  /** Their labels are Python `date`s, which have no time of day. */
+  readonly isOfDates?: boolean | undefined;
   readonly shortest: number;
   readonly longest: number;
   /** How much a clock change can stretch or shrink any number of them. */

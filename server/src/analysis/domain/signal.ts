@@ -62,6 +62,8 @@ export type Meaning =
       readonly latest: number;
       /** It is the same local time on the next day. */
       readonly isNextDay?: boolean | undefined;
+      /** It is held as a Python `date`. */
+      readonly isDate?: boolean | undefined;
     } & Zoned)
   /** The label of the bin that holds the row's stamp. */
   | ({

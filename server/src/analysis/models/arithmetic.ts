@@ -129,6 +129,9 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
     const length = lengthOf(b.value);
     if (length === undefined && operator === '+' && isOwnStamp(a) && !a.isWallClock && b.value.kind === 'offset')
       return { kind: 'calendar-move', offset: b.value };
+    // Python drops the hours of a duration that is added to a `date`.
+    const isDate = a.kind === 'stamp' ? a.isDate : a.kind === 'bin' && a.bins.isOfDates;
+    if (isDate && b.value.kind === 'duration' && b.value.length % DAY !== 0) return undefined;
     const moved = length === undefined ? undefined : later(a, operator === '+' ? length : -length);
     const fixed = b.value.kind === 'offset' && b.value.frequency.kind === 'fixed' ? b.value.frequency : undefined;
     if (!fixed?.inDays || moved?.kind !== 'stamp' || moved.isWallClock || !moved.zone?.clockChange) return moved;

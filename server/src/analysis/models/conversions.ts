@@ -7,7 +7,7 @@ import { combine, gapless, type Signal } from '../domain/signal';
 import { opaque, textOf, tuple, type Value } from '../domain/values';
 import { RISING } from './accidents';
 import { clockFrom } from './clock-patterns';
-import { floorOf } from './stamps';
+import { floorOf, heldAsDates } from './stamps';
 
 const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
 
@@ -32,7 +32,8 @@ export function cast(signal: Signal, type: Value | undefined): Signal {
       ...combine([signal]),
       meaning: floorOf({ ...meaning, zone: meaning.isWallClock ? meaning.zone : undefined }, unit),
     };
-  if (/datetime64\[[nu]s|^object$/.test(name) || (meaning?.kind === 'bin' && /str/.test(name))) return signal;
+  if (/datetime64\[[nu]s/.test(name)) return heldAsDates(signal, false);
+  if (name === 'object' || (meaning?.kind === 'bin' && /str/.test(name))) return signal;
   if (/float|double/i.test(name))
     return meaning?.kind === 'uniform' && meaning.value.kind === 'constant'
       ? signal

@@ -24,7 +24,7 @@ import { operate } from './arithmetic';
 import type { Family, FunctionModel } from './family';
 import { readDuration, readFrequency } from './frequencies';
 import { readZone } from './restamping';
-import { timeMember } from './stamps';
+import { heldAsDates, timeMember } from './stamps';
 
 /** In the order that `datetime.timedelta` takes them. */
 const PARTS = Object.entries({
@@ -132,7 +132,7 @@ const toTime: FunctionModel = (call) => {
   if (zone && (meaning.isWallClock || (zone.name !== 'UTC' && !meaning.zone)))
     call.refuse(`${call.name}() gives naive times a zone, which is not modelled.`);
   const result = rowwise(call.context, call.site, [value], ([signal = CONSTANT]) =>
-    zone ? { ...signal, meaning: { ...meaning, zone } } : signal,
+    heldAsDates(zone ? { ...signal, meaning: { ...meaning, zone } } : signal, false),
   );
   return result.kind === 'rows' && (result.form === 'array' || call.name === 'DatetimeIndex')
     ? { ...result, form: 'index' }

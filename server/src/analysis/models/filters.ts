@@ -116,7 +116,13 @@ const convolve: FunctionModel = (call) => {
   if (rows === undefined) return ofChunk(call, tuple(operands));
   const size = lengthOf(call, kernel, 'kernel');
   const last = mode === 'same' ? Math.floor((size - 1) / 2) : 0;
-  const result = applied(call, rows, { first: last - size + 1, last, keepsState: call.name === 'fftconvolve' });
+  const result = applied(call, rows, {
+    first: last - size + 1,
+    last,
+    keepsState: call.name === 'fftconvolve',
+    // With fewer rows than the kernel has, numpy swaps the two.
+    leastRows: mode === 'full' ? 0 : size,
+  });
   const weighted = single(
     result,
     'array',

@@ -30,7 +30,10 @@ import { overAllRows } from './windows';
 
 export function stampsOf({ timeline, labels }: Rows): Signal {
   return labels === 'time'
-    ? { ...CONSTANT, meaning: { kind: 'stamp', earliest: 0, latest: 0, zone: timeline.zone } }
+    ? {
+        ...CONSTANT,
+        meaning: { kind: 'stamp', earliest: 0, latest: 0, zone: timeline.zone, isDate: timeline.bins?.isOfDates },
+      }
     : { ...CONSTANT, reach: timeline.existence };
 }
 

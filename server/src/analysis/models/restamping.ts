@@ -91,6 +91,9 @@ export function stampedAs(
         timeline: { ...result.timeline, grid: stampGrid(bins), maxGap, clockChange: bins.clockChange },
       };
   }
+  const { bins: kept } = result.timeline;
+  if (kept?.isOfDates && meaning.kind === 'stamp' && !meaning.isDate)
+    result = { ...result, timeline: { ...result.timeline, bins: { ...kept, isOfDates: false } } };
   const zoned: Rows = {
     ...result,
     labels: 'time',

@@ -198,8 +198,15 @@ const METHODS = byName<(call: Call, signal: Signal) => Signal>({
   'timestamp to_julian_date': (_call, signal) => combine([signal]),
 });
 
+export function heldAsDates(signal: Signal, isDate: boolean): Signal {
+  const { meaning } = signal;
+  if (meaning?.kind === 'stamp' && meaning.isDate) return { ...signal, meaning: { ...meaning, isDate } };
+  const changes = meaning?.kind === 'bin' && Boolean(meaning.bins.isOfDates) !== isDate;
+  return changes ? { ...signal, meaning: { ...meaning, bins: { ...meaning.bins, isOfDates: isDate } } } : signal;
+}
+
 const ATTRIBUTES = byName<(signal: Signal) => Signal>({
-  date: (signal) => naive(rounded(signal, DAY, 'floor')),
+  date: (signal) => heldAsDates(naive(rounded(signal, DAY, 'floor')), true),
   start_time: (signal) => signal,
   asi8: (signal) => combine([signal]),
   days: (signal) => operateOnSignals('//', signal, signalOf(duration(DAY))),
