@@ -20,6 +20,8 @@ import { settled, type Value } from './domain/values';
 import { reachOfGuards } from './length-guards';
 import { LimitReached } from './limits';
 import { windowExample } from './models/examples';
+import { seenAcrossColumns } from './models/spread-columns';
+import { asWritten } from './models/ties';
 import { needsOf } from './needs';
 import { getAttribute } from './python/attributes';
 import { callValue } from './python/calls';
@@ -104,8 +106,10 @@ function reachOfOutput(name: string, span: Span, value: Value | undefined): Reac
   if (value === undefined) return NO_REACH;
   const output = settled(value);
   if (output.kind === 'table') {
-    const { timeline, columns } = output.cell.value;
-    return columns.length > 0 ? unionOf(columns.map(({ signal }) => fullReach(timeline, signal))) : timeline.existence;
+    const { timeline, columns } = seenAcrossColumns(output.cell.value);
+    return columns.length > 0
+      ? unionOf(columns.map(({ signal }) => fullReach(timeline, asWritten(timeline, signal))))
+      : timeline.existence;
   }
   const { reach } = signalOf(output);
   const isUnfinished = [...partsOf(output)].some(

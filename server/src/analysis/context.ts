@@ -61,6 +61,8 @@ export class Context {
   /** Why the latest operation that was not understood was not, even if a declaration then stood in for it. */
   lastRefusal: Obstacle | undefined;
   readonly raising: Raising = new Raising(this);
+  /** The script has made a column of a type such as `Float64`. */
+  hasNullableTypes = false;
   usesInputsAsNumbers = false;
   usesInputsAsTables = false;
 

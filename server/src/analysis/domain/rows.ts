@@ -37,6 +37,8 @@ export interface AnyName {
   guess?: string | number;
   /** For the columns made of a key's values: what decides which of them a run has. */
   readonly presence?: Reach;
+  /** With `presence`: what a column that the run lacks would hold, if it is not blank. Infinity if that is not known. */
+  readonly ifAbsent?: number | undefined;
 }
 
 export function isExactName(name: ColumnName): name is string | number {

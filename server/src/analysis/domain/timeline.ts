@@ -35,6 +35,8 @@ export interface Timeline {
   readonly sorted?: Timeline | undefined;
   /** Tables were put end to end that may share a stamp. */
   readonly mayRepeat?: boolean | undefined;
+  /** With `mayRepeat`: each table has holes, which the others are taken to fill, so a stamp has only one value. */
+  readonly isPatchwork?: boolean | undefined;
   /** What decides the order of rows that share a stamp, after a sort that is not stable. */
   readonly orderOfTies?: Reach | undefined;
   /** Rows sliced off each end, in the table's own order. Padding makes them negative. */

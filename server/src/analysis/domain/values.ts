@@ -46,6 +46,8 @@ export interface Tuple {
   readonly items: readonly Value[];
   /** The contents of a dict, as key and value pairs. */
   readonly isEntries?: boolean;
+  /** For `zip`, `items()` and their like: whether the list or dict that they read now has something else here. */
+  readonly isOutdatedAt?: (position: number) => boolean;
 }
 
 /** A list, set or deque. It holds a tuple while its items are known, and otherwise what stands for them. */
@@ -104,6 +106,8 @@ export interface Opaque {
   readonly box?: Cell<Value> | undefined;
   /** The list that it is an item of, which an edit to it changes. */
   readonly itemOf?: Table | undefined;
+  /** Told of an assignment to a row, which pandas 2 may pass on to its frame. A key that is not text may mean any field. */
+  readonly onEdit?: ((name: string | undefined, value: Signal) => void) | undefined;
   /** It is minus this length. */
   readonly negativeOf?: Count | undefined;
 }

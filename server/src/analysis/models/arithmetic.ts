@@ -21,7 +21,9 @@ import { rowwise } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { againstEdge } from './edge-stamps';
 import type { Family, MethodModel } from './family';
+import { comparedWithGaps } from './nullable';
 import { againstRunLength, scaledRunLength } from './run-lengths';
+import { operatedOnAbsent } from './spread-columns';
 import { refuse } from './unknown';
 
 /** An operator where either side is computed from the data. */
@@ -31,7 +33,7 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
     a && b
       ? ((isComparison(operator)
           ? (againstEdge(context, site, operator, a, b) ?? againstRunLength(context, site, a, b))
-          : undefined) ?? operateOnSignals(operator, a, b))
+          : undefined) ?? comparedWithGaps(context, operateOnSignals(operator, a, b), [a, b]))
       : combine([]),
   );
   const isCounted = left.kind === 'opaque' && left.mask && numberOf(right) === 0 && /^(?:>|!=|==)$/.test(operator);
@@ -40,7 +42,8 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
   if (result.kind === 'rows' && operator === '@')
     return single(result, result.form === 'array' ? 'array' : 'series', wholeSignal(result));
   if (result.kind === 'rows' && result.form === 'index' && isComparison(operator)) return { ...result, form: 'array' };
-  if (result.kind !== 'opaque' || result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
+  if (result.kind !== 'opaque') return operatedOnAbsent(result, operator, left, right);
+  if (result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
   const { reach } = result.signal;
   // It is the same on every row but those at the edge, which a loop can note and a lambda cannot.
   if (context.loop === undefined && dependsOnRows(reach) && obstaclesOf(reach).length === 0) return result;
@@ -202,13 +205,15 @@ function operatorMethod(operator: Operator): MethodModel {
   return (call, _rows, table) => {
     call.ignore('axis');
     const other = call.required(0, 'other');
-    const operands = call.name.startsWith('r') ? [other, table] : [table, other];
+    const operands: [Value, Value] = call.name.startsWith('r') ? [other, table] : [table, other];
     const fill = call.value(KEYWORD, 'fill_value');
-    return rowwise(call.context, call.site, fill ? [...operands, fill] : operands, ([a, b, filler]) => {
+    const result = rowwise(call.context, call.site, fill ? [...operands, fill] : operands, ([a, b, filler]) => {
       if (a === undefined || b === undefined) return combine([]);
-      if (filler === undefined || eitherGaps(a.gaps, b.gaps).kind === 'none') return operateOnSignals(operator, a, b);
+      if (filler === undefined || eitherGaps(a.gaps, b.gaps).kind === 'none')
+        return comparedWithGaps(call.context, operateOnSignals(operator, a, b), [a, b]);
       return { reach: combine([a, b, filler]).reach, gaps: bothGaps(a.gaps, b.gaps) };
     });
+    return operatedOnAbsent(result, operator, ...operands);
   };
 }
 

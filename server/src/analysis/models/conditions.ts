@@ -11,6 +11,7 @@ import { asArray, unlabelled } from './conversions';
 import type { Family, FunctionModel, MethodModel } from './family';
 import { nonZero } from './positions';
 import { filtered } from './selection';
+import { comparedWithGaps } from './nullable';
 
 const keepOrBlank: MethodModel = (call, rows, table) => {
   call.ignore('axis');
@@ -72,11 +73,8 @@ const between: MethodModel = (call, _rows, table) => {
     ([value, low, high]) => {
       if (!value || !low || !high) return combine([]);
       const above = operateOnSignals(inclusive === 'both' || inclusive === 'left' ? '>=' : '>', value, low);
-      return operateOnSignals(
-        '&',
-        above,
-        operateOnSignals(inclusive === 'both' || inclusive === 'right' ? '<=' : '<', value, high),
-      );
+      const below = operateOnSignals(inclusive === 'both' || inclusive === 'right' ? '<=' : '<', value, high);
+      return comparedWithGaps(call.context, operateOnSignals('&', above, below), [value, low, high]);
     },
   );
 };

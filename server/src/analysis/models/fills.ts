@@ -6,7 +6,7 @@ import { union, type Window } from '../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../domain/rows';
 import { bothGaps, combine, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../domain/signal';
 import { longestSpan, type Timeline } from '../domain/timeline';
-import { entriesOf, textOf, type Value } from '../domain/values';
+import { entriesOf, numberOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
 import { calibrated } from './accidents';
 import { acrossEachRow, rowwise, signalOn } from './alignment';
@@ -14,6 +14,7 @@ import { asArray } from './conversions';
 import { ofChunk } from './cumulative';
 import type { Family, FunctionModel, MethodModel } from './family';
 import { setKeyword } from './rewrites';
+import { followingAbsent, heldBy } from './spread-columns';
 import { dependsOnEvents, edgeGaps, inTableOrder, outOfOrder, overWindow, unevenRows } from './windows';
 
 /** How many rows a fill may look in each direction. */
@@ -105,7 +106,10 @@ const fillna: MethodModel = (call, rows) => {
       };
     return filler ? { ...column, signal: fillWith(call, rows, column.signal, filler) } : column;
   });
-  return { ...rows, columns };
+  return followingAbsent({ ...rows, columns }, () => {
+    const held = heldBy(rows) ?? NaN;
+    return Number.isNaN(held) ? (numberOf(value) ?? Infinity) : held;
+  });
 };
 
 function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {

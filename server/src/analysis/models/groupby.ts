@@ -335,8 +335,8 @@ const pivotTable: MethodModel = (call, given, table) => {
       fillsEachBin(key, timeline, rows.timeline.bins) || (key.hasEveryValue && keepsUnused && keepsEveryCategory(call))
     );
   });
-  const isFilled = call.value(KEYWORD, 'fill_value') !== undefined;
-  const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, isFilled, hasEveryValue);
+  const fill = call.value(KEYWORD, 'fill_value');
+  const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, fill, hasEveryValue);
   return single(rows, 'frame', signal, name);
 };
 

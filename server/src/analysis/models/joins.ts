@@ -20,7 +20,7 @@ import { optionalDuration } from './frequencies';
 import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from './labels';
 import { fromNearestRow, valueByKey } from './reindexing';
 import { overwrite } from './sharing';
-import { mayShareStamps } from './ties';
+import { arePatches, mayShareStamps } from './ties';
 
 type How = 'left' | 'right' | 'outer' | 'inner';
 const HOWS = ['left', 'right', 'outer', 'inner'] as const;
@@ -143,6 +143,7 @@ function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
     key: `stacked${call.context.store.tick()}`,
     minGap: 0,
     mayRepeat: mayShareStamps(tables.map((rows) => rows.timeline)),
+    isPatchwork: arePatches(tables),
     orderOfTies: tables.find((rows) => rows.timeline.orderOfTies)?.timeline.orderOfTies,
     trim: UNTRIMMED,
     cycle: undefined,

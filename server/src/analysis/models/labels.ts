@@ -227,11 +227,11 @@ export const labels: Family = {
     unstack: (call, rows) => {
       if (!rows.levels || rows.labels !== 'time' || !rows.timeline.bins)
         return call.refuse('unstack() is modelled only after grouping by time and a key.');
-      const isFilled = call.value(1, 'fill_value') !== undefined;
+      const fill = call.value(1, 'fill_value');
       const hasEveryValue = rows.levels.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
       call.value(0, 'level');
       const timeline = { ...rows.timeline, minGap: rows.timeline.bins.shortest };
-      const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, isFilled, hasEveryValue);
+      const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, fill, hasEveryValue);
       return { ...single(rows, 'frame', signal, name), timeline, levels: undefined };
     },
     rename_axis: (call, rows) => {

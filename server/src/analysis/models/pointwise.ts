@@ -22,6 +22,7 @@ import { clockFrom } from './clock-patterns';
 import { asArray, asNumber, cast } from './conversions';
 import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
 import { categoricalType, getDummies } from './spread-columns';
+import { followingAbsent, heldBy } from './spread-columns';
 
 type Compute = (signals: Signal[], call: Call) => Signal;
 
@@ -200,7 +201,10 @@ export const pointwise: Family = {
   methods: {
     'abs round': asMethod(keepsGaps),
     clip: asMethod((signals, call) => clipped(signals, call, 0)),
-    'isna isnull notna notnull': asMethod(testForGaps),
+    'isna isnull notna notnull': (call, rows, table) =>
+      followingAbsent(asMethod(testForGaps)(call, rows, table), () =>
+        Number(Number.isNaN(heldBy(rows)) === call.name.startsWith('is')),
+      ),
     replace,
     'astype view': (call, rows) => {
       const type = call.given(0, 'dtype');

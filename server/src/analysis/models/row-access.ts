@@ -22,6 +22,7 @@ import { byLabel, movedMeaning } from './alignment';
 import { namesAsValues } from './columns';
 import type { Family } from './family';
 import { stampsOf } from './labels';
+import { editableInLoop } from './row-edits';
 import { labelAt } from './row-labels';
 import { unknownResult } from './unknown';
 import { columnView } from './views';
@@ -133,7 +134,10 @@ export const rowByRow: Family = {
       }
       const { item } = walkOverValues(context, site, table);
       return walker(name, table, (position) =>
-        tuple([rows.labels === 'time' ? opaque(stampsOf(rows)) : labelAt(rows, position), item(position)]),
+        tuple([
+          rows.labels === 'time' ? opaque(stampsOf(rows)) : labelAt(rows, position),
+          name === 'iterrows' ? editableInLoop(context, site, table, item(position)) : item(position),
+        ]),
       );
     },
     itertuples: (call, rows, table) => {

@@ -17,6 +17,7 @@ import {
   oneOf,
   POSSIBLE_GAPS,
   reachOfDifferences,
+  thinnedGaps,
   type Signal,
 } from '../domain/signal';
 import {
@@ -25,6 +26,8 @@ import {
   regularStep,
   rowsTrimmed,
   shortestSpan,
+  shuffled,
+  subsetKey,
   type Timeline,
 } from '../domain/timeline';
 import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
@@ -33,7 +36,7 @@ import { SIDES } from '../result';
 import { acrossEachRow, rowwise } from './alignment';
 import { selectColumns } from './columns';
 import { asArray, asNumber, unlabelled } from './conversions';
-import { words, type Family, type FunctionModel, type MethodModel } from './family';
+import { asValue, words, type Family, type FunctionModel, type MethodModel } from './family';
 import { seenAcrossColumns } from './spread-columns';
 import { SETTING, unsureRows } from './unknown';
 import { inTableOrder, overAllRows } from './windows';
@@ -248,11 +251,18 @@ function wholeTable(call: Call): Value | Rows {
 
 /** Which rows are kept, or their order, depends on all of them. */
 const rearranged: MethodModel = (call, rows) => {
-  if (rows.timeline.group) return reduce(call, rows, false);
+  if (rows.timeline.group) return rearrangedInGroup(call, rows);
   const { reach } = signalOf(tuple([call.context.table(throughout(call, rows))]));
   const { timeline } = unsureRows(call.context, union(reach, fullReach(rows.timeline, CONSTANT)));
   return { ...mapSignals(rows, (signal) => ({ reach, gaps: signal.gaps })), timeline };
 };
+
+function rearrangedInGroup(call: Call, rows: Rows): Rows {
+  const { reach } = signalOf(asValue(call.context, reduce(call, rows, false)));
+  const key = subsetKey(rows.timeline, call.context.store.tick());
+  const kept = { ...rows.timeline, key, existence: reach, maxGap: Infinity, spacing: 'filtered' as const };
+  return { ...mapSignals(rows, ({ gaps }) => ({ reach, gaps: thinnedGaps(gaps) })), timeline: shuffled(kept) };
+}
 
 /** Rows that hold their own stamps are never alike. */
 const dropDuplicates: MethodModel = (call, rows, table) => {

@@ -3,9 +3,9 @@ import { meetingStep } from '../../time/grid';
 import { KEYWORD, type Call } from '../call';
 import { dataDependent } from '../domain/obstacles';
 import { NO_REACH, union } from '../domain/reach';
-import type { Rows } from '../domain/rows';
+import { wholeSignal, type Rows } from '../domain/rows';
 import { CONSTANT, type Signal } from '../domain/signal';
-import type { Timeline } from '../domain/timeline';
+import { covers, type Timeline } from '../domain/timeline';
 import { numberOf } from '../domain/values';
 import type { Rewrite } from '../result';
 import { setKeyword } from './rewrites';
@@ -18,6 +18,15 @@ export function mayShareStamps(pieces: readonly Timeline[]): boolean {
     (a.isDated === true && b.isDated === true) ||
     (a.grid !== undefined && b.grid !== undefined && meetingStep(a.grid, b.grid) === Infinity);
   return pieces.some((piece, at) => piece.mayRepeat || pieces.slice(at + 1).some((other) => !areApart(piece, other)));
+}
+
+/** Whether no piece is known to have a value wherever another has a row. */
+export function arePatches(pieces: readonly Rows[]): boolean {
+  return !pieces.some(
+    (piece, at) =>
+      !/^(?:data|bounded)$/.test(wholeSignal(piece).gaps.kind) &&
+      pieces.some((other, otherAt) => otherAt !== at && covers(piece.timeline, other.timeline)),
+  );
 }
 
 /** Stamps that have been stripped of their zone go through an hour of the autumn night twice. */
@@ -44,6 +53,11 @@ export function afterSort(call: Call, rows: Rows, isSkipped: boolean): Rows {
 /** The signal, for an operation to which the order of the rows matters. */
 export function inOrderOfTies({ orderOfTies }: Timeline, signal: Signal): Signal {
   return orderOfTies ? { ...signal, reach: union(signal.reach, orderOfTies), linear: undefined } : signal;
+}
+
+/** Of an output's rows that share a stamp, their order decides which is written. */
+export function asWritten(timeline: Timeline, signal: Signal): Signal {
+  return timeline.isPatchwork ? signal : inOrderOfTies(timeline, signal);
 }
 
 /** The mask of `index.duplicated()`. With `keep=False` it marks every such row, in whatever order they come. */

@@ -179,7 +179,7 @@ export function setAttribute(
         : setAttribute(context, site, owner, name, option)) ?? NONE;
     overOptions(context, site, owner.kind === 'choice' ? owner : value, write);
   } else if (owner.kind === 'instance' || owner.kind === 'class') setMember(context, site, owner, name, value);
-  else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [value]);
+  else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [value], name);
   else if (owner.kind === 'table') {
     try {
       writeAttribute(context, site, owner, name, value);

@@ -5,13 +5,14 @@ import { rowsOf } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import { constant, isNone, NONE, settled, tuple, type UserFunction, type Value } from '../domain/values';
 import { asValue } from '../models/family';
+import { makesNullable } from '../models/nullable';
 import { orUnknown, unknownResult } from '../models/unknown';
 import { callOpaque } from './attributes';
 import { overOptions } from './branches';
 import { throughCache } from './caches';
 import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
-import { asIterator, valuesNamedIn } from './iterators';
+import { asIterator, readThrough, valuesNamedIn } from './iterators';
 import { joinValues } from './joining';
 import { callLibrary } from './libraries';
 import { Scope } from './scope';
@@ -59,10 +60,11 @@ export function callValue(
   }
   const name = nameOf(callee) ?? written;
   const call = new Call(context, name, site, args, keywords);
+  context.hasNullableTypes ||= makesNullable(call);
   return orUnknown(context, [callee, ...given], () => {
     const result = asValue(context, dispatch(call, callee));
     call.finish();
-    return makesIterator(callee) ? asIterator(context, result) : result;
+    return makesIterator(callee) ? asIterator(context, result, readThrough(context, args)) : result;
   });
 }
 

@@ -185,8 +185,12 @@ export function callDictMethod(call: Call, dict: Dict): Value {
     for (const [keyword, value] of keywords) setEntry(context, site, dict, constant(keyword), value);
     return NONE;
   }
-  if (pairs && (name === 'items' || name === 'keys' || name === 'values'))
-    return tuple(pairs.map((pair) => (name === 'items' ? tuple(pair) : pair[name === 'keys' ? 0 : 1])));
+  if (pairs && name === 'keys') return tuple(pairs.map(([own]) => own));
+  if (pairs && (name === 'items' || name === 'values'))
+    return {
+      ...tuple(pairs.map((pair) => (name === 'items' ? tuple(pair) : pair[1]))),
+      isOutdatedAt: (at) => itemsOf(itemsOf(dict.cell.value)?.[at])?.[1] !== pairs[at]?.[1],
+    };
   if (pairs && name === 'copy') return context.dict(pairs);
   if (pairs && isKnownKey(key) && (name === 'pop' || name === 'setdefault')) {
     const value = valueFor(pairs, key) ?? fallback;

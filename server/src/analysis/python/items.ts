@@ -130,7 +130,7 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
       if (position !== undefined && items?.at(position))
         context.store.write(owner.cell, tuple(items.with(position, value)));
       else blur(context, site, owner, [key, value]);
-    } else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [key, value]);
+    } else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [key, value], textOf(key));
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
     spoilTables(context, error.obstacle, [owner], [key, value]);
@@ -139,12 +139,20 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
 }
 
 /** Returns what it has become, unless it has a place of its own to keep that in. */
-export function changedOpaque(context: Context, site: Site, owner: Opaque, added: readonly Value[]): Value | undefined {
+export function changedOpaque(
+  context: Context,
+  site: Site,
+  owner: Opaque,
+  added: readonly Value[],
+  field?: string,
+): Value | undefined {
   const obstacle = unknown(site.span, 'What is stored in this object is not modelled.');
   if (owner.itemOf) spoilTables(context, obstacle, [owner.itemOf], added);
+  const { onEdit } = owner;
+  onEdit?.(field, signalOf(tuple(added)));
   const changed =
     tablesIn(added).length === 0
-      ? opaque(combine([owner.signal, signalOf(tuple(added))]))
+      ? { ...opaque(combine([owner.signal, signalOf(tuple(added))])), onEdit }
       : unknownResult(context, obstacle, [owner, ...added]);
   if (owner.box === undefined) return changed;
   context.store.write(owner.box, changed);

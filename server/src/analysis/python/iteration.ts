@@ -3,7 +3,19 @@ import { KEYWORD, type Call } from '../call';
 import { signalOf, tablesIn } from '../domain/dependence';
 import { combine } from '../domain/signal';
 import { rowsTrimmed } from '../domain/timeline';
-import { constant, NONE, numberOf, opaque, settled, tuple, type Native, type Value, type Walk } from '../domain/values';
+import {
+  constant,
+  itemsOf,
+  NONE,
+  numberOf,
+  opaque,
+  settled,
+  tuple,
+  type Native,
+  type Tuple,
+  type Value,
+  type Walk,
+} from '../domain/values';
 import { asNumber } from '../models/conversions';
 import type { FunctionModel } from '../models/family';
 import { GOES_ON } from './branches';
@@ -12,6 +24,16 @@ import { anyItem, knownItems, loopOver, walkOf } from './loops';
 
 function walker(call: Call, walk: Walk): Native {
   return { kind: 'native', name: call.name, source: tuple(call.args), walk };
+}
+
+/** Items that Python takes from its sources one at a time, as they are then. */
+function listing(sources: readonly Value[], items: readonly Value[]): Tuple {
+  const asMade = sources.map(itemsOf);
+  const isOutdatedAt = (at: number): boolean =>
+    sources.some((source, which) =>
+      source.kind === 'tuple' ? source.isOutdatedAt?.(at) : itemsOf(source)?.[at] !== asMade[which]?.[at],
+    );
+  return { ...tuple(items), isOutdatedAt };
 }
 
 const range: FunctionModel = (call) => {
@@ -55,7 +77,10 @@ const zip: FunctionModel = (call) => {
   const lists = args.map(knownItems).filter((items) => items !== undefined);
   if (lists.length === args.length) {
     const length = Math.min(...lists.map((items) => items.length), lists[0]?.length ?? 0);
-    return tuple(Array.from({ length }, (_, at) => tuple(lists.map((items) => items[at] ?? NONE))));
+    return listing(
+      args,
+      Array.from({ length }, (_, at) => tuple(lists.map((items) => items[at] ?? NONE))),
+    );
   }
   const walks = args.map((value) => walkOf(call.context, call.site, value)).filter((walk) => walk !== undefined);
   const cut = ({ timeline }: Walk): number => rowsTrimmed(timeline);
@@ -74,7 +99,11 @@ const enumerate: FunctionModel = (call) => {
   const values = call.required(0, 'iterable');
   const start = call.integer(1, 'start') ?? 0;
   const items = knownItems(values);
-  if (items) return tuple(items.map((item, at) => tuple([constant(start + at), item])));
+  if (items)
+    return listing(
+      [values],
+      items.map((item, at) => tuple([constant(start + at), item])),
+    );
   const walk = walkOf(call.context, call.site, values);
   if (walk === undefined) return anyItem(call.context, call.site, values);
   return walker(call, {

@@ -1,10 +1,11 @@
 // A generator, a zip and their like stand for the list of their items, which is right only once, and only if nothing has changed.
+import { namesBoundBy } from '../../syntax/recovery';
 import type { Site } from '../call';
 import type { Context } from '../context';
 import { partsOf } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
 import type { Cell } from '../domain/store';
-import { FALSE, TRUE, type Value } from '../domain/values';
+import { FALSE, TRUE, type UserFunction, type Value } from '../domain/values';
 import { unknownResult } from '../models/unknown';
 
 export interface Iterator {
@@ -14,9 +15,11 @@ export interface Iterator {
   readonly asMade: readonly unknown[];
 }
 
+const STALE = 'This generator runs only now, and what it reads has changed since it was created.';
+
 export function asIterator(context: Context, value: Value, reads: Iterator['reads'] = () => []): Value {
   const made = { ...value };
-  context.iterators.set(made, { isTaken: context.store.cell<Value>(FALSE), reads, asMade: stateOf(reads()) });
+  context.iterators.set(made, { isTaken: context.store.cell<Value>(FALSE), reads, asMade: stateOf(context, reads()) });
   return made;
 }
 
@@ -26,16 +29,30 @@ export function taken(context: Context, site: Site, value: Value): Value {
     return { ...value, options: value.options.map((option) => taken(context, site, option)) };
   const iterator = context.iterators.get(value);
   if (iterator === undefined) return value;
-  const { isTaken, reads, asMade } = iterator;
-  const refused = (reason: string): Value =>
-    unknownResult(context, unknown(site.span, reason, 'Make a list of it where it is created.'), [value, ...reads()]);
+  const { isTaken, reads } = iterator;
   if (isTaken.value !== FALSE)
-    return refused('This iterator may have been used already, and gives each item only once.');
-  const state = stateOf(reads());
-  if (state.length !== asMade.length || state.some((part, at) => part !== asMade[at]))
-    return refused('This generator runs only now, and what it reads has changed since it was created.');
+    return refused(context, site, 'This iterator may have been used already, and gives each item only once.', [
+      value,
+      ...reads(),
+    ]);
+  if (isStale(context, iterator)) return refused(context, site, STALE, [value, ...reads()]);
   context.store.write(isTaken, TRUE);
   return asIterator(context, value, reads);
+}
+
+/** An item that a loop asks for, which may come after its body has changed what the iterator reads. */
+export function itemNow(context: Context, site: Site, iterable: Value, item: Value, position?: number): Value {
+  if (position !== undefined && iterable.kind === 'tuple' && iterable.isOutdatedAt?.(position)) {
+    const reason = 'An item of what this loop goes through changes before the loop comes to it.';
+    return unknownResult(context, unknown(site.span, reason, 'Read the item inside the loop.'), [item]);
+  }
+  const iterator = context.iterators.get(iterable);
+  return iterator && isStale(context, iterator) ? refused(context, site, STALE, [item, ...iterator.reads()]) : item;
+}
+
+/** What `map`, `zip` and their like will read: the functions that they are given, and all that their iterators will. */
+export function readThrough({ iterators }: Context, args: readonly Value[]): Iterator['reads'] {
+  return () => args.flatMap((arg) => (arg.kind === 'function' ? arg : (iterators.get(arg)?.reads() ?? [])));
 }
 
 /** The values of the names in some code. */
@@ -44,6 +61,27 @@ export function valuesNamedIn(code: string, lookUp: (name: string) => Value | un
   return () => names.flatMap((name) => lookUp(name) ?? []);
 }
 
-function stateOf(values: readonly Value[]): unknown[] {
-  return [...partsOf(...values)].map((part) => (part.kind === 'table' ? part.cell.value : part));
+function refused(context: Context, { span }: Site, reason: string, values: readonly Value[]): Value {
+  return unknownResult(context, unknown(span, reason, 'Make a list of it where it is created.'), values);
+}
+
+function isStale(context: Context, { reads, asMade }: Iterator): boolean {
+  const state = stateOf(context, reads());
+  return state.length !== asMade.length || state.some((part, at) => part !== asMade[at]);
+}
+
+function stateOf(context: Context, values: readonly Value[]): unknown[] {
+  const parts = partsOf(...values);
+  for (const part of parts)
+    if (part.kind === 'function') for (const read of partsOf(...freeValuesOf(context, part))) parts.add(read);
+  context.spend(parts.size >> 4);
+  return [...parts].map((part) => (part.kind === 'table' ? part.cell.value : part));
+}
+
+/** What a function reads from outside itself. */
+function freeValuesOf(context: Context, { node, scope }: UserFunction): readonly Value[] {
+  const code = context.text.slice(node.start, node.start + node.length);
+  context.spend(code.length >> 6);
+  const locals = new Set([...node.d.params.map(({ d }) => d.name?.d.value), ...namesBoundBy(code)]);
+  return valuesNamedIn(code, (name) => (locals.has(name) ? undefined : scope.lookUp(name)))();
 }

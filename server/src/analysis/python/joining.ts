@@ -126,7 +126,8 @@ function joinScalars(condition: Condition, a: Value, b: Value): Opaque {
       (value.kind === 'opaque' && value.mayBeNone) ||
       (value.kind === 'choice' && value.options.some(isNone)),
   );
-  return { kind: 'opaque', signal, fields, mayBeNone, decidedAt: -condition.site.span.start };
+  const onEdit = [a, b].find((value) => value.kind === 'opaque')?.onEdit;
+  return { kind: 'opaque', signal, fields, mayBeNone, onEdit, decidedAt: -condition.site.span.start };
 }
 
 function joinTuples(context: Context, condition: Condition, a: Tuple, b: Tuple): Value {

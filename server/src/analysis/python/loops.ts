@@ -26,6 +26,7 @@ import { unknownResult } from '../models/unknown';
 import { SIDES, type Obstacle } from '../result';
 import { fork, GOES_ON, inSequence, undecided, type Outcome } from './branches';
 import { recordItems } from './classes';
+import { itemNow } from './iterators';
 import { dependingOn } from './joining';
 import { RowLoop } from './row-loop/row-loop';
 
@@ -74,23 +75,24 @@ export function loopOver(context: Context, site: Site, iterable: Value, body: (i
       rest,
     );
   }
+  const onItem = (item: Value, at?: number): Outcome => body(itemNow(context, site, iterable, item, at));
   const items = knownItems(iterable);
   if (items) {
     let next = 0;
     return repeat(context, () => {
       // A list can grow while it is gone through.
       const item = (itemsOf(iterable) ?? items)[next++];
-      return item && body(settled(item));
+      return item && onItem(settled(item), next - 1);
     });
   }
   const walk = context.loop ? undefined : walkOf(context, site, iterable);
-  if (walk) return new RowLoop(context, site, walk).run(body);
+  if (walk) return new RowLoop(context, site, walk).run(onItem);
   const item = anyItem(context, site, iterable);
   return repeatUntilSettled(
     context,
     site,
     () => undecided(site, signalOf(tuple([item])).reach),
-    () => body(item),
+    () => onItem(item),
   );
 }
 
