@@ -21,8 +21,7 @@ import { rowwise, rowwiseOnFirst } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { asArray, asNumber, cast } from './conversions';
 import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
-import { categoricalType, getDummies } from './spread-columns';
-import { followingAbsent, heldBy } from './spread-columns';
+import { categoricalType, followingAbsent, getDummies, heldBy } from './spread-columns';
 
 type Compute = (signals: Signal[], call: Call) => Signal;
 
