@@ -52,7 +52,8 @@ function formatRow({ work, unit, own, peerName, peer, most }) {
   const figure = (number) => Number(number.toPrecision(number < 10 ? 2 : 3)).toLocaleString('en');
   const ratio = own / peer;
   const times = (factor) => (factor < 0.1 ? `1/${figure(1 / factor)}` : `${figure(factor)}×`);
-  const verdict = most === undefined ? ['', ''] : [`≤ ${most < 0.1 ? times(most) : `${most}×`}`, ratio <= most ? 'yes' : '**no**'];
+  const verdict =
+    most === undefined ? ['', ''] : [`≤ ${most < 0.1 ? times(most) : `${most}×`}`, ratio <= most ? 'yes' : '**no**'];
   const cells = [work, `${figure(own)} ${unit}`, `${peerName}: ${figure(peer)} ${unit}`, times(ratio), ...verdict];
   return `| ${cells.join(' | ')} |`;
 }

@@ -1,4 +1,4 @@
-import { ParamCategory, ParseNodeType, type FunctionNode, type LambdaNode } from '../../syntax/tree';
+import { ParamCategory, ParseNodeType, spanOf, type FunctionNode, type LambdaNode } from '../../syntax/tree';
 import { Call, NotUnderstood, type Site } from '../call';
 import type { Context } from '../context';
 import { rowsOf } from '../domain/dependence';
@@ -126,11 +126,7 @@ function callFunction(
   scope.call = { callee, yielded };
   const { returned, goesOn, condition } = executeBlock(context, scope, node.d.suite.d.statements);
   if (yielded && yielded.cell.value !== before)
-    return asIterator(
-      context,
-      settled(yielded),
-      valuesNamedIn(code, (name) => scope.lookUp(name)),
-    );
+    return asIterator(context, settled(yielded), valuesNamedIn(context, scope, [spanOf(node)]));
   return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
 }
 

@@ -1,4 +1,4 @@
-import { ParseNodeType, spanOf, type ComprehensionNode, type ParseNode } from '../../syntax/tree';
+import { ParseNodeType, spanOf, type ComprehensionNode } from '../../syntax/tree';
 import type { Context } from '../context';
 import { assign } from './assignment';
 import { fork, GOES_ON, truthOf, type Outcome } from './branches';
@@ -39,11 +39,11 @@ export function comprehend(
 }
 
 /** A generator expression evaluates its first iterable at once, and the rest when its items are asked for. */
-export function readLater({ text }: Context, scope: Scope, { d }: ComprehensionNode): Iterator['reads'] {
-  const codeOf = (node: ParseNode): string => text.slice(node.start, spanOf(node).end);
-  const targets = d.forIfNodes.flatMap((clause) =>
-    clause.nodeType === ParseNodeType.ComprehensionFor ? codeOf(clause.d.targetExpr).split(/\W+/) : [],
-  );
-  const code = [d.expr, ...d.forIfNodes.slice(1)].map(codeOf).join(' ');
-  return valuesNamedIn(code, (name) => (targets.includes(name) ? undefined : scope.lookUp(name)));
+export function readLater(context: Context, scope: Scope, { d }: ComprehensionNode): Iterator['reads'] {
+  const [first, ...later] = d.forIfNodes;
+  const target =
+    first?.nodeType === ParseNodeType.ComprehensionFor
+      ? [{ start: first.start, end: spanOf(first.d.targetExpr).end }]
+      : [];
+  return valuesNamedIn(context, scope, [...target, ...[d.expr, ...later].map(spanOf)]);
 }

@@ -1,5 +1,8 @@
 // A generator, a zip and their like stand for the list of their items, which is right only once, and only if nothing has changed.
+import { variablesIn } from '../../syntax/names';
 import { namesBoundBy } from '../../syntax/recovery';
+import { spanOf } from '../../syntax/tree';
+import type { Span } from '../../text/span';
 import type { Site } from '../call';
 import type { Context } from '../context';
 import { partsOf } from '../domain/dependence';
@@ -7,6 +10,7 @@ import { unknown } from '../domain/obstacles';
 import type { Cell } from '../domain/store';
 import { FALSE, TRUE, type UserFunction, type Value } from '../domain/values';
 import { unknownResult } from '../models/unknown';
+import type { Scope } from './scope';
 
 export interface Iterator {
   readonly isTaken: Cell<Value>;
@@ -15,7 +19,19 @@ export interface Iterator {
   readonly asMade: readonly unknown[];
 }
 
-const STALE = 'This generator runs only now, and what it reads has changed since it was created.';
+/** Each is a reason and its advice. */
+const SPENT = [
+  'This iterator may have been used already, and gives each item only once.',
+  'Make a list of it where it is created.',
+] as const;
+const STALE = [
+  'This generator runs only now, and what it reads has changed since it was created.',
+  'Write it as a plain loop.',
+] as const;
+const OUTDATED = [
+  'An item of what this loop goes through changes before the loop comes to it.',
+  'Read the item inside the loop.',
+] as const;
 
 export function asIterator(context: Context, value: Value, reads: Iterator['reads'] = () => []): Value {
   const made = { ...value };
@@ -30,11 +46,7 @@ export function taken(context: Context, site: Site, value: Value): Value {
   const iterator = context.iterators.get(value);
   if (iterator === undefined) return value;
   const { isTaken, reads } = iterator;
-  if (isTaken.value !== FALSE)
-    return refused(context, site, 'This iterator may have been used already, and gives each item only once.', [
-      value,
-      ...reads(),
-    ]);
+  if (isTaken.value !== FALSE) return refused(context, site, SPENT, [value, ...reads()]);
   if (isStale(context, iterator)) return refused(context, site, STALE, [value, ...reads()]);
   context.store.write(isTaken, TRUE);
   return asIterator(context, value, reads);
@@ -42,10 +54,8 @@ export function taken(context: Context, site: Site, value: Value): Value {
 
 /** An item that a loop asks for, which may come after its body has changed what the iterator reads. */
 export function itemNow(context: Context, site: Site, iterable: Value, item: Value, position?: number): Value {
-  if (position !== undefined && iterable.kind === 'tuple' && iterable.isOutdatedAt?.(position)) {
-    const reason = 'An item of what this loop goes through changes before the loop comes to it.';
-    return unknownResult(context, unknown(site.span, reason, 'Read the item inside the loop.'), [item]);
-  }
+  if (position !== undefined && iterable.kind === 'tuple' && iterable.isOutdatedAt?.(position))
+    return refused(context, site, OUTDATED, [item]);
   const iterator = context.iterators.get(iterable);
   return iterator && isStale(context, iterator) ? refused(context, site, STALE, [item, ...iterator.reads()]) : item;
 }
@@ -55,14 +65,26 @@ export function readThrough({ iterators }: Context, args: readonly Value[]): Ite
   return () => args.flatMap((arg) => (arg.kind === 'function' ? arg : (iterators.get(arg)?.reads() ?? [])));
 }
 
-/** The values of the names in some code. */
-export function valuesNamedIn(code: string, lookUp: (name: string) => Value | undefined): Iterator['reads'] {
-  const names = [...new Set(code.match(/(?<![\w.])[a-z_]\w*/gi))];
-  return () => names.flatMap((name) => lookUp(name) ?? []);
+/** The values of the variables in some code, but for those that it binds itself. */
+export function valuesNamedIn(
+  context: Context,
+  scope: Scope,
+  spans: readonly Span[],
+  own: readonly string[] = [],
+): Iterator['reads'] {
+  const found = spans.map((span) => variablesIn(context.script.parsed, span));
+  const locals = new Set([...own, ...found.flatMap(({ bound }) => [...bound])]);
+  const names = found.flatMap(({ mentioned }) => [...mentioned]).filter((name) => !locals.has(name));
+  return () => names.flatMap((name) => scope.lookUp(name) ?? []);
 }
 
-function refused(context: Context, { span }: Site, reason: string, values: readonly Value[]): Value {
-  return unknownResult(context, unknown(span, reason, 'Make a list of it where it is created.'), values);
+function refused(
+  context: Context,
+  { span }: Site,
+  [reason, advice]: readonly [string, string],
+  values: readonly Value[],
+): Value {
+  return unknownResult(context, unknown(span, reason, advice), values);
 }
 
 function isStale(context: Context, { reads, asMade }: Iterator): boolean {
@@ -82,6 +104,6 @@ function stateOf(context: Context, values: readonly Value[]): unknown[] {
 function freeValuesOf(context: Context, { node, scope }: UserFunction): readonly Value[] {
   const code = context.text.slice(node.start, node.start + node.length);
   context.spend(code.length >> 6);
-  const locals = new Set([...node.d.params.map(({ d }) => d.name?.d.value), ...namesBoundBy(code)]);
-  return valuesNamedIn(code, (name) => (locals.has(name) ? undefined : scope.lookUp(name)))();
+  const own = [...node.d.params.flatMap(({ d }) => d.name?.d.value ?? []), ...namesBoundBy(code)];
+  return valuesNamedIn(context, scope, [spanOf(node)], own)();
 }

@@ -33,7 +33,7 @@ export class Script {
 
   constructor(
     private readonly context: Context,
-    private readonly parsed: ParsedScript,
+    readonly parsed: ParsedScript,
   ) {
     this.scope = new Scope(context.store, 'module', undefined, {
       missing: (name, span) => this.missing(name, span),
