@@ -9,9 +9,9 @@ import { operateOnSignals } from './arithmetic';
 import { clockFrom, gapsOfMask } from './clock-patterns';
 import { asArray, unlabelled } from './conversions';
 import type { Family, FunctionModel, MethodModel } from './family';
+import { comparedWithGaps } from './nullable';
 import { nonZero } from './positions';
 import { filtered } from './selection';
-import { comparedWithGaps } from './nullable';
 
 const keepOrBlank: MethodModel = (call, rows, table) => {
   call.ignore('axis');

@@ -26,11 +26,12 @@ import { RowEdits } from './row-edits';
 import { columnView } from './views';
 
 /** The result of a function that pandas calls on each value or each row. */
-function onEach(call: Call, action: Value, args: () => readonly Value[], keywords?: ReadonlyMap<string, Value>): Value {
-  const { interpreter } = call.context;
-  const result = interpreter.repeatedly(call.site, () =>
-    interpreter.call(action, args(), { span: call.site.span }, keywords),
-  );
+function onEach(call: Call, action: Value, args: readonly Value[], keywords?: ReadonlyMap<string, Value>): Value {
+  return resultOfEach(call, () => call.context.interpreter.call(action, args, { span: call.site.span }, keywords));
+}
+
+function resultOfEach(call: Call, run: () => Value): Value {
+  const result = call.context.interpreter.repeatedly(call.site, run);
   if (tablesIn([result]).some(({ cell }) => cell.value.timeline.spacing !== 'unsure'))
     call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`);
   return result;
@@ -66,12 +67,7 @@ const map: MethodModel = (call, rows) => {
     if (tablesIn([how]).length > 0) call.unreadable('mapping');
     return mapSignals(rows, (signal) => mapped(call.context, rows.timeline, signal, how));
   }
-  return mapSignals(rows, (signal) =>
-    resultSignal(
-      onEach(call, how, () => [opaque(signal), ...args], keywords),
-      signal,
-    ),
-  );
+  return mapSignals(rows, (signal) => resultSignal(onEach(call, how, [opaque(signal), ...args], keywords), signal));
 };
 
 /** Calls a function, or a method given by name, on each column. */
@@ -122,7 +118,9 @@ const apply: MethodModel = (call, rows, table) => {
   if (!isAcross) return onColumns(call, table, how, args, keywords);
 
   const [row, edits] = [asRow(rows, rows.columns, stampsOf(rows)), new RowEdits(call.context, table)];
-  const result = onEach(call, how, () => [edits.watch(row), ...args], keywords);
+  const result = resultOfEach(call, () =>
+    call.context.interpreter.call(how, [edits.watch(row), ...args], { span: call.site.span }, keywords),
+  );
   edits.passOn();
   const own = { reach: rows.timeline.existence, gaps: { kind: 'none' } } as const;
   const fields = result.kind === 'opaque' ? result.fields : undefined;
@@ -181,10 +179,7 @@ export const functions: Family = {
       if (rows.form === 'frame') call.refuse('combine() of frames is not modelled.');
       const [other, action] = [call.required(0, 'other'), call.required(1, 'func')];
       return rowwise(call.context, call.site, [table, other], (signals) =>
-        resultSignal(
-          onEach(call, action, () => signals.map(opaque)),
-          combine(signals),
-        ),
+        resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
       );
     },
   },
@@ -224,10 +219,7 @@ export const functions: Family = {
             : asValue(
                 call.context,
                 rowwise(call.context, call.site, call.rest().args, (signals) =>
-                  resultSignal(
-                    onEach(call, action, () => signals.map(opaque)),
-                    combine(signals),
-                  ),
+                  resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
                 ),
               ),
       };

@@ -50,12 +50,12 @@ export function withListedColumns(rows: Rows, names: Value, hasFill: boolean): R
 /** The table as an output or a statistic of each row sees it. Both pass over a blank column and a missing one alike. */
 export function seenAcrossColumns(rows: Rows, statistic = ''): Rows {
   if (!rows.columns.some(({ name }) => isSpread(name))) return rows;
+  const ignoresZeros = IGNORE_ZEROS.has(statistic);
   const columns = rows.columns.map((column) => {
     const { name, signal } = column;
     if (!isSpread(name)) return column;
     const held = heldIfAbsent(column);
-    if (Number.isNaN(held)) return asPresent(column, IGNORE_ZEROS.has(statistic));
-    if (held === 0 && IGNORE_ZEROS.has(statistic)) return asPresent(column, true);
+    if (Number.isNaN(held) || (held === 0 && ignoresZeros)) return asPresent(column, ignoresZeros);
     return asPresent({ name, signal: { ...signal, reach: union(signal.reach, name.presence) } }, false);
   });
   return { ...rows, columns };
