@@ -20,8 +20,9 @@ export function mayShareStamps(pieces: readonly Timeline[]): boolean {
   return pieces.some((piece, at) => piece.mayRepeat || pieces.slice(at + 1).some((other) => !areApart(piece, other)));
 }
 
-/** Whether no piece is known to have a value wherever another has a row. */
+/** Whether no piece is known to have a value wherever another has a row, or two values at one stamp of its own. */
 export function arePatches(pieces: readonly Rows[]): boolean {
+  if (pieces.some(({ timeline }) => timeline.mayRepeat && !timeline.isPatchwork)) return false;
   return !pieces.some(
     (piece, at) =>
       !/^(?:data|bounded)$/.test(wholeSignal(piece).gaps.kind) &&
