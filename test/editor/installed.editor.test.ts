@@ -82,12 +82,14 @@ async function openQuickFixes(file: string): Promise<void> {
 
 test('in Restricted Mode, a wrong offset has a squiggle, and its hover explains it', async () => {
   await find('.statusbar-item', 'Restricted Mode').waitFor();
+  // The lens and the hint move the text, and may come after the squiggle.
+  await find('.codelens-decoration', 'Output hold-back').waitFor();
+  await find('.view-line', /1h\sfuture/).waitFor();
   await pointAtSquiggle(FLOW);
   const hover = find('.monaco-hover', 'Enter in Stream');
   expect(await textOf(hover)).toContain('Output hold-back of 1h needed');
   expect(await textOf(hover)).toContain('09:00–10:00 is stamped 09:00');
   expect(await textOf(hover)).toContain('1h2min behind now');
-  await find('.codelens-decoration', 'Output hold-back').waitFor();
   const link = (await find('.monaco-hover .action', 'Quick Fix').boundingBox())!;
   const frame = (await hover.boundingBox())!;
   expect(link.y + link.height, 'the Quick Fix link shows without scrolling').toBeLessThanOrEqual(
