@@ -4,7 +4,7 @@ import type { Call, Site } from '../call';
 import type { Scope } from '../python/scope';
 import type { Reach } from './reach';
 import type { ColumnName, Rows } from './rows';
-import type { Signal } from './signal';
+import { combine, type Signal } from './signal';
 import type { Cell } from './store';
 import type { Timeline } from './timeline';
 
@@ -104,12 +104,20 @@ export interface Opaque {
   readonly column?: ColumnName | undefined;
   /** A constant array can be edited in place, so what it holds now is here. */
   readonly box?: Cell<Value> | undefined;
-  /** The list that it is an item of, which an edit to it changes. */
+  /** For an array that may have views, or be one. */
+  memory?: Memory | undefined;
+  /** The list that it is an item of, or the table that it is a view of, which an edit to it changes. */
   readonly itemOf?: Table | undefined;
   /** Told of an assignment to a row, which pandas 2 may pass on to its frame. A key that is not text may mean any field. */
   readonly onEdit?: ((name: string | undefined, value: Signal) => void) | undefined;
   /** It is minus this length. */
   readonly negativeOf?: Count | undefined;
+}
+
+/** Once the cell holds something other than `seen`, that has been written into the array. */
+export interface Memory {
+  readonly cell: Cell<Value>;
+  readonly seen: Value;
 }
 
 /** One of a few values. */
@@ -288,9 +296,18 @@ export function settled(value: Value): Value {
     const contents = value.box.value;
     return contents.kind === 'opaque' ? { ...contents, box: value.box } : contents;
   }
+  if (value.kind === 'opaque' && value.memory) return withWrites(value, value.memory);
   if (value.kind !== 'list' && value.kind !== 'dict') return value;
   const contents = value.cell.value;
   return contents.kind === 'table' || contents.kind === 'native' ? contents : value;
+}
+
+function withWrites(array: Opaque, { cell, seen }: Memory): Value {
+  const written = cell.value;
+  if (written === seen) return array;
+  if (written.kind !== 'opaque') return written;
+  const { itemOf, onEdit } = array;
+  return { ...opaque(combine([array.signal, written.signal])), memory: { cell, seen: written }, itemOf, onEdit };
 }
 
 /** Whether pandas would call it, and not use it as a value. An attribute of an unknown module in capitals is a constant. */

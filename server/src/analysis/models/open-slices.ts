@@ -16,6 +16,7 @@ import {
   opaque,
   textOf,
   tuple,
+  type Memory,
   type Native,
   type Opaque,
   type Slice,
@@ -23,6 +24,7 @@ import {
   type Value,
 } from '../domain/values';
 import type { Obstacle, Step } from '../result';
+import { newMemory, writeInto } from './chunk-views';
 import { selectColumns } from './columns';
 import { words } from './family';
 import { stampsOf } from './labels';
@@ -69,6 +71,8 @@ class OpenSlice {
   private readonly step: Step;
   /** Whatever may have edited the slice or a view of it leaves its mark here. Its rows can then not be told apart. */
   private readonly edits: Cell<Value>;
+  /** Shared with the pieces that are cut from it. */
+  private readonly memory: Memory;
 
   constructor(
     private readonly context: Context,
@@ -76,12 +80,13 @@ class OpenSlice {
     private readonly timeline: Timeline,
     private readonly bound: Bound,
     private readonly open: End,
-    /** The array whose memory it shares. */
+    /** The table whose memory it shares. */
     private readonly viewed: Table | undefined,
   ) {
     const effect = `holds every row ${this.side() === 'history' ? 'since reading began' : 'until reading ends'}`;
     this.step = { span: site.span, label: 'The slice', effect };
     this.edits = context.store.cell<Value>(UNEDITED);
+    this.memory = newMemory(context);
   }
 
   /** What each column stands for in any use that is not modelled. */
@@ -92,10 +97,10 @@ class OpenSlice {
   }
 
   view(rows: Rows, unpicked: Rows): Native {
-    const { context, edits, viewed } = this;
+    const { context, edits, memory, viewed } = this;
     const source = { ...asChunk(unpicked), box: edits };
-    const isIntact = (): boolean => edits.value === UNEDITED;
-    const whole = (...others: readonly Value[]): Opaque => opaque(signalOf(tuple([source, ...others])));
+    const isIntact = (): boolean => edits.value === UNEDITED && memory.cell.value === memory.seen;
+    const whole = (...others: readonly Value[]): Opaque => opaque(signalOf(tuple([source, memory.cell.value, ...others])));
     const edit = (...values: readonly Value[]): Value => {
       context.store.write(edits, whole(...values));
       return edits.value;
@@ -106,7 +111,8 @@ class OpenSlice {
       source,
       item: (key) => (isIntact() ? take(key) : undefined) ?? whole(key),
       setItem: (key, value) => {
-        const edited = signalOf(edit(key, value));
+        writeInto(context, memory, edit(key, value));
+        const edited = signalOf(edits.value);
         if (viewed)
           overwrite(
             context,
@@ -137,17 +143,21 @@ class OpenSlice {
     if (name === 'size' && isOneColumn) return this.length();
     if (name === 'empty') return this.nearest(single(rows, 'series', CONSTANT), 1);
     if (SAME_ROWS.has(name))
-      return method(name, source, () => (name === 'copy' ? this.view(rows, unpicked) : asArray()));
+      return method(name, source, () => (name === 'copy' ? this.copy().view(rows, unpicked) : asArray()));
     if (OF_EVERY_ROW.has(name) && isOneColumn && rows.form !== 'index')
       return method(name, source, (call) => this.statistic(call, rows));
     if (name === (this.open === 'front' ? 'tail' : 'head'))
       return method(name, source, (call) => {
         const count = call.integer(0, 'n') ?? 5;
-        return (count > 0 ? this.nearest(rows, count) : undefined) ?? source;
+        return (count > 0 ? this.nearest(rows, count, this.memory) : undefined) ?? source;
       });
     return rows.form === 'frame' && rows.columns.some((column) => isCalled(column, name))
       ? this.byKey(rows, unpicked, constant(name))
       : undefined;
+  }
+
+  private copy(): OpenSlice {
+    return new OpenSlice(this.context, this.site, this.timeline, this.bound, this.open, undefined);
   }
 
   private byKey(rows: Rows, unpicked: Rows, key: Value): Value | undefined {
@@ -164,9 +174,9 @@ class OpenSlice {
     const [key, column] = given.kind === 'tuple' ? given.items : [given];
     if (key === undefined || (column && numberOf(column) === undefined)) return undefined;
     const count = key.kind === 'slice' ? this.depthOfSlice(key) : this.depthOfRow(numberOf(key));
-    return count === undefined
-      ? undefined
-      : this.nearest(column ? single(rows, 'series', wholeSignal(rows)) : rows, count);
+    if (count === undefined) return undefined;
+    const picked = column ? single(rows, 'series', wholeSignal(rows)) : rows;
+    return this.nearest(picked, count, key.kind === 'slice' ? this.memory : undefined);
   }
 
   /** How many rows there are from the bound to this one, if it is counted from there. */
@@ -184,7 +194,7 @@ class OpenSlice {
   }
 
   /** The rows nearest to the bound. Any that a subscript skips still count, since it is counted through them. */
-  private nearest(rows: Rows, count: number): Value | undefined {
+  private nearest(rows: Rows, count: number, memory?: Memory): Value | undefined {
     const { context, timeline } = this;
     const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
     const window = this.windowOf(count, step);
@@ -193,7 +203,7 @@ class OpenSlice {
       ...overWindow(context, timeline, signal, window, step),
       gaps: thinnedGaps(signal.gaps),
     }));
-    return { ...asChunk(picked), itemOf: this.viewed };
+    return { ...asChunk(picked), memory, itemOf: this.viewed };
   }
 
   private windowOf(count: number, step: Step): Window | undefined {

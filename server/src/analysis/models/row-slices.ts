@@ -20,6 +20,7 @@ import {
 import { covers, type Timeline } from '../domain/timeline';
 import { numberOf, opaque, tuple, type Opaque, type Slice, type Table, type Value } from '../domain/values';
 import type { SideName } from '../result';
+import { newMemory } from './chunk-views';
 import { openSlice, type Bound } from './open-slices';
 import { asChunk, isTrueTime, rowsAhead } from './row-access';
 import type { Access } from './subscripts';
@@ -45,29 +46,30 @@ export function rowsAround(
   const unread = (): Value =>
     unknownRows(context, site, rows, slice, 'The bounds of this slice cannot be worked out from the script.');
   if (slice.step) return unread();
-  // A slice of an array is a view, so writing to it changes the array.
-  const viewed = rows.form === 'array' && !rows.isList ? table : undefined;
+  // A slice of an array is a view, so writing to it changes the array. On pandas 2, so is a slice of a Series.
+  const isView = rows.form === 'array' ? !rows.isList : rows.form === 'series' && context.versions.includes(2);
+  const viewed = isView ? table : undefined;
   if (to && start === undefined) return openSlice(context, site, rows, to, 'front', viewed);
   if (from && stop === undefined) return openSlice(context, site, rows, from, 'back', viewed);
 
   const step = { span: site.span, label: 'The slice', effect: 'is a window on each row' };
-  const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque =>
-    asChunk(
+  const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque => ({
+    ...asChunk(
       mapSignals(rows, (signal) => ({
         ...overWindow(context, timeline, signal, window, { ...step, effect }),
         gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
       })),
-    );
+    ),
+    memory: newMemory(context),
+    itemOf: viewed,
+  });
   if (from?.kind === 'time' && to?.kind === 'time') {
     const window = { history: -Math.min(from.earliest, to.earliest), future: Math.max(from.latest, to.latest) };
     return over(window, gapsIfEmpty(context, timeline, window));
   }
   if (from?.kind !== 'row' || to?.kind !== 'row' || to.ahead < from.ahead - 1) return unread();
   const window = rowsWindow(timeline, from.ahead, Math.max(from.ahead, to.ahead), step);
-  return {
-    ...over(statedAsRows(context, timeline, window), NO_GAPS, `covers ${to.ahead - from.ahead + 1} rows`),
-    itemOf: viewed,
-  };
+  return over(statedAsRows(context, timeline, window), NO_GAPS, `covers ${to.ahead - from.ahead + 1} rows`);
 }
 
 /** Most statistics of no rows are NaN. */

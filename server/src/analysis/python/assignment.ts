@@ -1,7 +1,7 @@
 import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNode } from '../../syntax/tree';
 import type { Site } from '../call';
 import type { Context } from '../context';
-import { rowsOf } from '../domain/dependence';
+import { rowsOf, signalOf } from '../domain/dependence';
 import { NO_REACH } from '../domain/reach';
 import { mapSignals } from '../domain/rows';
 import { combine } from '../domain/signal';
@@ -14,7 +14,7 @@ import { overOptions } from './branches';
 import { callValue } from './calls';
 import { forgetMember } from './classes';
 import { evaluate, evaluateKey, OPERATORS, siteOf, subscriptSite } from './expressions';
-import { getItem, setItem } from './items';
+import { changedOpaque, getItem, setItem } from './items';
 import { anyItem, knownItems } from './loops';
 import { applyOperator } from './operators';
 import type { Scope } from './scope';
@@ -125,6 +125,8 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       context.store.write(old.box, signal.reach === NO_REACH ? result : opaque(combine([old.signal, signal])));
       return old;
     }
+    if (old.kind === 'opaque' && old.memory && signalOf(result).reach !== NO_REACH)
+      return changedOpaque(context, site, old, [result]) ?? old;
     if (old.kind === 'native' && !isList && old.setItem)
       setItem(context, site, old, { kind: 'slice', start: undefined, stop: undefined, step: undefined }, right);
     const rows = rowsOf(result);

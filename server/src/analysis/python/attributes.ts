@@ -17,6 +17,7 @@ import {
   type Opaque,
   type Value,
 } from '../domain/values';
+import { asViewOf, copyOf } from '../models/chunk-views';
 import { asNumber, cast } from '../models/conversions';
 import { durationMember } from '../models/durations';
 import { writeAttribute } from '../models/editing';
@@ -105,18 +106,22 @@ function memberOfStack(context: Context, site: Site, stack: Value, name: string)
 
 /** These hand back the same numbers. */
 const CONVERSIONS = new Set(['to_numpy', 'copy', 'item', 'squeeze', 'ravel', 'flatten', 'tolist']);
+const COPIES = words('copy flatten tolist');
+const VIEWS = words('iloc iat head tail reshape view T');
 
 function memberOfOpaque(owner: Opaque, name: string): Value {
-  const { signal, fields, stamp } = owner;
+  const { signal, fields, stamp, memory, itemOf } = owner;
   const field = fields?.find((column) => isCalled(column, name));
   if (field) return opaque(field.signal);
   if (name === 'name' && stamp) return opaque(stamp);
-  if (name === 'values') return opaque(signal);
+  if (name === 'values') return { ...opaque(signal), memory, itemOf };
   if (name === 'loc' || name === 'at') return owner;
+  if (VIEWS.has(name)) return { ...opaque(combine([signal])), memory, itemOf };
   if (CONVERSIONS.has(name))
     return method(name, owner, (call) => {
+      const isCopy = COPIES.has(name) || numberOf(call.keywords.get('copy')) === 1;
       call.rest();
-      return owner;
+      return isCopy ? copyOf(call.context, owner) : owner;
     });
   if (name === 'astype') return method(name, owner, (call) => opaque(cast(signal, call.value(0, 'dtype'))));
 
@@ -159,9 +164,10 @@ export function callOpaque(call: Call, callee: Opaque): Value {
         )
       : whole,
   );
-  return tablesIn(results).length > 0
-    ? call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`)
-    : opaque(combine([whole.signal, signalOf(tuple(results))]));
+  if (tablesIn(results).length > 0)
+    call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`);
+  const result = opaque(combine([whole.signal, signalOf(tuple(results))]));
+  return VIEWS.has(call.name) ? asViewOf(context, callee, result) : result;
 }
 
 /** Returns what the owner has become, if it is opaque. */

@@ -19,6 +19,7 @@ import {
   type Value,
 } from '../domain/values';
 import { rowwise } from '../models/alignment';
+import { asViewOf, memoryOf, writeInto } from '../models/chunk-views';
 import { vector } from '../models/arrays';
 import { writeItem } from '../models/editing';
 import { noteSubscript } from '../models/failures';
@@ -52,7 +53,9 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
       case 'dict':
         return entryOf(context, site, owner, key) ?? refuse(site, 'The dict is not known to have this key.');
       case 'opaque':
-        return key.kind === 'table' ? rowwise(context, site, [owner, key], combine) : itemOfOpaque(owner, key);
+        return key.kind === 'table'
+          ? rowwise(context, site, [owner, key], combine)
+          : viewIfSliced(context, owner, key, itemOfOpaque(owner, key));
       case 'library':
         return tablesIn([key]).length === 0
           ? opaque(combine([SETTING.signal, signalOf(key)]))
@@ -83,6 +86,11 @@ function itemOfSequence(context: Context, site: Site, owner: Value, key: Value):
   const part = sliceOf(items, key);
   if (part === undefined) return anyItem(context, site, tuple([owner, key]));
   return text === undefined ? sequenceLike(context, owner, part) : constant(part.map(textOf).join(''));
+}
+
+function viewIfSliced(context: Context, owner: Opaque, key: Value, item: Value): Value {
+  const isSlice = (key.kind === 'tuple' ? key.items : [key]).some(({ kind }) => kind === 'slice');
+  return isSlice && item.kind === 'opaque' && item !== owner ? asViewOf(context, owner, item) : item;
 }
 
 function itemOfOpaque(owner: Opaque, key: Value): Value {
@@ -147,14 +155,18 @@ export function changedOpaque(
   field?: string,
 ): Value | undefined {
   const obstacle = unknown(site.span, 'What is stored in this object is not modelled.');
-  if (owner.itemOf) spoilTables(context, obstacle, [owner.itemOf], added);
-  const { onEdit } = owner;
+  const { itemOf, onEdit } = owner;
+  if (itemOf) spoilTables(context, obstacle, [itemOf], added);
   onEdit?.(field, signalOf(tuple(added)));
   const changed =
     tablesIn(added).length === 0
       ? { ...opaque(combine([owner.signal, signalOf(tuple(added))])), onEdit }
       : unknownResult(context, obstacle, [owner, ...added]);
-  if (owner.box === undefined) return changed;
-  context.store.write(owner.box, changed);
-  return undefined;
+  if (owner.box) {
+    context.store.write(owner.box, changed);
+    return undefined;
+  }
+  const memory = memoryOf(context, owner);
+  if (memory) writeInto(context, memory, changed);
+  return changed.kind === 'opaque' ? { ...changed, memory, itemOf } : changed;
 }

@@ -126,8 +126,10 @@ function joinScalars(condition: Condition, a: Value, b: Value): Opaque {
       (value.kind === 'opaque' && value.mayBeNone) ||
       (value.kind === 'choice' && value.options.some(isNone)),
   );
-  const onEdit = [a, b].find((value) => value.kind === 'opaque')?.onEdit;
-  return { kind: 'opaque', signal, fields, mayBeNone, onEdit, decidedAt: -condition.site.span.start };
+  const opaques = [a, b].filter((value) => value.kind === 'opaque');
+  const onEdit = opaques[0]?.onEdit;
+  const { memory, itemOf } = opaques.find((value) => value.memory) ?? {};
+  return { kind: 'opaque', signal, fields, mayBeNone, onEdit, memory, itemOf, decidedAt: -condition.site.span.start };
 }
 
 function joinTuples(context: Context, condition: Condition, a: Tuple, b: Tuple): Value {
