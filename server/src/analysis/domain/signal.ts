@@ -24,6 +24,10 @@ export interface Signal {
   readonly range?: Range | undefined;
   /** It is another signal, but for the rows where a mask is true. */
   readonly edit?: { readonly of: Signal; readonly where: Signal } | undefined;
+  /** It is blank wherever the mask is false. A copy with another reach has been moved, and says nothing. */
+  readonly kept?: { readonly whileReach: Reach; readonly where: Signal } | undefined;
+  /** Some runs have `value` in its gaps, so filling them with that makes every run alike, and leaves only `reach`. */
+  readonly prefilled?: { readonly whileReach: Reach; readonly value: number; readonly reach: Reach } | undefined;
 }
 
 /** What a value can be on ordinary readings, where that differs from a reading itself. */

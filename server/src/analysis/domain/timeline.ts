@@ -28,6 +28,8 @@ export interface Timeline {
   readonly isDated?: boolean | undefined;
   /** The keys of the timelines that it was joined from. */
   readonly holds?: { readonly whileKey: string; readonly keys: readonly string[] } | undefined;
+  /** It has a row only where this mask is true. */
+  readonly kept?: { readonly whileKey: string; readonly where: Signal } | undefined;
   /** For the result of an unknown call: the rows of its operands, and whether those were all arrays of readings. */
   readonly madeFrom?: { readonly timelines: readonly Timeline[]; readonly areBare: boolean } | undefined;
   readonly descending: boolean;
@@ -35,7 +37,7 @@ export interface Timeline {
   readonly sorted?: Timeline | undefined;
   /** Tables were put end to end that may share a stamp. */
   readonly mayRepeat?: boolean | undefined;
-  /** With `mayRepeat`: each table has holes, which the others are taken to fill, so a stamp has only one value. */
+  /** With `mayRepeat`: all but one of a stamp's rows are blank. */
   readonly isPatchwork?: boolean | undefined;
   /** What decides the order of rows that share a stamp, after a sort that is not stable. */
   readonly orderOfTies?: Reach | undefined;

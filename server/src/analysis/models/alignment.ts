@@ -27,6 +27,7 @@ import {
 } from '../domain/signal';
 import { covers, outerJoin, rowsTrimmed, unmoved, type Timeline } from '../domain/timeline';
 import { opaque, tuple, type Value } from '../domain/values';
+import { followingAbsent, NOT_KNOWN } from './absent-columns';
 import { refuse } from './unknown';
 import { byLabelOrPosition, byUnsurePosition, hasNoStamps, isMatchingInDoubt } from './unsure-pairing';
 import { overRows, overWindow } from './windows';
@@ -123,7 +124,10 @@ function forOneColumn(scalar: Signal | undefined, { form, columns, isTwoDimensio
 /** An operation with `axis=1`: any column may feed any other, but no row feeds another. */
 export function acrossEachRow(call: Call, rows: Rows): Rows {
   const { reach } = combine([wholeSignal(rows), signalOf(tuple(call.restValues()))]);
-  return mapSignals(rows, () => ({ reach, gaps: DATA_GAPS }));
+  return followingAbsent(
+    mapSignals(rows, () => ({ reach, gaps: DATA_GAPS })),
+    () => NOT_KNOWN,
+  );
 }
 
 function belongsToOneRow({ reach, meaning }: Signal): boolean {

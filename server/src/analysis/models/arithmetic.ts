@@ -16,6 +16,7 @@ import {
 } from '../domain/signal';
 import { duration, numberOf, textOf, type Value } from '../domain/values';
 import { fold, isComparison, lengthOf, onNumbers, type Operator } from '../fold';
+import { operatedOnAbsent } from './absent-columns';
 import { accidentOfOperator, factorOf, rangeOfOperator } from './accidents';
 import { rowwise } from './alignment';
 import { clockFrom } from './clock-patterns';
@@ -23,7 +24,6 @@ import { againstEdge } from './edge-stamps';
 import type { Family, MethodModel } from './family';
 import { comparedWithGaps } from './nullable';
 import { againstRunLength, scaledRunLength } from './run-lengths';
-import { operatedOnAbsent } from './spread-columns';
 import { refuse } from './unknown';
 
 /** An operator where either side is computed from the data. */
@@ -42,7 +42,7 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
   if (result.kind === 'rows' && operator === '@')
     return single(result, result.form === 'array' ? 'array' : 'series', wholeSignal(result));
   if (result.kind === 'rows' && result.form === 'index' && isComparison(operator)) return { ...result, form: 'array' };
-  if (result.kind !== 'opaque') return operatedOnAbsent(result, operator, left, right);
+  if (result.kind !== 'opaque') return operatedOnAbsent(result, operator, [left, right]);
   if (result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
   const { reach } = result.signal;
   // It is the same on every row but those at the edge, which a loop can note and a lambda cannot.
@@ -213,7 +213,7 @@ function operatorMethod(operator: Operator): MethodModel {
         return comparedWithGaps(call.context, operateOnSignals(operator, a, b), [a, b]);
       return { reach: combine([a, b, filler]).reach, gaps: bothGaps(a.gaps, b.gaps) };
     });
-    return operatedOnAbsent(result, operator, ...operands);
+    return operatedOnAbsent(result, operator, operands, fill);
   };
 }
 

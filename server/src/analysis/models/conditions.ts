@@ -1,8 +1,9 @@
 import type { Call } from '../call';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { fullReach, single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, eitherGaps, finiteGaps, gapless, oneOf, withAccident, type Signal } from '../domain/signal';
-import { constant, isCallable, itemsOf, type Value } from '../domain/values';
+import { combine, eitherGaps, finiteGaps, gapless, oneOf, testOf, withAccident, type Signal } from '../domain/signal';
+import { constant, FALSE, isCallable, itemsOf, type Value } from '../domain/values';
+import { chosenForAbsent, followingAbsent, heldBy } from './absent-columns';
 import { cappedBy, rangeOfChoice, rangeOfOptions } from './accidents';
 import { rowwise, rowwiseOnFirst } from './alignment';
 import { operateOnSignals } from './arithmetic';
@@ -18,7 +19,7 @@ const keepOrBlank: MethodModel = (call, rows, table) => {
   const [condition, other] = [call.required(0, 'cond'), call.value(1, 'other') ?? constant(NaN)].map((value) =>
     isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
   );
-  return rowwiseOnFirst(
+  const result = rowwiseOnFirst(
     call.context,
     call.site,
     [table, condition ?? table, other ?? table],
@@ -32,6 +33,11 @@ const keepOrBlank: MethodModel = (call, rows, table) => {
       );
     },
   );
+  return followingAbsent(result, () => {
+    const held = [table, other ?? table].map(heldBy);
+    const [ifTrue, ifFalse] = call.name === 'where' ? held : held.toReversed();
+    return chosenForAbsent(condition ?? table, ifTrue, ifFalse);
+  });
 };
 
 /** One of two values, as the mask says. */
@@ -61,6 +67,7 @@ export function choose(
     ...whole,
     gaps: eitherGaps(kept.gaps, gapsOfMask(context, rows?.timeline, mask, !blanks[0])),
     blankWhenEmpty: kept.blankWhenEmpty,
+    kept: { whileReach: whole.reach, where: blanks[0] ? testOf('==', [mask, signalOf(FALSE)]) : mask },
   };
 }
 
@@ -99,7 +106,9 @@ function isIn(call: Call, value: Value, options: Value): Value | Rows {
 const select: FunctionModel = (call) => {
   const [conditions, choices] = [itemsOf(call.value(0, 'condlist')), itemsOf(call.value(1, 'choicelist'))];
   if (conditions === undefined || choices === undefined) return call.unreadable('lists');
-  const operands = [...conditions, ...choices, call.given(2, 'default') ?? constant(0)];
+  const operands = [...conditions, ...choices, call.given(2, 'default') ?? constant(0)].map((value) =>
+    unlabelled(call, value),
+  );
   return asArray(
     rowwise(call.context, call.site, operands, (signals) => ({
       ...gapless(combine(signals).reach),

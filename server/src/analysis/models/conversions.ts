@@ -7,6 +7,7 @@ import { combine, gapless, type Signal } from '../domain/signal';
 import { opaque, textOf, tuple, type Value } from '../domain/values';
 import { RISING } from './accidents';
 import { clockFrom } from './clock-patterns';
+import { needingEveryColumn } from './spread-columns';
 import { floorOf, heldAsDates } from './stamps';
 
 const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
@@ -51,7 +52,7 @@ export function asArray(result: Value | Rows): Value | Rows {
 /** numpy takes no notice of labels. */
 export function unlabelled({ context }: Call, value: Value): Value {
   const rows = rowsOf(value);
-  return rows ? context.table(single(rows, 'array', wholeSignal(rows))) : value;
+  return rows ? context.table(single(rows, 'array', wholeSignal(needingEveryColumn(rows)))) : value;
 }
 
 /** A table given where Python takes only a number: the script must be one that Stream runs on each row. */

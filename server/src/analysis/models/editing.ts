@@ -19,6 +19,7 @@ import {
 import { BLANK, gapless, isOwnStamp, oneOf, type Signal } from '../domain/signal';
 import { EMPTY_KEY } from '../domain/timeline';
 import { constant, itemsOf, numberOf, textOf, tuple, type Slice, type Table, type Value } from '../domain/values';
+import { chosenForAbsent, followingAbsent, heldBy, NOT_KNOWN } from './absent-columns';
 import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
 import { isAlways } from './clock-patterns';
 import { columnName, withNames } from './columns';
@@ -67,7 +68,15 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     isExactName(name) && names.includes(name) && (replaces || columnsNamed(rows.columns, name).length === 0);
   const columns = result.columns.map((column) => (isRenewed(column) ? renewed(context, column) : column));
   if (replaces) replaceRows(context, site, table, withColumns(result, columns));
-  else overwrite(context, table, withColumns(result, columns));
+  else
+    overwrite(
+      context,
+      table,
+      followingAbsent(withColumns(result, columns), ({ name }) => {
+        const held = heldBy(rows) ?? NOT_KNOWN;
+        return names.includes(name) ? chosenForAbsent(rowKey, heldBy(value), held) : held;
+      }),
+    );
 }
 
 /** A slice by label includes its stop. */

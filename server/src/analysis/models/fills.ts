@@ -4,17 +4,17 @@ import { rowsOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { union, type Window } from '../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../domain/rows';
-import { bothGaps, combine, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../domain/signal';
+import { bothGaps, combine, gapless, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../domain/signal';
 import { longestSpan, type Timeline } from '../domain/timeline';
 import { entriesOf, numberOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
+import { followingAbsent, heldBy, NOT_KNOWN } from './absent-columns';
 import { calibrated } from './accidents';
 import { acrossEachRow, rowwise, signalOn } from './alignment';
 import { asArray } from './conversions';
 import { ofChunk } from './cumulative';
 import type { Family, FunctionModel, MethodModel } from './family';
 import { setKeyword } from './rewrites';
-import { followingAbsent, heldBy } from './spread-columns';
 import { dependsOnEvents, edgeGaps, inTableOrder, outOfOrder, overWindow, unevenRows } from './windows';
 
 /** How many rows a fill may look in each direction. */
@@ -108,11 +108,15 @@ const fillna: MethodModel = (call, rows) => {
   });
   return followingAbsent({ ...rows, columns }, () => {
     const held = heldBy(rows) ?? NaN;
-    return Number.isNaN(held) ? (numberOf(value) ?? Infinity) : held;
+    const filler = numberOf(value) ?? NOT_KNOWN;
+    const mayBeBlank = rows.columns.some(({ signal }) => signal.gaps.kind !== 'none');
+    return Number.isNaN(held) ? filler : mayBeBlank && filler !== held ? NOT_KNOWN : held;
   });
 };
 
 function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
+  const { prefilled } = signal;
+  if (prefilled?.whileReach === signal.reach && prefilled.value === numberOf(value)) return gapless(prefilled.reach);
   if (signal.gaps.kind === 'none')
     return {
       ...signal,

@@ -13,6 +13,7 @@ import {
 import { bothGaps, combine, DATA_GAPS, isOwnStamp, oneOf, type Signal } from '../domain/signal';
 import { covers, hasSameOrder, outerJoin, shuffled, subsetKey, UNTRIMMED, type Timeline } from '../domain/timeline';
 import { entriesOf, itemsOf, NONE, textOf, tuple, type Value } from '../domain/values';
+import { followingAbsent, NOT_KNOWN } from './absent-columns';
 import { carryOver, commonRows, rowwise } from './alignment';
 import { columnName } from './columns';
 import type { Family, FunctionModel } from './family';
@@ -20,7 +21,7 @@ import { optionalDuration } from './frequencies';
 import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from './labels';
 import { fromNearestRow, valueByKey } from './reindexing';
 import { overwrite } from './sharing';
-import { arePatches, mayShareStamps } from './ties';
+import { tiesAmong } from './ties';
 
 type How = 'left' | 'right' | 'outer' | 'inner';
 const HOWS = ['left', 'right', 'outer', 'inner'] as const;
@@ -138,13 +139,12 @@ function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
       gaps: wholeSignal(rows).gaps,
     })),
   );
+  const key = `stacked${call.context.store.tick()}`;
   const stacked = {
     ...timeline,
-    key: `stacked${call.context.store.tick()}`,
+    ...tiesAmong(call.context, tables, key),
+    key,
     minGap: 0,
-    mayRepeat: mayShareStamps(tables.map((rows) => rows.timeline)),
-    isPatchwork: arePatches(tables),
-    orderOfTies: tables.find((rows) => rows.timeline.orderOfTies)?.timeline.orderOfTies,
     trim: UNTRIMMED,
     cycle: undefined,
   };
@@ -271,7 +271,11 @@ export const joins: Family = {
               : { reach: union(signal.reach, carry(wholeSignal({ columns: sources })).reach), gaps: signal.gaps },
         };
       });
-      overwrite(call.context, table, { ...rows, columns });
+      overwrite(
+        call.context,
+        table,
+        followingAbsent({ ...rows, columns }, () => NOT_KNOWN),
+      );
       return NONE;
     },
     'union intersection': (call, rows) => {

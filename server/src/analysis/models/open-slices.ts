@@ -100,7 +100,8 @@ class OpenSlice {
     const { context, edits, memory, viewed } = this;
     const source = { ...asChunk(unpicked), box: edits };
     const isIntact = (): boolean => edits.value === UNEDITED && memory.cell.value === memory.seen;
-    const whole = (...others: readonly Value[]): Opaque => opaque(signalOf(tuple([source, memory.cell.value, ...others])));
+    const whole = (...others: readonly Value[]): Opaque =>
+      opaque(signalOf(tuple([source, memory.cell.value, ...others])));
     const edit = (...values: readonly Value[]): Value => {
       context.store.write(edits, whole(...values));
       return edits.value;

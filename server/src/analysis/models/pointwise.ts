@@ -1,6 +1,6 @@
 import type { Call } from '../call';
 import { partsOf, signalOf, tablesIn } from '../domain/dependence';
-import { mapSignals } from '../domain/rows';
+import { mapSignals, type Rows } from '../domain/rows';
 import {
   bothGaps,
   combine,
@@ -16,12 +16,13 @@ import {
   type Signal,
 } from '../domain/signal';
 import { constant, entriesOf, isNone, itemsOf, method, numberOf, opaque, tuple, type Value } from '../domain/values';
+import { followingAbsent, heldBy, heldIfAbsent, NOT_KNOWN } from './absent-columns';
 import { accidentOfFunction, calibrated, rangeOfChoice, rangeOfFunction } from './accidents';
 import { rowwise, rowwiseOnFirst } from './alignment';
 import { clockFrom } from './clock-patterns';
 import { asArray, asNumber, cast } from './conversions';
 import { asValue, type Family, type FunctionModel, type MethodModel } from './family';
-import { categoricalType, followingAbsent, getDummies, heldBy } from './spread-columns';
+import { categoricalType, getDummies } from './spread-columns';
 
 type Compute = (signals: Signal[], call: Call) => Signal;
 
@@ -100,11 +101,25 @@ function mayFail(signals: Signal[], call: Call): Signal {
   return { ...result, gaps: riskedGaps(result.gaps, accidentOfFunction(call.name, signals)) };
 }
 
-function clipped(signals: Signal[], call: Call, first: number): Signal {
-  const [lower, upper] = [
+function boundsOf(call: Call, first: number): (Value | undefined)[] {
+  return [
     ['lower', 'a_min', 'min'],
     ['upper', 'a_max', 'max'],
   ].map((names, at) => names.map((name) => call.value(first + at, name)).find((bound) => bound !== undefined));
+}
+
+function clippedIfAbsent(result: Value | Rows, call: Call, first: number): Value | Rows {
+  return followingAbsent(result, (column) => {
+    const held = heldIfAbsent(column);
+    const bounds = boundsOf(call, first).map((bound) => bound && (numberOf(bound) ?? NaN));
+    const [lower = -Infinity, upper = Infinity] = bounds;
+    if (!Number.isFinite(held)) return held;
+    return bounds.some(Number.isNaN) ? NOT_KNOWN : Math.min(Math.max(held, lower), upper);
+  });
+}
+
+function clipped(signals: Signal[], call: Call, first: number): Signal {
+  const [lower, upper] = boundsOf(call, first);
   const result = keepsGaps(signals, call);
   const [own = CONSTANT] = signals;
   const range = lower ? rangeOfFunction('maximum', [signalOf(lower), own]) : own.range;
@@ -199,7 +214,8 @@ export const pointwise: Family = {
     'These add no reach of their own. Those that can blank a value are noted, because a later fill must then look further.',
   methods: {
     'abs round': asMethod(keepsGaps),
-    clip: asMethod((signals, call) => clipped(signals, call, 0)),
+    clip: (call, rows, table) =>
+      clippedIfAbsent(asMethod((signals) => clipped(signals, call, 0))(call, rows, table), call, 0),
     'isna isnull notna notnull': (call, rows, table) =>
       followingAbsent(asMethod(testForGaps)(call, rows, table), () =>
         Number(Number.isNaN(heldBy(rows)) === call.name.startsWith('is')),
@@ -214,7 +230,7 @@ export const pointwise: Family = {
     [`numpy: abs absolute fabs sign ceil floor trunc fix rint round around square cbrt exp exp2 expm1 sin cos tan sinh cosh
       arctan2 arcsinh hypot deg2rad rad2deg radians degrees maximum negative positive copysign real imag
       angle conj heaviside float32 float64 int32 int64 sinc`]: asFunction(keepsGaps),
-    'numpy: clip': asFunction((signals, call) => clipped(signals, call, 1)),
+    'numpy: clip': (call) => clippedIfAbsent(asFunction((signals) => clipped(signals, call, 1))(call), call, 1),
     'numpy: minimum tanh arctan': asFunction(bounded),
     'numpy: reciprocal fmod sqrt log log2 log10 log1p power float_power arcsin arccos arccosh arctanh':
       asFunction(mayFail),

@@ -161,7 +161,7 @@ function onto(call: Call, rows: Rows, target: Rows, methodPosition: number): Row
 const reindex: MethodModel = (call, rows) => {
   const { context, site } = call;
   const names = call.value(KEYWORD, 'columns') ?? (call.acrossColumns(KEYWORD) ? call.value(0, 'labels') : undefined);
-  const listed = names ? withListedColumns(rows, names, call.value(KEYWORD, 'fill_value') !== undefined) : rows;
+  const listed = names ? withListedColumns(rows, names, call.value(KEYWORD, 'fill_value')) : rows;
   const chosen = names ? (selectColumns(listed, names) ?? listed) : rows;
   const index = call.keywords.has('axis') && names ? undefined : (call.value(0, 'index') ?? call.value(0, 'labels'));
   if (index === undefined) return chosen;

@@ -16,7 +16,7 @@ import { cycleOf, isAlways, withCycle } from './clock-patterns';
 import { selectColumns } from './columns';
 import type { Family, MethodModel } from './family';
 import { inOrder } from './labels';
-import { dropsRepeats, repeatedStamps, UNTIED } from './ties';
+import { both, dropsRepeats, repeatedStamps, UNTIED, whereRowsAre } from './ties';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
 import { repeatedWallClock } from './wall-clock-repeats';
@@ -25,9 +25,11 @@ import { dependsOnEvents, inTableOrder, overAllRows } from './windows';
 /** The rows where a mask is true. Unless the mask follows the clock, they are no longer evenly spaced. */
 export function filtered(context: Context, rows: Rows, mask: Signal, serial: number): Rows {
   const { timeline } = rows;
+  const key = subsetKey(timeline, serial);
   const kept = {
     ...timeline,
-    key: subsetKey(timeline, serial),
+    key,
+    kept: { whileKey: key, where: both(whereRowsAre(timeline), mask) },
     ...existenceFrom([timeline], (existence) => union(existence, mask.reach)),
     trim: UNTRIMMED,
     sorted: undefined,

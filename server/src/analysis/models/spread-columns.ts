@@ -4,27 +4,25 @@ import type { Bins } from '../domain/bins';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, withoutObstacles, type Reach } from '../domain/reach';
-import { isExactName, wholeSignal, type AnyName, type Column, type ColumnName, type Rows } from '../domain/rows';
+import { wholeSignal, withColumns, type Column, type Rows } from '../domain/rows';
 import { DATA_GAPS, gapless, type Signal } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
 import { constant, isPlain, itemsOf, numberOf, textOf, type Value } from '../domain/values';
-import { onNumbers, type Operator } from '../fold';
+import { heldIfAbsent, isSpread, NOT_KNOWN } from './absent-columns';
 import { words, type FunctionModel } from './family';
 
-/** A column of zeros changes none of these. */
-const IGNORE_ZEROS = words('sum max idxmax any');
-
-/** An operator that gives the same for both of these is taken to give it for any reading. */
-const READINGS = [-1e9, 1e9];
+/** A column of zeros changes none of these, nor the next unless the other values are negative. */
+const IGNORE_ZEROS = words('sum any');
+const LARGEST = words('max idxmax');
 
 /** All the new columns as one. A column that is missing is as good as a blank one, until its gaps are filled. */
 export function spreadColumn(call: Call, reach: Reach, fill: Value | undefined, hasEveryValue: boolean): Column {
   if (hasEveryValue) return { name: {}, signal: { reach, gaps: DATA_GAPS } };
   const reason = `${call.name}() makes a column only for a value that the run reads, so a run without that value has none to fill.`;
-  const advice = `List the columns with reindex(columns=[…], fill_value=0), or ${DECLARE}.`;
+  const advice = `List the columns with reindex(columns=[…], fill_value=0), and fill any gaps with the same, or ${DECLARE}.`;
   const presence = call.context.obstruct(NO_REACH, dataDependent(call.site.span, reason, advice));
   return {
-    name: { presence, ifAbsent: fill && (numberOf(fill) ?? Infinity) },
+    name: { presence, ifAbsent: fill && (numberOf(fill) ?? NOT_KNOWN) },
     signal: { reach: fill ? union(reach, presence) : reach, gaps: { kind: 'data', presence } },
   };
 }
@@ -42,61 +40,45 @@ export function keepsEveryCategory(call: Call): boolean {
 }
 
 /** The table once `reindex` has listed its columns. One that it adds is blank unless it is given a value. */
-export function withListedColumns(rows: Rows, names: Value, hasFill: boolean): Rows {
+export function withListedColumns(rows: Rows, names: Value, fill: Value | undefined): Rows {
   const isFixed = itemsOf(names)?.every(isPlain) ?? (names.kind === 'opaque' && !dependsOnRows(signalOf(names).reach));
-  return isFixed ? { ...rows, columns: rows.columns.map((column) => asPresent(column, hasFill)) } : rows;
+  if (!isFixed) return rows;
+  const added = fill ? numberOf(fill) : NaN;
+  const columns = rows.columns.map((column) => {
+    const held = heldIfAbsent(column);
+    if (Object.is(held, added) || held === added) return asPresent(column, fill !== undefined);
+    const { name, signal } = asNeeded(column);
+    if (!isSpread(column.name) || !Number.isNaN(held) || added === undefined) return { name, signal };
+    const prefilled = { whileReach: signal.reach, value: added, reach: column.signal.reach };
+    return { name, signal: { ...signal, prefilled } };
+  });
+  return { ...rows, columns };
 }
 
 /** The table as an output or a statistic of each row sees it. Both pass over a blank column and a missing one alike. */
 export function seenAcrossColumns(rows: Rows, statistic = ''): Rows {
   if (!rows.columns.some(({ name }) => isSpread(name))) return rows;
-  const ignoresZeros = IGNORE_ZEROS.has(statistic);
   const columns = rows.columns.map((column) => {
     const { name, signal } = column;
     if (!isSpread(name)) return column;
     const held = heldIfAbsent(column);
+    const ignoresZeros = IGNORE_ZEROS.has(statistic) || (LARGEST.has(statistic) && !signal.range?.mayBeNegative);
     if (Number.isNaN(held) || (held === 0 && ignoresZeros)) return asPresent(column, ignoresZeros);
-    return asPresent({ name, signal: { ...signal, reach: union(signal.reach, name.presence) } }, false);
+    return asNeeded(column);
   });
   return { ...rows, columns };
 }
 
-/** The result of an operation, with what it would have left in a column that the run lacks. */
-export function followingAbsent<Result extends Value | Rows>(result: Result, held: () => number): Result {
-  if (result.kind !== 'rows' || !result.columns.some(({ name }) => isSpread(name))) return result;
-  const ifAbsent = held();
-  const columns = result.columns.map((column) =>
-    isSpread(column.name) ? { ...column, name: { ...column.name, ifAbsent } } : column,
-  );
-  return { ...result, columns };
+/** For what takes the columns as a block of numbers, whose width then differs from run to run. */
+export function needingEveryColumn(rows: Rows): Rows {
+  return withColumns(rows, rows.columns.map(asNeeded));
 }
 
-/** The same for an operator. */
-export function operatedOnAbsent(result: Value | Rows, operator: Operator, left: Value, right: Value): Value | Rows {
-  return followingAbsent(result, () => {
-    const [low = NaN, high] = READINGS.map((reading) =>
-      onNumbers(operator, heldBy(left) ?? reading, heldBy(right) ?? reading),
-    );
-    return low === high || Number.isNaN(low) ? low : Infinity;
-  });
-}
-
-/** What a constant is, or a missing column would hold. Anything else is a reading. */
-export function heldBy(operand: Value | Rows): number | undefined {
-  if (operand.kind !== 'rows' && operand.kind !== 'table') return numberOf(operand);
-  const rows = operand.kind === 'rows' ? operand : operand.cell.value;
-  const column = rows.columns.find(({ name }) => isSpread(name));
-  return column ? heldIfAbsent(column) : undefined;
-}
-
-/** A sum or a count makes a blank column one of zeros. */
-function heldIfAbsent({ name, signal }: Column): number {
-  const held = (isSpread(name) ? name.ifAbsent : undefined) ?? NaN;
-  return Number.isNaN(held) && signal.gaps.kind !== 'data' ? 0 : held;
-}
-
-function isSpread(name: ColumnName): name is AnyName & { readonly presence: Reach } {
-  return !isExactName(name) && name.presence !== undefined;
+/** It matters whether the run has it. */
+function asNeeded(column: Column): Column {
+  const { name, signal } = column;
+  if (!isSpread(name)) return column;
+  return asPresent({ name, signal: { ...signal, reach: union(signal.reach, name.presence) } }, false);
 }
 
 function asPresent(column: Column, evenIfFilled: boolean): Column {

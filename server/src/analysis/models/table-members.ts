@@ -3,6 +3,7 @@ import type { Context } from '../context';
 import { rowsOf } from '../domain/dependence';
 import { isCalled, single, wholeSignal, type Rows } from '../domain/rows';
 import { constant, method, NONE, type Native, type Table, type Value } from '../domain/values';
+import { calledOnAbsent } from './absent-columns';
 import { selectColumns, viewOf } from './columns';
 import { notingMethod } from './failures';
 import { asValue, type MethodModel } from './family';
@@ -46,10 +47,10 @@ function callModel(call: Call, table: Table, model: MethodModel): Value {
   const { context } = call;
   if (MAKE_WINDOWS.has(call.name)) return followingEdits(call, table, model);
   if (call.flag(KEYWORD, 'inplace') !== true)
-    return asValue(context, resultOfMethod(call, table, model(call, table.cell.value, table)));
+    return asValue(context, resultOfMethod(call, table, runModel(call, table, model)));
   let result: Value;
   try {
-    result = asValue(context, model(call, table.cell.value, table));
+    result = asValue(context, runModel(call, table, model));
     call.finish();
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
@@ -62,6 +63,11 @@ function callModel(call: Call, table: Table, model: MethodModel): Value {
   else if (rows) replaceRows(context, call.site, table, rows);
   // pandas 3 returns the table from most of these, and pandas 2 returns None.
   return context.versions.includes(3) ? table : NONE;
+}
+
+function runModel(call: Call, table: Table, model: MethodModel): Value | Rows {
+  const rows = table.cell.value;
+  return calledOnAbsent(call, rows, model(call, rows, table));
 }
 
 /** pandas reads the table's columns when a statistic is taken, which may be after they have changed. */

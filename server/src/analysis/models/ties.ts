@@ -1,33 +1,75 @@
 // Rows that share a stamp. pandas' usual sort leaves them in an order that depends on all the other rows.
 import { meetingStep } from '../../time/grid';
 import { KEYWORD, type Call } from '../call';
+import type { Context } from '../context';
+import { signalOf } from '../domain/dependence';
 import { dataDependent } from '../domain/obstacles';
 import { NO_REACH, union } from '../domain/reach';
 import { wholeSignal, type Rows } from '../domain/rows';
-import { CONSTANT, type Signal } from '../domain/signal';
-import { covers, type Timeline } from '../domain/timeline';
-import { numberOf } from '../domain/values';
+import { CONSTANT, testOf, type Signal } from '../domain/signal';
+import type { Timeline } from '../domain/timeline';
+import { numberOf, TRUE } from '../domain/values';
 import type { Rewrite } from '../result';
+import { areExclusive } from './exclusive-masks';
 import { setKeyword } from './rewrites';
 
 export const UNTIED = { mayRepeat: false, orderOfTies: undefined };
 
-/** Whether a stamp may come twice once these are put end to end. Pieces cut at dates are taken not to overlap. */
-export function mayShareStamps(pieces: readonly Timeline[]): boolean {
-  const areApart = (a: Timeline, b: Timeline): boolean =>
-    (a.isDated === true && b.isDated === true) ||
-    (a.grid !== undefined && b.grid !== undefined && meetingStep(a.grid, b.grid) === Infinity);
-  return pieces.some((piece, at) => piece.mayRepeat || pieces.slice(at + 1).some((other) => !areApart(piece, other)));
+/** More pieces than this are not compared mask by mask, which takes time for each pair. */
+const MAX_MASKED_PIECES = 12;
+
+const EVERYWHERE = signalOf(TRUE);
+
+/** The fields of the timeline that these make when they are put end to end. */
+export function tiesAmong(
+  context: Context,
+  pieces: readonly Rows[],
+  key: string,
+): Pick<Timeline, 'mayRepeat' | 'isPatchwork' | 'orderOfTies' | 'kept'> {
+  const areAllApart = (maskOf: (piece: Rows) => Signal): boolean =>
+    pieces.every(
+      (piece, at) =>
+        !piece.timeline.mayRepeat &&
+        pieces
+          .slice(at + 1)
+          .every(
+            (other) =>
+              neverMeet(piece.timeline, other.timeline) ||
+              (pieces.length <= MAX_MASKED_PIECES && areExclusive(context, maskOf(piece), maskOf(other))),
+          ),
+    );
+  const mayRepeat = !areAllApart(whereRowsOf);
+  return {
+    mayRepeat,
+    isPatchwork: mayRepeat && areAllApart(whereValuesOf),
+    orderOfTies: pieces.find(({ timeline }) => timeline.orderOfTies)?.timeline.orderOfTies,
+    kept: { whileKey: key, where: pieces.map(whereRowsOf).reduce((a, b) => testOf('|', [a, b])) },
+  };
 }
 
-/** Whether no piece is known to have a value wherever another has a row, or two values at one stamp of its own. */
-export function arePatches(pieces: readonly Rows[]): boolean {
-  if (pieces.some(({ timeline }) => timeline.mayRepeat && !timeline.isPatchwork)) return false;
-  return !pieces.some(
-    (piece, at) =>
-      !/^(?:data|bounded)$/.test(wholeSignal(piece).gaps.kind) &&
-      pieces.some((other, otherAt) => otherAt !== at && covers(piece.timeline, other.timeline)),
-  );
+/** Pieces cut at dates are taken not to overlap. */
+function neverMeet(a: Timeline, b: Timeline): boolean {
+  if (a.isDated && b.isDated) return true;
+  return a.grid !== undefined && b.grid !== undefined && meetingStep(a.grid, b.grid) === Infinity;
+}
+
+export function whereRowsAre({ key, kept }: Timeline): Signal {
+  return kept?.whileKey === key ? kept.where : EVERYWHERE;
+}
+
+export function both(a: Signal, b: Signal): Signal {
+  return a === EVERYWHERE ? b : testOf('&', [a, b]);
+}
+
+/** A column that was blanked, and has no gaps now, has lost those rows. */
+function whereRowsOf(piece: Rows): Signal {
+  return wholeSignal(piece).gaps.kind === 'none' ? whereValuesOf(piece) : whereRowsAre(piece.timeline);
+}
+
+function whereValuesOf(piece: Rows): Signal {
+  const { kept, reach } = wholeSignal(piece);
+  const rows = whereRowsAre(piece.timeline);
+  return kept?.whileReach === reach ? both(rows, kept.where) : rows;
 }
 
 /** Stamps that have been stripped of their zone go through an hour of the autumn night twice. */
@@ -58,7 +100,7 @@ export function inOrderOfTies({ orderOfTies }: Timeline, signal: Signal): Signal
 
 /** Of an output's rows that share a stamp, their order decides which is written. */
 export function asWritten(timeline: Timeline, signal: Signal): Signal {
-  return timeline.isPatchwork ? signal : inOrderOfTies(timeline, signal);
+  return timeline.isPatchwork && signal.gaps.kind !== 'none' ? signal : inOrderOfTies(timeline, signal);
 }
 
 /** The mask of `index.duplicated()`. With `keep=False` it marks every such row, in whatever order they come. */

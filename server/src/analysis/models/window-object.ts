@@ -24,6 +24,7 @@ import {
   type Opaque,
   type Value,
 } from '../domain/values';
+import { calledOnAbsent } from './absent-columns';
 import { rangeOfFunction } from './accidents';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
@@ -83,7 +84,7 @@ export function windowObject(
     item: narrowed,
     attribute: (name) => {
       const model = own?.(name, rows) ?? modelOf(name);
-      if (model) return method(name, source, (call) => asValue(context, model(call)));
+      if (model) return method(name, source, (call) => asValue(context, calledOnAbsent(call, rows, model(call))));
       const isColumn =
         rows.columns.some((column) => column.name === name) || name === (context.settings.column ?? 'value');
       return isColumn ? narrowed({ kind: 'constant', value: name }) : undefined;

@@ -5,6 +5,7 @@ import { dependsOnRows } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import { combine } from '../domain/signal';
 import { constant, isCallable, NONE, opaque, tuple, type Value } from '../domain/values';
+import { calledOnAbsent } from '../models/absent-columns';
 import { arrayJoiner } from '../models/arrays';
 import { noteFunction } from '../models/failures';
 import { FUNCTIONS } from '../models/registry';
@@ -60,7 +61,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   const { context, site } = call;
   const model = FUNCTIONS.get(path) ?? BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path);
   noteFunction(call, path);
-  if (model) return resultOfFunction(call, path, model(call));
+  if (model) return resultOfFunction(call, path, calledOnAbsent(call, undefined, model(call)));
 
   const { args, keywords } = call.rest();
   const [self, ...others] = args;
