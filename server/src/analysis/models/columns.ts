@@ -155,7 +155,9 @@ export const columns: Family = {
     "Each column has its own reach, so one that never reaches an output does not count. An input's one column answers to any name.",
   attributes: {
     columns: (context, { cell }) => context.list(namesAsValues(cell.value)),
-    name: (_context, { cell }) => namesAsValues(cell.value)[0] ?? NONE,
+    // pandas names a group after its key.
+    name: (_context, { cell: { value: rows } }) =>
+      rows.timeline.group ? opaque(gapless(rows.timeline.existence)) : (namesAsValues(rows)[0] ?? NONE),
     'dtype dtypes ndim flags names nlevels unit resolution': () => opaque(CONSTANT),
   },
   methods: {

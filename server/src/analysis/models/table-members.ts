@@ -30,7 +30,8 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
   if (model && !(rows.isList && /^(?:insert|pop|count)$/.test(name)))
     return method(name, table, (call) => notingMethod(call, table.cell.value, () => callModel(call, table, model)));
   const attribute = ATTRIBUTES.get(name);
-  if (attribute && !(name === 'name' && rows.form === 'frame')) return attribute(context, table, site);
+  const isColumnCalledName = name === 'name' && rows.form === 'frame' && !rows.timeline.group;
+  if (attribute && !isColumnCalledName) return attribute(context, table, site);
   if (rows.isList && (name === 'append' || name === 'insert'))
     return method(name, table, (call) => padList(call, table));
 
