@@ -45,6 +45,8 @@ export class Context {
   readonly countObstacles = new Set<Obstacle>();
   readonly usedDeclarations = new Set<Declaration>();
   readonly iterators = new Map<Value, Iterator>();
+  /** How each column that is compared was written. Only `concat` asks, so a script without one keeps none. */
+  readonly spellings: Map<object, string> | undefined;
   windows = new Map<Step, WindowRecord>();
   /** The innermost loop over rows that is running. */
   loop: RowLoop | undefined;
@@ -81,6 +83,7 @@ export class Context {
     scriptOf: (context: Context) => Script,
   ) {
     this.input = inputTimeline(settings);
+    this.spellings = text.includes('concat') ? new Map() : undefined;
     this.hasOneRow = settings.mode === 'snapshot';
     this.maxSteps = MAX_STEPS + STEPS_PER_CHARACTER * text.length;
     this.tolerance = settings.tolerance ?? DEFAULT_TOLERANCE;

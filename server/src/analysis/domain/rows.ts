@@ -39,6 +39,8 @@ export interface AnyName {
   readonly presence?: Reach;
   /** With `presence`: what a column that the run lacks would hold, if it is not blank. Infinity if that is not known. */
   readonly ifAbsent?: number | undefined;
+  /** With `presence`: `reindex` adds it to a run that lacks it, but with `ifAbsent` where other runs have gaps. */
+  readonly isListed?: boolean;
 }
 
 export function isExactName(name: ColumnName): name is string | number {

@@ -26,8 +26,6 @@ export interface Signal {
   readonly edit?: { readonly of: Signal; readonly where: Signal } | undefined;
   /** It is blank wherever the mask is false. A copy with another reach has been moved, and says nothing. */
   readonly kept?: { readonly whileReach: Reach; readonly where: Signal } | undefined;
-  /** Some runs have `value` in its gaps, so filling them with that makes every run alike, and leaves only `reach`. */
-  readonly prefilled?: { readonly whileReach: Reach; readonly value: number; readonly reach: Reach } | undefined;
 }
 
 /** What a value can be on ordinary readings, where that differs from a reading itself. */
@@ -93,8 +91,7 @@ export type Meaning =
       readonly latest: number;
       readonly grid: Grid | undefined;
     }
-  /** A mask, by how it was made, so that the same one is known when it is written twice. */
-  | { readonly kind: 'test'; readonly name: string; readonly operands: readonly Signal[] }
+  | Test
   /** `offset` plus `perRow` for each row of a run so far or, if `isWhole`, in all. */
   | {
       readonly kind: 'run-length';
@@ -118,6 +115,13 @@ export type Meaning =
   /** The coefficients of a designed filter. */
   | { readonly kind: 'filter'; readonly impulseResponse: () => readonly number[] | undefined };
 
+/** A mask, by how it was made, so that the same one is known when it is written twice. */
+export interface Test {
+  readonly kind: 'test';
+  readonly name: string;
+  readonly operands: readonly Signal[];
+}
+
 /** A function of the stamp that repeats, such as the hour of day. */
 export interface Clock {
   readonly kind: 'clock';
@@ -128,6 +132,8 @@ export interface Clock {
   readonly at?: ((stamp: number) => number) | undefined;
   /** How many operations went into it. */
   readonly size?: number;
+  /** For a mask whose values are not known, such as one of the month. */
+  readonly test?: Test;
   /** Present while it is still one field of a stamp, unchanged. */
   readonly field?: { readonly name: string; readonly of: Meaning } | undefined;
 }

@@ -83,6 +83,8 @@ export interface Table {
     /** It may be the very same object, so that even a new column or index counts for it. */
     readonly isAlias?: boolean;
   }[];
+  /** For a group that is handed to a function: its key, which pandas makes its `name`. */
+  readonly groupKey?: Signal;
 }
 
 /** Anything else: a statistic, one row's reading, a window's chunk, a setting from outside, an unknown object. */

@@ -22,6 +22,8 @@ export interface Aggregator {
   /** The rows of the result. */
   readonly rows: Rows;
   readonly signal: (signal: Signal, statistic: Statistic) => Signal;
+  /** A row may be in several windows. */
+  readonly overlap?: boolean;
   /** Applied to the table of results. */
   readonly finish?: (result: Rows) => Rows;
 }

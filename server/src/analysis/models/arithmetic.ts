@@ -62,7 +62,7 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
         [b, -1],
       ]).reach,
       gaps: NO_GAPS,
-      meaning: meaning ?? { kind: 'test', name: operator, operands: [a, b] },
+      meaning: asMask(meaning, operator, a, b),
     };
 
   const [leftFactor, rightFactor] = [factorOf(a), factorOf(b)];
@@ -99,12 +99,16 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
   const result = combine([a, b]);
   const mayBeZeroOverZero = (operator === '/' || operator === '//' || operator === '%') && !rightFactor && !leftFactor;
   const mayBeRootOfNegative = operator === '**' && !Number.isInteger(rightFactor) && !((leftFactor ?? 0) > 0);
-  if (operator === '&' || operator === '|')
-    return { ...result, meaning: meaning ?? { kind: 'test', name: operator, operands: [a, b] } };
+  if (operator === '&' || operator === '|') return { ...result, meaning: asMask(meaning, operator, a, b) };
   const blankWhenEmpty = result.blankWhenEmpty || (operator === '/' && a.zeroWhenEmpty && b.zeroWhenEmpty);
   const accident = accidentOfOperator(operator, a, b);
   const mayFail = mayBeZeroOverZero || mayBeRootOfNegative || accident !== undefined;
   return { ...result, meaning, range, blankWhenEmpty, gaps: mayFail ? riskedGaps(result.gaps, accident) : result.gaps };
+}
+
+function asMask(meaning: Meaning | undefined, name: Operator, a: Signal, b: Signal): Meaning {
+  const test = { kind: 'test', name, operands: [a, b] } as const;
+  return meaning?.kind === 'clock' && !meaning.at ? { ...meaning, test } : (meaning ?? test);
 }
 
 /** A kernel keeps its length when it is scaled by a constant, even one whose value is not known. */

@@ -26,6 +26,7 @@ import {
   type Table,
   type Value,
 } from '../domain/values';
+import { isSpread } from './absent-columns';
 import { signalOn } from './alignment';
 import type { Family, MethodModel } from './family';
 import { withIndex } from './labels';
@@ -46,6 +47,8 @@ const TIME_NAMES = /^(?:timestamp|time|ts|datetime|date_?time|time_?stamp|t)$/i;
 function columnCalled(rows: Rows, name: ColumnName): Column | undefined {
   if (!isExactName(name))
     return rows.columns.find((column) => column.name === name) ?? { name, signal: wholeSignal(rows) };
+  const listed = rows.columns.find((column) => isSpread(column.name) && column.name.isListed && isCalled(column, name));
+  if (listed) return listed;
   const isUnknown = !rows.columns.some((column) => isCalled(column, name));
   const stamps =
     isUnknown && TIME_NAMES.test(String(name)) ? rows.columns.find((column) => column.name === 'index') : undefined;
@@ -155,9 +158,7 @@ export const columns: Family = {
     "Each column has its own reach, so one that never reaches an output does not count. An input's one column answers to any name.",
   attributes: {
     columns: (context, { cell }) => context.list(namesAsValues(cell.value)),
-    // pandas names a group after its key.
-    name: (_context, { cell: { value: rows } }) =>
-      rows.timeline.group ? opaque(gapless(rows.timeline.existence)) : (namesAsValues(rows)[0] ?? NONE),
+    name: (_context, { cell, groupKey }) => (groupKey ? opaque(groupKey) : (namesAsValues(cell.value)[0] ?? NONE)),
     'dtype dtypes ndim flags names nlevels unit resolution': () => opaque(CONSTANT),
   },
   methods: {

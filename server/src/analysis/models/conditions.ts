@@ -2,7 +2,7 @@ import type { Call } from '../call';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { fullReach, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, eitherGaps, finiteGaps, gapless, oneOf, testOf, withAccident, type Signal } from '../domain/signal';
-import { constant, FALSE, isCallable, itemsOf, type Value } from '../domain/values';
+import { constant, FALSE, isCallable, itemsOf, numberOf, textOf, type Value } from '../domain/values';
 import { chosenForAbsent, followingAbsent, heldBy } from './absent-columns';
 import { cappedBy, rangeOfChoice, rangeOfOptions } from './accidents';
 import { rowwise, rowwiseOnFirst } from './alignment';
@@ -95,12 +95,23 @@ function isIn(call: Call, value: Value, options: Value): Value | Rows {
       clock?.kind === 'clock' ? clock.at : undefined,
       list?.kind === 'vector' ? list.numbers : undefined,
     ];
-    if (clock?.kind !== 'clock' || !at || !numbers) return gapless(combine(signals).reach);
+    if (clock?.kind !== 'clock' || !at || !numbers)
+      return { ...gapless(combine(signals).reach), meaning: equalToAny(signals[0], options)?.meaning };
     return {
       ...gapless(combine(signals).reach),
       meaning: { ...clock, field: undefined, at: (stamp) => Number(numbers.includes(at(stamp))) },
     };
   });
+}
+
+/** Of a longer list, it is not worth knowing the items. */
+const MAX_LISTED = 16;
+
+function equalToAny(signal: Signal | undefined, options: Value): Signal | undefined {
+  const items = itemsOf(options) ?? [];
+  const areKnown = items.every((item) => textOf(item) !== undefined || Number.isFinite(numberOf(item)));
+  if (!signal || !areKnown || items.length === 0 || items.length > MAX_LISTED) return undefined;
+  return items.map((item) => testOf('==', [signal, signalOf(item)])).reduce((a, b) => testOf('|', [a, b]));
 }
 
 const select: FunctionModel = (call) => {

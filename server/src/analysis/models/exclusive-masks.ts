@@ -1,7 +1,8 @@
 // Whether two masks can be true at one stamp. It is tried on each side of every limit that they compare with.
 import { MINUTE, WEEK } from '../../time/units';
 import type { Context } from '../context';
-import type { Signal } from '../domain/signal';
+import type { Signal, Test } from '../domain/signal';
+import { textOf } from '../domain/values';
 import { onNumbers, type Operator } from '../fold';
 import { factorOf } from './accidents';
 
@@ -29,6 +30,7 @@ class MaskReader {
   /** For each unknown, the numbers that it is compared with. */
   private readonly limits = new Map<string, Set<number>>();
   private readonly clocks: { readonly period: number; readonly at: (stamp: number) => number }[] = [];
+  private readonly words = new Map<string, number>();
   private clockChange: number | undefined;
   private parts = 0;
 
@@ -50,9 +52,8 @@ class MaskReader {
       this.clocks.push({ period, at });
       return (values) => at(values.get(STAMP) ?? 0);
     }
-    const [left, right] = meaning?.kind === 'test' ? meaning.operands : [];
-    const formula = meaning?.kind === 'test' && left ? this.ofTest(meaning.name, left, right) : undefined;
-    return formula ?? this.unknown([meaning?.kind === 'test' ? meaning : signal], limit);
+    const test = meaning?.kind === 'test' ? meaning : meaning?.kind === 'clock' ? meaning.test : undefined;
+    return (test && this.ofTest(test)) ?? this.unknown([test ?? signal], limit);
   }
 
   cases(): Case[] | undefined {
@@ -65,7 +66,8 @@ class MaskReader {
     return cases;
   }
 
-  private ofTest(name: string, left: Signal, right: Signal | undefined): Formula | undefined {
+  private ofTest({ name, operands: [left, right] }: Test): Formula | undefined {
+    if (left === undefined) return undefined;
     if (right === undefined) {
       if (!/^(?:isna|notna|notnull)$/.test(name)) return undefined;
       const tested = this.formulaOf(left);
@@ -77,6 +79,14 @@ class MaskReader {
     }
     const operator = COMPARISONS.find((comparison) => comparison === name);
     if (operator === undefined) return undefined;
+    const word = right.meaning?.kind === 'uniform' ? textOf(right.meaning.value) : undefined;
+    if (word !== undefined && (operator === '==' || operator === '!=')) {
+      // Each word stands for a number of its own.
+      const code = this.words.get(word) ?? this.words.size + 1;
+      this.words.set(word, code);
+      const tested = this.unknown([left], code);
+      return (values) => onNumbers(operator, tested(values), code);
+    }
     const [leftLimit, rightLimit] = [factorOf(left), factorOf(right)];
     if (leftLimit === undefined && rightLimit === undefined) {
       const isSwapped = this.keyOf(left) > this.keyOf(right);
@@ -93,8 +103,8 @@ class MaskReader {
     return (values) => values.get(key) ?? NaN;
   }
 
-  private keyOf(part: object): number {
-    return this.context.serialOf(part);
+  private keyOf(part: object): string {
+    return this.context.spellings?.get(part) ?? String(this.context.serialOf(part));
   }
 
   /** Clocks are known only in winter, so all must change alike in summer. */

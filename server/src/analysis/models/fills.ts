@@ -4,11 +4,11 @@ import { rowsOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { union, type Window } from '../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../domain/rows';
-import { bothGaps, combine, gapless, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../domain/signal';
+import { bothGaps, combine, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../domain/signal';
 import { longestSpan, type Timeline } from '../domain/timeline';
 import { entriesOf, numberOf, textOf, type Value } from '../domain/values';
 import type { Obstacle, Rewrite, Step } from '../result';
-import { followingAbsent, heldBy, NOT_KNOWN } from './absent-columns';
+import { followingAbsent, heldBy, mayHoldEither, NOT_KNOWN, withGapsAlike } from './absent-columns';
 import { calibrated } from './accidents';
 import { acrossEachRow, rowwise, signalOn } from './alignment';
 import { asArray } from './conversions';
@@ -106,17 +106,15 @@ const fillna: MethodModel = (call, rows) => {
       };
     return filler ? { ...column, signal: fillWith(call, rows, column.signal, filler) } : column;
   });
-  return followingAbsent({ ...rows, columns }, () => {
+  const result = followingAbsent({ ...rows, columns }, () => {
     const held = heldBy(rows) ?? NaN;
     const filler = numberOf(value) ?? NOT_KNOWN;
-    const mayBeBlank = rows.columns.some(({ signal }) => signal.gaps.kind !== 'none');
-    return Number.isNaN(held) ? filler : mayBeBlank && filler !== held ? NOT_KNOWN : held;
+    return Number.isNaN(held) ? filler : mayHoldEither(rows) && filler !== held ? NOT_KNOWN : held;
   });
+  return withGapsAlike(result, numberOf(value));
 };
 
 function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
-  const { prefilled } = signal;
-  if (prefilled?.whileReach === signal.reach && prefilled.value === numberOf(value)) return gapless(prefilled.reach);
   if (signal.gaps.kind === 'none')
     return {
       ...signal,

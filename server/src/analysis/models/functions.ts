@@ -8,12 +8,14 @@ import {
   entriesOf,
   isCallable,
   itemsOf,
+  numberOf,
   opaque,
   textOf,
   tuple,
   type Table,
   type Value,
 } from '../domain/values';
+import { followingAbsent, heldBy, isSpread, mayHoldEither, NOT_KNOWN } from './absent-columns';
 import { commonRows, rowwise, signalOn } from './alignment';
 import { selectColumns } from './columns';
 import { asValue, type Family, type MethodModel } from './family';
@@ -67,7 +69,15 @@ const map: MethodModel = (call, rows) => {
     if (tablesIn([how]).length > 0) call.unreadable('mapping');
     return mapSignals(rows, (signal) => mapped(call.context, rows.timeline, signal, how));
   }
-  return mapSignals(rows, (signal) => resultSignal(onEach(call, how, [opaque(signal), ...args], keywords), signal));
+  const result = mapSignals(rows, (signal) =>
+    resultSignal(onEach(call, how, [opaque(signal), ...args], keywords), signal),
+  );
+  return followingAbsent(result, () => {
+    const held = heldBy(rows) ?? NOT_KNOWN;
+    if (held === NOT_KNOWN || mayHoldEither(rows)) return NOT_KNOWN;
+    const trial = call.context.store.attempt(() => onEach(call, how, [constant(held), ...args], keywords));
+    return numberOf(trial.result) ?? NOT_KNOWN;
+  });
 };
 
 /** Calls a function, or a method given by name, on each column. */
@@ -96,7 +106,8 @@ function onColumns(
   return {
     ...target,
     columns: rows.columns.map(({ name }, at) => ({
-      name,
+      // What a missing column would hold has been followed through the function.
+      name: (isSpread(name) && rowsOf(results[at])?.columns.find((own) => isSpread(own.name))?.name) || name,
       signal: signalOn(context, site, results[at] ?? constant(0), target, true),
     })),
   };

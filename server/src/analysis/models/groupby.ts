@@ -1,5 +1,6 @@
 import { Call, KEYWORD } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { dataDependent } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { CONSTANT, gapless, NO_GAPS, type Signal } from '../domain/signal';
@@ -11,7 +12,7 @@ import { namesAsValues } from './columns';
 import { accumulated } from './cumulative';
 import { words, type Family, type MethodModel } from './family';
 import { keysOf, type Keys } from './group-keys';
-import { asGroup, groupTimeline, transformGroups, ungrouped } from './groups';
+import { asGroup, groupTimeline, namedGroup, transformGroups, ungrouped } from './groups';
 import { inOrder, resetIndex, stampsOf } from './labels';
 import { BIN_STATISTICS, labelRight } from './resample';
 import { toWallClock } from './restamping';
@@ -196,13 +197,15 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
   const { args, keywords } = call.rest();
   const group = asGroup(rows, keys);
   const result = context.interpreter.repeatedly(site, () =>
-    context.interpreter.call(how, [context.table(group), ...args], { span: site.span }, keywords),
+    context.interpreter.call(how, [namedGroup(group, keys), ...args], { span: site.span }, keywords),
   );
   const resultRows = rowsOf(result);
   if (resultRows) {
     if (resultRows.timeline.key !== group.timeline.key)
       call.refuse('The function given to apply() changes the rows of each group, which is not modelled.');
-    return regrouped(ungrouped(call, resultRows, rows, group), keys, addsKeys);
+    const whole = ungrouped(call, resultRows, rows, group);
+    const mayTurn = rows.form === 'frame' && resultRows.form === 'series' && keys.bins === undefined;
+    return regrouped(mayTurn ? turnedIfOneGroup(call, whole) : whole, keys, addsKeys);
   }
   if (tablesIn([result]).length > 0) call.unreadable('result');
 
@@ -221,6 +224,14 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
   return keys.isWallClock && keys.zone
     ? toWallClock(call, { ...aggregated, timeline: { ...aggregated.timeline, zone: keys.zone } })
     : aggregated;
+}
+
+function turnedIfOneGroup({ context, site }: Call, rows: Rows): Rows {
+  const reason =
+    'In a run with only one group, apply() turns the Series that its function returns into a single wide row.';
+  const advice = 'Return a frame, with to_frame(), and take its column afterwards.';
+  const obstacle = dataDependent(site.span, reason, advice);
+  return mapSignals(rows, (signal) => ({ reach: context.obstruct(signal.reach, obstacle), gaps: signal.gaps }));
 }
 
 /** pandas lists such a result group by group, under the keys, which is the order of time only for bins and runs. */
@@ -264,7 +275,7 @@ function pickWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const test =
     call.name === 'filter' && argument
       ? context.interpreter.repeatedly(site, () =>
-          context.interpreter.call(argument, [context.table(group)], { span: site.span }),
+          context.interpreter.call(argument, [namedGroup(group, keys)], { span: site.span }),
         )
       : argument;
   const isFromTop = call.name === 'head' && (call.integer(0, 'n') ?? 5) >= 0;
@@ -336,7 +347,8 @@ const pivotTable: MethodModel = (call, given, table) => {
     );
   });
   const fill = call.value(KEYWORD, 'fill_value');
-  const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, fill, hasEveryValue);
+  const range = rows.columns.find((column) => column.signal.range?.mayBeNegative)?.signal.range;
+  const { name, signal } = spreadColumn(call, { ...gapless(wholeSignal(rows).reach), range }, fill, hasEveryValue);
   return single(rows, 'frame', signal, name);
 };
 

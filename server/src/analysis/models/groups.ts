@@ -7,6 +7,7 @@ import { mapSignals, single, wholeSignal, type Column, type Rows } from '../doma
 import {
   DATA_GAPS,
   eitherGaps,
+  gapless,
   mapReach,
   NO_GAPS,
   reachOfDifferences,
@@ -14,7 +15,7 @@ import {
   type Signal,
 } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
-import { textOf, tuple, type Value } from '../domain/values';
+import { textOf, tuple, type Table, type Value } from '../domain/values';
 import type { Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { drifted } from './binned-rows';
@@ -83,6 +84,12 @@ export function asGroup(rows: Rows, grouping: Grouping): Rows {
   };
 }
 
+/** A group as a function is given it. Here a key's own value counts, and not only where it changes. */
+export function namedGroup(group: Rows, { origin, keys }: Grouping): Table {
+  const reach = unionOf([group.timeline.existence, ...keys.map(({ signal }) => signal.reach)]);
+  return { ...origin.context.table(group), groupKey: gapless(reach) };
+}
+
 /** Takes a result computed on one group back to the rows of the whole table. */
 export function ungrouped(call: Call, result: Rows, whole: Rows, group: Rows): Rows {
   const target = { ...group, form: result.form };
@@ -119,7 +126,9 @@ export function transformGroups(
   const statistic = name === undefined ? undefined : statistics.get(name);
 
   const transformed = (column: Column): Signal => {
-    const series = context.table(single(group, 'series', column.signal, column.name));
+    const own = single(group, 'series', column.signal, column.name);
+    // The columns of a frame keep their names.
+    const series = rows.form === 'frame' ? context.table(own) : namedGroup(own, grouping);
     if (statistic) return statisticOfGroup(call, group.timeline, column.signal, statistic);
     const action = (): Value =>
       context.interpreter.call(

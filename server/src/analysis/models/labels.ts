@@ -231,7 +231,7 @@ export const labels: Family = {
       const hasEveryValue = rows.levels.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
       call.value(0, 'level');
       const timeline = { ...rows.timeline, minGap: rows.timeline.bins.shortest };
-      const { name, signal } = spreadColumn(call, wholeSignal(rows).reach, fill, hasEveryValue);
+      const { name, signal } = spreadColumn(call, wholeSignal(rows), fill, hasEveryValue);
       return { ...single(rows, 'frame', signal, name), timeline, levels: undefined };
     },
     rename_axis: (call, rows) => {

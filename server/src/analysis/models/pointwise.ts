@@ -16,7 +16,7 @@ import {
   type Signal,
 } from '../domain/signal';
 import { constant, entriesOf, isNone, itemsOf, method, numberOf, opaque, tuple, type Value } from '../domain/values';
-import { followingAbsent, heldBy, heldIfAbsent, NOT_KNOWN } from './absent-columns';
+import { followingAbsent, heldBy, heldIfAbsent, mayHoldEither, NOT_KNOWN } from './absent-columns';
 import { accidentOfFunction, calibrated, rangeOfChoice, rangeOfFunction } from './accidents';
 import { rowwise, rowwiseOnFirst } from './alignment';
 import { clockFrom } from './clock-patterns';
@@ -70,9 +70,14 @@ function asFunction(compute: Compute): FunctionModel {
     const folded = numbers.length === operands.length ? ON_NUMBERS.get(call.name)?.(...numbers) : undefined;
     if (folded !== undefined) return constant(folded);
     const onNumbers = ON_NUMBERS.get(call.name);
-    return (call.name === 'clip' ? rowwiseOnFirst : rowwise)(call.context, call.site, operands, (signals) => {
+    const result = (call.name === 'clip' ? rowwiseOnFirst : rowwise)(call.context, call.site, operands, (signals) => {
       const clock = onNumbers && clockFrom(signals, (values) => onNumbers(...values));
       return clock ? { ...compute(signals, call), meaning: clock } : compute(signals, call);
+    });
+    if (onNumbers === undefined) return result;
+    return followingAbsent(result, () => {
+      const held = operands.map((operand) => heldBy(operand) ?? NOT_KNOWN);
+      return held.some(Number.isNaN) ? NaN : held.includes(NOT_KNOWN) ? NOT_KNOWN : onNumbers(...held);
     });
   };
 }
@@ -218,7 +223,7 @@ export const pointwise: Family = {
       clippedIfAbsent(asMethod((signals) => clipped(signals, call, 0))(call, rows, table), call, 0),
     'isna isnull notna notnull': (call, rows, table) =>
       followingAbsent(asMethod(testForGaps)(call, rows, table), () =>
-        Number(Number.isNaN(heldBy(rows)) === call.name.startsWith('is')),
+        mayHoldEither(rows) ? NOT_KNOWN : Number(Number.isNaN(heldBy(rows)) === call.name.startsWith('is')),
       ),
     replace,
     'astype view': (call, rows) => {

@@ -18,6 +18,7 @@ import { regularStep, type Timeline } from '../domain/timeline';
 import { numberOf, opaque, type Value } from '../domain/values';
 import { SIDES, type Rewrite, type Step } from '../result';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from './aggregations';
+import { newMemory } from './chunk-views';
 import { accumulated } from './cumulative';
 import { windowExample } from './examples';
 import type { Family, MethodModel } from './family';
@@ -41,7 +42,7 @@ interface Shape {
   readonly mostRows: number;
 }
 
-const rolling: MethodModel = (call, given) => {
+const rolling: MethodModel = (call, given, table) => {
   const size = call.required(0, 'window');
   const minPeriods = call.integer(1, 'min_periods');
   const center = call.flag(2, 'center') ?? false;
@@ -72,6 +73,7 @@ const rolling: MethodModel = (call, given) => {
     const result = stride > 1 ? strided(call, rows, stride) : rows;
     return {
       rows: result,
+      overlap: true,
       signal: (signal, statistic) => {
         const source = statistic.ignoresOrigin ? { reach: reachOfDifferences(signal), gaps: signal.gaps } : signal;
         const { reach, linear } = overWindow(call.context, timeline, source, window, step);
@@ -86,7 +88,12 @@ const rolling: MethodModel = (call, given) => {
       },
     };
   };
-  const item = (): Value => opaque(aggregator('result').signal(chunkOf(rows, rows.columns).signal, OWN_FUNCTION));
+  const item = (): Value => {
+    // On pandas 2 each window is a view, so the loop may have edited the table through an earlier one.
+    const itemOf = call.context.versions.includes(2) ? table : undefined;
+    const { signal } = chunkOf(rows, (itemOf && itemOf.cell.value !== given ? itemOf.cell.value : rows).columns);
+    return { ...opaque(aggregator('result').signal(signal, OWN_FUNCTION)), memory: newMemory(call.context), itemOf };
+  };
   return { ...windowObject(call, rows, STATISTICS, aggregator), walk: stride === 1 ? { timeline, item } : undefined };
 };
 

@@ -46,8 +46,8 @@ export function rowsAround(
   const unread = (): Value =>
     unknownRows(context, site, rows, slice, 'The bounds of this slice cannot be worked out from the script.');
   if (slice.step) return unread();
-  // A slice of an array is a view, so writing to it changes the array. On pandas 2, so is a slice of a Series.
-  const isView = rows.form === 'array' ? !rows.isList : rows.form === 'series' && context.versions.includes(2);
+  // A slice of an array is a view, so writing to it changes the array. On pandas 2, so is a slice of a Series or a frame.
+  const isView = rows.form === 'array' ? !rows.isList : rows.form !== 'index' && context.versions.includes(2);
   const viewed = isView ? table : undefined;
   if (to && start === undefined) return openSlice(context, site, rows, to, 'front', viewed);
   if (from && stop === undefined) return openSlice(context, site, rows, from, 'back', viewed);

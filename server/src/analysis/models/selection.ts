@@ -16,7 +16,7 @@ import { cycleOf, isAlways, withCycle } from './clock-patterns';
 import { selectColumns } from './columns';
 import type { Family, MethodModel } from './family';
 import { inOrder } from './labels';
-import { both, dropsRepeats, repeatedStamps, UNTIED, whereRowsAre } from './ties';
+import { both, dropsRepeats, EVERYWHERE, hasValue, repeatedStamps, UNTIED, whereRowsAre } from './ties';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
 import { repeatedWallClock } from './wall-clock-repeats';
@@ -187,12 +187,8 @@ const dropna: MethodModel = (call, rows) => {
     call.refuse('dropna() of columns looks through all their rows, which is not modelled.');
   const tested = subset ? (selectColumns(rows, subset) ?? call.unreadable('subset')) : rows;
   const { reach, gaps } = combine(tested.columns.map(({ signal }) => signal));
-  const mask = {
-    reach,
-    gaps: NO_GAPS,
-    meaning:
-      gaps.kind === 'none' ? ({ kind: 'uniform', value: { kind: 'constant', value: true } } as const) : undefined,
-  };
+  const test = tested.columns.length === 1 ? hasValue(wholeSignal(tested)) : undefined;
+  const mask = { reach, gaps: NO_GAPS, meaning: (gaps.kind === 'none' ? EVERYWHERE : test)?.meaning };
   const kept = filtered(call.context, rows, mask, needsAll ? call.context.serialOf(tested) : call.context.store.tick());
 
   const isBlankWhenEmpty = wholeSignal(tested).blankWhenEmpty === true;

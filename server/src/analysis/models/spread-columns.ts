@@ -3,12 +3,12 @@ import { KEYWORD, type Call } from '../call';
 import type { Bins } from '../domain/bins';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { dependsOnRows, NO_REACH, obstaclesOf, union, withoutObstacles, type Reach } from '../domain/reach';
+import { dependsOnRows, NO_REACH, union } from '../domain/reach';
 import { wholeSignal, withColumns, type Column, type Rows } from '../domain/rows';
 import { DATA_GAPS, gapless, type Signal } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
 import { constant, isPlain, itemsOf, numberOf, textOf, type Value } from '../domain/values';
-import { heldIfAbsent, isSpread, NOT_KNOWN } from './absent-columns';
+import { asPresent, heldIfAbsent, isSpread, mayBeBlank, NOT_KNOWN } from './absent-columns';
 import { words, type FunctionModel } from './family';
 
 /** A column of zeros changes none of these, nor the next unless the other values are negative. */
@@ -16,14 +16,23 @@ const IGNORE_ZEROS = words('sum any');
 const LARGEST = words('max idxmax');
 
 /** All the new columns as one. A column that is missing is as good as a blank one, until its gaps are filled. */
-export function spreadColumn(call: Call, reach: Reach, fill: Value | undefined, hasEveryValue: boolean): Column {
+export function spreadColumn(
+  call: Call,
+  { reach, gaps, range }: Signal,
+  fill: Value | undefined,
+  hasEveryValue: boolean,
+): Column {
   if (hasEveryValue) return { name: {}, signal: { reach, gaps: DATA_GAPS } };
   const reason = `${call.name}() makes a column only for a value that the run reads, so a run without that value has none to fill.`;
   const advice = `List the columns with reindex(columns=[…], fill_value=0), and fill any gaps with the same, or ${DECLARE}.`;
   const presence = call.context.obstruct(NO_REACH, dataDependent(call.site.span, reason, advice));
   return {
     name: { presence, ifAbsent: fill && (numberOf(fill) ?? NOT_KNOWN) },
-    signal: { reach: fill ? union(reach, presence) : reach, gaps: { kind: 'data', presence } },
+    signal: {
+      reach: fill ? union(reach, presence) : reach,
+      gaps: fill && gaps.kind !== 'data' ? gaps : { kind: 'data', presence },
+      range: range?.mayBeNegative ? { mayBeZero: true, mayBeNegative: true } : undefined,
+    },
   };
 }
 
@@ -44,13 +53,18 @@ export function withListedColumns(rows: Rows, names: Value, fill: Value | undefi
   const isFixed = itemsOf(names)?.every(isPlain) ?? (names.kind === 'opaque' && !dependsOnRows(signalOf(names).reach));
   if (!isFixed) return rows;
   const added = fill ? numberOf(fill) : NaN;
-  const columns = rows.columns.map((column) => {
+  const columns = rows.columns.flatMap((column): Column | Column[] => {
+    const { name, signal } = column;
+    if (!isSpread(name)) return column;
     const held = heldIfAbsent(column);
-    if (Object.is(held, added) || held === added) return asPresent(column, fill !== undefined);
-    const { name, signal } = asNeeded(column);
-    if (!isSpread(column.name) || !Number.isNaN(held) || added === undefined) return { name, signal };
-    const prefilled = { whileReach: signal.reach, value: added, reach: column.signal.reach };
-    return { name, signal: { ...signal, prefilled } };
+    if (Number.isNaN(held) && Number.isNaN(added)) return asPresent(column, false);
+    if (added === undefined || !(held === added || Number.isNaN(held))) return asNeeded(column);
+    if (held === added && !mayBeBlank(signal)) return asPresent(column, true);
+    const needed = { ...signal, reach: union(signal.reach, name.presence) };
+    return (itemsOf(names)?.map((item) => textOf(item) ?? numberOf(item)) ?? [undefined]).map((guess) => ({
+      name: { guess, presence: name.presence, ifAbsent: added, isListed: true },
+      signal: needed,
+    }));
   });
   return { ...rows, columns };
 }
@@ -81,14 +95,6 @@ function asNeeded(column: Column): Column {
   return asPresent({ name, signal: { ...signal, reach: union(signal.reach, name.presence) } }, false);
 }
 
-function asPresent(column: Column, evenIfFilled: boolean): Column {
-  const { name, signal } = column;
-  if (!isSpread(name)) return column;
-  const lifted = evenIfFilled ? obstaclesOf(name.presence) : [];
-  const reach = withoutObstacles(signal.reach, (obstacle) => lifted.includes(obstacle));
-  return { name: {}, signal: { reach, gaps: signal.gaps.kind === 'data' ? DATA_GAPS : signal.gaps } };
-}
-
 export const getDummies: FunctionModel = (call) => {
   const rows = rowsOf(call.required(0, 'data')) ?? call.unreadable('data');
   const listed = itemsOf(call.value(4, 'columns'))?.map(textOf);
@@ -98,7 +104,12 @@ export const getDummies: FunctionModel = (call) => {
   const named = rows.columns.filter(isListed);
   const encoded = named.length === listed?.length ? named : rows.columns;
   const hasEveryValue = encoded.every(({ signal }) => signal.hasEveryValue);
-  const { name, signal } = spreadColumn(call, wholeSignal({ columns: encoded }).reach, constant(0), hasEveryValue);
+  const { name, signal } = spreadColumn(
+    call,
+    gapless(wholeSignal({ columns: encoded }).reach),
+    constant(0),
+    hasEveryValue,
+  );
   // Which column comes first differs by run, and listing the columns does not bring it back.
   const dummies = { name: dropsFirst ? {} : name, signal: gapless(signal.reach) };
   const kept = rows.columns.filter((column) => !encoded.includes(column));

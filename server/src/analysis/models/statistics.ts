@@ -33,6 +33,7 @@ import {
 import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../domain/values';
 import { requireRows } from '../length-guards';
 import { SIDES } from '../result';
+import { countOfColumns } from './absent-columns';
 import { acrossEachRow, rowwise } from './alignment';
 import { selectColumns } from './columns';
 import { asArray, asNumber, unlabelled } from './conversions';
@@ -304,7 +305,8 @@ export const statistics: Family = {
     size: (context, { cell }, site) => lengthOfRows(context, site, cell.value.timeline),
     shape: (context, { cell: { value: rows } }, site) => {
       const length = lengthOfRows(context, site, rows.timeline);
-      return tuple(rows.form === 'frame' || rows.isTwoDimensional ? [length, opaque(CONSTANT)] : [length]);
+      const width = opaque(countOfColumns(rows.columns.map(({ name }) => name)));
+      return tuple(rows.form === 'frame' || rows.isTwoDimensional ? [length, width] : [length]);
     },
     'hasnans is_unique': (context, { cell }, site) =>
       opaque(statisticOf(context, site, 'This test', cell.value.timeline, wholeSignal(cell.value))),

@@ -30,7 +30,7 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
   if (model && !(rows.isList && /^(?:insert|pop|count)$/.test(name)))
     return method(name, table, (call) => notingMethod(call, table.cell.value, () => callModel(call, table, model)));
   const attribute = ATTRIBUTES.get(name);
-  const isColumnCalledName = name === 'name' && rows.form === 'frame' && !rows.timeline.group;
+  const isColumnCalledName = name === 'name' && rows.form === 'frame' && !table.groupKey;
   if (attribute && !isColumnCalledName) return attribute(context, table, site);
   if (rows.isList && (name === 'append' || name === 'insert'))
     return method(name, table, (call) => padList(call, table));

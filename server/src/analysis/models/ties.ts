@@ -18,7 +18,7 @@ export const UNTIED = { mayRepeat: false, orderOfTies: undefined };
 /** More pieces than this are not compared mask by mask, which takes time for each pair. */
 const MAX_MASKED_PIECES = 12;
 
-const EVERYWHERE = signalOf(TRUE);
+export const EVERYWHERE = signalOf(TRUE);
 
 /** The fields of the timeline that these make when they are put end to end. */
 export function tiesAmong(
@@ -61,15 +61,18 @@ export function both(a: Signal, b: Signal): Signal {
   return a === EVERYWHERE ? b : testOf('&', [a, b]);
 }
 
-/** A column that was blanked, and has no gaps now, has lost those rows. */
-function whereRowsOf(piece: Rows): Signal {
-  return wholeSignal(piece).gaps.kind === 'none' ? whereValuesOf(piece) : whereRowsAre(piece.timeline);
+export function hasValue(signal: Signal): Signal {
+  const { kept, reach } = signal;
+  const test = testOf('notna', [signal]);
+  return kept?.whileReach === reach ? both(test, kept.where) : test;
+}
+
+function whereRowsOf({ timeline }: Rows): Signal {
+  return whereRowsAre(timeline);
 }
 
 function whereValuesOf(piece: Rows): Signal {
-  const { kept, reach } = wholeSignal(piece);
-  const rows = whereRowsAre(piece.timeline);
-  return kept?.whileReach === reach ? both(rows, kept.where) : rows;
+  return both(whereRowsOf(piece), hasValue(wholeSignal(piece)));
 }
 
 /** Stamps that have been stripped of their zone go through an hour of the autumn night twice. */

@@ -4,11 +4,13 @@ import type { Context } from '../context';
 import { tablesIn } from '../domain/dependence';
 import type { Column, ColumnName, Rows } from '../domain/rows';
 import { numberOf, type Table, type Value } from '../domain/values';
+import { asViewOf } from './chunk-views';
 import { words } from './family';
 import { share } from './sharing';
 
 const METHODS = words('to_frame get head tail view infer_objects set_flags');
 const FUNCTIONS = words('pandas.to_numeric numpy.flip numpy.flipud numpy.real numpy.conj numpy.float64');
+const AS_ARRAY = words('numpy.asarray numpy.asanyarray numpy.ascontiguousarray numpy.ravel numpy.reshape');
 /** Of those that have no model, or none for some arguments. */
 const UNMODELLED =
   words(`array_split asfortranarray atleast_1d atleast_2d diagonal expand_dims first flip fliplr hsplit last
@@ -40,6 +42,14 @@ export function resultOfMethod(call: Call, table: Table, result: Value | Rows): 
 }
 
 export function resultOfFunction({ context, args, keywords }: Call, path: string, result: Value | Rows): Value | Rows {
+  const [first] = args;
+  if (
+    result.kind === 'opaque' &&
+    first?.kind === 'opaque' &&
+    first.memory &&
+    (FUNCTIONS.has(path) || AS_ARRAY.has(path))
+  )
+    return asViewOf(context, first, { ...result, box: undefined });
   if (result.kind !== 'rows' || !(FUNCTIONS.has(path) || isFalse(keywords.get('copy')))) return result;
   return withMemoryOf(context, tablesIn(args.length > 0 ? args.slice(0, 1) : [...keywords.values()]), result);
 }

@@ -28,6 +28,7 @@ import { calledOnAbsent } from './absent-columns';
 import { rangeOfFunction } from './accidents';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
+import { newMemory } from './chunk-views';
 import { selectColumns } from './columns';
 import { asValue } from './family';
 import { inOrderOfTies } from './ties';
@@ -174,7 +175,8 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
 }
 
 function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Statistic>, windows: Aggregator): Rows {
-  call.ignore('raw');
+  const isRaw = call.flag(KEYWORD, 'raw') ?? false;
+  const isShared = windows.overlap === true && (isRaw || call.context.versions.includes(2));
   const how = call.value(0, 'func');
   const extraArgs = itemsOf(call.value(KEYWORD, 'args')) ?? [];
   const extraKeywords =
@@ -193,7 +195,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     const statistic = name === undefined ? undefined : statistics.get(name);
     if (statistic) return ofWindows(windows, rows, wholeSignal({ columns }), statistic);
     if (textOf(what) !== undefined) return call.refuse(`The statistic ${name} is not modelled.`);
-    return ofWindows(windows, rows, resultOnChunk(call, rows, columns, what, extra, named), OWN_FUNCTION);
+    return ofWindows(windows, rows, resultOnChunk(call, rows, columns, what, isShared, extra, named), OWN_FUNCTION);
   };
   const columnsCalled = (key: Value | undefined): readonly Column[] => {
     const name = textOf(key);
@@ -263,12 +265,20 @@ function resultOnChunk(
   rows: Rows,
   columns: readonly Column[],
   what: Value,
+  isShared: boolean,
   extra: readonly Value[],
   named?: ReadonlyMap<string, Value>,
 ): Signal {
   const { interpreter } = call.context;
+  const source = call.context.table(rows);
   const chunk = chunkOf(rows, columns);
-  const result = interpreter.repeatedly(call.site, () => interpreter.call(what, [chunk, ...extra], call.site, named));
+  const given = isShared ? { ...chunk, memory: newMemory(call.context), itemOf: source } : chunk;
+  const result = interpreter.repeatedly(call.site, () => interpreter.call(what, [given, ...extra], call.site, named));
+  if (source.cell.value !== rows)
+    call.refuse(
+      `The function given to ${call.name}() edits its window, and later windows see the edit.`,
+      'Edit a copy() of it.',
+    );
   const isUnsure = rowsOf(result)?.timeline.spacing === 'unsure';
   if (!isUnsure && tablesIn([result]).length > 0)
     call.refuse(`The function given to ${call.name}() returns a table of its own, which is not modelled.`);

@@ -3,6 +3,7 @@ import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { single, wholeSignal } from '../domain/rows';
 import { combine, gapless } from '../domain/signal';
 import { constant, isNone, isPlain, NONE, numberOf, opaque, textOf, tuple, type Value } from '../domain/values';
+import { countOfColumns, isSpread } from '../models/absent-columns';
 import { lengthOf } from '../fold';
 import { LimitReached } from '../limits';
 import { rangeOfFunction } from '../models/accidents';
@@ -33,6 +34,8 @@ const length: FunctionModel = (call) => {
   }
   const { meaning, reach } = signalOf(value);
   const count = knownItems(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
+  const names = knownItems(value)?.flatMap((item) => (item.kind === 'opaque' ? (item.column ?? []) : [])) ?? [];
+  if (names.some((name) => isSpread(name) && !name.isListed)) return opaque(countOfColumns(names));
   if (count !== undefined) return constant(count);
   if (value.kind === 'native' && value.length) return value.length();
   if (value.kind === 'instance')

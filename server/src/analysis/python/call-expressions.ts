@@ -2,7 +2,7 @@ import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../syntax/
 import { Call, type Site } from '../call';
 import type { Context } from '../context';
 import { unknown } from '../domain/obstacles';
-import { entriesOf, method, NONE, textOf, type Native, type Value } from '../domain/values';
+import { entriesOf, method, NONE, numberOf, textOf, type Native, type Opaque, type Value } from '../domain/values';
 import { LimitReached } from '../limits';
 import { words } from '../models/family';
 import { METHODS } from '../models/registry';
@@ -23,7 +23,9 @@ import { spoilTables } from './side-effects';
 
 /** Methods of an object that is not modelled which store their arguments in it. */
 const STORING = words('append appendleft extend insert add update setdefault put push fill fit partial_fit');
-/** Methods of such an object that are taken only to read their arguments. */
+/** Methods of a slice that write into its memory, if they are called for their effect. */
+const OVERWRITING = words('sort partition fillna ffill bfill interpolate clip where mask replace');
+/** Methods of an object that is not modelled which are taken only to read their arguments. */
 const READING = words('debug info warning warn error exception critical log write print show plot scatter bar hist');
 
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
@@ -58,7 +60,9 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
   const written = context.lastRefusal
     ? values.filter((_, at) => /^out(?:put)?$/.test(node.d.args[at]?.d.name?.d.value ?? ''))
     : [];
-  if (isMethod && owner?.kind === 'opaque' && STORING.has(name))
+  const isInPlace = owner?.kind === 'opaque' && owner.memory !== undefined && isDiscarded && OVERWRITING.has(name);
+  for (const target of viewsWrittenBy(node, callee, values, isDiscarded)) changedOpaque(context, site, target, values);
+  if (isMethod && owner?.kind === 'opaque' && (STORING.has(name) || isInPlace))
     assignBack(context, scope, leftExpr.d.leftExpr, changedOpaque(context, site, owner, values));
   else if (isDiscarded || written.length > 0)
     spoil(context, isDiscarded ? [...written, ...editedBy(owner, callee, name, values)] : written, values);
@@ -102,6 +106,16 @@ function callWith(
     for (const [key = '', item] of pairs) keywords.set(key, item);
   }
   return callValue(context, site, callee, args, keywords, name);
+}
+
+/** numpy writes into its `out`, and into its first argument if it is not to copy or its result is thrown away. */
+function viewsWrittenBy({ d }: CallNode, callee: Value, values: readonly Value[], isDiscarded: boolean): Opaque[] {
+  if (callee.kind !== 'library' || !callee.path.startsWith('numpy.')) return [];
+  const given = (keyword: string): Value | undefined =>
+    values[d.args.findIndex((arg) => arg.d.name?.d.value === keyword)];
+  const isInPlace = isDiscarded || (callee.path === 'numpy.nan_to_num' && numberOf(given('copy')) === 0);
+  const target = given('out') ?? (isInPlace ? values[0] : undefined);
+  return target?.kind === 'opaque' && target.memory ? [target] : [];
 }
 
 /** What a call whose result is thrown away may have edited, if it is not understood. */

@@ -30,6 +30,7 @@ import { asIterator, taken } from './iterators';
 import { loopOver } from './loops';
 import { applyOperator, isIn, isSame, negation } from './operators';
 import type { Scope } from './scope';
+import { noteSpelling } from './spellings';
 
 export const OPERATORS = new Map<OperatorType, Operator>([
   ...(
@@ -192,8 +193,13 @@ function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNod
   if (operator === OperatorType.Or) return forkValues(context, truthOf(context, site, left), () => left, evaluateRight);
 
   // The parser nests `a < b < c` as `a < (b < c)`.
-  if (!isComparing(node) || !isComparing(rightExpr) || rightExpr.d.hasParens)
-    return applyBinary(context, site, operator, left, evaluateRight());
+  if (!isComparing(node)) return applyBinary(context, site, operator, left, evaluateRight());
+  if (!isComparing(rightExpr) || rightExpr.d.hasParens) {
+    const right = evaluateRight();
+    noteSpelling(context, scope, node.d.leftExpr, left);
+    noteSpelling(context, scope, rightExpr, right);
+    return applyBinary(context, site, operator, left, right);
+  }
   const middle = evaluate(context, scope, rightExpr.d.leftExpr);
   const first = applyBinary(context, site, operator, left, middle);
   return forkValues(

@@ -3,7 +3,7 @@ import { NotUnderstood, type Site } from '../call';
 import type { Context } from '../context';
 import { partsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unknown } from '../domain/obstacles';
-import { readColumn } from '../domain/rows';
+import { columnsNamed, readColumn } from '../domain/rows';
 import { combine, DATA_GAPS } from '../domain/signal';
 import {
   constant,
@@ -90,7 +90,8 @@ function itemOfSequence(context: Context, site: Site, owner: Value, key: Value):
 
 function viewIfSliced(context: Context, owner: Opaque, key: Value, item: Value): Value {
   const isSlice = (key.kind === 'tuple' ? key.items : [key]).some(({ kind }) => kind === 'slice');
-  return isSlice && item.kind === 'opaque' && item !== owner ? asViewOf(context, owner, item) : item;
+  const isColumn = owner.memory !== undefined && owner.fields !== undefined && textOf(key) !== undefined;
+  return (isSlice || isColumn) && item.kind === 'opaque' && item !== owner ? asViewOf(context, owner, item) : item;
 }
 
 function itemOfOpaque(owner: Opaque, key: Value): Value {
@@ -138,12 +139,19 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
       if (position !== undefined && items?.at(position))
         context.store.write(owner.cell, tuple(items.with(position, value)));
       else blur(context, site, owner, [key, value]);
-    } else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [key, value], textOf(key));
+    } else if (owner.kind === 'opaque')
+      return changedOpaque(context, site, owner, [key, value], textOf(key) ?? newColumnIn(owner, key));
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
     spoilTables(context, error.obstacle, [owner], [key, value]);
   }
   return undefined;
+}
+
+/** The `'flag'` of `rows.loc[mask, 'flag']`, if the rows have no such column yet. */
+function newColumnIn({ memory, fields }: Opaque, key: Value): string | undefined {
+  const name = memory && key.kind === 'tuple' ? textOf(key.items[1]) : undefined;
+  return name !== undefined && fields && columnsNamed(fields, name).length === 0 ? name : undefined;
 }
 
 /** Returns what it has become, unless it has a place of its own to keep that in. */
@@ -156,7 +164,8 @@ export function changedOpaque(
 ): Value | undefined {
   const obstacle = unknown(site.span, 'What is stored in this object is not modelled.');
   const { itemOf, onEdit } = owner;
-  if (itemOf) spoilTables(context, obstacle, [itemOf], added);
+  // A new column or index of a slice is not written into the old memory.
+  if (itemOf && !(owner.memory && field !== undefined)) spoilTables(context, obstacle, [itemOf], added);
   onEdit?.(field, signalOf(tuple(added)));
   const changed =
     tablesIn(added).length === 0
