@@ -221,6 +221,15 @@ function widerGaps(a: Gaps, b: Gaps): Gaps {
   return a.kind === 'bounded' && b.kind === 'bounded' && a.pattern === b.pattern ? a : worseOfTwo(a, b);
 }
 
+/** It has gaps on ordinary data, and not only by accident. */
+export function mayBeBlank({ gaps }: Signal): boolean {
+  return gaps.kind === 'data' || gaps.kind === 'bounded';
+}
+
+export function mayBeUndefined(signal: Signal): boolean {
+  return mayBeBlank(signal) || signal.gaps.accident !== undefined;
+}
+
 export function presenceOf(gaps: Gaps): Reach {
   return (gaps.kind === 'data' ? gaps.presence : undefined) ?? NO_REACH;
 }

@@ -232,6 +232,11 @@ export function isPlain(value: Value): value is Plain {
   return value.kind === 'constant' || value.kind === 'duration' || value.kind === 'offset';
 }
 
+/** Whether a subscript slices on any axis. */
+export function isSlice(key: Value | undefined): boolean {
+  return key?.kind === 'slice' || (key?.kind === 'tuple' && key.items.some(isSlice));
+}
+
 export function isNone(value: Value | undefined): boolean {
   return value?.kind === 'constant' && value.value === null;
 }

@@ -3,7 +3,7 @@ import type { Call } from '../call';
 import { rowsOf } from '../domain/dependence';
 import { obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../domain/reach';
 import { isExactName, type AnyName, type Column, type ColumnName, type Rows } from '../domain/rows';
-import { DATA_GAPS, gapless, type Signal } from '../domain/signal';
+import { DATA_GAPS, gapless, mayBeBlank, type Signal } from '../domain/signal';
 import { entriesOf, isNone, itemsOf, numberOf, textOf, type Value } from '../domain/values';
 import { onNumbers, type Operator } from '../fold';
 import { words } from './family';
@@ -31,6 +31,10 @@ export function isSpread(name: ColumnName): name is AnyName & { readonly presenc
   return !isExactName(name) && name.presence !== undefined;
 }
 
+export function hasSpreadColumns({ columns }: Rows): boolean {
+  return columns.some(({ name }) => isSpread(name));
+}
+
 export function countOfColumns(names: readonly ColumnName[]): Signal {
   return gapless(unionOf(names.flatMap((name) => (isSpread(name) && !name.isListed ? name.presence : []))));
 }
@@ -51,7 +55,7 @@ export function heldBy(operand: Value | Rows): number | undefined {
 
 /** The result of an operation, with what it would have left in a column that the run lacks. */
 export function followingAbsent<Result extends Value | Rows>(result: Result, held: (column: Column) => number): Result {
-  if (result.kind !== 'rows' || !result.columns.some(({ name }) => isSpread(name))) return result;
+  if (result.kind !== 'rows' || !hasSpreadColumns(result)) return result;
   const columns = result.columns.map((column) => {
     const { name, signal } = column;
     if (!isSpread(name)) return column;
@@ -109,13 +113,9 @@ export function mayHoldEither(operand: Value | Rows): boolean {
   return columns.some(({ name, signal }) => !Number.isNaN(recordedFor(name)) && mayBeBlank(signal));
 }
 
-export function mayBeBlank({ gaps }: Signal): boolean {
-  return gaps.kind === 'data' || gaps.kind === 'bounded';
-}
-
 /** Once a fill or a sum has put in every gap what `reindex` adds, a listed column is the same in every run. */
 export function withGapsAlike<Result extends Value | Rows>(result: Result, filler: number | undefined): Result {
-  if (result.kind !== 'rows' || !result.columns.some(({ name }) => isSpread(name))) return result;
+  if (result.kind !== 'rows' || !hasSpreadColumns(result)) return result;
   const columns = result.columns.map((column) => {
     const { name, signal } = column;
     const isAlike = isSpread(name) && name.isListed && name.ifAbsent === filler && !mayBeBlank(signal);

@@ -4,7 +4,7 @@ import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
 import { unboundedHistory } from '../domain/obstacles';
 import { union } from '../domain/reach';
 import { fullReach, mapSignals, wholeSignal, type Rows } from '../domain/rows';
-import { asOrigin, combine, DATA_GAPS, reachOfDifferences, type Signal } from '../domain/signal';
+import { asOrigin, combine, DATA_GAPS, mayBeUndefined, reachOfDifferences, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { itemsOf, opaque, tuple, type Value } from '../domain/values';
 import type { Step } from '../result';
@@ -57,18 +57,14 @@ export function accumulatedRows(context: Context, step: Step, timeline: Timeline
   };
 }
 
-/** One NaN spoils all the rest of a total that does not skip it, so its origin would not cancel. */
-function mayHoldNaN({ gaps }: Signal): boolean {
-  return gaps.kind === 'data' || gaps.kind === 'bounded' || gaps.accident !== undefined;
-}
-
 function accumulate(call: Call, rows: Rows, axisPosition: number): Rows {
   if (call.acrossColumns(axisPosition)) return acrossEachRow(call, rows);
   const skipsGaps = call.flag(KEYWORD, 'skipna') ?? (rows.form !== 'array' || call.name.startsWith('nan'));
   // The one signal of a matrix stands for columns with different origins.
   const isTotal = call.name.endsWith('cumsum') && !(rows.isTwoDimensional && rows.columns.length === 1);
+  // One NaN spoils all the rest of a total that does not skip it, so its origin would not cancel.
   return mapSignals(rows, (signal) =>
-    (skipsGaps && signal.gaps.accident !== 'infinity') || !mayHoldNaN(signal)
+    (skipsGaps && signal.gaps.accident !== 'infinity') || !mayBeUndefined(signal)
       ? accumulated(call, rows.timeline, signal, isTotal)
       : accumulated(call, rows.timeline, { ...signal, gaps: DATA_GAPS }, false),
   );
@@ -104,7 +100,7 @@ const cumulativeIntegral: FunctionModel = (call) => {
     0,
     step,
   );
-  const total = mapSignals(rows, () => accumulated(call, rows.timeline, slices, !mayHoldNaN(slices)));
+  const total = mapSignals(rows, () => accumulated(call, rows.timeline, slices, !mayBeUndefined(slices)));
   return asArray(call.value(KEYWORD, 'initial') ? total : trimmed(call.context, total, 1, 0, step));
 };
 

@@ -4,7 +4,7 @@ import type { Context } from '../context';
 import { rowsOf, signalOf } from '../domain/dependence';
 import { dependsOnRows, obstaclesOf } from '../domain/reach';
 import { wholeSignal, type Rows } from '../domain/rows';
-import { CONSTANT, type Signal } from '../domain/signal';
+import { CONSTANT, mayBeUndefined, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import { numberOf, textOf, type Value } from '../domain/values';
 import type { Operator } from '../fold';
@@ -36,10 +36,6 @@ function onRows(context: Context, site: Site, timeline: Timeline, signal: Signal
 
 function needsARow(name: string, { form }: Rows): boolean {
   return NEED_A_ROW.has(name) || (EXTREMES.has(name) && form === 'array');
-}
-
-function mayBeUndefined({ gaps }: Signal): boolean {
-  return gaps.kind === 'data' || gaps.kind === 'bounded' || gaps.accident !== undefined;
 }
 
 /** Across each row, a statistic of no rows is just empty. */

@@ -71,7 +71,7 @@ class OpenSlice {
   private readonly step: Step;
   /** Whatever may have edited the slice or a view of it leaves its mark here. Its rows can then not be told apart. */
   private readonly edits: Cell<Value>;
-  /** Shared with the pieces that are cut from it. */
+  /** Only sure writes go here, since the pieces that are cut from it share this and must outlast a mere `shape`. */
   private readonly memory: Memory;
 
   constructor(

@@ -16,7 +16,7 @@ import { cycleOf, isAlways, withCycle } from './clock-patterns';
 import { selectColumns } from './columns';
 import type { Family, MethodModel } from './family';
 import { inOrder } from './labels';
-import { both, dropsRepeats, EVERYWHERE, hasValue, repeatedStamps, UNTIED, whereRowsAre } from './ties';
+import { both, dropsRepeats, EVERYWHERE, hasValue, repeatedStamps, UNTIED, whereRowsOf } from './ties';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
 import { repeatedWallClock } from './wall-clock-repeats';
@@ -29,7 +29,7 @@ export function filtered(context: Context, rows: Rows, mask: Signal, serial: num
   const kept = {
     ...timeline,
     key,
-    kept: { whileKey: key, where: both(whereRowsAre(timeline), mask) },
+    kept: { whileKey: key, where: both(whereRowsOf(rows), mask) },
     ...existenceFrom([timeline], (existence) => union(existence, mask.reach)),
     trim: UNTRIMMED,
     sorted: undefined,

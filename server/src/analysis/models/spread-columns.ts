@@ -5,10 +5,10 @@ import { rowsOf, signalOf } from '../domain/dependence';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { dependsOnRows, NO_REACH, union } from '../domain/reach';
 import { wholeSignal, withColumns, type Column, type Rows } from '../domain/rows';
-import { DATA_GAPS, gapless, type Signal } from '../domain/signal';
+import { DATA_GAPS, gapless, mayBeBlank, type Signal } from '../domain/signal';
 import { regularStep, type Timeline } from '../domain/timeline';
 import { constant, isPlain, itemsOf, numberOf, textOf, type Value } from '../domain/values';
-import { asPresent, heldIfAbsent, isSpread, mayBeBlank, NOT_KNOWN } from './absent-columns';
+import { asPresent, hasSpreadColumns, heldIfAbsent, isSpread, NOT_KNOWN } from './absent-columns';
 import { words, type FunctionModel } from './family';
 
 /** A column of zeros changes none of these, nor the next unless the other values are negative. */
@@ -71,7 +71,7 @@ export function withListedColumns(rows: Rows, names: Value, fill: Value | undefi
 
 /** The table as an output or a statistic of each row sees it. Both pass over a blank column and a missing one alike. */
 export function seenAcrossColumns(rows: Rows, statistic = ''): Rows {
-  if (!rows.columns.some(({ name }) => isSpread(name))) return rows;
+  if (!hasSpreadColumns(rows)) return rows;
   const columns = rows.columns.map((column) => {
     const { name, signal } = column;
     if (!isSpread(name)) return column;

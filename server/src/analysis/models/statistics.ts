@@ -13,6 +13,7 @@ import {
   filledGaps,
   gapless,
   isOwnStamp,
+  mayBeBlank,
   NO_GAPS,
   oneOf,
   POSSIBLE_GAPS,
@@ -111,8 +112,7 @@ export function valueAtEdge(
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
   // A NaN would not cancel as an origin does: it would blank the whole run.
   const isShortOfRows = reachOfDifferences(signal)[isEarliest ? 'history' : 'future'].span > 0;
-  if (timeline.group || isShortOfRows || signal.gaps.kind === 'data' || signal.gaps.kind === 'bounded')
-    return opaque({ reach, gaps: signal.gaps });
+  if (timeline.group || isShortOfRows || mayBeBlank(signal)) return opaque({ reach, gaps: signal.gaps });
 
   const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
   if (!isOwnStamp(meaning)) return opaque(value);

@@ -53,7 +53,7 @@ function neverMeet(a: Timeline, b: Timeline): boolean {
   return a.grid !== undefined && b.grid !== undefined && meetingStep(a.grid, b.grid) === Infinity;
 }
 
-export function whereRowsAre({ key, kept }: Timeline): Signal {
+export function whereRowsOf({ timeline: { key, kept } }: Rows): Signal {
   return kept?.whileKey === key ? kept.where : EVERYWHERE;
 }
 
@@ -65,10 +65,6 @@ export function hasValue(signal: Signal): Signal {
   const { kept, reach } = signal;
   const test = testOf('notna', [signal]);
   return kept?.whileReach === reach ? both(test, kept.where) : test;
-}
-
-function whereRowsOf({ timeline }: Rows): Signal {
-  return whereRowsAre(timeline);
 }
 
 function whereValuesOf(piece: Rows): Signal {

@@ -3,7 +3,7 @@ import type { Call } from '../call';
 import type { Context } from '../context';
 import { tablesIn } from '../domain/dependence';
 import type { Column, ColumnName, Rows } from '../domain/rows';
-import { numberOf, type Table, type Value } from '../domain/values';
+import { isSlice, numberOf, type Table, type Value } from '../domain/values';
 import { asViewOf } from './chunk-views';
 import { words } from './family';
 import { share } from './sharing';
@@ -56,8 +56,6 @@ export function resultOfFunction({ context, args, keywords }: Call, path: string
 
 /** The tables that an operation which is not understood may return part of. The callee or the owner comes first. */
 export function viewedBy([first, second]: readonly Value[]): Table[] {
-  const isSlice = (key: Value | undefined): boolean =>
-    key?.kind === 'slice' || (key?.kind === 'tuple' && key.items.some(isSlice));
   if (first?.kind === 'library') {
     const isViewing = first.path.startsWith('numpy.') && UNMODELLED.has(first.path.slice('numpy.'.length));
     return isViewing && second?.kind === 'table' ? [second] : [];

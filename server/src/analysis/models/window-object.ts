@@ -270,11 +270,11 @@ function resultOnChunk(
   named?: ReadonlyMap<string, Value>,
 ): Signal {
   const { interpreter } = call.context;
-  const source = call.context.table(rows);
+  const source = isShared ? call.context.table(rows) : undefined;
   const chunk = chunkOf(rows, columns);
-  const given = isShared ? { ...chunk, memory: newMemory(call.context), itemOf: source } : chunk;
+  const given = source ? { ...chunk, memory: newMemory(call.context), itemOf: source } : chunk;
   const result = interpreter.repeatedly(call.site, () => interpreter.call(what, [given, ...extra], call.site, named));
-  if (source.cell.value !== rows)
+  if (source && source.cell.value !== rows)
     call.refuse(
       `The function given to ${call.name}() edits its window, and later windows see the edit.`,
       'Edit a copy() of it.',

@@ -1,11 +1,12 @@
 import { KEYWORD, type Call } from '../call';
 import { rowsOf, signalOf, tablesIn } from '../domain/dependence';
+import { NO_REACH } from '../domain/reach';
 import { single, wholeSignal } from '../domain/rows';
 import { combine, gapless } from '../domain/signal';
 import { constant, isNone, isPlain, NONE, numberOf, opaque, textOf, tuple, type Value } from '../domain/values';
-import { countOfColumns, isSpread } from '../models/absent-columns';
 import { lengthOf } from '../fold';
 import { LimitReached } from '../limits';
+import { countOfColumns } from '../models/absent-columns';
 import { rangeOfFunction } from '../models/accidents';
 import { asNumber } from '../models/conversions';
 import { byName, type FunctionModel } from '../models/family';
@@ -33,9 +34,10 @@ const length: FunctionModel = (call) => {
     return lengthOfRows(call.context, call.site, rows.timeline);
   }
   const { meaning, reach } = signalOf(value);
-  const count = knownItems(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
-  const names = knownItems(value)?.flatMap((item) => (item.kind === 'opaque' ? (item.column ?? []) : [])) ?? [];
-  if (names.some((name) => isSpread(name) && !name.isListed)) return opaque(countOfColumns(names));
+  const items = knownItems(value);
+  const width = countOfColumns(items?.flatMap((item) => (item.kind === 'opaque' ? (item.column ?? []) : [])) ?? []);
+  if (width.reach !== NO_REACH) return opaque(width);
+  const count = items?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
   if (count !== undefined) return constant(count);
   if (value.kind === 'native' && value.length) return value.length();
   if (value.kind === 'instance')

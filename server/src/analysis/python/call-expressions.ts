@@ -61,7 +61,8 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
     ? values.filter((_, at) => /^out(?:put)?$/.test(node.d.args[at]?.d.name?.d.value ?? ''))
     : [];
   const isInPlace = owner?.kind === 'opaque' && owner.memory !== undefined && isDiscarded && OVERWRITING.has(name);
-  for (const target of viewsWrittenBy(node, callee, values, isDiscarded)) changedOpaque(context, site, target, values);
+  const view = viewWrittenBy(node, callee, values, isDiscarded);
+  if (view) changedOpaque(context, site, view, values);
   if (isMethod && owner?.kind === 'opaque' && (STORING.has(name) || isInPlace))
     assignBack(context, scope, leftExpr.d.leftExpr, changedOpaque(context, site, owner, values));
   else if (isDiscarded || written.length > 0)
@@ -109,13 +110,18 @@ function callWith(
 }
 
 /** numpy writes into its `out`, and into its first argument if it is not to copy or its result is thrown away. */
-function viewsWrittenBy({ d }: CallNode, callee: Value, values: readonly Value[], isDiscarded: boolean): Opaque[] {
-  if (callee.kind !== 'library' || !callee.path.startsWith('numpy.')) return [];
+function viewWrittenBy(
+  { d }: CallNode,
+  callee: Value,
+  values: readonly Value[],
+  isDiscarded: boolean,
+): Opaque | undefined {
+  if (callee.kind !== 'library' || !callee.path.startsWith('numpy.')) return undefined;
   const given = (keyword: string): Value | undefined =>
     values[d.args.findIndex((arg) => arg.d.name?.d.value === keyword)];
   const isInPlace = isDiscarded || (callee.path === 'numpy.nan_to_num' && numberOf(given('copy')) === 0);
   const target = given('out') ?? (isInPlace ? values[0] : undefined);
-  return target?.kind === 'opaque' && target.memory ? [target] : [];
+  return target?.kind === 'opaque' && target.memory ? target : undefined;
 }
 
 /** What a call whose result is thrown away may have edited, if it is not understood. */

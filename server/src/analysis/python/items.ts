@@ -7,6 +7,7 @@ import { columnsNamed, readColumn } from '../domain/rows';
 import { combine, DATA_GAPS } from '../domain/signal';
 import {
   constant,
+  isSlice,
   itemsOf,
   NONE,
   numberOf,
@@ -19,8 +20,8 @@ import {
   type Value,
 } from '../domain/values';
 import { rowwise } from '../models/alignment';
-import { asViewOf, memoryOf, writeInto } from '../models/chunk-views';
 import { vector } from '../models/arrays';
+import { asViewOf, memoryOf, writeInto } from '../models/chunk-views';
 import { writeItem } from '../models/editing';
 import { noteSubscript } from '../models/failures';
 import { readItem } from '../models/subscripts';
@@ -89,9 +90,8 @@ function itemOfSequence(context: Context, site: Site, owner: Value, key: Value):
 }
 
 function viewIfSliced(context: Context, owner: Opaque, key: Value, item: Value): Value {
-  const isSlice = (key.kind === 'tuple' ? key.items : [key]).some(({ kind }) => kind === 'slice');
   const isColumn = owner.memory !== undefined && owner.fields !== undefined && textOf(key) !== undefined;
-  return (isSlice || isColumn) && item.kind === 'opaque' && item !== owner ? asViewOf(context, owner, item) : item;
+  return (isSlice(key) || isColumn) && item.kind === 'opaque' && item !== owner ? asViewOf(context, owner, item) : item;
 }
 
 function itemOfOpaque(owner: Opaque, key: Value): Value {
