@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { Command, InvalidArgumentError } from 'commander';
 import { align, type AlignOptions, defaultWindow } from '../align/align';
 import type { Channel } from '../align/channel';
@@ -8,13 +7,13 @@ import { findChannel } from '../align/feed-inputs';
 import { listNames, quote } from '../align/quote';
 import { whyNoRows } from '../align/why-no-rows';
 import { writeCsv } from '../align/write-csv';
-import { tuneForShortLivedObjects } from '../engine/tuning';
 import { SCHEMA } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';
 import { positiveDuration } from '../task/value-types';
 import { parseArguments } from './command';
 import { addExportOptions, loadExport } from './load-export';
 import { parserOf, readBounds } from './option-values';
+import { stderr, stdout } from './output';
 import { EXIT } from './run-command';
 
 interface Options extends ExportOptions {
@@ -57,13 +56,12 @@ export async function runAlign(argv: readonly string[]): Promise<number> {
   const command = describeCommand();
   const exitCode = parseArguments(command, argv);
   if (exitCode !== undefined) return exitCode;
-  tuneForShortLivedObjects();
   try {
     await alignExport(command.args[0]!, command.opts<Options>());
     return EXIT.clean;
   } catch (error) {
     if (!(error instanceof AlignError)) throw error;
-    process.stderr.write(`windowlint: ${error.message}\n`);
+    stderr.write(`windowlint: ${error.message}\n`);
     return EXIT.failure;
   }
 }
@@ -102,10 +100,8 @@ async function alignExport(path: string, options: Options): Promise<void> {
     ...defaultWindow(channels, { mode, schedule: options.schedule, ...bounds }),
   };
   const rows = align(channels, alignOptions);
-  if (rows.times.length === 0) process.stderr.write(`windowlint: No rows. ${whyNoRows(channels, alignOptions)}\n`);
-  for (const piece of writeCsv(rows)) {
-    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
-  }
+  if (rows.times.length === 0) stderr.write(`windowlint: No rows. ${whyNoRows(channels, alignOptions)}\n`);
+  await stdout.writeAll(writeCsv(rows));
 }
 
 function checkMode(options: Options): Mode {
@@ -115,7 +111,7 @@ function checkMode(options: Options): Mode {
     if (modes.includes(mode)) {
       if (example && options[name] === undefined) throw new AlignError(`--mode ${mode} needs ${example}.`);
     } else if (options[name] !== undefined) {
-      process.stderr.write(`windowlint: --${name} has no effect with --mode ${mode}.\n`);
+      stderr.write(`windowlint: --${name} has no effect with --mode ${mode}.\n`);
     }
   }
   return mode;

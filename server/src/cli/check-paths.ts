@@ -7,6 +7,7 @@ import { readUpTo } from '../files/read-stream';
 import { checkBatch } from './check-batch';
 import { checkInThreads } from './check-threads';
 import { joinOutcomes, type Outcome } from './file-outcome';
+import { stdout } from './output';
 
 export interface CheckOptions {
   readonly fix?: boolean;
@@ -30,6 +31,6 @@ async function checkStandardInput({ fix, stdinFilename: path = STANDARD_INPUT }:
 
   const { fixScript } = await import('./fix');
   const outcome = await fixScript(path, script, folders, async (fixed) => void (script = fixed));
-  if (Buffer.isBuffer(script)) process.stdout.write(script);
+  if (Buffer.isBuffer(script)) stdout.write(script);
   return outcome;
 }

@@ -3,6 +3,7 @@ import { type CheckOptions, checkPaths, STANDARD_INPUT } from './check-paths';
 import { parseArguments } from './command';
 import { exitCodeOf, type Outcome } from './file-outcome';
 import { describeFailures, describeFixes, hasColour } from './formats/terminal';
+import { stderr, stdout } from './output';
 
 type Formatter = (outcome: Outcome, options: { readonly colour: boolean }) => string | Promise<string>;
 
@@ -40,9 +41,9 @@ export async function runCheck(argv: readonly string[]): Promise<number> {
   const outcome = await checkPaths(paths, options);
 
   // Standard output carries the fixed script in that case.
-  const stream = options.fix && paths.includes(STANDARD_INPUT) ? process.stderr : process.stdout;
+  const stream = options.fix && paths.includes(STANDARD_INPUT) ? stderr : stdout;
   const format: Formatter = await FORMATS[options.format]();
-  process.stderr.write(describeFailures(outcome) + (options.format === 'text' ? '' : describeFixes(outcome)));
+  stderr.write(describeFailures(outcome) + (options.format === 'text' ? '' : describeFixes(outcome)));
   stream.write(await format(outcome, { colour: hasColour(stream) }));
   return exitCodeOf(outcome);
 }

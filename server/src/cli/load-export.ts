@@ -10,6 +10,7 @@ import type { Export } from '../align/export/summarise';
 import { checkExportSize, exportTooLarge, MAX_EXPORT_BYTES } from '../align/limits';
 import { cannotRead } from '../files/file-error';
 import { readUpTo } from '../files/read-stream';
+import { stderr } from './output';
 
 const ANSWERS: Record<Question, (choices: readonly string[]) => string> = {
   dateOrder: (orders) => `Say which with ${orders.map((order) => `--date-order ${order}`).join(' or ')}.`,
@@ -41,7 +42,7 @@ export async function loadExport(path: string, options: ExportOptions): Promise<
     const loaded = await readExport(await readBytes(path), options);
     const { report } = loaded;
     for (const note of [...report.notes, ...describeLeftOut(report), describeLateness(report)]) {
-      if (note) process.stderr.write(`${source}: ${note}\n`);
+      if (note) stderr.write(`${source}: ${note}\n`);
     }
     return loaded;
   } catch (error) {

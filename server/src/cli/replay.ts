@@ -17,6 +17,7 @@ import { parseArguments } from './command';
 import { printable } from './formats/terminal';
 import { addExportOptions, loadExport } from './load-export';
 import { parserOf, readBounds } from './option-values';
+import { stderr, stdout } from './output';
 import { replayAsJson } from './replay-json';
 import { replayAsText } from './replay-text';
 import { EXIT } from './run-command';
@@ -57,7 +58,7 @@ export async function runReplay(argv: readonly string[]): Promise<number> {
   } catch (error) {
     if (!(error instanceof ReplayError || error instanceof AlignError)) throw error;
     const where = error instanceof ScriptError ? `${path}${error.line ? `:${error.line}` : ''}` : 'windowlint';
-    process.stderr.write(`${printable(where)}: ${error.message.split('\n').map(printable).join('\n')}\n`);
+    stderr.write(`${printable(where)}: ${error.message.split('\n').map(printable).join('\n')}\n`);
     return EXIT.failure;
   }
 }
@@ -102,8 +103,8 @@ async function replayScript(path: string, options: Options): Promise<number> {
     showProgress();
   });
 
-  process.stdout.write((options.format === 'json' ? replayAsJson : replayAsText)(path, request.text, result));
-  if (result.alarm && options.format === 'json') process.stderr.write(`${path}: ${result.alarm}\n`);
+  stdout.write((options.format === 'json' ? replayAsJson : replayAsText)(path, request.text, result));
+  if (result.alarm && options.format === 'json') stderr.write(`${path}: ${result.alarm}\n`);
   return isClean(result.current) && !result.alarm ? EXIT.clean : EXIT.findings;
 }
 
@@ -128,6 +129,6 @@ async function readRequest(path: string, options: Options): Promise<ReplayReques
 function showProgress(progress?: ReplayProgress): void {
   if (!process.stderr.isTTY) return;
   process.stderr.cursorTo(0);
-  if (progress) process.stderr.write(`${Math.floor(100 * progress.fraction)}% ${progress.message}`);
+  if (progress) stderr.write(`${Math.floor(100 * progress.fraction)}% ${progress.message}`);
   process.stderr.clearLine(1);
 }

@@ -4,6 +4,7 @@ import { parseArguments } from './command';
 import { exitCodeOf } from './file-outcome';
 import { formatCsv, formatTable } from './formats/task-list';
 import { describeFailures, hasColour } from './formats/terminal';
+import { stderr, stdout } from './output';
 
 const EXAMPLES = `
 Examples:
@@ -23,7 +24,7 @@ export async function runReport(argv: readonly string[]): Promise<number> {
 
   const outcome = await checkPaths(command.args.length > 0 ? command.args : ['.'], {});
   const isCsv = command.opts<{ format: string }>().format === 'csv';
-  process.stderr.write(describeFailures(outcome));
-  process.stdout.write(isCsv ? formatCsv(outcome) : formatTable(outcome, { colour: hasColour(process.stdout) }));
+  stderr.write(describeFailures(outcome));
+  stdout.write(isCsv ? formatCsv(outcome) : formatTable(outcome, { colour: hasColour(stdout) }));
   return exitCodeOf(outcome);
 }

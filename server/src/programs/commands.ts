@@ -3,7 +3,7 @@ import { runCommand } from '../cli/run-command';
 
 export function run(words: readonly string[]): void {
   const [command, ...argv] = words;
-  runCommand(async () => {
+  void runCommand(async () => {
     switch (command) {
       case 'align':
         return (await import('../cli/align')).runAlign(argv);
