@@ -4,7 +4,7 @@ import type { Channel } from '../../server/src/align/channel';
 import { LimitError } from '../../server/src/align/errors';
 import { feedInputs } from '../../server/src/align/feed-inputs';
 import { Origin } from '../../server/src/align/rows';
-import { whyNoRows } from '../../server/src/align/why-no-rows';
+import { whyNoRows } from '../../server/src/align/modes/why-no-rows';
 import { writeCsv } from '../../server/src/align/write-csv';
 import { DAY } from '../../server/src/time/units';
 import { channel } from './support';

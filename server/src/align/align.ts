@@ -2,10 +2,10 @@ import type { ChannelFunction, Mode } from '../task/settings';
 import { type Channel, eventsAround, extentOf, type TimeWindow } from './channel';
 import { AlignError } from './errors';
 import { checkRowCount } from './limits';
-import { placeChannel } from './place';
+import { placeChannel } from './modes/place-channel';
 import { Origin, type Rows } from './rows';
-import { takeSnapshots } from './snapshot';
-import { everyEventTime, gridTimes, allAdvancedTimes } from './timelines';
+import { takeSnapshots } from './modes/snapshot';
+import { everyEventTime, gridTimes, allAdvancedTimes } from './modes/row-times';
 
 /** The names match `TaskSettings`, so `{ ...settings, mode, from, to }` will do. */
 export interface AlignOptions extends TimeWindow {

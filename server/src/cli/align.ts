@@ -5,7 +5,7 @@ import { AlignError } from '../align/errors';
 import type { ExportOptions } from '../align/export/options';
 import { findChannel } from '../align/feed-inputs';
 import { listNames, quote } from '../align/quote';
-import { whyNoRows } from '../align/why-no-rows';
+import { whyNoRows } from '../align/modes/why-no-rows';
 import { writeCsv } from '../align/write-csv';
 import { SCHEMA } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';

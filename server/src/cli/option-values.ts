@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { TimeWindow } from '../align/channel';
 import { AlignError } from '../align/errors';
-import { parseInstant } from '../align/export/instant';
+import { parseInstant } from '../align/export/times/instant';
 import type { ExportOptions } from '../align/export/options';
 import type { TomlValue, ValueType } from '../task/value-types';
 

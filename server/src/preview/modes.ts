@@ -2,7 +2,7 @@ import { align, type AlignOptions, defaultWindow } from '../align/align';
 import type { Channel, TimeWindow } from '../align/channel';
 import { AlignError } from '../align/errors';
 import type { Rows } from '../align/rows';
-import { whyNoRows } from '../align/why-no-rows';
+import { whyNoRows } from '../align/modes/why-no-rows';
 import { type Mode, type TaskSettings, usesFunctions } from '../task/settings';
 import { roundInterval } from './sample';
 import { Sheet } from './sheet';

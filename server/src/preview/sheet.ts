@@ -1,6 +1,6 @@
 import { type Channel, countBefore, indexAt, indexAtOrBefore, type TimeWindow } from '../align/channel';
 import { Origin, type Rows } from '../align/rows';
-import { unionOf } from '../align/timelines';
+import { unionOf } from '../align/modes/row-times';
 import type { Table } from '../align/write-csv';
 import type { Series } from '../replay/result';
 import { SECOND } from '../time/units';

@@ -1,6 +1,6 @@
 // Settles what a replay runs on: the rows, and the period that its runs cover.
 import { type Channel, extentOf, type TimeWindow } from '../align/channel';
-import { whyNoRows } from '../align/why-no-rows';
+import { whyNoRows } from '../align/modes/why-no-rows';
 import { MINUTE } from '../time/units';
 import type { Bench } from './bench';
 import { ReplayError } from './errors';

@@ -1,6 +1,6 @@
 import { align, type AlignOptions } from '../align/align';
 import { type Channel, countBefore, eventsAround, indexAtOrBefore, type TimeWindow } from '../align/channel';
-import { placeChannel } from '../align/place';
+import { placeChannel } from '../align/modes/place-channel';
 import type { Rows } from '../align/rows';
 import { type TaskSettings, usesFunctions } from '../task/settings';
 import type { PlannedRun } from './runs';

@@ -1,17 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Channel } from '../channel';
 import { checkExportSize } from '../limits';
-import { findTable, type Table } from './find-table';
-import { findLayout, type Layout } from './layout';
+import { findTable, type Table } from './layout/find-table';
+import { findLayout, type Layout } from './layout/layout';
 import type { DecimalMark, ExportOptions } from './options';
-import { decode, visitRows } from './records';
-import type { Repair } from './repair';
-import { refuseRepeatedHour, resolveRepeatedHours } from './repeated-hour';
-import { Scan } from './scan';
+import { decode, visitRows } from './cells/csv';
+import type { Repair } from './times/repair';
+import { refuseRepeatedHour, resolveRepeatedHours } from './times/repeated-hour';
+import { Scan } from './readings/scan';
 import { type Export, summarise } from './summarise';
-import { repairSwappedDates } from './swapped-dates';
-import { unknownZone } from './time-column';
-import { repairTwelveHourClock } from './twelve-hour';
+import { repairSwappedDates } from './times/swapped-dates';
+import { unknownZone } from './times/time-column';
+import { repairTwelveHourClock } from './times/twelve-hour';
 
 export interface ReadOptions extends ExportOptions {
   /** Told the fraction read, from 0 to 1. */

@@ -3,7 +3,7 @@ import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import { suggestRealtimeOffset } from '../lateness';
 import { listNames, quote } from '../quote';
-import { type LeftOut, REASONS } from './left-out';
+import { type LeftOut, REASONS } from './readings/left-out';
 
 export interface ChannelReport {
   readonly name: string;

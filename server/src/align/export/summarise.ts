@@ -1,10 +1,10 @@
 import { type Channel, longestGap, worstLateness } from '../channel';
 import { ExportError } from '../errors';
-import type { Table } from './find-table';
-import type { Layout } from './layout';
+import type { Table } from './layout/find-table';
+import type { Layout } from './layout/layout';
 import { describeLeftOut, type ExportReport } from './report';
-import type { Scan } from './scan';
-import { checkSoleQuality } from './sole-quality';
+import type { Scan } from './readings/scan';
+import { checkSoleQuality } from './readings/sole-quality';
 
 export interface Export {
   /** Named by tag, sorted by name, and none of them empty. */

@@ -1,7 +1,7 @@
 // A spreadsheet that expects the other order of day and month turns 05/03 into 3 May, and leaves 13/03 as text.
-import { DAY } from '../../time/units';
-import { ExportError } from '../errors';
-import { quote } from '../quote';
+import { DAY } from '../../../time/units';
+import { ExportError } from '../../errors';
+import { quote } from '../../quote';
 import { midnightOf, spellDate } from './dates';
 import type { Repair } from './repair';
 

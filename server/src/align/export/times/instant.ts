@@ -1,8 +1,8 @@
-import { AlignError } from '../errors';
-import { quote } from '../quote';
+import { AlignError } from '../../errors';
+import { quote } from '../../quote';
 import { Clock } from './clock';
 import { DateReader } from './dates';
-import type { DateOrder } from './options';
+import type { DateOrder } from '../options';
 import { StampReader } from './stamps';
 
 /** A time that the user typed, in any form that an export may use and that has only one meaning. */

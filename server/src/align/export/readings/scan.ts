@@ -1,20 +1,20 @@
 // One pass over an export's rows, which collects each tag's readings.
-import { formatCount } from '../../text/count';
-import { AmbiguousExportError, ExportError, LimitError } from '../errors';
-import { checkTagCount, MAX_EVENTS } from '../limits';
-import { quote } from '../quote';
-import { DateReader } from './dates';
-import type { Table } from './find-table';
+import { formatCount } from '../../../text/count';
+import { AmbiguousExportError, ExportError, LimitError } from '../../errors';
+import { checkTagCount, MAX_EVENTS } from '../../limits';
+import { quote } from '../../quote';
+import { DateReader } from '../times/dates';
+import type { Table } from '../layout/find-table';
 import { JoinedTables } from './joined-tables';
-import type { Layout, ValueColumn } from './layout';
+import type { Layout, ValueColumn } from '../layout/layout';
 import { LeftOutTally } from './left-out';
-import type { ExportOptions } from './options';
+import type { ExportOptions } from '../options';
 import { QualityReader } from './quality';
 import { Readings } from './readings';
-import { clean, detach } from './records';
-import type { Repair } from './repair';
-import type { TwiceShown } from './repeated-hour';
-import { TimeColumn } from './time-column';
+import { clean, detach } from '../cells/csv';
+import type { Repair } from '../times/repair';
+import type { TwiceShown } from '../times/repeated-hour';
+import { TimeColumn } from '../times/time-column';
 import { ValueReader } from './values';
 
 interface Source extends ValueColumn {

@@ -1,6 +1,6 @@
-import type { ChannelFunction } from '../task/settings';
-import type { Channel } from './channel';
-import { type Column, Origin } from './rows';
+import type { ChannelFunction } from '../../task/settings';
+import type { Channel } from '../channel';
+import { type Column, Origin } from '../rows';
 
 /** The powers of ten that a double holds exactly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));

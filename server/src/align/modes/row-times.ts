@@ -1,6 +1,6 @@
 // The modes differ in what triggers a row. Each function here gives the stamps of one mode's rows.
-import { type Channel, countBefore, type TimeWindow } from './channel';
-import { checkRowCount } from './limits';
+import { type Channel, countBefore, type TimeWindow } from '../channel';
+import { checkRowCount } from '../limits';
 
 /** Merge Union and Keys. Simultaneous events share a row. */
 export function everyEventTime(channels: readonly Channel[], { from, to }: TimeWindow): Float64Array {

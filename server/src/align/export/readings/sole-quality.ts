@@ -1,7 +1,7 @@
 // With one quality code throughout there is no good one to compare it with, so the column's name has to say what it means.
-import type { Channel } from '../channel';
-import { AmbiguousExportError } from '../errors';
-import { quote } from '../quote';
+import type { Channel } from '../../channel';
+import { AmbiguousExportError } from '../../errors';
+import { quote } from '../../quote';
 
 const NAMES_QUALITY = /qual|calidad|kwaliteit|(?<![a-z])q(?![a-z])/i;
 const NAMES_OPC_DA = /opc(?![ _-]?ua)|integrity/i;

@@ -1,7 +1,7 @@
-import type { Channel, TimeWindow } from './channel';
-import { checkRowCount } from './limits';
-import { type Column, Origin, type Rows } from './rows';
-import { unionOf } from './timelines';
+import type { Channel, TimeWindow } from '../channel';
+import { checkRowCount } from '../limits';
+import { type Column, Origin, type Rows } from '../rows';
+import { unionOf } from './row-times';
 
 /** A row for each run that finds something new. A channel whose stamp has not advanced is left blank. */
 export function takeSnapshots(

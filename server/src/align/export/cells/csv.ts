@@ -1,10 +1,10 @@
 // From bytes to rows of cells.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import Papa from 'papaparse';
-import { formatCount } from '../../text/count';
-import { ExportError, LimitError } from '../errors';
-import { MAX_ROW_LENGTH } from '../limits';
-import { quote } from '../quote';
+import { formatCount } from '../../../text/count';
+import { ExportError, LimitError } from '../../errors';
+import { MAX_ROW_LENGTH } from '../../limits';
+import { quote } from '../../quote';
 
 /** Small enough that a piece's cells die young, and that a cancellation is noticed at once. */
 const PIECE_LENGTH = 8192;

@@ -1,9 +1,9 @@
 // Two exports may be pasted into one file. That is sound only where the second continues the first.
-import { ExportError } from '../errors';
-import { roleOf } from './column-names';
-import type { Table } from './find-table';
-import type { Layout } from './layout';
-import { clean } from './records';
+import { ExportError } from '../../errors';
+import { roleOf } from '../layout/column-names';
+import type { Table } from '../layout/find-table';
+import type { Layout } from '../layout/layout';
+import { clean } from '../cells/csv';
 
 /** Is shown the rows that have no stamp, each with the count of readings above it. */
 export class JoinedTables {

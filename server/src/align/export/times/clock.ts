@@ -1,8 +1,8 @@
 // From what a local clock showed to UTC.
 import { Info, type Zone } from 'luxon';
-import { DAY, MINUTE } from '../../time/units';
-import { ExportError } from '../errors';
-import { quote } from '../quote';
+import { DAY, MINUTE } from '../../../time/units';
+import { ExportError } from '../../errors';
+import { quote } from '../../quote';
 
 /** A zone's offsets around one day. Unless the clocks change then, the two are equal. */
 interface Offsets {

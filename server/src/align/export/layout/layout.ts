@@ -1,6 +1,6 @@
 // Gives each column of an export its role, by its name and by what it holds.
-import { ExportError } from '../errors';
-import { listNames, quote } from '../quote';
+import { ExportError } from '../../errors';
+import { listNames, quote } from '../../quote';
 import {
   bestNamed,
   mayNameArrival,
@@ -15,9 +15,9 @@ import {
 } from './column-names';
 import { type Column, describeColumns } from './columns';
 import type { Table } from './find-table';
-import { isFaultText } from './quality';
+import { isFaultText } from '../readings/quality';
 import { describeStamp, type StampColumn } from './stamp-column';
-import { isValue } from './values';
+import { isValue } from '../readings/values';
 
 export interface ValueColumn {
   readonly index: number;

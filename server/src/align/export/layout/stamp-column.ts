@@ -1,7 +1,7 @@
 // Finds the parts of a stamp, which may be spread over several columns, and what the file says of its zone.
-import { ExportError } from '../errors';
-import { quote } from '../quote';
-import { isTimeZone } from './clock';
+import { ExportError } from '../../errors';
+import { quote } from '../../quote';
+import { isTimeZone } from '../times/clock';
 import { namesPartOfDay, zoneInName, zoneInNote } from './column-names';
 import type { Column } from './columns';
 import type { Table } from './find-table';

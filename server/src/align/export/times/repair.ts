@@ -1,4 +1,4 @@
-import type { StampColumn } from './stamp-column';
+import type { StampColumn } from '../layout/stamp-column';
 
 /** Undoes a fault in the stamps that only the whole file shows. The file is then read again with it. */
 export interface Repair {

@@ -1,9 +1,9 @@
 // What each column of an export holds, going by its first rows.
 import { namesArrival, namesMilliseconds, namesPartOfDay, namesTime, namesZone, roleOf } from './column-names';
 import type { Table } from './find-table';
-import { areQualityCodes } from './quality';
-import { isDottedTime, isTimeOfDay } from './stamps';
-import { isValue } from './values';
+import { areQualityCodes } from '../readings/quality';
+import { isDottedTime, isTimeOfDay } from '../times/stamps';
+import { isValue } from '../readings/values';
 
 export interface Column {
   readonly index: number;

@@ -1,5 +1,5 @@
 // From the text of a timestamp to what the clock showed, and the offset that was written with it.
-import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
+import { DAY, HOUR, MINUTE, SECOND } from '../../../time/units';
 import { calendarDate, type DateReader } from './dates';
 
 const CLOCK = String.raw`(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:(?:[.,]|:(?=\d{3}))(\d+))?)?(?:\s*([ap])\.?\s?m\.?|\s*(?:uhr|h))?`;

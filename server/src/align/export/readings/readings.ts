@@ -1,8 +1,8 @@
 // One tag's readings, from the order of the file to a channel.
-import { formatCount } from '../../text/count';
-import type { Channel } from '../channel';
-import { ExportError } from '../errors';
-import { quote } from '../quote';
+import { formatCount } from '../../../text/count';
+import type { Channel } from '../../channel';
+import { ExportError } from '../../errors';
+import { quote } from '../../quote';
 import type { LeftOutTally } from './left-out';
 
 /** A few corrections are usual. Past this many, and a third of a tag's readings, they are something else. */

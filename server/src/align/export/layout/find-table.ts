@@ -1,13 +1,13 @@
 // Finds the separator, the header and the first readings among whatever else is at the top of an export.
-import { formatCount } from '../../text/count';
-import { AmbiguousExportError, ExportError, LimitError } from '../errors';
-import { checkTagCount, MAX_ROW_LENGTH } from '../limits';
-import { quote } from '../quote';
+import { formatCount } from '../../../text/count';
+import { AmbiguousExportError, ExportError, LimitError } from '../../errors';
+import { checkTagCount, MAX_ROW_LENGTH } from '../../limits';
+import { quote } from '../../quote';
 import { isType, isUnit, namesArrival, namesTime, roleOf } from './column-names';
-import { DateReader } from './dates';
-import { endOfLine, type Row, sampleRows } from './records';
-import { StampReader } from './stamps';
-import { isValue } from './values';
+import { DateReader } from '../times/dates';
+import { endOfLine, type Row, sampleRows } from '../cells/csv';
+import { StampReader } from '../times/stamps';
+import { isValue } from '../readings/values';
 
 /** A comma may be a decimal mark or part of a tag, so it wins no tie. */
 const DELIMITERS = ['\t', ';', '|', ','];

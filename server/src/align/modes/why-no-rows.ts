@@ -1,6 +1,6 @@
-import type { AlignOptions } from './align';
-import { type Channel, countBefore, extentOf } from './channel';
-import { listNames } from './quote';
+import type { AlignOptions } from '../align';
+import { type Channel, countBefore, extentOf } from '../channel';
+import { listNames } from '../quote';
 
 /** A sentence for the user, where `align` made no row. Tags in it are users' text. */
 export function whyNoRows(channels: readonly Channel[], { mode, keys, from, to }: AlignOptions): string {

@@ -1,8 +1,8 @@
 // From the text of a reading to its number.
-import { AmbiguousExportError } from '../errors';
-import { quote } from '../quote';
-import type { DecimalMark } from './options';
-import { clean } from './records';
+import { AmbiguousExportError } from '../../errors';
+import { quote } from '../../quote';
+import type { DecimalMark } from '../options';
+import { clean } from '../cells/csv';
 
 // A spreadsheet writes TRUE and FALSE in its own language.
 const ON = /^(?:on|true|yes|running|active|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;

@@ -1,10 +1,10 @@
 // A format with `hh` for `HH` writes 13:00 as 01:00. Only the order of the rows shows it, and tells AM from PM.
 import { group, max, median, pairs, sum } from 'd3-array';
-import { DAY, HOUR } from '../../time/units';
-import { ExportError } from '../errors';
+import { DAY, HOUR } from '../../../time/units';
+import { ExportError } from '../../errors';
 import { midnightOf } from './dates';
 import type { Repair } from './repair';
-import type { StampColumn } from './stamp-column';
+import type { StampColumn } from '../layout/stamp-column';
 
 const HALF_DAY = 12 * HOUR;
 /** Fewer may look like the turn of a clock by chance. */

@@ -1,4 +1,4 @@
-import { detach } from './records';
+import { detach } from '../cells/csv';
 
 export const REASONS = {
   'not-a-number': 'the value is not a number',

@@ -1,7 +1,7 @@
 // Which quality codes mean a good reading. Historians disagree: 0 is good in OPC UA and bad in OPC DA.
-import { AmbiguousExportError, ExportError } from '../errors';
-import { listNames } from '../quote';
-import { clean } from './records';
+import { AmbiguousExportError, ExportError } from '../../errors';
+import { listNames } from '../../quote';
+import { clean } from '../cells/csv';
 
 const GOOD = /^(?:good|ok\b|okay|valid|normal|true$|yes$|g$|gut|bon(?:ne)?$|buen[ao]$|buon[ao]$|goed$|no ?error)/;
 const BAD =

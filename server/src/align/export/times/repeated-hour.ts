@@ -1,9 +1,9 @@
 // When the clocks go back, an hour of local times occurs twice. Only the order of the rows tells the two apart.
-import { DAY, HOUR } from '../../time/units';
-import { AmbiguousExportError } from '../errors';
+import { DAY, HOUR } from '../../../time/units';
+import { AmbiguousExportError } from '../../errors';
 import { Clock } from './clock';
-import type { LeftOutTally } from './left-out';
-import type { Readings } from './readings';
+import type { LeftOutTally } from '../readings/left-out';
+import type { Readings } from '../readings/readings';
 
 /** Between them, these put their clocks back at every local time that a large region does. */
 const CHANGING_ZONES = [

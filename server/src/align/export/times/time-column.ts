@@ -1,12 +1,12 @@
 // From a column of stamps to UTC.
-import { SECOND } from '../../time/units';
-import { AmbiguousExportError } from '../errors';
-import { quote } from '../quote';
+import { SECOND } from '../../../time/units';
+import { AmbiguousExportError } from '../../errors';
+import { quote } from '../../quote';
 import { Clock, isTimeZone } from './clock';
 import type { DateReader } from './dates';
-import { clean } from './records';
+import { clean } from '../cells/csv';
 import type { Repair } from './repair';
-import type { StampColumn } from './stamp-column';
+import type { StampColumn } from '../layout/stamp-column';
 import { StampReader } from './stamps';
 import { DateLog } from './swapped-dates';
 import { HourLog } from './twelve-hour';

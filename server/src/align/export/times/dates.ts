@@ -1,9 +1,9 @@
 // The date part of a stamp, and which of day and month comes first.
 import { Info } from 'luxon';
-import { DAY } from '../../time/units';
-import { AmbiguousExportError, ExportError } from '../errors';
-import { quote } from '../quote';
-import { DATE_ORDERS, type DateOrder } from './options';
+import { DAY } from '../../../time/units';
+import { AmbiguousExportError, ExportError } from '../../errors';
+import { quote } from '../../quote';
+import { DATE_ORDERS, type DateOrder } from '../options';
 
 const ENGLISH_MONTHS = 'january february march april may june july august september october november december';
 const OTHER_LANGUAGES = ['de', 'fr', 'es', 'it', 'nl', 'pt', 'sv', 'da', 'nb'];
