@@ -22,7 +22,15 @@ test.each(['stdout', 'stderr'] as const)('the exit code is the same with %s clos
   expect(await exitCodeWithout(stream, folder, ['check'])).toBe(1);
   expect(await exitCodeWithout(stream, folder, ['check', 'hourly.py', 'absent.py'])).toBe(2);
   expect(await exitCodeWithout(stream, folder, ['align', 'absent.csv', '--mode', 'merge-union'])).toBe(2);
-  expect(await exitCodeWithout(stream, folder, ['check', '--fix', '-'], HOURLY)).toBe(0);
+});
+
+test.each([
+  ['stdout', 'text'],
+  ['stderr', 'json'],
+] as const)('nothing is fixed if %s, which takes the list for %s, is closed', async (stream, format) => {
+  const folder = project({ 'hourly.py': HOURLY });
+  expect(await exitCodeWithout(stream, folder, ['check', '--fix', '--format', format])).toBe(2);
+  expect(readFileSync(join(folder, 'hourly.py'), 'utf8')).toBe(HOURLY);
 });
 
 test('files are fixed even if nobody reads the script from standard input', async () => {

@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
-import { type CheckOptions, checkPaths, STANDARD_INPUT } from './check-paths';
+import { checkPaths, STANDARD_INPUT } from './check-paths';
 import { parseArguments } from './command';
 import { exitCodeOf, type Outcome } from './file-outcome';
+import { FixList } from './fix-list';
 import { describeFailures, describeFixes, hasColour } from './formats/terminal';
 import { stderr, stdout } from './output';
 
@@ -13,6 +14,12 @@ const FORMATS = {
   github: async () => (await import('./formats/github')).formatGithub,
   sarif: async () => (await import('./formats/sarif')).formatSarif,
 } satisfies Record<string, () => Promise<Formatter>>;
+
+interface Options {
+  readonly fix?: boolean;
+  readonly format: keyof typeof FORMATS;
+  readonly stdinFilename?: string;
+}
 
 const EXAMPLES = `
 Examples:
@@ -36,14 +43,19 @@ export async function runCheck(argv: readonly string[]): Promise<number> {
   const exitCode = parseArguments(command, argv);
   if (exitCode !== undefined) return exitCode;
 
-  const options = command.opts<CheckOptions & { format: keyof typeof FORMATS }>();
-  const paths = command.args.length > 0 ? command.args : [options.stdinFilename === undefined ? '.' : STANDARD_INPUT];
-  const outcome = await checkPaths(paths, options);
-
+  const { fix, format, stdinFilename } = command.opts<Options>();
+  const paths = command.args.length > 0 ? command.args : [stdinFilename === undefined ? '.' : STANDARD_INPUT];
   // Standard output carries the fixed script in that case.
-  const stream = options.fix && paths.includes(STANDARD_INPUT) ? stderr : stdout;
-  const format: Formatter = await FORMATS[options.format]();
-  stderr.write(describeFailures(outcome) + (options.format === 'text' ? '' : describeFixes(outcome)));
-  stream.write(await format(outcome, { colour: hasColour(stream) }));
+  const output = fix && paths.includes(STANDARD_INPUT) ? stderr : stdout;
+  const fixList = fix ? new FixList(format === 'text' ? output : stderr) : undefined;
+  const outcome = await checkPaths(paths, { fixList, stdinFilename });
+  fixList?.end();
+
+  stderr.write(describeFailures(outcome));
+  const formatter: Formatter = await FORMATS[format]();
+  // The findings of the scripts that were left would push the list off the screen.
+  if (format === 'text' && fixList?.whyStopped) output.write(describeFixes(outcome));
+  else output.write(await formatter(outcome, { colour: hasColour(output) }));
+  await fixList?.repeatIfLost();
   return exitCodeOf(outcome);
 }

@@ -6,30 +6,64 @@ import { FolderDefaultsCache } from '../files/folder-defaults';
 import { replaceFile } from '../files/replace-file';
 import type { OffsetChange } from '../rules/rule';
 import { editSettings } from '../task/edit-block';
+import { counted } from '../text/count';
 import { applyEdits } from '../text/span';
 import { checkBatch } from './check-batch';
-import { joinOutcomes, type Outcome } from './file-outcome';
+import { joinOutcomes, type Outcome, type TaskOutcome } from './file-outcome';
+import type { FixList } from './fix-list';
+import { stdout } from './output';
 
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Each file is read and checked afresh, because it may have changed since the run began. */
-export async function fixFiles(found: Outcome): Promise<Outcome> {
+type Save = (fixed: Buffer, change: OffsetChange) => Promise<void>;
+
+/** A signal, or a list that takes no more, ends the fixing between two files. What was done is still reported. */
+export async function fixFiles(found: Outcome, list: FixList): Promise<Outcome> {
   const folders = new FolderDefaultsCache();
   const outcomes: Outcome[] = [{ ...found, tasks: [] }];
-  for (const task of found.tasks) {
-    const { path } = task;
-    if (task.fixable)
-      outcomes.push(await fixScript(path, readScript(path), folders, (fixed) => replaceFile(path, fixed)));
-    else outcomes.push({ tasks: [task], failures: [], others: 0 });
+  const interrupt = (): void => list.stop('--fix was interrupted');
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
+  for (const [at, task] of found.tasks.entries()) {
+    if (!task.fixable) outcomes.push({ tasks: [task], failures: [], others: 0 });
+    else if (list.whyStopped === undefined) outcomes.push(await fixFile(task.path, folders, list));
+    else {
+      outcomes.push(leftUnfixed(task.path, found.tasks.slice(at), list.whyStopped));
+      break;
+    }
   }
+  for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
   return joinOutcomes(outcomes);
 }
 
-export async function fixScript(
+/** The script is written to standard output, changed or not. */
+export async function fixStandardInput(path: string, script: Buffer | CheckFailure, list: FixList): Promise<Outcome> {
+  const outcome = await fixScript(path, script, new FolderDefaultsCache(), async (fixed, change) => {
+    await list.add(path, change);
+    script = fixed;
+  });
+  if (Buffer.isBuffer(script)) stdout.write(script);
+  return outcome;
+}
+
+/** The file is read and checked afresh, because it may have changed since the run began. */
+function fixFile(path: string, folders: FolderDefaultsCache, list: FixList): Promise<Outcome> {
+  const save: Save = (fixed, change) => replaceFile(path, fixed, () => list.add(path, change));
+  return fixScript(path, readScript(path), folders, save);
+}
+
+/** One failure stands for all, or thousands would push the list off the screen. */
+function leftUnfixed(firstPath: string, tasks: TaskOutcome[], cause: string): Outcome {
+  const later = tasks.filter(({ fixable }) => fixable).length - 1;
+  const others = later > 0 ? `, with ${counted(later, 'script')} after it` : '';
+  return { tasks, failures: [{ path: firstPath, message: `Not fixed${others}: ${cause}.` }], others: 0 };
+}
+
+async function fixScript(
   path: string,
   script: Buffer | CheckFailure,
   folders: FolderDefaultsCache,
-  save: (fixed: Buffer) => Promise<void>,
+  save: Save,
 ): Promise<Outcome> {
   const check = (bytes: typeof script): Outcome => checkBatch([{ path, text: textOf(bytes) }], folders);
   const before = check(script);
@@ -44,7 +78,7 @@ export async function fixScript(
   try {
     fixed = withOffsets(script, change);
     if (fixed === undefined) return notFixed('its "# /// script" block is not valid TOML');
-    await save(fixed);
+    await save(fixed, change);
   } catch (error) {
     return notFixed(describeFileError(error));
   }

@@ -5,8 +5,9 @@ import { dirname, join } from 'node:path';
 /**
  * Replaces a file's content whole or not at all, keeping its mode, its owner and any link to it.
  * write-file-atomic will not do: it takes a short write, as on a full disk, for success.
+ * `whenReady` runs once only the swap is left to do. If it throws, the file stays as it was.
  */
-export async function replaceFile(path: string, bytes: Uint8Array): Promise<void> {
+export async function replaceFile(path: string, bytes: Uint8Array, whenReady?: () => Promise<void>): Promise<void> {
   const target = await realpath(path);
   // A rename would get past a file's own protection.
   await access(target, constants.W_OK);
@@ -22,6 +23,7 @@ export async function replaceFile(path: string, bytes: Uint8Array): Promise<void
     } finally {
       await file.close();
     }
+    await whenReady?.();
     await rename(temporary, target);
   } catch (error) {
     await rm(temporary, { force: true });

@@ -1,9 +1,6 @@
 // What every format may have to say to a person.
 import { isatty } from 'node:tty';
-import { OFFSET_FIELDS } from '../../rules/shared/offset-changes';
-import { SCHEMA } from '../../task/schema';
 import { counted } from '../../text/count';
-import { formatDuration } from '../../time/duration';
 import type { Outcome } from '../file-outcome';
 
 /** Control characters, line separators and the marks that set the direction of text. */
@@ -25,14 +22,9 @@ export function describeFailures({ failures }: Outcome): string {
 }
 
 export function describeFixes({ tasks }: Outcome): string {
-  const lines = tasks.flatMap(({ path, fixed }) => {
-    if (fixed === undefined) return [];
-    const fields = OFFSET_FIELDS.filter((field) => fixed[field] !== undefined);
-    return `  ${printable(path)}: ${fields.map((it) => `${SCHEMA[it].label} ${formatDuration(fixed[it] ?? 0)}`).join(', ')}\n`;
-  });
-  if (lines.length === 0) return '';
-  const lead = `Recorded offsets in ${counted(lines.length, 'script')}.`;
-  return `${lead} Stream has not changed: enter these on each task's Time Alignment tab.\n${lines.join('')}`;
+  const { length } = tasks.filter(({ fixed }) => fixed);
+  if (length === 0) return '';
+  return `Recorded offsets in ${counted(length, 'script')}. Enter them in Stream, from the list at the top.\n`;
 }
 
 export function describeNoTasks({ others, failures }: Outcome): string {

@@ -14,8 +14,7 @@ export async function formatText(outcome: Outcome, { colour }: { readonly colour
   const findings = outcome.tasks.flatMap(({ path, diagnostics }) =>
     diagnostics.map((it) => describe(path, it, colours, widthOf)),
   );
-  const sections = [...findings, describeFixes(outcome), `${summary(outcome)}\n`];
-  return sections.filter((section) => section !== '').join('\n');
+  return [...findings, `${summary(outcome)}\n${describeFixes(outcome)}`].join('\n');
 }
 
 function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf: WidthOf): string {
