@@ -1,9 +1,7 @@
 // Builds every bundle into dist/, or only those named: `node esbuild.mjs programs`.
-import { mkdir, readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
-import { build, transform } from 'esbuild';
+import { mkdir } from 'node:fs/promises';
+import { build } from 'esbuild';
 import writeFileAtomic from 'write-file-atomic';
-import { removeBytecode, writeBytecode } from './scripts/bytecode.mjs';
 import { thirdPartyNotices } from './scripts/notices.mjs';
 
 /** Pyright's messages in other languages are most of its parser's weight. */
@@ -13,49 +11,6 @@ const englishOnly = {
     plugin.onLoad({ filter: /package\.nls\..*\.json$/ }, ({ path }) =>
       path.endsWith('.en-us.json') ? undefined : { contents: '{}', loader: 'json' },
     );
-  },
-};
-
-/**
- * The parser's enums are constants in its declarations, but getters at run time, which slow every `switch` on a node.
- * Our code takes nothing else from these two modules, so it is given the declarations, for esbuild to inline.
- */
-const inlineParserEnums = {
-  name: 'inline-parser-enums',
-  setup(plugin) {
-    plugin.onResolve(
-      { filter: /^@zzzen\/pyright-internal\/dist\/parser\/(parseNodes|tokenizerTypes)$/ },
-      ({ path }) => ({
-        path,
-        namespace: 'enums',
-      }),
-    );
-    plugin.onLoad({ filter: /./, namespace: 'enums' }, async ({ path }) => {
-      const declarations = await readFile(`node_modules/${path}.d.ts`, 'utf8');
-      return { contents: declarations.replaceAll('declare const enum', 'const enum'), loader: 'ts' };
-    });
-  },
-};
-
-/**
- * The command that decides which of a bundle's functions get bytecode; with none, all do.
- * It must have too few files for a second thread, which would change the engine's flags.
- */
-const TRIAL_RUNS = { 'check.js': ['check', 'examples', 'test/cases/more'] };
-
-/**
- * Node 20 makes a new hidden class for each `{ ...object, newKey }`, which fills the heap and slows all that reads the
- * copy. The analysis makes thousands. `Object.assign` differs only for a getter, so a file that has one is left alone.
- */
-const spreadsAsAssignments = {
-  name: 'spreads-as-assignments',
-  setup(plugin) {
-    plugin.onLoad({ filter: /[\\/]server[\\/]src[\\/]analysis[\\/].*\.ts$/ }, async ({ path }) => {
-      const source = await readFile(path, 'utf8');
-      if (/\bget \w+\(/.test(source)) return undefined;
-      const { code } = await transform(source, { loader: 'ts', supported: { 'object-rest-spread': false } });
-      return { contents: code.replaceAll(/\b__spread(?:Values|Props)\(/g, 'Object.assign('), loader: 'ts' };
-    });
   },
 };
 
@@ -70,13 +25,7 @@ const bundles = {
     ...forNode,
     entryPoints: ['check', 'commands', 'server'].map((name) => `server/src/programs/${name}.ts`),
     loader: { '.py': 'text' },
-    minifySyntax: true,
-    // The launcher runs each as a script, which is the only way to give Node its bytecode.
-    format: 'iife',
-    globalName: 'program',
-    banner: { js: '(function (require, __dirname) {' },
-    footer: { js: 'return program;\n})' },
-    plugins: [englishOnly, inlineParserEnums, spreadsAsAssignments],
+    plugins: [englishOnly],
   },
   client: {
     ...forNode,
@@ -98,10 +47,8 @@ async function bundle(name) {
   const common = { outdir: 'dist', bundle: true, metafile: true, write: false, legalComments: 'none' };
   const { outputFiles, metafile } = await build({ ...common, ...bundles[name] });
   for (const { path, contents } of outputFiles) {
-    removeBytecode(path);
     // A server that starts during a build must never read half a file.
     await writeFileAtomic(path, Buffer.from(contents), { mode: name === 'launcher' ? 0o755 : 0o644, fsync: false });
-    if (name === 'programs') writeBytecode(path, TRIAL_RUNS[basename(path)]);
   }
   return metafile;
 }

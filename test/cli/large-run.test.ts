@@ -54,7 +54,7 @@ describe('on eight cores', () => {
 
   /** Runs before the program, in every thread. */
   const PRELOAD = `
-    const [fs, os, vm, threads] = ['fs', 'os', 'vm', 'worker_threads'].map(require);
+    const [fs, os, threads] = ['fs', 'os', 'worker_threads'].map(require);
     const sleep = (time) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, time);
     const note = (word) => fs.appendFileSync('notes', word + '\\n');
     const beforeEachScript = (act) => {
@@ -94,19 +94,6 @@ describe('on eight cores', () => {
 
   test('a system that refuses threads gets the same result', () => {
     expect(run(`threads.Worker = function () { throw new Error('EAGAIN'); };`).result).toEqual(ALL_CHECKED);
-  });
-
-  test('no worker is stopped while V8 makes a context for it', () => {
-    const { result, notes } = run(`
-      const { runInNewContext } = vm;
-      dawdleUntilNoted();
-      if (!threads.isMainThread) {
-        vm.runInNewContext = (code) => (note('begun'), sleep(2000), note('done'), runInNewContext(code));
-      }
-    `);
-    expect(result).toEqual(ALL_CHECKED);
-    expect(notes).toContain('begun');
-    expect(notes.filter((word) => word === 'done')).toHaveLength(notes.length / 2);
   });
 
   test.each([

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
-import { bytecodePath } from '../../scripts/bytecode.mjs';
 import { temporaryFolder } from '../support/folders';
 import { PROJECT_ROOT } from '../support/toolchain';
 
@@ -86,14 +85,14 @@ describe('installed', { timeout: 300_000 }, () => {
     expect(installed('.').filter((name) => !name.startsWith('.'))).toEqual(['windowlint']);
     expect(installed('windowlint')).toEqual(['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'docs', 'package.json']);
     // npm packs a manifest's `main` whatever it is told.
-    expect(installed('windowlint/dist')).toEqual(
-      [
-        ...['check.js', 'commands.js', 'server.js'].flatMap((name) => [name, bytecodePath(name)]),
-        'extension.js',
-        'third-party-notices.txt',
-        'windowlint.js',
-      ].sort(),
-    );
+    expect(installed('windowlint/dist')).toEqual([
+      'check.js',
+      'commands.js',
+      'extension.js',
+      'server.js',
+      'third-party-notices.txt',
+      'windowlint.js',
+    ]);
     expect(installed('windowlint/docs/rules')).toContain('short-hold-back.md');
   });
 });

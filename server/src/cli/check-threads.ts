@@ -1,13 +1,12 @@
 // Shares the files of a large run between threads. Each takes the next batch until none is left.
 import { join } from 'node:path';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
-import { collectYoungGarbage, tuneForBusyCores } from '../engine/tuning';
 import type { FoundFile } from '../files/find-scripts';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import { readText } from '../files/read-script';
 import { checkBatch, type ScriptFile } from './check-batch';
 import type { Outcome } from './file-outcome';
-import { isLargeRun, threadsFor } from './thread-count';
+import { threadsFor } from './thread-count';
 
 const BATCH_SIZE = 24;
 /** About the main thread's, so that all threads can follow about the same depth of nesting. */
@@ -15,10 +14,8 @@ const STACK_MEGABYTES = 1.15;
 
 interface Work {
   readonly batches: readonly (readonly FoundFile[])[];
-  readonly isLarge: boolean;
-  /** The threads share these two counters. */
+  /** The threads share this counter. */
   readonly batchesTaken: Int32Array;
-  readonly threadsLoading: Int32Array;
 }
 
 type Report = (batch: number, outcome: Outcome) => void;
@@ -28,7 +25,7 @@ export async function checkInThreads(files: readonly FoundFile[]): Promise<Outco
   const batches = Array.from({ length: Math.ceil(files.length / BATCH_SIZE) }, (_, at) =>
     files.slice(at * BATCH_SIZE, (at + 1) * BATCH_SIZE),
   );
-  const outcomes = await share(batches, threadsFor(files.length), isLargeRun(files.length));
+  const outcomes = await share(batches, threadsFor(files.length));
   // A worker that dies, as for want of memory, leaves its batch undone.
   return batches.map((batch, at) => outcomes.get(at) ?? checkBatch(read(batch), new FolderDefaultsCache()));
 }
@@ -38,8 +35,8 @@ export function helpMainThread(): void {
 }
 
 /** Ends once every batch is done, or no worker is left. */
-async function share(batches: Work['batches'], threads: number, isLarge: boolean): Promise<Map<number, Outcome>> {
-  const work: Work = { batches, isLarge, batchesTaken: counter(0), threadsLoading: counter(threads) };
+async function share(batches: Work['batches'], threads: number): Promise<Map<number, Outcome>> {
+  const work: Work = { batches, batchesTaken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
   const workers = new Set(Array.from({ length: threads - 1 }).flatMap(() => startWorker(work) ?? []));
   const outcomes = new Map<number, Outcome>();
   await new Promise<void>((resolve) => {
@@ -75,24 +72,16 @@ function startWorker(work: Work): Worker | undefined {
   }
 }
 
-function takeBatches({ batches, isLarge, batchesTaken, threadsLoading }: Work, report: Report): void {
-  // The engine's flags are shared, so they wait for the last thread to load.
-  if (isLarge && Atomics.sub(threadsLoading, 0, 1) === 1) tuneForBusyCores();
+function takeBatches({ batches, batchesTaken }: Work, report: Report): void {
   const folders = new FolderDefaultsCache();
-  for (let isFirst = true; ; isFirst = false) {
+  for (;;) {
     const at = Atomics.add(batchesTaken, 0, 1);
     const batch = batches[at];
     if (batch === undefined) return;
-    // Only with a batch in hand, which the main thread waits for. V8 prints a crash report if it is stopped in here.
-    if (isLarge && !isFirst && Atomics.load(threadsLoading, 0) === 0) collectYoungGarbage();
     report(at, checkBatch(read(batch), folders));
   }
 }
 
 function* read(files: readonly FoundFile[]): Generator<ScriptFile> {
   for (const file of files) yield { path: file.path, text: readText(file) };
-}
-
-function counter(start: number): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)).fill(start);
 }

@@ -19,7 +19,7 @@ export class FixList {
   /** Call it before the script changes. It throws unless the line has left this process, where a crash would lose it. */
   async add(path: string, change: OffsetChange): Promise<void> {
     const offsets = OFFSET_FIELDS.flatMap((field) =>
-      change[field] === undefined ? [] : `${SCHEMA[field].label} ${formatDuration(change[field])}`,
+      change[field] === undefined ? [] : `${SCHEMA[field].label} ${formatDuration(change[field] ?? 0)}`,
     );
     const line = `  ${printable(path)}: ${offsets.join(', ')}\n`;
     this.output.write(this.lines.length === 0 ? HEADING + line : line);

@@ -7,11 +7,6 @@ const MAX_THREADS = 8;
 /** A container is often shown all of its host's cores, and is killed if it passes its own memory limit. */
 const BYTES_PER_THREAD = 200_000_000;
 
-/** It fills every core that it is given, even if that is only one. */
-export function isLargeRun(files: number): boolean {
-  return files >= 2 * FILES_PER_THREAD;
-}
-
 /** How many threads should check this many files, counting the main one. */
 export function threadsFor(files: number): number {
   const useful = Math.min(Math.floor(files / FILES_PER_THREAD), availableParallelism(), MAX_THREADS);

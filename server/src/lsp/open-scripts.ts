@@ -15,9 +15,6 @@ export interface TaskDocument {
   readonly task: CheckedTask;
 }
 
-/** Told the length of a task script whose check an edit has just made garbage. */
-export type OnDiscard = (characters: number) => void;
-
 interface OpenScript {
   document: TextDocument;
   defaults: FolderDefaults | undefined;
@@ -28,10 +25,7 @@ interface OpenScript {
 export class OpenScripts {
   private readonly byUri = new Map<string, OpenScript>();
 
-  constructor(
-    private readonly log: (message: string) => void,
-    private readonly onDiscard?: OnDiscard,
-  ) {}
+  constructor(private readonly log: (message: string) => void) {}
 
   get uris(): string[] {
     return [...this.byUri.keys()];
@@ -41,10 +35,6 @@ export class OpenScripts {
     const known = this.byUri.get(document.uri);
     const defaults = known ? known.defaults : defaultsOf(document.uri, new FolderDefaultsCache());
     this.byUri.set(document.uri, { document, defaults });
-    if (known?.result?.kind !== 'task') return;
-    const { length } = known.result.text;
-    known.result = undefined;
-    this.onDiscard?.(length);
   }
 
   close(uri: string): void {

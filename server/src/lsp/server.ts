@@ -18,7 +18,7 @@ import { completions, TRIGGER_CHARACTERS } from './completion/completion';
 import { diagnosticsOf, type RuleLinks, ruleLinks } from './diagnostics';
 import { hover } from './hover/hover';
 import { inlayHints } from './inlay-hints';
-import { type OnDiscard, OpenScripts, type TaskDocument } from './open-scripts';
+import { OpenScripts, type TaskDocument } from './open-scripts';
 import { summaryOf } from './summary';
 import { workspaceTasks } from './workspace-tasks';
 
@@ -47,10 +47,10 @@ interface Session {
 }
 
 /** `rulePages` is the folder that holds a Markdown page for each rule. */
-export function serve(connection: Connection, rulePages: string, onDiscard?: OnDiscard): void {
+export function serve(connection: Connection, rulePages: string): void {
   connection.onInitialize((params) => {
     const client = describeClient(params);
-    const scripts = new OpenScripts((message) => connection.console.error(message), onDiscard);
+    const scripts = new OpenScripts((message) => connection.console.error(message));
     const stop = new AbortController();
     connection.onShutdown(() => stop.abort());
     const session = { connection, client, scripts, links: ruleLinks(client, rulePages), shutdown: stop.signal };
