@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
-import { ATTRIBUTES, FAMILIES, FUNCTIONS, METHODS } from '../../server/src/analysis/models/registry';
-import { DELIBERATELY_UNKNOWN } from '../../server/src/analysis/models/unmodelled';
+import { ATTRIBUTES, FAMILIES, FUNCTIONS, METHODS } from '../../server/src/analysis/library/registry';
+import { DELIBERATELY_UNKNOWN } from '../../server/src/analysis/library/unmodelled';
 import { pythonWithPandas } from '../support/toolchain';
 
 const LIST_MEMBERS = `

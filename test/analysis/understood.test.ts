@@ -1,11 +1,11 @@
 // docs/understood.md is generated from the models. After changing one, run `npx vitest run test/analysis --update`.
 import { expect, it } from 'vitest';
-import { MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from '../../server/src/analysis/limits';
-import { byName, type Family } from '../../server/src/analysis/models/family';
-import { FAMILIES } from '../../server/src/analysis/models/registry';
-import { DELIBERATELY_UNKNOWN } from '../../server/src/analysis/models/unmodelled';
+import { MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from '../../server/src/analysis/machine/limits';
+import { byName, type Family } from '../../server/src/analysis/library/family';
+import { FAMILIES } from '../../server/src/analysis/library/registry';
+import { DELIBERATELY_UNKNOWN } from '../../server/src/analysis/library/unmodelled';
 
-const INTRODUCTION = `<!-- Generated from server/src/analysis/models by test/analysis/understood.test.ts. -->
+const INTRODUCTION = `<!-- Generated from server/src/analysis/library by test/analysis/understood.test.ts. -->
 
 # What is understood
 

@@ -1,8 +1,6 @@
 import type { ParsedScript } from '../syntax/parse';
 import type { TaskSettings } from '../task/settings';
 import type { Span } from '../text/span';
-import { Context, type Interpreter } from './context';
-import { partsOf, signalOf } from './domain/dependence';
 import { unknown } from './domain/obstacles';
 import {
   extend,
@@ -16,19 +14,21 @@ import {
   type Window,
 } from './domain/reach';
 import { fullReach } from './domain/rows';
-import { settled, type Value } from './domain/values';
-import { reachOfGuards } from './length-guards';
-import { LimitReached } from './limits';
-import { windowExample } from './models/examples';
-import { seenAcrossColumns } from './models/spread-columns';
-import { asWritten } from './models/ties';
+import { windowExample } from './explain/examples';
+import { Context, type Interpreter } from './machine/context';
+import { partsOf, signalOf } from './machine/dependence';
+import { LimitReached } from './machine/limits';
+import { settled, type Value } from './machine/values';
 import { needsOf } from './needs';
-import { getAttribute } from './python/attributes';
-import { callValue } from './python/calls';
-import { evaluateFormula } from './python/formulas';
-import { repeatedly } from './python/loops';
+import { reachOfGuards } from './operations/length-guards';
+import { seenAcrossColumns } from './operations/spread-columns';
+import { asWritten } from './operations/ties';
+import { repeatedly } from './python/control/loops';
+import { executeBlock } from './python/control/statements';
+import { getAttribute } from './python/evaluate/attributes';
+import { callValue } from './python/evaluate/calls';
+import { evaluateFormula } from './python/evaluate/formulas';
 import { Script } from './python/script';
-import { executeBlock } from './python/statements';
 import type { Analysis, Declaration, Obstacle, Step, WindowUse } from './result';
 
 /** Runs the script over abstract values, and reads off how far each output reaches. */
@@ -73,6 +73,7 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
     inputs: [...script.inputs.values()].map(({ name, span }) => ({ name, span })),
     outputs: outputs.map(({ name, span, reach: own }) => ({ name, span, ...needsOf(own) })),
     needs: needsOf(reach),
+    conditions: reach.conditions.toSorted((a, b) => a.span.start - b.span.start),
     mayImportInputs: script.scope.starred.some(
       (module) => !/^(?:numpy|pandas|scipy|math|statistics|datetime)\b/.test(module),
     ),

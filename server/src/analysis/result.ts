@@ -12,6 +12,8 @@ export interface Analysis {
   readonly outputs: readonly Output[];
   /** The worst over all outputs. It is `unknown` when there is no output. */
   readonly needs: Needs;
+  /** The kinds of trouble in which an output's number does not hold, in the order of the text. */
+  readonly conditions: readonly Condition[];
   /** The script treats its inputs as plain numbers, so it can only be a per-row task. */
   readonly perRow: boolean;
   /** In the order they ran. A call in a function or a loop is listed once for each different window it makes. */
@@ -101,6 +103,23 @@ export interface Obstacle {
   readonly least?: number;
   /** Recording any one of these settings would give a number. */
   readonly settings?: readonly ('interval' | 'max-gap')[];
+  readonly rewrites?: () => readonly Rewrite[];
+}
+
+/** A kind of trouble in the plant's data, in which a number is too small. */
+export interface Condition {
+  readonly kind: 'outage' | 'zero' | 'negative' | 'stuck' | 'burst' | 'interpolated' | 'other';
+  readonly span: Span;
+  /** Plain text that follows "right unless", with no full stop: `an hour has no reading`. */
+  readonly unless: string;
+  /** A whole plain-text sentence that says what goes wrong then. */
+  readonly reason: string;
+  /** A whole sentence that says how to rule it out. */
+  readonly advice: string;
+  /** All that it decides is whether a value that means nothing is written, such as the sum of no readings. */
+  readonly isHarmless?: boolean;
+  /** Recording any one of these settings would end it. */
+  readonly settings?: Obstacle['settings'];
   readonly rewrites?: () => readonly Rewrite[];
 }
 

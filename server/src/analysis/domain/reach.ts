@@ -1,4 +1,4 @@
-import type { Obstacle, SideName, Step } from '../result';
+import type { Condition, Obstacle, SideName, Step } from '../result';
 import type { Bins } from './bins';
 
 /** The input time that a value depends on, relative to its stamp. */
@@ -6,6 +6,8 @@ export interface Reach {
   readonly history: Extent;
   readonly future: Extent;
   readonly lineage: Lineage | undefined;
+  /** The kinds of trouble in which it reaches further than this. */
+  readonly conditions: readonly Condition[];
 }
 
 /** One side of a reach. */
@@ -41,14 +43,15 @@ export interface Window {
   readonly future: number | Obstacle;
   readonly slack?: Readonly<Record<SideName, number>>;
   readonly approximate?: boolean;
+  readonly conditions?: readonly Condition[] | undefined;
 }
 
-/** More than this on one side tell the author nothing new, and would make long scripts quadratic. */
-const MAX_OBSTACLES = 16;
+/** More obstacles or conditions than this tell the author nothing new, and would make long scripts quadratic. */
+const MAX_REPORTS = 16;
 
 function plainReach(span: number): Reach {
   const extent = { span, approximate: false, trail: undefined, obstacles: [], edge: undefined };
-  return { history: extent, future: extent, lineage: undefined };
+  return { history: extent, future: extent, lineage: undefined, conditions: [] };
 }
 
 /** A constant depends on no row at all. */
@@ -60,7 +63,7 @@ export function dependsOnRows(reach: Reach): boolean {
 }
 
 export function obstaclesOf(reach: Reach): readonly Obstacle[] {
-  return mergeObstacles(reach.history.obstacles, reach.future.obstacles);
+  return merge(reach.history.obstacles, reach.future.obstacles);
 }
 
 /** Parallel dependencies take the maximum. */
@@ -71,7 +74,9 @@ export function union(a: Reach, b: Reach): Reach {
   const future = unionOfExtents(a.future, b.future);
   const both = a.lineage && b.lineage && a.lineage !== b.lineage;
   const lineage = both ? { first: a.lineage, second: b.lineage } : (a.lineage ?? b.lineage);
-  return history === a.history && future === a.future && lineage === a.lineage ? a : { history, future, lineage };
+  const conditions = merge(a.conditions, b.conditions);
+  const isSame = history === a.history && future === a.future && lineage === a.lineage && conditions === a.conditions;
+  return isSame ? a : { history, future, lineage, conditions };
 }
 
 export function unionOf(reaches: Iterable<Reach>): Reach {
@@ -84,7 +89,7 @@ function unionOfExtents(a: Extent, b: Extent): Extent {
   if (a === b) return a;
   const longer = b.span > a.span || (b.span === a.span && isRounder(b, a)) ? b : a;
   const approximate = a.approximate || b.approximate;
-  const obstacles = mergeObstacles(a.obstacles, b.obstacles);
+  const obstacles = merge(a.obstacles, b.obstacles);
   const bins = longer.edge?.bins;
   const inset = Math.min(a.edge?.inset ?? Infinity, b.edge?.inset ?? Infinity);
   const edge = bins && { bins, inset, beyond: unionOfExtents(beyondEdge(a, bins), beyondEdge(b, bins)) };
@@ -100,19 +105,16 @@ function beyondEdge(extent: Extent, bins: Bins): Extent {
   return extent.edge?.bins.key === bins.key ? extent.edge.beyond : extent;
 }
 
-function mergeObstacles(a: readonly Obstacle[], b: readonly Obstacle[]): readonly Obstacle[] {
+function merge<T extends Obstacle | Condition>(a: readonly T[], b: readonly T[]): readonly T[] {
   if (a === b || b.length === 0) return a;
   if (a.length === 0) return b;
   const merged = [...a];
-  for (const obstacle of b) {
-    const isFull = merged.length >= MAX_OBSTACLES && merged.some(({ kind }) => kind === obstacle.kind);
-    if (!isFull && !merged.some((other) => isSameObstacle(other, obstacle))) merged.push(obstacle);
+  for (const added of b) {
+    const isFull = merged.length >= MAX_REPORTS && merged.some(({ kind }) => kind === added.kind);
+    const isListed = merged.some(({ span, reason }) => span.start === added.span.start && reason === added.reason);
+    if (!isFull && !isListed) merged.push(added);
   }
-  return merged;
-}
-
-function isSameObstacle(a: Obstacle, b: Obstacle): boolean {
-  return a === b || (a.span.start === b.span.start && a.reason === b.reason);
+  return merged.length === a.length ? a : merged;
 }
 
 /** Chained windows add. */
@@ -121,14 +123,21 @@ export function extend(reach: Reach, window: Window, step: Step): Reach {
     history: extendSide(reach.history, window, 'history', step),
     future: extendSide(reach.future, window, 'future', step),
     lineage: { step, first: reach.lineage },
+    conditions: merge(reach.conditions, window.conditions ?? []),
   };
+}
+
+/** The same reach, which holds only while none of these comes about. */
+export function unless(reach: Reach, added: readonly Condition[]): Reach {
+  const conditions = merge(reach.conditions, added);
+  return conditions === reach.conditions ? reach : { ...reach, conditions };
 }
 
 export function extendSide(extent: Extent, window: Window, side: SideName, step: Step): Extent {
   const added = window[side];
   if (added === 0) return extent;
   if (typeof added !== 'number') {
-    return { ...extent, obstacles: mergeObstacles(extent.obstacles, [added]), edge: undefined };
+    return { ...extent, obstacles: merge(extent.obstacles, [added]), edge: undefined };
   }
   return {
     span: extent.span + added,

@@ -1,10 +1,10 @@
 import type { Span } from '../../text/span';
 import type { Grid } from '../../time/grid';
 import type { Zone } from '../../time/zone';
+import type { Plain } from '../machine/values';
 import type { Bins } from './bins';
 import { NO_REACH, union, type Reach } from './reach';
 import type { Timeline } from './timeline';
-import type { Plain } from './values';
 
 /** What is known of a column, or of one number computed from the data. */
 export interface Signal {

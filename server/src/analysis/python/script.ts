@@ -4,18 +4,18 @@ import { namesBoundBy } from '../../syntax/recovery';
 import type { ParseNode } from '../../syntax/tree';
 import { isInputName, isOutputName } from '../../task/settings';
 import type { Span } from '../../text/span';
-import type { Context } from '../context';
 import { unknown } from '../domain/obstacles';
 import { OWN_ROW } from '../domain/reach';
 import { withColumns } from '../domain/rows';
 import { gapless } from '../domain/signal';
-import type { Table, Value } from '../domain/values';
-import { words } from '../models/family';
-import { SETTING, unknownResult } from '../models/unknown';
+import { words } from '../library/family';
+import type { Context } from '../machine/context';
+import { Scope } from '../machine/scope';
+import type { Table, Value } from '../machine/values';
+import { SETTING, unknownResult } from '../operations/unknown';
 import type { NameUse } from '../result';
-import { GOES_ON, type Outcome } from './branches';
-import { isModelled, libraryValue } from './libraries';
-import { Scope } from './scope';
+import { GOES_ON, type Outcome } from './control/branches';
+import { isModelled, libraryValue } from './evaluate/libraries';
 
 /** Stream may well have imported these for the script. */
 const USUAL_ALIASES = new Map([

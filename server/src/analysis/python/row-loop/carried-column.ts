@@ -1,12 +1,12 @@
-import { signalOf } from '../../domain/dependence';
 import { union } from '../../domain/reach';
 import { isCalled, isExactName, withColumn, type ColumnName } from '../../domain/rows';
 import { combine, CONSTANT, mapReach, oneOf, type Signal } from '../../domain/signal';
-import type { Cell } from '../../domain/store';
 import { covers } from '../../domain/timeline';
-import { opaque, type Table, type Value } from '../../domain/values';
-import { signalAhead } from '../../models/row-access';
-import { overwrite } from '../../models/sharing';
+import { signalAhead } from '../../library/pandas/row-access';
+import { signalOf } from '../../machine/dependence';
+import type { Cell } from '../../machine/store';
+import { opaque, type Table, type Value } from '../../machine/values';
+import { overwrite } from '../../operations/sharing';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';

@@ -1,12 +1,15 @@
 // A list or dict that a loop over rows adds to, which makes it a column.
-import type { Site } from '../../call';
-import type { Context } from '../../context';
-import { signalOf, tablesIn } from '../../domain/dependence';
 import { unknown } from '../../domain/obstacles';
 import { union } from '../../domain/reach';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
 import { combine, gapless, mapReach, type Signal } from '../../domain/signal';
-import type { Cell } from '../../domain/store';
+import { columnName } from '../../library/pandas/columns';
+import { stampedAs } from '../../library/pandas/restamping';
+import { filtered } from '../../library/pandas/selection';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { signalOf, tablesIn } from '../../machine/dependence';
+import type { Cell } from '../../machine/store';
 import {
   constant,
   entriesOf,
@@ -20,13 +23,10 @@ import {
   type List,
   type Native,
   type Value,
-} from '../../domain/values';
-import { columnName } from '../../models/columns';
-import { stampedAs } from '../../models/restamping';
-import { filtered } from '../../models/selection';
-import { trimmed } from '../../models/trimming';
-import { refuse, unknownResult } from '../../models/unknown';
-import { overAllRows, overRows } from '../../models/windows';
+} from '../../machine/values';
+import { trimmed } from '../../operations/trimming';
+import { refuse, unknownResult } from '../../operations/unknown';
+import { overAllRows, overRows } from '../../operations/windows';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';

@@ -1,9 +1,10 @@
-import { signalOf, tablesIn } from '../../domain/dependence';
 import { unknown } from '../../domain/obstacles';
 import { union } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, type Signal } from '../../domain/signal';
-import type { Cell } from '../../domain/store';
+import { statisticOf } from '../../library/pandas/statistics';
+import { signalOf, tablesIn } from '../../machine/dependence';
+import type { Cell } from '../../machine/store';
 import {
   entries,
   isNone,
@@ -15,9 +16,8 @@ import {
   type Content,
   type Tuple,
   type Value,
-} from '../../domain/values';
-import { statisticOf } from '../../models/statistics';
-import { unknownResult } from '../../models/unknown';
+} from '../../machine/values';
+import { unknownResult } from '../../operations/unknown';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';

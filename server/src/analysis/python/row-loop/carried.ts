@@ -1,5 +1,5 @@
 import type { Signal } from '../../domain/signal';
-import type { Cell } from '../../domain/store';
+import type { Cell } from '../../machine/store';
 import type { Carry } from './carry';
 
 /** Something from before a loop over rows that the loop writes to: a variable, a list or a column. */

@@ -1,17 +1,17 @@
 // What a loop over rows hands from each row to the next, and how far back that makes it remember.
 import { counted } from '../../../text/count';
-import type { Site } from '../../call';
-import type { Context } from '../../context';
 import { dataDependent, DECLARE, unboundedHistory } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
 import { fullReach } from '../../domain/rows';
 import { asOrigin, DATA_GAPS, gapless, mapReach, NO_GAPS, type Origin, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
-import { accumulatedRows } from '../../models/cumulative';
-import { decayWindow, weightWithin } from '../../models/ewm';
-import { memoryOf, responseOfCoefficients } from '../../models/filter-design';
-import { signalAhead } from '../../models/row-access';
-import { inTableOrder, overWindow } from '../../models/windows';
+import { accumulatedRows } from '../../library/pandas/cumulative';
+import { decayWindow, weightWithin } from '../../library/pandas/ewm';
+import { signalAhead } from '../../library/pandas/row-access';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { memoryOf, responseOfCoefficients } from '../../operations/filter-design';
+import { inTableOrder, overWindow } from '../../operations/windows';
 import type { Obstacle } from '../../result';
 import { loopPosition } from './counting';
 

@@ -1,10 +1,10 @@
 // What counts the rows of a loop. It differs from run to run, but as the index of a ring buffer, say, that may not matter.
-import type { Site } from '../../call';
-import type { Context } from '../../context';
 import { DECLARE, unknown } from '../../domain/obstacles';
 import { asOrigin, CONSTANT, gapless, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
-import { overAllRows } from '../../models/windows';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { overAllRows } from '../../operations/windows';
 
 export function loopPosition(context: Context, { span }: Site, timeline: Timeline): Signal {
   const step = { span, label: 'The loop', effect: 'counts rows from the first that the run reads' };

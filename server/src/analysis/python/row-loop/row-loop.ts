@@ -1,13 +1,15 @@
 // A loop over the rows of a table. Its body is run for one row that stands for all those away from the edges.
-import type { Site } from '../../call';
-import type { Context } from '../../context';
-import { signalOf } from '../../domain/dependence';
 import { unboundedHistory } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, type Reach } from '../../domain/reach';
 import { withColumn, type ColumnName } from '../../domain/rows';
 import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
-import type { Cell, Changes } from '../../domain/store';
 import type { Timeline } from '../../domain/timeline';
+import { statisticOf } from '../../library/pandas/statistics';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { signalOf } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
+import type { Cell, Changes } from '../../machine/store';
 import {
   opaque,
   type Content,
@@ -17,14 +19,12 @@ import {
   type Table,
   type Value,
   type Walk,
-} from '../../domain/values';
-import { LimitReached } from '../../limits';
-import { overwrite } from '../../models/sharing';
-import { statisticOf } from '../../models/statistics';
-import { refuse } from '../../models/unknown';
-import { inTableOrder, overAllRows, overRows } from '../../models/windows';
+} from '../../machine/values';
+import { overwrite } from '../../operations/sharing';
+import { refuse } from '../../operations/unknown';
+import { inTableOrder, overAllRows, overRows } from '../../operations/windows';
 import { SIDES } from '../../result';
-import { GOES_ON, type Outcome } from '../branches';
+import { GOES_ON, type Outcome } from '../control/branches';
 import type { Carried } from './carried';
 import { CarriedColumn } from './carried-column';
 import { CarriedList } from './carried-list';

@@ -1,0 +1,86 @@
+import { roundToNanoseconds } from '../../time/frequency';
+import { modulo } from '../../time/grid';
+import { constant, duration, numberOf, textOf, type Plain } from '../machine/values';
+
+export type Operator =
+  | '+'
+  | '-'
+  | '*'
+  | '/'
+  | '//'
+  | '%'
+  | '**'
+  | '@'
+  | '&'
+  | '|'
+  | '^'
+  | '<<'
+  | '>>'
+  | '=='
+  | '!='
+  | '<'
+  | '<='
+  | '>'
+  | '>=';
+
+const ON_NUMBERS: Readonly<Record<Operator, (a: number, b: number) => number | boolean>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '//': (a, b) => Math.floor(a / b),
+  '%': modulo,
+  '**': (a, b) => a ** b,
+  '@': () => NaN,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a * 2 ** b,
+  '>>': (a, b) => Math.floor(a / 2 ** b),
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+
+export function isComparison(operator: Operator): boolean {
+  return /^(?:[=!<>]=|[<>])$/.test(operator);
+}
+
+export function onNumbers(operator: Operator, a: number, b: number): number {
+  return Number(ON_NUMBERS[operator](a, b));
+}
+
+/** The length of a duration or of a fixed offset. */
+export function lengthOf(value: Plain): number | undefined {
+  if (value.kind === 'duration') return value.length;
+  return value.kind === 'offset' && value.frequency.kind === 'fixed' ? value.frequency.length : undefined;
+}
+
+/** Python's operator on numbers and durations, and its comparisons of strings. */
+export function fold(operator: Operator, left: Plain, right: Plain): Plain | undefined {
+  const [leftText, rightText] = [textOf(left), textOf(right)];
+  if (leftText !== undefined && rightText !== undefined && isComparison(operator)) {
+    return constant(ON_NUMBERS[operator](leftText < rightText ? -1 : Number(leftText > rightText), 0));
+  }
+  const [leftLength, rightLength] = [lengthOf(left), lengthOf(right)];
+  const [a, b] = [leftLength ?? numberOf(left), rightLength ?? numberOf(right)];
+  if (a === undefined || b === undefined) return undefined;
+  // JavaScript's bit operators stop at 32 bits.
+  if ('&|^'.includes(operator) && (a !== (a | 0) || b !== (b | 0))) return undefined;
+
+  const result = ON_NUMBERS[operator](a, b);
+  if (typeof result === 'boolean') return constant(result);
+  if (!Number.isFinite(result) && Number.isFinite(a + b)) return undefined;
+  if (leftLength === undefined && rightLength === undefined) return constant(result);
+
+  const isRatio = operator === '/' || operator === '//';
+  if (leftLength !== undefined && rightLength !== undefined) {
+    return isRatio ? constant(result) : '+-%'.includes(operator) ? duration(result) : undefined;
+  }
+  if (operator === '//' && leftLength !== undefined) return duration(roundToNanoseconds(a / b));
+  const scales = operator === '*' || (isRatio && leftLength !== undefined);
+  return scales ? duration(roundToNanoseconds(result)) : undefined;
+}

@@ -1,0 +1,37 @@
+import { wholeFrame } from '../../domain/obstacles';
+import { gapless } from '../../domain/signal';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { FALSE, opaque, type Native, type Table, type Value } from '../../machine/values';
+import { writeItem } from '../../operations/editing';
+import { requireRows } from '../../operations/length-guards';
+import { readItem, type Access } from '../../operations/subscripts';
+import { asValue, type AttributeModel, type Family } from '../family';
+import { lengthOfRows } from './statistics';
+
+function accessor(access: Access): AttributeModel {
+  return (context, table): Native => ({
+    kind: 'native',
+    name: access === 'label' ? 'loc' : 'iloc',
+    source: table,
+    item: (key, site) => asValue(context, readItem(context, site, table, key, access)),
+    setItem: (key, value, site) => writeItem(context, site, table, key, value, access),
+  });
+}
+
+/** A guard on emptiness takes the branch for enough rows. After a filter, that is up to the data. */
+function isEmpty(context: Context, { cell }: Table, site: Site): Value {
+  const { timeline } = cell.value;
+  if (!timeline.group) requireRows(context, site.span, timeline, 1);
+  if (!timeline.mayBeEmpty) return FALSE;
+  if (timeline.group) return lengthOfRows(context, site, timeline);
+  const obstacle = wholeFrame(site.span, 'Whether a filter leaves any rows depends on every row that the run reads.');
+  return { ...opaque(gapless(context.obstruct(timeline.existence, obstacle))), whenEnoughRows: false };
+}
+
+export const accessors: Family = {
+  title: 'Subscripts',
+  summary:
+    'Reading and writing by column, mask, slice or position. An edit in place also counts for whatever may share the memory. A guard on length or emptiness takes the branch for enough rows, and every run must then read that many.',
+  attributes: { 'loc at': accessor('label'), 'iloc iat': accessor('position'), empty: isEmpty },
+};

@@ -1,0 +1,127 @@
+import { NO_REACH } from '../../domain/reach';
+import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
+import { BLANK, combine } from '../../domain/signal';
+import { EMPTY_KEY } from '../../domain/timeline';
+import { KEYWORD, type Call } from '../../machine/call';
+import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../../machine/values';
+import { commonRows, isLabelled, signalOn } from '../../operations/alignment';
+import { unsureRows } from '../../operations/unknown';
+import { byLabelOrPosition, hasNoStamps } from '../../operations/unsure-pairing';
+import type { Family, FunctionModel } from '../family';
+import { columnName, selectColumns, viewOf, withNames } from './columns';
+import { withIndex } from './labels';
+
+type Source = readonly [name: Column['name'], value: Value];
+
+function build(form: 'series' | 'frame'): FunctionModel {
+  return (call) => {
+    const { context } = call;
+    const [data, index] = [call.value(0, 'data'), call.value(1, 'index')];
+    const names = call.value(form === 'frame' ? 2 : KEYWORD, form === 'frame' ? 'columns' : 'name');
+    const entries = entriesOf(data)?.map(([key, value]) => [key, settled(value)] as const);
+    const given = rowsOf(data);
+    if (tablesIn([data, index].filter((value) => value !== undefined)).length === 0)
+      return withoutRows(call, form, data);
+    if (itemsOf(data) && tablesIn(itemsOf(data) ?? []).length > 0)
+      call.refuse(`${call.name}() of a list of tables is not modelled.`);
+
+    const sources: Source[] = given
+      ? given.columns.map((column) => [
+          column.name,
+          context.table({ ...given, form: isLabelled(given) ? 'series' : 'array', columns: [column] }),
+        ])
+      : (entries?.map(([key, value]) => [columnName(key) ?? {}, value]) ?? (data ? [[{}, data]] : []));
+    const rows = {
+      ...(index ? onIndex(call, sources, index) : onOwnRows(call, sources)),
+      form,
+      isTwoDimensional: false,
+    };
+    if (form === 'series')
+      return single(
+        rows,
+        form,
+        rows.columns.length > 0 ? wholeSignal(rows) : BLANK,
+        (names && columnName(names)) ?? rows.columns[0]?.name ?? {},
+      );
+    if (names === undefined) return rows;
+    const areNamed = entries !== undefined || (given?.form === 'frame' && given.columns.length > 1);
+    return areNamed
+      ? (selectColumns(rows, context.list(itemsOf(names) ?? [names])) ?? { ...rows, isOrderUnsure: true })
+      : withNames(rows.columns.length > 0 ? rows : single(rows, form, BLANK), names);
+  };
+}
+
+/** pandas 2 wraps an array without copying it. */
+function sharingMemory(model: FunctionModel): FunctionModel {
+  return (call) => {
+    const [data, result] = [call.value(0, 'data'), model(call)];
+    const shares = data?.kind === 'table' && !data.cell.value.isList && call.flag(KEYWORD, 'copy') !== true;
+    if (result.kind === 'rows' && shares) return viewOf(call.context, data, result);
+    return result.kind === 'opaque' && data === undefined ? call.context.boxed(result) : result;
+  };
+}
+
+/** Constants, or one row's or one group's results by name. */
+function withoutRows(call: Call, form: 'series' | 'frame', data: Value | undefined): Value | Rows {
+  if (form === 'frame' && data === undefined) {
+    const empty = unsureRows(call.context, NO_REACH);
+    return { ...empty, columns: [], timeline: { ...empty.timeline, key: EMPTY_KEY } };
+  }
+  const fields = entriesOf(data)?.map(([key, value]) => ({ name: columnName(key) ?? {}, signal: signalOf(value) }));
+  return { ...opaque(combine([signalOf(tuple([...call.args, ...call.keywords.values()]))])), fields };
+}
+
+function onOwnRows(call: Call, sources: readonly Source[]): Rows {
+  const tables = sources.flatMap(([, value]) => rowsOf(value) ?? []);
+  if (tables.length === 0) call.unreadable('data');
+  const common = commonRows(call.context, call.site, tables);
+  const target: Rows = isLabelled(common)
+    ? common
+    : { ...common, form: 'frame', labels: positionLabels(common.timeline) };
+  return {
+    ...target,
+    columns: sources.map(([name, value]) => ({ name, signal: signalOn(call.context, call.site, value, target, true) })),
+  };
+}
+
+/** Labelled data is looked up by the new stamps. Anything else is paired with them by position. */
+function onIndex(call: Call, sources: readonly Source[], index: Value): Rows {
+  const { context, site } = call;
+  const labels = rowsOf(index) ?? call.unreadable('index');
+  const base: Rows = { ...labels, form: 'array', columns: [] };
+  const paired = sources.map(([name, value]) => ({
+    name,
+    signal: stampedRows(value) ? BLANK : signalOn(context, site, value, base),
+  }));
+  const stamped = withIndex(context, site, { ...base, columns: paired }, index);
+  const columns = stamped.columns.map((column, at) => {
+    const given = stampedRows(sources[at]?.[1]);
+    if (given === undefined) return column;
+    const carry = byLabelOrPosition(context, site, given.timeline, stamped.timeline);
+    return { name: column.name, signal: carry(wholeSignal(given)) };
+  });
+  return { ...stamped, columns };
+}
+
+function stampedRows(value: Value | undefined): Rows | undefined {
+  const rows = rowsOf(value);
+  return rows && isLabelled(rows) && rows.labels === 'time' && !hasNoStamps(rows) ? rows : undefined;
+}
+
+export const constructors: Family = {
+  title: 'Making tables',
+  summary: 'Labelled data is matched by its stamps, and arrays and lists by position.',
+  functions: {
+    'pandas: Series': sharingMemory(build('series')),
+    'pandas: DataFrame DataFrame.from_dict DataFrame.from_records': sharingMemory(build('frame')),
+    'pandas: Index': (call) => {
+      call.ignore('name');
+      const data = call.required(0, 'data');
+      const rows = rowsOf(data);
+      return rows
+        ? { ...mapSignals(rows, (signal) => (signal.meaning ? signal : combine([signal]))), form: 'index' }
+        : data;
+    },
+  },
+};

@@ -1,0 +1,196 @@
+import { counted } from '../../../text/count';
+import { dataDependent, DECLARE } from '../../domain/obstacles';
+import { union, type Window } from '../../domain/reach';
+import { isCalled, mapSignals, type Rows } from '../../domain/rows';
+import { bothGaps, combine, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../../domain/signal';
+import { longestSpan, type Timeline } from '../../domain/timeline';
+import { setKeyword } from '../../explain/rewrites';
+import { KEYWORD, type Call } from '../../machine/call';
+import { rowsOf } from '../../machine/dependence';
+import { entriesOf, numberOf, textOf, type Value } from '../../machine/values';
+import { followingAbsent, heldBy, mayHoldEither, NOT_KNOWN, withGapsAlike } from '../../operations/absent-columns';
+import { calibrated } from '../../operations/accidents';
+import { acrossEachRow, rowwise, signalOn } from '../../operations/alignment';
+import { asArray } from '../../operations/conversions';
+import { dependsOnEvents, edgeGaps, inTableOrder, outOfOrder, overWindow, unevenRows } from '../../operations/windows';
+import type { Obstacle, Rewrite, Step } from '../../result';
+import type { Family, FunctionModel, MethodModel } from '../family';
+import { ofChunk } from './cumulative';
+
+/** How many rows a fill may look in each direction. */
+interface Fill {
+  readonly above: number;
+  readonly below: number;
+  readonly effect: string;
+}
+
+const SUGGESTED_LIMIT = 3;
+
+/** With no gaps, a fill touches only the edges of what was read, where nothing is written. */
+export function filled(call: Call, timeline: Timeline, signal: Signal, { above, below, effect }: Fill): Signal {
+  const { gaps } = signal;
+  if (gaps.kind === 'none') return signal.meaning?.kind === 'uniform' ? { ...signal, meaning: undefined } : signal;
+  const step = call.step(effect);
+  const acrossGap = gaps.kind === 'bounded' ? Math.max(0, gaps.longest - timeline.minGap) : Infinity;
+  const spanOf = (rows: number): number | Obstacle => {
+    const span = Math.min(acrossGap, rows === Infinity ? Infinity : longestSpan(timeline, rows));
+    if (Number.isFinite(span)) return span;
+    if (dependsOnEvents(call.context, signal)) return unevenRows(call.context.input, step);
+    return rows === Infinity ? openGap(call, step, above === 0 || below === 0) : unevenRows(timeline, step);
+  };
+  // The stamps of empty bins exist only once a later row does.
+  const window: Window = dependsOnEvents(call.context, signal)
+    ? { history: spanOf(Math.max(above, below)), future: spanOf(Infinity) }
+    : inTableOrder(timeline, spanOf(above), spanOf(below));
+  const limits = [above, below].filter((rows) => rows > 0);
+  const closesAll =
+    textOf(call.keywords.get('limit_area')) !== 'outside' &&
+    limits.every((rows) => rows === Infinity || rows * timeline.minGap >= acrossGap);
+  return {
+    ...overWindow(call.context, timeline, signal, timeline.sorted ? outOfOrder(step) : window, step),
+    gaps: closesAll ? edgeGaps(timeline) : gaps,
+    edit: filledIn(signal),
+  };
+}
+
+function filledIn(signal: Signal): Signal['edit'] {
+  return { of: signal, where: testOf('isna', [signal]) };
+}
+
+function openGap(call: Call, { span, label }: Step, isOneSided: boolean): Obstacle {
+  const reason = `${label} looks across a gap for the nearest value, and the data decides how long the gaps are.`;
+  if (call.name === 'pct_change') return dataDependent(span, reason, 'Give it fill_method=None.');
+  if (!isOneSided || !/fill|pad/.test(call.name)) {
+    return dataDependent(span, reason, `A limit does not bound the far side: use ffill(limit=…), or ${DECLARE}.`);
+  }
+  const title = `Fill at most ${SUGGESTED_LIMIT} rows (longer gaps stay blank)`;
+  const rewrites = (): Rewrite[] => setKeyword(call.site, title, 'limit', String(SUGGESTED_LIMIT));
+  return dataDependent(span, reason, `Give it a limit, or ${DECLARE}.`, { rewrites });
+}
+
+export function filledForward(call: Call, timeline: Timeline, signal: Signal): Signal {
+  return filled(call, timeline, signal, {
+    above: Infinity,
+    below: 0,
+    effect: 'carries the last value through each gap',
+  });
+}
+
+function fillFromNeighbour(call: Call, rows: Rows, isForward: boolean): Rows {
+  if (call.acrossColumns(KEYWORD)) return acrossEachRow(call, rows);
+  const limit = call.integer(KEYWORD, 'limit') ?? Infinity;
+  // Whether a gap is inside or outside depends on what follows it, however far away.
+  const farSide = call.text(KEYWORD, 'limit_area') === undefined ? 0 : Infinity;
+  const through = limit === Infinity ? 'through each gap' : `for up to ${counted(limit, 'row')}`;
+  const effect = `carries ${isForward ? 'the last value forward' : 'the next value back'} ${through}`;
+  const fill = isForward ? { above: limit, below: farSide, effect } : { above: farSide, below: limit, effect };
+  return mapSignals(rows, (signal) => filled(call, rows.timeline, signal, fill));
+}
+
+const fillna: MethodModel = (call, rows) => {
+  const method = call.choice(KEYWORD, 'method', ['ffill', 'pad', 'bfill', 'backfill']);
+  if (method) {
+    reportRemovedMethod(call, method.startsWith('b') ? 'bfill' : 'ffill');
+    return fillFromNeighbour(call, rows, !method.startsWith('b'));
+  }
+  call.ignore('axis');
+  const value = call.required(0, 'value');
+  const perColumn = entriesOf(value);
+  const columns = rows.columns.map((column) => {
+    const filler = perColumn ? perColumn.find(([key]) => isCalled(column, textOf(key) ?? {}))?.[1] : value;
+    const mayMatch = perColumn && filler === undefined && typeof column.name === 'object';
+    if (mayMatch)
+      return {
+        ...column,
+        signal: combine([column.signal, ...perColumn.map(([, one]) => fillWith(call, rows, column.signal, one))]),
+      };
+    return filler ? { ...column, signal: fillWith(call, rows, column.signal, filler) } : column;
+  });
+  const result = followingAbsent({ ...rows, columns }, () => {
+    const held = heldBy(rows) ?? NaN;
+    const filler = numberOf(value) ?? NOT_KNOWN;
+    return Number.isNaN(held) ? filler : mayHoldEither(rows) && filler !== held ? NOT_KNOWN : held;
+  });
+  return withGapsAlike(result, numberOf(value));
+};
+
+function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
+  if (signal.gaps.kind === 'none')
+    return {
+      ...signal,
+      meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
+      blankWhenEmpty: false,
+    };
+  const filler = signalOn(call.context, call.site, value, rows);
+  return {
+    reach: union(combine([signal, filler]).reach, presenceOf(signal.gaps)),
+    gaps: bothGaps(signal.gaps, filler.gaps),
+    range: signal.range?.mayBeNegative ? signal.range : undefined,
+    edit: filledIn(signal),
+  };
+}
+
+function reportRemovedMethod({ context, site }: Call, replacement: string): void {
+  if (!context.versions.includes(3)) return;
+  const message = `fillna(method=…) raises on pandas 3. Every version has ${replacement}().`;
+  context.report({ rule: 'version-dependent-window', span: site.span, message, rewrites: [] });
+}
+
+const LOCAL_METHODS = ['linear', 'time', 'index', 'values', 'nearest', 'zero', 'slinear'] as const;
+
+/** A value in a gap comes from both its ends, so `limit` bounds only the side that the fill runs from. */
+export const interpolate = (call: Call, rows: Rows): Rows => {
+  if (call.acrossColumns(KEYWORD)) return acrossEachRow(call, rows);
+  if (rows.columns.some(({ signal }) => signal.gaps.kind !== 'none')) call.choice(0, 'method', LOCAL_METHODS);
+  else call.rest();
+  const limit = call.integer(KEYWORD, 'limit') ?? Infinity;
+  const direction = call.choice(KEYWORD, 'limit_direction', ['forward', 'backward', 'both']) ?? 'forward';
+  call.text(KEYWORD, 'limit_area');
+  const fill = {
+    above: direction === 'forward' ? limit : Infinity,
+    below: direction === 'backward' ? limit : Infinity,
+    effect: 'draws a line between the values on either side of each gap',
+  };
+  return mapSignals(rows, (signal) => {
+    const result = filled(call, rows.timeline, signal, fill);
+    return direction === 'both' && limit < Infinity ? { ...result, gaps: signal.gaps } : result;
+  });
+};
+
+const interp: FunctionModel = (call) => {
+  const [at, knots, values] = [call.required(0, 'x'), call.required(1, 'xp'), call.required(2, 'fp')];
+  const curve = rowsOf(values);
+  if (curve === undefined && knots.kind !== 'table') {
+    return at.kind === 'table'
+      ? asArray(rowwise(call.context, call.site, [at, knots, values, ...call.restValues()], calibrated))
+      : ofChunk(call.with([knots, values, ...call.restValues()]), at);
+  }
+  const target = rowsOf(at);
+  if (curve?.timeline.spacing !== 'filtered' || target === undefined)
+    return call.refuse('interp() along a curve made from the data is not modelled.');
+  call.rest();
+  const { reach } = combine(curve.columns.map(({ signal }) => signal));
+  const fill = {
+    above: Infinity,
+    below: Infinity,
+    effect: 'draws a line between the values on either side of each gap',
+  };
+  const known = combine([
+    { reach, gaps: DATA_GAPS },
+    { reach: curve.timeline.existence, gaps: NO_GAPS },
+  ]);
+  return asArray(mapSignals(target, () => filled(call, target.timeline, known, fill)));
+};
+
+export const fills: Family = {
+  title: 'Fills and interpolation',
+  summary:
+    'A fill reaches as far as the gaps are long. Gaps from upsampling or from joining a coarser grid have a known length; gaps that the data decides need a `limit`. A limit on `interpolate` bounds only one side.',
+  methods: {
+    'ffill pad': (call, rows) => fillFromNeighbour(call, rows, true),
+    'bfill backfill': (call, rows) => fillFromNeighbour(call, rows, false),
+    fillna,
+    interpolate,
+  },
+  functions: { 'numpy: interp': interp },
+};

@@ -1,0 +1,66 @@
+import { isCalled, positionLabels, wholeSignal, type Column, type Rows } from '../../domain/rows';
+import { gapless, thinnedGaps, type Signal } from '../../domain/signal';
+import { shuffled, UNTRIMMED } from '../../domain/timeline';
+import { KEYWORD, type Call } from '../../machine/call';
+import { rowsOf } from '../../machine/dependence';
+import { itemsOf, textOf } from '../../machine/values';
+import type { Family } from '../family';
+import { selectColumns } from './columns';
+
+/** `first` is the position of `id_vars` among the arguments. */
+function melt(call: Call, rows: Rows, first: number): Rows {
+  const { timeline } = rows;
+  if (rows.form !== 'frame' || rows.levels || timeline.group || timeline.sorted || timeline.spacing === 'unsure')
+    call.refuse('melt() is modelled only for a whole frame in order of time.');
+  const ids = columnsGiven(call, rows, first, 'id_vars') ?? [];
+  const melted =
+    columnsGiven(call, rows, first + 1, 'value_vars') ??
+    rows.columns.filter((column) => !ids.some(({ name }) => isCalled(column, name)));
+  const long = shuffled({
+    ...timeline,
+    key: `melted${call.context.store.tick()}`,
+    minGap: 0,
+    descending: false,
+    trim: UNTRIMMED,
+    fixedLength: undefined,
+    bins: undefined,
+    cycle: undefined,
+  });
+  return {
+    kind: 'rows',
+    form: 'frame',
+    timeline: long,
+    labels: call.flag(KEYWORD, 'ignore_index') === false && rows.labels === 'time' ? 'time' : positionLabels(long),
+    indexName: call.flag(KEYWORD, 'ignore_index') === false ? rows.indexName : undefined,
+    columns: [
+      ...ids.map(({ name, signal }) => ({
+        name,
+        signal: { ...repeated(signal), meaning: signal.meaning?.kind === 'stamp' ? signal.meaning : undefined },
+      })),
+      { name: call.text(first + 2, 'var_name') ?? 'variable', signal: gapless(timeline.existence) },
+      { name: call.text(first + 3, 'value_name') ?? 'value', signal: repeated(wholeSignal({ columns: melted })) },
+    ],
+  };
+}
+
+function columnsGiven(call: Call, rows: Rows, position: number, parameter: string): Column[] | undefined {
+  const given = call.value(position, parameter);
+  return (given && (itemsOf(given) ?? [given]))?.map((key) => ({
+    name: textOf(key) ?? call.unreadable(parameter),
+    signal: wholeSignal(selectColumns(rows, key) ?? call.unreadable(parameter)),
+  }));
+}
+
+function repeated({ reach, gaps }: Signal): Signal {
+  return { reach, gaps: thinnedGaps(gaps) };
+}
+
+export const melting: Family = {
+  title: 'Long tables',
+  summary:
+    'A melted table lists each stamp once for each column, so its rows are out of order until they are sorted or grouped by time.',
+  methods: { melt: (call, rows) => melt(call, rows, 0) },
+  functions: {
+    'pandas: melt': (call) => melt(call, rowsOf(call.required(0, 'frame')) ?? call.unreadable('frame'), 1),
+  },
+};

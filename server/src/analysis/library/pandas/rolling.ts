@@ -1,0 +1,206 @@
+import { counted } from '../../../text/count';
+import { formatDuration } from '../../../time/duration';
+import { driftingBins } from '../../domain/obstacles';
+import type { Window } from '../../domain/reach';
+import { readColumn, type Rows } from '../../domain/rows';
+import {
+  DATA_GAPS,
+  eitherGaps,
+  isOwnStamp,
+  NO_GAPS,
+  POSSIBLE_GAPS,
+  reachOfDifferences,
+  type Gaps,
+  type Signal,
+} from '../../domain/signal';
+import { regularStep, type Timeline } from '../../domain/timeline';
+import { windowExample } from '../../explain/examples';
+import { dropKeyword } from '../../explain/rewrites';
+import { KEYWORD, type Call } from '../../machine/call';
+import { numberOf, opaque, type Value } from '../../machine/values';
+import { aggregationsOf, OWN_FUNCTION, type Aggregator } from '../../operations/aggregations';
+import { newMemory } from '../../operations/chunk-views';
+import { readFixedLength } from '../../operations/frequencies';
+import { chunkOf, windowObject } from '../../operations/window-object';
+import { edgeGaps, inputStep, inTableOrder, overWindow, rowsWindow, statedAsRows } from '../../operations/windows';
+import { SIDES, type Rewrite, type Step } from '../../result';
+import type { Family, MethodModel } from '../family';
+import { accumulated } from './cumulative';
+import { thinned } from './selection';
+
+const STATISTICS = aggregationsOf(
+  'mean median sum min max std var sem skew kurt count nunique quantile rank first last corr cov',
+);
+
+type Closed = 'right' | 'left' | 'both' | 'neither';
+
+interface Shape {
+  readonly effect: string;
+  readonly window: (step: Step) => Window;
+  /** A gap shorter than this leaves a value in every window. */
+  readonly bridges: number;
+  readonly mostRows: number;
+}
+
+const rolling: MethodModel = (call, given, table) => {
+  const size = call.required(0, 'window');
+  const minPeriods = call.integer(1, 'min_periods');
+  const center = call.flag(2, 'center') ?? false;
+  const closed = call.choice(KEYWORD, 'closed', ['right', 'left', 'both', 'neither']) ?? 'right';
+  const stride = call.integer(KEYWORD, 'step') ?? 1;
+  call.text(3, 'win_type');
+  call.ignore('method');
+  const on = call.text(4, 'on');
+  const rows = on === undefined ? given : { ...given, columns: given.columns.filter(({ name }) => name !== on) };
+  const { timeline } = rows;
+
+  const isTimed = numberOf(size) === undefined && size.kind !== 'native';
+  if (isTimed) requireStamps(call, given, on);
+  const shape = isTimed
+    ? timeShape(call, timeline, readFixedLength(call, size, 'window'), center, closed)
+    : rowShape(call, timeline, size, center, closed);
+  const rewrites = (): Rewrite[] =>
+    center ? dropKeyword(call.site, 'Drop center=True (each value is stamped later)', 'center') : [];
+  const needsAll = (minPeriods ?? (isTimed ? 1 : Infinity)) > 1;
+
+  const aggregator = (what: string): Aggregator => {
+    const example = (): string => exampleOf(what, timeline, window);
+    const step = call.step(shape.effect, {
+      rewrites,
+      example: isTimed || (Number.isFinite(timeline.maxGap) && !timeline.sorted) ? example : undefined,
+    });
+    const window = shape.window(step);
+    const result = stride > 1 ? strided(call, rows, stride) : rows;
+    return {
+      rows: result,
+      overlap: true,
+      signal: (signal, statistic) => {
+        const source = statistic.ignoresOrigin ? { reach: reachOfDifferences(signal), gaps: signal.gaps } : signal;
+        const { reach, linear } = overWindow(call.context, timeline, source, window, step);
+        const mayBeShort = needsAll || closed === 'left' || closed === 'neither' || statistic.ignoresOrigin;
+        const gaps =
+          statistic.name === 'count' && (minPeriods ?? 0) <= 1
+            ? NO_GAPS
+            : mayHaveTooFew(timeline, shape, signal.gaps, Math.max(statistic.leastRows, minPeriods ?? 0), isTimed)
+              ? DATA_GAPS
+              : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
+        return { reach, gaps, linear: statistic.keepsOrigin ? linear : undefined };
+      },
+    };
+  };
+  const item = (): Value => {
+    // On pandas 2 each window is a view, so the loop may have edited the table through an earlier one.
+    const itemOf = call.context.versions.includes(2) ? table : undefined;
+    const { signal } = chunkOf(rows, (itemOf && itemOf.cell.value !== given ? itemOf.cell.value : rows).columns);
+    return { ...opaque(aggregator('result').signal(signal, OWN_FUNCTION)), memory: newMemory(call.context), itemOf };
+  };
+  return { ...windowObject(call, rows, STATISTICS, aggregator), walk: stride === 1 ? { timeline, item } : undefined };
+};
+
+function mayHaveTooFew(timeline: Timeline, shape: Shape, gaps: Gaps, leastRows: number, isTimed: boolean): boolean {
+  if (shape.mostRows < leastRows) return true;
+  const longestGap = gaps.kind === 'bounded' ? gaps.longest : isTimed && !regularStep(timeline) ? timeline.maxGap : 0;
+  return (
+    leastRows > 1 && Number.isFinite(longestGap) && (leastRows - 1) * longestGap >= shape.bridges && longestGap > 0
+  );
+}
+
+function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: boolean, isTimed: boolean): Gaps {
+  if (gaps.kind === 'bounded' && gaps.longest > bridges) return DATA_GAPS;
+  const inherited = gaps.kind === 'bounded' ? NO_GAPS : gaps;
+  if (!mayBeShort) return inherited;
+  const ifUneven = timeline.spacing === 'events' ? POSSIBLE_GAPS : DATA_GAPS;
+  const sparse = isTimed && regularStep(timeline) === undefined ? ifUneven : NO_GAPS;
+  return eitherGaps(inherited, eitherGaps(sparse, edgeGaps(timeline)));
+}
+
+function exampleOf(what: string, { grid }: Timeline, window: Window): string {
+  const [history = 0, future = 0] = SIDES.map((side) =>
+    typeof window[side] === 'number' ? window[side] + (window.slack?.[side] ?? 0) : 0,
+  );
+  return windowExample(what, history, future, grid);
+}
+
+/** A window by time needs the stamps: in the index, or in the column that `on` names. */
+function requireStamps(call: Call, rows: Rows, column: string | undefined): void {
+  const meaning = column === undefined ? undefined : readColumn(rows.columns, column)?.meaning;
+  const holdsStamps = isOwnStamp(meaning) && !meaning.isWallClock && meaning.zone === rows.timeline.zone;
+  if (column === undefined ? rows.labels !== 'time' : !holdsStamps) {
+    call.refuse(`${call.name}() goes by times that are not known to be the rows' own stamps.`);
+  }
+}
+
+function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, closed: Closed): Shape {
+  const indexer = size.kind === 'native' ? size.options : undefined;
+  const count =
+    indexer?.name === 'FixedForwardWindowIndexer' ? indexer.integer(1, 'window_size') : call.integer(0, 'window');
+  if (count === undefined || count < 1) return call.refuse('The window of rolling() must be at least one row.');
+
+  const end = indexer ? count - 1 : center ? Math.floor((count - 1) / 2) : 0;
+  const first = end - count + 1 - Number(closed === 'left' || closed === 'both');
+  const last = end - Number(closed === 'left' || closed === 'neither');
+  const looksAhead = Boolean(indexer) !== timeline.descending;
+  const where = center ? 'around' : looksAhead ? 'from' : closed === 'left' ? 'before' : 'up to';
+  return {
+    effect: `covers the ${counted(last - first + 1, 'row')} ${where} each stamp${looksAhead && !center ? ' onwards' : ''}`,
+    window: (step) => {
+      const window = rowsWindow(timeline, first, last, step);
+      return closed === 'right' ? statedAsRows(call.context, timeline, window) : window;
+    },
+    bridges: (last - first + 1) * timeline.minGap,
+    mostRows: last - first + 1,
+  };
+}
+
+function timeShape(call: Call, timeline: Timeline, length: number, center: boolean, closed: Closed): Shape {
+  if (length <= 0) call.refuse('The window of rolling() must be longer than zero.');
+  const step = timeline.grid?.step;
+  const farthest = (span: number, isIncluded: boolean): number => {
+    if (step === undefined) return span;
+    return (isIncluded ? Math.floor(span / step) : Math.ceil(span / step) - 1) * step;
+  };
+  const [above, below] = center ? [length / 2, length / 2] : [length, 0];
+  const reachAbove = farthest(above, closed === 'left' || closed === 'both');
+  const reachBelow = farthest(below, closed === 'right' || closed === 'both');
+  const rounds = inputStep(call.context, timeline) > 0;
+  const slack = inTableOrder(timeline, rounds ? above - reachAbove : 0, rounds ? below - reachBelow : 0);
+  const where = center ? 'around' : timeline.descending ? 'after' : 'before';
+  return {
+    effect: `covers the ${formatDuration(length)} ${where} each stamp`,
+    window: () => ({ ...inTableOrder(timeline, reachAbove, reachBelow), slack }),
+    bridges: length,
+    mostRows: timeline.minGap > 0 ? Math.floor((reachAbove + reachBelow) / timeline.minGap) + 1 : Infinity,
+  };
+}
+
+function strided(call: Call, rows: Rows, stride: number): Rows {
+  const reason = `step=${stride} keeps one row in ${stride}, counted from the first row that the run reads.`;
+  const rewrites = (): Rewrite[] => dropKeyword(call.site, 'Drop step= (writes a value on every row)', 'step');
+  const obstacle = driftingBins(call.site.span, reason, 'Use resample(), whose bins follow the clock.', { rewrites });
+  return thinned(call.context, rows, stride, obstacle, call.step(''));
+}
+
+const expanding: MethodModel = (call, rows) => {
+  const waits = (call.integer(0, 'min_periods') ?? 1) > 1;
+  return windowObject(call, rows, STATISTICS, () => ({
+    rows,
+    signal: (signal, { name }): Signal => {
+      const result = accumulated(call, rows.timeline, signal, name === 'sum' && !waits);
+      return { ...result, gaps: eitherGaps(signal.gaps, edgeGaps(rows.timeline)) };
+    },
+  }));
+};
+
+export const rollingWindows: Family = {
+  title: 'Rolling windows',
+  summary:
+    'By time or by rows, with `center`, `closed`, `step`, `on`, a forward indexer or a reversed table. A function given to `apply` is followed, so anything it reads beyond its window counts.',
+  methods: { rolling, expanding },
+  functions: {
+    'pandas.api.indexers: FixedForwardWindowIndexer': (call) => {
+      call.rest();
+      return { kind: 'native', name: call.name, options: call };
+    },
+  },
+  members: { Rolling: [...STATISTICS.keys(), 'agg', 'aggregate', 'apply', 'pipe'] },
+};

@@ -1,0 +1,63 @@
+import { byName, type Family } from './family';
+import { arrays } from './numpy/arrays';
+import { pointwise } from './numpy/pointwise';
+import { accessors } from './pandas/accessors';
+import { arithmetic } from './pandas/arithmetic';
+import { columns } from './pandas/columns';
+import { conditions } from './pandas/conditions';
+import { constructors } from './pandas/constructors';
+import { cumulative } from './pandas/cumulative';
+import { durations } from './pandas/durations';
+import { exponentialWindows } from './pandas/ewm';
+import { fills } from './pandas/fills';
+import { functions } from './pandas/functions';
+import { grouping } from './pandas/groupby';
+import { joins } from './pandas/joins';
+import { labels } from './pandas/labels';
+import { melting } from './pandas/melt';
+import { reindexing } from './pandas/reindexing';
+import { resampling } from './pandas/resample';
+import { zones } from './pandas/restamping';
+import { rollingWindows } from './pandas/rolling';
+import { rowByRow } from './pandas/row-access';
+import { selection } from './pandas/selection';
+import { shifts } from './pandas/shifts';
+import { stamps } from './pandas/stamps';
+import { statistics } from './pandas/statistics';
+import { filters } from './scipy/filters';
+import { positions } from './scipy/positions';
+
+/** In the order that the manual lists them. */
+export const FAMILIES: readonly Family[] = [
+  resampling,
+  rollingWindows,
+  exponentialWindows,
+  shifts,
+  grouping,
+  fills,
+  cumulative,
+  statistics,
+  filters,
+  selection,
+  positions,
+  accessors,
+  joins,
+  melting,
+  reindexing,
+  labels,
+  stamps,
+  zones,
+  durations,
+  arithmetic,
+  pointwise,
+  conditions,
+  functions,
+  rowByRow,
+  columns,
+  constructors,
+  arrays,
+];
+
+export const METHODS = new Map(FAMILIES.flatMap((family) => [...byName(family.methods ?? {})]));
+export const ATTRIBUTES = new Map(FAMILIES.flatMap((family) => [...byName(family.attributes ?? {})]));
+export const FUNCTIONS = new Map(FAMILIES.flatMap((family) => [...byName(family.functions ?? {})]));

@@ -1,0 +1,231 @@
+import { DEFAULT_TOLERANCE, type TaskSettings } from '../../task/settings';
+import type { Span } from '../../text/span';
+import { formatDuration } from '../../time/duration';
+import type { PandasVersion } from '../../time/frequency';
+import { extend, extendSide, union, type Extent, type Reach, type Window } from '../domain/reach';
+import type { Rows } from '../domain/rows';
+import { inputTimeline, type Timeline } from '../domain/timeline';
+import type { LengthGuard } from '../operations/length-guards';
+import type { Iterator } from '../python/builtins/iterators';
+import type { RowLoop } from '../python/row-loop/row-loop';
+import type { Script } from '../python/script';
+import { SIDES, type Declaration, type FrequencyProblem, type Obstacle, type SideName, type Step } from '../result';
+import type { Site } from './call';
+import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
+import { Raising } from './raising';
+import type { Scope } from './scope';
+import { Store } from './store';
+import { entries, tuple, type Dict, type Entry, type List, type Table, type Value } from './values';
+
+/** What a model may ask of the interpreter. */
+export interface Interpreter {
+  call(callee: Value, args: readonly Value[], site: Site, keywords?: ReadonlyMap<string, Value>): Value;
+  attribute(value: Value, name: string, site: Site): Value;
+  /** Evaluates the text as `DataFrame.eval` does. */
+  evaluateFormula(formula: string, column: (name: string) => Value | undefined, site: Site): Value | undefined;
+  /** Runs an action that pandas would repeat for each row or window, so what it writes is carried state. */
+  repeatedly(site: Site, action: () => Value): Value;
+}
+
+export interface WindowRecord {
+  readonly own: Window;
+  running: Reach;
+}
+
+/** The state of one analysis, shared by the interpreter and the models. */
+export class Context {
+  readonly store = new Store();
+  readonly script: Script;
+  readonly input: Timeline;
+  readonly tolerance: number;
+  /** A Snapshot run gets one row, so the first and the last are that row. */
+  readonly hasOneRow: boolean;
+  readonly versions: readonly PandasVersion[];
+  readonly problems = new Map<string, FrequencyProblem>();
+  readonly countObstacles = new Set<Obstacle>();
+  readonly usedDeclarations = new Set<Declaration>();
+  readonly iterators = new Map<Value, Iterator>();
+  /** How each column that is compared was written. Only `concat` asks, so a script without one keeps none. */
+  readonly spellings: Map<object, string> | undefined;
+  windows = new Map<Step, WindowRecord>();
+  /** The innermost loop over rows that is running. */
+  loop: RowLoop | undefined;
+  /** A function is running that pandas calls for each row, window or group. */
+  isRepeating = false;
+  /** The scope of the latest call expression, where `DataFrame.eval` finds its `@` names. */
+  scope: Scope | undefined;
+  /** What is being evaluated, for the message if a limit is reached. */
+  current: Span = { start: 0, end: 0 };
+  /** How many comparisons of a length have been decided by taking the branch for enough rows. */
+  lengthGuards = 0;
+  /** The rows that the script expects each run to have. */
+  readonly guards: LengthGuard[] = [];
+  /** Why the latest operation that was not understood was not, even if a declaration then stood in for it. */
+  lastRefusal: Obstacle | undefined;
+  readonly raising: Raising = new Raising(this);
+  /** The script has made a column of a type such as `Float64`. */
+  hasNullableTypes = false;
+  usesInputsAsNumbers = false;
+  usesInputsAsTables = false;
+
+  private declared: { readonly declaration: Declaration; readonly step: Step } | undefined;
+  private readonly serials = new Map<object, number>();
+  private readonly declarations: ReadonlyMap<number, Declaration>;
+  private readonly maxSteps: number;
+  private steps = 0;
+  private depth = 0;
+
+  constructor(
+    readonly text: string,
+    readonly settings: TaskSettings,
+    declarations: readonly Declaration[],
+    readonly interpreter: Interpreter,
+    scriptOf: (context: Context) => Script,
+  ) {
+    this.input = inputTimeline(settings);
+    this.spellings = text.includes('concat') ? new Map() : undefined;
+    this.hasOneRow = settings.mode === 'snapshot';
+    this.maxSteps = MAX_STEPS + STEPS_PER_CHARACTER * text.length;
+    this.tolerance = settings.tolerance ?? DEFAULT_TOLERANCE;
+    this.versions = settings.pandas === undefined ? [3, 2] : [settings.pandas];
+    this.declarations = new Map(declarations.map((declaration) => [declaration.statement.start, declaration]));
+    this.script = scriptOf(this);
+  }
+
+  spend(steps = 1): void {
+    this.steps += steps;
+    if (this.steps > this.maxSteps) throw new LimitReached('The script takes too many steps to follow.');
+  }
+
+  /** Call it before making a string or a list of this size. */
+  allow(size: number): void {
+    if (size > MAX_SIZE) throw new LimitReached(`The script builds a string or a list of over ${MAX_SIZE} items.`);
+    this.spend(size >> 4);
+  }
+
+  nested<T>(action: () => T): T {
+    if (++this.depth > MAX_DEPTH) throw new LimitReached(`Calls and branches nest over ${MAX_DEPTH} deep.`);
+    const result = action();
+    this.depth--;
+    return result;
+  }
+
+  table(rows: Rows): Table {
+    this.allow(rows.columns.length);
+    this.spend(2 + (rows.columns.length >> 2));
+    return { kind: 'table', cell: this.store.cell(rows), sharers: [] };
+  }
+
+  /** A constant array, which the script may go on to write into. */
+  boxed(array: Value): Value {
+    return array.kind === 'opaque' ? { ...array, box: { ...this.store.cell<Value>(array), isArray: true } } : array;
+  }
+
+  list(items: readonly Value[]): List {
+    this.allow(items.length);
+    return { kind: 'list', cell: this.store.cell<Value>(tuple(items)) };
+  }
+
+  dict(pairs: readonly Entry[]): Dict {
+    this.allow(pairs.length);
+    return { kind: 'dict', cell: this.store.cell<Value>(entries(pairs)) };
+  }
+
+  forgetRefusal(): void {
+    this.lastRefusal = undefined;
+  }
+
+  /** Marks an obstacle as one that comes only of using a length or a position as a number. */
+  ofCount(obstacle: Obstacle): Obstacle {
+    this.countObstacles.add(obstacle);
+    return obstacle;
+  }
+
+  /** The same number whenever it is given the same object. */
+  serialOf(object: object): number {
+    const serial = this.serials.get(object) ?? this.store.tick();
+    this.serials.set(object, serial);
+    return serial;
+  }
+
+  /** A call in a loop or a function is reported once. */
+  report(problem: FrequencyProblem): void {
+    this.problems.set(`${problem.span.start} ${problem.message}`, problem);
+  }
+
+  /** Runs a statement, with the author's word standing in for whatever in it is unknown or data-dependent. */
+  statement<T>({ start, length }: { readonly start: number; readonly length: number }, action: () => T): T {
+    const newline = this.text.indexOf('\n', start);
+    this.current = { start, end: Math.min(start + length, newline < 0 ? Infinity : newline) };
+    const declaration = this.declarations.get(start);
+    if (declaration === undefined) return action();
+    const outer = this.declared;
+    const stated = SIDES.flatMap((side) => {
+      const span = declaration[side];
+      return span === undefined ? [] : `${side}=${formatDuration(span)}`;
+    });
+    const step = { span: declaration.span, label: stated.join(' '), effect: 'is the reach that you declared' };
+    this.declared = { declaration, step };
+    const result = action();
+    this.declared = outer;
+    return result;
+  }
+
+  /** Adds a window that the author should see as one: it gets a hover and a hint. */
+  window(reach: Reach, window: Window, step: Step): Reach {
+    const running = this.extend(reach, window, step);
+    const record = this.windows.get(step);
+    if (record) record.running = union(record.running, running);
+    else this.windows.set(step, { own: this.asDeclared(window), running });
+    return running;
+  }
+
+  /** Runs an action whose windows are only working, and not for the author to see. */
+  unshown<T>(action: () => T): T {
+    const shown = this.windows;
+    this.windows = new Map();
+    const result = action();
+    this.windows = shown;
+    return result;
+  }
+
+  extend(reach: Reach, window: Window, step: Step): Reach {
+    if (this.declared === undefined) return extend(reach, window, step);
+    const history = this.extendAsDeclared(reach.history, window, 'history', step);
+    const future = this.extendAsDeclared(reach.future, window, 'future', step);
+    return { ...extend(reach, window, step), history, future };
+  }
+
+  /** Puts the obstacle on both sides. */
+  obstruct(reach: Reach, obstacle: Obstacle): Reach {
+    const step = { span: obstacle.span, label: '', effect: '' };
+    return this.extend(reach, { history: obstacle, future: obstacle }, step);
+  }
+
+  private asDeclared(window: Window): Window {
+    if (this.declared === undefined) return window;
+    const history = this.declaredFor(window, 'history') ?? window.history;
+    return { ...window, history, future: this.declaredFor(window, 'future') ?? window.future };
+  }
+
+  private declaredFor(window: Window, side: SideName): number | undefined {
+    const added = window[side];
+    const isOpen = typeof added !== 'number' && /^(?:unknown|data-dependent)-window$/.test(added.cause);
+    return isOpen ? this.declared?.declaration[side] : undefined;
+  }
+
+  private extendAsDeclared(extent: Extent, window: Window, side: SideName, step: Step): Extent {
+    const span = this.declaredFor(window, side);
+    if (span === undefined || this.declared === undefined) return extendSide(extent, window, side, step);
+    this.usedDeclarations.add(this.declared.declaration);
+    const added = window[side];
+    const least = typeof added === 'number' ? 0 : (added.least ?? 0);
+    const computed = extendSide(extent, { history: least, future: least, approximate: true }, side, step);
+    // The declaration speaks for the whole statement, so a chain with two unknown calls gets it once.
+    for (let trail = extent.trail; trail; trail = trail.previous)
+      if (trail.step === this.declared.step) return computed;
+    if (least > 0 && least >= span) return computed;
+    const start = extent.span === -Infinity && span > 0 ? { ...extent, span: 0 } : extent;
+    return extendSide(start, { history: span, future: span }, side, this.declared.step);
+  }
+}

@@ -1,0 +1,67 @@
+import { union } from '../domain/reach';
+import { wholeSignal, type Rows } from '../domain/rows';
+import { BLANK, combine, CONSTANT, type Signal } from '../domain/signal';
+import { isPlain, itemsOf, numberOf, type Table, type Value } from './values';
+
+/** The value as one signal: all that anything computed from it alone can depend on. */
+export function signalOf(value: Value): Signal {
+  if (value.kind === 'opaque' || value.kind === 'count') return value.signal;
+  if (value.kind === 'table') return wholeSignal(value.cell.value);
+  if (value.kind === 'constant' && (value.value === null || Number.isNaN(value.value))) return BLANK;
+  if (isPlain(value)) return { reach: CONSTANT.reach, gaps: CONSTANT.gaps, meaning: { kind: 'uniform', value } };
+
+  const items = itemsOf(value);
+  const numbers = items?.map(numberOf).filter((number) => number !== undefined);
+  if (items && numbers?.length === items.length && !numbers.some(Number.isNaN)) {
+    return { ...CONSTANT, meaning: { kind: 'vector', length: items.length, numbers } };
+  }
+  return combine([...partsOf(value)].map(signalOfPart));
+}
+
+function signalOfPart(part: Value): Signal {
+  if (part.kind === 'table') {
+    const signal = wholeSignal(part.cell.value);
+    return { ...signal, reach: union(signal.reach, part.cell.value.timeline.existence) };
+  }
+  if (part.kind === 'choice') return { ...CONSTANT, reach: part.condition };
+  return part.kind === 'opaque' || part.kind === 'count' || part.kind === 'constant' ? signalOf(part) : CONSTANT;
+}
+
+export function tablesIn(values: readonly Value[]): Table[] {
+  return [...partsOf(...values)].filter((part) => part.kind === 'table');
+}
+
+export function rowsOf(value: Value | undefined): Rows | undefined {
+  return value?.kind === 'table' ? value.cell.value : undefined;
+}
+
+/** The values and all that they hold, however deep. */
+export function partsOf(...values: readonly Value[]): Set<Value> {
+  const parts = new Set(values);
+  for (const part of parts) for (const child of childrenOf(part)) if (child) parts.add(child);
+  return parts;
+}
+
+function childrenOf(value: Value): readonly (Value | undefined)[] {
+  switch (value.kind) {
+    case 'tuple':
+      return value.items;
+    case 'list':
+    case 'dict':
+      return [value.cell.value];
+    case 'opaque':
+      return [value.box?.value];
+    case 'slice':
+      return [value.start, value.stop, value.step];
+    case 'choice':
+      return value.options;
+    case 'native':
+      return [value.source];
+    case 'instance':
+      return value.members.values();
+    case 'function':
+      return [value.self];
+    default:
+      return [];
+  }
+}

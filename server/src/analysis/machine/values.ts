@@ -1,0 +1,337 @@
+import type { FunctionNode, LambdaNode } from '../../syntax/tree';
+import type { Frequency } from '../../time/frequency';
+import type { Reach } from '../domain/reach';
+import type { ColumnName, Rows } from '../domain/rows';
+import { combine, type Signal } from '../domain/signal';
+import type { Timeline } from '../domain/timeline';
+import type { Call, Site } from './call';
+import type { Scope } from './scope';
+import type { Cell } from './store';
+
+/** What the interpreter knows of a Python object. */
+export type Value =
+  | Plain
+  | Tuple
+  | List
+  | Dict
+  | Slice
+  | Table
+  | Opaque
+  | Choice
+  | Count
+  | Library
+  | Native
+  | UserFunction
+  | UserClass
+  | Instance;
+
+/** What a cell can hold. */
+export type Content = Value | Rows | undefined;
+
+/** A value that is known exactly and never changes. */
+export type Plain =
+  | Constant
+  | { readonly kind: 'duration'; readonly length: number }
+  | { readonly kind: 'offset'; readonly frequency: Frequency; readonly spelling: string };
+
+export interface Constant {
+  readonly kind: 'constant';
+  readonly value: number | string | boolean | null;
+  /** The answer to a test of a loop's position, which is another at the edges. */
+  readonly isGuard?: boolean;
+}
+
+export interface Tuple {
+  readonly kind: 'tuple';
+  readonly items: readonly Value[];
+  /** The contents of a dict, as key and value pairs. */
+  readonly isEntries?: boolean;
+  /** For `zip`, `items()` and their like: whether the list or dict that they read now has something else here. */
+  readonly isOutdatedAt?: (position: number) => boolean;
+}
+
+/** A list, set or deque. It holds a tuple while its items are known, and otherwise what stands for them. */
+export interface List {
+  readonly kind: 'list';
+  readonly cell: Cell<Value>;
+  readonly maxLength?: number | undefined;
+}
+
+/** It holds a tuple of key and value pairs while those are known. */
+export interface Dict {
+  readonly kind: 'dict';
+  readonly cell: Cell<Value>;
+}
+
+export interface Slice {
+  readonly kind: 'slice';
+  readonly start: Value | undefined;
+  readonly stop: Value | undefined;
+  readonly step: Value | undefined;
+}
+
+/** A DataFrame, Series, index or array with one entry for each row of a timeline. */
+export interface Table {
+  readonly kind: 'table';
+  readonly cell: Cell<Rows>;
+  /** The tables that may share its memory, so that writing into one changes the others. */
+  readonly sharers: {
+    readonly table: Table;
+    readonly column: string | number | undefined;
+    /** When they began to share it. */
+    readonly since?: number;
+    /** It may be the very same object, so that even a new column or index counts for it. */
+    readonly isAlias?: boolean;
+  }[];
+  /** For a group that is handed to a function: its key, which pandas makes its `name`. */
+  readonly groupKey?: Signal;
+}
+
+/** Anything else: a statistic, one row's reading, a window's chunk, a setting from outside, an unknown object. */
+export interface Opaque {
+  readonly kind: 'opaque';
+  readonly signal: Signal;
+  /** The columns of a row or of a chunk. */
+  readonly fields?: Rows['columns'] | undefined;
+  /** The stamp of a row. */
+  readonly stamp?: Signal | undefined;
+  readonly mayBeNone?: boolean | undefined;
+  /** As a condition, it asks whether a filter left any rows, and this is its answer when it did. */
+  readonly whenEnoughRows?: boolean | undefined;
+  /** With `whenEnoughRows`: the mask whose rows it asks about, as `mask.any()` does. */
+  readonly mask?: Signal | undefined;
+  /** Where in the text the condition is that chose between two values to make this one. */
+  readonly decidedAt?: number | undefined;
+  /** It is the name of this column, which the script has not spelled out. */
+  readonly column?: ColumnName | undefined;
+  /** A constant array can be edited in place, so what it holds now is here. */
+  readonly box?: Cell<Value> | undefined;
+  /** For an array that may have views, or be one. */
+  memory?: Memory | undefined;
+  /** The list that it is an item of, or the table that it is a view of, which an edit to it changes. */
+  readonly itemOf?: Table | undefined;
+  /** Told of an assignment to a row, which pandas 2 may pass on to its frame. A key that is not text may mean any field. */
+  readonly onEdit?: ((name: string | undefined, value: Signal) => void) | undefined;
+  /** It is minus this length. */
+  readonly negativeOf?: Count | undefined;
+}
+
+/** Once the cell holds something other than `seen`, that has been written into the array. */
+export interface Memory {
+  readonly cell: Cell<Value>;
+  readonly seen: Value;
+}
+
+/** One of a few values. */
+export interface Choice {
+  readonly kind: 'choice';
+  /** What decides which. */
+  readonly condition: Reach;
+  readonly options: readonly Value[];
+}
+
+/** A table's length, or the position that a loop over its rows has come to, plus `offset`. */
+export interface Count {
+  readonly kind: 'count';
+  readonly of: 'length' | 'position';
+  readonly timeline: Timeline;
+  readonly offset: number;
+  /** The count as a plain number. */
+  readonly signal: Signal;
+  /** Told of each comparison that holds only this many rows away from an edge. */
+  readonly onGuard?: ((end: 'front' | 'back', rows: number) => void) | undefined;
+}
+
+/** A module, or something in one, by its dotted path. */
+export interface Library {
+  readonly kind: 'library';
+  readonly path: string;
+}
+
+/** An object or bound method that a model made. What it has no handler for is unknown. */
+export interface Native {
+  readonly kind: 'native';
+  readonly name: string;
+  /** What it was made from, and so may depend on. */
+  readonly source?: Value | undefined;
+  readonly call?: (call: Call) => Value;
+  readonly attribute?: (name: string, site: Site) => Value | undefined;
+  readonly item?: (key: Value, site: Site) => Value | undefined;
+  readonly setItem?: (key: Value, value: Value, site: Site) => void;
+  readonly length?: () => Value;
+  readonly contains?: (key: Value) => boolean | undefined;
+  /** Iterating over it visits each row of a timeline. */
+  readonly walk?: Walk | undefined;
+  /** Facts for the models that take it as an argument. */
+  readonly options?: Call;
+}
+
+export interface Walk {
+  readonly timeline: Timeline;
+  /** The rows at each end that it leaves out, as `range(5, len(x))` does. */
+  readonly bounds?: { readonly front: number; readonly back: number } | undefined;
+  /** The item at a position. */
+  readonly item: (position: Count) => Value;
+}
+
+export interface UserFunction {
+  readonly kind: 'function';
+  readonly node: FunctionNode | LambdaNode;
+  readonly scope: Scope;
+  readonly defaults: readonly (Value | undefined)[];
+  readonly binding?: 'static' | 'class' | 'property';
+  readonly self?: Value;
+  readonly setter?: Value;
+  /** What it has returned so far, if it is cached. `names` are those of the keyword arguments. */
+  readonly cache?: { readonly key: readonly Value[]; readonly names: string; readonly result: Value }[];
+  /** The class whose body defined it, for `super()`. */
+  readonly owner?: UserClass;
+}
+
+export interface UserClass {
+  readonly kind: 'class';
+  readonly name: string;
+  readonly ancestors: readonly UserClass[];
+  readonly members: Scope;
+  /** The annotated names of a dataclass or named tuple. */
+  readonly fields: string[];
+  readonly style: 'plain' | 'record' | 'enum';
+}
+
+export interface Instance {
+  readonly kind: 'instance';
+  readonly of: UserClass;
+  readonly members: Scope;
+}
+
+export function constant(value: Constant['value']): Constant {
+  return { kind: 'constant', value };
+}
+
+export const NONE = constant(null);
+export const TRUE = constant(true);
+export const FALSE = constant(false);
+
+export function duration(length: number): Plain {
+  return { kind: 'duration', length };
+}
+
+export function tuple(items: readonly Value[]): Tuple {
+  return { kind: 'tuple', items };
+}
+
+export function opaque(signal: Signal): Opaque {
+  return { kind: 'opaque', signal };
+}
+
+export function method(name: string, source: Value | undefined, call: (call: Call) => Value): Native {
+  return { kind: 'native', name, source, call };
+}
+
+export function isPlain(value: Value): value is Plain {
+  return value.kind === 'constant' || value.kind === 'duration' || value.kind === 'offset';
+}
+
+/** Whether a subscript slices on any axis. */
+export function isSlice(key: Value | undefined): boolean {
+  return key?.kind === 'slice' || (key?.kind === 'tuple' && key.items.some(isSlice));
+}
+
+export function isNone(value: Value | undefined): boolean {
+  return value?.kind === 'constant' && value.value === null;
+}
+
+export function numberOf(value: Value | undefined): number | undefined {
+  if (value?.kind !== 'constant') return undefined;
+  return typeof value.value === 'number' || typeof value.value === 'boolean' ? Number(value.value) : undefined;
+}
+
+export function textOf(value: Value | undefined): string | undefined {
+  return value?.kind === 'constant' && typeof value.value === 'string' ? value.value : undefined;
+}
+
+/** The items of a tuple or list, where they are known. */
+export function itemsOf(value: Value | undefined): readonly Value[] | undefined {
+  const contents = value?.kind === 'list' ? value.cell.value : value;
+  return contents?.kind === 'tuple' ? contents.items : undefined;
+}
+
+export type Entry = readonly [key: Value, value: Value];
+
+export function entries(pairs: readonly Entry[]): Tuple {
+  return { kind: 'tuple', items: pairs.map(tuple), isEntries: true };
+}
+
+export function pairsOf({ items }: Tuple): Entry[] {
+  return items.map((pair) => {
+    const [key = NONE, item = NONE] = itemsOf(pair) ?? [];
+    return [key, item];
+  });
+}
+
+export function entriesOf(value: Value | undefined): Entry[] | undefined {
+  return value?.kind === 'dict' && value.cell.value.kind === 'tuple' ? pairsOf(value.cell.value) : undefined;
+}
+
+export function isSameKey(a: Value, b: Value): boolean {
+  return a === b || areEqual(a, b) === true;
+}
+
+export function valueFor(pairs: readonly Entry[], key: Value): Value | undefined {
+  return pairs.find(([own]) => isSameKey(own, key))?.[1];
+}
+
+/** Python's `==`, where it can be decided. */
+export function areEqual(a: Value, b: Value): boolean | undefined {
+  if (a.kind === 'constant' && b.kind === 'constant') return (numberOf(a) ?? a.value) === (numberOf(b) ?? b.value);
+  if (a.kind === 'duration' && b.kind === 'duration') return a.length === b.length;
+  if (a.kind === 'library' && b.kind === 'library') return a.path === b.path ? true : undefined;
+  if (a.kind === 'instance' && b.kind === 'instance' && a.of.style === 'enum') return a === b;
+  const [left, right] = [itemsOf(a), itemsOf(b)];
+  if ((left && b.kind === 'constant') || (right && a.kind === 'constant')) return false;
+  if (left === undefined || right === undefined) return undefined;
+  if (left.length !== right.length) return false;
+  // Nested lists can hold themselves.
+  if (left.some(itemsOf)) return undefined;
+  const verdicts = left.map((item, at) => areEqual(item, right[at] ?? NONE));
+  return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+}
+
+/** What a mutable value has become, once a loop has made a column of it or something has been written into it. */
+export function settled(value: Value): Value {
+  if (value.kind === 'opaque' && value.box) {
+    const contents = value.box.value;
+    return contents.kind === 'opaque' ? { ...contents, box: value.box } : contents;
+  }
+  if (value.kind === 'opaque' && value.memory) return withWrites(value, value.memory);
+  if (value.kind !== 'list' && value.kind !== 'dict') return value;
+  const contents = value.cell.value;
+  return contents.kind === 'table' || contents.kind === 'native' ? contents : value;
+}
+
+function withWrites(array: Opaque, { cell, seen }: Memory): Value {
+  const written = cell.value;
+  if (written === seen) return array;
+  if (written.kind !== 'opaque') return written;
+  const { itemOf, onEdit } = array;
+  return { ...opaque(combine([array.signal, written.signal])), memory: { cell, seen: written }, itemOf, onEdit };
+}
+
+/** Whether pandas would call it, and not use it as a value. An attribute of an unknown module in capitals is a constant. */
+export function isCallable(value: Value): boolean {
+  if (value.kind === 'library') return !/\.[A-Z_\d]+$|^scipy\.constants\./.test(value.path);
+  return (
+    value.kind === 'function' ||
+    value.kind === 'class' ||
+    value.kind === 'instance' ||
+    (value.kind === 'native' && value.call !== undefined)
+  );
+}
+
+/** Python's slice of a sequence, where its bounds are known. */
+export function sliceOf<T>(items: readonly T[], { start, stop, step }: Slice): T[] | undefined {
+  const [from, to, by = 1] = [start, stop, step].map((bound) => bound && (numberOf(bound) ?? NaN));
+  if ([from, to, by].some(Number.isNaN) || by === 0 || (by < 0 && (from !== undefined || to !== undefined)))
+    return undefined;
+  return (by < 0 ? items.toReversed() : items.slice(from, to)).filter((_, at) => at % by === 0);
+}

@@ -1,0 +1,278 @@
+// How pandas and numpy match the rows of one table with another's: by label, or by position.
+import { formatDuration } from '../../time/duration';
+import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../domain/reach';
+import {
+  columnsNamed,
+  fullReach,
+  isExactName,
+  isOrderUnsure,
+  mapSignals,
+  wholeSignal,
+  withColumns,
+  type ColumnName,
+  type Rows,
+} from '../domain/rows';
+import {
+  combine,
+  DATA_GAPS,
+  eitherGaps,
+  gapless,
+  mapReach,
+  thinnedGaps,
+  type Gaps,
+  type Signal,
+} from '../domain/signal';
+import { covers, outerJoin, rowsTrimmed, unmoved, type Timeline } from '../domain/timeline';
+import type { Call, Site } from '../machine/call';
+import type { Context } from '../machine/context';
+import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
+import { opaque, tuple, type Value } from '../machine/values';
+import { followingAbsent, NOT_KNOWN } from './absent-columns';
+import { refuse } from './unknown';
+import { byLabelOrPosition, byUnsurePosition, hasNoStamps, isMatchingInDoubt } from './unsure-pairing';
+import { overRows, overWindow } from './windows';
+
+/** Takes a column from one table's rows to another's. */
+export type Placement = (signal: Signal) => Signal;
+
+/** Computes each row of the result from the same row of each operand. */
+export function rowwise(
+  context: Context,
+  site: Site,
+  operands: readonly Value[],
+  compute: (signals: Signal[]) => Signal,
+): Value | Rows {
+  const tables = operands.map(rowsOf).filter((rows) => rows !== undefined);
+  const scalars = operands.map((operand) => (operand.kind === 'table' ? undefined : scalarSignal(site, operand)));
+  if (tables.length === 0) return opaque(compute(scalars.filter((signal) => signal !== undefined)));
+  const hasOneStamp = context.isRepeating && scalars.some((signal) => signal?.meaning?.kind === 'stamp');
+  if (hasOneStamp || (context.loop && scalars.some((signal) => signal && belongsToOneRow(signal)))) {
+    refuse(site, 'A whole column is combined with one row of a loop here, which is not modelled.');
+  }
+
+  if (
+    tables.some(({ isTwoDimensional }) => isTwoDimensional) &&
+    tables.some((rows) => rows.form === 'array' && rows.isTwoDimensional === false)
+  ) {
+    refuse(site, 'A column is broadcast against a row here, which pairs every row with every other.');
+  }
+
+  const [first] = tables;
+  const name = first?.columns[0]?.name;
+  if (first && name !== undefined && tables.every((rows) => isTwinColumn(rows, first))) {
+    const signals = operands.map((operand, at) => forOneColumn(scalars[at], first) ?? signalOf(operand));
+    return withColumns(first, [{ name, signal: compute(signals) }]);
+  }
+
+  const common = commonRows(context, site, tables);
+  const isMixed = tables.some(
+    (rows) => rows.form === 'frame' && common.columns.length > 1 && isOrderUnsure(rows, common),
+  );
+  const target = isMixed ? { ...common, isOrderUnsure: true } : common;
+  const readers = operands.map((operand, at): ((name: ColumnName) => Signal) => {
+    const rows = rowsOf(operand);
+    if (rows === undefined) return () => forOneColumn(scalars[at], target) ?? scalarSignal(site, operand);
+    const carry = carryOver(context, site, rows, target, true);
+    return (name) => {
+      const columns =
+        rows.form === 'frame' && target.form === 'frame' ? columnsNamed(rows.columns, name) : rows.columns;
+      // A column that one frame lacks is all NaN.
+      return columns.length > 0
+        ? carry(wholeSignal({ columns }))
+        : { reach: carry(wholeSignal(rows)).reach, gaps: DATA_GAPS };
+    };
+  });
+  const columns = resultNames(tables, target).map((name) => ({
+    name,
+    signal: compute(readers.map((read) => read(name))),
+  }));
+  return withColumns(target, columns);
+}
+
+/** As `where` and `clip` do, it keeps the first operand's rows, whatever the others have. */
+export function rowwiseOnFirst(
+  context: Context,
+  site: Site,
+  operands: readonly Value[],
+  compute: (signals: Signal[]) => Signal,
+): Value | Rows {
+  const own = rowsOf(operands[0]);
+  const placed = operands.map((operand) => {
+    const rows = rowsOf(operand);
+    if (!own || !rows || rows.timeline === own.timeline || !isLabelled(own) || !isLabelled(rows) || isUnsure(own))
+      return operand;
+    const { timeline, labels } = own;
+    return context.table({ ...mapSignals(rows, carryOver(context, site, rows, own)), timeline, labels });
+  });
+  return rowwise(context, site, placed, compute);
+}
+
+/** Most operations are between single columns on the very same rows, where there is nothing to match. */
+function isTwinColumn(rows: Rows, { form, timeline, labels, columns }: Rows): boolean {
+  const hasSameRows = rows.form === form && rows.timeline === timeline && rows.labels === labels;
+  return hasSameRows && rows.columns.length === 1 && (form !== 'frame' || rows.columns[0]?.name === columns[0]?.name);
+}
+
+/** `d.mean()` is one signal, but has a number for each column. So an origin in it must not cancel between columns. */
+function forOneColumn(scalar: Signal | undefined, { form, columns, isTwoDimensional }: Rows): Signal | undefined {
+  if (scalar?.linear === undefined || (columns.length === 1 && !isTwoDimensional)) return scalar;
+  const { local, origins } = scalar.linear;
+  const own = new Map([...origins].map(([origin, multiple]) => [{ ...origin }, multiple]));
+  return { ...scalar, linear: form === 'frame' && columns.length > 1 ? { local, origins: own } : undefined };
+}
+
+/** An operation with `axis=1`: any column may feed any other, but no row feeds another. */
+export function acrossEachRow(call: Call, rows: Rows): Rows {
+  const { reach } = combine([wholeSignal(rows), signalOf(tuple(call.restValues()))]);
+  return followingAbsent(
+    mapSignals(rows, () => ({ reach, gaps: DATA_GAPS })),
+    () => NOT_KNOWN,
+  );
+}
+
+function belongsToOneRow({ reach, meaning }: Signal): boolean {
+  return meaning?.kind === 'stamp' || (dependsOnRows(reach) && obstaclesOf(reach).length === 0);
+}
+
+function scalarSignal(site: Site, value: Value): Signal {
+  const isSimple = value.kind === 'constant' || value.kind === 'opaque' || value.kind === 'count';
+  if (!isSimple && tablesIn([value]).length > 0)
+    refuse(site, 'A collection of tables is used as one value here, which is not modelled.');
+  return signalOf(value);
+}
+
+function resultNames(tables: readonly Rows[], target: Rows): ColumnName[] {
+  const names = new Set(target.columns.map(({ name }) => name));
+  if (target.form !== 'frame') return [...names].slice(0, 1);
+  for (const { form, columns } of tables) {
+    if (form === 'frame')
+      for (const { name } of columns)
+        if (isExactName(name) && columnsNamed(target.columns, name).length === 0) names.add(name);
+  }
+  return [...names];
+}
+
+export function isLabelled({ form }: Rows): boolean {
+  return form === 'frame' || form === 'series';
+}
+
+const FORMS_BY_RANK: readonly Rows['form'][] = ['frame', 'series', 'index', 'array'];
+
+/** The shape of an operation's result: that of its widest operand, with the rows of all the labelled ones. */
+export function commonRows(context: Context, site: Site, tables: readonly Rows[]): Rows {
+  const rank = (rows: Rows): number => FORMS_BY_RANK.indexOf(rows.form) + (isUnsure(rows) ? FORMS_BY_RANK.length : 0);
+  const widest = tables.reduce((best, rows) => (rank(rows) < rank(best) ? rows : best));
+  let { timeline } = widest;
+  for (const rows of tables) {
+    if (isLabelled(rows) && isLabelled(widest) && matchesByLabel(site, rows, widest)) {
+      // pandas sorts the two unless they are equal, and a filter may or may not have left them so.
+      if (timeline.descending && rows.timeline.descending && timeline.key !== rows.timeline.key)
+        refuse(site, 'Two reversed tables with different rows are matched here.', 'Call sort_index() first.');
+      if (isMatchingInDoubt(rows.timeline, widest.timeline))
+        refuse(
+          site,
+          'Whether these rows are matched by label or by position depends on what an unknown call returns.',
+          'Make a Series of it first, with the index that it belongs on.',
+        );
+      timeline = outerJoin(timeline, rows.timeline, context.store.tick());
+    }
+  }
+  return timeline === widest.timeline ? widest : { ...widest, timeline };
+}
+
+function isUnsure({ timeline }: Rows): boolean {
+  return timeline.spacing === 'unsure';
+}
+
+function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
+  if (!isLabelled(from) || !(isLabelled(to) || to.form === 'index')) return false;
+  if (isUnsure(from) || isUnsure(to)) return !hasNoStamps(from) && !hasNoStamps(to);
+  if (from.labels === to.labels) return from.labels !== 'other';
+  if (from.labels === 'time' || to.labels === 'time') {
+    refuse(
+      site,
+      'One table here is indexed by time and the other is not, so pandas matches none of their rows.',
+      'Give both the same index.',
+    );
+  }
+  return false;
+}
+
+/** Takes signals from one table onto the rows of another. `keepsAll` says that those include all of its own. */
+export function carryOver(context: Context, site: Site, from: Rows, to: Rows, keepsAll = false): Placement {
+  if (from.timeline === to.timeline && from.labels === to.labels) return (signal) => signal;
+  return isLabelled(to) && matchesByLabel(site, from, to)
+    ? byLabelOrPosition(context, site, from.timeline, to.timeline, keepsAll)
+    : byPosition(context, site, from.timeline, to.timeline);
+}
+
+export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Placement {
+  if (from.sorted) return byLabel(from.sorted, to, keepsAll);
+  if (from === to) return (signal) => signal;
+  const isComplete = covers(from, to);
+  const keepsEach = keepsAll || covers(to, from);
+  const isSparse = keepsEach && Number.isFinite(from.maxGap) && !from.isDated;
+  const missing: Gaps = isSparse
+    ? { kind: 'bounded', longest: from.maxGap + from.clockChange, pattern: from.key }
+    : DATA_GAPS;
+  return (signal) => {
+    const carried = {
+      ...signal,
+      ...mapReach(signal, (reach) => fullReach(from, { ...signal, reach })),
+      gaps: keepsEach ? signal.gaps : thinnedGaps(signal.gaps),
+      zeroWhenEmpty: false,
+      blankWhenEmpty: signal.blankWhenEmpty && (keepsAll || from.key === to.key),
+    };
+    return isComplete ? carried : { ...carried, gaps: eitherGaps(signal.gaps, missing), meaning: undefined };
+  };
+}
+
+export function byPosition(context: Context, site: Site, from: Timeline, to: Timeline): Placement {
+  const withExistence: Placement = (signal) => ({
+    ...signal,
+    ...mapReach(signal, (reach) => union(reach, from.existence)),
+  });
+  if (from === to) return (signal) => signal;
+  if (from.spacing === 'unsure' || to.spacing === 'unsure') return byUnsurePosition(context, site, from, to);
+  const sameLength = rowsTrimmed(from) === rowsTrimmed(to);
+  const [source, target] = [unmoved(from), unmoved(to)];
+  if (source.key !== target.key || from.descending !== to.descending || from.sorted !== to.sorted || !sameLength) {
+    refuse(site, 'Values are paired by position here with rows that may not be their own.');
+  }
+  const ahead = from.trim.front - to.trim.front;
+  const later = target.by - source.by;
+  if (later !== 0) {
+    const move = {
+      span: site.span,
+      label: 'Pairing by position',
+      effect: `stamps each value ${formatDuration(Math.abs(later))} ${later > 0 ? 'later' : 'earlier'}`,
+    };
+    const paired = byPosition(context, site, from, { ...to, key: from.key });
+    return (signal) =>
+      overWindow(context, { ...from, existence: NO_REACH }, paired(signal), { history: later, future: -later }, move);
+  }
+  if (ahead === 0) return withExistence;
+  const effect = `pairs each row with the one ${Math.abs(ahead)} ${ahead > 0 ? 'below' : 'above'} it`;
+  const step = { span: site.span, label: 'Pairing by position', effect };
+  return (signal) => ({
+    ...overRows(context, from, signal, ahead, ahead, step),
+    meaning: movedMeaning(signal, from, ahead),
+  });
+}
+
+/** What a column means once each row has taken the value of the one `ahead` rows below it. */
+export function movedMeaning({ meaning }: Signal, timeline: Timeline, ahead: number): Signal['meaning'] {
+  if (meaning?.kind === 'uniform') return meaning;
+  if (meaning?.kind !== 'stamp' || timeline.minGap !== timeline.maxGap || timeline.clockChange > 0) return undefined;
+  const later = (timeline.descending ? -ahead : ahead) * timeline.minGap;
+  return { ...meaning, earliest: meaning.earliest + later, latest: meaning.latest + later };
+}
+
+/** A value, as a column on these rows. */
+export function signalOn(context: Context, site: Site, value: Value, to: Rows, keepsAll = false): Signal {
+  const rows = rowsOf(value);
+  if (rows) return carryOver(context, site, rows, to, keepsAll)(wholeSignal(rows));
+  const signal = scalarSignal(site, value);
+  // A list of known length fits only a run with just that many rows.
+  return signal.meaning?.kind === 'vector' ? gapless(signal.reach) : signal;
+}

@@ -1,0 +1,49 @@
+// A guard such as `if len(x1) < 12` takes the branch for enough rows, so every run must read that many.
+import { counted } from '../../text/count';
+import type { Span } from '../../text/span';
+import { extend, NO_REACH, obstaclesOf, OWN_ROW, stepsOf, union, type Reach } from '../domain/reach';
+import { regularStep, type Timeline } from '../domain/timeline';
+import type { Context } from '../machine/context';
+import type { Step } from '../result';
+import { rowsWindow } from './windows';
+
+export interface LengthGuard {
+  readonly step: Step;
+  /** That of a value which depends on as many rows as the guard asks for. */
+  readonly reach: Reach;
+  /** It counts only for the values that have its step in their lineage. Any other may stop the whole run. */
+  readonly isMarked?: boolean;
+}
+
+export function requireRows(
+  context: Context,
+  span: Span,
+  timeline: Timeline,
+  rows: number,
+  label = 'The test of the length',
+): void {
+  const between = rows - 1;
+  const isCertain = between <= 0 && (timeline.existence === OWN_ROW || timeline.mayBeEmpty);
+  if (rows < 1 || isCertain || context.hasOneRow || timeline.spacing === 'unsure') return;
+  const step = { span, label, effect: `asks for ${counted(rows, 'row')} in every run` };
+  // Off a grid, an output's stamp need not be a row's.
+  const gaps = between > 0 && regularStep(timeline) === undefined && !timeline.bins ? between + 1 : between;
+  const inOrder = { ...(timeline.sorted ?? timeline), descending: false };
+  context.guards.push({ step, reach: context.extend(timeline.existence, rowsWindow(inOrder, -gaps, 0, step), step) });
+}
+
+/** What a script of this reach needs on top. The rows may lie on either side of a stamp, so its windows often supply them. */
+export function reachOfGuards(guards: readonly LengthGuard[], own: Reach): Reach {
+  if (guards.length === 0) return NO_REACH;
+  const steps = stepsOf(own);
+  const ahead = Math.max(0, own.future.span);
+  let added = NO_REACH;
+  for (const { step, reach, isMarked } of guards) {
+    if (isMarked && !steps.has(step)) continue;
+    const span = reach.history.span + Math.max(0, reach.future.span);
+    if (obstaclesOf(reach).length > 0) added = union(added, reach);
+    else if (span > Math.max(0, own.history.span) + ahead)
+      added = union(added, extend(OWN_ROW, { history: span - ahead, future: 0 }, step));
+  }
+  return added;
+}

@@ -1,0 +1,258 @@
+// All the rows up to a loop's own, or from it on. How far that reaches depends on what the script then takes of them.
+import { counted } from '../../text/count';
+import { unboundedHistory, unknown } from '../domain/obstacles';
+import type { Window } from '../domain/reach';
+import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
+import { combine, CONSTANT, gapless, thinnedGaps, type Signal } from '../domain/signal';
+import { covers, longestSpan, regularStep, type Timeline } from '../domain/timeline';
+import { words } from '../library/family';
+import { selectColumns } from '../library/pandas/columns';
+import { stampsOf } from '../library/pandas/labels';
+import { asChunk, rowsAhead } from '../library/pandas/row-access';
+import type { Call, Site } from '../machine/call';
+import type { Context } from '../machine/context';
+import { signalOf } from '../machine/dependence';
+import type { Cell } from '../machine/store';
+import {
+  constant,
+  method,
+  numberOf,
+  opaque,
+  textOf,
+  tuple,
+  type Memory,
+  type Native,
+  type Opaque,
+  type Slice,
+  type Table,
+  type Value,
+} from '../machine/values';
+import type { Obstacle, Step } from '../result';
+import { newMemory, writeInto } from './chunk-views';
+import { overwrite } from './sharing';
+import { inTableOrder, overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from './windows';
+
+/** Where a slice ends, counted from the loop's row. The slice includes it. */
+export type Bound =
+  | { readonly kind: 'row'; readonly ahead: number }
+  | { readonly kind: 'time'; readonly earliest: number; readonly latest: number };
+
+type End = 'front' | 'back';
+
+/** Totals are left out: the difference of two is a window. */
+const OF_EVERY_ROW = words('mean median min max std var quantile');
+const SAME_ROWS = words('copy to_numpy tolist to_list');
+const STORING = words('append extend insert fill put update');
+const UNEDITED = opaque(CONSTANT);
+
+/** The rows from the bound to the `open` end of the table. */
+export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, open: End, viewed?: Table): Native {
+  const slice = new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), open, viewed);
+  return slice.view(rows, slice.unpicked(rows));
+}
+
+/** A time that is sure to be some row's stamp is that row. */
+function inRows(context: Context, timeline: Timeline, bound: Bound): Bound {
+  const loop = context.loop?.timeline;
+  if (bound.kind === 'row' || bound.earliest !== bound.latest || !loop || !covers(timeline, loop)) return bound;
+  if (bound.latest === 0) return { kind: 'row', ahead: 0 };
+  const later = bound.latest / (regularStep(timeline) ?? NaN);
+  return Number.isInteger(later) && !hasFixedEnds(timeline)
+    ? { kind: 'row', ahead: timeline.descending ? -later : later }
+    : bound;
+}
+
+/** Past such an end the nearest row is the same one, however far away. */
+function hasFixedEnds({ isDated, group }: Timeline): boolean {
+  return isDated === true || group !== undefined;
+}
+
+class OpenSlice {
+  private readonly step: Step;
+  /** Whatever may have edited the slice or a view of it leaves its mark here. Its rows can then not be told apart. */
+  private readonly edits: Cell<Value>;
+  /** Only sure writes go here, since the pieces that are cut from it share this and must outlast a mere `shape`. */
+  private readonly memory: Memory;
+
+  constructor(
+    private readonly context: Context,
+    private readonly site: Site,
+    private readonly timeline: Timeline,
+    private readonly bound: Bound,
+    private readonly open: End,
+    /** The table whose memory it shares. */
+    private readonly viewed: Table | undefined,
+  ) {
+    const effect = `holds every row ${this.side() === 'history' ? 'since reading began' : 'until reading ends'}`;
+    this.step = { span: site.span, label: 'The slice', effect };
+    this.edits = context.store.cell<Value>(UNEDITED);
+    this.memory = newMemory(context);
+  }
+
+  /** What each column stands for in any use that is not modelled. */
+  unpicked(rows: Rows): Rows {
+    const { context, site, step } = this;
+    const reason = `${step.label} ${step.effect}, and how many of them are used cannot be worked out.`;
+    return context.unshown(() => this.everyRow(rows, unknown(site.span, reason)));
+  }
+
+  view(rows: Rows, unpicked: Rows): Native {
+    const { context, edits, memory, viewed } = this;
+    const source = { ...asChunk(unpicked), box: edits };
+    const isIntact = (): boolean => edits.value === UNEDITED && memory.cell.value === memory.seen;
+    const whole = (...others: readonly Value[]): Opaque =>
+      opaque(signalOf(tuple([source, memory.cell.value, ...others])));
+    const edit = (...values: readonly Value[]): Value => {
+      context.store.write(edits, whole(...values));
+      return edits.value;
+    };
+    const indexed = (name: string, take: (key: Value) => Value | undefined): Native => ({
+      kind: 'native',
+      name,
+      source,
+      item: (key) => (isIntact() ? take(key) : undefined) ?? whole(key),
+      setItem: (key, value) => {
+        writeInto(context, memory, edit(key, value));
+        const edited = signalOf(edits.value);
+        if (viewed)
+          overwrite(
+            context,
+            viewed,
+            mapSignals(viewed.cell.value, (signal) => combine([signal, edited])),
+          );
+      },
+    });
+    return {
+      ...indexed('slice', (key) => this.byKey(rows, unpicked, key)),
+      length: () => (isIntact() ? this.length() : undefined) ?? opaque(gapless(whole().signal.reach)),
+      attribute: (name, site) => {
+        if (name === 'iloc' || name === 'iat') return indexed(name, (key) => this.byPosition(rows, key));
+        if (STORING.has(name)) return method(name, source, (call) => edit(...call.restValues()));
+        const known = isIntact() ? this.member(rows, unpicked, name) : undefined;
+        return known ?? context.interpreter.attribute(edit(), name, site);
+      },
+    };
+  }
+
+  private member(rows: Rows, unpicked: Rows, name: string): Value | undefined {
+    const source = asChunk(unpicked);
+    const isOneColumn = rows.form !== 'frame' && !rows.isTwoDimensional;
+    const asArray = (): Value => this.view({ ...rows, form: 'array', isTwoDimensional: !isOneColumn }, unpicked);
+    if (name === 'values') return asArray();
+    if (name === 'index' && rows.labels === 'time' && rows.form !== 'array')
+      return this.view(single(rows, 'index', stampsOf(rows)), unpicked);
+    if (name === 'size' && isOneColumn) return this.length();
+    if (name === 'empty') return this.nearest(single(rows, 'series', CONSTANT), 1);
+    if (SAME_ROWS.has(name))
+      return method(name, source, () => (name === 'copy' ? this.copy().view(rows, unpicked) : asArray()));
+    if (OF_EVERY_ROW.has(name) && isOneColumn && rows.form !== 'index')
+      return method(name, source, (call) => this.statistic(call, rows));
+    if (name === (this.open === 'front' ? 'tail' : 'head'))
+      return method(name, source, (call) => {
+        const count = call.integer(0, 'n') ?? 5;
+        return (count > 0 ? this.nearest(rows, count, this.memory) : undefined) ?? source;
+      });
+    return rows.form === 'frame' && rows.columns.some((column) => isCalled(column, name))
+      ? this.byKey(rows, unpicked, constant(name))
+      : undefined;
+  }
+
+  private copy(): OpenSlice {
+    return new OpenSlice(this.context, this.site, this.timeline, this.bound, this.open, undefined);
+  }
+
+  private byKey(rows: Rows, unpicked: Rows, key: Value): Value | undefined {
+    if (key.kind === 'slice') return this.byPosition(rows, key);
+    // On a numbered index, a number is a label.
+    if (rows.form === 'series' && rows.labels !== 'time') return undefined;
+    if (rows.form !== 'frame') return this.byPosition(rows, key);
+    if (textOf(key) === undefined && key.kind !== 'list') return undefined;
+    const columns = selectColumns(rows, key);
+    return columns && this.view(columns, selectColumns(unpicked, key) ?? unpicked);
+  }
+
+  private byPosition(rows: Rows, given: Value): Value | undefined {
+    const [key, column] = given.kind === 'tuple' ? given.items : [given];
+    if (key === undefined || (column && numberOf(column) === undefined)) return undefined;
+    const count = key.kind === 'slice' ? this.depthOfSlice(key) : this.depthOfRow(numberOf(key));
+    if (count === undefined) return undefined;
+    const picked = column ? single(rows, 'series', wholeSignal(rows)) : rows;
+    return this.nearest(picked, count, key.kind === 'slice' ? this.memory : undefined);
+  }
+
+  /** How many rows there are from the bound to this one, if it is counted from there. */
+  private depthOfRow(position: number | undefined): number | undefined {
+    if (position === undefined || position < 0 !== (this.open === 'front')) return undefined;
+    return position < 0 ? -position : position + 1;
+  }
+
+  private depthOfSlice({ start, stop, step }: Slice): number | undefined {
+    const [inner, outer] = this.open === 'front' ? [stop, start] : [start, stop];
+    const sign = this.open === 'front' ? -1 : 1;
+    const near = inner ? sign * (numberOf(inner) ?? NaN) : 0;
+    const far = sign * (numberOf(outer) ?? NaN);
+    return step === undefined && near >= 0 && far > near ? far : undefined;
+  }
+
+  /** The rows nearest to the bound. Any that a subscript skips still count, since it is counted through them. */
+  private nearest(rows: Rows, count: number, memory?: Memory): Value | undefined {
+    const { context, timeline } = this;
+    const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
+    const window = this.windowOf(count, step);
+    if (window === undefined) return undefined;
+    const picked = mapSignals(rows, (signal) => ({
+      ...overWindow(context, timeline, signal, window, step),
+      gaps: thinnedGaps(signal.gaps),
+    }));
+    return { ...asChunk(picked), memory, itemOf: this.viewed };
+  }
+
+  private windowOf(count: number, step: Step): Window | undefined {
+    const { context, timeline, bound, open } = this;
+    if (bound.kind === 'row') {
+      const first = open === 'front' ? bound.ahead - count + 1 : bound.ahead;
+      return statedAsRows(context, timeline, rowsWindow(timeline, first, first + count - 1, step));
+    }
+    if (hasFixedEnds(timeline)) return undefined;
+    // The nearest row may be up to one gap from the bound.
+    const span = longestSpan(timeline, count);
+    const window = { history: -bound.earliest, future: bound.latest };
+    const side = this.side();
+    return { ...window, [side]: Number.isFinite(span) ? window[side] + span : unevenRows(timeline, step) };
+  }
+
+  private statistic(call: Call, rows: Rows): Value {
+    const { site, step } = this;
+    const reason = `${step.label} ${step.effect} and ${call.name}() takes in all of them, so each run gets different values.`;
+    const obstacle = unboundedHistory(site.span, reason, 'Start it afresh each day, or use a rolling window.');
+    return opaque(combine([wholeSignal(this.everyRow(rows, obstacle)), signalOf(tuple(call.restValues()))]));
+  }
+
+  private everyRow(rows: Rows, obstacle: Obstacle): Rows {
+    const { context, timeline, bound, step } = this;
+    const window =
+      bound.kind === 'row'
+        ? rowsWindow(timeline, Math.min(0, bound.ahead), Math.max(0, bound.ahead), step)
+        : { history: Math.max(0, -bound.earliest), future: Math.max(0, bound.latest) };
+    const toBound = (signal: Signal): Signal =>
+      context.unshown(() => overWindow(context, timeline, signal, window, step));
+    return mapSignals(rows, (signal) => ({
+      reach: overAllRows(context, timeline, toBound(signal), [this.side()], step, obstacle),
+      gaps: signal.gaps,
+    }));
+  }
+
+  /** As a count, so that `len(past) >= 12` is a guard on the rows at the edge. */
+  private length(): Value | undefined {
+    const { context, timeline, bound } = this;
+    const position = context.loop?.position;
+    const ahead = position && rowsAhead(context, timeline, position);
+    if (!position || ahead === undefined || this.open === 'back' || bound.kind !== 'row' || bound.ahead > 0)
+      return undefined;
+    return { ...position, offset: bound.ahead + 1 - ahead };
+  }
+
+  private side(): 'history' | 'future' {
+    return inTableOrder(this.timeline, 'front', 'back').history === this.open ? 'history' : 'future';
+  }
+}

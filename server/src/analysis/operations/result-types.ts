@@ -1,0 +1,77 @@
+// Whether a function may return an int for some rows and a float for others. Only the text tells 0 from 0.0.
+import { ParseNodeType, type ParseNode } from '../../syntax/tree';
+import type { Context } from '../machine/context';
+import type { UserFunction } from '../machine/values';
+
+export function mixesIntegers(context: Context, { node, scope }: UserFunction): boolean {
+  const statements = node.nodeType === ParseNodeType.Lambda ? [] : statementsIn(node.d.suite);
+  const followed = new Set<string>();
+  const areIntegers = (result: ParseNode): boolean[] => {
+    context.spend();
+    switch (result.nodeType) {
+      case ParseNodeType.Number:
+        return [result.d.isInteger];
+      case ParseNodeType.UnaryOperation:
+        return areIntegers(result.d.expr);
+      case ParseNodeType.Ternary:
+        return [result.d.ifExpr, result.d.elseExpr].flatMap(areIntegers);
+      case ParseNodeType.Name:
+        return ofName(result.d.value);
+      case ParseNodeType.Call: {
+        const { leftExpr, args } = result.d;
+        const name = leftExpr.nodeType === ParseNodeType.Name ? leftExpr.d.value : '';
+        if (name === 'max' || name === 'min') return args.flatMap(({ d }) => areIntegers(d.valueExpr));
+        return [name === 'int' || name === 'len' || (name === 'round' && args.length === 1)];
+      }
+      default:
+        return [false];
+    }
+  };
+  const ofName = (name: string): boolean[] => {
+    if (followed.has(name)) return [];
+    followed.add(name);
+    const assigned = statements.flatMap((statement) => valueAssigned(statement, name) ?? []);
+    const isParameter = node.d.params.some(({ d }) => d.name?.d.value === name);
+    if (isParameter || assigned.length > 0) return [...(isParameter ? [false] : []), ...assigned.flatMap(areIntegers)];
+    const asInteger = new RegExp(String.raw`^\s*${name}\s*(?::\s*\w+\s*)?=\s*-?\d+\s*(?:#|$)`, 'm');
+    return [scope.lookUp(name)?.kind === 'constant' && asInteger.test(context.text)];
+  };
+  const results =
+    node.nodeType === ParseNodeType.Lambda
+      ? [node.d.expr]
+      : statements.flatMap((statement) => (statement.nodeType === ParseNodeType.Return && statement.d.expr) || []);
+  return new Set(results.flatMap(areIntegers)).size > 1;
+}
+
+function valueAssigned(statement: ParseNode, name: string): ParseNode | undefined {
+  if (statement.nodeType !== ParseNodeType.Assignment && statement.nodeType !== ParseNodeType.AugmentedAssignment)
+    return undefined;
+  const { leftExpr, rightExpr } = statement.d;
+  return leftExpr.nodeType === ParseNodeType.Name && leftExpr.d.value === name ? rightExpr : undefined;
+}
+
+/** The simple statements of a block, however deep in its branches. */
+function statementsIn(node: ParseNode | undefined): ParseNode[] {
+  if (node === undefined) return [];
+  switch (node.nodeType) {
+    case ParseNodeType.Suite:
+    case ParseNodeType.StatementList:
+      return node.d.statements.flatMap(statementsIn);
+    case ParseNodeType.If:
+      return [node.d.ifSuite, node.d.elseSuite].flatMap(statementsIn);
+    case ParseNodeType.For:
+      return [node.d.forSuite, node.d.elseSuite].flatMap(statementsIn);
+    case ParseNodeType.While:
+      return [node.d.whileSuite, node.d.elseSuite].flatMap(statementsIn);
+    case ParseNodeType.With:
+      return statementsIn(node.d.suite);
+    case ParseNodeType.Match:
+      return node.d.cases.flatMap(({ d }) => statementsIn(d.suite));
+    case ParseNodeType.Try: {
+      const handlers = node.d.exceptClauses.map(({ d }) => d.exceptSuite);
+      return [node.d.trySuite, ...handlers, node.d.elseSuite].flatMap(statementsIn);
+    }
+    default:
+      return [node];
+  }
+}

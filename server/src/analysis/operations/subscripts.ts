@@ -1,0 +1,164 @@
+// `table[key]`, `loc`, `iloc`, `at` and `iat`: which rows and columns a key means.
+import { NO_REACH } from '../domain/reach';
+import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
+import { columnName, selectColumns, viewOf } from '../library/pandas/columns';
+import { choose } from '../library/pandas/conditions';
+import { stampsOf } from '../library/pandas/labels';
+import { lookedUp } from '../library/pandas/reindexing';
+import { rowAt } from '../library/pandas/row-access';
+import { betweenDates, filtered, sliced } from '../library/pandas/selection';
+import { valueAtEdge } from '../library/pandas/statistics';
+import { asMask } from '../library/scipy/positions';
+import type { Site } from '../machine/call';
+import type { Context } from '../machine/context';
+import { rowsOf, signalOf } from '../machine/dependence';
+import {
+  constant,
+  isCallable,
+  isNone,
+  itemsOf,
+  numberOf,
+  sliceOf,
+  textOf,
+  type Slice,
+  type Table,
+  type Value,
+} from '../machine/values';
+import { byLabel, rowwiseOnFirst, signalOn } from './alignment';
+import { againstEdge } from './edge-stamps';
+import { asPosition } from './row-labels';
+import { rowsAround, unknownRows } from './row-slices';
+import { refuse } from './unknown';
+
+export type Access = 'plain' | 'label' | 'position';
+
+const ALL: Slice = { kind: 'slice', start: undefined, stop: undefined, step: undefined };
+
+export function isAll(key: Value): boolean {
+  return key.kind === 'slice' && !key.start && !key.stop && !key.step;
+}
+
+/** A key, as the rows that it picks and the columns. */
+export function splitKey(
+  context: Context,
+  site: Site,
+  table: Table,
+  given: Value,
+  access: Access,
+): [rows: Value, columns: Value] {
+  const rows = table.cell.value;
+  const resolve = (key: Value): Value =>
+    isCallable(key) && key.kind !== 'library' ? context.interpreter.call(key, [table], site) : key;
+  const key = resolve(given);
+  if (access === 'plain' && rows.form === 'frame')
+    return key.kind === 'slice' || key.kind === 'table' ? [key, ALL] : [ALL, key];
+  // Only a frame with two levels of column names gives a "Series" that takes a name.
+  if (access === 'plain' && rows.labels === 'time' && /^\D/.test(textOf(key) ?? '')) return [ALL, ALL];
+  const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
+  const isLabel = access === 'label' || (access === 'plain' && rows.form === 'series' && first.kind !== 'slice');
+  return [asMask(rows, isLabel ? asPosition(rows, first) : first, access), second];
+}
+
+export function columnsAt(site: Site, rows: Rows, key: Value, access: Access): Rows {
+  if (isAll(key)) return rows;
+  if (rows.form !== 'frame')
+    return { ...rows, isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library' };
+  if (access !== 'position') {
+    return (
+      selectColumns(rows, key) ??
+      (key.kind === 'slice'
+        ? { ...rows, isOrderUnsure: true }
+        : refuse(site, 'The table is not known to have this column.'))
+    );
+  }
+  const position = numberOf(key);
+  const listed = itemsOf(key)?.map((item) => rows.columns.at(numberOf(item) ?? Infinity));
+  const picked =
+    position === undefined ? (key.kind === 'slice' ? sliceOf(rows.columns, key) : listed) : [rows.columns.at(position)];
+  const form = key.kind === 'slice' || listed ? 'frame' : 'series';
+  if (!rows.isOrderUnsure && picked?.every((column) => column !== undefined)) return { ...rows, form, columns: picked };
+  return form === 'frame'
+    ? { ...rows, isOrderUnsure: true }
+    : { ...single(rows, form, wholeSignal(rows)), isOrderUnsure: true };
+}
+
+export function readItem(context: Context, site: Site, table: Table, key: Value, access: Access): Value | Rows {
+  const [rowKey, columnKey] = splitKey(context, site, table, key, access);
+  const rows = columnsAt(site, table.cell.value, columnKey, access);
+  const column = access === 'position' ? undefined : columnName(columnKey);
+  if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, column);
+
+  const mask = rowsOf(rowKey);
+  const isForOneRow = context.loop !== undefined || (context.isRepeating && !rows.timeline.group);
+  if (isForOneRow && mask?.timeline.spacing === 'unsure' && rows.timeline.spacing !== 'unsure')
+    return unknownRows(context, site, rows, rowKey, 'Which rows this picks cannot be worked out from the script.');
+  if (mask) return byTable(context, site, rows, rowKey, mask, access);
+  if (rowKey.kind === 'slice') {
+    const around = rowsAround(context, site, table, rows, rowKey, access);
+    if (around) return around;
+    const bounds = [rowKey.start, rowKey.stop].filter((bound) => bound !== undefined);
+    const isByLabel =
+      bounds.length > 0 &&
+      (access === 'label' ||
+        bounds.some((bound) => textOf(bound) !== undefined || (bound.kind === 'opaque' && !bound.negativeOf)));
+    if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), column);
+    return viewOf(context, table, betweenStamps(context, site, rows, rowKey), column);
+  }
+  const position =
+    numberOf(rowKey) ??
+    (rowKey.kind === 'count' && rowKey.of === 'length' && rowKey.offset < 0 ? rowKey.offset : undefined);
+  if (position !== undefined)
+    return valueAtEdge(context, site, `Position ${position}`, rows.timeline, wholeSignal(rows), position);
+  const reason = 'Which row this is cannot be worked out from the script.';
+  return (
+    rowAt(context, site, table, rows, rowKey) ??
+    (context.loop ? unknownRows(context, site, rows, rowKey, reason) : refuse(site, reason))
+  );
+}
+
+/** As a key, it names rows, where any other table is a mask. */
+export function holdsLabels(key: Rows): boolean {
+  return /^(?:stamp|bin|label)$/.test(wholeSignal(key).meaning?.kind ?? '');
+}
+
+/** A slice by label, whose bounds are fixed dates or the first and last stamps read. */
+function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, step }: Slice): Rows {
+  if (rows.labels !== 'time' || step || rows.timeline.descending)
+    refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+  return (
+    [
+      ['>=', start],
+      ['<=', stop],
+    ] as const
+  ).reduce((kept, [operator, bound]) => {
+    if (bound === undefined) return kept;
+    const limit = signalOf(bound);
+    const test = againstEdge(context, site, operator, stampsOf(rows), limit);
+    if (test) return filtered(context, kept, test, context.store.tick());
+    const isFixed = limit.reach === NO_REACH && numberOf(bound) === undefined && limit.meaning?.kind !== 'stamp';
+    return isFixed
+      ? betweenDates(context, kept)
+      : refuse(site, 'The bounds of this slice cannot be worked out from the script.');
+  }, rows);
+}
+
+function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Rows, access: Access): Value | Rows {
+  if (wholeSignal(mask).meaning?.kind === 'label' && mask.labels === rows.labels) {
+    return { ...mapSignals(rows, byLabel(rows.timeline, mask.timeline)), timeline: mask.timeline };
+  }
+  if (holdsLabels(mask)) return lookedUp(context, site, rows, mask);
+  // A mask has an entry for every row, so this must hold labels.
+  if (
+    mask.timeline.bins &&
+    mask.timeline.minGap > rows.timeline.minGap &&
+    rows.timeline.spacing !== 'unsure' &&
+    !rows.timeline.bins
+  )
+    refuse(site, 'The rows that this key names cannot be worked out from the script.');
+  if (mask.form !== 'frame' || access !== 'plain')
+    return filtered(context, rows, signalOn(context, site, key, rows), context.serialOf(mask));
+  // A frame as the mask keeps every row and blanks the rest.
+  return rowwiseOnFirst(context, site, [context.table(rows), key, constant(NaN)], ([kept, test, blank]) =>
+    kept && test && blank ? choose({ context }, rows, test, kept, blank) : wholeSignal(rows),
+  );
+}

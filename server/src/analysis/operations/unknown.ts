@@ -1,0 +1,96 @@
+import { unknown } from '../domain/obstacles';
+import { dependsOnRows, NO_REACH, OWN_ROW, union, withoutObstacles } from '../domain/reach';
+import { wholeSignal, type Rows } from '../domain/rows';
+import { DATA_GAPS } from '../domain/signal';
+import { shuffled, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { asValue } from '../library/family';
+import { NotUnderstood, type Site } from '../machine/call';
+import type { Context } from '../machine/context';
+import { partsOf, signalOf, tablesIn } from '../machine/dependence';
+import { opaque, tuple, type Value } from '../machine/values';
+import { SIDES, type Obstacle } from '../result';
+import { share } from './sharing';
+import { hasNoStamps, presumedRows } from './unsure-pairing';
+import { viewedBy } from './views';
+
+/** The result of an operation that is not understood: if any table went in, a table with rows of its own. */
+export function unknownResult(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
+  context.lastRefusal = obstacle;
+  // An operation that is not understood may well use a length or a position soundly.
+  let reach = withoutObstacles(signalOf(tuple(operands)).reach, (other) => context.countObstacles.has(other));
+  const tables = tablesIn(operands).map(({ cell }) => cell.value);
+  if (tables.length === 0) return opaque({ reach: context.obstruct(reach, obstacle), gaps: DATA_GAPS });
+
+  // An unknown object that the data has not touched needs no report, or declaration, of its own.
+  const objects = [...partsOf(...operands)].filter((part) => part.kind === 'opaque').map(({ signal }) => signal.reach);
+  const superseded = objects.filter((object) => !dependsOnRows(object)).flatMap(({ history }) => history.obstacles);
+  reach = withoutObstacles(reach, (other) => other.cause === 'unknown-window' && superseded.includes(other));
+  const rows = unsureRows(context, context.obstruct(union(reach, OWN_ROW), obstacle));
+  const result = context.table({ ...rows, timeline: madeFrom(tables, rows.timeline) });
+  for (const viewed of viewedBy(operands)) share(context, viewed, result);
+  return result;
+}
+
+/** A declaration gives the reach and no more, so the rows are taken to keep their zone, their order and their holes. */
+function madeFrom(tables: readonly Rows[], unsure: Timeline): Timeline {
+  const given = tables.map(({ timeline }) => timeline);
+  const presumed = given.flatMap(presumedRows);
+  const timelines = [
+    ...new Map(presumed.map((one) => [`${one.key} ${one.trim.front} ${one.trim.back}`, one])).values(),
+  ];
+  const areBare = tables.every(
+    (rows) =>
+      hasNoStamps(rows) || (rows.form === 'array' && !/^(?:stamp|bin)$/.test(wholeSignal(rows).meaning?.kind ?? '')),
+  );
+  const zones = given.flatMap(({ zone }) => zone ?? []);
+  const descending = given.some((timeline) => timeline.descending);
+  const result = {
+    ...unsure,
+    madeFrom: { timelines, areBare },
+    zone: zones.find(({ clockChange }) => clockChange > 0) ?? zones[0],
+    mayBeEmpty: given.some(({ mayBeEmpty }) => mayBeEmpty),
+    descending,
+  };
+  const isOutOfOrder = given.some((timeline) => timeline.sorted ?? timeline.descending !== descending);
+  // Until the call is declared, a second report on the order would only repeat the first.
+  const isDeclared = SIDES.some((side) => unsure.existence[side].obstacles.length === 0);
+  return isOutOfOrder && isDeclared ? shuffled(result) : result;
+}
+
+export function unsureRows(context: Context, reach: Rows['timeline']['existence']): Rows {
+  return {
+    kind: 'rows',
+    form: 'frame',
+    labels: 'time',
+    columns: [{ name: {}, signal: { reach, gaps: DATA_GAPS } }],
+    timeline: {
+      key: `unsure${context.store.tick()}`,
+      grid: undefined,
+      minGap: 0,
+      maxGap: Infinity,
+      spacing: 'unsure',
+      clockChange: 0,
+      existence: reach,
+      mayBeEmpty: false,
+      descending: false,
+      trim: UNTRIMMED,
+    },
+  };
+}
+
+/** Runs a model, and gives an unknown result if it refuses. */
+export function orUnknown(context: Context, operands: readonly Value[], model: () => Value | Rows): Value {
+  try {
+    return asValue(context, model());
+  } catch (error) {
+    if (!(error instanceof NotUnderstood)) throw error;
+    return unknownResult(context, error.obstacle, operands);
+  }
+}
+
+export function refuse({ span }: Site, reason: string, advice?: string): never {
+  throw new NotUnderstood(unknown(span, reason, advice));
+}
+
+/** A value from outside the data, such as a setting read from a file. */
+export const SETTING = opaque({ reach: NO_REACH, gaps: { kind: 'none' } });

@@ -1,0 +1,289 @@
+// What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
+import { NO_REACH, union } from '../domain/reach';
+import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
+import {
+  combine,
+  CONSTANT,
+  eitherGaps,
+  presenceOf,
+  reachOfDifferences,
+  riskedGaps,
+  type Signal,
+} from '../domain/signal';
+import { hasSameOrder } from '../domain/timeline';
+import { asValue } from '../library/family';
+import { selectColumns } from '../library/pandas/columns';
+import { KEYWORD, type Call } from '../machine/call';
+import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
+import {
+  entriesOf,
+  isNone,
+  itemsOf,
+  method,
+  textOf,
+  tuple,
+  type Native,
+  type Opaque,
+  type Value,
+} from '../machine/values';
+import { calledOnAbsent } from './absent-columns';
+import { rangeOfFunction } from './accidents';
+import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
+import { signalOn } from './alignment';
+import { newMemory } from './chunk-views';
+import { inOrderOfTies } from './ties';
+
+/** The members that only some of these objects have. */
+export type OwnMembers = (name: string, rows: Rows) => ((call: Call) => Value | Rows) | undefined;
+
+/** Options of a statistic that leave its window as it is. */
+const OPTIONS = [
+  'q',
+  'quantile',
+  'interpolation',
+  'bias',
+  'std',
+  'beta',
+  'sym',
+  'tau',
+  'center',
+  'method',
+  'ascending',
+  'pct',
+  'dropna',
+  'pairwise',
+];
+
+export function windowObject(
+  origin: Call,
+  rows: Rows,
+  statistics: ReadonlyMap<string, Statistic>,
+  aggregator: (what: string) => Aggregator,
+  own?: OwnMembers,
+): Native {
+  const { context } = origin;
+  const source = context.table(rows);
+  const narrowed = (key: Value): Value | undefined => {
+    const selected = selectColumns(rows, key);
+    return selected && windowObject(origin, selected, statistics, aggregator, own);
+  };
+  const modelOf = (name: string): ReturnType<OwnMembers> => {
+    const statistic = statistics.get(name);
+    if (statistic)
+      return (call) => finished(aggregator(name), (windows) => takeStatistic(call, rows, statistic, windows));
+    if (name === 'pipe')
+      return (call) =>
+        context.interpreter.call(call.required(0, 'func'), [self, ...call.rest().args], call.site, call.keywords);
+    if (name === 'agg' || name === 'aggregate' || name === 'apply')
+      return (call) => aggregated(call, rows, statistics, aggregator);
+    return undefined;
+  };
+  const self: Native = {
+    kind: 'native',
+    name: origin.name,
+    source,
+    item: narrowed,
+    attribute: (name) => {
+      const model = own?.(name, rows) ?? modelOf(name);
+      if (model) return method(name, source, (call) => asValue(context, calledOnAbsent(call, rows, model(call))));
+      const isColumn =
+        rows.columns.some((column) => column.name === name) || name === (context.settings.column ?? 'value');
+      return isColumn ? narrowed({ kind: 'constant', value: name }) : undefined;
+    },
+  };
+  return self;
+}
+
+export function aggregated(
+  call: Call,
+  rows: Rows,
+  statistics: ReadonlyMap<string, Statistic>,
+  aggregator: (what: string) => Aggregator,
+): Rows {
+  const how = textOf(call.value(0, 'func'));
+  const named = statistics.get(how ?? '');
+  return finished(aggregator(how ?? 'result'), (windows) => {
+    if (named === undefined) return aggregate(call, rows, statistics, windows);
+    const { args, keywords } = call.rest();
+    const own = call.with(args, keywords, named.name);
+    const result = takeStatistic(own, rows, named, windows);
+    own.finish();
+    return result;
+  });
+}
+
+function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): Rows {
+  const result = compute(windows);
+  return windows.finish?.(result) ?? result;
+}
+
+function ofWindows(windows: Aggregator, { timeline }: Rows, given: Signal, statistic: Statistic): Signal {
+  const signal = statistic.goesByOrder ? inOrderOfTies(timeline, given) : given;
+  // A sum or a count fills the gaps of its input.
+  const presence = statistic.isNeverBlank ? presenceOf(signal.gaps) : NO_REACH;
+  return windows.signal(
+    presence === NO_REACH ? signal : { ...signal, reach: union(signal.reach, presence) },
+    statistic,
+  );
+}
+
+function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
+  if (call.keywords.size > 0) call.ignore(...OPTIONS);
+  call.ignore('normalize');
+  const hasLevel =
+    itemsOf(given.name === 'quantile' ? call.value(0, 'q') : undefined) !== undefined || given.name === 'value_counts';
+  const leastRows = call.integer(KEYWORD, 'min_count') ?? 0;
+  const statistic = leastRows > 0 ? { ...given, isNeverBlank: false, leastRows } : given;
+  if (given.name === 'size')
+    return single(aggregator.rows, 'series', {
+      ...aggregator.signal({ ...CONSTANT, reach: rows.timeline.existence }, statistic),
+      range: rows.timeline.mayBeEmpty ? undefined : rangeOfFunction('count', [CONSTANT]),
+    });
+
+  const isSeveral = given.name === 'ohlc' || given.name === 'describe';
+  const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;
+  const otherRows = rowsOf(other);
+  // pandas first aligns the two, which sorts them if they differ.
+  if (otherRows && rows.timeline.descending && !hasSameOrder(rows.timeline, otherRows.timeline))
+    call.refuse(`${call.name}() of reversed rows with others is not modelled.`, 'Reverse both in the same way.');
+  const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
+  const paired = (signal: Signal): Signal => {
+    if (given.name !== 'corr' && given.name !== 'cov') return signal;
+    const gaps = eitherGaps(signal.gaps, partner.gaps);
+    return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
+  };
+  const columns = rows.columns.map(({ name, signal }) => {
+    const taken = ofWindows(aggregator, rows, paired(signal), statistic);
+    // A flat stretch has no correlation.
+    const result = given.name === 'corr' ? { ...taken, gaps: riskedGaps(taken.gaps, 'nan') } : taken;
+    const range = rangeOfFunction(given.name, [signal]);
+    return { name: isSeveral ? {} : name, signal: range ? { ...result, range } : result };
+  });
+  const level =
+    given.name === 'value_counts' ? { ...CONSTANT, hasEveryValue: wholeSignal(rows).hasEveryValue } : CONSTANT;
+  const stacked = hasLevel && {
+    levels: [...(aggregator.rows.levels ?? []), { name: {}, signal: level }],
+    timeline: { ...aggregator.rows.timeline, minGap: 0 },
+  };
+  return {
+    ...aggregator.rows,
+    ...stacked,
+    isOrderUnsure: rows.isOrderUnsure || call.keywords.has('numeric_only'),
+    form: isSeveral ? 'frame' : rows.form,
+    columns,
+  };
+}
+
+function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Statistic>, windows: Aggregator): Rows {
+  const isRaw = call.flag(KEYWORD, 'raw') ?? false;
+  const isShared = windows.overlap === true && (isRaw || call.context.versions.includes(2));
+  const how = call.value(0, 'func');
+  const extraArgs = itemsOf(call.value(KEYWORD, 'args')) ?? [];
+  const extraKeywords =
+    entriesOf(call.value(KEYWORD, 'kwargs'))?.map(([key, value]) => [textOf(key) ?? '', value] as const) ?? [];
+  const { args, keywords } = call.rest();
+
+  const apply = (
+    columns: readonly Column[],
+    what: Value,
+    extra: readonly Value[] = [],
+    named?: ReadonlyMap<string, Value>,
+  ): Signal => {
+    const name =
+      textOf(what) ??
+      (what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path) ? what.path.replace(/.*\./, '') : undefined);
+    const statistic = name === undefined ? undefined : statistics.get(name);
+    if (statistic) return ofWindows(windows, rows, wholeSignal({ columns }), statistic);
+    if (textOf(what) !== undefined) return call.refuse(`The statistic ${name} is not modelled.`);
+    return ofWindows(windows, rows, resultOnChunk(call, rows, columns, what, isShared, extra, named), OWN_FUNCTION);
+  };
+  const columnsCalled = (key: Value | undefined): readonly Column[] => {
+    const name = textOf(key);
+    const signal = name === undefined ? undefined : readColumn(rows.columns, name);
+    return name !== undefined && signal && rows.form === 'frame' ? [{ name, signal }] : rows.columns;
+  };
+  const frameOf = (columns: Column[]): Rows => ({ ...windows.rows, form: 'frame', columns });
+
+  if (how === undefined) {
+    return frameOf(
+      [...keywords].map(([name, spec]) => {
+        const [column, what] = itemsOf(spec) ?? [undefined, spec];
+        return { name, signal: apply(columnsCalled(column), what ?? spec) };
+      }),
+    );
+  }
+  const perColumn = entriesOf(how);
+  if (perColumn) {
+    return frameOf(
+      perColumn.map(([key, what]) => ({
+        name: textOf(key) ?? {},
+        signal: several((itemsOf(what) ?? [what]).map((one) => apply(columnsCalled(key), one))),
+      })),
+    );
+  }
+  const list = itemsOf(how);
+  if (list)
+    return frameOf(
+      list.map((what) => ({
+        name: rows.form === 'frame' ? {} : (textOf(what) ?? {}),
+        signal: apply(rows.columns, what),
+      })),
+    );
+
+  const named = new Map([...keywords, ...extraKeywords]);
+  // A resampler hands its function the whole frame if it cannot take one column.
+  const seesAll =
+    call.name === 'apply' &&
+    rows.form === 'frame' &&
+    windows.rows.timeline !== rows.timeline &&
+    how.kind === 'function';
+  if (seesAll) return frameOf([{ name: {}, signal: apply(rows.columns, how, [...args, ...extraArgs], named) }]);
+  const columns = rows.columns.map((column) => ({
+    name: column.name,
+    signal: apply([column], how, [...args, ...extraArgs], named),
+  }));
+  return { ...windows.rows, form: rows.form, columns };
+}
+
+function several(signals: readonly Signal[]): Signal {
+  const [only] = signals;
+  return only && signals.length === 1 ? only : { ...combine(signals), blankWhenEmpty: false };
+}
+
+/** The rows of one window, as a function sees them. Whatever it makes of them alone stays within the window. */
+export function chunkOf(rows: Rows, columns: readonly Column[]): Opaque {
+  const { reach, gaps } = wholeSignal({ columns });
+  return {
+    kind: 'opaque',
+    signal: { reach: union(reach, rows.timeline.existence), gaps },
+    fields: columns.length > 1 ? columns : undefined,
+  };
+}
+
+function resultOnChunk(
+  call: Call,
+  rows: Rows,
+  columns: readonly Column[],
+  what: Value,
+  isShared: boolean,
+  extra: readonly Value[],
+  named?: ReadonlyMap<string, Value>,
+): Signal {
+  const { interpreter } = call.context;
+  const source = isShared ? call.context.table(rows) : undefined;
+  const chunk = chunkOf(rows, columns);
+  const given = source ? { ...chunk, memory: newMemory(call.context), itemOf: source } : chunk;
+  const result = interpreter.repeatedly(call.site, () => interpreter.call(what, [given, ...extra], call.site, named));
+  if (source && source.cell.value !== rows)
+    call.refuse(
+      `The function given to ${call.name}() edits its window, and later windows see the edit.`,
+      'Edit a copy() of it.',
+    );
+  const isUnsure = rowsOf(result)?.timeline.spacing === 'unsure';
+  if (!isUnsure && tablesIn([result]).length > 0)
+    call.refuse(`The function given to ${call.name}() returns a table of its own, which is not modelled.`);
+  return combine([
+    signalOf(isNone(result) ? result : tuple([result])),
+    { reach: chunk.signal.reach, gaps: chunk.signal.gaps },
+  ]);
+}

@@ -1,0 +1,186 @@
+import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
+import { beyondBins, placeRows, type Bins } from '../domain/bins';
+import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
+import { NO_REACH, obstaclesOf, union, type Reach, type Window } from '../domain/reach';
+import { fullReach } from '../domain/rows';
+import {
+  DATA_GAPS,
+  eitherGaps,
+  movedGaps,
+  NO_GAPS,
+  POSSIBLE_GAPS,
+  thinnedGaps,
+  type Gaps,
+  type Signal,
+} from '../domain/signal';
+import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
+import { withinBinExample } from '../explain/bin-words';
+import type { Context } from '../machine/context';
+import { SIDES, type Obstacle, type SideName, type Step } from '../result';
+import { inOrderOfTies } from './ties';
+
+/** From `first` to `last` rows after each row, in the table's own order. */
+export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step): Window {
+  if (timeline.sorted && (first !== 0 || last !== 0)) return outOfOrder(step);
+  const away = (rows: number): number | Obstacle => {
+    if (rows <= 0) return -shortestSpan(timeline, -rows) || 0;
+    const span = longestSpan(timeline, rows);
+    return Number.isFinite(span) ? span : unevenRows(timeline, step);
+  };
+  return inTableOrder(timeline, away(-first), away(last));
+}
+
+export function outOfOrder({ span, label }: Step): Window {
+  const obstacle = unknown(span, `${label} goes by rows that are not in order of time.`, 'Call sort_index() first.');
+  return { history: obstacle, future: obstacle };
+}
+
+/** A window given as what it adds towards the top of the table and towards the bottom. */
+export function inTableOrder<T>({ descending }: Timeline, above: T, below: T): Record<SideName, T> {
+  return descending ? { history: below, future: above } : { history: above, future: below };
+}
+
+/** Why a step that counts or seeks rows has no duration on this timeline. */
+export function unevenRows(timeline: Timeline, { span, label }: Step): Obstacle {
+  if (timeline.spacing === 'events') {
+    const advice = 'Record the interval or max-gap, or give the window as a duration.';
+    const reason = `${label} goes by rows, and nothing says how far apart the rows are.`;
+    return dataDependent(span, reason, advice, { settings: ['interval', 'max-gap'] });
+  }
+  if (timeline.spacing === 'filtered') {
+    const reason = `${label} goes by rows that the data picks out, and any time can pass between them.`;
+    return dataDependent(span, reason, `Give the window as a duration, apply it before filtering, or ${DECLARE}.`);
+  }
+  const reason = `${label} goes by rows whose spacing is not known.`;
+  return obstaclesOf(timeline.existence)[0] ?? dataDependent(span, reason, `Resample them first, or ${DECLARE}.`);
+}
+
+/** Its only gaps are bins with no event in them, which `max-gap` would rule out or bound. */
+export function dependsOnEvents({ input }: Context, { gaps, blankWhenEmpty }: Signal): boolean {
+  return gaps.kind === 'possible' && blankWhenEmpty === true && !Number.isFinite(input.maxGap);
+}
+
+/** The step of the rows that Stream supplies, if these are spaced alike. Only such spans are rounded when stated. */
+export function inputStep(context: Context, timeline: Timeline): number {
+  const step = timeline.grid?.step;
+  return step !== undefined && step === regularStep(context.input) ? step : 0;
+}
+
+const ROUND_FIGURES = [DAY, HOUR, 30 * MINUTE, 15 * MINUTE, 5 * MINUTE, MINUTE, 30 * SECOND, 5 * SECOND, SECOND];
+
+/** A window of n rows spans n − 1 gaps, but people say n: twelve 5min rows make 1h. */
+export function statedAsRows(context: Context, timeline: Timeline, window: Window): Window {
+  const step = inputStep(context, timeline);
+  const roundness = (span: number): number => ROUND_FIGURES.find((figure) => span % figure === 0) ?? 0;
+  const isOneSided = SIDES.some((side) => typeof window[side] === 'number' && window[side] <= 0);
+  const slackOf = (span: number | Obstacle): number => {
+    if (typeof span !== 'number' || span <= 0) return 0;
+    const isTidier = isOneSided
+      ? roundness(span + step) >= roundness(span)
+      : SIDES.some((side) => window[side] === span + step);
+    return isTidier ? step : 0;
+  };
+  const { history, future, approximate } = window;
+  return { history, future, approximate, slack: { history: slackOf(history), future: slackOf(future) } };
+}
+
+/** The signal under a window that leaves its origins as they are. */
+export function overWindow(context: Context, timeline: Timeline, signal: Signal, window: Window, step: Step): Signal {
+  const { linear } = signal;
+  const through = (reach: Reach, isShown: boolean): Reach =>
+    applyWindow(
+      context,
+      timeline,
+      union(union(reach, timeline.existence), timeline.orderOfTies ?? NO_REACH),
+      window,
+      step,
+      isShown,
+    );
+  return {
+    reach: through(signal.reach, true),
+    gaps: signal.gaps,
+    linear: linear && { ...linear, local: through(linear.local, false) },
+  };
+}
+
+export function overRows(
+  context: Context,
+  timeline: Timeline,
+  signal: Signal,
+  first: number,
+  last: number,
+  step: Step,
+): Signal {
+  const moved = overWindow(context, timeline, signal, rowsWindow(timeline, first, last, step), step);
+  return {
+    ...moved,
+    gaps: eitherGaps(
+      first === last ? movedGaps(moved.gaps, `${first} rows`) : thinnedGaps(moved.gaps),
+      edgeGaps(timeline),
+    ),
+  };
+}
+
+/** A window is short of rows at the edge of what was read, where nothing is written, but also at a fixed date and in each group. */
+export function edgeGaps({ group, isDated }: Timeline): Gaps {
+  if (group?.bins || group?.isRun) return DATA_GAPS;
+  return isDated ? POSSIBLE_GAPS : NO_GAPS;
+}
+
+/** A window that takes every row on some sides. Inside a group, that is as far as the group goes. */
+export function overAllRows(
+  context: Context,
+  timeline: Timeline,
+  signal: Signal,
+  sides: readonly SideName[],
+  step: Step,
+  obstacle: Obstacle,
+): Reach {
+  const reason = `${step.label} covers a run of rows that lasts as long as the data makes it.`;
+  const open = timeline.group?.isRun
+    ? dataDependent(step.span, reason, `If you know the longest run, ${DECLARE}.`)
+    : obstacle;
+  // Among rows that are out of order, those above may be earlier or later.
+  const taken = timeline.sorted && sides.length > 0 ? SIDES : sides;
+  const window = { history: taken.includes('history') ? open : 0, future: taken.includes('future') ? open : 0 };
+  const source = sides.length === 1 ? inOrderOfTies(timeline, signal) : signal;
+  return applyWindow(context, timeline, fullReach(timeline, source), window, step, true);
+}
+
+function applyWindow(
+  context: Context,
+  timeline: Timeline,
+  reach: Reach,
+  window: Window,
+  step: Step,
+  isShown: boolean,
+): Reach {
+  const bins = timeline.group?.bins;
+  if (bins) return withinBins(context, timeline, bins, reach, window, step);
+  return isShown ? context.window(reach, window, step) : context.extend(reach, window, step);
+}
+
+function withinBins(context: Context, timeline: Timeline, bins: Bins, reach: Reach, window: Window, step: Step): Reach {
+  const { head, tail } = placeRows(bins, timeline.grid);
+  const across = Math.max(0, bins.longest + bins.clockChange - head - tail);
+  const insets = { history: head, future: tail };
+  const start = { ...reach };
+  const clipped = { ...window, slack: { history: 0, future: 0, ...window.slack } };
+  const wholeSides = SIDES.filter((side) => typeof window[side] !== 'number' || window[side] >= across);
+  for (const side of wholeSides) {
+    start[side] = beyondBins(reach[side], bins, insets[side]);
+    clipped[side] = across;
+    clipped.slack[side] = Math.min(head + tail, inputStep(context, timeline));
+  }
+  const effect = wholeSides.length === 2 ? `covers the whole ${bins.noun}` : `starts afresh each ${bins.noun}`;
+  const shown =
+    wholeSides.length > 0
+      ? { span: step.span, label: step.label, effect, ...withinBinExample(bins, wholeSides) }
+      : step;
+  const result = { ...context.window(start, clipped, shown) };
+  for (const side of SIDES) {
+    const beyond = beyondBins(reach[side], bins, insets[side]);
+    result[side] = { ...result[side], edge: { bins, inset: insets[side], beyond } };
+  }
+  return result;
+}

@@ -1,0 +1,199 @@
+import { lengthOf } from '../../domain/fold';
+import { NO_REACH } from '../../domain/reach';
+import { single, wholeSignal } from '../../domain/rows';
+import { combine, gapless } from '../../domain/signal';
+import { byName, type FunctionModel } from '../../library/family';
+import { roundHalfToEven } from '../../library/numpy/pointwise';
+import { lengthOfRows } from '../../library/pandas/statistics';
+import { KEYWORD, type Call } from '../../machine/call';
+import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
+import { constant, isNone, isPlain, NONE, numberOf, opaque, textOf, tuple, type Value } from '../../machine/values';
+import { countOfColumns } from '../../operations/absent-columns';
+import { rangeOfFunction } from '../../operations/accidents';
+import { asNumber } from '../../operations/conversions';
+import { SETTING } from '../../operations/unknown';
+import { forkValues, truthOf } from '../control/branches';
+import { knownItems } from '../control/loops';
+import { getAttribute } from '../evaluate/attributes';
+import { applyOperator, negation } from '../evaluate/operators';
+import { distinct, mergedDict } from './collections';
+import { introspection } from './introspection';
+import { iteration } from './iteration';
+import { joinPieces, unknownText } from './strings';
+
+function viaNumpy(call: Call, name: string, args = call.rest().args): Value {
+  return call.context.interpreter.call({ kind: 'library', path: `numpy.${name}` }, args, call.site);
+}
+
+const length: FunctionModel = (call) => {
+  const value = call.required(0);
+  const rows = rowsOf(value);
+  if (rows) {
+    call.context.usesInputsAsTables ||= rows.timeline.spacing !== 'unsure';
+    return lengthOfRows(call.context, call.site, rows.timeline);
+  }
+  const { meaning, reach } = signalOf(value);
+  const items = knownItems(value);
+  const width = countOfColumns(items?.flatMap((item) => (item.kind === 'opaque' ? (item.column ?? []) : [])) ?? []);
+  if (width.reach !== NO_REACH) return opaque(width);
+  const count = items?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
+  if (count !== undefined) return constant(count);
+  if (value.kind === 'native' && value.length) return value.length();
+  if (value.kind === 'instance')
+    return call.context.interpreter.call(getAttribute(call.context, call.site, value, '__len__'), [], call.site);
+  return tablesIn([value]).length > 0 ? call.refuse('The length of this is not modelled.') : opaque(gapless(reach));
+};
+
+const toNumber: FunctionModel = (call) => {
+  const given = call.given(0) ?? constant(0);
+  const value = asNumber(call, given);
+  const text = textOf(value)?.trim().toLowerCase();
+  const number = text === undefined ? numberOf(value) : Number(text.replace(/^([+-]?)inf.*/, '$1Infinity') || 'nan');
+  if (number !== undefined) return constant(call.name === 'int' ? Math.trunc(number) : number);
+  if (value.kind === 'count') return value;
+  return opaque(call.name === 'int' ? combine([signalOf(value)]) : signalOf(value));
+};
+
+const extreme: FunctionModel = (call) => {
+  const [only] = call.args;
+  const hasKey = call.value(KEYWORD, 'key') !== undefined;
+  const fallback = call.given(KEYWORD, 'default');
+  if (only?.kind === 'table' && call.args.length === 1 && !hasKey) return viaNumpy(call, call.name);
+  const { args } = call.rest();
+  const values = (only && args.length === 1 ? knownItems(only) : args)?.map((value) => asNumber(call, value));
+  if (hasKey && tablesIn(args).length + Number(call.keywords.get('key')?.kind === 'function') > 0)
+    call.refuse(`${call.name}() with a key is not modelled.`);
+  if (values === undefined || hasKey)
+    return tablesIn(args).length > 0 ? call.unreadable('values') : opaque(combine([signalOf(tuple(args))]));
+
+  const counts = values.filter((value) => value.kind === 'count');
+  const [first = fallback ?? NONE, ...others] = values;
+  const canCompare = values.every(
+    (value) => value.kind === 'count' || (isPlain(value) && (numberOf(value) ?? lengthOf(value)) !== undefined),
+  );
+  // The smaller of a length and a constant is the constant, given enough rows.
+  if (!canCompare || counts.some((count) => count.timeline.mayBeEmpty && count.of === 'length' && call.name === 'max'))
+    return opaque({
+      ...combine(values.map(signalOf)),
+      range: call.name === 'max' ? rangeOfFunction('maximum', values.map(signalOf)) : undefined,
+    });
+  return others.reduce((best, value) => {
+    const isBetter = applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
+    if (isBetter.kind === 'constant') return isBetter.value ? value : best;
+    return forkValues(
+      call.context,
+      truthOf(call.context, call.site, isBetter),
+      () => value,
+      () => best,
+    );
+  }, first);
+};
+
+const sum: FunctionModel = (call) => {
+  const values = call.required(0);
+  const start = call.value(1, 'start') ?? constant(0);
+  const items = values.kind === 'table' ? undefined : knownItems(values);
+  if (items) return items.reduce((total, item) => applyOperator(call.context, call.site, '+', total, item), start);
+  return applyOperator(call.context, call.site, '+', start, viaNumpy(call, 'sum', [values]));
+};
+
+const anyOrAll: FunctionModel = (call) => {
+  const values = call.required(0);
+  const truths =
+    values.kind === 'table' ? undefined : knownItems(values)?.map((item) => truthOf(call.context, call.site, item));
+  if (truths === undefined) return viaNumpy(call, call.name, [values]);
+  if (truths.includes(call.name === 'any')) return constant(call.name === 'any');
+  const open = truths.filter((truth) => typeof truth !== 'boolean');
+  return open.length === 0 ? constant(call.name === 'all') : opaque(combine(open.map(({ reach }) => gapless(reach))));
+};
+
+const makeDict: FunctionModel = (call) => {
+  const { args, keywords } = call.rest();
+  return mergedDict(
+    call.context,
+    [...args, call.context.dict([...keywords].map(([name, value]) => [constant(name), value]))],
+    call.site,
+  );
+};
+
+function decorator(binding: 'static' | 'class' | 'property'): FunctionModel {
+  return (call) => {
+    const value = call.required(0);
+    return value.kind === 'function' ? { ...value, binding } : call.unreadable('function');
+  };
+}
+
+const runsText: FunctionModel = (call) => {
+  throw new LimitReached(`${call.name}() runs code that cannot be read.`);
+};
+
+export const BUILTINS = byName<FunctionModel>({
+  ...iteration,
+  ...introspection,
+  'builtins: len': length,
+  'builtins: int float': toNumber,
+  'builtins: bool': (call) =>
+    negation(call.context, call.site, negation(call.context, call.site, call.given(0) ?? NONE)),
+  'builtins: str format': (call) =>
+    joinPieces(call.context, call.site, [{ value: call.given(0) ?? constant(''), spec: call.text(1, 'spec') ?? '' }]),
+  'builtins: repr type id hash': (call) =>
+    unknownText(
+      call.context,
+      call.site,
+      call.restValues().filter(({ kind }) => kind !== 'table' || call.name === 'repr'),
+    ),
+  'builtins: abs': (call) => {
+    const value = call.required(0);
+    return value.kind === 'duration' ? { ...value, length: Math.abs(value.length) } : viaNumpy(call, 'abs', [value]);
+  },
+  'builtins: round': (call) => {
+    const [value, digits] = [call.required(0, 'number'), call.value(1, 'ndigits') ?? constant(0)];
+    const [number, places] = [numberOf(value), numberOf(digits)];
+    return number === undefined || places === undefined
+      ? viaNumpy(call, 'round', [value, digits])
+      : constant(roundHalfToEven(number, places));
+  },
+  'builtins: pow': (call) => applyOperator(call.context, call.site, '**', call.required(0), call.required(1, 'second')),
+  'builtins: divmod': (call) =>
+    tuple(
+      (['//', '%'] as const).map((operator) =>
+        applyOperator(call.context, call.site, operator, call.required(0), call.required(1, 'second')),
+      ),
+    ),
+  'builtins: min max': extreme,
+  'builtins: sum': sum,
+  'builtins: any all': anyOrAll,
+  'builtins: list tuple set frozenset': (call) => {
+    const given = call.value(0) ?? tuple([]);
+    const items = knownItems(given);
+    const rows = rowsOf(given);
+    if (items)
+      return call.name === 'tuple' ? tuple(items) : call.context.list(call.name === 'list' ? items : distinct(items));
+    if (rows && !call.name.endsWith('set')) return { ...single(rows, 'array', wholeSignal(rows)), isList: true };
+    if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return { ...given };
+    return tablesIn([given]).length > 0
+      ? call.refuse(`${call.name}() of this is not modelled.`)
+      : opaque(signalOf(given));
+  },
+  'builtins: dict': makeDict,
+  'collections: OrderedDict': makeDict,
+  'builtins: slice': (call) => {
+    const [start, stop, step] = (call.args.length === 1 ? [NONE, ...call.rest().args] : call.rest().args).map(
+      (bound) => (isNone(bound) ? undefined : bound),
+    );
+    return { kind: 'slice', start, stop, step };
+  },
+  'builtins: staticmethod': decorator('static'),
+  'builtins: classmethod': decorator('class'),
+  'builtins: property': decorator('property'),
+  'builtins: print exit quit': (call) => {
+    call.rest();
+    return NONE;
+  },
+  'builtins: open input': (call) => {
+    call.rest();
+    return SETTING;
+  },
+  'builtins: exec eval': runsText,
+});

@@ -1,0 +1,149 @@
+// The builtins that make things to loop over.
+import { combine } from '../../domain/signal';
+import { rowsTrimmed } from '../../domain/timeline';
+import type { FunctionModel } from '../../library/family';
+import { KEYWORD, type Call } from '../../machine/call';
+import { signalOf, tablesIn } from '../../machine/dependence';
+import {
+  constant,
+  itemsOf,
+  NONE,
+  numberOf,
+  opaque,
+  settled,
+  tuple,
+  type Native,
+  type Tuple,
+  type Value,
+  type Walk,
+} from '../../machine/values';
+import { asNumber } from '../../operations/conversions';
+import { GOES_ON } from '../control/branches';
+import { anyItem, knownItems, loopOver, walkOf } from '../control/loops';
+import { append, sortedItems } from './collections';
+
+function walker(call: Call, walk: Walk): Native {
+  return { kind: 'native', name: call.name, source: tuple(call.args), walk };
+}
+
+/** Items that Python takes from its sources one at a time, as they are then. */
+function listing(sources: readonly Value[], items: readonly Value[]): Tuple {
+  const asMade = sources.map(itemsOf);
+  const isOutdatedAt = (at: number): boolean =>
+    sources.some((source, which) =>
+      source.kind === 'tuple' ? source.isOutdatedAt?.(at) : itemsOf(source)?.[at] !== asMade[which]?.[at],
+    );
+  return { ...tuple(items), isOutdatedAt };
+}
+
+const range: FunctionModel = (call) => {
+  const { args } = call.rest();
+  const [start = NONE, stop = NONE, stride = constant(1)] = args.length === 1 ? [constant(0), ...args] : args;
+  const [from, to, by] = [start, stop, stride].map(numberOf);
+  const counted = (first: number, end: number, step: number, itemAt: (position: number) => Value): Value => {
+    const length = Math.max(0, Math.ceil((end - first) / step)) || 0;
+    call.context.allow(length);
+    return call.context.list(Array.from({ length }, (_, at) => itemAt(first + at * step)));
+  };
+  if (from !== undefined && to !== undefined && by) return counted(from, to, by, constant);
+  if (start.kind === 'count' && stop.kind === 'count' && start.of === 'position' && stop.of === 'position' && by) {
+    return counted(start.offset, stop.offset, by, (offset) => ({ ...start, offset }));
+  }
+  if (
+    from !== undefined &&
+    from >= 0 &&
+    by === 1 &&
+    stop.kind === 'count' &&
+    stop.of === 'length' &&
+    stop.offset <= 0
+  ) {
+    return walker(call, {
+      timeline: stop.timeline,
+      bounds: { front: from, back: -stop.offset },
+      item: (position) => position,
+    });
+  }
+  if (args.some((bound) => bound.kind === 'count' && bound.of === 'length'))
+    return call.refuse(
+      'This range over the rows is not modelled.',
+      'Go through every row in order, or declare the reach with `# windowlint: history=… future=…`.',
+    );
+  return opaque(combine([signalOf(tuple(args))]));
+};
+
+const zip: FunctionModel = (call) => {
+  call.ignore('strict');
+  const { args } = call.rest();
+  const lists = args.map(knownItems).filter((items) => items !== undefined);
+  if (lists.length === args.length) {
+    const length = Math.min(...lists.map((items) => items.length), lists[0]?.length ?? 0);
+    return listing(
+      args,
+      Array.from({ length }, (_, at) => tuple(lists.map((items) => items[at] ?? NONE))),
+    );
+  }
+  const walks = args.map((value) => walkOf(call.context, call.site, value)).filter((walk) => walk !== undefined);
+  const cut = ({ timeline }: Walk): number => rowsTrimmed(timeline);
+  const [shortest] = walks.toSorted((a, b) => cut(b) - cut(a));
+  const arePaired =
+    walks.length === args.length &&
+    walks.every(({ timeline, bounds }) => timeline.key === shortest?.timeline.key && !bounds?.front && !bounds?.back);
+  if (shortest === undefined || !arePaired) return anyItem(call.context, call.site, tuple(args));
+  return walker(call, {
+    timeline: shortest.timeline,
+    item: (position) => tuple(walks.map(({ item }) => item(position))),
+  });
+};
+
+const enumerate: FunctionModel = (call) => {
+  const values = call.required(0, 'iterable');
+  const start = call.integer(1, 'start') ?? 0;
+  const items = knownItems(values);
+  if (items)
+    return listing(
+      [values],
+      items.map((item, at) => tuple([constant(start + at), item])),
+    );
+  const walk = walkOf(call.context, call.site, values);
+  if (walk === undefined) return anyItem(call.context, call.site, values);
+  return walker(call, {
+    ...walk,
+    item: (position) => tuple([{ ...position, offset: start - (walk.bounds?.front ?? 0) }, walk.item(position)]),
+  });
+};
+
+const map: FunctionModel = (call) => {
+  const { context, site } = call;
+  const [action = NONE, ...sources] = call.rest().args;
+  const zipped = context.interpreter.call({ kind: 'library', path: 'builtins.zip' }, sources, site);
+  const results = context.list([]);
+  loopOver(context, site, zipped, (item) => {
+    append(
+      context,
+      site,
+      results,
+      context.interpreter.call(action, item.kind === 'tuple' ? item.items : sources.map(() => item), site),
+    );
+    return GOES_ON;
+  });
+  return settled(results);
+};
+
+export const iteration: Readonly<Record<string, FunctionModel>> = {
+  'builtins: range': range,
+  'builtins: zip': zip,
+  'builtins: enumerate': enumerate,
+  'builtins: map': map,
+  'builtins: reversed sorted': (call) => {
+    const values = call.required(0, 'iterable');
+    const isReversed = call.name === 'reversed' || call.flag(KEYWORD, 'reverse') === true;
+    if (values.kind === 'table' && call.name === 'reversed')
+      return call.context.interpreter.call({ kind: 'library', path: 'numpy.flip' }, [values], call.site);
+    const items = knownItems(values)?.map((item) => (call.name === 'sorted' ? asNumber(call, item) : item));
+    const ordered = items && call.name === 'sorted' ? sortedItems(items) : items;
+    if (ordered) return call.context.list(isReversed ? ordered.toReversed() : ordered);
+    return tablesIn(items ?? [values]).length > 0
+      ? call.refuse(`${call.name}() of a table is not modelled.`)
+      : opaque(combine([signalOf(values)]));
+  },
+};

@@ -1,0 +1,194 @@
+import type { Operator } from '../../domain/fold';
+import { byName, type FunctionModel } from '../../library/family';
+import { KEYWORD, type Call } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import {
+  constant,
+  entriesOf,
+  itemsOf,
+  method,
+  NONE,
+  textOf,
+  tuple,
+  type Constant,
+  type Value,
+} from '../../machine/values';
+import { knownItems } from '../control/loops';
+import { withCache } from '../evaluate/caches';
+import { instanceOf, membersAsDict, recordClass } from '../evaluate/classes';
+import { applyOperator } from '../evaluate/operators';
+
+/** A decorator that leaves the function as it is, written with or without arguments. */
+const transparent: FunctionModel = (call) => {
+  const { args } = call.rest();
+  const [first] = args;
+  return first?.kind === 'function' && call.name !== 'wraps'
+    ? first
+    : method(call.name, undefined, (next) => next.required(0));
+};
+
+const cached: FunctionModel = (call) => {
+  const [first] = call.rest().args;
+  const decorate = (action: Value): Value => (action.kind === 'function' ? withCache(action) : action);
+  return first?.kind === 'function'
+    ? decorate(first)
+    : method(call.name, undefined, (next) => decorate(next.required(0)));
+};
+
+const dataclass: FunctionModel = (call) => {
+  const [first] = call.rest().args;
+  return first ?? method(call.name, undefined, (next) => next.required(0));
+};
+
+const loadJson: FunctionModel = (call) => {
+  const { context } = call;
+  const source = call.required(0, 's');
+  const text = textOf(source);
+  if (text === undefined) return source.kind === 'opaque' ? source : call.unreadable('text');
+  const convert = (parsed: unknown): Value => {
+    if (Array.isArray(parsed)) return context.list(parsed.map(convert));
+    if (typeof parsed === 'object' && parsed !== null)
+      return context.dict(Object.entries(parsed).map(([key, value]) => [constant(key), convert(value)]));
+    return constant(parsed as Constant['value']);
+  };
+  try {
+    return convert(JSON.parse(text));
+  } catch (error) {
+    if (error instanceof SyntaxError) call.refuse('The text given to json.loads() is not JSON.', 'Correct it.');
+    throw error;
+  }
+};
+
+function copied(context: Context, value: Value, isDeep: boolean): Value {
+  const inner = (item: Value): Value => (isDeep ? context.nested(() => copied(context, item, true)) : item);
+  const [items, pairs] = [itemsOf(value), entriesOf(value)];
+  if (items) return value.kind === 'tuple' ? tuple(items.map(inner)) : context.list(items.map(inner));
+  if (pairs) return context.dict(pairs.map(([key, item]) => [key, inner(item)]));
+  if (value.kind !== 'instance' || value.of.style === 'enum')
+    return value.kind === 'table' ? context.table(value.cell.value) : value;
+  return instanceOf(
+    context,
+    value.of,
+    Object.fromEntries(value.members.names().map((name) => [name, inner(value.members.own(name) ?? NONE)])),
+  );
+}
+
+function knownList(call: Call, value: Value | undefined): readonly Value[] {
+  return (value && knownItems(value)) ?? call.unreadable('items');
+}
+
+const OPERATORS: Readonly<Record<string, Operator>> = {
+  add: '+',
+  sub: '-',
+  mul: '*',
+  truediv: '/',
+  and_: '&',
+  or_: '|',
+  lt: '<',
+  le: '<=',
+  gt: '>',
+  ge: '>=',
+  eq: '==',
+  ne: '!=',
+};
+
+export const STANDARD_LIBRARY = byName<FunctionModel>({
+  'functools: wraps': transparent,
+  'functools: lru_cache cache': cached,
+  'functools: cached_property': (call) => {
+    const action = call.required(0);
+    return action.kind === 'function' ? { ...withCache(action), binding: 'property' } : call.unreadable('function');
+  },
+  'numba: jit njit': transparent,
+  'abc: abstractmethod': transparent,
+  'typing: final overload': transparent,
+  'typing: cast': (call) => call.rest().args[1] ?? NONE,
+  'functools: partial': (origin) => {
+    const {
+      args: [action = NONE, ...first],
+      keywords,
+    } = origin.rest();
+    return method('partial', tuple([action, ...first, ...keywords.values()]), (call) => {
+      const more = call.rest();
+      return call.context.interpreter.call(
+        action,
+        [...first, ...more.args],
+        { span: call.site.span },
+        new Map([...keywords, ...more.keywords]),
+      );
+    });
+  },
+  'functools: reduce': (call) => {
+    const [action = NONE, values, initial] = call.rest().args;
+    const [first = NONE, ...others] = [...(initial ? [initial] : []), ...knownList(call, values)];
+    return others.reduce(
+      (total, item) => call.context.interpreter.call(action, [total, item], { span: call.site.span }),
+      first,
+    );
+  },
+  [`operator: ${Object.keys(OPERATORS).join(' ')}`]: (call) =>
+    applyOperator(call.context, call.site, OPERATORS[call.name] ?? '+', call.required(0), call.required(1, 'second')),
+  'dataclasses: dataclass': dataclass,
+  'dataclasses: field': (call) => {
+    const [fallback, factory] = [call.given(KEYWORD, 'default'), call.value(KEYWORD, 'default_factory')];
+    call.rest();
+    return (
+      fallback ??
+      method('field', undefined, (next) => (factory ? next.context.interpreter.call(factory, [], next.site) : NONE))
+    );
+  },
+  'dataclasses: replace asdict': (call) => {
+    const {
+      args: [original],
+      keywords,
+    } = call.rest();
+    if (original?.kind !== 'instance') return call.unreadable('object');
+    const values = new Map([
+      ...original.members.names().map((name) => [name, original.members.own(name) ?? NONE] as const),
+      ...keywords,
+    ]);
+    return call.name === 'asdict'
+      ? call.context.dict([...values].map(([name, value]) => [constant(name), value]))
+      : instanceOf(call.context, original.of, Object.fromEntries(values));
+  },
+  'types: SimpleNamespace': (call) =>
+    instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
+  'json: loads': loadJson,
+  'copy: copy deepcopy': (call) => copied(call.context, call.required(0, 'x'), call.name === 'deepcopy'),
+  'builtins: vars': (call) => {
+    const owner = call.required(0);
+    return owner.kind === 'instance' ? membersAsDict(call.context, owner) : call.unreadable('object');
+  },
+  'contextlib: suppress': (call) => ({ kind: 'native', name: call.name, source: tuple(call.restValues()) }),
+  'types: MappingProxyType': (call) => call.required(0),
+  'collections: namedtuple': (call) => {
+    const fields = call.required(1, 'field_names');
+    const names =
+      textOf(fields)?.match(/\w+/g) ??
+      knownList(call, fields).map((field) => textOf(field) ?? call.unreadable('fields'));
+    const made = recordClass(call.context, call.text(0, 'typename') ?? '', [...names]);
+    const defaults = itemsOf(call.value(KEYWORD, 'defaults')) ?? [];
+    for (const [at, value] of defaults.entries()) made.members.bind(names.at(at - defaults.length) ?? '', value);
+    return made;
+  },
+  'collections: deque': (call) => {
+    const given = call.value(0, 'iterable');
+    return { ...call.context.list(given ? knownList(call, given) : []), maxLength: call.integer(1, 'maxlen') };
+  },
+  'itertools: chain': (call) => call.context.list(call.rest().args.flatMap((value) => knownList(call, value))),
+  'itertools: product': (call) => {
+    const lists = call.args.map((_, at) => knownList(call, call.given(at)));
+    call.context.allow(lists.reduce((size, items) => size * items.length, 1));
+    return tuple(
+      lists
+        .reduce<Value[][]>((rows, items) => rows.flatMap((row) => items.map((item) => [...row, item])), [[]])
+        .map(tuple),
+    );
+  },
+  'itertools: combinations': (call) => {
+    const items = knownList(call, call.given(0));
+    if (call.integer(1, 'r') !== 2) call.refuse('combinations() is modelled only in pairs.');
+    call.context.allow((items.length ** 2) >> 1);
+    return tuple(items.flatMap((first, at) => items.slice(at + 1).map((second) => tuple([first, second]))));
+  },
+});

@@ -1,0 +1,177 @@
+import { lengthOf } from '../../domain/fold';
+import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { signalOf } from '../../machine/dependence';
+import { entriesOf, itemsOf, type Value } from '../../machine/values';
+import { asNumber } from '../../operations/conversions';
+import type { Decision } from '../../operations/either';
+import { requireRows } from '../../operations/length-guards';
+import { memberOf } from '../evaluate/classes';
+import { dependingOn, joinChanges, joinValues } from './joining';
+
+/** How a statement ended. After an undecided branch it may have ended in several ways. */
+export interface Outcome {
+  readonly goesOn: boolean;
+  readonly continues?: boolean | undefined;
+  readonly breaks?: boolean | undefined;
+  readonly returned?: Value | undefined;
+  /** What decides between the ways. */
+  readonly condition?: Decision | undefined;
+}
+
+/** Whether a test holds, or what it depends on. */
+export type Truth = boolean | Decision;
+
+export const GOES_ON: Outcome = { goesOn: true };
+export const RAISES: Outcome = { goesOn: false };
+
+export function leaves({ continues, breaks, returned }: Outcome): boolean {
+  return continues === true || breaks === true || returned !== undefined;
+}
+
+export function truthOf(context: Context, site: Site, value: Value): Truth {
+  switch (value.kind) {
+    case 'constant':
+      if (value.isGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
+      return Boolean(value.value) || Number.isNaN(value.value);
+    case 'duration':
+    case 'offset':
+      return lengthOf(value) !== 0;
+    case 'tuple':
+    case 'list':
+    case 'dict': {
+      const size = (entriesOf(value) ?? itemsOf(value))?.length;
+      return size === undefined ? undecided(site, signalOf(value).reach) : size > 0;
+    }
+    case 'count':
+      value.onGuard?.('front', 1 - value.offset);
+      if (value.of === 'length') requireRows(context, site.span, value.timeline, 1 - value.offset);
+      if (value.onGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
+      return value.timeline.mayBeEmpty && value.of === 'length'
+        ? { site, reach: value.signal.reach, whenEnoughRows: true }
+        : true;
+    case 'table':
+      // A list built row by row is true when it has rows. Any other table is true or false only as one row's number.
+      return value.cell.value.isList ? true : truthOf(context, site, asNumber({ context }, value));
+    case 'opaque': {
+      const { meaning, reach } = value.signal;
+      if (meaning?.kind !== 'uniform' || context.loop === undefined)
+        return { ...undecided(site, reach), whenEnoughRows: value.whenEnoughRows, mask: value.mask };
+      context.loop.reliesOn(reach);
+      if (context.loop.isAtEdge) return { site, reach: NO_REACH };
+      return truthOf(context, site, meaning.value);
+    }
+    case 'choice': {
+      const verdicts = new Set(value.options.map((option) => truthOf(context, site, option)));
+      const [only] = verdicts;
+      return verdicts.size === 1 && typeof only === 'boolean' && value.options.length > 1
+        ? only
+        : undecided(site, signalOf(value).reach);
+    }
+    case 'library':
+      return undecided(site, NO_REACH);
+    case 'native':
+      return value.length ? truthOf(context, site, value.length()) : true;
+    case 'instance': {
+      const test = ['__bool__', '__len__']
+        .map((name) => memberOf(context, site, value, name))
+        .find((member) => member !== undefined);
+      return test === undefined || truthOf(context, site, context.interpreter.call(test, [], site));
+    }
+    default:
+      return true;
+  }
+}
+
+/** A condition that the data has no part in, however unknown, only picks an arm. */
+export function undecided(site: Site, reach: Reach): Decision {
+  const isBroken = reach.history.obstacles.some(({ cause }) => cause !== 'unknown-window');
+  return { site, reach: dependsOnRows(reach) || isBroken ? reach : NO_REACH };
+}
+
+export function forkValues(context: Context, condition: Truth, ifTrue: () => Value, ifFalse: () => Value): Value {
+  if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
+  return context.nested(() => {
+    const [a, b] = context.raising.under(
+      condition,
+      () => [context.store.attempt(ifTrue), context.store.attempt(ifFalse)] as const,
+    );
+    joinChanges(context, condition, a.changes, b.changes);
+    return joinValues(context, condition, a.result, b.result);
+  });
+}
+
+export function fork(context: Context, condition: Truth, ifTrue: () => Outcome, ifFalse: () => Outcome): Outcome {
+  if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
+  return context.nested(() => {
+    const [a, b] = context.raising.under(
+      condition,
+      () => [context.store.attempt(ifTrue), context.store.attempt(ifFalse)] as const,
+    );
+    // A run that raises writes nothing, so the other arm is the one that matters.
+    const survivor = raises(a.result) ? b : raises(b.result) ? a : undefined;
+    if (survivor) {
+      context.raising.noteBranch(condition, survivor === b);
+      context.store.apply(survivor.changes);
+      return survivor.result;
+    }
+    joinChanges(context, condition, a.changes, b.changes);
+    return either(context, condition, a.result, b.result);
+  });
+}
+
+export function raises(outcome: Outcome): boolean {
+  return !outcome.goesOn && !leaves(outcome);
+}
+
+function either(context: Context, condition: Decision, a: Outcome, b: Outcome): Outcome {
+  if (!leaves(a) && !leaves(b)) return GOES_ON;
+  const reach = [a, b].reduce((sum, outcome) => union(sum, outcome.condition?.reach ?? NO_REACH), condition.reach);
+  return {
+    goesOn: a.goesOn || b.goesOn,
+    continues: a.continues || b.continues,
+    breaks: a.breaks || b.breaks,
+    returned:
+      a.returned && b.returned ? joinValues(context, condition, a.returned, b.returned) : (a.returned ?? b.returned),
+    condition: { ...condition, reach },
+  };
+}
+
+/** Runs steps in order. Once one may have left early, the rest run only on the condition that it did not. */
+export function inSequence(context: Context, next: () => Outcome | undefined): Outcome {
+  for (let outcome = next(); outcome; outcome = next()) {
+    if (!outcome.goesOn) return outcome;
+    if (outcome.condition && leaves(outcome)) {
+      const left = { ...outcome, goesOn: false };
+      return fork(
+        context,
+        { ...outcome.condition, whenEnoughRows: undefined, mask: undefined },
+        () => left,
+        () => inSequence(context, next),
+      );
+    }
+  }
+  return GOES_ON;
+}
+
+/** Does something to each value that a choice may be. */
+export function overOptions(context: Context, site: Site, value: Value, action: (option: Value) => Value): Value {
+  if (value.kind !== 'choice') return action(value);
+  const condition = { site, reach: value.condition };
+  const [first = value, ...others] = value.options;
+  if (others.length === 0) {
+    // It exists only on the condition, so that whatever is done with it depends on that too.
+    const { result, changes } = context.store.attempt(() => action(first));
+    joinChanges(context, condition, changes, new Map());
+    return dependingOn(context, value.condition, result);
+  }
+  const [second] = others;
+  const rest: Value = second && others.length === 1 ? second : { ...value, options: others };
+  return forkValues(
+    context,
+    condition,
+    () => action(first),
+    () => overOptions(context, site, rest, action),
+  );
+}

@@ -1,0 +1,87 @@
+// A branch on a length. The arm for enough rows is taken, and only what the arms decide has to wait for those rows.
+import { extend, NO_REACH, unionOf, type Reach } from '../../domain/reach';
+import type { Rows } from '../../domain/rows';
+import type { Context } from '../../machine/context';
+import { rowsOf } from '../../machine/dependence';
+import { areEqual, type Content, type Value } from '../../machine/values';
+import { taint } from '../../operations/either';
+import type { LengthGuard } from '../../operations/length-guards';
+import { fork, forkValues, leaves, raises, type Outcome, type Truth } from './branches';
+import { dependingOn } from './joining';
+
+export function forkOnTest(
+  context: Context,
+  test: () => Truth,
+  ifTrue: () => Outcome,
+  ifFalse: () => Outcome,
+): Outcome {
+  const before = context.guards.length;
+  const truth = test();
+  // A loop over rows keeps notes on what it runs, which trying the other arm would falsify.
+  if (context.guards.length === before || typeof truth !== 'boolean' || context.loop)
+    return fork(context, truth, ifTrue, ifFalse);
+
+  const guards = context.guards.splice(before);
+  const [forEnough, forFew] = truth ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
+  const few = context.nested(() => context.unshown(() => context.store.attempt(forFew)));
+  context.guards.length = before;
+  const enough = context.nested(() => context.store.attempt(forEnough));
+  // `if len(x1) > 100_000: raise` sets a limit, and asks for no rows.
+  if (raises(enough.result)) return forFew();
+  const decidesTheRest = raises(few.result) || (leaves(few.result) && enough.result.goesOn);
+  if (decidesTheRest) {
+    context.store.apply(enough.changes);
+    context.guards.push(...guards);
+    return enough.result;
+  }
+
+  const mark = markOf(context, guards);
+  for (const cell of new Set([...enough.changes.keys(), ...few.changes.keys()])) {
+    const [kept, other] = [enough, few].map(
+      ({ changes }) => (changes.has(cell) ? changes.get(cell) : cell.value) as Content,
+    );
+    context.store.write(cell, isAlike(kept, other) ? kept : marked(context, mark, kept));
+  }
+  const { returned } = enough.result;
+  return isAlike(returned, few.result.returned)
+    ? enough.result
+    : { ...enough.result, returned: dependingOn(context, mark, returned) };
+}
+
+export function chooseOnTest(context: Context, test: () => Truth, ifTrue: () => Value, ifFalse: () => Value): Value {
+  const before = context.guards.length;
+  const truth = test();
+  if (context.guards.length === before || typeof truth !== 'boolean' || context.loop)
+    return forkValues(context, truth, ifTrue, ifFalse);
+  const mark = markOf(context, context.guards.splice(before));
+  return dependingOn(context, mark, truth ? ifTrue() : ifFalse());
+}
+
+/** It reaches no row, but shows in the lineage of whatever it goes into. */
+function markOf(context: Context, guards: readonly LengthGuard[]): Reach {
+  context.guards.push(...guards.map((guard) => ({ ...guard, isMarked: true })));
+  return unionOf(guards.map(({ step }) => extend(NO_REACH, { history: 0, future: 0 }, step)));
+}
+
+function marked(context: Context, mark: Reach, content: Content): Content {
+  if (content?.kind === 'rows') return taint(content, mark);
+  if (content?.kind === 'tuple')
+    return { ...content, items: content.items.map((item) => marked(context, mark, item) as Value) };
+  const isData = content && /^(?:table|opaque|choice|constant|duration|offset)$/.test(content.kind);
+  return isData ? dependingOn(context, mark, content) : content;
+}
+
+function isAlike(a: Content, b: Content): boolean {
+  if (a === b) return true;
+  if (a === undefined || b === undefined) return false;
+  const [first, second] = [a, b].map((content): Rows | undefined =>
+    content.kind === 'rows' ? content : rowsOf(content),
+  );
+  if (first && second)
+    return (
+      first.columns === second.columns &&
+      first.timeline.key === second.timeline.key &&
+      first.timeline.trim === second.timeline.trim
+    );
+  return a.kind !== 'rows' && b.kind !== 'rows' && areEqual(a, b) === true;
+}

@@ -1,0 +1,185 @@
+import {
+  ParseNodeType,
+  spanOf,
+  type AssertNode,
+  type DecoratorNode,
+  type ExpressionNode,
+  type IfNode,
+  type ImportFromNode,
+  type ImportNode,
+  type ParseNode,
+  type SuiteNode,
+} from '../../../syntax/tree';
+import type { Context } from '../../machine/context';
+import type { Scope } from '../../machine/scope';
+import { NONE, numberOf, type Value } from '../../machine/values';
+import { assign, assignInPlace, remove } from '../evaluate/assignment';
+import { evaluateCall } from '../evaluate/call-expressions';
+import { callValue, defineFunction } from '../evaluate/calls';
+import { defineClass } from '../evaluate/classes';
+import { evaluate, siteOf } from '../evaluate/expressions';
+import { libraryValue } from '../evaluate/libraries';
+import { fork, GOES_ON, inSequence, RAISES, truthOf, type Outcome, type Truth } from './branches';
+import { forkOnTest } from './guarded-branches';
+import { executeTry, executeWith } from './handlers';
+import { executeFor, executeWhile } from './loop-statements';
+import { executeMatch } from './patterns';
+
+export function executeBlock(context: Context, scope: Scope, statements: readonly ParseNode[], from = 0): Outcome {
+  // Most blocks are one line, which holds one statement.
+  const only = statements.length === 1 && from === 0 ? statements[0] : undefined;
+  if (only) return execute(context, scope, only);
+  let next = from;
+  return inSequence(context, () => {
+    const statement = statements[next++];
+    if (statement?.nodeType !== ParseNodeType.If || !hasEarlyExit(statement))
+      return statement && execute(context, scope, statement);
+    // What follows a guard belongs to the arms that do not leave, which keeps each arm's values apart.
+    const rest = next;
+    next = statements.length;
+    return executeIf(context, scope, statement, () => executeBlock(context, scope, statements, rest));
+  });
+}
+
+function alwaysLeaves(suite: SuiteNode | IfNode | undefined): boolean {
+  if (suite?.nodeType === ParseNodeType.If) return alwaysLeaves(suite.d.ifSuite) && alwaysLeaves(suite.d.elseSuite);
+  const line = suite?.d.statements.at(-1);
+  if (line?.nodeType === ParseNodeType.If) return alwaysLeaves(line);
+  const type = line?.nodeType === ParseNodeType.StatementList ? line.d.statements.at(-1)?.nodeType : undefined;
+  return type === ParseNodeType.Return || type === ParseNodeType.Continue || type === ParseNodeType.Break;
+}
+
+function hasEarlyExit({ d }: IfNode): boolean {
+  return alwaysLeaves(d.ifSuite) || alwaysLeaves(d.elseSuite);
+}
+
+function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Outcome): Outcome {
+  const { testExpr, ifSuite, elseSuite } = node.d;
+  const arm = (suite: SuiteNode | IfNode | undefined) => (): Outcome => {
+    if (suite?.nodeType === ParseNodeType.If) return executeIf(context, scope, suite, rest);
+    const steps = [() => executeBlock(context, scope, suite?.d.statements ?? []), ...(rest ? [rest] : [])].values();
+    return inSequence(context, () => steps.next().value?.());
+  };
+  const test = (): Truth =>
+    truthOf(
+      context,
+      siteOf(testExpr),
+      context.statement(node, () => evaluate(context, scope, testExpr)),
+    );
+  return forkOnTest(context, test, arm(ifSuite), arm(elseSuite));
+}
+
+function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
+  context.spend();
+  switch (node.nodeType) {
+    case ParseNodeType.StatementList:
+      return context.statement(
+        node,
+        () => context.script.standIn(scope, node) ?? executeBlock(context, scope, node.d.statements),
+      );
+    case ParseNodeType.If:
+      return executeIf(context, scope, node);
+    case ParseNodeType.For:
+      return context.statement(node, () => executeFor(context, scope, node));
+    case ParseNodeType.While:
+      return context.statement(node, () => executeWhile(context, scope, node));
+    case ParseNodeType.Try:
+      return executeTry(context, scope, node);
+    case ParseNodeType.With:
+      return executeWith(context, scope, node);
+    case ParseNodeType.Match:
+      return executeMatch(context, scope, node);
+    case ParseNodeType.Return:
+      return { goesOn: false, returned: node.d.expr ? evaluate(context, scope, node.d.expr) : NONE };
+    case ParseNodeType.Break:
+      return { goesOn: false, breaks: true };
+    case ParseNodeType.Continue:
+      return { goesOn: false, continues: true };
+    case ParseNodeType.Raise:
+      return RAISES;
+    default:
+      executeSimple(context, scope, node);
+      return GOES_ON;
+  }
+}
+
+function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
+  switch (node.nodeType) {
+    case ParseNodeType.Function:
+      return assign(
+        context,
+        scope,
+        node.d.name,
+        decorated(context, scope, node.d.decorators, defineFunction(context, scope, node)),
+      );
+    case ParseNodeType.Class:
+      return assign(
+        context,
+        scope,
+        node.d.name,
+        decorated(context, scope, node.d.decorators, defineClass(context, scope, node)),
+      );
+    case ParseNodeType.Import:
+    case ParseNodeType.ImportFrom:
+      return executeImport(context, scope, node);
+    case ParseNodeType.Global:
+    case ParseNodeType.Nonlocal:
+      return node.d.targets.forEach(({ d }) => scope.redirect(d.value, node.nodeType === ParseNodeType.Global));
+    case ParseNodeType.Del:
+      return node.d.targets.forEach((target) => remove(context, scope, target));
+    case ParseNodeType.AugmentedAssignment:
+      return assignInPlace(context, scope, node);
+    case ParseNodeType.Call:
+      return void evaluateCall(context, scope, node, true);
+    case ParseNodeType.Assert:
+      return executeAssert(context, scope, node);
+    case ParseNodeType.Pass:
+    case ParseNodeType.TypeAlias:
+      return;
+    default:
+      evaluate(context, scope, node as ExpressionNode);
+  }
+}
+
+function executeAssert(context: Context, scope: Scope, node: AssertNode): void {
+  const guards = context.guards.length;
+  const test = evaluate(context, scope, node.d.testExpr);
+  // `assert len(x1) < 100_000` sets a limit, and asks for no rows.
+  if (numberOf(test) === 0) context.guards.length = guards;
+  const truth = context.raising.isWatched && truthOf(context, siteOf(node), test);
+  if (truth)
+    fork(
+      context,
+      truth,
+      () => GOES_ON,
+      () => RAISES,
+    );
+}
+
+function decorated(context: Context, scope: Scope, decorators: readonly DecoratorNode[], value: Value): Value {
+  return decorators.reduceRight(
+    (inner, decorator) => callValue(context, siteOf(decorator), evaluate(context, scope, decorator.d.expr), [inner]),
+    value,
+  );
+}
+
+function executeImport(context: Context, scope: Scope, node: ImportNode | ImportFromNode): void {
+  const pathOf = ({ d }: ImportFromNode['d']['module']): string =>
+    '.'.repeat(d.leadingDots) + d.nameParts.map((part) => part.d.value).join('.');
+  if (node.nodeType === ParseNodeType.Import) {
+    for (const {
+      d: { module, alias },
+    } of node.d.list) {
+      const name = alias ?? module.d.nameParts[0];
+      if (name) scope.bind(name.d.value, libraryValue(context, alias ? pathOf(module) : name.d.value), spanOf(name));
+    }
+    return;
+  }
+  const module = libraryValue(context, pathOf(node.d.module));
+  const path = module.kind === 'library' ? module.path : '';
+  if (node.d.isWildcardImport) scope.module.starred.push(path);
+  for (const {
+    d: { name, alias = name },
+  } of node.d.imports)
+    scope.bind(alias.d.value, libraryValue(context, `${path}.${name.d.value}`), spanOf(alias));
+}

@@ -1,0 +1,174 @@
+import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNode } from '../../../syntax/tree';
+import { NO_REACH } from '../../domain/reach';
+import { mapSignals } from '../../domain/rows';
+import { combine } from '../../domain/signal';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { rowsOf, signalOf } from '../../machine/dependence';
+import type { Scope } from '../../machine/scope';
+import { constant, NONE, opaque, settled, type Value } from '../../machine/values';
+import { carryOver } from '../../operations/alignment';
+import { overwrite } from '../../operations/sharing';
+import { orUnknown } from '../../operations/unknown';
+import { overOptions } from '../control/branches';
+import { anyItem, knownItems } from '../control/loops';
+import { getAttribute, setAttribute } from './attributes';
+import { callValue } from './calls';
+import { forgetMember } from './classes';
+import { evaluate, evaluateKey, OPERATORS, siteOf, subscriptSite } from './expressions';
+import { changedOpaque, getItem, setItem } from './items';
+import { applyOperator } from './operators';
+
+export function assign(context: Context, scope: Scope, target: ExpressionNode, value: Value): void {
+  switch (target.nodeType) {
+    case ParseNodeType.Name:
+      return scope.bind(target.d.value, value, spanOf(target));
+    case ParseNodeType.TypeAnnotation:
+      return assign(context, scope, target.d.valueExpr, value);
+    case ParseNodeType.Tuple:
+    case ParseNodeType.List:
+      return unpack(context, scope, siteOf(target), target.d.items, value);
+    case ParseNodeType.MemberAccess: {
+      const { leftExpr, member } = target.d;
+      // `x.index.name = …` names the index of x, though `x.index` is a new value here each time.
+      if (
+        member.d.value === 'name' &&
+        leftExpr.nodeType === ParseNodeType.MemberAccess &&
+        leftExpr.d.member.d.value === 'index'
+      ) {
+        const owner = evaluate(context, scope, leftExpr.d.leftExpr);
+        if (owner.kind === 'table')
+          context.store.write(owner.cell, {
+            ...owner.cell.value,
+            indexName: value.kind === 'constant' && typeof value.value === 'string' ? value.value : undefined,
+          });
+        return;
+      }
+      return assignBack(
+        context,
+        scope,
+        leftExpr,
+        setAttribute(context, siteOf(target), evaluate(context, scope, leftExpr), member.d.value, value),
+      );
+    }
+    case ParseNodeType.Index: {
+      const owner = evaluate(context, scope, target.d.leftExpr);
+      return assignBack(
+        context,
+        scope,
+        target.d.leftExpr,
+        setItem(context, subscriptSite(target), owner, evaluateKey(context, scope, target), value),
+      );
+    }
+    default:
+  }
+}
+
+/** An opaque value has no cell, so a change to it is stored wherever it was read from. */
+export function assignBack(context: Context, scope: Scope, source: ExpressionNode, changed: Value | undefined): void {
+  if (changed === undefined) return;
+  if (source.nodeType !== ParseNodeType.Name) return assign(context, scope, source, changed);
+  let home: Scope | undefined = scope;
+  while (home && home.own(source.d.value) === undefined) home = home.parent;
+  (home ?? scope).bind(source.d.value, changed);
+}
+
+function unpack(context: Context, scope: Scope, site: Site, targets: readonly ExpressionNode[], value: Value): void {
+  if (value.kind === 'choice') {
+    overOptions(context, site, value, (option) => {
+      unpack(context, scope, site, targets, settled(option));
+      return NONE;
+    });
+    return;
+  }
+  const fields =
+    value.kind === 'opaque' && value.stamp && value.fields?.length === targets.length
+      ? value.fields.map(({ signal }) => opaque(signal))
+      : undefined;
+  const items = fields ?? (value.kind === 'table' ? undefined : knownItems(value));
+  const star = targets.findIndex(({ nodeType }) => nodeType === ParseNodeType.Unpack);
+  const isUnsure = rowsOf(value)?.timeline.spacing === 'unsure';
+  for (const [at, target] of targets.entries()) {
+    const fromEnd = at - targets.length + (items?.length ?? 0);
+    const item =
+      at === star
+        ? items && context.list(items.slice(at, fromEnd + 1))
+        : items?.[star >= 0 && at > star ? fromEnd : at];
+    assign(
+      context,
+      scope,
+      target.nodeType === ParseNodeType.Unpack ? target.d.expr : target,
+      item ?? (isUnsure ? value : anyItem(context, site, value)),
+    );
+  }
+}
+
+export function assignInPlace(context: Context, scope: Scope, node: AugmentedAssignmentNode): void {
+  const { leftExpr, rightExpr } = node.d;
+  const site = siteOf(node);
+  const updated = (old: Value): Value => {
+    const right = evaluate(context, scope, rightExpr);
+    const operator = OPERATORS.get(node.d.operator) ?? '+';
+    const isList = old.kind === 'list' || (old.kind === 'native' && old.name === 'list');
+    if ((isList && operator === '+') || (old.kind === 'dict' && operator === '|')) {
+      callValue(context, site, getAttribute(context, site, old, isList ? 'extend' : 'update'), [right]);
+      return old;
+    }
+    const result = applyOperator(context, site, operator, old, right);
+    if (old.kind === 'list' && result.kind === 'list') {
+      context.store.write(old.cell, result.cell.value);
+      return old;
+    }
+    if (old.kind === 'opaque' && old.box && result.kind === 'opaque') {
+      // Its copies share the box, so it keeps what they may still hold.
+      const { signal } = result;
+      context.store.write(old.box, signal.reach === NO_REACH ? result : opaque(combine([old.signal, signal])));
+      return old;
+    }
+    if (old.kind === 'opaque' && old.memory && signalOf(result).reach !== NO_REACH)
+      return changedOpaque(context, site, old, [result]) ?? old;
+    if (old.kind === 'native' && !isList && old.setItem)
+      setItem(context, site, old, { kind: 'slice', start: undefined, stop: undefined, step: undefined }, right);
+    const rows = rowsOf(result);
+    if (old.kind !== 'table' || rows === undefined || context.usesInputsAsNumbers) return result;
+    // The table is changed in place, and keeps its own rows.
+    const own = old.cell.value;
+    const kept = rowsOf(
+      orUnknown(context, [result], () => ({
+        ...own,
+        columns: mapSignals(rows, carryOver(context, site, rows, own)).columns,
+      })),
+    );
+    overwrite(context, old, kept ?? rows);
+    return old;
+  };
+  if (leftExpr.nodeType !== ParseNodeType.Index) {
+    const old = evaluate(context, scope, leftExpr);
+    const value = updated(old);
+    // What was changed in place is already where it should be.
+    return value === old && old.kind !== 'table' ? undefined : assign(context, scope, leftExpr, value);
+  }
+  const [owner, key] = [evaluate(context, scope, leftExpr.d.leftExpr), evaluateKey(context, scope, leftExpr)];
+  const old = settled(getItem(context, subscriptSite(leftExpr), owner, key));
+  // pandas 2 changes a column in its old memory before it replaces it.
+  const isInOldMemory = rowsOf(owner)?.form === 'frame' && key.kind === 'constant' && context.versions.includes(2);
+  const isPart = old.kind === 'table' && (owner.kind === 'table' || owner.kind === 'native');
+  const copy = isPart && !isInOldMemory ? context.table(old.cell.value) : old;
+  assignBack(context, scope, leftExpr.d.leftExpr, setItem(context, subscriptSite(leftExpr), owner, key, updated(copy)));
+}
+
+export function remove(context: Context, scope: Scope, target: ExpressionNode): void {
+  if (target.nodeType === ParseNodeType.Name) scope.bind(target.d.value, undefined);
+  else if (target.nodeType === ParseNodeType.Tuple) for (const item of target.d.items) remove(context, scope, item);
+  else if (target.nodeType === ParseNodeType.MemberAccess) {
+    const owner = evaluate(context, scope, target.d.leftExpr);
+    if (owner.kind === 'instance') forgetMember(owner, target.d.member.d.value);
+  } else if (target.nodeType === ParseNodeType.Index) {
+    const site = subscriptSite(target);
+    const [owner, key] = [evaluate(context, scope, target.d.leftExpr), evaluateKey(context, scope, target)];
+    const isKnown = owner.kind !== 'list' || key.kind === 'constant';
+    callValue(context, site, getAttribute(context, site, owner, isKnown ? 'pop' : 'delete'), [
+      isKnown ? key : constant(0),
+    ]);
+  }
+}

@@ -1,0 +1,158 @@
+import { ParamCategory, ParseNodeType, spanOf, type FunctionNode, type LambdaNode } from '../../../syntax/tree';
+import { unknown } from '../../domain/obstacles';
+import { asValue } from '../../library/family';
+import { Call, NotUnderstood, type Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { rowsOf } from '../../machine/dependence';
+import { Scope } from '../../machine/scope';
+import { constant, isNone, NONE, settled, tuple, type UserFunction, type Value } from '../../machine/values';
+import { makesNullable } from '../../operations/nullable';
+import { orUnknown, unknownResult } from '../../operations/unknown';
+import { asIterator, readThrough, valuesNamedIn } from '../builtins/iterators';
+import { overOptions } from '../control/branches';
+import { joinValues } from '../control/joining';
+import { executeBlock } from '../control/statements';
+import { callOpaque } from './attributes';
+import { throughCache } from './caches';
+import { instantiate, memberOf } from './classes';
+import { evaluate } from './expressions';
+import { callLibrary } from './libraries';
+
+/** What messages call a function that the script does not name. */
+export const UNNAMED = 'function';
+
+const NO_KEYWORDS: ReadonlyMap<string, Value> = new Map();
+
+export function callValue(
+  context: Context,
+  site: Site,
+  callee: Value,
+  args: readonly Value[],
+  keywords = NO_KEYWORDS,
+  written = UNNAMED,
+): Value {
+  if (callee.kind === 'choice') {
+    // `None` stands in for a library that failed to import, and the script tests for it before calling.
+    const options = callee.options.filter((option) => !isNone(option));
+    return overOptions(context, site, options.length > 0 ? { ...callee, options } : NONE, (option) =>
+      callValue(context, site, option, args, keywords, written),
+    );
+  }
+  if (callee.kind === 'function')
+    return throughCache(callee, args, keywords, () =>
+      context.nested(() => callFunction(context, site, callee, args, keywords)),
+    );
+
+  const given = keywords.size === 0 ? args : [...args, ...keywords.values()];
+  const chosen = callee.kind === 'class' ? undefined : given.find(({ kind }) => kind === 'choice');
+  if (chosen) {
+    return overOptions(context, site, chosen, (option) => {
+      const pick = (value: Value): Value => (value === chosen ? settled(option) : value);
+      return callValue(
+        context,
+        site,
+        callee,
+        args.map(pick),
+        new Map([...keywords].map(([name, value]) => [name, pick(value)])),
+        written,
+      );
+    });
+  }
+  const name = nameOf(callee) ?? written;
+  const call = new Call(context, name, site, args, keywords);
+  context.hasNullableTypes ||= makesNullable(call);
+  return orUnknown(context, [callee, ...given], () => {
+    const result = asValue(context, dispatch(call, callee));
+    call.finish();
+    return makesIterator(callee) ? asIterator(context, result, readThrough(context, args)) : result;
+  });
+}
+
+function makesIterator(callee: Value): boolean {
+  if (callee.kind === 'library') return /^(?:builtins\.(?:zip|map|enumerate|reversed)$|itertools\.)/.test(callee.path);
+  return (
+    callee.kind === 'native' && callee.source?.kind === 'table' && /^(?:iterrows|itertuples|items)$/.test(callee.name)
+  );
+}
+
+function nameOf(callee: Value): string | undefined {
+  if (callee.kind === 'library') return callee.path.slice(callee.path.lastIndexOf('.') + 1);
+  return callee.kind === 'native' ? callee.name : undefined;
+}
+
+function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {
+  if (callee.kind === 'library') return callLibrary(call, callee.path);
+  if (callee.kind === 'native' && callee.call) return callee.call(call);
+  if (callee.kind === 'class') return instantiate(call, callee);
+  if (callee.kind === 'opaque') return callOpaque(call, callee);
+
+  const { context, site } = call;
+  const method = callee.kind === 'instance' ? memberOf(context, site, callee, '__call__') : undefined;
+  if (method) return callValue(context, site, method, call.rest().args, call.keywords);
+  // Reading the member has already said why it is unknown.
+  const said = rowsOf(callee)?.timeline.existence.history.obstacles.findLast(({ kind }) => kind === 'unknown');
+  if (said) throw new NotUnderstood(said);
+  const written = rowsOf(callee)?.columns[0]?.name;
+  return call.refuse(`${typeof written === 'string' ? written : call.name}() is not modelled.`);
+}
+
+export function defineFunction(context: Context, scope: Scope, node: FunctionNode | LambdaNode): UserFunction {
+  const defaults = node.d.params.map(({ d }) => d.defaultValue && evaluate(context, scope, d.defaultValue));
+  return { kind: 'function', node, scope: scope.closure, defaults };
+}
+
+function callFunction(
+  context: Context,
+  site: Site,
+  callee: UserFunction,
+  args: readonly Value[],
+  keywords: ReadonlyMap<string, Value>,
+): Value {
+  const { node } = callee;
+  const scope = new Scope(context.store, 'function', callee.scope);
+  const missing = bindParameters(context, scope, callee, callee.self ? [callee.self, ...args] : args, keywords);
+  if (missing !== undefined) {
+    return unknownResult(
+      context,
+      unknown(site.span, `This call gives no value for ${missing}, so Python raises.`, 'Correct the call.'),
+      [...args, ...keywords.values()],
+    );
+  }
+  if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
+
+  const code = context.text.slice(node.start, node.start + node.length);
+  const yielded = /\byield\b/.test(code) ? context.list([]) : undefined;
+  const before = yielded?.cell.value;
+  scope.call = { callee, yielded };
+  const { returned, goesOn, condition } = executeBlock(context, scope, node.d.suite.d.statements);
+  if (yielded && yielded.cell.value !== before)
+    return asIterator(context, settled(yielded), valuesNamedIn(context, scope, [spanOf(node)]));
+  return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
+}
+
+/** Returns the name of a parameter that was left without a value. */
+function bindParameters(
+  context: Context,
+  scope: Scope,
+  { node, defaults }: UserFunction,
+  args: readonly Value[],
+  keywords: ReadonlyMap<string, Value>,
+): string | undefined {
+  let next = 0;
+  const unused = new Map(keywords);
+  for (const [at, { d: parameter }] of node.d.params.entries()) {
+    const name = parameter.name?.d.value;
+    if (parameter.category === ParamCategory.ArgsList) {
+      if (name) scope.bind(name, tuple(args.slice(next)));
+      next = Infinity;
+    } else if (name && parameter.category === ParamCategory.KwargsDict) {
+      scope.bind(name, context.dict([...unused].map(([key, value]) => [constant(key), value])));
+    } else if (name) {
+      const value = args[next++] ?? unused.get(name) ?? defaults[at];
+      if (value === undefined) return name;
+      unused.delete(name);
+      scope.bind(name, value);
+    }
+  }
+  return undefined;
+}

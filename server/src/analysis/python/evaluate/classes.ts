@@ -1,0 +1,171 @@
+import { ParseNodeType, type ClassNode } from '../../../syntax/tree';
+import type { Call, Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { Scope } from '../../machine/scope';
+import {
+  constant,
+  entriesOf,
+  method,
+  NONE,
+  textOf,
+  type Instance,
+  type Native,
+  type UserClass,
+  type Value,
+} from '../../machine/values';
+import { refuse } from '../../operations/unknown';
+import { executeBlock } from '../control/statements';
+import { clearCache } from './caches';
+import { callValue } from './calls';
+import { evaluate } from './expressions';
+
+export function defineClass(context: Context, scope: Scope, node: ClassNode): UserClass {
+  const bases = node.d.arguments
+    .filter(({ d }) => d.name === undefined)
+    .map(({ d }) => evaluate(context, scope, d.valueExpr));
+  const members = new Scope(context.store, 'members', scope);
+  executeBlock(context, members, node.d.suite.d.statements);
+
+  const inherits = (pattern: RegExp): boolean =>
+    bases.some((base) => base.kind === 'library' && pattern.test(base.path));
+  const parents = bases.filter((base) => base.kind === 'class');
+  const isRecord = inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record');
+  const style = inherits(/^enum\./) ? 'enum' : isRecord ? 'record' : 'plain';
+  const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(context, node)])];
+  // A base that two parents share comes after both.
+  const ancestors = [...new Set(parents.flatMap(lineageOf).toReversed())].toReversed();
+  const defined: UserClass = { kind: 'class', name: node.d.name.d.value, ancestors, members, fields, style };
+
+  for (const name of members.names()) {
+    const member = members.own(name);
+    if (member?.kind === 'function') members.bind(name, { ...member, owner: defined });
+    // A member of `class Rule(str, Enum)` is its value, as far as pandas is concerned.
+    else if (member && style === 'enum' && !inherits(/^(?:builtins\.(?:str|int)|enum\.(?:Str|Int)Enum)$/))
+      members.bind(name, instanceOf(context, defined, { name: constant(name), value: member }));
+  }
+  return defined;
+}
+
+function annotatedNames({ text }: Context, { d }: ClassNode): string[] {
+  const statements = d.suite.d.statements.flatMap((line) =>
+    line.nodeType === ParseNodeType.StatementList ? line.d.statements : [],
+  );
+  return statements.flatMap((statement) => {
+    if (/\bClassVar\b|\binit\s*=\s*False/.test(text.slice(statement.start, statement.start + statement.length)))
+      return [];
+    const target = statement.nodeType === ParseNodeType.Assignment ? statement.d.leftExpr : statement;
+    return target.nodeType === ParseNodeType.TypeAnnotation && target.d.valueExpr.nodeType === ParseNodeType.Name
+      ? target.d.valueExpr.d.value
+      : [];
+  });
+}
+
+export function recordClass(context: Context, name: string, fields: string[]): UserClass {
+  return { kind: 'class', name, ancestors: [], members: new Scope(context.store, 'members'), fields, style: 'record' };
+}
+
+export function instanceOf(context: Context, of: UserClass, values: Readonly<Record<string, Value>> = {}): Instance {
+  const members = new Scope(context.store, 'members');
+  for (const [name, value] of Object.entries(values)) members.bind(name, value);
+  return { kind: 'instance', of, members };
+}
+
+/** The class and those it inherits from, in the order that Python searches them. */
+export function lineageOf(of: UserClass): UserClass[] {
+  return [of, ...of.ancestors];
+}
+
+function inherited(classes: readonly UserClass[], name: string): Value | undefined {
+  return classes.map(({ members }) => members.own(name)).find((member) => member !== undefined);
+}
+
+/** `after` is the class whose method called `super()`. */
+export function memberOf(
+  context: Context,
+  site: Site,
+  owner: Instance | UserClass,
+  name: string,
+  after?: UserClass,
+): Value | undefined {
+  if (name === '__dict__') return membersAsDict(context, owner);
+  const of = owner.kind === 'class' ? owner : owner.of;
+  const own = owner.kind === 'instance' && after === undefined ? owner.members.own(name) : undefined;
+  const lineage = lineageOf(of);
+  const member =
+    own ?? inherited(lineage.slice(lineage.findIndex(({ members }) => members === after?.members) + 1), name);
+  if (own || member?.kind !== 'function' || member.binding === 'static') return member;
+  if (member.binding === 'class') return { ...member, self: of };
+  if (owner.kind === 'class') return member;
+  return member.binding === 'property'
+    ? callValue(context, site, { ...member, self: owner }, [])
+    : { ...member, self: owner };
+}
+
+export function setMember(context: Context, site: Site, owner: Instance | UserClass, name: string, value: Value): void {
+  const member = owner.kind === 'instance' ? inherited(lineageOf(owner.of), name) : undefined;
+  if (member?.kind === 'function' && member.setter) callValue(context, site, member.setter, [owner, value]);
+  else owner.members.bind(name, value);
+}
+
+/** Deleting a cached property has it worked out afresh. */
+export function forgetMember({ of }: Instance, name: string): void {
+  const member = inherited(lineageOf(of), name);
+  if (member?.kind === 'function') clearCache(member);
+}
+
+export function membersAsDict(context: Context, owner: Instance | UserClass): Native {
+  const bind = (key: Value, value: Value, site: Site): void =>
+    owner.members.bind(
+      textOf(key) ?? refuse(site, 'The name of this member cannot be worked out from the script.'),
+      value,
+    );
+  const update = (call: Call): Value => {
+    const { args, keywords } = call.rest();
+    for (const [key, value] of args.flatMap((given) => entriesOf(given) ?? call.unreadable('members')))
+      bind(key, value, call.site);
+    for (const [name, value] of keywords) owner.members.bind(name, value);
+    return NONE;
+  };
+  const copy = (): Value =>
+    context.dict(owner.members.names().map((name) => [constant(name), owner.members.own(name) ?? NONE]));
+  return {
+    kind: 'native',
+    name: 'vars',
+    source: owner,
+    item: (key) => owner.members.own(textOf(key) ?? ''),
+    setItem: bind,
+    attribute: (name, site) =>
+      name === 'update' ? method(name, owner, update) : context.interpreter.attribute(copy(), name, site),
+  };
+}
+
+export function instantiate(call: Call, of: UserClass): Value {
+  const { context, site } = call;
+  const { args, keywords } = call.rest();
+  if (of.style === 'enum') return call.refuse(`Looking a member of ${of.name} up by its value is not modelled.`);
+  const instance = instanceOf(context, of);
+  const initialise = memberOf(context, site, instance, '__init__');
+  if (initialise) {
+    callValue(context, site, initialise, args, keywords);
+    return instance;
+  }
+  // A dataclass, or a model of a library that makes its fields into arguments as one does.
+  for (const [at, name] of of.fields.entries()) {
+    const fallback = inherited(lineageOf(of), name);
+    const made =
+      fallback?.kind === 'native' && fallback.name === 'field' ? callValue(context, site, fallback, []) : fallback;
+    instance.members.bind(name, args[at] ?? keywords.get(name) ?? made);
+  }
+  const finish = memberOf(context, site, instance, '__post_init__');
+  if (finish) callValue(context, site, finish, []);
+  return instance;
+}
+
+/** The fields of a named tuple, or the members of an enum. */
+export function recordItems(value: Instance | UserClass): Value[] | undefined {
+  if (value.kind === 'class')
+    return value.style === 'enum'
+      ? value.members.values().filter((member): member is Value => member !== undefined && member.kind !== 'function')
+      : undefined;
+  return value.of.style === 'record' ? value.of.fields.flatMap((name) => value.members.own(name) ?? []) : undefined;
+}

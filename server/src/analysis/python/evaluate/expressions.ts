@@ -1,0 +1,311 @@
+import {
+  KeywordType,
+  OperatorType,
+  ParseNodeType,
+  spanOf,
+  type BinaryOperationNode,
+  type DictionaryNode,
+  type ExpressionNode,
+  type IndexNode,
+  type ParseNode,
+  type UnaryOperationNode,
+} from '../../../syntax/tree';
+import type { Operator } from '../../domain/fold';
+import { unknown } from '../../domain/obstacles';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import type { Scope } from '../../machine/scope';
+import {
+  constant,
+  duration,
+  FALSE,
+  isNone,
+  NONE,
+  numberOf,
+  settled,
+  TRUE,
+  tuple,
+  type Value,
+} from '../../machine/values';
+import { SETTING, unknownResult } from '../../operations/unknown';
+import { append, distinct, mergedDict, setEntry } from '../builtins/collections';
+import { asIterator, taken } from '../builtins/iterators';
+import { forkValues, GOES_ON, overOptions, truthOf } from '../control/branches';
+import { chooseOnTest } from '../control/guarded-branches';
+import { loopOver } from '../control/loops';
+import { assign } from './assignment';
+import { getAttribute } from './attributes';
+import { evaluateCall, unpackedItems } from './call-expressions';
+import { defineFunction } from './calls';
+import { comprehend, readLater } from './comprehensions';
+import { evaluateStrings } from './format-strings';
+import { getItem } from './items';
+import { applyOperator, isIn, isSame, negation } from './operators';
+import { noteSpelling } from './spellings';
+
+export const OPERATORS = new Map<OperatorType, Operator>([
+  ...(
+    [
+      ['+', OperatorType.Add, OperatorType.AddEqual],
+      ['-', OperatorType.Subtract, OperatorType.SubtractEqual],
+      ['*', OperatorType.Multiply, OperatorType.MultiplyEqual],
+      ['/', OperatorType.Divide, OperatorType.DivideEqual],
+      ['//', OperatorType.FloorDivide, OperatorType.FloorDivideEqual],
+      ['%', OperatorType.Mod, OperatorType.ModEqual],
+      ['**', OperatorType.Power, OperatorType.PowerEqual],
+      ['@', OperatorType.MatrixMultiply, OperatorType.MatrixMultiplyEqual],
+      ['&', OperatorType.BitwiseAnd, OperatorType.BitwiseAndEqual],
+      ['|', OperatorType.BitwiseOr, OperatorType.BitwiseOrEqual],
+      ['^', OperatorType.BitwiseXor, OperatorType.BitwiseXorEqual],
+      ['<<', OperatorType.LeftShift, OperatorType.LeftShiftEqual],
+      ['>>', OperatorType.RightShift, OperatorType.RightShiftEqual],
+    ] as const
+  ).flatMap(([operator, plain, inPlace]) => [[plain, operator] as const, [inPlace, operator] as const]),
+  [OperatorType.Equals, '=='],
+  [OperatorType.NotEquals, '!='],
+  [OperatorType.LessThan, '<'],
+  [OperatorType.LessThanOrEqual, '<='],
+  [OperatorType.GreaterThan, '>'],
+  [OperatorType.GreaterThanOrEqual, '>='],
+]);
+
+const TESTS = new Map([
+  [OperatorType.Is, isSame],
+  [OperatorType.IsNot, isSame],
+  [OperatorType.In, isIn],
+  [OperatorType.NotIn, isIn],
+]);
+
+const STORED = new Set<ParseNodeType>([ParseNodeType.Name, ParseNodeType.MemberAccess, ParseNodeType.Index]);
+
+export function siteOf(node: ParseNode): Site {
+  return { span: spanOf(node) };
+}
+
+export function evaluate(context: Context, scope: Scope, node: ExpressionNode): Value {
+  context.spend();
+  const value = settled(evaluateNode(context, scope, node));
+  return context.iterators.size > 0 && STORED.has(node.nodeType) ? taken(context, siteOf(node), value) : value;
+}
+
+function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Value {
+  switch (node.nodeType) {
+    case ParseNodeType.Name:
+      return scope.lookUp(node.d.value) ?? scope.globals?.missing(node.d.value, spanOf(node)) ?? NONE;
+    case ParseNodeType.Number:
+      return node.d.isImaginary ? SETTING : constant(Number(node.d.value));
+    case ParseNodeType.Constant:
+      return node.d.constType === KeywordType.None ? NONE : node.d.constType === KeywordType.False ? FALSE : TRUE;
+    case ParseNodeType.Ellipsis:
+      return { kind: 'slice', start: undefined, stop: undefined, step: undefined };
+    case ParseNodeType.StringList:
+      return evaluateStrings(context, scope, node);
+    case ParseNodeType.MemberAccess:
+      return getAttribute(
+        context,
+        siteOf(node.d.member),
+        evaluate(context, scope, node.d.leftExpr),
+        node.d.member.d.value,
+      );
+    case ParseNodeType.Call:
+      return evaluateCall(context, scope, node);
+    case ParseNodeType.Index:
+      return getItem(
+        context,
+        subscriptSite(node),
+        evaluate(context, scope, node.d.leftExpr),
+        evaluateKey(context, scope, node),
+      );
+    case ParseNodeType.Slice: {
+      const [start, stop, step] = [node.d.startValue, node.d.endValue, node.d.stepValue]
+        .map((bound) => bound && evaluate(context, scope, bound))
+        .map((bound) => (isNone(bound) ? undefined : bound));
+      return { kind: 'slice', start, stop, step };
+    }
+    case ParseNodeType.BinaryOperation:
+      return evaluateBinary(context, scope, node);
+    case ParseNodeType.UnaryOperation:
+      return evaluateUnary(context, scope, node);
+    case ParseNodeType.Ternary:
+      return chooseOnTest(
+        context,
+        () => truthOf(context, siteOf(node.d.testExpr), evaluate(context, scope, node.d.testExpr)),
+        () => evaluate(context, scope, node.d.ifExpr),
+        () => evaluate(context, scope, node.d.elseExpr),
+      );
+    case ParseNodeType.Tuple:
+    case ParseNodeType.List:
+    case ParseNodeType.Set:
+      return evaluateSequence(context, scope, node, node.d.items);
+    case ParseNodeType.Comprehension:
+      return asIterator(
+        context,
+        settled(evaluateSequence(context, scope, node, [node])),
+        readLater(context, scope, node),
+      );
+    case ParseNodeType.Dictionary:
+      return evaluateDict(context, scope, node);
+    case ParseNodeType.Lambda:
+      return defineFunction(context, scope, node);
+    case ParseNodeType.AssignmentExpression: {
+      const value = evaluate(context, scope, node.d.rightExpr);
+      let home = scope;
+      while (home.kind === 'comprehension' && home.parent) home = home.parent;
+      assign(context, home, node.d.name, value);
+      return value;
+    }
+    case ParseNodeType.Assignment: {
+      const value = evaluate(context, scope, node.d.rightExpr);
+      assign(context, scope, node.d.leftExpr, value);
+      return value;
+    }
+    case ParseNodeType.Yield:
+    case ParseNodeType.YieldFrom:
+      return evaluateYield(context, scope, node, node.d.expr ? evaluate(context, scope, node.d.expr) : NONE);
+    case ParseNodeType.Await:
+      return evaluate(context, scope, node.d.expr);
+    case ParseNodeType.TypeAnnotation:
+      return NONE;
+    default:
+      return unknownResult(context, unknown(spanOf(node), 'This expression is not modelled.'), []);
+  }
+}
+
+/** The brackets, with the accessor before them: `iloc[::6]`. */
+export function subscriptSite(node: IndexNode): Site {
+  const { leftExpr } = node.d;
+  const isAccessor =
+    leftExpr.nodeType === ParseNodeType.MemberAccess && /^i?(?:loc|at)$/.test(leftExpr.d.member.d.value);
+  return {
+    span: {
+      start: isAccessor ? leftExpr.d.member.start : Math.min(spanOf(leftExpr).end, spanOf(node).end - 1),
+      end: spanOf(node).end,
+    },
+  };
+}
+
+export function evaluateKey(context: Context, scope: Scope, { d }: IndexNode): Value {
+  const keys = d.items.map((item) => evaluate(context, scope, item.d.valueExpr));
+  return keys.length === 1 && !d.trailingComma ? (keys[0] ?? NONE) : tuple(keys);
+}
+
+function isComparing(node: ExpressionNode): node is BinaryOperationNode {
+  if (node.nodeType !== ParseNodeType.BinaryOperation) return false;
+  return /^[=!<>]=$|^[<>]$/.test(OPERATORS.get(node.d.operator) ?? '') || TESTS.has(node.d.operator);
+}
+
+function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNode, known?: Value): Value {
+  const site = siteOf(node);
+  const { operator, rightExpr } = node.d;
+  const left = known ?? evaluate(context, scope, node.d.leftExpr);
+  const evaluateRight = (): Value => evaluate(context, scope, rightExpr);
+  if (operator === OperatorType.And)
+    return forkValues(context, truthOf(context, site, left), evaluateRight, () => left);
+  if (operator === OperatorType.Or) return forkValues(context, truthOf(context, site, left), () => left, evaluateRight);
+
+  // The parser nests `a < b < c` as `a < (b < c)`.
+  if (!isComparing(node)) return applyBinary(context, site, operator, left, evaluateRight());
+  if (!isComparing(rightExpr) || rightExpr.d.hasParens) {
+    const right = evaluateRight();
+    noteSpelling(context, scope, node.d.leftExpr, left);
+    noteSpelling(context, scope, rightExpr, right);
+    return applyBinary(context, site, operator, left, right);
+  }
+  const middle = evaluate(context, scope, rightExpr.d.leftExpr);
+  const first = applyBinary(context, site, operator, left, middle);
+  return forkValues(
+    context,
+    truthOf(context, site, first),
+    () => evaluateBinary(context, scope, rightExpr, middle),
+    () => first,
+  );
+}
+
+function applyBinary(context: Context, site: Site, operator: OperatorType, left: Value, right: Value): Value {
+  const isNegated = operator === OperatorType.IsNot || operator === OperatorType.NotIn;
+  const test = TESTS.get(operator);
+  if (test === undefined) return applyOperator(context, site, OPERATORS.get(operator) ?? '!=', left, right);
+  const result = test(context, site, left, right);
+  return isNegated ? negation(context, site, result) : result;
+}
+
+function evaluateUnary(context: Context, scope: Scope, node: UnaryOperationNode): Value {
+  const site = siteOf(node);
+  const operand = evaluate(context, scope, node.d.expr);
+  if (node.d.operator === OperatorType.Not) return negation(context, site, operand);
+  return overOptions(context, site, operand, (value) => {
+    const number = numberOf(value);
+    if (node.d.operator === OperatorType.Add) return value;
+    if (node.d.operator === OperatorType.BitwiseInvert)
+      return number === undefined ? applyOperator(context, site, '==', value, FALSE) : constant(-number - 1);
+    if (value.kind === 'duration') return duration(-value.length);
+    return number === undefined ? applyOperator(context, site, '*', value, constant(-1)) : constant(0 - number);
+  });
+}
+
+function evaluateSequence(
+  context: Context,
+  scope: Scope,
+  node: ExpressionNode,
+  nodes: readonly ExpressionNode[],
+): Value {
+  const site = siteOf(node);
+  const [first] = nodes;
+  if (first?.nodeType === ParseNodeType.Comprehension && nodes.length === 1 && (node === first || !first.d.hasParens)) {
+    const list = context.list([]);
+    comprehend(context, scope, first, (inner) =>
+      append(context, site, list, evaluate(context, inner, first.d.expr as ExpressionNode)),
+    );
+    return list;
+  }
+  const values = nodes.map((item) =>
+    evaluate(context, scope, item.nodeType === ParseNodeType.Unpack ? item.d.expr : item),
+  );
+  const items = unpackedItems(values, (at) => nodes[at]?.nodeType === ParseNodeType.Unpack);
+  if (items === undefined)
+    return unknownResult(
+      context,
+      unknown(site.span, 'What is unpacked here cannot be worked out from the script.'),
+      values,
+    );
+  // A table of constants may be as long as the script has room for.
+  return node.nodeType === ParseNodeType.Tuple
+    ? tuple(items)
+    : {
+        kind: 'list',
+        cell: context.store.cell<Value>(tuple(node.nodeType === ParseNodeType.Set ? distinct(items) : items)),
+      };
+}
+
+function evaluateDict(context: Context, scope: Scope, node: DictionaryNode): Value {
+  const site = siteOf(node);
+  let dict = context.dict([]);
+  const add = (within: Scope, entry: ParseNode): void => {
+    if (entry.nodeType === ParseNodeType.DictionaryKeyEntry)
+      setEntry(
+        context,
+        site,
+        dict,
+        evaluate(context, within, entry.d.keyExpr),
+        evaluate(context, within, entry.d.valueExpr),
+      );
+    else if (entry.nodeType === ParseNodeType.DictionaryExpandEntry)
+      dict = mergedDict(context, [dict, evaluate(context, within, entry.d.expr)], site);
+    else if (entry.nodeType === ParseNodeType.Comprehension)
+      comprehend(context, within, entry, (inner) => add(inner, entry.d.expr));
+  };
+  for (const entry of node.d.items) add(scope, entry);
+  return dict;
+}
+
+/** A generator is run to its end at once, and stands for the list of what it yields. */
+function evaluateYield(context: Context, scope: Scope, node: ExpressionNode, value: Value): Value {
+  const site = siteOf(node);
+  const yielded = scope.call?.yielded;
+  if (yielded?.kind !== 'list') return NONE;
+  loopOver(context, site, node.nodeType === ParseNodeType.Yield ? tuple([value]) : value, (item) => {
+    append(context, site, yielded, item);
+    return GOES_ON;
+  });
+  return NONE;
+}

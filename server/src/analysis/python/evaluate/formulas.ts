@@ -1,0 +1,89 @@
+// The expressions of `DataFrame.eval` and `query`: names are columns, and every operator works row by row.
+import { parseScript } from '../../../syntax/parse';
+import { OperatorType, ParseNodeType, type ParseNode } from '../../../syntax/tree';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import type { Scope } from '../../machine/scope';
+import { constant, FALSE, TRUE, type Value } from '../../machine/values';
+import { getAttribute } from './attributes';
+import { callValue } from './calls';
+import { OPERATORS } from './expressions';
+import { applyOperator } from './operators';
+
+const LOCAL = '__local_';
+const QUOTED = '__quoted_';
+
+export function evaluateFormula(
+  context: Context,
+  scope: Scope,
+  site: Site,
+  formula: string,
+  column: (name: string) => Value | undefined,
+): Value | undefined {
+  const quoted: string[] = [];
+  const python = formula
+    .replaceAll(/`([^`]*)`/g, (_, name: string) => QUOTED + (quoted.push(name) - 1))
+    .replaceAll('@', LOCAL)
+    .trim();
+  const { module, errors } = parseScript(python);
+  const [line] = module.d.statements;
+  const at = { span: site.span };
+
+  const named = (name: string): Value | undefined => {
+    if (name.startsWith(LOCAL)) return scope.lookUp(name.slice(LOCAL.length));
+    return name === 'index'
+      ? undefined
+      : column(name.startsWith(QUOTED) ? (quoted[Number(name.slice(QUOTED.length))] ?? '') : name);
+  };
+  const valueOf = (node: ParseNode | undefined): Value | undefined => {
+    context.spend();
+    switch (node?.nodeType) {
+      case ParseNodeType.Name:
+        return named(node.d.value);
+      case ParseNodeType.Number:
+        return constant(Number(node.d.value));
+      case ParseNodeType.StringList:
+        return constant(node.d.strings.map(({ d }) => d.value).join(''));
+      case ParseNodeType.Constant:
+        return python.startsWith('True', node.start) ? TRUE : FALSE;
+      case ParseNodeType.UnaryOperation: {
+        const operand = valueOf(node.d.expr);
+        return (
+          operand &&
+          applyOperator(
+            context,
+            at,
+            node.d.operator === OperatorType.Subtract ? '*' : '==',
+            operand,
+            constant(node.d.operator === OperatorType.Subtract ? -1 : 0),
+          )
+        );
+      }
+      case ParseNodeType.BinaryOperation: {
+        const [left, right] = [valueOf(node.d.leftExpr), valueOf(node.d.rightExpr)];
+        const operator =
+          OPERATORS.get(node.d.operator) ??
+          (node.d.operator === OperatorType.And ? '&' : node.d.operator === OperatorType.Or ? '|' : undefined);
+        return left && right && operator && applyOperator(context, at, operator, left, right);
+      }
+      case ParseNodeType.MemberAccess: {
+        const owner = valueOf(node.d.leftExpr);
+        return owner && getAttribute(context, at, owner, node.d.member.d.value);
+      }
+      case ParseNodeType.Call: {
+        const { leftExpr, args } = node.d;
+        const isBare = leftExpr.nodeType === ParseNodeType.Name && !leftExpr.d.value.startsWith(LOCAL);
+        const callee = isBare ? ({ kind: 'library', path: `numpy.${leftExpr.d.value}` } as const) : valueOf(leftExpr);
+        const values = args
+          .map(({ d }) => (d.name ? undefined : valueOf(d.valueExpr)))
+          .filter((value) => value !== undefined);
+        return callee && values.length === args.length ? callValue(context, at, callee, values) : undefined;
+      }
+      default:
+        return undefined;
+    }
+  };
+  return errors.length === 0 && module.d.statements.length === 1 && line?.nodeType === ParseNodeType.StatementList
+    ? valueOf(line.d.statements[0])
+    : undefined;
+}

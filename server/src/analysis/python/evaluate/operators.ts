@@ -1,0 +1,199 @@
+import { fold, isComparison, type Operator } from '../../domain/fold';
+import { unknown } from '../../domain/obstacles';
+import { obstaclesOf } from '../../domain/reach';
+import { gapless } from '../../domain/signal';
+import { rowsTrimmed } from '../../domain/timeline';
+import { repeated } from '../../library/numpy/arrays';
+import { operate } from '../../library/pandas/arithmetic';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { signalOf, tablesIn } from '../../machine/dependence';
+import {
+  areEqual,
+  constant,
+  entriesOf,
+  FALSE,
+  isNone,
+  isPlain,
+  itemsOf,
+  numberOf,
+  opaque,
+  textOf,
+  TRUE,
+  tuple,
+  type Count,
+  type Value,
+} from '../../machine/values';
+import { asNumber } from '../../operations/conversions';
+import { noteOperator } from '../../operations/failures';
+import { requireRows } from '../../operations/length-guards';
+import { orUnknown, unknownResult } from '../../operations/unknown';
+import { mergedDict } from '../builtins/collections';
+import { formatWithPercent } from '../builtins/strings';
+import { overOptions, truthOf } from '../control/branches';
+import { knownItems } from '../control/loops';
+
+export function applyOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value {
+  if (left.kind === 'choice')
+    return overOptions(context, site, left, (option) => applyOperator(context, site, operator, option, right));
+  if (right.kind === 'choice')
+    return overOptions(context, site, right, (option) => applyOperator(context, site, operator, left, option));
+  const known =
+    (isPlain(left) && isPlain(right) ? fold(operator, left, right) : undefined) ??
+    onCounts(context, site, operator, left, right) ??
+    onSequences(context, site, operator, left, right);
+  if (known) return known;
+  noteOperator(context, site, operator, left, right);
+  if (left.kind === 'instance' || right.kind === 'instance')
+    return unknownResult(context, unknown(site.span, "An operator on the script's own class is not modelled."), [
+      left,
+      right,
+    ]);
+  return orUnknown(context, [left, right], () => operate(context, site, operator, left, right));
+}
+
+const MIRRORED: Partial<Record<Operator, Operator>> = {
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+  '==': '==',
+  '!=': '!=',
+  '+': '+',
+};
+
+/** Counts are far from any constant, and a loop's position is far from the length: that is the branch for enough rows. */
+function onCounts(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | undefined {
+  const mirrored = MIRRORED[operator];
+  const isBackwards =
+    right.kind === 'count' && (left.kind !== 'count' || (left.of === 'length' && right.of === 'position'));
+  if (isBackwards && mirrored) return onCounts(context, site, mirrored, right, left);
+  if (left.kind !== 'count') return undefined;
+
+  const number = numberOf(right);
+  if (number !== undefined && Number.isSafeInteger(number) && (operator === '+' || operator === '-'))
+    return { ...left, offset: left.offset + (operator === '+' ? number : -number) };
+  if (number === -1 && operator === '*' && left.of === 'length') return { ...opaque(left.signal), negativeOf: left };
+  if (number !== undefined && isComparison(operator)) {
+    const rows = Math.ceil(number) - left.offset + Number(operator !== '<' && operator !== '>=');
+    left.onGuard?.('front', rows);
+    if (left.of === 'length') requireRows(context, site.span, left.timeline, rows);
+    return guardVerdict(context, left, operator.includes('>') || operator === '!=');
+  }
+  if (right.kind !== 'count' || left.timeline.key !== right.timeline.key) return undefined;
+  const [a, b] = [left, right].map(
+    ({ offset, timeline, of }) => offset - (of === 'length' ? rowsTrimmed(timeline) : -timeline.trim.front),
+  );
+  if (a === undefined || b === undefined) return undefined;
+  if (left.of === right.of)
+    return operator === '-' || isComparison(operator) ? fold(operator, constant(a), constant(b)) : undefined;
+  if (!isComparison(operator)) return undefined;
+  left.onGuard?.('back', left.offset - b - left.timeline.trim.front - left.timeline.trim.back);
+  return { ...constant(operator.includes('<') || operator === '!='), isGuard: true };
+}
+
+function guardVerdict(context: Context, count: Count, verdict: boolean): Value {
+  context.lengthGuards++;
+  return count.of === 'length' && count.timeline.mayBeEmpty
+    ? { ...opaque(count.signal), whenEnoughRows: verdict }
+    : { ...constant(verdict), isGuard: count.of === 'position' };
+}
+
+function onSequences(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | undefined {
+  if (operator === '==' || operator === '!=') {
+    const verdict = areEqual(left, right);
+    if (verdict !== undefined) return constant(verdict === (operator === '=='));
+  }
+  const text = textOf(left);
+  const items = itemsOf(left);
+  if (operator === '%' && text !== undefined) return formatWithPercent(context, site, text, right);
+  if (operator === '|' && entriesOf(left) && entriesOf(right)) return mergedDict(context, [left, right]);
+  if (operator === '+') {
+    const [moreText, moreItems] = [textOf(right), itemsOf(right)];
+    if (text !== undefined && moreText !== undefined) {
+      context.allow(text.length + moreText.length);
+      return constant(text + moreText);
+    }
+    if (items && moreItems) return sequenceLike(context, left, [...items, ...moreItems]);
+    const isPadding = (padding: Value, body: Value): boolean =>
+      padding.kind === 'list' && body.kind === 'table' && body.cell.value.isList === true;
+    if (isPadding(left, right) || isPadding(right, left))
+      return context.interpreter.call({ kind: 'library', path: 'numpy.concatenate' }, [tuple([left, right])], site);
+  }
+  if (operator !== '*') return undefined;
+  if (text === undefined && items === undefined)
+    return textOf(right) !== undefined || itemsOf(right)
+      ? onSequences(context, site, operator, right, left)
+      : undefined;
+  const [only] = items ?? [];
+  if (only && items?.length === 1 && right.kind === 'count' && right.of === 'length')
+    return context.table({ ...repeated(right, only), isList: true });
+  const times = numberOf(right);
+  if (times === undefined || !Number.isInteger(times)) return undefined;
+  context.allow(Math.max(1, (text ?? items ?? '').length) * times);
+  return text === undefined
+    ? sequenceLike(context, left, Array.from({ length: times }, () => items ?? []).flat())
+    : constant(text.repeat(Math.max(0, times)));
+}
+
+export function sequenceLike(context: Context, model: Value, items: readonly Value[]): Value {
+  context.allow(items.length);
+  return model.kind === 'tuple' ? tuple(items) : context.list(items);
+}
+
+export function negation(context: Context, site: Site, value: Value): Value {
+  const truth = truthOf(context, site, value);
+  if (typeof truth === 'boolean') return constant(!truth);
+  return {
+    ...opaque(gapless(truth.reach)),
+    mask: truth.mask,
+    whenEnoughRows: truth.whenEnoughRows === undefined ? undefined : !truth.whenEnoughRows,
+  };
+}
+
+export function isSame(context: Context, site: Site, left: Value, right: Value): Value {
+  if (left.kind === 'choice') return overOptions(context, site, left, (option) => isSame(context, site, option, right));
+  if (left.kind === 'opaque' && isNone(right)) {
+    const { reach } = left.signal;
+    const isOpen =
+      left.mayBeNone ||
+      obstaclesOf(reach).some(({ kind }) => kind !== 'unbounded') ||
+      (left.signal.reach.history.span === -Infinity && obstaclesOf(reach).length === 0 && !left.signal.meaning);
+    if (isOpen) return opaque(gapless(reach));
+    context.loop?.reliesOn(reach);
+    return { ...FALSE, isGuard: true };
+  }
+  if ([left, right].some(({ kind }) => kind === 'opaque' || kind === 'library' || kind === 'choice') && !isNone(right))
+    return opaque(gapless(signalOf(tuple([left, right])).reach));
+  if (left.kind === 'table' && left.cell.value.timeline.spacing === 'unsure')
+    return opaque(gapless(signalOf(left).reach));
+  return constant(left === right || (isPlain(left) && areEqual(left, right) === true));
+}
+
+export function isIn(context: Context, site: Site, item: Value, collection: Value): Value {
+  if (item.kind === 'choice')
+    return overOptions(context, site, item, (option) => isIn(context, site, option, collection));
+  const [needle, text] = [textOf(item), textOf(collection)];
+  if (needle !== undefined && text !== undefined) return constant(text.includes(needle));
+  const answer = collection.kind === 'native' ? collection.contains?.(item) : undefined;
+  if (answer !== undefined) return constant(answer);
+
+  const items = knownItems(collection);
+  if (items === undefined) {
+    const isTable = tablesIn([collection]).length > 0;
+    return isTable
+      ? opaque(
+          signalOf(
+            unknownResult(context, unknown(site.span, 'Looking for a value among all the rows is not modelled.'), [
+              item,
+              collection,
+            ]),
+          ),
+        )
+      : opaque(gapless(signalOf(tuple([item, collection])).reach));
+  }
+  const verdicts = items.map((one) => one === item || areEqual(one, item));
+  if (verdicts.includes(true)) return TRUE;
+  asNumber({ context }, item);
+  return verdicts.includes(undefined) ? opaque(gapless(signalOf(tuple([item, ...items])).reach)) : FALSE;
+}
