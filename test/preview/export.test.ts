@@ -58,6 +58,15 @@ test.each([[[]], [['max-gap = "1min"']]])('the longest gap joins the hold-back, 
 });
 
 test.each([
+  ['y1 = x1 + x3', 3 * MINUTE],
+  ['y1 = (x1 + x3).rolling(2).mean()', 10 * MINUTE],
+])("under Keys, the key's longer gap counts only where the script counts rows: %s", async (code, maxGap) => {
+  const text = script(code, DATA, 'mode = "keys"', 'keys = ["x3"]');
+  const { task } = await new OpenPreview(text, { 'plant.csv': THREE_CHANNELS }).loaded();
+  expect(task.offsets.fix).toMatchObject({ holdBack: maxGap, maxGap });
+});
+
+test.each([
   ['missing.csv', /no such file/],
   ['.', /not a file/],
 ])('%s is reported, and the sample does not stand in for it', async (path, message) => {

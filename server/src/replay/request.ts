@@ -27,6 +27,8 @@ export interface ReplayOptions {
   /** Aborting stops Python, and the replay rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: ReplayProgress) => void;
+  /** Told the file of each module that the script imports, other than those installed in Python. */
+  readonly onImport?: (path: string) => void;
   /** For one run of the script. */
   readonly timeLimit?: number;
   /** In bytes. */

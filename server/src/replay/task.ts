@@ -1,4 +1,5 @@
-import { advise } from '../advice/advise';
+import { isDeepStrictEqual } from 'node:util';
+import { type Advice, advise } from '../advice/advise';
 import { type Channel, longestGap, worstLateness } from '../align/channel';
 import { feedInputs } from '../align/feed-inputs';
 import { suggestRealtimeOffset } from '../align/lateness';
@@ -110,13 +111,18 @@ function presumedTask(text: string, defaults: ReplayRequest['defaults']): Task {
   return { ...record, text, script, directives, analysis, advice: advise(analysis, record.settings) };
 }
 
-/** On a grid only an Interpolated channel's gaps matter. Elsewhere, so do those of the channels that make rows. */
-export function gapsThatMatter({ settings, advice }: Task, channels: readonly Channel[]): number[] {
+/** An Interpolated channel's gaps always matter. Those of a channel that makes rows do where the reach counts on them. */
+export function gapsThatMatter({ script, directives, settings, advice }: Task, channels: readonly Channel[]): number[] {
   const { mode, keys } = settings;
   const makesRows = (name: string): boolean => (mode === 'keys' ? keys?.includes(name) === true : mode !== 'interval');
-  return channels
-    .filter(({ name }) => makesRows(name) || advice.interpolated.some((input) => input.name === name))
-    .map(longestGap);
+  const waits = channels.filter(({ name }) => advice.interpolated.some((it) => it.name === name)).map(longestGap);
+  const spacings = channels.filter(({ name }) => makesRows(name)).map(longestGap);
+  const gaps = [...waits, ...spacings];
+  if (waits.length === 0 || spacings.length === 0) return gaps;
+
+  const offsetsWith = (maxGap: number): Advice['recommended'] =>
+    advise(analyse(script, { ...settings, maxGap }, directives.declarations), settings).recommended;
+  return isDeepStrictEqual(offsetsWith(Math.max(...waits)), offsetsWith(Math.max(...gaps))) ? waits : gaps;
 }
 
 function advisedRealtimeOffset(settings: TaskSettings, channels: readonly Channel[]): number {

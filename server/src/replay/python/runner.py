@@ -18,10 +18,12 @@ import queue
 import re
 import signal
 import sys
+import sysconfig
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from importlib.machinery import PathFinder
 from types import CodeType
 from typing import Any, BinaryIO, NoReturn, TypedDict
 
@@ -53,6 +55,23 @@ class OutputError(Exception):
     """An output that Stream could not write."""
 
 
+class ImportLog:
+    """Notes the files of the user's own modules as Python looks for them, so even one that fails to import."""
+
+    def __init__(self) -> None:
+        self.paths: list[str] = []
+        self.installed = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+
+    def find_spec(self, fullname: str, path: Sequence[str] | None, target: object = None, /) -> None:
+        spec = PathFinder.find_spec(fullname, path)
+        if spec and spec.origin and not spec.origin.startswith(self.installed):
+            self.paths.append(os.path.abspath(spec.origin))
+
+    def take(self) -> list[str]:
+        paths, self.paths = self.paths, []
+        return paths
+
+
 def main() -> None:
     requests, replies, crash_log = take_standard_streams()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -69,6 +88,8 @@ def main() -> None:
     if setup["path"]:
         sys.path.append(os.path.dirname(setup["path"]))
     sys.argv = [setup["path"] or ""]
+    imports = ImportLog()
+    sys.meta_path.insert(0, imports)
 
     code: CodeType | None = None
     runner = os.getpid()
@@ -84,7 +105,7 @@ def main() -> None:
         if os.getpid() != runner:
             os._exit(0)
         faulthandler.cancel_dump_traceback_later()
-        send(reply)
+        send({**reply, "imported": imports.take()})
 
 
 def take_standard_streams() -> tuple[BinaryIO, BinaryIO, int]:

@@ -17,7 +17,9 @@ export interface Outcome {
   readonly failure?: ScriptFailure;
 }
 
-type Reply = { columns: EncodedColumn[] } | { error: string; line: number | null; isMemory: boolean };
+type Reply = { imported: string[] } & (
+  { columns: EncodedColumn[] } | { error: string; line: number | null; isMemory: boolean }
+);
 
 interface EncodedColumn {
   readonly output: string;
@@ -39,6 +41,7 @@ export class ScriptRunner {
     private readonly process: PythonProcess,
     private readonly limits: Limits,
     readonly python: Replay['python'],
+    private readonly onImport: ReplayOptions['onImport'],
   ) {}
 
   static async start(task: ReplayTask, options: ReplayOptions): Promise<ScriptRunner> {
@@ -60,7 +63,7 @@ export class ScriptRunner {
         bytes: memoryLimit,
         cells: MAX_CELLS,
       });
-      return new ScriptRunner(process, { timeLimit, memoryLimit }, { path: python, ...versions });
+      return new ScriptRunner(process, { timeLimit, memoryLimit }, { path: python, ...versions }, options.onImport);
     } catch (error) {
       await process.stop();
       throw error instanceof PythonEnded ? whyNotStarted(python, error) : error;
@@ -75,6 +78,7 @@ export class ScriptRunner {
     const reply = await this.process.receive<Reply>(this.limits.timeLimit + 5 * SECOND).catch((error: unknown) => {
       throw error instanceof PythonEnded ? whyEnded(error, this.limits) : error;
     });
+    for (const path of reply.imported) this.onImport?.(path);
     if ('columns' in reply) return { series: this.decodeColumns(reply.columns) };
     const line = reply.line ?? undefined;
     if (reply.isMemory) throw outOfMemory(this.limits, line);
