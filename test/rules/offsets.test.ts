@@ -49,15 +49,15 @@ describe('a two-sided window', () => {
 
   test.each([
     ['59min', ['error short-start-offset']],
-    ['1h', ['warning short-start-offset']],
-    ['119min', ['warning short-start-offset']],
+    ['1h', ['error short-start-offset']],
+    ['119min', ['error short-start-offset']],
     ['2h', []],
   ])('with a start offset of %s gives %j', (start, expected) => {
     expect(problems(withStart(start))).toEqual(expected);
   });
 
   test('says what Stream does, and can be rewritten to one side', () => {
-    expect(finding(withStart('2h'), 'two-sided-window').message).toMatch(/uses the larger/);
+    expect(finding(withStart('2h'), 'two-sided-window').message).toMatch(/cover the hold-back, so it is 1h \+ 1h/);
     expect(offsets(fixed(withStart('2h'), 'two-sided-window', /center/))).toEqual(['2h', '0']);
   });
 
@@ -74,14 +74,20 @@ describe('a needless offset', () => {
     expect(fixed(text, 'needless-hold-back')).toBe(script(['hold-back = "1h"'], HOURLY));
   });
 
-  test('says when it outgrows the start offset', () => {
-    const messageWith = (startOffset: string) =>
-      finding(
-        script([`start-offset = "${startOffset}"`, 'hold-back = "3h"'], "y1 = x1.rolling('1h', center=True).mean()"),
-        'needless-hold-back',
-      ).message;
-    expect(messageWith('1h')).toContain('only a start offset of 3h30min is sure');
-    expect(messageWith('4h')).not.toContain('start offset');
+  test('is an error where the start offset does not cover it', () => {
+    const text = script(['start-offset = "2h"', 'hold-back = "3h"'], CENTRED);
+    expect(problems(text)).toEqual(['error short-start-offset']);
+    expect(finding(text, 'short-start-offset').message).toMatch(
+      /^Start offset of 4h needed.* Or shorten the hold-back to 1h: the start offset then needs 2h\.$/,
+    );
+    expect(problems(fixed(text, 'short-start-offset', /Record/))).toEqual([]);
+    expect(problems(script(['start-offset = "4h"', 'hold-back = "3h"'], CENTRED))).toEqual([]);
+  });
+
+  test('that the author keeps is covered by the fix for the start offset', () => {
+    const settings = ['start-offset = "1h"', 'hold-back = "3h"  # windowlint: ignore[needless-hold-back]'];
+    const mended = fixed(script(settings, "y1 = x1.rolling('1h').mean()"), 'short-start-offset', /Record/);
+    expect(mended).toContain('start-offset = "4h"\n# hold-back = "3h"');
   });
 
   test('is not a start offset that is generous', () => {

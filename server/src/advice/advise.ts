@@ -65,10 +65,7 @@ export function isReachInDoubt(unreadable: Iterable<Field>): boolean {
   return [...unreadable].some((field) => SCHEMA[field].shapes === 'reach');
 }
 
-/**
- * With both offsets set Stream "uses the larger of the two", and does not say from where. The sum is right whether
- * its look-back counts from the last written stamp or from the end of the last window.
- */
+/** The least start offset whose `lookBackOf` covers the history. */
 export function startOffsetFor(history: number, holdBack: number): number {
   return history === 0 ? 0 : history + holdBack;
 }

@@ -1,15 +1,14 @@
 import { WHY_SINGLE_ROW } from '../advice/advise';
 import { isFiniteNeed, type NameUse } from '../analysis/result';
 import { formatDuration } from '../time/duration';
-import type { Fix, Report, Rule, Task } from './rule';
+import type { Report, Rule, Task } from './rule';
 import { needed } from './shared/demands';
 import { example } from './shared/example';
-import { maxGapFix, settingFix } from './shared/fixes';
-import { doWithoutHoldBack, heldInput, unmetFutureDemands } from './shared/hold-back';
+import { maxGapFix } from './shared/fixes';
+import { discreteFix, doWithoutHoldBack, heldInput, interpolatedNames, unmetFutureDemands } from './shared/hold-back';
 import { recommendedChange } from './shared/offset-changes';
 
 const GRID = ['mode = "interval"', 'interval = "1min"', 'max-gap = "10min"'];
-const MAX_NAMED = 3;
 
 export const heldNewestRows: Rule = {
   name: 'held-newest-rows',
@@ -66,19 +65,6 @@ function gapNotKnown(task: Task, { span }: NameUse): Report {
   };
 }
 
-function discreteFix(task: Task): Fix | undefined {
-  const functions = new Map(task.table?.settings.functions);
-  for (const { name } of task.advice.interpolated) functions.set(name, 'discrete');
-  const title = `Record ${namesOf(task)} as Discrete, which changes values between events (do the same in Stream)`;
-  return settingFix(task, title, { functions });
-}
-
 function areInterpolated(task: Task): string {
-  return `${namesOf(task)} ${task.advice.interpolated.length === 1 ? 'is' : 'are'} Interpolated`;
-}
-
-function namesOf({ advice }: Task): string {
-  const names = advice.interpolated.map(({ name }) => name);
-  const last = names.length > MAX_NAMED ? `${names.splice(MAX_NAMED - 1).length} more` : names.pop();
-  return names.length === 0 ? `${last}` : `${names.join(', ')} and ${last}`;
+  return `${interpolatedNames(task)} ${task.advice.interpolated.length === 1 ? 'is' : 'are'} Interpolated`;
 }

@@ -1,5 +1,3 @@
-import { startOffsetFor } from '../advice/advise';
-import { isFiniteNeed } from '../analysis/result';
 import { formatDuration } from '../time/duration';
 import type { Rule, Task } from './rule';
 import { example } from './shared/example';
@@ -21,7 +19,7 @@ export const needlessHoldBack: Rule = {
     return [
       {
         severity: holdBack === 0 ? 'warning' : 'hint',
-        message: message + costInHistory(task, recorded) + otherPurpose(task) + sourceOf(task, 'holdBack'),
+        message: message + otherPurpose(task) + sourceOf(task, 'holdBack'),
         span: placeOf(task, 'holdBack'),
         offsets: recommendedChange(task, 'holdBack'),
       },
@@ -38,15 +36,6 @@ makes it late and no more right. A hold-back also gives a script none of the his
     right: example(['start-offset = "1h"'], "y1 = x1.rolling('1h').mean()"),
   },
 };
-
-/** `short-start-offset` adds only the hold-back that is needed, but Stream goes by the one that is set. */
-function costInHistory({ analysis, settings: { startOffset } }: Task, holdBack: number): string {
-  const { history } = analysis.needs;
-  if (startOffset === undefined || !isFiniteNeed(history)) return '';
-  if (startOffset >= startOffsetFor(history.least, holdBack)) return '';
-  const enough = formatDuration(startOffsetFor(history.duration, holdBack));
-  return ` While it is set, only a start offset of ${enough} is sure to be enough.`;
-}
 
 function otherPurpose({ advice, settings }: Task): string {
   const mayWait = advice.interpolated.length > 0 && settings.maxGap === undefined;

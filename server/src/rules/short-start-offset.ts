@@ -1,4 +1,5 @@
 import { startOffsetFor } from '../advice/advise';
+import { lookBackOf } from '../advice/look-back';
 import { isFiniteNeed } from '../analysis/result';
 import { formatDuration } from '../time/duration';
 import type { Report, Rule, Task } from './rule';
@@ -12,28 +13,30 @@ import {
   shortfallSeverity,
 } from './shared/demands';
 import { example } from './shared/example';
-import { isWaived, recommendedChange } from './shared/offset-changes';
+import { holdBackAfterFix, isWaived, recommendedChange } from './shared/offset-changes';
 
 export const shortStartOffset: Rule = {
   name: 'short-start-offset',
   showsOne: true,
   check(task) {
     if (task.unreadable.has('startOffset')) return [];
-    const recorded = task.settings.startOffset ?? 0;
+    const { startOffset = 0, holdBack = 0 } = task.settings;
+    const isShortWith = (wait: number, { need }: Demand): boolean =>
+      lookBackOf({ startOffset, holdBack: wait }) < need.least;
     const demands = demandsOf(task, 'history');
-    const unmet = demands.filter(({ need }) => recorded < need.least);
-    const atRisk = demands.filter(({ need }) => recorded >= need.least && recorded < need.least + leastHoldBack(task));
-    return [...unmet.map((demand) => tooShort(task, demand)), ...atRisk.map((demand) => belowTheSum(task, demand))];
+    const unmet = demands.filter((demand) => isShortWith(holdBack, demand));
+    const atRisk = demands.filter((demand) => !unmet.includes(demand) && isShortWith(leastHoldBack(task), demand));
+    return [...unmet.map((demand) => tooShort(task, demand)), ...atRisk.map((demand) => soonShort(task, demand))];
   },
   doc: {
     summary: 'The start offset is shorter than the history that the script needs.',
     level:
-      'Error. A warning while neither offset is recorded, and where the start offset covers the history but not the hold-back as well.',
+      'Error. A warning while neither offset is recorded, and where the start offset will be too short once the hold-back is made long enough.',
     why: `A run starts to read at its window less the start offset. If that is too late, the first values of every run
 come from part of their window. They look plausible, and no later run writes them again.
 
-Where a hold-back is needed too, Stream uses the larger of the two, and does not say from which point it looks back.
-History plus hold-back is enough in either case.`,
+The start offset must also cover the output hold-back. A run writes the values that the last run held back, and their
+history lies that much further back. So the start offset is the history plus whatever hold-back is set.`,
     cure: 'Enter the recommended start offset in Stream, and record it in the block. It costs reads and adds no lag.',
     wrong: example(['start-offset = "1h"'], "y1 = x1.rolling('24h').mean()"),
     right: example(['start-offset = "24h"'], "y1 = x1.rolling('24h').mean()"),
@@ -41,30 +44,35 @@ History plus hold-back is enough in either case.`,
 };
 
 function tooShort(task: Task, demand: Demand): Report {
-  const because = explain(demand, [[task.advice.recommended.holdBack ?? 0, 'the output hold-back']]);
-  return report(task, demand, shortfallSeverity(task), because + recordedInstead(task, 'startOffset'));
+  const { startOffset = 0, holdBack: recorded = 0 } = task.settings;
+  const fixed = holdBackAfterFix(task) ?? 0;
+  // Where the history alone is covered, it is the recorded hold-back that takes it away.
+  const holdBack = startOffset >= demand.need.least ? Math.max(recorded, fixed) : fixed;
+  const because = explain(demand, [[holdBack, 'the output hold-back']]) + recordedInstead(task, 'startOffset');
+  const shorter = fixed > 0 ? `shorten the hold-back to ${formatDuration(fixed)}` : 'remove the hold-back';
+  const otherCure = holdBack > fixed ? ` Or ${shorter}: the start offset then needs ${sumOf(demand, fixed)}.` : '';
+  return report(task, demand, holdBack, shortfallSeverity(task), because + otherCure);
 }
 
-function belowTheSum(task: Task, demand: Demand): Report {
+function soonShort(task: Task, demand: Demand): Report {
   const recorded = formatDuration(task.settings.startOffset ?? 0);
   const because = `${recorded} covers the history of ${demand.step.label}, but not the output hold-back as well.`;
-  return report(
-    task,
-    demand,
-    'warning',
-    `${because} Stream uses the larger of the two, and only their sum is sure to be enough.`,
-  );
+  const cure = 'Lengthen the two together.';
+  return report(task, demand, task.advice.recommended.holdBack ?? 0, 'warning', `${because} ${cure}`);
 }
 
-function report(task: Task, demand: Demand, severity: Report['severity'], because: string): Report {
-  const startOffset = startOffsetFor(demand.need.duration, task.advice.recommended.holdBack ?? 0);
+function report(task: Task, demand: Demand, holdBack: number, severity: Report['severity'], because: string): Report {
   return {
     severity,
-    message: `${needed(task, 'startOffset', startOffset)}: ${because}`,
+    message: `${needed(task, 'startOffset', startOffsetFor(demand.need.duration, holdBack))}: ${because}`,
     span: demand.step.span,
     related: otherSteps(demand, 'history'),
     offsets: recommendedChange(task, 'startOffset'),
   };
+}
+
+function sumOf({ need }: Demand, holdBack: number): string {
+  return formatDuration(startOffsetFor(need.duration, holdBack));
 }
 
 function leastHoldBack(task: Task): number {

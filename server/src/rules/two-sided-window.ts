@@ -3,6 +3,7 @@ import type { Rule } from './rule';
 import { demandsOf } from './shared/demands';
 import { example } from './shared/example';
 import { futureRewrites } from './shared/fixes';
+import { discreteFix } from './shared/hold-back';
 
 export const twoSidedWindow: Rule = {
   name: 'two-sided-window',
@@ -15,7 +16,7 @@ export const twoSidedWindow: Rule = {
 
     const offsets = `Start offset of ${formatDuration(startOffset)} and output hold-back of ${formatDuration(holdBack)}`;
     const sides = `${formatDuration(history.need.duration)} before their stamp and ${formatDuration(holdBack)} after it`;
-    const stream = 'With both set Stream shows a hint and uses the larger, so the start offset is their sum.';
+    const stream = `The start offset must also cover the hold-back, so it is ${formatDuration(history.need.duration)} + ${formatDuration(holdBack)}.`;
     const isElsewhere = future !== undefined && future.step.span.start !== history.step.span.start;
     return [
       {
@@ -23,7 +24,10 @@ export const twoSidedWindow: Rule = {
         message: `${offsets} are both needed: values depend on ${sides}. ${stream}`,
         span: (future ?? history).step.span,
         related: isElsewhere ? [{ span: history.step.span, message: `${history.step.label} needs history.` }] : [],
-        fixes: () => futureRewrites(future?.need.terms ?? []),
+        fixes: () => [
+          ...futureRewrites(future?.need.terms ?? []),
+          task.advice.alignmentFuture > 0 ? discreteFix(task) : undefined,
+        ],
       },
     ];
   },
@@ -33,10 +37,12 @@ export const twoSidedWindow: Rule = {
     why: `Stream expects one of the two offsets, and shows a hint when it finds both. It then uses the larger. Yet a
 centred window needs both, as does a difference that is then resampled.
 
-The recommended start offset is history plus hold-back. That is enough whether Stream looks back from the last written
-stamp or from the end of the last window.`,
-    cure: `Set both offsets as recommended. Or rewrite the script to look only backward, which is right however Stream
-combines the two, but changes stamps or values.`,
+windowlint takes that to mean that a run looks back by the larger, from the end of the last window. The start offset must
+then be the history plus the hold-back. If your Stream uses the larger for both, or drops the smaller, no pair of offsets
+is right for this script. The probe task on the [assumptions page](../assumptions.md#which-reading-holds) shows which it does.`,
+    cure: `Set both offsets as recommended. Or make the script look only backward, which is right however Stream
+combines the two, but changes timestamps or values. Quick fixes offer \`label='right'\`, dropping \`center=True\`, and
+Discrete for an Interpolated channel.`,
     wrong: example(['start-offset = "2h"', 'hold-back = "1h"'], "y1 = x1.rolling('2h', center=True).mean()"),
     right: example(['start-offset = "2h"'], "y1 = x1.rolling('2h').mean()"),
   },

@@ -3,7 +3,9 @@ import { isReachInDoubt } from '../../advice/advise';
 import { isFiniteNeed, type NameUse } from '../../analysis/result';
 import type { Fix, Task } from '../rule';
 import { type Demand, demandsOf } from './demands';
-import { liveDisplayFix } from './fixes';
+import { liveDisplayFix, settingFix } from './fixes';
+
+const MAX_NAMED = 3;
 
 export function unmetFutureDemands(task: Task): Demand[] {
   if (task.unreadable.has('holdBack')) return [];
@@ -27,4 +29,17 @@ export function doWithoutHoldBack(task: Task, demands: readonly Demand[]): Fix |
     ...demands.map(({ step }) => ['short-hold-back', step.span] as const),
     ...(held ? [['held-newest-rows', held.span] as const] : []),
   ]);
+}
+
+export function discreteFix(task: Task): Fix | undefined {
+  const functions = new Map(task.table?.settings.functions);
+  for (const { name } of task.advice.interpolated) functions.set(name, 'discrete');
+  const title = `Record ${interpolatedNames(task)} as Discrete, which changes values between events (do the same in Stream)`;
+  return settingFix(task, title, { functions });
+}
+
+export function interpolatedNames({ advice }: Task): string {
+  const names = advice.interpolated.map(({ name }) => name);
+  const last = names.length > MAX_NAMED ? `${names.splice(MAX_NAMED - 1).length} more` : names.pop();
+  return names.length === 0 ? `${last}` : `${names.join(', ')} and ${last}`;
 }

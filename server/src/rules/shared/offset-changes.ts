@@ -1,3 +1,5 @@
+import { startOffsetFor } from '../../advice/advise';
+import { isFiniteNeed } from '../../analysis/result';
 import { editSettings } from '../../task/edit-block';
 import { SCHEMA } from '../../task/schema';
 import { formatDuration } from '../../time/duration';
@@ -14,8 +16,11 @@ const RULES_ABOUT: Readonly<Record<WindowOffset, readonly string[]>> = {
 
 /** Sets `field` to what is recommended, and the other offset too, unless the author has chosen to differ there. */
 export function recommendedChange(task: Task, field: WindowOffset): OffsetChange | undefined {
-  const { recommended } = task.advice;
-  if (recommended[field] === undefined) return undefined;
+  if (task.advice.recommended[field] === undefined) return undefined;
+  const recommended = {
+    ...task.advice.recommended,
+    ...(field === 'startOffset' && { startOffset: startOffsetAfterFix(task) }),
+  };
   const change: { [Field in WindowOffset]?: number | null } = {};
   for (const each of ['startOffset', 'holdBack'] as const) {
     const value = recommended[each];
@@ -25,6 +30,20 @@ export function recommendedChange(task: Task, field: WindowOffset): OffsetChange
     }
   }
   return change;
+}
+
+/** The recommended hold-back, or the recorded one where the author has chosen to keep that. */
+export function holdBackAfterFix(task: Task): number | undefined {
+  return isWaived(task, 'holdBack') ? (task.settings.holdBack ?? 0) : task.advice.recommended.holdBack;
+}
+
+/** It covers the hold-back that the fix leaves in place. */
+export function startOffsetAfterFix(task: Task): number | undefined {
+  const { startOffset } = task.advice.recommended;
+  const { history } = task.analysis.needs;
+  return startOffset && isFiniteNeed(history)
+    ? startOffsetFor(history.duration, holdBackAfterFix(task) ?? 0)
+    : startOffset;
 }
 
 /** Removing the key would bring back the folder's default. */
