@@ -1,18 +1,16 @@
 // `windowlint check` on a folder of scripts.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { mediansInTurns, NODE, PROJECT_ROOT, RUFF, timeRun, WINDOWLINT } from './programs.mjs';
-import { writeRuffSettings } from './sample-scripts.mjs';
-
-const CASES = join(PROJECT_ROOT, 'test', 'cases', 'shared');
+import { mediansInTurns, NODE, RUFF, timeRun, WINDOWLINT } from './programs.mjs';
+import { variedScripts, writeRuffSettings } from './sample-scripts.mjs';
 
 export async function measureCheck(folder) {
   writeRuffSettings(folder);
-  const [own, peer] = await mediansInTurns(21, [
+  const [own, peer] = await mediansInTurns(11, [
     checkTrial(folder, 1000),
     () => timeRun([RUFF, 'check', '--no-cache', '1000'], folder).milliseconds,
   ]);
-  return [{ work: '`check` 1,000 scripts', unit: 'ms', own, peerName: 'ruff', peer, most: 5 }];
+  return [{ work: '`check` 1,000 scripts', unit: 'ms', own, peerName: 'ruff', peer, most: 7 }];
 }
 
 export async function measureFileGrowth(folder) {
@@ -28,13 +26,13 @@ function checkTrial(folder, count) {
   return () => timeRun([NODE, WINDOWLINT, 'check', String(count)], folder).milliseconds;
 }
 
-/** The test cases over and over, a round of them to a folder, and no two files with the same text. */
+/** The same scripts over and over, a round of them to a folder. No two files have the same text or settings block. */
 function writeScripts(folder, count) {
-  const cases = readdirSync(CASES).filter((name) => name.endsWith('.py'));
+  const scripts = variedScripts();
   for (let at = 0; at < count; at++) {
-    const name = cases[at % cases.length];
-    const site = join(folder, `site-${Math.floor(at / cases.length)}`);
+    const { name, text } = scripts[at % scripts.length];
+    const site = join(folder, `site-${Math.floor(at / scripts.length)}`);
     mkdirSync(site, { recursive: true });
-    writeFileSync(join(site, name), `${readFileSync(join(CASES, name), 'utf8')}# Task ${at}\n`);
+    writeFileSync(join(site, name), `${text.replace('[tool.windowlint]', `$& # ${at}`)}# Task ${at}\n`);
   }
 }

@@ -6,16 +6,16 @@ import { parseArgs } from 'node:util';
 import { measureAlign, measureEventGrowth } from './align.mjs';
 import { measureCheck, measureFileGrowth } from './check.mjs';
 import { PROJECT_ROOT, versions } from './programs.mjs';
-import { measureEdits, measureLineGrowth, measureMemory, measureOrdinaryFile, measureStart } from './server.mjs';
+import { measureAgainstPyright, measureEdits, measureLongScripts, measureMemory, measureStart } from './server.mjs';
 
 const BENCHMARKS = {
   edit: measureEdits,
-  ordinary: measureOrdinaryFile,
+  pyright: measureAgainstPyright,
+  lines: measureLongScripts,
   check: measureCheck,
   start: measureStart,
   align: measureAlign,
   memory: measureMemory,
-  lines: measureLineGrowth,
   files: measureFileGrowth,
   events: measureEventGrowth,
 };

@@ -1,9 +1,22 @@
-// The Python that the language servers are given. Ruff finds next to nothing in it, so its time is not spent on output.
-import { writeFileSync } from 'node:fs';
+// The Python that is measured.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PROJECT_ROOT } from './programs.mjs';
 
-/** Edits change this figure, so that every answer has to be worked out afresh. */
+/** Edits change this figure where it last stands, so that every answer has to be worked out afresh. */
 export const EDITED = '100min';
+
+const CASES = join(PROJECT_ROOT, 'test', 'cases', 'more');
+
+/** Scripts in many styles. Profile on others, so that nothing is tuned to these. */
+export function variedScripts() {
+  const names = readdirSync(CASES).filter((name) => name.endsWith('.py'));
+  return names.map((name) => ({ name, text: readFileSync(join(CASES, name), 'utf8') }));
+}
+
+export function withWindowToEdit({ text }) {
+  return `${text}y9 = x1.rolling("${EDITED}").mean()\n`;
+}
 
 const START = `# /// script
 # [tool.windowlint]
@@ -26,7 +39,7 @@ def smooth(series: pd.Series, window: str) -> pd.Series:
 
 flow = x1["value"].clip(lower=0)
 power = x2["value"].where(x2["value"] > LOWEST_POWER)
-total = smooth(flow * DENSITY / power, "${EDITED}")
+total = (flow * DENSITY / power).rolling("${EDITED}").mean()
 `;
 
 const stage = (at) => `

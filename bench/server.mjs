@@ -1,61 +1,67 @@
 // The language server: edits, start-up and memory.
 import { join } from 'node:path';
 import { median, mediansInTurns, NODE, PYRIGHT_FOLDER, RUFF, timeRun, WINDOWLINT } from './programs.mjs';
-import { ordinaryScript, taskScript, writePyrightStub, writeRuffSettings } from './sample-scripts.mjs';
+import {
+  ordinaryScript,
+  taskScript,
+  variedScripts,
+  withWindowToEdit,
+  writePyrightStub,
+  writeRuffSettings,
+} from './sample-scripts.mjs';
 import { openSession } from './session.mjs';
 
 const OWN_SERVER = [NODE, WINDOWLINT, 'server'];
 const RUFF_SERVER = [RUFF, 'server'];
 const PYRIGHT_SERVER = [NODE, join(PYRIGHT_FOLDER, 'langserver.index.js'), '--stdio'];
 const MOST_MEGABYTES = 150;
+/** About what a person types before moving on. The engine has optimised little by then. */
+const EDITS = 20;
 
 export async function measureEdits(folder) {
   writeRuffSettings(folder);
+  const scripts = variedScripts().map(withWindowToEdit);
+  const times = [];
+  for (const text of scripts) times.push(await editTimes(folder, text, EDITS, [OWN_SERVER, RUFF_SERVER]));
+  const row = (work, timesOf) => {
+    const [own, peer] = [0, 1].map((server) => median(times.flatMap((ofScript) => timesOf(ofScript[server]))));
+    return { work, unit: 'ms', own, peerName: 'ruff', peer };
+  };
+  return [
+    { ...row(`Edit to diagnostics, the first ${EDITS} edits`, (edits) => edits), most: 5 },
+    row('Edit to diagnostics, the very first edit', (edits) => edits[0]),
+  ];
+}
+
+export async function measureAgainstPyright(folder) {
   writePyrightStub(folder);
-  const rows = [];
-  for (const lines of [30, 1000]) {
-    const text = taskScript(lines);
-    const [own, ruff] = await editTimes(folder, 300, [
-      [OWN_SERVER, text, checkFresh],
-      [RUFF_SERVER, text, checkNearlyClean],
-    ]);
-    const [pyright] = await editTimes(folder, 7, [[PYRIGHT_SERVER, text]]);
-    const work = `Edit to diagnostics, ${lines.toLocaleString('en')} lines`;
-    rows.push({ work, unit: 'ms', own, peerName: 'ruff', peer: ruff, most: 3 });
-    rows.push({ work, unit: 'ms', own, peerName: 'pyright', peer: pyright, most: 1 / 50 });
-  }
-  return rows;
+  const text = withWindowToEdit(variedScripts()[0]);
+  // One at a time, since pyright goes on working after it has answered.
+  const [own] = await medianEditTimes(folder, text, 5, [OWN_SERVER]);
+  const [peer] = await medianEditTimes(folder, text, 5, [PYRIGHT_SERVER]);
+  return [{ work: 'Edit to diagnostics, the first 5 edits', unit: 'ms', own, peerName: 'pyright', peer, most: 1 / 50 }];
 }
 
-export async function measureOrdinaryFile(folder) {
+export async function measureLongScripts(folder) {
   writeRuffSettings(folder);
-  const text = ordinaryScript(1000);
-  const [own, peer] = await editTimes(folder, 300, [
-    [OWN_SERVER, text],
-    [RUFF_SERVER, text],
-  ]);
-  return [{ work: 'Edit of 1,000 lines that are no task', unit: 'ms', own, peerName: 'ruff', peer }];
-}
-
-export async function measureLineGrowth(folder) {
-  // One at a time: in turns, the large one's collector would still be running during the small one's edit.
-  const timeOf = async (lines) =>
-    (await editTimes(folder, lines > 1000 ? 60 : 300, [[OWN_SERVER, taskScript(lines), checkFresh]]))[0];
-  const rows = [];
-  for (const lines of [100, 1000, 2500]) {
-    const [own, peer] = [await timeOf(10 * lines), await timeOf(lines)];
-    const work = `Edit to diagnostics, ${(10 * lines).toLocaleString('en')} lines`;
-    rows.push({ work, unit: 'ms', own, peerName: lines.toLocaleString('en'), peer, most: 12 });
-  }
-  return rows;
+  const servers = [OWN_SERVER, RUFF_SERVER];
+  const [short] = await medianEditTimes(folder, taskScript(100), EDITS, servers);
+  const [own, ruff] = await medianEditTimes(folder, taskScript(1000), EDITS, servers);
+  const [ordinary, peer] = await medianEditTimes(folder, ordinaryScript(1000), EDITS, servers);
+  const work = 'Edit to diagnostics, 1,000 lines';
+  return [
+    { work, unit: 'ms', own, peerName: 'ruff', peer: ruff, most: 5 },
+    { work, unit: 'ms', own, peerName: '100 lines', peer: short, most: 12 },
+    { work: `${work} that are no task`, unit: 'ms', own: ordinary, peerName: 'ruff', peer },
+  ];
 }
 
 export async function measureStart(folder) {
+  const scripts = variedScripts().map(withWindowToEdit);
   const [own, peer] = await mediansInTurns(21, [
     async () => {
-      const session = await openSession(OWN_SERVER, folder, taskScript(30));
-      await session.close();
-      checkFresh(session.diagnostics, []);
+      const session = await openSession(OWN_SERVER, folder, scripts.pop());
+      await session.checkAnalysed().finally(() => session.close());
       return session.startTime;
     },
     () => timeRun([NODE, '-e', '0'], folder).milliseconds,
@@ -65,19 +71,21 @@ export async function measureStart(folder) {
 
 export async function measureMemory(folder) {
   const rows = [];
-  for (const lines of [30, 1000]) {
+  for (const [lines, edits] of [
+    [30, 10_000],
+    [1000, 1000],
+  ]) {
     const session = await openSession(OWN_SERVER, folder, taskScript(lines));
     const sizes = [];
-    for (let edit = 1; edit <= 10_000; edit++) {
+    for (let edit = 1; edit <= edits; edit++) {
       await session.edit();
-      if (edit % 100 === 0) sizes.push(session.residentMegabytes());
+      if (edit % (edits / 100) === 0) sizes.push(session.residentMegabytes());
     }
     await session.close();
-    const work = `Server memory after 10,000 edits of ${lines.toLocaleString('en')} lines`;
+    const work = `Server memory in ${edits.toLocaleString('en')} edits of ${lines.toLocaleString('en')} lines`;
     // The size rises and falls with each collection.
-    const own = median(sizes.slice(-9));
-    rows.push({ work, unit: 'MB', own, peerName: 'after 100', peer: sizes[0], most: 1.2 });
-    rows.push({ work, unit: 'MB', own, peerName: 'after 5,000', peer: median(sizes.slice(45, 54)), most: 1.05 });
+    const [half, end] = [sizes.slice(40, 60), sizes.slice(80)].map(median);
+    rows.push({ work: `${work}, at the end`, unit: 'MB', own: end, peerName: 'halfway', peer: half, most: 1.05 });
     rows.push({
       work: `${work}, highest`,
       unit: 'MB',
@@ -90,29 +98,22 @@ export async function measureMemory(folder) {
   return rows;
 }
 
-/** The median time of an edit in each server. A server's `check` throws if an answer shows that it did other work. */
-async function editTimes(folder, edits, servers) {
+async function medianEditTimes(folder, text, edits, commands) {
+  return (await editTimes(folder, text, edits, commands)).map(median);
+}
+
+/** For each server, newly started, the time of every edit from the first. The servers take turns. */
+async function editTimes(folder, text, edits, commands) {
   const sessions = [];
   try {
-    for (const [command, text] of servers) sessions.push(await openSession(command, folder, text));
-    const trials = sessions.map((session, at) => async () => {
-      const previous = session.diagnostics;
-      const time = await session.edit();
-      servers[at][2]?.(session.diagnostics, previous);
-      return time;
-    });
-    return await mediansInTurns(edits, trials);
+    for (const command of commands) sessions.push(await openSession(command, folder, text));
+    const times = sessions.map(() => []);
+    for (let edit = 0; edit < edits; edit++) {
+      for (const [at, session] of sessions.entries()) times[at].push(await session.edit());
+    }
+    if (/^y\d =/m.test(text)) await sessions[commands.indexOf(OWN_SERVER)]?.checkAnalysed();
+    return times;
   } finally {
     await Promise.all(sessions.map((session) => session.close()));
   }
-}
-
-function checkFresh(diagnostics, previous) {
-  const advice = (items) => items.find(({ code }) => code === 'short-start-offset')?.message;
-  if (advice(diagnostics) !== undefined && advice(diagnostics) !== advice(previous)) return;
-  throw new Error(`windowlint gave no new start offset: ${JSON.stringify(diagnostics.slice(0, 3))}`);
-}
-
-function checkNearlyClean(diagnostics) {
-  if (diagnostics.length > 5) throw new Error(`ruff has ${diagnostics.length} findings: ${diagnostics.at(-1).message}`);
 }

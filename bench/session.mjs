@@ -46,25 +46,33 @@ export async function openSession([program, ...args], folder, text) {
     textDocument: { uri, languageId: 'python', version: 0, text },
   });
   const pull = async () => (await connection.sendRequest('textDocument/diagnostic', { textDocument: { uri } })).items;
-  const first = await pull();
+  await pull();
   const startTime = performance.now() - start;
 
-  const before = text.slice(0, text.indexOf(EDITED)).split('\n');
+  const before = text.slice(0, text.lastIndexOf(EDITED)).split('\n');
   const from = { line: before.length - 1, character: before.at(-1).length };
   const range = { start: from, end: { ...from, character: from.character + 3 } };
   let version = 0;
+  const minutes = () => 100 + ((version * 5) % 900);
   return {
     startTime,
-    diagnostics: first,
 
     /** Types another window, and gives the time until the diagnostics of the new text are in. */
     async edit() {
       version++;
-      const contentChanges = [{ range, text: String(100 + ((version * 5) % 900)) }];
+      const contentChanges = [{ range, text: String(minutes()) }];
       const sent = performance.now();
       void connection.sendNotification('textDocument/didChange', { textDocument: { uri, version }, contentChanges });
-      this.diagnostics = await pull();
+      await pull();
       return performance.now() - sent;
+    },
+
+    /** Throws unless windowlint has analysed the window that was typed last. */
+    async checkAnalysed() {
+      const position = { ...from, character: from.character - 4 };
+      const hover = await connection.sendRequest('textDocument/hover', { textDocument: { uri }, position });
+      if (!hover?.contents.value.includes(`${minutes()}min`))
+        throw new Error(`windowlint missed the edit of:\n${text}`);
     },
 
     residentMegabytes: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(server.pid)])) / 1024,
