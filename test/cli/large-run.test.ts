@@ -9,6 +9,11 @@ import { project, windowlint } from './run';
 const CASES = join(PROJECT_ROOT, 'test/cases/shared');
 const SITES = Array.from({ length: 8 }, (_, at) => `site-${at}`);
 
+/** So that there are threads on any machine. */
+const MANY_CORES = {
+  env: { NODE_OPTIONS: `--import="data:text/javascript,import os from 'os'; os.availableParallelism = () => 4"` },
+};
+
 function plant() {
   const scripts = readdirSync(CASES).filter((name) => name.endsWith('.py'));
   const files = SITES.flatMap((site, at) => [
@@ -23,7 +28,7 @@ function plant() {
 
 test('a large run gives what its parts give, in the same order', () => {
   const folder = plant();
-  const check = (path: string) => windowlint(folder, ['check', '--format', 'json', path]);
+  const check = (path: string) => windowlint(folder, ['check', '--format', 'json', path], MANY_CORES);
   const [whole, parts] = [check('.'), SITES.map(check)];
 
   const { files } = JSON.parse(whole.stdout);
@@ -36,7 +41,7 @@ test('a large run gives what its parts give, in the same order', () => {
 test("a fault in a folder's defaults is told once, whichever thread meets it", () => {
   const files = Array.from({ length: 900 }, (_, at) => [`${at}.py`, 'total = flow\n']);
   const folder = project({ ...Object.fromEntries(files), 'pyproject.toml': '[tool.windowlint]\ninputs = 5\n' });
-  const { stdout, stderr } = windowlint(folder, ['check']);
+  const { stdout, stderr } = windowlint(folder, ['check'], MANY_CORES);
   expect(stderr.trimEnd().split('\n')).toEqual([expect.stringContaining('pyproject.toml: Line 2: inputs')]);
   expect(stdout).toContain('900 Python files');
 });
@@ -44,7 +49,7 @@ test("a fault in a folder's defaults is told once, whichever thread meets it", (
 test('--fix records each offset of a large run once', () => {
   const files = Array.from({ length: 320 }, (_, at) => [`${at}.py`, `y1 = x1.rolling('${at + 1}s').mean()\n`]);
   const folder = project(Object.fromEntries(files));
-  expect(windowlint(folder, ['check', '--fix']).stdout).toContain('Recorded offsets in 320 scripts');
+  expect(windowlint(folder, ['check', '--fix'], MANY_CORES).stdout).toContain('Recorded offsets in 320 scripts');
   expect(readFileSync(join(folder, '44.py'), 'utf8')).toContain('start-offset = "45s"');
   expect(windowlint(folder, ['check']).status).toBe(0);
 });

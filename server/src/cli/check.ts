@@ -3,17 +3,19 @@ import { checkPaths, STANDARD_INPUT } from './check-paths';
 import { parseArguments } from './command';
 import { exitCodeOf, type Outcome } from './file-outcome';
 import { FixList } from './fix-list';
+import { formatGithub } from './formats/github';
+import { formatJson } from './formats/json';
+import { formatSarif } from './formats/sarif';
 import { describeFailures, describeFixes, hasColour } from './formats/terminal';
+import { formatText } from './formats/text';
 import { stderr, stdout } from './output';
 
 type Formatter = (outcome: Outcome, options: { readonly colour: boolean }) => string | Promise<string>;
 
-const FORMATS = {
-  text: async () => (await import('./formats/text')).formatText,
-  json: async () => (await import('./formats/json')).formatJson,
-  github: async () => (await import('./formats/github')).formatGithub,
-  sarif: async () => (await import('./formats/sarif')).formatSarif,
-} satisfies Record<string, () => Promise<Formatter>>;
+const FORMATS = { text: formatText, json: formatJson, github: formatGithub, sarif: formatSarif } satisfies Record<
+  string,
+  Formatter
+>;
 
 interface Options {
   readonly fix?: boolean;
@@ -52,10 +54,9 @@ export async function runCheck(argv: readonly string[]): Promise<number> {
   fixList?.end();
 
   stderr.write(describeFailures(outcome));
-  const formatter: Formatter = await FORMATS[format]();
   // The findings of the scripts that were left would push the list off the screen.
   if (format === 'text' && fixList?.whyStopped) output.write(describeFixes(outcome));
-  else output.write(await formatter(outcome, { colour: hasColour(output) }));
+  else output.write(await FORMATS[format](outcome, { colour: hasColour(output) }));
   await fixList?.repeatIfLost();
   return exitCodeOf(outcome);
 }

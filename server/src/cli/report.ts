@@ -25,6 +25,6 @@ export async function runReport(argv: readonly string[]): Promise<number> {
   const outcome = await checkPaths(command.args.length > 0 ? command.args : ['.'], {});
   const isCsv = command.opts<{ format: string }>().format === 'csv';
   stderr.write(describeFailures(outcome));
-  stdout.write(isCsv ? formatCsv(outcome) : formatTable(outcome, { colour: hasColour(stdout) }));
+  stdout.write(isCsv ? formatCsv(outcome) : await formatTable(outcome, { colour: hasColour(stdout) }));
   return exitCodeOf(outcome);
 }

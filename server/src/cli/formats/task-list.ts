@@ -1,12 +1,12 @@
 // The two formats of `report`.
 import { createColors } from 'picocolors';
-import stringWidth from 'string-width';
 import { STATUS_LABELS, STATUSES } from '../../advice/status';
 import { counted } from '../../text/count';
 import { textCell } from '../../text/csv-cell';
 import { formatDuration } from '../../time/duration';
 import type { Outcome, TaskOutcome } from '../file-outcome';
 import { describeNoTasks, printable } from './terminal';
+import { widthsFor } from './width';
 
 const COLOURS = {
   'wrong-values': 'red',
@@ -30,7 +30,7 @@ const CSV_HEADER = [
   'Reason',
 ];
 
-export function formatTable(outcome: Outcome, { colour }: { readonly colour: boolean }): string {
+export async function formatTable(outcome: Outcome, { colour }: { readonly colour: boolean }): Promise<string> {
   if (outcome.tasks.length === 0) return `${describeNoTasks(outcome)}\n`;
   const colours = createColors(colour);
   const tasks = worstFirst(outcome);
@@ -51,7 +51,7 @@ export function formatTable(outcome: Outcome, { colour }: { readonly colour: boo
     return length > 0 ? `${STATUS_LABELS[status]}: ${length}` : [];
   });
   const key = 'Where they differ, a cell shows recorded → recommended; ? is no number. "windowlint check" says why.';
-  return `${inColumns(rows)}\n${counted(tasks.length, 'task')}. ${counts.join('; ')}.\n${key}\n`;
+  return `${await inColumns(rows)}\n${counted(tasks.length, 'task')}. ${counts.join('; ')}.\n${key}\n`;
 }
 
 /** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
@@ -79,8 +79,9 @@ function show(duration: number | undefined, otherwise: string): string {
   return duration === undefined ? otherwise : formatDuration(duration);
 }
 
-function inColumns(rows: readonly (readonly string[])[]): string {
-  const measured = rows.map((row) => row.map((cell) => ({ cell, width: stringWidth(cell) })));
+async function inColumns(rows: readonly (readonly string[])[]): Promise<string> {
+  const widthOf = await widthsFor(rows.flat());
+  const measured = rows.map((row) => row.map((cell) => ({ cell, width: widthOf(cell) })));
   const widths: number[] = [];
   for (const row of measured) {
     for (const [column, { width }] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, width);

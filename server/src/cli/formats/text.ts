@@ -3,14 +3,13 @@ import type { Colors } from 'picocolors/types';
 import { counted } from '../../text/count';
 import type { Diagnostic, Outcome } from '../file-outcome';
 import { describeFixes, describeNoTasks, printable } from './terminal';
+import { type WidthOf, widthsFor } from './width';
 
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const;
 
-type WidthOf = (text: string) => number;
-
 export async function formatText(outcome: Outcome, { colour }: { readonly colour: boolean }): Promise<string> {
   const colours = createColors(colour);
-  const widthOf = await widthsIn(outcome);
+  const widthOf = await widthsFor(outcome.tasks.flatMap(({ diagnostics }) => diagnostics.flatMap((it) => it.excerpt)));
   const findings = outcome.tasks.flatMap(({ path, diagnostics }) =>
     diagnostics.map((it) => describe(path, it, colours, widthOf)),
   );
@@ -33,14 +32,6 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf
     `${margin} ${colours.dim('|')} ${' '.repeat(widthOf(before))}${carets}\n`,
     ...related.map((it) => `${margin} ${colours.dim('=')} line ${it.start.line}: ${printable(it.message)}\n`),
   ].join('');
-}
-
-/** The library takes longer to load than a script takes to check, and most excerpts are ASCII. */
-async function widthsIn({ tasks }: Outcome): Promise<WidthOf> {
-  const isAscii = (text: string): boolean => /^[\t -~]*$/.test(text);
-  const needsLibrary = tasks.some(({ diagnostics }) => diagnostics.some(({ excerpt }) => !excerpt.every(isAscii)));
-  const library = needsLibrary ? (await import('string-width')).default : undefined;
-  return (text) => (library && !isAscii(text) ? library(text) : text.length);
 }
 
 function summary(outcome: Outcome): string {
