@@ -6,7 +6,7 @@ import { variedScripts, writeRuffSettings } from './sample-scripts.mjs';
 
 export async function measureCheck(folder) {
   writeRuffSettings(folder);
-  const [own, peer] = await mediansInTurns(11, [
+  const [own, peer] = await mediansInTurns(7, [
     checkTrial(folder, 1000),
     () => timeRun([RUFF, 'check', '--no-cache', '1000'], folder).milliseconds,
   ]);

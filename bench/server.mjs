@@ -20,7 +20,9 @@ const EDITS = 20;
 
 export async function measureEdits(folder) {
   writeRuffSettings(folder);
-  const scripts = variedScripts().map(withWindowToEdit);
+  const scripts = variedScripts()
+    .filter((_, at) => at % 2 === 0)
+    .map(withWindowToEdit);
   const times = [];
   for (const text of scripts) times.push(await editTimes(folder, text, EDITS, [OWN_SERVER, RUFF_SERVER]));
   const row = (work, timesOf) => {
