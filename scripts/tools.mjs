@@ -10,6 +10,8 @@ export const TOOLS_FOLDER = fileURLToPath(new URL('../.tools', import.meta.url))
 export const ENVIRONMENTS = {
   pandas3: { conda: ['pandas=3', 'scipy'], pip: ['pandas==3.*', 'scipy'] },
   pandas2: { conda: ['pandas=2.2', 'scipy'], pip: ['pandas==2.2.*', 'scipy'] },
+  'pandas2.1': { conda: ['pandas=2.1', 'numpy<2', 'scipy'], pip: ['pandas==2.1.*', 'numpy<2', 'scipy'] },
+  'pandas1.5': { conda: ['pandas=1.5', 'numpy<2', 'scipy'], pip: ['pandas==1.5.*', 'numpy<2', 'scipy'] },
   ruff: { conda: ['ruff=0.16'], pip: ['ruff==0.16.*'] },
   'code-server': { conda: ['code-server=4.114.0'] },
   nvim: { conda: ['nvim=0.12'] },

@@ -75,7 +75,7 @@ describe('a rewrite gives the script a number, or takes its future away', () => 
     const { needs: before, windows, frequencyProblems } = run(script);
     const obstacles = isFiniteNeed(before.history) ? [] : before.history.obstacles;
     const [rewrite] = [
-      ...frequencyProblems.flatMap(({ rewrites }) => rewrites),
+      ...frequencyProblems.flatMap(({ rewrites }) => rewrites()),
       ...[...obstacles, ...windows().map(({ step }) => step)].flatMap(({ rewrites }) => rewrites?.() ?? []),
     ];
     expect(needs(applyEdits(script, rewrite?.edits ?? []))).toBe(after);
@@ -85,13 +85,13 @@ describe('a rewrite gives the script a number, or takes its future away', () => 
 describe('pandas 2 and 3', () => {
   it.each([
     ["x1.resample('1H').mean()", ['version-dependent-window', undefined, 'invalid-frequency']],
-    ["x1.resample('D', offset='6h').mean()", ['version-dependent-window', undefined, undefined]],
+    ["x1.resample('D', offset='6h').mean()", ['version-dependent-window', undefined, 'version-dependent-window']],
     ["x1.resample('24h', offset='6H').mean()", [undefined, undefined, undefined]],
     ['x1.where(x1 > 0).pct_change()', ['version-dependent-window', undefined, undefined]],
     ["x1.resample('5m').mean()", ['version-dependent-window', 'version-dependent-window', 'invalid-frequency']],
   ])('%s', (code, rules) => {
-    const ruleOn = (pandas?: 2 | 3) => run(`y1 = ${code}`, { pandas }).frequencyProblems[0]?.rule;
-    expect([ruleOn(), ruleOn(2), ruleOn(3)]).toEqual(rules);
+    const ruleOn = (pandas?: '2' | '3') => run(`y1 = ${code}`, { pandas }).frequencyProblems[0]?.rule;
+    expect([ruleOn(), ruleOn('2'), ruleOn('3')]).toEqual(rules);
   });
 });
 

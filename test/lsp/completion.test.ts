@@ -28,7 +28,7 @@ test('every key of the schema is offered, with its documentation, but for those 
 
 test.each([
   ['mode = ‸', ['"merge-union"', '"merge-align"', '"interval"', '"keys"', '"snapshot"']],
-  ['pandas = ‸', ['2', '3']],
+  ['pandas = ‸', ['"1.5"', '"2"', '"2.0"', '"2.1"', '"2.2"', '"2.3"', '"3"']],
   ['hold-back = "‸"', ['"1h"']],
   ['keys = ‸', ['["x1"]', '["x2"]']],
   ['keys = ["x1", ‸]', ['"x2"']],
@@ -59,7 +59,9 @@ test.each([
 });
 
 test('with snippets, a key brings its choices', async () => {
-  expect(await accept(withSettings(['pan‸'], CODE), 'pandas', true)).toContain('# pandas = ${1|2,3|}\n');
+  expect(await accept(withSettings(['pan‸'], CODE), 'pandas', true)).toContain(
+    '# pandas = ${1|"1.5","2","2.0","2.1","2.2","2.3","3"|}\n',
+  );
 });
 
 test('no offset is suggested where none is known', async () => {

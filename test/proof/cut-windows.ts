@@ -4,7 +4,7 @@ import { analyse } from '../../server/src/analysis/analyse';
 import { isFiniteNeed, type Needs } from '../../server/src/analysis/result';
 import { parseScript } from '../../server/src/syntax/parse';
 import type { TaskSettings } from '../../server/src/task/settings';
-import type { PandasVersion } from '../../server/src/time/frequency';
+import type { PandasVersion } from '../../server/src/time/pandas-version';
 import { DAY, MINUTE } from '../../server/src/time/units';
 import { pythonWithPandas } from '../support/toolchain';
 
@@ -45,7 +45,7 @@ export function tryOnPandas(trials: readonly Trial[], pandas: PandasVersion): Ve
   const analysed = trials.map((trial) => {
     const { needs } = analyse(
       parseScript(trial.script),
-      { ...WORLDS[trial.world].settings, pandas, tolerance: 1e-10 },
+      { ...WORLDS[trial.world].settings, pandas: `${pandas}`, tolerance: 1e-10 },
       [],
     );
     const [history = NaN, future = NaN] = [needs.history, needs.future].map((need) =>

@@ -19,7 +19,8 @@ describe('an obstacle', () => {
     const code = (comment: string) =>
       script(GRID, `r = x1 / x2\ny1 = r.ewm(span=12).mean() - r.ewm(span=26).mean()${comment}`);
     const [, declaration] =
-      /`(.*)`/.exec(finding(script(GRID, 'y1 = (x1 / x2).ewm(span=12).mean()'), 'data-dependent-window').message) ?? [];
+      /`(.*?)`/.exec(finding(script(GRID, 'y1 = (x1 / x2).ewm(span=12).mean()'), 'data-dependent-window').message) ??
+      [];
     expect(declaration).toBe('# windowlint: history=3h30min future=0');
     expect(offsets(code(`  ${declaration}`))).toEqual(['7h30min', '0']);
     expect(offsets(code('  # windowlint: history=12h'))).toEqual(['12h', '0']);

@@ -8,8 +8,8 @@ export const PROJECT_ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** The command line and the language server, as `npm run build` left them. */
 export const WINDOWLINT = join(PROJECT_ROOT, 'dist', 'windowlint.js');
 
-/** A Python with this major version of pandas, and with scipy. */
-export function pythonWithPandas(version: 2 | 3 = 3): string {
+/** A Python with this version of pandas, and with scipy. 2 is 2.2. */
+export function pythonWithPandas(version: 1.5 | 2.1 | 2 | 3 = 3): string {
   return requiredProgram(`pandas${version}`, 'python');
 }
 

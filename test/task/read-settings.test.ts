@@ -74,8 +74,15 @@ test.each([
   ['calculation = "scalar"', { calculation: 'per-row' }],
   ['start-offset = 0', { startOffset: 0 }],
   ['keys = "x1, x2"', { keys: ['x1', 'x2'] }],
-  ['pandas = "2.2.3"', { pandas: 2 }],
-  ['pandas = 2.2', { pandas: 2 }],
+  ['pandas = 2', { pandas: '2' }],
+  ['pandas = "2.x"', { pandas: '2' }],
+  ['pandas = "2.2.3"', { pandas: '2.2' }],
+  ['pandas = "2.0.3"', { pandas: '2.0' }],
+  ['pandas = 1.5', { pandas: '1.5' }],
+  ['pandas = "1.5.3"', { pandas: '1.5' }],
+  ['pandas = 3.0', { pandas: '3' }],
+  ['pandas = "3.0.6"', { pandas: '3' }],
+  ['pandas = 2.2', { pandas: '2.2' }],
   ['page-size = "500"', { pageSize: 500 }],
 ])('%s is read as people mean it', (line, settings) => {
   expect(readSettings(script([line])).settings).toEqual(settings);
@@ -95,7 +102,7 @@ describe('a fault', () => {
     ['interval = "0"', '"0"', /longer than 0/],
     ['tolerance = 1', '1', /between 0 and 1/],
     ['page-size = 2.5', '2.5', /whole number/],
-    ['pandas = 1', '1', /one of 2, 3/],
+    ['pandas = 1', '1', /one of "1.5", "2", .*"3"\.$/],
     ['inputs = ["FT-101"]', '["FT-101"]', /names as the script spells them/],
     ['functions = { x1 = "average" }', '{ x1 = "average" }', /x1 is wrong.*"interpolated", "discrete"/],
   ])('in %j is marked and named', (line, marked, message) => {
@@ -125,7 +132,7 @@ describe('a fault', () => {
         const line = typed.slice(0, length);
         const text = script(['pandas = 3', line, '# why', 'mode = "interval"', 'interval = "5min"']);
         expect(problemsOf(text).map(([marked]) => marked)).toEqual([line]);
-        expect(readSettings(text).settings).toEqual({ pandas: 3, mode: 'interval', interval: 5 * MINUTE });
+        expect(readSettings(text).settings).toEqual({ pandas: '3', mode: 'interval', interval: 5 * MINUTE });
       }
     },
   );
@@ -134,7 +141,7 @@ describe('a fault', () => {
     "in another tool's table, %j, is one fault and leaves ours standing",
     (lines) => {
       const { settings, problems, unreadable } = readSettings(script(['pandas = 3', ...lines]));
-      expect([settings, problems.length, unreadable.size]).toEqual([{ pandas: 3 }, 1, 0]);
+      expect([settings, problems.length, unreadable.size]).toEqual([{ pandas: '3' }, 1, 0]);
     },
   );
 
@@ -167,6 +174,6 @@ describe('folder defaults', () => {
   test('come only from a file that has our table', () => {
     expect(readFolderDefaults('p', '[project]\ndependencies = ["windowlint"]')).toBeUndefined();
     expect(readFolderDefaults('p', '[project\ndependencies = ["windowlint"]')).toBeUndefined();
-    expect(readFolderDefaults('p', '\uFEFF[tool.windowlint]\r\npandas = 3\r\n').settings).toEqual({ pandas: 3 });
+    expect(readFolderDefaults('p', '\uFEFF[tool.windowlint]\r\npandas = 3\r\n').settings).toEqual({ pandas: '3' });
   });
 });

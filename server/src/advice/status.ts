@@ -40,6 +40,7 @@ const STATUS_BY_RULE: Readonly<Record<string, Status>> = {
   'unknown-window': 'not-understood',
   'invalid-frequency': 'not-understood',
   'version-dependent-window': 'not-understood',
+  'clock-change-error': 'not-understood',
   'invalid-task-setting': 'not-understood',
   'syntax-error': 'not-understood',
   'needless-hold-back': 'needless-lag',

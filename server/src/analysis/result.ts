@@ -97,7 +97,7 @@ export interface Obstacle {
   readonly span: Span;
   /** A whole plain-text sentence: `cumsum() adds up every row since reading began.` */
   readonly reason: string;
-  /** A whole sentence that says what to do. It is plain text, but for a directive in backticks. */
+  /** A whole sentence that says what to do. It is plain text, but for code in backticks. */
   readonly advice: string;
   /** The step reaches this far at the best, whatever is declared. */
   readonly least?: number;
@@ -123,17 +123,17 @@ export interface Condition {
   readonly rewrites?: () => readonly Rewrite[];
 }
 
-/** An edit to the code. Its title says what it does to stamps or values. */
+/** An edit to one call. Its title says what it does to stamps or values, and those with one title are made together. */
 export interface Rewrite {
   readonly title: string;
   readonly edits: readonly TextEdit[];
 }
 
 export interface FrequencyProblem {
-  readonly rule: 'invalid-frequency' | 'version-dependent-window';
+  readonly rule: 'invalid-frequency' | 'version-dependent-window' | 'clock-change-error';
   readonly span: Span;
   readonly message: string;
-  readonly rewrites: readonly Rewrite[];
+  readonly rewrites: () => readonly Rewrite[];
 }
 
 /** `# windowlint: history=2h future=0`: the author's word on what is unknown or data-dependent in one statement. */

@@ -1,3 +1,4 @@
+import { clockChangeError } from './clock-change-error';
 import { dataDependentWindow } from './data-dependent-window';
 import { driftingBins } from './drifting-bins';
 import { heldNewestRows } from './held-newest-rows';
@@ -36,6 +37,7 @@ export const RULES: readonly Rule[] = [
   unknownWindow,
   invalidFrequency,
   versionDependentWindow,
+  clockChangeError,
   shortRealtimeOffset,
   invalidTaskSetting,
   syntaxError,

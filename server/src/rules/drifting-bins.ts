@@ -11,7 +11,8 @@ export const driftingBins: Rule = {
     why: `pandas counts bins from midnight of the first day that it is given. Bins that do not divide a day, such as
 \`7min\` or \`2D\`, then have other edges in a run that starts on another day. \`origin='start'\`, \`asfreq\` and \`step=\`
 count from the first row itself.`,
-    cure: "Anchor the bins with `origin='epoch'`, or choose a length that divides a day.",
+    cure: `Choose a length that divides a day, or anchor the bins with \`origin='epoch'\`. Either moves the stamps and changes the
+values. Days, weeks and local times need more than that, so follow the message, which gives the code for your case.`,
     wrong: example(['hold-back = "7min"'], "y1 = x1.resample('7min').mean()"),
     right: example(['hold-back = "7min"'], "y1 = x1.resample('7min', origin='epoch').mean()"),
   },

@@ -1,7 +1,7 @@
 import type { Rule } from './rule';
 import { explain, needed, otherSteps, recordedInstead, shortfallSeverity } from './shared/demands';
 import { example } from './shared/example';
-import { futureRewrites } from './shared/fixes';
+import { futureRewrites } from './shared/rewrites';
 import { doWithoutHoldBack, unmetFutureDemands } from './shared/hold-back';
 import { recommendedChange } from './shared/offset-changes';
 
@@ -20,7 +20,7 @@ export const shortHoldBack: Rule = {
         span: demand.step.span,
         related: otherSteps(demand, 'future'),
         offsets: recommendedChange(task, 'holdBack'),
-        fixes: () => [...futureRewrites(demand.need.terms), doWithoutHoldBack(task, demands)],
+        fixes: () => [...futureRewrites(task, demand.need.terms), doWithoutHoldBack(task, demands)],
       };
     });
   },

@@ -2,8 +2,8 @@ import { formatDuration } from '../time/duration';
 import type { Rule } from './rule';
 import { demandsOf } from './shared/demands';
 import { example } from './shared/example';
-import { futureRewrites } from './shared/fixes';
 import { discreteFix } from './shared/hold-back';
+import { futureRewrites } from './shared/rewrites';
 
 export const twoSidedWindow: Rule = {
   name: 'two-sided-window',
@@ -25,7 +25,7 @@ export const twoSidedWindow: Rule = {
         span: (future ?? history).step.span,
         related: isElsewhere ? [{ span: history.step.span, message: `${history.step.label} needs history.` }] : [],
         fixes: () => [
-          ...futureRewrites(future?.need.terms ?? []),
+          ...futureRewrites(task, future?.need.terms ?? []),
           task.advice.alignmentFuture > 0 ? discreteFix(task) : undefined,
         ],
       },

@@ -10,7 +10,7 @@ export const unboundedHistory: Rule = {
     level: 'Warning.',
     why: `\`cumsum()\`, \`expanding()\` and their kin start afresh wherever a run starts to read. Each run therefore writes a
 different total for the same data, and a longer start offset only moves the point where it restarts.`,
-    cure: 'Reset the total at a fixed time, such as each midnight, or use a rolling window.',
+    cure: 'Reset the total at a fixed time, such as each midnight, or use a rolling window. Either changes the values.',
     wrong: example(['start-offset = "24h"'], 'y1 = x1.cumsum()'),
     right: example(['start-offset = "24h"'], "y1 = x1.groupby(x1.index.floor('D')).cumsum()"),
   },

@@ -3,11 +3,13 @@ import { example } from './shared/example';
 import { settingFix } from './shared/fixes';
 import { reportFrequencies } from './shared/frequencies';
 
+const RELEASES = ['1.5', '2', '3'] as const;
+
 export const versionDependentWindow: Rule = {
   name: 'version-dependent-window',
   check(task) {
     if (task.unreadable.has('pandas')) return [];
-    const versions = task.settings.pandas === undefined ? ([2, 3] as const) : [];
+    const versions = task.settings.pandas === undefined ? RELEASES : [];
     return reportFrequencies(task, 'version-dependent-window', 'warning').map((report) => ({
       ...report,
       fixes: () => [
@@ -17,11 +19,15 @@ export const versionDependentWindow: Rule = {
     }));
   },
   doc: {
-    summary: 'pandas 2 and pandas 3 treat this window differently.',
+    summary: 'Versions of pandas treat this window differently.',
     level: 'Warning.',
-    why: `pandas 3 raises an error on \`H\`, \`T\`, \`S\` and \`M\`, which pandas 2 takes. \`'5m'\` is five months to pandas 2.
-\`resample('D', offset='6h')\` starts each day at 06:00 on pandas 2 and at midnight on pandas 3.`,
-    cure: 'Use a spelling that means the same to both, or record the version that Stream runs, as in `pandas = 2`.',
+    why: `pandas 3 raises an error on \`H\`, \`T\`, \`S\` and \`M\`, which earlier versions take. \`ME\` raises before pandas 2.2.
+\`'5m'\` is five months before pandas 3.
+
+\`resample('D', offset='6h')\` starts each day at 06:00 before pandas 3. pandas 3 ignores the offset and starts at midnight,
+so that warning stays when the version is recorded as 3.`,
+    cure: `Write what the message gives, which means the same to every version. Or record the version that Stream runs, as in
+\`pandas = "2.2"\`. \`print(pd.__version__)\` in a task shows it.`,
     wrong: example(['hold-back = "1h"'], "y1 = x1.resample('1H').mean()"),
     right: example(['hold-back = "1h"'], "y1 = x1.resample('1h').mean()"),
   },

@@ -1,4 +1,4 @@
-import type { PandasVersion } from '../time/frequency';
+import type { PandasRelease } from '../time/pandas-version';
 
 export type Mode = 'merge-union' | 'merge-align' | 'interval' | 'keys' | 'snapshot';
 export type ChannelFunction = 'interpolated' | 'discrete';
@@ -24,7 +24,7 @@ export interface TaskSettings {
   readonly inputs?: readonly string[];
   readonly outputs?: readonly string[];
   readonly column?: string;
-  readonly pandas?: PandasVersion;
+  readonly pandas?: PandasRelease;
   readonly data?: string;
   /** From an input's name to the tag that feeds it. */
   readonly channels?: ReadonlyMap<string, string>;

@@ -90,7 +90,8 @@ export function choice<T extends string | number>(
       if (value !== undefined) return { value };
 
       const nearest = bySpelling.get(nearestName(spelling, [...bySpelling.keys()]) ?? '');
-      const suggestion = typeof nearest === 'string' ? nearest : undefined;
+      // One version is no slip for another.
+      const suggestion = typeof nearest === 'string' && !/\d/.test(nearest) ? nearest : undefined;
       const question = suggestion === undefined ? '' : ` Did you mean "${suggestion}"?`;
       return {
         problem: `Expected one of ${values.map((it) => JSON.stringify(it)).join(', ')}.${question}`,

@@ -1,6 +1,5 @@
+import type { PandasVersion } from './pandas-version';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from './units';
-
-export type PandasVersion = 2 | 3;
 
 export type Frequency = FixedFrequency | CalendarFrequency | { readonly kind: 'custom' };
 
@@ -96,14 +95,56 @@ export function parseFrequency(text: string, version: PandasVersion): Frequency 
   return { kind: 'fixed', length, inDays: false };
 }
 
-/** The same text with each alias that pandas 3 removed spelled as both versions accept it. */
+/** The same text with each alias that pandas 3 removed spelled as 2.2 and 3 accept it. */
 export function modernSpelling(text: string): string {
-  return splitParts(text)
-    .map(
-      ({ count, alias, anchor }) =>
-        `${count}${modernAlias(alias, 2) ?? alias}${anchor ? `-${anchor.toUpperCase()}` : ''}`,
-    )
+  return spell(splitParts(text).map((part) => ({ ...part, alias: modernAlias(part.alias, 2) ?? part.alias })));
+}
+
+/** Before 2.2 no alias ended in `E`, and a year with an anchor was `A`. */
+export function olderSpelling(text: string): string {
+  return spell(splitParts(text).map((part) => ({ ...part, alias: olderAlias(part) ?? part.alias })));
+}
+
+export function needsPandas22(text: string): boolean {
+  return splitParts(text).some((part) => olderAlias(part) !== undefined);
+}
+
+function olderAlias({ alias, anchor }: Part): string | undefined {
+  const upper = alias.toUpperCase();
+  const shortened = upper.replace(/^((?:S|C?B)?M|B?[QY])E$/, '$1');
+  const older = anchor === undefined ? shortened : shortened.replace(/^(B?)Y(S?)$/, '$1A$2');
+  return older === upper ? undefined : older;
+}
+
+function spell(parts: readonly Part[]): string {
+  return parts
+    .map(({ count, alias, anchor }) => `${count}${alias}${anchor ? `-${anchor.toUpperCase()}` : ''}`)
     .join('');
+}
+
+export interface Period {
+  /** The frequency of its first days: `YS-APR` for `Y-MAR`. */
+  readonly start: CalendarFrequency;
+  /** As pandas 2.2 and 3 spell the period. */
+  readonly spelling: string;
+  /** False where the text is the frequency of its first or last days, which `to_period` refuses. */
+  readonly isPeriod: boolean;
+}
+
+/** A month, a quarter or a year, as `to_period` takes it or as people try to give it. */
+export function parsePeriod(text: string): Period | undefined {
+  const [part, another] = splitParts(text);
+  const [, letter, edge] = /^([MQYA])([SE]?)$/.exec(part?.alias.toUpperCase() ?? '') ?? [];
+  const meansTime = part?.alias === 'ms' || (part?.alias === 'm' && part.count !== '');
+  if (!part || another || !letter || meansTime) return undefined;
+  const alias = letter === 'A' ? 'Y' : letter;
+  const named = part.anchor === undefined ? undefined : MONTHS.indexOf(part.anchor.toUpperCase());
+  if (named === -1) return undefined;
+  const last = named === undefined ? undefined : edge === 'S' ? named + 11 : named;
+  const first = last === undefined || last % 12 === 11 ? undefined : MONTHS[(last + 1) % 12];
+  const start = frequencyOf({ count: part.count, alias: `${alias}S`, anchor: first }, 3);
+  const spelling = spell([{ count: part.count, alias, anchor: last === undefined ? undefined : MONTHS[last % 12] }]);
+  return start?.kind === 'calendar' ? { start, spelling, isPeriod: edge === '' } : undefined;
 }
 
 interface Part {

@@ -1,3 +1,5 @@
+import type { CallNode } from '../../syntax/tree';
+import type { Span } from '../../text/span';
 import { greatestDivisor, gridOf, holdsGrid, modulo, type Grid } from '../../time/grid';
 import type { SideName, Step } from '../result';
 import { extendSide, type Extent, type Reach, type Window } from './reach';
@@ -22,6 +24,8 @@ export interface Bins {
   readonly closed: 'left' | 'right';
   readonly isClosedOnBoth?: boolean;
   readonly label: 'left' | 'right';
+  /** The call whose `label` argument picks the edge, if one does. */
+  readonly labelledBy?: { readonly span: Span; readonly node?: CallNode } | undefined;
   /** The stamp's distance after the labelled edge: minus a day for `ME`, whose bin runs on to midnight. */
   readonly labelShift: number;
   /** On the side that the edges move with, the reason that they do. */

@@ -1,39 +1,74 @@
-import { ArgCategory, spanOf, type ArgumentNode } from '../../syntax/tree';
-import type { TextEdit } from '../../text/span';
-import type { Site } from '../machine/call';
+// The makings of a rewrite. `rules/shared/rewrites.ts` then tries each on the whole script before it is offered.
+import { keywordDropped, keywordSet } from '../../syntax/arguments';
+import { ParseNodeType, spanOf } from '../../syntax/tree';
+import type { Span, TextEdit } from '../../text/span';
+import type { Call } from '../machine/call';
 import type { Rewrite } from '../result';
 
-/** Gives a keyword argument this value, whether or not the call has it yet. */
-export function setKeyword({ node }: Site, title: string, name: string, value: string): Rewrite[] {
-  if (node === undefined) return [];
-  const { args } = node.d;
-  const present = args.find((arg) => arg.d.name?.d.value === name);
-  if (present) return [{ title, edits: [{ ...spanOf(present.d.valueExpr), text: value }] }];
-  // The keyword may be inside `**options`, and giving it twice would raise.
-  if (args.some((arg) => arg.d.argCategory !== ArgCategory.Simple)) return [];
+type Place = Pick<Call, 'context' | 'site'>;
 
-  const last = args.at(-1);
-  const at = last ? spanOf(last).end : spanOf(node).end - 1;
-  return [{ title, edits: [{ start: at, end: at, text: `${last ? ', ' : ''}${name}=${value}` }] }];
+/** Nothing where the call is not written in a way that can take it. */
+export type Change = readonly TextEdit[] | undefined;
+
+/** All of the changes, or none. */
+export function rewrite(title: string, ...changes: readonly Change[]): Rewrite[] {
+  return changes.includes(undefined) ? [] : [{ title, edits: changes.flatMap((change) => change ?? []) }];
 }
 
-export function dropKeyword({ node }: Site, title: string, name: string): Rewrite[] {
-  const args = node?.d.args ?? [];
-  const at = args.findIndex((arg) => arg.d.name?.d.value === name);
-  const edit = removal(args[at - 1], args[at], args[at + 1]);
-  return edit ? [{ title, edits: [edit] }] : [];
+/** A call in a function may run on several tables. Each run says what would suit it, and they must all agree. */
+export function ifAgreed(
+  { context, site: { node } }: Place,
+  title: string | undefined,
+  changes: () => Change[],
+): () => Rewrite[] {
+  if (node) context.proposals.set(node, (context.proposals.get(node) ?? new Set()).add(title));
+  return (): Rewrite[] =>
+    node && title !== undefined && context.proposals.get(node)?.size === 1 ? rewrite(title, ...changes()) : [];
 }
 
-function removal(
-  before: ArgumentNode | undefined,
-  arg: ArgumentNode | undefined,
-  after: ArgumentNode | undefined,
-): TextEdit | undefined {
-  if (arg && before) return { start: spanOf(before).end, end: spanOf(arg).end, text: '' };
-  return arg && after && { start: arg.start, end: after.start, text: '' };
+export function setKeyword({ context, site: { node } }: Place, name: string, value: string): Change {
+  return node && keywordSet(context.script.parsed, node, name, value);
 }
 
-/** Puts a call in front of this method's. */
-export function callFirst({ node, span }: Site, title: string, call: string): Rewrite[] {
-  return node ? [{ title, edits: [{ start: span.start, end: span.start, text: `${call}.` }] }] : [];
+export function dropKeyword({ context, site: { node } }: Place, name: string): Change {
+  return node && keywordDropped(context.script.parsed, node, name);
+}
+
+/** Respells an argument that is this very string, in the same quotes. */
+export function respell(place: Place, text: string | undefined, spelling: string): Change {
+  const literal = literalOf(place, text);
+  return literal && [{ start: literal.start + 1, end: literal.end - 1, text: spelling }];
+}
+
+export function replaceLiteral(place: Place, text: string, code: string): Change {
+  const literal = literalOf(place, text);
+  return literal && [{ ...literal, text: code }];
+}
+
+function literalOf({ context, site }: Place, text: string | undefined): Span | undefined {
+  const strings = (site.node?.d.args ?? []).flatMap(({ d: { valueExpr } }) =>
+    valueExpr.nodeType === ParseNodeType.StringList && valueExpr.d.strings.length === 1 ? valueExpr.d.strings : [],
+  );
+  const [only, another] = strings
+    .map(spanOf)
+    .filter(({ start, end }) => context.text.slice(start + 1, end - 1) === text);
+  return another ? undefined : only;
+}
+
+/** Puts code round a method's own call, which must be written as `table.name()`. */
+export function wrapMethod({ site: { node, span }, name }: Call, before: string, after: string): Change {
+  const callee = node?.d.leftExpr;
+  const isPlain = callee?.nodeType === ParseNodeType.MemberAccess && callee.d.member.d.value === name;
+  if (!isPlain || node?.d.args.length !== 0) return undefined;
+  return [
+    { start: span.start, end: span.start, text: before },
+    { start: span.end, end: span.end, text: after },
+  ];
+}
+
+/** The name that the method is called on, for code in a message. */
+export function receiverName({ site: { node } }: Place): string | undefined {
+  const callee = node?.d.leftExpr;
+  const receiver = callee?.nodeType === ParseNodeType.MemberAccess ? callee.d.leftExpr : undefined;
+  return receiver?.nodeType === ParseNodeType.Name ? receiver.d.value : undefined;
 }

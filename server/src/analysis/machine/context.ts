@@ -1,7 +1,8 @@
+import type { CallNode } from '../../syntax/tree';
 import { DEFAULT_TOLERANCE, type TaskSettings } from '../../task/settings';
 import type { Span } from '../../text/span';
 import { formatDuration } from '../../time/duration';
-import type { PandasVersion } from '../../time/frequency';
+import { versionsOf, type PandasVersion } from '../../time/pandas-version';
 import { extend, extendSide, union, type Extent, type Reach, type Window } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import { inputTimeline, type Timeline } from '../domain/timeline';
@@ -14,6 +15,7 @@ import type { Site } from './call';
 import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
 import { Raising } from './raising';
 import type { Scope } from './scope';
+import { StampUses } from './stamp-uses';
 import { Store } from './store';
 import { entries, tuple, type Dict, type Entry, type List, type Table, type Value } from './values';
 
@@ -42,6 +44,9 @@ export class Context {
   readonly hasOneRow: boolean;
   readonly versions: readonly PandasVersion[];
   readonly problems = new Map<string, FrequencyProblem>();
+  readonly stampUses = new StampUses();
+  /** The title of the rewrite that would suit each run of a call, if one would. */
+  readonly proposals = new Map<CallNode, Set<string | undefined>>();
   readonly countObstacles = new Set<Obstacle>();
   readonly usedDeclarations = new Set<Declaration>();
   readonly iterators = new Map<Value, Iterator>();
@@ -87,7 +92,7 @@ export class Context {
     this.hasOneRow = settings.mode === 'snapshot';
     this.maxSteps = MAX_STEPS + STEPS_PER_CHARACTER * text.length;
     this.tolerance = settings.tolerance ?? DEFAULT_TOLERANCE;
-    this.versions = settings.pandas === undefined ? [3, 2] : [settings.pandas];
+    this.versions = versionsOf(settings.pandas);
     this.declarations = new Map(declarations.map((declaration) => [declaration.statement.start, declaration]));
     this.script = scriptOf(this);
   }
@@ -113,6 +118,7 @@ export class Context {
   table(rows: Rows): Table {
     this.allow(rows.columns.length);
     this.spend(2 + (rows.columns.length >> 2));
+    this.stampUses.noteTable(rows);
     return { kind: 'table', cell: this.store.cell(rows), sharers: [] };
   }
 

@@ -201,6 +201,7 @@ function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
 /** Takes signals from one table onto the rows of another. `keepsAll` says that those include all of its own. */
 export function carryOver(context: Context, site: Site, from: Rows, to: Rows, keepsAll = false): Placement {
   if (from.timeline === to.timeline && from.labels === to.labels) return (signal) => signal;
+  context.stampUses.noteMatch(from.timeline, to.timeline);
   return isLabelled(to) && matchesByLabel(site, from, to)
     ? byLabelOrPosition(context, site, from.timeline, to.timeline, keepsAll)
     : byPosition(context, site, from.timeline, to.timeline);

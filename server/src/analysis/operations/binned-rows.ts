@@ -64,7 +64,11 @@ export function binTimeline(context: Context, source: Timeline, bins: Bins, keep
   const { head, tail } = placeRows(bins, source.grid);
   const nearest = skips ? fromStamp(bins, head, tail) : toNearestRows(source, bins);
   const reason = `${step.label} writes a value for a bin that the filter left empty only if the run has rows on both sides of it.`;
-  const open = dataDependent(step.span, reason, `Use where(condition, 0) in place of the filter, or ${DECLARE}.`);
+  const open = dataDependent(
+    step.span,
+    reason,
+    `Before sum(), mean(), min(), max() or count(), which skip blanks, use \`where(condition)\` in place of the filter. Otherwise ${DECLARE}.`,
+  );
   const window = Number.isFinite(nearest.history) ? nearest : { history: open, future: open };
   const existence = drifted(context, context.extend(source.existence, window, step), bins, step);
   return {

@@ -1,26 +1,23 @@
 // Where pandas puts the edges of bins, and which edge it stamps.
-import { ArgCategory, spanOf } from '../../syntax/tree';
 import { WEEKDAYS, type CalendarFrequency, type FixedFrequency } from '../../time/frequency';
 import { commonGrid, greatestDivisor, gridOf, type Grid } from '../../time/grid';
-import { DAY, HOUR, MINUTE, WEEK } from '../../time/units';
+import { DAY, MINUTE, WEEK } from '../../time/units';
 import { UTC, type Zone } from '../../time/zone';
 import type { Bins } from '../domain/bins';
 import { driftingBins } from '../domain/obstacles';
-import { dependsOnRows, type Window } from '../domain/reach';
+import { dependsOnRows } from '../domain/reach';
 import { regularStep, type Timeline } from '../domain/timeline';
+import { FIRST_MONDAY, steadyBins, type AskedBins } from '../explain/bin-advice';
 import { nounFor } from '../explain/examples';
-import { dropKeyword, setKeyword } from '../explain/rewrites';
+import { ifAgreed } from '../explain/rewrites';
 import { instantOf } from '../library/pandas/durations';
 import { KEYWORD, type Call } from '../machine/call';
 import { signalOf } from '../machine/dependence';
 import { textOf, type Value } from '../machine/values';
-import type { Rewrite } from '../result';
+import type { SideName } from '../result';
 import { optionalDuration, readFrequency } from './frequencies';
 
 type Edge = 'left' | 'right';
-
-/** 1970-01-01 was a Thursday. */
-const FIRST_MONDAY = 4 * DAY;
 
 /** The bins of `resample` or `pd.Grouper`. */
 export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
@@ -35,16 +32,27 @@ export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
 
   if (frequency.kind === 'fixed') {
     const usual = textOf(origin)?.startsWith('end') ? 'right' : 'left';
-    return tickBins(call, frequency, timeline, { closed: closed ?? usual, label: label ?? usual }, origin, offset);
+    const edges = { closed: closed ?? usual, label: label ?? usual };
+    return {
+      ...tickBins(call, { ...frequency, spelling: textOf(rule) }, timeline, edges, origin, offset),
+      labelledBy: call.site,
+    };
   }
   const usual = frequency.unit.endsPeriod ? 'right' : 'left';
-  const bins = calendarBins(frequency, zone, closed ?? usual, label ?? usual);
+  const bins = { ...calendarBins(frequency, zone, closed ?? usual, label ?? usual), labelledBy: call.site };
   if (frequency.count === 1) return bins;
   const reason = `${call.label()} counts its ${frequency.unit.noun}s from the first row that the run reads, so each run draws different bins.`;
   return {
     ...bins,
     edges: undefined,
-    drift: { history: driftingBins(call.site.span, reason, `Use bins of one ${frequency.unit.noun}.`), future: 0 },
+    drift: {
+      history: driftingBins(
+        call.site.span,
+        reason,
+        `Use bins of one ${frequency.unit.noun}, which changes the values.`,
+      ),
+      future: 0,
+    },
   };
 }
 
@@ -97,114 +105,90 @@ function inUtc({ step, phase }: Grid, zone: Zone): Grid {
 
 function tickBins(
   call: Call,
-  { length, inDays }: FixedFrequency,
+  frequency: FixedFrequency & Pick<AskedBins, 'spelling'>,
   timeline: Timeline,
   { closed, label }: Record<'closed' | 'label', Edge>,
   origin: Value | undefined,
   offset: number,
 ): Bins {
+  const { context, site } = call;
+  const { length, inDays } = frequency;
   const zone = timeline.zone ?? UTC;
+  const honoured = anchorOf(call, frequency, timeline, origin, offset);
+  // pandas 3 anchors a count of hours where it is told to, but not a count of days.
+  const onNewest =
+    inDays && context.versions.includes(3) ? anchorOf(call, frequency, timeline, undefined, 0) : honoured;
+  const onOldest = context.versions.includes(2) ? honoured : onNewest;
+  const phaseOf = ({ phase, drift }: Anchor): number | string | undefined =>
+    drift ? 'drifts' : phase && gridOf(length, phase).phase;
+  const isIgnored = phaseOf(onNewest) !== phaseOf(honoured);
+  const drift = onNewest.drift ?? onOldest.drift;
+
+  const cure =
+    drift || isIgnored
+      ? steadyBins(call, {
+          ...frequency,
+          zone,
+          origin: honoured.origin,
+          phase: honoured.drift ? offset : honoured.phase,
+        })
+      : undefined;
+  const rewrites = ifAgreed(call, cure?.title, () => cure?.changes?.() ?? []);
+  if (cure && isIgnored) {
+    const message = `pandas 3 ignores offset and origin for bins that are counted in days, and starts them at midnight. ${cure.advice}`;
+    context.report({ rule: 'version-dependent-window', span: site.span, message, rewrites });
+  }
+
   // Anything but days is a fixed length of real time, whatever the clocks do.
   const clock = inDays ? zone : { ...zone, clockChange: 0 };
-  const anchors = call.context.versions.map((version) =>
-    inDays && version === 3
-      ? anchorOf(call, length, timeline, true, undefined, 0)
-      : anchorOf(call, length, timeline, inDays, origin, offset),
-  );
-  const [newest = {}, oldest = newest] = anchors;
-  if (newest.phase !== oldest.phase || Boolean(newest.drift) !== Boolean(oldest.drift))
-    reportIgnoredAnchor(call, length);
-
-  const drift = newest.drift ?? oldest.drift;
-  const [bins, other] = [newest, oldest].map(({ phase }) =>
-    clockBins(length, drift ? undefined : phase, clock, closed, label),
-  );
-  if (bins === undefined || other === undefined) return call.unreadable('frequency');
-  const key = bins.edges === undefined || bins.key !== other.key ? `unsure${call.context.store.tick()}` : bins.key;
-  return { ...bins, key, edges: commonGrid(bins.edges, other.edges), ...(drift && { drift }) };
+  const binsAt = ({ phase }: Anchor): Bins => clockBins(length, drift ? undefined : phase, clock, closed, label);
+  const [bins, other] = [binsAt(onNewest), binsAt(onOldest)];
+  const key = bins.edges === undefined || bins.key !== other.key ? `unsure${context.store.tick()}` : bins.key;
+  const sure = { ...bins, key, edges: commonGrid(bins.edges, other.edges) };
+  if (!drift || !cure) return sure;
+  const reason = `${call.label()} counts its bins from ${drift.from}, so each run draws different ones.`;
+  const obstacle = driftingBins(site.span, reason, cure.advice, { rewrites });
+  return { ...sure, drift: { history: 0, future: 0, [drift.side]: obstacle } };
 }
 
 interface Anchor {
+  readonly origin: AskedBins['origin'];
   /** Absent where the edges are fixed but not known. */
   readonly phase?: number | undefined;
-  readonly drift?: Window;
+  readonly drift?: { readonly side: SideName; readonly from: string };
 }
 
 function anchorOf(
   call: Call,
-  length: number,
+  { length, inDays }: FixedFrequency,
   timeline: Timeline,
-  inDays: boolean,
   origin: Value | undefined,
   offset: number,
 ): Anchor {
   const zone = timeline.zone ?? UTC;
   const name = origin === undefined ? 'start_day' : textOf(origin);
-  const drifting = (side: 'history' | 'future', from: string, advice: string, rewrites: () => Rewrite[]): Anchor => {
-    const reason = `${call.label()} counts its bins from ${from}, so each run draws different ones.`;
-    return { drift: { history: 0, future: 0, [side]: driftingBins(call.site.span, reason, advice, { rewrites }) } };
-  };
-  const toEpoch = (): Rewrite[] =>
-    setKeyword(call.site, "Anchor the bins with origin='epoch' (moves the stamps)", 'origin', "'epoch'").flatMap(
-      ({ title, edits }) =>
-        inDays
-          ? inHours(call, length, title).map((hours) => ({ title, edits: [...hours.edits, ...edits] }))
-          : { title, edits },
-    );
-  const anchorAdvice = inDays ? `Write '${length / HOUR}h' with origin='epoch'.` : "Anchor them with origin='epoch'.";
+  const [side, end] = name?.startsWith('end') ? (['future', 'last'] as const) : (['history', 'first'] as const);
 
   if (name === 'start_day' || name === 'end_day') {
-    const side = name === 'start_day' ? 'history' : 'future';
-    const from = `midnight of the ${side === 'history' ? 'first' : 'last'} day that the run reads`;
-    if (DAY % length !== 0) return drifting(side, from, anchorAdvice, toEpoch);
-    if (inDays || zone.clockChange % length === 0) return { phase: offset };
-    return drifting(
-      side,
-      `${from} and ignores clock changes`,
-      "Use 'D', or group by the floor of the local stamps.",
-      () => [],
-    );
+    const from = `midnight of the ${end} day that the run reads`;
+    if (DAY % length !== 0) return { origin: 'midnight', drift: { side, from } };
+    if (inDays || zone.clockChange % length === 0) return { origin: 'midnight', phase: offset };
+    return { origin: 'midnight', drift: { side, from: `${from} and ignores clock changes` } };
   }
   if (name === 'start' || name === 'end') {
-    const step = regularStep(timeline);
-    if (timeline.grid && timeline.grid.step % length === 0 && step)
-      return { phase: timeline.grid.phase + zone.offset + offset };
-    const rewrites = (): Rewrite[] =>
-      DAY % length === 0
-        ? dropKeyword(call.site, 'Align the bins to the clock (moves the stamps)', 'origin')
-        : toEpoch();
-    return drifting(
-      name === 'start' ? 'history' : 'future',
-      `the ${name === 'start' ? 'first' : 'last'} row that the run reads`,
-      anchorAdvice,
-      rewrites,
-    );
+    if (timeline.grid && timeline.grid.step % length === 0 && regularStep(timeline))
+      return { origin: 'from-rows', phase: timeline.grid.phase + zone.offset + offset };
+    return { origin: 'from-rows', drift: { side, from: `the ${end} row that the run reads` } };
   }
   const { reach, meaning } = signalOf(origin ?? { kind: 'constant', value: 0 });
   if (meaning?.kind === 'edge-stamp' && meaning.grid && meaning.grid.step % length === 0)
-    return { phase: meaning.grid.phase + zone.offset + offset };
+    return { origin: 'from-rows', phase: meaning.grid.phase + zone.offset + offset };
   if (dependsOnRows(reach))
-    return drifting('history', 'a time taken from the rows that the run reads', anchorAdvice, toEpoch);
+    return { origin: 'from-rows', drift: { side, from: 'a time taken from the rows that the run reads' } };
   if (reach.history.obstacles.length > 0) call.unreadable('origin');
 
   const instant = name === 'epoch' ? 0 : origin && instantOf(origin);
   // A zone's offset on that date is not known here, but it is a whole number of quarter hours.
-  const isPlain = zone === UTC || (15 * MINUTE) % length === 0;
-  return { phase: instant !== undefined && isPlain ? instant + offset : undefined };
-}
-
-/** pandas 3 anchors a count of hours where it is told to, but not a count of days. */
-function inHours({ site }: Call, length: number, title: string): Rewrite[] {
-  const args = site.node?.d.args ?? [];
-  const rule = args.find(({ d }) =>
-    d.name ? /^(?:rule|freq)$/.test(d.name.d.value) : d.argCategory === ArgCategory.Simple,
-  );
-  return rule ? [{ title, edits: [{ ...spanOf(rule.d.valueExpr), text: `'${length / HOUR}h'` }] }] : [];
-}
-
-function reportIgnoredAnchor(call: Call, length: number): void {
-  const hours = `'${length / HOUR}h'`;
-  const message = `${call.name}() honours offset and origin for days on pandas 2, and ignores them on pandas 3. Both honour them for ${hours}.`;
-  const rewrites = inHours(call, length, `Use ${hours} (moves the stamps on pandas 3)`);
-  call.context.report({ rule: 'version-dependent-window', span: call.site.span, message, rewrites });
+  const isPlain = zone === UTC || inDays || (15 * MINUTE) % length === 0;
+  return { origin: 'fixed', phase: instant !== undefined && isPlain ? instant + offset : undefined };
 }

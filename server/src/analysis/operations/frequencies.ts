@@ -1,38 +1,54 @@
-import { ParseNodeType, spanOf } from '../../syntax/tree';
-import { modernSpelling, parseFrequency, spellFrequency, type Frequency } from '../../time/frequency';
+import {
+  modernSpelling,
+  needsPandas22,
+  olderSpelling,
+  parseFrequency,
+  parsePeriod,
+  type Frequency,
+} from '../../time/frequency';
 import { parseTimedelta } from '../../time/timedelta';
-import { DAY } from '../../time/units';
 import { lengthOf } from '../domain/fold';
+import {
+  dropped,
+  misspelt,
+  monthsForMinutes,
+  notAFrequency,
+  notFixed,
+  onOldPandas,
+  type Complaint,
+} from '../explain/spelling-advice';
 import { NotUnderstood, type Call } from '../machine/call';
 import { describe } from '../machine/describe';
-import { constant, textOf, type Value } from '../machine/values';
-import type { FrequencyProblem, Rewrite } from '../result';
+import { textOf, type Value } from '../machine/values';
+
+type KnownFrequency = Exclude<Frequency, { kind: 'custom' }>;
 
 /** A frequency given as a string, a duration or an offset. It reports the spellings that pandas refuses. */
-export function readFrequency(call: Call, value: Value, name: string): Exclude<Frequency, { kind: 'custom' }> {
-  const text = textOf(value);
-  let frequency: Frequency;
-  if (text !== undefined) frequency = frequencySpelled(call, text);
-  else if (value.kind === 'duration') frequency = { kind: 'fixed', length: value.length, inDays: false };
-  else if (value.kind === 'offset') frequency = value.frequency;
-  else return call.unreadable(name);
-
-  if (frequency.kind === 'custom') return call.refuse(`The calendar of ${describe(value)} is not modelled.`);
-  if (frequency.kind === 'fixed' && !Number.isSafeInteger(frequency.length)) {
-    return call.refuse(
-      `${describe(value)} is not a whole number of milliseconds, which is as fine as windowlint counts.`,
-    );
-  }
-  return frequency;
+export function readFrequency(call: Call, value: Value, name: string): KnownFrequency {
+  const frequency = frequencyOf(call, value, name);
+  checkSpelling(call, textOf(value));
+  return known(call, value, frequency);
 }
 
 /** A frequency where pandas takes only a fixed length, as `rolling` and `floor` do. */
-export function readFixedLength(call: Call, value: Value, name: string): number {
-  const frequency = readFrequency(call, value, name);
-  if (frequency.kind === 'fixed') return frequency.length;
-  const days = `'${frequency.count * Math.round(frequency.unit.longest / DAY)}D'`;
-  const message = `${call.name}() takes only a fixed length, so pandas raises on ${describe(value)}.`;
-  return invalid(call, message, respell(call, textOf(value), days.slice(1, -1), `Use ${days}`));
+export function readFixedLength(call: Call, value: Value, name: 'window' | 'frequency'): number {
+  const frequency = known(call, value, frequencyOf(call, value, name));
+  if (frequency.kind !== 'fixed') return invalid(call, notFixed(call, value, frequency, name === 'window'));
+  checkSpelling(call, textOf(value));
+  return frequency.length;
+}
+
+/** A period has spellings of its own: `M` on every version, and never `ME` or `MS`. It is given by its start. */
+export function readPeriod(call: Call, value: Value, name: string): KnownFrequency {
+  const text = textOf(value);
+  const period = text === undefined ? undefined : parsePeriod(text);
+  if (text === undefined || period === undefined) return readFrequency(call, value, name);
+  if (!period.isPeriod) {
+    const spelling = onOldPandas(call) ? olderSpelling(period.spelling) : period.spelling;
+    invalid(call, misspelt(call, text, spelling, `in ${call.name}()`));
+  }
+  checkVersion(call, text, period.spelling === text.replaceAll(' ', '') ? undefined : period.spelling);
+  return period.start;
 }
 
 /** A length given as `pandas.Timedelta` takes it. */
@@ -43,7 +59,8 @@ export function readDuration(call: Call, value: Value, name: string): number {
       (value.kind === 'duration' || value.kind === 'offset' ? lengthOf(value) : undefined) ?? call.unreadable(name)
     );
   }
-  if (/\d\s*[TL]\b/.test(text)) reportRemoved(call, text, text.replace(/T\b/, 'min').replace(/L\b/, 'ms'));
+  const spelling = text.replaceAll(/(\d\s*)T(?![A-Za-z])/g, '$1min').replaceAll(/(\d\s*)L(?![A-Za-z])/g, '$1ms');
+  if (spelling !== text) checkVersion(call, text, spelling);
   return parseTimedelta(text) ?? call.refuse(`${describe(value)} cannot be read as a duration.`);
 }
 
@@ -52,74 +69,46 @@ export function optionalDuration(call: Call, position: number, name: string): nu
   return value && readDuration(call, value, name);
 }
 
-function frequencySpelled(call: Call, text: string): Frequency {
-  const modern = parseFrequency(text, 3);
-  if (modern) return modern;
-  const quoted = describe(constant(text));
-  const old = parseFrequency(text, 2);
-  if (old === undefined) {
-    const meant = guessSpelling(text);
-    const hint = meant === undefined ? '' : ` Did you mean '${meant}'?`;
-    const rewrites = meant === undefined ? [] : respell(call, text, meant, `Use '${meant}'`);
-    return invalid(call, `${quoted} is not a pandas frequency, so ${call.name}() raises.${hint}`, rewrites);
-  }
-  if (!/^\s*\d*\s*m\s*$/.test(text)) {
-    reportRemoved(call, text, modernSpelling(text));
-    return old;
-  }
+function frequencyOf(call: Call, value: Value, name: string): Frequency {
+  if (value.kind === 'duration') return { kind: 'fixed', length: value.length, inDays: false };
+  if (value.kind === 'offset') return value.frequency;
+  const text = textOf(value) ?? call.unreadable(name);
   // Nobody who writes `5m` means five months, so any number here would be the wrong one.
-  const minutes = text.trim().replace(/m$/, 'min');
-  const message = `${quoted} means months on pandas 2 and raises on pandas 3. Minutes are '${minutes}'.`;
-  const rewrites = respell(call, text, minutes, `Use '${minutes}' (minutes, not months)`);
-  return invalid(
-    call,
-    message,
-    rewrites,
-    call.context.settings.pandas === 3 ? 'invalid-frequency' : 'version-dependent-window',
-  );
+  if (/^\s*\d*\s*m\s*$/.test(text)) invalid(call, monthsForMinutes(call, text));
+  return parseFrequency(text, 3) ?? parseFrequency(text, 2) ?? invalid(call, notAFrequency(call, text));
 }
 
-function reportRemoved(call: Call, text: string, spelling: string): void {
-  const { pandas } = call.context.settings;
-  if (pandas === 2) return;
-  const rewrites = respell(call, text, spelling, `Use '${spelling}'`);
-  const quoted = describe(constant(text));
-  if (pandas === 3) invalid(call, `${quoted} raises on pandas 3, which spells it '${spelling}'.`, rewrites);
-  const message = `${quoted} works on pandas 2 but raises on pandas 3. Both take '${spelling}'.`;
-  call.context.report({ rule: 'version-dependent-window', span: call.site.span, message, rewrites });
+function known(call: Call, value: Value, frequency: Frequency): KnownFrequency {
+  if (frequency.kind === 'custom') return call.refuse(`The calendar of ${describe(value)} is not modelled.`);
+  if (frequency.kind === 'fixed' && !Number.isSafeInteger(frequency.length)) {
+    return call.refuse(
+      `${describe(value)} is not a whole number of milliseconds, which is as fine as windowlint counts.`,
+    );
+  }
+  return frequency;
 }
 
-function guessSpelling(text: string): string | undefined {
-  const length = parseTimedelta(text) ?? parseTimedelta(text.replace(/s$/i, ''));
-  return length === undefined || length < 1 ? undefined : spellFrequency(length);
+function checkSpelling(call: Call, text: string | undefined): void {
+  if (text !== undefined) checkVersion(call, text, parseFrequency(text, 3) ? undefined : modernSpelling(text));
 }
 
-export function invalid(
-  call: Call,
-  message: string,
-  rewrites: readonly Rewrite[],
-  rule: FrequencyProblem['rule'] = 'invalid-frequency',
-): never {
-  const { span } = call.site;
-  call.context.report({ rule, span, message, rewrites });
+/** `modern` is what pandas 3 wants in its place, if it refuses the text. */
+function checkVersion(call: Call, text: string, modern: string | undefined): void {
+  const { context, site } = call;
+  const onOld = onOldPandas(call);
+  if (onOld && needsPandas22(text)) invalid(call, misspelt(call, text, olderSpelling(text), onOld));
+  if (modern === undefined || !context.versions.includes(3)) return;
+  if (!context.versions.includes(2)) invalid(call, misspelt(call, text, modern, 'on pandas 3'));
+  context.report({ ...dropped(call, text, modern), span: site.span });
+}
+
+function invalid({ context, site: { span } }: Call, complaint: Complaint): never {
+  context.report({ ...complaint, span });
   throw new NotUnderstood({
     kind: 'unknown',
     cause: 'invalid-frequency',
     span,
-    reason: message,
+    reason: complaint.message,
     advice: 'Correct the frequency.',
   });
-}
-
-/** Offered only where the frequency is a literal in the call itself. */
-function respell({ site, context }: Call, text: string | undefined, spelling: string, title: string): Rewrite[] {
-  for (const {
-    d: { valueExpr },
-  } of site.node?.d.args ?? []) {
-    const { start, end } = spanOf(valueExpr);
-    if (valueExpr.nodeType === ParseNodeType.StringList && context.text.slice(start + 1, end - 1) === text) {
-      return [{ title, edits: [{ start: start + 1, end: end - 1, text: spelling }] }];
-    }
-  }
-  return [];
 }

@@ -5,6 +5,7 @@ import type { Window } from '../domain/reach';
 import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, CONSTANT, gapless, thinnedGaps, type Signal } from '../domain/signal';
 import { covers, longestSpan, regularStep, type Timeline } from '../domain/timeline';
+import { startAfresh } from '../explain/total-advice';
 import { words } from '../library/family';
 import { selectColumns } from '../library/pandas/columns';
 import { stampsOf } from '../library/pandas/labels';
@@ -224,7 +225,7 @@ class OpenSlice {
   private statistic(call: Call, rows: Rows): Value {
     const { site, step } = this;
     const reason = `${step.label} ${step.effect} and ${call.name}() takes in all of them, so each run gets different values.`;
-    const obstacle = unboundedHistory(site.span, reason, 'Start it afresh each day, or use a rolling window.');
+    const obstacle = unboundedHistory(site.span, reason, startAfresh(this.timeline));
     return opaque(combine([wholeSignal(this.everyRow(rows, obstacle)), signalOf(tuple(call.restValues()))]));
   }
 

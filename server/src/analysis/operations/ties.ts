@@ -5,7 +5,7 @@ import { NO_REACH, union } from '../domain/reach';
 import { wholeSignal, type Rows } from '../domain/rows';
 import { CONSTANT, testOf, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
-import { setKeyword } from '../explain/rewrites';
+import { rewrite, setKeyword } from '../explain/rewrites';
 import { KEYWORD, type Call } from '../machine/call';
 import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
@@ -87,8 +87,8 @@ export function afterSort(call: Call, rows: Rows, isSkipped: boolean): Rows {
 
   const reason = `${call.name}() may put rows that share a stamp in any order, which differs from run to run.`;
   const rewrites = (): Rewrite[] =>
-    setKeyword(call.site, "Keep rows that share a stamp in order with kind='stable'", 'kind', "'stable'");
-  const obstacle = dataDependent(call.site.span, reason, "Give it kind='stable'.", { rewrites });
+    rewrite("Keep rows that share a stamp in order with kind='stable'", setKeyword(call, 'kind', "'stable'"));
+  const obstacle = dataDependent(call.site.span, reason, "Give it `kind='stable'`.", { rewrites });
   return { ...rows, timeline: { ...timeline, orderOfTies: call.context.obstruct(NO_REACH, obstacle) } };
 }
 

@@ -19,19 +19,23 @@ import type { Context } from '../machine/context';
 import { SIDES, type Obstacle, type SideName, type Step } from '../result';
 import { inOrderOfTies } from './ties';
 
-/** From `first` to `last` rows after each row, in the table's own order. */
-export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step): Window {
+/** From `first` to `last` rows after each row, in the table's own order. `byTime` says how the call could go by time. */
+export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step, byTime?: string): Window {
   if (timeline.sorted && (first !== 0 || last !== 0)) return outOfOrder(step);
   const away = (rows: number): number | Obstacle => {
     if (rows <= 0) return -shortestSpan(timeline, -rows) || 0;
     const span = longestSpan(timeline, rows);
-    return Number.isFinite(span) ? span : unevenRows(timeline, step);
+    return Number.isFinite(span) ? span : unevenRows(timeline, step, byTime);
   };
   return inTableOrder(timeline, away(-first), away(last));
 }
 
 export function outOfOrder({ span, label }: Step): Window {
-  const obstacle = unknown(span, `${label} goes by rows that are not in order of time.`, 'Call sort_index() first.');
+  const obstacle = unknown(
+    span,
+    `${label} goes by rows that are not in order of time.`,
+    "If you mean them in order of time, call `sort_index(kind='stable')` first.",
+  );
   return { history: obstacle, future: obstacle };
 }
 
@@ -41,18 +45,25 @@ export function inTableOrder<T>({ descending }: Timeline, above: T, below: T): R
 }
 
 /** Why a step that counts or seeks rows has no duration on this timeline. */
-export function unevenRows(timeline: Timeline, { span, label }: Step): Obstacle {
+export function unevenRows(timeline: Timeline, { span, label }: Step, byTime?: string): Obstacle {
   if (timeline.spacing === 'events') {
-    const advice = 'Record the interval or max-gap, or give the window as a duration.';
+    const advice = `Record the interval or max-gap.${byTime ? ` Or ${byTime}, which changes the values.` : ''}`;
     const reason = `${label} goes by rows, and nothing says how far apart the rows are.`;
     return dataDependent(span, reason, advice, { settings: ['interval', 'max-gap'] });
   }
   if (timeline.spacing === 'filtered') {
     const reason = `${label} goes by rows that the data picks out, and any time can pass between them.`;
-    return dataDependent(span, reason, `Give the window as a duration, apply it before filtering, or ${DECLARE}.`);
+    return dataDependent(
+      span,
+      reason,
+      `Apply it before filtering${byTime ? `, or ${byTime}` : ''}. That changes the values. Or ${DECLARE}.`,
+    );
   }
   const reason = `${label} goes by rows whose spacing is not known.`;
-  return obstaclesOf(timeline.existence)[0] ?? dataDependent(span, reason, `Resample them first, or ${DECLARE}.`);
+  return (
+    obstaclesOf(timeline.existence)[0] ??
+    dataDependent(span, reason, `Resample them first, which changes the values, or ${DECLARE}.`)
+  );
 }
 
 /** Its only gaps are bins with no event in them, which `max-gap` would rule out or bound. */

@@ -1,4 +1,3 @@
-import type { Rewrite, Term } from '../../analysis/result';
 import { silencerOf, subjectOf } from '../../task/directives';
 import { editSettings, editValues, type SettingsChange } from '../../task/edit-block';
 import { suppressionEdit, suppressionOf } from '../../task/edit-directives';
@@ -31,16 +30,6 @@ export function maxGapFix(task: Task): Fix | undefined {
 
 export function correctionFix({ correction }: SettingProblem): Fix | undefined {
   return correction && { kind: 'setting', title: correction.title, edits: [correction.edit], isPreferred: true };
-}
-
-export function rewriteFixes(rewrites: readonly Rewrite[] = []): Fix[] {
-  return rewrites.map(({ title, edits }) => ({ kind: 'rewrite', title, edits }));
-}
-
-/** The edits to the code that would take away a step's need for the future. */
-export function futureRewrites(terms: readonly Term[]): Fix[] {
-  const steps = new Map(terms.filter(({ duration }) => duration > 0).map(({ step }) => [step.span.start, step]));
-  return [...steps.values()].flatMap((step) => rewriteFixes(step.rewrites?.()));
 }
 
 export function ignoreFix(task: Task, rule: string, span: Span): Fix | undefined {

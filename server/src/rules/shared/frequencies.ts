@@ -1,14 +1,14 @@
 import type { FrequencyProblem } from '../../analysis/result';
 import type { Report, Severity, Task } from '../rule';
-import { rewriteFixes } from './fixes';
+import { problemRewrites } from './rewrites';
 
 export function reportFrequencies(task: Task, rule: FrequencyProblem['rule'], severity: Severity): Report[] {
   if (task.advice.singleRow === 'none') return [];
   const problems = task.analysis.frequencyProblems.filter((problem) => problem.rule === rule);
-  return problems.map(({ span, message, rewrites }) => ({
+  return problems.map((problem) => ({
     severity,
-    message,
-    span,
-    fixes: () => rewriteFixes(rewrites),
+    message: problem.message,
+    span: problem.span,
+    fixes: () => problemRewrites(task, problem),
   }));
 }

@@ -5,7 +5,8 @@ import { BLANK } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
 import { contains } from '../../text/span';
 import type { Fix, Report, Task } from '../rule';
-import { blankSettingFix, maxGapFix, rewriteFixes, settingFix } from './fixes';
+import { blankSettingFix, maxGapFix, settingFix } from './fixes';
+import { obstacleRewrites } from './rewrites';
 
 export interface SidedObstacle {
   readonly obstacle: Obstacle;
@@ -41,7 +42,7 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
       span: obstacle.span,
       fixes: () => [
         ...settingFixes(task, obstacle),
-        ...rewriteFixes(obstacle.rewrites?.()),
+        ...obstacleRewrites(task, obstacle),
         ...declarationFixes(task, obstacle, sides),
       ],
     }),

@@ -3,7 +3,7 @@ import { union } from '../../domain/reach';
 import { fullReach, mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { asOrigin, combine, DATA_GAPS, mayBeUndefined, reachOfDifferences, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
-import { callFirst } from '../../explain/rewrites';
+import { afreshEachDay, startAfresh } from '../../explain/total-advice';
 import { KEYWORD, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -13,27 +13,25 @@ import { asArray } from '../../operations/conversions';
 import { runLength } from '../../operations/run-lengths';
 import { trimmed } from '../../operations/trimming';
 import { inTableOrder, overAllRows, overRows } from '../../operations/windows';
-import type { Step } from '../../result';
+import type { Obstacle, Step } from '../../result';
 import type { Family, FunctionModel } from '../family';
 import { summarise } from './statistics';
 
 /** A value built from every row above this one. */
-export function accumulated(call: Call, timeline: Timeline, signal: Signal, isTotal: boolean): Signal {
+export function accumulated(
+  call: Call,
+  timeline: Timeline,
+  signal: Signal,
+  isTotal: boolean,
+  rewrites?: Obstacle['rewrites'],
+): Signal {
   const [side, since] = inTableOrder(timeline, true, false).history
     ? (['history', 'since reading began'] as const)
     : (['future', 'until reading ends'] as const);
   const effect = `${isTotal ? 'adds up' : 'takes in'} every row ${since}`;
   const step = call.step(effect);
-  const canReset = call.name.startsWith('cum') && tablesIn(call.args).length === 0 && !timeline.descending;
-  const rewrites = () =>
-    callFirst(call.site, 'Start afresh each day (changes the values)', 'groupby(lambda stamp: stamp.date())');
-  const advice = 'Start it afresh each day, or use a rolling window.';
-  const obstacle = unboundedHistory(
-    step.span,
-    `${call.name}() ${effect}, so each run gets different values.`,
-    advice,
-    canReset ? { rewrites } : {},
-  );
+  const reason = `${call.name}() ${effect}, so each run gets different values.`;
+  const obstacle = unboundedHistory(step.span, reason, startAfresh(timeline), { rewrites });
   const result = {
     reach: overAllRows(call.context, timeline, signal, [side], step, obstacle),
     gaps: signal.gaps,
@@ -50,14 +48,14 @@ export function accumulated(call: Call, timeline: Timeline, signal: Signal, isTo
 /** The same for what a loop builds up. */
 export function accumulatedRows(context: Context, step: Step, timeline: Timeline, signal: Signal): Signal {
   const reason = `${step.label} takes in every row since reading began, so each run gets different values.`;
-  const obstacle = unboundedHistory(step.span, reason, 'Start it afresh each day, or use a rolling window.');
+  const obstacle = unboundedHistory(step.span, reason, startAfresh(timeline));
   return {
     reach: overAllRows(context, timeline, signal, [timeline.descending ? 'future' : 'history'], step, obstacle),
     gaps: signal.gaps,
   };
 }
 
-function accumulate(call: Call, rows: Rows, axisPosition: number): Rows {
+function accumulate(call: Call, rows: Rows, axisPosition: number, rewrites?: Obstacle['rewrites']): Rows {
   if (call.acrossColumns(axisPosition)) return acrossEachRow(call, rows);
   const skipsGaps = call.flag(KEYWORD, 'skipna') ?? (rows.form !== 'array' || call.name.startsWith('nan'));
   // The one signal of a matrix stands for columns with different origins.
@@ -65,8 +63,8 @@ function accumulate(call: Call, rows: Rows, axisPosition: number): Rows {
   // One NaN spoils all the rest of a total that does not skip it, so its origin would not cancel.
   return mapSignals(rows, (signal) =>
     (skipsGaps && signal.gaps.accident !== 'infinity') || !mayBeUndefined(signal)
-      ? accumulated(call, rows.timeline, signal, isTotal)
-      : accumulated(call, rows.timeline, { ...signal, gaps: DATA_GAPS }, false),
+      ? accumulated(call, rows.timeline, signal, isTotal, rewrites)
+      : accumulated(call, rows.timeline, { ...signal, gaps: DATA_GAPS }, false, rewrites),
   );
 }
 
@@ -108,7 +106,7 @@ export const cumulative: Family = {
   title: 'Running totals',
   summary:
     'These take in every row since reading began, so no offset makes them right. Inside a `groupby` they start afresh with each group.',
-  methods: { 'cumsum cumprod cummax cummin': (call, rows) => accumulate(call, rows, 0) },
+  methods: { 'cumsum cumprod cummax cummin': (call, rows) => accumulate(call, rows, 0, afreshEachDay(call, rows)) },
   functions: {
     'numpy: cumsum nancumsum cumprod nancumprod unwrap maximum.accumulate minimum.accumulate add.accumulate fmax.accumulate fmin.accumulate':
       accumulatingFunction,

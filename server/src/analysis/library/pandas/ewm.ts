@@ -1,7 +1,7 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
 import { MINUTE, SECOND } from '../../../time/units';
-import { dataDependent, DECLARE } from '../../domain/obstacles';
+import { dataDependent, DECLARE, FILL_GAPS } from '../../domain/obstacles';
 import type { Window } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { NO_GAPS, reachOfDifferences, type Gaps } from '../../domain/signal';
@@ -33,7 +33,7 @@ export function decayWindow(timeline: Timeline, gaps: Gaps, rows: number, step: 
   const past = (history: Window['history']): Window => ({ ...inTableOrder(timeline, history, 0), approximate: true });
   if (gaps.kind === 'data') {
     const reason = `${step.label} keeps its last value through a gap, and the data decides how long the gaps are.`;
-    return past(dataDependent(step.span, reason, `Fill the gaps first with a limit and a fixed value, or ${DECLARE}.`));
+    return past(dataDependent(step.span, reason, `${FILL_GAPS} Or ${DECLARE}.`));
   }
   // Only rows with a value wear the old weight down.
   const longestGap = gaps.kind === 'bounded' ? gaps.longest : 0;
@@ -56,7 +56,7 @@ export function acrossAccidents(window: Window, { span, label }: Step, effect: s
     typeof history === 'number' && typeof future === 'number'
       ? `declare \`# windowlint: history=${formatDuration(history)} future=${formatDuration(future)}\``
       : DECLARE;
-  const advice = `Give those rows a value, as with where(divisor != 0, 0), or, if that never happens, ${declare}.`;
+  const advice = `If that never happens, ${declare}. Otherwise give those rows a value, as \`where(divisor != 0, 0)\` does for a ratio. That changes the values: it pulls the result towards the value that you give.`;
   const unlessZero = (side: Window['history']): Window['history'] =>
     side === 0 ? 0 : typeof side === 'number' ? dataDependent(span, reason, advice, { least: side }) : side;
   return { history: unlessZero(history), future: unlessZero(future) };

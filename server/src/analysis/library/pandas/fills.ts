@@ -4,7 +4,7 @@ import { union, type Window } from '../../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../../domain/rows';
 import { bothGaps, combine, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../../domain/signal';
 import { longestSpan, type Timeline } from '../../domain/timeline';
-import { setKeyword } from '../../explain/rewrites';
+import { rewrite, setKeyword } from '../../explain/rewrites';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
 import { entriesOf, numberOf, textOf, type Value } from '../../machine/values';
@@ -59,13 +59,27 @@ function filledIn(signal: Signal): Signal['edit'] {
 
 function openGap(call: Call, { span, label }: Step, isOneSided: boolean): Obstacle {
   const reason = `${label} looks across a gap for the nearest value, and the data decides how long the gaps are.`;
-  if (call.name === 'pct_change') return dataDependent(span, reason, 'Give it fill_method=None.');
+  if (call.name === 'pct_change')
+    return dataDependent(
+      span,
+      reason,
+      'Give it `fill_method=None`, which leaves the result blank in a gap and just after it.',
+    );
   if (!isOneSided || !/fill|pad/.test(call.name)) {
-    return dataDependent(span, reason, `A limit does not bound the far side: use ffill(limit=…), or ${DECLARE}.`);
+    return dataDependent(
+      span,
+      reason,
+      `A limit does not bound the far side. Use \`ffill(limit=${SUGGESTED_LIMIT})\`, which changes the values: it repeats the last one. Or ${DECLARE}.`,
+    );
   }
-  const title = `Fill at most ${SUGGESTED_LIMIT} rows (longer gaps stay blank)`;
-  const rewrites = (): Rewrite[] => setKeyword(call.site, title, 'limit', String(SUGGESTED_LIMIT));
-  return dataDependent(span, reason, `Give it a limit, or ${DECLARE}.`, { rewrites });
+  const title = `Fill at most ${SUGGESTED_LIMIT} rows (changes the values: the rest of a longer gap is not filled)`;
+  const rewrites = (): Rewrite[] => rewrite(title, setKeyword(call, 'limit', String(SUGGESTED_LIMIT)));
+  return dataDependent(
+    span,
+    reason,
+    `Give it a limit, such as \`limit=${SUGGESTED_LIMIT}\`, which leaves the rest of a longer gap blank. Or ${DECLARE}.`,
+    { rewrites },
+  );
 }
 
 export function filledForward(call: Call, timeline: Timeline, signal: Signal): Signal {
@@ -132,8 +146,8 @@ function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal 
 
 function reportRemovedMethod({ context, site }: Call, replacement: string): void {
   if (!context.versions.includes(3)) return;
-  const message = `fillna(method=…) raises on pandas 3. Every version has ${replacement}().`;
-  context.report({ rule: 'version-dependent-window', span: site.span, message, rewrites: [] });
+  const message = `fillna(method=…) raises on pandas 3. Every version has \`${replacement}()\`.`;
+  context.report({ rule: 'version-dependent-window', span: site.span, message, rewrites: () => [] });
 }
 
 const LOCAL_METHODS = ['linear', 'time', 'index', 'values', 'nearest', 'zero', 'slinear'] as const;

@@ -128,6 +128,7 @@ const apply: MethodModel = (call, rows, table) => {
   }
   if (!isAcross) return onColumns(call, table, how, args, keywords);
 
+  call.context.stampUses.relyOn(rows.timeline);
   const [row, edits] = [asRow(rows, rows.columns, stampsOf(rows)), new RowEdits(call.context, table)];
   const result = resultOfEach(call, () =>
     call.context.interpreter.call(how, [edits.watch(row), ...args], { span: call.site.span }, keywords),

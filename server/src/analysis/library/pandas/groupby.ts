@@ -3,6 +3,7 @@ import { union } from '../../domain/reach';
 import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { CONSTANT, gapless, NO_GAPS, type Signal } from '../../domain/signal';
 import { shuffled, subsetKey, UNTRIMMED } from '../../domain/timeline';
+import { labelRight } from '../../explain/bin-advice';
 import { Call, KEYWORD } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { constant, itemsOf, opaque, textOf, tuple, type Native, type Value } from '../../machine/values';
@@ -18,7 +19,7 @@ import { words, type Family, type MethodModel } from '../family';
 import { namesAsValues } from './columns';
 import { accumulated } from './cumulative';
 import { inOrder, resetIndex, stampsOf } from './labels';
-import { BIN_STATISTICS, labelRight } from './resample';
+import { BIN_STATISTICS } from './resample';
 import { toWallClock } from './restamping';
 import { statisticOf } from './statistics';
 

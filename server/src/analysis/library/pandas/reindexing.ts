@@ -3,7 +3,7 @@ import { commonGrid, gridOf, holdsGrid, type Grid } from '../../../time/grid';
 import { DAY } from '../../../time/units';
 import { UTC } from '../../../time/zone';
 import { fromStamp, placeRows } from '../../domain/bins';
-import { driftingBins } from '../../domain/obstacles';
+import { BY_THE_CLOCK, driftingBins } from '../../domain/obstacles';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, DATA_GAPS, eitherGaps, mapReach, NO_GAPS, type Signal } from '../../domain/signal';
@@ -36,6 +36,7 @@ export function fromNearestRow(
   tolerance = Infinity,
   isStrict = false,
 ): Placement {
+  call.context.stampUses.noteMatch(from, to);
   if (covers(from, to) && !isStrict) return byLabel(from, to);
   if (from.descending || (from.isDated && tolerance === Infinity))
     call.refuse(`${call.name}() from rows that are reversed, or that stop at a date, is not modelled.`);
@@ -136,6 +137,7 @@ function onto(call: Call, rows: Rows, target: Rows, methodPosition: number): Row
   const method = call.choice(methodPosition, 'method', ['ffill', 'pad', 'bfill', 'backfill', 'nearest']);
   const limit = call.integer(KEYWORD, 'limit');
   const limited = limit === undefined ? Infinity : limit * target.timeline.maxGap + target.timeline.clockChange;
+  call.context.stampUses.noteMatch(rows.timeline, target.timeline);
   const tolerance = Math.min(optionalDuration(call, KEYWORD, 'tolerance') ?? Infinity, limited);
   const carry = method
     ? fromNearestRow(call, rows.timeline, target.timeline, METHODS[method], tolerance)
@@ -194,7 +196,7 @@ function evenStamps(call: Call, source: Timeline, start: Grid | undefined, frequ
       : calendarBins(frequency, zone, 'left', 'left');
   const reason = `${call.label()} counts its stamps from the first row that the run reads, so each run makes different ones.`;
   const drift = {
-    history: driftingBins(call.site.span, reason, 'Use resample(…).asfreq(), whose stamps follow the clock.'),
+    history: driftingBins(call.site.span, reason, BY_THE_CLOCK),
     future: 0,
   };
   const step = call.step('makes evenly spaced stamps');

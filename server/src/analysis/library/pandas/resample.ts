@@ -3,7 +3,7 @@ import type { Bins } from '../../domain/bins';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../../domain/signal';
 import { regularStep, type Timeline } from '../../domain/timeline';
-import { setKeyword } from '../../explain/rewrites';
+import { labelRight } from '../../explain/bin-advice';
 import { KEYWORD, type Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
 import { isCallable } from '../../machine/values';
@@ -91,15 +91,16 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
     );
 }
 
-export function labelRight({ site }: Call, bins: Bins): Rewrite[] {
-  const title = `Stamp each ${bins.noun} at its end with label='right' (moves every stamp)`;
-  return bins.label === 'left' && bins.labelShift === 0 ? setKeyword(site, title, 'label', "'right'") : [];
-}
-
 /** Sampling takes no notice of `label`: it stamps the edge that each bin is closed on. */
 function sampleTimeline(call: Call, source: Timeline, bins: Bins): Timeline {
   const label = bins.closed === 'right' || bins.labelShift < 0 ? 'right' : 'left';
-  return binTimeline(call.context, source, { ...bins, label }, true, call.step(`makes a row for each ${bins.noun}`));
+  return binTimeline(
+    call.context,
+    source,
+    { ...bins, label, labelledBy: undefined },
+    true,
+    call.step(`makes a row for each ${bins.noun}`),
+  );
 }
 
 /** A script that fills bins expects some to be empty, and their stamps exist only once a later row does. */

@@ -1,6 +1,6 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
-import { driftingBins } from '../../domain/obstacles';
+import { BY_THE_CLOCK, driftingBins } from '../../domain/obstacles';
 import type { Window } from '../../domain/reach';
 import { readColumn, type Rows } from '../../domain/rows';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../../domain/signal';
 import { regularStep, type Timeline } from '../../domain/timeline';
 import { windowExample } from '../../explain/examples';
-import { dropKeyword } from '../../explain/rewrites';
+import { dropKeyword, rewrite } from '../../explain/rewrites';
 import { KEYWORD, type Call } from '../../machine/call';
 import { numberOf, opaque, type Value } from '../../machine/values';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from '../../operations/aggregations';
@@ -60,7 +60,12 @@ const rolling: MethodModel = (call, given, table) => {
     ? timeShape(call, timeline, readFixedLength(call, size, 'window'), center, closed)
     : rowShape(call, timeline, size, center, closed);
   const rewrites = (): Rewrite[] =>
-    center ? dropKeyword(call.site, 'Drop center=True (each value is stamped later)', 'center') : [];
+    center
+      ? rewrite(
+          'Drop center=True (changes the values: each window then ends at its stamp)',
+          dropKeyword(call, 'center'),
+        )
+      : [];
   const needsAll = (minPeriods ?? (isTimed ? 1 : Infinity)) > 1;
 
   const aggregator = (what: string): Aggregator => {
@@ -130,6 +135,8 @@ function requireStamps(call: Call, rows: Rows, column: string | undefined): void
   }
 }
 
+const BY_DURATION = "give the window as a duration, as in `rolling('1h')`";
+
 function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, closed: Closed): Shape {
   const indexer = size.kind === 'native' ? size.options : undefined;
   const count =
@@ -139,12 +146,14 @@ function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, 
   const end = indexer ? count - 1 : center ? Math.floor((count - 1) / 2) : 0;
   const first = end - count + 1 - Number(closed === 'left' || closed === 'both');
   const last = end - Number(closed === 'left' || closed === 'neither');
+  const takesDuration =
+    !indexer && !['win_type', 'step'].some((name) => call.keywords.has(name)) && call.args.length < 4;
   const looksAhead = Boolean(indexer) !== timeline.descending;
   const where = center ? 'around' : looksAhead ? 'from' : closed === 'left' ? 'before' : 'up to';
   return {
     effect: `covers the ${counted(last - first + 1, 'row')} ${where} each stamp${looksAhead && !center ? ' onwards' : ''}`,
     window: (step) => {
-      const window = rowsWindow(timeline, first, last, step);
+      const window = rowsWindow(timeline, first, last, step, takesDuration ? BY_DURATION : undefined);
       return closed === 'right' ? statedAsRows(call.context, timeline, window) : window;
     },
     bridges: (last - first + 1) * timeline.minGap,
@@ -175,8 +184,12 @@ function timeShape(call: Call, timeline: Timeline, length: number, center: boole
 
 function strided(call: Call, rows: Rows, stride: number): Rows {
   const reason = `step=${stride} keeps one row in ${stride}, counted from the first row that the run reads.`;
-  const rewrites = (): Rewrite[] => dropKeyword(call.site, 'Drop step= (writes a value on every row)', 'step');
-  const obstacle = driftingBins(call.site.span, reason, 'Use resample(), whose bins follow the clock.', { rewrites });
+  const rewrites = (): Rewrite[] =>
+    rewrite(
+      'Drop step= (gives a value on every row, which changes all that is made from them)',
+      dropKeyword(call, 'step'),
+    );
+  const obstacle = driftingBins(call.site.span, reason, BY_THE_CLOCK, { rewrites });
   return thinned(call.context, rows, stride, obstacle, call.step(''));
 }
 

@@ -2,7 +2,7 @@
 import { modulo } from '../../../time/grid';
 import { parseTimedelta } from '../../../time/timedelta';
 import { DAY } from '../../../time/units';
-import { driftingBins, wholeFrame } from '../../domain/obstacles';
+import { BY_THE_CLOCK, driftingBins, wholeFrame } from '../../domain/obstacles';
 import { union } from '../../domain/reach';
 import { fullReach, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, NO_GAPS, thinnedGaps, type Signal } from '../../domain/signal';
@@ -117,13 +117,7 @@ export function sliced(context: Context, site: Site, rows: Rows, { start, stop, 
     );
   if (Math.abs(stride) === 1) return result;
   const reason = `The slice keeps one row in ${Math.abs(stride)}, counted from the first row that the run reads.`;
-  return thinned(
-    context,
-    result,
-    Math.abs(stride),
-    driftingBins(site.span, reason, 'Use resample(), whose bins follow the clock.'),
-    step,
-  );
+  return thinned(context, result, Math.abs(stride), driftingBins(site.span, reason, BY_THE_CLOCK), step);
 }
 
 /** A bound of a slice, as a number of rows in from one end. */
@@ -231,7 +225,9 @@ function timeOfDay(call: Call, position: number, name: string): number {
 }
 
 /** The test that the call's first arguments describe, and how long it holds each day. */
-export function timeOfDayMask(call: Call, { zone }: Timeline, inclusive: string): { mask: Signal; length: number } {
+export function timeOfDayMask(call: Call, timeline: Timeline, inclusive: string): { mask: Signal; length: number } {
+  const { zone } = timeline;
+  call.context.stampUses.relyOn(timeline);
   const isInstant = call.name.endsWith('at_time');
   const from = timeOfDay(call, 0, isInstant ? 'time' : 'start_time');
   const length = isInstant ? 0 : modulo(timeOfDay(call, 1, 'end_time') - from, DAY);

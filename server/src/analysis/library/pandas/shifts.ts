@@ -6,7 +6,7 @@ import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, eitherGaps, POSSIBLE_GAPS, reachOfDifferences, riskedGaps, type Signal } from '../../domain/signal';
 import { regularStep, shortestSpan, type Timeline } from '../../domain/timeline';
 import { changeExample, moveExample } from '../../explain/examples';
-import { setKeyword } from '../../explain/rewrites';
+import { rewrite, setKeyword } from '../../explain/rewrites';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { duration, isNone, type Value } from '../../machine/values';
@@ -17,7 +17,7 @@ import { readFrequency } from '../../operations/frequencies';
 import { requireRows } from '../../operations/length-guards';
 import { paddingOf, trimmed } from '../../operations/trimming';
 import { edgeGaps, overRows } from '../../operations/windows';
-import type { Step } from '../../result';
+import type { Rewrite, Step } from '../../result';
 import type { Family, FunctionModel, MethodModel } from '../family';
 import { operateOnSignals } from './arithmetic';
 import { ofChunk } from './cumulative';
@@ -146,15 +146,14 @@ const percentChange: MethodModel = (call, rows, table) => {
   });
 };
 
-function reportPadding({ context, site }: Call): void {
+function reportPadding(call: Call): void {
   const message = 'pct_change() fills gaps from the row above on pandas 2, and leaves them on pandas 3.';
-  const rewrites = setKeyword(
-    site,
-    'Leave the gaps, as pandas 3 does (changes the values on pandas 2)',
-    'fill_method',
-    'None',
-  );
-  context.report({ rule: 'version-dependent-window', span: site.span, message, rewrites });
+  const rewrites = (): Rewrite[] =>
+    rewrite(
+      'Leave the gaps, as pandas 3 does (changes the values on pandas 2)',
+      setKeyword(call, 'fill_method', 'None'),
+    );
+  call.context.report({ rule: 'version-dependent-window', span: call.site.span, message, rewrites });
 }
 
 function onArray(model: (call: Call, rows: Rows, signal: Signal) => Rows): FunctionModel {

@@ -1,11 +1,11 @@
 // The members of a time or a duration, whether it is an index, a column's `dt`, or one row's stamp.
-import { parseFrequency } from '../../../time/frequency';
 import { gridOf, modulo } from '../../../time/grid';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../../../time/units';
 import { UTC, type Zone } from '../../../time/zone';
 import type { Bins } from '../../domain/bins';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, type Meaning, type Signal } from '../../domain/signal';
+import { reportRoundingAtClockChange } from '../../explain/clock-advice';
 import { KEYWORD, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
@@ -21,7 +21,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { calendarBins, clockBins } from '../../operations/binning';
-import { readFixedLength, readFrequency } from '../../operations/frequencies';
+import { readFixedLength, readPeriod } from '../../operations/frequencies';
 import { byName, type Family } from '../family';
 import { operateOnSignals } from './arithmetic';
 import { changeZone } from './restamping';
@@ -123,6 +123,17 @@ function rounded(signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'
   return { ...combine([signal]), meaning: meaning?.kind === 'stamp' ? floorOf(meaning, length, how) : undefined };
 }
 
+/** pandas rounds the time on the wall, and then has to find that time in the zone again. */
+function roundedInZone(call: Call, signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'): Signal {
+  const result = rounded(signal, length, how);
+  const { meaning } = result;
+  if (meaning?.kind !== 'bin' || meaning.isWallClock || !meaning.zone?.clockChange) return result;
+  if (result !== signal) reportRoundingAtClockChange(call, meaning.zone, length);
+  // One answer for every row puts both of the hours that share a time in one bin.
+  const mergesHours = numberOf(call.keywords.get('ambiguous')) !== undefined;
+  return mergesHours ? { ...result, meaning: { ...meaning, bins: onWallClock(meaning.bins, meaning.zone) } } : result;
+}
+
 /** Dates, periods and formatted times carry no zone. */
 function naive(signal: Signal): Signal {
   const { meaning } = signal;
@@ -138,14 +149,13 @@ function naive(signal: Signal): Signal {
 
 function periodOf(call: Call, signal: Signal, alias: Value): Signal {
   const text = textOf(alias);
-  const asStart = text?.replace(/^([MQYA])$/, (unit) => `${unit === 'A' ? 'Y' : unit}S`);
-  const frequency = asStart !== text && asStart ? parseFrequency(asStart, 3) : readFrequency(call, alias, 'freq');
-  if (frequency?.kind === 'fixed' && DAY % frequency.length === 0 && !/\d/.test(text ?? ''))
+  const frequency = readPeriod(call, alias, 'freq');
+  if (frequency.kind === 'fixed' && DAY % frequency.length === 0 && !/\d/.test(text ?? ''))
     return naive(rounded(signal, frequency.length, 'floor'));
   const { meaning } = signal;
   const isOwnStamp = meaning?.kind === 'stamp' && meaning.earliest === meaning.latest;
   if (
-    frequency?.kind !== 'calendar' ||
+    frequency.kind !== 'calendar' ||
     frequency.count !== 1 ||
     !/^(?:W|[MQY]S)$/.test(frequency.unit.alias) ||
     !isOwnStamp
@@ -196,9 +206,9 @@ const METHODS = byName<(call: Call, signal: Signal) => Signal>({
   'floor ceil round': (call, signal) => {
     call.ignore('ambiguous', 'nonexistent');
     const how = call.name === 'ceil' || call.name === 'round' ? call.name : 'floor';
-    return rounded(signal, readFixedLength(call, call.required(0, 'freq'), 'frequency'), how);
+    return roundedInZone(call, signal, readFixedLength(call, call.required(0, 'freq'), 'frequency'), how);
   },
-  normalize: (_call, signal) => rounded(signal, DAY, 'floor'),
+  normalize: (call, signal) => roundedInZone(call, signal, DAY, 'floor'),
   to_period: (call, signal) => periodOf(call, signal, call.required(0, 'freq')),
   strftime: formatted,
   'tz_convert tz_localize astimezone': changeZone,

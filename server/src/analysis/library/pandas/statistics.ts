@@ -105,7 +105,7 @@ export function valueAtEdge(
   const step = { span: site.span, label, effect: `takes the ${which} row that the run reads` };
   const reason = `${label} counts from the ${which} row that the run reads, which differs from run to run.`;
   const obstacle = isEarliest
-    ? unboundedHistory(site.span, reason, 'Use a fixed value, or the first of each day.')
+    ? unboundedHistory(site.span, reason, 'Use a fixed value, or the first of each day. Either changes the values.')
     : wholeFrame(site.span, reason);
   const isOutermost = (position === 0 || position === -1) && signal.gaps.kind === 'none';
   const sides = timeline.group && !isOutermost ? SIDES : ([isEarliest ? 'history' : 'future'] as const);

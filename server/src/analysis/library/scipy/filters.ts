@@ -1,5 +1,5 @@
 import { counted } from '../../../text/count';
-import { unboundedHistory } from '../../domain/obstacles';
+import { FILL_GAPS, unboundedHistory } from '../../domain/obstacles';
 import { union } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, DATA_GAPS, reachOfDifferences, type Signal } from '../../domain/signal';
@@ -56,11 +56,7 @@ function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
     const reason = support
       ? `One NaN spoils all that ${call.name}() gives after it, and the data decides where NaNs fall.`
       : `The memory of this ${call.name}() never dies away.`;
-    const obstacle = unboundedHistory(
-      call.site.span,
-      reason,
-      support ? 'Fill the gaps first.' : 'Use a stable filter.',
-    );
+    const obstacle = unboundedHistory(call.site.span, reason, support ? FILL_GAPS : 'Use a stable filter.');
     const sides = /filtfilt|^fft/.test(call.name)
       ? (['history', 'future'] as const)
       : ([timeline.descending ? 'future' : 'history'] as const);

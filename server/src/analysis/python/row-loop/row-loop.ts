@@ -80,6 +80,7 @@ export class RowLoop {
   run(body: Body): Outcome {
     const { context } = this;
     context.loop = this;
+    context.stampUses.relyOn(this.timeline);
     for (let passes = 0; !context.unshown(() => this.solve(body) && this.tryEdges(body)); passes++) {
       if (passes > MAX_PASSES) throw new LimitReached('The state that this loop carries is too tangled to follow.');
     }
@@ -204,7 +205,7 @@ export class RowLoop {
     const obstacle = unboundedHistory(
       site.span,
       `${step.label} ${step.effect}, which differ from run to run.`,
-      'Use a fixed value, or a rolling window.',
+      'Use a fixed value, or a rolling window. Either changes the values.',
     );
     const isAtSide = inTableOrder(timeline, true, this.guarded.back > 0);
     const fresh = [...strays].filter(([cell]) => !this.setAtEdge.has(cell));

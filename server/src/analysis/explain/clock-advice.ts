@@ -1,0 +1,30 @@
+// Rounding a local time raises where the result is a time that the clocks skip or repeat.
+import { gridOf } from '../../time/grid';
+import { meetsClockChange, type Zone } from '../../time/zone';
+import type { Call } from '../machine/call';
+import { AT_CLOCK_CHANGES, spellLength } from './bin-advice';
+import { rewrite, setKeyword } from './rewrites';
+
+export function reportRoundingAtClockChange(call: Call, zone: Zone, length: number): void {
+  // Bins no longer than the change can be drawn in UTC, and a floor of them never lands in the skipped hour.
+  const isShort = zone.clockChange % length === 0;
+  const { keywords, name } = call;
+  const isHandled = keywords.has('ambiguous') && (keywords.has('nonexistent') || (isShort && name === 'floor'));
+  if (isHandled || !meetsClockChange(zone, gridOf(length, 0))) return;
+
+  const rounding = `${name === 'normalize' ? 'floor' : name}('${spellLength(length)}'`;
+  const inUtc = isShort && zone.offset % length === 0;
+  const code = inUtc
+    ? `tz_convert('UTC').${rounding}).tz_convert('${zone.name}')`
+    : `${rounding}, ${AT_CLOCK_CHANGES})`;
+  const message = `${call.label()} raises when the clocks change in ${zone.name}, because it gives a time that is skipped or happens twice. Write \`${code}\`.`;
+  const rewrites =
+    isShort || name !== 'floor' || keywords.has('ambiguous') || keywords.has('nonexistent')
+      ? []
+      : rewrite(
+          'Say what happens when the clocks change (one bin is then longer or shorter)',
+          setKeyword(call, 'ambiguous', 'True'),
+          setKeyword(call, 'nonexistent', "'shift_forward'"),
+        );
+  call.context.report({ rule: 'clock-change-error', span: call.site.span, message, rewrites: () => rewrites });
+}

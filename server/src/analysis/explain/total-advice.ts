@@ -1,0 +1,30 @@
+// What to do about a value that takes in every row since reading began.
+import { DAY } from '../../time/units';
+import { UTC } from '../../time/zone';
+import type { Rows } from '../domain/rows';
+import type { Timeline } from '../domain/timeline';
+import type { Call } from '../machine/call';
+import type { Rewrite } from '../result';
+import { ifAgreed, wrapMethod } from './rewrites';
+
+/** The period must hold several rows, or nothing would be left of the total. */
+export function startAfresh({ minGap }: Timeline): string {
+  const period = minGap < DAY ? 'day' : minGap < 28 * DAY ? 'month' : minGap < 364 * DAY ? 'year' : undefined;
+  return period
+    ? `Start it afresh each ${period}, or use a rolling window. Either changes the values.`
+    : 'Use a rolling window, which changes the values.';
+}
+
+export function afreshEachDay(call: Call, { form, labels, levels, timeline }: Rows): () => Rewrite[] {
+  const { minGap, descending, sorted, group, spacing, zone = UTC } = timeline;
+  const hasStamps = (form === 'series' || form === 'frame') && labels === 'time' && !levels && spacing !== 'unsure';
+  const applies = hasStamps && minGap < DAY && !descending && !sorted && !group && !timeline.bins?.isOfDates;
+  return ifAgreed(
+    call,
+    applies ? `Start afresh each day, at midnight ${zone.name} (changes the values)` : undefined,
+    () => [
+      // A group's own cumsum() raises on a column of objects, which a shifted mask is.
+      wrapMethod(call, 'groupby(lambda stamp: stamp.date()).transform(lambda day: day.', ')'),
+    ],
+  );
+}

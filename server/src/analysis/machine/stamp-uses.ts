@@ -1,0 +1,82 @@
+import type { Bins } from '../domain/bins';
+import type { Lineage } from '../domain/reach';
+import type { Rows } from '../domain/rows';
+import type { Timeline } from '../domain/timeline';
+import type { Step } from '../result';
+import type { Site } from './call';
+
+/** What a script does with the stamps of its bins, which decides whether they can move and leave every value as it is. */
+export class StampUses {
+  /** Every table from the first that has bins. */
+  private readonly tables: Rows[] = [];
+  private readonly reliedOn = new Set<string>();
+  private readonly movable = new Map<string, readonly Site[]>();
+
+  noteTable(rows: Rows): void {
+    if (this.tables.length > 0 || rows.timeline.bins) this.tables.push(rows);
+  }
+
+  /** Values depend on these stamps in a way that no table shows. */
+  relyOn({ bins }: Timeline): void {
+    if (bins) this.reliedOn.add(bins.key);
+  }
+
+  noteMatch(a: Timeline, b: Timeline): void {
+    if (a.bins?.key === b.bins?.key) return;
+    this.relyOn(a);
+    this.relyOn(b);
+  }
+
+  /** The calls that label these bins, if the script only carries their stamps along. Ask once it has run. */
+  callsToRelabel(bins: Bins): readonly Site[] {
+    const sites = this.movable.get(bins.key) ?? this.findCalls(bins);
+    this.movable.set(bins.key, sites);
+    return sites;
+  }
+
+  private findCalls({ key, label, shortest, longest, clockChange }: Bins): Site[] {
+    const all = [...new Set(this.tables.flatMap(({ timeline }) => timeline.bins ?? []))];
+    const alike = all.filter((bins) => bins.key === key);
+    const sites = new Map(alike.flatMap(({ labelledBy }) => (labelledBy ? [[labelledBy.span.start, labelledBy]] : [])));
+    const isLabelledHere = ({ labelledBy }: Bins): boolean => sites.has(labelledBy?.span.start ?? -1);
+    const canAllMove = all.every((bins) =>
+      bins.key === key ? isLabelledHere(bins) && bins.label === label : !isLabelledHere(bins),
+    );
+    if (this.reliedOn.has(key) || !canAllMove) return [];
+
+    const isBinning = (step: Step): boolean => sites.has(step.span.start);
+    const derived = lineagesFrom(this.tables.flatMap(lineagesOf), isBinning);
+    const areCarried = this.tables.every(
+      (rows) => !lineagesOf(rows).some((lineage) => derived.has(lineage)) || carriesStamps(rows, key, derived),
+    );
+    // A window by time holds other bins once they move by different amounts.
+    const isEven = shortest === longest && clockChange === 0;
+    const hasWindow = [...derived].some(({ step }) => step && step.effect !== '' && !isBinning(step));
+    return areCarried && (isEven || !hasWindow) ? [...sites.values()] : [];
+  }
+}
+
+function carriesStamps({ form, timeline, columns }: Rows, key: string, derived: ReadonlySet<Lineage>): boolean {
+  const readsStamps = form === 'index' || columns.some(({ signal }) => signal.meaning?.kind === 'stamp');
+  const { bins, isDated, group, existence } = timeline;
+  const isOnBins = bins?.key === key && existence.lineage !== undefined && derived.has(existence.lineage);
+  return isOnBins && !readsStamps && !isDated && !group;
+}
+
+function lineagesOf({ timeline, columns }: Rows): Lineage[] {
+  return [timeline.existence, ...columns.map(({ signal }) => signal.reach)].flatMap(({ lineage }) => lineage ?? []);
+}
+
+/** Of these lineages and their ancestors, those that hold such a step. */
+function lineagesFrom(roots: readonly Lineage[], isSource: (step: Step) => boolean): Set<Lineage> {
+  const children = new Map<Lineage, Lineage[]>(roots.map((root) => [root, []]));
+  for (const lineage of children.keys()) {
+    for (const parent of [lineage.first, lineage.second]) {
+      if (parent && !children.has(parent)) children.set(parent, []);
+      if (parent) children.get(parent)?.push(lineage);
+    }
+  }
+  const derived = new Set([...children.keys()].filter(({ step }) => step && isSource(step)));
+  for (const lineage of derived) for (const child of children.get(lineage) ?? []) derived.add(child);
+  return derived;
+}
