@@ -1,11 +1,16 @@
 import { env, window } from 'vscode';
 import type { OffsetField, TaskSummary } from '../../server/src/protocol';
-import { scriptOf } from './scripts';
+import type { Scripts } from './scripts';
 import type { Server } from './server';
 
 /** Stream has a field for each offset, so one is copied at a time. `script` comes from a code lens or the tasks view. */
-export async function copyOffsets(server: Server, script?: string | TaskSummary, field?: OffsetField): Promise<void> {
-  const task = await taskOf(server, script);
+export async function copyOffsets(
+  server: Server,
+  scripts: Scripts,
+  script?: string | TaskSummary,
+  field?: OffsetField,
+): Promise<void> {
+  const task = await taskOf(server, scripts, script);
   if (task === null)
     return void window.showInformationMessage('Open a task script first: one that reads x1 and assigns y1.');
 
@@ -28,7 +33,11 @@ export async function copyOffsets(server: Server, script?: string | TaskSummary,
 }
 
 /** Asked afresh, as the script may have changed since the lens or the view was drawn. */
-async function taskOf(server: Server, script: string | TaskSummary | undefined): Promise<TaskSummary | null> {
-  const document = await scriptOf(typeof script === 'object' ? script.uri : script);
+async function taskOf(
+  server: Server,
+  scripts: Scripts,
+  script: string | TaskSummary | undefined,
+): Promise<TaskSummary | null> {
+  const document = await scripts.of(typeof script === 'object' ? script.uri : script);
   return document === undefined ? null : server.task(document.uri);
 }

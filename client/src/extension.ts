@@ -1,6 +1,7 @@
 import { commands, type ExtensionContext, Uri, ViewColumn, window, workspace } from 'vscode';
 import { copyOffsets } from './copy-offsets';
 import { registerPreview } from './preview/register';
+import { Scripts } from './scripts';
 import { Server } from './server';
 import { showStatus } from './status';
 import { writeStub } from './stub';
@@ -9,12 +10,14 @@ import { TasksView } from './tasks-view';
 export async function activate(context: ExtensionContext): Promise<void> {
   const log = window.createOutputChannel('windowlint', { log: true });
   const server = new Server(context, log);
+  const scripts = new Scripts(context.workspaceState);
   const tasksView = new TasksView(server);
   context.subscriptions.push(
     server,
+    scripts,
     tasksView,
     showStatus(server),
-    commands.registerCommand('windowlint.copyOffsets', copyOffsets.bind(undefined, server)),
+    commands.registerCommand('windowlint.copyOffsets', copyOffsets.bind(undefined, server, scripts)),
     commands.registerCommand('windowlint.showTasks', () => tasksView.show()),
     commands.registerCommand('windowlint.refreshTasks', () => tasksView.refresh()),
     commands.registerCommand('windowlint.writeStub', () => writeStub(server)),
@@ -24,7 +27,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     commands.registerCommand('windowlint.showLog', () => log.show()),
     log,
   );
-  registerPreview(context, log);
+  registerPreview(context, scripts, log);
   await server.restart();
 }
 

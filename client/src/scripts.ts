@@ -1,5 +1,15 @@
 // Which documents are scripts, and which one a command is about.
-import { languages, type TextDocument, Uri, window, workspace } from 'vscode';
+import {
+  type Disposable,
+  languages,
+  type Memento,
+  TabInputText,
+  type TextDocument,
+  Uri,
+  type ViewColumn,
+  window,
+  workspace,
+} from 'vscode';
 
 /** Not the old sides of a diff, nor notebook cells: neither is a script that Stream will run. */
 export const SCRIPTS = ['file', 'untitled', 'vscode-vfs'].map((scheme) => ({ language: 'python', scheme }));
@@ -8,15 +18,48 @@ export function isScript(document: TextDocument): boolean {
   return languages.match(SCRIPTS, document) > 0;
 }
 
-/** The active script, or else any that is on screen. */
-export function visibleScript(): TextDocument | undefined {
-  return [window.activeTextEditor, ...window.visibleTextEditors]
-    .map((editor) => editor?.document)
-    .find((document) => document !== undefined && !document.isClosed && isScript(document));
+const LAST_SCRIPT = 'lastScript';
+
+/** Remembers the script that was last in front, even across a reload. */
+export class Scripts implements Disposable {
+  private readonly subscription = window.onDidChangeActiveTextEditor(() => this.remember());
+
+  constructor(private readonly state: Memento) {
+    this.remember();
+  }
+
+  /** The active script, or else one that is on screen, or else the last one if it still has a tab. */
+  async current(): Promise<TextDocument | undefined> {
+    const visible = [window.activeTextEditor, ...window.visibleTextEditors]
+      .map((editor) => editor?.document)
+      .find((document) => document !== undefined && !document.isClosed && isScript(document));
+    if (visible) return visible;
+    const last = this.state.get<string>(LAST_SCRIPT);
+    if (last === undefined || columnOf(last) === undefined) return undefined;
+    const document = await workspace.openTextDocument(Uri.parse(last)).then(undefined, () => undefined);
+    return document && isScript(document) ? document : undefined;
+  }
+
+  /** The editor's title passes a URI, a code lens a string, and the palette nothing. */
+  async of(target: unknown): Promise<TextDocument | undefined> {
+    const uri = typeof target === 'string' ? Uri.parse(target) : target;
+    return uri instanceof Uri ? workspace.openTextDocument(uri) : this.current();
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+
+  private remember(): void {
+    const document = window.activeTextEditor?.document;
+    if (document && isScript(document)) void this.state.update(LAST_SCRIPT, document.uri.toString());
+  }
 }
 
-/** The editor's title passes a URI, a code lens a string, and the palette nothing. */
-export async function scriptOf(target: unknown): Promise<TextDocument | undefined> {
-  const uri = typeof target === 'string' ? Uri.parse(target) : target;
-  return uri instanceof Uri ? workspace.openTextDocument(uri) : visibleScript();
+/** The group in which a file has a tab. One where it is in front comes first. */
+export function columnOf(uri: string): ViewColumn | undefined {
+  const tabs = window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof TabInputText && input.uri.toString() === uri);
+  return (tabs.find(({ isActive }) => isActive) ?? tabs[0])?.group.viewColumn;
 }

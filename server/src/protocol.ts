@@ -2,6 +2,7 @@
 import { NotificationType0, type Range, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
 import type { Status } from './advice/status';
 import type * as Preview from './preview/view';
+import type { Field } from './task/schema';
 import type { TextEdit } from './text/span';
 
 export interface InitializationOptions {
@@ -90,24 +91,38 @@ export interface PreviewWorker extends PreviewControls {
 }
 
 export interface PreviewWorkerEvents {
-  changed(view: Preview.View, uri: string): void;
+  changed(view: Preview.View, script: Preview.ScriptVersion): void;
 }
 
 /** What the page asks for that needs the editor. */
 export interface PreviewActions {
-  ready(): void;
   /** Edits the settings block, as one step of undo. Gives whether it could. */
   change(change: Preview.Change): Promise<boolean>;
+  stepHistory(step: 'undo' | 'redo'): Promise<void>;
   chooseExport(): Promise<void>;
   chooseTag(input: string): Promise<void>;
   exportRows(): Promise<void>;
   replay(options: { readonly measure: boolean }): Promise<void>;
   declareMeasured(): Promise<void>;
   revealLine(line: number): Promise<void>;
-  openPythonSetting(): Promise<void>;
+  /** Shows where the folder's pyproject.toml sets it. */
+  revealDefault(field: Field): Promise<void>;
+  /** Gives whether one was chosen. */
+  choosePython(): Promise<boolean>;
   restart(): void;
 }
 
+/** The page names the script that it was drawn for in every call, as the editor may have moved on since. */
+export type ForScript<Calls> = {
+  [Name in keyof Calls]: Calls[Name] extends (...args: infer Args) => infer Result
+    ? (script: Preview.ScriptVersion, ...args: Args) => Result
+    : never;
+};
+
+export interface PreviewPanel extends ForScript<PreviewActions> {
+  ready(): void;
+}
+
 export interface PreviewPageEvents {
-  render(state: { readonly view: Preview.View; readonly uri?: string }): void;
+  render(state: { readonly view: Preview.View; readonly script?: Preview.ScriptVersion }): void;
 }

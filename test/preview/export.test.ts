@@ -32,6 +32,25 @@ test('day or month first is asked, and the answer is recorded', async () => {
   expect(preview.session.rowAddress(0)?.time).toBe(Date.UTC(2026, 3, 3, 8));
 });
 
+test("the folder's date order is shown for the folder's export, and another export is asked about", async () => {
+  const csv = 'time,x1\n03/04/2026 08:00,1\n03/04/2026 08:01,2\n';
+  const defaults = `[tool.windowlint]\n${DATA}\ndate-order = "day-first"\n`;
+  const preview = await new OpenPreview('y1 = x1\n', {
+    'pyproject.toml': defaults,
+    'plant.csv': csv,
+    'us.csv': csv,
+  }).loaded();
+  expect(preview.task).toMatchObject({
+    data: { answers: [{ value: 'day-first' }] },
+    inherited: { dateOrder: { line: 3 } },
+  });
+  preview.change({ data: 'us.csv' });
+  expect((await preview.loaded()).task.data).toMatchObject({ kind: 'question', question: 'dateOrder' });
+  preview.change({ dateOrder: 'month-first' });
+  expect((await preview.loaded()).task.inherited).toEqual({});
+  expect(preview.session.rowAddress(0)?.time).toBe(Date.UTC(2026, 2, 4, 8));
+});
+
 test('a time zone moves local times', async () => {
   const preview = await open('time,x1\n2026-07-01 08:00,1\n', 'time-zone = "Europe/Berlin"');
   expect(preview.session.rowAddress(0)?.time).toBe(Date.UTC(2026, 6, 1, 6));

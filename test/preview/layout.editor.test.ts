@@ -29,7 +29,7 @@ let editor: Editor;
 beforeAll(async () => {
   const folder = temporaryFolder();
   editor = await startEditor({
-    files: { ...pythonSetting(), 'chiller.py': TASK },
+    files: { ...pythonSetting(), 'chiller.py': TASK, 'chiller.csv': 'time,x1\n' },
     open: 'chiller.py',
     vsix: packVsix(folder),
     viewport: { width: 1640, height: 920 },
@@ -101,6 +101,19 @@ test('a replay scrolls into view, with its two plots side by side', async () => 
 test('nothing sticks out of a narrow column', async () => {
   await resizePreview(280);
   await expect.poll(overflow).toBe(0);
+  const figure = editor.webview().getByRole('img', { name: 'One run' }).first();
+  await figure.scrollIntoViewIfNeeded();
+  const cutLabels = () =>
+    figure.evaluate((svg) => {
+      const frame = svg.getBoundingClientRect();
+      const labels = [...svg.querySelectorAll('.reach text')].map((label) => label.getBoundingClientRect());
+      return labels.filter(
+        ({ left, right, bottom }) => left < frame.left - 1 || right > frame.right + 1 || bottom > frame.bottom + 1,
+      ).length;
+    });
+  await expect.poll(cutLabels).toBe(0);
+  expect(await figure.textContent()).toMatch(/✕.*short/);
+  await editor.screenshot('preview-narrow');
 });
 
 test.each([
@@ -118,4 +131,12 @@ test.each([
     await expect.poll(overflow).toBe(0);
     await editor.screenshot(`preview-${kind}-${width}`);
   }
+});
+
+test('after a reload with an export in front, the preview still shows its script', async () => {
+  await editor.code('chiller.py').click();
+  await editor.open('chiller.csv');
+  await editor.reload();
+  await editor.code('chiller.csv').waitFor();
+  await editor.webview().getByRole('heading', { name: 'chiller.py' }).waitFor();
 });

@@ -21,15 +21,15 @@ describe('the offsets figure', () => {
     expect(without.written.right).toBe(without.unread.left);
   });
 
-  test('a reach sticks out of what is read exactly when the offset is too short', () => {
+  test('a reach sticks out of what is read exactly when the offset is too short for a value that is written', () => {
     const duration = fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 400 * DAY }), fc.integer({ min: 1, max: 9 }));
     const durations = fc.tuple(duration, duration, duration, duration, duration, duration);
     const property = fc.property(durations, fc.integer({ min: 200, max: 1500 }), (values, width) => {
       const [startOffset, holdBack, realtimeOffset, written, before, after] = values;
       const input = { startOffset, holdBack, realtimeOffset, written, history: exact(before), future: exact(after) };
       const { bands, history, future } = figure(input, width);
-      expect(history !== undefined && history.end < bands.lookback.left - 10).toBe(before > startOffset);
-      expect(future !== undefined && future.end > bands.held.right + 10).toBe(after > holdBack);
+      expect(history !== undefined && history.end < bands.lookback.left - 10).toBe(written > 0 && before > startOffset);
+      expect(future !== undefined && future.end > bands.held.right + 10).toBe(written > 0 && after > holdBack);
       for (const band of Object.values(bands)) {
         expect(band.left).toBeGreaterThanOrEqual(0);
         expect(band.right).toBeLessThanOrEqual(width);

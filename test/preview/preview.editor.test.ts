@@ -1,11 +1,13 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type Editor, startEditor } from '../support/editor';
+import { pythonWithPandas } from '../support/toolchain';
 import { pythonSetting, script } from './support';
 
 const GRID = ['mode = "interval"', 'interval = "5min"'];
 const MARKUP_TAG = '<b id=tag>$(zap) FT-101</b>';
+const DATES = 'time,x1\n03/04/2026 08:00,1\n03/04/2026 08:01,2\n';
 const MILLION = Array.from({ length: 1e6 }, (_, row) => `${new Date(1.7e12 + row * 1000).toISOString()},${row}`);
 
 const FILES = {
@@ -16,6 +18,20 @@ const FILES = {
   'raises.py': "print('hello')\ny1 = x1['flow']\n",
   'unread.py': script('import smoothing\ny1 = smoothing.smooth(x1)', ...GRID),
   'smoothing.py': 'def smooth(x):\n    return x.rolling(7).mean()\n',
+  'first.py': "y1 = x1.resample('1h').mean()\n",
+  'second.py': script('y1 = x1', 'hold-back = "2h"'),
+  'plain.py': 'print(1)\n',
+  'undone.py': "y1 = x1.resample('1h').mean()\n",
+  'waits.py': script(
+    "import os, time\nwhile os.path.exists('wait'):\n    time.sleep(0.1)\ny1 = x1.resample('1h').mean()",
+    ...GRID,
+  ),
+  'keyed.py': script('y1 = x1 + x2', 'mode = "keys"', 'keys = ["x2"]', 'data = "keyed.csv"'),
+  'keyed.csv': 'time,x1,x2\n2026-03-17 08:00,1,1\n2026-03-17 08:02,2,\n2026-03-17 08:04,3,\n2026-03-17 08:06,4,2\n',
+  'site/pyproject.toml': '[tool.windowlint]\nhold-back = "1h"\ndata = "uk.csv"\ndate-order = "day-first"\n',
+  'site/pump.py': script('y1 = x1', 'hold-back = "2h"'),
+  'site/uk.csv': DATES,
+  'site/us.csv': DATES,
   'own.py': 'y1 = x1\n',
   'plant.csv': `Time;${MARKUP_TAG};TT-7\n03/04/2026 08:00;1,5;20\n03/04/2026 08:01;Bad;21\n03/04/2026 08:02;2,5;22\n`,
   'long.py': script('y1 = x1', 'data = "million.csv"'),
@@ -33,13 +49,19 @@ describe('the preview', () => {
   const see = (text: string | RegExp) => editor.webview().getByText(text).first().waitFor();
   const seeRows = (name: string) => editor.webview().getByRole('heading', { name, exact: true }).waitFor();
   const textOf = (file: string) => expect.poll(() => editor.visibleText(file));
+  const field = (name: string) => editor.webview().getByRole('textbox', { name });
+  const header = () => expect.poll(() => editor.webview().locator('.top .status').innerText());
+  const tab = (file: string) => editor.page.getByRole('tab', { name: new RegExp(`^${file}`) });
   const selectedRow = () => expect.poll(() => editor.webview().getByRole('row', { selected: true }).textContent());
 
   /** Opens the file beside the preview, and waits for the preview to follow. */
   async function follow(file: string) {
     await editor.page.locator('.editor-group-container').first().locator('.tab.active').click();
     await editor.open(file);
-    await editor.webview().getByRole('heading', { name: file }).waitFor();
+    await editor
+      .webview()
+      .getByRole('heading', { name: basename(file) })
+      .waitFor();
   }
 
   async function enterInQuickInput(text: string) {
@@ -56,7 +78,11 @@ describe('the preview', () => {
   }
 
   beforeAll(async () => {
-    const settings = { 'files.simpleDialog.enable': true };
+    const settings = {
+      'files.simpleDialog.enable': true,
+      'workbench.editor.enablePreview': false,
+      'workbench.editor.wrapTabs': true,
+    };
     editor = await startEditor({ files: FILES, open: 'sum.py', settings });
     editor.page.on('console', (message) => {
       if (/Content Security Policy/.test(message.text())) policyViolations.push(message.text());
@@ -78,6 +104,14 @@ describe('the preview', () => {
     await textOf('sum.py').toBe(FILES['sum.py']);
   });
 
+  test("another interval moves only Interval's count", async () => {
+    const counts = () => expect.poll(() => editor.webview().locator('.mode-rows').allInnerTexts());
+    await button(/^Interval/).click();
+    await field('Interval').fill('2min');
+    await field('Interval').press('Enter');
+    await counts().toEqual(['17 rows', '3 rows', '12 rows', '3 rows', '3 rows']);
+  });
+
   test('a key and a function are set by keyboard', async () => {
     await button(/^Keys/).press('Enter');
     const x2 = editor.webview().getByRole('group', { name: 'x2' });
@@ -93,19 +127,93 @@ describe('the preview', () => {
     await editor.page.keyboard.insertText(".rolling('2h').mean()");
     await see('2h short');
 
-    const field = editor.webview().getByRole('textbox', { name: 'Start offset' });
-    await field.fill('90 minutes');
+    const startOffset = field('Start offset');
+    await startOffset.fill('90 minutes');
     await see('30min short');
     expect(await editor.visibleText('typed.py')).not.toContain('start-offset');
-    await field.press('Enter');
+    await startOffset.press('Enter');
     await textOf('typed.py').toContain('start-offset = "1h30min"');
 
-    await field.fill('2');
-    await field.press('Enter');
+    await startOffset.fill('2');
+    await startOffset.press('Enter');
     await see('has no unit');
     await button(/^Snapshot/).click();
     await see('Stream ignores it here');
-    expect(await editor.webview().getByRole('textbox', { name: 'Output hold-back' }).count()).toBe(0);
+    expect(await field('Output hold-back').count()).toBe(0);
+  });
+
+  test.each([
+    ['second.py', '45min'],
+    ['plain.py', '50min'],
+  ] as const)(
+    'a value that is left by a click on %s goes to the script that it was typed for',
+    async (other, value) => {
+      await editor.code('.py').click();
+      await editor.open(other);
+      await follow('first.py');
+      await field('Output hold-back').fill(value);
+      await tab(other).click();
+      await editor.webview().getByRole('heading', { name: other }).waitFor();
+      await tab('first.py').and(editor.page.locator('.dirty')).waitFor();
+      await textOf(other).toBe(FILES[other]);
+      await editor.screenshot('value-in-its-own-script');
+      await tab('first.py').click();
+      await textOf('first.py').toContain(`hold-back = "${value}"`);
+    },
+  );
+
+  test('a value that is left by a click on a mode is recorded, and so is the mode', async () => {
+    await follow('first.py');
+    await field('Realtime offset').fill('3min');
+    await button(/^Merge Align/).click();
+    await textOf('first.py').toContain('# realtime-offset = "3min"\n# mode = "merge-align"');
+  });
+
+  test('undo in a field takes back the typing, and then the edit', async () => {
+    await follow('undone.py');
+    const holdBack = field('Output hold-back');
+    await holdBack.pressSequentially('45min');
+    await holdBack.press('Enter');
+    await textOf('undone.py').toContain('hold-back = "45min"');
+    await see('writes wrong values');
+    await holdBack.pressSequentially('0');
+    await holdBack.press('ControlOrMeta+z');
+    await expect.poll(() => holdBack.inputValue()).toBe('45min');
+    await holdBack.press('ControlOrMeta+z');
+    await textOf('undone.py').toBe(FILES['undone.py']);
+    await expect.poll(() => holdBack.inputValue()).toBe('');
+    await editor.page.keyboard.press('ControlOrMeta+Shift+z');
+    await textOf('undone.py').toContain('hold-back = "45min"');
+  });
+
+  test('a field that is blanked says where its value comes from', async () => {
+    await follow('site/pump.py');
+    await field('Output hold-back').fill('');
+    await field('Output hold-back').press('Enter');
+    const note = editor.webview().locator('.offset-fields .field-note', { hasText: 'From pyproject.toml' });
+    await note.waitFor();
+    await editor.screenshot('inherited-value');
+    await note.getByRole('button').click();
+    await editor.code('pyproject.toml').waitFor();
+  });
+
+  test("the folder's date order is shown, and another export is asked about", async () => {
+    await follow('site/pump.py');
+    await see('2026-04-03 08:01:00');
+    await button('Choose another…').click();
+    await enterInQuickInput(join(editor.folder, 'site/us.csv'));
+    await button('Month first').click();
+    await see('2026-03-04 08:01:00');
+    const order = editor.webview().locator('.field', { hasText: 'Order of the dates' }).locator('vscode-single-select');
+    await order.scrollIntoViewIfNeeded();
+    await editor.screenshot('date-order');
+    for (const key of ['ArrowDown', 'ArrowUp', 'Enter']) await order.press(key);
+    await see('2026-04-03 08:01:00');
+  });
+
+  test("under Keys, the wait is the Interpolated channel's own longest gap", async () => {
+    await follow('keyed.py');
+    await see('(x1) waits for its next event, for up to 2min');
   });
 
   test('a replay shows wrong values, and none once the recommendation is applied', async () => {
@@ -115,6 +223,7 @@ describe('the preview', () => {
       expect.poll(() => editor.webview().getByRole('region', { name }).getByRole('status').innerText());
     await verdict('Current offsets').toMatch(/\d+ wrong values/);
     await verdict('Recommended offsets').toContain('No wrong values');
+    await header().toContain('writes wrong values');
     await see(/Run \d+, at .* wrote it\. .* of the value's 1h window/);
     await see('Set the output hold-back to 1h.');
     await editor.webview().getByRole('columnheader', { name: 'y1' }).waitFor();
@@ -129,6 +238,8 @@ describe('the preview', () => {
     await textOf('hourly.py').toContain('hold-back = "1h"');
     await verdict('Current offsets').toContain('No wrong values');
     expect(await editor.webview().locator('.plot .fault').count()).toBe(0);
+    await runs.getByText(/wrote 0 values/).waitFor();
+    expect(await figure()).not.toContain('short');
   });
 
   test("an exception is marked on the script's line", async () => {
@@ -137,6 +248,48 @@ describe('the preview', () => {
     await see('KeyError');
     await button('Line 2').waitFor();
     await editor.squiggles('raises.py').waitFor();
+    await header().toContain('fails in the replay');
+  });
+
+  test('each script keeps its own result', async () => {
+    await follow('hourly.py');
+    await see('No wrong values');
+  });
+
+  test('a Python that is not there can be replaced from a list', async () => {
+    const settings = join(editor.folder, '.vscode/settings.json');
+    await follow('waits.py');
+    writeFileSync(settings, JSON.stringify({ 'windowlint.python': 'no-such-python' }));
+    // The editor takes a moment to see the new setting.
+    await expect
+      .poll(async () => {
+        if (await button('Replay').isVisible()) await button('Replay').click();
+        return button('Choose Python…')
+          .waitFor({ timeout: 3000 })
+          .then(
+            () => true,
+            () => false,
+          );
+      })
+      .toBe(true);
+    await button('Choose Python…').click();
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Enter a path' }).waitFor();
+    await editor.screenshot('choose-python');
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Enter a path' }).click();
+    await editor.page.locator('.quick-input-message', { hasText: 'Enter' }).waitFor();
+    await editor.page.locator('.quick-input-widget input').fill(pythonWithPandas());
+    await editor.page.keyboard.press('Enter');
+    await see(/\d+ wrong values/);
+    expect(JSON.parse(readFileSync(settings, 'utf8'))).toEqual({ 'windowlint.python': pythonWithPandas() });
+  });
+
+  test('a cancelled replay says so, and leaves the last result', async () => {
+    writeFileSync(join(editor.folder, 'wait'), '');
+    await button('Replay').click();
+    await button('Cancel').click();
+    await see('The replay was cancelled.');
+    await see(/\d+ wrong values/);
+    await editor.screenshot('cancelled-replay');
   });
 
   test('a measured reach can be declared', async () => {
@@ -148,6 +301,14 @@ describe('the preview', () => {
     await button('Replay').click();
     await button(/^Declare .*not proven/).click();
     await textOf('unread.py').toContain('# windowlint: history=30min future=0');
+  });
+
+  test('a result is out of date once a module that the script imports changes', async () => {
+    await button('Replay').click();
+    await editor.webview().getByText('has changed since this replay').waitFor({ state: 'hidden' });
+    await see('Run on pandas');
+    writeFileSync(join(editor.folder, 'smoothing.py'), FILES['smoothing.py'].replace('7', '70'));
+    await see('has changed since this replay');
   });
 
   test('an export is chosen, asked about, mapped and written out as rows', async () => {

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyEdits } from '../../server/src/text/span';
 import { HOUR } from '../../server/src/time/units';
@@ -70,13 +72,45 @@ test.each([
   expect(preview.counts).toEqual(before);
 });
 
-test('a replay belongs to its script, and outlives a look at another', async () => {
+test('a replay belongs to its script, and outlives the replay of another', async () => {
   const preview = new OpenPreview(HOURLY);
   await preview.replay();
   preview.show(HOURLY, 'other.py');
   expect(preview.task.replay.kind).toBe('idle');
+  expect(preview.session.run('current', 0)).toBeUndefined();
+  await preview.replay();
   preview.show(HOURLY);
-  expect(preview.task.replay).toMatchObject({ kind: 'done', isStale: false });
+  expect(preview.task.replay).toMatchObject({ kind: 'done', id: 1, isStale: false });
+});
+
+test.each([
+  ['one beside it', 'import lib', 'lib.py', 'done'],
+  ['one that another imports', 'import outer', 'lib.py', 'done'],
+  ['one in another folder', "import sys\nsys.path.append('shared')\nimport far", 'shared/far.py', 'done'],
+  ['one that fails to import', 'import broken', 'broken.py', 'failed'],
+])('a result is out of date once a module changes: %s', async (_, imports, changed, kind) => {
+  const files = { 'lib.py': '', 'outer.py': 'import lib', 'shared/far.py': '', 'broken.py': '1 / 0', 'unused.py': '' };
+  const preview = new OpenPreview(script(`${imports}\ny1 = x1`), files);
+  await preview.session.replay({ python: pythonWithPandas(), measure: false });
+  const afterChanging = (file: string) => {
+    writeFileSync(join(preview.folder, file), 'WINDOW = 12\n');
+    preview.show(preview.text);
+    return preview.task.replay;
+  };
+  expect(afterChanging('unused.py')).toMatchObject({ kind, isStale: false });
+  expect(afterChanging(changed)).toMatchObject({ kind, isStale: true });
+});
+
+test('a cancelled replay leaves the last result', async () => {
+  const preview = new OpenPreview(HOURLY);
+  const { id } = await preview.replay();
+  expect(preview.task.status).toBe('wrong-values');
+  const started = [1, 2].map(() => preview.session.replay({ python: pythonWithPandas(), measure: false }));
+  preview.session.cancelReplay();
+  await Promise.all(started);
+  expect(preview.task).toMatchObject({ isReplayCancelled: true, replay: { kind: 'done', id } });
+  await preview.replay();
+  expect(preview.task.isReplayCancelled).toBe(false);
 });
 
 test('a replay waits for its export, and recommends the same as the figure', async () => {
@@ -118,7 +152,7 @@ test('an exception has its line, and a missing Python says so', async () => {
   await preview.session.replay({ python: pythonWithPandas(), measure: false });
   expect(preview.task.replay).toMatchObject({ kind: 'failed', line: 2, message: expect.stringContaining('KeyError') });
   await preview.session.replay({ python: `${preview.folder}/python`, measure: false });
-  expect(preview.task.replay).toMatchObject({ kind: 'failed', isPythonProblem: true });
+  expect(preview.task.replay).toMatchObject({ kind: 'failed', culprit: 'python' });
 });
 
 test('a replay that hangs can be cancelled', async () => {
@@ -130,4 +164,5 @@ test('a replay that hangs can be cancelled', async () => {
   preview.session.cancelReplay();
   await finished;
   expect(preview.task.replay).toEqual({ kind: 'idle' });
+  expect(preview.task.isReplayCancelled).toBe(true);
 });

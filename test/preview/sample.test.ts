@@ -36,6 +36,13 @@ describe('on the sample channels', () => {
     expect((extent.to - extent.from) / window).toBeLessThan(5);
   });
 
+  test.each([SUM, 'y1 = (x1 + x2).rolling(12).mean()'])("another interval moves only Interval's count: %s", (code) => {
+    const preview = new OpenPreview(script(code, 'mode = "interval"', 'interval = "4min"'));
+    const { counts } = preview;
+    preview.change({ interval: 2 * MINUTE });
+    expect(preview.counts).toEqual(counts.with(2, 2 * counts[2]!));
+  });
+
   test('a year of milliseconds is not made', () => {
     const preview = new OpenPreview(script("y1 = x1.rolling('365D').mean()", 'mode = "interval"', 'interval = "1ms"'));
     expect(preview.task.sheet?.rows).toBeLessThan(200_000);

@@ -48,7 +48,15 @@ export class OpenPreview {
 
   show(text: string, name = 'task.py'): void {
     this.text = text;
-    this.session.show({ uri: `file:///${name}`, name, text, path: join(this.folder, name), folder: this.folder });
+    const { folder } = this;
+    this.session.show({
+      uri: `file:///${name}`,
+      version: this.views.length,
+      name,
+      text,
+      path: join(folder, name),
+      folder,
+    });
   }
 
   change(change: Change | undefined): void {

@@ -116,6 +116,17 @@ export class Editor {
     await this.pick(`>${title}`, title);
   }
 
+  /** As a person's reload would: the file that `open` names is not put in front again. */
+  async reload(): Promise<void> {
+    await this.page.evaluate(() => {
+      const address = new URL(location.href);
+      const payload: string[][] = JSON.parse(address.searchParams.get('payload') ?? '[]');
+      address.searchParams.set('payload', JSON.stringify(payload.filter(([key]) => key !== 'openFile')));
+      history.replaceState(null, '', address);
+    });
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Reload Window')]);
+  }
+
   /** The page inside the visible webview. */
   webview(): FrameLocator {
     return this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');

@@ -13,10 +13,11 @@ import {
   window,
   workspace,
 } from 'vscode';
-import type { View } from '../../../server/src/preview/view';
-import type { PreviewActions, PreviewControls, PreviewPageEvents } from '../../../server/src/protocol';
+import type { ScriptVersion, View } from '../../../server/src/preview/view';
+import type { PreviewControls, PreviewPageEvents, PreviewPanel } from '../../../server/src/protocol';
 import { Delayed } from '../delayed';
-import { isScript, visibleScript } from '../scripts';
+import { isScript, type Scripts } from '../scripts';
+import { askForPython } from './ask-for-python';
 import { askForExport, askForTag, askWhereToSaveRows, folderOf } from './dialogs';
 import { InputWatcher } from './input-watcher';
 import { chooseInterpreter } from './interpreter';
@@ -48,11 +49,11 @@ const CONTROLS: Readonly<Record<keyof PreviewControls, true>> = {
 export class Preview {
   document?: TextDocument;
   private view: View = { kind: 'no-script' };
-  private viewUri?: string;
+  private viewScript?: ScriptVersion;
   private worker?: WorkerProcess;
   private readonly pendingShow = new Delayed(TYPING_PAUSE, () => this.show());
   private readonly inputs = new InputWatcher(() => this.pendingShow.request());
-  private readonly page: BirpcReturn<PreviewPageEvents, PreviewActions>;
+  private readonly page: BirpcReturn<PreviewPageEvents, PreviewPanel>;
   private readonly editor = new ScriptEditor();
   private readonly exceptions = languages.createDiagnosticCollection('windowlint replay');
   private readonly subscriptions: Disposable[] = [this.exceptions, this.pendingShow, this.inputs];
@@ -60,11 +61,12 @@ export class Preview {
   constructor(
     private readonly panel: WebviewPanel,
     private readonly extension: Uri,
+    private readonly scripts: Scripts,
     private readonly log: LogOutputChannel,
   ) {
     const { webview } = panel;
     const folder = Uri.joinPath(extension, 'dist');
-    this.page = createBirpc<PreviewPageEvents, PreviewActions>(this.actions(), {
+    this.page = createBirpc<PreviewPageEvents, PreviewPanel>(this.actions(), {
       post: (message) => webview.postMessage(message),
       on: (listener) => void this.subscriptions.push(webview.onDidReceiveMessage(listener)),
       eventNames: ['render'],
@@ -80,12 +82,12 @@ export class Preview {
       window.onDidChangeActiveTextEditor((editor) => {
         if (editor && isScript(editor.document)) this.follow(editor.document);
       }),
-      window.onDidChangeVisibleTextEditors(() => this.document ?? this.follow(visibleScript())),
+      window.onDidChangeVisibleTextEditors(() => this.document ?? this.followCurrent()),
       workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (document === this.document && contentChanges.length > 0) this.pendingShow.request();
       }),
       workspace.onDidCloseTextDocument((document) => {
-        if (document === this.document) this.follow(visibleScript());
+        if (document === this.document) void this.followCurrent();
       }),
     );
   }
@@ -98,6 +100,12 @@ export class Preview {
     this.document = document;
     this.panel.title = document ? `Preview ${basename(document.fileName)}` : 'Preview';
     void this.show();
+  }
+
+  async followCurrent(): Promise<void> {
+    const before = this.document;
+    const current = await this.scripts.current();
+    if (this.document === before && !this.page.$closed) this.follow(current);
   }
 
   async replay(measure: boolean): Promise<void> {
@@ -119,11 +127,13 @@ export class Preview {
 
   async chooseExport(): Promise<void> {
     const { document } = this;
-    const file = document && (await askForExport(document));
+    if (!document) return;
+    const script = versionOf(document);
+    const file = await askForExport(document);
     const isInUse = this.view.kind === 'task' && file === this.view.exportPath;
-    if (!document || !file || isInUse) return;
+    if (!file || isInUse) return;
     const data = dataSetting(file, document.uri.scheme === 'file' ? folderOf(document) : undefined);
-    await this.editor.changeSettings(document, { ...NO_EXPORT, data });
+    await this.editor.changeSettings(script, { ...NO_EXPORT, data });
   }
 
   dispose(): void {
@@ -133,38 +143,46 @@ export class Preview {
     for (const subscription of this.subscriptions.splice(0)) subscription.dispose();
   }
 
-  private actions(): PreviewActions {
+  private actions(): PreviewPanel {
     return {
       ready: () => this.render(),
       restart: () => void this.show(),
-      change: async (change) => {
-        const isDone = this.document !== undefined && (await this.editor.changeSettings(this.document, change));
+      change: async (script, change) => {
+        const isDone = await this.editor.changeSettings(script, change);
         await this.show();
         return isDone;
       },
-      chooseExport: () => this.chooseExport(),
-      chooseTag: (input) => this.chooseTag(input),
-      exportRows: () => this.exportRows(),
-      replay: ({ measure }) => this.replay(measure),
-      declareMeasured: async () => {
-        const { document, worker } = this;
+      stepHistory: (script, step) => this.editor.stepHistory(script, step),
+      chooseExport: async (script) => (this.isShowing(script) ? this.chooseExport() : undefined),
+      chooseTag: async (script, input) => (this.isShowing(script) ? this.chooseTag(script, input) : undefined),
+      exportRows: async (script) => (this.isShowing(script) ? this.exportRows() : undefined),
+      replay: async (script, { measure }) => (this.isShowing(script) ? this.replay(measure) : undefined),
+      declareMeasured: async (script) => {
         const refusal = 'The script has changed since it was measured. Replay it again.';
-        if (document && worker) await this.editor.edit(document, (text) => worker.rpc.declaration(text), refusal);
+        await this.editor.edit(script, async (text) => this.worker?.rpc.declaration(text), refusal);
       },
-      revealLine: async (line) => this.document && revealLine(this.document, line),
-      openPythonSetting: async () => commands.executeCommand('workbench.action.openSettings', 'windowlint.python'),
+      revealLine: ({ uri }, line) => revealLine(Uri.parse(uri), line),
+      revealDefault: async (_, field) => {
+        const place = this.view.kind === 'task' ? this.view.inherited[field] : undefined;
+        if (place) await revealLine(Uri.file(place.path), place.line);
+      },
+      choosePython: ({ uri }) => askForPython(Uri.parse(uri)),
     };
   }
 
-  private control(method: string): (...args: unknown[]) => Promise<unknown> {
-    return async (...args) => this.worker?.rpc.$callRaw({ method, args });
+  private control(method: string): (script: ScriptVersion, ...args: unknown[]) => Promise<unknown> {
+    return async (script, ...args) =>
+      this.isShowing(script) ? this.worker?.rpc.$callRaw({ method, args }) : undefined;
   }
 
-  private async chooseTag(input: string): Promise<void> {
-    const { document, worker } = this;
-    if (!document || !worker) return;
-    const tag = await askForTag(input, await worker.rpc.tags());
-    if (tag !== undefined) await this.editor.changeSettings(document, { channels: [[input, tag]] });
+  private isShowing({ uri }: ScriptVersion): boolean {
+    return uri === this.document?.uri.toString();
+  }
+
+  private async chooseTag(script: ScriptVersion, input: string): Promise<void> {
+    if (!this.worker) return;
+    const tag = await askForTag(input, await this.worker.rpc.tags());
+    if (tag !== undefined) await this.editor.changeSettings(script, { channels: [[input, tag]] });
   }
 
   private async exportRows(): Promise<void> {
@@ -187,7 +205,7 @@ export class Preview {
     if (!document) return this.accept({ kind: 'no-script' });
     this.worker ??= this.startWorker();
     const shown = this.worker.rpc.show({
-      uri: document.uri.toString(),
+      ...versionOf(document),
       name: basename(document.fileName),
       text: document.getText(),
       path: document.uri.scheme === 'file' ? document.uri.fsPath : undefined,
@@ -198,12 +216,13 @@ export class Preview {
   }
 
   private startWorker(): WorkerProcess {
-    const changed = (view: View, uri: string): void => {
-      if (uri === this.document?.uri.toString()) this.accept(view, uri);
+    const changed = (view: View, script: ScriptVersion): void => {
+      if (this.isShowing(script)) this.accept(view, script);
     };
     const onCrash = (): void => {
       this.worker = undefined;
-      this.accept({ kind: 'failed', message: 'The preview stopped, perhaps for lack of memory. The log has more.' });
+      const message = 'The preview stopped, perhaps for lack of memory. The log has more.';
+      this.accept({ kind: 'failed', message }, this.document && versionOf(this.document));
     };
     return new WorkerProcess(
       Uri.joinPath(this.extension, 'dist', 'windowlint.js').fsPath,
@@ -213,18 +232,18 @@ export class Preview {
     );
   }
 
-  private accept(view: View, uri?: string): void {
+  private accept(view: View, script?: ScriptVersion): void {
     // The panel may have closed while an edit was being applied.
     if (this.page.$closed) return;
     this.view = view;
-    this.viewUri = uri;
-    this.inputs.watchExport(view.kind === 'task' ? view.exportPath : undefined);
+    this.viewScript = script;
+    this.inputs.watchOnly(view.kind === 'task' ? view.modulePaths.concat(view.exportPath ?? []) : []);
     this.markException(view);
     this.render();
   }
 
   private render(): void {
-    if (!this.page.$closed) void this.page.render({ view: this.view, uri: this.viewUri });
+    if (!this.page.$closed) void this.page.render({ view: this.view, script: this.viewScript });
   }
 
   private markException(view: View): void {
@@ -235,4 +254,8 @@ export class Preview {
     exception.source = 'windowlint replay';
     this.exceptions.set(this.document.uri, [exception]);
   }
+}
+
+function versionOf({ uri, version }: TextDocument): ScriptVersion {
+  return { uri: uri.toString(), version };
 }

@@ -1,21 +1,21 @@
 import { commands, type ExtensionContext, type LogOutputChannel, ViewColumn, type WebviewPanel, window } from 'vscode';
-import { scriptOf, visibleScript } from '../scripts';
+import type { Scripts } from '../scripts';
 import { Preview } from './preview';
 
 const VIEW_TYPE = 'windowlint.preview';
 
 /** There is one preview, and it follows the active script. */
-export function registerPreview(context: ExtensionContext, log: LogOutputChannel): void {
+export function registerPreview(context: ExtensionContext, scripts: Scripts, log: LogOutputChannel): void {
   let preview: Preview | undefined;
 
   const adopt = (panel: WebviewPanel): Preview => {
-    preview = new Preview(panel, context.extensionUri, log);
+    preview = new Preview(panel, context.extensionUri, scripts, log);
     panel.onDidDispose(() => (preview = undefined));
     return preview;
   };
 
   const open = async (target: unknown): Promise<Preview | undefined> => {
-    const document = (await scriptOf(target)) ?? preview?.document;
+    const document = (await scripts.of(target)) ?? preview?.document;
     if (!document) {
       void window.showInformationMessage('Open a task script first. The preview follows the active Python file.');
       return undefined;
@@ -37,7 +37,7 @@ export function registerPreview(context: ExtensionContext, log: LogOutputChannel
     window.registerWebviewPanelSerializer(VIEW_TYPE, {
       async deserializeWebviewPanel(panel) {
         if (preview) panel.dispose();
-        else adopt(panel).follow(visibleScript());
+        else await adopt(panel).followCurrent();
       },
     }),
     { dispose: () => preview?.dispose() },

@@ -1,36 +1,77 @@
-import { Range, type TextDocument, TextEditorRevealType, ViewColumn, window, workspace, WorkspaceEdit } from 'vscode';
-import type { Change } from '../../../server/src/preview/view';
+import { posix } from 'node:path';
+import {
+  commands,
+  Range,
+  type TextDocument,
+  type TextEditor,
+  TextEditorRevealType,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  WorkspaceEdit,
+} from 'vscode';
+import type { Change, ScriptVersion } from '../../../server/src/preview/view';
 import type { TextEdit } from '../../../server/src/text/span';
+import { columnOf } from '../scripts';
 import { editsFor } from './settings-change';
 
-/** Makes the preview's edits one after another, so that each is worked out on the text that the last one left. */
+/** Makes the preview's edits one after another, each in the script that it names and only if that is as it was shown. */
 export class ScriptEditor {
   private last: Promise<unknown> = Promise.resolve();
+  /** The versions between which only these edits were made. Leaving a field by a button makes two from one view. */
+  private readonly ownEdits = new WeakMap<TextDocument, { readonly from: number; readonly to: number }>();
 
-  changeSettings(document: TextDocument, change: Change): Promise<boolean> {
+  changeSettings(script: ScriptVersion, change: Change): Promise<boolean> {
     const refusal = 'The settings block cannot be changed while it has an error. Mend it in the script first.';
-    return this.edit(document, async (text) => editsFor(text, change), refusal);
+    return this.edit(script, async (text) => editsFor(text, change), refusal);
   }
 
   /** The edits are one step of undo. */
   edit(
-    document: TextDocument,
+    script: ScriptVersion,
     editsOf: (text: string) => Promise<readonly TextEdit[] | undefined>,
     refusal: string,
   ): Promise<boolean> {
-    const done = this.last.then(async () => {
+    return this.inTurn(async () => {
+      const name = posix.basename(Uri.parse(script.uri).path);
+      const document = documentOf(script);
+      if (!document) return refuse(`Nothing was recorded, because ${name} has been closed.`);
       const { version } = document;
+      const own = this.ownEdits.get(document);
+      const from = own?.to === version ? own.from : version;
       const edits = await editsOf(document.getText());
-      if (!edits || document.version !== version) return refuse(refusal);
+      if (script.version < from || document.version !== version) {
+        return refuse(`Nothing was recorded, because ${name} has changed since the preview showed it. Try again.`);
+      }
+      if (!edits) return refuse(refusal);
       const edit = new WorkspaceEdit();
       for (const { start, end, text } of edits) {
         edit.replace(document.uri, new Range(document.positionAt(start), document.positionAt(end)), text);
       }
-      return (await workspace.applyEdit(edit)) || refuse('The script could not be edited. It may be read-only.');
+      if (!(await workspace.applyEdit(edit))) return refuse(`${name} could not be edited. It may be read-only.`);
+      this.ownEdits.set(document, { from, to: document.version });
+      return true;
     });
+  }
+
+  /** VS Code undoes only in the editor that has the focus, so the focus goes to the script. */
+  stepHistory(script: ScriptVersion, step: 'undo' | 'redo'): Promise<void> {
+    return this.inTurn(async () => {
+      const document = documentOf(script);
+      if (document && (await show(document)) === window.activeTextEditor) await commands.executeCommand(step);
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.last.then(work);
     this.last = done.catch(() => undefined);
     return done;
   }
+}
+
+function documentOf({ uri }: ScriptVersion): TextDocument | undefined {
+  return workspace.textDocuments.find((document) => document.uri.toString() === uri);
 }
 
 /** The code on a line, counted from 1, without its indentation. */
@@ -39,11 +80,15 @@ export function codeOnLine(document: TextDocument, line: number): Range {
   return range.with(range.start.with({ character: firstNonWhitespaceCharacterIndex }));
 }
 
-export async function revealLine(document: TextDocument, line: number): Promise<void> {
-  const viewColumn = window.visibleTextEditors.find((it) => it.document === document)?.viewColumn ?? ViewColumn.One;
+export async function revealLine(uri: Uri, line: number): Promise<void> {
+  const document = await workspace.openTextDocument(uri);
   const selection = codeOnLine(document, line);
-  const editor = await window.showTextDocument(document, { viewColumn, selection });
-  editor.revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
+  (await show(document, selection)).revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+async function show(document: TextDocument, selection?: Range): Promise<TextEditor> {
+  const viewColumn = columnOf(document.uri.toString()) ?? ViewColumn.One;
+  return window.showTextDocument(document, { viewColumn, selection });
 }
 
 function refuse(message: string): false {

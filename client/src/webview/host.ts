@@ -1,21 +1,35 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { createContext } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
-import type { PreviewActions, PreviewControls, PreviewPageEvents } from '../../../server/src/protocol';
+import type { ScriptVersion } from '../../../server/src/preview/view';
+import type { PreviewActions, PreviewControls, PreviewPageEvents, PreviewPanel } from '../../../server/src/protocol';
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void };
+declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
 
-export type Host = BirpcReturn<PreviewActions & PreviewControls, PreviewPageEvents>;
+type Connection = BirpcReturn<PreviewPanel, PreviewPageEvents>;
+
+/** The extension, as asked about one version of one script. */
+export type Host = BirpcReturn<PreviewActions & PreviewControls>;
 
 export const HostContext = createContext<Host | undefined>(undefined);
 
-export function connect(events: PreviewPageEvents): Host {
+export function connect(events: PreviewPageEvents): Connection {
   const api = acquireVsCodeApi();
-  return createBirpc<PreviewActions & PreviewControls, PreviewPageEvents>(events, {
+  return createBirpc<PreviewPanel, PreviewPageEvents>(events, {
     post: (message) => api.postMessage(message),
     on: (listener) => window.addEventListener('message', ({ data }) => listener(data)),
     // A dialog or a replay takes as long as it takes.
     timeout: -1,
+  });
+}
+
+/** A handler keeps the host that it was drawn with, so a field that is left late still names its own script. */
+export function hostFor(connection: Connection, script: ScriptVersion): Host {
+  return new Proxy({} as Host, {
+    get:
+      (_, method: string) =>
+      (...args: unknown[]) =>
+        connection.$callRaw({ method, args: [script, ...args] }),
   });
 }
 

@@ -1,18 +1,18 @@
 import '@vscode/codicons/dist/codicon.css';
 import './page.css';
 import { render } from 'preact';
-import { connect, HostContext } from './host';
+import { connect, HostContext, hostFor } from './host';
 import { Page } from './page';
 
-const host = connect({
-  render({ view, uri }) {
+const connection = connect({
+  render({ view, script }) {
     // The key gives each script a fresh zoom, selection and set of half-typed fields.
     const page = (
-      <HostContext.Provider value={host}>
-        <Page key={uri} view={view} />
+      <HostContext.Provider value={script && hostFor(connection, script)}>
+        <Page key={script?.uri} view={view} />
       </HostContext.Provider>
     );
     render(page, document.getElementById('root')!);
   },
 });
-void host.ready();
+void connection.ready();

@@ -1,7 +1,10 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { type Status, STATUS_LABELS } from '../../../server/src/advice/status';
 import type { TaskView, View } from '../../../server/src/preview/view';
 import { Button, Icon } from './controls/elements';
+import { InheritedContext } from './controls/inherited';
+import { takeHistoryKey } from './history-key';
 import { useHost } from './host';
 import { OffsetsSection } from './offsets/section';
 import { ReplaySection } from './replay/section';
@@ -52,12 +55,21 @@ export function Page({ view }: { view: View }): JSX.Element {
 function Task({ task }: { task: TaskView }): JSX.Element {
   const host = useHost();
   const isRunning = task.replay.kind === 'running';
+  useLayoutEffect(() => {
+    const stepHistory = (event: KeyboardEvent): void => {
+      const step = takeHistoryKey(event);
+      if (step) void host.stepHistory(step);
+    };
+    document.addEventListener('keydown', stepHistory);
+    return () => document.removeEventListener('keydown', stepHistory);
+  }, [host]);
+  const { icon, label } = headlineOf(task);
   return (
-    <>
+    <InheritedContext.Provider value={task.inherited}>
       <header class="top">
         <h1 title={task.name}>{task.name}</h1>
         <span class="status" role="status">
-          <Icon name={STATUS_ICONS[task.status]} isTinted /> {STATUS_LABELS[task.status]}
+          <Icon name={icon} isTinted /> {label}
         </span>
         <Button
           isPrimary={!isRunning}
@@ -71,12 +83,21 @@ function Task({ task }: { task: TaskView }): JSX.Element {
       <main>
         <div class="column">
           <OffsetsSection offsets={task.offsets} />
-          {task.replay.kind !== 'idle' && <ReplaySection replay={task.replay} />}
+          {(task.replay.kind !== 'idle' || task.isReplayCancelled) && (
+            <ReplaySection replay={task.replay} isCancelled={task.isReplayCancelled} />
+          )}
         </div>
         <div class="column">
           <RowsSection task={task} />
         </div>
       </main>
-    </>
+    </InheritedContext.Provider>
   );
+}
+
+function headlineOf({ status, replay }: TaskView): { icon: string; label: string } {
+  const hasFailed = replay.kind === 'failed' && replay.culprit === 'script' && !replay.isStale;
+  return hasFailed
+    ? { icon: 'error', label: 'fails in the replay' }
+    : { icon: STATUS_ICONS[status], label: STATUS_LABELS[status] };
 }

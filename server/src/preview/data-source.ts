@@ -1,5 +1,6 @@
 import { basename, isAbsolute, resolve } from 'node:path';
 import type { Channel } from '../align/channel';
+import { DATE_ORDERS, DECIMAL_MARKS, type ExportOptions } from '../align/export/options';
 import { type ChannelReport, describeLeftOut } from '../align/export/report';
 import type { Export } from '../align/export/summarise';
 import { findChannel } from '../align/feed-inputs';
@@ -10,7 +11,7 @@ import type { TaskSettings } from '../task/settings';
 import type { ExportLoader } from './export-loader';
 import type { Feed } from './modes';
 import { makeSample, sampleShape } from './sample';
-import type { DataView, LoadedExport } from './view';
+import type { DataView, LoadedExport, Script } from './view';
 
 /** Where a script's channels come from, as far as that is settled. */
 export interface Data {
@@ -25,15 +26,21 @@ export interface Data {
 
 const NO_TAGS: Data['tags'] = new Map();
 
+/** A wrong answer to one of these gives other times or values, and no error. */
+const AMBIGUITIES = [
+  { question: 'dateOrder', choices: DATE_ORDERS },
+  { question: 'decimal', choices: DECIMAL_MARKS },
+] as const;
+
 export class DataSource {
-  private sample?: Feed;
+  private sample?: { readonly madeFor: string; readonly feed: Feed };
 
   constructor(private readonly loader: ExportLoader) {}
 
-  /** A relative `data` counts from `folder`. */
-  dataFor(task: CheckedTask, folder: string | undefined): Data {
+  dataFor(task: CheckedTask, { uri, folder }: Script): Data {
     const { settings } = task;
-    if (settings.data === undefined) return { view: { kind: 'sample' }, feed: this.sampleFor(task), tags: NO_TAGS };
+    if (settings.data === undefined)
+      return { view: { kind: 'sample' }, feed: this.sampleFor(task, uri), tags: NO_TAGS };
 
     const file = basename(settings.data);
     if (folder === undefined && !isAbsolute(settings.data)) {
@@ -41,32 +48,45 @@ export class DataSource {
       return { view: { kind: 'unreadable', file, message }, tags: NO_TAGS };
     }
     const path = resolve(folder ?? '', settings.data);
-    const { dateOrder, decimal, timeZone, goodQuality, encoding } = settings;
-    const load = this.loader.load(path, { dateOrder, decimal, timeZone, goodQuality, encoding });
+    const options = readingOptions(task, path);
+    const load = this.loader.load(path, options);
     switch (load.kind) {
       case 'export':
-        return { ...feedFrom(load.loaded, load.key, task, file), path };
+        return { ...feedFrom(load.loaded, load.key, task, file, options), path };
       case 'question': {
         const { message, question, choices } = load.doubt;
         return { view: { kind: 'question', file, message, question, choices }, path, tags: NO_TAGS };
       }
       case 'unreadable':
-        return { view: { ...load, file, timeZone }, path, tags: NO_TAGS };
+        return { view: { ...load, file, timeZone: options.timeZone }, path, tags: NO_TAGS };
       default:
         return { view: { ...load, file }, path, tags: NO_TAGS };
     }
   }
 
-  private sampleFor(task: CheckedTask): Feed {
+  /** It suits the script's code, and stays while only settings change, so that their effect can be seen. */
+  private sampleFor(task: CheckedTask, uri: string): Feed {
     const inputs = inputsOf(task);
-    const shape = sampleShape(task.analysis.needs, task.settings.interval);
-    const key = JSON.stringify([inputs, shape]);
-    if (this.sample?.key !== key) this.sample = { key, interval: shape.interval, ...makeSample(inputs, shape) };
-    return this.sample;
+    const madeFor = JSON.stringify([uri, inputs, task.text.match(/^[ \t]*[^#\s].*/gm)]);
+    if (this.sample?.madeFor !== madeFor) {
+      const shape = sampleShape(task.analysis.needs, task.settings.interval);
+      const key = JSON.stringify([inputs, shape]);
+      const last = this.sample?.feed;
+      const feed = last?.key === key ? last : { key, interval: shape.interval, ...makeSample(inputs, shape) };
+      this.sample = { madeFor, feed };
+    }
+    return this.sample.feed;
   }
 }
 
-function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: string): Data {
+/** The folder's answers to the ambiguities were given for its own export. Any other is asked about afresh. */
+function readingOptions({ settings, defaults, table }: CheckedTask, path: string): ExportOptions {
+  const { timeZone, goodQuality, encoding } = settings;
+  const { dateOrder, decimal } = path === defaults?.settings.data ? settings : (table?.settings ?? {});
+  return { dateOrder, decimal, timeZone, goodQuality, encoding };
+}
+
+function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: string, options: ExportOptions): Data {
   const { settings } = task;
   const inputs = inputsOf(task);
   const tags = new Map<string, ChannelReport>();
@@ -89,7 +109,11 @@ function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: st
     tags: report.channels.length,
     notes: [...report.notes, ...describeLeftOut(report)],
     hasLocalTimes: report.hasLocalTimes,
-    timeZone: settings.timeZone,
+    timeZone: options.timeZone,
+    answers: AMBIGUITIES.flatMap(({ question, choices }) => {
+      const value = options[question];
+      return value === undefined ? [] : { question, value, choices };
+    }),
     lateness: latenessOf([...tags.values()], settings),
   };
   return { view, loaded, tags, feed: channels.length === inputs.length ? { key, channels } : undefined };

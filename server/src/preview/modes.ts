@@ -30,11 +30,11 @@ export interface Assumed {
 
 export function assume(settings: TaskSettings, feed: Feed | undefined, fallbackInterval: number): Assumed {
   const byRate = feed?.channels.toSorted((a, b) => b.times.length - a.times.length) ?? [];
-  const interval = settings.interval ?? feed?.interval ?? usualSpacing(byRate[0]) ?? fallbackInterval;
+  const spacing = feed?.interval ?? usualSpacing(byRate[0]) ?? fallbackInterval;
   // A Keys task with no key does not run, so no guess may hide that.
   const mayGuess = settings.mode !== 'keys' && !settings.keys?.length;
   const keys = mayGuess ? byRate.slice(-1).map(({ name }) => name) : (settings.keys ?? []);
-  return { interval, keys, schedule: settings.schedule ?? 2 * interval };
+  return { interval: settings.interval ?? spacing, keys, schedule: settings.schedule ?? 2 * spacing };
 }
 
 /** Aligns a feed in every mode, and does no work again for an edit that leaves a mode's rows as they were. */

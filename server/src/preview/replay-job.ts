@@ -3,6 +3,7 @@ import { AlignError } from '../align/errors';
 import { PythonError, ReplayError, ScriptError } from '../replay/errors';
 import { replay } from '../replay/replay';
 import type { Replay } from '../replay/result';
+import { fileState } from './file-state';
 import { interpolatedAmong } from './modes';
 import { fixFor } from './offsets-view';
 import { ReplayReport } from './replay-report';
@@ -21,6 +22,8 @@ export class ReplayJob {
   /** The replay's rows, with the script's outputs beside them. */
   sheet?: Sheet;
   areOutputsShown = true;
+  /** The state of each module's file when the script imported it. */
+  readonly modules = new Map<string, string | undefined>();
 
   private readonly abort = new AbortController();
   private readonly fingerprint: string;
@@ -42,7 +45,11 @@ export class ReplayJob {
   }
 
   get isRunning(): boolean {
-    return this.report === undefined && this.failure === undefined && !this.abort.signal.aborted;
+    return this.report === undefined && this.failure === undefined && !this.isCancelled;
+  }
+
+  get isCancelled(): boolean {
+    return this.abort.signal.aborted;
   }
 
   cancel(): void {
@@ -50,11 +57,13 @@ export class ReplayJob {
   }
 
   isStaleFor(subject: Subject): boolean {
-    return fingerprintOf(subject) !== this.fingerprint;
+    return (
+      fingerprintOf(subject) !== this.fingerprint ||
+      [...this.modules].some(([path, state]) => fileState(path) !== state)
+    );
   }
 
   viewFor(subject: Subject): ReplayView {
-    if (this.abort.signal.aborted) return { kind: 'idle' };
     const isStale = this.isStaleFor(subject);
     if (this.failure !== undefined) return { kind: 'failed', isStale, ...describeFailure(this.failure) };
     if (!this.report) return { kind: 'running', ...this.progress };
@@ -107,6 +116,7 @@ export class ReplayJob {
       {
         python,
         signal: this.abort.signal,
+        onImport: (path) => this.modules.has(path) || this.modules.set(path, fileState(path)),
         onProgress: (progress) => {
           this.progress = progress;
           if (Date.now() - lastTold < PROGRESS_PERIOD) return;
@@ -131,12 +141,12 @@ export class ReplayJob {
   }
 }
 
-function describeFailure(error: unknown): { message: string; line?: number; isPythonProblem: boolean } {
+function describeFailure(error: unknown): { message: string; line?: number; culprit?: 'python' | 'script' } {
   const isExpected = error instanceof ReplayError || error instanceof AlignError;
   const message = error instanceof Error ? error.message : String(error);
   return {
     message: isExpected ? message : `The replay stopped, because of an internal error in windowlint: ${message}`,
     line: error instanceof ScriptError ? error.line : undefined,
-    isPythonProblem: error instanceof PythonError,
+    culprit: error instanceof PythonError ? 'python' : error instanceof ScriptError ? 'script' : undefined,
   };
 }

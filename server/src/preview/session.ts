@@ -7,11 +7,12 @@ import type { TextEdit } from '../text/span';
 import { DataSource } from './data-source';
 import { ExportLoader } from './export-loader';
 import { Aligner, assume } from './modes';
-import { ReplayJob } from './replay-job';
+import type { ReplayJob } from './replay-job';
+import { Replays } from './replays';
 import { sampleShape } from './sample';
 import { isSameFile, saveTable } from './save-table';
 import type { Sheet } from './sheet';
-import { assessOffsets, type Subject } from './subject';
+import { assessOffsets, inheritedBy, type Subject } from './subject';
 import type * as Preview from './view';
 
 /** All that one preview holds. `onView` is told of every change. */
@@ -19,18 +20,21 @@ export class PreviewSession implements PreviewWorker {
   private readonly loader = new ExportLoader(() => this.refresh());
   private readonly source = new DataSource(this.loader);
   private readonly aligner = new Aligner();
+  private readonly replays = new Replays(() => this.refresh());
   private shown?: { readonly script: Preview.Script; readonly checked: CheckResult };
   private subject?: Subject;
   private sheet?: Sheet;
-  /** It outlives a look at another script. */
-  private job?: ReplayJob;
   private readonly saves = new Set<{
     readonly path: string;
     readonly abort: AbortController;
     readonly done: Promise<unknown>;
   }>();
 
-  constructor(private readonly onView: (view: Preview.View, uri: string) => void) {}
+  constructor(private readonly onView: (view: Preview.View, script: Preview.ScriptVersion) => void) {}
+
+  private get job(): ReplayJob | undefined {
+    return this.shown && this.replays.shownFor(this.shown.script.uri);
+  }
 
   show(script: Preview.Script): void {
     const defaults = script.path === undefined ? undefined : new FolderDefaultsCache().forScript(script.path);
@@ -42,9 +46,8 @@ export class PreviewSession implements PreviewWorker {
   async close(): Promise<void> {
     this.shown = undefined;
     this.loader.forget();
-    this.job?.cancel();
     for (const { abort } of this.saves) abort.abort();
-    await Promise.allSettled([this.job?.finished, ...Array.from(this.saves, ({ done }) => done)]);
+    await Promise.allSettled([this.replays.cancel(), ...Array.from(this.saves, ({ done }) => done)]);
   }
 
   cancelLoad(): void {
@@ -76,14 +79,13 @@ export class PreviewSession implements PreviewWorker {
     const uri = this.subject?.script.uri;
     if (this.subject?.data.view.kind === 'loading') await this.loader.settled();
     if (!this.subject || this.subject.script.uri !== uri) return;
-    this.job?.cancel();
-    this.job = new ReplayJob((this.job?.id ?? 0) + 1, this.subject, options, () => this.refresh());
+    const finished = this.replays.start(this.subject, options);
     this.refresh();
-    await this.job.finished;
+    await finished;
   }
 
   cancelReplay(): void {
-    this.job?.cancel();
+    void this.replays.cancel();
     this.refresh();
   }
 
@@ -144,7 +146,7 @@ export class PreviewSession implements PreviewWorker {
     let view: Preview.View;
     try {
       if (checked.kind === 'task') {
-        this.subject = { script, task: checked, data: this.source.dataFor(checked, script.folder) };
+        this.subject = { script, task: checked, data: this.source.dataFor(checked, script) };
         view = this.describe(this.subject);
       } else if (checked.kind === 'not-a-task') {
         view = { kind: 'not-a-task', name: script.name };
@@ -154,13 +156,13 @@ export class PreviewSession implements PreviewWorker {
     } catch (error) {
       view = { kind: 'failed', message: internalError(error).message };
     }
-    this.onView(view, script.uri);
+    this.onView(view, { uri: script.uri, version: script.version });
   }
 
   private describe(subject: Subject): Preview.TaskView {
     const { script, task, data } = subject;
     const { settings } = task;
-    const job = this.job?.subject.script.uri === script.uri ? this.job : undefined;
+    const { job } = this;
     const replay = job?.viewFor(subject) ?? { kind: 'idle' };
     // While the table shows a replay's rows, the cards count that replay's channels.
     const replayed = replay.kind === 'done' && replay.areOutputsShown ? job?.report?.replay : undefined;
@@ -189,14 +191,17 @@ export class PreviewSession implements PreviewWorker {
       kind: 'task',
       name: script.name,
       // What a replay has seen outweighs what the script suggests.
-      status: isDisproved && (status === 'fine' || status === 'needless-lag') ? 'wrong-values' : status,
+      status: isDisproved && status !== 'cannot-be-right' ? 'wrong-values' : status,
       offsets,
       data: data.view,
       exportPath: data.path,
       isDataInherited: task.defaults?.settings.data !== undefined,
+      inherited: inheritedBy(task),
       alignment,
       sheet: this.sheet?.view,
       replay,
+      isReplayCancelled: this.replays.isCancelledFor(script.uri),
+      modulePaths: [...(job?.modules.keys() ?? [])],
     };
   }
 }

@@ -3,6 +3,7 @@ import { type CheckedTask, checkScript } from '../check/check-script';
 import { gapsThatMatter } from '../replay/task';
 import { editSettings } from '../task/edit-block';
 import type { FolderDefaults } from '../task/read-settings';
+import { positionsIn } from '../text/lines';
 import { applyEdits } from '../text/span';
 import type { Data } from './data-source';
 import { describeOffsets } from './offsets-view';
@@ -18,6 +19,15 @@ export interface Subject {
 /** Differs whenever a replay might. */
 export function fingerprintOf({ script, task, data }: Subject): string {
   return JSON.stringify([script.text, task.defaults?.text, data.feed?.key]);
+}
+
+export function inheritedBy({ defaults, table }: CheckedTask): TaskView['inherited'] {
+  if (!defaults) return {};
+  const positionOf = positionsIn(defaults.text);
+  const entries = [...defaults.entries].filter(([field]) => !table?.entries.has(field));
+  return Object.fromEntries(
+    entries.map(([field, { span }]) => [field, { path: defaults.path, line: positionOf(span.start).line }]),
+  );
 }
 
 /** The offsets that the task needs, with what its export shows of gaps and lateness. */

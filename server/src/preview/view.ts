@@ -7,10 +7,16 @@ import type { Need } from '../analysis/result';
 import type { CauseFound, Offsets, Replay, ScriptFailure, Verdict } from '../replay/result';
 import type { Severity } from '../rules/rule';
 import type { SettingsChange } from '../task/edit-block';
+import type { Field } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';
 
-export interface Script {
+/** One state of one document, as the editor counts them. */
+export interface ScriptVersion {
   readonly uri: string;
+  readonly version: number;
+}
+
+export interface Script extends ScriptVersion {
   readonly name: string;
   readonly text: string;
   /** Only for a script on disk. */
@@ -40,10 +46,17 @@ export interface TaskView {
   readonly exportPath?: string;
   /** The folder names an export, so the script cannot go back to the sample. */
   readonly isDataInherited: boolean;
+  /** The settings in use that come from the folder's pyproject.toml, and where each stands. */
+  readonly inherited: Readonly<Partial<Record<Field, { readonly path: string; readonly line: number }>>>;
   readonly alignment: AlignmentView;
   /** Absent while there are no channels to show. */
   readonly sheet?: SheetView;
+  /** The replay under way, or else the last one that ran to its end. */
   readonly replay: ReplayView;
+  /** A later replay than that was cancelled. */
+  readonly isReplayCancelled: boolean;
+  /** The files of the modules that the replay imported. */
+  readonly modulePaths: readonly string[];
 }
 
 export interface LineNote {
@@ -104,6 +117,12 @@ export interface LoadedExport {
   readonly notes: readonly string[];
   readonly hasLocalTimes: boolean;
   readonly timeZone?: string;
+  /** What the settings say of things that the file could not show. */
+  readonly answers: readonly {
+    readonly question: Question;
+    readonly value: string;
+    readonly choices: readonly string[];
+  }[];
   /** Of the tags that feed the script. */
   readonly lateness?: { readonly worst: number; readonly offer: number; readonly isCovered: boolean };
 }
@@ -199,7 +218,7 @@ export interface LaneCell {
 export type ReplayView =
   | { readonly kind: 'idle' }
   | { readonly kind: 'running'; readonly fraction: number; readonly message: string }
-  | ({ readonly kind: 'failed'; readonly isPythonProblem: boolean; readonly isStale: boolean } & ScriptFailure)
+  | ({ readonly kind: 'failed'; readonly culprit?: 'python' | 'script'; readonly isStale: boolean } & ScriptFailure)
   | ReplayDone;
 
 export type TrialName = 'current' | 'recommended';
@@ -207,7 +226,7 @@ export type TrialName = 'current' | 'recommended';
 export interface ReplayDone {
   readonly kind: 'done';
   readonly id: number;
-  /** The script or its data has changed since. */
+  /** The script, a module that it imports or its data has changed since. */
   readonly isStale: boolean;
   readonly isGenerated: boolean;
   readonly areOutputsShown: boolean;

@@ -5,7 +5,7 @@ import { PreviewSession } from './session';
 
 export function startPreviewWorker(): void {
   if (!process.send) throw new Error('Only the editor can start the preview worker.');
-  const session = new PreviewSession((view, uri) => void editor.changed(view, uri));
+  const session = new PreviewSession((view, script) => void editor.changed(view, script));
   const editor = createBirpc<PreviewWorkerEvents, PreviewWorker>(session, {
     post: (message) => process.connected && process.send?.(message),
     on: (listener) => process.on('message', listener),

@@ -1,9 +1,13 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Field } from '../../../../server/src/task/schema';
 import { formatDuration, type ParsedDuration, parseDuration } from '../../../../server/src/time/duration';
+import { takeHistoryKey } from '../history-key';
 import { Icon } from './elements';
+import { Inherited } from './inherited';
 
 interface TextFieldProps {
+  setting: Field;
   label: string;
   value: string;
   placeholder?: string;
@@ -15,9 +19,9 @@ interface TextFieldProps {
   onCommit: (text: string) => Promise<boolean>;
 }
 
-/** Enter or leaving the field commits it; Escape takes the typing back. */
+/** Enter or leaving the field commits it; Escape or undo takes the typing back. */
 export function TextField(props: TextFieldProps): JSX.Element {
-  const { label, value, placeholder, children, problemWith, onDraft, onCommit } = props;
+  const { setting, label, value, placeholder, children, problemWith, onDraft, onCommit } = props;
   const [draft, setDraft] = useState<string>();
   const [problem, setProblem] = useState<string>();
   const type = (text: string | undefined): void => {
@@ -45,19 +49,22 @@ export function TextField(props: TextFieldProps): JSX.Element {
         invalid={problem !== undefined}
         onInput={({ currentTarget }) => type(currentTarget.value)}
         onChange={({ currentTarget }) => void commit(currentTarget.value.trim())}
-        onKeyDown={({ key }) => key === 'Escape' && type(undefined)}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape' || (draft !== undefined && takeHistoryKey(event) === 'undo')) type(undefined);
+        }}
       />
       {problem && (
-        <p class="field-problem" role="alert">
+        <p class="field-note" role="alert">
           <Icon name="error" isTinted /> {problem}
         </p>
       )}
+      <Inherited setting={setting} />
       {children}
     </div>
   );
 }
 
-interface DurationFieldProps extends Pick<TextFieldProps, 'label' | 'placeholder' | 'children'> {
+interface DurationFieldProps extends Pick<TextFieldProps, 'setting' | 'label' | 'placeholder' | 'children'> {
   value: number | undefined;
   mustBePositive?: boolean;
   onDraft?: (duration: number | undefined) => void;

@@ -41,14 +41,16 @@ const NOW_MARGIN = 34;
 const OPEN_MARGIN = 36;
 /** Two minutes beside a month must still be seen, so lengths keep their order but not their ratio. */
 const NARROWEST = 24;
+const NO_REACH: Measured = { duration: 0, shortfall: 0 };
 
 export function layOutFigure(input: FigureInput, width: number): FigureLayout {
   const { startOffset, holdBack, realtimeOffset, written, history, future, isSingleRow } = input;
   const lastWritten = -holdBack;
   const firstWritten = lastWritten - written;
   const readFrom = firstWritten - startOffset;
-  const before = measure(history, isSingleRow ? 0 : startOffset);
-  const after = measure(future, isSingleRow ? 0 : holdBack);
+  // A run that writes nothing has no value whose reach could fall short.
+  const before = written === 0 ? NO_REACH : measure(history, isSingleRow ? 0 : startOffset);
+  const after = written === 0 ? NO_REACH : measure(future, isSingleRow ? 0 : holdBack);
 
   const reached = [firstWritten - (before?.duration ?? 0), lastWritten + (after?.duration ?? 0)];
   const times = [...new Set([readFrom, firstWritten, lastWritten, 0, realtimeOffset, ...reached])].sort(

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import type { SideView } from '../../../../server/src/preview/view';
@@ -16,7 +17,8 @@ const READ_AT = 9;
 const BAND_TOP = 38;
 const BAND_HEIGHT = 32;
 const BAND_BOTTOM = BAND_TOP + BAND_HEIGHT;
-const REACH_HEIGHT = 32;
+const REACH_HEIGHT = 18;
+const LINE_HEIGHT = 14;
 /** A generous average for the page's font, used to keep labels inside the figure. */
 const CHARACTER_WIDTH = 6.6;
 
@@ -33,7 +35,9 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
     history && { bar: history, text: describeReach(history, input.history, 'before') },
     future && { bar: future, text: describeReach(future, input.future, 'after') },
   ].filter((reach) => reach !== undefined);
-  const height = BAND_BOTTOM + 4 + reaches.length * REACH_HEIGHT;
+  const topOf = (row: number): number =>
+    BAND_BOTTOM + sum(reaches.slice(0, row), ({ text }) => REACH_HEIGHT + wrap(text, width).length * LINE_HEIGHT);
+  const height = topOf(reaches.length) + 4;
   const shown = Object.values(bands).filter(({ duration }) => duration > 0);
   const sizeOf = ({ name, duration }: Band): string =>
     name === 'written' && !clock ? '' : ` ${formatDuration(duration)}`;
@@ -82,7 +86,7 @@ export function OffsetsFigure({ clock, ...input }: FigureProps): JSX.Element {
             </text>
           </g>
           {reaches.map((reach, row) => (
-            <Reach key={row} {...reach} y={BAND_BOTTOM + 11 + row * REACH_HEIGHT} width={width} hatch={hatch} />
+            <Reach key={row} {...reach} y={topOf(row) + 11} width={width} hatch={hatch} />
           ))}
         </svg>
       </div>
@@ -125,9 +129,11 @@ interface ReachProps {
 
 function Reach({ bar: { state, stamp, covered, end }, text, y, width, hatch }: ReachProps): JSX.Element {
   const isHistory = end < stamp;
+  const lines = wrap(text, width);
+  const labelWidth = Math.max(...lines.map(widthOf));
   const labelAt = isHistory
-    ? Math.max(0, Math.min(end, width - widthOf(text)))
-    : Math.min(width, Math.max(end, widthOf(text)));
+    ? Math.max(0, Math.min(end, width - labelWidth))
+    : Math.min(width, Math.max(end, labelWidth));
   return (
     <g class={`reach ${state}`}>
       <line class="stem" x1={stamp} x2={stamp} y1={BAND_BOTTOM} y2={y} />
@@ -152,9 +158,11 @@ function Reach({ bar: { state, stamp, covered, end }, text, y, width, hatch }: R
         </>
       )}
       <circle cx={stamp} cy={y} r={4.5} />
-      <text x={labelAt} y={y + 18} text-anchor={isHistory ? 'start' : 'end'}>
-        {text}
-      </text>
+      {lines.map((line, row) => (
+        <text key={row} x={labelAt} y={y + 18 + row * LINE_HEIGHT} text-anchor={isHistory ? 'start' : 'end'}>
+          {line}
+        </text>
+      ))}
     </g>
   );
 }
@@ -166,6 +174,12 @@ function describeReach({ state, duration, shortfall }: ReachBar, side: SideView,
   }
   const needs = `a value here needs ${formatDuration(duration)} ${where}`;
   return state === 'short' ? `✕ ${needs}: ${formatDuration(shortfall)} short` : `✓ ${needs}`;
+}
+
+/** SVG does not wrap text. */
+function wrap(text: string, width: number): string[] {
+  const length = Math.max(1, Math.floor(width / CHARACTER_WIDTH));
+  return text.match(new RegExp(`\\S.{0,${length - 1}}(?= |$)|\\S+`, 'g')) ?? [];
 }
 
 function widthOf(text: string): number {

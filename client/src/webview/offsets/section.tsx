@@ -41,6 +41,7 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
           ) : (
             <DurationField
               key={field}
+              setting={field}
               label={label}
               placeholder="0"
               value={recorded[field]}

@@ -115,7 +115,8 @@ function Warnings({ replay: { isStale, alarm, recommended } }: { replay: ReplayD
     <>
       {isStale && (
         <Notice level="info" isBoxed>
-          The script or its data has changed since this replay. Replay again to check it as it is now.
+          The script, a module that it imports or its data has changed since this replay. Replay again to check it as it
+          is now.
         </Notice>
       )}
       {alarm && (

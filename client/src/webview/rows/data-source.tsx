@@ -2,8 +2,9 @@ import type { JSX } from 'preact';
 import type { DataView, LoadedExport } from '../../../../server/src/preview/view';
 import { counted } from '../../../../server/src/text/count';
 import { formatDuration } from '../../../../server/src/time/duration';
-import { Button, Icon, Link, Progress } from '../controls/elements';
+import { Button, Icon, Link, Progress, Select } from '../controls/elements';
 import { TextField } from '../controls/fields';
+import { Inherited } from '../controls/inherited';
 import { Notice } from '../controls/layout';
 import { useHost } from '../host';
 
@@ -14,6 +15,11 @@ const CHOICE_LABELS: ReadonlyMap<string, string> = new Map([
   ['year-first', 'Year first'],
   ['point', 'Decimal point'],
   ['comma', 'Decimal comma'],
+]);
+
+const QUESTION_LABELS: ReadonlyMap<string, string> = new Map([
+  ['dateOrder', 'Order of the dates'],
+  ['decimal', 'Decimal mark'],
 ]);
 
 export function DataSource({ data, isInherited }: { data: DataView; isInherited: boolean }): JSX.Element {
@@ -91,7 +97,11 @@ function DataState({ data }: { data: DataView }): JSX.Element | null {
   }
 }
 
-function ExportNotes({ loaded: { notes, lateness, hasLocalTimes, timeZone } }: { loaded: LoadedExport }): JSX.Element {
+function ExportNotes({
+  loaded: { notes, lateness, hasLocalTimes, timeZone, answers },
+}: {
+  loaded: LoadedExport;
+}): JSX.Element {
   const host = useHost();
   return (
     <>
@@ -112,8 +122,32 @@ function ExportNotes({ loaded: { notes, lateness, hasLocalTimes, timeZone } }: {
           )}
         </Notice>
       )}
+      {answers.map((answer) => (
+        <Answer key={answer.question} {...answer} />
+      ))}
       {hasLocalTimes && <TimeZone zone={timeZone} />}
     </>
+  );
+}
+
+function Answer({ question, value, choices }: LoadedExport['answers'][number]): JSX.Element {
+  const host = useHost();
+  const label = QUESTION_LABELS.get(question) ?? question;
+  return (
+    <div class="inline-fields">
+      <div class="field">
+        <span class="field-label" aria-hidden="true">
+          {label}
+        </span>
+        <Select
+          label={label}
+          value={value}
+          options={choices.map((choice) => ({ value: choice, label: CHOICE_LABELS.get(choice) ?? choice }))}
+          onChange={(choice) => host.change({ [question]: choice })}
+        />
+        <Inherited setting={question} />
+      </div>
+    </div>
   );
 }
 
@@ -122,6 +156,7 @@ function TimeZone({ zone = '' }: { zone?: string }): JSX.Element {
   return (
     <div class="inline-fields">
       <TextField
+        setting="timeZone"
         label="Time zone of the export"
         placeholder="UTC, or Europe/Berlin"
         value={zone}

@@ -30,6 +30,7 @@ export function ModeSettings({ alignment }: { alignment: AlignmentView }): JSX.E
       {spacing && (
         <DurationField
           key={spacing.field}
+          setting={spacing.field}
           label={spacing.label}
           mustBePositive
           value={alignment.recorded[spacing.field]}
