@@ -107,8 +107,7 @@ export class Editor {
   }
 
   async open(file: string): Promise<void> {
-    await this.pick(file, basename(file));
-    await this.code(file).waitFor();
+    await this.pick(file, basename(file), this.code(file));
   }
 
   /** By its title in the palette. */
@@ -144,14 +143,15 @@ export class Editor {
     remove(this.home);
   }
 
-  /** The palette lists commands once, as it opens, so one that is not there yet needs it opened again. */
-  private async pick(query: string, label: string): Promise<void> {
+  /** It may need opening again: it lists commands only as it opens, and its rows move while files are still found. */
+  private async pick(query: string, label: string, outcome?: Locator): Promise<void> {
     const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
     for (let attemptsLeft = 15; ; attemptsLeft--) {
       try {
         await this.page.locator('.command-center-center').click({ timeout: 4000 });
         await this.page.locator('.quick-input-widget input').fill(query, { timeout: 4000 });
-        return await row.click({ timeout: 4000 });
+        await row.click({ timeout: 4000 });
+        return await outcome?.waitFor({ timeout: 10_000 });
       } catch (error) {
         if (attemptsLeft === 0) throw error;
         await this.page.keyboard.press('Escape');

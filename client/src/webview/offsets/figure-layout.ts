@@ -29,7 +29,7 @@ export interface ReachBar {
 
 export interface FigureLayout {
   readonly bands: Readonly<Record<BandName, Band>>;
-  /** Absent where the script needs nothing on that side. */
+  /** Absent where the script needs nothing on that side, or the run writes no value that could need it. */
   readonly history?: ReachBar;
   readonly future?: ReachBar;
 }
@@ -41,16 +41,14 @@ const NOW_MARGIN = 34;
 const OPEN_MARGIN = 36;
 /** Two minutes beside a month must still be seen, so lengths keep their order but not their ratio. */
 const NARROWEST = 24;
-const NO_REACH: Measured = { duration: 0, shortfall: 0 };
 
 export function layOutFigure(input: FigureInput, width: number): FigureLayout {
   const { startOffset, holdBack, realtimeOffset, written, history, future, isSingleRow } = input;
   const lastWritten = -holdBack;
   const firstWritten = lastWritten - written;
   const readFrom = firstWritten - startOffset;
-  // A run that writes nothing has no value whose reach could fall short.
-  const before = written === 0 ? NO_REACH : measure(history, isSingleRow ? 0 : startOffset);
-  const after = written === 0 ? NO_REACH : measure(future, isSingleRow ? 0 : holdBack);
+  const before = measure(history, isSingleRow ? 0 : startOffset);
+  const after = measure(future, isSingleRow ? 0 : holdBack);
 
   const reached = [firstWritten - (before?.duration ?? 0), lastWritten + (after?.duration ?? 0)];
   const times = [...new Set([readFrom, firstWritten, lastWritten, 0, realtimeOffset, ...reached])].sort(
@@ -73,7 +71,7 @@ export function layOutFigure(input: FigureInput, width: number): FigureLayout {
     right: x(to),
   });
   const bar = (side: Measured | undefined, stamp: number, direction: 1 | -1): ReachBar | undefined => {
-    if (side?.duration === 0) return undefined;
+    if (side?.duration === 0 || written === 0) return undefined;
     if (!side) {
       const end = direction < 0 ? 0 : width;
       return { state: 'open', stamp: x(stamp), covered: x(stamp), end, duration: 0, shortfall: 0 };

@@ -21,6 +21,7 @@ const REACH_HEIGHT = 18;
 const LINE_HEIGHT = 14;
 /** A generous average for the page's font, used to keep labels inside the figure. */
 const CHARACTER_WIDTH = 6.6;
+const BOLD_CHARACTER_WIDTH = 7.2;
 
 interface FigureProps extends FigureInput {
   /** For a run of a replay: the clock times at which it starts to read and stops writing. */
@@ -130,7 +131,7 @@ interface ReachProps {
 function Reach({ bar: { state, stamp, covered, end }, text, y, width, hatch }: ReachProps): JSX.Element {
   const isHistory = end < stamp;
   const lines = wrap(text, width);
-  const labelWidth = Math.max(...lines.map(widthOf));
+  const labelWidth = Math.max(...lines.map(({ length }) => length)) * BOLD_CHARACTER_WIDTH;
   const labelAt = isHistory
     ? Math.max(0, Math.min(end, width - labelWidth))
     : Math.min(width, Math.max(end, labelWidth));
@@ -178,7 +179,7 @@ function describeReach({ state, duration, shortfall }: ReachBar, side: SideView,
 
 /** SVG does not wrap text. */
 function wrap(text: string, width: number): string[] {
-  const length = Math.max(1, Math.floor(width / CHARACTER_WIDTH));
+  const length = Math.max(1, Math.floor(width / BOLD_CHARACTER_WIDTH));
   return text.match(new RegExp(`\\S.{0,${length - 1}}(?= |$)|\\S+`, 'g')) ?? [];
 }
 
