@@ -1,7 +1,7 @@
 // What the command line keeps of each file. It holds no tree, so memory does not grow with the size of the scripts.
 import type { Advice } from '../advice/advise';
 import type { Status } from '../advice/status';
-import { isFiniteNeed, type Need, type Needs } from '../analysis/result';
+import { type Condition, isFiniteNeed, type Need, type Needs } from '../analysis/result';
 import type { CheckedTask } from '../check/check-script';
 import type { OffsetChange, Severity } from '../rules/rule';
 import type { TaskSettings } from '../task/settings';
@@ -29,6 +29,7 @@ export interface TaskOutcome {
   readonly reason?: string;
   readonly settings: TaskSettings;
   readonly needs: Reach;
+  readonly conditions: readonly ConditionOutcome[];
   readonly outputs: readonly (Reach & { readonly name: string })[];
   readonly advice: Pick<Advice, 'recommended' | 'lag'>;
   readonly diagnostics: readonly Diagnostic[];
@@ -46,6 +47,12 @@ export interface Reach {
 export interface Side {
   readonly kind: Need['kind'];
   readonly duration?: number;
+}
+
+export interface ConditionOutcome {
+  readonly kind: Condition['kind'];
+  readonly line: number;
+  readonly message: string;
 }
 
 export interface Place {
@@ -73,6 +80,7 @@ export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
     reason: task.cause?.message,
     settings,
     needs: reachOf(analysis.needs),
+    conditions: conditionsOf(task),
     outputs: analysis.outputs.map((output) => ({ name: output.name, ...reachOf(output) })),
     advice: { recommended: advice.recommended, lag: advice.lag },
     diagnostics: diagnosticsOf(task),
@@ -107,6 +115,16 @@ function fixableOffsets({ findings }: CheckedTask): OffsetChange | undefined {
 function reachOf({ history, future }: Needs): Reach {
   const sideOf = (need: Need): Side => ({ kind: need.kind, duration: isFiniteNeed(need) ? need.duration : undefined });
   return { history: sideOf(history), future: sideOf(future) };
+}
+
+function conditionsOf({ text, analysis }: CheckedTask): ConditionOutcome[] {
+  if (analysis.conditions.length === 0) return [];
+  const positionOf = positionsIn(text);
+  return analysis.conditions.map(({ kind, span, unless, reason }) => ({
+    kind,
+    line: positionOf(span.start).line,
+    message: `The offsets are right unless ${unless}. ${reason}`,
+  }));
 }
 
 function diagnosticsOf({ text, findings }: CheckedTask): Diagnostic[] {

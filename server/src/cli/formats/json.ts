@@ -5,12 +5,14 @@ export function formatJson({ tasks, failures }: Outcome): string {
   return `${JSON.stringify({ files: tasks.map(describe), failures }, undefined, 2)}\n`;
 }
 
-function describe({ path, status, settings, needs, outputs, advice, diagnostics, fixed }: TaskOutcome): object {
+function describe(task: TaskOutcome): object {
+  const { path, status, settings, needs, conditions, outputs, advice, diagnostics, fixed } = task;
   const { recommended, lag } = advice;
   return {
     path,
     status,
     needs: reachOf(needs),
+    conditions,
     recommended: { startOffset: seconds(recommended.startOffset), holdBack: seconds(recommended.holdBack) },
     recorded: {
       startOffset: seconds(settings.startOffset),
