@@ -28,7 +28,7 @@ import { executeBlock } from './python/control/statements';
 import { getAttribute } from './python/evaluate/attributes';
 import { callValue } from './python/evaluate/calls';
 import { evaluateFormula } from './python/evaluate/formulas';
-import { Script } from './python/script';
+import { RunningScript } from './python/script';
 import type { Analysis, Declaration, Obstacle, Step, WindowUse } from './result';
 
 /** Runs the script over abstract values, and reads off how far each output reaches. */
@@ -38,14 +38,14 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
     attribute: (value, name, site) => getAttribute(context, site, value, name),
     evaluateFormula: (formula, column, site) =>
       evaluateFormula(context, context.scope ?? script.scope, site, formula, column),
-    repeatedly: (site, action) => context.raising.repeating(() => repeatedly(context, site, action)),
+    repeatedly: (site, action) => repeatedly(context, site, action),
   };
   const context: Context = new Context(
     parsed.text,
     settings,
     declarations,
     interpreter,
-    (own) => new Script(own, parsed),
+    (own) => new RunningScript(own, parsed),
   );
   const { script } = context;
   const stopped = run(context, parsed);

@@ -63,7 +63,7 @@ function check(text: string, defaults: FolderDefaults | undefined): CheckResult 
 
   const directives = readDirectives(script, record.block);
   const analysis = analyse(script, record.settings, directives.declarations);
-  if (!isTask(record, analysis)) return { kind: 'not-a-task' };
+  if (!isTask(script, record, analysis)) return { kind: 'not-a-task' };
 
   const advice = advise(analysis, record.settings, record.unreadable);
   const task = { ...record, text, script, directives, analysis, advice };

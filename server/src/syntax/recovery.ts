@@ -40,3 +40,11 @@ const BINDERS =
 export function namesBoundBy(statement: string): string[] {
   return [...statement.matchAll(BINDERS)].flatMap((match) => (match[1] ?? match[2] ?? match[3])?.match(/\w+/g) ?? []);
 }
+
+/** The words of a broken statement that look like variables or keywords. */
+export function wordsIn(source: string, { start, end }: Span): { name: string; span: Span }[] {
+  return Array.from(source.slice(start, end).matchAll(/(?<![.\w'"])[A-Za-z_]\w*/g), ({ 0: name, index }) => ({
+    name,
+    span: { start: start + index, end: start + index + name.length },
+  }));
+}

@@ -1,7 +1,10 @@
 import type { Analysis } from '../analysis/result';
+import { isVariable, nodesIn, ownNodesIn } from '../syntax/names';
 import type { ParsedScript } from '../syntax/parse';
-import { ParseNodeType } from '../syntax/tree';
+import { wordsIn } from '../syntax/recovery';
+import { type ModuleNode, type ParseNode, ParseNodeType } from '../syntax/tree';
 import type { TaskRecord } from './read-settings';
+import { isOutputName } from './settings';
 
 const USUAL_INPUT = /\bx\d+\b/;
 const USUAL_OUTPUT = /\by\d+\b/;
@@ -13,26 +16,36 @@ export function mayBeTask(text: string, { table, settings }: TaskRecord): boolea
 }
 
 /** Spares the analysis a library that has `y1` only as a local name, where a guess could take it for a task. */
-export function mayAssignOutput({ text, module }: ParsedScript, { table, settings }: TaskRecord): boolean {
+export function mayAssignOutput({ text, module, errors }: ParsedScript, { table, settings }: TaskRecord): boolean {
   if (table !== undefined) return true;
-  const globals = text.match(/\bglobal(?:[ \t]|s\(\))(?:.*\\\r?\n)*.*/g) ?? [];
-  if (mentions(globals.join('\n'), settings.outputs, USUAL_OUTPUT)) return true;
-  let from = 0;
-  for (const { nodeType, start, length } of module.d.statements) {
-    if (nodeType !== ParseNodeType.Function && nodeType !== ParseNodeType.Class) continue;
-    if (mentions(text.slice(from, start), settings.outputs, USUAL_OUTPUT)) return true;
-    from = start + length;
+  for (const node of ownNodesIn(module)) {
+    const isNamed = isVariable(node) && isOutputName(node.d.value, settings);
+    if (isNamed || (node.nodeType === ParseNodeType.String && mentions(node.d.value, settings.outputs, USUAL_OUTPUT)))
+      return true;
   }
-  return mentions(text.slice(from), settings.outputs, USUAL_OUTPUT);
+  for (const node of nodesIn(module)) {
+    if (!isVariable(node)) continue;
+    const isDeclared = node.parent?.nodeType === ParseNodeType.Global && isOutputName(node.d.value, settings);
+    if (isDeclared || node.d.value === 'globals') return true;
+  }
+  const broken = errors.filter(({ statement }) => !isInDefinition(module, statement.start));
+  return broken.some(({ statement }) => wordsIn(text, statement).some(({ name }) => isOutputName(name, settings)));
 }
 
-export function isTask({ table }: TaskRecord, analysis: Analysis): boolean {
+function isInDefinition({ d }: ModuleNode, offset: number): boolean {
+  const type = d.statements.findLast(({ start }) => start <= offset)?.nodeType;
+  return type === ParseNodeType.Function || type === ParseNodeType.Class;
+}
+
+export function isTask({ module }: ParsedScript, { table }: TaskRecord, analysis: Analysis): boolean {
   if (table !== undefined) return true;
   if (analysis.inputs.length === 0 || analysis.outputs.length === 0) return false;
   // After `from somewhere import *`, only a window over time shows that x1 is an input.
-  return (
-    !analysis.mayImportInputs || analysis.windows().some(({ step }) => /^(?:resample|rolling|ewm)\(/.test(step.label))
-  );
+  return !analysis.mayImportInputs || [...nodesIn(module)].some(isWindowOverTime);
+}
+
+function isWindowOverTime(node: ParseNode): boolean {
+  return node.nodeType === ParseNodeType.MemberAccess && ['resample', 'rolling', 'ewm'].includes(node.d.member.d.value);
 }
 
 function mentions(text: string, names: readonly string[] | undefined, usualNames: RegExp): boolean {

@@ -6,14 +6,11 @@ import { versionsOf, type PandasVersion } from '../../time/pandas-version';
 import { extend, extendSide, union, type Extent, type Reach, type Window } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import { inputTimeline, type Timeline } from '../domain/timeline';
-import type { LengthGuard } from '../operations/length-guards';
-import type { Iterator } from '../python/builtins/iterators';
-import type { RowLoop } from '../python/row-loop/row-loop';
-import type { Script } from '../python/script';
 import { SIDES, type Declaration, type FrequencyProblem, type Obstacle, type SideName, type Step } from '../result';
 import type { Site } from './call';
 import { LimitReached, MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
 import { Raising } from './raising';
+import type { LengthGuard, Loop, Script } from './running';
 import type { Scope } from './scope';
 import { StampUses } from './stamp-uses';
 import { Store } from './store';
@@ -49,12 +46,12 @@ export class Context {
   readonly proposals = new Map<CallNode, Set<string | undefined>>();
   readonly countObstacles = new Set<Obstacle>();
   readonly usedDeclarations = new Set<Declaration>();
-  readonly iterators = new Map<Value, Iterator>();
+
   /** How each column that is compared was written. Only `concat` asks, so a script without one keeps none. */
   readonly spellings: Map<object, string> | undefined;
   windows = new Map<Step, WindowRecord>();
   /** The innermost loop over rows that is running. */
-  loop: RowLoop | undefined;
+  loop: Loop | undefined;
   /** A function is running that pandas calls for each row, window or group. */
   isRepeating = false;
   /** The scope of the latest call expression, where `DataFrame.eval` finds its `@` names. */
@@ -109,10 +106,26 @@ export class Context {
   }
 
   nested<T>(action: () => T): T {
-    if (++this.depth > MAX_DEPTH) throw new LimitReached(`Calls and branches nest over ${MAX_DEPTH} deep.`);
-    const result = action();
-    this.depth--;
-    return result;
+    if (this.depth >= MAX_DEPTH) throw new LimitReached(`Calls and branches nest over ${MAX_DEPTH} deep.`);
+    this.depth++;
+    try {
+      return action();
+    } finally {
+      this.depth--;
+    }
+  }
+
+  /** Runs the body of a loop over rows or, with none, a function that pandas calls for each row, window or group. */
+  repeating<T>(loop: Loop | undefined, action: () => T): T {
+    const { loop: outer, isRepeating } = this;
+    this.loop = loop;
+    this.isRepeating ||= loop === undefined;
+    try {
+      return this.raising.repeating(action);
+    } finally {
+      this.loop = outer;
+      this.isRepeating = isRepeating;
+    }
   }
 
   table(rows: Rows): Table {
@@ -172,9 +185,11 @@ export class Context {
     });
     const step = { span: declaration.span, label: stated.join(' '), effect: 'is the reach that you declared' };
     this.declared = { declaration, step };
-    const result = action();
-    this.declared = outer;
-    return result;
+    try {
+      return action();
+    } finally {
+      this.declared = outer;
+    }
   }
 
   /** Adds a window that the author should see as one: it gets a hover and a hint. */
@@ -190,9 +205,11 @@ export class Context {
   unshown<T>(action: () => T): T {
     const shown = this.windows;
     this.windows = new Map();
-    const result = action();
-    this.windows = shown;
-    return result;
+    try {
+      return action();
+    } finally {
+      this.windows = shown;
+    }
   }
 
   extend(reach: Reach, window: Window, step: Step): Reach {

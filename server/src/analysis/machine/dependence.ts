@@ -1,3 +1,4 @@
+import { freeNamesIn } from '../../syntax/names';
 import { union } from '../domain/reach';
 import { wholeSignal, type Rows } from '../domain/rows';
 import { BLANK, combine, CONSTANT, type Signal } from '../domain/signal';
@@ -39,6 +40,19 @@ export function rowsOf(value: Value | undefined): Rows | undefined {
 export function partsOf(...values: readonly Value[]): Set<Value> {
   const parts = new Set(values);
   for (const part of parts) for (const child of childrenOf(part)) if (child) parts.add(child);
+  return parts;
+}
+
+/** The same, with all that the functions among them read from outside themselves. */
+export function reachedFrom(values: readonly Value[]): Set<Value> {
+  const parts = new Set(values);
+  for (const part of parts) {
+    const members = part.kind === 'class' ? [...part.members.values(), ...part.ancestors] : [];
+    const read =
+      part.kind === 'function' ? [...part.defaults, ...part.scope.valuesOf(freeNamesIn(part.node))] : members;
+    for (const child of [...childrenOf(part), ...read, part.kind === 'instance' ? part.of : undefined])
+      if (child) parts.add(child);
+  }
   return parts;
 }
 

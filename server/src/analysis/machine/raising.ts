@@ -1,6 +1,6 @@
 // What the data can make the body of a `try` raise, and whether one row then decides for the others.
 import { dependsOnRows, NO_REACH, unionOf, type Reach } from '../domain/reach';
-import type { Decision } from '../operations/either';
+import type { Signal } from '../domain/signal';
 import type { Site } from './call';
 import type { Context } from './context';
 
@@ -17,9 +17,17 @@ export interface Failure {
   readonly isForLackOfRows?: boolean;
 }
 
+/** The test of a branch that could not be decided. */
+interface Fork {
+  readonly site: Site;
+  readonly reach: Reach;
+  readonly whenEnoughRows?: boolean | undefined;
+  readonly mask?: Signal | undefined;
+}
+
 interface Trial {
   readonly failures: Failure[];
-  readonly loop: Context['loop'];
+
   readonly repeats: number;
   readonly tests: number;
 }
@@ -28,7 +36,7 @@ export class Raising {
   private trial: Trial | undefined;
   private repeats = 0;
   /** The undecided conditions of the branches that are running. */
-  private readonly tests: Decision[] = [];
+  private readonly tests: Fork[] = [];
 
   constructor(private readonly context: Context) {}
 
@@ -38,8 +46,8 @@ export class Raising {
 
   /** Runs the body of a `try`, and adds to the list what may raise in it. */
   watching<T>(failures: Failure[], action: () => T): T {
-    const { trial, repeats, tests, context } = this;
-    this.trial = { failures, loop: context.loop, repeats, tests: tests.length };
+    const { trial, repeats, tests } = this;
+    this.trial = { failures, repeats, tests: tests.length };
     try {
       return action();
     } finally {
@@ -47,7 +55,7 @@ export class Raising {
     }
   }
 
-  /** Runs a function that pandas calls for each row, window or group. */
+  /** Runs code that is repeated for each row, window or group. */
   repeating<T>(action: () => T): T {
     this.repeats++;
     try {
@@ -57,7 +65,7 @@ export class Raising {
     }
   }
 
-  under<T>(condition: Decision, action: () => T): T {
+  under<T>(condition: Fork, action: () => T): T {
     this.tests.push(condition);
     try {
       return action();
@@ -77,13 +85,13 @@ export class Raising {
 
   /** A test of the data is taken to guard what is in its arms, though one for rows guards only against their lack. */
   note(failure: Failure): void {
-    const guards = ({ reach, whenEnoughRows, mask }: Decision): boolean =>
+    const guards = ({ reach, whenEnoughRows, mask }: Fork): boolean =>
       whenEnoughRows !== undefined && mask === undefined ? failure.isForLackOfRows === true : dependsOnRows(reach);
     if (!this.tests.some(guards)) this.pass(failure);
   }
 
   /** One arm of a branch raises. A run that is short of rows is left to the guards on length. */
-  noteBranch({ site, reach, whenEnoughRows }: Decision, raisesIfTrue: boolean): void {
+  noteBranch({ site, reach, whenEnoughRows }: Fork, raisesIfTrue: boolean): void {
     if (this.trial === undefined || reach === NO_REACH || whenEnoughRows === !raisesIfTrue) return;
     const outer = this.tests.slice(this.trial.tests).filter((test) => test.whenEnoughRows === undefined);
     const decided = unionOf([reach, ...outer.map((test) => test.reach)]);
@@ -94,7 +102,7 @@ export class Raising {
   pass(failure: Failure): void {
     const { trial, context } = this;
     if (trial === undefined || context.hasOneRow) return;
-    const isRepeated = trial.repeats !== this.repeats || trial.loop !== context.loop;
+    const isRepeated = trial.repeats !== this.repeats;
     trial.failures.push(isRepeated ? { ...failure, isWide: true } : failure);
   }
 }

@@ -7,13 +7,15 @@ export interface Globals {
   /** The value of a name that the script has not bound. */
   readonly missing: (name: string, span: Span) => Value;
   readonly isInput: (name: string) => boolean;
+  /** An input's table, without counting that as a use of it. */
+  readonly input: (name: string) => Value | undefined;
   readonly onBind: (name: string, span: Span) => void;
 }
 
 /** The variables of a module, call or comprehension, or the members of a class or instance. */
 export class Scope {
-  /** The function that is running, and the list that gathers what it yields. */
-  call: { readonly callee: UserFunction; readonly yielded: Value | undefined } | undefined;
+  /** The function that is running. */
+  call: { readonly callee: UserFunction; readonly onYield?: (item: Value) => void } | undefined;
   /** Modules that were imported with `*`. */
   readonly starred: string[] = [];
 
@@ -45,6 +47,10 @@ export class Scope {
 
   lookUp(name: string): Value | undefined {
     return this.own(name) ?? (this.redirects?.get(name) ?? this.parent)?.lookUp(name);
+  }
+
+  valuesOf(names: readonly string[]): Value[] {
+    return names.flatMap((name) => this.lookUp(name) ?? this.globals?.input(name) ?? []);
   }
 
   bind(name: string, value: Value | undefined, span?: Span): void {

@@ -37,21 +37,33 @@ export type Plain =
 export interface Constant {
   readonly kind: 'constant';
   readonly value: number | string | boolean | null;
-  /** The answer to a test of a loop's position, which is another at the edges. */
-  readonly isGuard?: boolean;
+  /** The answer to a test of a loop's position, which is another near this end. */
+  readonly guards?: 'front' | 'back' | undefined;
+  /** Absent where it is not known whether a whole number is an `int`. */
+  readonly type?: 'int' | 'float' | undefined;
 }
 
-export interface Tuple {
+/** A generator, a `zip` or the like stands for all its items, which is right only once and while nothing changes. */
+export interface Iteration {
+  readonly isTaken: Cell<Value>;
+  /** What its code reads, which Python does not run until the items are asked for. */
+  readonly reads: () => readonly Value[];
+  readonly asMade: readonly unknown[];
+}
+
+interface MayBeLazy {
+  readonly iteration?: Iteration | undefined;
+}
+
+export interface Tuple extends MayBeLazy {
   readonly kind: 'tuple';
   readonly items: readonly Value[];
   /** The contents of a dict, as key and value pairs. */
   readonly isEntries?: boolean;
-  /** For `zip`, `items()` and their like: whether the list or dict that they read now has something else here. */
-  readonly isOutdatedAt?: (position: number) => boolean;
 }
 
 /** A list, set or deque. It holds a tuple while its items are known, and otherwise what stands for them. */
-export interface List {
+export interface List extends MayBeLazy {
   readonly kind: 'list';
   readonly cell: Cell<Value>;
   readonly maxLength?: number | undefined;
@@ -71,7 +83,7 @@ export interface Slice {
 }
 
 /** A DataFrame, Series, index or array with one entry for each row of a timeline. */
-export interface Table {
+export interface Table extends MayBeLazy {
   readonly kind: 'table';
   readonly cell: Cell<Rows>;
   /** The tables that may share its memory, so that writing into one changes the others. */
@@ -88,7 +100,7 @@ export interface Table {
 }
 
 /** Anything else: a statistic, one row's reading, a window's chunk, a setting from outside, an unknown object. */
-export interface Opaque {
+export interface Opaque extends MayBeLazy {
   readonly kind: 'opaque';
   readonly signal: Signal;
   /** The columns of a row or of a chunk. */
@@ -123,7 +135,7 @@ export interface Memory {
 }
 
 /** One of a few values. */
-export interface Choice {
+export interface Choice extends MayBeLazy {
   readonly kind: 'choice';
   /** What decides which. */
   readonly condition: Reach;
@@ -149,7 +161,7 @@ export interface Library {
 }
 
 /** An object or bound method that a model made. What it has no handler for is unknown. */
-export interface Native {
+export interface Native extends MayBeLazy {
   readonly kind: 'native';
   readonly name: string;
   /** What it was made from, and so may depend on. */
@@ -160,6 +172,8 @@ export interface Native {
   readonly setItem?: (key: Value, value: Value, site: Site) => void;
   readonly length?: () => Value;
   readonly contains?: (key: Value) => boolean | undefined;
+  /** Its items as they are now: `zip` and `items()` follow the list or dict that they were made from. */
+  readonly items?: () => readonly Value[] | undefined;
   /** Iterating over it visits each row of a timeline. */
   readonly walk?: Walk | undefined;
   /** Facts for the models that take it as an argument. */
@@ -179,11 +193,11 @@ export interface UserFunction {
   readonly node: FunctionNode | LambdaNode;
   readonly scope: Scope;
   readonly defaults: readonly (Value | undefined)[];
-  readonly binding?: 'static' | 'class' | 'property';
+  readonly binding?: 'static' | 'class' | 'property' | 'cached property';
   readonly self?: Value;
   readonly setter?: Value;
-  /** What it has returned so far, if it is cached. `names` are those of the keyword arguments. */
-  readonly cache?: { readonly key: readonly Value[]; readonly names: string; readonly result: Value }[];
+  /** What it has returned for each list of arguments, and how many of those it keeps. */
+  readonly cache?: { readonly results: Dict; readonly size: number };
   /** The class whose body defined it, for `super()`. */
   readonly owner?: UserClass;
 }
@@ -252,6 +266,7 @@ export function textOf(value: Value | undefined): string | undefined {
 
 /** The items of a tuple or list, where they are known. */
 export function itemsOf(value: Value | undefined): readonly Value[] | undefined {
+  if (value?.kind === 'native') return value.items?.();
   const contents = value?.kind === 'list' ? value.cell.value : value;
   return contents?.kind === 'tuple' ? contents.items : undefined;
 }
@@ -274,7 +289,13 @@ export function entriesOf(value: Value | undefined): Entry[] | undefined {
 }
 
 export function isSameKey(a: Value, b: Value): boolean {
+  if (a.kind === 'tuple' && b.kind === 'tuple' && a.items.length === b.items.length)
+    return a.items.every((item, at) => isSameKey(item, b.items[at] ?? NONE));
   return a === b || areEqual(a, b) === true;
+}
+
+export function isSameCount(a: Value | undefined, b: Count): boolean {
+  return a?.kind === 'count' && a.of === b.of && a.timeline === b.timeline && a.offset === b.offset;
 }
 
 export function valueFor(pairs: readonly Entry[], key: Value): Value | undefined {

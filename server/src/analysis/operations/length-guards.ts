@@ -4,16 +4,8 @@ import type { Span } from '../../text/span';
 import { extend, NO_REACH, obstaclesOf, OWN_ROW, stepsOf, union, type Reach } from '../domain/reach';
 import { regularStep, type Timeline } from '../domain/timeline';
 import type { Context } from '../machine/context';
-import type { Step } from '../result';
+import type { LengthGuard } from '../machine/running';
 import { rowsWindow } from './windows';
-
-export interface LengthGuard {
-  readonly step: Step;
-  /** That of a value which depends on as many rows as the guard asks for. */
-  readonly reach: Reach;
-  /** It counts only for the values that have its step in their lineage. Any other may stop the whole run. */
-  readonly isMarked?: boolean;
-}
 
 export function requireRows(
   context: Context,

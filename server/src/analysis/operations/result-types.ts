@@ -1,10 +1,11 @@
-// Whether a function may return an int for some rows and a float for others. Only the text tells 0 from 0.0.
+// Whether a function may return an int for some rows and a float for others. A join of the two forgets which each was.
+import { ownNodesIn } from '../../syntax/names';
 import { ParseNodeType, type ParseNode } from '../../syntax/tree';
 import type { Context } from '../machine/context';
 import type { UserFunction } from '../machine/values';
 
 export function mixesIntegers(context: Context, { node, scope }: UserFunction): boolean {
-  const statements = node.nodeType === ParseNodeType.Lambda ? [] : statementsIn(node.d.suite);
+  const statements = node.nodeType === ParseNodeType.Lambda ? [] : [...ownNodesIn(node.d.suite)];
   const followed = new Set<string>();
   const areIntegers = (result: ParseNode): boolean[] => {
     context.spend();
@@ -33,8 +34,8 @@ export function mixesIntegers(context: Context, { node, scope }: UserFunction): 
     const assigned = statements.flatMap((statement) => valueAssigned(statement, name) ?? []);
     const isParameter = node.d.params.some(({ d }) => d.name?.d.value === name);
     if (isParameter || assigned.length > 0) return [...(isParameter ? [false] : []), ...assigned.flatMap(areIntegers)];
-    const asInteger = new RegExp(String.raw`^\s*${name}\s*(?::\s*\w+\s*)?=\s*-?\d+\s*(?:#|$)`, 'm');
-    return [scope.lookUp(name)?.kind === 'constant' && asInteger.test(context.text)];
+    const value = scope.lookUp(name);
+    return [value?.kind === 'constant' && value.type === 'int'];
   };
   const results =
     node.nodeType === ParseNodeType.Lambda
@@ -48,30 +49,4 @@ function valueAssigned(statement: ParseNode, name: string): ParseNode | undefine
     return undefined;
   const { leftExpr, rightExpr } = statement.d;
   return leftExpr.nodeType === ParseNodeType.Name && leftExpr.d.value === name ? rightExpr : undefined;
-}
-
-/** The simple statements of a block, however deep in its branches. */
-function statementsIn(node: ParseNode | undefined): ParseNode[] {
-  if (node === undefined) return [];
-  switch (node.nodeType) {
-    case ParseNodeType.Suite:
-    case ParseNodeType.StatementList:
-      return node.d.statements.flatMap(statementsIn);
-    case ParseNodeType.If:
-      return [node.d.ifSuite, node.d.elseSuite].flatMap(statementsIn);
-    case ParseNodeType.For:
-      return [node.d.forSuite, node.d.elseSuite].flatMap(statementsIn);
-    case ParseNodeType.While:
-      return [node.d.whileSuite, node.d.elseSuite].flatMap(statementsIn);
-    case ParseNodeType.With:
-      return statementsIn(node.d.suite);
-    case ParseNodeType.Match:
-      return node.d.cases.flatMap(({ d }) => statementsIn(d.suite));
-    case ParseNodeType.Try: {
-      const handlers = node.d.exceptClauses.map(({ d }) => d.exceptSuite);
-      return [node.d.trySuite, ...handlers, node.d.elseSuite].flatMap(statementsIn);
-    }
-    default:
-      return [node];
-  }
 }

@@ -1,7 +1,8 @@
 // The script as a whole: its inputs, its outputs, and the statements that did not parse.
+import { isBinding, isVariable, nodesIn } from '../../syntax/names';
 import type { ParsedScript } from '../../syntax/parse';
-import { namesBoundBy } from '../../syntax/recovery';
-import type { ParseNode } from '../../syntax/tree';
+import { namesBoundBy, wordsIn } from '../../syntax/recovery';
+import { spanOf, type ParseNode } from '../../syntax/tree';
 import { isInputName, isOutputName } from '../../task/settings';
 import type { Span } from '../../text/span';
 import { unknown } from '../domain/obstacles';
@@ -10,6 +11,7 @@ import { withColumns } from '../domain/rows';
 import { gapless } from '../domain/signal';
 import { words } from '../library/family';
 import type { Context } from '../machine/context';
+import type { Script } from '../machine/running';
 import { Scope } from '../machine/scope';
 import type { Table, Value } from '../machine/values';
 import { SETTING, unknownResult } from '../operations/unknown';
@@ -25,11 +27,13 @@ const USUAL_ALIASES = new Map([
 ]);
 const OTHER_BUILTINS = words('object bytes complex filter iter next chr ord hex bin issubclass NotImplemented');
 
-export class Script {
+export class RunningScript implements Script {
   readonly scope: Scope;
-  readonly inputs = new Map<string, NameUse & { readonly table: Table }>();
-  /** Where each output was last assigned. */
+  readonly inputs = new Map<string, NameUse>();
+
   readonly outputs = new Map<string, Span>();
+
+  private readonly tables = new Map<string, Table>();
 
   constructor(
     private readonly context: Context,
@@ -38,70 +42,36 @@ export class Script {
     this.scope = new Scope(context.store, 'module', undefined, {
       missing: (name, span) => this.missing(name, span),
       isInput: (name) => isInputName(name, context.settings),
+      input: (name) => this.input(name),
       onBind: (name, span) => {
         if (isOutputName(name, context.settings)) this.outputs.set(name, span);
       },
     });
   }
 
-  readsInput({ start, end }: Span): boolean {
-    return this.namesIn({ start, end }).some(({ name }) => isInputName(name, this.context.settings));
-  }
-
-  /** For a statement that did not parse: whatever it looks set to bind is unknown, and depends on all that it mentions. */
-  standIn(scope: Scope, node: ParseNode): Outcome | undefined {
-    if (this.parsed.errors.length === 0) return undefined;
-    const error = this.parsed.errors.find(({ statement }) => statement.start === node.start);
-    if (error === undefined) return undefined;
-    const { start, end } = error.statement;
-    const text = this.parsed.text.slice(start, end);
-    const mentioned = this.namesIn(error.statement);
-    const bound = new Set(namesBoundBy(text));
-    const isRead = (name: string): boolean =>
-      !bound.has(name) || mentioned.filter((use) => use.name === name).length > 1 || scope.lookUp(name) !== undefined;
-    const values = mentioned.flatMap(
-      ({ name, span }) =>
-        scope.lookUp(name) ??
-        (isInputName(name, this.context.settings) && isRead(name) ? this.missing(name, span) : []),
-    );
-    const obstacle = {
-      kind: 'unknown',
-      cause: 'syntax-error',
-      span: error.span,
-      reason: 'This statement does not parse.',
-      advice: 'Finish or correct it.',
-    } as const;
-    const value = unknownResult(this.context, obstacle, values);
-    for (const { name, span } of mentioned.toReversed())
-      if (bound.has(name) && scope.lookUp(name)?.kind !== 'library') scope.bind(name, value, span);
-    return scope.kind === 'function' && /\breturn\b/.test(text) ? { goesOn: false, returned: value } : GOES_ON;
-  }
-
-  /** When the script could not be run to its end, its text says what it would have read and written. */
   guessInputsAndOutputs(): void {
     const { settings } = this.context;
-    const bound = new Set(namesBoundBy(this.parsed.text));
-    for (const { name, span } of this.namesIn({ start: 0, end: this.parsed.text.length })) {
+    const { text, module, errors } = this.parsed;
+    const variables = [...nodesIn(module)].filter(isVariable).toReversed();
+    const bound = new Set([
+      ...variables.filter(isBinding).map(({ d }) => d.value),
+      ...errors.flatMap(({ statement }) => namesBoundBy(text.slice(statement.start, statement.end))),
+    ]);
+    const uses = [
+      ...variables.map((node) => ({ name: node.d.value, span: spanOf(node) })),
+      ...errors.flatMap(({ statement }) => wordsIn(text, statement)),
+    ];
+    for (const { name, span } of uses) {
       if (isInputName(name, settings) && !bound.has(name)) this.missing(name, span);
       if (isOutputName(name, settings) && bound.has(name) && !this.outputs.has(name)) this.outputs.set(name, span);
     }
   }
 
-  private namesIn({ start, end }: Span): NameUse[] {
-    const matches = this.parsed.text.slice(start, end).matchAll(/(?<![.\w'"])[A-Za-z_]\w*/g);
-    return Array.from(matches, ({ 0: name, index }) => ({
-      name,
-      span: { start: start + index, end: start + index + name.length },
-    }));
-  }
-
   private missing(name: string, span: Span): Value {
     const { context } = this;
-    if (isInputName(name, context.settings)) {
-      const input = this.inputs.get(name) ?? { name, span, table: this.newInput() };
-      this.inputs.set(name, input);
-      return input.table;
-    }
+    const input = this.input(name);
+    if (input && !this.inputs.has(name)) this.inputs.set(name, { name, span });
+    if (input) return input;
     const path = [...this.scope.starred.toReversed(), 'builtins'].map((module) => `${module}.${name}`).find(isModelled);
     const isBuiltin = OTHER_BUILTINS.has(name) || /(?:Error|Exception|Warning|Exit)$/.test(name);
     const library = path ?? USUAL_ALIASES.get(name) ?? (isBuiltin ? `builtins.${name}` : undefined);
@@ -118,6 +88,11 @@ export class Script {
     );
   }
 
+  private input(name: string): Table | undefined {
+    if (!this.tables.has(name) && isInputName(name, this.context.settings)) this.tables.set(name, this.newInput());
+    return this.tables.get(name);
+  }
+
   /** Assumed about Stream: an input is a DataFrame with a naive UTC index, and one column with a value on every row. */
   private newInput(): Table {
     const shape = { kind: 'rows', form: 'frame', labels: 'time', timeline: this.context.input, columns: [] } as const;
@@ -125,4 +100,30 @@ export class Script {
     // It was there before any branch that first reads it.
     return { kind: 'table', cell: this.context.store.cell(rows, 0), sharers: [] };
   }
+}
+
+/** For a statement that did not parse: whatever it looks set to bind is unknown, and depends on all that it mentions. */
+export function standIn(context: Context, scope: Scope, node: ParseNode): Outcome | undefined {
+  const { text, errors } = context.script.parsed;
+  const error = errors.find(({ statement }) => statement.start === node.start);
+  if (error === undefined) return undefined;
+  const mentioned = wordsIn(text, error.statement);
+  const bound = new Set(namesBoundBy(text.slice(error.statement.start, error.statement.end)));
+  const isRead = (name: string): boolean => !bound.has(name) || mentioned.filter((use) => use.name === name).length > 1;
+  const values = mentioned.flatMap(
+    ({ name, span }) =>
+      scope.lookUp(name) ?? (scope.globals?.isInput(name) && isRead(name) ? scope.globals.missing(name, span) : []),
+  );
+  const obstacle = {
+    kind: 'unknown',
+    cause: 'syntax-error',
+    span: error.span,
+    reason: 'This statement does not parse.',
+    advice: 'Finish or correct it.',
+  } as const;
+  const value = unknownResult(context, obstacle, values);
+  for (const { name, span } of mentioned.toReversed())
+    if (bound.has(name) && scope.lookUp(name)?.kind !== 'library') scope.bind(name, value, span);
+  const returns = scope.kind === 'function' && mentioned.some(({ name }) => name === 'return');
+  return returns ? { goesOn: false, returned: value } : GOES_ON;
 }

@@ -185,12 +185,11 @@ export function callDictMethod(call: Call, dict: Dict): Value {
     for (const [keyword, value] of keywords) setEntry(context, site, dict, constant(keyword), value);
     return NONE;
   }
-  if (pairs && name === 'keys') return tuple(pairs.map(([own]) => own));
-  if (pairs && (name === 'items' || name === 'values'))
-    return {
-      ...tuple(pairs.map((pair) => (name === 'items' ? tuple(pair) : pair[1]))),
-      isOutdatedAt: (at) => itemsOf(itemsOf(dict.cell.value)?.[at])?.[1] !== pairs[at]?.[1],
-    };
+  if (name === 'keys' || name === 'items' || name === 'values') {
+    const items = (): Value[] | undefined =>
+      entriesOf(dict)?.map((pair) => (name === 'items' ? tuple(pair) : pair[name === 'keys' ? 0 : 1]));
+    return { kind: 'native', name, source: dict, items };
+  }
   if (pairs && name === 'copy') return context.dict(pairs);
   if (pairs && isKnownKey(key) && (name === 'pop' || name === 'setdefault')) {
     const value = valueFor(pairs, key) ?? fallback;
@@ -198,7 +197,7 @@ export function callDictMethod(call: Call, dict: Dict): Value {
     else setEntry(context, site, dict, key, value);
     return value;
   }
-  if (!/^(?:items|keys|values|copy)$/.test(name)) blur(context, site, dict, call.args);
+  if (name !== 'copy') blur(context, site, dict, call.args);
   return anyItem(context, site, dict);
 }
 

@@ -171,7 +171,7 @@ export const BUILTINS = byName<FunctionModel>({
     if (items)
       return call.name === 'tuple' ? tuple(items) : call.context.list(call.name === 'list' ? items : distinct(items));
     if (rows && !call.name.endsWith('set')) return { ...single(rows, 'array', wholeSignal(rows)), isList: true };
-    if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return { ...given };
+    if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return { ...given, iteration: undefined };
     return tablesIn([given]).length > 0
       ? call.refuse(`${call.name}() of this is not modelled.`)
       : opaque(signalOf(given));

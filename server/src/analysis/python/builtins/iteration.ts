@@ -4,36 +4,29 @@ import { rowsTrimmed } from '../../domain/timeline';
 import type { FunctionModel } from '../../library/family';
 import { KEYWORD, type Call } from '../../machine/call';
 import { signalOf, tablesIn } from '../../machine/dependence';
-import {
-  constant,
-  itemsOf,
-  NONE,
-  numberOf,
-  opaque,
-  settled,
-  tuple,
-  type Native,
-  type Tuple,
-  type Value,
-  type Walk,
-} from '../../machine/values';
+import { constant, NONE, numberOf, opaque, tuple, type Native, type Value, type Walk } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
 import { GOES_ON } from '../control/branches';
 import { anyItem, knownItems, loopOver, walkOf } from '../control/loops';
 import { append, sortedItems } from './collections';
+import { lazily, readThrough } from './iterators';
 
 function walker(call: Call, walk: Walk): Native {
   return { kind: 'native', name: call.name, source: tuple(call.args), walk };
 }
 
 /** Items that Python takes from its sources one at a time, as they are then. */
-function listing(sources: readonly Value[], items: readonly Value[]): Tuple {
-  const asMade = sources.map(itemsOf);
-  const isOutdatedAt = (at: number): boolean =>
-    sources.some((source, which) =>
-      source.kind === 'tuple' ? source.isOutdatedAt?.(at) : itemsOf(source)?.[at] !== asMade[which]?.[at],
-    );
-  return { ...tuple(items), isOutdatedAt };
+function listing(
+  call: Call,
+  sources: readonly Value[],
+  make: (lists: (readonly Value[])[]) => Value[],
+): Native | undefined {
+  const items = (): Value[] | undefined => {
+    const lists = sources.map(knownItems);
+    call.context.spend((lists[0]?.length ?? 0) >> 5);
+    return lists.every((list) => list !== undefined) ? make(lists) : undefined;
+  };
+  return items() && { kind: 'native', name: call.name, source: tuple(sources), items };
 }
 
 const range: FunctionModel = (call) => {
@@ -74,14 +67,11 @@ const range: FunctionModel = (call) => {
 const zip: FunctionModel = (call) => {
   call.ignore('strict');
   const { args } = call.rest();
-  const lists = args.map(knownItems).filter((items) => items !== undefined);
-  if (lists.length === args.length) {
+  const listed = listing(call, args, (lists) => {
     const length = Math.min(...lists.map((items) => items.length), lists[0]?.length ?? 0);
-    return listing(
-      args,
-      Array.from({ length }, (_, at) => tuple(lists.map((items) => items[at] ?? NONE))),
-    );
-  }
+    return Array.from({ length }, (_, at) => tuple(lists.map((items) => items[at] ?? NONE)));
+  });
+  if (listed) return listed;
   const walks = args.map((value) => walkOf(call.context, call.site, value)).filter((walk) => walk !== undefined);
   const cut = ({ timeline }: Walk): number => rowsTrimmed(timeline);
   const [shortest] = walks.toSorted((a, b) => cut(b) - cut(a));
@@ -98,12 +88,10 @@ const zip: FunctionModel = (call) => {
 const enumerate: FunctionModel = (call) => {
   const values = call.required(0, 'iterable');
   const start = call.integer(1, 'start') ?? 0;
-  const items = knownItems(values);
-  if (items)
-    return listing(
-      [values],
-      items.map((item, at) => tuple([constant(start + at), item])),
-    );
+  const listed = listing(call, [values], ([items = []]) =>
+    items.map((item, at) => tuple([constant(start + at), item])),
+  );
+  if (listed) return listed;
   const walk = walkOf(call.context, call.site, values);
   if (walk === undefined) return anyItem(call.context, call.site, values);
   return walker(call, {
@@ -116,17 +104,20 @@ const map: FunctionModel = (call) => {
   const { context, site } = call;
   const [action = NONE, ...sources] = call.rest().args;
   const zipped = context.interpreter.call({ kind: 'library', path: 'builtins.zip' }, sources, site);
-  const results = context.list([]);
-  loopOver(context, site, zipped, (item) => {
-    append(
-      context,
-      site,
-      results,
-      context.interpreter.call(action, item.kind === 'tuple' ? item.items : sources.map(() => item), site),
-    );
-    return GOES_ON;
-  });
-  return settled(results);
+  return lazily(
+    context,
+    site,
+    () => [action, ...sources, ...readThrough(sources)()],
+    () => {
+      const results = context.list([]);
+      loopOver(context, site, zipped, (item) => {
+        const args = item.kind === 'tuple' ? item.items : sources.map(() => item);
+        append(context, site, results, context.interpreter.call(action, args, { span: site.span }));
+        return GOES_ON;
+      });
+      return results;
+    },
+  );
 };
 
 export const iteration: Readonly<Record<string, FunctionModel>> = {

@@ -5,16 +5,17 @@ import type { Context } from '../../machine/context';
 import {
   constant,
   entriesOf,
+  isNone,
   itemsOf,
   method,
   NONE,
+  numberOf,
   textOf,
   tuple,
   type Constant,
   type Value,
 } from '../../machine/values';
 import { knownItems } from '../control/loops';
-import { withCache } from '../evaluate/caches';
 import { instanceOf, membersAsDict, recordClass } from '../evaluate/classes';
 import { applyOperator } from '../evaluate/operators';
 
@@ -28,11 +29,15 @@ const transparent: FunctionModel = (call) => {
 };
 
 const cached: FunctionModel = (call) => {
-  const [first] = call.rest().args;
-  const decorate = (action: Value): Value => (action.kind === 'function' ? withCache(action) : action);
-  return first?.kind === 'function'
-    ? decorate(first)
-    : method(call.name, undefined, (next) => decorate(next.required(0)));
+  const given = call.given(0, 'maxsize');
+  const limit = call.name === 'cache' || isNone(given) ? Infinity : (numberOf(given) ?? 128);
+  const decorate = (next: Call): Value => {
+    const action = next.required(0, 'maxsize');
+    const cache = { results: next.context.dict([]), size: limit };
+    return action.kind === 'function' ? { ...action, cache } : next.unreadable('function');
+  };
+  call.flag(1, 'typed');
+  return given?.kind === 'function' ? decorate(call) : method(call.name, undefined, decorate);
 };
 
 const dataclass: FunctionModel = (call) => {
@@ -97,7 +102,7 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
   'functools: lru_cache cache': cached,
   'functools: cached_property': (call) => {
     const action = call.required(0);
-    return action.kind === 'function' ? { ...withCache(action), binding: 'property' } : call.unreadable('function');
+    return action.kind === 'function' ? { ...action, binding: 'cached property' } : call.unreadable('function');
   },
   'numba: jit njit': transparent,
   'abc: abstractmethod': transparent,
@@ -131,10 +136,10 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
   'dataclasses: dataclass': dataclass,
   'dataclasses: field': (call) => {
     const [fallback, factory] = [call.given(KEYWORD, 'default'), call.value(KEYWORD, 'default_factory')];
-    call.rest();
-    return (
-      fallback ??
-      method('field', undefined, (next) => (factory ? next.context.interpreter.call(factory, [], next.site) : NONE))
+    const isByName = call.flag(KEYWORD, 'init') === false || call.flag(KEYWORD, 'kw_only') === true;
+    call.ignore('repr', 'hash', 'compare', 'metadata');
+    return method(isByName ? 'keyword-field' : 'field', fallback ?? factory, (next) =>
+      factory ? next.context.interpreter.call(factory, [], next.site) : (fallback ?? NONE),
     );
   },
   'dataclasses: replace asdict': (call) => {

@@ -33,7 +33,7 @@ export function leaves({ continues, breaks, returned }: Outcome): boolean {
 export function truthOf(context: Context, site: Site, value: Value): Truth {
   switch (value.kind) {
     case 'constant':
-      if (value.isGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
+      if (value.guards && value.guards === context.loop?.atEdge) return { site, reach: NO_REACH };
       return Boolean(value.value) || Number.isNaN(value.value);
     case 'duration':
     case 'offset':
@@ -47,7 +47,7 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
     case 'count':
       value.onGuard?.('front', 1 - value.offset);
       if (value.of === 'length') requireRows(context, site.span, value.timeline, 1 - value.offset);
-      if (value.onGuard && context.loop?.isAtEdge) return { site, reach: NO_REACH };
+      if (value.onGuard && context.loop?.atEdge === 'front') return { site, reach: NO_REACH };
       return value.timeline.mayBeEmpty && value.of === 'length'
         ? { site, reach: value.signal.reach, whenEnoughRows: true }
         : true;
@@ -59,7 +59,7 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
       if (meaning?.kind !== 'uniform' || context.loop === undefined)
         return { ...undecided(site, reach), whenEnoughRows: value.whenEnoughRows, mask: value.mask };
       context.loop.reliesOn(reach);
-      if (context.loop.isAtEdge) return { site, reach: NO_REACH };
+      if (context.loop.atEdge) return { site, reach: NO_REACH };
       return truthOf(context, site, meaning.value);
     }
     case 'choice': {

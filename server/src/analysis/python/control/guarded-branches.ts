@@ -3,9 +3,9 @@ import { extend, NO_REACH, unionOf, type Reach } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import type { Context } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
+import type { LengthGuard } from '../../machine/running';
 import { areEqual, type Content, type Value } from '../../machine/values';
 import { taint } from '../../operations/either';
-import type { LengthGuard } from '../../operations/length-guards';
 import { fork, forkValues, leaves, raises, type Outcome, type Truth } from './branches';
 import { dependingOn } from './joining';
 

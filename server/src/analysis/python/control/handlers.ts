@@ -1,5 +1,6 @@
 // `try` and `with`.
-import { ParseNodeType, spanOf, type SuiteNode, type TryNode, type WithNode } from '../../../syntax/tree';
+import { freeNamesIn } from '../../../syntax/names';
+import { ParseNodeType, type SuiteNode, type TryNode, type WithNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
 import type { Context } from '../../machine/context';
@@ -31,7 +32,7 @@ export function executeTry(context: Context, scope: Scope, node: TryNode): Outco
   const isForInputs = (type: TryNode['d']['exceptClauses'][number]['d']['typeExpr']): boolean =>
     type?.nodeType === ParseNodeType.Name &&
     type.d.value === 'NameError' &&
-    context.script.readsInput(spanOf(d.trySuite));
+    freeNamesIn(d.trySuite).some((name) => scope.globals?.isInput(name));
   const handlers = d.exceptClauses
     .filter((clause) => !isForInputs(clause.d.typeExpr))
     .map(({ d: { typeExpr, name, exceptSuite } }) => ({

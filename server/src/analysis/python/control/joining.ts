@@ -12,6 +12,7 @@ import {
   entries,
   isNone,
   isPlain,
+  isSameCount,
   opaque,
   pairsOf,
   tuple,
@@ -64,7 +65,7 @@ export function joinValues(
   )
     return enough;
   if (a === undefined || b === undefined) return dependingOn(context, condition.reach, a ?? b);
-  if (isPlain(a) && isPlain(b) && areEqual(a, b)) return a;
+  if ((isPlain(a) && isPlain(b) && areEqual(a, b)) || (b.kind === 'count' && isSameCount(a, b))) return a;
 
   if (a.kind === 'table' && b.kind === 'table')
     return standingFor(context, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);

@@ -1,7 +1,7 @@
 import {
-  OperatorType,
   ParseNodeType,
   spanOf,
+  type ExpressionNode,
   type ForNode,
   type SuiteNode,
   type WhileNode,
@@ -11,10 +11,10 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { numberOf, tuple, type Value } from '../../machine/values';
+import { isSameCount, numberOf, tuple, type Value } from '../../machine/values';
 import { assign } from '../evaluate/assignment';
 import { callValue } from '../evaluate/calls';
-import { evaluate } from '../evaluate/expressions';
+import { evaluate, OPERATORS } from '../evaluate/expressions';
 import { fork, truthOf, type Outcome } from './branches';
 import { loopOver, repeat, repeatUntilSettled } from './loops';
 import { executeBlock } from './statements';
@@ -33,14 +33,8 @@ export function executeWhile(context: Context, scope: Scope, node: WhileNode): O
   const { testExpr, whileSuite, elseSuite } = node.d;
   const site = { span: { start: node.start, end: spanOf(testExpr).end } };
   const body = (): Outcome => executeBlock(context, scope, whileSuite.d.statements);
-  const counted = countingRows(context, scope, site, node);
-  if (counted) {
-    const outcome = loopOver(context, site, counted.range, (position) => {
-      scope.bind(counted.name, position);
-      return body();
-    });
-    return afterLoop(context, scope, outcome, elseSuite);
-  }
+  const counted = countingRows(context, scope, site, testExpr, body);
+  if (counted) return afterLoop(context, scope, counted, elseSuite);
 
   let isOver = false;
   const outcome = repeat(context, () => {
@@ -64,36 +58,47 @@ export function executeWhile(context: Context, scope: Scope, node: WhileNode): O
   return afterLoop(context, scope, outcome, elseSuite);
 }
 
-/** `while i < len(x): …; i += 1` is a loop over the rows. */
+/** Thrown where a loop turns out not to go through the rows one by one. */
+class OutOfStep {}
+
+/** `while i < len(x): …; i += 1` is a loop over the rows, if every way through its body adds one to `i`. */
 function countingRows(
   context: Context,
   scope: Scope,
   site: Site,
-  { d: { testExpr, whileSuite } }: WhileNode,
-): { name: string; range: Value } | undefined {
-  if (
-    testExpr.nodeType !== ParseNodeType.BinaryOperation ||
-    testExpr.d.operator !== OperatorType.LessThan ||
-    testExpr.d.leftExpr.nodeType !== ParseNodeType.Name
-  )
+  test: ExpressionNode,
+  body: () => Outcome,
+): Outcome | undefined {
+  if (test.nodeType !== ParseNodeType.BinaryOperation || context.loop) return undefined;
+  const operator = OPERATORS.get(test.d.operator);
+  const isMirrored = operator === '>' || operator === '>=';
+  const [counter, limit] = isMirrored ? [test.d.rightExpr, test.d.leftExpr] : [test.d.leftExpr, test.d.rightExpr];
+  if (counter.nodeType !== ParseNodeType.Name || !(isMirrored || operator === '<' || operator === '<='))
     return undefined;
-  const name = testExpr.d.leftExpr.d.value;
-  const { start, end } = spanOf(whileSuite);
-  const text = context.text.slice(start, end);
-  const steps = text.match(new RegExp(String.raw`\b${name}\s*[-+*/]?=(?!=)|\bcontinue\b`, 'g')) ?? [];
-  const last = whileSuite.d.statements.at(-1);
-  const isStepping =
-    steps.length === 1 &&
-    last !== undefined &&
-    new RegExp(String.raw`^${name}\s*\+=\s*1\s*(?:#.*)?$`).test(
-      context.text.slice(last.start, spanOf(last).end).trim(),
-    );
+  const name = counter.d.value;
   const first = scope.lookUp(name);
-  if (!isStepping || first === undefined || numberOf(first) === undefined) return undefined;
-  const stop = evaluate(context, scope, testExpr.d.rightExpr);
-  return stop.kind === 'count'
-    ? { name, range: callValue(context, site, { kind: 'library', path: 'builtins.range' }, [first, stop]) }
-    : undefined;
+  const stop = context.store.attempt(() => evaluate(context, scope, limit)).result;
+  if (first === undefined || numberOf(first) === undefined || stop.kind !== 'count') return undefined;
+
+  const end = { ...stop, offset: stop.offset + Number(operator.endsWith('=')) };
+  const range = callValue(context, site, { kind: 'library', path: 'builtins.range' }, [first, end]);
+  const step = (position: Value): Outcome => {
+    scope.bind(name, position);
+    const outcome = body();
+    const next = position.kind === 'count' && { ...position, offset: position.offset + 1 };
+    const isInStep =
+      next && isSameCount(scope.lookUp(name), next) && isSameCount(evaluate(context, scope, limit), stop);
+    if (!isInStep && (outcome.goesOn || outcome.continues)) throw new OutOfStep();
+    return outcome;
+  };
+  try {
+    const { result, changes } = context.store.attempt(() => loopOver(context, site, range, step));
+    context.store.apply(changes);
+    return result;
+  } catch (error) {
+    if (error instanceof OutOfStep) return undefined;
+    throw error;
+  }
 }
 
 function afterLoop(context: Context, scope: Scope, outcome: Outcome, elseSuite: SuiteNode | undefined): Outcome {

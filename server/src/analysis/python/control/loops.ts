@@ -1,6 +1,5 @@
 import { dataDependent, DECLARE, unknown } from '../../domain/obstacles';
 import { NO_REACH } from '../../domain/reach';
-import { mapSignals } from '../../domain/rows';
 import { combine } from '../../domain/signal';
 import { namesAsValues } from '../../library/pandas/columns';
 import { walkOverValues } from '../../library/pandas/row-access';
@@ -23,9 +22,10 @@ import {
 } from '../../machine/values';
 import type { Decision } from '../../operations/either';
 import { unknownResult } from '../../operations/unknown';
-import { SIDES, type Obstacle } from '../../result';
+import { SIDES } from '../../result';
 import { itemNow } from '../builtins/iterators';
 import { recordItems } from '../evaluate/classes';
+import { spoilCells } from '../evaluate/side-effects';
 import { RowLoop } from '../row-loop/row-loop';
 import { fork, GOES_ON, inSequence, undecided, type Outcome } from './branches';
 import { dependingOn } from './joining';
@@ -75,18 +75,25 @@ export function loopOver(context: Context, site: Site, iterable: Value, body: (i
       rest,
     );
   }
-  const onItem = (item: Value, at?: number): Outcome => body(itemNow(context, site, iterable, item, at));
+  const onItem = (item: Value): Outcome => body(itemNow(context, site, iterable, item));
   const items = knownItems(iterable);
   if (items) {
-    let next = 0;
+    const isLive = itemsOf(iterable) !== undefined;
+    let [next, isLost] = [0, false];
     return repeat(context, () => {
-      // A list can grow while it is gone through.
-      const item = (itemsOf(iterable) ?? items)[next++];
-      return item && onItem(settled(item), next - 1);
+      if (isLost) return undefined;
+      // A list can change while it is gone through.
+      const now = isLive ? itemsOf(iterable) : items;
+      isLost = now === undefined;
+      const item = now?.[next++];
+      return isLost ? overAnyItems(context, site, iterable, onItem) : item && onItem(settled(item));
     });
   }
   const walk = context.loop ? undefined : walkOf(context, site, iterable);
-  if (walk) return new RowLoop(context, site, walk).run(onItem);
+  return walk ? new RowLoop(context, site, walk).run(onItem) : overAnyItems(context, site, iterable, onItem);
+}
+
+function overAnyItems(context: Context, site: Site, iterable: Value, onItem: (item: Value) => Outcome): Outcome {
   const item = anyItem(context, site, iterable);
   return repeatUntilSettled(
     context,
@@ -127,10 +134,10 @@ export function repeatUntilSettled(
       for (const [cell, value] of moving) if (pass > 1) context.store.write(cell, widened(value as Content));
       continue;
     }
-    spoil(
+    spoilCells(
       context,
-      moving,
       unknown(site.span, 'How many times this loop runs cannot be worked out, and each time changes the reach.'),
+      moving,
     );
     once();
     return last;
@@ -155,25 +162,9 @@ function widened(content: Content): Content {
   return content?.kind === 'choice' && content.options.every(isPlain) ? opaque(signalOf(content)) : content;
 }
 
-function spoil(context: Context, changes: Changes, obstacle: Obstacle): void {
-  for (const [cell, changed] of changes) {
-    const content = changed as Content;
-    const spoiled =
-      content?.kind === 'rows'
-        ? mapSignals(content, ({ reach, gaps }) => ({ reach: context.obstruct(reach, obstacle), gaps }))
-        : content && unknownResult(context, obstacle, [content]);
-    context.store.write(cell, spoiled);
-  }
-}
-
 /** Runs a function that pandas calls once for each row or window. Whatever it writes outside itself is carried state. */
 export function repeatedly(context: Context, site: Site, action: () => Value): Value {
-  const { loop, isRepeating } = context;
-  context.loop = undefined;
-  context.isRepeating = true;
-  const { result, changes } = context.store.attempt(action);
-  context.loop = loop;
-  context.isRepeating = isRepeating;
+  const { result, changes } = context.repeating(undefined, () => context.store.attempt(action));
   if (changes.size === 0) return result;
 
   const stored = [...changes.values()]
@@ -187,6 +178,10 @@ export function repeatedly(context: Context, site: Site, action: () => Value): V
     { history: obstacle, future: 0 },
     { span: site.span, label: 'The function', effect: 'keeps state' },
   );
-  spoil(context, changes, unknown(site.span, 'What the function leaves behind after the last row is not modelled.'));
+  spoilCells(
+    context,
+    unknown(site.span, 'What the function leaves behind after the last row is not modelled.'),
+    changes,
+  );
   return dependingOn(context, reach, result);
 }

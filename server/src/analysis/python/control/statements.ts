@@ -19,6 +19,7 @@ import { callValue, defineFunction } from '../evaluate/calls';
 import { defineClass } from '../evaluate/classes';
 import { evaluate, siteOf } from '../evaluate/expressions';
 import { libraryValue } from '../evaluate/libraries';
+import { standIn } from '../script';
 import { fork, GOES_ON, inSequence, RAISES, truthOf, type Outcome, type Truth } from './branches';
 import { forkOnTest } from './guarded-branches';
 import { executeTry, executeWith } from './handlers';
@@ -75,7 +76,7 @@ function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
     case ParseNodeType.StatementList:
       return context.statement(
         node,
-        () => context.script.standIn(scope, node) ?? executeBlock(context, scope, node.d.statements),
+        () => standIn(context, scope, node) ?? executeBlock(context, scope, node.d.statements),
       );
     case ParseNodeType.If:
       return executeIf(context, scope, node);

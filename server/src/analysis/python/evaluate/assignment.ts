@@ -14,7 +14,6 @@ import { overOptions } from '../control/branches';
 import { anyItem, knownItems } from '../control/loops';
 import { getAttribute, setAttribute } from './attributes';
 import { callValue } from './calls';
-import { forgetMember } from './classes';
 import { evaluate, evaluateKey, OPERATORS, siteOf, subscriptSite } from './expressions';
 import { changedOpaque, getItem, setItem } from './items';
 import { applyOperator } from './operators';
@@ -162,7 +161,7 @@ export function remove(context: Context, scope: Scope, target: ExpressionNode): 
   else if (target.nodeType === ParseNodeType.Tuple) for (const item of target.d.items) remove(context, scope, item);
   else if (target.nodeType === ParseNodeType.MemberAccess) {
     const owner = evaluate(context, scope, target.d.leftExpr);
-    if (owner.kind === 'instance') forgetMember(owner, target.d.member.d.value);
+    if (owner.kind === 'instance' || owner.kind === 'class') owner.members.bind(target.d.member.d.value, undefined);
   } else if (target.nodeType === ParseNodeType.Index) {
     const site = subscriptSite(target);
     const [owner, key] = [evaluate(context, scope, target.d.leftExpr), evaluateKey(context, scope, target)];

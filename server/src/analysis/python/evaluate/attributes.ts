@@ -12,6 +12,7 @@ import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import {
   constant,
+  entries,
   method,
   NONE,
   numberOf,
@@ -29,7 +30,6 @@ import { orUnknown, refuse, unknownResult } from '../../operations/unknown';
 import { callDictMethod, callListMethod } from '../builtins/collections';
 import { callTextMethod } from '../builtins/strings';
 import { overOptions } from '../control/branches';
-import { clearCache } from './caches';
 import { memberOf, setMember } from './classes';
 import { changedOpaque } from './items';
 import { libraryValue } from './libraries';
@@ -70,7 +70,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         if (name === 'setter') return method(name, owner, (call) => ({ ...owner, setter: call.required(0) }));
         if (name === 'cache_clear')
           return method(name, owner, () => {
-            clearCache(owner);
+            if (owner.cache) context.store.write(owner.cache.results.cell, entries([]));
             return NONE;
           });
         return name === '__name__'

@@ -1,4 +1,5 @@
-import { ParamCategory, ParseNodeType, spanOf, type FunctionNode, type LambdaNode } from '../../../syntax/tree';
+import { isGenerator } from '../../../syntax/names';
+import { ParamCategory, ParseNodeType, type FunctionNode, type LambdaNode, type SuiteNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { asValue } from '../../library/family';
 import { Call, NotUnderstood, type Site } from '../../machine/call';
@@ -8,7 +9,8 @@ import { Scope } from '../../machine/scope';
 import { constant, isNone, NONE, settled, tuple, type UserFunction, type Value } from '../../machine/values';
 import { makesNullable } from '../../operations/nullable';
 import { orUnknown, unknownResult } from '../../operations/unknown';
-import { asIterator, readThrough, valuesNamedIn } from '../builtins/iterators';
+import { append } from '../builtins/collections';
+import { asIterator, hasChanged, lazily, readThrough, stateOf } from '../builtins/iterators';
 import { overOptions } from '../control/branches';
 import { joinValues } from '../control/joining';
 import { executeBlock } from '../control/statements';
@@ -39,7 +41,7 @@ export function callValue(
     );
   }
   if (callee.kind === 'function')
-    return throughCache(callee, args, keywords, () =>
+    return throughCache(context, site, callee, args, keywords, () =>
       context.nested(() => callFunction(context, site, callee, args, keywords)),
     );
 
@@ -64,12 +66,12 @@ export function callValue(
   return orUnknown(context, [callee, ...given], () => {
     const result = asValue(context, dispatch(call, callee));
     call.finish();
-    return makesIterator(callee) ? asIterator(context, result, readThrough(context, args)) : result;
+    return makesIterator(callee) ? asIterator(context, result, readThrough(args)) : result;
   });
 }
 
 function makesIterator(callee: Value): boolean {
-  if (callee.kind === 'library') return /^(?:builtins\.(?:zip|map|enumerate|reversed)$|itertools\.)/.test(callee.path);
+  if (callee.kind === 'library') return /^(?:builtins\.(?:zip|enumerate|reversed)$|itertools\.)/.test(callee.path);
   return (
     callee.kind === 'native' && callee.source?.kind === 'table' && /^(?:iterrows|itertuples|items)$/.test(callee.name)
   );
@@ -109,25 +111,39 @@ function callFunction(
   keywords: ReadonlyMap<string, Value>,
 ): Value {
   const { node } = callee;
-  const scope = new Scope(context.store, 'function', callee.scope);
-  const missing = bindParameters(context, scope, callee, callee.self ? [callee.self, ...args] : args, keywords);
-  if (missing !== undefined) {
-    return unknownResult(
-      context,
-      unknown(site.span, `This call gives no value for ${missing}, so Python raises.`, 'Correct the call.'),
-      [...args, ...keywords.values()],
-    );
-  }
-  if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
+  const run = (): Value => {
+    const scope = new Scope(context.store, 'function', callee.scope);
+    const missing = bindParameters(context, scope, callee, callee.self ? [callee.self, ...args] : args, keywords);
+    if (missing !== undefined) {
+      const obstacle = unknown(
+        site.span,
+        `This call gives no value for ${missing}, so Python raises.`,
+        'Correct the call.',
+      );
+      return unknownResult(context, obstacle, [...args, ...keywords.values()]);
+    }
+    if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
+    if (isGenerator(node)) return runGenerator(context, site, scope, callee, node.d.suite);
+    scope.call = { callee };
+    const { returned, goesOn, condition } = executeBlock(context, scope, node.d.suite.d.statements);
+    return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
+  };
+  return isGenerator(node) ? lazily(context, site, () => [callee, ...args, ...keywords.values()], run) : run();
+}
 
-  const code = context.text.slice(node.start, node.start + node.length);
-  const yielded = /\byield\b/.test(code) ? context.list([]) : undefined;
-  const before = yielded?.cell.value;
-  scope.call = { callee, yielded };
-  const { returned, goesOn, condition } = executeBlock(context, scope, node.d.suite.d.statements);
-  if (yielded && yielded.cell.value !== before)
-    return asIterator(context, settled(yielded), valuesNamedIn(context, scope, [spanOf(node)]));
-  return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
+/** A generator is run to its end at once, and stands for the list of what it yields. */
+function runGenerator(context: Context, site: Site, scope: Scope, callee: UserFunction, body: SuiteNode): Value {
+  const list = context.list([]);
+  const yielded: [Value, unknown[]][] = [];
+  const onYield = (item: Value): void => {
+    yielded.push([item, stateOf(context, [item])]);
+    append(context, site, list, item);
+  };
+  scope.call = { callee, onYield };
+  executeBlock(context, scope, body.d.statements);
+  if (!yielded.some(([item, state]) => hasChanged(context, [item], state))) return list;
+  const obstacle = unknown(site.span, 'This generator edits an item after it has yielded it.', 'Yield a copy.');
+  return unknownResult(context, obstacle, [list, ...yielded.map(([item]) => item)]);
 }
 
 /** Returns the name of a parameter that was left without a value. */

@@ -1,4 +1,6 @@
-import { ParseNodeType, type ClassNode } from '../../../syntax/tree';
+import { nodesIn } from '../../../syntax/names';
+import { ParseNodeType, type ClassNode, type ParseNode } from '../../../syntax/tree';
+import { words } from '../../library/family';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
@@ -15,7 +17,7 @@ import {
 } from '../../machine/values';
 import { refuse } from '../../operations/unknown';
 import { executeBlock } from '../control/statements';
-import { clearCache } from './caches';
+import { mayRemember } from './caches';
 import { callValue } from './calls';
 import { evaluate } from './expressions';
 
@@ -31,7 +33,7 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Us
   const parents = bases.filter((base) => base.kind === 'class');
   const isRecord = inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record');
   const style = inherits(/^enum\./) ? 'enum' : isRecord ? 'record' : 'plain';
-  const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(context, node)])];
+  const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(node)])];
   // A base that two parents share comes after both.
   const ancestors = [...new Set(parents.flatMap(lineageOf).toReversed())].toReversed();
   const defined: UserClass = { kind: 'class', name: node.d.name.d.value, ancestors, members, fields, style };
@@ -46,17 +48,17 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Us
   return defined;
 }
 
-function annotatedNames({ text }: Context, { d }: ClassNode): string[] {
+function annotatedNames({ d }: ClassNode): string[] {
   const statements = d.suite.d.statements.flatMap((line) =>
     line.nodeType === ParseNodeType.StatementList ? line.d.statements : [],
   );
+  const isClassVariable = (node: ParseNode): boolean =>
+    node.nodeType === ParseNodeType.Name && node.d.value === 'ClassVar';
   return statements.flatMap((statement) => {
-    if (/\bClassVar\b|\binit\s*=\s*False/.test(text.slice(statement.start, statement.start + statement.length)))
-      return [];
     const target = statement.nodeType === ParseNodeType.Assignment ? statement.d.leftExpr : statement;
-    return target.nodeType === ParseNodeType.TypeAnnotation && target.d.valueExpr.nodeType === ParseNodeType.Name
-      ? target.d.valueExpr.d.value
-      : [];
+    if (target.nodeType !== ParseNodeType.TypeAnnotation || target.d.valueExpr.nodeType !== ParseNodeType.Name)
+      return [];
+    return [...nodesIn(target.d.annotation)].some(isClassVariable) ? [] : target.d.valueExpr.d.value;
   });
 }
 
@@ -96,21 +98,16 @@ export function memberOf(
   if (own || member?.kind !== 'function' || member.binding === 'static') return member;
   if (member.binding === 'class') return { ...member, self: of };
   if (owner.kind === 'class') return member;
-  return member.binding === 'property'
-    ? callValue(context, site, { ...member, self: owner }, [])
-    : { ...member, self: owner };
+  if (member.binding === undefined) return { ...member, self: owner };
+  const value = callValue(context, site, { ...member, self: owner }, []);
+  if (member.binding === 'cached property' && mayRemember(context)) owner.members.bind(name, value);
+  return value;
 }
 
 export function setMember(context: Context, site: Site, owner: Instance | UserClass, name: string, value: Value): void {
   const member = owner.kind === 'instance' ? inherited(lineageOf(owner.of), name) : undefined;
   if (member?.kind === 'function' && member.setter) callValue(context, site, member.setter, [owner, value]);
   else owner.members.bind(name, value);
-}
-
-/** Deleting a cached property has it worked out afresh. */
-export function forgetMember({ of }: Instance, name: string): void {
-  const member = inherited(lineageOf(of), name);
-  if (member?.kind === 'function') clearCache(member);
 }
 
 export function membersAsDict(context: Context, owner: Instance | UserClass): Native {
@@ -139,6 +136,9 @@ export function membersAsDict(context: Context, owner: Instance | UserClass): Na
   };
 }
 
+/** What `dataclasses.field` gives. The second takes no argument by position. */
+const FIELDS = words('field keyword-field');
+
 export function instantiate(call: Call, of: UserClass): Value {
   const { context, site } = call;
   const { args, keywords } = call.rest();
@@ -150,11 +150,15 @@ export function instantiate(call: Call, of: UserClass): Value {
     return instance;
   }
   // A dataclass, or a model of a library that makes its fields into arguments as one does.
-  for (const [at, name] of of.fields.entries()) {
+  let next = 0;
+  for (const name of of.fields) {
     const fallback = inherited(lineageOf(of), name);
-    const made =
-      fallback?.kind === 'native' && fallback.name === 'field' ? callValue(context, site, fallback, []) : fallback;
-    instance.members.bind(name, args[at] ?? keywords.get(name) ?? made);
+    const field = fallback?.kind === 'native' && FIELDS.has(fallback.name) ? fallback : undefined;
+    const given = field && field.name !== 'field' ? undefined : args[next++];
+    instance.members.bind(
+      name,
+      given ?? keywords.get(name) ?? (field ? callValue(context, site, field, []) : fallback),
+    );
   }
   const finish = memberOf(context, site, instance, '__post_init__');
   if (finish) callValue(context, site, finish, []);

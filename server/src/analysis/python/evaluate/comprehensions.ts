@@ -1,7 +1,11 @@
-import { ParseNodeType, spanOf, type ComprehensionNode } from '../../../syntax/tree';
+import { freeNamesIn } from '../../../syntax/names';
+import { ParseNodeType, type ComprehensionNode, type ExpressionNode } from '../../../syntax/tree';
+import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
-import { valuesNamedIn, type Iterator } from '../builtins/iterators';
+import { NONE, type List, type Value } from '../../machine/values';
+import { append } from '../builtins/collections';
+import { lazily, readThrough } from '../builtins/iterators';
 import { fork, GOES_ON, truthOf, type Outcome } from '../control/branches';
 import { loopOver } from '../control/loops';
 import { assign } from './assignment';
@@ -13,6 +17,7 @@ export function comprehend(
   outer: Scope,
   node: ComprehensionNode,
   produce: (scope: Scope) => void,
+  source?: Value,
 ): void {
   const from = (at: number, scope: Scope): Outcome => {
     const clause = node.d.forIfNodes[at];
@@ -30,7 +35,8 @@ export function comprehend(
       );
     }
     const shared = new Scope(context.store, 'comprehension', scope);
-    return loopOver(context, siteOf(clause), evaluate(context, scope, clause.d.iterableExpr), (item) => {
+    const iterable = (at === 0 ? source : undefined) ?? evaluate(context, scope, clause.d.iterableExpr);
+    return loopOver(context, siteOf(clause), iterable, (item) => {
       assign(context, shared, clause.d.targetExpr, item);
       return from(at + 1, shared);
     });
@@ -39,11 +45,21 @@ export function comprehend(
 }
 
 /** A generator expression evaluates its first iterable at once, and the rest when its items are asked for. */
-export function readLater(context: Context, scope: Scope, { d }: ComprehensionNode): Iterator['reads'] {
-  const [first, ...later] = d.forIfNodes;
-  const target =
-    first?.nodeType === ParseNodeType.ComprehensionFor
-      ? [{ start: first.start, end: spanOf(first.d.targetExpr).end }]
-      : [];
-  return valuesNamedIn(context, scope, [...target, ...[d.expr, ...later].map(spanOf)]);
+export function generate(context: Context, scope: Scope, node: ComprehensionNode): Value {
+  const [first, ...later] = node.d.forIfNodes;
+  const source =
+    first?.nodeType === ParseNodeType.ComprehensionFor ? evaluate(context, scope, first.d.iterableExpr) : NONE;
+  const named = new Set([node.d.expr, ...later].flatMap(freeNamesIn));
+  const names = freeNamesIn(node).filter((name) => named.has(name));
+  const reads = (): Value[] => [...scope.valuesOf(names), ...readThrough([source])()];
+  const site = siteOf(node);
+  return lazily(context, site, reads, () => listOf(context, scope, site, node, source));
+}
+
+export function listOf(context: Context, scope: Scope, site: Site, node: ComprehensionNode, source?: Value): List {
+  const list = context.list([]);
+  const add = (inner: Scope): void =>
+    append(context, site, list, evaluate(context, inner, node.d.expr as ExpressionNode));
+  comprehend(context, scope, node, add, source);
+  return list;
 }

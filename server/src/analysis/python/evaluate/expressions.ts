@@ -12,24 +12,26 @@ import {
 } from '../../../syntax/tree';
 import type { Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
+import { OWN_ROW } from '../../domain/reach';
+import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
 import {
   constant,
-  duration,
   FALSE,
   isNone,
   NONE,
   numberOf,
+  opaque,
   settled,
   TRUE,
   tuple,
   type Value,
 } from '../../machine/values';
 import { SETTING, unknownResult } from '../../operations/unknown';
-import { append, distinct, mergedDict, setEntry } from '../builtins/collections';
-import { asIterator, taken } from '../builtins/iterators';
+import { distinct, mergedDict, setEntry } from '../builtins/collections';
+import { taken } from '../builtins/iterators';
 import { forkValues, GOES_ON, overOptions, truthOf } from '../control/branches';
 import { chooseOnTest } from '../control/guarded-branches';
 import { loopOver } from '../control/loops';
@@ -37,7 +39,7 @@ import { assign } from './assignment';
 import { getAttribute } from './attributes';
 import { evaluateCall, unpackedItems } from './call-expressions';
 import { defineFunction } from './calls';
-import { comprehend, readLater } from './comprehensions';
+import { comprehend, generate, listOf } from './comprehensions';
 import { evaluateStrings } from './format-strings';
 import { getItem } from './items';
 import { applyOperator, isIn, isSame, negation } from './operators';
@@ -85,7 +87,7 @@ export function siteOf(node: ParseNode): Site {
 export function evaluate(context: Context, scope: Scope, node: ExpressionNode): Value {
   context.spend();
   const value = settled(evaluateNode(context, scope, node));
-  return context.iterators.size > 0 && STORED.has(node.nodeType) ? taken(context, siteOf(node), value) : value;
+  return STORED.has(node.nodeType) ? taken(context, siteOf(node), value) : value;
 }
 
 function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Value {
@@ -93,7 +95,9 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
     case ParseNodeType.Name:
       return scope.lookUp(node.d.value) ?? scope.globals?.missing(node.d.value, spanOf(node)) ?? NONE;
     case ParseNodeType.Number:
-      return node.d.isImaginary ? SETTING : constant(Number(node.d.value));
+      return node.d.isImaginary
+        ? SETTING
+        : { ...constant(Number(node.d.value)), type: node.d.isInteger ? 'int' : 'float' };
     case ParseNodeType.Constant:
       return node.d.constType === KeywordType.None ? NONE : node.d.constType === KeywordType.False ? FALSE : TRUE;
     case ParseNodeType.Ellipsis:
@@ -138,11 +142,7 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
     case ParseNodeType.Set:
       return evaluateSequence(context, scope, node, node.d.items);
     case ParseNodeType.Comprehension:
-      return asIterator(
-        context,
-        settled(evaluateSequence(context, scope, node, [node])),
-        readLater(context, scope, node),
-      );
+      return generate(context, scope, node);
     case ParseNodeType.Dictionary:
       return evaluateDict(context, scope, node);
     case ParseNodeType.Lambda:
@@ -235,11 +235,10 @@ function evaluateUnary(context: Context, scope: Scope, node: UnaryOperationNode)
   if (node.d.operator === OperatorType.Not) return negation(context, site, operand);
   return overOptions(context, site, operand, (value) => {
     const number = numberOf(value);
-    if (node.d.operator === OperatorType.Add) return value;
     if (node.d.operator === OperatorType.BitwiseInvert)
       return number === undefined ? applyOperator(context, site, '==', value, FALSE) : constant(-number - 1);
-    if (value.kind === 'duration') return duration(-value.length);
-    return number === undefined ? applyOperator(context, site, '*', value, constant(-1)) : constant(0 - number);
+    const sign = node.d.operator === OperatorType.Add ? 1 : -1;
+    return number === 0 ? value : applyOperator(context, site, '*', value, { ...constant(sign), type: 'int' });
   });
 }
 
@@ -251,13 +250,8 @@ function evaluateSequence(
 ): Value {
   const site = siteOf(node);
   const [first] = nodes;
-  if (first?.nodeType === ParseNodeType.Comprehension && nodes.length === 1 && (node === first || !first.d.hasParens)) {
-    const list = context.list([]);
-    comprehend(context, scope, first, (inner) =>
-      append(context, site, list, evaluate(context, inner, first.d.expr as ExpressionNode)),
-    );
-    return list;
-  }
+  if (first?.nodeType === ParseNodeType.Comprehension && nodes.length === 1 && !first.d.hasParens)
+    return listOf(context, scope, site, first);
   const values = nodes.map((item) =>
     evaluate(context, scope, item.nodeType === ParseNodeType.Unpack ? item.d.expr : item),
   );
@@ -298,14 +292,13 @@ function evaluateDict(context: Context, scope: Scope, node: DictionaryNode): Val
   return dict;
 }
 
-/** A generator is run to its end at once, and stands for the list of what it yields. */
 function evaluateYield(context: Context, scope: Scope, node: ExpressionNode, value: Value): Value {
   const site = siteOf(node);
-  const yielded = scope.call?.yielded;
-  if (yielded?.kind !== 'list') return NONE;
   loopOver(context, site, node.nodeType === ParseNodeType.Yield ? tuple([value]) : value, (item) => {
-    append(context, site, yielded, item);
+    scope.call?.onYield?.(item);
     return GOES_ON;
   });
-  return NONE;
+  return unknownResult(context, unknown(site.span, 'What a generator is sent, or returns, is not modelled.'), [
+    opaque(gapless(OWN_ROW)),
+  ]);
 }

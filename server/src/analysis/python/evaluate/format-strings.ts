@@ -1,12 +1,10 @@
-import { ParseNodeType, spanOf, type FormatStringNode, type StringListNode } from '../../../syntax/tree';
+import { specificationOf } from '../../../syntax/fields';
+import { ParseNodeType, type FormatStringNode, type StringListNode } from '../../../syntax/tree';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
 import { constant, type Value } from '../../machine/values';
 import { joinPieces, type Piece } from '../builtins/strings';
 import { evaluate, siteOf } from './expressions';
-
-/** What follows a field's expression: closing brackets, a conversion, and a format specification with no field in it. */
-const FIELD_END = /[\s)]*(?:!s)?(?::([^{}]*))?\}/y;
 
 export function evaluateStrings(context: Context, scope: Scope, node: StringListNode): Value {
   const [only] = node.d.strings;
@@ -24,9 +22,10 @@ function piecesOf(context: Context, scope: Scope, { d }: FormatStringNode): Piec
   }));
   const fields = d.fieldExprs.map((field) => {
     const value = evaluate(context, scope, field);
-    FIELD_END.lastIndex = spanOf(field).end;
-    const match = FIELD_END.exec(context.text);
-    return { start: field.start, piece: { value, spec: match ? (match[1] ?? '') : 'unreadable' } };
+    return {
+      start: field.start,
+      piece: { value, spec: specificationOf(context.script.parsed, field) ?? 'unreadable' },
+    };
   });
   return [...literals, ...fields].toSorted((a, b) => a.start - b.start).map(({ piece }) => piece);
 }

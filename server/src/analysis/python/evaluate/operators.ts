@@ -22,6 +22,7 @@ import {
   TRUE,
   tuple,
   type Count,
+  type Plain,
   type Value,
 } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
@@ -39,7 +40,7 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
   if (right.kind === 'choice')
     return overOptions(context, site, right, (option) => applyOperator(context, site, operator, left, option));
   const known =
-    (isPlain(left) && isPlain(right) ? fold(operator, left, right) : undefined) ??
+    (isPlain(left) && isPlain(right) ? folded(operator, left, right) : undefined) ??
     onCounts(context, site, operator, left, right) ??
     onSequences(context, site, operator, left, right);
   if (known) return known;
@@ -50,6 +51,14 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
       right,
     ]);
   return orUnknown(context, [left, right], () => operate(context, site, operator, left, right));
+}
+
+function folded(operator: Operator, left: Plain, right: Plain): Value | undefined {
+  const result = fold(operator, left, right);
+  if (result?.kind !== 'constant' || typeof result.value !== 'number') return result;
+  const [a, b] = [left, right].map((operand) => (operand.kind === 'constant' ? operand.type : undefined));
+  const isFloat = operator === '/' || a === 'float' || b === 'float' || !Number.isInteger(result.value);
+  return { ...result, type: isFloat ? 'float' : a && b };
 }
 
 const MIRRORED: Partial<Record<Operator, Operator>> = {
@@ -89,14 +98,14 @@ function onCounts(context: Context, site: Site, operator: Operator, left: Value,
     return operator === '-' || isComparison(operator) ? fold(operator, constant(a), constant(b)) : undefined;
   if (!isComparison(operator)) return undefined;
   left.onGuard?.('back', left.offset - b - left.timeline.trim.front - left.timeline.trim.back);
-  return { ...constant(operator.includes('<') || operator === '!='), isGuard: true };
+  return { ...constant(operator.includes('<') || operator === '!='), guards: 'back' };
 }
 
 function guardVerdict(context: Context, count: Count, verdict: boolean): Value {
   context.lengthGuards++;
   return count.of === 'length' && count.timeline.mayBeEmpty
     ? { ...opaque(count.signal), whenEnoughRows: verdict }
-    : { ...constant(verdict), isGuard: count.of === 'position' };
+    : { ...constant(verdict), guards: count.of === 'position' ? 'front' : undefined };
 }
 
 function onSequences(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | undefined {
@@ -161,7 +170,7 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
       (left.signal.reach.history.span === -Infinity && obstaclesOf(reach).length === 0 && !left.signal.meaning);
     if (isOpen) return opaque(gapless(reach));
     context.loop?.reliesOn(reach);
-    return { ...FALSE, isGuard: true };
+    return { ...FALSE, guards: 'front' };
   }
   if ([left, right].some(({ kind }) => kind === 'opaque' || kind === 'library' || kind === 'choice') && !isNone(right))
     return opaque(gapless(signalOf(tuple([left, right])).reach));

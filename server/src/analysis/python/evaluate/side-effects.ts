@@ -1,8 +1,9 @@
 // What code that is not understood may do to the objects that it is given.
 import { mapSignals, wholeSignal } from '../../domain/rows';
 import type { Context } from '../../machine/context';
-import { partsOf, rowsOf } from '../../machine/dependence';
-import type { Value } from '../../machine/values';
+import { partsOf, rowsOf, signalOf } from '../../machine/dependence';
+import type { Changes } from '../../machine/store';
+import type { Content, Value } from '../../machine/values';
 import { overwrite } from '../../operations/sharing';
 import { unknownResult } from '../../operations/unknown';
 import type { Obstacle } from '../../result';
@@ -30,5 +31,16 @@ export function spoilTables(
           ? [...columns.filter(({ name }) => typeof name !== 'object'), { name: {}, signal }]
           : columns,
     });
+  }
+}
+
+/** Each cell may hold what it does now, or what some code left in it, or anything made of those. */
+export function spoilCells(context: Context, obstacle: Obstacle, changes: Changes): void {
+  for (const [cell, changed] of changes) {
+    const contents = [cell.value, changed] as Content[];
+    const values = contents.flatMap((content) => (content?.kind === 'rows' ? context.table(content) : (content ?? [])));
+    const rows = contents.findLast((content) => content?.kind === 'rows');
+    const result = unknownResult(context, obstacle, values);
+    context.store.write(cell, rows ? mapSignals(rows, () => signalOf(result)) : result);
   }
 }

@@ -9,6 +9,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
+import type { Loop } from '../../machine/running';
 import type { Cell, Changes } from '../../machine/store';
 import {
   opaque,
@@ -37,13 +38,12 @@ const MAX_PASSES = 200;
 
 type Body = (item: Value) => Outcome;
 
-export class RowLoop {
+export class RowLoop implements Loop {
   readonly position: Count;
   readonly timeline: Timeline;
   /** The rows at each end that the loop does not visit. */
   readonly bounds: { readonly front: number; readonly back: number };
-  /** The body is being run for a row at an edge, so that a guard such as `i == 0` may go either way. */
-  isAtEdge = false;
+  atEdge: Loop['atEdge'];
 
   private readonly carried: Carried[] = [];
   private readonly columns: CarriedColumn[] = [];
@@ -53,7 +53,9 @@ export class RowLoop {
   /** The rows at each end where the body may take another branch. */
   private guarded = { front: 0, back: 0 };
   private reliedOn = NO_REACH;
-  private hasGuards = false;
+  private readonly guardedEnds = new Set<Loop['atEdge']>();
+  /** A row near the start of what was read may end the loop. */
+  private mayStopEarly = false;
   private hasLearnt = false;
   private readonly born: number;
 
@@ -79,22 +81,21 @@ export class RowLoop {
 
   run(body: Body): Outcome {
     const { context } = this;
-    context.loop = this;
     context.stampUses.relyOn(this.timeline);
-    for (let passes = 0; !context.unshown(() => this.solve(body) && this.tryEdges(body)); passes++) {
+    const isSolved = (): boolean => this.solve(body) && this.tryEdge(body, 'front') && this.tryEdge(body, 'back');
+    for (let passes = 0; !context.unshown(isSolved); passes++) {
       if (passes > MAX_PASSES) throw new LimitReached('The state that this loop carries is too tangled to follow.');
     }
     return this.commit(body);
   }
 
   guard(end: 'front' | 'back', rows: number): void {
-    this.hasGuards = true;
+    this.guardedEnds.add(end);
     this.guarded[end] = Math.max(this.guarded[end], rows);
   }
 
-  /** The body took a branch, or used a value, that holds only once this much has been read. */
   reliesOn(reach: Reach): void {
-    this.hasGuards = true;
+    this.guardedEnds.add('front');
     if (obstaclesOf(reach).length === 0) this.reliedOn = union(this.reliedOn, reach);
   }
 
@@ -112,7 +113,7 @@ export class RowLoop {
 
   /** Something that earlier passes did not know, so that what they solved must be solved again. */
   learn(change: () => unknown): void {
-    if (this.isAtEdge) return;
+    if (this.atEdge) return;
     change();
     this.hasLearnt = true;
   }
@@ -121,7 +122,6 @@ export class RowLoop {
     return new Carry(this.context, this.site, this.timeline);
   }
 
-  /** Takes an item for a collection that was there before the loop. */
   adds(list: List | Dict, value: Value, key?: Value): boolean {
     if (list.cell.born < this.born && !this.lists.has(list)) {
       this.learn(() => {
@@ -139,18 +139,17 @@ export class RowLoop {
       // Written only at an edge, the column is as it was on every row that is clear of it.
       const clear = (): void =>
         overwrite(this.context, table, withColumn(table.cell.value, name, combine([old, gapless(this.edge())])));
-      if (this.isAtEdge) return void this.writtenAtEdge.push(clear);
+      if (this.atEdge) return void this.writtenAtEdge.push(clear);
       const added = new CarriedColumn(this, table, name, ahead, old);
       this.columns.push(added);
       this.learn(() => this.carried.push(added));
     }
     const column = this.columns.find((one) => one.is(table, name));
     if (column?.ahead === ahead) column.write(signal);
-    else if (!this.isAtEdge)
+    else if (!this.atEdge)
       refuse(site, 'This loop writes to more than one row at a time, or through a view, which is not modelled.');
   }
 
-  /** A row of a column that the loop writes. */
   written(table: Table, name: ColumnName, ahead: number): Signal | undefined {
     return this.columns.find((column) => column.is(table, name))?.read(ahead);
   }
@@ -161,8 +160,9 @@ export class RowLoop {
     this.guarded = { ...this.bounds };
     this.reliedOn = NO_REACH;
     const { result: inner } = store.attempt(() => {
-      for (const carried of this.carried) carried.enter();
-      return store.attempt(() => read(body(this.walk.item(this.position))));
+      const repeating = <R>(action: () => R): R => this.context.repeating(this, action);
+      repeating(() => this.carried.forEach((carried) => carried.enter()));
+      return store.attempt(() => read(repeating(() => body(this.walk.item(this.position)))));
     });
     const own = new Set(this.carried.flatMap(({ cells }) => cells));
     return {
@@ -188,14 +188,15 @@ export class RowLoop {
   }
 
   /** What only a row at an edge writes, every later row sees. Returns whether there was nothing new of that kind. */
-  private tryEdges(body: Body): boolean {
-    if (!this.hasGuards) return true;
+  private tryEdge(body: Body, end: 'front' | 'back'): boolean {
+    if (!this.guardedEnds.has(end)) return true;
     const { context, site, timeline } = this;
-    this.isAtEdge = true;
-    const { result: carries, strays } = this.pass(body, () =>
-      this.carried.flatMap((carried) => carried.left().map(([carry]) => carry)),
-    );
-    this.isAtEdge = false;
+    this.atEdge = end;
+    const { result: carries, strays } = this.pass(body, ({ breaks, returned }) => {
+      this.mayStopEarly ||= end === 'front' && (breaks === true || returned !== undefined);
+      return this.carried.flatMap((carried) => carried.left().map(([carry]) => carry));
+    });
+    this.atEdge = undefined;
 
     const step = {
       span: site.span,
@@ -207,7 +208,7 @@ export class RowLoop {
       `${step.label} ${step.effect}, which differ from run to run.`,
       'Use a fixed value, or a rolling window. Either changes the values.',
     );
-    const isAtSide = inTableOrder(timeline, true, this.guarded.back > 0);
+    const isAtSide = inTableOrder(timeline, true, end === 'back');
     const fresh = [...strays].filter(([cell]) => !this.setAtEdge.has(cell));
     for (const [cell, changed] of fresh) {
       const content = changed as Content;
@@ -239,10 +240,11 @@ export class RowLoop {
   private commit(body: Body): Outcome {
     const { context, site, timeline } = this;
     const { result } = this.pass(body, ({ breaks, returned, condition }) => {
-      context.loop = undefined;
-      const decided = gapless(condition?.reach ?? NO_REACH);
+      const decided = this.mayStopEarly && !condition ? this.position.signal : gapless(condition?.reach ?? NO_REACH);
       const ending =
-        breaks || returned ? statisticOf(context, site, 'Where the loop stops', timeline, decided).reach : NO_REACH;
+        breaks || returned || this.mayStopEarly
+          ? statisticOf(context, site, 'Where the loop stops', timeline, decided).reach
+          : NO_REACH;
       this.reliedOn = union(this.reliedOn, ending);
       const outcome = returned && {
         goesOn: true,

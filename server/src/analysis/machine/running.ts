@@ -1,0 +1,46 @@
+// What the models and the evaluator may ask of the script, and of the loop over rows that is running.
+import type { ParsedScript } from '../../syntax/parse';
+import type { Span } from '../../text/span';
+import type { Reach } from '../domain/reach';
+import type { ColumnName } from '../domain/rows';
+import type { Signal } from '../domain/signal';
+import type { Timeline } from '../domain/timeline';
+import type { NameUse, Step } from '../result';
+import type { Site } from './call';
+import type { Scope } from './scope';
+import type { Count, Dict, List, Table, Value } from './values';
+
+export interface Script {
+  readonly parsed: ParsedScript;
+  readonly scope: Scope;
+  /** Each at its first use. */
+  readonly inputs: ReadonlyMap<string, NameUse>;
+  /** Where each output was last assigned. */
+  readonly outputs: ReadonlyMap<string, Span>;
+  /** When the script could not be run to its end, its tree says what it would have read and written. */
+  guessInputsAndOutputs(): void;
+}
+
+export interface Loop {
+  readonly timeline: Timeline;
+  readonly position: Count;
+  /** The body is being run for a row at this end, so that a guard such as `i == 0` may go either way. */
+  readonly atEdge: 'front' | 'back' | undefined;
+  /** The body took a branch, or used a value, that holds only once this much has been read. */
+  reliesOn(reach: Reach): void;
+  /** Takes an item for a collection, if that was there before the loop. */
+  adds(collection: List | Dict, value: Value, key?: Value): boolean;
+  /** Writes one row of a column, counted from the loop's own. */
+  write(site: Site, table: Table, name: ColumnName, ahead: number, old: Signal, signal: Signal): void;
+  /** A row of a column that the loop writes. */
+  written(table: Table, name: ColumnName, ahead: number): Signal | undefined;
+}
+
+/** The rows that a test of a length expects each run to have. */
+export interface LengthGuard {
+  readonly step: Step;
+  /** That of a value which depends on as many rows as the guard asks for. */
+  readonly reach: Reach;
+  /** It counts only for the values that have its step in their lineage. Any other may stop the whole run. */
+  readonly isMarked?: boolean;
+}
