@@ -11,18 +11,21 @@ const BENCH = join(PROJECT_ROOT, 'bench');
 
 export async function measureAlign(folder) {
   writeEvents(join(folder, 'events.csv'), MILLION);
-  const [own, pandas] = await inTurns(5, [
-    () => timeRun(alignCommand('events.csv'), folder, 'own.csv'),
-    () => timeRun([PYTHON, join(BENCH, 'align_with_pandas.py'), 'events.csv'], folder, 'pandas.csv'),
-  ]);
-  await checkSameRows(join(folder, 'own.csv'), join(folder, 'pandas.csv'));
-
-  const time = (runs) => median(runs.map(({ milliseconds }) => milliseconds / 1000));
-  const memory = (runs) => median(runs.map(({ stderr }) => Number(stderr) / 1024));
+  const { time, memory } = await besidePandas(folder, 'events.csv');
   const work = '`align` a million events';
   return [
-    { work, unit: 's', own: time(own), peerName: 'pandas', peer: time(pandas), most: 0.3 },
-    { work: `${work}, peak memory`, unit: 'MB', own: memory(own), peerName: 'pandas', peer: memory(pandas), most: 1 },
+    { work, ...time, most: 0.3 },
+    { work: `${work}, peak memory`, ...memory, most: 1 },
+  ];
+}
+
+export async function measureWideYear(folder) {
+  writeWideYear(join(folder, 'year.csv'));
+  const { time, memory } = await besidePandas(folder, 'year.csv', 'x1,x25,x50');
+  const work = '`align` 3 of 50 tags, a year of minutes';
+  return [
+    { work, ...time, most: 1 },
+    { work: `${work}, peak memory`, ...memory, peerName: 'cap', peer: 400, most: 1 },
   ];
 }
 
@@ -33,6 +36,24 @@ export async function measureEventGrowth(folder) {
   });
   const [own, peer] = await mediansInTurns(3, trials);
   return [{ work: '`align` ten million events', unit: 's', own, peerName: 'a million', peer, most: 12 }];
+}
+
+async function besidePandas(folder, file, tags) {
+  const [own, pandas] = await inTurns(5, [
+    () => timeRun([...alignCommand(file), ...(tags ? ['--tags', tags] : [])], folder, 'own.csv'),
+    () => timeRun([PYTHON, join(BENCH, 'align_with_pandas.py'), file, ...(tags ? [tags] : [])], folder, 'pandas.csv'),
+  ]);
+  await checkSameRows(join(folder, 'own.csv'), join(folder, 'pandas.csv'));
+  const row = (unit, figure) => ({
+    unit,
+    own: median(own.map(figure)),
+    peerName: 'pandas',
+    peer: median(pandas.map(figure)),
+  });
+  return {
+    time: row('s', ({ milliseconds }) => milliseconds / 1000),
+    memory: row('MB', ({ stderr }) => Number(stderr.trim().split('\n').at(-1)) / 1024),
+  };
 }
 
 function alignCommand(file) {
@@ -54,6 +75,20 @@ function writeEvents(path, count) {
       appendFileSync(path, text);
       text = '';
     }
+  }
+}
+
+/** A row each minute, and a column for each of 50 tags: 165 MB. */
+function writeWideYear(path) {
+  const random = xoroshiro128plus(7);
+  const tags = Array.from({ length: 50 }, (_, at) => `x${at + 1}`);
+  writeFileSync(path, `Timestamp,${tags.join()}\n`);
+  for (let day = 1; day <= 365; day++) {
+    const rows = Array.from({ length: 1440 }, (_, minute) => {
+      const stamp = new Date(Date.UTC(2026, 0, day, 0, minute)).toISOString().replace('.000', '');
+      return `${stamp},${tags.map(() => uniformInt(random, 0, 9999) / 100).join()}\n`;
+    });
+    appendFileSync(path, rows.join(''));
   }
 }
 

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, type } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { measureAlign, measureEventGrowth } from './align.mjs';
+import { measureAlign, measureEventGrowth, measureWideYear } from './align.mjs';
 import { measureCheck, measureFileGrowth } from './check.mjs';
 import { PROJECT_ROOT, versions } from './programs.mjs';
 import { measureAgainstPyright, measureEdits, measureLongScripts, measureMemory, measureStart } from './server.mjs';
@@ -15,6 +15,7 @@ const BENCHMARKS = {
   check: measureCheck,
   start: measureStart,
   align: measureAlign,
+  wide: measureWideYear,
   memory: measureMemory,
   files: measureFileGrowth,
   events: measureEventGrowth,

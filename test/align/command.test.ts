@@ -7,6 +7,9 @@ import { sample } from './support';
 const SAMPLE = 'three-channels.csv';
 const WINDOW = '--from 2026-03-17T08:00:00Z --to 2026-03-17T08:24:00Z';
 
+const layoutOf = (source: string, roles: string) =>
+  `${source}: Read with commas between cells, and the header on line 1.\n${source}: ${roles}\n`;
+
 function align(words: string | string[], input?: string) {
   const argv = [WINDOWLINT, 'align', ...(typeof words === 'string' ? words.split(' ') : words)];
   const cwd = fileURLToPath(new URL('samples', import.meta.url));
@@ -24,7 +27,8 @@ test.each([
   ['snapshot', ' --schedule 8min'],
 ])("%s gives Stream's rows", (mode, options) => {
   const stdout = sample(`expected/${mode}.csv`);
-  expect(align(`${SAMPLE} ${WINDOW} --mode ${mode}${options}`)).toEqual({ status: 0, stdout, stderr: '' });
+  const stderr = layoutOf(SAMPLE, 'Time: "Timestamp". Tag: "Tag". Value: "Value".');
+  expect(align(`${SAMPLE} ${WINDOW} --mode ${mode}${options}`)).toEqual({ status: 0, stdout, stderr });
 });
 
 test('options take the spellings that people use', () => {
@@ -48,7 +52,7 @@ test('reads standard input, and keeps its notes off the rows', () => {
     status: 0,
     stdout: 'timestamp,x\n2026-03-17T08:00:00Z,1\n',
     stderr: `windowlint: --interval has no effect with --mode merge-union.
-standard input: Left out 1 reading: the value is not a number (line 3: "Bad").
+${layoutOf('standard input', 'Time: "Time". Tag: "Tag". Value: "Value". Arrival: "Arrival".')}standard input: Left out 1 reading: the value is not a number (line 3: "Bad").
 standard input: The worst lateness is 1min; a realtime offset of 1min15s covers it.
 `,
   });
@@ -58,7 +62,7 @@ test('says why there are no rows', () => {
   expect(align(`${SAMPLE} --mode merge-union --from 2027-01-01`)).toMatchObject({
     status: 0,
     stdout: 'timestamp,x1,x2,x3\n',
-    stderr: expect.stringContaining('they run from 2026-03-17T07:56:00Z to 2026-03-17T08:23:00Z'),
+    stderr: expect.stringContaining('the last is at 2026-03-17T08:23:00Z'),
   });
 });
 
@@ -72,7 +76,33 @@ test('names the option that settles a doubt, and takes it', () => {
   expect(align('- --mode merge-union --date-order month-first', input).stdout).toContain('2026-03-04T08:00:00Z,1');
 });
 
+test('the options state the whole layout', () => {
+  const input = 'Site North\nwhen  pump  flow  head\n1773734400  A  1  7\n1773734400  B  2  8\n';
+  const layout = '--separator space --header-row 2 --roles when=time,pump=tag --roles 4=unused';
+  expect(align(`- --mode merge-union ${layout}`, input)).toEqual({
+    status: 0,
+    stdout: 'timestamp,A,B\n2026-03-17T08:00:00Z,1,2\n',
+    stderr: `standard input: Read with spaces between cells, and the header on line 2.
+standard input: Time: "when". Tag: "pump". Value: "flow". Unused: "head".
+`,
+  });
+});
+
 test.each([
+  ['../exports/usgs-tz.txt', '--time-zone America/New_York', '2026-03-17T12:00:00Z,190'],
+  ['../exports/ring-buffer-morning.csv', '--timestamps as-written', '2026-03-17T01:00:00Z'],
+  ['../exports/yyyymmddhh.csv', '--timestamps digits', '2026-03-17T08:00:00Z,7'],
+  ['../exports/stray-comma.csv', '--decimal point', '2026-03-17T08:00:00Z,1.025'],
+  ['plant.xlsx', '--sheet Boiler', '2026-03-17T08:00:00Z,1.025'],
+])('the question about %s offers %s, which reads it', (file, answer, firstRow) => {
+  expect(align(`${file} --mode merge-union`)).toMatchObject({ status: 2, stderr: expect.stringContaining(answer) });
+  expect(align(`${file} --mode merge-union ${answer}`).stdout.split('\n')[1]).toContain(firstRow);
+});
+
+test.each([
+  [`${SAMPLE} --mode merge-union --tags x9`, '--tags names "x9", but the channels are "x1", "x2", "x3"'],
+  [`${SAMPLE} --mode merge-union --roles Well=tag`, 'A role is given to "Well", but the columns are "Tag"'],
+  [`${SAMPLE} --mode merge-union --roles Tag=name`, 'Expected one of "time", "zone"'],
   [SAMPLE, 'Choose a mode with --mode'],
   [`${SAMPLE} --mode intervall`, 'Did you mean "interval"?'],
   [`${SAMPLE} --mode interval`, 'as in --interval 5min'],

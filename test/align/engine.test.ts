@@ -157,7 +157,7 @@ describe('limits', () => {
 });
 
 test.each<[AlignOptions, string]>([
-  [{ mode: 'merge-union', from: 50, to: 60 }, 'they run from 1970-01-01T00:00:00Z to 1970-01-01T00:00:00.030Z'],
+  [{ mode: 'merge-union', from: 50, to: 60 }, 'the last is at 1970-01-01T00:00:00.030Z'],
   [{ mode: 'merge-union', from: 0, to: 5 }, 'none yet of "slow"'],
   [{ mode: 'merge-align', from: 6, to: 24 }, 'no event of "slow"'],
   [{ mode: 'interval', interval: 100, from: 0, to: 40 }, 'No point of the grid'],

@@ -2,11 +2,12 @@
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
+import { worstLateness } from '../../server/src/align/channel';
 import { AlignError, AmbiguousExportError, LimitError } from '../../server/src/align/errors';
 import { readExport, type ReadOptions } from '../../server/src/align/export/read-export';
 import { describeLateness, describeLeftOut } from '../../server/src/align/export/report';
 import { suggestRealtimeOffset } from '../../server/src/align/lateness';
-import { MAX_CHANNELS, MAX_EXPORT_BYTES } from '../../server/src/align/limits';
+import { MAX_CHANNELS } from '../../server/src/align/limits';
 import { MINUTE, SECOND } from '../../server/src/time/units';
 import { eventsOf, read, sample } from './support';
 
@@ -111,10 +112,17 @@ describe('a mark before three digits', () => {
     expect((await valuesOf(file, { decimal: 'comma' }))[0]).toBe(withComma);
   });
 
-  test('is settled by any other value', async () => {
-    const start = `Time;x\n${lines(1000, (at) => `${iso(at)};1.234`)}\n${iso(1000)};`;
-    expect((await valuesOf(`${start}7,5`))[0]).toBe(1234);
+  const start = `Time;x\n${lines(1000, (at) => `${iso(at)};1.234`)}\n${iso(1000)};`;
+
+  test('is settled by a value that shows what the mark does', async () => {
     expect((await valuesOf(`${start}7.5`))[0]).toBe(1.234);
+    expect((await valuesOf(`${start}1.234,5`))[0]).toBe(1234);
+  });
+
+  test('is not settled by one value with the other mark', async () => {
+    expect((await questionOf(`${start}7,5`)).message).toBe(
+      'The mark in "1.234" on line 2 could be a decimal mark or could group thousands. The file also has "7,5" on line 1002.',
+    );
   });
 });
 
@@ -129,7 +137,11 @@ describe('quality codes', () => {
   });
 
   test('unknown ones are asked about', async () => {
-    expect(await questionOf(file('0', '1'))).toMatchObject({ question: 'goodQuality', choices: ['0', '1'] });
+    expect(await questionOf(file('0', '1', '1'))).toEqual({
+      question: 'goodQuality',
+      choices: ['1', '0'],
+      message: '"Quality" has the quality "1" on 2 readings, "0" on 1 reading, and does not show which is good.',
+    });
     expect(await keptOf(file('0', '1', '2'), { goodQuality: '0, 2' })).toEqual([0, 2]);
   });
 
@@ -139,7 +151,8 @@ describe('quality codes', () => {
     ['Quality', '24', 'Bad in OPC DA'],
     ['Quality', '8.0', 'Bad in OPC DA'],
     ['Qualität', '68', 'Uncertain in OPC DA'],
-    ['OPCQuality', '0', 'Bad in OPC DA'],
+    ['Quality', '0', 'Bad in OPC DA, but Good in OPC UA'],
+    ['OPCQuality', '0', 'not Good in OPC DA'],
     ['dataintegrity', '600', 'not Good in OPC DA'],
     ['StatusCode', '2150694912', 'Bad in OPC UA'],
     ['Status', '-2144272384', 'Bad in OPC UA'],
@@ -163,17 +176,10 @@ describe('quality codes', () => {
     ['Status', '8'],
     ['Validity', '1'],
   ])('%s of %s throughout is good', async (name, code) => {
-    expect((await read(throughout(name, code))).report).toMatchObject({ events: 3, notes: [] });
+    expect((await read(throughout(name, code))).report).toMatchObject({ events: 3 });
   });
 
-  test('a quality of 0 throughout is good if the values move, and is asked about if they are frozen', async () => {
-    const text = throughout('Quality', '0');
-    expect((await read(text)).report).toMatchObject({ events: 3, notes: [expect.stringContaining('Bad in OPC DA')] });
-    expect((await read(text, { goodQuality: '0' })).report.notes).toEqual([]);
-    expect((await questionOf(text.replace(/,\d,0$/gm, ',7,0'))).message).toContain('no value changes');
-  });
-
-  test('so is a bad code throughout a wide file', async () => {
+  test('a bad code throughout a wide file is asked about', async () => {
     expect((await questionOf(`Time,x,x Quality\n${iso(0)},1,24\n${iso(1)},2,24`)).question).toBe('goodQuality');
   });
 });
@@ -300,7 +306,7 @@ describe('arrival times', () => {
   test('give the worst lateness, and the last value to arrive stands', async () => {
     const { channels, report } = await read(file);
     expect([...channels[0]!.values]).toEqual([1, 4]);
-    expect(report.channels.map(({ worstLateness }) => worstLateness)).toEqual([30 * SECOND, 250 * SECOND]);
+    expect(channels.map(worstLateness)).toEqual([30 * SECOND, 250 * SECOND]);
     expect(describeLateness(report)).toBe('The worst lateness is 4min10s; a realtime offset of 5min covers it.');
   });
 
@@ -320,7 +326,8 @@ describe('arrival times', () => {
 test.each<[string, string | Uint8Array, string]>([
   ['an empty file', '\n\n', 'The file is empty.'],
   ['a header alone', 'Tag,Time,Value\n', 'has no readings'],
-  ['a workbook', Buffer.from('PK\x03\x04\x14\0\0\0'), 'Save it as CSV'],
+  ['a damaged workbook', Buffer.from('PK\x03\x04\x14\0\0\0'), 'Save it as .xlsx or CSV'],
+  ['an .xls workbook', Buffer.from('d0cf11e0a1b11ae10000000000000000', 'hex'), 'not CSV text or an .xlsx workbook'],
   ['no timestamps', 'Tag,Time,Value\nx,08:00,1', 'No timestamp was found in rows such as "x,08:00,1"'],
   ['elapsed seconds', 'Time,x\n0,1\n60,2', 'No timestamp was found'],
   ['no values', 'Tag,Time\nx,2026-03-17', 'no column of values'],
@@ -333,12 +340,11 @@ test.each<[string, string | Uint8Array, string]>([
     'Tag,Time,Value\nx,2026-03-17,7\n"x,2026-03-18,7\nx,2026-03-19,7',
     'Line 3 has a quotation',
   ],
-  ['two columns of one name', 'Time,a,a\n2026-03-17,1,2', 'Two columns are called "a"'],
   ['a column with no name', 'Time,a,\n2026-03-17,1,2', 'Column 3 has values'],
-  ['two kinds of time', 'Tag,Start,End,Value\nx,2026-03-17,2026-03-18,1', 'Several columns hold times'],
+  ['two kinds of time', 'Tag,Taken,Tested,Value\nx,2026-03-17,2026-03-18,1', 'Several columns hold times'],
   ['two tables', 'Time,a\n2026-03-17,1\nTime,b\n2026-03-18,2', 'Line 3 starts another table'],
   ['two tables, the second wider', 'Time,a\n2026-03-17,1\nTime,a,b\n2026-03-18,2,3', 'Line 3 starts another table'],
-  ['a tag of two assets', 'Asset,Tag,Time,Value\nP1,x,2026-03-17,1\nP2,x,2026-03-18,2', 'one asset at a time'],
+  ['a unit that changes', 'Time,x\n2026-03-17,900 W\n2026-03-18,1.2 kW', 'in "W" and, on line 3, in "kW"'],
   [
     'times without their seconds',
     `Time,x\n${lines(60, (at) => `${iso(at * 10).slice(0, 16)},${at}`)}`,
@@ -349,7 +355,6 @@ test.each<[string, string | Uint8Array, string]>([
 });
 
 test.each<[string, () => string | Uint8Array]>([
-  ['bytes', () => new Uint8Array(MAX_EXPORT_BYTES + 1)],
   ['tags', () => `Tag,Time,Value\n${lines(MAX_CHANNELS + 1, (at) => `x${at},2026-03-17,1`)}`],
   ['columns', () => `${'Time,x,'.repeat(50_000)}\n${'2026-03-17,1,'.repeat(50_000)}`],
   [

@@ -26,7 +26,7 @@ const european = (file: string) => file.replaceAll(',', ';').replaceAll('.', ','
 test('the clean file', async () => {
   expect(EXPECTED).toHaveLength(20);
   expect(EXPECTED[12]).toBe('x2 2026-03-17T08:02:00Z 7.5');
-  expect((await read(CLEAN)).report).toMatchObject({ layout: 'long', events: 20, leftOut: [], hasLocalTimes: false });
+  expect((await read(CLEAN)).report).toMatchObject({ events: 20, leftOut: [], hasLocalTimes: false });
 });
 
 describe.each([
@@ -68,7 +68,7 @@ describe.each([
     ['joined from two exports', [header, ...lines.slice(0, 9), '', header, ...lines.slice(9)].join('\n')],
   ])('%s', async (_, form) => {
     expect(await eventsOf(form)).toEqual(EXPECTED);
-    expect((await read(form)).report).toMatchObject({ layout, leftOut: [], emptyTags: [] });
+    expect((await read(form)).report).toMatchObject({ leftOut: [], emptyTags: [] });
   });
 });
 

@@ -15,7 +15,7 @@ export async function askForExport(document: TextDocument): Promise<string | und
     title: 'Choose a historian export',
     openLabel: 'Use in Preview',
     defaultUri: folder === undefined ? undefined : Uri.file(folder),
-    filters: { Exports: ['csv', 'tsv', 'txt', 'CSV', 'TSV', 'TXT'], 'All files': ['*'] },
+    filters: { Exports: ['csv', 'tsv', 'txt', 'xlsx', 'CSV', 'TSV', 'TXT', 'XLSX'], 'All files': ['*'] },
   });
   return pathOnDisk(chosen?.[0]);
 }
@@ -35,7 +35,8 @@ export async function askForTag(input: string, tags: readonly Tag[]): Promise<st
   const items = tags.map(({ name, events }) => ({
     // A label turns `$(name)` into an icon.
     label: name.replaceAll('$(', '\\$('),
-    description: counted(events, 'event'),
+    // In a large export, only the script's own tags are counted.
+    description: events ? counted(events, 'event') : undefined,
     name,
   }));
   return (await window.showQuickPick(items, { title: `Which tag feeds ${input}?`, placeHolder: 'Filter by name' }))

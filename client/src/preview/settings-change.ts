@@ -1,4 +1,5 @@
 import { isAbsolute, relative, sep } from 'node:path';
+import { EXPORT_FIELDS } from '../../../server/src/align/export/options';
 import type { Change } from '../../../server/src/preview/view';
 import { editSettings } from '../../../server/src/task/edit-block';
 import { readSettings } from '../../../server/src/task/read-settings';
@@ -15,14 +16,7 @@ export function editsFor(text: string, { functions, channels, ...plain }: Change
 }
 
 /** What was answered about one file says nothing of the next, and would make it read wrongly without a word. */
-export const NO_EXPORT: Change = {
-  data: null,
-  dateOrder: null,
-  decimal: null,
-  timeZone: null,
-  goodQuality: null,
-  encoding: null,
-};
+export const NO_EXPORT: Change = Object.fromEntries(['data', ...EXPORT_FIELDS].map((field) => [field, null]));
 
 /** Relative and with forward slashes where it can be, so that the script works on a colleague's machine too. */
 export function dataSetting(file: string, scriptFolder: string | undefined): string {

@@ -17,9 +17,7 @@ export class AmbiguousExportError extends ExportError {
   constructor(
     message: string,
     readonly question: Question,
-    /** A cell that shows the doubt. */
-    readonly example: string,
-    /** Answers to offer, each a value for that option. Empty for a time zone, where any will do. */
+    /** Answers that suit the file, the likeliest first. Each is a value for that option, as it is typed. */
     readonly choices: readonly string[] = [],
   ) {
     super(message);

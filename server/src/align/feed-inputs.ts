@@ -2,8 +2,21 @@ import type { Channel } from './channel';
 import { AlignError } from './errors';
 import { listNames, quote } from './quote';
 
+/** A tag as it looks: spaces of every kind are one kind, and what cannot be seen is gone. */
+export function plainTag(text: string): string {
+  return text
+    .normalize()
+    .replace(/\p{Cc}+|\s/gu, ' ')
+    .replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, '')
+    .trim();
+}
+
 /** The channel of that name; failing that, the only one that differs from it in letter case alone. */
-export function findChannel(channels: readonly Channel[], tag: string): Channel | undefined {
+export function findChannel<Named extends Pick<Channel, 'name'>>(
+  channels: readonly Named[],
+  typed: string,
+): Named | undefined {
+  const tag = plainTag(typed);
   const alike = channels.filter(({ name }) => name.toLowerCase() === tag.toLowerCase());
   return alike.length === 1 ? alike[0] : alike.find(({ name }) => name === tag);
 }

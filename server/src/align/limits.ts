@@ -1,12 +1,16 @@
 import { formatCount } from '../text/count';
 import { LimitError } from './errors';
 
-/** V8's longest string is a little longer. */
-export const MAX_EXPORT_BYTES = 500_000_000;
+/** A pipe cannot be read twice, so it is held whole. */
+export const MAX_PIPED_BYTES = 500_000_000;
+/** Unpacked. A workbook is held whole too. */
+export const MAX_WORKBOOK_BYTES = 250_000_000;
 /** In characters. */
 export const MAX_ROW_LENGTH = 1_000_000;
 export const MAX_EVENTS = 20_000_000;
 export const MAX_CHANNELS = 10_000;
+/** Those that were not asked for cost only their names. */
+export const MAX_TAGS_IN_FILE = 100_000;
 export const MAX_ROWS = 20_000_000;
 /** Rows times channels. A cell takes nine bytes. */
 export const MAX_CELLS = 200_000_000;
@@ -21,17 +25,14 @@ export function checkRowCount(rows: number, channels: number, remedy: string): v
   }
 }
 
-export function checkTagCount(tags: number): void {
-  if (tags <= MAX_CHANNELS) return;
-  throw new LimitError(`The export has more than the limit of ${formatCount(MAX_CHANNELS)} tags. Export fewer.`);
+export function checkCount(count: number, limit: number, what: 'tags' | 'readings'): void {
+  if (count <= limit) return;
+  const remedy = `fewer tags${what === 'readings' ? ' or a shorter period' : ''}`;
+  throw new LimitError(`That is more than the limit of ${formatCount(limit)} ${what}. Choose ${remedy}.`);
 }
 
-/** Call this with a file's size before loading it. */
-export function checkExportSize(bytes: number): void {
-  if (bytes > MAX_EXPORT_BYTES) throw exportTooLarge();
-}
-
-export function exportTooLarge(): LimitError {
-  const limit = formatCount(MAX_EXPORT_BYTES / 1e6);
-  return new LimitError(`The export is larger than the limit of ${limit} MB. Export fewer tags or a shorter period.`);
+export function checkWorkbookSize(bytes: number): void {
+  if (bytes <= MAX_WORKBOOK_BYTES) return;
+  const limit = `the limit of ${formatCount(MAX_WORKBOOK_BYTES / 1e6)} MB`;
+  throw new LimitError(`Unpacked, the workbook is larger than ${limit}. Save the sheet as CSV.`);
 }

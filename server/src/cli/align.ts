@@ -1,18 +1,18 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { align, type AlignOptions, defaultWindow } from '../align/align';
 import type { Channel } from '../align/channel';
 import { AlignError } from '../align/errors';
 import type { ExportOptions } from '../align/export/options';
 import { findChannel } from '../align/feed-inputs';
-import { listNames, quote } from '../align/quote';
 import { whyNoRows } from '../align/modes/why-no-rows';
+import { listNames, quote } from '../align/quote';
 import { writeCsv } from '../align/write-csv';
 import { SCHEMA } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';
 import { positiveDuration } from '../task/value-types';
 import { parseArguments } from './command';
 import { addExportOptions, loadExport } from './load-export';
-import { parserOf, readBounds } from './option-values';
+import { parserOf, readBounds, tableParserOf } from './option-values';
 import { stderr, stdout } from './output';
 import { EXIT } from './run-command';
 
@@ -20,12 +20,14 @@ interface Options extends ExportOptions {
   readonly mode?: Mode;
   readonly interval?: number;
   readonly keys?: readonly string[];
-  readonly function?: readonly (readonly [tag: string, ChannelFunction])[];
+  readonly function?: ReadonlyMap<string, ChannelFunction>;
   readonly schedule?: number;
   readonly tags?: readonly string[];
   readonly from?: string;
   readonly to?: string;
 }
+
+type Named = Pick<Channel, 'name'>;
 
 /** The options that only some modes use. Those with an example are required there. */
 const MODE_OPTIONS: readonly { name: keyof Options; modes: readonly Mode[]; example?: string }[] = [
@@ -44,13 +46,14 @@ Modes, by what makes a row:
   snapshot     a scheduled run that finds something new (needs --schedule)
 
 The export may be long (tag, timestamp, value) or wide (a column for each tag).
-Its separator, header and date form are found from the file. Readings that are
-left out are counted on standard error.
+Standard error says how it was read, and counts the readings that are left out.
+The roles are time, zone, tag, value, quality, arrival and unused.
 
 Examples:
   windowlint align export.csv --mode merge-union > rows.csv
   windowlint align export.csv --mode interval --interval 5min --function x3=discrete
-  windowlint align lab.csv --mode keys --keys Sample --time-zone Europe/Berlin`;
+  windowlint align lab.csv --mode keys --keys Sample --time-zone Europe/Berlin
+  windowlint align wells.xlsx --mode merge-union --sheet March --roles Well=tag`;
 
 export async function runAlign(argv: readonly string[]): Promise<number> {
   const command = describeCommand();
@@ -69,11 +72,15 @@ export async function runAlign(argv: readonly string[]): Promise<number> {
 function describeCommand(): Command {
   const command = new Command('windowlint align')
     .description('Write, as CSV on standard output, the rows that Stream would make of an export.')
-    .argument('<data.csv>', "a historian's export, or - for standard input")
+    .argument('<export>', "a historian's export as CSV or .xlsx, or - for standard input")
     .option('--mode <mode>', 'one of the five below (required)', parserOf(SCHEMA.mode.type))
     .option('--interval <duration>', "the grid's spacing, such as 5min", parserOf(positiveDuration))
     .option('--keys <tag,...>', 'the key channels', collect)
-    .option('--function <tag=function>', 'interpolated (default) or discrete; repeat for more tags', collectFunctions)
+    .option(
+      '--function <tag=function>',
+      'interpolated (default) or discrete; repeat for more tags',
+      tableParserOf(SCHEMA.functions.type, 'a tag and its function, as in x3=discrete'),
+    )
     .option('--schedule <duration>', 'the time between Snapshot runs', parserOf(positiveDuration))
     .option('--tags <tag,...>', 'the channels to align, in this order (default: all, by name)', collect)
     .option('--from <time>', 'the start; earlier events prime it (default: the first event)')
@@ -86,9 +93,13 @@ async function alignExport(path: string, options: Options): Promise<void> {
   const mode = checkMode(options);
   const bounds = readBounds(options, options);
 
-  const { channels: all } = await loadExport(path, options);
-  const channels = options.tags ? channelsNamed(all, '--tags', options.tags) : all;
-  const functions = (options.function ?? []).map(
+  const tags = options.tags?.flatMap((list) => [list, ...list.split(',')]);
+  const { channels: kept, report } = await loadExport(path, { ...options, keep: { tags, ...bounds } });
+  const all = [...kept, ...report.otherTags.map((name) => ({ name }))];
+  const channels = options.tags
+    ? channelsNamed(all, '--tags', options.tags).flatMap((tag) => findChannel(kept, tag.name) ?? [])
+    : kept;
+  const functions = [...(options.function ?? [])].map(
     ([tag, it]) => [channelNamed(all, '--function', tag).name, it] as const,
   );
   const alignOptions: AlignOptions = {
@@ -118,15 +129,15 @@ function checkMode(options: Options): Mode {
 }
 
 /** A list is split at its commas, unless it is the whole name of a tag. */
-function channelsNamed(channels: readonly Channel[], option: string, lists: readonly string[]): Channel[] {
+function channelsNamed(channels: readonly Named[], option: string, lists: readonly string[]): Named[] {
   const tags = lists.flatMap((list) => (findChannel(channels, list) ? [list] : list.split(',')));
   const named = tags.filter((tag) => tag.trim() !== '').map((tag) => channelNamed(channels, option, tag));
   if (named.length === 0) throw new AlignError(`${option} needs at least one tag.`);
   return [...new Set(named)];
 }
 
-function channelNamed(channels: readonly Channel[], option: string, tag: string): Channel {
-  const channel = findChannel(channels, tag.trim());
+function channelNamed(channels: readonly Named[], option: string, tag: string): Named {
+  const channel = findChannel(channels, tag);
   if (channel) return channel;
   const known = listNames(channels.map(({ name }) => name));
   throw new AlignError(`${option} names ${quote(tag)}, but the channels are ${known}.`);
@@ -134,13 +145,4 @@ function channelNamed(channels: readonly Channel[], option: string, tag: string)
 
 function collect(text: string, earlier: readonly string[] = []): readonly string[] {
   return [...earlier, text];
-}
-
-function collectFunctions(text: string, earlier: Options['function'] = []): Options['function'] {
-  const pairs = text.split(/(?<==\s*[a-z]+),/i).flatMap((pair) => {
-    const at = pair.lastIndexOf('=');
-    if (at < 1) throw new InvalidArgumentError('Write a tag and its function, as in x3=discrete.');
-    return [...parserOf(SCHEMA.functions.type)(new Map([[pair.slice(0, at), pair.slice(at + 1)]]))];
-  });
-  return [...earlier, ...pairs];
 }

@@ -1,70 +1,95 @@
-// Reading an export on the command line, for `align` and `replay` alike.
-import { createReadStream } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
-import { type Command, Option } from 'commander';
-import { AlignError, AmbiguousExportError, ExportError, type Question } from '../align/errors';
-import { DATE_ORDERS, DECIMAL_MARKS, type ExportOptions } from '../align/export/options';
-import { readExport } from '../align/export/read-export';
-import { describeLateness, describeLeftOut } from '../align/export/report';
-import type { Export } from '../align/export/summarise';
-import { checkExportSize, exportTooLarge, MAX_EXPORT_BYTES } from '../align/limits';
+// Reading an export on the command line, for every command that takes one.
+import { createReadStream, statSync } from 'node:fs';
+import type { Command } from 'commander';
+import { AlignError, AmbiguousExportError, ExportError, LimitError } from '../align/errors';
+import type { Bytes } from '../align/cells/grid';
+import { describeLayout, type Layout } from '../align/export/layout/layout';
+import { readExport, type ReadOptions } from '../align/export/read-export';
+import { describeLateness, describeLeftOut, describeLookalikes, type Export } from '../align/export/report';
+import { MAX_PIPED_BYTES } from '../align/limits';
+import { withFileBytes } from '../files/file-bytes';
 import { cannotRead } from '../files/file-error';
 import { readUpTo } from '../files/read-stream';
+import { SCHEMA } from '../task/schema';
+import { printable } from './formats/terminal';
+import { parserOf, tableParserOf } from './option-values';
 import { stderr } from './output';
-
-const ANSWERS: Record<Question, (choices: readonly string[]) => string> = {
-  dateOrder: (orders) => `Say which with ${orders.map((order) => `--date-order ${order}`).join(' or ')}.`,
-  decimal: () => 'Say which mark is the decimal one with --decimal point or --decimal comma.',
-  timeZone: () => 'Give the zone with --time-zone, as in --time-zone Europe/Berlin or --time-zone UTC.',
-  goodQuality: () => 'List the good codes with --good-quality, as in --good-quality 0,192.',
-  encoding: ([likeliest]) => `Save it as UTF-8, or name its encoding, as in --encoding ${likeliest}.`,
-};
 
 /** After parsing, the command's `opts()` are `ExportOptions`. */
 export function addExportOptions(command: Command): Command {
+  const roles = tableParserOf(SCHEMA.roles.type, 'a column and its role, as in Well=tag');
   return command
-    .addOption(
-      new Option('--date-order <order>', 'how to read 03/04/2026, if the file does not show').choices(DATE_ORDERS),
-    )
-    .addOption(new Option('--decimal <mark>', 'how to read 1,234, if the file does not show').choices(DECIMAL_MARKS))
-    .option('--time-zone <zone>', 'the zone of times that carry no offset, such as Europe/Berlin (default: UTC)')
-    .option('--good-quality <code,...>', 'the quality codes of good readings, if they are not well-known ones')
+    .optionsGroup('How to read the export, where the file does not show:')
+    .option('--sheet <name>', 'which sheet of a workbook')
+    .option('--separator <name>', 'comma, semicolon, tab, bar or space', parserOf(SCHEMA.separator.type))
+    .option('--header-row <line>', "the line with the columns' names, or 0 for none", parserOf(SCHEMA.headerRow.type))
+    .option('--roles <column=role,...>', 'what a column holds, by its name or number', roles)
+    .option('--timestamps <form>', 'as-written; for numbers digits, unix or serial', parserOf(SCHEMA.timestamps.type))
+    .option('--time-zone <zone>', 'the zone of times with no offset, such as Europe/Berlin (default: UTC)')
+    .option('--date-order <order>', 'day-first, month-first or year-first', parserOf(SCHEMA.dateOrder.type))
+    .option('--decimal <mark>', 'point or comma', parserOf(SCHEMA.decimal.type))
+    .option('--good-quality <code,...>', 'the quality codes of good readings')
     .option('--encoding <name>', 'for a file with no byte-order mark, such as windows-1252 (default: UTF-8)');
 }
 
 /**
- * Reads an export from a file, or from standard input for `-`, and says on standard error what was left out.
- * Rejects with an `AlignError` whose message is ready to print.
+ * Reads an export from a file, or from standard input for `-`, and says on standard error how it was read and what
+ * was left out. Rejects with an `AlignError` whose message is ready to print.
  */
-export async function loadExport(path: string, options: ExportOptions): Promise<Export> {
-  const source = path === '-' ? 'standard input' : path;
+export async function loadExport(path: string, options: ReadOptions): Promise<Export> {
+  const source = printable(path === '-' ? 'standard input' : path);
+  const tell = (notes: readonly string[]): void => notes.forEach((note) => stderr.write(`${source}: ${note}\n`));
+  let layout: Layout | undefined;
   try {
-    const loaded = await readExport(await readBytes(path), options);
+    const loaded = await withBytes(path, (bytes) => readExport(bytes, { ...options, onLayout: (it) => (layout = it) }));
     const { report } = loaded;
-    for (const note of [...report.notes, ...describeLeftOut(report), describeLateness(report)]) {
-      if (note) stderr.write(`${source}: ${note}\n`);
-    }
+    tell(
+      [
+        ...describeLayout(report.layout),
+        ...describeLeftOut(report),
+        ...describeLookalikes(loaded),
+        describeLateness(report) ?? [],
+      ].flat(),
+    );
     return loaded;
   } catch (error) {
     if (!(error instanceof AlignError)) throw error;
-    const answer = error instanceof AmbiguousExportError ? ` ${ANSWERS[error.question](error.choices)}` : '';
-    throw new ExportError(`${source}: ${error.message}${answer}`, { cause: error });
+    if (layout?.columns.length) tell(describeLayout(layout));
+    throw new ExportError(`${source}: ${error.message}${adviceOn(error)}`, { cause: error });
   }
 }
 
-async function readBytes(path: string): Promise<Uint8Array> {
+/** Lends the bytes of a file, a pipe, or standard input for `-`. One that cannot be read gives an `ExportError`. */
+export async function withBytes<T>(path: string, use: (bytes: Bytes) => Promise<T>): Promise<T> {
   try {
-    if (path === '-') return await readStream(process.stdin);
-    const stats = await stat(path);
-    checkExportSize(stats.size);
-    return await (stats.isFile() ? readFile(path) : readStream(createReadStream(path)));
+    if (path !== '-' && statSync(path).isFile()) return await withFileBytes(path, use);
+    const bytes = await readUpTo(path === '-' ? process.stdin : createReadStream(path), MAX_PIPED_BYTES);
+    if (bytes) return await use(bytes);
+    throw new LimitError(`A pipe is limited to ${MAX_PIPED_BYTES / 1e6} MB. Save the export, and name the file.`);
   } catch (error) {
-    throw error instanceof AlignError ? error : new ExportError(cannotRead(error));
+    throw error instanceof Error && 'syscall' in error ? new ExportError(cannotRead(error)) : error;
   }
 }
 
-async function readStream(stream: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
-  const bytes = await readUpTo(stream, MAX_EXPORT_BYTES);
-  if (bytes === undefined) throw exportTooLarge();
-  return bytes;
+/** Each example is an answer that suits this file. */
+function adviceOn(error: AlignError): string {
+  if (!(error instanceof AmbiguousExportError)) return '';
+  const { question, choices } = error;
+  const option = (choice: string): string =>
+    `--${SCHEMA[question].key} ${/^[\w./=+-]+$/.test(choice) ? choice : `"${printable(choice)}"`}`;
+  const [likeliest] = choices.map(option);
+  switch (question) {
+    case 'timeZone':
+      return ` Give the zone of the plant with --time-zone, as in ${likeliest ?? 'America/Chicago or +01:00'}.`;
+    case 'goodQuality':
+      return ` List the good codes, as in ${likeliest}. If these are no quality codes, say so with --roles.`;
+    case 'encoding':
+      return ` Save it as UTF-8, or name its encoding, as in ${likeliest}.`;
+    case 'headerRow':
+      return ` Give its line with --header-row, or call the columns by their numbers with ${likeliest}.`;
+    default:
+      return choices.length > 1
+        ? ` Say which with ${choices.map(option).join(' or ')}.`
+        : ` To read it ${question === 'sheet' ? 'instead' : 'as it is'}, add ${likeliest}.`;
+  }
 }

@@ -14,6 +14,21 @@ export function parserOf<T>(type: ValueType<T>): (typed: TomlValue) => T {
   };
 }
 
+/** For an option such as `a=x,b=y`, which may be repeated. A name may hold commas. */
+export function tableParserOf<T>(
+  type: ValueType<ReadonlyMap<string, T>>,
+  example: string,
+): (text: string, earlier?: ReadonlyMap<string, T>) => ReadonlyMap<string, T> {
+  return (text, earlier = new Map()) => {
+    const pairs = text.split(/(?<==\s*[a-z]+),/i).map((pair) => {
+      const at = pair.lastIndexOf('=');
+      if (at < 1) throw new InvalidArgumentError(`Write ${example}.`);
+      return [pair.slice(0, at).trim(), pair.slice(at + 1)] as const;
+    });
+    return new Map([...earlier, ...parserOf(type)(new Map(pairs))]);
+  };
+}
+
 /** `--from` and `--to`, which follow the export's zone and order of dates. */
 export function readBounds(
   typed: { readonly from?: string; readonly to?: string },

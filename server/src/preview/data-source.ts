@@ -1,12 +1,12 @@
 import { basename, isAbsolute, resolve } from 'node:path';
-import type { Channel } from '../align/channel';
-import { DATE_ORDERS, DECIMAL_MARKS, type ExportOptions } from '../align/export/options';
-import { type ChannelReport, describeLeftOut } from '../align/export/report';
-import type { Export } from '../align/export/summarise';
+import { type Channel, worstLateness } from '../align/channel';
+import type { ExportOptions } from '../align/export/options';
+import { describeLeftOut, describeLookalikes, type Export } from '../align/export/report';
 import { findChannel } from '../align/feed-inputs';
 import { suggestRealtimeOffset } from '../align/lateness';
 import type { CheckedTask } from '../check/check-script';
 import { inputsOf } from '../replay/task';
+import { SCHEMA } from '../task/schema';
 import type { TaskSettings } from '../task/settings';
 import type { ExportLoader } from './export-loader';
 import type { Feed } from './modes';
@@ -21,16 +21,13 @@ export interface Data {
   readonly path?: string;
   readonly loaded?: Export;
   /** From an input to the export's tag that feeds it. */
-  readonly tags: ReadonlyMap<string, ChannelReport>;
+  readonly tags: ReadonlyMap<string, Channel>;
 }
 
 const NO_TAGS: Data['tags'] = new Map();
 
 /** A wrong answer to one of these gives other times or values, and no error. */
-const AMBIGUITIES = [
-  { question: 'dateOrder', choices: DATE_ORDERS },
-  { question: 'decimal', choices: DECIMAL_MARKS },
-] as const;
+const AMBIGUITIES = ['dateOrder', 'decimal', 'timestamps'] as const;
 
 export class DataSource {
   private sample?: { readonly madeFor: string; readonly feed: Feed };
@@ -49,7 +46,11 @@ export class DataSource {
     }
     const path = resolve(folder ?? '', settings.data);
     const options = readingOptions(task, path);
-    const load = this.loader.load(path, options);
+    const load = this.loader.load(
+      path,
+      options,
+      inputsOf(task).map((input) => settings.channels?.get(input) ?? input),
+    );
     switch (load.kind) {
       case 'export':
         return { ...feedFrom(load.loaded, load.key, task, file, options), path };
@@ -81,24 +82,20 @@ export class DataSource {
 
 /** The folder's answers to the ambiguities were given for its own export. Any other is asked about afresh. */
 function readingOptions({ settings, defaults, table }: CheckedTask, path: string): ExportOptions {
-  const { timeZone, goodQuality, encoding } = settings;
-  const { dateOrder, decimal } = path === defaults?.settings.data ? settings : (table?.settings ?? {});
-  return { dateOrder, decimal, timeZone, goodQuality, encoding };
+  const { dateOrder, decimal, timestamps } = path === defaults?.settings.data ? settings : (table?.settings ?? {});
+  return { ...settings, dateOrder, decimal, timestamps };
 }
 
 function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: string, options: ExportOptions): Data {
   const { settings } = task;
   const inputs = inputsOf(task);
-  const tags = new Map<string, ChannelReport>();
+  const tags = new Map<string, Channel>();
   const channels: Channel[] = [];
   for (const input of inputs) {
     const channel = findChannel(loaded.channels, settings.channels?.get(input) ?? input);
     if (!channel) continue;
     channels.push({ ...channel, name: input });
-    tags.set(
-      input,
-      loaded.report.channels.find(({ name }) => name === channel.name)!,
-    );
+    tags.set(input, channel);
   }
   const key = JSON.stringify([exportKey, [...tags].map(([input, { name }]) => [input, name])]);
   const { report } = loaded;
@@ -106,12 +103,13 @@ function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: st
     kind: 'export',
     file,
     events: report.events,
-    tags: report.channels.length,
-    notes: [...report.notes, ...describeLeftOut(report)],
+    tags: loaded.channels.length,
+    notes: [...describeLeftOut(report), ...describeLookalikes(loaded)],
     hasLocalTimes: report.hasLocalTimes,
     timeZone: options.timeZone,
-    answers: AMBIGUITIES.flatMap(({ question, choices }) => {
+    answers: AMBIGUITIES.flatMap((question) => {
       const value = options[question];
+      const choices = SCHEMA[question].type.choices!.map((choice) => String(choice.value));
       return value === undefined ? [] : { question, value, choices };
     }),
     lateness: latenessOf([...tags.values()], settings),
@@ -119,7 +117,7 @@ function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: st
   return { view, loaded, tags, feed: channels.length === inputs.length ? { key, channels } : undefined };
 }
 
-function latenessOf(tags: readonly ChannelReport[], { realtimeOffset = 0 }: TaskSettings): LoadedExport['lateness'] {
-  const worst = Math.max(0, ...tags.map(({ worstLateness = 0 }) => worstLateness));
+function latenessOf(tags: readonly Channel[], { realtimeOffset = 0 }: TaskSettings): LoadedExport['lateness'] {
+  const worst = Math.max(0, ...tags.map((tag) => worstLateness(tag) ?? 0));
   return worst > 0 ? { worst, offer: suggestRealtimeOffset(worst), isCovered: realtimeOffset >= worst } : undefined;
 }

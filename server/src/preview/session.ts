@@ -61,7 +61,9 @@ export class PreviewSession implements PreviewWorker {
   }
 
   tags(): Preview.Tag[] {
-    return this.subject?.data.loaded?.report.channels.map(({ name, events }) => ({ name, events })) ?? [];
+    const loaded = this.subject?.data.loaded;
+    const kept = loaded?.channels.map(({ name, times }) => ({ name, events: times.length })) ?? [];
+    return [...kept, ...(loaded?.report.otherTags.map((name) => ({ name, events: 0 })) ?? [])];
   }
 
   exportRows(path: string): Promise<string | undefined> {

@@ -4,6 +4,7 @@ export type Mode = 'merge-union' | 'merge-align' | 'interval' | 'keys' | 'snapsh
 export type ChannelFunction = 'interpolated' | 'discrete';
 export type Calculation = 'dataframe' | 'per-row' | 'none';
 export type Destination = 'channel' | 'table' | 'json' | 'sql';
+export type ColumnRole = 'time' | 'zone' | 'tag' | 'value' | 'quality' | 'arrival' | 'unused';
 
 /** What a script and its folder record about the task. A key that is absent was not recorded. */
 export interface TaskSettings {
@@ -28,6 +29,12 @@ export interface TaskSettings {
   readonly data?: string;
   /** From an input's name to the tag that feeds it. */
   readonly channels?: ReadonlyMap<string, string>;
+  readonly sheet?: string;
+  readonly separator?: 'comma' | 'semicolon' | 'tab' | 'bar' | 'space';
+  readonly headerRow?: number;
+  /** By the column's name, or its number from 1. */
+  readonly roles?: ReadonlyMap<string, ColumnRole>;
+  readonly timestamps?: 'as-written' | 'digits' | 'unix' | 'serial';
   readonly timeZone?: string;
   readonly dateOrder?: 'day-first' | 'month-first' | 'year-first';
   readonly decimal?: 'point' | 'comma';

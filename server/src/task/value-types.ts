@@ -19,6 +19,8 @@ export interface ValueType<T> {
   readonly kind: 'duration' | 'choice' | 'number' | 'text' | 'names' | 'table';
   /** Every value that it takes; for a table, that its members take. */
   readonly choices?: readonly Choice[];
+  /** What a table's keys name. */
+  readonly keyedBy?: 'input' | 'column';
   read(value: TomlValue): Reading<T>;
   write(value: T): TomlValue;
 }
@@ -102,12 +104,17 @@ export function choice<T extends string | number>(
   };
 }
 
-export function tableOf<T>(member: ValueType<T>): ValueType<ReadonlyMap<string, T>> {
+export function tableOf<T>(
+  member: ValueType<T>,
+  keyedBy: 'input' | 'column' = 'input',
+): ValueType<ReadonlyMap<string, T>> {
   return {
     kind: 'table',
+    keyedBy,
     choices: member.choices,
     read(table) {
-      if (!isTable(table)) return { problem: 'Expected a table with a value for each input, such as { x1 = "…" }.' };
+      if (!isTable(table))
+        return { problem: `Expected a table with a value for each ${keyedBy}, such as { x1 = "…" }.` };
       const value = new Map<string, T>();
       let problem: string | undefined;
       for (const [name, typed] of table) {

@@ -1,19 +1,36 @@
-export const DATE_ORDERS = ['day-first', 'month-first', 'year-first'] as const;
-export type DateOrder = (typeof DATE_ORDERS)[number];
+// How an export is to be read. Each is a setting and an option of the same name; the file decides those that are absent.
+import type { TaskSettings } from '../../task/settings';
 
-export const DECIMAL_MARKS = ['point', 'comma'] as const;
-export type DecimalMark = (typeof DECIMAL_MARKS)[number];
+export const EXPORT_FIELDS = [
+  'sheet',
+  'separator',
+  'headerRow',
+  'roles',
+  'timestamps',
+  'timeZone',
+  'dateOrder',
+  'decimal',
+  'goodQuality',
+  'encoding',
+] as const;
 
-/** What an export may not say about itself. */
-export interface ExportOptions {
-  /** How to read 03/04/2026. By default the file's other dates decide. */
-  readonly dateOrder?: DateOrder;
-  /** How to read 1,234 and 1.234. By default the file's other values decide. */
-  readonly decimal?: DecimalMark;
-  /** The zone of stamps that carry no offset: an IANA name, or an offset such as +01:00. Default UTC. */
-  readonly timeZone?: string;
-  /** The quality codes that mean a good reading, with commas between them. By default the well-known ones. */
-  readonly goodQuality?: string;
-  /** The encoding of a file that has no byte-order mark, such as windows-1252. Default UTF-8. */
-  readonly encoding?: string;
+export type ExportOptions = Pick<TaskSettings, (typeof EXPORT_FIELDS)[number]>;
+export type DateOrder = NonNullable<ExportOptions['dateOrder']>;
+export type DecimalMark = NonNullable<ExportOptions['decimal']>;
+export type Separator = NonNullable<ExportOptions['separator']>;
+export type TimestampForm = NonNullable<ExportOptions['timestamps']>;
+
+/** Two readings of one file give the same result if their keys are the same. */
+export function keyOfReading(options: ExportOptions): string {
+  return JSON.stringify(
+    EXPORT_FIELDS.map((field) => (field === 'roles' ? [...(options.roles ?? [])] : options[field])),
+  );
+}
+
+/** The readings to keep. The nearest on either side of the period is kept too, as alignment needs it. */
+export interface Selection {
+  /** In any letter case. One that the file lacks is no fault. */
+  readonly tags?: readonly string[];
+  readonly from?: number;
+  readonly to?: number;
 }

@@ -6,10 +6,9 @@ import { listNames } from '../quote';
 export function whyNoRows(channels: readonly Channel[], { mode, keys, from, to }: AlignOptions): string {
   const extent = extentOf(channels);
   if (!extent) return 'There is no event.';
-  if (to <= extent.from || from >= extent.to) {
-    const [first, last] = [extent.from, extent.to - 1].map((time) => new Date(time).toISOString().replace('.000', ''));
-    return `The window holds no event: they run from ${first} to ${last}.`;
-  }
+  const spell = (time: number): string => new Date(time).toISOString().replace('.000', '');
+  if (to <= extent.from) return `The window holds no event: the first is at ${spell(extent.from)}.`;
+  if (from >= extent.to) return `The window holds no event: the last is at ${spell(extent.to - 1)}.`;
   if (mode === 'snapshot') return 'No run of the schedule falls between an event and the end of the window.';
 
   const namesOf = (some: readonly Channel[]): string => listNames(some.map(({ name }) => name));

@@ -24,7 +24,7 @@ export function suggestInSettings(task: CheckedTask, cursor: Cursor): Suggestion
   // Under a header such as [tool.windowlint.functions], the keys are inputs.
   const parent = header === TABLE ? undefined : settingOf(header.slice(TABLE.length + 1));
   if (KEY_SO_FAR.test(cursor.before)) {
-    const items = parent ? inputKeys(task) : settingKeys(task, cursor);
+    const items = parent ? inputKeys(task, parent) : settingKeys(task, cursor);
     const hasValue = /^[\w-]*\s*=/.test(cursor.after);
     return {
       replaces: wordAt(cursor),
@@ -36,7 +36,7 @@ export function suggestInSettings(task: CheckedTask, cursor: Cursor): Suggestion
   const setting = parent ?? settingOf(key);
   if (setting === undefined || value === undefined) return undefined;
   if (setting.type.kind === 'table' && parent === undefined && member === undefined) {
-    if (/[{,]\s*\w*$/.test(value)) return { replaces: wordAt(cursor), items: inputKeys(task) };
+    if (/[{,]\s*\w*$/.test(value)) return { replaces: wordAt(cursor), items: inputKeys(task, setting) };
     if (!value.includes('=')) return replacingValue(value, cursor, [{ kind: 'value', label: setting.example }]);
   }
   return replacingValue(value, cursor, valuesOf(task, setting, value));
@@ -80,7 +80,8 @@ function valueSnippet({ type: { kind, choices } }: Setting): string {
   return { duration: '"$1"', text: '"$1"', names: '[$1]', table: '{ $1 }', number: '' }[kind];
 }
 
-function inputKeys({ analysis }: CheckedTask): Suggestion[] {
+function inputKeys({ analysis }: CheckedTask, { type }: Setting): Suggestion[] {
+  if (type.keyedBy === 'column') return [];
   return analysis.inputs.map(({ name }) => ({ kind: 'key', label: name, text: `${formatKey([name])} = ` }));
 }
 

@@ -1,27 +1,49 @@
-// What historians call their columns. Within a role, an earlier name is preferred to a later one.
+// What historians call their columns. Within a kind, an earlier name is preferred to a later one.
 const NAMES = {
   tag: `tag tagname tagpath channel channelname pointname point datapoint sensorname sensor signalname signal
     variablename varname variable itemname item parameter metric field attribute name path tagid channelid
     pointid sensorid signalid itemid nodeid messstelle kanal id`,
   asset: `asset assetname assetid equipment device devicename deviceid element meter measurement`,
   stamp: `timestamp sourcetimestamp sourcetime eventtime sampletime datetime dateandtime tstamp timestring stamp ts
-    date time epoch unixtime t zeitstempel datum zeit horodatage fecha tijd`,
+    date time epoch unixtime unixtimestamp t zeitstempel datum zeit horodatage fecha tijd starttime startdate endtime enddate`,
   value: `value val varvalue tagvalue iptrendvalue numericvalue floatvalue doublevalue intvalue reading result wert
     messwert valeur valor valore waarde`,
   quality: `opcquality quality qualitycode dataquality qualityflag qualitystatus dataintegrity iptrendqlevel
     iptrendqstatus qual isgood good statuscode validity qualität qualité qualità qualidade calidad kwaliteit status`,
   note: `unit units uom engunits engineeringunits einheit description desc comment comments note notes remark remarks
-    index row qualitydetail questionable substituted annotated`,
+    qualitydetail substituted annotated vvalue`,
+  counter: 'index idx row rowid record recordid recnum sample sampleno seq sequence table',
 } as const;
-export type Role = keyof typeof NAMES;
+export type Kind = keyof typeof NAMES;
 
 const RANKS = new Map(
-  Object.entries(NAMES).flatMap(([role, names]) =>
-    names.split(/\s+/).map((name, rank) => [name, { role: role as Role, rank }] as const),
+  Object.entries(NAMES).flatMap(([kind, names]) =>
+    names.split(/\s+/).map((name, rank) => [name, { kind: kind as Kind, rank }] as const),
   ),
 );
 
-const ARRIVAL = /arriv|receiv|ingest|insert|stored|written|created|loaded|upload|server|eingang|empfang/i;
+/** These are tried on a name in lower case, with single spaces between its words. */
+const PATTERNS = {
+  arrival: /arriv|receiv|ingest|insert|stored|written|created|loaded|upload|server|eingang|empfang/,
+  start: /start|begin|\b(?:from|von|van)\b/,
+  /** Beside a bare date, it is the rest of the stamp. */
+  partOfDay: /^(?:time|time ?of ?day|hour|hr|hour ?ending|he|zeit|uhrzeit|stunde|heure|hora|ora|tijd)(?: utc| local)?$/,
+  millis: /^(?:ms|msecs?|millis|millitm|millise[ck]ond[es]?|millisekunden?)$/,
+  zone: /(?:time ?zone|zeitzone|utc ?offset)$|^tz(?: cd| code)?$/,
+  /** A database keeps a column for each type of value, and a row fills one of them. */
+  typed: /^(?:numeric|float|double|real|int|integer|long|bool|boolean) ?value$/,
+  /** Its words describe the plant at that time, and are no tags. */
+  state: /^(?:.*(?:mode|state)|batch|lot|shift|product|grade|recipe|step|operator) ?(?:id|no|name)?$/,
+  /** Its whole numbers name things, and measure nothing. */
+  code: /\b(?:id|nr|cd|key)$|^(?:tag|sensor|device|station|site|well|meter|channel|point|serial) ?(?:id|no|code|number)$/,
+  /** Beside a Value, its whole numbers are tags. */
+  numbered: /id$|channel|point|sensor|signal|variable|messstelle|kanal/,
+  source:
+    /^(?:site|station|well|location|plant|area|line|room|host|machine|turbine|inverter|building)(?: ?(?:id|no|nr|number|name|code))?$/,
+  /** PI marks a doubtful reading with True in a column of its own. */
+  doubt: /^(?:is ?)?questionable$/,
+};
+
 /** Without its point, NO is a gas. */
 const ROW_NUMBER = /^(?:no\.|nr\.?|#)$/i;
 const TIME_WORD = /time|date|stamp|zeit|datum/i;
@@ -33,59 +55,32 @@ const UNIT =
 const TYPE =
   /^(?:#datatype\b.*|date|time|timestamp|datetime(?:\d*|:.*)|(?:u?int|float|real)\d*|integer|long|short|double|decimal|numeric|number|bool|boolean|str|string|text)$/i;
 
-/** The role that a column's name gives it, whatever its letter case, spacing, unit or zone. */
-export function roleOf(name: string): Role | undefined {
-  return RANKS.get(ROW_NUMBER.test(name) ? 'row' : keyOf(name))?.role;
+/** What a column's name suggests, whatever its letter case, spacing, unit or zone. */
+export function kindOf(name: string): Kind | undefined {
+  return RANKS.get(ROW_NUMBER.test(name) ? 'row' : keyOf(name))?.kind;
 }
 
-/** Of the columns whose names give them the role, the one with the likeliest name. */
+/** Of the columns with names of that kind, the one with the likeliest name. */
 export function bestNamed<Column extends { readonly name: string }>(
-  role: Role,
+  kind: Kind,
   columns: readonly Column[],
 ): Column | undefined {
   const rank = ({ name }: Column): number => RANKS.get(keyOf(name))?.rank ?? Infinity;
-  return columns.filter(({ name }) => roleOf(name) === role).sort((a, b) => rank(a) - rank(b))[0];
+  return columns.filter(({ name }) => kindOf(name) === kind).sort((a, b) => rank(a) - rank(b))[0];
 }
 
-export function namesArrival(name: string): boolean {
-  return ARRIVAL.test(name);
+export function isNamed(name: string, pattern: keyof typeof PATTERNS): boolean {
+  const words = name.replace(BRACKETED, '').replace(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}\d]+/gu, ' ');
+  return PATTERNS[pattern].test(words.trim().toLowerCase());
 }
 
-/** "Recorded" is the reading's own time in some exports and its arrival in others. */
-export function mayNameArrival(name: string): boolean {
-  return /record|logged/i.test(name);
+/** Each of its words or numbers stands for a place or a thing that has readings of its own. */
+export function namesSource(name: string): boolean {
+  return isNamed(name, 'source') || /tag|asset/.test(kindOf(name.replace(/(?<=.)[ _]?(?:id|name)$/i, '')) ?? '');
 }
 
 export function namesTime(name: string): boolean {
-  return roleOf(name) === 'stamp' || TIME_WORD.test(name);
-}
-
-/** A database keeps a column for each type of value, and a row fills one of them. */
-export function namesTypedValue(name: string): boolean {
-  return /^(?:numeric|float|double|real|int|integer|long|bool|boolean)value$/.test(keyOf(name));
-}
-
-export function namesMilliseconds(name: string): boolean {
-  return /^(?:ms|msecs?|millis|millitm|millise[ck]ond[es]?|millisekunden?)$/i.test(name);
-}
-
-/** Beside a bare date, such a column is the rest of the stamp and no tag. */
-export function namesPartOfDay(name: string): boolean {
-  return /^(?:time|timeofday|hour|hr|hourending|he|minute|zeit|uhrzeit|stunde|heure|hora|ora|tijd)$/.test(keyOf(name));
-}
-
-export function namesZone(name: string): boolean {
-  return /(?:timezone|zeitzone|utcoffset)$|^tz$/.test(name.toLowerCase().replace(/[^a-z]/g, ''));
-}
-
-/** Its words describe the plant at that time, and are no tags. */
-export function namesState(name: string): boolean {
-  return /^(?:.*(?:mode|state)|batch|lot|shift|product|grade|recipe|step|operator)(?:id|no|name)?$/.test(keyOf(name));
-}
-
-/** PI marks a doubtful reading with True in a column of its own. */
-export function namesDoubt(name: string): boolean {
-  return /^(?:is)?questionable$/.test(keyOf(name));
+  return kindOf(name) === 'stamp' || TIME_WORD.test(name);
 }
 
 /** `float64`, or InfluxDB's `#datatype dateTime:RFC3339`. */

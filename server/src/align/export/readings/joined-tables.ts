@@ -1,44 +1,34 @@
 // Two exports may be pasted into one file. That is sound only where the second continues the first.
+import { clean } from '../../cells/grid';
 import { ExportError } from '../../errors';
-import { roleOf } from '../layout/column-names';
-import type { Table } from '../layout/find-table';
-import type { Layout } from '../layout/layout';
-import { clean } from '../cells/csv';
+import { kindOf } from '../layout/column-names';
+import type { Table } from '../layout/find-header';
+import type { Plan } from '../layout/plan';
 
-/** Is shown the rows that have no stamp, each with the count of readings above it. */
 export class JoinedTables {
-  /** That count at the last row which says something that those above the first header did not. */
+  /** The count of readings above the last title that the first table does not have. */
   private newTitleAfter?: number;
 
   constructor(
     private readonly table: Table,
-    private readonly layout: Layout,
+    private readonly first: Plan[number],
   ) {}
 
-  /** Throws where the row heads a table that may hold other tags. */
+  /** Is shown each row that has no stamp. Throws where it heads a table that may hold other tags. */
   isHeaderAgain(cells: readonly string[], line: number, readingsAbove: number): boolean {
-    const header = this.table.header?.cells ?? [];
     const isAlike = (cell: string, name = ''): boolean => clean(cell).toLowerCase() === name.toLowerCase();
-    if (header.length > 0 && cells.every((cell, column) => isAlike(cell, header[column]))) {
-      if (this.newTitleAfter === readingsAbove) this.refuseSecondTag(line);
-      return true;
-    }
-    const stampName = header[this.layout.groups[0]!.stamp.index];
-    if (!stampName || !cells.some((cell) => isAlike(cell, stampName))) return false;
-    throw new ExportError(`Line ${line} starts another table, with other columns. Give each its own file.`);
-  }
-
-  noteTitle(cells: readonly string[], readingsAbove: number): void {
+    const { stamp, values } = this.first;
     const text = cells.map(clean).join(' ').trim();
-    if (text !== '' && !this.table.notes.some((note) => note.trim() === text)) this.newTitleAfter = readingsAbove;
-  }
-
-  /** Under a header that says only Value, the title names the tag, so another title is another tag. */
-  private refuseSecondTag(line: number): void {
-    if (!this.layout.groups[0]!.values.some(({ name }) => roleOf(name) === 'value')) return;
-    throw new ExportError(
-      `Line ${line} starts another table under another title, which may be another tag's. ` +
-        'Add a Tag column, or give each table its own file.',
-    );
+    const isHeader = text !== '' && cells.every((cell, column) => isAlike(cell, this.table.header?.cells[column]));
+    if (!isHeader && stamp.name && cells[stamp.index] && cells.some((cell) => isAlike(cell, stamp.name))) {
+      throw new ExportError(`Line ${line} starts another table, with other columns. Give each its own file.`);
+    }
+    // Under a header that says only Value, the title names the tag, so another title is another tag.
+    if (isHeader && this.newTitleAfter === readingsAbove && values.some(({ name }) => kindOf(name) === 'value')) {
+      const cure = 'Add a Tag column, or give each table its own file';
+      throw new ExportError(`Line ${line} starts another table under another title, perhaps of another tag. ${cure}.`);
+    }
+    if (!isHeader && text && !this.table.notes.some((note) => note.trim() === text)) this.newTitleAfter = readingsAbove;
+    return isHeader;
   }
 }

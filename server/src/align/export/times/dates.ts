@@ -3,8 +3,9 @@ import { Info } from 'luxon';
 import { DAY } from '../../../time/units';
 import { AmbiguousExportError, ExportError } from '../../errors';
 import { quote } from '../../quote';
-import { DATE_ORDERS, type DateOrder } from '../options';
+import type { DateOrder } from '../options';
 
+const DATE_ORDERS: readonly DateOrder[] = ['day-first', 'month-first', 'year-first'];
 const ENGLISH_MONTHS = 'january february march april may june july august september october november december';
 const OTHER_LANGUAGES = ['de', 'fr', 'es', 'it', 'nl', 'pt', 'sv', 'da', 'nb'];
 
@@ -68,13 +69,13 @@ export class DateReader {
     const slip = order === 'year-first' && dates.find(({ meanings }) => Number.isNaN(meanings['day-first']));
     if (slip && dates.some(hasOtherMeaning)) {
       const message = `The date ${quote(slip.text)} on line ${slip.line} is a slip, unless every date has its year first.`;
-      throw new AmbiguousExportError(message, 'dateOrder', slip.text, orders);
+      throw new AmbiguousExportError(message, 'dateOrder', orders);
     }
     const open = dates.find(({ meanings }) => orders.some((other) => meanings[other] !== meanings[order]));
     if (!open) return order;
     const meanings = new Set(orders.map((other) => spellDate(open.meanings[other])));
     const message = `The date ${quote(open.text)} on line ${open.line} could be ${[...meanings].join(' or ')}.`;
-    throw new AmbiguousExportError(message, 'dateOrder', open.text, orders);
+    throw new AmbiguousExportError(message, 'dateOrder', orders);
   }
 
   private lookUp(text: string, line: number): WrittenDate | undefined {

@@ -1,20 +1,14 @@
 // When the clocks go back, an hour of local times occurs twice. Only the order of the rows tells the two apart.
-import { DAY, HOUR } from '../../../time/units';
+import { flatGroup } from 'd3-array';
+import { formatInstant } from '../../../time/format-instant';
 import { AmbiguousExportError } from '../../errors';
 import { Clock } from './clock';
-import type { LeftOutTally } from '../readings/left-out';
+import type { LeftOutTally } from '../report';
 import type { Readings } from '../readings/readings';
 
 /** Between them, these put their clocks back at every local time that a large region does. */
-const CHANGING_ZONES = [
-  'Europe/London',
-  'Europe/Berlin',
-  'Europe/Helsinki',
-  'America/New_York',
-  'America/Santiago',
-  'Australia/Sydney',
-  'Africa/Cairo',
-];
+const CHANGING_ZONES =
+  'Europe/London Europe/Berlin Europe/Helsinki America/New_York America/Santiago Australia/Sydney Africa/Cairo';
 
 /** A reading in a repeated hour. It stands at the first of its two possible times. */
 export interface TwiceShown {
@@ -31,15 +25,7 @@ export interface TwiceShown {
  */
 export function resolveRepeatedHours(all: readonly TwiceShown[], isNewestFirst: boolean, leftOut: LeftOutTally): void {
   const open = stretchesOf(isNewestFirst ? all.toReversed() : all).filter((stretch) => !splitAtTurn(stretch));
-  const byTag = new Map<Readings, TwiceShown[][]>();
-  for (const reading of open.flat()) {
-    const hours = byTag.get(reading.readings) ?? [];
-    byTag.set(reading.readings, hours);
-    const hour = hours.find(([first]) => isSameNight(first!, reading));
-    if (hour) hour.push(reading);
-    else hours.push([reading]);
-  }
-  for (const hour of [...byTag.values()].flat()) {
+  for (const [, , hour] of flatGroup(open.flat(), ({ readings }) => readings, yearOf)) {
     if (splitAtTurn(hour)) continue;
     for (const { readings, index } of hour) {
       leftOut.add('repeated-hour', readings.lines[index]!, readings.name);
@@ -49,18 +35,14 @@ export function resolveRepeatedHours(all: readonly TwiceShown[], isNewestFirst: 
 }
 
 /** Local times taken for UTC would lay the two passes of a repeated hour over each other. */
-export function refuseRepeatedHour({ count, times, values, lines }: Readings, isNewestFirst: boolean): void {
+export function refuseRepeatedHour({ nightSteps }: Readings, isNewestFirst: boolean): void {
   let clocks: Clock[] | undefined;
-  for (let at = 1; at < count; at++) {
-    const time = times[at]!;
-    const stepBack = (times[at - 1]! - time) * (isNewestFirst ? -1 : 1);
-    if (stepBack < 0 || stepBack > HOUR || (stepBack === 0 && values[at] === values[at - 1])) continue;
-    if ((time + HOUR) % DAY >= 5 * HOUR) continue;
-    clocks ??= CHANGING_ZONES.map((zone) => new Clock(zone));
+  for (const { time, step, line } of nightSteps) {
+    if (isNewestFirst ? step < 0 : step > 0) continue;
+    clocks ??= CHANGING_ZONES.split(' ').map((zone) => new Clock(zone));
     if (!clocks.some((clock) => clock.repeatAfter(time) > 0)) continue;
-    const shown = new Date(time).toISOString().slice(0, 16).replace('T', ' ');
-    const message = `The time goes back to ${shown} on line ${lines[at]}, as local time does when summer time ends.`;
-    throw new AmbiguousExportError(message, 'timeZone', shown);
+    const message = `The time goes back to ${formatInstant(time)} on line ${line}, as local time does when summer time ends.`;
+    throw new AmbiguousExportError(message, 'timeZone');
   }
 }
 
@@ -69,7 +51,8 @@ function stretchesOf(all: readonly TwiceShown[]): TwiceShown[][] {
   const stretches: TwiceShown[][] = [];
   all.forEach((reading, at) => {
     const previous = all[at - 1];
-    const follows = previous && Math.abs(reading.ordinal - previous.ordinal) === 1 && isSameNight(previous, reading);
+    const follows =
+      previous && Math.abs(reading.ordinal - previous.ordinal) === 1 && yearOf(previous) === yearOf(reading);
     if (follows) stretches.at(-1)!.push(reading);
     else stretches.push([reading]);
   });
@@ -97,8 +80,9 @@ function repeatsOf(hour: readonly TwiceShown[]): number[] {
   });
 }
 
-function isSameNight(a: TwiceShown, b: TwiceShown): boolean {
-  return Math.abs(timeOf(a) - timeOf(b)) < DAY;
+/** The clocks go back once a year. */
+function yearOf(reading: TwiceShown): number {
+  return new Date(timeOf(reading)).getUTCFullYear();
 }
 
 function timeOf({ readings, index }: TwiceShown): number {

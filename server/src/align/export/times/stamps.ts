@@ -1,5 +1,7 @@
 // From the text of a timestamp to what the clock showed, and the offset that was written with it.
 import { DAY, HOUR, MINUTE, SECOND } from '../../../time/units';
+import { clean } from '../../cells/grid';
+import type { TimestampForm } from '../options';
 import { calendarDate, type DateReader } from './dates';
 
 const CLOCK = String.raw`(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:(?:[.,]|:(?=\d{3}))(\d+))?)?(?:\s*([ap])\.?\s?m\.?|\s*(?:uhr|h))?`;
@@ -7,10 +9,15 @@ const CLOCK = String.raw`(\d{1,2})[:.](\d\d)(?:[:.](\d\d)(?:(?:[.,]|:(?=\d{3}))(
 const ZONE = String.raw`(?:\s*(?:(z|utc|gmt)|([a-z]{1,4}t|mes?z|msk|wib))?\s*(?:([-+])(\d{1,2})(?::?(\d\d))?)?(?:\s*[[(].*[\])])?)`;
 const DATE_AND_TIME = new RegExp(String.raw`^(.{5,40}?)(?:[T\s,_:]+|\sat\s)${CLOCK}${ZONE}$`, 'i');
 const TIME_OF_DAY = new RegExp(String.raw`^(?=\d+:)${CLOCK}${ZONE}$`, 'i');
-const COMPACT = /^(\d{8})[T _]?(\d\d)(\d\d)(\d\d)(?!\d)/;
+const COMPACT = /^(\d{8})[T _]?(\d\d)(\d\d)?(\d\d)?(?![\d:])/;
+/** A period, and the zone that may follow its end. A dash with no space or date after it starts an offset. */
+const RANGE =
+  /^(.{4,}?)(?:\s(?:-|to|bis|until)\s|\s?[–—~]\s?|(?<=:\d\dZ?)[-/](?=\d+[-/.]\d))(?=\d).*?(Z|\s[a-z]{3,4}|(?<=:\d\d)\s?[-+]\d\d:?\d\d)?$/i;
 /** Java, and so Ignition, prints Tue Mar 17 08:00:00 UTC 2026. */
 const YEAR_LAST = /^(?:[a-z]{3} )?([a-z]{3}) +(\d{1,2}) (\d.+) (\d{4})$/i;
-const PLAIN_NUMBER = /^\d+(?:[.,](\d+))?$/;
+export const PLAIN_NUMBER = /^\d+(?:[.,](\d+))?$/;
+/** No Unix time has this many digits and starts like a year. With ten it could. */
+const DIGITS = /^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/;
 const LONGEST_STAMP = 100;
 const MILLISECONDS_BY_PLACE = [100, 10, 1];
 
@@ -26,26 +33,40 @@ export class StampReader {
   /** Whether it said AM or PM. */
   hasHalfDay = false;
 
+  private lastText?: string;
+  private lastShown = NaN;
   private lastDate = NaN;
   private lastMidnight = NaN;
 
-  /** A bare number is a stamp only in a column of them: Unix time, or a spreadsheet's serial date. */
+  /** A bare number is a stamp only in a column of them. `as-written` takes each kind by its size. */
   constructor(
     private readonly dates: DateReader,
-    private readonly takesNumbers = false,
+    readonly numbers?: TimestampForm,
   ) {}
 
   /** What the clock showed, as if in UTC; NaN if the text is no stamp. */
   read(text: string, line: number): number {
+    if (text === this.lastText) return this.lastShown;
     this.offset = NaN;
     this.hasAbbreviation = this.hasHalfDay = false;
+    this.lastText = text;
     const time = this.readIso(text);
-    return Number.isNaN(time) ? this.readAnyForm(text.trim(), (date) => this.dates.read(date, line)) : time;
+    return (this.lastShown = time || this.readStart(clean(text), (date) => this.dates.read(date, line)));
   }
 
   /** Whether the text is a stamp under any order of day and month. */
   isStamp(text: string): boolean {
-    return !Number.isNaN(this.readAnyForm(text, (date) => (this.dates.isDate(date) ? 0 : NaN)));
+    return !Number.isNaN(this.readStart(text, (date) => (this.dates.isDate(date) ? 0 : NaN)));
+  }
+
+  /** A period is stamped at its start. */
+  private readStart(text: string, readDate: (date: string) => number): number {
+    if (text.length > LONGEST_STAMP) return NaN;
+    const time = this.readAnyForm(text, readDate);
+    const range = Number.isNaN(time) && RANGE.exec(text);
+    if (!range) return time;
+    const zoned = this.readAnyForm(`${range[1]}${range[2] ?? ''}`, readDate);
+    return Number.isNaN(zoned) ? this.readAnyForm(range[1]!, readDate) : zoned;
   }
 
   /** The commonest form, several times quicker than by pattern: 2026-03-17T08:00:00, any fraction, and Z or +01:00. */
@@ -54,14 +75,9 @@ export class StampReader {
     if (text[10] !== 'T' && text[10] !== ' ') return NaN;
 
     const year = twoDigits(text, 0) * 100 + twoDigits(text, 2);
-    const month = twoDigits(text, 5);
-    const day = twoDigits(text, 8);
-    const date = (year * 100 + month) * 100 + day;
-    if (date !== this.lastDate) {
-      this.lastDate = date;
-      this.lastMidnight = calendarDate(year, month, day);
-    }
-
+    const date = (year * 100 + twoDigits(text, 5)) * 100 + twoDigits(text, 8);
+    if (date !== this.lastDate) this.lastMidnight = calendarDate(year, twoDigits(text, 5), twoDigits(text, 8));
+    this.lastDate = date;
     let at = 19;
     let milliseconds = 0;
     if (text[at] === '.') {
@@ -76,14 +92,11 @@ export class StampReader {
   }
 
   private readAnyForm(text: string, readDate: (date: string) => number): number {
-    if (text.length > LONGEST_STAMP) return NaN;
     const number = PLAIN_NUMBER.exec(text);
-    if (number && !this.takesNumbers) return NaN;
-    if (number && !/^(?:\d{8}|\d{14})$/.test(text)) return this.readNumber(text, number[1]?.length ?? 0);
+    if (number && !this.numbers) return NaN;
+    if (number && this.numbers !== 'digits' && !DIGITS.test(text)) return this.readNumber(text, number[1]?.length ?? 0);
 
-    const match =
-      DATE_AND_TIME.exec(text) ??
-      DATE_AND_TIME.exec(text.replace(COMPACT, '$1T$2:$3:$4').replace(YEAR_LAST, '$1 $2 $4 $3'));
+    const match = DATE_AND_TIME.exec(text) ?? DATE_AND_TIME.exec(respell(text));
     if (!match) return readDate(text);
     const [, date, hour, minute, second = '0', fraction, half, utc, letters, sign, hours, minutes = '0'] = match;
     if (sign) {
@@ -101,7 +114,7 @@ export class StampReader {
 
   private readNumber(text: string, decimals: number): number {
     const number = Number(text.replace(',', '.'));
-    if (number >= 30_000 && number < 70_000) {
+    if (this.numbers === 'serial' ? number < 100_000 : this.numbers !== 'unix' && number >= 30_000 && number < 70_000) {
       // Eight decimals of a day are needed to tell milliseconds apart.
       const step = decimals < 8 ? SECOND : 1;
       return SERIAL_EPOCH + Math.round((number * DAY) / step) * step;
@@ -113,9 +126,14 @@ export class StampReader {
   }
 }
 
-/** Whether the cell is a time with no date. */
+function respell(text: string): string {
+  const [all, date, hour, minute = '00', second = '00'] = COMPACT.exec(text) ?? [];
+  return all ? `${date}T${hour}:${minute}:${second}${text.slice(all.length)}` : text.replace(YEAR_LAST, '$1 $2 $4 $3');
+}
+
+/** Whether the cell is a time, or a period, with no date. */
 export function isTimeOfDay(text: string): boolean {
-  return text.length < LONGEST_STAMP && TIME_OF_DAY.test(text);
+  return text.length < LONGEST_STAMP && TIME_OF_DAY.test(RANGE.exec(text)?.[1] ?? text);
 }
 
 /** Finnish and Danish write 8.00.00. With one point it would be a number. */

@@ -1,26 +1,22 @@
-// Finds the separator, the header and the first readings among whatever else is at the top of an export.
-import { formatCount } from '../../../text/count';
-import { AmbiguousExportError, ExportError, LimitError } from '../../errors';
-import { checkTagCount, MAX_ROW_LENGTH } from '../../limits';
+// Finds the header and the first readings among whatever else is at the top of an export.
+import { ExportError } from '../../errors';
 import { quote } from '../../quote';
-import { isType, isUnit, namesArrival, namesTime, roleOf } from './column-names';
-import { DateReader } from '../times/dates';
-import { endOfLine, type Row, sampleRows } from '../cells/csv';
-import { StampReader } from '../times/stamps';
+import type { Grid, Row } from '../../cells/grid';
+import type { ExportOptions } from '../options';
 import { isValue } from '../readings/values';
-
-/** A comma may be a decimal mark or part of a tag, so it wins no tie. */
-const DELIMITERS = ['\t', ';', '|', ','];
-const SAMPLE_LINES = 300;
-const SAMPLE_LENGTH = 200_000;
+import { DateReader } from '../times/dates';
+import { StampReader } from '../times/stamps';
+import { isType, isUnit, kindOf, isNamed, namesTime } from './column-names';
 
 export interface SampleRow extends Row {
   /** The columns that hold a stamp. */
   readonly stamps: readonly number[];
 }
 
+type MarkedGrid = Omit<Grid, 'head'> & { readonly head: readonly SampleRow[] };
+
 export interface Table {
-  readonly delimiter: string;
+  readonly grid: Grid;
   /** Absent if the readings start without one. */
   readonly header?: Row;
   /** The first rows under the header that hold a stamp. */
@@ -33,54 +29,46 @@ export interface Table {
   readonly subheaders: readonly Row[];
 }
 
-export function findTable(text: string): Table {
-  const sample = sampleOf(text);
-  const [best] = DELIMITERS.filter((delimiter) => sample.includes(delimiter))
-    .map((delimiter) => ({ delimiter, rows: markStamps(sampleRows(sample, delimiter)) }))
-    .sort((a, b) => b.rows.filter(isStamped).length - a.rows.filter(isStamped).length);
-  if (!best?.rows.some(isStamped)) throw whyNoTable(sample);
-
-  const { delimiter, rows } = best;
-  // A tag has at most three columns: its time, its value and its quality.
-  for (const { cells } of rows) checkTagCount(cells.findLastIndex(Boolean) / 3);
-  const header = withTagsOverPairs(findHeader(withoutTypes(upToFirstReading(rows))), rows);
+export function findTable(grid: MarkedGrid, { headerRow }: ExportOptions): Table {
+  const rows = grid.head;
+  if (!rows.some((row) => row.line > (headerRow ?? 0) && isStamped(row))) throw whyNoTable(rows, headerRow);
+  const found =
+    headerRow === undefined
+      ? findHeader(withoutTypes(upToFirstReading(rows)))
+      : rows.findLast(({ line }) => line <= headerRow);
+  const header = withTagsOverPairs(found, rows);
   const below = rows.filter(({ line }) => line > (header?.line ?? 0));
   const first = below.find((row) => isStamped(row) || isReadingWithBadStamp(row))!;
   const notes = rows.filter(({ line }) => line < (header ?? first).line).map(({ cells }) => cells.join(' '));
   const subheaders = header ? below.filter(({ line }) => line < first.line) : [];
-  return { delimiter, header, body: below.filter(isStamped), firstLine: first.line, notes, subheaders };
+  const body = below.filter(isStamped);
+  return { grid, header: header && overItsCells(header, body[0]!), body, firstLine: first.line, notes, subheaders };
 }
 
-function sampleOf(text: string): string {
-  const start = Math.max(0, text.search(/[^\s,;]/));
-  let end = start;
-  for (let lines = 0; lines < SAMPLE_LINES && (lines < 12 || end - start < SAMPLE_LENGTH); lines++) {
-    const next = endOfLine(text, end);
-    if (next - end > MAX_ROW_LENGTH) {
-      throw new LimitError(`A line is longer than the limit of ${formatCount(MAX_ROW_LENGTH)} characters.`);
-    }
-    end = next;
-  }
-  if (start > MAX_ROW_LENGTH) throw new ExportError('The file starts with nothing but empty rows.');
-  return text.slice(0, end);
-}
-
-function markStamps(rows: readonly Row[]): SampleRow[] {
+/** A bare number counts as a stamp only in a column that is named or stated to hold times. */
+export function markStamps(grid: Grid, { roles, timestamps }: ExportOptions): MarkedGrid {
   const dates = new DateReader();
   const textReader = new StampReader(dates);
-  const numberReader = new StampReader(dates, true);
-  const namedForTime = new Set<number>();
-  return rows.map((row) => {
+  const numberReader = new StampReader(dates, timestamps ?? 'as-written');
+  const stated = [...(roles ?? [])].flatMap(([key, role]) => (/time|arrival/.test(role) ? key.toLowerCase() : []));
+  const forTime = new Set(stated.map((key) => Number(key) - 1).filter(Number.isInteger));
+  const forArrival = new Set<number>();
+  const head = grid.head.map((row) => {
     const stamps: number[] = [];
     row.cells.forEach((cell, column) => {
-      if ((namedForTime.has(column) ? numberReader : textReader).isStamp(cell)) stamps.push(column);
-      else if (roleOf(cell) === 'stamp' || (namedForTime.size > 0 && namesArrival(cell))) namedForTime.add(column);
+      // Under "kWh Received", a number is a time only if the row's own time is written like it.
+      const isLikeTime =
+        forArrival.has(column) && cell.length > 9 && cell.length === row.cells[[...forTime][0]!]?.length;
+      if ((forTime.has(column) || isLikeTime ? numberReader : textReader).isStamp(cell)) stamps.push(column);
+      else if (kindOf(cell) === 'stamp' || stated.includes(cell.toLowerCase())) forTime.add(column);
+      else if (isNamed(cell, 'arrival')) forArrival.add(column);
     });
     return { ...row, stamps };
   });
+  return { ...grid, head };
 }
 
-function isStamped({ cells, stamps }: SampleRow): boolean {
+export function isStamped({ cells, stamps }: SampleRow): boolean {
   return stamps.length > 0 && cells.length > 1;
 }
 
@@ -92,7 +80,7 @@ function isReadingWithBadStamp({ cells }: SampleRow): boolean {
 /** Once there is a value beside a stamp that stands under its name, the header is past. */
 function upToFirstReading(rows: readonly SampleRow[]): readonly SampleRow[] {
   const isUnderItsName = (column: number, at: number): boolean =>
-    rows.slice(Math.max(0, at - 5), at).some(({ cells }) => roleOf(cells[column] ?? '') === 'stamp');
+    rows.slice(Math.max(0, at - 5), at).some(({ cells }) => kindOf(cells[column] ?? '') === 'stamp');
   const first = rows.findIndex(
     ({ cells, stamps }, at) => stamps.some((column) => isUnderItsName(column, at)) && cells.some(isValue),
   );
@@ -122,12 +110,18 @@ function findHeader(rows: readonly SampleRow[]): Row | undefined {
       blankRowsBetween = 0;
     } else if (row.cells.every((cell) => cell === '')) blankRowsBetween++;
     else if (reading) {
-      const score = scoreHeader(row, reading) - (blankRowsBetween > 0 ? 0.75 : 0);
+      const score = scoreHeader(overItsCells(row, reading), reading) - (blankRowsBetween > 0 ? 0.75 : 0);
       const outranks = !best || score >= best.score || isAboveDescriptions(row, best.row, reading);
       if (score > 0 && outranks) best = { row, score };
     }
   }
   return best?.row;
+}
+
+/** R numbers its rows, and gives that first column no place in the header. */
+function overItsCells(header: Row, { cells, stamps: [stamp = 0] }: SampleRow): Row {
+  const isShort = cells.length === header.cells.length + 1 && namesTime(header.cells[stamp - 1] ?? '');
+  return isShort && !namesTime(header.cells[stamp] ?? '') ? { ...header, cells: ['', ...header.cells] } : header;
 }
 
 /** PI DataLink gives each tag a stamp and a value column, and writes the tag somewhere above the pair. */
@@ -143,7 +137,7 @@ function withTagsOverPairs(header: Row | undefined, rows: readonly SampleRow[]):
 
   for (const row of rows.filter(({ line }) => line < reading.line)) {
     const tags = stamps.map((column) => row.cells[column + 1] || (row.cells[column] ?? ''));
-    if (!areNames(tags) || tags.some((tag) => roleOf(tag) ?? namesTime(tag))) continue;
+    if (!areNames(tags) || tags.some((tag) => kindOf(tag) ?? namesTime(tag))) continue;
     const cells = reading.cells.map((_, column) => tags[stamps.indexOf(column - 1)] ?? header?.cells[column] ?? '');
     return { cells, line: header?.line ?? row.line };
   }
@@ -152,40 +146,29 @@ function withTagsOverPairs(header: Row | undefined, rows: readonly SampleRow[]):
 
 /** Tags such as A, V and pH look like units, but the row that names the stamp comes before what describes them. */
 function isAboveDescriptions(row: Row, below: Row, { stamps }: SampleRow): boolean {
-  const namesStamp = ({ cells }: Row): boolean => stamps.some((column) => roleOf(cells[column] ?? '') === 'stamp');
+  const namesStamp = ({ cells }: Row): boolean => stamps.some((column) => kindOf(cells[column] ?? '') === 'stamp');
   const isAsFull = below.cells.every((cell, column) => cell === '' || row.cells[column]);
   return below.line === row.line + 1 && namesStamp(row) && !namesStamp(below) && isAsFull;
 }
 
 function scoreHeader({ cells }: Row, reading: SampleRow): number {
-  const namesStamp = reading.stamps.some((column) => namesTime(cells[column] ?? ''));
+  const namedStamps = reading.stamps.filter((column) => namesTime(cells[column] ?? '')).length;
   const stamps = new Set(reading.stamps);
   const names = cells.filter((cell, column) => cell !== '' && !stamps.has(column));
   const isNarrow = reading.cells.slice(cells.length).some((cell) => cell !== '');
-  if (!namesStamp && (isNarrow || names.some(isValue))) return 0;
+  if (namedStamps === 0 && (isNarrow || names.some(isValue))) return 0;
 
-  let score = namesStamp ? 1 : 0;
+  let score = namedStamps;
   for (const name of new Set(names)) score += isUnit(name) ? 0.25 : 2;
-  const roles = new Set(names.map(roleOf));
+  const roles = new Set(names.map(kindOf));
   return roles.has('tag') && roles.has('value') ? score + 10 : score;
 }
 
-function whyNoTable(sample: string): ExportError {
-  if (sample.includes('\0')) {
-    // In UTF-16, every other byte of plain letters is a zero.
-    const isUtf16 =
-      sample
-        .slice(0, 20)
-        .split('\0')
-        .filter((letters) => letters.length === 1).length >= 8;
-    if (!isUtf16)
-      return new ExportError('This is a workbook, an archive or other binary data, not CSV. Save it as CSV.');
-    const message = 'The file is not UTF-8 text, and has no byte-order mark to say what it is.';
-    return new AmbiguousExportError(message, 'encoding', '', sample.startsWith('\0') ? ['utf-16be'] : ['utf-16le']);
-  }
-  const lines = sample.split(/[\r\n]+/).filter((line) => /[^\s,;]/.test(line));
+function whyNoTable(rows: readonly Row[], headerRow = 0): ExportError {
+  const lines = rows.filter(({ cells }) => cells.some(Boolean)).map(({ cells }) => quote(cells.join(',')));
   if (lines.length === 0) return new ExportError('The file is empty.');
-  if (lines.length === 1) return new ExportError(`The file has no readings, only the line ${quote(lines[0]!)}.`);
-  const expected = 'A row needs a timestamp such as 2026-03-17 08:00:00, and commas, semicolons or tabs between cells';
-  return new ExportError(`No timestamp was found in rows such as ${quote(lines.at(-1)!)}. ${expected}.`);
+  if (lines.length === 1) return new ExportError(`The file has no readings, only the line ${lines[0]}.`);
+  const where = headerRow > 0 ? `below line ${headerRow}` : `in rows such as ${lines.at(-1)}`;
+  const expected = 'A row needs a date and time such as 2026-03-17 08:00:00, in a cell of its own';
+  return new ExportError(`No timestamp was found ${where}. ${expected}.`);
 }

@@ -1,9 +1,9 @@
-// Stamps that were spoilt on their way to the file: each still reads as a time, but as the wrong one.
+// Stamps that were spoilt on their way to the file: each still reads as a time, but as the wrong one. The reader asks.
 import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
-import { eventsOf, read } from './support';
+import { read } from './support';
 
 type Spelling = (time: DateTime) => string;
 
@@ -26,19 +26,22 @@ const ORDERS: Record<string, (times: number[], spell: Spelling) => string> = {
   'by tag': (times, spell) => fileOf(['a', 'b'].flatMap((tag) => times.map((time) => rowOf(tag, time, spell)))),
 };
 
-async function expectRepaired(write: (spell: Spelling) => string, spell: Spelling, note: string) {
-  expect(await eventsOf(write(spell))).toEqual(await eventsOf(write(CLEAN)));
-  expect((await read(write(spell))).report.notes).toEqual([expect.stringContaining(note)]);
+async function expectAsked(file: string, message: RegExp) {
+  await expect(read(file)).rejects.toMatchObject({
+    question: 'timestamps',
+    choices: ['as-written'],
+    message: expect.stringMatching(message),
+  });
 }
 
-async function expectUntouched(times: number[], file = oneTag(times, CLEAN)) {
-  const { channels, report } = await read(file, { timeZone: 'UTC' });
+async function expectUntouched(times: number[], file = oneTag(times, CLEAN), timestamps?: 'as-written') {
+  const { channels } = await read(file, { timeZone: 'UTC', timestamps });
   expect([...channels[0]!.times]).toEqual([...new Set(times)].sort((a, b) => a - b));
-  expect(report.notes).toEqual([]);
 }
 
 describe('a 12-hour clock with no AM or PM', () => {
   const twelve = like('yyyy-MM-dd hh:mm:ss');
+  const NO_HALF_DAY = /12-hour clock with no AM or PM: .* on line \d+/;
 
   describe.each(Object.entries(ORDERS))('%s', (_, write) => {
     test.each([
@@ -48,45 +51,20 @@ describe('a 12-hour clock with no AM or PM', () => {
       ['a night', every(5 * MINUTE, '03-17T22:00', '03-18T00:30')],
       ['every fourth hour', every(4 * HOUR, '03-17T00:00', '03-20T20:00')],
       ['day shifts', [17, 18].flatMap((day) => every(HOUR, `03-${day}T08:00`, `03-${day}T17:00`))],
-    ])('the rows settle %s', (_, times) => expectRepaired((spell) => write(times, spell), twelve, 'no AM or PM'));
-
-    test.each([
       ['a morning or an afternoon', every(10 * MINUTE, '03-17T00:00', '03-17T11:50')],
       [
         'a pause at noon',
         [...every(MINUTE, '03-17T11:00', '03-17T11:30'), ...every(MINUTE, '03-17T13:00', '03-17T13:30')],
       ],
       ['a lone reading on another day', [...every(HOUR, '03-17T06:00', '03-17T18:00'), instant('03-19T15:00')]],
-    ])('they do not settle %s', async (_, times) => {
-      await expect(read(write(times, twelve))).rejects.toThrow(/12-hour clock with no AM or PM: .* on line \d+/);
-    });
+      ['a few readings', ['11:00', '12:00', '13:00'].map((time) => instant(`03-17T${time}`))],
+      ['three shifts a day', every(8 * HOUR, '03-17T06:00', '03-20T22:00')],
+    ])('is asked about in %s', (_, times) => expectAsked(write(times, twelve), NO_HALF_DAY));
   });
 
   test.each(['M/d/yyyy h:mm', "yyyy-MM-dd'T'hh:mm:ss'Z'", 'dd-MMM-yy hh:mm:ss'])('is found in %s', (format) =>
-    expectRepaired((spell) => oneTag(every(HOUR, '03-17T06:00', '03-18T18:00'), spell), like(format), 'no AM or PM'),
+    expectAsked(oneTag(every(HOUR, '03-17T06:00', '03-18T18:00'), like(format)), NO_HALF_DAY),
   );
-
-  test('a slow tag is placed by the rows around it, before the zone is applied', async () => {
-    const times = every(HOUR, '03-28T06:00', '03-29T18:00').filter((time) => time !== instant('03-29T02:00'));
-    const write = (spell: Spelling) =>
-      fileOf(times.flatMap((time, at) => (at === 9 ? ['a', 'lab'] : ['a']).map((tag) => rowOf(tag, time, spell))));
-    const berlin = { timeZone: 'Europe/Berlin' };
-    expect(await eventsOf(write(twelve), berlin)).toEqual(await eventsOf(write(CLEAN), berlin));
-  });
-
-  test('arrival times are repaired too', async () => {
-    const rows = every(10 * MINUTE, '03-17T08:00', '03-17T17:00').map(
-      (time) => `${twelve(utc(time))},1,${twelve(utc(time + 25 * MINUTE))}`,
-    );
-    expect((await read(['Time,a,Received', ...rows].join('\n'))).report.worstLateness).toBe(25 * MINUTE);
-  });
-
-  test.each([
-    ['a few readings', ['11:00', '12:00', '13:00'].map((time) => instant(`03-17T${time}`))],
-    ['three shifts a day', every(8 * HOUR, '03-17T06:00', '03-20T22:00')],
-  ])('is refused in %s', async (_, times) => {
-    await expect(read(oneTag(times, twelve))).rejects.toThrow('no AM or PM');
-  });
 
   const morning = every(10 * MINUTE, '03-17T01:00', '03-17T12:50');
   test.each(Object.entries(ORDERS))('a morning on a 24-hour clock is left alone, %s', (_, write) =>
@@ -95,13 +73,19 @@ describe('a 12-hour clock with no AM or PM', () => {
 
   test.each([
     ['in no order', morning.toSorted((a, b) => Math.sin(a) - Math.sin(b))],
-    ['with a late reading at the end', [...morning, instant('03-17T03:05')]],
-    ['pasted twice', [...morning.slice(6, 60), ...morning.slice(6, 60)]],
-    ['joined the wrong way round', [...morning.slice(50, 60), ...morning.slice(20, 50)]],
     ['on several days', [17, 18, 19].flatMap((day) => every(HOUR, `03-${day}T01:00`, `03-${day}T12:00`))],
     ['with the newest day first', [19, 18, 17].flatMap((day) => every(HOUR, `03-${day}T01:00`, `03-${day}T12:00`))],
     ['sampled at about noon', ['17T08:00', '17T11:30', '18T12:00'].map((time) => instant(`03-${time}`))],
   ])('so is one %s', (_, times) => expectUntouched(times));
+
+  test.each([
+    ['with a late reading at the end', [...morning, instant('03-17T03:05')]],
+    ['pasted twice', [...morning.slice(6, 60), ...morning.slice(6, 60)]],
+    ['joined the wrong way round', [...morning.slice(50, 60), ...morning.slice(20, 50)]],
+  ])('a morning %s is read once the user says that it is as written', async (_, times) => {
+    await expectAsked(oneTag(times, CLEAN), NO_HALF_DAY);
+    await expectUntouched(times, undefined, 'as-written');
+  });
 
   test('a morning that says AM is left alone in any order', () => {
     const times = [...morning.slice(30, 66), ...morning.slice(0, 30)];
@@ -117,6 +101,7 @@ describe('dates with day and month swapped up to the 12th', () => {
       time.day > 12 ? text(time) : converted(time.set({ month: time.day, day: time.month }));
   const dayFirst = like('dd/MM/yyyy HH:mm:ss');
   const excel = halfSwapped(like('yyyy-MM-dd HH:mm'), dayFirst);
+  const SWAPPED = /day and month.* on line \d+ may be \d+ \w+ 2026/;
   const march = every(6 * HOUR, '03-08T00:00', '03-16T18:00');
 
   describe.each(Object.entries(ORDERS))('%s', (_, write) => {
@@ -127,7 +112,7 @@ describe('dates with day and month swapped up to the 12th', () => {
       ['days that stay in order', every(6 * HOUR, '12-10T00:00', '12-14T18:00')],
       ['a whole year', every(DAY, '01-01T06:00', '12-31T06:00')],
       ['weekly samples', every(7 * DAY, '03-02T06:00', '04-27T06:00')],
-    ])('are put back in %s', (_, times) => expectRepaired((spell) => write(times, spell), excel, 'day and month'));
+    ])('are asked about in %s', (_, times) => expectAsked(write(times, excel), SWAPPED));
   });
 
   test.each([
@@ -136,13 +121,7 @@ describe('dates with day and month swapped up to the 12th', () => {
     ['without their seconds', halfSwapped(like('dd/MM/yyyy HH:mm'), dayFirst)],
     ['from a month-first file', halfSwapped(like('yyyy-MM-dd HH:mm'), like('M/d/yyyy h:mm:ss a'))],
     ['in one spelling', halfSwapped(CLEAN, CLEAN)],
-  ])('are put back %s', (_, spell) => expectRepaired((it) => oneTag(march, it), spell, 'day and month'));
-
-  test('are put back on a 12-hour clock', async () => {
-    const times = every(HOUR, '03-11T00:00', '03-14T23:00');
-    const spell = halfSwapped(like('yyyy-MM-dd hh:mm'), like('dd/MM/yyyy hh:mm:ss'));
-    expect(await eventsOf(oneTag(times, spell))).toEqual(await eventsOf(oneTag(times, CLEAN)));
-  });
+  ])('are asked about %s', (_, spell) => expectAsked(oneTag(march, spell), SWAPPED));
 
   const rows = (times: number[], spell: Spelling) => times.map((time) => rowOf('a', time, spell));
   test.each([
@@ -159,9 +138,7 @@ describe('dates with day and month swapped up to the 12th', () => {
       'beside a column that does not show it',
       ['Time,a,Time,b', ...march.map((time, at) => `${excel(utc(time))},1,${excel(utc(march[at % 8]!))},2`)].join('\n'),
     ],
-  ])('are refused, %s', async (_, file) => {
-    await expect(read(file)).rejects.toThrow(/day and month.* on line \d+ may be \d+ Mar 2026/);
-  });
+  ])('are asked about, %s', (_, file) => expectAsked(file, SWAPPED));
 
   const year = every(DAY, '01-01T06:00', '12-31T06:00');
   const monthly = year.filter((time) => utc(time).day === 1);
