@@ -110,11 +110,43 @@ const OTHERS = [
   's = s.{{cumsum()|expanding().mean()|sub(s.iloc[0])|sub(s.mean())}}{{|.diff()|.rolling(3).std()}}',
 ];
 
+const WIDE = "s.{{rolling('5h').mean()|shift(-3)|rolling(5, center=True).sum()}}";
+
+/** Some of these write through to another table on pandas 2, and not on 3. */
+const EDITS = [
+  // Views and aliases.
+  `new = np.array(${WIDE})\na = np.array(s)\nv = {{a|a[:]|a[::-1][::-1]|a.view()|a.ravel()|a.reshape(-1)|a.T|np.asarray(a)|np.squeeze(a)|a.astype(float, copy=False)|a.copy()}}\n{{v[:] = new|v += new|v[v > 50] = new[v > 50]|np.add(v, new, out=v)|np.copyto(v, new)|v[...] = new}}\ns = pd.Series(a, index=s.index)`,
+  `new = np.array(${WIDE})\na = np.array(s)\nv = {{a[:]|a.view()|np.asarray(a)|a.reshape(-1)}}\na {{+=|*=}} new\ns = pd.Series(v, index=s.index)`,
+  'a = np.array(s)\nv = a[{{1:|2:}}]\nv {{+=|-=}} np.array(s)[: len(v)]\ns = pd.Series(a, index=s.index)',
+  `new = np.array(${WIDE})\na = np.array(s)\nt = pd.{{Series|DataFrame}}(a, index=s.index{{|, copy=False|, copy=True}})\na[:] = new\ns = pd.DataFrame(t).iloc[:, 0]`,
+  `new = ${WIDE}\nt = s.copy()\nv = {{t|t[:]|t.iloc[:]|t.copy(deep=False)|t.rename('v', copy=False)|t.loc[:]|pd.Series(t)}}\n{{v[:] = new|v.iloc[:] = new.values|v += new|v.update(new)|v[v > 50] = new}}\ns = t`,
+  `new = ${WIDE}\nt = s.to_frame('a').copy()\nv = {{t['a']|t.a|t.iloc[:, 0]|t.loc[:, 'a']}}\n{{v[:] = new|v += new|v.mask(v > 50, new, inplace=True)|t['a'] = new|t.loc[:, 'a'] = new}}\ns = {{v|t['a']}}`,
+  // Edits in place.
+  `s = s.copy()\ns.{{where|mask}}(s > 50, ${WIDE}, inplace=True)`,
+  's = s.where(s > 30)\ns.{{ffill(limit=2, |bfill(limit=1, |fillna(0, |dropna(|interpolate(limit=1, |clip(40, 60, }}inplace=True)',
+  `s = s.copy()\n{{s[s > 50]|s.loc[s > 50]|s.loc[s.index.hour < 12]}} {{=|+=}} ${WIDE}`,
+  `new = ${WIDE}\nt = s.to_frame('a')\n{{t.insert(1, 'b', new)|t['b'] = new|t.loc[:, 'b'] = new|t[['b']] = new.to_frame()}}\n{{|t.pop('a')|del t['a']|t.drop(columns='a', inplace=True)|t.rename(columns=dict(a='b', b='a'), inplace=True)|t.eval('a = a + b', inplace=True)}}\ns = {{t.sum(axis=1)|t.iloc[:, 0]}}`,
+  `def edit(target, new):\n    {{target[:] = new|target += new|target = new}}\ns = s.copy()\nedit(s, ${WIDE})`,
+  // Arrays.
+  `a, b = np.array(${WIDE}), np.array(s)\nz = np.zeros(len(s))\nnp.{{maximum(a, b, out=z)|putmask(z, b > 50, a)|sqrt(a, out=z)}}\ns = pd.Series(z, index=s.index)`,
+  `a = np.column_stack([s, ${WIDE}])\n{{|a[:, 0] += a[:, 1]|a.T[0] = a.T[1]|a = a[:, ::-1]|a[:, [0, 1]] = a[:, [1, 0]]}}\ns = pd.Series({{a[:, 0]|a.T[0]|a.sum(axis=1)|a @ [1, 0.5]}}, index=s.index)`,
+  'a = np.array(s)\n{{a[1:] += a[:-1].copy()|a[:-2] = a[2:].copy()|a[2:] = a[2:] - a[:-2] + 50}}\ns = pd.Series(a, index=s.index)',
+  'a, out = np.array(s), np.full(len(s), np.nan)\nfor i in range(3, len(a)):\n    w = a[i - 3 : i + 1]{{|.copy()}}\n    w {{-= 0.1 * w.mean()|*= 0.9}}\n    out[i] = w[{{0|-1}}]\ns = pd.Series(out, index=s.index)',
+  'a = np.lib.stride_tricks.sliding_window_view(np.array(s), 4)\ns = pd.Series(a{{.mean(axis=1)|[:, 0]|[:, -1]}}, index=s.index[{{3:|:-3}}])',
+  // Dicts and lists.
+  `d = dict(a=s, b=${WIDE})\ne = {{d|d.copy()|dict(d)}}\n{{e['a'] = e['b']|e.update(a=e['b'])|e['a'] = e.pop('b')|e.setdefault('a', e['b'])|e['a'] = e['a'] + e['b']}}\ns = {{d['a']|d.get('a')|pd.DataFrame(d).sum(axis=1)|sum(d.values())}}`,
+  `d = dict(a=s.copy(), b=${WIDE})\nfor v in {{d.values()|list(d.values())[:1]|dict(d).values()}}:\n    v += d['b']\ns = d['a']`,
+  `d = dict(a=s, b=${WIDE})\n{{|d['a'] = d.pop('a')|del d['a']|d = dict(reversed(d.items()))}}\ns = {{next(iter(d.values()))|list(d.values())[-1]|d.popitem()[1]|pd.DataFrame(d).iloc[:, 0]}}`,
+  `held = [s, ${WIDE}]\nother = {{held|held[:]}}\nother{{.reverse()|.pop(0)|.insert(0, held[1])|[0] = held[1]}}\ns = held[0]`,
+  'seen, out = dict(), []\nfor v in s:\n    out.append(v + seen.get({{0|1}}, 0))\n    seen[1], seen[0] = seen.get(0, 0), v\ns = pd.Series(out, index=s.index)',
+];
+
 const anyOperation = fc.oneof(
   ...operations(PLAIN, true, false),
   ...operations(PLAIN_AND_COARSE, true, true),
   ...operations(OTHERS, false, true),
 );
+const anyEdit = fc.oneof(...operations(EDITS, false, false));
 const plainOperation = fc.oneof(...operations(PLAIN, true, false), ...operations(PLAIN_AND_COARSE, true, true));
 
 const HEADER = `from collections import deque
@@ -133,6 +165,12 @@ export function scriptOf(code: string, zone?: string): string {
   const local = zone ? `x1, x2 = (x.tz_localize('UTC').tz_convert('${zone}') for x in (x1, x2))\n` : '';
   return `${HEADER}${local}s = x1['value']\n${code}\ny1 = s\n`;
 }
+
+/** An edit among few other steps, whose reach would hide one that was lost. */
+export const editingPipelines: fc.Arbitrary<Pipeline> = fc
+  .tuple(fc.array(plainOperation, { maxLength: 1 }), fc.array(anyEdit, { minLength: 1, maxLength: 2 }))
+  .map((groups) => groups.flat())
+  .map((steps) => ({ script: scriptOf(steps.map(({ code }) => code).join('\n')), operations: steps, isLocal: false }));
 
 export const pipelines: fc.Arbitrary<Pipeline> = fc
   .tuple(
