@@ -106,6 +106,8 @@ function blocked(obstacle: Obstacle): Reach {
 function reachOfOutput(name: string, span: Span, value: Value | undefined): Reach {
   if (value === undefined) return NO_REACH;
   const output = settled(value);
+  if (output.kind === 'choice')
+    return unionOf([output.condition, ...output.options.map((option) => reachOfOutput(name, span, option))]);
   if (output.kind === 'table') {
     const { timeline, columns } = seenAcrossColumns(output.cell.value);
     return columns.length > 0

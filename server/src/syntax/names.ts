@@ -93,3 +93,9 @@ export function freeNamesIn(root: ParseNode): readonly string[] {
   FREE_NAMES.set(root, free);
   return free;
 }
+
+/** The variables that a function has of its own, assigned yet or not. */
+export function localNamesOf(root: ParseNode): Set<string> {
+  const bound = [...ownNodesIn(root)].filter(isVariable).filter(isBinding);
+  return new Set(bound.map(({ d }) => d.value).filter((name) => !freeNamesIn(root).includes(name)));
+}

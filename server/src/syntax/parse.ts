@@ -3,6 +3,7 @@ import { setLocaleOverride } from '@zzzen/pyright-internal/dist/localization/loc
 import type { ModuleNode } from '@zzzen/pyright-internal/dist/parser/parseNodes';
 import { ParseOptions, Parser } from '@zzzen/pyright-internal/dist/parser/parser';
 import { TokenType, type Token } from '@zzzen/pyright-internal/dist/parser/tokenizerTypes';
+import type { TextRange } from '@zzzen/pyright-internal/dist/common/textRange';
 import type { TextRangeCollection } from '@zzzen/pyright-internal/dist/common/textRangeCollection';
 import type { Span } from '../text/span';
 import { blankOut, brokenStatementAt } from './recovery';
@@ -13,6 +14,7 @@ export interface ParsedScript {
   readonly module: ModuleNode;
   readonly errors: readonly ParseError[];
   readonly tokens: TextRangeCollection<Token>;
+  readonly lines: TextRangeCollection<TextRange>;
 }
 
 export interface ParseError {
@@ -39,7 +41,8 @@ export function parseScript(text: string): ParsedScript {
   let source = text.startsWith('\uFEFF') ? blankByteOrderMark(text) : text;
   for (;;) {
     const attempt = tryParse(source);
-    if (attempt.error === undefined) return { text, module: attempt.module, tokens: attempt.tokens, errors };
+    if (attempt.error === undefined)
+      return { text, module: attempt.module, tokens: attempt.tokens, lines: attempt.lines, errors };
 
     const { span, message, statementStart } = attempt.error;
     const found = brokenStatementAt(source, statementStart, errors.at(-1)?.statement);
@@ -48,6 +51,11 @@ export function parseScript(text: string): ParsedScript {
     errors.push({ span: clampTo(statement, span), message, statement });
     source = blankOut(source, statement);
   }
+}
+
+/** Counted from 1. */
+export function lineOf({ lines }: ParsedScript, offset: number): number {
+  return lines.getItemAtPosition(offset) + 1;
 }
 
 export function commentsOf(script: ParsedScript): Comment[] {
@@ -87,7 +95,7 @@ function isLayout({ type }: Token): boolean {
 }
 
 type Attempt =
-  | { error: undefined; module: ModuleNode; tokens: TextRangeCollection<Token> }
+  | ({ error: undefined } & Pick<ParsedScript, 'module' | 'tokens' | 'lines'>)
   | { error: { span: Span; message: string; statementStart: number } };
 
 function tryParse(source: string): Attempt {
@@ -102,7 +110,7 @@ function tryParse(source: string): Attempt {
   }
   const { tokens, lines } = parsed.tokenizerOutput;
   const [first] = sink.getErrors();
-  if (first === undefined) return { error: undefined, module: parsed.parserOutput.parseTree, tokens };
+  if (first === undefined) return { error: undefined, module: parsed.parserOutput.parseTree, tokens, lines };
 
   const offsetOf = ({ line, character }: { line: number; character: number }): number =>
     line < lines.count ? lines.getItemAt(line).start + character : source.length;

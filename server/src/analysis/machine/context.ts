@@ -1,8 +1,9 @@
-import type { CallNode } from '../../syntax/tree';
+import type { CallNode, ParseNode } from '../../syntax/tree';
 import { DEFAULT_TOLERANCE, type TaskSettings } from '../../task/settings';
 import type { Span } from '../../text/span';
 import { formatDuration } from '../../time/duration';
 import { versionsOf, type PandasVersion } from '../../time/pandas-version';
+import { unknown } from '../domain/obstacles';
 import { extend, extendSide, union, type Extent, type Reach, type Window } from '../domain/reach';
 import type { Rows } from '../domain/rows';
 import { inputTimeline, type Timeline } from '../domain/timeline';
@@ -62,8 +63,8 @@ export class Context {
   lengthGuards = 0;
   /** The rows that the script expects each run to have. */
   readonly guards: LengthGuard[] = [];
-  /** Why the latest operation that was not understood was not, even if a declaration then stood in for it. */
-  lastRefusal: Obstacle | undefined;
+  /** The script's functions that unknown code is being taken to call. */
+  readonly callbacks = new Set<ParseNode>();
   readonly raising: Raising = new Raising(this);
   /** The script has made a column of a type such as `Float64`. */
   hasNullableTypes = false;
@@ -150,8 +151,9 @@ export class Context {
     return { kind: 'dict', cell: this.store.cell<Value>(entries(pairs)) };
   }
 
-  forgetRefusal(): void {
-    this.lastRefusal = undefined;
+  /** Whether the author has declared the reach of the statement that is running. */
+  get isDeclared(): boolean {
+    return this.declared !== undefined;
   }
 
   /** Marks an obstacle as one that comes only of using a length or a position as a number. */
@@ -212,7 +214,10 @@ export class Context {
     }
   }
 
-  extend(reach: Reach, window: Window, step: Step): Reach {
+  extend(reach: Reach, given: Window, step: Step): Reach {
+    const window = this.raising.isInDoubt
+      ? { ...given, history: ifItRuns(given.history), future: ifItRuns(given.future) }
+      : given;
     if (this.declared === undefined) return extend(reach, window, step);
     const history = this.extendAsDeclared(reach.history, window, 'history', step);
     const future = this.extendAsDeclared(reach.future, window, 'future', step);
@@ -251,4 +256,11 @@ export class Context {
     const start = extent.span === -Infinity && span > 0 ? { ...extent, span: 0 } : extent;
     return extendSide(start, { history: span, future: span }, side, this.declared.step);
   }
+}
+
+/** A script is not beyond help on account of code that may never run. */
+function ifItRuns(added: Window[SideName]): Window[SideName] {
+  if (typeof added === 'number' || added.kind !== 'unbounded') return added;
+  const reason = `${added.reason} Whether this line runs depends on a test that windowlint cannot work out.`;
+  return unknown(added.span, reason, 'If it never runs, remove it.');
 }

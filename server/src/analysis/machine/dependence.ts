@@ -64,7 +64,7 @@ function childrenOf(value: Value): readonly (Value | undefined)[] {
     case 'dict':
       return [value.cell.value];
     case 'opaque':
-      return [value.box?.value];
+      return [value.box?.value, ...(value.holds ?? [])];
     case 'slice':
       return [value.start, value.stop, value.step];
     case 'choice':

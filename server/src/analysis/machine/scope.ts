@@ -1,6 +1,9 @@
+import { localNamesOf } from '../../syntax/names';
 import type { Span } from '../../text/span';
+import type { Reach } from '../domain/reach';
+import { partsOf } from './dependence';
 import type { Cell, Store } from './store';
-import type { UserFunction, Value } from './values';
+import { ifBound, NONE, type UserFunction, type Value } from './values';
 
 /** What the module's scope does beyond holding variables. */
 export interface Globals {
@@ -16,8 +19,6 @@ export interface Globals {
 export class Scope {
   /** The function that is running. */
   call: { readonly callee: UserFunction; readonly onYield?: (item: Value) => void } | undefined;
-  /** Modules that were imported with `*`. */
-  readonly starred: string[] = [];
 
   private readonly cells = new Map<string, Cell<Value | undefined>>();
   private redirects: Map<string, Scope> | undefined;
@@ -36,17 +37,33 @@ export class Scope {
     return this.parent?.module ?? this;
   }
 
+  /** The modules that were imported with `*`. They are kept in a variable of that name, so that a branch can be undone. */
+  get starred(): string[] {
+    return [...partsOf(this.own('*') ?? NONE)].flatMap((part) => (part.kind === 'library' ? part.path : []));
+  }
+
   /** Functions do not see the names of the class that they are written in. */
   get closure(): Scope {
     return this.kind === 'members' && this.parent ? this.parent.closure : this;
   }
 
   own(name: string): Value | undefined {
-    return this.cells.get(name)?.value;
+    return ifBound(this.cells.get(name)?.value);
+  }
+
+  /** What decides whether the name has been assigned here, if that is in doubt. */
+  doubtOf(name: string): Reach | undefined {
+    const held = this.cells.get(name)?.value;
+    return held?.kind === 'choice' && held.mayBeUnbound ? held.condition : undefined;
+  }
+
+  /** The scope in which a name is found. */
+  homeOf(name: string): Scope | undefined {
+    return this.own(name) ? this : (this.redirects?.get(name) ?? this.parent)?.homeOf(name);
   }
 
   lookUp(name: string): Value | undefined {
-    return this.own(name) ?? (this.redirects?.get(name) ?? this.parent)?.lookUp(name);
+    return this.homeOf(name)?.own(name);
   }
 
   valuesOf(names: readonly string[]): Value[] {
@@ -56,7 +73,12 @@ export class Scope {
   bind(name: string, value: Value | undefined, span?: Span): void {
     const target = this.redirects?.get(name);
     if (target) return target.bind(name, value, span);
-    const cell = this.cells.get(name) ?? this.store.cell<Value | undefined>(undefined, this.born);
+    const cell = this.cells.get(name) ?? {
+      value: undefined,
+      born: this.born,
+      isVariable: true,
+      hides: this.kind === 'members' || (this.kind === 'module' && this.globals?.isInput(name) === true),
+    };
     this.cells.set(name, cell);
     this.store.write(cell, value);
     if (span && this.kind === 'module') this.globals?.onBind(name, span);
@@ -65,8 +87,13 @@ export class Scope {
   /** `global` or `nonlocal`. */
   redirect(name: string, isGlobal: boolean): void {
     let target = isGlobal ? this.module : this.parent;
-    while (!isGlobal && target?.parent && target.own(name) === undefined) target = target.parent;
+    while (!isGlobal && target?.parent && !target.binds(name)) target = target.parent;
     if (target && target !== this) (this.redirects ??= new Map()).set(name, target);
+  }
+
+  private binds(name: string): boolean {
+    const node = this.call?.callee.node;
+    return this.own(name) !== undefined || (node !== undefined && localNamesOf(node).has(name));
   }
 
   names(): string[] {
@@ -74,6 +101,6 @@ export class Scope {
   }
 
   values(): (Value | undefined)[] {
-    return [...this.cells.values()].map(({ value }) => value);
+    return [...this.cells.values()].map(({ value }) => ifBound(value));
   }
 }

@@ -4,15 +4,30 @@ export interface Cell<T> {
   readonly born: number;
   /** It holds the contents of an array or a Series. */
   readonly isArray?: boolean;
+  /** It is a variable or a member, so it may hold nothing. */
+  readonly isVariable?: boolean;
+  /** While it holds nothing, its name may mean something else. */
+  readonly hides?: boolean;
 }
 
 /** The cells that a piece of code wrote, with what it left in them. */
 export type Changes = Map<Cell<unknown>, unknown>;
 
+export interface Attempt<T> {
+  readonly result: T;
+  readonly changes: Changes;
+}
+
+interface Journal {
+  readonly since: number;
+  readonly before: Changes;
+  readonly outer: Journal | undefined;
+}
+
 /** Makes and writes cells, so that a branch can be tried and taken back. */
 export class Store {
   private clock = 0;
-  private journal: { readonly since: number; readonly before: Changes } | undefined;
+  private journal: Journal | undefined;
 
   /** A number that no earlier call gave. */
   tick(): number {
@@ -31,11 +46,11 @@ export class Store {
   }
 
   /** Runs the action, then undoes its writes and returns them. */
-  attempt<T>(action: () => T): { result: T; changes: Changes } {
+  attempt<T>(action: () => T): Attempt<T> {
     const outer = this.journal;
     const before: Changes = new Map();
     const changes: Changes = new Map();
-    this.journal = { since: this.tick(), before };
+    this.journal = { since: this.tick(), before, outer };
     try {
       return { result: action(), changes };
     } finally {
@@ -47,9 +62,12 @@ export class Store {
     }
   }
 
-  /** What the innermost attempt has written so far. */
-  soFar(): Changes {
-    return new Map([...(this.journal?.before.keys() ?? [])].map((cell) => [cell, cell.value]));
+  /** What the attempts that began after this tick have written so far, to the cells that were there before it. */
+  writtenSince(tick: number): Changes {
+    const changes: Changes = new Map();
+    for (let { journal } = this; journal && journal.since > tick; journal = journal.outer)
+      for (const cell of journal.before.keys()) if (cell.born <= tick) changes.set(cell, cell.value);
+    return changes;
   }
 
   apply(changes: Changes): void {

@@ -67,6 +67,8 @@ export interface List extends MayBeLazy {
   readonly kind: 'list';
   readonly cell: Cell<Value>;
   readonly maxLength?: number | undefined;
+  /** Its items are in no known order. */
+  readonly isSet?: boolean | undefined;
 }
 
 /** It holds a tuple of key and value pairs while those are known. */
@@ -124,6 +126,8 @@ export interface Opaque extends MayBeLazy {
   readonly itemOf?: Table | undefined;
   /** Told of an assignment to a row, which pandas 2 may pass on to its frame. A key that is not text may mean any field. */
   readonly onEdit?: ((name: string | undefined, value: Signal) => void) | undefined;
+  /** For an object that unknown code made: what that was given, which it may keep, and edit or call later. */
+  readonly holds?: readonly Value[] | undefined;
   /** It is minus this length. */
   readonly negativeOf?: Count | undefined;
 }
@@ -140,6 +144,8 @@ export interface Choice extends MayBeLazy {
   /** What decides which. */
   readonly condition: Reach;
   readonly options: readonly Value[];
+  /** It is what a variable holds if it has been assigned, and the condition decides whether it has. */
+  readonly mayBeUnbound?: boolean;
 }
 
 /** A table's length, or the position that a loop over its rows has come to, plus `offset`. */
@@ -242,6 +248,25 @@ export function method(name: string, source: Value | undefined, call: (call: Cal
   return { kind: 'native', name, source, call };
 }
 
+/** The cell of a list or dict that holds one of several contents. A method or a view of one stands for it. */
+export function undecidedCell(value: Value): Cell<Value> | undefined {
+  const own = value.kind === 'native' && (value.items ?? value.call) ? value.source : value;
+  return (own?.kind === 'list' || own?.kind === 'dict') && own.cell.value.kind === 'choice' ? own.cell : undefined;
+}
+
+export function isChoice(value: Value): boolean {
+  return value.kind === 'choice' || undecidedCell(value) !== undefined;
+}
+
+/** What a variable holds, if it holds anything. */
+export function ifBound(held: Value | undefined): Value | undefined {
+  return held?.kind === 'choice' && held.mayBeUnbound ? held.options[0] : held;
+}
+
+export function isSet(value: Value): boolean {
+  return value.kind === 'list' && value.isSet === true;
+}
+
 export function isPlain(value: Value): value is Plain {
   return value.kind === 'constant' || value.kind === 'duration' || value.kind === 'offset';
 }
@@ -310,7 +335,8 @@ export function areEqual(a: Value, b: Value): boolean | undefined {
   if (a.kind === 'instance' && b.kind === 'instance' && a.of.style === 'enum') return a === b;
   const [left, right] = [itemsOf(a), itemsOf(b)];
   if ((left && b.kind === 'constant') || (right && a.kind === 'constant')) return false;
-  if (left === undefined || right === undefined) return undefined;
+  if (left === undefined || right === undefined || a.kind !== b.kind || a.kind === 'native' || isSet(a) || isSet(b))
+    return undefined;
   if (left.length !== right.length) return false;
   // Nested lists can hold themselves.
   if (left.some(itemsOf)) return undefined;

@@ -23,6 +23,8 @@ export interface Decision {
   readonly whenEnoughRows?: boolean | undefined;
   /** The mask whose rows such a guard asks about. */
   readonly mask?: Signal | undefined;
+  /** The test is undecided only because it is not understood. */
+  readonly isUnknown?: boolean | undefined;
 }
 
 export function joinSignals({ reach: condition, mask, whenEnoughRows }: Decision, a: Signal, b: Signal): Signal {

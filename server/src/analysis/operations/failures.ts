@@ -8,9 +8,9 @@ import { words } from '../library/family';
 import { statisticOf } from '../library/pandas/statistics';
 import type { Call, Site } from '../machine/call';
 import type { Context } from '../machine/context';
-import { rowsOf, signalOf } from '../machine/dependence';
+import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import type { Failure } from '../machine/raising';
-import { numberOf, textOf, type Value } from '../machine/values';
+import { numberOf, textOf, tuple, type Value } from '../machine/values';
 import { accidentOfFunction, accidentOfOperator } from './accidents';
 
 type Kind = Pick<Failure, 'error' | 'isDoubtful' | 'isForLackOfRows'>;
@@ -75,7 +75,10 @@ export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
   // The function is given Python's own floats, which raise on a division by zero. A filter is taken to guard it.
   const isGuarded = timeline.mayBeEmpty || call.keywords.has('na_action');
   return context.raising.revising(
-    (failure) => (failure.error ? { ...failure, isDoubtful: isGuarded } : failure),
+    (failure) =>
+      failure.error === 'ZeroDivisionError' || (failure.error && isGuarded)
+        ? { ...failure, isDoubtful: isGuarded }
+        : failure,
     model,
   );
 }
@@ -103,4 +106,13 @@ export function noteSubscript(context: Context, site: Site, owner: Value, key: V
   const rows = rowsOf(owner.kind === 'native' && owner.name === 'iloc' ? owner.source : owner);
   if (rows?.timeline.mayBeEmpty && (owner.kind === 'native' || rows.form !== 'frame'))
     onRows(context, site, rows.timeline, CONSTANT, kind);
+}
+
+/** Code that is not followed, or that looks a key up, may raise on some of the data that it is given. */
+export function noteDoubt(context: Context, site: Site, operands: readonly Value[], error?: Failure['error']): void {
+  if (!context.raising.isWatched) return;
+  const kind: Kind = error ? { error, isDoubtful: true } : { isDoubtful: true };
+  const tables = tablesIn(operands);
+  for (const { cell } of tables) onRows(context, site, cell.value.timeline, wholeSignal(cell.value), kind);
+  if (tables.length === 0) onNumber(context, site, signalOf(tuple(operands)), kind);
 }

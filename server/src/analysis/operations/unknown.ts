@@ -15,7 +15,6 @@ import { viewedBy } from './views';
 
 /** The result of an operation that is not understood: if any table went in, a table with rows of its own. */
 export function unknownResult(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
-  context.lastRefusal = obstacle;
   // An operation that is not understood may well use a length or a position soundly.
   let reach = withoutObstacles(signalOf(tuple(operands)).reach, (other) => context.countObstacles.has(other));
   const tables = tablesIn(operands).map(({ cell }) => cell.value);

@@ -25,7 +25,7 @@ const USUAL_ALIASES = new Map([
   ['np', 'numpy'],
   ['math', 'math'],
 ]);
-const OTHER_BUILTINS = words('object bytes complex filter iter next chr ord hex bin issubclass NotImplemented');
+const OTHER_BUILTINS = words('object bytes complex filter delattr chr ord hex bin issubclass NotImplemented');
 
 export class RunningScript implements Script {
   readonly scope: Scope;

@@ -69,7 +69,7 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
   const how = call.value(0, 'func');
   if (how === undefined || !isCallable(how)) return;
   const { args, keywords } = call.rest();
-  const { lastRefusal, raising, guards } = context;
+  const { raising, guards } = context;
   const guardsBefore = guards.length;
   const { result: returnsRows } = context.store.attempt(() => {
     const result = context.unshown(() =>
@@ -82,7 +82,7 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
         isLabelled(rows) && rows.timeline.spacing !== 'unsure' && rows.timeline.fixedLength !== 1,
     );
   });
-  context.lastRefusal = lastRefusal;
+
   guards.length = guardsBefore;
   if (returnsRows)
     call.refuse(

@@ -5,7 +5,6 @@ import { KEYWORD, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import {
-  areEqual,
   constant,
   entries,
   entriesOf,
@@ -18,12 +17,13 @@ import {
   tuple,
   valueFor,
   type Dict,
-  type Entry,
   type List,
   type Value,
 } from '../../machine/values';
+import { overChoices } from '../control/branches';
 import { dependingOn, joinValues, summary } from '../control/joining';
-import { anyItem, knownItems } from '../control/loops';
+import { anyItem, knownItems, knownMembers } from '../control/loops';
+import { onSets, SET_METHODS, setOf } from './sets';
 
 /** Stops following a collection's items one by one. */
 export function blur(context: Context, site: Site, collection: List | Dict, added: readonly Value[]): void {
@@ -31,11 +31,24 @@ export function blur(context: Context, site: Site, collection: List | Dict, adde
 }
 
 export function append(context: Context, site: Site, list: List, value: Value): void {
+  const again = (): Value => {
+    append(context, site, list, value);
+    return NONE;
+  };
+  if (overChoices(context, site, [list], again)) return;
   const contents = list.cell.value;
-  if ((contents.kind === 'tuple' || contents.kind === 'native') && context.loop?.adds(list, value)) return;
-  if (contents.kind !== 'tuple') return blur(context, site, list, [value]);
+  if (!list.isSet && (contents.kind === 'tuple' || contents.kind === 'native') && context.loop?.adds(list, value))
+    return;
+  const at = list.isSet && contents.kind === 'tuple' ? positionOf(contents.items, value) : -1;
+  if (contents.kind !== 'tuple' || at === undefined) return blur(context, site, list, [value]);
+  if (at >= 0) return;
   context.allow(contents.items.length + 1);
-  context.store.write(list.cell, tuple([...contents.items, value].slice(-(list.maxLength ?? Infinity))));
+  context.store.write(list.cell, tuple(latest([...contents.items, value], list.maxLength)));
+}
+
+/** What a deque keeps. */
+export function latest(items: readonly Value[], maxLength = Infinity): Value[] {
+  return items.slice(Math.max(0, items.length - maxLength));
 }
 
 function isKnownKey(key: Value): boolean {
@@ -47,26 +60,46 @@ function isKnownKey(key: Value): boolean {
   );
 }
 
-function isColumnName(key: Value): boolean {
-  return key.kind === 'opaque' && key.column !== undefined;
+/** Whether two keys are equal, where that can be told. The columns of one table have different names. */
+function areSameKey(a: Value, b: Value): boolean | undefined {
+  if (isSameKey(a, b)) return true;
+  const [first, second] = [a, b].map((key) => (key.kind === 'opaque' ? key.column : undefined));
+  if (first !== undefined && second !== undefined) return first === second;
+  return isKnownKey(a) && isKnownKey(b) ? false : undefined;
+}
+
+/** Where a key is among these: -1 if it is surely not, and nothing if that cannot be told. */
+export function positionOf(keys: readonly Value[], key: Value): number | undefined {
+  const at = keys.findIndex((own) => areSameKey(own, key) !== false);
+  return at < 0 || areSameKey(keys[at] ?? NONE, key) ? at : undefined;
 }
 
 export function setEntry(context: Context, site: Site, dict: Dict, key: Value, value: Value): void {
+  const again = ([, own]: readonly [Dict, Value]): Value => {
+    setEntry(context, site, dict, own, value);
+    return NONE;
+  };
+  if (overChoices(context, site, [dict, key], again)) return;
   const { meaning } = signalOf(key);
   if ((meaning?.kind === 'stamp' || meaning?.kind === 'bin') && context.loop?.adds(dict, value, key)) return;
   const pairs = entriesOf(dict);
-  // A key that is not known but owes nothing to the data, such as the name of an input's column, is an entry of its own.
   if (pairs === undefined || (!isKnownKey(key) && signalOf(key).reach !== NO_REACH))
     return blur(context, site, dict, [key, value]);
   context.allow(pairs.length + 1);
-  const at = pairs.findIndex(([own]) => isSameKey(own, key));
-  const mayReplace = ([own, old]: Entry): Entry => [
-    own,
-    isKnownKey(key) || isColumnName(key) ? old : joinValues(context, { site, reach: NO_REACH }, old, value),
-  ];
+  // A key that is not known but owes nothing to the data, such as the name of an input's column, may be any of the others.
+  const verdicts = pairs.map(([own]) => areSameKey(own, key));
+  const replacing = (at: number): Value => entries(pairs.with(at, [pairs[at]?.[0] ?? key, value]));
+  const known = verdicts.indexOf(true);
+  const [first, ...others] =
+    known >= 0
+      ? [replacing(known)]
+      : [
+          entries([...pairs, [key, value]]),
+          ...verdicts.flatMap((verdict, at) => (verdict === undefined ? replacing(at) : [])),
+        ];
   context.store.write(
     dict.cell,
-    entries(at < 0 ? [...pairs.map(mayReplace), [key, value]] : pairs.with(at, [key, value])),
+    others.reduce((joined, other) => joinValues(context, { site, reach: NO_REACH }, joined, other), first),
   );
 }
 
@@ -77,11 +110,14 @@ export function mergedDict(context: Context, sources: readonly Value[], site: Si
 }
 
 function update(context: Context, site: Site, dict: Dict, source: Value): void {
-  const pairs =
-    entriesOf(source) ??
-    knownItems(source)?.map((pair): Entry => [itemsOf(pair)?.[0] ?? pair, itemsOf(pair)?.[1] ?? pair]);
-  if (pairs === undefined) blur(context, site, dict, [source]);
-  for (const [key, value] of pairs ?? []) setEntry(context, site, dict, key, value);
+  const again = ([own]: readonly [Value]): Value => {
+    update(context, site, dict, own);
+    return NONE;
+  };
+  if (overChoices(context, site, [source], again)) return;
+  const pairs = entriesOf(source) ?? knownItems(source)?.map((pair) => itemsOf(pair) ?? []);
+  if (pairs === undefined || pairs.some(({ length }) => length !== 2)) return blur(context, site, dict, [source]);
+  for (const [key = NONE, value = NONE] of pairs) setEntry(context, site, dict, key, value);
 }
 
 /** One of some values, as a key that is not known picks it. */
@@ -100,7 +136,7 @@ export function entryOf(context: Context, site: Site, dict: Dict, key: Value, fa
   if (pairs === undefined)
     return anyOf(context, site, [anyItem(context, site, dict), ...(fallback ? [fallback] : [])], key);
   const found = valueFor(pairs, key);
-  const possible = found ? [] : pairs.filter(([own]) => areEqual(own, key) === undefined).map(([, value]) => value);
+  const possible = found ? [] : pairs.filter(([own]) => areSameKey(own, key) === undefined).map(([, value]) => value);
   return possible.length > 0
     ? anyOf(context, site, fallback ? [...possible, fallback] : possible, key)
     : (found ?? fallback);
@@ -110,7 +146,9 @@ export function sortedItems(items: readonly Value[]): Value[] | undefined {
   const keyOf = (item: Value): number | string | undefined =>
     numberOf(item) ?? textOf(item) ?? (item.kind === 'duration' ? item.length : textOf(itemsOf(item)?.[0]));
   const keyed = items.map((item) => [keyOf(item), item] as const);
-  if (keyed.some(([key]) => key === undefined)) return undefined;
+  // Tuples that start alike are ordered by what follows.
+  const hasTies = items.some(itemsOf) && new Set(keyed.map(([key]) => key)).size < keyed.length;
+  if (hasTies || keyed.some(([key]) => key === undefined)) return undefined;
   return keyed.toSorted(([a = 0], [b = 0]) => (a < b ? -1 : Number(a > b))).map(([, item]) => item);
 }
 
@@ -139,37 +177,48 @@ const LIST_METHODS = byName<ListMethod>({
     return call.context.list((call.name === 'difference' ? sortedItems(kept) : undefined) ?? kept);
   },
   clear: replacing(() => []),
-  remove: replacing((call, items) => {
-    const at = items.findIndex((item) => isSameKey(item, call.given(0) ?? NONE));
-    return at < 0 ? undefined : items.toSpliced(at, 1);
+  'remove discard': replacing((call, items) => {
+    const at = positionOf(items, call.given(0) ?? NONE);
+    return at === undefined ? undefined : items.filter((_, own) => own !== at);
   }),
   'pop popleft': (call, list, items) => {
+    if (list.isSet) return undefined;
     const at = call.integer(0, 'index') ?? (call.name === 'pop' ? -1 : 0);
     call.context.store.write(list.cell, tuple(items.toSpliced(at, 1)));
     return items.at(at);
   },
-  'copy tolist to_list': (call, _list, items) => call.context.list(items),
+  'copy tolist to_list': (call, list, items) => ({
+    ...list,
+    iteration: undefined,
+    cell: call.context.list(items).cell,
+  }),
   'index get_loc': (call, _list, items) => {
-    const at = items.findIndex((item) => isSameKey(item, call.given(0) ?? NONE));
+    const at = positionOf(items, call.given(0) ?? NONE) ?? -1;
     return at < 0 ? undefined : constant(at);
   },
 });
 
 export function callListMethod(call: Call, list: List): Value {
   const { context, site } = call;
+  const operator = SET_METHODS.get(call.name);
+  const [other] = call.args;
+  const ofSets =
+    operator && other && list.isSet && call.args.length === 1
+      ? onSets(context, operator, list, setOf(context, site, knownMembers(call.required(0)) ?? [other]))
+      : undefined;
+  if (ofSets) return ofSets;
   const one = call.name === 'append' || call.name === 'add' ? [call.given(0) ?? NONE] : undefined;
   const added = call.name === 'extend' ? knownItems(call.given(0) ?? NONE) : one;
-  if (added) {
-    for (const item of added)
-      if (call.name !== 'add' || !itemsOf(list)?.some((own) => isSameKey(own, item))) append(context, site, list, item);
-    return NONE;
-  }
+  for (const item of added ?? []) append(context, site, list, item);
+  if (added) return NONE;
+
   const items = itemsOf(list);
-  const result = items && LIST_METHODS.get(call.name)?.(call, list, items);
+  const result = items && !(operator && list.isSet) && LIST_METHODS.get(call.name)?.(call, list, items);
   if (result) return result;
   const values = [...call.args, ...call.restValues()];
-  if (/^(?:count|index|copy|tolist|difference|intersection|union|drop|isin)$/.test(call.name))
+  if (operator || /^(?:count|index|get_loc|tolist|drop|isin|isdisjoint)$/.test(call.name))
     return anyItem(context, site, tuple([list, ...values]));
+  if (call.name === 'copy') return { ...list, cell: context.store.cell(list.cell.value) };
   blur(context, site, list, values);
   return anyItem(context, site, list);
 }
@@ -190,22 +239,20 @@ export function callDictMethod(call: Call, dict: Dict): Value {
       entriesOf(dict)?.map((pair) => (name === 'items' ? tuple(pair) : pair[name === 'keys' ? 0 : 1]));
     return { kind: 'native', name, source: dict, items };
   }
-  if (pairs && name === 'copy') return context.dict(pairs);
-  if (pairs && isKnownKey(key) && (name === 'pop' || name === 'setdefault')) {
+  if (name === 'copy') return { ...dict, cell: context.store.cell(dict.cell.value) };
+  if (
+    pairs &&
+    positionOf(
+      pairs.map(([own]) => own),
+      key,
+    ) !== undefined &&
+    (name === 'pop' || name === 'setdefault')
+  ) {
     const value = valueFor(pairs, key) ?? fallback;
     if (name === 'pop') context.store.write(dict.cell, entries(pairs.filter(([own]) => !isSameKey(own, key))));
     else setEntry(context, site, dict, key, value);
     return value;
   }
-  if (name !== 'copy') blur(context, site, dict, call.args);
+  blur(context, site, dict, call.args);
   return anyItem(context, site, dict);
-}
-
-/** The items of a set. */
-export function distinct(items: readonly Value[]): Value[] {
-  const seen = new Set<unknown>();
-  return items.filter((item) => {
-    const key = item.kind === 'constant' ? item.value : item;
-    return !seen.has(key) && seen.add(key);
-  });
 }

@@ -8,18 +8,30 @@ import { lengthOfRows } from '../../library/pandas/statistics';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
-import { constant, isNone, isPlain, NONE, numberOf, opaque, textOf, tuple, type Value } from '../../machine/values';
+import {
+  constant,
+  isNone,
+  isPlain,
+  isSet,
+  NONE,
+  numberOf,
+  opaque,
+  textOf,
+  tuple,
+  type Value,
+} from '../../machine/values';
 import { countOfColumns } from '../../operations/absent-columns';
 import { rangeOfFunction } from '../../operations/accidents';
 import { asNumber } from '../../operations/conversions';
 import { SETTING } from '../../operations/unknown';
 import { forkValues, truthOf } from '../control/branches';
-import { knownItems } from '../control/loops';
+import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';
 import { applyOperator, negation } from '../evaluate/operators';
-import { distinct, mergedDict } from './collections';
+import { mergedDict } from './collections';
 import { introspection } from './introspection';
 import { iteration } from './iteration';
+import { setOf } from './sets';
 import { joinPieces, unknownText } from './strings';
 
 function viaNumpy(call: Call, name: string, args = call.rest().args): Value {
@@ -34,7 +46,7 @@ const length: FunctionModel = (call) => {
     return lengthOfRows(call.context, call.site, rows.timeline);
   }
   const { meaning, reach } = signalOf(value);
-  const items = knownItems(value);
+  const items = knownMembers(value);
   const width = countOfColumns(items?.flatMap((item) => (item.kind === 'opaque' ? (item.column ?? []) : [])) ?? []);
   if (width.reach !== NO_REACH) return opaque(width);
   const count = items?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
@@ -50,7 +62,12 @@ const toNumber: FunctionModel = (call) => {
   const value = asNumber(call, given);
   const text = textOf(value)?.trim().toLowerCase();
   const number = text === undefined ? numberOf(value) : Number(text.replace(/^([+-]?)inf.*/, '$1Infinity') || 'nan');
-  if (number !== undefined) return constant(call.name === 'int' ? Math.trunc(number) : number);
+  if (number !== undefined && Number.isNaN(number) && text !== undefined && !text.endsWith('nan'))
+    call.unreadable('text');
+  if (number !== undefined)
+    return call.name === 'int'
+      ? { ...constant(Math.trunc(number)), type: 'int' }
+      : { ...constant(number), type: 'float' };
   if (value.kind === 'count') return value;
   return opaque(call.name === 'int' ? combine([signalOf(value)]) : signalOf(value));
 };
@@ -61,7 +78,7 @@ const extreme: FunctionModel = (call) => {
   const fallback = call.given(KEYWORD, 'default');
   if (only?.kind === 'table' && call.args.length === 1 && !hasKey) return viaNumpy(call, call.name);
   const { args } = call.rest();
-  const values = (only && args.length === 1 ? knownItems(only) : args)?.map((value) => asNumber(call, value));
+  const values = (only && args.length === 1 ? knownMembers(only) : args)?.map((value) => asNumber(call, value));
   if (hasKey && tablesIn(args).length + Number(call.keywords.get('key')?.kind === 'function') > 0)
     call.refuse(`${call.name}() with a key is not modelled.`);
   if (values === undefined || hasKey)
@@ -93,7 +110,7 @@ const extreme: FunctionModel = (call) => {
 const sum: FunctionModel = (call) => {
   const values = call.required(0);
   const start = call.value(1, 'start') ?? constant(0);
-  const items = values.kind === 'table' ? undefined : knownItems(values);
+  const items = values.kind === 'table' ? undefined : knownMembers(values);
   if (items) return items.reduce((total, item) => applyOperator(call.context, call.site, '+', total, item), start);
   return applyOperator(call.context, call.site, '+', start, viaNumpy(call, 'sum', [values]));
 };
@@ -101,7 +118,7 @@ const sum: FunctionModel = (call) => {
 const anyOrAll: FunctionModel = (call) => {
   const values = call.required(0);
   const truths =
-    values.kind === 'table' ? undefined : knownItems(values)?.map((item) => truthOf(call.context, call.site, item));
+    values.kind === 'table' ? undefined : knownMembers(values)?.map((item) => truthOf(call.context, call.site, item));
   if (truths === undefined) return viaNumpy(call, call.name, [values]);
   if (truths.includes(call.name === 'any')) return constant(call.name === 'any');
   const open = truths.filter((truth) => typeof truth !== 'boolean');
@@ -166,15 +183,18 @@ export const BUILTINS = byName<FunctionModel>({
   'builtins: any all': anyOrAll,
   'builtins: list tuple set frozenset': (call) => {
     const given = call.value(0) ?? tuple([]);
-    const items = knownItems(given);
+    const items = call.name.endsWith('set') ? knownMembers(given) : knownItems(given);
     const rows = rowsOf(given);
-    if (items)
-      return call.name === 'tuple' ? tuple(items) : call.context.list(call.name === 'list' ? items : distinct(items));
+    if (items && call.name.endsWith('set')) return setOf(call.context, call.site, items);
+    if (items) return call.name === 'tuple' ? tuple(items) : call.context.list(items);
+    if (isSet(given)) return anyItem(call.context, call.site, given);
     if (rows && !call.name.endsWith('set')) return { ...single(rows, 'array', wholeSignal(rows)), isList: true };
     if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return { ...given, iteration: undefined };
     return tablesIn([given]).length > 0
       ? call.refuse(`${call.name}() of this is not modelled.`)
-      : opaque(signalOf(given));
+      : given.kind === 'opaque' && !call.name.endsWith('set')
+        ? opaque(given.signal)
+        : anyItem(call.context, call.site, given);
   },
   'builtins: dict': makeDict,
   'collections: OrderedDict': makeDict,

@@ -1,13 +1,12 @@
 // The builtins that make things to loop over.
-import { combine } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { FunctionModel } from '../../library/family';
 import { KEYWORD, type Call } from '../../machine/call';
-import { signalOf, tablesIn } from '../../machine/dependence';
-import { constant, NONE, numberOf, opaque, tuple, type Native, type Value, type Walk } from '../../machine/values';
+import { tablesIn } from '../../machine/dependence';
+import { constant, NONE, numberOf, tuple, type Native, type Value, type Walk } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
 import { GOES_ON } from '../control/branches';
-import { anyItem, knownItems, loopOver, walkOf } from '../control/loops';
+import { anyItem, knownItems, knownMembers, loopOver, walkOf } from '../control/loops';
 import { append, sortedItems } from './collections';
 import { lazily, readThrough } from './iterators';
 
@@ -61,7 +60,7 @@ const range: FunctionModel = (call) => {
       'This range over the rows is not modelled.',
       'Go through every row in order, or declare the reach with `# windowlint: history=… future=…`.',
     );
-  return opaque(combine([signalOf(tuple(args))]));
+  return anyItem(call.context, call.site, tuple(args));
 };
 
 const zip: FunctionModel = (call) => {
@@ -125,16 +124,26 @@ export const iteration: Readonly<Record<string, FunctionModel>> = {
   'builtins: zip': zip,
   'builtins: enumerate': enumerate,
   'builtins: map': map,
+  'builtins: iter': (call) => {
+    const values = call.required(0);
+    return listing(call, [values], ([items = []]) => [...items]) ?? call.refuse('iter() of this is not modelled.');
+  },
+  'builtins: next': (call) => {
+    const items = knownItems(call.required(0)) ?? call.refuse('next() of this is not modelled.');
+    const fallback = call.given(1);
+    return items[0] ?? fallback ?? call.unreadable('item');
+  },
   'builtins: reversed sorted': (call) => {
     const values = call.required(0, 'iterable');
     const isReversed = call.name === 'reversed' || call.flag(KEYWORD, 'reverse') === true;
     if (values.kind === 'table' && call.name === 'reversed')
       return call.context.interpreter.call({ kind: 'library', path: 'numpy.flip' }, [values], call.site);
-    const items = knownItems(values)?.map((item) => (call.name === 'sorted' ? asNumber(call, item) : item));
+    const items =
+      call.name === 'sorted' ? knownMembers(values)?.map((item) => asNumber(call, item)) : knownItems(values);
     const ordered = items && call.name === 'sorted' ? sortedItems(items) : items;
     if (ordered) return call.context.list(isReversed ? ordered.toReversed() : ordered);
     return tablesIn(items ?? [values]).length > 0
       ? call.refuse(`${call.name}() of a table is not modelled.`)
-      : opaque(combine([signalOf(values)]));
+      : anyItem(call.context, call.site, items ? tuple(items) : values);
   },
 };

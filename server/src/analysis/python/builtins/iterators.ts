@@ -5,7 +5,7 @@ import type { Context } from '../../machine/context';
 import { reachedFrom } from '../../machine/dependence';
 import { FALSE, isCallable, settled, TRUE, type Iteration, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
-import { spoilCells } from '../evaluate/side-effects';
+import { spoilCells } from '../evaluate/unknown-code';
 
 /** Each is a reason and its advice. */
 const SPENT = [

@@ -18,6 +18,7 @@ import {
 import { knownItems } from '../control/loops';
 import { instanceOf, membersAsDict, recordClass } from '../evaluate/classes';
 import { applyOperator } from '../evaluate/operators';
+import { latest } from './collections';
 
 /** A decorator that leaves the function as it is, written with or without arguments. */
 const transparent: FunctionModel = (call) => {
@@ -41,8 +42,8 @@ const cached: FunctionModel = (call) => {
 };
 
 const dataclass: FunctionModel = (call) => {
-  const [first] = call.rest().args;
-  return first ?? method(call.name, undefined, (next) => next.required(0));
+  call.ignore('frozen', 'slots', 'repr', 'eq', 'kw_only', 'unsafe_hash');
+  return call.value(0, 'cls') ?? method(call.name, undefined, (next) => next.required(0));
 };
 
 const loadJson: FunctionModel = (call) => {
@@ -53,11 +54,12 @@ const loadJson: FunctionModel = (call) => {
   const convert = (parsed: unknown): Value => {
     if (Array.isArray(parsed)) return context.list(parsed.map(convert));
     if (typeof parsed === 'object' && parsed !== null)
-      return context.dict(Object.entries(parsed).map(([key, value]) => [constant(key), convert(value)]));
-    return constant(parsed as Constant['value']);
+      return context.dict(Object.entries(parsed).map(([key, value]) => [convert(key), convert(value)]));
+    return constant(typeof parsed === 'string' ? parsed.slice(1) : (parsed as Constant['value']));
   };
   try {
-    return convert(JSON.parse(text));
+    // JavaScript would put keys that are numbers in order, so each string is given a first character.
+    return convert(JSON.parse(text.replaceAll(/"((?:[^"\\]|\\.)*)"/g, '"_$1"')));
   } catch (error) {
     if (error instanceof SyntaxError) call.refuse('The text given to json.loads() is not JSON.', 'Correct it.');
     throw error;
@@ -67,10 +69,12 @@ const loadJson: FunctionModel = (call) => {
 function copied(context: Context, value: Value, isDeep: boolean): Value {
   const inner = (item: Value): Value => (isDeep ? context.nested(() => copied(context, item, true)) : item);
   const [items, pairs] = [itemsOf(value), entriesOf(value)];
-  if (items) return value.kind === 'tuple' ? tuple(items.map(inner)) : context.list(items.map(inner));
+  if (items)
+    return value.kind === 'list' ? { ...value, cell: context.list(items.map(inner)).cell } : tuple(items.map(inner));
   if (pairs) return context.dict(pairs.map(([key, item]) => [key, inner(item)]));
-  if (value.kind !== 'instance' || value.of.style === 'enum')
-    return value.kind === 'table' ? context.table(value.cell.value) : value;
+  if (value.kind === 'table') return context.table(value.cell.value);
+  if (value.kind === 'list' || value.kind === 'dict') return { ...value, cell: context.store.cell(value.cell.value) };
+  if (value.kind !== 'instance' || value.of.style === 'enum') return value;
   return instanceOf(
     context,
     value.of,
@@ -153,8 +157,15 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
       ...keywords,
     ]);
     return call.name === 'asdict'
-      ? call.context.dict([...values].map(([name, value]) => [constant(name), value]))
-      : instanceOf(call.context, original.of, Object.fromEntries(values));
+      ? call.context.dict(
+          original.of.fields.map((name) => [constant(name), copied(call.context, values.get(name) ?? NONE, true)]),
+        )
+      : call.context.interpreter.call(
+          original.of,
+          [],
+          { span: call.site.span },
+          new Map([...values].filter(([name]) => original.of.fields.includes(name))),
+        );
   },
   'types: SimpleNamespace': (call) =>
     instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
@@ -178,7 +189,8 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
   },
   'collections: deque': (call) => {
     const given = call.value(0, 'iterable');
-    return { ...call.context.list(given ? knownList(call, given) : []), maxLength: call.integer(1, 'maxlen') };
+    const maxLength = call.integer(1, 'maxlen');
+    return { ...call.context.list(latest(given ? knownList(call, given) : [], maxLength)), maxLength };
   },
   'itertools: chain': (call) => call.context.list(call.rest().args.flatMap((value) => knownList(call, value))),
   'itertools: product': (call) => {

@@ -1,9 +1,11 @@
 import { lengthOf } from '../../domain/fold';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
+import { lengthOfRows } from '../../library/pandas/statistics';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
-import { entriesOf, itemsOf, type Value } from '../../machine/values';
+import type { Attempt, Cell } from '../../machine/store';
+import { entriesOf, isChoice, itemsOf, settled, undecidedCell, type Value } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
 import type { Decision } from '../../operations/either';
 import { requireRows } from '../../operations/length-guards';
@@ -24,13 +26,13 @@ export interface Outcome {
 export type Truth = boolean | Decision;
 
 export const GOES_ON: Outcome = { goesOn: true };
-export const RAISES: Outcome = { goesOn: false };
 
 export function leaves({ continues, breaks, returned }: Outcome): boolean {
   return continues === true || breaks === true || returned !== undefined;
 }
 
 export function truthOf(context: Context, site: Site, value: Value): Truth {
+  if ('iteration' in value && value.iteration) return true;
   switch (value.kind) {
     case 'constant':
       if (value.guards && value.guards === context.loop?.atEdge) return { site, reach: NO_REACH };
@@ -53,7 +55,11 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
         : true;
     case 'table':
       // A list built row by row is true when it has rows. Any other table is true or false only as one row's number.
-      return value.cell.value.isList ? true : truthOf(context, site, asNumber({ context }, value));
+      return truthOf(
+        context,
+        site,
+        value.cell.value.isList ? lengthOfRows(context, site, value.cell.value.timeline) : asNumber({ context }, value),
+      );
     case 'opaque': {
       const { meaning, reach } = value.signal;
       if (meaning?.kind !== 'uniform' || context.loop === undefined)
@@ -72,7 +78,9 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
     case 'library':
       return undecided(site, NO_REACH);
     case 'native':
-      return value.length ? truthOf(context, site, value.length()) : true;
+      return value.length
+        ? truthOf(context, site, value.length())
+        : value.call !== undefined || undecided(site, signalOf(value).reach);
     case 'instance': {
       const test = ['__bool__', '__len__']
         .map((name) => memberOf(context, site, value, name))
@@ -87,16 +95,15 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
 /** A condition that the data has no part in, however unknown, only picks an arm. */
 export function undecided(site: Site, reach: Reach): Decision {
   const isBroken = reach.history.obstacles.some(({ cause }) => cause !== 'unknown-window');
-  return { site, reach: dependsOnRows(reach) || isBroken ? reach : NO_REACH };
+  return dependsOnRows(reach) || isBroken
+    ? { site, reach }
+    : { site, reach: NO_REACH, isUnknown: reach.history.obstacles.length > 0 };
 }
 
 export function forkValues(context: Context, condition: Truth, ifTrue: () => Value, ifFalse: () => Value): Value {
   if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
   return context.nested(() => {
-    const [a, b] = context.raising.under(
-      condition,
-      () => [context.store.attempt(ifTrue), context.store.attempt(ifFalse)] as const,
-    );
+    const [a, b] = tryBoth(context, condition, ifTrue, ifFalse);
     joinChanges(context, condition, a.changes, b.changes);
     return joinValues(context, condition, a.result, b.result);
   });
@@ -105,20 +112,33 @@ export function forkValues(context: Context, condition: Truth, ifTrue: () => Val
 export function fork(context: Context, condition: Truth, ifTrue: () => Outcome, ifFalse: () => Outcome): Outcome {
   if (typeof condition === 'boolean') return condition ? ifTrue() : ifFalse();
   return context.nested(() => {
-    const [a, b] = context.raising.under(
-      condition,
-      () => [context.store.attempt(ifTrue), context.store.attempt(ifFalse)] as const,
-    );
+    const [a, b] = tryBoth(context, condition, ifTrue, ifFalse);
     // A run that raises writes nothing, so the other arm is the one that matters.
     const survivor = raises(a.result) ? b : raises(b.result) ? a : undefined;
     if (survivor) {
-      context.raising.noteBranch(condition, survivor === b);
       context.store.apply(survivor.changes);
       return survivor.result;
     }
     joinChanges(context, condition, a.changes, b.changes);
     return either(context, condition, a.result, b.result);
   });
+}
+
+function tryBoth<T>(
+  { raising, store }: Context,
+  condition: Decision,
+  ifTrue: () => T,
+  ifFalse: () => T,
+): [Attempt<T>, Attempt<T>] {
+  return [
+    raising.under(condition, true, () => store.attempt(ifTrue)),
+    raising.under(condition, false, () => store.attempt(ifFalse)),
+  ];
+}
+
+export function raise(context: Context, site: Site): Outcome {
+  context.raising.noteRaise(site);
+  return { goesOn: false };
 }
 
 export function raises(outcome: Outcome): boolean {
@@ -157,6 +177,8 @@ export function inSequence(context: Context, next: () => Outcome | undefined): O
 
 /** Does something to each value that a choice may be. */
 export function overOptions(context: Context, site: Site, value: Value, action: (option: Value) => Value): Value {
+  const cell = undecidedCell(value);
+  if (cell) return overContents(context, site, cell, () => action(settled(value)));
   if (value.kind !== 'choice') return action(value);
   const condition = { site, reach: value.condition };
   const [first = value, ...others] = value.options;
@@ -174,4 +196,32 @@ export function overOptions(context: Context, site: Site, value: Value, action: 
     () => action(first),
     () => overOptions(context, site, rest, action),
   );
+}
+
+/** The same for each way of picking among several operands. Returns nothing if none of them is a choice. */
+export function overChoices<const T extends readonly Value[]>(
+  context: Context,
+  site: Site,
+  operands: T,
+  action: (picked: T) => Value,
+): Value | undefined {
+  const chosen = operands.find(isChoice);
+  const pick = (option: Value): T =>
+    operands.map((own) => (own === chosen ? settled(option) : own)) as readonly Value[] as T;
+  return chosen && overOptions(context, site, chosen, (option) => action(pick(option)));
+}
+
+/** Runs an action with the collection holding each of the contents that it may. */
+function overContents(context: Context, site: Site, cell: Cell<Value>, action: () => Value): Value {
+  const { store } = context;
+  const held = cell.value;
+  let isEdited = false;
+  const result = overOptions(context, site, held, (contents) => {
+    store.write(cell, contents);
+    const own = action();
+    isEdited ||= cell.value !== contents;
+    return own;
+  });
+  if (!isEdited) store.write(cell, held);
+  return result;
 }

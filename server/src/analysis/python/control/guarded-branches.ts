@@ -28,20 +28,24 @@ export function forkOnTest(
   const enough = context.nested(() => context.store.attempt(forEnough));
   // `if len(x1) > 100_000: raise` sets a limit, and asks for no rows.
   if (raises(enough.result)) return forFew();
-  const decidesTheRest = raises(few.result) || (leaves(few.result) && enough.result.goesOn);
+  // An input or a member of a class that only the other arm hides has no cell here to carry a mark.
+  const isHiding = [...few.changes.keys()].some((cell) => cell.hides && !cell.value && !enough.changes.has(cell));
+  const decidesTheRest = isHiding || raises(few.result) || (leaves(few.result) && enough.result.goesOn);
   if (decidesTheRest) {
     context.store.apply(enough.changes);
     context.guards.push(...guards);
     return enough.result;
   }
 
-  const mark = markOf(context, guards);
-  for (const cell of new Set([...enough.changes.keys(), ...few.changes.keys()])) {
+  const differing = [...new Set([...enough.changes.keys(), ...few.changes.keys()])].flatMap((cell) => {
     const [kept, other] = [enough, few].map(
       ({ changes }) => (changes.has(cell) ? changes.get(cell) : cell.value) as Content,
     );
-    context.store.write(cell, isAlike(kept, other) ? kept : marked(context, mark, kept));
-  }
+    return isAlike(kept, other) ? [] : { cell, kept };
+  });
+  context.store.apply(enough.changes);
+  const mark = markOf(context, guards);
+  for (const { cell, kept } of differing) context.store.write(cell, marked(context, mark, kept));
   const { returned } = enough.result;
   return isAlike(returned, few.result.returned)
     ? enough.result
@@ -65,10 +69,9 @@ function markOf(context: Context, guards: readonly LengthGuard[]): Reach {
 
 function marked(context: Context, mark: Reach, content: Content): Content {
   if (content?.kind === 'rows') return taint(content, mark);
-  if (content?.kind === 'tuple')
-    return { ...content, items: content.items.map((item) => marked(context, mark, item) as Value) };
-  const isData = content && /^(?:table|opaque|choice|constant|duration|offset)$/.test(content.kind);
-  return isData ? dependingOn(context, mark, content) : content;
+  return content?.kind === 'choice' && content.mayBeUnbound
+    ? { ...content, options: content.options.map((option) => dependingOn(context, mark, option)) }
+    : dependingOn(context, mark, content);
 }
 
 function isAlike(a: Content, b: Content): boolean {

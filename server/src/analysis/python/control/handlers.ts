@@ -1,20 +1,24 @@
 // `try` and `with`.
 import { freeNamesIn } from '../../../syntax/names';
-import { ParseNodeType, type SuiteNode, type TryNode, type WithNode } from '../../../syntax/tree';
+import { lineOf } from '../../../syntax/parse';
+import { ParseNodeType, spanOf, type SuiteNode, type TryNode, type WithNode } from '../../../syntax/tree';
+import type { Span } from '../../../text/span';
 import { unknown } from '../../domain/obstacles';
-import { NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
+import { NO_REACH, OWN_ROW, union, unionOf, unless, type Reach } from '../../domain/reach';
+import { gapless } from '../../domain/signal';
+import { words } from '../../library/family';
 import type { Context } from '../../machine/context';
 import { partsOf } from '../../machine/dependence';
 import type { Failure } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
 import type { Changes } from '../../machine/store';
-import { NONE, type Value } from '../../machine/values';
-import { SETTING } from '../../operations/unknown';
+import { NONE, opaque, type Value } from '../../machine/values';
+import { unknownResult } from '../../operations/unknown';
 import { assign } from '../evaluate/assignment';
 import { callValue } from '../evaluate/calls';
 import { memberOf } from '../evaluate/classes';
 import { evaluate, siteOf } from '../evaluate/expressions';
-import { fork, GOES_ON, inSequence, type Outcome } from './branches';
+import { fork, GOES_ON, inSequence, truthOf, type Outcome } from './branches';
 import { joinChanges } from './joining';
 import { executeBlock } from './statements';
 
@@ -22,9 +26,20 @@ interface Handler {
   /** The names of the errors that it catches. */
   readonly errors: () => readonly string[];
   readonly run: () => Outcome;
+  /** It is not known to be a handler at all, so it counts only if something is seen to raise. */
+  readonly needsCause?: boolean;
 }
 
-const PARENTS = { ValueError: 'ValueError', IndexError: 'LookupError', ZeroDivisionError: 'ArithmeticError' };
+const PARENTS = {
+  ValueError: 'ValueError',
+  IndexError: 'LookupError',
+  KeyError: 'LookupError',
+  ZeroDivisionError: 'ArithmeticError',
+  NameError: 'UnboundLocalError',
+};
+
+/** These come of how Python is set up, and never of a reading. */
+const NOT_OF_DATA = words('ImportError ModuleNotFoundError NameError AttributeError FileNotFoundError OSError IOError');
 
 export function executeTry(context: Context, scope: Scope, node: TryNode): Outcome {
   const { d } = node;
@@ -38,7 +53,7 @@ export function executeTry(context: Context, scope: Scope, node: TryNode): Outco
     .map(({ d: { typeExpr, name, exceptSuite } }) => ({
       errors: () => (typeExpr ? errorsIn([evaluate(context, scope, typeExpr)]) : ['Exception']),
       run: (): Outcome => {
-        if (name) scope.bind(name.d.value, SETTING);
+        if (name) scope.bind(name.d.value, anyError(context, spanOf(name)));
         return executeBlock(context, scope, exceptSuite.d.statements);
       },
     }));
@@ -47,8 +62,16 @@ export function executeTry(context: Context, scope: Scope, node: TryNode): Outco
   return last.goesOn ? outcome : last;
 }
 
+/** An error may hold anything that the body had. */
+function anyError(context: Context, span: Span): Value {
+  return unknownResult(context, unknown(span, 'What an error holds is not modelled.'), [opaque(gapless(OWN_ROW))]);
+}
+
 function errorsIn(values: readonly Value[]): string[] {
-  return [...partsOf(...values)].flatMap((part) => (part.kind === 'library' ? part.path.replace(/.*\./, '') : []));
+  return [...partsOf(...values)].flatMap((part) => {
+    if (part.kind === 'library') return part.path.slice(part.path.lastIndexOf('.') + 1);
+    return part.kind === 'class' ? part.name : part.kind === 'opaque' ? 'Exception' : [];
+  });
 }
 
 /** Any handler may run, after any part of the body. That depends on the data only where the data can make it raise. */
@@ -64,14 +87,15 @@ function guarded(
   const [site, { statements }] = [siteOf(suite), suite.d];
   const midway: Changes[] = [];
   const failures: Failure[] = [];
+  const since = store.tick();
   const body = store.attempt(() => {
     let next = 0;
     return inSequence(context, () => {
       const statement = statements[next++];
       // A simple statement that raises has done nothing, but a compound one may have done nearly all.
       const mayRaiseHere = statement !== undefined || statements.at(-1)?.nodeType !== ParseNodeType.StatementList;
-      if (mayRaiseHere && next > 1 && next <= statements.length + 1) midway.push(store.soFar());
-      if (statement) return raising.watching(failures, () => executeBlock(context, scope, [statement]));
+      if (mayRaiseHere && next > 1 && next <= statements.length + 1) midway.push(store.writtenSince(since));
+      if (statement) return raising.watching(failures, () => executeBlock(context, scope, [statement]), since);
       return next === statements.length + 1 ? executeBlock(context, scope, afterwards?.d.statements ?? []) : undefined;
     });
   });
@@ -83,12 +107,14 @@ function guarded(
       store.apply(body.changes);
       return body.result;
     }
+    if (handler.needsCause && causes.length === 0) return from(at + 1);
     return fork(
       context,
       { site, reach: reachOfFailures(context, node, causes) },
       () => from(at + 1),
       () => {
-        for (const changes of midway) joinChanges(context, { site, reach: NO_REACH }, changes, new Map());
+        for (const changes of [...midway, ...causes.flatMap(({ state }) => state ?? [])])
+          joinChanges(context, { site, reach: NO_REACH }, changes, new Map());
         const outcome = handler.run();
         // A name that the handler leaves unbound gives no output, just as if the script had raised.
         if (causes.length > 0 && causes.every(({ isWide }) => isWide))
@@ -104,33 +130,44 @@ function guarded(
 function shareOut(context: Context, failures: readonly Failure[], handlers: readonly Handler[]): Failure[][] {
   let open = failures;
   const caught = handlers.map((handler) => {
-    const errors = open.some(({ error }) => error) ? handler.errors() : [];
+    const errors = open.length > 0 ? handler.errors() : [];
     const isBroad = errors.includes('Exception') || errors.includes('BaseException');
-    const names = ({ error }: Failure): boolean =>
-      error === undefined || errors.includes(error) || errors.includes(PARENTS[error]);
-    const own = open.filter((failure) => names(failure) || (isBroad && !failure.isDoubtful));
-    open = open.filter((failure) => failure.error === undefined || !(isBroad || names(failure)));
+    const catches = ({ error, isDoubtful }: Failure): boolean =>
+      error
+        ? isBroad || errors.includes(error) || errors.includes(PARENTS[error])
+        : !isDoubtful || !errors.every((name) => NOT_OF_DATA.has(name));
+    const own = open
+      .filter(catches)
+      .map((failure) =>
+        failure.error && errors.includes(failure.error) ? { ...failure, isDoubtful: false } : failure,
+      );
+    // An error of no known kind may get past any handler that is not for all.
+    open = open.filter(
+      (failure) => !catches(failure) || (failure.error === undefined && !isBroad) || handler.needsCause,
+    );
     return own;
   });
-  for (const failure of open) if (failure.error || handlers.length === 0) context.raising.pass(failure);
+  for (const failure of open) context.raising.pass(failure);
   return caught;
 }
 
 function reachOfFailures(context: Context, node: TryNode | WithNode, failures: readonly Failure[]): Reach {
   const own = unionOf(failures.filter(({ isWide }) => !isWide).map(({ reach }) => reach));
-  const wide = failures.find(({ isWide }) => isWide);
-  if (wide === undefined) return own;
+  const wide = failures.filter(({ isWide }) => isWide);
+  const cause = wide.find(({ isDoubtful }) => !isDoubtful) ?? wide[0];
+  if (cause === undefined) return own;
   const keyword = node.nodeType === ParseNodeType.Try ? 'try' : 'with';
-  const line = context.text.slice(0, wide.site.span.start).split('\n').length;
-  const obstacle = unknown(
-    { start: node.start, end: node.start + keyword.length },
-    `The data can make line ${line} raise, and one such row then changes every value of the run.`,
-    'Deal with those rows before that line or, if there never are any, declare `# windowlint: history=0 future=0` here.',
+  const span = { start: node.start, end: node.start + keyword.length };
+  const line = lineOf(context.script.parsed, cause.site.span.start);
+  const reason = `The data ${cause.isDoubtful ? 'may' : 'can'} make line ${line} raise, and one such row then changes every value of the run.`;
+  const advice =
+    'Deal with those rows before that line or, if there never are any, declare `# windowlint: history=0 future=0` here.';
+  const reach = context.statement(node, () =>
+    cause.isDoubtful && !context.isDeclared
+      ? unless(NO_REACH, [{ kind: 'other', span, unless: `the data makes line ${line} raise`, reason, advice }])
+      : context.obstruct(OWN_ROW, unknown(span, reason, advice)),
   );
-  return union(
-    own,
-    context.statement(node, () => context.obstruct(OWN_ROW, obstacle)),
-  );
+  return union(own, reach);
 }
 
 export function executeWith(context: Context, scope: Scope, node: WithNode): Outcome {
@@ -146,10 +183,22 @@ export function executeWith(context: Context, scope: Scope, node: WithNode): Out
     if (target) assign(context, scope, target, entered);
     return manager;
   });
-  const suppressors = managers.filter((manager) => manager.kind === 'native' && manager.name === 'suppress');
+  const handlers = managers.toReversed().flatMap((manager): Handler | [] => {
+    if (manager.kind === 'native' && manager.name === 'suppress')
+      return { errors: () => errorsIn([manager]), run: () => GOES_ON };
+    if (manager.kind !== 'instance' && !(manager.kind === 'opaque' && manager.holds)) return [];
+    // An `__exit__` that returns something true swallows the error.
+    const run = (): Outcome => {
+      const error = anyError(context, site.span);
+      const swallows = callMember(manager, '__exit__', [error, error, error]);
+      const isLetThrough = swallows !== undefined && truthOf(context, site, swallows) === false;
+      return isLetThrough ? { goesOn: false } : GOES_ON;
+    };
+    return { errors: () => ['Exception'], run, needsCause: true };
+  });
   const outcome =
-    suppressors.length > 0
-      ? guarded(context, scope, node, suite, [{ errors: () => errorsIn(suppressors), run: () => GOES_ON }])
+    handlers.length > 0
+      ? guarded(context, scope, node, suite, handlers)
       : executeBlock(context, scope, suite.d.statements);
   for (const manager of managers.toReversed()) callMember(manager, '__exit__', [NONE, NONE, NONE]);
   return outcome;

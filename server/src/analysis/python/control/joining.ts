@@ -1,22 +1,25 @@
 // What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
 import { unknown } from '../../domain/obstacles';
-import { NO_REACH, union, type Reach } from '../../domain/reach';
+import { NO_REACH, union, unionOf, type Reach } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { oneOf } from '../../domain/signal';
 import { EMPTY_KEY } from '../../domain/timeline';
 import type { Context } from '../../machine/context';
-import { signalOf, tablesIn } from '../../machine/dependence';
-import type { Changes } from '../../machine/store';
+import { partsOf, signalOf } from '../../machine/dependence';
+import type { Cell, Changes } from '../../machine/store';
 import {
   areEqual,
   entries,
+  ifBound,
   isNone,
   isPlain,
   isSameCount,
+  isSameKey,
+  itemsOf,
+  NONE,
   opaque,
   pairsOf,
   tuple,
-  valueFor,
   type Content,
   type Opaque,
   type Table,
@@ -24,21 +27,37 @@ import {
   type Value,
 } from '../../machine/values';
 import { joinColumns, joinRows, joinSignals, taint, taintSignal, type Decision } from '../../operations/either';
-import { unknownResult } from '../../operations/unknown';
+import { foreignObject } from '../evaluate/unknown-code';
 
 /** More alternatives than this are no longer followed one by one. */
 const MAX_OPTIONS = 8;
 
 export function joinChanges(context: Context, condition: Decision, ifTrue: Changes, ifFalse: Changes): void {
-  for (const cell of new Set([...ifTrue.keys(), ...ifFalse.keys()])) {
+  const cells = [...new Set([...ifTrue.keys(), ...ifFalse.keys()])] as Cell<Content>[];
+  const holdsRows = ({ value }: Cell<Content>): number => Number(value?.kind === 'rows');
+  // A join of two tables reads their rows, so those go first.
+  for (const cell of cells.toSorted((a, b) => holdsRows(b) - holdsRows(a))) {
     const [a, b] = [ifTrue, ifFalse].map((changes) => (changes.has(cell) ? changes.get(cell) : cell.value) as Content);
-    context.store.write(
-      cell,
-      a?.kind === 'rows' && b?.kind === 'rows'
-        ? joinRows(context, condition, a, b)
-        : joinValues(context, condition, a as Value | undefined, b as Value | undefined),
-    );
+    if (a?.kind === 'rows' && b?.kind === 'rows') context.store.write(cell, joinRows(context, condition, a, b));
+    else if (a?.kind !== 'rows' && b?.kind !== 'rows')
+      context.store.write(cell, (cell.isVariable ? joinVariable : joinValues)(context, condition, a, b));
   }
+}
+
+function joinVariable(
+  context: Context,
+  condition: Decision,
+  a: Value | undefined,
+  b: Value | undefined,
+): Value | undefined {
+  if (a === b) return a;
+  const joined = joinValues(context, condition, ifBound(a), ifBound(b));
+  const doubts = [a, b].flatMap((held) => {
+    if (held === undefined) return NO_REACH;
+    return held.kind === 'choice' && held.mayBeUnbound ? held.condition : [];
+  });
+  if (joined === undefined || doubts.length === 0) return joined;
+  return { kind: 'choice', options: [joined], condition: unionOf([condition.reach, ...doubts]), mayBeUnbound: true };
 }
 
 export function joinValues(context: Context, condition: Decision, a: Value, b: Value | undefined): Value;
@@ -70,22 +89,18 @@ export function joinValues(
   if (a.kind === 'table' && b.kind === 'table')
     return standingFor(context, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);
   const [table, other] = a.kind === 'table' ? [a, b] : [b, a];
-  if (table.kind === 'table' && isScalar(other)) {
-    const signal = isNone(other) ? undefined : signalOf(other);
-    return standingFor(
-      context,
-      taint(
-        mapSignals(table.cell.value, (own) => (signal ? oneOf([own, signal]) : own)),
-        condition.reach,
-      ),
-      [table],
-    );
+  if (table.kind === 'table' && isScalar(other) && !mayBeNone(other)) {
+    const either = mapSignals(table.cell.value, (own) => oneOf([own, signalOf(other)]));
+    return standingFor(context, taint(either, condition.reach), [table]);
   }
-  if (a.kind === 'tuple' && b.kind === 'tuple') return context.nested(() => joinTuples(context, condition, a, b));
+  if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
+    return context.nested(() => joinItems(context, condition, a, b));
   const isOpen = a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH;
   if (isScalar(a) && isScalar(b) && isOpen) return joinScalars(condition, a, b);
-  if ((a.kind === 'opaque' && b.kind === 'tuple') || (a.kind === 'tuple' && b.kind === 'opaque'))
-    return summary(context, condition, [a, b]);
+  // Nothing is gained by following each list of numbers that the data may make.
+  const isList = (value: Value): boolean =>
+    value.kind === 'opaque' || (value.kind === 'tuple' && !value.isEntries && isFlat([value]));
+  if (isOpen && isList(a) && isList(b)) return summary(context, condition, [a, b]);
 
   const options = [a, b].flatMap((value) => (value.kind === 'choice' ? value.options : [value]));
   const distinct = options.filter(
@@ -104,10 +119,15 @@ export function joinValues(
 function isScalar(value: Value): boolean {
   return (
     isPlain(value) ||
-    value.kind === 'opaque' ||
+    (value.kind === 'opaque' && !value.holds?.length) ||
     value.kind === 'count' ||
     (value.kind === 'choice' && value.options.every(isPlain))
   );
+}
+
+export function mayBeNone(value: Value): boolean {
+  if (value.kind === 'choice') return value.options.some(mayBeNone);
+  return isNone(value) || (value.kind === 'opaque' && value.mayBeNone === true);
 }
 
 function isNothing(value: Value | undefined): boolean {
@@ -121,44 +141,47 @@ function joinScalars(condition: Decision, a: Value, b: Value): Opaque {
   const signal = joinSignals(condition, signalOf(a), signalOf(b));
   const [first, second] = [a, b].map((value) => (value.kind === 'opaque' ? value.fields : undefined));
   const fields = first && second && joinColumns(condition, first, second);
-  const mayBeNone = [a, b].some(
-    (value) =>
-      isNone(value) ||
-      (value.kind === 'opaque' && value.mayBeNone) ||
-      (value.kind === 'choice' && value.options.some(isNone)),
-  );
   const opaques = [a, b].filter((value) => value.kind === 'opaque');
   const onEdit = opaques[0]?.onEdit;
   const { memory, itemOf } = opaques.find((value) => value.memory) ?? {};
-  return { kind: 'opaque', signal, fields, mayBeNone, onEdit, memory, itemOf, decidedAt: -condition.site.span.start };
+  return {
+    kind: 'opaque',
+    signal,
+    fields,
+    mayBeNone: [a, b].some(mayBeNone),
+    onEdit,
+    memory,
+    itemOf,
+    decidedAt: -condition.site.span.start,
+  };
 }
 
-function joinTuples(context: Context, condition: Decision, a: Tuple, b: Tuple): Value {
-  if (a.isEntries && b.isEntries) {
-    const [first, second] = [pairsOf(a), pairsOf(b)];
-    const keys = [...first, ...second.filter(([key]) => valueFor(first, key) === undefined)].map(([key]) => key);
-    context.spend((keys.length ** 2) >> 4);
-    return entries(
-      keys.map((key) => [key, joinValues(context, condition, valueFor(first, key), valueFor(second, key)) ?? key]),
-    );
-  }
-  if (a.items.length !== b.items.length) return summary(context, condition, [...a.items, ...b.items]);
-  return tuple(a.items.map((item, at) => joinValues(context, condition, item, b.items[at])));
+/** As many items or, for the contents of a dict, the same keys in the same order. */
+export function hasShape(a: Tuple, b: Tuple): boolean {
+  if (a.items.length !== b.items.length || a.isEntries !== b.isEntries) return false;
+  const [first, second] = [a, b].map((contents) => (a.isEntries ? pairsOf(contents) : []));
+  return first?.every(([key], at) => isSameKey(key, second?.[at]?.[0] ?? a)) === true;
+}
+
+function joinItems(context: Context, condition: Decision, a: Tuple, b: Tuple): Value {
+  const items = a.items.map((item, at) => joinValues(context, condition, item, b.items[at]));
+  return a.isEntries ? entries(pairsOf(a).map(([key], at) => [key, itemsOf(items[at])?.[1] ?? NONE])) : tuple(items);
+}
+
+/** It holds only numbers and the like: nothing that can be edited or called. */
+export function isFlat(values: readonly Value[]): boolean {
+  return [...partsOf(...values)].every(
+    (part) => isScalar(part) || part.kind === 'tuple' || part.kind === 'choice' || part.kind === 'slice',
+  );
 }
 
 /** A collection whose items are no longer known one by one. */
 export function summary(context: Context, { site, reach }: Decision, values: readonly Value[]): Value {
   const { reach: held, gaps } = signalOf(tuple(values));
-  const merged = opaque({ reach: union(held, reach), gaps });
-  const isOnlyData =
-    tablesIn(values).length === 0 && !values.some((value) => value.kind === 'function' || value.kind === 'instance');
-  return isOnlyData
-    ? merged
-    : unknownResult(
-        context,
-        unknown(site.span, 'What this collection holds depends on a condition that cannot be decided.'),
-        [merged, ...values],
-      );
+  const merged = { ...opaque({ reach: union(held, reach), gaps }), mayBeNone: [...partsOf(...values)].some(mayBeNone) };
+  if (isFlat(values)) return merged;
+  const obstacle = unknown(site.span, 'What this collection holds cannot be worked out from the script.');
+  return foreignObject(context, obstacle, [merged, ...values]);
 }
 
 export function dependingOn(context: Context, reach: Reach, value: Value): Value;

@@ -6,15 +6,19 @@ import {
   type SuiteNode,
   type WhileNode,
 } from '../../../syntax/tree';
+import { unknown } from '../../domain/obstacles';
 import { NO_REACH } from '../../domain/reach';
+import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { isSameCount, numberOf, tuple, type Value } from '../../machine/values';
+import { isSameCount, numberOf, opaque, tuple, type Value } from '../../machine/values';
+import { unknownResult } from '../../operations/unknown';
 import { assign } from '../evaluate/assignment';
 import { callValue } from '../evaluate/calls';
 import { evaluate, OPERATORS } from '../evaluate/expressions';
+import { countsRows } from '../evaluate/unknown-code';
 import { fork, truthOf, type Outcome } from './branches';
 import { loopOver, repeat, repeatUntilSettled } from './loops';
 import { executeBlock } from './statements';
@@ -50,7 +54,10 @@ export function executeWhile(context: Context, scope: Scope, node: WhileNode): O
       () => {
         const value = evaluate(context, scope, testExpr);
         const again = truthOf(context, site, value);
-        return typeof again === 'boolean' ? { site, reach: signalOf(tuple([value])).reach } : again;
+        const reach = typeof again === 'boolean' ? signalOf(tuple([value])).reach : again.reach;
+        if (!countsRows(context, gapless(reach))) return typeof again === 'boolean' ? { site, reach } : again;
+        const obstacle = unknown(site.span, 'How this loop goes through the rows is not modelled.');
+        return { site, reach: signalOf(unknownResult(context, obstacle, [opaque(gapless(reach))])).reach };
       },
       body,
     );

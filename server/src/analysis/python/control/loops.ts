@@ -1,37 +1,46 @@
 import { dataDependent, DECLARE, unknown } from '../../domain/obstacles';
-import { NO_REACH } from '../../domain/reach';
-import { combine } from '../../domain/signal';
+import { NO_REACH, type Reach } from '../../domain/reach';
+import type { Rows } from '../../domain/rows';
+import { combine, type Signal } from '../../domain/signal';
 import { namesAsValues } from '../../library/pandas/columns';
 import { walkOverValues } from '../../library/pandas/row-access';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { signalOf, tablesIn } from '../../machine/dependence';
-import type { Changes } from '../../machine/store';
+import { partsOf, signalOf } from '../../machine/dependence';
+import { describe } from '../../machine/describe';
+import type { Cell, Changes } from '../../machine/store';
 import {
   constant,
   entriesOf,
   isPlain,
+  isSet,
   itemsOf,
+  NONE,
   opaque,
   settled,
   textOf,
   tuple,
+  undecidedCell,
   type Content,
   type Value,
   type Walk,
 } from '../../machine/values';
 import type { Decision } from '../../operations/either';
-import { unknownResult } from '../../operations/unknown';
 import { SIDES } from '../../result';
 import { itemNow } from '../builtins/iterators';
 import { recordItems } from '../evaluate/classes';
-import { spoilCells } from '../evaluate/side-effects';
+import { countsRows, foreignObject, spoilCells } from '../evaluate/unknown-code';
 import { RowLoop } from '../row-loop/row-loop';
 import { fork, GOES_ON, inSequence, undecided, type Outcome } from './branches';
-import { dependingOn } from './joining';
+import { dependingOn, isFlat, mayBeNone, summary } from './joining';
 
 /** A loop whose count is not known is run until nothing changes, or this many times. */
 const MAX_PASSES = 6;
+
+/** The items in any order, which is all that is known of a set. */
+export function knownMembers(value: Value): readonly Value[] | undefined {
+  return itemsOf(value) ?? knownItems(value);
+}
 
 /** The items that iterating over the value gives, where they are known. */
 export function knownItems(value: Value): readonly Value[] | undefined {
@@ -40,6 +49,7 @@ export function knownItems(value: Value): readonly Value[] | undefined {
       ? namesAsValues(value.cell.value)
       : undefined;
   if (value.kind === 'instance' || value.kind === 'class') return recordItems(value);
+  if (isSet(value) && (itemsOf(value)?.length ?? 0) > 1) return undefined;
   if (value.kind === 'opaque') {
     const { meaning } = value.signal;
     return meaning?.kind === 'vector' ? meaning.numbers?.map(constant) : undefined;
@@ -56,24 +66,40 @@ export function walkOf(context: Context, site: Site, value: Value): Walk | undef
 
 /** Any one item of something that cannot be taken apart. */
 export function anyItem(context: Context, site: Site, value: Value): Value {
-  const holdsTables = tablesIn([value]).length > 0;
-  return holdsTables
-    ? unknownResult(context, unknown(site.span, 'What this loop goes through is not modelled.'), [value])
-    : opaque(combine([signalOf(value)]));
+  if (isSet(value) && itemsOf(value))
+    return foreignObject(
+      context,
+      unknown(site.span, 'The items of a set come in no fixed order.', 'Put sorted() round it.'),
+      [value],
+    );
+  const isListed = (part: Value): boolean =>
+    part.kind === 'list' ||
+    part.kind === 'dict' ||
+    (part.kind === 'native' && (part.items !== undefined || part.name === 'list'));
+  const parts = [...partsOf(value)].filter(
+    (part) => part.kind !== 'tuple' && part.kind !== 'choice' && !isListed(part),
+  );
+  if (isFlat(parts) && !countsRows(context, signalOf(value)))
+    return { ...opaque(combine([signalOf(value)])), mayBeNone: parts.some(mayBeNone) };
+  return foreignObject(context, unknown(site.span, 'What this loop goes through is not modelled.'), [value]);
 }
 
 export function loopOver(context: Context, site: Site, iterable: Value, body: (item: Value) => Outcome): Outcome {
-  if (iterable.kind === 'choice') {
-    const [first = iterable, ...others] = iterable.options;
-    const rest = (): Outcome =>
-      others.length > 0 ? loopOver(context, site, { ...iterable, options: others }, body) : GOES_ON;
-    const isOnly = others.length === 0 && iterable.condition === NO_REACH;
-    return fork(
-      context,
-      isOnly || { site, reach: iterable.condition },
-      () => loopOver(context, site, settled(first), body),
-      rest,
-    );
+  const cell = undecidedCell(iterable);
+  const chosen = cell?.value ?? iterable;
+  if (chosen.kind === 'choice') {
+    const from = ([first, ...others]: readonly Value[]): Outcome => {
+      if (first === undefined) return GOES_ON;
+      const isOnly = others.length === 0 && chosen.condition === NO_REACH;
+      const run = (): Outcome => {
+        if (cell) context.store.write(cell, first);
+        const outcome = loopOver(context, site, settled(cell ? iterable : first), body);
+        if (cell?.value === first) context.store.write(cell, chosen);
+        return outcome;
+      };
+      return fork(context, isOnly || { site, reach: chosen.condition }, run, () => from(others));
+    };
+    return from(chosen.options);
   }
   const onItem = (item: Value): Outcome => body(itemNow(context, site, iterable, item));
   const items = knownItems(iterable);
@@ -123,43 +149,68 @@ export function repeatUntilSettled(
     const outcome = fork(context, condition(), body, () => GOES_ON);
     last = { ...outcome, goesOn: true, continues: false, breaks: false };
   };
+  const spoiled = new Set<Cell<unknown>>();
   for (let pass = 1; ; pass++) {
     const { changes } = context.store.attempt(once);
     const moving: Changes = new Map(
-      [...changes].filter(([cell, value]) => fingerprint(cell.value as Content) !== fingerprint(value as Content)),
+      [...changes].filter(([cell, value]) => !spoiled.has(cell) && !areAlike(cell.value as Content, value as Content)),
     );
     context.store.apply(changes);
     if (moving.size === 0) return last;
-    if (pass < MAX_PASSES) {
-      for (const [cell, value] of moving) if (pass > 1) context.store.write(cell, widened(value as Content));
-      continue;
-    }
-    spoilCells(
-      context,
-      unknown(site.span, 'How many times this loop runs cannot be worked out, and each time changes the reach.'),
-      moving,
-    );
-    once();
-    return last;
+    if (pass >= MAX_PASSES) {
+      const reason = 'How many times this loop runs cannot be worked out, and each time changes the reach.';
+      spoilCells(context, unknown(site.span, reason), moving);
+      for (const cell of moving.keys()) spoiled.add(cell);
+    } else if (pass > 1)
+      for (const [cell, value] of moving) context.store.write(cell, widened(context, site, value as Content));
   }
 }
 
-function fingerprint(content: Content): string {
-  if (content === undefined) return '';
-  const rows = content.kind === 'rows' ? [content] : tablesIn([content]).map(({ cell }) => cell.value);
-  const { reach, gaps } =
-    content.kind === 'rows' ? combine(content.columns.map(({ signal }) => signal)) : signalOf(content);
-  const sides = [reach, ...rows.map(({ timeline }) => timeline.existence)].flatMap((one) =>
-    SIDES.map((side) => `${one[side].span} ${new Set(one[side].obstacles.map(({ kind }) => kind)).size}`),
+/** Whether another pass over the body would make the same of both. */
+function areAlike(a: Content, b: Content): boolean {
+  const [first = [], second = []] = [a, b].map((content) =>
+    content?.kind === 'rows' ? factsOfRows(content) : [...partsOf(content ?? NONE)].flatMap(factsOfPart),
   );
-  const shape =
-    content.kind === 'choice' ? content.options.length : content.kind === 'tuple' ? content.items.length : '';
-  return `${content.kind} ${shape} ${gaps.kind} ${sides.join()} ${rows.map(({ timeline }) => timeline.maxGap).join()}`;
+  return first.length === second.length && first.every((fact, at) => Object.is(fact, second[at]));
 }
 
-/** A counter would otherwise take a new value on every pass. */
-function widened(content: Content): Content {
-  return content?.kind === 'choice' && content.options.every(isPlain) ? opaque(signalOf(content)) : content;
+function factsOfPart(part: Value): unknown[] {
+  if (isPlain(part)) return [describe(part)];
+  if (part.kind === 'table') return factsOfRows(part.cell.value);
+  if (part.kind === 'opaque') return [part.mayBeNone === true, ...factsOfSignal(part.signal)];
+  if (part.kind === 'count') return [part.of, part.offset];
+  if (part.kind === 'choice') return factsOfReach(part.condition);
+  return [part.kind === 'function' ? part.node : part.kind === 'library' ? part.path : part.kind];
+}
+
+function factsOfRows({ timeline, columns }: Rows): unknown[] {
+  return [
+    timeline.maxGap,
+    ...factsOfReach(timeline.existence),
+    ...columns.flatMap(({ signal }) => factsOfSignal(signal)),
+  ];
+}
+
+function factsOfSignal({ reach, gaps, meaning }: Signal): unknown[] {
+  return [gaps.kind, meaning?.kind, ...factsOfReach(reach)];
+}
+
+function factsOfReach(reach: Reach): unknown[] {
+  const sides = SIDES.map((side) => reach[side]);
+  return [
+    reach.conditions.length,
+    ...sides.flatMap(({ span, obstacles }) => [span, new Set(obstacles.map(({ kind }) => kind)).size]),
+  ];
+}
+
+/** A counter or a list would otherwise take a new value on every pass. */
+function widened(context: Context, site: Site, content: Content): Content {
+  if (content?.kind === 'tuple')
+    return { ...content, items: content.items.map((item) => widened(context, site, item) as Value) };
+  if (content?.kind !== 'choice') return content;
+  if (content.mayBeUnbound)
+    return { ...content, options: content.options.map((option) => widened(context, site, option) as Value) };
+  return isFlat([content]) ? summary(context, { site, reach: NO_REACH }, [content]) : content;
 }
 
 /** Runs a function that pandas calls once for each row or window. Whatever it writes outside itself is carried state. */

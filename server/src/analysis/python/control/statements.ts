@@ -10,17 +10,19 @@ import {
   type ParseNode,
   type SuiteNode,
 } from '../../../syntax/tree';
+import { unknown } from '../../domain/obstacles';
 import type { Context } from '../../machine/context';
+import { tablesIn } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { NONE, numberOf, type Value } from '../../machine/values';
+import { isPlain, NONE, numberOf, tuple, type Value } from '../../machine/values';
+import { unknownResult } from '../../operations/unknown';
 import { assign, assignInPlace, remove } from '../evaluate/assignment';
-import { evaluateCall } from '../evaluate/call-expressions';
 import { callValue, defineFunction } from '../evaluate/calls';
 import { defineClass } from '../evaluate/classes';
 import { evaluate, siteOf } from '../evaluate/expressions';
-import { libraryValue } from '../evaluate/libraries';
+import { isForeign, libraryValue } from '../evaluate/libraries';
 import { standIn } from '../script';
-import { fork, GOES_ON, inSequence, RAISES, truthOf, type Outcome, type Truth } from './branches';
+import { fork, GOES_ON, inSequence, raise, truthOf, type Outcome, type Truth } from './branches';
 import { forkOnTest } from './guarded-branches';
 import { executeTry, executeWith } from './handlers';
 import { executeFor, executeWhile } from './loop-statements';
@@ -97,7 +99,7 @@ function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
     case ParseNodeType.Continue:
       return { goesOn: false, continues: true };
     case ParseNodeType.Raise:
-      return RAISES;
+      return raise(context, siteOf(node));
     default:
       executeSimple(context, scope, node);
       return GOES_ON;
@@ -130,8 +132,7 @@ function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
       return node.d.targets.forEach((target) => remove(context, scope, target));
     case ParseNodeType.AugmentedAssignment:
       return assignInPlace(context, scope, node);
-    case ParseNodeType.Call:
-      return void evaluateCall(context, scope, node, true);
+
     case ParseNodeType.Assert:
       return executeAssert(context, scope, node);
     case ParseNodeType.Pass:
@@ -147,13 +148,13 @@ function executeAssert(context: Context, scope: Scope, node: AssertNode): void {
   const test = evaluate(context, scope, node.d.testExpr);
   // `assert len(x1) < 100_000` sets a limit, and asks for no rows.
   if (numberOf(test) === 0) context.guards.length = guards;
-  const truth = context.raising.isWatched && truthOf(context, siteOf(node), test);
-  if (truth)
+  const site = siteOf(node);
+  if (context.raising.isWatched)
     fork(
       context,
-      truth,
+      truthOf(context, site, test),
       () => GOES_ON,
-      () => RAISES,
+      () => raise(context, site),
     );
 }
 
@@ -178,9 +179,25 @@ function executeImport(context: Context, scope: Scope, node: ImportNode | Import
   }
   const module = libraryValue(context, pathOf(node.d.module));
   const path = module.kind === 'library' ? module.path : '';
-  if (node.d.isWildcardImport) scope.module.starred.push(path);
+  if (node.d.isWildcardImport) importAll(context, scope, node, module);
   for (const {
     d: { name, alias = name },
   } of node.d.imports)
     scope.bind(alias.d.value, libraryValue(context, `${path}.${name.d.value}`), spanOf(alias));
+}
+
+/** A module that is not known may have any name, as one of local settings does, and that replaces the script's own. */
+function importAll(context: Context, scope: Scope, node: ImportFromNode, module: Value): void {
+  const obstacle = unknown(
+    spanOf(node),
+    'This import may replace a value that the script has set.',
+    'Import the names that you need.',
+  );
+  for (const name of module.kind === 'library' && isForeign(module.path) ? scope.names() : []) {
+    const value = scope.own(name) ?? NONE;
+    const isSetting =
+      isPlain(value) || (['list', 'dict', 'tuple'].includes(value.kind) && tablesIn([value]).length === 0);
+    if (isSetting && name !== '*') scope.bind(name, unknownResult(context, obstacle, [value]));
+  }
+  scope.bind('*', tuple([...scope.starred.map((path): Value => ({ kind: 'library', path })), module]));
 }

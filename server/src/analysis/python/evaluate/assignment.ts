@@ -6,7 +6,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { constant, NONE, opaque, settled, type Value } from '../../machine/values';
+import { constant, isChoice, NONE, opaque, settled, type Value } from '../../machine/values';
 import { carryOver } from '../../operations/alignment';
 import { overwrite } from '../../operations/sharing';
 import { orUnknown } from '../../operations/unknown';
@@ -67,13 +67,11 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
 export function assignBack(context: Context, scope: Scope, source: ExpressionNode, changed: Value | undefined): void {
   if (changed === undefined) return;
   if (source.nodeType !== ParseNodeType.Name) return assign(context, scope, source, changed);
-  let home: Scope | undefined = scope;
-  while (home && home.own(source.d.value) === undefined) home = home.parent;
-  (home ?? scope).bind(source.d.value, changed);
+  (scope.homeOf(source.d.value) ?? scope).bind(source.d.value, changed);
 }
 
 function unpack(context: Context, scope: Scope, site: Site, targets: readonly ExpressionNode[], value: Value): void {
-  if (value.kind === 'choice') {
+  if (isChoice(value)) {
     overOptions(context, site, value, (option) => {
       unpack(context, scope, site, targets, settled(option));
       return NONE;
@@ -107,6 +105,9 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
   const site = siteOf(node);
   const updated = (old: Value): Value => {
     const right = evaluate(context, scope, rightExpr);
+    return overOptions(context, site, old, (option) => updatedBy(settled(option), right));
+  };
+  const updatedBy = (old: Value, right: Value): Value => {
     const operator = OPERATORS.get(node.d.operator) ?? '+';
     const isList = old.kind === 'list' || (old.kind === 'native' && old.name === 'list');
     if ((isList && operator === '+') || (old.kind === 'dict' && operator === '|')) {
@@ -114,8 +115,8 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       return old;
     }
     const result = applyOperator(context, site, operator, old, right);
-    if (old.kind === 'list' && result.kind === 'list') {
-      context.store.write(old.cell, result.cell.value);
+    if (old.kind === 'list') {
+      context.store.write(old.cell, result.kind === 'list' ? result.cell.value : result);
       return old;
     }
     if (old.kind === 'opaque' && old.box && result.kind === 'opaque') {
@@ -129,7 +130,12 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
     if (old.kind === 'native' && !isList && old.setItem)
       setItem(context, site, old, { kind: 'slice', start: undefined, stop: undefined, step: undefined }, right);
     const rows = rowsOf(result);
-    if (old.kind !== 'table' || rows === undefined || context.usesInputsAsNumbers) return result;
+    const isPerRow = context.usesInputsAsNumbers && !context.usesInputsAsTables;
+    if (old.kind !== 'table' || rows === undefined || isPerRow || old.cell.value.form === 'index') return result;
+    if (old.cell.value.isList) {
+      context.store.write(old.cell, rows);
+      return old;
+    }
     // The table is changed in place, and keeps its own rows.
     const own = old.cell.value;
     const kept = rowsOf(
@@ -158,7 +164,8 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
 
 export function remove(context: Context, scope: Scope, target: ExpressionNode): void {
   if (target.nodeType === ParseNodeType.Name) scope.bind(target.d.value, undefined);
-  else if (target.nodeType === ParseNodeType.Tuple) for (const item of target.d.items) remove(context, scope, item);
+  else if (target.nodeType === ParseNodeType.Tuple || target.nodeType === ParseNodeType.List)
+    for (const item of target.d.items) remove(context, scope, item);
   else if (target.nodeType === ParseNodeType.MemberAccess) {
     const owner = evaluate(context, scope, target.d.leftExpr);
     if (owner.kind === 'instance' || owner.kind === 'class') owner.members.bind(target.d.member.d.value, undefined);

@@ -6,10 +6,12 @@ import { byName, words } from '../../library/family';
 import { durationMember } from '../../library/pandas/durations';
 import { timeMember } from '../../library/pandas/stamps';
 import { summarise } from '../../library/pandas/statistics';
+import { METHODS } from '../../library/registry';
 import { tableMember } from '../../library/table-members';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
 import {
   constant,
   entries,
@@ -26,14 +28,15 @@ import {
 import { asViewOf, copyOf } from '../../operations/chunk-views';
 import { asNumber, cast } from '../../operations/conversions';
 import { writeAttribute } from '../../operations/editing';
+import { noteDoubt } from '../../operations/failures';
 import { orUnknown, refuse, unknownResult } from '../../operations/unknown';
 import { callDictMethod, callListMethod } from '../builtins/collections';
 import { callTextMethod } from '../builtins/strings';
-import { overOptions } from '../control/branches';
+import { overChoices, overOptions } from '../control/branches';
 import { memberOf, setMember } from './classes';
 import { changedOpaque } from './items';
-import { libraryValue } from './libraries';
-import { spoilTables } from './side-effects';
+import { isNumeric, libraryValue } from './libraries';
+import { spoil } from './unknown-code';
 
 /** No table has these, so an input that does is one row's text. */
 const TEXT_METHODS = words('lower upper strip startswith endswith is_integer');
@@ -114,6 +117,7 @@ function memberOfOpaque(owner: Opaque, name: string): Value {
   const field = fields?.find((column) => isCalled(column, name));
   if (field) return opaque(field.signal);
   if (name === 'name' && stamp) return opaque(stamp);
+  if (owner.holds) return { ...opaque(combine([signal])), holds: owner.holds };
   if (name === 'values') return { ...opaque(signal), memory, itemOf };
   if (name === 'loc' || name === 'at') return owner;
   if (VIEWS.has(name)) return { ...opaque(combine([signal])), memory, itemOf };
@@ -140,10 +144,16 @@ function memberOfOpaque(owner: Opaque, name: string): Value {
 /** The methods of a window's chunk that decide whether the result can be NaN. An array's `sum` keeps one. */
 const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
 
+const MAY_GIVE_NONE = words('get first_valid_index last_valid_index match search fullmatch');
+
 /** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
 export function callOpaque(call: Call, callee: Opaque): Value {
   const { context, site } = call;
   const values = call.restValues();
+  const [said] = callee.signal.reach.history.obstacles;
+  if (callee.holds && said && tablesIn(values).length === 0) throw new NotUnderstood(said);
+  if (!METHODS.has(call.name) || /^(?:idx|arg)m|^astype$/.test(call.name))
+    noteDoubt(context, site, [callee, ...values]);
   if (tablesIn(values).length > 0) {
     const cause =
       callee.signal.reach.history.obstacles.length > 0
@@ -166,7 +176,10 @@ export function callOpaque(call: Call, callee: Opaque): Value {
   );
   if (tablesIn(results).length > 0)
     call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`);
-  const result = opaque(combine([whole.signal, signalOf(tuple(results))]));
+  const result = {
+    ...opaque(combine([whole.signal, signalOf(tuple(results))])),
+    mayBeNone: MAY_GIVE_NONE.has(call.name),
+  };
   return VIEWS.has(call.name) ? asViewOf(context, callee, result) : result;
 }
 
@@ -178,13 +191,10 @@ export function setAttribute(
   name: string,
   value: Value,
 ): Value | undefined {
-  if (owner.kind === 'choice' || (value.kind === 'choice' && owner.kind === 'table')) {
-    const write = (option: Value): Value =>
-      (owner.kind === 'choice'
-        ? setAttribute(context, site, option, name, value)
-        : setAttribute(context, site, owner, name, option)) ?? NONE;
-    overOptions(context, site, owner.kind === 'choice' ? owner : value, write);
-  } else if (owner.kind === 'instance' || owner.kind === 'class') setMember(context, site, owner, name, value);
+  const again = ([own, given = value]: readonly [Value, ...Value[]]): Value =>
+    setAttribute(context, site, own, name, given) ?? NONE;
+  if (overChoices(context, site, owner.kind === 'table' ? [owner, value] : [owner], again)) return undefined;
+  if (owner.kind === 'instance' || owner.kind === 'class') setMember(context, site, owner, name, value);
   else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [value], name);
   else if (owner.kind === 'table') {
     try {
@@ -196,7 +206,11 @@ export function setAttribute(
         rowsOf(unknownResult(context, error.obstacle, [owner, value])) ?? owner.cell.value,
       );
     }
-  } else if (owner.kind === 'native')
-    spoilTables(context, unknown(site.span, `Setting ${name} of ${owner.name}() is not modelled.`), [owner], [value]);
+  } else if (owner.kind === 'library' && isNumeric(owner.path) && !owner.path.startsWith('pandas.options'))
+    throw new LimitReached(`The script replaces a part of ${owner.path}.`);
+  else if (owner.kind === 'function' && /^__(?:kw)?defaults__$|^__code__$/.test(name))
+    throw new LimitReached(`The script replaces the ${name} of a function.`);
+  else if (owner.kind === 'native')
+    spoil(context, unknown(site.span, `Setting ${name} of ${owner.name}() is not modelled.`), [owner], [value]);
   return undefined;
 }

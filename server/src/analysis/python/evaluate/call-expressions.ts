@@ -1,14 +1,22 @@
 import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { words } from '../../library/family';
-import { METHODS } from '../../library/registry';
-import { DELIBERATELY_UNKNOWN } from '../../library/unmodelled';
 import { Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { LimitReached } from '../../machine/limits';
 import type { Scope } from '../../machine/scope';
-import { entriesOf, method, NONE, numberOf, textOf, type Native, type Opaque, type Value } from '../../machine/values';
-import { SETTING, unknownResult } from '../../operations/unknown';
+import {
+  entriesOf,
+  isChoice,
+  method,
+  NONE,
+  numberOf,
+  textOf,
+  type Native,
+  type Opaque,
+  type Value,
+} from '../../machine/values';
+import { SETTING } from '../../operations/unknown';
 import { MAKE_WINDOWS, unreadWindow } from '../../operations/unread-window';
 import { overOptions } from '../control/branches';
 import { knownItems } from '../control/loops';
@@ -18,15 +26,12 @@ import { callValue, UNNAMED } from './calls';
 import { memberOf } from './classes';
 import { evaluate } from './expressions';
 import { changedOpaque } from './items';
-import { leavesArgumentsAlone } from './libraries';
-import { spoilTables } from './side-effects';
+import { isDiscarded, isReport, unknownCall } from './unknown-code';
 
 /** Methods of an object that is not modelled which store their arguments in it. */
 const STORING = words('append appendleft extend insert add update setdefault put push fill fit partial_fit');
 /** Methods of a slice that write into its memory, if they are called for their effect. */
 const OVERWRITING = words('sort partition fillna ffill bfill interpolate clip where mask replace');
-/** Methods of an object that is not modelled which are taken only to read their arguments. */
-const READING = words('debug info warning warn error exception critical log write print show plot scatter bar hist');
 
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
 export function unpackedItems(values: readonly Value[], isStarred: (at: number) => boolean): Value[] | undefined {
@@ -34,8 +39,7 @@ export function unpackedItems(values: readonly Value[], isStarred: (at: number) 
   return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
 }
 
-/** `isDiscarded` says that the call is a statement, so that it can be there only for its effects. */
-export function evaluateCall(context: Context, scope: Scope, node: CallNode, isDiscarded = false): Value {
+export function evaluateCall(context: Context, scope: Scope, node: CallNode): Value {
   const { leftExpr } = node.d;
   const isMethod = leftExpr.nodeType === ParseNodeType.MemberAccess;
   const callName = isMethod ? leftExpr.d.member : leftExpr;
@@ -43,7 +47,7 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
   const site: Site = { span: { start: isMethod ? leftExpr.d.member.start : node.start, end: spanOf(node).end }, node };
   const special =
     !isMethod && scope.lookUp(name) === undefined && (node.d.args.length === 0 || name === 'super')
-      ? callOnScope(context, scope, name)
+      ? callOnScope(context, scope, name, node)
       : undefined;
   if (special) return special;
 
@@ -52,21 +56,17 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode, isD
   const guards = context.guards.length;
   const values = node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
   // A length that is only reported asks for no rows.
-  if (isDiscarded && READING.has(name)) context.guards.length = guards;
+  if (isDiscarded(site) && isReport(name, callee)) context.guards.length = guards;
   context.scope = scope;
-  context.forgetRefusal();
+
   const result = callWith(context, site, node, callee, values, name);
 
-  const written = context.lastRefusal
-    ? values.filter((_, at) => /^out(?:put)?$/.test(node.d.args[at]?.d.name?.d.value ?? ''))
-    : [];
-  const isInPlace = owner?.kind === 'opaque' && owner.memory !== undefined && isDiscarded && OVERWRITING.has(name);
-  const view = viewWrittenBy(node, callee, values, isDiscarded);
+  const isInPlace =
+    owner?.kind === 'opaque' && owner.memory !== undefined && isDiscarded(site) && OVERWRITING.has(name);
+  const view = viewWrittenBy(node, callee, values, isDiscarded(site));
   if (view) changedOpaque(context, site, view, values);
   if (isMethod && owner?.kind === 'opaque' && (STORING.has(name) || isInPlace))
     assignBack(context, scope, leftExpr.d.leftExpr, changedOpaque(context, site, owner, values));
-  else if (isDiscarded || written.length > 0)
-    spoil(context, isDiscarded ? [...written, ...editedBy(owner, callee, name, values)] : written, values);
   return result;
 }
 
@@ -90,7 +90,7 @@ function callWith(
       else args.push(value);
       continue;
     }
-    if (value.kind === 'choice')
+    if (isChoice(value))
       return overOptions(context, site, value, (option) =>
         callWith(context, site, node, callee, values.with(at, option), name),
       );
@@ -101,7 +101,7 @@ function callWith(
       const table = callee.kind === 'native' && MAKE_WINDOWS.has(callee.name) ? callee.source : undefined;
       return table?.kind === 'table'
         ? unreadWindow(new Call(context, name, site, values, new Map()), table, obstacle)
-        : unknownResult(context, obstacle, [callee, ...values]);
+        : unknownCall(new Call(context, name, site, values, new Map()), callee, obstacle);
     }
     args.push(...(items ?? []));
     for (const [key = '', item] of pairs) keywords.set(key, item);
@@ -124,36 +124,27 @@ function viewWrittenBy(
   return target?.kind === 'opaque' && target.memory ? target : undefined;
 }
 
-/** What a call whose result is thrown away may have edited, if it is not understood. */
-function editedBy(owner: Value | undefined, callee: Value, name: string, values: readonly Value[]): readonly Value[] {
-  const isKnownToPandas = METHODS.has(name) || DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name);
-  if (owner?.kind === 'table') return owner.cell.value.form === 'array' || !isKnownToPandas ? [owner] : [];
-  const isForeign =
-    callee.kind === 'library' ? !leavesArgumentsAlone(callee.path) : callee.kind === 'opaque' && !READING.has(name);
-  return isForeign ? values : [];
-}
-
-function spoil(context: Context, targets: readonly Value[], values: readonly Value[]): void {
-  if (context.lastRefusal && targets.length > 0) spoilTables(context, context.lastRefusal, targets, values);
-}
-
 /** The builtins that look at the scope they are called in. */
-function callOnScope(context: Context, scope: Scope, name: string): Value | undefined {
+function callOnScope(context: Context, scope: Scope, name: string, { d }: CallNode): Value | undefined {
   if (name === 'globals' || name === 'locals' || name === 'dir' || name === 'vars')
     return variablesOf(name === 'globals' ? scope.module : scope);
   if (name !== 'super') return undefined;
-  const { self, owner } = scope.call?.callee ?? {};
-  if (self?.kind !== 'instance' && self?.kind !== 'class') return undefined;
+  const [owner = scope.call?.callee.owner, self = scope.call?.callee.self] = d.args.map((arg) =>
+    evaluate(context, scope, arg.d.valueExpr),
+  );
+  if ((self?.kind !== 'instance' && self?.kind !== 'class') || owner?.kind !== 'class') return undefined;
   return {
     kind: 'native',
     name,
     source: self,
-    attribute: (member, site) => memberOf(context, site, self, member, owner) ?? SETTING,
+    attribute: (member, site) =>
+      memberOf(context, site, self, member, owner) ?? (member === '__init__' ? SETTING : undefined),
   };
 }
 
 function variablesOf(scope: Scope): Native {
-  const has = (name: string): boolean => scope.lookUp(name) !== undefined || scope.globals?.isInput(name) === true;
+  const has = (name: string): boolean =>
+    (scope.lookUp(name) !== undefined && !scope.homeOf(name)?.doubtOf(name)) || scope.globals?.isInput(name) === true;
   const read = (key: Value | undefined, { span }: Site): Value | undefined => {
     const name = textOf(key);
     return name === undefined ? undefined : (scope.lookUp(name) ?? scope.globals?.missing(name, span));
@@ -173,6 +164,10 @@ function variablesOf(scope: Scope): Native {
       if (name === undefined) throw new LimitReached('The script sets a variable whose name cannot be worked out.');
       scope.bind(name, value, span);
     },
-    attribute: (member) => (member === 'get' ? method(member, undefined, get) : undefined),
+    attribute: (member) => {
+      if (member === 'update' || member === 'setdefault' || member === 'pop')
+        throw new LimitReached(`The script sets its variables through ${member}(), which is not followed.`);
+      return member === 'get' ? method(member, undefined, get) : undefined;
+    },
   };
 }

@@ -6,12 +6,12 @@ import { Call, NotUnderstood, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
 import { Scope } from '../../machine/scope';
-import { constant, isNone, NONE, settled, tuple, type UserFunction, type Value } from '../../machine/values';
+import { constant, isNone, NONE, tuple, type UserFunction, type Value } from '../../machine/values';
 import { makesNullable } from '../../operations/nullable';
-import { orUnknown, unknownResult } from '../../operations/unknown';
+import { unknownResult } from '../../operations/unknown';
 import { append } from '../builtins/collections';
 import { asIterator, hasChanged, lazily, readThrough, stateOf } from '../builtins/iterators';
-import { overOptions } from '../control/branches';
+import { overChoices, overOptions } from '../control/branches';
 import { joinValues } from '../control/joining';
 import { executeBlock } from '../control/statements';
 import { callOpaque } from './attributes';
@@ -19,6 +19,7 @@ import { throughCache } from './caches';
 import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
 import { callLibrary } from './libraries';
+import { unknownCall } from './unknown-code';
 
 /** What messages call a function that the script does not name. */
 export const UNNAMED = 'function';
@@ -46,32 +47,30 @@ export function callValue(
     );
 
   const given = keywords.size === 0 ? args : [...args, ...keywords.values()];
-  const chosen = callee.kind === 'class' ? undefined : given.find(({ kind }) => kind === 'choice');
-  if (chosen) {
-    return overOptions(context, site, chosen, (option) => {
-      const pick = (value: Value): Value => (value === chosen ? settled(option) : value);
-      return callValue(
-        context,
-        site,
-        callee,
-        args.map(pick),
-        new Map([...keywords].map(([name, value]) => [name, pick(value)])),
-        written,
-      );
-    });
-  }
-  const name = nameOf(callee) ?? written;
-  const call = new Call(context, name, site, args, keywords);
+  const picked =
+    callee.kind === 'class'
+      ? undefined
+      : overChoices(context, site, [callee, ...given], ([own, ...values]) => {
+          const named = new Map([...keywords.keys()].map((name, at) => [name, values[args.length + at] ?? NONE]));
+          return callValue(context, site, own, values.slice(0, args.length), named, written);
+        });
+  if (picked) return picked;
+
+  const call = new Call(context, nameOf(callee) ?? written, site, args, keywords);
   context.hasNullableTypes ||= makesNullable(call);
-  return orUnknown(context, [callee, ...given], () => {
+  try {
     const result = asValue(context, dispatch(call, callee));
     call.finish();
     return makesIterator(callee) ? asIterator(context, result, readThrough(args)) : result;
-  });
+  } catch (error) {
+    if (!(error instanceof NotUnderstood)) throw error;
+    return unknownCall(call, callee, error.obstacle);
+  }
 }
 
 function makesIterator(callee: Value): boolean {
-  if (callee.kind === 'library') return /^(?:builtins\.(?:zip|enumerate|reversed)$|itertools\.)/.test(callee.path);
+  if (callee.kind === 'library')
+    return /^(?:builtins\.(?:zip|enumerate|reversed|iter|filter)$|itertools\.)/.test(callee.path);
   return (
     callee.kind === 'native' && callee.source?.kind === 'table' && /^(?:iterrows|itertuples|items)$/.test(callee.name)
   );
@@ -120,7 +119,7 @@ function callFunction(
         `This call gives no value for ${missing}, so Python raises.`,
         'Correct the call.',
       );
-      return unknownResult(context, obstacle, [...args, ...keywords.values()]);
+      return unknownCall(new Call(context, UNNAMED, site, args, keywords), callee, obstacle);
     }
     if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
     if (isGenerator(node)) return runGenerator(context, site, scope, callee, node.d.suite);

@@ -1,5 +1,6 @@
 import { nodesIn } from '../../../syntax/names';
-import { ParseNodeType, type ClassNode, type ParseNode } from '../../../syntax/tree';
+import { ParseNodeType, spanOf, type ClassNode, type ParseNode } from '../../../syntax/tree';
+import { unknown } from '../../domain/obstacles';
 import { words } from '../../library/family';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -13,29 +14,48 @@ import {
   type Instance,
   type Native,
   type UserClass,
+  type UserFunction,
   type Value,
 } from '../../machine/values';
 import { refuse } from '../../operations/unknown';
+import { joinValues } from '../control/joining';
 import { executeBlock } from '../control/statements';
 import { mayRemember } from './caches';
 import { callValue } from './calls';
 import { evaluate } from './expressions';
+import { foreignObject } from './unknown-code';
 
-export function defineClass(context: Context, scope: Scope, node: ClassNode): UserClass {
-  const bases = node.d.arguments
-    .filter(({ d }) => d.name === undefined)
-    .map(({ d }) => evaluate(context, scope, d.valueExpr));
+/** The special members that the evaluator calls, or that change no value. Python calls any other unseen. */
+const FOLLOWED = words(`__init__ __post_init__ __call__ __getitem__ __setitem__ __len__ __bool__ __enter__ __exit__
+  __repr__ __str__ __slots__ __doc__ __version__`);
+
+/** Bases that add nothing which a member of the script's own could be mistaken for. */
+const PLAIN_BASES =
+  /^(?:builtins\.(?:object|str|int|\w*(?:Error|Exception|Warning))|abc\.ABC|enum\.\w*Enum|typing\.(?:NamedTuple|Protocol)|pydantic\.BaseModel|sklearn\.base\.\w+|pandas\.api\.indexers\.BaseIndexer)$/;
+
+export function defineClass(context: Context, scope: Scope, node: ClassNode): Value {
+  const bases = node.d.arguments.map(({ d }) => evaluate(context, scope, d.valueExpr));
   const members = new Scope(context.store, 'members', scope);
   executeBlock(context, members, node.d.suite.d.statements);
+
+  const hidden = unfollowedPart(node, bases, members);
+  if (hidden !== undefined) {
+    const obstacle = unknown(spanOf(node.d.name), `${node.d.name.d.value} has ${hidden}, which is not modelled.`);
+    const lineage = bases.flatMap((base) => (base.kind === 'class' ? lineageOf(base) : []));
+    const held = [{ members }, ...lineage].flatMap((one) =>
+      one.members.values().filter((member) => member !== undefined),
+    );
+    return foreignObject(context, obstacle, [...bases, ...held]);
+  }
 
   const inherits = (pattern: RegExp): boolean =>
     bases.some((base) => base.kind === 'library' && pattern.test(base.path));
   const parents = bases.filter((base) => base.kind === 'class');
   const isRecord = inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record');
-  const style = inherits(/^enum\./) ? 'enum' : isRecord ? 'record' : 'plain';
+  const style =
+    inherits(/^enum\./) || parents.some((parent) => parent.style === 'enum') ? 'enum' : isRecord ? 'record' : 'plain';
   const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(node)])];
-  // A base that two parents share comes after both.
-  const ancestors = [...new Set(parents.flatMap(lineageOf).toReversed())].toReversed();
+  const ancestors = linearised([...parents.map(lineageOf), parents]);
   const defined: UserClass = { kind: 'class', name: node.d.name.d.value, ancestors, members, fields, style };
 
   for (const name of members.names()) {
@@ -46,6 +66,20 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Us
       members.bind(name, instanceOf(context, defined, { name: constant(name), value: member }));
   }
   return defined;
+}
+
+function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scope): string | undefined {
+  const isPlainBase = (base: Value): boolean =>
+    base.kind === 'library' ? PLAIN_BASES.test(base.path) || base.path === 'abc.ABCMeta' : base.kind === 'class';
+  if (!bases.every(isPlainBase) || d.arguments.some((base, at) => base.d.name && bases[at]?.kind === 'class'))
+    return 'a base or a metaclass from elsewhere';
+  return members.names().find((name) => {
+    const member = members.own(name);
+    // Python calls a descriptor, or a method under an unknown decorator, with the instance.
+    return /^__.*__$/.test(name)
+      ? !FOLLOWED.has(name)
+      : member?.kind === 'opaque' && member.holds?.some(({ kind }) => kind === 'function');
+  });
 }
 
 function annotatedNames({ d }: ClassNode): string[] {
@@ -72,6 +106,14 @@ export function instanceOf(context: Context, of: UserClass, values: Readonly<Rec
   return { kind: 'instance', of, members };
 }
 
+/** Python's C3 order: each class comes before its bases, and those keep the order that they are written in. */
+function linearised(orders: readonly (readonly UserClass[])[]): UserClass[] {
+  const next = orders
+    .flatMap((order) => order.slice(0, 1))
+    .find((head) => orders.every((order) => order.indexOf(head) <= 0));
+  return next ? [next, ...linearised(orders.map((order) => order.filter((one) => one !== next)))] : [];
+}
+
 /** The class and those it inherits from, in the order that Python searches them. */
 export function lineageOf(of: UserClass): UserClass[] {
   return [of, ...of.ancestors];
@@ -90,14 +132,24 @@ export function memberOf(
   after?: UserClass,
 ): Value | undefined {
   if (name === '__dict__') return membersAsDict(context, owner);
+  if (name === '__class__' && owner.kind === 'instance') return owner.of;
   const of = owner.kind === 'class' ? owner : owner.of;
-  const own = owner.kind === 'instance' && after === undefined ? owner.members.own(name) : undefined;
   const lineage = lineageOf(of);
-  const member =
-    own ?? inherited(lineage.slice(lineage.findIndex(({ members }) => members === after?.members) + 1), name);
-  if (own || member?.kind !== 'function' || member.binding === 'static') return member;
-  if (member.binding === 'class') return { ...member, self: of };
-  if (owner.kind === 'class') return member;
+  const holders = after ? lineage.slice(lineage.indexOf(after) + 1) : [...new Set([owner, ...lineage])];
+  const found = holders.filter(({ members }) => members.own(name));
+  const from = ([holder, ...others]: typeof found): Value | undefined => {
+    const member = holder?.members.own(name);
+    const value =
+      holder?.kind === 'class' && member?.kind === 'function' ? boundTo(context, site, owner, name, member) : member;
+    const doubt = holder?.members.doubtOf(name);
+    return doubt && others.length > 0 ? joinValues(context, { site, reach: doubt }, value, from(others)) : value;
+  };
+  return from(found);
+}
+
+function boundTo(context: Context, site: Site, owner: Instance | UserClass, name: string, member: UserFunction): Value {
+  if (member.binding === 'class') return { ...member, self: owner.kind === 'class' ? owner : owner.of };
+  if (owner.kind === 'class' || member.binding === 'static' || member.self) return member;
   if (member.binding === undefined) return { ...member, self: owner };
   const value = callValue(context, site, { ...member, self: owner }, []);
   if (member.binding === 'cached property' && mayRemember(context)) owner.members.bind(name, value);
@@ -132,7 +184,11 @@ export function membersAsDict(context: Context, owner: Instance | UserClass): Na
     item: (key) => owner.members.own(textOf(key) ?? ''),
     setItem: bind,
     attribute: (name, site) =>
-      name === 'update' ? method(name, owner, update) : context.interpreter.attribute(copy(), name, site),
+      name === 'update'
+        ? method(name, owner, update)
+        : /^(?:get|items|keys|values|copy)$/.test(name)
+          ? context.interpreter.attribute(copy(), name, site)
+          : method(name, owner, (call) => call.unreadable('members')),
   };
 }
 

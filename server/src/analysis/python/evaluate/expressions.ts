@@ -7,6 +7,7 @@ import {
   type DictionaryNode,
   type ExpressionNode,
   type IndexNode,
+  type NameNode,
   type ParseNode,
   type UnaryOperationNode,
 } from '../../../syntax/tree';
@@ -30,15 +31,17 @@ import {
   type Value,
 } from '../../machine/values';
 import { SETTING, unknownResult } from '../../operations/unknown';
-import { distinct, mergedDict, setEntry } from '../builtins/collections';
+import { mergedDict, setEntry } from '../builtins/collections';
 import { taken } from '../builtins/iterators';
+import { setOf } from '../builtins/sets';
 import { forkValues, GOES_ON, overOptions, truthOf } from '../control/branches';
 import { chooseOnTest } from '../control/guarded-branches';
+import { joinValues } from '../control/joining';
 import { loopOver } from '../control/loops';
 import { assign } from './assignment';
 import { getAttribute } from './attributes';
 import { evaluateCall, unpackedItems } from './call-expressions';
-import { defineFunction } from './calls';
+import { callValue, defineFunction } from './calls';
 import { comprehend, generate, listOf } from './comprehensions';
 import { evaluateStrings } from './format-strings';
 import { getItem } from './items';
@@ -93,7 +96,7 @@ export function evaluate(context: Context, scope: Scope, node: ExpressionNode): 
 function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Value {
   switch (node.nodeType) {
     case ParseNodeType.Name:
-      return scope.lookUp(node.d.value) ?? scope.globals?.missing(node.d.value, spanOf(node)) ?? NONE;
+      return readName(context, scope, node);
     case ParseNodeType.Number:
       return node.d.isImaginary
         ? SETTING
@@ -169,6 +172,19 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
     default:
       return unknownResult(context, unknown(spanOf(node), 'This expression is not modelled.'), []);
   }
+}
+
+function readName(context: Context, scope: Scope, node: NameNode): Value {
+  const name = node.d.value;
+  const home = scope.homeOf(name);
+  const [value, doubt] = [home?.own(name), home?.doubtOf(name)];
+  if (value === undefined) return scope.globals?.missing(name, spanOf(node)) ?? NONE;
+  if (doubt === undefined) return value;
+  const site = siteOf(node);
+  const input = home?.kind === 'module' ? scope.globals?.input(name) : undefined;
+  if (input) return joinValues(context, { site, reach: doubt }, value, input);
+  context.raising.pass({ error: 'NameError', site, reach: doubt, isWide: false, isDoubtful: true });
+  return value;
 }
 
 /** The brackets, with the accessor before them: `iloc[::6]`. */
@@ -250,8 +266,12 @@ function evaluateSequence(
 ): Value {
   const site = siteOf(node);
   const [first] = nodes;
-  if (first?.nodeType === ParseNodeType.Comprehension && nodes.length === 1 && !first.d.hasParens)
-    return listOf(context, scope, site, first);
+  if (first?.nodeType === ParseNodeType.Comprehension && nodes.length === 1 && !first.d.hasParens) {
+    const list = listOf(context, scope, site, first);
+    return node.nodeType === ParseNodeType.Set
+      ? callValue(context, site, { kind: 'library', path: 'builtins.set' }, [settled(list)])
+      : list;
+  }
   const values = nodes.map((item) =>
     evaluate(context, scope, item.nodeType === ParseNodeType.Unpack ? item.d.expr : item),
   );
@@ -262,13 +282,11 @@ function evaluateSequence(
       unknown(site.span, 'What is unpacked here cannot be worked out from the script.'),
       values,
     );
+  if (node.nodeType === ParseNodeType.Set) return setOf(context, site, items);
   // A table of constants may be as long as the script has room for.
   return node.nodeType === ParseNodeType.Tuple
     ? tuple(items)
-    : {
-        kind: 'list',
-        cell: context.store.cell<Value>(tuple(node.nodeType === ParseNodeType.Set ? distinct(items) : items)),
-      };
+    : { kind: 'list', cell: context.store.cell<Value>(tuple(items)) };
 }
 
 function evaluateDict(context: Context, scope: Scope, node: DictionaryNode): Value {

@@ -13,7 +13,6 @@ import {
   NONE,
   numberOf,
   opaque,
-  settled,
   sliceOf,
   textOf,
   tuple,
@@ -23,20 +22,19 @@ import {
 import { rowwise } from '../../operations/alignment';
 import { asViewOf, memoryOf, writeInto } from '../../operations/chunk-views';
 import { writeItem } from '../../operations/editing';
-import { noteSubscript } from '../../operations/failures';
+import { noteDoubt, noteSubscript } from '../../operations/failures';
 import { readItem } from '../../operations/subscripts';
 import { orUnknown, refuse, SETTING, unknownResult } from '../../operations/unknown';
 import { anyOf, blur, entryOf, setEntry } from '../builtins/collections';
-import { overOptions } from '../control/branches';
+import { overChoices, overOptions } from '../control/branches';
 import { anyItem } from '../control/loops';
 import { memberOf, recordItems } from './classes';
 import { sequenceLike } from './operators';
-import { spoilTables } from './side-effects';
+import { spoil } from './unknown-code';
 
 export function getItem(context: Context, site: Site, owner: Value, key: Value): Value {
-  if (owner.kind === 'choice')
-    return overOptions(context, site, owner, (option) => getItem(context, site, settled(option), key));
-  if (key.kind === 'choice') return overOptions(context, site, key, (option) => getItem(context, site, owner, option));
+  const picked = overChoices(context, site, [owner, key], (operands) => getItem(context, site, ...operands));
+  if (picked) return picked;
   if (key.kind === 'slice' && [key.start, key.stop].some((bound) => bound?.kind === 'choice')) {
     const bound = key.start?.kind === 'choice' ? 'start' : 'stop';
     return overOptions(context, site, key[bound] ?? NONE, (option) =>
@@ -44,6 +42,9 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
     );
   }
   noteSubscript(context, site, owner, key);
+  if (key.kind === 'opaque' && owner.kind !== 'table' && owner.kind !== 'native') noteDoubt(context, site, [key]);
+  if (owner.kind === 'opaque' && Math.abs((numberOf(key) ?? 0) + 0.5) > 1)
+    noteDoubt(context, site, [owner], 'IndexError');
   return orUnknown(context, [owner, key], () => {
     switch (owner.kind) {
       case 'table':
@@ -71,7 +72,7 @@ function itemOfSequence(context: Context, site: Site, owner: Value, key: Value):
   const own = owner.kind === 'instance' ? memberOf(context, site, owner, '__getitem__') : undefined;
   if (own) return context.interpreter.call(own, [key], site);
   const text = textOf(owner);
-  const items =
+  const items: readonly Value[] | undefined =
     text?.split('').map(constant) ??
     (owner.kind === 'instance' || owner.kind === 'class' ? recordItems(owner) : itemsOf(owner));
   if (items === undefined)
@@ -110,24 +111,19 @@ function itemOfOpaque(owner: Opaque, key: Value): Value {
   const picked = combine([owner.signal, signalOf(tuple([key]))]);
   // A mask may leave a window's chunk with no rows, and most statistics of none are NaN.
   const isMasked = [...partsOf(key)].some((part) => part.kind === 'opaque' && part.signal.meaning?.kind === 'test');
-  return opaque(signal ?? (isMasked ? { ...picked, gaps: DATA_GAPS } : picked));
+  return {
+    ...opaque(signal ?? (isMasked ? { ...picked, gaps: DATA_GAPS } : picked)),
+    holds: owner.holds,
+    mayBeNone: owner.mayBeNone,
+  };
 }
 
 /** Returns what the owner has become, if it is an opaque value, which has no cell of its own to change. */
 export function setItem(context: Context, site: Site, owner: Value, key: Value, value: Value): Value | undefined {
-  const chosen = [owner, key, ...(owner.kind === 'table' || owner.kind === 'native' ? [value] : [])].find(
-    ({ kind }) => kind === 'choice',
-  );
-  if (chosen) {
-    const pick = (given: Value, option: Value): Value => (given === chosen ? settled(option) : given);
-    overOptions(
-      context,
-      site,
-      chosen,
-      (option) => setItem(context, site, pick(owner, option), pick(key, option), pick(value, option)) ?? NONE,
-    );
-    return undefined;
-  }
+  const again = ([own, at, given = value]: readonly [Value, Value, ...Value[]]): Value =>
+    setItem(context, site, own, at, given) ?? NONE;
+  const isStored = owner.kind !== 'table' && owner.kind !== 'native';
+  if (overChoices(context, site, isStored ? [owner, key] : [owner, key, value], again)) return undefined;
   try {
     if (owner.kind === 'table') writeItem(context, site, owner, key, value, 'plain');
     else if (owner.kind === 'native' && owner.setItem) owner.setItem(key, value, site);
@@ -141,9 +137,10 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
       else blur(context, site, owner, [key, value]);
     } else if (owner.kind === 'opaque')
       return changedOpaque(context, site, owner, [key, value], textOf(key) ?? newColumnIn(owner, key));
+    else if (owner.kind !== 'library') refuse(site, 'This assignment is not modelled.');
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
-    spoilTables(context, error.obstacle, [owner], [key, value]);
+    spoil(context, error.obstacle, [owner], [key, value]);
   }
   return undefined;
 }
@@ -163,13 +160,14 @@ export function changedOpaque(
   field?: string,
 ): Value | undefined {
   const obstacle = unknown(site.span, 'What is stored in this object is not modelled.');
-  const { itemOf, onEdit } = owner;
+  const { itemOf, onEdit, holds } = owner;
+  spoil(context, obstacle, holds ?? [], added);
   // A new column or index of a slice is not written into the old memory.
-  if (itemOf && !(owner.memory && field !== undefined)) spoilTables(context, obstacle, [itemOf], added);
+  if (itemOf && !(owner.memory && field !== undefined)) spoil(context, obstacle, [itemOf], added);
   onEdit?.(field, signalOf(tuple(added)));
   const changed =
     tablesIn(added).length === 0
-      ? { ...opaque(combine([owner.signal, signalOf(tuple(added))])), onEdit }
+      ? { ...opaque(combine([owner.signal, signalOf(tuple(added))])), onEdit, holds }
       : unknownResult(context, obstacle, [owner, ...added]);
   if (owner.box) {
     context.store.write(owner.box, changed);

@@ -1,19 +1,24 @@
-import { dependsOnRows } from '../../domain/reach';
+import { nodesIn } from '../../../syntax/names';
+import { ParseNodeType, type ParseNode } from '../../../syntax/tree';
+import { unknown } from '../../domain/obstacles';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
-import { combine } from '../../domain/signal';
+import { combine, gapless } from '../../domain/signal';
+import { words } from '../../library/family';
 import { arrayJoiner } from '../../library/numpy/arrays';
 import { statisticOf } from '../../library/pandas/statistics';
 import { FUNCTIONS } from '../../library/registry';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { constant, isCallable, NONE, opaque, tuple, type Value } from '../../machine/values';
+import { constant, NONE, opaque, textOf, tuple, type Value } from '../../machine/values';
 import { calledOnAbsent } from '../../operations/absent-columns';
-import { noteFunction } from '../../operations/failures';
-import { SETTING } from '../../operations/unknown';
+import { noteDoubt, noteFunction } from '../../operations/failures';
+import { SETTING, unknownResult } from '../../operations/unknown';
 import { resultOfFunction } from '../../operations/views';
 import { BUILTINS } from '../builtins/functions';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
+import { countsRows, editedBy, unknownTest } from './unknown-code';
 
 const CONSTANTS = new Map<string, Value>([
   ...['numpy.nan', 'numpy.NaN', 'numpy.NAN', 'math.nan', 'pandas.NA', 'pandas.NaT'].map(
@@ -33,13 +38,22 @@ const OTHER_NAMES = new Map([
   ['scipy.ndimage.filters', 'scipy.ndimage'],
 ]);
 
-/** Their functions depend on nothing but their arguments. */
-const PURE =
-  /^(?:(?:numpy|scipy|pandas)\.(?!random|read_|load|genfrom|io\.)|(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|operator|itertools|typing)\.|bisect\.bisect|builtins\.(?!next|iter))/;
+const NUMERIC = /^(?:numpy|scipy|pandas)\b/;
+/** The parts of those whose results differ from call to call. */
+const IMPURE = /^(?:numpy|scipy|pandas)\.(?:random|read_|load|genfrom|fromfile|memmap|io\.)|\.rvs$/;
 
-/** These read settings or write reports. They change none of the tables that they are given. */
-const OUTSIDE =
-  /^(?:logging|warnings|os|sys|pathlib|json|tomllib|toml|yaml|configparser|argparse|time|traceback|pprint|contextlib|matplotlib|seaborn|plotly)\b/;
+/** Their functions depend on nothing but their arguments, and edit none of them. */
+const PURE =
+  /^(?:(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|itertools|typing|zoneinfo)\b|bisect\.bisect|builtins\.(?:\w+(?:Error|Exception|Warning|Exit)|Exception|str\.\w+|object|bytes|complex|chr|ord|hex|bin|issubclass|filter)$|operator\.(?:itemgetter|attrgetter|neg|not_|abs|mod|pow|floordiv)$)/;
+
+const FOR_REPORTS =
+  /^(?:logging|loguru|warnings|traceback|pprint|matplotlib|pylab|seaborn|plotly|bokeh|IPython\.display)\b/;
+
+/** These read settings. They change none of the tables that they are given. */
+const OUTSIDE = /^(?:os|sys|pathlib|json|tomllib|toml|yaml|configparser|argparse|time|contextlib)\b/;
+
+/** Calls of these make numpy raise where it would give NaN. */
+const STRICTNESS = words('numpy.errstate numpy.seterr warnings.simplefilter warnings.filterwarnings');
 
 export function libraryValue(context: Context, path: string): Value {
   if (path === 'numpy.r_' || path === 'numpy.c_') return arrayJoiner(context, path === 'numpy.r_' ? 'r_' : 'c_');
@@ -50,17 +64,39 @@ export function isModelled(path: string): boolean {
   return CONSTANTS.has(path) || FUNCTIONS.has(path) || BUILTINS.has(path) || STANDARD_LIBRARY.has(path);
 }
 
+export function isNumeric(path: string): boolean {
+  return NUMERIC.test(path);
+}
+
+export function isForReports(path: string): boolean {
+  return FOR_REPORTS.test(path);
+}
+
 export function leavesArgumentsAlone(path: string): boolean {
   return (
-    OUTSIDE.test(path) ||
-    (PURE.test(path) && !/\.(?:copyto|put|putmask|place|fill_diagonal|shuffle|at|exec)$/.test(path))
+    PURE.test(path) || OUTSIDE.test(path) || FOR_REPORTS.test(path) || BUILTINS.has(path) || STANDARD_LIBRARY.has(path)
   );
+}
+
+export function isForeign(path: string): boolean {
+  return !isNumeric(path) && !leavesArgumentsAlone(path);
 }
 
 export function callLibrary(call: Call, path: string): Value | Rows {
   const { context, site } = call;
   const model = FUNCTIONS.get(path) ?? BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path);
+  const given = [...call.args, ...call.keywords.values()];
   noteFunction(call, path);
+  if (mayRaise(path, model !== undefined && !(context.raising.isStrict && isNumeric(path))))
+    noteDoubt(context, site, given);
+  if (STRICTNESS.has(path) && given.some((value) => /^(?:raise|error)$/.test(textOf(value) ?? '')))
+    context.raising.isStrict = true;
+  if (/^(?:builtins\.open$|pathlib\.)/.test(path) && writesFiles(context.script.parsed.module)) {
+    call.rest();
+    const reason = 'The script writes files, so what it reads from one may come from an earlier run.';
+    const advice = 'If it is a setting, declare `# windowlint: history=0 future=0` here.';
+    return unknownResult(context, unknown(site.span, reason, advice), [opaque(gapless(OWN_ROW))]);
+  }
   if (model) return resultOfFunction(call, path, calledOnAbsent(call, undefined, model(call)));
 
   const { args, keywords } = call.rest();
@@ -73,17 +109,53 @@ export function callLibrary(call: Call, path: string): Value | Rows {
       keywords,
     );
 
-  const values = [...args, ...keywords.values()];
-  const signal = combine([signalOf(tuple(values.filter((value) => value !== NONE)))]);
-  const isOfNumbers = tablesIn(values).length === 0 && ![...partsOf(...values)].some(({ kind }) => kind === 'function');
-  if (isOfNumbers && PURE.test(path)) return opaque(signal);
+  const signal = combine([signalOf(tuple(given.filter((value) => value !== NONE)))]);
+  const isPure = (PURE.test(path) || (isNumeric(path) && !IMPURE.test(path))) && !editsAny(call, path);
+  const parts = [...partsOf(...given)];
+  const isOfData =
+    !parts.some(({ kind }) => kind === 'function' || kind === 'instance') && !countsRows(context, signal);
+  const isOfNumbers = isOfData && tablesIn(given).length === 0;
+  if (isOfNumbers && isPure && signal.reach === NO_REACH && /^is_|^issub|^isscalar$/.test(call.name))
+    return unknownTest(context, site);
+  if (isOfNumbers && isPure) return { ...opaque(signal), mayBeNone: path.startsWith('re.') };
   // Whatever numpy makes of one day's rows, it makes of those alone.
-  const groups = new Set(tablesIn(values).map(({ cell }) => cell.value.timeline));
+  const groups = new Set(tablesIn(given).map(({ cell }) => cell.value.timeline));
   const [group] = groups;
-  if (group?.group?.bins && groups.size === 1 && PURE.test(path) && !values.some(isCallable))
+  if (group?.group?.bins && groups.size === 1 && isPure && isOfData)
     return opaque(statisticOf(context, site, `${call.name}()`, group, signal));
-  if (isOfNumbers && OUTSIDE.test(path) && !dependsOnRows(signal.reach)) return SETTING;
+  if (
+    isOfNumbers &&
+    (OUTSIDE.test(path) || isForReports(path)) &&
+    !dependsOnRows(signal.reach) &&
+    obstaclesOf(signal.reach).length === 0
+  )
+    return SETTING;
   return call.refuse(
-    PURE.test(path) ? `${path}() is not modelled.` : `${path}() is from a library that windowlint does not know.`,
+    isForeign(path) && !path.startsWith('builtins.')
+      ? `${path}() is from a library that windowlint does not know.`
+      : `${path}() is not modelled.`,
   );
+}
+
+function editsAny(call: Call, path: string): boolean {
+  return editedBy(call, { kind: 'library', path }).some(
+    (target) => target.kind !== 'opaque' || target.box !== undefined,
+  );
+}
+
+/** A fit raises where it does not converge, and scipy where it is given a NaN or too few rows. */
+function mayRaise(path: string, isModelled: boolean): boolean {
+  if (path.startsWith('scipy.') || path.endsWith('fit')) return true;
+  return !isModelled && !isForReports(path) && !path.startsWith('builtins.');
+}
+
+const WRITERS = words('dump write write_text write_bytes writelines');
+
+function writesFiles(module: ParseNode): boolean {
+  for (const node of nodesIn(module)) {
+    if (node.nodeType !== ParseNodeType.MemberAccess || !WRITERS.has(node.d.member.d.value)) continue;
+    const owner = node.d.leftExpr;
+    if (owner.nodeType !== ParseNodeType.MemberAccess || !owner.d.member.d.value.startsWith('std')) return true;
+  }
+  return false;
 }

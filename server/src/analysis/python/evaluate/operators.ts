@@ -1,6 +1,6 @@
 import { fold, isComparison, type Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
-import { obstaclesOf } from '../../domain/reach';
+import { dependsOnRows, obstaclesOf } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import { repeated } from '../../library/numpy/arrays';
@@ -8,6 +8,7 @@ import { operate } from '../../library/pandas/arithmetic';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
+import { describe } from '../../machine/describe';
 import {
   areEqual,
   constant,
@@ -26,25 +27,31 @@ import {
   type Value,
 } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
-import { noteOperator } from '../../operations/failures';
+import { noteDoubt, noteOperator } from '../../operations/failures';
 import { requireRows } from '../../operations/length-guards';
 import { orUnknown, unknownResult } from '../../operations/unknown';
 import { mergedDict } from '../builtins/collections';
+import { onSets } from '../builtins/sets';
 import { formatWithPercent } from '../builtins/strings';
-import { overOptions, truthOf } from '../control/branches';
-import { knownItems } from '../control/loops';
+import { overChoices, truthOf } from '../control/branches';
+import { anyItem, knownMembers } from '../control/loops';
+import { unknownTest } from './unknown-code';
 
 export function applyOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value {
-  if (left.kind === 'choice')
-    return overOptions(context, site, left, (option) => applyOperator(context, site, operator, option, right));
-  if (right.kind === 'choice')
-    return overOptions(context, site, right, (option) => applyOperator(context, site, operator, left, option));
   const known =
+    overChoices(context, site, [left, right], (operands) => applyOperator(context, site, operator, ...operands)) ??
     (isPlain(left) && isPlain(right) ? folded(operator, left, right) : undefined) ??
     onCounts(context, site, operator, left, right) ??
+    onSets(context, operator, left, right) ??
     onSequences(context, site, operator, left, right);
   if (known) return known;
+  // Only beside an array does a list stand for its numbers.
+  const isCollection = (value: Value): boolean =>
+    value.kind === 'list' || value.kind === 'tuple' || value.kind === 'dict';
+  if ([left, right].some(isCollection) && [left, right].every((value) => isCollection(value) || isPlain(value)))
+    return anyItem(context, site, tuple([left, right]));
   noteOperator(context, site, operator, left, right);
+  if (context.raising.isStrict && !isComparison(operator)) noteDoubt(context, site, [left, right]);
   if (left.kind === 'instance' || right.kind === 'instance')
     return unknownResult(context, unknown(site.span, "An operator on the script's own class is not modelled."), [
       left,
@@ -153,6 +160,7 @@ export function sequenceLike(context: Context, model: Value, items: readonly Val
 export function negation(context: Context, site: Site, value: Value): Value {
   const truth = truthOf(context, site, value);
   if (typeof truth === 'boolean') return constant(!truth);
+  if (truth.isUnknown) return unknownTest(context, site);
   return {
     ...opaque(gapless(truth.reach)),
     mask: truth.mask,
@@ -161,33 +169,40 @@ export function negation(context: Context, site: Site, value: Value): Value {
 }
 
 export function isSame(context: Context, site: Site, left: Value, right: Value): Value {
-  if (left.kind === 'choice') return overOptions(context, site, left, (option) => isSame(context, site, option, right));
+  const picked = overChoices(context, site, [left, right], (operands) => isSame(context, site, ...operands));
+  if (picked) return picked;
+  if (isNone(left) && !isNone(right)) return isSame(context, site, right, left);
+  const open = opaque(gapless(signalOf(tuple([left, right])).reach));
   if (left.kind === 'opaque' && isNone(right)) {
-    const { reach } = left.signal;
-    const isOpen =
-      left.mayBeNone ||
-      obstaclesOf(reach).some(({ kind }) => kind !== 'unbounded') ||
-      (left.signal.reach.history.span === -Infinity && obstaclesOf(reach).length === 0 && !left.signal.meaning);
-    if (isOpen) return opaque(gapless(reach));
+    const { reach, meaning } = left.signal;
+    const isSure = context.loop !== undefined && (dependsOnRows(reach) || obstaclesOf(reach).length > 0);
+    if (left.mayBeNone || obstaclesOf(reach).some(({ kind }) => kind !== 'unbounded') || !(isSure || meaning))
+      return open;
+    // What a loop carries is None until its first row has run.
     context.loop?.reliesOn(reach);
     return { ...FALSE, guards: 'front' };
   }
-  if ([left, right].some(({ kind }) => kind === 'opaque' || kind === 'library' || kind === 'choice') && !isNone(right))
-    return opaque(gapless(signalOf(tuple([left, right])).reach));
-  if (left.kind === 'table' && left.cell.value.timeline.spacing === 'unsure')
-    return opaque(gapless(signalOf(left).reach));
-  return constant(left === right || (isPlain(left) && areEqual(left, right) === true));
+  if (isPlain(left) && isPlain(right))
+    return constant(areEqual(left, right) === true && describe(left) === describe(right));
+  const isUnsure = (value: Value): boolean =>
+    value.kind === 'opaque' ||
+    value.kind === 'library' ||
+    (value.kind === 'table' && value.cell.value.timeline.spacing === 'unsure');
+  if (isUnsure(left) || isUnsure(right)) return open;
+  if (left === right || left.kind !== right.kind) return constant(left === right);
+  // A table after a branch, or a function with its owner, may be a new value here and the same object in Python.
+  return left.kind === 'instance' || left.kind === 'list' || left.kind === 'dict' ? FALSE : open;
 }
 
 export function isIn(context: Context, site: Site, item: Value, collection: Value): Value {
-  if (item.kind === 'choice')
-    return overOptions(context, site, item, (option) => isIn(context, site, option, collection));
+  const picked = overChoices(context, site, [item, collection], (operands) => isIn(context, site, ...operands));
+  if (picked) return picked;
   const [needle, text] = [textOf(item), textOf(collection)];
   if (needle !== undefined && text !== undefined) return constant(text.includes(needle));
   const answer = collection.kind === 'native' ? collection.contains?.(item) : undefined;
   if (answer !== undefined) return constant(answer);
 
-  const items = knownItems(collection);
+  const items = knownMembers(collection);
   if (items === undefined) {
     const isTable = tablesIn([collection]).length > 0;
     return isTable

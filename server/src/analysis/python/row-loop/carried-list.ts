@@ -2,7 +2,7 @@
 import { unknown } from '../../domain/obstacles';
 import { union } from '../../domain/reach';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
-import { combine, gapless, mapReach, type Signal } from '../../domain/signal';
+import { BLANK, combine, gapless, mapReach, oneOf, type Signal } from '../../domain/signal';
 import { columnName } from '../../library/pandas/columns';
 import { stampedAs } from '../../library/pandas/restamping';
 import { filtered } from '../../library/pandas/selection';
@@ -19,6 +19,7 @@ import {
   numberOf,
   opaque,
   tuple,
+  undecidedCell,
   type Dict,
   type List,
   type Native,
@@ -221,6 +222,8 @@ export class CarriedList implements Carried {
     }));
     const fields = named ?? itemsOf(value)?.map((item, name): Column => ({ name, signal: signalOf(item) }));
     if (fields) return { ...opaque(signalOf(tuple([value]))), fields };
+    // A record that lacks a key leaves a gap in that column.
+    if (undecidedCell(value)) return opaque(oneOf([signalOf(value), BLANK]));
     return value.kind === 'opaque' ? value : opaque(signalOf(value));
   }
 

@@ -7,9 +7,9 @@ import { signalOf, tablesIn } from '../../machine/dependence';
 import type { Cell } from '../../machine/store';
 import {
   entries,
+  ifBound,
   isNone,
   isPlain,
-  isSameKey,
   opaque,
   pairsOf,
   tuple,
@@ -18,6 +18,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
+import { hasShape } from '../control/joining';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
@@ -87,7 +88,8 @@ export class CarriedVariable implements Carried {
   }
 
   private held(): Content {
-    return this.cell.value as Content;
+    const held = this.cell.value as Content;
+    return held?.kind === 'rows' ? held : ifBound(held);
   }
 
   private holding(values: readonly Value[]): Content {
@@ -102,12 +104,6 @@ const MAX_PARTS = 16;
 
 function partsOf(contents: Tuple): readonly Value[] {
   return contents.isEntries ? pairsOf(contents).map(([, value]) => value) : contents.items;
-}
-
-function hasShape(contents: Tuple, shape: Tuple): boolean {
-  if (contents.items.length !== shape.items.length || contents.isEntries !== shape.isEntries) return false;
-  const keys = shape.isEntries ? pairsOf(shape).map(([key]) => key) : [];
-  return keys.every((key, at) => isSameKey(key, pairsOf(contents)[at]?.[0] ?? contents));
 }
 
 export function signalOfContent(content: Content): Signal {

@@ -1,0 +1,187 @@
+// What code that is not understood may do with what it is given: edit it, keep it, or call it.
+import { ParseNodeType } from '../../../syntax/tree';
+import { unknown } from '../../domain/obstacles';
+import { dependsOnRows, obstaclesOf, OWN_ROW } from '../../domain/reach';
+import { isExactName, mapSignals, wholeSignal, withColumns } from '../../domain/rows';
+import { CONSTANT, gapless, type Signal } from '../../domain/signal';
+import { words } from '../../library/family';
+import { FUNCTIONS, METHODS } from '../../library/registry';
+import { DELIBERATELY_UNKNOWN } from '../../library/unmodelled';
+import type { Call, Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { partsOf, reachedFrom, rowsOf, signalOf, tablesIn } from '../../machine/dependence';
+import type { Changes } from '../../machine/store';
+import { numberOf, opaque, tuple, type Content, type Value } from '../../machine/values';
+import { noteDoubt } from '../../operations/failures';
+import { overwrite } from '../../operations/sharing';
+import { unknownResult } from '../../operations/unknown';
+import type { Obstacle } from '../../result';
+import { lineageOf } from './classes';
+import { isForReports, isNumeric, leavesArgumentsAlone } from './libraries';
+
+/** Logging and plotting, on whatever object. They are trusted only to read their arguments. */
+const REPORTS =
+  words(`print display debug info warning warn error exception critical log write show plot scatter bar barh
+  hist boxplot semilogx semilogy loglog fill_between errorbar stem axhline axvline axhspan axvspan hlines vlines annotate
+  set_xlim set_ylim set_xticks imshow pcolormesh add_trace savefig`);
+
+/** The members of numpy, pandas and Python's collections that write into their owner or their first argument. */
+const IN_PLACE =
+  words(`sort partition fill put putmask place copyto fill_diagonal put_along_axis shuffle at resize itemset
+  setfield byteswap isetitem insert update pop popleft append appendleft extend add remove reverse rotate clear setdefault`);
+
+export function isReport(name: string, callee: Value): boolean {
+  return REPORTS.has(name)
+    ? callee.kind !== 'function' && !(callee.kind === 'library' && isNumeric(callee.path))
+    : callee.kind === 'library' && isForReports(callee.path);
+}
+
+export function unknownCall(call: Call, callee: Value, obstacle: Obstacle): Value {
+  const { context, site } = call;
+  const operands = [callee, ...call.args, ...call.keywords.values()];
+  if (isReport(call.name, callee)) return unknownResult(context, obstacle, [tuple(operands)]);
+  noteDoubt(context, site, operands);
+
+  const reached = [...reachedFrom(operands)];
+  // A decorator has no call of its own in the text, and has not yet run the function.
+  const readsData = site.node !== undefined && dependsOnRows(signalOf(tuple(reached)).reach);
+  const read = readsData ? [...operands, opaque(gapless(OWN_ROW))] : operands;
+  // The declaration of a call whose result is used speaks of that result, and says that it does nothing else.
+  if (context.isDeclared && !isDiscarded(site) && isUnknownCode(callee)) return foreignObject(context, obstacle, read);
+
+  const edited = editedBy(call, callee);
+  const mayEdit = isUnknownCode(callee) && callee.kind === 'library' && tablesIn(edited).length > 0;
+  const told = mayEdit
+    ? { ...obstacle, reason: `${obstacle.reason.slice(0, -1)}, and may edit what it is given.` }
+    : obstacle;
+  const result = foreignObject(context, told, read);
+  spoilCells(context, told, effectsOfCallbacks(context, site, operands), read);
+  spoil(context, told, edited, read);
+  return result;
+}
+
+/** It is not a part of numpy, scipy or pandas, whose ways of editing are known. */
+function isUnknownCode(callee: Value): boolean {
+  if (callee.kind === 'library') return !isNumeric(callee.path) && !leavesArgumentsAlone(callee.path);
+  if (callee.kind === 'opaque') return callee.holds !== undefined;
+  return callee.kind !== 'native' && callee.kind !== 'table'
+    ? true
+    : callee.kind === 'table' && callee.cell.value.timeline.spacing === 'unsure';
+}
+
+/** What a call may write into, if no model says. */
+export function editedBy({ name, args, keywords, site }: Call, callee: Value): Value[] {
+  const given = [...args, ...keywords.values()];
+  const isPandas =
+    callee.kind === 'table' && (METHODS.has(name) || DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name));
+  if (isUnknownCode(callee) && !isPandas) return [callee, ...given];
+  if (callee.kind === 'library' && !isNumeric(callee.path)) return [];
+
+  const owner = callee.kind === 'library' ? given[0] : callee.kind === 'native' ? callee.source : callee;
+  const isSwitchedOn = [...keywords].some(([keyword, value]) =>
+    keyword === 'copy'
+      ? numberOf(value) !== 1 && name === 'nan_to_num'
+      : /^(?:inplace|overwrite_)/.test(keyword) && numberOf(value) !== 0,
+  );
+  const isMutator = IN_PLACE.has(name) && !(callee.kind === 'library' && FUNCTIONS.has(callee.path));
+  // A call that is not a report, and whose result is thrown away, can be there only for what it edits.
+  const isForEffect =
+    isDiscarded(site) && !/^(?:to_?[a-z]|save|assert_)/.test(name) && !(callee.kind === 'native' && METHODS.has(name));
+  const targets = [keywords.get('out'), keywords.get('output')];
+  if (isSwitchedOn || isMutator || name.startsWith('_') || isForEffect) targets.push(owner);
+  if (isForEffect && callee.kind === 'library') targets.push(args.at(-1));
+  return targets.filter((target) => target !== undefined);
+}
+
+export function isDiscarded({ node }: Site): boolean {
+  return node?.parent?.nodeType === ParseNodeType.StatementList;
+}
+
+/** Calls each of the script's functions among these, and returns what that wrote. */
+function effectsOfCallbacks(context: Context, { span }: Site, values: readonly Value[]): Changes {
+  const { callbacks, guards, raising, store } = context;
+  const parts = [...partsOf(...values)];
+  const functions = parts.flatMap((part) => (part.kind === 'function' && !callbacks.has(part.node) ? part : []));
+  const before = guards.length;
+  const { changes } = store.attempt(() => {
+    for (const action of functions) {
+      const args = action.node.d.params.map(() => opaque(CONSTANT));
+      callbacks.add(action.node);
+      context.repeating(undefined, () =>
+        context.unshown(() => raising.watching([], () => context.interpreter.call(action, args, { span }))),
+      );
+      callbacks.delete(action.node);
+    }
+  });
+  guards.length = before;
+  return changes;
+}
+
+/** The result of unknown code, which may have kept what it was given. */
+export function foreignObject(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
+  const result = unknownResult(context, obstacle, operands);
+  const holds = [...partsOf(...operands)].filter(({ kind }) => ['list', 'dict', 'instance', 'function'].includes(kind));
+  return result.kind === 'opaque' ? { ...result, holds } : result;
+}
+
+/** Anything in the targets may now depend on anything in them, or in the other operands. */
+export function spoil(
+  context: Context,
+  obstacle: Obstacle,
+  targets: readonly Value[],
+  others: readonly Value[] = [],
+): void {
+  if (targets.length === 0) return;
+  const { store } = context;
+  const result = foreignObject(context, obstacle, [tuple([...targets, ...others])]);
+  const unsure = rowsOf(result);
+  for (const part of partsOf(...targets)) {
+    if (part.kind === 'list' || part.kind === 'dict') store.write(part.cell, result);
+    if (part.kind === 'opaque' && part.box) store.write(part.box, result);
+    if (part.kind === 'instance' && part.of.style !== 'enum')
+      for (const name of new Set(
+        [part, ...lineageOf(part.of)].flatMap(({ members }) =>
+          members.names().filter((own) => members.own(own)?.kind !== 'function'),
+        ),
+      ))
+        part.members.bind(name, result);
+    if (part.kind !== 'table' || unsure === undefined) continue;
+    const rows = part.cell.value;
+    // An index cannot be edited, and a declaration says that the rows stay.
+    if (rows.form === 'index') continue;
+    const signal = wholeSignal(unsure);
+    const { columns } = mapSignals(rows, () => signal);
+    const named =
+      rows.form === 'frame' ? [...columns.filter(({ name }) => isExactName(name)), { name: {}, signal }] : columns;
+    const edited = withColumns(rows, named);
+    overwrite(context, part, edited);
+    if (!context.isDeclared && (rows.form !== 'array' || rows.isList))
+      store.write(part.cell, { ...edited, timeline: unsure.timeline });
+  }
+}
+
+/** Each cell may hold what it does now, or what some code left in it, or anything made of those. */
+export function spoilCells(
+  context: Context,
+  obstacle: Obstacle,
+  changes: Changes,
+  others: readonly Value[] = [],
+): void {
+  for (const [cell, changed] of changes) {
+    const contents = [cell.value, changed] as Content[];
+    const values = contents.flatMap((content) => (content?.kind === 'rows' ? context.table(content) : (content ?? [])));
+    const rows = contents.findLast((content) => content?.kind === 'rows');
+    const result = unknownResult(context, obstacle, [tuple([...values, ...others])]);
+    context.store.write(cell, rows ? mapSignals(rows, () => signalOf(result)) : result);
+  }
+}
+
+/** It comes of the number of rows that a run reads, which code that is not understood may well use soundly. */
+export function countsRows({ countObstacles }: Context, { reach }: Signal): boolean {
+  return obstaclesOf(reach).some((obstacle) => obstacle.kind === 'unbounded' && countObstacles.has(obstacle));
+}
+
+/** The answer to a question that the data has no part in. */
+export function unknownTest(context: Context, { span }: Site): Value {
+  return unknownResult(context, unknown(span, 'The answer to this test cannot be worked out from the script.'), []);
+}
