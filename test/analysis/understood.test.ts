@@ -16,8 +16,10 @@ windowlint follows your script without running it. Anything that is not on this 
 Constants and arithmetic; every way of building a string; lists, tuples, dicts and unpacking; functions, closures, decorators and generators; classes, dataclasses, enums and named tuples; loops and comprehensions; \`try\`, \`with\` and \`match\`; import aliases; edits in place.
 
 - A known condition takes its live branch. Any other takes both, and if it depends on the data, so does all that it decides.
-- A branch that raises does not count. Any \`except\` may run.
-- An unknown call whose result is thrown away is taken to have edited its arguments. One whose result is used is taken not to have.
+- A branch that raises does not count. Any \`except\` may run. If the data may send a run there, as when a fit does not converge, the number has a condition.
+- An unknown call may have edited or called whatever it is given, so give it a \`copy()\` of what you still need. Printing, logging and plotting are trusted only to read, and so is a declared call whose result is used.
+- A class is unknown if it has a base from a library that is not known, or a special method such as \`__add__\` or \`__getattr__\`.
+- The order of a set is unknown. So is what a generator writes outside itself, and what a script that writes files reads from one.
 - A script that uses its inputs as plain numbers is a per-row script, and has no reach.
 - Other modules are not read.
 

@@ -91,7 +91,7 @@ export class Scope {
     if (target && target !== this) (this.redirects ??= new Map()).set(name, target);
   }
 
-  private binds(name: string): boolean {
+  binds(name: string): boolean {
     const node = this.call?.callee.node;
     return this.own(name) !== undefined || (node !== undefined && localNamesOf(node).has(name));
   }
