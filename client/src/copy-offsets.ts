@@ -1,4 +1,4 @@
-import { env, window } from 'vscode';
+import { env, Uri, window, workspace } from 'vscode';
 import type { OffsetField, TaskSummary } from '../../server/src/protocol';
 import type { Scripts } from './scripts';
 import type { Server } from './server';
@@ -23,7 +23,10 @@ export async function copyOffsets(
   }
   const chosen =
     items.find((item) => item.field === field) ??
-    (await window.showQuickPick(items, { placeHolder: "Copy a value for the task's Time Alignment tab" }));
+    (await window.showQuickPick(items, {
+      title: workspace.asRelativePath(Uri.parse(task.uri)),
+      placeHolder: "Copy a value for the task's Time Alignment tab",
+    }));
   if (chosen === undefined) return;
   await env.clipboard.writeText(chosen.description);
   window.setStatusBarMessage(

@@ -1,25 +1,26 @@
-import { commands, type ExtensionContext, Uri, ViewColumn, window, workspace } from 'vscode';
+import { commands, type ExtensionContext, Uri, window, workspace } from 'vscode';
 import { copyOffsets } from './copy-offsets';
 import { registerPreview } from './preview/register';
 import { Scripts } from './scripts';
 import { Server } from './server';
 import { showStatus } from './status';
 import { writeStub } from './stub';
-import { TasksView } from './tasks-view';
+import { openTask, TasksView } from './tasks-view';
 
 export async function activate(context: ExtensionContext): Promise<void> {
   const log = window.createOutputChannel('windowlint', { log: true });
   const server = new Server(context, log);
   const scripts = new Scripts(context.workspaceState);
-  const tasksView = new TasksView(server);
+  const tasksView = new TasksView(server, context.workspaceState);
   context.subscriptions.push(
     server,
     scripts,
     tasksView,
-    showStatus(server),
+    showStatus(server, () => tasksView.offer()),
     commands.registerCommand('windowlint.copyOffsets', copyOffsets.bind(undefined, server, scripts)),
     commands.registerCommand('windowlint.showTasks', () => tasksView.show()),
     commands.registerCommand('windowlint.refreshTasks', () => tasksView.refresh()),
+    commands.registerCommand('windowlint.openTask', openTask),
     commands.registerCommand('windowlint.writeStub', () => writeStub(server)),
     commands.registerCommand('windowlint.openExample', () => openExample(context)),
     commands.registerCommand('windowlint.openRulePage', (rule: string) => openRulePage(context, rule)),
@@ -35,9 +36,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
 async function openExample({ extensionUri }: ExtensionContext): Promise<void> {
   const bytes = await workspace.fs.readFile(Uri.joinPath(extensionUri, 'client', 'walkthrough', 'example.py'));
   const document = await workspace.openTextDocument({ language: 'python', content: new TextDecoder().decode(bytes) });
-  // Beside the walkthrough, so that its next steps have the script in sight.
+  // Below the walkthrough, which shows its pages only while it is wide.
   const coversPage = window.activeTextEditor === undefined && window.tabGroups.activeTabGroup.activeTab !== undefined;
-  await window.showTextDocument(document, coversPage ? ViewColumn.Beside : ViewColumn.Active);
+  if (coversPage) await commands.executeCommand('workbench.action.newGroupBelow');
+  await window.showTextDocument(document);
 }
 
 async function openRulePage({ extensionUri }: ExtensionContext, rule: string): Promise<void> {

@@ -3,10 +3,12 @@ import {
   type Disposable,
   languages,
   type Memento,
+  type Range,
   TabInputText,
   type TextDocument,
+  type TextEditor,
   Uri,
-  type ViewColumn,
+  ViewColumn,
   window,
   workspace,
 } from 'vscode';
@@ -62,4 +64,11 @@ export function columnOf(uri: string): ViewColumn | undefined {
     .flatMap((group) => group.tabs)
     .filter(({ input }) => input instanceof TabInputText && input.uri.toString() === uri);
   return (tabs.find(({ isActive }) => isActive) ?? tabs[0])?.group.viewColumn;
+}
+
+/** Where it has a tab, or else among the other text, so that it covers no preview. It gets the focus. */
+export async function showFile(uri: Uri, selection?: Range): Promise<TextEditor> {
+  const viewColumn =
+    columnOf(uri.toString()) ?? window.visibleTextEditors.find((it) => it.viewColumn)?.viewColumn ?? ViewColumn.One;
+  return window.showTextDocument(uri, { viewColumn, selection });
 }

@@ -22,7 +22,7 @@ const SEVERITIES: Readonly<Record<TaskSummary['status'], LanguageStatusSeverity>
 };
 
 /** Keeps the language status item, and the contexts that menus depend on, in step with the active script. */
-export function showStatus(server: Server): Disposable {
+export function showStatus(server: Server, onTask: () => Promise<void>): Disposable {
   const item = languages.createLanguageStatusItem('windowlint', SCRIPTS);
   item.name = 'windowlint';
 
@@ -34,7 +34,7 @@ export function showStatus(server: Server): Disposable {
     Object.assign(item, describe(server.state, task));
     // With a webview in front, the script beside it keeps its button.
     if (document !== undefined) await commands.executeCommand('setContext', 'windowlint.isTask', task !== null);
-    if (task !== null) await commands.executeCommand('setContext', 'windowlint.hasTasks', true);
+    if (task !== null) await onTask();
   });
   update.request();
 

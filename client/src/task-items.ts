@@ -1,5 +1,5 @@
 // How the lines of the tasks view look.
-import { Range, ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri, workspace } from 'vscode';
+import { ThemeColor, ThemeIcon, type TreeItem, TreeItemCollapsibleState, Uri, workspace } from 'vscode';
 import type { TaskSummary } from '../../server/src/protocol';
 
 type Status = TaskSummary['status'];
@@ -42,31 +42,25 @@ export function groupItem({ status, label, tasks }: Group): TreeItem {
 
 export function taskItem(task: TaskSummary): TreeItem {
   const uri = Uri.parse(task.uri);
-  const { start } = task.cause?.range ?? {};
-  const selection = start && new Range(start.line, start.character, start.line, start.character);
   return {
     id: task.uri,
     label: workspace.asRelativePath(uri),
     description: describeTask(task),
     // A plain string, because the message may quote the script.
-    tooltip: task.cause?.message ?? describeTask(task),
+    tooltip: task.reason,
     iconPath: new ThemeIcon('file-code'),
     contextValue: 'task',
-    command: { title: 'Open', command: 'vscode.open', arguments: [uri, { selection }] },
+    command: { title: 'Open', command: 'windowlint.openTask', arguments: [task] },
   };
 }
 
-/** `start offset 1h → 0 · output hold-back 0 → 1h · lag 0 → 1h`: recorded, then recommended where that differs. */
-function describeTask({ offsets, lag, cause }: TaskSummary): string {
+/** `start offset 1h → 0 · output hold-back 0 → 1h · lag 0 → 1h`: recorded, then recommended where that differs. Then why. */
+function describeTask({ offsets, lag, reason }: TaskSummary): string {
   const change = (recorded: string, recommended = '?'): string =>
     recorded === recommended ? recorded : `${recorded} → ${recommended}`;
   const parts = offsets.map(
     ({ label, recorded, recommended }) => `${label.toLowerCase()} ${change(recorded ?? '0', recommended)}`,
   );
   if (lag !== undefined) parts.push(`lag ${change(lag.recorded, lag.recommended)}`);
-  const isExplained =
-    offsets.every((it) => it.recommended !== undefined) &&
-    offsets.some((it) => it.recommended !== (it.recorded ?? '0'));
-  if (cause !== undefined && !isExplained) parts.push(cause.message);
-  return parts.join('  ·  ');
+  return [...parts, reason].join('  ·  ');
 }

@@ -2,20 +2,24 @@ import {
   commands,
   Disposable,
   EventEmitter,
+  type Memento,
+  Range,
   type TextDocument,
   type TreeDataProvider,
   type TreeItem,
   type TreeView,
+  Uri,
   window,
   workspace,
 } from 'vscode';
 import type { TaskSummary } from '../../server/src/protocol';
 import { Delayed } from './delayed';
-import { isScript } from './scripts';
+import { isScript, showFile } from './scripts';
 import type { Server } from './server';
 import { type Group, groupItem, groupsOf, taskItem } from './task-items';
 
 const VIEW = 'windowlint.tasks';
+const HAS_TASKS = 'windowlint.hasTasks';
 
 type Node = Group | TaskSummary;
 
@@ -27,7 +31,11 @@ export class TasksView implements TreeDataProvider<Node>, Disposable {
 
   readonly onDidChangeTreeData = this.changes.event;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly state: Memento,
+  ) {
+    if (state.get(HAS_TASKS)) void this.offer();
     this.view = window.createTreeView(VIEW, { treeDataProvider: this });
     const update = new Delayed(500, () => this.refresh());
     const request = (): void => update.request();
@@ -52,8 +60,14 @@ export class TasksView implements TreeDataProvider<Node>, Disposable {
     );
   }
 
+  /** Gives the view its tab. A workspace that has had tasks keeps the tab, whatever is in front after a reload. */
+  async offer(): Promise<void> {
+    if (!this.state.get(HAS_TASKS)) void this.state.update(HAS_TASKS, true);
+    await commands.executeCommand('setContext', HAS_TASKS, true);
+  }
+
   async show(): Promise<void> {
-    await commands.executeCommand('setContext', 'windowlint.hasTasks', true);
+    await this.offer();
     await commands.executeCommand(`${VIEW}.focus`);
   }
 
@@ -80,4 +94,11 @@ export class TasksView implements TreeDataProvider<Node>, Disposable {
   dispose(): void {
     this.subscriptions.dispose();
   }
+}
+
+/** With the focus, so that the next key reaches the quick fix. `vscode.open` would leave it in the list. */
+export async function openTask({ uri, cause }: TaskSummary): Promise<void> {
+  const start = cause?.range.start;
+  const selection = start && new Range(start.line, start.character, start.line, start.character);
+  await showFile(Uri.parse(cause?.uri ?? uri), selection);
 }

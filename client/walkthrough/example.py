@@ -7,8 +7,6 @@
 # start-offset = "1h"
 # ///
 
-# The start offset looks sensible,
-# yet this task writes wrong values.
-# Hover over the squiggle to see why,
-# then choose Quick Fix.
+# An hourly mean needs a hold-back, not a start offset.
+# Where you see a squiggle, hover over it and choose Quick Fix.
 y1 = x1.resample("1h").mean()

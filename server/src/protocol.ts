@@ -1,6 +1,6 @@
 // Every message between the server, the VS Code client and the webview that LSP does not define.
-import { NotificationType0, type Range, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
-import type { Status } from './advice/status';
+import { type Location, NotificationType0, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
+import type { Rank } from './advice/worst-first';
 import type * as Preview from './preview/view';
 import type { Field } from './task/schema';
 import type { TextEdit } from './text/span';
@@ -27,12 +27,13 @@ export const TasksRequest = new RequestType0<TaskSummary[], void>('windowlint/ta
 export const DefaultsChangedNotification = new NotificationType0('windowlint/defaultsChanged');
 
 /** A task in a few words. Durations are spelt out, ready to show or copy. */
-export interface TaskSummary {
+export interface TaskSummary extends Rank {
   readonly uri: string;
-  readonly status: Status;
   readonly statusLabel: string;
-  /** The finding that decided the status, or why the file was not checked. */
-  readonly cause?: { readonly message: string; readonly range: Range };
+  /** Why it has that status, in whole sentences. */
+  readonly reason: string;
+  /** Where the finding that decided it is, which may be in the folder's pyproject.toml. */
+  readonly cause?: Location;
   /** The start offset and the hold-back. There are none for a file that was not checked. */
   readonly offsets: readonly OffsetSummary[];
   /** Under the recorded offsets, and under the recommended ones. */
@@ -48,6 +49,8 @@ export interface OffsetSummary {
   readonly recorded?: string;
   /** Absent where no number is known to be right. */
   readonly recommended?: string;
+  /** What the script needs, where a comment accepts less and `recommended` follows that. */
+  readonly waived?: string;
   /** `recommended`, or else a few words on why there is none. */
   readonly answer: string;
 }

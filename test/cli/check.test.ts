@@ -158,6 +158,17 @@ describe('a file that cannot be checked', () => {
   });
 });
 
+test('a fault in the folder defaults is printed once, in that file', () => {
+  const folder = project({
+    'pyproject.toml': '[tool.windowlint]\nhold-back = "1 huor"',
+    'a.py': 'y1 = x1',
+    'b.py': 'y1 = x1',
+  });
+  const { stdout } = windowlint(folder, ['check']);
+  expect(stdout).toMatch(/^\S*pyproject.toml:2:13: error\[invalid-task-setting\] hold-back/);
+  expect(stdout).toContain('Checked 2 task scripts: 1 error.');
+});
+
 test('folder defaults come from the nearest pyproject.toml that has our table', () => {
   const folder = project({
     'pyproject.toml': '[tool.windowlint]\nhold-back = "1h"',

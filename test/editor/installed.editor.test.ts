@@ -1,5 +1,5 @@
 // The packed extension, used with mouse and keyboard. With UPDATE_IMAGES=1 it also takes the pictures for the docs.
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFailed, beforeEach, test } from 'vitest';
@@ -56,6 +56,25 @@ afterAll(() => editor?.close());
 const find = (selector: string, hasText?: string | RegExp) =>
   editor.page.locator(selector, { hasText }).filter({ visible: true }).first();
 const textOf = async (locator: Locator) => (await locator.innerText()).replaceAll('\u00A0', ' ');
+
+const lens = (file: string) =>
+  expect.poll(async () =>
+    (await editor.code(file).locator('.codelens-decoration').allInnerTexts()).join().replaceAll(/\s+/g, ' '),
+  );
+const taskRow = (file: string) => editor.page.locator('.panel .monaco-list-row', { hasText: file });
+
+async function openNew(file: string, text: string): Promise<void> {
+  writeFiles(editor.folder, { [file]: text });
+  await editor.open(file);
+}
+
+async function takeFix(title: string): Promise<void> {
+  const row = find('.action-widget .monaco-list-row.action', title);
+  await row.waitFor();
+  // By keyboard, as the list ignores a pointer that has not moved.
+  while (!(await row.getAttribute('class'))?.includes('focused')) await editor.page.keyboard.press('ArrowDown');
+  await editor.page.keyboard.press('Enter');
+}
 
 async function pointAtSquiggle(file: string): Promise<void> {
   const squiggle = editor.squiggles(file).first();
@@ -205,12 +224,154 @@ test('the log shows that the server started, and no error', async () => {
   await editor.runCommand('View: Toggle Panel Visibility');
 });
 
-test('the walkthrough opens an example that has something to fix', async () => {
+test('at 1280×800, the hover of a script that needs both offsets has the two values in sight', async () => {
+  await editor.page.setViewportSize({ width: 1280, height: 800 });
+  await editor.runCommand('Notifications: Clear All Notifications');
+  await editor.open('tank-level.py');
+  await lens('tank-level.py').toContain('Start offset: 30min');
+  await find('.view-line', /15min\sfuture/).waitFor();
+  await pointAtSquiggle('tank-level.py');
+  const values = (await find('.monaco-hover p', 'Enter in Stream').boundingBox())!;
+  const frame = (await find('.monaco-hover', 'Enter in Stream').boundingBox())!;
+  await editor.screenshot('hover-two-sided');
+  expect(values.y + values.height).toBeLessThanOrEqual(frame.y + frame.height);
+});
+
+test('once a live display is accepted, the lens leaves the hold-back out of both offsets', async () => {
+  await openQuickFixes('tank-level.py');
+  await takeFix('This feeds a live display');
+  await lens('tank-level.py').toMatch(/Start offset: 15min.*Output hold-back: 0 \(15min waived\)/);
+  await editor.screenshot('live-display');
+});
+
+test('a half-typed line has no squiggle, and the lens waits for it', async () => {
+  await openNew('typed.py', withSettings(['mode = "interval"', 'interval = "5min"', 'start-offset = "6h"'], 'y1 = x1'));
+  await lens('typed.py').toContain('Start offset: 0');
+  await editor.page.keyboard.press('ControlOrMeta+End');
+  await editor.page.keyboard.type('.rolling(12).me', { delay: 50 });
+  await editor.page.keyboard.press('Escape');
+  await lens('typed.py').toContain('waiting for line 7');
+  await expect.poll(() => editor.squiggles('typed.py').count()).toBe(0);
+  await editor.screenshot('half-typed');
+  await editor.page.keyboard.type('an()', { delay: 50 });
+  await lens('typed.py').toContain('Start offset: 1h (6h recorded)');
+});
+
+test('a start offset that the window no longer needs can be shortened from the window', async () => {
+  await find('.lightBulbWidget, .glyph-margin-widgets [class*="codicon-gutter-lightbulb"]').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+.');
+  await takeFix('Record start offset 1h');
+  await expect.poll(() => editor.visibleText('typed.py')).toContain('start-offset = "1h"');
+});
+
+test('a block can be started in an empty file', async () => {
+  await openNew('empty.py', '');
+  await editor.page.keyboard.type('# /', { delay: 100 });
+  await find('.suggest-widget .monaco-list-row.focused', 'Task settings').waitFor();
+  await editor.page.keyboard.press('Enter');
+  await expect.poll(() => editor.visibleText('empty.py')).toContain('# /// script\n# [tool.windowlint]');
+  await editor.page.keyboard.press('Escape');
+});
+
+test('the list puts the worst shortfall first and gives reasons, and a click on a row leads to the fix', async () => {
+  writeFiles(editor.folder, {
+    'weekly.py': withSettings(['start-offset = "1h"'], 'y1 = x1.rolling("7D").mean()\n'),
+    'misspelt.py': withSettings(['colum = "v"', 'start-offset = "1h"'], 'y1 = x1\n'),
+  });
+  await editor.runCommand('windowlint: Show All Tasks');
+  await editor.runCommand('View: Toggle Maximized Panel');
+  await taskRow('misspelt.py').filter({ hasText: 'Did you mean "column"' }).waitFor();
+  const names = () => editor.page.locator('.panel .monaco-list-row .label-name').allInnerTexts();
+  await expect.poll(async () => (await names()).slice(1, 3)).toEqual(['weekly.py', 'chiller-load.py']);
+  await editor.screenshot('tasks-reasons');
+  await editor.runCommand('View: Toggle Maximized Panel');
+
+  await taskRow('weekly.py').click();
+  await editor.code('weekly.py').and(editor.page.locator('.focused')).waitFor();
+  await find('.lightBulbWidget, .glyph-margin-widgets [class*="codicon-gutter-lightbulb"]').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+.');
+  await find('.action-widget .monaco-list-row.action', 'Record start offset 7d').waitFor();
+  await editor.page.keyboard.press('Escape');
+});
+
+test('a script whose value was copied from its row has one row after a rename', async () => {
+  await taskRow('chiller-load.py').hover();
+  await taskRow('chiller-load.py').getByRole('button', { name: 'Copy Offsets' }).click();
+  await find('.quick-input-list .monaco-list-row', 'Start offset').click();
+  await find('.statusbar-item', 'Copied 24h').waitFor();
+  renameSync(join(editor.folder, 'chiller-load.py'), join(editor.folder, 'chiller-duty.py'));
+  await taskRow('chiller-duty.py').waitFor();
+  await expect.poll(() => taskRow('chiller-').count()).toBe(1);
+});
+
+test('a bad value in pyproject.toml is one finding, there, and the rows lead to it', async () => {
+  writeFiles(editor.folder, { 'pyproject.toml': `${FILES['pyproject.toml']}tolerance = "small"\n` });
+  await taskRow('In pyproject.toml, line 3').first().click();
+  await editor.squiggles('pyproject.toml').waitFor();
+  await editor.screenshot('pyproject-fault');
+  await editor.open('weekly.py');
+  await lens('weekly.py').toContain('until pyproject.toml is mended');
+  await expect.poll(() => editor.squiggles('weekly.py').count()).toBe(0);
+  writeFiles(editor.folder, { 'pyproject.toml': FILES['pyproject.toml'] });
+  await editor.squiggles('weekly.py').waitFor();
+});
+
+test('after a reload with no task in front, the Stream Tasks tab is still there', async () => {
+  await editor.runCommand('File: Save All');
+  await editor.runCommand('View: Close All Editors');
+  await editor.open('pyproject.toml');
+  await editor.reload();
+  await editor.code('pyproject.toml').waitFor();
+  await editor.page.locator('.panel').getByRole('tab', { name: 'Stream Tasks' }).waitFor();
+  await editor.runCommand('View: Toggle Panel Visibility');
+});
+
+test('at 1920×1080, each step of the walkthrough shows its page and has the example to work on', async () => {
+  const seeInAnyPage = (text: string) =>
+    expect
+      .poll(async () =>
+        (
+          await Promise.all(
+            editor.page.frames().map((it) =>
+              it
+                .getByText(text)
+                .first()
+                .isVisible()
+                .catch(() => false),
+            ),
+          )
+        ).includes(true),
+      )
+      .toBe(true);
+  const step = async (title: string, text: string, button: string) => {
+    await find('.getting-started-step .step-title', title).click();
+    await seeInAnyPage(text);
+    const page = (await editor.page.locator('.getting-started-media').boundingBox())!;
+    expect(Math.min(page.width, page.height)).toBeGreaterThan(200);
+    await find('.getting-started-step.expanded .monaco-button', button).click();
+  };
+  await editor.page.setViewportSize({ width: 1920, height: 1080 });
+  await editor.runCommand('View: Close All Editors');
+  await editor.runCommand('View: Toggle Primary Side Bar Visibility');
   await editor.runCommand('Welcome: Open Walkthrough');
   await find('.quick-input-list .monaco-list-row', 'Get started with windowlint').click();
-  await editor.webview().getByText('no later run corrects it').waitFor();
+
+  await step('Fix an example task', 'no later run corrects it', 'Open an Example Task');
+  await openQuickFixes('Untitled-1');
+  await editor.page.keyboard.press('Enter');
+  await expect.poll(() => editor.visibleText('Untitled-1')).toContain('hold-back = "1h"');
+  expect(await editor.visibleText('Untitled-1')).not.toContain('wrong values');
+
+  await step('Preview and replay', 'the only part of windowlint that needs Python', 'Open the Preview');
+  await seeInAnyPage('Does a value stamped T');
+  expect(await editor.code('Untitled-1').isVisible()).toBe(true);
+
+  await step('Enter the values in Stream', 'This does not change Stream', 'Copy Offsets for Stream');
+  await find('.quick-input-list .monaco-list-row', 'Output hold-back').click();
+  await find('.statusbar-item', 'Copied 1h').waitFor();
   await editor.screenshot('walkthrough');
-  await find('.getting-started-step .monaco-button', 'Open an Example Task').click();
-  await editor.squiggles('Untitled-1').first().waitFor();
-  await editor.screenshot('example');
+
+  await step('Check a whole folder', 'lists every task script', 'Show All Tasks');
+  await taskRow('weekly.py').waitFor();
+  await editor.screenshot('walkthrough-end');
 });

@@ -50,3 +50,16 @@ describe('inlay hints', () => {
     expect((await script.hinted(Range.create(1, 0, 2, 0))).match(/‹.*?›/g)).toEqual(['‹3h history›']);
   });
 });
+
+test('once a live display waives the hold-back, the lens and the hover leave it out of both offsets', async () => {
+  const script = await openScript("y1 = x1.rol‸ling('2h', center=True).mean()");
+  await script.apply((await script.actions()).find(({ title }) => title.includes('live display'))!);
+  expect((await script.lenses()).map(({ title }) => title)).toEqual([
+    'Start offset: 1h (none recorded)',
+    'Output hold-back: 0 (1h waived)',
+  ]);
+  expect(await script.diagnostics()).toMatchObject([{ message: expect.stringMatching(/^Start offset of 1h needed/) }]);
+  expect(await script.hover(script.document.positionAt(script.text.indexOf('rolling')))).toMatch(
+    /^Enter in Stream: Start offset \*\*1h[^]*not lag/,
+  );
+});

@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
 import { type CodeAction, CodeActionTriggerKind, LSPErrorCodes, type ShowDocumentParams } from 'vscode-languageserver';
-import { openScript, withSettings } from '../support/language-client';
+import { ACTION_LITERALS, openScript, withSettings } from '../support/language-client';
 
 const HOURLY = "y1 = x1.res‸ample('1h').mean()";
 
 const RESOLVING = {
-  textDocument: { diagnostic: {}, codeAction: { resolveSupport: { properties: ['edit', 'command'] } } },
+  textDocument: {
+    diagnostic: {},
+    codeAction: { ...ACTION_LITERALS, dataSupport: true, resolveSupport: { properties: ['edit', 'command'] } },
+  },
 };
 
 test('the recommended offsets come first, and alone are preferred', async () => {

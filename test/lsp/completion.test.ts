@@ -87,3 +87,8 @@ test('code and other comments are left to other tools', async () => {
   expect(await labels(withSettings([], `# ‸\n${CODE}`))).toEqual([]);
   expect(await labels(`# ‸\n${CODE}`)).toEqual([]);
 });
+
+test('a block can be started in a file that is no task yet, where nothing else is offered', async () => {
+  expect(await accept('# /‸', 'Task settings')).toBe('# /// script\n# [tool.windowlint]\n# ///');
+  expect(await labels('print()  # windowlint: ‸')).toEqual([]);
+});

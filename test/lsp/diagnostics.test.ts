@@ -145,6 +145,18 @@ describe('folder defaults', () => {
     await expect.poll(severities, WITHIN).toEqual([DiagnosticSeverity.Warning]);
   });
 
+  test('have their fault shown once, in their own file, until it is mended', async () => {
+    const client = await connect({ files: { 'site/pyproject.toml': defaults('1 huor') } });
+    for (const name of ['a', 'b']) {
+      expect(await (await client.open('y1 = x1', client.uriOf(`site/${name}.py`))).diagnostics()).toEqual([]);
+    }
+    const uri = client.uriOf('site/pyproject.toml');
+    const fault = { uri, diagnostics: [{ code: 'invalid-task-setting', range: { start: { line: 1 } } }] };
+    await expect.poll(() => pushed(client), WITHIN).toMatchObject([fault]);
+    writeFiles(client.folder, { 'site/pyproject.toml': defaults('0') });
+    await expect.poll(() => pushed(client), WITHIN).toMatchObject([fault, { uri, diagnostics: [] }]);
+  });
+
   test('a client that pulls is told to ask again', async () => {
     const refreshes = { refreshSupport: true };
     const workspace = { diagnostics: refreshes, codeLens: refreshes, inlayHint: refreshes };

@@ -82,7 +82,7 @@ describe('on a window call', () => {
   test('while a setting that shapes the reach cannot be read, no figure is given', async () => {
     const script = withSettings([...GRID, 'tolerance = "tiny"'], 'y1 = x1.e‸wm(span=12).mean()');
     expect(await hover(script)).toMatch(
-      /---\n\nStart offset and Output hold-back: cannot tell until the settings are mended.$/,
+      /^Start offset and Output hold-back: cannot tell until the settings are mended.\n\n---\n\n(?![^]*(?:---|History))/,
     );
     expect(await (await openScript(script)).hinted()).not.toContain('‹');
   });

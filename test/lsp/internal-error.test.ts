@@ -16,7 +16,7 @@ test('an internal error in one script is reported as such, and spares the rest',
   const files = { 'bad.py': 'y1 = x1  # cursed', 'good.py': 'y1 = x1.abs()' };
   const client = await connect({ files });
   expect(await client.connection.sendRequest(TasksRequest)).toMatchObject([
-    { status: 'not-understood', cause: { message: expect.stringContaining('internal error') } },
+    { status: 'not-understood', reason: expect.stringContaining('internal error') },
     { status: 'fine' },
   ]);
 

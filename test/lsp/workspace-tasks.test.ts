@@ -1,3 +1,5 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver';
 import { TaskRequest, TasksRequest } from '../../server/src/protocol';
@@ -53,6 +55,35 @@ test('a task has its recorded and recommended offsets, its lag and the place of 
     inputs: ['x1'],
   });
   expect(await client.connection.sendRequest(TaskRequest, { uri: client.uriOf('closed.py') })).toBeNull();
+});
+
+test('within a status the worst shortfall is first, and every task has a reason', async () => {
+  const rolling = (window: string) => withSettings(['start-offset = "1h"'], `y1 = x1.rolling('${window}').mean()`);
+  const client = await connect({
+    files: {
+      'a.py': rolling('2h'),
+      'b.py': rolling('24h'),
+      'c.py': withSettings(['colum = "v"', 'start-offset = "2h"'], 'y1 = x1'),
+      'd.py': rolling('1h'),
+      'site/e.py': 'y1 = x1',
+      'site/pyproject.toml': '[tool.windowlint]\nhold-back = "1 huor"',
+    },
+  });
+  const row = (name: string, reason: RegExp) => ({ uri: client.uriOf(name), reason: expect.stringMatching(reason) });
+  expect(await client.connection.sendRequest(TasksRequest)).toMatchObject([
+    row('b.py', /24h needed/),
+    row('a.py', /2h needed/),
+    row('c.py', /Did you mean "column"/),
+    { ...row('site/e.py', /^In pyproject.toml, line 2/), cause: { uri: client.uriOf('site/pyproject.toml') } },
+    row('d.py', /cover all/),
+  ]);
+});
+
+test('an open script whose file has been renamed is listed under its new name alone', async () => {
+  const client = await connect({ files: { 'task.py': HOURLY } });
+  await client.open(HOURLY);
+  renameSync(join(client.folder, 'task.py'), join(client.folder, 'flow.py'));
+  expect(await listed(client)).toEqual(['flow.py no-offsets']);
 });
 
 test('unsaved text counts in place of the file, however its address is spelt', async () => {

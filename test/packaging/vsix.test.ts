@@ -32,10 +32,9 @@ test('it holds what the extension needs, and nothing else', () => {
   expect(new Set([...files.keys()].filter((path) => !path.startsWith('docs/')))).toEqual(new Set(expected));
 });
 
-test("each rule's page is there, with the user's manual that it leads into", () => {
-  const pages = [...files.keys()].filter((path) => /^docs\/.*\.md$/.test(path));
+test("each rule's page is there, with every page that it or the readme leads to", () => {
+  const pages = [...files.keys()].filter((path) => /^(?:docs\/.*|readme|changelog)\.md$/.test(path));
   expect(pages).toEqual(expect.arrayContaining(RULES.map(({ name }) => `docs/rules/${name}.md`)));
-  expect(pages).not.toContain('docs/development.md');
   const linked = pages.flatMap((page) =>
     [...textOf(page).matchAll(/\]\((?!\w+:)([^)#]+\.(?:md|png))/g)].map(([, link]) =>
       posix.join(posix.dirname(page), link!),

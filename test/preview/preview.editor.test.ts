@@ -80,6 +80,8 @@ describe('the preview', () => {
   beforeAll(async () => {
     const settings = {
       'files.simpleDialog.enable': true,
+      // The preview's group can become active late, and a file would then open over it.
+      'workbench.editor.autoLockGroups': { 'mainThreadWebview-windowlint.preview': true },
       'workbench.editor.enablePreview': false,
       'workbench.editor.wrapTabs': true,
     };

@@ -103,7 +103,7 @@ describe('the offsets', () => {
 
   test('the recommendation leaves alone an offset that a comment waives', () => {
     const code = "y1 = x1.rolling('2h', center=True).mean()  # windowlint: ignore[short-hold-back] live display";
-    expect(new OpenPreview(script(code)).task.offsets.fix).toEqual({ startOffset: 2 * HOUR });
+    expect(new OpenPreview(script(code)).task.offsets.fix).toEqual({ startOffset: HOUR });
   });
 
   test('the recommendation, once recorded, leaves nothing to do', () => {

@@ -90,8 +90,15 @@ describe('a needless offset', () => {
     expect(mended).toContain('start-offset = "4h"\n# hold-back = "3h"');
   });
 
-  test('is not a start offset that is generous', () => {
-    expect(findings(script(['start-offset = "7d"'], ROLLING))).toEqual([]);
+  test("is a start offset that is generous, unless it is the whole folder's or covers a hold-back", () => {
+    const code = "y1 = x1.rolling('1h').mean()";
+    const text = script(['start-offset = "6h"'], code);
+    expect(findings(text)).toEqual(['hint needless-start-offset']);
+    expect(fixed(text, 'needless-start-offset')).toBe(script(['start-offset = "1h"'], code));
+    expect(check(code, folder('start-offset = "6h"')).findings).toEqual([]);
+    expect(findings(script(['start-offset = "4h"', 'hold-back = "3h"'], CENTRED))).not.toContain(
+      'hint needless-start-offset',
+    );
   });
 
   test('is not claimed of code that is not understood', () => {

@@ -12,7 +12,16 @@ import { PROJECT_ROOT } from './toolchain';
 
 const CURSOR = '‸';
 
+export const ACTION_LITERALS = { codeActionLiteralSupport: { codeActionKind: { valueSet: ['quickfix'] } } };
+
 const PULLING: lsp.ClientCapabilities = { textDocument: { diagnostic: {} } };
+
+/** What a test's editor takes unless the test says otherwise. */
+const USUAL: lsp.TextDocumentClientCapabilities = {
+  hover: { contentFormat: ['markdown'] },
+  completion: { completionItem: { documentationFormat: ['markdown'] } },
+  codeAction: ACTION_LITERALS,
+};
 
 export interface ClientOptions {
   readonly files?: Files;
@@ -22,19 +31,26 @@ export interface ClientOptions {
   readonly folders?: readonly string[];
 }
 
-/** Starts a server in this process. It is stopped when the test ends. */
-export async function connect(options: ClientOptions = {}): Promise<TestClient> {
+/** Starts a server in this process, and sends it nothing. It is stopped when the test ends. */
+export function startServer(files?: Files): TestClient {
   const [toServer, toClient] = [new PassThrough(), new PassThrough()];
-  const server = lsp.createConnection(new lsp.StreamMessageReader(toServer), new lsp.StreamMessageWriter(toClient));
-  serve(server, join(PROJECT_ROOT, 'docs', 'rules'));
+  const [reader, writer] = [new lsp.StreamMessageReader(toServer), new lsp.StreamMessageWriter(toClient)];
+  let server: lsp.Connection;
+  serve((options) => (server = lsp.createConnection(reader, writer, options)), join(PROJECT_ROOT, 'docs', 'rules'));
   const connection = lsp.createMessageConnection(toClient, toServer);
-  const client = new TestClient(connection, temporaryFolder(options.files));
+  const client = new TestClient(connection, temporaryFolder(files));
   onTestFinished(async () => {
-    await connection.sendRequest('shutdown');
+    // The test may have shut it down already.
+    await connection.sendRequest('shutdown').catch(() => {});
     connection.dispose();
     server.dispose();
     rmSync(client.folder, { recursive: true });
   });
+  return client;
+}
+
+export async function connect(options: ClientOptions = {}): Promise<TestClient> {
+  const client = startServer(options.files);
   await client.initialize(options);
   return client;
 }
@@ -59,14 +75,20 @@ export class TestClient {
     connection.onNotification((method, params) => void this.messages.push({ method, params }));
     connection.onRequest((method, params) => {
       this.messages.push({ method, params });
-      return null;
+      return method === 'workspace/applyEdit' ? { applied: true } : null;
     });
     connection.listen();
   }
 
   async initialize({ capabilities = PULLING, initializationOptions, folders = [''] }: ClientOptions): Promise<void> {
     const workspaceFolders = folders.map((name) => ({ name, uri: this.uriOf(name) }));
-    const params = { processId: null, rootUri: null, capabilities, initializationOptions, workspaceFolders };
+    const params = {
+      processId: null,
+      rootUri: null,
+      capabilities: { ...capabilities, textDocument: { ...USUAL, ...capabilities.textDocument } },
+      initializationOptions,
+      workspaceFolders,
+    };
     this.capabilities = (await this.connection.sendRequest(lsp.InitializeRequest.type, params)).capabilities;
     await this.connection.sendNotification('initialized', {});
   }
@@ -157,6 +179,11 @@ export class OpenScript {
     const start = ({ range }: lsp.TextEdit) => this.document.offsetAt(range.start);
     const lastFirst = edits.toSorted((a, b) => start(a) - start(b)).toReversed();
     await this.change(lastFirst.map(({ range, newText }) => ({ range, text: newText })));
+  }
+
+  /** Key by key, at the end of the script. */
+  async type(keys: string): Promise<void> {
+    for (const key of keys) await this.edit([lsp.TextEdit.insert(this.document.positionAt(this.text.length), key)]);
   }
 
   async replace(old: string, newText: string): Promise<void> {

@@ -9,6 +9,7 @@ import {
   ProgressLocation,
   type TextDocument,
   Uri,
+  type ViewColumn,
   type WebviewPanel,
   window,
   workspace,
@@ -92,8 +93,12 @@ export class Preview {
     );
   }
 
-  reveal(): void {
-    this.panel.reveal(undefined, true);
+  get column(): ViewColumn | undefined {
+    return this.panel.viewColumn;
+  }
+
+  reveal(column: ViewColumn | undefined): void {
+    this.panel.reveal(column, true);
   }
 
   follow(document: TextDocument | undefined): void {

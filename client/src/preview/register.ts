@@ -1,5 +1,5 @@
 import { commands, type ExtensionContext, type LogOutputChannel, ViewColumn, type WebviewPanel, window } from 'vscode';
-import type { Scripts } from '../scripts';
+import { columnOf, type Scripts, showFile } from '../scripts';
 import { Preview } from './preview';
 
 const VIEW_TYPE = 'windowlint.preview';
@@ -20,7 +20,10 @@ export function registerPreview(context: ExtensionContext, scripts: Scripts, log
       void window.showInformationMessage('Open a task script first. The preview follows the active Python file.');
       return undefined;
     }
-    preview?.reveal();
+    // "Beside" counts from the active group, which may be the walkthrough's and not the script's.
+    const needsPlace = !preview || preview.column === columnOf(document.uri.toString());
+    if (needsPlace) await showFile(document.uri);
+    preview?.reveal(needsPlace ? ViewColumn.Beside : undefined);
     const position = { viewColumn: ViewColumn.Beside, preserveFocus: true };
     const options = { retainContextWhenHidden: true };
     const opened = preview ?? adopt(window.createWebviewPanel(VIEW_TYPE, 'Preview', position, options));

@@ -3,17 +3,15 @@ import {
   commands,
   Range,
   type TextDocument,
-  type TextEditor,
   TextEditorRevealType,
   Uri,
-  ViewColumn,
   window,
   workspace,
   WorkspaceEdit,
 } from 'vscode';
 import type { Change, ScriptVersion } from '../../../server/src/preview/view';
 import type { TextEdit } from '../../../server/src/text/span';
-import { columnOf } from '../scripts';
+import { showFile } from '../scripts';
 import { editsFor } from './settings-change';
 
 /** Makes the preview's edits one after another, each in the script that it names and only if that is as it was shown. */
@@ -59,7 +57,7 @@ export class ScriptEditor {
   stepHistory(script: ScriptVersion, step: 'undo' | 'redo'): Promise<void> {
     return this.inTurn(async () => {
       const document = documentOf(script);
-      if (document && (await show(document)) === window.activeTextEditor) await commands.executeCommand(step);
+      if (document && (await showFile(document.uri)) === window.activeTextEditor) await commands.executeCommand(step);
     });
   }
 
@@ -83,12 +81,7 @@ export function codeOnLine(document: TextDocument, line: number): Range {
 export async function revealLine(uri: Uri, line: number): Promise<void> {
   const document = await workspace.openTextDocument(uri);
   const selection = codeOnLine(document, line);
-  (await show(document, selection)).revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
-}
-
-async function show(document: TextDocument, selection?: Range): Promise<TextEditor> {
-  const viewColumn = columnOf(document.uri.toString()) ?? ViewColumn.One;
-  return window.showTextDocument(document, { viewColumn, selection });
+  (await showFile(uri, selection)).revealRange(selection, TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
 function refuse(message: string): false {

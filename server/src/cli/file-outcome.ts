@@ -3,7 +3,8 @@ import type { Advice } from '../advice/advise';
 import type { Status } from '../advice/status';
 import { type Condition, isFiniteNeed, type Need, type Needs } from '../analysis/result';
 import type { CheckedTask } from '../check/check-script';
-import type { OffsetChange, Severity } from '../rules/rule';
+import type { Finding, OffsetChange, Severity } from '../rules/rule';
+import type { FolderDefaults } from '../task/read-settings';
 import type { TaskSettings } from '../task/settings';
 import { lineAt, type Position, positionsIn } from '../text/lines';
 import type { Span } from '../text/span';
@@ -67,6 +68,8 @@ export interface Diagnostic extends Place {
   readonly related: readonly (Place & { readonly message: string })[];
   /** Its first line, cut where the finding starts and ends. */
   readonly excerpt: readonly [before: string, marked: string, after: string];
+  /** The same fault as it stands in the folder's pyproject.toml, if that is where it is. */
+  readonly inDefaults?: Diagnostic & { readonly path: string };
 }
 
 /** How much of a long line is kept on each side of a finding's start. */
@@ -83,7 +86,7 @@ export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
     conditions: conditionsOf(task),
     outputs: analysis.outputs.map((output) => ({ name: output.name, ...reachOf(output) })),
     advice: { recommended: advice.recommended, lag: advice.lag },
-    diagnostics: diagnosticsOf(task),
+    diagnostics: diagnosticsOf(task.text, task.findings, task.defaults),
     fixable: fixableOffsets(task),
   };
 }
@@ -127,10 +130,14 @@ function conditionsOf({ text, analysis }: CheckedTask): ConditionOutcome[] {
   }));
 }
 
-function diagnosticsOf({ text, findings }: CheckedTask): Diagnostic[] {
+function diagnosticsOf(
+  text: string,
+  findings: readonly Omit<Finding, 'fixes'>[],
+  defaults?: FolderDefaults,
+): Diagnostic[] {
   if (findings.length === 0) return [];
   const positionOf = positionsIn(text);
-  return findings.map(({ rule, severity, message, span, related }) => ({
+  return findings.map(({ rule, severity, message, span, related, inDefaults }) => ({
     rule,
     severity,
     message,
@@ -142,6 +149,11 @@ function diagnosticsOf({ text, findings }: CheckedTask): Diagnostic[] {
       end: positionOf(it.span.end),
     })),
     excerpt: excerptOf(text, span),
+    inDefaults: defaults &&
+      inDefaults && {
+        path: defaults.path,
+        ...diagnosticsOf(defaults.text, [{ rule, severity, related, ...inDefaults }])[0]!,
+      },
   }));
 }
 

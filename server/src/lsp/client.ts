@@ -11,7 +11,12 @@ export function describeClient({ capabilities, initializationOptions }: Initiali
   return {
     hasCommands: options?.hasCommands === true,
     pullsDiagnostics: textDocument?.diagnostic !== undefined,
-    resolvesActions: resolved.includes('edit') && resolved.includes('command'),
+    hoverFormats: textDocument?.hover?.contentFormat,
+    completionFormats: textDocument?.completion?.completionItem?.documentationFormat,
+    takesActionLiterals: textDocument?.codeAction?.codeActionLiteralSupport !== undefined,
+    appliesEdits: workspace?.applyEdit === true,
+    resolvesActions:
+      textDocument?.codeAction?.dataSupport === true && resolved.includes('edit') && resolved.includes('command'),
     takesVersionedEdits: workspace?.workspaceEdit?.documentChanges === true,
     takesSnippets: textDocument?.completion?.completionItem?.snippetSupport === true,
     showsDocuments: window?.showDocument?.support === true,

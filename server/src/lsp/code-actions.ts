@@ -1,9 +1,12 @@
 import {
+  ApplyWorkspaceEditRequest,
   type CodeAction,
   type CodeActionContext,
   CodeActionKind,
   type CodeActionParams,
   CodeActionTriggerKind,
+  type Command,
+  type Connection,
   LSPErrorCodes,
   ResponseError,
   type WorkspaceEdit,
@@ -12,11 +15,13 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Finding, Fix } from '../rules/rule';
 import { lineAt } from '../text/lines';
 import type { Span } from '../text/span';
-import { afterFixCommand } from './after-fix';
+import { afterFix, afterFixCommand } from './after-fix';
 import type { Client } from './client';
 import { diagnosticOf, type RuleLinks } from './diagnostics';
 import type { OpenScripts, TaskDocument } from './open-scripts';
 import { rangeOf, spanOf, touches } from './positions';
+
+export const APPLY_FIX = 'windowlint.applyFix';
 
 /** An action's effect, kept back until the moment it is chosen, with the text that it was made for. */
 interface Deferred {
@@ -30,7 +35,7 @@ export function codeActions(
   { range, context }: CodeActionParams,
   client: Client,
   links: RuleLinks,
-): CodeAction[] {
+): (CodeAction | Command)[] {
   if (!wantsQuickFixes(context)) return [];
   // Two findings often share one cure.
   const byEffect = new Map<string, CodeAction>();
@@ -41,7 +46,25 @@ export function codeActions(
     action.isPreferred ||= fix.isPreferred;
     byEffect.set(key, action);
   }
-  return [...byEffect.values()].toSorted((a, b) => Number(b.isPreferred ?? false) - Number(a.isPreferred ?? false));
+  const actions = [...byEffect.values()].toSorted(
+    (a, b) => Number(b.isPreferred ?? false) - Number(a.isPreferred ?? false),
+  );
+  if (client.takesActionLiterals) return actions;
+  return client.appliesEdits ? actions.map((it) => ({ title: it.title, command: APPLY_FIX, arguments: [it] })) : [];
+}
+
+/** For an editor that takes only commands, the server does what the editor would. */
+export async function applyFix(
+  action: CodeAction,
+  scripts: OpenScripts,
+  connection: Connection,
+  client: Client,
+): Promise<ResponseError | null> {
+  const resolved = resolveCodeAction(action, scripts);
+  if (resolved instanceof ResponseError) return resolved;
+  const { title, edit = {}, command } = resolved;
+  const { applied } = await connection.sendRequest(ApplyWorkspaceEditRequest.type, { label: title, edit });
+  return applied && command ? afterFix(command, connection, client) : null;
 }
 
 export function resolveCodeAction(action: CodeAction, scripts: OpenScripts): CodeAction | ResponseError {
@@ -82,7 +105,7 @@ function actionOf(document: TextDocument, finding: Finding, fix: Fix, client: Cl
   const effect = { edit, command: afterFixCommand(document, finding, fix) };
   const action = { title: fix.title, kind: CodeActionKind.QuickFix, diagnostics: [] };
   // VS Code's client drops an edit's version, so the server must be asked once more before it is applied.
-  return client.resolvesActions
+  return client.resolvesActions || !client.takesActionLiterals
     ? { ...action, data: { uri, version, effect } satisfies Deferred }
     : { ...action, ...effect };
 }

@@ -2,12 +2,16 @@ import { type CodeLens, type Command, Range } from 'vscode-languageserver';
 import type { OffsetSummary } from '../protocol';
 import { type Client, clientCommand } from './client';
 import type { TaskDocument } from './open-scripts';
+import { lineOf } from './positions';
 import { offsetsOf } from './summary';
 
 /** The two values to enter in Stream, above the script. In VS Code a click copies one, and an icon eats a plain space. */
 export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
-  const { uri } = script.document;
+  const { document, unfinished } = script;
+  const { uri } = document;
   const commands = offsetsOf(script).map((offset): Command => {
+    if (unfinished)
+      return { title: `${offset.label}: waiting for line ${lineOf(document, unfinished.statement)}`, command: '' };
     if (!client.hasCommands || offset.recommended === undefined) return { title: titleOf(offset), command: '' };
     const copy = clientCommand(`$(copy)\u00A0${titleOf(offset)}`, 'windowlint.copyOffsets', uri, offset.field);
     return { ...copy, tooltip: `Copy ${offset.recommended}, for the task's Time Alignment tab in Stream` };
@@ -16,7 +20,8 @@ export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
   return commands.map((command) => ({ range: Range.create(0, 0, 0, 0), command }));
 }
 
-function titleOf({ label, answer, recommended, recorded }: OffsetSummary): string {
+function titleOf({ label, answer, recommended, recorded, waived }: OffsetSummary): string {
+  if (waived !== undefined) return `${label}: ${answer} (${waived} waived)`;
   if (recommended === undefined || recommended === (recorded ?? '0')) return `${label}: ${answer}`;
   return `${label}: ${answer} (${recorded ?? 'none'} recorded)`;
 }

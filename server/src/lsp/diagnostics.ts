@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { type Diagnostic, DiagnosticSeverity } from 'vscode-languageserver';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { invalidTaskSetting } from '../rules/invalid-task-setting';
 import type { Finding, Severity } from '../rules/rule';
+import type { FolderDefaults } from '../task/read-settings';
 import { lineAt } from '../text/lines';
 import { type Client, clientCommand } from './client';
 import type { CheckedDocument } from './open-scripts';
@@ -19,15 +21,29 @@ const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   hint: DiagnosticSeverity.Hint,
 };
 
-export function diagnosticsOf({ document, result }: CheckedDocument, links: RuleLinks): Diagnostic[] {
+export function diagnosticsOf({ document, result, unfinished }: CheckedDocument, links: RuleLinks): Diagnostic[] {
   if (result.kind === 'not-a-task') return [];
-  if (result.kind === 'task') return result.findings.map((finding) => diagnosticOf(document, finding, links));
+  if (result.kind === 'task') {
+    const shown = result.findings.filter((finding) => !finding.inDefaults && !unfinished?.findings.includes(finding));
+    return shown.map((finding) => diagnosticOf(document, finding, links));
+  }
   // A task that was not checked must never look clean.
   const range = rangeOf(document, lineAt(document.getText(), 0));
   return [{ range, severity: DiagnosticSeverity.Warning, source: SOURCE, message: result.message }];
 }
 
-export function diagnosticOf(document: TextDocument, finding: Finding, links: RuleLinks): Diagnostic {
+export function documentOfDefaults({ path, text }: FolderDefaults): TextDocument {
+  return TextDocument.create(URI.file(path).toString(), 'toml', 0, text);
+}
+
+export function diagnosticsOfDefaults(defaults: FolderDefaults, links: RuleLinks): Diagnostic[] {
+  const document = documentOfDefaults(defaults);
+  return defaults.problems.map(({ span, message }) =>
+    diagnosticOf(document, { rule: invalidTaskSetting.name, severity: 'error', message, span, related: [] }, links),
+  );
+}
+
+export function diagnosticOf(document: TextDocument, finding: Omit<Finding, 'fixes'>, links: RuleLinks): Diagnostic {
   return {
     range: rangeOf(document, finding.span),
     severity: SEVERITIES[finding.severity],

@@ -1,6 +1,7 @@
 import type { InlayHint, Range } from 'vscode-languageserver';
 import { isReachInDoubt } from '../advice/advise';
 import type { WindowUse } from '../analysis/result';
+import { contains } from '../text/span';
 import type { TaskDocument } from './open-scripts';
 import { spanOf } from './positions';
 import { reachInWords } from './reach-words';
@@ -9,13 +10,14 @@ import { reachInWords } from './reach-words';
 const MAX_LISTED = 3;
 
 /** After each window step, the reach of its chain so far. */
-export function inlayHints({ document, task }: TaskDocument, range: Range): InlayHint[] {
+export function inlayHints({ document, task, unfinished }: TaskDocument, range: Range): InlayHint[] {
   if (isReachInDoubt(task.unreadable)) return [];
   const visible = spanOf(document, range);
   const usesByEnd = new Map<number, WindowUse[]>();
   for (const use of task.analysis.windows()) {
     const { end } = use.step.span;
     if (end < visible.start || end > visible.end) continue;
+    if (unfinished && contains(unfinished.statement, use.step.span)) continue;
     const uses = usesByEnd.get(end) ?? [];
     uses.push(use);
     usesByEnd.set(end, uses);

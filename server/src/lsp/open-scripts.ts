@@ -3,20 +3,30 @@ import { URI } from 'vscode-uri';
 import { type CheckedTask, type CheckResult, checkScript } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { FolderDefaults } from '../task/read-settings';
+import { type Typing, typingBetween, type Unfinished, unfinishedIn } from './typing';
+
+/** How long after the last key the user counts as having stopped. */
+const TYPING_PAUSE = 2000;
 
 export interface CheckedDocument {
   readonly document: TextDocument;
   readonly result: CheckResult;
+  readonly unfinished?: Unfinished;
 }
 
 /** What a feature works on. */
 export interface TaskDocument {
   readonly document: TextDocument;
   readonly task: CheckedTask;
+  readonly unfinished?: Unfinished;
 }
 
 interface OpenScript {
   document: TextDocument;
+  /** The document is edited in place, so this is what the next edit is compared with. */
+  text: string;
+  typing?: Typing;
+  pause?: NodeJS.Timeout;
   defaults: FolderDefaults | undefined;
   result?: CheckResult;
 }
@@ -25,19 +35,38 @@ interface OpenScript {
 export class OpenScripts {
   private readonly byUri = new Map<string, OpenScript>();
 
-  constructor(private readonly log: (message: string) => void) {}
+  /** `onSettled` is told of a script whose half-typed statement now counts as it stands. */
+  constructor(
+    private readonly log: (message: string) => void,
+    private readonly onSettled: (uri: string) => void,
+  ) {}
 
   get uris(): string[] {
     return [...this.byUri.keys()];
   }
 
+  get defaults(): FolderDefaults[] {
+    return [...this.byUri.values()].flatMap(({ defaults }) => defaults ?? []);
+  }
+
   update(document: TextDocument): void {
     const known = this.byUri.get(document.uri);
     const defaults = known ? known.defaults : defaultsOf(document.uri, new FolderDefaultsCache());
-    this.byUri.set(document.uri, { document, defaults });
+    const text = document.getText();
+    const typing = known && typingBetween(known.text, text);
+    clearTimeout(known?.pause);
+    const pause =
+      typing && setTimeout(() => this.setTyping(document.uri, { ...typing, isUnderWay: false }), TYPING_PAUSE).unref();
+    this.byUri.set(document.uri, { document, text, typing, pause, defaults });
+  }
+
+  /** What is saved is meant as it stands. */
+  saved(uri: string): void {
+    this.setTyping(uri, undefined);
   }
 
   close(uri: string): void {
+    clearTimeout(this.byUri.get(uri)?.pause);
     this.byUri.delete(uri);
   }
 
@@ -45,29 +74,43 @@ export class OpenScripts {
     const script = this.byUri.get(uri);
     if (script === undefined) return undefined;
     if (script.result === undefined) {
-      script.result = checkScript(script.document.getText(), script.defaults);
+      script.result = checkScript(script.text, script.defaults);
       if (script.result.kind === 'internal-error') this.log(`${uri}: ${script.result.stack}`);
     }
-    return { document: script.document, result: script.result };
+    return { document: script.document, result: script.result, unfinished: unfinishedOf(script) };
   }
 
   task(uri: string): TaskDocument | undefined {
     const checked = this.checked(uri);
-    return checked?.result.kind === 'task' ? { document: checked.document, task: checked.result } : undefined;
+    return checked?.result.kind === 'task'
+      ? { document: checked.document, task: checked.result, unfinished: checked.unfinished }
+      : undefined;
   }
 
   /** Gives the documents whose folder defaults are no longer what they were. */
-  rereadDefaults(): string[] {
-    const cache = new FolderDefaultsCache();
+  rereadDefaults(cache: FolderDefaultsCache): string[] {
     const changed: string[] = [];
-    for (const [uri, { document, defaults: before }] of this.byUri) {
+    for (const [uri, script] of this.byUri) {
       const defaults = defaultsOf(uri, cache);
-      if (defaults?.path === before?.path && defaults?.text === before?.text) continue;
-      this.byUri.set(uri, { document, defaults });
+      if (defaults?.path === script.defaults?.path && defaults?.text === script.defaults?.text) continue;
+      this.byUri.set(uri, { ...script, defaults, result: undefined });
       changed.push(uri);
     }
     return changed;
   }
+
+  private setTyping(uri: string, typing: Typing | undefined): void {
+    const script = this.byUri.get(uri);
+    if (!script) return;
+    const before = unfinishedOf(script);
+    clearTimeout(script.pause);
+    script.typing = typing;
+    if (before && !unfinishedOf(script)) this.onSettled(uri);
+  }
+}
+
+function unfinishedOf({ result, typing }: OpenScript): Unfinished | undefined {
+  return typing && result?.kind === 'task' ? unfinishedIn(result, typing) : undefined;
 }
 
 /** An untitled or virtual document has none. */

@@ -1,7 +1,6 @@
 import {
   type Connection,
   DocumentDiagnosticReportKind,
-  type InitializeParams,
   type ServerCapabilities,
   type TextDocumentIdentifier,
   TextDocuments,
@@ -9,29 +8,32 @@ import {
 } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
+import { FolderDefaultsCache } from '../files/folder-defaults';
 import { DefaultsChangedNotification, TaskRequest, TasksRequest } from '../protocol';
 import { AFTER_FIX, afterFix } from './after-fix';
 import { type Client, describeClient } from './client';
-import { codeActions, resolveCodeAction } from './code-actions';
+import { APPLY_FIX, applyFix, codeActions, resolveCodeAction } from './code-actions';
 import { codeLenses } from './code-lens';
 import { completions, TRIGGER_CHARACTERS } from './completion/completion';
+import { DefaultsFaults } from './defaults-faults';
 import { diagnosticsOf, type RuleLinks, ruleLinks } from './diagnostics';
 import { hover } from './hover/hover';
 import { inlayHints } from './inlay-hints';
-import { OpenScripts, type TaskDocument } from './open-scripts';
+import { type Connect, connectInTurn } from './lifecycle';
+import { OpenScripts, pathOf, type TaskDocument } from './open-scripts';
 import { summaryOf } from './summary';
 import { workspaceTasks } from './workspace-tasks';
 
 const CAPABILITIES: ServerCapabilities = {
   diagnosticProvider: { identifier: 'windowlint', interFileDependencies: false, workspaceDiagnostics: false },
   codeActionProvider: { codeActionKinds: ['quickfix'], resolveProvider: true },
-  executeCommandProvider: { commands: [AFTER_FIX] },
+  executeCommandProvider: { commands: [AFTER_FIX, APPLY_FIX] },
   hoverProvider: true,
   codeLensProvider: {},
   inlayHintProvider: true,
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  textDocumentSync: { openClose: true, save: true, change: TextDocumentSyncKind.Incremental },
 };
 
 /** Many editors watch no files, and none watches above its workspace, where the nearest pyproject.toml may be. */
@@ -41,26 +43,44 @@ interface Session {
   readonly connection: Connection;
   readonly client: Client;
   readonly scripts: OpenScripts;
+  /** The URIs of the workspace's folders. */
+  readonly folders: Set<string>;
   readonly links: RuleLinks;
   /** Once it is aborted, nothing more may be sent. */
   readonly shutdown: AbortSignal;
 }
 
 /** `rulePages` is the folder that holds a Markdown page for each rule. */
-export function serve(connection: Connection, rulePages: string): void {
+export function serve(connect: Connect, rulePages: string): void {
+  const connection = connectInTurn(connect);
   connection.onInitialize((params) => {
     const client = describeClient(params);
-    const scripts = new OpenScripts((message) => connection.console.error(message));
+    const scripts = new OpenScripts(
+      (message) => connection.console.error(message),
+      (uri) => redraw(session, [uri]),
+    );
+    const folders = new Set(params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []));
     const stop = new AbortController();
     connection.onShutdown(() => stop.abort());
-    const session = { connection, client, scripts, links: ruleLinks(client, rulePages), shutdown: stop.signal };
+    const session: Session = {
+      connection,
+      client,
+      scripts,
+      folders,
+      links: ruleLinks(client, rulePages),
+      shutdown: stop.signal,
+    };
     followDocuments(session);
     followDefaults(session);
     answerAboutDocuments(session);
-    answerAboutWorkspace(session, params);
+    answerAboutWorkspace(session);
     connection.console.info(`windowlint ${version} has started, on Node ${process.version}.`);
     const diagnosticProvider = client.pullsDiagnostics ? CAPABILITIES.diagnosticProvider : undefined;
-    return { capabilities: { ...CAPABILITIES, diagnosticProvider }, serverInfo: { name: 'windowlint', version } };
+    const codeActionProvider = client.takesActionLiterals ? CAPABILITIES.codeActionProvider : client.appliesEdits;
+    return {
+      capabilities: { ...CAPABILITIES, diagnosticProvider, codeActionProvider },
+      serverInfo: { name: 'windowlint', version },
+    };
   });
   connection.listen();
 }
@@ -80,6 +100,7 @@ function followDocuments(session: Session): void {
     scripts.update(document);
     pushSoon(document.uri);
   });
+  documents.onDidSave(({ document }) => scripts.saved(document.uri));
   documents.onDidClose(({ document }) => {
     scripts.close(document.uri);
     pushSoon(document.uri);
@@ -88,21 +109,32 @@ function followDocuments(session: Session): void {
 }
 
 function followDefaults(session: Session): void {
-  const { connection, client, scripts } = session;
+  const { connection, client, scripts, folders, links } = session;
+  const faults = new DefaultsFaults(connection, links);
   const reread = (): void => {
-    const changed = scripts.rereadDefaults();
+    const cache = new FolderDefaultsCache();
+    const changed = scripts.rereadDefaults(cache);
+    const ofFolders = [...folders].flatMap((uri) => pathOf(uri) ?? []).flatMap((path) => cache.forFolder(path) ?? []);
+    faults.show([...ofFolders, ...scripts.defaults]);
     if (changed.length === 0) return;
-    if (!client.pullsDiagnostics) for (const uri of changed) push(session, uri);
-    void Promise.allSettled([
-      client.refreshesDiagnostics && connection.languages.diagnostics.refresh(),
-      client.refreshesLenses && connection.sendRequest('workspace/codeLens/refresh'),
-      client.refreshesHints && connection.languages.inlayHint.refresh(),
-      client.hasCommands && connection.sendNotification(DefaultsChangedNotification),
-    ]);
+    redraw(session, changed);
+    if (client.hasCommands) void connection.sendNotification(DefaultsChangedNotification);
   };
   const poll = setInterval(reread, DEFAULTS_POLL_INTERVAL).unref();
   connection.onDidChangeWatchedFiles(reread);
   session.shutdown.addEventListener('abort', () => clearInterval(poll));
+}
+
+/** For answers that have changed though the text has not. */
+function redraw(session: Session, uris: readonly string[]): void {
+  const { connection, client, shutdown } = session;
+  if (shutdown.aborted) return;
+  if (!client.pullsDiagnostics) for (const uri of uris) push(session, uri);
+  void Promise.allSettled([
+    client.refreshesDiagnostics && connection.languages.diagnostics.refresh(),
+    client.refreshesLenses && connection.sendRequest('workspace/codeLens/refresh'),
+    client.refreshesHints && connection.languages.inlayHint.refresh(),
+  ]);
 }
 
 function push({ connection, scripts, links, shutdown }: Session, uri: string): void {
@@ -127,19 +159,25 @@ function answerAboutDocuments({ connection, client, scripts, links }: Session): 
   });
   connection.onCodeAction(forTask((script, params) => codeActions(script, params, client, links)));
   connection.onCodeActionResolve((action) => resolveCodeAction(action, scripts));
-  connection.onExecuteCommand((params) => afterFix(params, connection, client));
-  connection.onHover(forTask((script, { position }) => hover(script, position)));
+  connection.onExecuteCommand((params) =>
+    params.command === APPLY_FIX
+      ? applyFix(params.arguments?.[0], scripts, connection, client)
+      : afterFix(params, connection, client),
+  );
+  connection.onHover(forTask((script, { position }) => hover(script, position, client)));
   connection.onCodeLens(forTask((script) => codeLenses(script, client)));
   connection.languages.inlayHint.on(forTask((script, { range }) => inlayHints(script, range)));
-  connection.onCompletion(forTask((script, { position }) => completions(script, position, client)));
+  connection.onCompletion(({ textDocument, position }) => {
+    const checked = scripts.checked(textDocument.uri);
+    return checked ? completions(checked, position, client) : null;
+  });
   connection.onRequest(TaskRequest, ({ uri }) => {
     const checked = scripts.checked(uri);
     return (checked && summaryOf(checked)) ?? null;
   });
 }
 
-function answerAboutWorkspace({ connection, client, scripts }: Session, params: InitializeParams): void {
-  const folders = new Set(params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []));
+function answerAboutWorkspace({ connection, client, scripts, folders }: Session): void {
   connection.onInitialized(() => {
     if (!client.changesFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {

@@ -1,9 +1,12 @@
 import { areOffsetsInDoubt } from '../advice/advise';
 import { STATUS_LABELS } from '../advice/status';
+import { shortfallOf } from '../advice/worst-first';
 import { isFiniteNeed, type Obstacle } from '../analysis/result';
 import type { OffsetField, OffsetSummary, TaskSummary } from '../protocol';
+import { adviceAsKept } from '../rules/shared/offset-changes';
 import { SCHEMA } from '../task/schema';
 import { formatDuration } from '../time/duration';
+import { documentOfDefaults } from './diagnostics';
 import type { CheckedDocument, TaskDocument } from './open-scripts';
 import { lineOf, rangeOf } from './positions';
 
@@ -11,46 +14,78 @@ export function summaryOf({ document, result }: CheckedDocument): TaskSummary | 
   if (result.kind === 'not-a-task') return undefined;
   const { uri } = document;
   if (result.kind !== 'task') {
-    const cause = { message: result.message, range: rangeOf(document, { start: 0, end: 0 }) };
     return {
       uri,
       status: 'not-understood',
       statusLabel: STATUS_LABELS['not-understood'],
-      cause,
+      shortfall: 0,
+      reason: result.message,
       offsets: [],
       inputs: [],
       perRow: false,
     };
   }
-  const { status, cause, advice, analysis, settings } = result;
+  const { status, advice, analysis, settings } = result;
+  const kept = adviceAsKept(result);
+  const offsets = offsetsOf({ document, task: result });
   return {
     uri,
     status,
     statusLabel: STATUS_LABELS[status],
-    cause: cause && { message: cause.message, range: rangeOf(document, cause.span) },
-    offsets: offsetsOf({ document, task: result }),
-    lag: { recorded: formatDuration(advice.lag.recorded), recommended: spelt(advice.lag.recommended) },
+    shortfall: shortfallOf(status, settings, kept),
+    ...explanationOf({ document, task: result }, offsets),
+    offsets,
+    lag: { recorded: formatDuration(kept.lag.recorded), recommended: spelt(kept.lag.recommended) },
     inputs: [...new Set([...(settings.inputs ?? []), ...analysis.inputs.map(({ name }) => name)])],
     perRow: advice.calculation === 'per-row',
   };
 }
 
 export function offsetsOf(script: TaskDocument): OffsetSummary[] {
+  const needed = script.task.advice.recommended;
+  const kept = adviceAsKept(script.task).recommended;
   return (['startOffset', 'holdBack'] as const).map((field) => {
-    const recommended = spelt(script.task.advice.recommended[field]);
+    const recommended = spelt(kept[field]);
+    const isWaived = field === 'holdBack' && (kept.holdBack ?? 0) < (needed.holdBack ?? 0);
     const recorded = spelt(script.task.settings[field]);
     return {
       field,
       label: SCHEMA[field].label,
       recorded,
       recommended,
+      waived: isWaived ? spelt(needed.holdBack) : undefined,
       answer: recommended ?? whyNoNumber(script, field),
     };
   });
 }
 
+function explanationOf(
+  { document, task }: TaskDocument,
+  offsets: readonly OffsetSummary[],
+): Pick<TaskSummary, 'reason' | 'cause'> {
+  const { cause, defaults } = task;
+  if (cause?.inDefaults && defaults) {
+    const { span, message } = cause.inDefaults;
+    const file = documentOfDefaults(defaults);
+    return {
+      reason: `In pyproject.toml, line ${lineOf(file, span)}: ${message}`,
+      cause: { uri: file.uri, range: rangeOf(file, span) },
+    };
+  }
+  if (cause) return { reason: cause.message, cause: { uri: document.uri, range: rangeOf(document, cause.span) } };
+  const open = offsets.find(({ recommended }) => recommended === undefined);
+  if (open) return { reason: `${open.label}: ${open.answer}.` };
+  const isSilenced = task.directives.suppressions.length > 0;
+  return {
+    reason: isSilenced
+      ? 'Nothing is found, other than what its ignore comments accept.'
+      : 'The offsets cover all that the script needs.',
+  };
+}
+
 function whyNoNumber({ document, task }: TaskDocument, field: OffsetField): string {
-  if (areOffsetsInDoubt(task.unreadable)) return 'cannot tell until the settings are mended';
+  if (areOffsetsInDoubt(task.unreadable))
+    return `cannot tell until ${task.defaults?.problems.length ? 'pyproject.toml is' : 'the settings are'} mended`;
   if (task.analysis.outputs.length === 0) return 'cannot tell without an output';
   const { history, future } = task.analysis.needs;
   const isWindow = [history, future].some(

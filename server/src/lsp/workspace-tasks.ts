@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { setImmediate as pause } from 'node:timers/promises';
 import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { STATUSES } from '../advice/status';
+import { worstFirst } from '../advice/worst-first';
 import { checkScript } from '../check/check-script';
 import { findScripts } from '../files/find-scripts';
 import { FolderDefaultsCache } from '../files/folder-defaults';
@@ -28,12 +29,15 @@ export async function workspaceTasks(
     if (cancellation.isCancellationRequested) return new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.');
   }
   for (const uri of scripts.uris) {
+    const path = pathOf(uri);
+    // The editor keeps a document open for a while after its file is renamed or deleted.
+    if (path !== undefined && !existsSync(path)) continue;
     const checked = scripts.checked(uri);
-    byPath.set(pathOf(uri) ?? uri, checked && summaryOf(checked));
+    byPath.set(path ?? uri, checked && summaryOf(checked));
   }
   return [...byPath.values()]
     .filter((task) => task !== undefined)
-    .toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || (a.uri < b.uri ? -1 : 1));
+    .toSorted((a, b) => worstFirst(a, b) || (a.uri < b.uri ? -1 : 1));
 }
 
 function onDisk(path: string, result: CheckedDocument['result']): CheckedDocument {

@@ -2,7 +2,7 @@ import { isReachInDoubt, WHY_SINGLE_ROW } from '../advice/advise';
 import { isFiniteNeed, type Need, type Step } from '../analysis/result';
 import type { CheckedTask } from '../check/check-script';
 import type { Offsets } from '../replay/result';
-import { isWaived, OFFSET_FIELDS, type WindowOffset } from '../rules/shared/offset-changes';
+import { adviceAsKept, isWaived, OFFSET_FIELDS, type WindowOffset } from '../rules/shared/offset-changes';
 import { SCHEMA } from '../task/schema';
 import type { TaskSettings } from '../task/settings';
 import { positionsIn } from '../text/lines';
@@ -61,7 +61,7 @@ export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsV
 /** As with a quick fix, an offset that a comment waives is left alone, unless another finding still asks for it. */
 function wantedOffset(task: CheckedTask, field: WindowOffset): number | undefined {
   const isAskedFor = task.findings.some(({ offsets }) => offsets?.[field] !== undefined);
-  return isWaived(task, field) && !isAskedFor ? undefined : task.advice.recommended[field];
+  return isWaived(task, field) && !isAskedFor ? undefined : adviceAsKept(task).recommended[field];
 }
 
 /** Sets only what differs, so that an offset of 0 that was never recorded stays out of the block. */

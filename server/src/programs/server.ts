@@ -4,5 +4,5 @@ import { serve } from '../lsp/server';
 
 /** `windowlint server`. The bundle is in dist/, and every package of it ships docs/rules/ too. */
 export function run(): void {
-  serve(createConnection(process.stdin, process.stdout), join(__dirname, '..', 'docs', 'rules'));
+  serve((options) => createConnection(process.stdin, process.stdout, options), join(__dirname, '..', 'docs', 'rules'));
 }

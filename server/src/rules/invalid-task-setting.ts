@@ -24,7 +24,7 @@ export const invalidTaskSetting: Rule = {
 a Function other than Interpolated or Discrete on a task with a calculation. It also covers settings outside the
 \`[tool.windowlint]\` table, a key or Function for something that is no input, and a listed output that the script
 never mentions. A fault in the folder's \`pyproject.toml\`
-is reported on each script that it applies to.
+is shown once, in that file. The formats for other programs list it under each script that it applies to.
 
 No offset is recommended while a setting that it depends on cannot be read.`,
     cure: 'Correct the setting. [Settings](../settings.md) lists every key and its values.',
@@ -37,9 +37,10 @@ function folderProblems(task: Task): Report[] {
   const { defaults } = task;
   if (!defaults?.problems.length) return [];
   const positionOf = positionsIn(defaults.text);
-  return defaults.problems.map(({ span, message }) => ({
+  return defaults.problems.map((problem) => ({
     severity: 'error',
-    message: `In ${defaults.path}, line ${positionOf(span.start).line}: ${message}`,
+    message: `In ${defaults.path}, line ${positionOf(problem.span.start).line}: ${problem.message}`,
+    inDefaults: problem,
     span: task.block?.opener ?? placeOfTask(task),
   }));
 }

@@ -4,6 +4,7 @@ import type { ParsedScript } from '../syntax/parse';
 import type { Directives } from '../task/directives';
 import type { SettingsChange } from '../task/edit-block';
 import type { TaskRecord } from '../task/read-settings';
+import type { SettingProblem } from '../task/table';
 import type { Span, TextEdit } from '../text/span';
 
 export type Severity = 'error' | 'warning' | 'hint';
@@ -52,6 +53,8 @@ export interface Report {
   readonly message: string;
   readonly span: Span;
   readonly related?: readonly Related[];
+  /** The fault is in the folder's pyproject.toml, so every script under it has this same report. */
+  readonly inDefaults?: SettingProblem;
   /** The offsets that cure it. They become the preferred fix, and are what `--fix` records. */
   readonly offsets?: OffsetChange;
   /** Worked out on demand. A fix that cannot be made just now is `undefined`. */

@@ -19,9 +19,9 @@ export function runRules(task: Task): Finding[] {
       return suppression === undefined;
     });
     for (const report of rule.showsOne ? reports.slice(0, 1) : reports) {
-      const { severity, message, span, related = [], offsets } = report;
+      const { severity, message, span, related = [], inDefaults, offsets } = report;
       const fixes = (): Fix[] => fixesOf(task, rule, report);
-      findings.push({ rule: rule.name, severity, message, span, related, offsets, fixes });
+      findings.push({ rule: rule.name, severity, message, span, related, inDefaults, offsets, fixes });
     }
   }
   return findings.sort(

@@ -3,12 +3,13 @@ import type { Rule } from './rule';
 import { demandsOf } from './shared/demands';
 import { example } from './shared/example';
 import { discreteFix } from './shared/hold-back';
+import { holdBackAfterFix, startOffsetAfterFix } from './shared/offset-changes';
 import { futureRewrites } from './shared/rewrites';
 
 export const twoSidedWindow: Rule = {
   name: 'two-sided-window',
   check(task) {
-    const { startOffset, holdBack } = task.advice.recommended;
+    const [startOffset, holdBack] = [startOffsetAfterFix(task), holdBackAfterFix(task)];
     if (!startOffset || !holdBack) return [];
     const [history] = demandsOf(task, 'history');
     const [future] = demandsOf(task, 'future');

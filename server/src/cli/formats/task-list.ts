@@ -1,6 +1,7 @@
 // The two formats of `report`.
 import { createColors } from 'picocolors';
 import { STATUS_LABELS, STATUSES } from '../../advice/status';
+import { shortfallOf, worstFirst } from '../../advice/worst-first';
 import { counted } from '../../text/count';
 import { textCell } from '../../text/csv-cell';
 import { formatDuration } from '../../time/duration';
@@ -33,7 +34,7 @@ const CSV_HEADER = [
 export async function formatTable(outcome: Outcome, { colour }: { readonly colour: boolean }): Promise<string> {
   if (outcome.tasks.length === 0) return `${describeNoTasks(outcome)}\n`;
   const colours = createColors(colour);
-  const tasks = worstFirst(outcome);
+  const tasks = inOrder(outcome);
   const change = (recorded: number | undefined, recommended: number | undefined): string =>
     (recorded ?? 0) === recommended ? show(recommended, '') : `${show(recorded, 'none')} → ${show(recommended, '?')}`;
   const rows = [
@@ -56,7 +57,7 @@ export async function formatTable(outcome: Outcome, { colour }: { readonly colou
 
 /** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
 export function formatCsv(outcome: Outcome): string {
-  const rows = worstFirst(outcome).map(({ path, status, reason = '', settings, advice: { recommended, lag } }) => [
+  const rows = inOrder(outcome).map(({ path, status, reason = '', settings, advice: { recommended, lag } }) => [
     path,
     STATUS_LABELS[status],
     show(settings.startOffset, ''),
@@ -71,8 +72,10 @@ export function formatCsv(outcome: Outcome): string {
   return [CSV_HEADER, ...rows].map((cells) => `${cells.map(textCell).join(',')}\n`).join('');
 }
 
-function worstFirst({ tasks }: Outcome): TaskOutcome[] {
-  return tasks.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+function inOrder({ tasks }: Outcome): TaskOutcome[] {
+  return tasks
+    .map((task) => ({ ...task, shortfall: shortfallOf(task.status, task.settings, task.advice) }))
+    .toSorted(worstFirst);
 }
 
 function show(duration: number | undefined, otherwise: string): string {

@@ -9,11 +9,16 @@ const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const;
 
 export async function formatText(outcome: Outcome, { colour }: { readonly colour: boolean }): Promise<string> {
   const colours = createColors(colour);
-  const widthOf = await widthsFor(outcome.tasks.flatMap(({ diagnostics }) => diagnostics.flatMap((it) => it.excerpt)));
-  const findings = outcome.tasks.flatMap(({ path, diagnostics }) =>
-    diagnostics.map((it) => describe(path, it, colours, widthOf)),
-  );
-  return [...findings, `${summary(outcome)}\n${describeFixes(outcome)}`].join('\n');
+  const diagnostics = diagnosticsToShow(outcome);
+  const widthOf = await widthsFor(diagnostics.flatMap(({ excerpt }) => excerpt));
+  const findings = diagnostics.map((it) => describe(it.path, it, colours, widthOf));
+  return [...findings, `${summary(outcome, diagnostics)}\n${describeFixes(outcome)}`].join('\n');
+}
+
+/** A fault in a folder's defaults is shown once, in that file. */
+function diagnosticsToShow({ tasks }: Outcome): (Diagnostic & { readonly path: string })[] {
+  const all = tasks.flatMap(({ path, diagnostics }) => diagnostics.map((it) => it.inDefaults ?? { ...it, path }));
+  return [...new Map(all.map((it) => [JSON.stringify([it.path, it.start, it.message]), it])).values()];
 }
 
 function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf: WidthOf): string {
@@ -34,10 +39,9 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf
   ].join('');
 }
 
-function summary(outcome: Outcome): string {
+function summary(outcome: Outcome, diagnostics: readonly Diagnostic[]): string {
   const { tasks, failures } = outcome;
   if (tasks.length === 0) return describeNoTasks(outcome);
-  const diagnostics = tasks.flatMap((task) => task.diagnostics);
   const counts = Object.keys(COLOURS).flatMap((severity) => {
     const { length } = diagnostics.filter((it) => it.severity === severity);
     return length > 0 ? counted(length, severity) : [];

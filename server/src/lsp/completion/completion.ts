@@ -2,14 +2,15 @@ import {
   type CompletionItem,
   CompletionItemKind,
   InsertTextFormat,
-  MarkupKind,
   type Position,
   type Range,
 } from 'vscode-languageserver';
 import { lineAt } from '../../text/lines';
 import type { Client } from '../client';
-import type { TaskDocument } from '../open-scripts';
+import { markupOf } from '../markup';
+import type { CheckedDocument } from '../open-scripts';
 import { rangeOf } from '../positions';
+import { suggestBlock } from './block';
 import { suggestInDirective } from './directives';
 import { suggestInSettings } from './settings';
 import type { Suggestion } from './suggestion';
@@ -27,15 +28,19 @@ const KINDS: Readonly<Record<Suggestion['kind'], CompletionItemKind>> = {
 const MAX_LINE_LENGTH = 1000;
 
 export function completions(
-  { document, task }: TaskDocument,
+  { document, result }: CheckedDocument,
   position: Position,
   client: Client,
 ): CompletionItem[] | null {
   const offset = document.offsetAt(position);
-  const line = lineAt(task.text, offset);
+  const text = document.getText();
+  const line = lineAt(text, offset);
   if (line.end - line.start > MAX_LINE_LENGTH) return null;
-  const cursor = { offset, before: task.text.slice(line.start, offset), after: task.text.slice(offset, line.end) };
-  const found = suggestInDirective(cursor) ?? suggestInSettings(task, cursor);
+  const cursor = { offset, before: text.slice(line.start, offset), after: text.slice(offset, line.end) };
+  // A block is what makes a new file a task, so that alone is offered in any Python.
+  const found =
+    suggestBlock(text, cursor) ??
+    (result.kind === 'task' ? (suggestInDirective(cursor) ?? suggestInSettings(result, cursor)) : undefined);
   if (found === undefined) return null;
   const range = rangeOf(document, { start: offset - found.replaces.before, end: offset + found.replaces.after });
   return found.items.map((suggestion, rank) => itemOf(suggestion, rank, range, client));
@@ -52,7 +57,7 @@ function itemOf(
     label,
     kind: KINDS[kind],
     detail,
-    documentation: doc === undefined ? undefined : { kind: MarkupKind.Markdown, value: doc },
+    documentation: doc === undefined ? undefined : markupOf(doc, client.completionFormats),
     sortText: String(rank).padStart(3, '0'),
     filterText: kind === 'key' ? label : (text ?? label),
     insertTextFormat: useSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,

@@ -3,7 +3,6 @@ import type { CheckedTask } from '../../check/check-script';
 import { type Setting, SETTINGS, settingOf } from '../../task/schema';
 import { TABLE_PATH } from '../../task/table';
 import { formatKey, formatValue } from '../../task/toml';
-import { lineEndOf } from '../../text/lines';
 import { formatDuration } from '../../time/duration';
 import { type Cursor, type Suggestion, type Suggestions, wordAt } from './suggestion';
 
@@ -16,7 +15,7 @@ const VALUE_SO_FAR = /(?:^|[=[,])\s*(["']?[\w -]*)$/;
 
 export function suggestInSettings(task: CheckedTask, cursor: Cursor): Suggestions | undefined {
   const { block, text } = task;
-  if (block === undefined) return suggestBlock(task, cursor);
+  if (block === undefined) return undefined;
   if (cursor.offset <= block.content.start || cursor.offset > block.span.end) return undefined;
 
   const header = [...text.slice(block.content.start, cursor.offset).matchAll(HEADER)].at(-1)?.[1]?.trim();
@@ -40,14 +39,6 @@ export function suggestInSettings(task: CheckedTask, cursor: Cursor): Suggestion
     if (!value.includes('=')) return replacingValue(value, cursor, [{ kind: 'value', label: setting.example }]);
   }
   return replacingValue(value, cursor, valuesOf(task, setting, value));
-}
-
-function suggestBlock({ text }: CheckedTask, { before, after }: Cursor): Suggestions | undefined {
-  if (!/^#\s*\/+$/.test(before) || after.trim() !== '') return undefined;
-  const lines = (middle: string[]): string =>
-    ['# /// script', `# [${TABLE}]`, ...middle, '# ///'].join(lineEndOf(text));
-  const block: Suggestion = { kind: 'block', label: 'Task settings', text: lines([]), snippet: lines(['# $0']) };
-  return { replaces: { before: before.length, after: 0 }, items: [block] };
 }
 
 function suggestHeader({ table }: CheckedTask, { before, after }: Cursor): Suggestions | undefined {

@@ -1,14 +1,16 @@
-import { type Hover, MarkupKind, type Position } from 'vscode-languageserver';
+import { type Hover, type Position } from 'vscode-languageserver';
 import { isReachInDoubt } from '../../advice/advise';
 import type { Needs, WindowUse } from '../../analysis/result';
 import type { Span } from '../../text/span';
+import type { Client } from '../client';
+import { markupOf } from '../markup';
 import type { TaskDocument } from '../open-scripts';
 import { rangeOf } from '../positions';
 import { reachInWords } from '../reach-words';
 import { arithmetic } from './arithmetic';
 import { direction, examplesOf } from './direction';
 import { code, escaped } from './markdown';
-import { offsetSums, offsetsToEnter } from './offsets';
+import { consequences, offsetSums, offsetsToEnter } from './offsets';
 import { settingInWords } from './setting';
 
 /** Lines of Markdown. They are set close, because VS Code shows about ten before its Quick Fix link scrolls away. */
@@ -22,14 +24,17 @@ interface Explanation {
 /** A call in a function or a loop can make many windows. */
 const MAX_WINDOWS = 3;
 
-export function hover(script: TaskDocument, position: Position): Hover | null {
+export function hover(script: TaskDocument, position: Position, client: Client): Hover | null {
   const offset = script.document.offsetAt(position);
   const isHere = ({ start, end }: Span): boolean => start <= offset && offset < end;
   const found = onSetting(script, isHere) ?? onOutput(script, isHere) ?? onWindow(script, isHere);
   if (found === undefined) return null;
-  const sections = found.sections.filter((section) => section.length > 0).map((section) => section.join('  \n'));
+  // The values come first, as the findings above them leave room for only a few lines.
+  const sections = [offsetsToEnter(script), ...found.sections]
+    .filter((section) => section.length > 0)
+    .map((section) => section.join('  \n'));
   return {
-    contents: { kind: MarkupKind.Markdown, value: sections.join('\n\n---\n\n') },
+    contents: markupOf(sections.join('\n\n---\n\n'), client.hoverFormats),
     range: rangeOf(script.document, found.span),
   };
 }
@@ -83,6 +88,6 @@ function onSetting(script: TaskDocument, isHere: (span: Span) => boolean): Expla
 }
 
 function conclusion(script: TaskDocument, needs: Needs): Section {
-  if (isReachInDoubt(script.task.unreadable)) return offsetsToEnter(script);
-  return [...arithmetic(script, needs), ...offsetSums(script.task), ...offsetsToEnter(script)];
+  if (isReachInDoubt(script.task.unreadable)) return [];
+  return [...arithmetic(script, needs), ...offsetSums(script.task), ...consequences(script.task)];
 }

@@ -2,14 +2,14 @@ import { WHY_SINGLE_ROW } from '../../advice/advise';
 import { isFiniteNeed } from '../../analysis/result';
 import type { CheckedTask } from '../../check/check-script';
 import type { OffsetSummary } from '../../protocol';
+import { adviceAsKept } from '../../rules/shared/offset-changes';
 import { formatDuration } from '../../time/duration';
 import type { TaskDocument } from '../open-scripts';
 import { offsetsOf } from '../summary';
 
-/** The two values to enter in Stream, and the lag that they bring. */
+/** The two values to enter in Stream. */
 export function offsetsToEnter(script: TaskDocument): string[] {
   const offsets = offsetsOf(script);
-  const { singleRow } = script.task.advice;
   const known = offsets.filter(({ recommended }) => recommended !== undefined);
   const open = offsets.filter(({ recommended }) => recommended === undefined);
   const reasons = [...new Set(open.map(({ answer }) => answer))];
@@ -18,9 +18,16 @@ export function offsetsToEnter(script: TaskDocument): string[] {
   return [
     ...(known.length > 0 ? [`Enter in Stream: ${known.map(valueInWords).join(', ')}.`] : []),
     ...reasons.map((reason) => `${labelsOf(reason).join(' and ')}: **${reason}**.`),
+  ];
+}
+
+/** The lag that they bring, and what they leave out. */
+export function consequences(task: CheckedTask): string[] {
+  const { singleRow } = task.advice;
+  return [
     ...(singleRow ? [`${WHY_SINGLE_ROW[singleRow]} Stream ignores the hold-back.`] : []),
-    ...lagInWords(script.task),
-    ...uncountedWait(script.task),
+    ...lagInWords(task),
+    ...uncountedWait(task),
   ];
 }
 
@@ -31,11 +38,12 @@ function uncountedWait({ advice, settings }: CheckedTask): string[] {
 }
 
 /** The arithmetic of each offset that is more than its own side's reach. */
-export function offsetSums({ advice, analysis }: CheckedTask): string[] {
+export function offsetSums(task: CheckedTask): string[] {
+  const { advice, analysis } = task;
   const { history, future } = analysis.needs;
-  const { startOffset, holdBack } = advice.recommended;
+  const { startOffset, holdBack } = adviceAsKept(task).recommended;
   const sums: string[] = [];
-  if (holdBack && advice.alignmentFuture > 0 && isFiniteNeed(future)) {
+  if (holdBack && holdBack === advice.recommended.holdBack && advice.alignmentFuture > 0 && isFiniteNeed(future)) {
     const own = future.duration > 0 ? `${formatDuration(future.duration)} of future + ` : '';
     const wait = `${formatDuration(advice.alignmentFuture)} of \`max-gap\`, for an Interpolated channel's next event`;
     sums.push(`Hold-back **${formatDuration(holdBack)}** = ${own}${wait}`);
@@ -47,12 +55,14 @@ export function offsetSums({ advice, analysis }: CheckedTask): string[] {
   return sums;
 }
 
-function valueInWords({ label, recommended, recorded }: OffsetSummary): string {
+function valueInWords({ label, recommended, recorded, waived }: OffsetSummary): string {
+  if (waived !== undefined) return `${label} **${recommended}** (${waived} waived)`;
   const differs = recorded !== undefined && recorded !== recommended;
   return `${label} **${recommended}**${differs ? ` (${recorded} recorded)` : ''}`;
 }
 
-function lagInWords({ advice: { lag, recommended } }: CheckedTask): string[] {
+function lagInWords(task: CheckedTask): string[] {
+  const { lag, recommended } = adviceAsKept(task);
   const { holdBack } = recommended;
   if (lag.recommended === undefined || holdBack === undefined) {
     return lag.recorded > 0 ? [`As recorded, the newest value is ${formatDuration(lag.recorded)} behind now.`] : [];

@@ -1,9 +1,9 @@
-import { startOffsetFor } from '../../advice/advise';
+import { type Advice, startOffsetFor } from '../../advice/advise';
 import { isFiniteNeed } from '../../analysis/result';
 import { editSettings } from '../../task/edit-block';
 import { SCHEMA } from '../../task/schema';
 import { formatDuration } from '../../time/duration';
-import type { Fix, OffsetChange, Task } from '../rule';
+import type { Finding, Fix, OffsetChange, Task } from '../rule';
 
 export type WindowOffset = 'startOffset' | 'holdBack';
 
@@ -44,6 +44,27 @@ export function startOffsetAfterFix(task: Task): number | undefined {
   return startOffset && isFiniteNeed(history)
     ? startOffsetFor(history.duration, holdBackAfterFix(task) ?? 0)
     : startOffset;
+}
+
+/** What is left to enter in Stream, where a comment waives the hold-back and no finding still asks for it. */
+export function adviceAsKept(
+  task: Task & { readonly findings: readonly Finding[] },
+): Pick<Advice, 'recommended' | 'lag'> {
+  const { recommended, lag, singleRow } = task.advice;
+  const isAskedFor = task.findings.some(({ offsets }) => offsets?.holdBack !== undefined);
+  const holdBack = holdBackAfterFix(task);
+  if (
+    isAskedFor ||
+    singleRow ||
+    holdBack === undefined ||
+    recommended.holdBack === undefined ||
+    lag.recommended === undefined
+  )
+    return task.advice;
+  return {
+    recommended: { startOffset: startOffsetAfterFix(task), holdBack },
+    lag: { ...lag, recommended: lag.recommended - recommended.holdBack + holdBack },
+  };
 }
 
 /** Removing the key would bring back the folder's default. */
