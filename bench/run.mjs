@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { measureAlign, measureEventGrowth, measureWideYear } from './align.mjs';
 import { measureCheck, measureFileGrowth } from './check.mjs';
 import { PROJECT_ROOT, versions } from './programs.mjs';
+import { measureReplay } from './replay.mjs';
 import { measureAgainstPyright, measureEdits, measureLongScripts, measureMemory, measureStart } from './server.mjs';
 
 const BENCHMARKS = {
@@ -16,6 +17,7 @@ const BENCHMARKS = {
   start: measureStart,
   align: measureAlign,
   wide: measureWideYear,
+  replay: measureReplay,
   memory: measureMemory,
   files: measureFileGrowth,
   events: measureEventGrowth,

@@ -9,7 +9,7 @@ import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
 const exact = (duration: number, least = duration) => ({ kind: 'exact', duration, least }) as const;
 
 function figure(input: Partial<FigureInput>, width = 600) {
-  const none = { startOffset: 0, holdBack: 0, realtimeOffset: 0, history: exact(0), future: exact(0) };
+  const none = { lookBack: 0, holdBack: 0, realtimeOffset: 0, history: exact(0), future: exact(0) };
   return layOutFigure({ ...none, written: HOUR, isSingleRow: false, ...input }, width);
 }
 
@@ -25,10 +25,10 @@ describe('the offsets figure', () => {
     const duration = fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 400 * DAY }), fc.integer({ min: 1, max: 9 }));
     const durations = fc.tuple(duration, duration, duration, duration, duration, duration);
     const property = fc.property(durations, fc.integer({ min: 200, max: 1500 }), (values, width) => {
-      const [startOffset, holdBack, realtimeOffset, written, before, after] = values;
-      const input = { startOffset, holdBack, realtimeOffset, written, history: exact(before), future: exact(after) };
+      const [lookBack, holdBack, realtimeOffset, written, before, after] = values;
+      const input = { lookBack, holdBack, realtimeOffset, written, history: exact(before), future: exact(after) };
       const { bands, history, future } = figure(input, width);
-      expect(history !== undefined && history.end < bands.lookback.left - 10).toBe(written > 0 && before > startOffset);
+      expect(history !== undefined && history.end < bands.lookback.left - 10).toBe(written > 0 && before > lookBack);
       expect(future !== undefined && future.end > bands.held.right + 10).toBe(written > 0 && after > holdBack);
       for (const band of Object.values(bands)) {
         expect(band.left).toBeGreaterThanOrEqual(0);
@@ -46,8 +46,8 @@ describe('the offsets figure', () => {
   });
 
   test('no offset covers a reach that has no number, or one in a per-row task', () => {
-    expect(figure({ startOffset: DAY, history: { kind: 'unknown' } }).history?.state).toBe('open');
-    expect(figure({ startOffset: DAY, history: exact(HOUR), isSingleRow: true }).history?.state).toBe('short');
+    expect(figure({ lookBack: DAY, history: { kind: 'unknown' } }).history?.state).toBe('open');
+    expect(figure({ lookBack: DAY, history: exact(HOUR), isSingleRow: true }).history?.state).toBe('short');
   });
 });
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readExport } from '../../server/src/align/export/read-export';
-import { explainValue } from '../../server/src/replay/explain';
+import { explainValue } from '../../server/src/replay/words/explain-value';
 import { CAUSE_BITS } from '../../server/src/replay/result';
 import { HOUR, MINUTE } from '../../server/src/time/units';
 import { causesOf, channel, CLEAN, everyFiveMinutes, GRID, run, task } from './support';
@@ -12,8 +12,8 @@ const { channels: sample } = await readExport(
 const FOUR_MINUTES = { mode: 'interval', interval: '4min' };
 
 describe('y1 = x1 on three-channels.csv in Interval mode', () => {
-  test.each([undefined, 8 * MINUTE])(
-    'shows held values, and is clean as recommended (schedule %s)',
+  test.each([undefined, { period: 8 * MINUTE }])(
+    'shows held values, and is clean as recommended (schedule %j)',
     async (schedule) => {
       const { current, recommended, maxGap, alarm } = await run(task('y1 = x1', FOUR_MINUTES), {
         channels: sample,

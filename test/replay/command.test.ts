@@ -27,6 +27,11 @@ const folder = temporaryFolder({
   'site/export.csv': readFileSync(new URL('../align/samples/three-channels.csv', import.meta.url)),
   'site/tasks/copy.py': 'y1 = x1\n',
   'site/tasks/absent.py': 'y1 = x9\n',
+  'sum.py': task("y1 = x1.resample('1h').sum()", { 'hold-back': '1h' }),
+  'one-tag.csv': 'Timestamp,FT-101.PV\n2026-03-17 00:00,1\n2026-03-17 00:10,3\n2026-03-17 00:20,8\n',
+  'plant/rise.py': task('y1 = x1.diff()', { schedule: '*/10 * * * *' }),
+  'plant/=label.py': task("y1 = x1['value'].map(lambda v: '=A1, high')", {}),
+  'plant/helper.py': 'GAIN = 2',
   'SIGINT/hangs.py': HANGS,
   'SIGKILL/hangs.py': HANGS,
   'timeout/hangs.py': HANGS,
@@ -79,6 +84,33 @@ test("the export comes from the folder's defaults, or from --data", () => {
   expect(bounded.stdout).toContain('1 written, 0 wrong');
 });
 
+test('trouble is reported, and leaves the exit status alone', () => {
+  const { status, stdout } = windowlint('sum.py --format json');
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout).trouble.filter(({ missing }) => missing > 0)).toMatchObject([{ kind: 'outage' }]);
+  expect(windowlint('sum.py').stdout).toMatch(
+    /An outage of .* \d+ written, 0 wrong, [1-9] missing\n +y1 at .* never written/,
+  );
+});
+
+test('a folder is replayed script by script, a lone tag feeds a lone input, and --values has every value', () => {
+  const { status, stdout } = windowlint('plant --data one-tag.csv --values values.csv');
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/Timestamp +Output +Written +True\n +2026-03-17 00:10 +y1 +none +2\n/);
+  expect(stdout).toMatch(/2 scripts:\n {2}1 with wrong or missing values: plant.rise\.py\n {2}1 right\n$/);
+  const lines = readFileSync(`${folder}/values.csv`, 'utf8').trim().split('\n');
+  expect(lines[0]).toBe('timestamp,output,written,true,verdict,cause,run,script');
+  expect(lines[1]).toContain(`2026-03-17T00:00:00Z,y1,"'=A1, high","'=A1, high",right,,`);
+  expect(lines.slice(4, 5)).toEqual(['2026-03-17T00:10:00Z,y1,,2,missing,history,2026-03-17T00:10:01Z,plant/rise.py']);
+  expect(lines).toHaveLength(6);
+});
+
+test('one script that cannot be replayed spares the others', () => {
+  const { status, stdout } = windowlint('raises.py right.py --format json');
+  expect(status).toBe(2);
+  expect(JSON.parse(stdout).files).toMatchObject([{ error: expect.stringContaining('KeyError') }, { wrong: 0 }]);
+});
+
 test('--measure prints the declaration', () => {
   expect(windowlint('unknown.py --measure').stdout).toContain(
     'line 7: # windowlint: history=45min future=0 measured, not proven',
@@ -101,6 +133,9 @@ test.each([
   ['hourly.py --data absent.csv', 'absent.csv: Cannot read it'],
   ['hourly.py --hold-back soon', '--hold-back'],
   ['hourly.py --schedule 0', '--schedule'],
+  ['hourly.py --data one-tag.csv --values one-tag.csv', 'would write over'],
+  ['--values right.py hourly.py', 'would write over'],
+  ['hourly.py --values absent/values.csv', 'Cannot write'],
   ['hourly.py --from 2026-03-17', 'need an export'],
   ['hourly.py --python absent', 'Install Python'],
   ['timeout/hangs.py --timeout 1s', 'hangs.py:8: The script was stopped'],

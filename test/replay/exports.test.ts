@@ -1,6 +1,6 @@
 // REPLAY_SEEDS=50 tries more exports.
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../server/src/replay/random';
+import { seededRandom } from '../../server/src/replay/data/random';
 import { channel, CLEAN, run, task } from './support';
 
 const MODES = [

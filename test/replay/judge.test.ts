@@ -1,30 +1,65 @@
 import { describe, expect, test } from 'vitest';
-import { explainValue } from '../../server/src/replay/explain';
+import { explainValue } from '../../server/src/replay/words/explain-value';
 import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
-import { channel, CLEAN, everyFiveMinutes, GRID, run, task } from './support';
+import { causesOf, channel, CLEAN, everyFiveMinutes, GRID, run, scheduleOf, task } from './support';
 
 const DISCRETE = { ...GRID, functions: { x1: 'discrete', x2: 'discrete' } };
 
-describe.each([2, 3])('rounding is not a wrong value on pandas %i', (pandas) => {
-  const readings = {
-    'a large level': (_event, chance) => 1e6 + chance,
-    'a sensor that sticks': (event, chance) => (event % 100 < 40 ? 71.3 : Math.round(700 + 50 * chance) / 10),
-    'a wild reading': (event, chance) => (event === 300 ? 1e9 : 50 + chance),
-  };
+describe.each([2, 3])('on pandas %i', (pandas) => {
   const code = [
     "a, b = x1['value'], x2['value']",
     "y1 = a.rolling('1h').std()",
     "y2 = a.rolling('1h').corr(b)",
-    'y3 = a.rolling(4).mean().round(1)',
-    "y4 = (a - a.rolling('1h').mean()) / a.rolling('1h').std()",
+    "y3 = (a - a.rolling('1h').mean()) / a.rolling('1h').std()",
   ].join('\n');
-
-  test.each(Object.entries(readings))('with %s', async (_name, valueOf) => {
+  const replayOn = (valueOf, script = code) => {
     const channels = ['x1', 'x2'].map((name, seed) => channel(name, everyFiveMinutes(3000, valueOf, seed)));
-    const { current, recommended } = await run(task(code, DISCRETE), { channels }, { pandas });
-    expect(recommended).toMatchObject(CLEAN);
-    expect(current.wrong).toBeGreaterThan(100);
+    return run(task(script, DISCRETE), { channels, offsets: { startOffset: HOUR } }, { pandas });
+  };
+
+  test('rounding on a large level is let through, and counted', async () => {
+    const { current } = await replayOn((_event, chance) => 1e4 + chance);
+    expect(current).toMatchObject(CLEAN);
+    expect(current.letThrough[0]!.excuse).toBe('rounding');
+    expect(current.letThrough[0]!.count).toBeGreaterThan(1000);
   });
+
+  test('a tie that rounds the other way is let through only if it is too small to see', async () => {
+    const tied = 'y1 = x1.rolling(4).mean().round(1)';
+    const wide = await replayOn((_event, chance) => Math.round(1000 * chance) / 10, tied);
+    expect(wide.current).toMatchObject(CLEAN);
+    const narrow = await replayOn((_event, chance) => Math.round(700 + 50 * chance) / 10, tied);
+    expect(causesOf(narrow.current)).toEqual(['sums']);
+  });
+
+  test("what a stuck sensor does to pandas' sums is put down to them, and not to the offsets", async () => {
+    const { current } = await replayOn((event, chance) => (event % 100 < 40 ? 71.3 : 70 + 5 * chance));
+    // pandas 2 has a special case for a window of equal readings.
+    expect(causesOf(current)).toEqual(pandas === 3 ? ['sums'] : []);
+  });
+});
+
+test('one wild reading in a long window does not make every error look small', async () => {
+  const channels = [
+    channel(
+      'x1',
+      everyFiveMinutes(1500, (event, chance) => (event === 1300 ? 1e9 : 50 + chance)),
+    ),
+  ];
+  const { current } = await run(task("y1 = x1.rolling('12h').max()", DISCRETE), { channels });
+  expect(current.series[0]!.verdicts.subarray(0, 1300).filter(Boolean).length).toBeGreaterThan(500);
+});
+
+test('the verdicts are the same whether or not the script is understood', async () => {
+  const channels = [channel('x1', everyFiveMinutes(1000))];
+  const request = { channels, offsets: { startOffset: 3 * HOUR }, schedule: scheduleOf('*/20 * * * *') };
+  const formula = 'x1.ewm(span=20).mean()';
+  const [open, hidden] = await Promise.all(
+    [formula, `eval('${formula}', {'x1': x1})`].map((it) => run(task(`y1 = ${it}`), request)),
+  );
+  expect(open!.current.wrong).toBeGreaterThan(0);
+  expect(open!.current.letThrough.map(({ excuse }) => excuse)).toContain('decay');
+  expect(hidden!.current.series[0]!.verdicts).toEqual(open!.current.series[0]!.verdicts);
 });
 
 test('a small error is still an error', async () => {
@@ -33,22 +68,22 @@ test('a small error is still an error', async () => {
 });
 
 describe('a decaying filter is judged by the tolerance', () => {
-  const oneSpan = { offsets: { startOffset: 100 * MINUTE } };
-
-  test('one span is too short by default, and enough at 0.2', async () => {
+  test('one span is too short, and no tolerance excuses what shows on a trend', async () => {
+    const oneSpan = { offsets: { startOffset: 100 * MINUTE } };
     const strict = await run(task('y1 = x1.ewm(span=20).mean()'), oneSpan);
-    expect(strict.current.wrong).toBeGreaterThan(0);
     expect(strict.recommended).toMatchObject(CLEAN);
     const lenient = await run(task('y1 = x1.ewm(span=20).mean()', { ...GRID, tolerance: 0.2 }), oneSpan);
-    expect(lenient.current).toMatchObject(CLEAN);
+    expect(lenient.current.wrong).toBeGreaterThan(0);
+    expect(lenient.current.wrong).toBeLessThan(strict.current.wrong);
   });
 
   test.each([
     'ewm(span=400, adjust=False).mean()',
-    'ewm(span=20).std()',
     'ewm(span=20).corr(x2)',
     'ewm(span=12).mean().round(1)',
     'ewm(span=12).mean() - x1.ewm(span=26).mean()',
+    "rolling('24h').mean().ewm(span=3).mean()",
+    'ewm(alpha=0.9).mean()',
     'diff().ewm(alpha=0.05, adjust=False).mean()',
   ])('%s is clean as recommended', async (call) => {
     expect((await run(task(`y1 = x1.${call}`))).recommended).toMatchObject(CLEAN);
@@ -100,7 +135,7 @@ test('a script with no repeatable answer is refused, and no offset is blamed', a
 
 test('a pass that rests on lucky run times says so', async () => {
   const { current, notes } = await run(
-    task("y1 = x1.resample('1h').mean()", { ...GRID, schedule: '1h', 'hold-back': '5min' }),
+    task("y1 = x1.resample('1h').mean()", { ...GRID, schedule: '0 * * * *', 'hold-back': '5min' }),
   );
   expect(current).toMatchObject(CLEAN);
   expect(notes.join()).toContain("shorter than the script's reach");

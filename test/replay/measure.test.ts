@@ -19,7 +19,11 @@ test.each([
   ["x1.resample('8h', offset='6h').transform('mean')", 475, 475],
 ])('%s needs %i and %i minutes', async (code, history, future) => {
   const { offsets, summary, declaration } = await measured(task(`y1 = ${code}`));
-  expect(offsets).toEqual({ startOffset: history * MINUTE, holdBack: future * MINUTE, realtimeOffset: 0 });
+  expect(offsets).toEqual({
+    startOffset: history && (history + future) * MINUTE,
+    holdBack: future * MINUTE,
+    realtimeOffset: 0,
+  });
   expect(summary).toContain('measured, not proven');
   expect(declaration).toBeUndefined();
 });
@@ -34,6 +38,14 @@ test.each([
   expect(summary).toContain(words);
 });
 
+test('offsets that pass only by luck are not said to have failed', async () => {
+  const channels = [channel('x1', everyFiveMinutes(300))];
+  const request = { channels, offsets: { startOffset: 2000 * MINUTE }, measure: true };
+  const { current, measurement } = await run(task('y1 = x1.cumsum()'), request);
+  expect(current).toMatchObject(CLEAN);
+  expect(measurement!.summary).toMatch(/^The current offsets pass only at these run times, or on so little data\./);
+});
+
 test('what is measured for a maximum, which hides its reach from most cuts, replays clean', async () => {
   const text = task("y1 = x1.rolling('6h').max()");
   const { offsets } = await measured(text);
@@ -44,7 +56,7 @@ test('on an export it takes in held rows and late events', async () => {
   const events = everyFiveMinutes(500).map(([minute, value], index) => [minute! + 2, value!, index % 7 === 0 ? 9 : 0]);
   const { offsets, reach } = await measured(task('y1 = x1.diff()'), { channels: [channel('x1', events)] });
   expect(reach).toEqual({ history: 5 * MINUTE, future: 0 });
-  expect(offsets).toEqual({ startOffset: 5 * MINUTE, holdBack: 2 * MINUTE, realtimeOffset: 9 * MINUTE });
+  expect(offsets).toEqual({ startOffset: 7 * MINUTE, holdBack: 2 * MINUTE, realtimeOffset: 9 * MINUTE });
 });
 
 describe('for a call that cannot be read', () => {

@@ -1,7 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { Origin } from '../../server/src/align/rows';
-import { checkScript } from '../../server/src/check/check-script';
-import { sampleChannels } from '../../server/src/replay/sample';
 import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
 import { causesOf, channel, CLEAN, GRID, run, task, writtenValues } from './support';
 
@@ -19,14 +17,8 @@ describe('generated data', () => {
     expect(rows.times[0]).toBeLessThan(recommended!.runs[0]!.read.from);
   });
 
-  test('is the same every time, and is what the preview can show without Python', async () => {
-    const checked = checkScript(task(WINDOWED));
-    if (checked.kind !== 'task') throw new Error(checked.kind);
-    const { channels } = sampleChannels(checked);
-    expect(sampleChannels(checked).channels).toEqual(channels);
-    expect((await run(task(WINDOWED))).rows.columns.map(({ values }) => values)).toEqual(
-      channels.map(({ values }) => values),
-    );
+  test('is the same every time', async () => {
+    expect((await run(task(WINDOWED))).rows).toEqual((await run(task(WINDOWED))).rows);
   });
 
   test('has gaps as long as max-gap, and none longer', async () => {
@@ -56,7 +48,7 @@ describe('run times', () => {
     const text = task("y1 = x1.resample('W').mean()", { mode: 'interval', interval: '1h', schedule: '5min' });
     const { current, notes } = await run(text);
     expect(current.runs.length).toBeLessThan(1000);
-    expect(notes.join()).toMatch(/one run in \d+ of the 5min schedule/);
+    expect(notes.join()).toMatch(/Only \d+ of the schedule's runs/);
   });
 });
 
@@ -188,12 +180,12 @@ describe('past a limit the answer is a refusal, before Python is even looked for
         ],
       },
     ],
-    ['runs', task("y1 = x1.rolling('24h').sum()"), { schedule: 1 }],
-    ['pages', task("y1 = x1.rolling('30D').sum()", { ...GRID, 'page-size': 1 }), {}],
+    ['runs', task("y1 = x1.rolling('24h').sum()"), { schedule: { period: 1 } }],
+    ['pages', task("y1 = x1.rolling('60D').sum()", { mode: 'interval', interval: '1min', 'page-size': 1 }), {}],
     [
       'rows over all its runs',
       task("y1 = x1.rolling('30D').sum()", { mode: 'interval', interval: '1min' }),
-      { schedule: 10 * MINUTE },
+      { schedule: { period: MINUTE } },
     ],
   ])('too many %s', async (things, text, request) => {
     await expect(run(text, request, { python: 'no-such-python' })).rejects.toThrow(`${things}; the limit is`);

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { PythonError, ScriptError } from '../../server/src/replay/errors';
-import { explainValue } from '../../server/src/replay/explain';
+import { explainValue } from '../../server/src/replay/words/explain-value';
 import { DAY, HOUR, SECOND } from '../../server/src/time/units';
 import { temporaryFolder, writeFiles } from '../support/folders';
 import { pythonWithPandas } from '../support/toolchain';
@@ -79,7 +79,7 @@ test.each(["y1 = x1['value'].mean()", 'y1 = x1.reset_index(drop=True)'])('%s has
   await expect(run(task(code, { ...GRID, calculation: 'dataframe' }))).rejects.toThrow(/^y1 .*no timestamps/);
 });
 
-test('one process does all the runs, and no variable or edit of an input outlives its run', async () => {
+test('one process does a few runs, and no variable or edit of an input outlives its run', async () => {
   const code = `
 import os
 with open('pids', 'a') as log:
@@ -180,7 +180,11 @@ describe('a script is stopped, and leaves no process behind', () => {
 
 test('progress rises through every stage', async () => {
   const seen: { fraction: number; message: string }[] = [];
-  await run(task('y1 = x1.diff()'), { measure: true }, { onProgress: (progress) => seen.push(progress) });
+  await run(
+    task('y1 = x1.diff()'),
+    { measure: true, trouble: true },
+    { onProgress: (progress) => seen.push(progress) },
+  );
   const fractions = seen.map(({ fraction }) => fraction);
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   expect(fractions.at(-1)).toBeLessThanOrEqual(1);
@@ -189,6 +193,7 @@ test('progress rises through every stage', async () => {
     'Running on all the data',
     'Current offsets',
     'Recommended offsets',
+    'Spells of trouble',
     'Measuring',
   ]);
 });

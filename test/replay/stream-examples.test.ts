@@ -1,8 +1,8 @@
 // The worked examples of Stream's page on offsets.
 import { describe, expect, test } from 'vitest';
-import { explainValue } from '../../server/src/replay/explain';
-import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
-import { channel, CLEAN, everyFiveMinutes, GRID, run, START, task, writtenValues } from './support';
+import { explainValue } from '../../server/src/replay/words/explain-value';
+import { HOUR, MINUTE } from '../../server/src/time/units';
+import { channel, CLEAN, everyFiveMinutes, GRID, run, scheduleOf, START, task, writtenValues } from './support';
 
 const RIGHT_LABELLED = "y1 = x1.resample('1h', label='right').mean()";
 const PLAIN = "y1 = x1.resample('1h').mean()";
@@ -32,7 +32,7 @@ describe.each([2, 3])('on pandas %i', (pandas) => {
   });
 
   test('the first right-labelled row is at data start + 1h, or at data start with a start offset', async () => {
-    const request = { channels, from: START + 2 * HOUR, schedule: DAY };
+    const request = { channels, from: START + 2 * HOUR, schedule: scheduleOf('daily 00:00') };
     const { current, recommended } = await run(task(RIGHT_LABELLED, {}), request, { pandas });
     expect([...writtenValues(current).keys()][0]).toBe(180);
     expect(current).toMatchObject({ wrong: 0, missing: 1 });
@@ -41,7 +41,7 @@ describe.each([2, 3])('on pandas %i', (pandas) => {
   });
 
   test('at 05:30 the newest stamp is a partial 05:00, or a complete 04:00 with hold-back', async () => {
-    const request = { channels, from: START + HOUR, to: START + 330 * MINUTE, schedule: DAY };
+    const request = { channels, from: START + HOUR, to: START + 330 * MINUTE, schedule: scheduleOf('daily 00:00') };
     const { current, recommended } = await run(task(PLAIN, {}), request, { pandas });
     expect([...writtenValues(current)].at(-1)).toEqual([300, 62.5]);
     expect([...writtenValues(recommended!)].at(-1)).toEqual([240, 53.5]);
@@ -50,7 +50,11 @@ describe.each([2, 3])('on pandas %i', (pandas) => {
   });
 
   test('the partial 05:00 is never corrected', async () => {
-    const { current } = await run(task(PLAIN, {}), { channels, schedule: 330 * MINUTE }, { pandas });
+    const { current } = await run(
+      task(PLAIN, {}),
+      { channels, schedule: scheduleOf('daily 05:30, 11:00') },
+      { pandas },
+    );
     expect(current.runs.length).toBeGreaterThan(2);
     const series = current.series[0]!;
     const index = series.times.indexOf(START + 5 * HOUR);
@@ -69,8 +73,8 @@ describe('page size', () => {
     everyFiveMinutes(300).map(([minute, value]) => [minute! + 2, value!]),
   );
 
-  test.each(['channel', 'table'])('changes no value of a %s task whose offsets are right', async (destination) => {
-    const settings = { ...GRID, destination, 'start-offset': '2h', 'hold-back': '65min', schedule: '4h' };
+  test('changes no value of a task whose offsets are right', async () => {
+    const settings = { ...GRID, 'start-offset': '2h', 'hold-back': '65min', schedule: '0 */4 * * *' };
     const whole = await run(task(twoSided, settings), { channels: [offGrid] });
     for (const size of [1, 7, 25]) {
       const { current } = await run(task(twoSided, { ...settings, 'page-size': size }), { channels: [offGrid] });
@@ -80,8 +84,16 @@ describe('page size', () => {
     }
   });
 
+  test('does not cut the runs of a table task, which is held back once for each run', async () => {
+    const settings = { ...GRID, schedule: '0 */4 * * *', destination: 'table' };
+    const whole = await run(task(PLAIN, settings), { channels });
+    const paged = await run(task(PLAIN, { ...settings, 'page-size': 7 }), { channels });
+    expect(paged.current).toEqual(whole.current);
+    expect(paged.notes.join()).toContain('each run was replayed as one page');
+  });
+
   test('makes more wrong values where they are not', async () => {
-    const settings = { ...GRID, schedule: '4h' };
+    const settings = { ...GRID, schedule: '0 */4 * * *' };
     const whole = await run(task(PLAIN, settings), { channels });
     const paged = await run(task(PLAIN, { ...settings, 'page-size': 7 }), { channels });
     expect(paged.current.wrong).toBeGreaterThan(whole.current.wrong);

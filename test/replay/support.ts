@@ -1,11 +1,11 @@
 import { replay } from '../../server/src/replay/replay';
 import { Verdict } from '../../server/src/replay/result';
-import { seededRandom } from '../../server/src/replay/random';
-import { DAY, MINUTE } from '../../server/src/time/units';
+import { seededRandom } from '../../server/src/replay/data/random';
+import { parseSchedule } from '../../server/src/time/schedule';
+import { MINUTE } from '../../server/src/time/units';
 import { pythonWithPandas } from '../support/toolchain';
 
-/** A midnight that is also a tick of a 5h30min schedule. */
-export const START = Math.floor(Date.UTC(2026, 2, 17) / (11 * DAY)) * 11 * DAY;
+export const START = Date.UTC(2026, 2, 17);
 export const GRID = { mode: 'interval', interval: '5min' };
 
 /** The script's code starts on line 4 + the number of settings. */
@@ -20,8 +20,11 @@ export function task(code, settings: object = GRID) {
   return `# /// script\n# [tool.windowlint]\n${lines.join('')}# ///\n${code}\n`;
 }
 
+export const scheduleOf = (typed) => parseSchedule(typed).schedule!;
+
+/** Spells of trouble are tried only where the request asks for them. */
 export function run(text, request = {}, { pandas = 3, ...options }: Record<string, unknown> = {}) {
-  return replay({ text, ...request }, { python: pythonWithPandas(pandas as 2 | 3), ...options });
+  return replay({ text, trouble: false, ...request }, { python: pythonWithPandas(pandas as 2 | 3), ...options });
 }
 
 /** Events are [minutes after START, value, minutes late]. */

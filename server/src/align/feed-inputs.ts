@@ -21,7 +21,19 @@ export function findChannel<Named extends Pick<Channel, 'name'>>(
   return alike.length === 1 ? alike[0] : alike.find(({ name }) => name === tag);
 }
 
-/** A channel for each of a script's inputs, named after it. An input that `tags` does not list takes its own name. */
+/** An input that `tags` does not list takes the tag of its own name. A lone input takes a lone tag, whatever its name. */
+export function channelFor<Named extends Pick<Channel, 'name'>>(
+  input: string,
+  channels: readonly Named[],
+  inputs: readonly string[],
+  tags: ReadonlyMap<string, string> | undefined,
+): Named | undefined {
+  const tag = tags?.get(input);
+  const isLone = tag === undefined && inputs.length === 1 && channels.length === 1;
+  return isLone ? channels[0] : findChannel(channels, tag ?? input);
+}
+
+/** A channel for each of a script's inputs, named after it. */
 export function feedInputs(
   channels: readonly Channel[],
   inputs: readonly string[],
@@ -29,7 +41,7 @@ export function feedInputs(
 ): Channel[] {
   return inputs.map((input) => {
     const tag = tags.get(input) ?? input;
-    const channel = findChannel(channels, tag);
+    const channel = channelFor(input, channels, inputs, tags);
     if (channel) return { ...channel, name: input };
     const known = listNames(channels.map(({ name }) => name));
     const cure = `Say which one feeds ${input} in the channels setting.`;

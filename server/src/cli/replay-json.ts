@@ -1,12 +1,12 @@
-import { explainValue } from '../replay/explain';
-import type { Measurement, Offsets, Replay, Trial } from '../replay/result';
+import { explainValue } from '../replay/words/explain-value';
+import type { Measurement, Offsets, Replay, Trial, TroubleReport } from '../replay/result';
 import { positionsIn } from '../text/lines';
 import { seconds } from './formats/json';
 
 /** Durations are seconds. The counts at the top are those of the current offsets. */
-export function replayAsJson(path: string, text: string, replay: Replay): string {
+export function replayAsJson(path: string, text: string, replay: Replay): object {
   const { current, recommended, measurement } = replay;
-  const report = {
+  return {
     path,
     data: replay.isGenerated ? 'generated' : 'export',
     python: replay.python,
@@ -15,13 +15,29 @@ export function replayAsJson(path: string, text: string, replay: Replay): string
     maxGap: seconds(replay.maxGap),
     alarm: replay.alarm ?? null,
     measured: measurement && measurementOf(text, measurement),
+    trouble: replay.trouble ? troubleOf(replay.trouble) : null,
+    warnings: replay.warnings.map(({ message, line }) => ({ line: line ?? null, message })),
     notes: replay.notes,
   };
-  return `${JSON.stringify(report, undefined, 2)}\n`;
+}
+
+function troubleOf({ offsets, spells }: TroubleReport): object[] {
+  return spells.map(({ kind, label, whyNotTried, written, wrong, missing, letThrough, causes, example }) => ({
+    kind,
+    label,
+    offsets,
+    notTried: whyNotTried ?? null,
+    written,
+    wrong,
+    missing,
+    letThrough,
+    causes,
+    example: example ?? null,
+  }));
 }
 
 function trialOf(trial: Trial): object {
-  const { runs, written, wrong, missing, causes } = trial;
+  const { runs, written, wrong, missing, letThrough, causes } = trial;
   return {
     ...offsetsOf(trial.offsets),
     lag: seconds(trial.lag),
@@ -30,6 +46,7 @@ function trialOf(trial: Trial): object {
     written,
     wrong,
     missing,
+    letThrough,
     worst: worstOf(trial),
     causes,
   };

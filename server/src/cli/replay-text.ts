@@ -1,14 +1,22 @@
-import colours from 'picocolors';
-import { explainValue } from '../replay/explain';
-import { isClean, type Measurement, type Replay, type Trial, Verdict } from '../replay/result';
+import { createColors } from 'picocolors';
+import { isClean, type Measurement, type Replay, type Trial, type TroubleResult, Verdict } from '../replay/result';
+import { describeLetThrough, explainValue, formatApart } from '../replay/words/explain-value';
 import { counted, formatCount } from '../text/count';
 import { positionsIn } from '../text/lines';
 import { formatDuration } from '../time/duration';
 import { formatInstant } from '../time/format-instant';
-import { printable } from './formats/terminal';
+import { SECOND } from '../time/units';
+import { hasColour, printable } from './formats/terminal';
+import { stdout } from './output';
+
+/** The paths of several scripts, by how each replay ended. */
+export type Tally = Record<'right' | 'rightUnlessTrouble' | 'wrong' | 'failed', string[]>;
+
+const VALUES_SHOWN = 5;
+const colours = createColors(hasColour(stdout));
 
 export function replayAsText(path: string, text: string, replay: Replay): string {
-  const { current, recommended, alarm, notes, measurement, maxGap } = replay;
+  const { current, recommended, alarm, notes, measurement, maxGap, warnings } = replay;
   const gapNote = maxGap
     ? [`The recommendation takes in the export's longest gap: max-gap = "${formatDuration(maxGap)}".`]
     : [];
@@ -16,34 +24,106 @@ export function replayAsText(path: string, text: string, replay: Replay): string
     [printable(heading(path, replay))],
     describeTrial(recommended === current ? 'Current offsets, as recommended' : 'Current offsets', current),
     recommended && recommended !== current ? describeTrial('Recommended offsets', recommended) : [],
+    describeTrouble(replay),
     measurement ? describeMeasurement(text, measurement) : [],
+    warnings.map(({ message, line }) => printable(`Warning${line ? ` from line ${line}` : ''}: ${message}`)),
     [...gapNote, ...notes].map((note) => printable(`Note: ${note}`)),
     alarm ? [colours.bold(colours.red(alarm))] : [],
   ];
   return `${paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
 }
 
+export function describeTally({ right, rightUnlessTrouble, wrong, failed }: Tally): string {
+  const listed = (paths: readonly string[], words: string): string[] =>
+    paths.length > 0 ? [printable(`  ${paths.length} ${words}: ${paths.join(', ')}`)] : [];
+  const total = right.length + rightUnlessTrouble.length + wrong.length + failed.length;
+  const lines = [
+    colours.bold(`${counted(total, 'script')}:`),
+    ...listed(wrong, 'with wrong or missing values'),
+    ...listed(failed, 'not replayed'),
+    ...listed(rightUnlessTrouble, 'right on healthy data, but not in trouble'),
+    ...(right.length > 0 ? [`  ${right.length} right`] : []),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
 function heading(path: string, { current: { runs }, isGenerated, python }: Replay): string {
   const count = runs.at(-1)!.number;
   const pages = runs.length > count ? ` in ${formatCount(runs.length)} pages` : '';
-  const period = `${formatInstant(runs[0]!.write.from)} to ${formatInstant(runs.at(-1)!.read.to)} UTC`;
-  const data = isGenerated ? 'generated data' : 'the export';
+  const period = `${formatInstant(runs[0]!.write.from)} to ${formatInstant(runs.at(-1)!.read.to - (runs.at(-1)!.read.to % SECOND))} UTC`;
+  const data = isGenerated ? 'generated healthy data' : 'the export';
   return `${path}: ${counted(count, 'run')}${pages} on ${data}, ${period}, pandas ${python.pandas}`;
 }
 
 function describeTrial(title: string, trial: Trial): string[] {
   const { startOffset, holdBack, realtimeOffset } = trial.offsets;
   const offsets = `start offset ${formatDuration(startOffset)}, output hold-back ${formatDuration(holdBack)}, realtime offset ${formatDuration(realtimeOffset)}`;
-  const counts = `${formatCount(trial.written)} written, ${formatCount(trial.wrong)} wrong, ${formatCount(trial.missing)} missing`;
   const causes = trial.causes.flatMap(({ count, reason, cure }) => [
     `${counted(count, 'value')}: ${reason}`,
     `  ${cure}`,
   ]);
   return [
     `${colours.bold(title)}: ${offsets}`,
-    `  ${(isClean(trial) ? colours.green : colours.red)(counts)}; lag ${formatDuration(trial.lag)}`,
-    ...[...describeWorst(trial), ...causes].map((line) => printable(`  ${line}`)),
+    `  ${(isClean(trial) ? colours.green : colours.red)(countsOf(trial))}; lag ${formatDuration(trial.lag)}`,
+    ...[describeLetThrough(trial.letThrough) ?? [], describeWorst(trial), causes, firstFaults(trial)]
+      .flat()
+      .map((line) => printable(`  ${line}`)),
   ];
+}
+
+function countsOf({ written, wrong, missing }: Pick<Trial, 'written' | 'wrong' | 'missing'>): string {
+  return `${formatCount(written)} written, ${formatCount(wrong)} wrong, ${formatCount(missing)} missing`;
+}
+
+function firstFaults({ series: all, wrong, missing }: Trial): string[] {
+  const faults = all.flatMap(({ name, times, written, truth, verdicts, labels }) => {
+    const found: { time: number; cells: string[] }[] = [];
+    for (let index = 0; index < times.length && found.length < VALUES_SHOWN; index++) {
+      if (verdicts[index] === Verdict.right) continue;
+      const values = formatApart(written[index]!, truth[index]!, labels).map((it) => (it === 'NaN' ? 'none' : it));
+      found.push({ time: times[index]!, cells: [formatInstant(times[index]!), name, ...values] });
+    }
+    return found;
+  });
+  if (faults.length === 0) return [];
+  const first = faults.sort((a, b) => a.time - b.time).slice(0, VALUES_SHOWN);
+  const table = inColumns([['Timestamp', 'Output', 'Written', 'True'], ...first.map(({ cells }) => cells)]);
+  const more = wrong + missing - first.length;
+  return [more > 0 ? `The first ${first.length}:` : 'In full:', ...table.map((line) => `  ${line}`)];
+}
+
+function describeTrouble({ trouble, current, recommended }: Replay): string[] {
+  if (!trouble) return [];
+  const rows = inColumns(trouble.spells.map((spell) => [spell.label, spell.whyNotTried ?? outcomeOf(spell)]));
+  const caveat = isClean(recommended && trouble.offsets === 'recommended' ? recommended : current)
+    ? ''
+    : ', which fail on healthy data too';
+  return [
+    `${colours.bold('In trouble')}, with the ${trouble.offsets} offsets${caveat} (this does not change the exit status):`,
+    ...trouble.spells.flatMap((spell, at) => {
+      const row = printable(`  ${rows[at]}`);
+      const reasons = spell.causes
+        .filter(({ cause }) => cause === 'held' || cause === 'sums')
+        .map(({ reason }) => reason);
+      const details = [spell.example ?? [], reasons].flat().map((line) => printable(`    ${line}`));
+      return isClean(spell) && !spell.failure ? [row] : [colours.yellow(row), ...details];
+    }),
+  ];
+}
+
+function outcomeOf(spell: TroubleResult): string {
+  const close = spell.letThrough.map(({ count, excuse }) => `${formatCount(count)} let through as ${excuse}`);
+  return [countsOf(spell), ...close].join('; ');
+}
+
+function inColumns(rows: readonly (readonly string[])[]): string[] {
+  const widthOf = (column: number): number => Math.max(...rows.map((cells) => cells[column]!.length));
+  return rows.map((cells) =>
+    cells
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join('  ')
+      .trimEnd(),
+  );
 }
 
 function describeWorst(trial: Trial): string[] {

@@ -4,6 +4,7 @@ import { AlignError } from '../align/errors';
 import type { Rows } from '../align/rows';
 import { whyNoRows } from '../align/modes/why-no-rows';
 import { type Mode, type TaskSettings, usesFunctions } from '../task/settings';
+import { periodOf } from '../time/schedule';
 import { roundInterval } from './sample';
 import { Sheet } from './sheet';
 import type { Change, ModeView } from './view';
@@ -34,7 +35,11 @@ export function assume(settings: TaskSettings, feed: Feed | undefined, fallbackI
   // A Keys task with no key does not run, so no guess may hide that.
   const mayGuess = settings.mode !== 'keys' && !settings.keys?.length;
   const keys = mayGuess ? byRate.slice(-1).map(({ name }) => name) : (settings.keys ?? []);
-  return { interval: settings.interval ?? spacing, keys, schedule: settings.schedule ?? 2 * spacing };
+  return {
+    interval: settings.interval ?? spacing,
+    keys,
+    schedule: settings.schedule ? periodOf(settings.schedule) : 2 * spacing,
+  };
 }
 
 /** Aligns a feed in every mode, and does no work again for an edit that leaves a mode's rows as they were. */

@@ -3,6 +3,7 @@ import { AlignError } from '../align/errors';
 import { PythonError, ReplayError, ScriptError } from '../replay/errors';
 import { replay } from '../replay/replay';
 import type { Replay } from '../replay/result';
+import { describeProgress } from '../replay/words/progress';
 import { fileState } from './file-state';
 import { interpolatedAmong } from './modes';
 import { fixFor } from './offsets-view';
@@ -90,6 +91,8 @@ export class ReplayJob {
           : fixFor(subject.task.settings, wanted, found.maxGap),
       alarm: found.alarm,
       notes: found.notes,
+      trouble: found.trouble,
+      warnings: found.warnings,
       measurement: measurement && { summary: measurement.summary, declaration: measurement.declaration?.title },
       python,
     };
@@ -118,7 +121,7 @@ export class ReplayJob {
         signal: this.abort.signal,
         onImport: (path) => this.modules.has(path) || this.modules.set(path, fileState(path)),
         onProgress: (progress) => {
-          this.progress = progress;
+          this.progress = { fraction: progress.fraction, message: describeProgress(progress) };
           if (Date.now() - lastTold < PROGRESS_PERIOD) return;
           lastTold = Date.now();
           this.onChange();

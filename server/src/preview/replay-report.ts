@@ -1,5 +1,5 @@
 import type { TimeWindow } from '../align/channel';
-import { explainValue } from '../replay/explain';
+import { describeLetThrough, explainValue } from '../replay/words/explain-value';
 import { type ComparedSeries, type Replay, type Trial, Verdict } from '../replay/result';
 import { outline, slicesInView } from './outline';
 import type { Fault, Plot, RunView, TrialName, TrialView, ValueChoice, ValueView, Viewport } from './view';
@@ -109,6 +109,7 @@ function summarise(name: TrialName, trial: Trial): TrialView {
     missing,
     causes,
     series,
+    letThrough: describeLetThrough(trial.letThrough),
     worstError: worstError || undefined,
     worst: worst && { trial: name, ...worst },
   };

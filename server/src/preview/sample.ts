@@ -1,8 +1,8 @@
 // Made-up channels for a script with no export. They are irregular, so that the five modes differ.
-// A replay makes its own, in replay/sample.ts.
+// A replay makes its own, in replay/data/.
 import type { Channel, TimeWindow } from '../align/channel';
 import type { Needs } from '../analysis/result';
-import { lengthOf } from '../replay/reach';
+import { lengthOf } from '../replay/task/window-size';
 import { DAY, HOUR, MINUTE, SECOND } from '../time/units';
 
 /** A fast, a middling and a slow channel: the ticks at which each reports, in a cycle of 24. */

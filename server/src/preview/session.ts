@@ -2,7 +2,7 @@ import { type CheckResult, checkScript, internalError } from '../check/check-scr
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { PreviewWorker } from '../protocol';
 import { isClean } from '../replay/result';
-import { inputsOf } from '../replay/task';
+import { inputsOf } from '../replay/task/prepare-task';
 import type { TextEdit } from '../text/span';
 import { DataSource } from './data-source';
 import { ExportLoader } from './export-loader';

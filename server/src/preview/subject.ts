@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type CheckedTask, checkScript } from '../check/check-script';
-import { gapsThatMatter } from '../replay/task';
+import { gapsThatMatter } from '../replay/task/prepare-task';
 import { editSettings } from '../task/edit-block';
 import type { FolderDefaults } from '../task/read-settings';
 import { positionsIn } from '../text/lines';

@@ -9,6 +9,7 @@ import type { Severity } from '../rules/rule';
 import type { SettingsChange } from '../task/edit-block';
 import type { Field } from '../task/schema';
 import type { ChannelFunction, Mode } from '../task/settings';
+import type { Schedule } from '../time/schedule';
 
 /** One state of one document, as the editor counts them. */
 export interface ScriptVersion {
@@ -70,7 +71,7 @@ export interface OffsetsView {
   /** Records the recommendation. Absent where there is none, or it is recorded already. */
   readonly fix?: Change;
   readonly reach: ReachView;
-  readonly schedule?: number;
+  readonly schedule?: Schedule;
   /** Set where the hold-back can do nothing. */
   readonly whyNoHoldBack?: string;
   /** Whether a value describes the time before its stamp or after it, and the steps that decide that. */
@@ -137,7 +138,7 @@ export interface AlignmentView {
   /** As recorded, or else what the preview assumes. */
   readonly interval: number;
   readonly schedule: number;
-  readonly recorded: { readonly interval?: number; readonly schedule?: number };
+  readonly recorded: { readonly interval?: number; readonly schedule?: Schedule };
   readonly inputs: readonly InputView[];
   readonly modes: readonly ModeView[];
 }
@@ -243,6 +244,8 @@ export interface ReplayDone {
   readonly fix?: Change;
   readonly alarm?: string;
   readonly notes: readonly string[];
+  readonly trouble?: Replay['trouble'];
+  readonly warnings: Replay['warnings'];
   readonly measurement?: { readonly summary: string; readonly declaration?: string };
   readonly python: Replay['python'];
 }
@@ -253,6 +256,8 @@ export interface TrialView {
   readonly written: number;
   readonly wrong: number;
   readonly missing: number;
+  /** A sentence on the values that differ and count as right. */
+  readonly letThrough?: string;
   readonly worstError?: number;
   readonly worst?: ValueChoice;
   readonly causes: readonly CauseFound[];

@@ -3,13 +3,13 @@ import { MINUTE, SECOND } from '../time/units';
 import { ReplayError } from './errors';
 
 /** Under one set of offsets; each page counts as a run. */
-export const MAX_RUNS = 10_000;
+export const MAX_RUNS = 200_000;
 /** In the one run over all the data. */
 export const MAX_ROWS = 2_000_000;
 /** Rows times columns in that run: of the inputs, and of the outputs. */
 export const MAX_CELLS = 10_000_000;
 /** By all the runs under one set of offsets, whose reads overlap. */
-export const MAX_ROWS_READ = 200_000_000;
+export const MAX_ROWS_READ = 5_000_000_000;
 
 export const TIME_LIMIT = 30 * SECOND;
 export const START_LIMIT = MINUTE;

@@ -1,5 +1,6 @@
 import type { Channel } from '../align/channel';
 import type { FolderDefaults } from '../task/read-settings';
+import type { Schedule } from '../time/schedule';
 import type { Offsets } from './result';
 
 export interface ReplayRequest {
@@ -13,10 +14,12 @@ export interface ReplayRequest {
   readonly channels?: readonly Channel[];
   /** These take the place of the recorded ones. */
   readonly offsets?: Partial<Offsets>;
-  readonly schedule?: number;
+  readonly schedule?: Schedule;
   /** On an export: where the first window starts and the last one ends. */
   readonly from?: number;
   readonly to?: number;
+  /** Without an export, spells of trouble are tried too, unless this is `false`. */
+  readonly trouble?: boolean;
   /** Also search for the smallest offsets that write no wrong value. */
   readonly measure?: boolean;
 }
@@ -29,6 +32,8 @@ export interface ReplayOptions {
   readonly onProgress?: (progress: ReplayProgress) => void;
   /** Told the file of each module that the script imports, other than those installed in Python. */
   readonly onImport?: (path: string) => void;
+  /** The most Python processes to use. By default, one for each core. */
+  readonly processes?: number;
   /** For one run of the script. */
   readonly timeLimit?: number;
   /** In bytes. */
@@ -40,4 +45,6 @@ export interface ReplayProgress {
   readonly fraction: number;
   /** `Current offsets: run 12 of 32`. */
   readonly message: string;
+  /** An estimate of the time left, once there is enough to go by. */
+  readonly remaining?: number;
 }

@@ -2,6 +2,7 @@
 import type { Channel, TimeWindow } from '../align/channel';
 import type { Rows } from '../align/rows';
 import type { TextEdit } from '../text/span';
+import type { Schedule } from '../time/schedule';
 
 export interface Offsets {
   readonly startOffset: number;
@@ -23,16 +24,42 @@ export interface Replay {
   readonly alarm?: string;
   /** Sentences on what limits the worth of this replay. */
   readonly notes: readonly string[];
+  /** Generated data only. None of these makes the replay fail. */
+  readonly trouble?: TroubleReport;
+  /** What pandas or the script warned of, once each. */
+  readonly warnings: readonly ScriptFailure[];
   /** One for each input, named after it: the export's, or generated ones. */
   readonly channels: readonly Channel[];
   /** As given or recorded. A Snapshot task that has none is given one. */
-  readonly schedule?: number;
+  readonly schedule?: Schedule;
   /** The rows of one run over all the data, and what the script made of them. */
   readonly rows: Rows;
   readonly truth: readonly Series[];
   readonly isGenerated: boolean;
   readonly measurement?: Measurement;
   readonly python: { readonly path: string; readonly version: string; readonly pandas: string };
+}
+
+export interface TroubleReport {
+  /** The recommended offsets are tried where the current ones fail even on healthy data. */
+  readonly offsets: 'current' | 'recommended';
+  readonly spells: readonly TroubleResult[];
+}
+
+export type TroubleKind =
+  'outage' | 'stuck' | 'zero' | 'negative' | 'burst' | 'spring-clock-change' | 'autumn-clock-change' | 'lingering';
+
+/** One kind of trouble. Where it was tried in several forms, as on each input in turn, this is the worst. */
+export interface TroubleResult extends Pick<Trial, 'written' | 'wrong' | 'missing' | 'causes' | 'letThrough'> {
+  readonly kind: TroubleKind;
+  /** `x1 reads 0 for 8h` */
+  readonly label: string;
+  /** A sentence on the worst value. */
+  readonly example?: string;
+  /** A sentence on why it has no counts: a setting rules it out, or the script raises on it. */
+  readonly whyNotTried?: string;
+  /** The script raised in one run over all of this data. */
+  readonly failure?: ScriptFailure;
 }
 
 /** One column of one output, oldest first. Stamps with NaN or an infinity are left out: they are not written. */
@@ -59,11 +86,22 @@ export interface Trial {
   readonly wrong: number;
   /** True values that no run wrote. */
   readonly missing: number;
+  /** Values that count as right though they differ, if there are any. */
+  readonly letThrough: readonly LetThrough[];
   /** The largest error; failing that, the first fault. Absent when the trial is clean. */
   readonly worst?: ValueAddress;
   /** The causes that were found, the commonest first. One value may have several. */
   readonly causes: readonly CauseFound[];
 }
+
+export interface LetThrough {
+  readonly excuse: keyof typeof EXCUSES;
+  readonly count: number;
+  readonly largest: number;
+}
+
+/** Why a value that differs from the true one counts as right. */
+export const EXCUSES = { rounding: 1, decay: 2 } as const;
 
 export interface ValueAddress {
   /** An index into the trial's `series`, and one into that series' arrays. */
@@ -79,7 +117,7 @@ export interface Run {
   readonly time: number;
   /** `read.to` is the window's end. */
   readonly read: TimeWindow;
-  /** `write.from` is the output floor. It is empty while the hold-back covers the whole window. */
+  /** `write.from` is the output floor. It is empty until the hold-back has passed the start of the replay. */
   readonly write: TimeWindow;
   readonly rowsRead: number;
   readonly written: number;
@@ -100,8 +138,11 @@ export interface ScriptFailure {
 export const Verdict = { right: 0, wrong: 1, missing: 2, extra: 3 } as const;
 export type Verdict = (typeof Verdict)[keyof typeof Verdict];
 
-/** Bits, because one value may have several causes. `history` and `future` are the sides of the script's window. */
-export const CAUSE_BITS = { history: 1, future: 2, held: 4, late: 8 } as const;
+/**
+ * Bits, because one value may have several causes. `history` and `future` are the sides of the script's window, and
+ * `sums` are pandas' running sums.
+ */
+export const CAUSE_BITS = { history: 1, future: 2, held: 4, late: 8, sums: 16 } as const;
 export type Cause = keyof typeof CAUSE_BITS;
 
 /** Every stamp that has a written or a true value, between the first floor and the last. The arrays are parallel. */
@@ -111,6 +152,8 @@ export interface ComparedSeries extends Omit<Series, 'values'> {
   /** NaN where the value is extra. */
   readonly truth: Float64Array;
   readonly verdicts: Uint8Array;
+  /** One of `EXCUSES` for a right value that differs from the true one; else 0. */
+  readonly excuses: Uint8Array;
   /** An index into the trial's `runs`: the run that wrote the value, or should have. */
   readonly runs: Uint32Array;
   /** `CAUSE_BITS`; 0 for a right value. */
@@ -136,7 +179,7 @@ export interface CauseFound {
 export interface Measurement {
   /** The script's own reach on this data. A side is absent where no offset that the data can test is enough. */
   readonly reach: Reach;
-  /** The smallest that wrote no wrong value. Absent where none do. */
+  /** The smallest that wrote no wrong value, wherever the runs fell. Absent where none do. */
   readonly offsets?: Offsets;
   /** Whole sentences, which say that it is measured and not proven. */
   readonly summary: string;

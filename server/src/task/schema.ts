@@ -1,6 +1,16 @@
 // The one schema of the task settings. Reading, editing, completion, hovers and docs/settings.md all come from it.
 import { DEFAULT_COLUMN, DEFAULT_TOLERANCE, type TaskSettings } from './settings';
-import { choice, duration, names, number, positiveDuration, tableOf, text, type ValueType } from './value-types';
+import {
+  choice,
+  duration,
+  names,
+  number,
+  positiveDuration,
+  schedule,
+  tableOf,
+  text,
+  type ValueType,
+} from './value-types';
 
 export type Field = keyof TaskSettings;
 export type ValueOf<F extends Field> = NonNullable<TaskSettings[F]>;
@@ -125,7 +135,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     field: 'destination',
     key: 'destination',
     label: 'Destination',
-    doc: 'Where the task writes. It changes when held-back values appear, and never which offsets are right.',
+    doc: 'Where the task writes. It changes when held-back values appear, and never which offsets are right. A replay cuts runs into pages only for a channel.',
     unset: '`"channel"`',
     example: '"table"',
     type: choice([
@@ -139,10 +149,10 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     field: 'schedule',
     key: 'schedule',
     label: 'Schedule',
-    doc: 'The time between runs, for the preview and replays.',
+    doc: 'When the task runs, for the preview and replays: a period such as `"every 15 min"`, times of day, or a cron line. Times are UTC unless a zone follows.',
     unset: 'chosen to suit the script',
-    example: '"15min"',
-    type: positiveDuration,
+    example: '"daily 22:00 Europe/London"',
+    type: schedule,
   },
   pageSize: {
     field: 'pageSize',

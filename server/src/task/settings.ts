@@ -1,4 +1,5 @@
 import type { PandasRelease } from '../time/pandas-version';
+import type { Schedule } from '../time/schedule';
 
 export type Mode = 'merge-union' | 'merge-align' | 'interval' | 'keys' | 'snapshot';
 export type ChannelFunction = 'interpolated' | 'discrete';
@@ -17,7 +18,7 @@ export interface TaskSettings {
   readonly functions?: ReadonlyMap<string, ChannelFunction>;
   readonly calculation?: Calculation;
   readonly destination?: Destination;
-  readonly schedule?: number;
+  readonly schedule?: Schedule;
   readonly pageSize?: number;
   readonly maxGap?: number;
   readonly maxLateness?: number;

@@ -1,7 +1,7 @@
 import { hasOddSpace, RETYPE_SPACES, withPlainSpaces } from '../text/odd-spaces';
 import type { Span, TextEdit } from '../text/span';
 import { nearestName } from './nearest-name';
-import { type Field, SCHEMA, type Setting, SETTINGS, settingOf } from './schema';
+import { type Field, SCHEMA, type Setting, SETTINGS, settingOf, type ValueOf } from './schema';
 import type { TaskSettings } from './settings';
 import { formatValue, type Header, isSamePath, isWithin, type Pair, type TomlDocument, type TomlError } from './toml';
 import { isTable, type TomlValue } from './value-types';
@@ -155,11 +155,11 @@ function unknownKeyProblem(key: string, span: Span, nearest: string | undefined,
 }
 
 function valueProblem(
-  { key }: Setting,
+  { key, type }: Setting,
   span: Span,
-  { problem, suggestion }: { problem: string; suggestion?: TomlValue },
+  { problem, suggestion }: { problem: string; suggestion?: ValueOf<Field> },
 ): SettingProblem {
-  const text = suggestion === undefined ? undefined : formatValue(suggestion);
+  const text = suggestion === undefined ? undefined : formatValue(type.write(suggestion));
   const correction = text === undefined ? undefined : { title: `Change to ${text}`, edit: { ...span, text } };
   return { span, message: `${key}: ${problem}`, correction };
 }

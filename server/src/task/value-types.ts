@@ -1,4 +1,5 @@
 import { formatDuration, parseDuration } from '../time/duration';
+import { formatSchedule, parseSchedule, type Schedule } from '../time/schedule';
 import { nearestName } from './nearest-name';
 
 /** A TOML value as plain data. A date or time is the text that was typed. */
@@ -43,6 +44,18 @@ export const positiveDuration: ValueType<number> = {
     const reading = duration.read(value);
     return reading.problem === undefined && reading.value === 0 ? { problem: 'It must be longer than 0.' } : reading;
   },
+};
+
+export const schedule: ValueType<Schedule> = {
+  kind: 'text',
+  read(value) {
+    if (typeof value === 'object' || typeof value === 'boolean') {
+      return { problem: 'Expected a schedule, such as "every 15 min" or "daily 22:00".' };
+    }
+    const parsed = parseSchedule(String(value));
+    return parsed.problem === undefined ? { value: parsed.schedule } : { problem: parsed.problem };
+  },
+  write: formatSchedule,
 };
 
 export function number(isValid: (value: number) => boolean, expected: string): ValueType<number> {

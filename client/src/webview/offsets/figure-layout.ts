@@ -3,7 +3,9 @@ import { scaleLinear } from 'd3-scale';
 import type { ReachView, SideView } from '../../../../server/src/preview/view';
 import type { Offsets } from '../../../../server/src/replay/result';
 
-export interface FigureInput extends Offsets, ReachView {
+export interface FigureInput extends Omit<Offsets, 'startOffset'>, ReachView {
+  /** How far before its first written value the run reads: what the hold-back leaves of the start offset. */
+  readonly lookBack: number;
   /** How much time the run writes. */
   readonly written: number;
 }
@@ -43,11 +45,11 @@ const OPEN_MARGIN = 36;
 const NARROWEST = 24;
 
 export function layOutFigure(input: FigureInput, width: number): FigureLayout {
-  const { startOffset, holdBack, realtimeOffset, written, history, future, isSingleRow } = input;
+  const { lookBack, holdBack, realtimeOffset, written, history, future, isSingleRow } = input;
   const lastWritten = -holdBack;
   const firstWritten = lastWritten - written;
-  const readFrom = firstWritten - startOffset;
-  const before = measure(history, isSingleRow ? 0 : startOffset);
+  const readFrom = firstWritten - lookBack;
+  const before = measure(history, isSingleRow ? 0 : lookBack);
   const after = measure(future, isSingleRow ? 0 : holdBack);
 
   const reached = [firstWritten - (before?.duration ?? 0), lastWritten + (after?.duration ?? 0)];

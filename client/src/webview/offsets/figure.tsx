@@ -7,7 +7,11 @@ import { useWidth } from '../chart/use-width';
 import { type Band, type BandName, type FigureInput, layOutFigure, type ReachBar } from './figure-layout';
 
 const BANDS: Readonly<Record<BandName, { label: string; short: string; meaning: string }>> = {
-  lookback: { label: 'lookback', short: 'lookback', meaning: 'Read for context; its results are thrown away.' },
+  lookback: {
+    label: 'lookback',
+    short: 'lookback',
+    meaning: 'The start offset less the hold-back. Read for context; its results are thrown away.',
+  },
   written: { label: 'processed and written', short: 'written', meaning: 'Read, calculated and written for good.' },
   held: { label: 'held back', short: 'held', meaning: 'Read for context; a later run writes its results.' },
   unread: { label: 'not yet read', short: 'unread', meaning: 'Left alone, so that late events can arrive.' },

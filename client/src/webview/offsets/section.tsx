@@ -1,9 +1,11 @@
 import './offsets.css';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { lookBackOf } from '../../../../server/src/advice/look-back';
 import type { OffsetsView } from '../../../../server/src/preview/view';
 import type { Offsets } from '../../../../server/src/replay/result';
 import { formatDuration } from '../../../../server/src/time/duration';
+import { periodOf } from '../../../../server/src/time/schedule';
 import { HOUR } from '../../../../server/src/time/units';
 import { Button } from '../controls/elements';
 import { DurationField } from '../controls/fields';
@@ -24,13 +26,15 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
     realtimeOffset: valueOf('realtimeOffset'),
   };
   // A run writes what has come since the last one. Without a schedule, any length that suits the figure will do.
-  const written = offsets.schedule ?? (1.5 * Math.max(history.duration ?? 0, future.duration ?? 0) || HOUR);
+  const written = offsets.schedule
+    ? periodOf(offsets.schedule)
+    : 1.5 * Math.max(history.duration ?? 0, future.duration ?? 0) || HOUR;
   const lag = shown.holdBack + shown.realtimeOffset;
 
   return (
     <Section title="Offsets" summary={lag > 0 ? `newest value ${formatDuration(lag)} behind now` : 'no lag'}>
       <BeforeOrAfter offsets={offsets} />
-      <OffsetsFigure {...shown} {...reach} written={written} />
+      <OffsetsFigure {...shown} {...reach} lookBack={lookBackOf(shown)} written={written} />
       <div class="offset-fields">
         {OFFSET_FIELDS.map(({ field, label, read, written: effect }) =>
           field === 'holdBack' && whyNoHoldBack ? (

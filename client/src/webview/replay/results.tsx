@@ -4,13 +4,14 @@ import type { ReplayDone, TrialName, ValueChoice, ValueView } from '../../../../
 import { counted } from '../../../../server/src/text/count';
 import { useZoom, ZoomButtons } from '../chart/zoom';
 import { Button, Link, Select } from '../controls/elements';
-import { Notice } from '../controls/layout';
+import { LineLink, Notice } from '../controls/layout';
 import { useAnswer, useHost } from '../host';
 import { describeFix } from '../offsets/offset-fields';
 import { ChosenValue } from './chosen-value';
 import { PlotLegend, TrialPlot } from './plot';
 import { RunStepper } from './run-stepper';
 import { TrialSummary } from './trial-summary';
+import { Trouble } from './trouble';
 
 /** Enough for a plot of any width that a column gives it. */
 const PLOT_PIXELS = 500;
@@ -98,6 +99,7 @@ export function Results({ replay }: { replay: ReplayDone }): JSX.Element {
       </figure>
       <Remedies replay={replay} />
       {value && <ChosenValue value={value} onStep={(direction) => void step(direction)} />}
+      {replay.trouble && <Trouble trouble={replay.trouble} />}
       <RunStepper
         replay={replay}
         trials={names}
@@ -162,10 +164,15 @@ function Remedies({ replay: { fix, measurement, isStale } }: { replay: ReplayDon
   );
 }
 
-function Footnotes({ replay: { notes, python, measurement } }: { replay: ReplayDone }): JSX.Element {
+function Footnotes({ replay: { notes, warnings, python, measurement } }: { replay: ReplayDone }): JSX.Element {
   const host = useHost();
   return (
     <>
+      {warnings.map(({ message, line }) => (
+        <Notice key={message} level="warning">
+          {message} <LineLink line={line} />
+        </Notice>
+      ))}
       {notes.map((note) => (
         <Notice key={note} level="info">
           {note}

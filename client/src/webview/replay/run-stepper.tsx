@@ -49,7 +49,7 @@ export function RunStepper({ replay, trials, trial, index, run, onChange }: Step
         <>
           <OffsetsFigure
             {...replay.reach}
-            startOffset={run.write.from - run.read.from}
+            lookBack={run.write.from - run.read.from}
             written={run.write.to - run.write.from}
             holdBack={run.read.to - run.write.to}
             realtimeOffset={run.time - run.read.to}

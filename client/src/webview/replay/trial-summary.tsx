@@ -44,11 +44,12 @@ export function TrialSummary({ name, replay, children }: TrialSummaryProps): JSX
         <p class="quiet">{figures.filter(Boolean).join(' · ')}</p>
       </header>
       {children}
+      {trial.letThrough && <p class="quiet">{trial.letThrough}</p>}
     </section>
   );
 }
 
-function verdictOf({ wrong, missing }: TrialView): string {
+export function verdictOf({ wrong, missing }: Pick<TrialView, 'wrong' | 'missing'>): string {
   if (missing === 0) return wrong === 0 ? 'No wrong values' : counted(wrong, 'wrong value');
   return wrong === 0
     ? counted(missing, 'missing value')

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import type { AlignmentView, InputView } from '../../../../server/src/preview/view';
 import { formatDuration } from '../../../../server/src/time/duration';
+import { formatSchedule, parseSchedule } from '../../../../server/src/time/schedule';
 import { Checkbox, Select } from '../controls/elements';
-import { DurationField } from '../controls/fields';
+import { DurationField, TextField } from '../controls/fields';
 import { useHost } from '../host';
 
 const FUNCTIONS = [
@@ -10,32 +11,34 @@ const FUNCTIONS = [
   { value: 'discrete', label: 'Discrete' },
 ] as const;
 
-const SPACINGS = {
-  interval: { field: 'interval', label: 'Interval' },
-  snapshot: { field: 'schedule', label: 'Schedule' },
-  keys: undefined,
-} as const;
-
 /** What the current mode asks for. */
 export function ModeSettings({ alignment }: { alignment: AlignmentView }): JSX.Element | null {
   const host = useHost();
-  const { recordedMode: mode, inputs } = alignment;
+  const { recordedMode: mode, inputs, recorded } = alignment;
   if (mode !== 'interval' && mode !== 'keys' && mode !== 'snapshot') return null;
-  const spacing = SPACINGS[mode];
   const setKey = (input: InputView, isKey: boolean): Promise<boolean> =>
     host.change({ keys: inputs.filter((it) => (it === input ? isKey : it.isKey)).map(({ name }) => name) });
 
   return (
     <div class="mode-settings">
-      {spacing && (
+      {mode === 'interval' && (
         <DurationField
-          key={spacing.field}
-          setting={spacing.field}
-          label={spacing.label}
+          setting="interval"
+          label="Interval"
           mustBePositive
-          value={alignment.recorded[spacing.field]}
-          placeholder={formatDuration(alignment[spacing.field])}
-          onCommit={(duration) => host.change({ [spacing.field]: duration })}
+          value={recorded.interval}
+          placeholder={formatDuration(alignment.interval)}
+          onCommit={(interval) => host.change({ interval })}
+        />
+      )}
+      {mode === 'snapshot' && (
+        <TextField
+          setting="schedule"
+          label="Schedule"
+          value={recorded.schedule ? formatSchedule(recorded.schedule) : ''}
+          placeholder={formatDuration(alignment.schedule)}
+          problemWith={(text) => (text === '' ? undefined : parseSchedule(text).problem)}
+          onCommit={(text) => host.change({ schedule: parseSchedule(text).schedule ?? null })}
         />
       )}
       {mode !== 'snapshot' &&

@@ -1,18 +1,35 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { SECOND } from '../../time/units';
-import runnerText from './runner.py';
+import comparisons from './runner/comparisons.py';
+import freshSums from './runner/fresh_sums.py';
+import outputs from './runner/outputs.py';
+import ownModules from './runner/own_modules.py';
+import script from './runner/script.py';
+import serve from './runner/serve.py';
+import survey from './runner/survey.py';
 
+/** Each imports only those before it. */
+const RUNNER_MODULES = { outputs, script, comparisons, own_modules: ownModules, survey, fresh_sums: freshSums, serve };
 /**
- * Reads the runner from standard input, so that no file is needed. `-c` puts the working folder first on the path,
- * where a task named `queue.py` would be imported in place of the real module.
+ * Reads the runner's modules from standard input, so that no file is needed. `-c` puts the working folder first on
+ * the path, where a task named `queue.py` would be imported in place of the real module. It is one line, for Windows.
  */
-const BOOTSTRAP =
-  "import sys; sys.path[:] = filter(None, sys.path); import json; exec(compile(json.loads(sys.stdin.buffer.readline()), '<runner>', 'exec'))";
+const BOOTSTRAP = [
+  'import sys',
+  'sys.path[:] = filter(None, sys.path)',
+  'import json',
+  "load = lambda name, text: exec(compile(text, '<%s>' % name, 'exec'), vars(sys.modules.setdefault(name, type(sys)(name))))",
+  "load('_windowlint', '__path__ = []')",
+  "[load('_windowlint.' + name, text) for name, text in json.loads(sys.stdin.buffer.readline()).items()]",
+  "sys.modules['_windowlint.serve'].main()",
+].join('; ');
 /** A wrapper or a start-up hook may print before the runner has taken the streams. */
 const REPLY_MARK = 'windowlint ';
 const LOG_LENGTH = 20_000;
 const ENVIRONMENT = { PYTHONIOENCODING: 'utf-8', PYTHONDONTWRITEBYTECODE: '1', MPLBACKEND: 'Agg' };
+/** There is a process for each core already. */
+const ONE_THREAD = { OMP_NUM_THREADS: '1' };
 
 /** Python ended, or was ended, where a reply was due. */
 export class PythonEnded extends Error {
@@ -42,7 +59,7 @@ export class PythonProcess {
   ) {
     const child = spawn(python, ['-c', BOOTSTRAP], {
       cwd: folder,
-      env: { ...process.env, ...ENVIRONMENT },
+      env: { ...ONE_THREAD, ...process.env, ...ENVIRONMENT },
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
@@ -66,7 +83,7 @@ export class PythonProcess {
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
     });
     signal?.addEventListener('abort', this.kill);
-    this.send(runnerText);
+    this.send(RUNNER_MODULES);
   }
 
   send(request: unknown): void {

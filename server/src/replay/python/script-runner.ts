@@ -1,139 +1,186 @@
 import { dirname, resolve } from 'node:path';
 import type { Rows } from '../../align/rows';
 import { DEFAULT_COLUMN } from '../../task/settings';
-import { formatDuration } from '../../time/duration';
-import { SECOND } from '../../time/units';
-import { PythonError, ScriptError } from '../errors';
+import { DAY, SECOND } from '../../time/units';
 import { MAX_CELLS, MEMORY_LIMIT, START_LIMIT, TIME_LIMIT } from '../limits';
 import type { ReplayOptions } from '../request';
 import type { Replay, ScriptFailure, Series } from '../result';
-import type { ReplayTask } from '../task';
+import type { ReplayTask } from '../task/prepare-task';
+import { type Limits, outOfMemory, whyEnded, whyNotStarted } from './failures';
 import { findPython } from './find-python';
+import {
+  ALWAYS,
+  asWritten,
+  type ColumnHeader,
+  decode,
+  encodeJob,
+  encodeRows,
+  type Job,
+  type JobsReply,
+  type Outcome,
+  type Reply,
+  rowCountOf,
+  type Survey,
+} from './protocol';
 import { PythonEnded, PythonProcess } from './python-process';
 
-/** What one run of the script gave. A run that raised has a failure and no series. */
-export interface Outcome {
-  readonly series: readonly Series[];
-  readonly failure?: ScriptFailure;
+export interface RunOptions {
+  /** pandas works out each rolling window afresh, which is slow. */
+  readonly hasFreshSums?: boolean;
 }
 
-type Reply = { imported: string[] } & (
-  { columns: EncodedColumn[] } | { error: string; line: number | null; isMemory: boolean }
-);
-
-interface EncodedColumn {
-  readonly output: string;
-  /** Empty for a Series. */
-  readonly column: string;
-  readonly times: string;
-  readonly values: string;
-  readonly labels: [code: number, text: string][];
+interface Worker {
+  readonly process: PythonProcess;
+  /** The rows that it holds. */
+  rows?: Rows;
 }
 
-type Limits = Required<Pick<ReplayOptions, 'timeLimit' | 'memoryLimit'>>;
+/** A batch should take long enough to hide the cost of a message, and no longer, so that the cores finish together. */
+const BATCH = { time: 100, mostJobs: 500 };
+const NOT_RUN: Outcome = { series: [], withheld: 0 };
 
-/** Runs one script on any number of sets of rows, in one Python process. */
+/** Runs one script on slices of rows, in several Python processes. It takes one call at a time. */
 export class ScriptRunner {
+  /** The first of each wording. */
+  readonly warnings = new Map<string, ScriptFailure>();
   /** Fixed by the first run, so that a series keeps its name when a short run has fewer columns. */
   private soleColumns?: ReadonlyMap<string, string>;
 
   private constructor(
-    private readonly process: PythonProcess,
+    private readonly workers: readonly Worker[],
     private readonly limits: Limits,
     readonly python: Replay['python'],
     private readonly onImport: ReplayOptions['onImport'],
   ) {}
 
-  static async start(task: ReplayTask, options: ReplayOptions): Promise<ScriptRunner> {
+  static async start(task: ReplayTask, count: number, options: ReplayOptions): Promise<ScriptRunner> {
     const { timeLimit = TIME_LIMIT, memoryLimit = MEMORY_LIMIT } = options;
     const python = await findPython(options.python);
     const path = task.path === undefined ? null : resolve(task.path);
-    const process = new PythonProcess(python, path === null ? undefined : dirname(path), options.signal);
+    const folder = path === null ? undefined : dirname(path);
+    const setup = {
+      text: task.text.replace(/^\uFEFF/, ''),
+      path,
+      folders: folder === undefined ? [] : [folder],
+      inputs: task.inputs,
+      outputs: task.settings.outputs ?? null,
+      column: task.settings.column ?? DEFAULT_COLUMN,
+      perRow: task.advice.calculation === 'per-row',
+      isPlainSnapshot: task.advice.singleRow === 'snapshot' && task.advice.recommended.holdBack !== undefined,
+      seconds: timeLimit / SECOND,
+      bytes: memoryLimit,
+      cells: MAX_CELLS,
+    };
+    const processes = Array.from({ length: count }, () => new PythonProcess(python, folder, options.signal));
     try {
-      const versions = await process.receive<{ version: string; pandas: string }>(START_LIMIT);
-      process.send({
-        text: task.text.replace(/^\uFEFF/, ''),
-        path,
-        inputs: task.inputs,
-        outputs: task.settings.outputs ?? null,
-        column: task.settings.column ?? DEFAULT_COLUMN,
-        perRow: task.advice.calculation === 'per-row',
-        isPlainSnapshot: task.advice.singleRow === 'snapshot' && task.advice.recommended.holdBack !== undefined,
-        seconds: timeLimit / SECOND,
-        bytes: memoryLimit,
-        cells: MAX_CELLS,
-      });
-      return new ScriptRunner(process, { timeLimit, memoryLimit }, { path: python, ...versions }, options.onImport);
+      const [versions] = await Promise.all(
+        processes.map((process) => process.receive<{ version: string; pandas: string }>(START_LIMIT)),
+      );
+      for (const process of processes) process.send(setup);
+      const workers = processes.map((process) => ({ process }));
+      return new ScriptRunner(workers, { timeLimit, memoryLimit }, { path: python, ...versions! }, options.onImport);
     } catch (error) {
-      await process.stop();
+      await Promise.all(processes.map((process) => process.stop()));
       throw error instanceof PythonEnded ? whyNotStarted(python, error) : error;
     }
   }
 
-  /** Rejects with a `ScriptError` where the script cannot be run again. With no rows it is not run at all. */
-  async run({ times, columns }: Rows): Promise<Outcome> {
-    if (times.length === 0) return { series: [] };
-    this.process.send({ times: encode(times), columns: columns.map(({ values }) => encode(values)) });
+  /** By default, on all the rows. */
+  async run(rows: Rows, job?: Job, options: RunOptions = {}): Promise<Outcome> {
+    const whole = { start: 0, end: rows.times.length, keep: ALWAYS };
+    return (await this.runBatch(this.workers[0]!, rows, [job ?? whole], options))[0]!;
+  }
+
+  /**
+   * `jobs` is read in order and only as needed, and `take` is called in the same order. A job with no rows is not
+   * run. Rejects with a `ScriptError` where the script cannot be run again.
+   */
+  async runEach(
+    rows: Rows,
+    jobs: Iterable<Job>,
+    take: (outcome: Outcome, index: number) => void,
+    options: RunOptions = {},
+  ): Promise<void> {
+    const queue = jobs[Symbol.iterator]();
+    const finished = new Map<number, Outcome>();
+    let [handedOut, taken] = [0, 0];
+    const work = async (worker: Worker): Promise<void> => {
+      for (let size = 1; ;) {
+        const batch: Job[] = [];
+        for (let next; batch.length < size && !(next = queue.next()).done;) batch.push(next.value);
+        if (batch.length === 0) return;
+        const [first, began] = [handedOut, performance.now()];
+        handedOut += batch.length;
+        for (const [at, outcome] of (await this.runBatch(worker, rows, batch, options)).entries()) {
+          finished.set(first + at, outcome);
+        }
+        size = Math.min(Math.ceil((size * BATCH.time) / (performance.now() - began)), 4 * size, BATCH.mostJobs);
+        for (; finished.has(taken); finished.delete(taken++)) take(finished.get(taken)!, taken);
+      }
+    };
+    await Promise.all(this.workers.map(work));
+  }
+
+  /** Runs the script twice, watching its comparisons. */
+  survey(rows: Rows): Promise<Survey> {
+    return this.ask<Survey & Reply>(this.workers[0]!, rows, {}, 2);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.workers.map(({ process }) => process.stop()));
+  }
+
+  private async runBatch(worker: Worker, rows: Rows, batch: readonly Job[], options: RunOptions): Promise<Outcome[]> {
+    const jobs = batch.filter((job) => rowCountOf(job) > 0);
+    if (jobs.length === 0) return batch.map(() => NOT_RUN);
+    const request = { jobs: jobs.map(encodeJob), hasFreshSums: options.hasFreshSums === true };
+    const reply = await this.ask<JobsReply>(worker, rows, request, jobs.length);
+    for (const { message, line } of reply.warnings) {
+      if (!this.warnings.has(message)) this.warnings.set(message, { message, line: line ?? undefined });
+    }
+    const outcomes = this.outcomesIn(reply).values();
+    return batch.map((job) => (rowCountOf(job) > 0 ? outcomes.next().value! : NOT_RUN));
+  }
+
+  private async ask<Answer extends Reply>(worker: Worker, rows: Rows, request: object, runs: number): Promise<Answer> {
+    worker.process.send(worker.rows === rows ? request : { ...request, rows: encodeRows(rows) });
+    worker.rows = rows;
     // The runner stops itself first, and says on which line.
-    const reply = await this.process.receive<Reply>(this.limits.timeLimit + 5 * SECOND).catch((error: unknown) => {
+    const patience = Math.min(1.1 * runs * this.limits.timeLimit + 5 * SECOND, 20 * DAY);
+    const reply = await worker.process.receive<Answer>(patience).catch((error: unknown) => {
       throw error instanceof PythonEnded ? whyEnded(error, this.limits) : error;
     });
     for (const path of reply.imported) this.onImport?.(path);
-    if ('columns' in reply) return { series: this.decodeColumns(reply.columns) };
-    const line = reply.line ?? undefined;
-    if (reply.isMemory) throw outOfMemory(this.limits, line);
-    return { series: [], failure: { message: reply.error, line } };
+    return reply;
   }
 
-  stop(): Promise<void> {
-    return this.process.stop();
-  }
-
-  private decodeColumns(columns: readonly EncodedColumn[]): Series[] {
-    const sole = (this.soleColumns ??= new Map(
-      columns
-        .filter(({ output }, index) => columns[index - 1]?.output !== output && columns[index + 1]?.output !== output)
-        .map(({ output, column }) => [output, column]),
-    ));
-    return columns.map(({ output, column, times, values, labels }) => ({
-      name: column === '' || sole.get(output) === column ? output : `${output}.${column}`,
-      output,
-      times: decode(times),
-      values: decode(values),
-      labels: labels.length > 0 ? new Map(labels) : undefined,
-    }));
+  private outcomesIn(reply: JobsReply): Outcome[] {
+    const [times, values] = [decode(reply.times), decode(reply.values)];
+    let end = 0;
+    return reply.results.map((result) => {
+      if ('error' in result) {
+        const line = result.line ?? undefined;
+        if (result.isMemory) throw outOfMemory(this.limits, line);
+        return { ...NOT_RUN, failure: { message: result.error, line } };
+      }
+      const sole = (this.soleColumns ??= soleColumnsOf(result.columns));
+      const series = result.columns.map(([output, label, count, codes]): Series => {
+        const start = end;
+        end += count;
+        const labels = Object.entries(codes).map(([text, code]) => [code, text] as const);
+        return {
+          name: label === '' || sole.get(output) === label ? output : `${output}.${label}`,
+          output,
+          labels: labels.length > 0 ? new Map(labels) : undefined,
+          ...asWritten(times.subarray(start, end), values.subarray(start, end)),
+        };
+      });
+      return { series, withheld: result.withheld };
+    });
   }
 }
 
-function whyNotStarted(python: string, { how, log, wasTooSlow }: PythonEnded): PythonError {
-  if (/No module named '(pandas|numpy)'/.test(log)) {
-    const cure = `Install it with "${python} -m pip install pandas", or choose an interpreter that has it.`;
-    return new PythonError(`${python} has no pandas. ${cure}`);
-  }
-  const reason = wasTooSlow ? `no answer in ${formatDuration(START_LIMIT)}` : log.trim().split('\n').at(-1) || how;
-  return new PythonError(`${python} did not start (${reason}). A replay needs Python 3.9 or later, with pandas.`);
-}
-
-/** The log is what `faulthandler` wrote: a heading, then the innermost frame first. */
-function whyEnded({ how, log, wasTooSlow }: PythonEnded, limits: Limits): ScriptError {
-  const frame = /File "<task script>", line (\d+)/.exec(log);
-  const line = frame ? Number(frame[1]) : undefined;
-  if (/^Out of memory$/m.test(log)) return outOfMemory(limits, line);
-  if (wasTooSlow || /^Timeout \(/m.test(log)) {
-    return new ScriptError(`The script was stopped: one run took over ${formatDuration(limits.timeLimit)}.`, line);
-  }
-  return new ScriptError(`The script made Python exit (${how}).`, line);
-}
-
-function outOfMemory({ memoryLimit }: Limits, line: number | undefined): ScriptError {
-  return new ScriptError(`The script was stopped: it wanted over ${Math.round(memoryLimit / 1e6)} MB of memory.`, line);
-}
-
-function encode(values: Float64Array): string {
-  return Buffer.from(values.buffer, values.byteOffset, values.byteLength).toString('base64');
-}
-
-function decode(text: string): Float64Array {
-  // A copy, because a small Buffer lies at any offset of a shared pool.
-  return new Float64Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);
+function soleColumnsOf(columns: readonly ColumnHeader[]): Map<string, string> {
+  const sole = columns.filter(([output], at) => columns[at - 1]?.[0] !== output && columns[at + 1]?.[0] !== output);
+  return new Map(sole.map(([output, label]) => [output, label]));
 }

@@ -1,0 +1,117 @@
+// What a reader of a replay's counts must also know.
+import { WHY_SINGLE_ROW } from '../../advice/advise';
+import { lookBackOf } from '../../advice/look-back';
+import { listNames } from '../../align/quote';
+import { isFiniteNeed, type Need } from '../../analysis/result';
+import { formatCount } from '../../text/count';
+import { formatDuration } from '../../time/duration';
+import type { Simulation } from '../simulation';
+import { decays, isKnown, lengthOf } from '../task/window-size';
+import { isClean, type Trial } from '../result';
+import { unvaried } from '../data/find-thresholds';
+import type { ReadingTest } from '../python/protocol';
+import { isHeldBackPerPage } from '../runs/plan-runs';
+import { lineOf, type ReplayTask } from '../task/prepare-task';
+
+/** The recommended offsets are a promise, so a wrong value under them is never just a count. */
+export function alarmFor(task: ReplayTask, recommended: Trial): string | undefined {
+  // Such a task is cured by a Discrete channel, and no offset claims otherwise.
+  const isBeyondOffsets = task.advice.singleRow && recommended.causes.every(({ cause }) => cause === 'held');
+  if (isClean(recommended) || isBeyondOffsets) return undefined;
+  const { wrong, missing } = recommended;
+  const fact = `THE RECOMMENDED OFFSETS ARE NOT SAFE: they gave ${wrong} wrong and ${missing} missing values. Do not rely on them.`;
+  return `${fact} ${likeliestFault(task, recommended)}`;
+}
+
+function likeliestFault(task: ReplayTask, { causes }: Trial): string {
+  const { usedDeclarations, needs, conditions } = task.analysis;
+  if (causes.every(({ cause }) => cause === 'sums'))
+    return "pandas' running sums are to blame, and no offset cures them.";
+  const [declaration] = usedDeclarations;
+  if (declaration) return `The reach declared on line ${lineOf(task, declaration.span)} may be too short.`;
+  const condition = conditions.find(({ kind }) => kind !== 'interpolated');
+  if (condition) {
+    return `They are right unless ${condition.unless} (line ${lineOf(task, condition.span)}). ${condition.advice}`;
+  }
+  const look = 'Look at the readings just before the worst value.';
+  return decays(needs)
+    ? `On this data a decaying filter remembers more than usual, or a later step magnifies what it leaves out. ${look}`
+    : `${look} If they are nothing unusual, windowlint has misread this script: please report it.`;
+}
+
+export function notesOn(simulation: Simulation, current: Trial): string[] {
+  const { task, timetable } = simulation;
+  return [
+    onEmptyOutputs(task, current),
+    onLuck(task, current),
+    onUnvaried(simulation),
+    onFailedRuns(current),
+    onIgnoredHoldBack(task),
+    onPages(task, current),
+    onShortExport(simulation),
+    onVersion(simulation),
+    ...timetable.notes,
+  ].filter((note) => note !== undefined);
+}
+
+function onEmptyOutputs({ analysis }: ReplayTask, { series }: Trial): string | undefined {
+  const empty = series.filter(({ times }) => times.length === 0).map(({ name }) => name);
+  const absent = analysis.outputs
+    .map(({ name }) => name)
+    .filter((name) => !series.some(({ output }) => output === name));
+  const names = [...empty, ...absent];
+  return names.length > 0 ? `Nothing was compared for ${listNames(names)}: no value, or only NaN.` : undefined;
+}
+
+function onLuck({ analysis: { needs } }: ReplayTask, current: Trial): string | undefined {
+  if (!isClean(current)) return undefined;
+  const isShort = (need: Need, offset: number): boolean => isFiniteNeed(need) && offset < need.least;
+  if (isShort(needs.history, lookBackOf(current.offsets)) || isShort(needs.future, current.offsets.holdBack)) {
+    return "These offsets are shorter than the script's reach. They pass on this data at these run times, and can fail on others.";
+  }
+  return isKnown(needs) ? undefined : "The script's reach has no known bound, so other data may still fail.";
+}
+
+function onUnvaried({ fit }: Simulation): string | undefined {
+  const [test] = fit ? unvaried(fit.survey) : [];
+  return test && `${describeUnvaried(test)} The healthy data does not test its other case.`;
+}
+
+export function describeUnvaried({ file, line, source }: ReadingTest): string {
+  return `On line ${line}${file && ` of ${file}`}, ${source} always came out the same way.`;
+}
+
+function onFailedRuns({ runs }: Trial): string | undefined {
+  const failures = runs.flatMap(({ failure }) => failure ?? []);
+  const [first] = failures;
+  if (!first) return undefined;
+  const where = first.line === undefined ? '' : ` on line ${first.line}`;
+  return `${failures.length} of ${runs.length} runs failed and wrote nothing; the first${where}, with ${first.message}`;
+}
+
+function onIgnoredHoldBack({ advice: { singleRow }, settings }: ReplayTask): string | undefined {
+  return singleRow && settings.holdBack ? `Stream ignores the hold-back here. ${WHY_SINGLE_ROW[singleRow]}` : undefined;
+}
+
+function onPages({ settings }: ReplayTask, { runs }: Trial): string | undefined {
+  const { pageSize = Infinity, destination } = settings;
+  const largest = runs.reduce((most, { rowsRead }) => Math.max(most, rowsRead), 0);
+  if (isHeldBackPerPage(settings) || largest <= pageSize) return undefined;
+  return (
+    `With destination = "${destination}" Stream holds back once for each run, so each run was replayed as one page. ` +
+    `That trusts Stream's word that pages change no value. A page size of ${formatCount(largest)} rows needs no such trust.`
+  );
+}
+
+function onShortExport({ task, feed: { extent } }: Simulation): string | undefined {
+  const reach = Math.max(lengthOf(task.analysis.needs), task.current.startOffset, task.current.holdBack);
+  const length = extent.to - 1 - extent.from;
+  if (length >= 2 * reach) return undefined;
+  return `The export covers only ${formatDuration(length)}, and the script's window or offset is ${formatDuration(reach)}, so this proves little.`;
+}
+
+function onVersion({ task, runner: { python } }: Simulation): string | undefined {
+  const { pandas } = task.settings;
+  if (pandas === undefined || python.pandas.startsWith(`${pandas}.`)) return undefined;
+  return `The settings say that Stream runs pandas ${pandas}, but this replay ran on ${python.pandas}.`;
+}
