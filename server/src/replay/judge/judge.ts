@@ -109,9 +109,7 @@ export class Judge {
       this.freshTruth = fresh.filter((series) => this.differsFromTruth(series));
       if (this.freshTruth.length > 0 && !this.healthy) await this.checkRepeatable();
       for (const { name } of this.freshTruth) this.allow(name, EXCUSES.rounding);
-      const teacher = this.healthy ?? this;
-      teacher.fading ??= findFading(teacher.evidence, teacher.truth);
-      for (const name of await teacher.fading) this.allow(name, EXCUSES.decay);
+      for (const name of await this.fadingSeries()) this.allow(name, EXCUSES.decay);
     })());
   }
 
@@ -124,6 +122,10 @@ export class Judge {
     throw new ScriptError(
       `${changed.output} differs between two runs on the same rows, so it has no true values. ${cause}`,
     );
+  }
+
+  private fadingSeries(): Promise<readonly string[]> {
+    return this.healthy?.fadingSeries() ?? (this.fading ??= findFading(this.evidence, this.truth));
   }
 
   private differsFromTruth(series: Series): boolean {
