@@ -90,6 +90,8 @@ async function clickSquiggle(file: string): Promise<void> {
 }
 
 async function openQuickFixes(file: string): Promise<void> {
+  // The lens moves the text, and may come after the squiggle.
+  await lens(file).toContain('Start offset');
   await clickSquiggle(file);
   await editor.page.mouse.move(900, 100);
   await find('.lightBulbWidget, .glyph-margin-widgets [class*="codicon-gutter-lightbulb"]').waitFor();

@@ -34,6 +34,14 @@ test('the other calls that add to the reach are related information', async () =
   expect(diagnostic!.relatedInformation![0]!.location.uri).toBe(script.document.uri);
 });
 
+test('a hint on a call waits until the squiggles on it are gone', async () => {
+  const script = await openScript("y1 = x1.rolling('2h', center=True).mean()");
+  const rules = async () => (await script.diagnostics()).map(({ code }) => code);
+  expect(await rules()).toEqual(['short-start-offset', 'short-hold-back']);
+  await script.apply((await script.actions())[0]!);
+  expect(await rules()).toEqual(['two-sided-window']);
+});
+
 test("a finding links to its rule's page on disk", async () => {
   const [diagnostic] = await (await openScript(HOURLY)).diagnostics();
   expect(readFileSync(fileURLToPath(diagnostic!.codeDescription!.href), 'utf8')).toContain('# short-hold-back');

@@ -40,6 +40,7 @@ test.each<[string, (script: OpenScript) => Promise<void>]>([
   await script.type('.me');
   await pause(script);
   expect(await shown(script)).toEqual([[], WAITING]);
+  expect(await script.actions()).toEqual([]);
   await leave(script);
   expect(await script.squiggles()).toEqual(['unknown-window: me']);
 });

@@ -31,15 +31,16 @@ interface Deferred {
 }
 
 export function codeActions(
-  { document, task }: TaskDocument,
+  { document, task, unfinished }: TaskDocument,
   { range, context }: CodeActionParams,
   client: Client,
   links: RuleLinks,
 ): (CodeAction | Command)[] {
   if (!wantsQuickFixes(context)) return [];
+  const findings = task.findings.filter((finding) => !unfinished?.findings.includes(finding));
   // Two findings often share one cure.
   const byEffect = new Map<string, CodeAction>();
-  for (const { finding, fix } of fixesNear(task.findings, task.text, spanOf(document, range))) {
+  for (const { finding, fix } of fixesNear(findings, task.text, spanOf(document, range))) {
     const key = JSON.stringify(fix.edits);
     const action = byEffect.get(key) ?? actionOf(document, finding, fix, client);
     action.diagnostics?.push(diagnosticOf(document, finding, links));

@@ -25,7 +25,11 @@ export function diagnosticsOf({ document, result, unfinished }: CheckedDocument,
   if (result.kind === 'not-a-task') return [];
   if (result.kind === 'task') {
     const shown = result.findings.filter((finding) => !finding.inDefaults && !unfinished?.findings.includes(finding));
-    return shown.map((finding) => diagnosticOf(document, finding, links));
+    // A hint under a squiggle cannot be seen, and in the hover it would push the two values out of sight.
+    const squiggled = new Set(shown.filter(({ severity }) => severity !== 'hint').map(({ span }) => span.start));
+    return shown
+      .filter(({ severity, span }) => severity !== 'hint' || !squiggled.has(span.start))
+      .map((finding) => diagnosticOf(document, finding, links));
   }
   // A task that was not checked must never look clean.
   const range = rangeOf(document, lineAt(document.getText(), 0));

@@ -75,6 +75,8 @@ function explanationOf(
   if (cause) return { reason: cause.message, cause: { uri: document.uri, range: rangeOf(document, cause.span) } };
   const open = offsets.find(({ recommended }) => recommended === undefined);
   if (open) return { reason: `${open.label}: ${open.answer}.` };
+  const [hint] = task.findings;
+  if (hint) return { reason: hint.message };
   const isSilenced = task.directives.suppressions.length > 0;
   return {
     reason: isSilenced
