@@ -4,7 +4,7 @@ import { isFiniteNeed } from '../../server/src/analysis/result';
 import { parseScript } from '../../server/src/syntax/parse';
 import { readDirectives } from '../../server/src/task/directives';
 import { WORLDS, worldNamed } from '../proof/cut-windows';
-import { readExamples, spellNeed } from './spec';
+import { readExamples, spellAnswer } from './spec';
 
 it.each(readExamples())('$title', ({ script, world, expected }) => {
   const parsed = parseScript(script);
@@ -13,7 +13,7 @@ it.each(readExamples())('$title', ({ script, world, expected }) => {
     WORLDS[worldNamed(world)].settings,
     readDirectives(parsed, undefined).declarations,
   );
-  const found = outputs.map(({ name, history, future }) => [name, `${spellNeed(history)}, ${spellNeed(future)}`]);
+  const found = outputs.map((output) => [output.name, spellAnswer(output)]);
   expect(Object.fromEntries(found)).toEqual(expected);
 
   for (const need of outputs.flatMap(({ history, future }) => [history, future]).filter(isFiniteNeed)) {

@@ -1,7 +1,7 @@
 // Reads the specifications in spec/. Their form is described in spec/README.md.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Need } from '../../server/src/analysis/result';
+import type { Need, Output } from '../../server/src/analysis/result';
 import { formatDuration } from '../../server/src/time/duration';
 
 export interface Example {
@@ -38,6 +38,11 @@ export function readExamples(): Example[] {
       },
     );
   });
+}
+
+export function spellAnswer({ history, future, conditions }: Output): string {
+  const kinds = [...new Set(conditions.map(({ kind }) => kind))].toSorted();
+  return `${spellNeed(history)}, ${spellNeed(future)}${kinds.length > 0 ? `, unless ${kinds.join(' or ')}` : ''}`;
 }
 
 export function spellNeed(need: Need): string {

@@ -13,7 +13,7 @@ export const WORLDS = {
   grid: { gaps: [30], settings: { mode: 'interval', interval: 30 * MINUTE } },
   fine: { gaps: [5], settings: { mode: 'interval', interval: 5 * MINUTE } },
   sparse: { gaps: [1, 7, 10, 20, 30, 70, 70], settings: { maxGap: 70 * MINUTE } },
-  // Close enough that no bin is empty, which is what the analysis assumes when max-gap is not recorded.
+  // Close enough that no bin is empty: an outage is a condition where max-gap is not recorded.
   dense: { gaps: [3, 5, 9, 10], settings: {} },
 } satisfies Record<string, { gaps: number[]; settings: TaskSettings }>;
 

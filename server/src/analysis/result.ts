@@ -29,7 +29,9 @@ export interface NameUse {
 }
 
 /** `span` is the name in the last assignment. */
-export interface Output extends NameUse, Needs {}
+export interface Output extends NameUse, Needs {
+  readonly conditions: readonly Condition[];
+}
 
 export interface Needs {
   readonly history: Need;

@@ -10,7 +10,8 @@ export interface Bins {
   readonly key: string;
   /** `hour`, `month`, or `15min bin`. */
   readonly noun: string;
-  readonly isMonthly?: boolean;
+  /** For single periods of the calendar with their usual edges, pandas' name for their starts, such as `MS`. */
+  readonly unit?: string | undefined;
   /** Their labels are Python `date`s, which have no time of day. */
   readonly isOfDates?: boolean | undefined;
   readonly shortest: number;

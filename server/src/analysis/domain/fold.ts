@@ -1,6 +1,6 @@
 import { roundToNanoseconds } from '../../time/frequency';
 import { modulo } from '../../time/grid';
-import { constant, duration, numberOf, textOf, type Plain } from '../machine/values';
+import { constant, duration, numberOf, textOf, type Plain } from './plain';
 
 export type Operator =
   | '+'
@@ -45,8 +45,8 @@ const ON_NUMBERS: Readonly<Record<Operator, (a: number, b: number) => number | b
   '>=': (a, b) => a >= b,
 };
 
-export function isComparison(operator: Operator): boolean {
-  return /^(?:[=!<>]=|[<>])$/.test(operator);
+export function isComparison(operator: string): boolean {
+  return COMPARISONS.has(operator);
 }
 
 export function onNumbers(operator: Operator, a: number, b: number): number {
@@ -83,4 +83,10 @@ export function fold(operator: Operator, left: Plain, right: Plain): Plain | und
   if (operator === '//' && leftLength !== undefined) return duration(roundToNanoseconds(a / b));
   const scales = operator === '*' || (isRatio && leftLength !== undefined);
   return scales ? duration(roundToNanoseconds(result)) : undefined;
+}
+
+const COMPARISONS: ReadonlySet<string> = new Set(['==', '!=', '<', '<=', '>', '>=']);
+
+export function isOperator(name: string): name is Operator {
+  return Object.hasOwn(ON_NUMBERS, name);
 }

@@ -1,5 +1,6 @@
 import type { Condition, Obstacle, SideName, Step } from '../result';
 import type { Bins } from './bins';
+import { mergeRisks, onOtherRows, type Risk } from './risk';
 
 /** The input time that a value depends on, relative to its stamp. */
 export interface Reach {
@@ -8,6 +9,10 @@ export interface Reach {
   readonly lineage: Lineage | undefined;
   /** The kinds of trouble in which it reaches further than this. */
   readonly conditions: readonly Condition[];
+  /** The ways in which it can be NaN or infinite. They pass to all that is made of it, until the script rules them out. */
+  readonly risks: readonly Risk[];
+  /** A type such as `Float64` went into it, in which a comparison with a gap is a gap, and not false. */
+  readonly isNullable: boolean;
 }
 
 /** One side of a reach. */
@@ -51,7 +56,7 @@ const MAX_REPORTS = 16;
 
 function plainReach(span: number): Reach {
   const extent = { span, approximate: false, trail: undefined, obstacles: [], edge: undefined };
-  return { history: extent, future: extent, lineage: undefined, conditions: [] };
+  return { history: extent, future: extent, lineage: undefined, conditions: [], risks: [], isNullable: false };
 }
 
 /** A constant depends on no row at all. */
@@ -75,8 +80,11 @@ export function union(a: Reach, b: Reach): Reach {
   const both = a.lineage && b.lineage && a.lineage !== b.lineage;
   const lineage = both ? { first: a.lineage, second: b.lineage } : (a.lineage ?? b.lineage);
   const conditions = merge(a.conditions, b.conditions);
-  const isSame = history === a.history && future === a.future && lineage === a.lineage && conditions === a.conditions;
-  return isSame ? a : { history, future, lineage, conditions };
+  const risks = mergeRisks(a.risks, b.risks);
+  const isNullable = a.isNullable || b.isNullable;
+  const hasSameSides = history === a.history && future === a.future && lineage === a.lineage;
+  const isSame = hasSameSides && conditions === a.conditions && risks === a.risks && isNullable === a.isNullable;
+  return isSame ? a : { history, future, lineage, conditions, risks, isNullable };
 }
 
 export function unionOf(reaches: Iterable<Reach>): Reach {
@@ -124,6 +132,8 @@ export function extend(reach: Reach, window: Window, step: Step): Reach {
     future: extendSide(reach.future, window, 'future', step),
     lineage: { step, first: reach.lineage },
     conditions: merge(reach.conditions, window.conditions ?? []),
+    risks: window.history === 0 && window.future === 0 ? reach.risks : onOtherRows(reach.risks),
+    isNullable: reach.isNullable,
   };
 }
 
@@ -167,4 +177,12 @@ export function stepsOf(reach: Reach): Set<Step> {
     if (second) seen.add(second);
   }
   return steps;
+}
+
+export function withRisks(reach: Reach, risks: readonly Risk[]): Reach {
+  return risks.length === 0 && reach.risks.length === 0 ? reach : { ...reach, risks };
+}
+
+export function isApproximate({ history, future }: Reach): boolean {
+  return history.approximate || future.approximate;
 }

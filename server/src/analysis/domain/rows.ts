@@ -1,7 +1,8 @@
 import { DEFAULT_COLUMN } from '../../task/settings';
 import { union, type Reach } from './reach';
-import { oneOf, type Signal } from './signal';
-import { existenceOfFilledBins, type Timeline } from './timeline';
+import type { RowSet } from './row-set';
+import { isBlankIfEmpty, oneOf, type Signal } from './signal';
+import type { Timeline } from './timeline';
 
 /** The contents of a table. */
 export interface Rows {
@@ -13,7 +14,7 @@ export interface Rows {
   readonly isTwoDimensional?: boolean | undefined;
   readonly timeline: Timeline;
   /** What the pandas index holds: the stamps, the positions that the rows once had, or something else. */
-  readonly labels: 'time' | `position ${string}` | 'other';
+  readonly labels: 'time' | Numbering | 'other';
   /** The name that `reset_index` gives the stamps, where the script chose one. */
   readonly indexName?: string | undefined;
   /** The index's other levels, which a `groupby` adds. */
@@ -32,15 +33,37 @@ export interface Column {
 
 export type ColumnName = string | number | AnyName;
 
-/** Assumed about Stream: an input has one column, of any name. `guess` is the first name the script called it by. */
+/** A column whose name the script has not given, or all those made of a key's values. */
 export interface AnyName {
-  guess?: string | number;
+  /** Assumed about Stream: an input has one column, of any name. */
+  readonly isInput?: boolean;
+  /** The name that it is sure to answer to. An input's is learnt only where no branch can take that back. */
+  known?: string | number | undefined;
+  /** Names that it may have. They are only ever added to, and only make an assignment reach further. */
+  suspected?: ReadonlySet<string | number>;
   /** For the columns made of a key's values: what decides which of them a run has. */
   readonly presence?: Reach;
-  /** With `presence`: what a column that the run lacks would hold, if it is not blank. Infinity if that is not known. */
-  readonly ifAbsent?: number | undefined;
-  /** With `presence`: `reindex` adds it to a run that lacks it, but with `ifAbsent` where other runs have gaps. */
-  readonly isListed?: boolean;
+}
+
+/** An index of the positions that some rows once had. */
+export interface Numbering {
+  /** How many rows had been sliced off the top by then. */
+  readonly front: number;
+  readonly descending: boolean;
+}
+
+const NUMBERINGS = new WeakMap<RowSet, Numbering>();
+
+/** The same object for the same rows. */
+export function positionLabels({ id, edges, descending }: Timeline, front = edges.front): Numbering {
+  const numbered = id.derived('numbered', front, descending);
+  const numbering = NUMBERINGS.get(numbered) ?? { front, descending };
+  NUMBERINGS.set(numbered, numbering);
+  return numbering;
+}
+
+export function numberingOf({ labels }: Rows): Numbering | undefined {
+  return typeof labels === 'object' ? labels : undefined;
 }
 
 export function isExactName(name: ColumnName): name is string | number {
@@ -49,51 +72,53 @@ export function isExactName(name: ColumnName): name is string | number {
 
 /** The columns that this name may mean. */
 export function columnsNamed(columns: readonly Column[], name: ColumnName): Column[] {
-  const exact = columns.filter((column) => column.name === name);
-  if (exact.length > 0) return exact;
+  const called = columns.filter((column) => isCalled(column, name));
+  if (called.length > 0) return called;
   const unnamed = columns.filter((column) => !isExactName(column.name));
-  const likely = unnamed.filter((column) => !isExactName(column.name) && (column.name.guess ?? name) === name);
-  if (likely.some((column) => isCalled(column, name))) return likely;
   return unnamed.length > 0 || isExactName(name) ? unnamed : [...columns];
 }
 
-export function readColumn(columns: readonly Column[], name: string | number): Signal | undefined {
+/** `isSure` says that the script raises here, in every run, unless the table has such a column. */
+export function readColumn(columns: readonly Column[], name: string | number, isSure = false): Signal | undefined {
   const found = columnsNamed(columns, name);
+  for (const { name: own } of found) {
+    if (isExactName(own) || own.known === name) continue;
+    if (isSure && own.isInput && found.length === 1) own.known ??= name;
+    else own.suspected = new Set(own.suspected).add(name);
+  }
   const [only] = found;
   if (only === undefined || found.length > 1) return only && oneOf(found.map(({ signal }) => signal));
-  if (isExactName(only.name)) return only.signal;
-  only.name.guess ??= name;
-  // Under a second name it stands for several columns, as a pivot's does, and each has origins of its own.
-  return only.name.guess === name || !only.signal.linear ? only.signal : { ...only.signal, linear: undefined };
+  // Any other may stand for several columns, each with values and origins of its own.
+  return isExactName(only.name) || only.name.isInput ? only.signal : oneOf([only.signal], { range: only.signal.range });
 }
 
 export function isCalled(column: Column, name: ColumnName): boolean {
-  return column.name === name || (!isExactName(column.name) && column.name.guess === name);
+  return column.name === name || (!isExactName(column.name) && column.name.known === name);
 }
 
 export function withColumn(rows: Rows, name: ColumnName, signal: Signal): Rows {
-  const own = rows.columns.findIndex((column) => isCalled(column, name));
-  const isUsualName =
-    typeof name === 'string' &&
-    name.toLowerCase() === DEFAULT_COLUMN &&
-    rows.columns.filter((column) => !isExactName(column.name)).length === 1;
-  const at =
-    own < 0 && isUsualName
-      ? rows.columns.findIndex((column) => !isExactName(column.name) && column.name.guess === undefined)
-      : own;
-  if (at < 0 && !isExactName(name)) {
-    // A name that is not known may be that of any column.
-    const { columns } = mapSignals(rows, (old) => oneOf([old, signal]));
-    return { ...rows, columns: [...columns, { name, signal }] };
-  }
-  return { ...rows, columns: at < 0 ? [...rows.columns, { name, signal }] : rows.columns.with(at, { name, signal }) };
+  const unnamed = rows.columns.filter((column) => !isExactName(column.name));
+  const isUsualName = typeof name === 'string' && name.toLowerCase() === DEFAULT_COLUMN && unnamed.length === 1;
+  const isInput = ({ name: own }: Column): boolean =>
+    !isExactName(own) && own.isInput === true && own.known === undefined;
+  const own = rows.columns.findIndex(
+    (column) => column.name === name || (isCalled(column, name) && !isExactName(column.name) && column.name.isInput),
+  );
+  const at = own < 0 && isUsualName ? rows.columns.findIndex(isInput) : own;
+  if (at >= 0) return withColumns(rows, rows.columns.with(at, { name, signal }));
+  // A name that is not known may be that of any column.
+  const mayBeReplaced = (column: Column): boolean =>
+    !isExactName(name) ||
+    isCalled(column, name) ||
+    (!isExactName(column.name) && column.name.suspected?.has(name) === true);
+  const columns = rows.columns.map((old) =>
+    mayBeReplaced(old) ? { ...old, signal: oneOf([old.signal, signal]) } : old,
+  );
+  return withColumns(rows, [...columns, { name, signal }]);
 }
 
-/** Nearly every operation ends here. A spread would be slower, and would give V8 many shapes of `Rows` to tell apart. */
 export function withColumns(rows: Rows, columns: readonly Column[]): Rows {
-  const { kind, form, isList, isTwoDimensional, timeline, labels, indexName, levels, isOrderUnsure } = rows;
-  const copy = { kind, form, isList, isTwoDimensional, timeline, labels, indexName, levels, columns, isOrderUnsure };
-  return copy satisfies Record<keyof Rows, unknown>;
+  return { ...rows, columns };
 }
 
 export function mapSignals(rows: Rows, change: (signal: Signal) => Signal): Rows {
@@ -115,11 +140,11 @@ export function single(rows: Rows, form: Rows['form'], signal: Signal, name: Col
 
 /** What a value needs in order to be both there and right. */
 export function fullReach(timeline: Timeline, signal: Signal): Reach {
-  return union(signal.reach, signal.blankWhenEmpty ? existenceOfFilledBins(timeline) : timeline.existence);
+  return union(signal.reach, existenceFor(timeline, signal));
 }
 
-export function positionLabels({ key, trim, descending }: Timeline): Rows['labels'] {
-  return `position ${key} ${trim.front} ${descending}`;
+export function existenceFor(timeline: Timeline, signal: Signal): Reach {
+  return isBlankIfEmpty(signal) ? timeline.existenceIfFilled : timeline.existence;
 }
 
 /** Whether the order of the columns is in doubt once two frames' are put together. */

@@ -5,8 +5,8 @@ import { gridOf, modulo } from '../../time/grid';
 import { DAY, HOUR, MINUTE, WEEK } from '../../time/units';
 import { meetsClockChange, UTC, type Zone } from '../../time/zone';
 import type { Bins } from '../domain/bins';
+import { textOf } from '../domain/plain';
 import type { Call } from '../machine/call';
-import { textOf } from '../machine/values';
 import type { Rewrite } from '../result';
 import { dropKeyword, receiverName, respell, rewrite, setKeyword, type Change } from './rewrites';
 

@@ -12,20 +12,10 @@ export function binsEffect({ noun, label, labelShift }: Bins): string {
   return `stamps each ${noun} ${formatDuration(Math.abs(labelShift))} ${labelShift < 0 ? 'before' : 'after'} its ${label === 'left' ? 'start' : 'end'}`;
 }
 
-/** By the start of its key, the month and day of each edge of one real bin. */
-const EXAMPLE_EDGES = new Map([
-  ['1 MS', [3, 1, 4, 1]],
-  ['1 QS', [1, 1, 4, 1]],
-  ['1 YS', [1, 1, 13, 1]],
-  ['1 B', [3, 20, 3, 23]],
-  ['1 SMS', [3, 15, 4, 1]],
-  ['1 SME', [3, 15, 3, 31]],
-]);
-
-function exampleBin({ key, shortest, longest, localPhase = 0 }: Bins): [from: number, to: number] | undefined {
+function exampleBin({ unit, shortest, longest, localPhase = 0 }: Bins): [from: number, to: number] | undefined {
   const start = exampleBinStart(longest, localPhase);
   if (shortest === longest) return [start, start + longest];
-  const [month, day = 0, endMonth = 0, endDay = 0] = EXAMPLE_EDGES.get(key.replace(/ undefined .*/, '')) ?? [];
+  const [month, day = 0, endMonth = 0, endDay = 0] = EXAMPLE_EDGES.get(unit ?? '') ?? [];
   return month === undefined ? undefined : [exampleDate(month, day), exampleDate(endMonth, endDay)];
 }
 
@@ -44,3 +34,15 @@ export function withinBinExample(bins: Bins, sides: readonly SideName[]): Pick<S
   const [from, to] = [sides.includes('history') ? edges[0] : stamp, sides.includes('future') ? edges[1] : stamp];
   return { example: () => spanExample('result', from, to, stamp) };
 }
+
+/** By their unit, the month and day of each edge of one real bin. */
+const EXAMPLE_EDGES = new Map(
+  Object.entries({
+    MS: [3, 1, 4, 1],
+    QS: [1, 1, 4, 1],
+    YS: [1, 1, 13, 1],
+    B: [3, 20, 3, 23],
+    SMS: [3, 15, 4, 1],
+    SME: [3, 15, 3, 31],
+  }),
+);

@@ -3,9 +3,10 @@ import { needsPandas22, parseFrequency, spellFrequency, type CalendarFrequency }
 import { isBefore22 } from '../../time/pandas-version';
 import { parseTimedelta } from '../../time/timedelta';
 import { DAY, WEEK } from '../../time/units';
+import { constant, textOf } from '../domain/plain';
 import type { Call } from '../machine/call';
 import { describe } from '../machine/describe';
-import { constant, textOf, type Value } from '../machine/values';
+import type { Value } from '../machine/values';
 import type { FrequencyProblem, Rewrite } from '../result';
 import { replaceLiteral, respell, rewrite } from './rewrites';
 

@@ -8,7 +8,7 @@ import type { Rewrite } from '../result';
 import { ifAgreed, wrapMethod } from './rewrites';
 
 /** The period must hold several rows, or nothing would be left of the total. */
-export function startAfresh({ minGap }: Timeline): string {
+export function startAfresh({ spacing: { minGap } }: Timeline): string {
   const period = minGap < DAY ? 'day' : minGap < 28 * DAY ? 'month' : minGap < 364 * DAY ? 'year' : undefined;
   return period
     ? `Start it afresh each ${period}, or use a rolling window. Either changes the values.`
@@ -16,8 +16,16 @@ export function startAfresh({ minGap }: Timeline): string {
 }
 
 export function afreshEachDay(call: Call, { form, labels, levels, timeline }: Rows): () => Rewrite[] {
-  const { minGap, descending, sorted, group, spacing, zone = UTC } = timeline;
-  const hasStamps = (form === 'series' || form === 'frame') && labels === 'time' && !levels && spacing !== 'unsure';
+  const {
+    descending,
+    sorted,
+    group,
+    spacing,
+    zone = UTC,
+    spacing: { minGap },
+  } = timeline;
+  const hasStamps =
+    (form === 'series' || form === 'frame') && labels === 'time' && !levels && spacing.cause !== 'unsure';
   const applies = hasStamps && minGap < DAY && !descending && !sorted && !group && !timeline.bins?.isOfDates;
   return ifAgreed(
     call,

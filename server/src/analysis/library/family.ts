@@ -21,20 +21,6 @@ export interface Family {
   readonly members?: Readonly<Record<string, Iterable<string>>>;
 }
 
-export function byName<Model>(models: Readonly<Record<string, Model>>): Map<string, Model> {
-  const named = new Map<string, Model>();
-  for (const [key, model] of Object.entries(models)) {
-    const names = key.trim().split(/\s+/);
-    const prefix = names[0]?.endsWith(':') ? `${names.shift()?.slice(0, -1)}.` : '';
-    for (const name of names) named.set(prefix + name, model);
-  }
-  return named;
-}
-
-export function words(text: string): ReadonlySet<string> {
-  return new Set(text.trim().split(/\s+/));
-}
-
 export function asValue(context: Context, result: Value | Rows): Value {
   return result.kind === 'rows' ? context.table(result) : result;
 }

@@ -1,4 +1,5 @@
-import { byName, type Family } from './family';
+import { byName } from '../domain/names';
+import type { Family } from './family';
 import { arrays } from './numpy/arrays';
 import { pointwise } from './numpy/pointwise';
 import { accessors } from './pandas/accessors';

@@ -1,9 +1,9 @@
+import { constant, NONE } from '../domain/plain';
 import { isCalled, single, wholeSignal, type Rows } from '../domain/rows';
 import { KEYWORD, NotUnderstood, type Call, type Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf } from '../machine/dependence';
-import { constant, method, NONE, type Native, type Table, type Value } from '../machine/values';
-import { calledOnAbsent } from '../operations/absent-columns';
+import { method, type Native, type Table, type Value } from '../machine/values';
 import { notingMethod } from '../operations/failures';
 import { overwrite, replaceRows } from '../operations/sharing';
 import { refuse, unknownResult } from '../operations/unknown';
@@ -39,7 +39,11 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
   const column =
     (rows.form === 'frame' || (rows.form === 'series' && name === 'value')) &&
     (isOwn || !DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name))
-      ? selectColumns(rows.form === 'frame' ? rows : single(rows, 'frame', wholeSignal(rows)), constant(name))
+      ? selectColumns(
+          rows.form === 'frame' ? rows : single(rows, 'frame', wholeSignal(rows)),
+          constant(name),
+          isOwn && !context.store.isTrying,
+        )
       : undefined;
   return column ? viewOf(context, table, column, name) : refuse(site, `${name} is not modelled.`);
 }
@@ -59,8 +63,7 @@ function callModel(call: Call, table: Table, model: MethodModel): Value {
   }
   const rows = rowsOf(result);
   // A method that changes the rows cannot do so in the old memory.
-  if (rows?.timeline === table.cell.value.timeline || rows?.timeline.spacing === 'unsure')
-    overwrite(context, table, rows);
+  if (rows?.timeline === table.cell.value.timeline || rows?.timeline.isUnsure) overwrite(context, table, rows);
   else if (rows) replaceRows(context, call.site, table, rows);
   // pandas 3 returns the table from most of these, and pandas 2 returns None.
   return context.versions.includes(3) ? table : NONE;
@@ -68,7 +71,7 @@ function callModel(call: Call, table: Table, model: MethodModel): Value {
 
 function runModel(call: Call, table: Table, model: MethodModel): Value | Rows {
   const rows = table.cell.value;
-  return calledOnAbsent(call, rows, model(call, rows, table));
+  return model(call, rows, table);
 }
 
 /** pandas reads the table's columns when a statistic is taken, which may be after they have changed. */

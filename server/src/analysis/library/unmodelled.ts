@@ -1,4 +1,4 @@
-import { words } from './family';
+import { words } from '../domain/names';
 
 /** Public members of pandas that are left unknown on purpose: most reshape a table until its rows are not stamps. */
 export const DELIBERATELY_UNKNOWN = {

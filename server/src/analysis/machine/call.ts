@@ -1,10 +1,11 @@
 import { ArgCategory, type CallNode, type ParseNode } from '../../syntax/tree';
 import type { Span } from '../../text/span';
 import { unknown } from '../domain/obstacles';
+import { isNone, numberOf, textOf } from '../domain/plain';
 import type { Obstacle, Step } from '../result';
 import type { Context } from './context';
 import { describe } from './describe';
-import { isNone, numberOf, textOf, type Value } from './values';
+import type { Value } from './values';
 
 /** Where an operation is written. */
 export interface Site {

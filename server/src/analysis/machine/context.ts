@@ -48,8 +48,6 @@ export class Context {
   readonly countObstacles = new Set<Obstacle>();
   readonly usedDeclarations = new Set<Declaration>();
 
-  /** How each column that is compared was written. Only `concat` asks, so a script without one keeps none. */
-  readonly spellings: Map<object, string> | undefined;
   windows = new Map<Step, WindowRecord>();
   /** The innermost loop over rows that is running. */
   loop: Loop | undefined;
@@ -66,13 +64,12 @@ export class Context {
   /** The script's functions that unknown code is being taken to call. */
   readonly callbacks = new Set<ParseNode>();
   readonly raising: Raising = new Raising(this);
-  /** The script has made a column of a type such as `Float64`. */
-  hasNullableTypes = false;
+
   usesInputsAsNumbers = false;
   usesInputsAsTables = false;
 
   private declared: { readonly declaration: Declaration; readonly step: Step } | undefined;
-  private readonly serials = new Map<object, number>();
+
   private readonly declarations: ReadonlyMap<number, Declaration>;
   private readonly maxSteps: number;
   private steps = 0;
@@ -86,7 +83,7 @@ export class Context {
     scriptOf: (context: Context) => Script,
   ) {
     this.input = inputTimeline(settings);
-    this.spellings = text.includes('concat') ? new Map() : undefined;
+
     this.hasOneRow = settings.mode === 'snapshot';
     this.maxSteps = MAX_STEPS + STEPS_PER_CHARACTER * text.length;
     this.tolerance = settings.tolerance ?? DEFAULT_TOLERANCE;
@@ -160,13 +157,6 @@ export class Context {
   ofCount(obstacle: Obstacle): Obstacle {
     this.countObstacles.add(obstacle);
     return obstacle;
-  }
-
-  /** The same number whenever it is given the same object. */
-  serialOf(object: object): number {
-    const serial = this.serials.get(object) ?? this.store.tick();
-    this.serials.set(object, serial);
-    return serial;
   }
 
   /** A call in a loop or a function is reported once. */

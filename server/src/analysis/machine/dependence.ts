@@ -1,30 +1,28 @@
 import { freeNamesIn } from '../../syntax/names';
-import { union } from '../domain/reach';
-import { wholeSignal, type Rows } from '../domain/rows';
-import { BLANK, combine, CONSTANT, type Signal } from '../domain/signal';
-import { isPlain, itemsOf, numberOf, type Table, type Value } from './values';
+import { numberOf } from '../domain/plain';
+import { NO_REACH } from '../domain/reach';
+import { existenceFor, wholeSignal, type Rows } from '../domain/rows';
+import { BLANK, combine, CONSTANT, gapless, uniform, type Signal } from '../domain/signal';
+import { isPlain, itemsOf, type Table, type Value } from './values';
 
 /** The value as one signal: all that anything computed from it alone can depend on. */
 export function signalOf(value: Value): Signal {
   if (value.kind === 'opaque' || value.kind === 'count') return value.signal;
-  if (value.kind === 'table') return wholeSignal(value.cell.value);
+  if (value.kind === 'table') return standingAlone(value.cell.value);
   if (value.kind === 'constant' && (value.value === null || Number.isNaN(value.value))) return BLANK;
-  if (isPlain(value)) return { reach: CONSTANT.reach, gaps: CONSTANT.gaps, meaning: { kind: 'uniform', value } };
+  if (isPlain(value)) return uniform(value);
 
   const items = itemsOf(value);
   const numbers = items?.map(numberOf).filter((number) => number !== undefined);
   if (items && numbers?.length === items.length && !numbers.some(Number.isNaN)) {
-    return { ...CONSTANT, meaning: { kind: 'vector', length: items.length, numbers } };
+    return gapless(NO_REACH, { meaning: { kind: 'vector', length: items.length, numbers } });
   }
   return combine([...partsOf(value)].map(signalOfPart));
 }
 
 function signalOfPart(part: Value): Signal {
-  if (part.kind === 'table') {
-    const signal = wholeSignal(part.cell.value);
-    return { ...signal, reach: union(signal.reach, part.cell.value.timeline.existence) };
-  }
-  if (part.kind === 'choice') return { ...CONSTANT, reach: part.condition };
+  if (part.kind === 'table') return wholeSignal(part.cell.value).needing(part.cell.value.timeline.existence);
+  if (part.kind === 'choice') return gapless(part.condition);
   return part.kind === 'opaque' || part.kind === 'count' || part.kind === 'constant' ? signalOf(part) : CONSTANT;
 }
 
@@ -78,4 +76,10 @@ function childrenOf(value: Value): readonly (Value | undefined)[] {
     default:
       return [];
   }
+}
+
+/** A column that leaves its table takes with it what the rows need in order to exist. */
+function standingAlone(rows: Rows): Signal {
+  const signal = wholeSignal(rows);
+  return signal.needing(existenceFor(rows.timeline, signal));
 }

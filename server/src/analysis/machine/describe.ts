@@ -1,5 +1,6 @@
 import { formatDuration } from '../../time/duration';
-import type { Constant, Value } from './values';
+import type { Constant } from '../domain/plain';
+import type { Value } from './values';
 
 const MAX_QUOTED = 40;
 

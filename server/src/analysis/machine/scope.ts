@@ -1,9 +1,10 @@
 import { localNamesOf } from '../../syntax/names';
 import type { Span } from '../../text/span';
+import { NONE } from '../domain/plain';
 import type { Reach } from '../domain/reach';
 import { partsOf } from './dependence';
 import type { Cell, Store } from './store';
-import { ifBound, NONE, type UserFunction, type Value } from './values';
+import { ifBound, type UserFunction, type Value } from './values';
 
 /** What the module's scope does beyond holding variables. */
 export interface Globals {

@@ -58,7 +58,12 @@ export class StampUses {
 
 function carriesStamps({ form, timeline, columns }: Rows, key: string, derived: ReadonlySet<Lineage>): boolean {
   const readsStamps = form === 'index' || columns.some(({ signal }) => signal.meaning?.kind === 'stamp');
-  const { bins, isDated, group, existence } = timeline;
+  const {
+    bins,
+    group,
+    existence,
+    edges: { isDated },
+  } = timeline;
   const isOnBins = bins?.key === key && existence.lineage !== undefined && derived.has(existence.lineage);
   return isOnBins && !readsStamps && !isDated && !group;
 }

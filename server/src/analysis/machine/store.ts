@@ -70,6 +70,11 @@ export class Store {
     return changes;
   }
 
+  /** Whether what is done now may yet be taken back. */
+  get isTrying(): boolean {
+    return this.journal !== undefined;
+  }
+
   apply(changes: Changes): void {
     for (const [cell, value] of changes) this.write(cell, value);
   }

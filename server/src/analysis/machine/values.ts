@@ -1,5 +1,5 @@
 import type { FunctionNode, LambdaNode } from '../../syntax/tree';
-import type { Frequency } from '../../time/frequency';
+import { NONE, numberOf, type Plain } from '../domain/plain';
 import type { Reach } from '../domain/reach';
 import type { ColumnName, Rows } from '../domain/rows';
 import { combine, type Signal } from '../domain/signal';
@@ -27,21 +27,6 @@ export type Value =
 
 /** What a cell can hold. */
 export type Content = Value | Rows | undefined;
-
-/** A value that is known exactly and never changes. */
-export type Plain =
-  | Constant
-  | { readonly kind: 'duration'; readonly length: number }
-  | { readonly kind: 'offset'; readonly frequency: Frequency; readonly spelling: string };
-
-export interface Constant {
-  readonly kind: 'constant';
-  readonly value: number | string | boolean | null;
-  /** The answer to a test of a loop's position, which is another near this end. */
-  readonly guards?: 'front' | 'back' | undefined;
-  /** Absent where it is not known whether a whole number is an `int`. */
-  readonly type?: 'int' | 'float' | undefined;
-}
 
 /** A generator, a `zip` or the like stands for all its items, which is right only once and while nothing changes. */
 export interface Iteration {
@@ -224,18 +209,6 @@ export interface Instance {
   readonly members: Scope;
 }
 
-export function constant(value: Constant['value']): Constant {
-  return { kind: 'constant', value };
-}
-
-export const NONE = constant(null);
-export const TRUE = constant(true);
-export const FALSE = constant(false);
-
-export function duration(length: number): Plain {
-  return { kind: 'duration', length };
-}
-
 export function tuple(items: readonly Value[]): Tuple {
   return { kind: 'tuple', items };
 }
@@ -274,19 +247,6 @@ export function isPlain(value: Value): value is Plain {
 /** Whether a subscript slices on any axis. */
 export function isSlice(key: Value | undefined): boolean {
   return key?.kind === 'slice' || (key?.kind === 'tuple' && key.items.some(isSlice));
-}
-
-export function isNone(value: Value | undefined): boolean {
-  return value?.kind === 'constant' && value.value === null;
-}
-
-export function numberOf(value: Value | undefined): number | undefined {
-  if (value?.kind !== 'constant') return undefined;
-  return typeof value.value === 'number' || typeof value.value === 'boolean' ? Number(value.value) : undefined;
-}
-
-export function textOf(value: Value | undefined): string | undefined {
-  return value?.kind === 'constant' && typeof value.value === 'string' ? value.value : undefined;
 }
 
 /** The items of a tuple or list, where they are known. */

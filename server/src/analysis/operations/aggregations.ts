@@ -1,20 +1,22 @@
+import { byName, words } from '../domain/names';
+import { rangeOfMixture, rangeOfOptions, SPREAD, type Range } from '../domain/range';
 import type { Rows } from '../domain/rows';
 import type { Signal } from '../domain/signal';
-import { words } from '../library/family';
 
 /** What matters about a statistic that is taken over each window, bin or group. */
 export interface Statistic {
   readonly name: string;
-  /** Adding a constant to its input adds the same to the result, as for a mean. */
-  readonly keepsOrigin: boolean;
-  /** Adding a constant to its input changes nothing, as for a standard deviation. */
-  readonly ignoresOrigin: boolean;
-  /** It gives a number even for no rows, as a sum does. */
-  readonly isNeverBlank: boolean;
+  /** What adding a constant to its input does: the same to a mean, and nothing to a standard deviation. */
+  readonly origin?: 'kept' | 'ignored';
+  /** What it gives for no rows, where that is not a blank. */
+  readonly ofNoRows?: 'no-sum' | 'no-count' | 'other';
   /** It may change if the rows are put in another order. */
-  readonly goesByOrder: boolean;
+  readonly goesByOrder?: boolean;
   /** It gives NaN for fewer rows than this. */
-  readonly leastRows: number;
+  readonly leastRows?: number;
+  /** It divides by the spread of its rows. */
+  readonly needsSpread?: boolean;
+  readonly range?: (of: Range) => Range;
 }
 
 /** Takes statistics over one set of windows. */
@@ -28,34 +30,28 @@ export interface Aggregator {
   readonly finish?: (result: Rows) => Rows;
 }
 
-const KEEPS_ORIGIN = words('mean median min max quantile first last ohlc');
-const IGNORES_ORIGIN = words('std var sem skew kurt corr cov rank');
-const GOES_BY_ORDER = words('first last ohlc');
-const NEVER_BLANK = words('sum count size nunique prod any all');
+const MAY_BE_NONE: Range = { zero: 'trouble', negative: 'never' };
 
-const LEAST_ROWS = new Map(Object.entries({ std: 2, var: 2, sem: 2, corr: 2, cov: 2, skew: 3, kurt: 4 }));
-
-function statisticNamed(name: string): Statistic {
-  return {
-    name,
-    keepsOrigin: KEEPS_ORIGIN.has(name),
-    ignoresOrigin: IGNORES_ORIGIN.has(name),
-    isNeverBlank: NEVER_BLANK.has(name),
-    goesByOrder: GOES_BY_ORDER.has(name),
-    leastRows: LEAST_ROWS.get(name) ?? 1,
-  };
-}
+const STATISTICS = byName<Omit<Statistic, 'name'>>({
+  'mean median quantile': { origin: 'kept', range: rangeOfMixture },
+  'min max': { origin: 'kept', range: (own) => own },
+  'first last ohlc': { origin: 'kept', goesByOrder: true, range: (own) => own },
+  sum: { ofNoRows: 'no-sum', range: (own) => rangeOfOptions([rangeOfMixture(own), MAY_BE_NONE]) },
+  'count size': { ofNoRows: 'no-count', range: () => MAY_BE_NONE },
+  'nunique prod any all': { ofNoRows: 'other' },
+  'std var sem': { origin: 'ignored', leastRows: 2, range: () => SPREAD },
+  cov: { origin: 'ignored', leastRows: 2 },
+  corr: { origin: 'ignored', leastRows: 2, needsSpread: true },
+  skew: { origin: 'ignored', leastRows: 3, needsSpread: true },
+  kurt: { origin: 'ignored', leastRows: 4, needsSpread: true },
+  rank: { origin: 'ignored', goesByOrder: true },
+  'idxmax idxmin': { goesByOrder: true },
+  'describe value_counts': { ofNoRows: 'other' },
+});
 
 /** A function of the script's own may give a number for an empty bin. */
-export const OWN_FUNCTION: Statistic = {
-  name: 'result',
-  keepsOrigin: false,
-  ignoresOrigin: false,
-  isNeverBlank: true,
-  goesByOrder: true,
-  leastRows: 0,
-};
+export const OWN_FUNCTION: Statistic = { name: 'result', ofNoRows: 'other', goesByOrder: true };
 
 export function aggregationsOf(names: string): ReadonlyMap<string, Statistic> {
-  return new Map(names.split(' ').map((name) => [name, statisticNamed(name)]));
+  return new Map([...words(names)].map((name) => [name, { name, ...(STATISTICS.get(name) ?? OWN_FUNCTION) }]));
 }

@@ -1,9 +1,11 @@
 // How pandas and numpy match the rows of one table with another's: by label, or by position.
 import { formatDuration } from '../../time/duration';
+import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../domain/gaps';
+import { mapReach } from '../domain/linear';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../domain/reach';
 import {
   columnsNamed,
-  fullReach,
+  existenceFor,
   isExactName,
   isOrderUnsure,
   mapSignals,
@@ -12,22 +14,15 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import {
-  combine,
-  DATA_GAPS,
-  eitherGaps,
-  gapless,
-  mapReach,
-  thinnedGaps,
-  type Gaps,
-  type Signal,
-} from '../domain/signal';
-import { covers, outerJoin, rowsTrimmed, unmoved, type Timeline } from '../domain/timeline';
+import { combine, gapless, isBlankIfEmpty, Signal } from '../domain/signal';
+import { arePaired, covers, type Timeline } from '../domain/timeline';
+import { outerJoin } from '../domain/timeline-joins';
 import type { Call, Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import { opaque, tuple, type Value } from '../machine/values';
-import { followingAbsent, NOT_KNOWN } from './absent-columns';
+import type { Step } from '../result';
+import { atRisk } from './risks';
 import { refuse } from './unknown';
 import { byLabelOrPosition, byUnsurePosition, hasNoStamps, isMatchingInDoubt } from './unsure-pairing';
 import { overRows, overWindow } from './windows';
@@ -60,11 +55,13 @@ export function rowwise(
   const [first] = tables;
   const name = first?.columns[0]?.name;
   if (first && name !== undefined && tables.every((rows) => isTwinColumn(rows, first))) {
-    const signals = operands.map((operand, at) => forOneColumn(scalars[at], first) ?? signalOf(operand));
+    const signals = operands.map(
+      (operand, at) => forOneColumn(scalars[at], first) ?? wholeSignal(rowsOf(operand) ?? first),
+    );
     return withColumns(first, [{ name, signal: compute(signals) }]);
   }
 
-  const common = commonRows(context, site, tables);
+  const common = commonRows(site, tables);
   const isMixed = tables.some(
     (rows) => rows.form === 'frame' && common.columns.length > 1 && isOrderUnsure(rows, common),
   );
@@ -79,7 +76,7 @@ export function rowwise(
       // A column that one frame lacks is all NaN.
       return columns.length > 0
         ? carry(wholeSignal({ columns }))
-        : { reach: carry(wholeSignal(rows)).reach, gaps: DATA_GAPS };
+        : Signal.of({ reach: carry(wholeSignal(rows)).reach, gaps: DATA_GAPS });
     };
   });
   const columns = resultNames(tables, target).map((name) => ({
@@ -118,16 +115,13 @@ function forOneColumn(scalar: Signal | undefined, { form, columns, isTwoDimensio
   if (scalar?.linear === undefined || (columns.length === 1 && !isTwoDimensional)) return scalar;
   const { local, origins } = scalar.linear;
   const own = new Map([...origins].map(([origin, multiple]) => [{ ...origin }, multiple]));
-  return { ...scalar, linear: form === 'frame' && columns.length > 1 ? { local, origins: own } : undefined };
+  return scalar.restated({ linear: form === 'frame' && columns.length > 1 ? { local, origins: own } : undefined });
 }
 
 /** An operation with `axis=1`: any column may feed any other, but no row feeds another. */
 export function acrossEachRow(call: Call, rows: Rows): Rows {
   const { reach } = combine([wholeSignal(rows), signalOf(tuple(call.restValues()))]);
-  return followingAbsent(
-    mapSignals(rows, () => ({ reach, gaps: DATA_GAPS })),
-    () => NOT_KNOWN,
-  );
+  return mapSignals(rows, () => Signal.of({ reach, gaps: DATA_GAPS }));
 }
 
 function belongsToOneRow({ reach, meaning }: Signal): boolean {
@@ -159,14 +153,14 @@ export function isLabelled({ form }: Rows): boolean {
 const FORMS_BY_RANK: readonly Rows['form'][] = ['frame', 'series', 'index', 'array'];
 
 /** The shape of an operation's result: that of its widest operand, with the rows of all the labelled ones. */
-export function commonRows(context: Context, site: Site, tables: readonly Rows[]): Rows {
+export function commonRows(site: Site, tables: readonly Rows[]): Rows {
   const rank = (rows: Rows): number => FORMS_BY_RANK.indexOf(rows.form) + (isUnsure(rows) ? FORMS_BY_RANK.length : 0);
   const widest = tables.reduce((best, rows) => (rank(rows) < rank(best) ? rows : best));
   let { timeline } = widest;
   for (const rows of tables) {
     if (isLabelled(rows) && isLabelled(widest) && matchesByLabel(site, rows, widest)) {
       // pandas sorts the two unless they are equal, and a filter may or may not have left them so.
-      if (timeline.descending && rows.timeline.descending && timeline.key !== rows.timeline.key)
+      if (timeline.descending && rows.timeline.descending && timeline.id !== rows.timeline.id)
         refuse(site, 'Two reversed tables with different rows are matched here.', 'Call sort_index() first.');
       if (isMatchingInDoubt(rows.timeline, widest.timeline))
         refuse(
@@ -174,14 +168,14 @@ export function commonRows(context: Context, site: Site, tables: readonly Rows[]
           'Whether these rows are matched by label or by position depends on what an unknown call returns.',
           'Make a Series of it first, with the index that it belongs on.',
         );
-      timeline = outerJoin(timeline, rows.timeline, context.store.tick());
+      timeline = outerJoin(timeline, rows.timeline);
     }
   }
   return timeline === widest.timeline ? widest : { ...widest, timeline };
 }
 
 function isUnsure({ timeline }: Rows): boolean {
-  return timeline.spacing === 'unsure';
+  return timeline.isUnsure;
 }
 
 function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
@@ -207,65 +201,65 @@ export function carryOver(context: Context, site: Site, from: Rows, to: Rows, ke
     : byPosition(context, site, from.timeline, to.timeline);
 }
 
-export function byLabel(from: Timeline, to: Timeline, keepsAll = false): Placement {
-  if (from.sorted) return byLabel(from.sorted, to, keepsAll);
-  if (from === to) return (signal) => signal;
-  const isComplete = covers(from, to);
+export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placement {
+  if (given === to) return (signal) => signal;
+  const from = given.sorted();
+  const { maxGap, clockChange, unless } = from.spacing;
   const keepsEach = keepsAll || covers(to, from);
-  const isSparse = keepsEach && Number.isFinite(from.maxGap) && !from.isDated;
-  const missing: Gaps = isSparse
-    ? { kind: 'bounded', longest: from.maxGap + from.clockChange, pattern: from.key }
-    : DATA_GAPS;
+  const isSparse = keepsEach && Number.isFinite(maxGap) && !from.edges.isDated;
+  const missing: Gaps = isSparse ? { kind: 'bounded', longest: maxGap + clockChange, pattern: from.id } : DATA_GAPS;
   return (signal) => {
-    const carried = {
-      ...signal,
-      ...mapReach(signal, (reach) => fullReach(from, { ...signal, reach })),
-      gaps: keepsEach ? signal.gaps : thinnedGaps(signal.gaps),
-      zeroWhenEmpty: false,
-      blankWhenEmpty: signal.blankWhenEmpty && (keepsAll || from.key === to.key),
-    };
-    return isComplete ? carried : { ...carried, gaps: eitherGaps(signal.gaps, missing), meaning: undefined };
+    const needed = existenceFor(from, signal);
+    const ifEmpty = isBlankIfEmpty(signal) && (keepsAll || from.id === to.id) ? 'blank' : undefined;
+    if (covers(from, to))
+      return signal.needing(needed, { gaps: keepsEach ? signal.gaps : thinnedGaps(signal.gaps), ifEmpty });
+    const { range, hasEveryValue } = signal;
+    const placed = mapReach(signal, (reach) => union(reach, needed), {
+      gaps: eitherGaps(signal.gaps, missing),
+      ifEmpty,
+      range,
+      hasEveryValue,
+    });
+    return atRisk(placed, unless && { ...unless, isInfinite: false, isUsual: false });
   };
 }
 
 export function byPosition(context: Context, site: Site, from: Timeline, to: Timeline): Placement {
-  const withExistence: Placement = (signal) => ({
-    ...signal,
-    ...mapReach(signal, (reach) => union(reach, from.existence)),
-  });
   if (from === to) return (signal) => signal;
-  if (from.spacing === 'unsure' || to.spacing === 'unsure') return byUnsurePosition(context, site, from, to);
-  const sameLength = rowsTrimmed(from) === rowsTrimmed(to);
-  const [source, target] = [unmoved(from), unmoved(to)];
-  if (source.key !== target.key || from.descending !== to.descending || from.sorted !== to.sorted || !sameLength) {
-    refuse(site, 'Values are paired by position here with rows that may not be their own.');
-  }
-  const ahead = from.trim.front - to.trim.front;
-  const later = target.by - source.by;
-  if (later !== 0) {
-    const move = {
-      span: site.span,
-      label: 'Pairing by position',
-      effect: `stamps each value ${formatDuration(Math.abs(later))} ${later > 0 ? 'later' : 'earlier'}`,
-    };
-    const paired = byPosition(context, site, from, { ...to, key: from.key });
-    return (signal) =>
-      overWindow(context, { ...from, existence: NO_REACH }, paired(signal), { history: later, future: -later }, move);
-  }
-  if (ahead === 0) return withExistence;
-  const effect = `pairs each row with the one ${Math.abs(ahead)} ${ahead > 0 ? 'below' : 'above'} it`;
-  const step = { span: site.span, label: 'Pairing by position', effect };
-  return (signal) => ({
-    ...overRows(context, from, signal, ahead, ahead, step),
-    meaning: movedMeaning(signal, from, ahead),
-  });
+  if (from.isUnsure || to.isUnsure) return byUnsurePosition(context, site, from, to);
+  if (!arePaired(from, to)) refuse(site, 'Values are paired by position here with rows that may not be their own.');
+  const step = (effect: string): Step => ({ span: site.span, label: 'Pairing by position', effect });
+  const ahead = from.edges.front - to.edges.front;
+  const paired: Placement = (signal) => {
+    if (ahead === 0) return signal.needing(from.existence);
+    const effect = `pairs each row with the one ${Math.abs(ahead)} ${ahead > 0 ? 'below' : 'above'} it`;
+    return overRows(context, from, signal, ahead, ahead, step(effect)).restated({
+      meaning: movedMeaning(signal, from, ahead),
+    });
+  };
+  const later = to.id.unmoved.by - from.id.unmoved.by;
+  if (later === 0) return paired;
+  const move = step(`stamps each value ${formatDuration(Math.abs(later))} ${later > 0 ? 'later' : 'earlier'}`);
+  return (signal) =>
+    overWindow(
+      context,
+      from.restated({ existence: NO_REACH }),
+      paired(signal),
+      { history: later, future: -later },
+      move,
+    );
 }
 
 /** What a column means once each row has taken the value of the one `ahead` rows below it. */
 export function movedMeaning({ meaning }: Signal, timeline: Timeline, ahead: number): Signal['meaning'] {
   if (meaning?.kind === 'uniform') return meaning;
-  if (meaning?.kind !== 'stamp' || timeline.minGap !== timeline.maxGap || timeline.clockChange > 0) return undefined;
-  const later = (timeline.descending ? -ahead : ahead) * timeline.minGap;
+  if (
+    meaning?.kind !== 'stamp' ||
+    timeline.spacing.minGap !== timeline.spacing.maxGap ||
+    timeline.spacing.clockChange > 0
+  )
+    return undefined;
+  const later = (timeline.descending ? -ahead : ahead) * timeline.spacing.minGap;
   return { ...meaning, earliest: meaning.earliest + later, latest: meaning.latest + later };
 }
 

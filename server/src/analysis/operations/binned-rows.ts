@@ -1,39 +1,35 @@
 // One row for each bin: which stamps exist, and what each value depends on.
 import { beyondBins, fromStamp, labelSlip, placeRows, stampGrid, type Bins, type Placing } from '../domain/bins';
+import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, type Gaps } from '../domain/gaps';
+import { reachOfDifferences } from '../domain/linear';
+import type { Meaning } from '../domain/meaning';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { NO_REACH, type Extent, type Reach, type Window } from '../domain/reach';
-import { fullReach, type Rows } from '../domain/rows';
-import {
-  DATA_GAPS,
-  eitherGaps,
-  filledGaps,
-  NO_GAPS,
-  POSSIBLE_GAPS,
-  reachOfDifferences,
-  thinnedGaps,
-  type Gaps,
-  type Meaning,
-  type Signal,
-} from '../domain/signal';
-import { regularStep, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { NO_REACH, union, type Extent, type Reach, type Window } from '../domain/reach';
+import type { Risk } from '../domain/risk';
+import { existenceFor, type Rows } from '../domain/rows';
+import { gapless, pastGaps, Signal } from '../domain/signal';
+import { regularStep } from '../domain/spacing';
+import { IN_ORDER, Timeline, untrimmed } from '../domain/timeline';
 import { binsEffect, binsExample } from '../explain/bin-words';
 import type { Call } from '../machine/call';
 import type { Context } from '../machine/context';
 import type { SideName, Step } from '../result';
-import type { Aggregator, Statistic } from './aggregations';
+import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
+import { atRisk, conditionsOf, riskOfOutage } from './risks';
+import { presumedRows } from './unsure-pairing';
 import { inputStep } from './windows';
 
-/** Assumed about Stream: no bin is empty, unless `max-gap` or a filter says that it can be. */
+/** On healthy data. With no `max-gap`, only an outage empties a bin of irregular rows. */
 function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
-  if (timeline.bins?.key === bins.key && timeline.maxGap === bins.longest) return false;
-  if (timeline.madeFrom?.timelines.some((source) => mayHaveEmptyBins(source, bins))) return true;
-  if (!Number.isFinite(timeline.maxGap)) return timeline.spacing === 'filtered';
-  if (bins.isClosedOnBoth && timeline.maxGap === bins.shortest) return true;
-  return timeline.maxGap + (bins.clockChange ? 0 : timeline.clockChange) > bins.shortest;
+  if (timeline.bins?.key === bins.key && timeline.spacing.maxGap === bins.longest) return false;
+  if (timeline.spacing.madeFrom?.timelines.some((source) => mayHaveEmptyBins(source, bins))) return true;
+  if (!Number.isFinite(timeline.spacing.maxGap)) return timeline.spacing.cause === 'filtered';
+  if (bins.isClosedOnBoth && timeline.spacing.maxGap === bins.shortest) return true;
+  return timeline.spacing.maxGap + (bins.clockChange ? 0 : timeline.spacing.clockChange) > bins.shortest;
 }
 
 /** Rows that the clock picks, such as those of the night, may fill only part of each bin. */
-function placeHeldRows({ cycle, grid, clockChange }: Timeline, bins: Bins): Placing {
+function placeHeldRows({ spacing: { cycle, grid, clockChange } }: Timeline, bins: Bins): Placing {
   const placing = placeRows(bins, grid);
   const { longest, edges } = bins;
   const isEven = edges?.step === longest && clockChange === 0 && bins.closed === 'left' && !bins.isClosedOnBoth;
@@ -45,8 +41,9 @@ function placeHeldRows({ cycle, grid, clockChange }: Timeline, bins: Bins): Plac
 
 /** From a bin's stamp to the last row at or before its end, and to the first row at or after its start. */
 function toNearestRows(timeline: Timeline, bins: Bins): { history: number; future: number } {
-  const { head, tail, step } = placeRows(bins, timeline.grid);
-  const search = timeline.maxGap + timeline.clockChange + labelSlip(bins) - (bins.isClosedOnBoth ? 0 : step);
+  const { head, tail, step } = placeRows(bins, timeline.spacing.grid);
+  const search =
+    timeline.spacing.maxGap + timeline.spacing.clockChange + labelSlip(bins) - (bins.isClosedOnBoth ? 0 : step);
   const shortest = bins.shortest - bins.clockChange;
   const nearest =
     bins.label === 'left'
@@ -61,7 +58,7 @@ function toNearestRows(timeline: Timeline, bins: Bins): { history: number; futur
 /** `resample` makes a row for an empty bin, so long as there are rows on both sides of it. `groupby` does not. */
 export function binTimeline(context: Context, source: Timeline, bins: Bins, keepsEmpty: boolean, step: Step): Timeline {
   const skips = !keepsEmpty && mayHaveEmptyBins(source, bins);
-  const { head, tail } = placeRows(bins, source.grid);
+  const { head, tail } = placeRows(bins, source.spacing.grid);
   const nearest = skips ? fromStamp(bins, head, tail) : toNearestRows(source, bins);
   const reason = `${step.label} writes a value for a bin that the filter left empty only if the run has rows on both sides of it.`;
   const open = dataDependent(
@@ -69,25 +66,40 @@ export function binTimeline(context: Context, source: Timeline, bins: Bins, keep
     reason,
     `Before sum(), mean(), min(), max() or count(), which skip blanks, use \`where(condition)\` in place of the filter. Otherwise ${DECLARE}.`,
   );
-  const window = Number.isFinite(nearest.history) ? nearest : { history: open, future: open };
-  const existence = drifted(context, context.extend(source.existence, window, step), bins, step);
-  return {
-    key: `bins(${source.key} ${source.trim.front} ${source.trim.back} ${bins.key} ${bins.label} ${bins.labelShift} ${skips})`,
-    grid: stampGrid(bins),
-    minGap: bins.shortest,
-    maxGap: skips ? (Math.floor(source.maxGap / bins.shortest) + 1) * bins.longest : bins.longest,
-    spacing: source.spacing,
-    clockChange: bins.clockChange,
-    existence,
-    ofFilledBins: { partOf: existence, existence: NO_REACH },
-    mayBeEmpty: source.mayBeEmpty,
-    isDated: source.isDated,
-    descending: false,
-    trim: UNTRIMMED,
+  const outage = outageOf(source, bins, step);
+  const conditions =
+    keepsEmpty && outage
+      ? conditionsOf(
+          [outage],
+          `${step.label} makes a row for an empty ${bins.noun} only in a run that has readings on both sides of it, so values there go missing or are wrong.`,
+        )
+      : [];
+  const window = Number.isFinite(nearest.history) ? { ...nearest, conditions } : { history: open, future: open };
+  const skipped =
+    keepsEmpty || !outage
+      ? []
+      : conditionsOf(
+          [outage],
+          `${step.label} makes no row for an empty ${bins.noun}, so a later step that goes by rows reaches across the whole outage.`,
+        );
+  return Timeline.of({
+    id: source.id.derived('bins', source.edges.front, source.edges.back, bins.key, bins.label, bins.labelShift, skips),
+    spacing: {
+      grid: stampGrid(bins),
+      minGap: bins.shortest,
+      maxGap: skips ? (Math.floor(source.spacing.maxGap / bins.shortest) + 1) * bins.longest : bins.longest,
+      cause: source.spacing.cause,
+      clockChange: bins.clockChange,
+      unless: skipped[0],
+    },
+    order: IN_ORDER,
+    edges: untrimmed(source.edges),
+    existence: drifted(context, context.extend(source.existence, window, step), bins, step),
+    existenceIfFilled: NO_REACH,
     zone: source.zone,
     bins,
     group: source.group,
-  };
+  });
 }
 
 export function drifted(context: Context, reach: Reach, { drift }: Bins, step: Step): Reach {
@@ -100,7 +112,7 @@ export function binsStep(call: Call, bins: Bins, timeline: Timeline, what: strin
 
 export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmpty: boolean, step: Step): Aggregator {
   const source = rows.timeline;
-  const { head, tail } = placeRows(bins, source.grid);
+  const { head, tail } = placeRows(bins, source.spacing.grid);
   const rounding = inputStep(context, source);
   const held = placeHeldRows(source, bins);
   const slack = {
@@ -141,31 +153,31 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       timeline: binTimeline(context, source, bins, keepsEmpty, step),
     },
     signal: (signal, statistic) => {
+      const { ofNoRows, origin, leastRows = 1 } = statistic;
       const window = windowFor(signal, statistic);
-      const blankWhenEmpty = signal.blankWhenEmpty && !statistic.isNeverBlank;
-      const present = (reach: Reach): Reach => fullReach(source, { ...signal, reach, blankWhenEmpty });
-      const { linear } = signal;
+      // A function of the script's own can tell a blank row from a missing one.
+      const existence =
+        ofNoRows === 'other' || statistic.name === 'size' ? source.existence : existenceFor(source, signal);
+      const present = (reach: Reach): Reach => union(reach, existence);
+      const { linear, gaps } = signal;
+      const longestGap = gaps.kind === 'bounded' ? gaps.longest : source.spacing.maxGap;
       const mayBeTooFew =
-        (Number.isFinite(source.maxGap) || hasEmpty) &&
-        statistic.leastRows > 1 &&
-        statistic.leastRows * (signal.gaps.kind === 'bounded' ? signal.gaps.longest : source.maxGap) > bins.shortest;
-      const reach = through(present(statistic.ignoresOrigin ? reachOfDifferences(signal) : signal.reach), window, true);
-      return {
+        (Number.isFinite(source.spacing.maxGap) || hasEmpty) && leastRows > 1 && leastRows * longestGap > bins.shortest;
+      const reach = through(present(origin === 'ignored' ? reachOfDifferences(signal) : signal.reach), window, true);
+      const meaning = stampInBin(signal.meaning, statistic, whole, source);
+      if (ofNoRows && statistic !== OWN_FUNCTION) {
+        const ifAbsent = ofNoRows === 'no-sum' && signal.ifAbsent !== undefined && !signal.ifAbsent ? 0 : undefined;
+        return gapless(pastGaps(reach), { ifEmpty: ofNoRows === 'other' ? undefined : ofNoRows, ifAbsent });
+      }
+      const result = Signal.of({
         reach,
-        gaps:
-          statistic.isNeverBlank && statistic.name !== 'result'
-            ? statistic.name === 'sum'
-              ? filledGaps(signal.gaps)
-              : NO_GAPS
-            : eitherGaps(gapsOfBins(source, bins, signal.gaps, keepsEmpty), mayBeTooFew ? DATA_GAPS : NO_GAPS),
-        zeroWhenEmpty: statistic.isNeverBlank && /^(?:sum|count|size)$/.test(statistic.name),
-        blankWhenEmpty: !statistic.isNeverBlank && window === whole,
+        gaps: eitherGaps(gapsOfBins(source, bins, gaps, keepsEmpty), mayBeTooFew ? DATA_GAPS : NO_GAPS),
+        ifEmpty: !ofNoRows && window === whole ? 'blank' : undefined,
         linear:
-          linear && statistic.keepsOrigin
-            ? { ...linear, local: through(present(linear.local), window, false) }
-            : undefined,
-        meaning: stampInBin(signal.meaning, statistic, whole, source),
-      };
+          linear && origin === 'kept' ? { ...linear, local: through(present(linear.local), window, false) } : undefined,
+        meaning,
+      });
+      return atRisk(result, keepsEmpty || leastRows > 1 ? outageOf(source, bins, step) : undefined);
     },
   };
 }
@@ -173,20 +185,38 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
 function gapsOfBins(source: Timeline, bins: Bins, gaps: Gaps, keepsEmpty: boolean): Gaps {
   const own = gaps.kind === 'bounded' && gaps.longest <= bins.shortest ? NO_GAPS : thinnedGaps(gaps);
   if (!keepsEmpty || own.kind === 'data') return own;
-  if (!mayHaveEmptyBins(source, bins)) return Number.isFinite(source.maxGap) ? own : POSSIBLE_GAPS;
-  if (own.kind !== 'none' || !Number.isFinite(source.maxGap)) return DATA_GAPS;
-  const longest = Math.ceil((source.maxGap + source.clockChange) / bins.shortest) * bins.longest;
-  return { kind: 'bounded', longest, pattern: `${source.key} ${regularStep(source)} ${bins.key}` };
+  if (!mayHaveEmptyBins(source, bins)) return own;
+  if (own.kind !== 'none' || !Number.isFinite(source.spacing.maxGap)) return DATA_GAPS;
+  const longest = Math.ceil((source.spacing.maxGap + source.spacing.clockChange) / bins.shortest) * bins.longest;
+  return { kind: 'bounded', longest, pattern: source.id.derived('filled', regularStep(source), bins.key) };
 }
 
 function stampInBin(
   meaning: Meaning | undefined,
-  { name, keepsOrigin }: Statistic,
+  { name, origin }: Statistic,
   whole: Record<'history' | 'future', number>,
   { zone }: Timeline,
 ): Meaning | undefined {
   const range = { earliest: -whole.history, latest: whole.future };
   if (name === 'idxmax' || name === 'idxmin') return { kind: 'stamp', ...range, zone };
-  if (meaning?.kind !== 'stamp' || !keepsOrigin) return undefined;
+  if (meaning?.kind !== 'stamp' || origin !== 'kept') return undefined;
   return { ...meaning, earliest: meaning.earliest + range.earliest, latest: meaning.latest + range.latest };
+}
+
+/** The trouble that empties a bin, where healthy data fills them all. */
+function outageOf(source: Timeline, bins: Bins, step: Step): Risk | undefined {
+  const { maxGap, unless } = source.spacing;
+  const isKnown = Number.isFinite(maxGap) && unless === undefined;
+  if (isKnown || mayHaveEmptyBins(source, bins)) return undefined;
+  const empty = `${/^(?:hour|8|1[18]\D)/.test(bins.noun) ? 'an' : 'a'} ${bins.noun}`;
+  const outage = riskOfOutage(step, `${empty} has no reading`);
+  if (!source.isUnsure || presumedRows(source).some((rows) => outageOf(rows, bins, step))) return outage;
+  const advice = 'Put its result back on the rows of its input with reindex(), so that no row is lost.';
+  return {
+    ...outage,
+    kind: 'other',
+    unless: `the declared call leaves ${empty} with no row`,
+    advice,
+    settings: undefined,
+  };
 }

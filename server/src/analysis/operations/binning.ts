@@ -5,15 +5,17 @@ import { DAY, MINUTE, WEEK } from '../../time/units';
 import { UTC, type Zone } from '../../time/zone';
 import type { Bins } from '../domain/bins';
 import { driftingBins } from '../domain/obstacles';
+import { textOf } from '../domain/plain';
 import { dependsOnRows } from '../domain/reach';
-import { regularStep, type Timeline } from '../domain/timeline';
+import { regularStep } from '../domain/spacing';
+import type { Timeline } from '../domain/timeline';
 import { FIRST_MONDAY, steadyBins, type AskedBins } from '../explain/bin-advice';
 import { nounFor } from '../explain/examples';
 import { ifAgreed } from '../explain/rewrites';
 import { instantOf } from '../library/pandas/durations';
 import { KEYWORD, type Call } from '../machine/call';
 import { signalOf } from '../machine/dependence';
-import { textOf, type Value } from '../machine/values';
+import type { Value } from '../machine/values';
 import type { SideName } from '../result';
 import { optionalDuration, readFrequency } from './frequencies';
 
@@ -68,7 +70,7 @@ export function calendarBins({ unit, count, anchor }: CalendarFrequency, zone: Z
   return {
     key: `${count} ${family} ${unit.alias === 'W' ? local.phase : `${anchor} ${family === unit.alias && runsToMidnight}`} ${side} ${zone.name}`,
     noun: count === 1 ? unit.noun : `${count}-${unit.noun} bin`,
-    isMonthly: count === 1 && family === 'MS',
+    unit: count === 1 && anchor === undefined ? family : undefined,
     shortest: count * unit.shortest,
     longest: count * unit.longest,
     clockChange: zone.clockChange,
@@ -176,8 +178,8 @@ function anchorOf(
     return { origin: 'midnight', drift: { side, from: `${from} and ignores clock changes` } };
   }
   if (name === 'start' || name === 'end') {
-    if (timeline.grid && timeline.grid.step % length === 0 && regularStep(timeline))
-      return { origin: 'from-rows', phase: timeline.grid.phase + zone.offset + offset };
+    if (timeline.spacing.grid && timeline.spacing.grid.step % length === 0 && regularStep(timeline))
+      return { origin: 'from-rows', phase: timeline.spacing.grid.phase + zone.offset + offset };
     return { origin: 'from-rows', drift: { side, from: `the ${end} row that the run reads` } };
   }
   const { reach, meaning } = signalOf(origin ?? { kind: 'constant', value: 0 });

@@ -1,11 +1,12 @@
 // Moving the stamps of monthly bins by whole months, as scripts do to stamp each month at its end.
 import { DAY } from '../../time/units';
 import { movedPastBin } from '../domain/bins';
+import type { Plain } from '../domain/plain';
 import type { Reach } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
-import { existenceFrom, longestSpan, movedKey, shortestSpan, UNTRIMMED } from '../domain/timeline';
+import { Signal } from '../domain/signal';
+import { longestSpan, shortestSpan } from '../domain/spacing';
 import type { Call } from '../machine/call';
-import type { Plain } from '../machine/values';
 
 /** How many months on, and how far from the start of that month, an offset takes the first of a month. */
 export interface MonthMove {
@@ -28,8 +29,8 @@ export function movedByMonths(
 ): Rows | undefined {
   const { timeline } = rows;
   const { bins } = timeline;
-  const isMonthStart = bins?.isMonthly && bins.label === 'left' && bins.labelShift === 0 && bins.closed === 'left';
-  if (!bins || !isMonthStart || timeline.maxGap !== bins.longest) return undefined;
+  const isMonthStart = bins?.unit === 'MS' && bins.label === 'left' && bins.labelShift === 0 && bins.closed === 'left';
+  if (!bins || !isMonthStart || timeline.spacing.maxGap !== bins.longest) return undefined;
 
   const effect = by === 0 ? 'stamps each month at its end' : 'stamps each month at the start of its last day';
   const step = {
@@ -45,13 +46,11 @@ export function movedByMonths(
   const pastEnd = shortestSpan(timeline, months - 1) + by - slip;
   const move = (reach: Reach): Reach => movedPastBin(reach, context.window(reach, window, step), bins, pastEnd, step);
   return {
-    ...mapSignals(rows, ({ reach, gaps, blankWhenEmpty }) => ({ reach: move(reach), gaps, blankWhenEmpty })),
-    timeline: {
-      ...timeline,
-      ...existenceFrom([timeline], (existence) => context.extend(existence, window, step)),
-      key: movedKey(timeline, window.history, -window.future),
-      trim: UNTRIMMED,
-      bins: undefined,
-    },
+    ...mapSignals(rows, ({ reach, gaps, ifEmpty }) => Signal.of({ reach: move(reach), gaps, ifEmpty })),
+    timeline: timeline.restamped(
+      timeline.id.derived('months', months, by),
+      (reach) => context.extend(reach, window, step),
+      (spacing) => spacing,
+    ),
   };
 }

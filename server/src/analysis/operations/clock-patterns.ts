@@ -3,10 +3,14 @@ import { modulo } from '../../time/grid';
 import { DAY, HOUR, MINUTE } from '../../time/units';
 import { UTC } from '../../time/zone';
 import type { Bins } from '../domain/bins';
-import { DATA_GAPS, NO_GAPS, type Clock, type Gaps, type Signal } from '../domain/signal';
-import { regularStep, type Cycle, type Timeline } from '../domain/timeline';
+import { DATA_GAPS, NO_GAPS, type Gaps } from '../domain/gaps';
+import type { Clock } from '../domain/meaning';
+import { numberOf, textOf } from '../domain/plain';
+import type { Signal } from '../domain/signal';
+import { regularStep, type Cycle } from '../domain/spacing';
+import { negationOf } from '../domain/term';
+import type { Timeline } from '../domain/timeline';
 import type { Context } from '../machine/context';
-import { numberOf, textOf } from '../machine/values';
 import { clockBins } from './binning';
 
 /** A week of rows six seconds apart. */
@@ -30,7 +34,9 @@ export function cycleOf(
   signals: readonly Signal[],
   wanted?: boolean,
 ): Cycle | undefined {
-  const { grid, cycle } = timeline;
+  const {
+    spacing: { grid, cycle },
+  } = timeline;
   const clocks = knownClocks(signals);
   const step = cycle?.holds ? cycle.step : regularStep(timeline);
   if (clocks === undefined || step === undefined || grid === undefined) return undefined;
@@ -67,10 +73,6 @@ export function cycleOf(
     longestSpan,
     holds: wanted === undefined ? undefined : holds,
   };
-}
-
-export function withCycle(timeline: Timeline, cycle: Cycle): Timeline {
-  return { ...timeline, cycle, maxGap: cycle.longestSpan(1), clockChange: cycle.zone.clockChange };
 }
 
 /** The shorter bins that clock keys cut these into, if they cut them evenly, as `hour // 8` does a day. */
@@ -153,7 +155,7 @@ export function isAlwaysTrue(context: Context, { at, period }: Clock): boolean {
 export function gapsOfMask(context: Context, timeline: Timeline | undefined, mask: Signal, wanted: boolean): Gaps {
   if (isAlways(mask, wanted)) return NO_GAPS;
   const cycle = timeline && cycleOf(context, timeline, [mask], wanted);
-  if (cycle === undefined) return DATA_GAPS;
+  if (!timeline || !cycle) return DATA_GAPS;
   const longest = cycle.longestSpan(1) + cycle.zone.clockChange;
-  return { kind: 'bounded', longest, pattern: `${context.serialOf(mask.meaning ?? mask)} ${wanted}` };
+  return { kind: 'bounded', longest, pattern: timeline.id.subset(wanted ? mask : negationOf(mask)) };
 }

@@ -1,48 +1,69 @@
 // One kind of value taken as another: a cast, a table as an array, an input as one row's number.
-import { DAY, HOUR, MINUTE } from '../../time/units';
+import { dtypeNamed, type Dtype } from '../domain/dtype';
+import { constant, textOf } from '../domain/plain';
+import { RISING } from '../domain/range';
+import { dependsOnRows, NO_REACH, unless, type Reach } from '../domain/reach';
 import { single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, gapless, type Signal } from '../domain/signal';
+import { combine, gapless, uniform, type Signal } from '../domain/signal';
+import { isMask, termOf, testOf } from '../domain/term';
 import { floorOf, heldAsDates } from '../library/pandas/stamps';
-import type { Call } from '../machine/call';
+import type { Call, Site } from '../machine/call';
 import { rowsOf, signalOf } from '../machine/dependence';
-import { opaque, textOf, tuple, type Value } from '../machine/values';
-import { RISING } from './accidents';
+import { opaque, tuple, type Value } from '../machine/values';
+import type { Condition } from '../result';
 import { clockFrom } from './clock-patterns';
-import { needingEveryColumn } from './spread-columns';
 
-const CAST_UNITS = new Map(Object.entries({ D: DAY, h: HOUR, m: MINUTE }));
+export function cast(site: Site, signal: Signal, type: Value | undefined): Signal {
+  if (type?.kind === 'native' && type.name === 'CategoricalDtype') return combine([signal], { hasEveryValue: true });
+  const dtype = dtypeOf(type);
+  const result = converted(site, dtype.kind === 'category' ? signal : signal.restated({ hasEveryValue: false }), dtype);
+  const ifAbsent = dtype.kind === 'float' || signal.ifAbsent === 0 ? signal.ifAbsent : undefined;
+  return result.needing(dtype.isNullable ? NULLABLE : NO_REACH, { ifAbsent });
+}
 
 /** A cast to a float, or to what a value already is, keeps all that is known of it. */
-export function cast(signal: Signal, type: Value | undefined): Signal {
-  const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
+function converted(site: Site, signal: Signal, { kind, isNullable, unit }: Dtype): Signal {
   const { meaning } = signal;
-  if (type?.kind === 'native' && type.name === 'CategoricalDtype') return { ...combine([signal]), hasEveryValue: true };
-  if (signal.hasEveryValue && name !== 'category') return cast({ ...signal, hasEveryValue: false }, type);
-  if (meaning?.kind === 'clock' && /int|bool/i.test(name)) {
-    return {
-      ...signal,
-      meaning: clockFrom([signal], ([value = 0]) => (/bool/.test(name) ? Number(value !== 0) : Math.trunc(value))),
-    };
-  }
-  if (meaning?.kind === 'clock' || (meaning?.kind === 'test' && /int|bool|float/i.test(name))) return signal;
+  const isWhole = kind === 'integer' || kind === 'bool';
+  const term = { op: 'cast', operands: [signal] } as const;
+  if (isMask(signal) && (isWhole || kind === 'float' || kind === 'short-float')) return signal;
+  if (meaning?.kind === 'clock' && isWhole)
+    return combine([signal], {
+      meaning: clockFrom([signal], ([value = 0]) => (kind === 'bool' ? Number(value !== 0) : Math.trunc(value))),
+    });
+  if (meaning?.kind === 'clock' || kind === 'object' || (meaning?.kind === 'bin' && kind === 'text')) return signal;
   if (meaning?.kind === 'vector')
-    return /float|double/.test(name) ? signal : { ...signal, meaning: { kind: 'vector', length: meaning.length } };
-  const unit = CAST_UNITS.get(/^datetime64\[(.)\]$/.exec(name)?.[1] ?? '');
+    return kind === 'float' ? signal : combine([signal], { meaning: { kind: 'vector', length: meaning.length } });
   if (unit && meaning?.kind === 'stamp')
-    return {
-      ...combine([signal]),
+    return combine([signal], {
       meaning: floorOf({ ...meaning, zone: meaning.isWallClock ? meaning.zone : undefined }, unit),
-    };
-  if (/datetime64\[[nu]s/.test(name)) return heldAsDates(signal, false);
-  if (name === 'object' || (meaning?.kind === 'bin' && /str/.test(name))) return signal;
-  if (/float|double/i.test(name))
+    });
+  if (kind === 'time' && !unit) return heldAsDates(signal, false);
+  if (kind === 'float')
     return meaning?.kind === 'uniform' && meaning.value.kind === 'constant'
       ? signal
-      : // A short float rounds a total by its size, so its origin no longer cancels.
-        { ...signal, meaning: undefined, linear: /16|32/.test(name) ? undefined : signal.linear };
-  // pandas' own `boolean`, like its `Int64`, has a missing value.
-  if (!/bool|int/.test(name) || name === 'boolean') return combine([signal]);
-  return meaning?.kind === 'stamp' ? { ...gapless(signal.reach), range: RISING } : gapless(signal.reach);
+      : signal.restated({ meaning: undefined, term });
+  // A short float rounds a total by its size, so its origin no longer cancels.
+  if (kind === 'short-float') return combine([signal], { range: signal.range, term });
+  if (kind === 'text') return asText(site, signal);
+  if (kind === 'category') return combine([signal], { hasEveryValue: signal.hasEveryValue });
+  if (!isWhole || isNullable) return combine([signal], { term });
+  if (kind === 'bool') return testOf('!=', [signal, uniform(constant(0))]);
+  return gapless(signal.reach, { range: meaning?.kind === 'stamp' ? RISING : undefined, term });
+}
+
+/** pandas picks a column's type from the values that the run has, and writes a whole number as 2 or as 2.0 by that. */
+export function asText({ span }: Site, signal: Signal): Signal {
+  const { reach, meaning } = signal;
+  const isFixed = !dependsOnRows(reach) || meaning !== undefined || isMask(signal) || termOf(signal)?.op === 'cast';
+  const condition: Condition = {
+    kind: 'other',
+    span,
+    unless: 'the column holds only whole numbers in some run',
+    reason: 'That run then writes 2 where another writes 2.0.',
+    advice: 'Fix the type first, with `astype(float)`.',
+  };
+  return combine([signal], { reach: isFixed ? reach : unless(reach, [condition]) });
 }
 
 export function asArray(result: Value | Rows): Value | Rows {
@@ -52,7 +73,7 @@ export function asArray(result: Value | Rows): Value | Rows {
 /** numpy takes no notice of labels. */
 export function unlabelled({ context }: Call, value: Value): Value {
   const rows = rowsOf(value);
-  return rows ? context.table(single(rows, 'array', wholeSignal(needingEveryColumn(rows)))) : value;
+  return rows ? context.table(single(rows, 'array', wholeSignal(rows))) : value;
 }
 
 /** A table given where Python takes only a number: the script must be one that Stream runs on each row. */
@@ -62,3 +83,9 @@ export function asNumber({ context }: Pick<Call, 'context'>, value: Value): Valu
   if (value.cell.value.timeline === context.input) context.usesInputsAsNumbers = true;
   return opaque(signalOf(tuple([value])));
 }
+
+export function dtypeOf(type: Value | undefined): Dtype {
+  return dtypeNamed(type?.kind === 'library' ? type.path.split('.').at(-1) : textOf(type));
+}
+
+export const NULLABLE: Reach = { ...NO_REACH, isNullable: true };

@@ -1,9 +1,10 @@
 import type { Operator } from '../domain/fold';
+import { NO_GAPS } from '../domain/gaps';
+import { constant } from '../domain/plain';
 import { union } from '../domain/reach';
-import { NO_GAPS, type Signal } from '../domain/signal';
+import { Signal } from '../domain/signal';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
-import { constant } from '../machine/values';
 import { unevenRows } from './windows';
 
 /**
@@ -29,14 +30,14 @@ export function againstEdge(
     effect: `sets apart the rows near the ${end === 'front' ? 'first' : 'last'} one that the run reads`,
   };
   const distance = end === 'front' ? edge.latest - stamp.earliest : stamp.latest - edge.earliest;
-  const reach = distance + timeline.maxGap + timeline.clockChange;
+  const reach = distance + timeline.spacing.maxGap + timeline.spacing.clockChange;
   const side = Number.isFinite(reach) ? reach : unevenRows(timeline, step);
   const window = end === 'front' ? { history: side, future: 0 } : { history: 0, future: side };
   const isLater = (end === 'front') !== isFlipped;
   const holds = operator === '!=' || operator.includes(isLater ? '>' : '<');
-  return {
+  return Signal.of({
     reach: union(own.reach, context.window(timeline.existence, window, step)),
     gaps: NO_GAPS,
     meaning: { kind: 'uniform', value: constant(holds), exceptNear: holds ? undefined : { span, end } },
-  };
+  });
 }

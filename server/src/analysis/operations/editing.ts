@@ -1,4 +1,6 @@
 // Writing into a table, and into whatever shares its memory.
+import { isOwnStamp } from '../domain/meaning';
+import { constant, numberOf, textOf } from '../domain/plain';
 import { dependsOnRows, union } from '../domain/reach';
 import {
   columnsNamed,
@@ -13,8 +15,8 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { BLANK, gapless, isOwnStamp, oneOf, type Signal } from '../domain/signal';
-import { EMPTY_KEY } from '../domain/timeline';
+import { BLANK, gapless, oneOf, Signal } from '../domain/signal';
+import { isUnfilled, untrimmed } from '../domain/timeline';
 import { columnName, withNames } from '../library/pandas/columns';
 import { choose } from '../library/pandas/conditions';
 import { stampsOf, withIndex } from '../library/pandas/labels';
@@ -23,8 +25,7 @@ import { boundOf, filtered } from '../library/pandas/selection';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
-import { constant, itemsOf, numberOf, textOf, tuple, type Slice, type Table, type Value } from '../machine/values';
-import { chosenForAbsent, followingAbsent, heldBy, NOT_KNOWN } from './absent-columns';
+import { itemsOf, tuple, type Slice, type Table, type Value } from '../machine/values';
 import { byLabel, byPosition, isLabelled, signalOn } from './alignment';
 import { isAlways } from './clock-patterns';
 import { againstEdge } from './edge-stamps';
@@ -56,7 +57,7 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
         name,
         edited(context, site, rows, access === 'label' ? withStop(rowKey) : rowKey, old, source),
       );
-    else if (tablesIn([source]).some(({ cell }) => cell.value.timeline.spacing !== 'unsure'))
+    else if (tablesIn([source]).some(({ cell }) => !cell.value.timeline.isUnsure))
       refuse(site, 'A table is written into one row here, which is not modelled.');
     else context.loop?.write(site, table, name, ahead, old, signalOf(source));
   }
@@ -68,15 +69,7 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     isExactName(name) && names.includes(name) && (replaces || columnsNamed(rows.columns, name).length === 0);
   const columns = result.columns.map((column) => (isRenewed(column) ? renewed(context, column) : column));
   if (replaces) replaceRows(context, site, table, withColumns(result, columns));
-  else
-    overwrite(
-      context,
-      table,
-      followingAbsent(withColumns(result, columns), ({ name }) => {
-        const held = heldBy(rows) ?? NOT_KNOWN;
-        return names.includes(name) ? chosenForAbsent(rowKey, heldBy(value), held) : held;
-      }),
-    );
+  else overwrite(context, table, withColumns(result, columns));
 }
 
 /** A slice by label includes its stop. */
@@ -88,7 +81,7 @@ function withStop(key: Value): Value {
 /** An empty frame takes the index of the first column that it is given. */
 function adopting(rows: Rows, value: Value): Rows {
   const given = rowsOf(value);
-  if (given === undefined || rows.timeline.key !== EMPTY_KEY) return rows;
+  if (given === undefined || !isUnfilled(rows.timeline)) return rows;
   return {
     ...given,
     form: 'frame',
@@ -127,11 +120,11 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     return rows.isTwoDimensional ? oneOf([old, signal]) : signal;
   }
   const nearEdge = rowKey.kind === 'slice' ? betweenEdgeStamps(context, site, rows, rowKey) : undefined;
-  if (nearEdge) return { ...old, reach: union(old.reach, nearEdge.reach), linear: undefined, meaning: undefined };
+  if (nearEdge) return old.needing(nearEdge.reach, { linear: undefined, meaning: undefined });
   const mask = rowsOf(rowKey);
   if (mask) {
     const test = holdsLabels(mask) ? amongLabels(site, rows, mask) : signalOn(context, site, rowKey, rows);
-    const picked = filtered(context, rows, test, context.serialOf(mask));
+    const picked = filtered(context, rows, test);
     const given = rowsOf(value);
     const signal =
       given && !(isLabelled(given) && isLabelled(rows))
@@ -234,17 +227,12 @@ function editedAtEdge(
   };
   const { existence } = trimmed(
     context,
-    { ...rows, timeline: { ...rows.timeline, trim: { front: 0, back: 0 } } },
+    { ...rows, timeline: rows.timeline.restated({ edges: untrimmed(rows.timeline.edges) }) },
     end === 'front' ? count : 0,
     end === 'back' ? count : 0,
     step,
   ).timeline;
-  const kept = {
-    ...old,
-    reach: union(old.reach, existence),
-    linear: old.linear && { ...old.linear, local: union(old.linear.local, existence) },
-    meaning: undefined,
-  };
+  const kept = old.needing(existence, { meaning: undefined });
   return rows.timeline.group ? oneOf([kept, signalOf(tuple([value]))]) : kept;
 }
 
@@ -265,7 +253,7 @@ function editedInside(
   const { timeline } = trimmed(context, rows, front, back, step);
   const given = rowsOf(value);
   const signal = given ? byPosition(context, site, given.timeline, timeline)(wholeSignal(given)) : signalOf(value);
-  const written = { reach: union(signal.reach, timeline.existence), gaps: signal.gaps };
+  const written = Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
   return rows.timeline.group || rows.isTwoDimensional ? oneOf([old, written]) : written;
 }
 

@@ -1,17 +1,21 @@
 // Columns and tables after a branch that could not be decided: either arm's, and dependent on the condition.
 import { unknown } from '../domain/obstacles';
-import { dependsOnRows, NO_REACH, union, type Reach } from '../domain/reach';
+import { constant } from '../domain/plain';
+import { guardedBy, rangeOf, rangeOfOptions } from '../domain/range';
+import { NO_REACH, union, withRisks, type Reach } from '../domain/reach';
 import {
   columnsNamed,
-  fullReach,
+  existenceFor,
   isOrderUnsure,
   mapSignals,
   wholeSignal,
   type Column,
   type Rows,
 } from '../domain/rows';
-import { isSameTest, mapReach, oneOf, withAccident, type Signal } from '../domain/signal';
-import { eitherTimeline, EMPTY_KEY } from '../domain/timeline';
+import { oneOf, uniform, type Signal } from '../domain/signal';
+import { haveSameValues, isMask, testOf } from '../domain/term';
+import { isUnfilled } from '../domain/timeline';
+import { eitherTimeline } from '../domain/timeline-joins';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
 
@@ -23,20 +27,23 @@ export interface Decision {
   readonly whenEnoughRows?: boolean | undefined;
   /** The mask whose rows such a guard asks about. */
   readonly mask?: Signal | undefined;
+  /** What is tested, where that is one number. */
+  readonly test?: Signal | undefined;
   /** The test is undecided only because it is not understood. */
   readonly isUnknown?: boolean | undefined;
 }
 
-export function joinSignals({ reach: condition, mask, whenEnoughRows }: Decision, a: Signal, b: Signal): Signal {
+export function joinSignals({ reach: decided, mask, test, whenEnoughRows }: Decision, a: Signal, b: Signal): Signal {
   if (a === b) return a;
   // `if mask.any(): z[mask] = 0` only saves work: with no row picked, the edit would change nothing.
   const [edited, skipped] = whenEnoughRows ? [a, b] : [b, a];
-  if (mask && edited.edit?.of === skipped && isSameTest(edited.edit.where, mask)) return edited;
-  const either = oneOf([a, b]);
+  const [where, , elsewhere] = edited.term?.op === 'choice' ? edited.term.operands : [];
+  if (mask && where && elsewhere && haveSameValues(elsewhere, skipped) && haveSameValues(where, mask)) return edited;
+  const tested = test && !isMask(test) ? testOf('!=', [test, uniform(constant(0))]) : test;
+  const arms = tested ? [guardedBy(a, tested, true), guardedBy(b, tested, false)] : [a, b];
   const isSameStamp = a.meaning?.kind === 'stamp' && JSON.stringify(a.meaning) === JSON.stringify(b.meaning);
-  // A test of the data is taken to guard the arithmetic in its arms.
-  const gaps = dependsOnRows(condition) ? withAccident(either.gaps, undefined) : either.gaps;
-  return { ...either, reach: union(either.reach, condition), gaps, meaning: isSameStamp ? a.meaning : undefined };
+  const facts = { meaning: isSameStamp ? a.meaning : undefined, range: rangeOfOptions(arms.map(rangeOf)) };
+  return oneOf(arms, facts).needing(withRisks(decided, []));
 }
 
 export function joinColumns(condition: Decision, a: readonly Column[], b: readonly Column[]): Column[] {
@@ -58,28 +65,28 @@ export function joinColumns(condition: Decision, a: readonly Column[], b: readon
 export function joinRows(context: Context, condition: Decision, a: Rows, b: Rows): Rows {
   const { reach, site } = condition;
   if (a === b) return a;
-  const [filled, empty] = a.timeline.key === EMPTY_KEY ? [b, a] : [a, b];
-  if (empty.timeline.key === EMPTY_KEY || empty.timeline.fixedLength === 0) return taint(filled, reach);
+  const [filled, empty] = isUnfilled(a.timeline) ? [b, a] : [a, b];
+  if (isUnfilled(empty.timeline) || empty.timeline.edges.fixedLength === 0) return taint(filled, reach);
   if (a.timeline === b.timeline && a.labels === b.labels)
     return { ...a, isOrderUnsure: isOrderUnsure(a, b), columns: joinColumns(condition, a.columns, b.columns) };
 
   // `if unfinished: y = y.iloc[:-1]` decides only about rows at the edge, which are not written either way.
   const isOnlyTrimmed =
     a.columns === b.columns &&
-    a.timeline.key === b.timeline.key &&
+    a.timeline.id === b.timeline.id &&
     a.timeline.descending === b.timeline.descending &&
     a.timeline.zone === b.timeline.zone;
   if (isOnlyTrimmed && a.labels === b.labels && !a.timeline.group)
-    return { ...a, timeline: eitherTimeline(a.timeline, b.timeline, context.store.tick()) };
+    return { ...a, timeline: eitherTimeline(a.timeline, b.timeline) };
 
   const [first = a, second = b] = [a, b].map((rows) =>
-    mapSignals(rows, (signal) => ({ ...signal, reach: fullReach(rows.timeline, signal) })),
+    mapSignals(rows, (signal) => signal.needing(existenceFor(rows.timeline, signal))),
   );
-  const either = eitherTimeline(a.timeline, b.timeline, context.store.tick());
+  const either = eitherTimeline(a.timeline, b.timeline);
   const isMixed =
     a.timeline.zone?.name !== b.timeline.zone?.name &&
     [a, b].some(({ timeline }) => timeline.zone && timeline.zone.name !== 'UTC');
-  const decided = a.timeline.key === b.timeline.key ? either.existence : union(either.existence, reach);
+  const decided = a.timeline.id === b.timeline.id ? either.existence : union(either.existence, reach);
   const existence = isMixed
     ? context.obstruct(
         decided,
@@ -91,7 +98,7 @@ export function joinRows(context: Context, condition: Decision, a: Rows, b: Rows
     ...labelled,
     isOrderUnsure: isOrderUnsure(a, b),
     labels: a.labels === b.labels || a.form === 'array' || b.form === 'array' ? labelled.labels : 'other',
-    timeline: { ...either, existence },
+    timeline: existence === either.existence ? either : either.restated({ existence }),
     columns: joinColumns(condition, first.columns, second.columns),
   };
 }
@@ -99,11 +106,7 @@ export function joinRows(context: Context, condition: Decision, a: Rows, b: Rows
 export function taintSignal(signal: Signal, reach: Reach): Signal {
   return reach === NO_REACH
     ? signal
-    : {
-        ...signal,
-        ...mapReach(signal, (own) => union(own, reach)),
-        meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
-      };
+    : signal.needing(reach, { meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning });
 }
 
 export function taint(rows: Rows, reach: Reach): Rows {

@@ -1,17 +1,19 @@
 // The operations that raise on some readings, where most only give NaN.
 import type { Operator } from '../domain/fold';
+import { words } from '../domain/names';
+import { numberOf, textOf } from '../domain/plain';
+import { rangeOf } from '../domain/range';
 import { dependsOnRows, obstaclesOf } from '../domain/reach';
 import { wholeSignal, type Rows } from '../domain/rows';
 import { CONSTANT, mayBeUndefined, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
-import { words } from '../library/family';
 import { statisticOf } from '../library/pandas/statistics';
 import type { Call, Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import type { Failure } from '../machine/raising';
-import { numberOf, textOf, tuple, type Value } from '../machine/values';
-import { accidentOfFunction, accidentOfOperator } from './accidents';
+import { tuple, type Value } from '../machine/values';
+import { DIVISION, domainOf } from './risks';
 
 type Kind = Pick<Failure, 'error' | 'isDoubtful' | 'isForLackOfRows'>;
 
@@ -51,13 +53,13 @@ export function noteFunction(call: Call, path: string): void {
   const rows = rowsOf(first);
   if (rows) {
     const raisesOnNone = needsARow(name, rows) && !isAcross(call, args[1]);
-    if (rows.timeline.mayBeEmpty && raisesOnNone) onRows(context, site, rows.timeline, CONSTANT, NO_ROWS);
+    if (rows.timeline.edges.mayBeEmpty && raisesOnNone) onRows(context, site, rows.timeline, CONSTANT, NO_ROWS);
     return;
   }
   const signal = signalOf(first);
   const raises = TO_INTEGER.has(path)
     ? args.length === 1 && mayBeUndefined(signal)
-    : path.startsWith('math.') && accidentOfFunction(name, args.map(signalOf)) !== undefined;
+    : path.startsWith('math.') && /sqrt|log|pow/.test(name) && rangeOf(signal).negative === 'usual';
   if (raises) onNumber(context, site, signal, BAD_VALUE);
 }
 
@@ -66,14 +68,14 @@ export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
   const { context, site, name } = call;
   if (!context.raising.isWatched) return model();
   const { form, timeline } = rows;
-  if (timeline.mayBeEmpty && needsARow(name, rows) && !isAcross(call, call.args[0]))
+  if (timeline.edges.mayBeEmpty && needsARow(name, rows) && !isAcross(call, call.args[0]))
     onRows(context, site, timeline, CONSTANT, NO_ROWS);
   if (name === 'astype' && form !== 'array' && isToPlainInteger(call) && mayBeUndefined(wholeSignal(rows)))
-    onRows(context, site, timeline, wholeSignal(rows), { ...BAD_VALUE, isDoubtful: timeline.spacing === 'unsure' });
+    onRows(context, site, timeline, wholeSignal(rows), { ...BAD_VALUE, isDoubtful: timeline.isUnsure });
   if (name !== 'map' && name !== 'applymap' && (name !== 'apply' || form === 'frame')) return model();
 
   // The function is given Python's own floats, which raise on a division by zero. A filter is taken to guard it.
-  const isGuarded = timeline.mayBeEmpty || call.keywords.has('na_action');
+  const isGuarded = timeline.edges.mayBeEmpty || call.keywords.has('na_action');
   return context.raising.revising(
     (failure) =>
       failure.error === 'ZeroDivisionError' || (failure.error && isGuarded)
@@ -93,7 +95,7 @@ function isToPlainInteger(call: Call): boolean {
 /** numpy's numbers give an infinity, and which kind this one is is not known. */
 export function noteOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): void {
   if (!context.raising.isWatched || left.kind === 'table' || right.kind !== 'opaque') return;
-  if (operator !== '**' && accidentOfOperator(operator, signalOf(left), right.signal))
+  if (domainOf(operator, signalOf(left), right.signal)?.[0] === DIVISION && rangeOf(right.signal).zero !== 'never')
     onNumber(context, site, right.signal, { error: 'ZeroDivisionError', isDoubtful: true });
 }
 
@@ -104,7 +106,7 @@ export function noteSubscript(context: Context, site: Site, owner: Value, key: V
   if (owner.kind === 'opaque' && owner.signal.gaps.kind === 'data')
     onNumber(context, site, owner.signal, { ...kind, isDoubtful: true });
   const rows = rowsOf(owner.kind === 'native' && owner.name === 'iloc' ? owner.source : owner);
-  if (rows?.timeline.mayBeEmpty && (owner.kind === 'native' || rows.form !== 'frame'))
+  if (rows?.timeline.edges.mayBeEmpty && (owner.kind === 'native' || rows.form !== 'frame'))
     onRows(context, site, rows.timeline, CONSTANT, kind);
 }
 

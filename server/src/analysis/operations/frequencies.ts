@@ -8,6 +8,7 @@ import {
 } from '../../time/frequency';
 import { parseTimedelta } from '../../time/timedelta';
 import { lengthOf } from '../domain/fold';
+import { textOf } from '../domain/plain';
 import {
   dropped,
   misspelt,
@@ -19,7 +20,7 @@ import {
 } from '../explain/spelling-advice';
 import { NotUnderstood, type Call } from '../machine/call';
 import { describe } from '../machine/describe';
-import { textOf, type Value } from '../machine/values';
+import type { Value } from '../machine/values';
 
 type KnownFrequency = Exclude<Frequency, { kind: 'custom' }>;
 

@@ -3,14 +3,16 @@ import { parseFrequency } from '../../time/frequency';
 import { DAY, HOUR, MINUTE } from '../../time/units';
 import { UTC } from '../../time/zone';
 import type { Bins } from '../domain/bins';
+import { isOwnStamp, type Meaning, type Zoned } from '../domain/meaning';
+import { numberOf, textOf } from '../domain/plain';
 import { dependsOnRows } from '../domain/reach';
 import { readColumn, wholeSignal, type Column, type ColumnName, type Rows } from '../domain/rows';
-import { isOwnStamp, type Meaning, type Signal, type Zoned } from '../domain/signal';
+import { combine, type Signal } from '../domain/signal';
 import { indexedBy, stampsOf } from '../library/pandas/labels';
 import { floorOf } from '../library/pandas/stamps';
 import { KEYWORD, type Call } from '../machine/call';
 import { rowsOf, signalOf } from '../machine/dependence';
-import { itemsOf, numberOf, opaque, textOf, type Value } from '../machine/values';
+import { itemsOf, opaque, type Value } from '../machine/values';
 import { signalOn } from './alignment';
 import { binsOf, calendarBins } from './binning';
 import { isRunLabel, type Grouping } from './groups';
@@ -53,7 +55,7 @@ export function keysOf(call: Call, given: Rows): Keys {
         zone: rows.timeline.zone,
       } as const;
       grouper.finish();
-      keys.push({ name: textOf(column) ?? {}, signal: { ...stampsOf(rows), meaning } });
+      keys.push({ name: textOf(column) ?? {}, signal: stampsOf(rows).restated({ meaning }) });
     } else keys.push(keyColumn(call, rows, options ? options.required(0, 'key') : key));
   }
 
@@ -128,7 +130,7 @@ function ownStampAsBins({ timeline }: Rows, signal: Signal): Signal {
     label: 'left',
     labelShift: 0,
   };
-  return { ...signal, meaning: { kind: 'bin', bins, zone: timeline.zone } };
+  return signal.restated({ meaning: { kind: 'bin', bins, zone: timeline.zone } });
 }
 
 /** Each set of fields of one stamp that names a period, finest first. */
@@ -174,7 +176,7 @@ function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } 
           bins: calendarBins(frequency, stamp.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left'),
         }
       : fixed;
-    if (meaning) return { key: { name: {}, signal: { ...first.signal, meaning } }, fields };
+    if (meaning) return { key: { name: {}, signal: combine([first.signal], { meaning }) }, fields };
   }
   return undefined;
 }

@@ -1,26 +1,22 @@
 // Work done inside each group of a `groupby`, with the result put back on the table's own rows.
 import type { Bins } from '../domain/bins';
+import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps } from '../domain/gaps';
+import { mapReach, reachOfDifferences } from '../domain/linear';
+import { textOf } from '../domain/plain';
+import { rangeOf } from '../domain/range';
 import { union, unionOf, type Reach } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import {
-  DATA_GAPS,
-  eitherGaps,
-  gapless,
-  mapReach,
-  NO_GAPS,
-  reachOfDifferences,
-  thinnedGaps,
-  type Signal,
-} from '../domain/signal';
-import { regularStep, type Timeline } from '../domain/timeline';
+import { gapless, Signal } from '../domain/signal';
+import { regularStep, withCycle } from '../domain/spacing';
+import type { Timeline } from '../domain/timeline';
 import { statisticOf, valueAtEdge } from '../library/pandas/statistics';
 import type { Call } from '../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
-import { textOf, tuple, type Table, type Value } from '../machine/values';
+import { tuple, type Table, type Value } from '../machine/values';
 import type { Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { drifted } from './binned-rows';
-import { cycleOf, subdivided, withCycle } from './clock-patterns';
+import { cycleOf, subdivided } from './clock-patterns';
 import { runLength } from './run-lengths';
 import { inOrderOfTies } from './ties';
 
@@ -51,35 +47,28 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
   const decided = unionOf([timeline.existence, ...keys.map(({ signal }) => reachOfDifferences(signal))]);
   const existence = bins ? drifted(context, decided, bins, origin.step('')) : decided;
   const runStarts = keys.length === 1 && keys[0] && !bins ? startsOfRuns(keys[0].signal) : undefined;
-  const grouped = {
-    ...timeline,
+  const keyGaps = keys.map(({ signal }) => thinnedGaps(signal.gaps)).reduce(eitherGaps, NO_GAPS);
+  const grouped = timeline.restated({
     existence,
-    group: {
-      bins: bins ?? timeline.group?.bins,
-      isRun,
-      runStarts,
-      keyGaps: keys.map(({ signal }) => thinnedGaps(signal.gaps)).reduce(eitherGaps, NO_GAPS),
-    },
-  };
+    group: { bins: bins ?? timeline.group?.bins, isRun, runStarts, keyGaps },
+  });
   const scattering = keys.map(({ signal }) => signal).filter((signal) => startsOfRuns(signal) === undefined);
   if (scattering.length === 0) return grouped;
-
   const finer = bins && subdivided(bins, scattering);
-  if (finer) return { ...grouped, group: { bins: finer, isRun } };
+  if (finer) return grouped.restated({ group: { bins: finer, isRun } });
   const cycle = cycleOf(context, timeline, scattering);
-  if (cycle) return withCycle(grouped, cycle);
-  const isByClock = scattering.every(({ meaning }) => meaning?.kind === 'clock') && !Number.isFinite(timeline.maxGap);
-  return { ...grouped, maxGap: Infinity, spacing: isByClock ? timeline.spacing : 'filtered' };
+  if (cycle) return grouped.respaced(withCycle(timeline.spacing, cycle));
+  const isByClock =
+    scattering.every(({ meaning }) => meaning?.kind === 'clock') && !Number.isFinite(timeline.spacing.maxGap);
+  return grouped.respaced({ maxGap: Infinity, cause: isByClock ? timeline.spacing.cause : 'filtered' });
 }
 
 export function asGroup(rows: Rows, grouping: Grouping): Rows {
   const timeline = groupTimeline(rows.timeline, grouping);
   return {
-    ...mapSignals(rows, (signal) => ({
-      ...signal,
-      blankWhenEmpty: false,
-      gaps: grouping.keys.length > 0 ? thinnedGaps(signal.gaps) : signal.gaps,
-    })),
+    ...mapSignals(rows, (signal) =>
+      signal.restated({ ifEmpty: undefined, gaps: grouping.keys.length > 0 ? thinnedGaps(signal.gaps) : signal.gaps }),
+    ),
     timeline,
   };
 }
@@ -101,11 +90,11 @@ export function ungrouped(call: Call, result: Rows, whole: Rows, group: Rows): R
         call.context.table(single(result, 'series', signal)),
         single(target, 'series', signal),
       );
-      return {
+      return Signal.of({
         reach: union(placed.reach, group.timeline.existence),
         gaps: eitherGaps(placed.gaps, group.timeline.group?.keyGaps ?? NO_GAPS),
         meaning: placed.meaning?.kind === 'run-length' ? placed.meaning : undefined,
-      };
+      });
     }),
     timeline: whole.timeline,
     labels: whole.labels,
@@ -141,34 +130,35 @@ export function transformGroups(
     const resultRows = rowsOf(result);
     if (resultRows === undefined && tablesIn([result]).length > 0) call.unreadable('result');
     const signal = resultRows ? wholeSignal(ungrouped(call, resultRows, rows, group)) : signalOf(tuple([result]));
-    return { reach: union(signal.reach, group.timeline.existence), gaps: signal.gaps };
+    return Signal.of({ reach: union(signal.reach, group.timeline.existence), gaps: signal.gaps });
   };
   return { ...rows, columns: group.columns.map((column) => ({ name: column.name, signal: transformed(column) })) };
 }
 
 function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statistic: Statistic): Signal {
   const { context, site } = call;
-  const { name, keepsOrigin, isNeverBlank } = statistic;
+  const { name, origin, ofNoRows, leastRows = 1 } = statistic;
   const isAtEdge = (name === 'first' || name === 'last') && signal.gaps.kind === 'none';
   const over = (reach: Reach): Reach => {
-    const given = { reach, gaps: signal.gaps };
+    const given = Signal.of({ reach, gaps: signal.gaps });
     const source = statistic.goesByOrder ? inOrderOfTies(timeline, given) : given;
     const value = isAtEdge && valueAtEdge(context, site, call.label(), timeline, source, name === 'first' ? 0 : -1);
     return (value ? signalOf(value) : statisticOf(context, site, call.label(), timeline, source)).reach;
   };
   const { reach, linear } = mapReach(signal, over);
-  const mayHaveTooFew = statistic.leastRows > 1 && regularStep(timeline) === undefined;
+  const mayHaveTooFew = leastRows > 1 && regularStep(timeline) === undefined;
   const isCount = name === 'size' || (name === 'count' && signal.gaps.kind === 'none');
-  return {
+  return Signal.of({
     reach,
     gaps: eitherGaps(
-      isNeverBlank && !call.keywords.has('min_count') ? NO_GAPS : mayHaveTooFew ? DATA_GAPS : signal.gaps,
+      ofNoRows && !call.keywords.has('min_count') ? NO_GAPS : mayHaveTooFew ? DATA_GAPS : signal.gaps,
       timeline.group?.keyGaps ?? NO_GAPS,
     ),
-    linear: keepsOrigin ? linear : undefined,
+    range: statistic.range?.(rangeOf(signal)),
+    linear: origin === 'kept' ? linear : undefined,
     meaning:
       isCount || name === 'sum'
         ? runLength(timeline, true, isCount ? undefined : signal, name === 'count' ? signal.reach : undefined)
         : undefined,
-  };
+  });
 }

@@ -1,8 +1,9 @@
 // A guard such as `if len(x1) < 12` takes the branch for enough rows, so every run must read that many.
 import { counted } from '../../text/count';
 import type { Span } from '../../text/span';
-import { extend, NO_REACH, obstaclesOf, OWN_ROW, stepsOf, union, type Reach } from '../domain/reach';
-import { regularStep, type Timeline } from '../domain/timeline';
+import { extend, NO_REACH, obstaclesOf, OWN_ROW, stepsOf, union, unless, type Reach } from '../domain/reach';
+import { regularStep } from '../domain/spacing';
+import type { Timeline } from '../domain/timeline';
 import type { Context } from '../machine/context';
 import type { LengthGuard } from '../machine/running';
 import { rowsWindow } from './windows';
@@ -15,12 +16,12 @@ export function requireRows(
   label = 'The test of the length',
 ): void {
   const between = rows - 1;
-  const isCertain = between <= 0 && (timeline.existence === OWN_ROW || timeline.mayBeEmpty);
-  if (rows < 1 || isCertain || context.hasOneRow || timeline.spacing === 'unsure') return;
+  const isCertain = between <= 0 && (timeline.existence === OWN_ROW || timeline.edges.mayBeEmpty);
+  if (rows < 1 || isCertain || context.hasOneRow || timeline.isUnsure) return;
   const step = { span, label, effect: `asks for ${counted(rows, 'row')} in every run` };
   // Off a grid, an output's stamp need not be a row's.
   const gaps = between > 0 && regularStep(timeline) === undefined && !timeline.bins ? between + 1 : between;
-  const inOrder = { ...(timeline.sorted ?? timeline), descending: false };
+  const inOrder = timeline.reordered({ isShuffled: false, descending: false });
   context.guards.push({ step, reach: context.extend(timeline.existence, rowsWindow(inOrder, -gaps, 0, step), step) });
 }
 
@@ -33,6 +34,7 @@ export function reachOfGuards(guards: readonly LengthGuard[], own: Reach): Reach
   for (const { step, reach, isMarked } of guards) {
     if (isMarked && !steps.has(step)) continue;
     const span = reach.history.span + Math.max(0, reach.future.span);
+    added = unless(added, reach.conditions);
     if (obstaclesOf(reach).length > 0) added = union(added, reach);
     else if (span > Math.max(0, own.history.span) + ahead)
       added = union(added, extend(OWN_ROW, { history: span - ahead, future: 0 }, step));

@@ -1,20 +1,14 @@
 // `map` with a dict or a constant Series, which gives NaN for a key that it lacks.
+import { DATA_GAPS, eitherGaps, NO_GAPS, POSSIBLE_GAPS, type Gaps } from '../domain/gaps';
+import { byName } from '../domain/names';
+import { constant, FALSE, TRUE } from '../domain/plain';
+import { NO_REACH } from '../domain/reach';
 import { isExactName } from '../domain/rows';
-import {
-  combine,
-  CONSTANT,
-  DATA_GAPS,
-  eitherGaps,
-  NO_GAPS,
-  POSSIBLE_GAPS,
-  type Gaps,
-  type Signal,
-} from '../domain/signal';
+import { combine, gapless, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
-import { byName } from '../library/family';
 import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
-import { constant, entriesOf, FALSE, isSameKey, opaque, TRUE, type Entry, type Value } from '../machine/values';
+import { entriesOf, isSameKey, opaque, type Entry, type Value } from '../machine/values';
 import { clockFrom, gapsOfMask, isAlwaysTrue } from './clock-patterns';
 
 function upTo(first: number, last: number): Value[] {
@@ -43,7 +37,7 @@ export function mapped(context: Context, timeline: Timeline, signal: Signal, map
   const keys = pairs.map(([key]) => key);
   const values = pairs.map(([, value]) => signalOf(value));
   const missing = gapsOfMissingKeys(context, timeline, signal, keys);
-  const result = combine([signal, signalOf(mapping)]);
+  const sources = [signal, signalOf(mapping)];
   const { meaning } = signal;
   const clock =
     missing === NO_GAPS && signal.gaps.kind === 'none' && meaning?.kind === 'clock'
@@ -52,11 +46,10 @@ export function mapped(context: Context, timeline: Timeline, signal: Signal, map
           ([key = NaN, ...table]) => table[keys.length + table.indexOf(key)] ?? NaN,
         )
       : undefined;
-  return {
-    ...result,
-    gaps: eitherGaps(result.gaps, missing),
+  return combine(sources, {
+    gaps: eitherGaps(combine(sources).gaps, missing),
     meaning: clock ?? (meaning?.kind === 'clock' ? { kind: 'clock', period: meaning.period } : undefined),
-  };
+  });
 }
 
 function knownEntries(mapping: Value): Entry[] {
@@ -75,7 +68,7 @@ function gapsOfMissingKeys(context: Context, timeline: Timeline, signal: Signal,
   if (isKey?.at)
     return isAlwaysTrue(context, isKey)
       ? NO_GAPS
-      : gapsOfMask(context, timeline, { ...CONSTANT, meaning: isKey }, true);
+      : gapsOfMask(context, timeline, gapless(NO_REACH, { meaning: isKey }), true);
 
   // A script that gives True or False as a key is taken to be looking up a mask.
   const isMask = keys.some((key) => key.kind === 'constant' && typeof key.value === 'boolean');

@@ -1,12 +1,15 @@
 // All the rows up to a loop's own, or from it on. How far that reaches depends on what the script then takes of them.
 import { counted } from '../../text/count';
+import { thinnedGaps } from '../domain/gaps';
+import { words } from '../domain/names';
 import { unboundedHistory, unknown } from '../domain/obstacles';
+import { constant, numberOf, textOf } from '../domain/plain';
 import type { Window } from '../domain/reach';
 import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, CONSTANT, gapless, thinnedGaps, type Signal } from '../domain/signal';
-import { covers, longestSpan, regularStep, type Timeline } from '../domain/timeline';
+import { combine, CONSTANT, gapless, Signal } from '../domain/signal';
+import { longestSpan, regularStep } from '../domain/spacing';
+import { covers, type Timeline } from '../domain/timeline';
 import { startAfresh } from '../explain/total-advice';
-import { words } from '../library/family';
 import { selectColumns } from '../library/pandas/columns';
 import { stampsOf } from '../library/pandas/labels';
 import { asChunk, rowsAhead } from '../library/pandas/row-access';
@@ -15,11 +18,8 @@ import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
 import type { Cell } from '../machine/store';
 import {
-  constant,
   method,
-  numberOf,
   opaque,
-  textOf,
   tuple,
   type Memory,
   type Native,
@@ -64,7 +64,7 @@ function inRows(context: Context, timeline: Timeline, bound: Bound): Bound {
 }
 
 /** Past such an end the nearest row is the same one, however far away. */
-function hasFixedEnds({ isDated, group }: Timeline): boolean {
+function hasFixedEnds({ group, edges: { isDated } }: Timeline): boolean {
   return isDated === true || group !== undefined;
 }
 
@@ -201,10 +201,9 @@ class OpenSlice {
     const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
     const window = this.windowOf(count, step);
     if (window === undefined) return undefined;
-    const picked = mapSignals(rows, (signal) => ({
-      ...overWindow(context, timeline, signal, window, step),
-      gaps: thinnedGaps(signal.gaps),
-    }));
+    const picked = mapSignals(rows, (signal) =>
+      overWindow(context, timeline, signal, window, step).restated({ gaps: thinnedGaps(signal.gaps) }),
+    );
     return { ...asChunk(picked), memory, itemOf: this.viewed };
   }
 
@@ -237,10 +236,12 @@ class OpenSlice {
         : { history: Math.max(0, -bound.earliest), future: Math.max(0, bound.latest) };
     const toBound = (signal: Signal): Signal =>
       context.unshown(() => overWindow(context, timeline, signal, window, step));
-    return mapSignals(rows, (signal) => ({
-      reach: overAllRows(context, timeline, toBound(signal), [this.side()], step, obstacle),
-      gaps: signal.gaps,
-    }));
+    return mapSignals(rows, (signal) =>
+      Signal.of({
+        reach: overAllRows(context, timeline, toBound(signal), [this.side()], step, obstacle),
+        gaps: signal.gaps,
+      }),
+    );
   }
 
   /** As a count, so that `len(past) >= 12` is a guard on the rows at the edge. */

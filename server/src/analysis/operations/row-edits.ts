@@ -59,5 +59,5 @@ export class RowEdits {
 /** A new field makes the row a copy. */
 function columnsEdited({ columns }: Rows, field: string | undefined): readonly Column[] {
   if (field === undefined) return columns;
-  return columnsNamed(columns, field).filter(({ name }) => isExactName(name) || (name.guess ?? field) === field);
+  return columnsNamed(columns, field).filter(({ name }) => isExactName(name) || (name.known ?? field) === field);
 }

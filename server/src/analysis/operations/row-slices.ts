@@ -1,25 +1,17 @@
 // A slice whose bounds move with the row that a loop, or a function given to `apply`, has come to.
 import { fromStamp } from '../domain/bins';
+import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, type Gaps } from '../domain/gaps';
 import { unknown } from '../domain/obstacles';
+import { numberOf } from '../domain/plain';
 import { dependsOnRows, obstaclesOf, type Window } from '../domain/reach';
 import { fullReach, mapSignals, type Rows } from '../domain/rows';
-import {
-  combine,
-  DATA_GAPS,
-  eitherGaps,
-  gapless,
-  NO_GAPS,
-  POSSIBLE_GAPS,
-  thinnedGaps,
-  type Gaps,
-  type Signal,
-} from '../domain/signal';
+import { combine, gapless, type Signal } from '../domain/signal';
 import { covers, type Timeline } from '../domain/timeline';
 import { asChunk, isTrueTime, rowsAhead } from '../library/pandas/row-access';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
-import { numberOf, opaque, tuple, type Opaque, type Slice, type Table, type Value } from '../machine/values';
+import { opaque, tuple, type Opaque, type Slice, type Table, type Value } from '../machine/values';
 import type { SideName } from '../result';
 import { newMemory } from './chunk-views';
 import { openSlice, type Bound } from './open-slices';
@@ -55,10 +47,11 @@ export function rowsAround(
   const step = { span: site.span, label: 'The slice', effect: 'is a window on each row' };
   const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque => ({
     ...asChunk(
-      mapSignals(rows, (signal) => ({
-        ...overWindow(context, timeline, signal, window, { ...step, effect }),
-        gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
-      })),
+      mapSignals(rows, (signal) =>
+        overWindow(context, timeline, signal, window, { ...step, effect }).restated({
+          gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
+        }),
+      ),
     ),
     memory: newMemory(context),
     itemOf: viewed,
@@ -74,9 +67,9 @@ export function rowsAround(
 
 /** Most statistics of no rows are NaN. */
 function gapsIfEmpty(context: Context, timeline: Timeline, { history, future }: Record<SideName, number>): Gaps {
-  if (timeline.mayBeEmpty || timeline.isDated) return DATA_GAPS;
+  if (timeline.edges.mayBeEmpty || timeline.edges.isDated) return DATA_GAPS;
   const holdsOwnRow = history >= 0 && future >= 0 && covers(timeline, context.loop?.timeline ?? context.input);
-  return holdsOwnRow || history + future >= timeline.maxGap ? NO_GAPS : POSSIBLE_GAPS;
+  return holdsOwnRow || history + future >= timeline.spacing.maxGap ? NO_GAPS : DATA_GAPS;
 }
 
 /**
@@ -110,7 +103,7 @@ function boundAt(context: Context, rows: Rows, bound: Value, role: 'start' | 'la
     return ahead === undefined ? undefined : { kind: 'row', ahead: role === 'end' ? ahead - 1 : ahead };
   }
   const { meaning } = signalOf(bound);
-  if (rows.labels !== 'time' || rows.timeline.sorted || !isTrueTime(meaning)) return undefined;
+  if (rows.labels !== 'time' || rows.timeline.order.isShuffled || !isTrueTime(meaning)) return undefined;
   if (meaning.kind === 'stamp') return { kind: 'time', earliest: meaning.earliest, latest: meaning.latest };
   // As the later bound, text such as '2026-03' would take in the whole of its period.
   if (role !== 'start' || rows.timeline.descending || meaning.isText || meaning.bins.drift) return undefined;

@@ -1,10 +1,13 @@
 // How long a run has lasted is up to the data, but whether it has lasted n rows takes only n rows to tell.
 import type { Operator } from '../domain/fold';
+import { NO_GAPS } from '../domain/gaps';
+import type { Meaning } from '../domain/meaning';
+import { numberOf } from '../domain/plain';
 import { union, type Reach } from '../domain/reach';
-import { isSameTest, NO_GAPS, type Meaning, type Signal } from '../domain/signal';
+import { Signal } from '../domain/signal';
+import { haveSameValues, isMask, negatedIn } from '../domain/term';
 import type { Timeline } from '../domain/timeline';
 import type { Context } from '../machine/context';
-import { numberOf } from '../machine/values';
 import type { Step } from '../result';
 import { overRows } from './windows';
 
@@ -17,16 +20,13 @@ export function runLength(
   counted?: Signal,
   ofEachRow?: Reach,
 ): RunLength | undefined {
-  const starts = timeline.group?.runStarts?.meaning;
-  if (starts?.kind !== 'test') return undefined;
-  const isOwnMask = (mask: Signal): boolean => {
-    const [first, second] = starts.operands;
-    const isNegation =
-      starts.name === '==' && second?.meaning?.kind === 'uniform' && numberOf(second.meaning.value) === 0;
-    const isChange = starts.name === '!=' && second?.isLagOf === first;
-    return mask.meaning?.kind === 'test' && first !== undefined && isSameTest(first, mask) && (isNegation || isChange);
-  };
-  if (counted && !isOwnMask(counted)) return undefined;
+  const starts = timeline.group?.runStarts;
+  if (starts === undefined) return undefined;
+  const [first, second] = starts.term?.op === '!=' ? starts.term.operands : [];
+  const lagged = second?.term?.op === 'lag' ? second.term.operands[0] : undefined;
+  // A run starts where the mask is false, or where it changes.
+  const own = negatedIn(starts) ?? (first && lagged && haveSameValues(first, lagged) ? first : undefined);
+  if (counted && !(own && isMask(counted) && haveSameValues(own, counted))) return undefined;
   return { kind: 'run-length', timeline, isWhole, ofEachRow, perRow: 1, offset: 0 };
 }
 
@@ -49,14 +49,14 @@ export function againstRunLength(
   if (meaning?.kind !== 'run-length' || number === undefined || !Number.isFinite(number)) return undefined;
   const rows = Math.max(0, Math.floor((number - meaning.offset) / meaning.perRow)) + 1;
   const step = { span, label: 'The test of the run', effect: `needs ${rows} rows to tell how long it has lasted` };
-  const timeline = { ...meaning.timeline, group: undefined };
+  const timeline = meaning.timeline.restated({ group: undefined });
   const { reach } = overRows(
     context,
     timeline,
-    { reach: meaning.ofEachRow ?? timeline.existence, gaps: NO_GAPS },
+    Signal.of({ reach: meaning.ofEachRow ?? timeline.existence, gaps: NO_GAPS }),
     -rows,
     meaning.isWhole ? rows : 0,
     step,
   );
-  return { reach: union(reach, limit.reach), gaps: NO_GAPS };
+  return Signal.of({ reach: union(reach, limit.reach), gaps: NO_GAPS });
 }

@@ -1,39 +1,45 @@
 // `get_dummies`, `unstack` and `pivot_table` make a column for each value of a key, but only for those that a run reads.
 import type { Bins } from '../domain/bins';
+import { DATA_GAPS } from '../domain/gaps';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { dependsOnRows, NO_REACH, union } from '../domain/reach';
-import { wholeSignal, withColumns, type Column, type Rows } from '../domain/rows';
-import { DATA_GAPS, gapless, mayBeBlank, type Signal } from '../domain/signal';
-import { regularStep, type Timeline } from '../domain/timeline';
-import { words, type FunctionModel } from '../library/family';
+import { constant, numberOf, textOf } from '../domain/plain';
+import { COUNT, rangeOf, rangeOfOptions } from '../domain/range';
+import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles } from '../domain/reach';
+import { isExactName, wholeSignal, withColumns, type Column, type ColumnName, type Rows } from '../domain/rows';
+import { combine, gapless, Signal } from '../domain/signal';
+import { regularStep } from '../domain/spacing';
+import type { Timeline } from '../domain/timeline';
+import type { FunctionModel } from '../library/family';
 import { KEYWORD, type Call } from '../machine/call';
 import { rowsOf, signalOf } from '../machine/dependence';
-import { constant, isPlain, itemsOf, numberOf, textOf, type Value } from '../machine/values';
-import { asPresent, hasSpreadColumns, heldIfAbsent, isSpread, NOT_KNOWN } from './absent-columns';
+import { describe } from '../machine/describe';
+import { isPlain, itemsOf, type Value } from '../machine/values';
 
-/** A column of zeros changes none of these, nor the next unless the other values are negative. */
-const IGNORE_ZEROS = words('sum any');
-const LARGEST = words('max idxmax');
-
-/** All the new columns as one. A column that is missing is as good as a blank one, until its gaps are filled. */
-export function spreadColumn(
-  call: Call,
-  { reach, gaps, range }: Signal,
-  fill: Value | undefined,
-  hasEveryValue: boolean,
-): Column {
-  if (hasEveryValue) return { name: {}, signal: { reach, gaps: DATA_GAPS } };
-  const reason = `${call.name}() makes a column only for a value that the run reads, so a run without that value has none to fill.`;
-  const advice = `List the columns with reindex(columns=[…], fill_value=0), and fill any gaps with the same, or ${DECLARE}.`;
+/** All the new columns as one. It needs to know which of them a run has, until a step shows that that does not matter. */
+export function spreadColumn(call: Call, signal: Signal, fill: Value | undefined, hasEveryValue: boolean): Column {
+  if (hasEveryValue) return { name: {}, signal: Signal.of({ reach: signal.reach, gaps: DATA_GAPS }) };
+  const reason = `${call.name}() makes a column only for a value that the run reads, so a run without that value lacks the column.`;
+  const advice = `List the columns straight after it, with reindex(columns=[…]${fill ? `, fill_value=${describe(fill)}` : ''}), or ${DECLARE}.`;
   const presence = call.context.obstruct(NO_REACH, dataDependent(call.site.span, reason, advice));
-  return {
-    name: { presence, ifAbsent: fill && (numberOf(fill) ?? NOT_KNOWN) },
-    signal: {
-      reach: fill ? union(reach, presence) : reach,
-      gaps: fill && gaps.kind !== 'data' ? gaps : { kind: 'data', presence },
-      range: range?.mayBeNegative ? { mayBeZero: true, mayBeNegative: true } : undefined,
-    },
-  };
+  const range = rangeOfOptions([rangeOf(signal), rangeOf(signalOf(fill ?? constant(NaN)))]);
+  const facts = { gaps: fill ? signal.gaps : DATA_GAPS, ifAbsent: fill ? numberOf(fill) : NaN, range };
+  return { name: { presence }, signal: Signal.of({ reach: union(signal.reach, presence), ...facts }) };
+}
+
+export function countOfColumns(names: readonly ColumnName[]): Signal {
+  return gapless(unionOf(names.flatMap((name) => (isExactName(name) ? [] : (name.presence ?? [])))));
+}
+
+/** The table for a step to which it is all one whether a column is missing or holds some harmless value throughout. */
+function unlessAbsent(rows: Rows, isHarmless: (held: number, signal: Signal) => boolean): Rows {
+  const columns = rows.columns.map((column) => {
+    const { name, signal } = column;
+    const presence = isExactName(name) ? undefined : name.presence;
+    if (!presence || signal.ifAbsent === undefined || !isHarmless(signal.ifAbsent, signal)) return column;
+    const reach = withoutObstacles(signal.reach, (obstacle) => obstaclesOf(presence).includes(obstacle));
+    return { name: {}, signal: combine([signal], { reach, range: signal.range }) };
+  });
+  return withColumns(rows, columns);
 }
 
 /** Whether every bin holds every value of a key, as a day does the hours. */
@@ -51,48 +57,14 @@ export function keepsEveryCategory(call: Call): boolean {
 /** The table once `reindex` has listed its columns. One that it adds is blank unless it is given a value. */
 export function withListedColumns(rows: Rows, names: Value, fill: Value | undefined): Rows {
   const isFixed = itemsOf(names)?.every(isPlain) ?? (names.kind === 'opaque' && !dependsOnRows(signalOf(names).reach));
-  if (!isFixed) return rows;
-  const added = fill ? numberOf(fill) : NaN;
-  const columns = rows.columns.flatMap((column): Column | Column[] => {
-    const { name, signal } = column;
-    if (!isSpread(name)) return column;
-    const held = heldIfAbsent(column);
-    if (Number.isNaN(held) && Number.isNaN(added)) return asPresent(column, false);
-    if (added === undefined || !(held === added || Number.isNaN(held))) return asNeeded(column);
-    if (held === added && !mayBeBlank(signal)) return asPresent(column, true);
-    const needed = { ...signal, reach: union(signal.reach, name.presence) };
-    return (itemsOf(names)?.map((item) => textOf(item) ?? numberOf(item)) ?? [undefined]).map((guess) => ({
-      name: { guess, presence: name.presence, ifAbsent: added, isListed: true },
-      signal: needed,
-    }));
-  });
-  return { ...rows, columns };
+  return isFixed ? unlessAbsent(rows, (held) => Object.is(held, fill ? numberOf(fill) : NaN)) : rows;
 }
 
 /** The table as an output or a statistic of each row sees it. Both pass over a blank column and a missing one alike. */
 export function seenAcrossColumns(rows: Rows, statistic = ''): Rows {
-  if (!hasSpreadColumns(rows)) return rows;
-  const columns = rows.columns.map((column) => {
-    const { name, signal } = column;
-    if (!isSpread(name)) return column;
-    const held = heldIfAbsent(column);
-    const ignoresZeros = IGNORE_ZEROS.has(statistic) || (LARGEST.has(statistic) && !signal.range?.mayBeNegative);
-    if (Number.isNaN(held) || (held === 0 && ignoresZeros)) return asPresent(column, ignoresZeros);
-    return asNeeded(column);
-  });
-  return { ...rows, columns };
-}
-
-/** For what takes the columns as a block of numbers, whose width then differs from run to run. */
-export function needingEveryColumn(rows: Rows): Rows {
-  return withColumns(rows, rows.columns.map(asNeeded));
-}
-
-/** It matters whether the run has it. */
-function asNeeded(column: Column): Column {
-  const { name, signal } = column;
-  if (!isSpread(name)) return column;
-  return asPresent({ name, signal: { ...signal, reach: union(signal.reach, name.presence) } }, false);
+  const passesOverZeros = (signal: Signal): boolean =>
+    statistic === 'sum' || statistic === 'any' || (statistic === 'max' && rangeOf(signal).negative === 'never');
+  return unlessAbsent(rows, (held, signal) => Number.isNaN(held) || (held === 0 && passesOverZeros(signal)));
 }
 
 export const getDummies: FunctionModel = (call) => {
@@ -106,12 +78,15 @@ export const getDummies: FunctionModel = (call) => {
   const hasEveryValue = encoded.every(({ signal }) => signal.hasEveryValue);
   const { name, signal } = spreadColumn(
     call,
-    gapless(wholeSignal({ columns: encoded }).reach),
+    gapless(wholeSignal({ columns: encoded }).reach, { range: COUNT }),
     constant(0),
     hasEveryValue,
   );
   // Which column comes first differs by run, and listing the columns does not bring it back.
-  const dummies = { name: dropsFirst ? {} : name, signal: gapless(signal.reach) };
+  const dummies = {
+    name,
+    signal: gapless(signal.reach, { ifAbsent: dropsFirst ? undefined : signal.ifAbsent, range: COUNT }),
+  };
   const kept = rows.columns.filter((column) => !encoded.includes(column));
   return {
     ...rows,

@@ -1,4 +1,5 @@
 // `table[key]`, `loc`, `iloc`, `at` and `iat`: which rows and columns a key means.
+import { constant, isNone, numberOf, textOf } from '../domain/plain';
 import { NO_REACH } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { columnName, selectColumns, viewOf } from '../library/pandas/columns';
@@ -12,18 +13,7 @@ import { asMask } from '../library/scipy/positions';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf, signalOf } from '../machine/dependence';
-import {
-  constant,
-  isCallable,
-  isNone,
-  itemsOf,
-  numberOf,
-  sliceOf,
-  textOf,
-  type Slice,
-  type Table,
-  type Value,
-} from '../machine/values';
+import { isCallable, itemsOf, sliceOf, type Slice, type Table, type Value } from '../machine/values';
 import { byLabel, rowwiseOnFirst, signalOn } from './alignment';
 import { againstEdge } from './edge-stamps';
 import { asPosition } from './row-labels';
@@ -59,13 +49,13 @@ export function splitKey(
   return [asMask(rows, isLabel ? asPosition(rows, first) : first, access), second];
 }
 
-export function columnsAt(site: Site, rows: Rows, key: Value, access: Access): Rows {
+export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, isSure = false): Rows {
   if (isAll(key)) return rows;
   if (rows.form !== 'frame')
     return { ...rows, isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library' };
   if (access !== 'position') {
     return (
-      selectColumns(rows, key) ??
+      selectColumns(rows, key, isSure) ??
       (key.kind === 'slice'
         ? { ...rows, isOrderUnsure: true }
         : refuse(site, 'The table is not known to have this column.'))
@@ -84,13 +74,13 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access): R
 
 export function readItem(context: Context, site: Site, table: Table, key: Value, access: Access): Value | Rows {
   const [rowKey, columnKey] = splitKey(context, site, table, key, access);
-  const rows = columnsAt(site, table.cell.value, columnKey, access);
+  const rows = columnsAt(site, table.cell.value, columnKey, access, !context.store.isTrying);
   const column = access === 'position' ? undefined : columnName(columnKey);
   if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, column);
 
   const mask = rowsOf(rowKey);
   const isForOneRow = context.loop !== undefined || (context.isRepeating && !rows.timeline.group);
-  if (isForOneRow && mask?.timeline.spacing === 'unsure' && rows.timeline.spacing !== 'unsure')
+  if (isForOneRow && mask?.timeline.isUnsure && !rows.timeline.isUnsure)
     return unknownRows(context, site, rows, rowKey, 'Which rows this picks cannot be worked out from the script.');
   if (mask) return byTable(context, site, rows, rowKey, mask, access);
   if (rowKey.kind === 'slice') {
@@ -118,7 +108,8 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
 
 /** As a key, it names rows, where any other table is a mask. */
 export function holdsLabels(key: Rows): boolean {
-  return /^(?:stamp|bin|label)$/.test(wholeSignal(key).meaning?.kind ?? '');
+  const kind = wholeSignal(key).meaning?.kind;
+  return kind === 'stamp' || kind === 'bin' || kind === 'label';
 }
 
 /** A slice by label, whose bounds are fixed dates or the first and last stamps read. */
@@ -134,10 +125,10 @@ function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, 
     if (bound === undefined) return kept;
     const limit = signalOf(bound);
     const test = againstEdge(context, site, operator, stampsOf(rows), limit);
-    if (test) return filtered(context, kept, test, context.store.tick());
+    if (test) return filtered(context, kept, test);
     const isFixed = limit.reach === NO_REACH && numberOf(bound) === undefined && limit.meaning?.kind !== 'stamp';
     return isFixed
-      ? betweenDates(context, kept)
+      ? betweenDates(kept)
       : refuse(site, 'The bounds of this slice cannot be worked out from the script.');
   }, rows);
 }
@@ -150,13 +141,12 @@ function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Row
   // A mask has an entry for every row, so this must hold labels.
   if (
     mask.timeline.bins &&
-    mask.timeline.minGap > rows.timeline.minGap &&
-    rows.timeline.spacing !== 'unsure' &&
+    mask.timeline.spacing.minGap > rows.timeline.spacing.minGap &&
+    !rows.timeline.isUnsure &&
     !rows.timeline.bins
   )
     refuse(site, 'The rows that this key names cannot be worked out from the script.');
-  if (mask.form !== 'frame' || access !== 'plain')
-    return filtered(context, rows, signalOn(context, site, key, rows), context.serialOf(mask));
+  if (mask.form !== 'frame' || access !== 'plain') return filtered(context, rows, signalOn(context, site, key, rows));
   // A frame as the mask keeps every row and blanks the rest.
   return rowwiseOnFirst(context, site, [context.table(rows), key, constant(NaN)], ([kept, test, blank]) =>
     kept && test && blank ? choose({ context }, rows, test, kept, blank) : wholeSignal(rows),

@@ -1,6 +1,4 @@
-import { union } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
-import { mapReach } from '../domain/signal';
 import type { Call } from '../machine/call';
 import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
@@ -13,15 +11,13 @@ export function trimmed(context: Context, rows: Rows, front: number, back: numbe
   const { timeline } = rows;
   // Padding that is cut off again costs nothing.
   const lost = (cut: number, before: number): number => Math.max(0, Math.max(0, before + cut) - Math.max(0, before));
-  const window = rowsWindow(timeline, -lost(front, timeline.trim.front), lost(back, timeline.trim.back), step);
+  const window = rowsWindow(timeline, -lost(front, timeline.edges.front), lost(back, timeline.edges.back), step);
   const isCut = window.history !== 0 || window.future !== 0;
   const existence = isCut ? context.extend(timeline.existence, window, step) : timeline.existence;
-  const trim = { front: timeline.trim.front + front, back: timeline.trim.back + back };
-  if (front >= 0 && back >= 0) return { ...rows, timeline: { ...timeline, trim, existence } };
-
+  const edges = { ...timeline.edges, front: timeline.edges.front + front, back: timeline.edges.back + back };
   // A padded row exists whatever was read, so it is the values that now need what the rows did.
-  const padded = mapSignals(rows, (signal) => ({ ...signal, ...mapReach(signal, (reach) => union(reach, existence)) }));
-  return { ...padded, timeline: { ...timeline, trim, existence } };
+  const padded = front >= 0 && back >= 0 ? rows : mapSignals(rows, (signal) => signal.needing(existence));
+  return { ...padded, timeline: timeline.restated(isCut ? { edges, existence } : { edges }) };
 }
 
 /** How many rows this adds when joined to the end of an array. They fill only the edge, so their values do not matter. */
@@ -30,7 +26,8 @@ export function paddingOf(call: Call, value: Value | undefined): number {
   const { meaning } = signalOf(value);
   if (value.kind === 'table')
     return (
-      value.cell.value.timeline.fixedLength ?? call.refuse(`${call.name}() of two tables end to end is not modelled.`)
+      value.cell.value.timeline.edges.fixedLength ??
+      call.refuse(`${call.name}() of two tables end to end is not modelled.`)
     );
   return itemsOf(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : 1);
 }

@@ -1,8 +1,10 @@
+import { DATA_GAPS } from '../domain/gaps';
 import { unknown } from '../domain/obstacles';
-import { dependsOnRows, NO_REACH, OWN_ROW, union, withoutObstacles } from '../domain/reach';
-import { wholeSignal, type Rows } from '../domain/rows';
-import { DATA_GAPS } from '../domain/signal';
-import { shuffled, UNTRIMMED, type Timeline } from '../domain/timeline';
+import { dependsOnRows, NO_REACH, OWN_ROW, union, withoutObstacles, type Reach } from '../domain/reach';
+import { RowSet } from '../domain/row-set';
+import type { Rows } from '../domain/rows';
+import { Signal } from '../domain/signal';
+import { hasSameTrim, IN_ORDER, Timeline } from '../domain/timeline';
 import { asValue } from '../library/family';
 import { NotUnderstood, type Site } from '../machine/call';
 import type { Context } from '../machine/context';
@@ -10,6 +12,7 @@ import { partsOf, signalOf, tablesIn } from '../machine/dependence';
 import { opaque, tuple, type Value } from '../machine/values';
 import { SIDES, type Obstacle } from '../result';
 import { share } from './sharing';
+import { holdsLabels } from './subscripts';
 import { hasNoStamps, presumedRows } from './unsure-pairing';
 import { viewedBy } from './views';
 
@@ -18,13 +21,13 @@ export function unknownResult(context: Context, obstacle: Obstacle, operands: re
   // An operation that is not understood may well use a length or a position soundly.
   let reach = withoutObstacles(signalOf(tuple(operands)).reach, (other) => context.countObstacles.has(other));
   const tables = tablesIn(operands).map(({ cell }) => cell.value);
-  if (tables.length === 0) return opaque({ reach: context.obstruct(reach, obstacle), gaps: DATA_GAPS });
+  if (tables.length === 0) return opaque(Signal.of({ reach: context.obstruct(reach, obstacle), gaps: DATA_GAPS }));
 
   // An unknown object that the data has not touched needs no report, or declaration, of its own.
   const objects = [...partsOf(...operands)].filter((part) => part.kind === 'opaque').map(({ signal }) => signal.reach);
   const superseded = objects.filter((object) => !dependsOnRows(object)).flatMap(({ history }) => history.obstacles);
   reach = withoutObstacles(reach, (other) => other.cause === 'unknown-window' && superseded.includes(other));
-  const rows = unsureRows(context, context.obstruct(union(reach, OWN_ROW), obstacle));
+  const rows = unsureRows(context.obstruct(union(reach, OWN_ROW), obstacle));
   const result = context.table({ ...rows, timeline: madeFrom(tables, rows.timeline) });
   for (const viewed of viewedBy(operands)) share(context, viewed, result);
   return result;
@@ -34,46 +37,35 @@ export function unknownResult(context: Context, obstacle: Obstacle, operands: re
 function madeFrom(tables: readonly Rows[], unsure: Timeline): Timeline {
   const given = tables.map(({ timeline }) => timeline);
   const presumed = given.flatMap(presumedRows);
-  const timelines = [
-    ...new Map(presumed.map((one) => [`${one.key} ${one.trim.front} ${one.trim.back}`, one])).values(),
-  ];
-  const areBare = tables.every(
-    (rows) =>
-      hasNoStamps(rows) || (rows.form === 'array' && !/^(?:stamp|bin)$/.test(wholeSignal(rows).meaning?.kind ?? '')),
+  const timelines = presumed.filter(
+    (one, at) => presumed.findLastIndex((other) => other.id === one.id && hasSameTrim(one, other)) === at,
   );
+  const areBare = tables.every((rows) => hasNoStamps(rows) || (rows.form === 'array' && !holdsLabels(rows)));
   const zones = given.flatMap(({ zone }) => zone ?? []);
   const descending = given.some((timeline) => timeline.descending);
-  const result = {
-    ...unsure,
-    madeFrom: { timelines, areBare },
+  const result = unsure.restated({
+    spacing: { ...unsure.spacing, madeFrom: { timelines, areBare } },
     zone: zones.find(({ clockChange }) => clockChange > 0) ?? zones[0],
-    mayBeEmpty: given.some(({ mayBeEmpty }) => mayBeEmpty),
-    descending,
-  };
-  const isOutOfOrder = given.some((timeline) => timeline.sorted ?? timeline.descending !== descending);
+    edges: { ...unsure.edges, mayBeEmpty: given.some(({ edges }) => edges.mayBeEmpty) },
+    order: { ...IN_ORDER, descending },
+  });
+  const isOutOfOrder = given.some((timeline) => timeline.order.isShuffled || timeline.descending !== descending);
   // Until the call is declared, a second report on the order would only repeat the first.
   const isDeclared = SIDES.some((side) => unsure.existence[side].obstacles.length === 0);
-  return isOutOfOrder && isDeclared ? shuffled(result) : result;
+  return isOutOfOrder && isDeclared ? result.shuffled() : result;
 }
 
-export function unsureRows(context: Context, reach: Rows['timeline']['existence']): Rows {
+export function unsureRows(reach: Reach, id = RowSet.fresh()): Rows {
   return {
     kind: 'rows',
     form: 'frame',
     labels: 'time',
-    columns: [{ name: {}, signal: { reach, gaps: DATA_GAPS } }],
-    timeline: {
-      key: `unsure${context.store.tick()}`,
-      grid: undefined,
-      minGap: 0,
-      maxGap: Infinity,
-      spacing: 'unsure',
-      clockChange: 0,
-      existence: reach,
-      mayBeEmpty: false,
-      descending: false,
-      trim: UNTRIMMED,
-    },
+    columns: [{ name: {}, signal: Signal.of({ reach, gaps: DATA_GAPS }) }],
+    timeline: Timeline.fresh(
+      id,
+      { grid: undefined, minGap: 0, maxGap: Infinity, cause: 'unsure', clockChange: 0 },
+      reach,
+    ),
   };
 }
 
@@ -92,4 +84,4 @@ export function refuse({ span }: Site, reason: string, advice?: string): never {
 }
 
 /** A value from outside the data, such as a setting read from a file. */
-export const SETTING = opaque({ reach: NO_REACH, gaps: { kind: 'none' } });
+export const SETTING = opaque(Signal.of({ reach: NO_REACH, gaps: { kind: 'none' } }));

@@ -1,5 +1,5 @@
+import { words } from '../domain/names';
 import { mapSignals, wholeSignal } from '../domain/rows';
-import { words } from '../library/family';
 import type { Call } from '../machine/call';
 import { rowsOf, tablesIn } from '../machine/dependence';
 import { method, type Native, type Table, type Value } from '../machine/values';

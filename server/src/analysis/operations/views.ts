@@ -1,10 +1,11 @@
 // Which calls hand back their operand's own memory. numpy's always do, and pandas' only before version 3.
+import { words } from '../domain/names';
+import { numberOf } from '../domain/plain';
 import type { Column, ColumnName, Rows } from '../domain/rows';
-import { words } from '../library/family';
 import type { Call } from '../machine/call';
 import type { Context } from '../machine/context';
 import { tablesIn } from '../machine/dependence';
-import { isSlice, numberOf, type Table, type Value } from '../machine/values';
+import { isSlice, type Table, type Value } from '../machine/values';
 import { asViewOf } from './chunk-views';
 import { share } from './sharing';
 
@@ -65,5 +66,5 @@ export function viewedBy([first, second]: readonly Value[]): Table[] {
   if (first?.kind !== 'table') return [];
   // A member or an item of an array is seldom a copy, and an unknown result may be an array.
   const { form, timeline } = first.cell.value;
-  return form === 'array' || timeline.spacing === 'unsure' || isSlice(second) ? [first] : [];
+  return form === 'array' || timeline.isUnsure || isSlice(second) ? [first] : [];
 }

@@ -1,36 +1,21 @@
 // What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
+import { eitherGaps } from '../domain/gaps';
+import { reachOfDifferences } from '../domain/linear';
+import { isNone, textOf } from '../domain/plain';
+import { COUNT, POSITIVE, rangeOf, rangeOfOptions } from '../domain/range';
 import { NO_REACH, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
-import {
-  combine,
-  CONSTANT,
-  eitherGaps,
-  presenceOf,
-  reachOfDifferences,
-  riskedGaps,
-  type Signal,
-} from '../domain/signal';
+import { combine, CONSTANT, gapless, mayBeBlank, oneOf, Signal } from '../domain/signal';
 import { hasSameOrder } from '../domain/timeline';
 import { asValue } from '../library/family';
 import { selectColumns } from '../library/pandas/columns';
 import { KEYWORD, type Call } from '../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
-import {
-  entriesOf,
-  isNone,
-  itemsOf,
-  method,
-  textOf,
-  tuple,
-  type Native,
-  type Opaque,
-  type Value,
-} from '../machine/values';
-import { calledOnAbsent } from './absent-columns';
-import { rangeOfFunction } from './accidents';
+import { entriesOf, itemsOf, method, tuple, type Native, type Opaque, type Value } from '../machine/values';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { newMemory } from './chunk-views';
+import { atRisk, riskOfFlatness } from './risks';
 import { inOrderOfTies } from './ties';
 
 /** The members that only some of these objects have. */
@@ -85,7 +70,7 @@ export function windowObject(
     item: narrowed,
     attribute: (name) => {
       const model = own?.(name, rows) ?? modelOf(name);
-      if (model) return method(name, source, (call) => asValue(context, calledOnAbsent(call, rows, model(call))));
+      if (model) return method(name, source, (call) => asValue(context, model(call)));
       const isColumn =
         rows.columns.some((column) => column.name === name) || name === (context.settings.column ?? 'value');
       return isColumn ? narrowed({ kind: 'constant', value: name }) : undefined;
@@ -118,13 +103,12 @@ function finished(windows: Aggregator, compute: (windows: Aggregator) => Rows): 
 }
 
 function ofWindows(windows: Aggregator, { timeline }: Rows, given: Signal, statistic: Statistic): Signal {
-  const signal = statistic.goesByOrder ? inOrderOfTies(timeline, given) : given;
-  // A sum or a count fills the gaps of its input.
-  const presence = statistic.isNeverBlank ? presenceOf(signal.gaps) : NO_REACH;
-  return windows.signal(
-    presence === NO_REACH ? signal : { ...signal, reach: union(signal.reach, presence) },
-    statistic,
-  );
+  const result = windows.signal(statistic.goesByOrder ? inOrderOfTies(timeline, given) : given, statistic);
+  const range = statistic.range?.(rangeOf(given));
+  const mayHaveNoRows = statistic.ofNoRows !== undefined && (mayBeBlank(given) || timeline.edges.mayBeEmpty);
+  return range
+    ? result.restated({ range: rangeOfOptions([range, mayHaveNoRows ? COUNT : POSITIVE]), ifAbsent: result.ifAbsent })
+    : result;
 }
 
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
@@ -133,12 +117,9 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const hasLevel =
     itemsOf(given.name === 'quantile' ? call.value(0, 'q') : undefined) !== undefined || given.name === 'value_counts';
   const leastRows = call.integer(KEYWORD, 'min_count') ?? 0;
-  const statistic = leastRows > 0 ? { ...given, isNeverBlank: false, leastRows } : given;
+  const statistic = leastRows > 0 ? { ...given, ofNoRows: undefined, leastRows } : given;
   if (given.name === 'size')
-    return single(aggregator.rows, 'series', {
-      ...aggregator.signal({ ...CONSTANT, reach: rows.timeline.existence }, statistic),
-      range: rows.timeline.mayBeEmpty ? undefined : rangeOfFunction('count', [CONSTANT]),
-    });
+    return single(aggregator.rows, 'series', ofWindows(aggregator, rows, gapless(rows.timeline.existence), statistic));
 
   const isSeveral = given.name === 'ohlc' || given.name === 'describe';
   const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;
@@ -150,20 +131,20 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
     const gaps = eitherGaps(signal.gaps, partner.gaps);
-    return { reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps };
+    return Signal.of({ reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps });
   };
   const columns = rows.columns.map(({ name, signal }) => {
     const taken = ofWindows(aggregator, rows, paired(signal), statistic);
-    // A flat stretch has no correlation.
-    const result = given.name === 'corr' ? { ...taken, gaps: riskedGaps(taken.gaps, 'nan') } : taken;
-    const range = rangeOfFunction(given.name, [signal]);
-    return { name: isSeveral ? {} : name, signal: range ? { ...result, range } : result };
+    return {
+      name: isSeveral ? {} : name,
+      signal: atRisk(taken, statistic.needsSpread ? riskOfFlatness(call.site) : undefined),
+    };
   });
   const level =
-    given.name === 'value_counts' ? { ...CONSTANT, hasEveryValue: wholeSignal(rows).hasEveryValue } : CONSTANT;
+    given.name === 'value_counts' ? gapless(NO_REACH, { hasEveryValue: wholeSignal(rows).hasEveryValue }) : CONSTANT;
   const stacked = hasLevel && {
     levels: [...(aggregator.rows.levels ?? []), { name: {}, signal: level }],
-    timeline: { ...aggregator.rows.timeline, minGap: 0 },
+    timeline: aggregator.rows.timeline.respaced({ minGap: 0 }),
   };
   return {
     ...aggregator.rows,
@@ -247,7 +228,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
 
 function several(signals: readonly Signal[]): Signal {
   const [only] = signals;
-  return only && signals.length === 1 ? only : { ...combine(signals), blankWhenEmpty: false };
+  return only && signals.length === 1 ? only : oneOf(signals);
 }
 
 /** The rows of one window, as a function sees them. Whatever it makes of them alone stays within the window. */
@@ -255,7 +236,7 @@ export function chunkOf(rows: Rows, columns: readonly Column[]): Opaque {
   const { reach, gaps } = wholeSignal({ columns });
   return {
     kind: 'opaque',
-    signal: { reach: union(reach, rows.timeline.existence), gaps },
+    signal: Signal.of({ reach: union(reach, rows.timeline.existence), gaps }),
     fields: columns.length > 1 ? columns : undefined,
   };
 }
@@ -279,11 +260,11 @@ function resultOnChunk(
       `The function given to ${call.name}() edits its window, and later windows see the edit.`,
       'Edit a copy() of it.',
     );
-  const isUnsure = rowsOf(result)?.timeline.spacing === 'unsure';
+  const isUnsure = rowsOf(result)?.timeline.isUnsure;
   if (!isUnsure && tablesIn([result]).length > 0)
     call.refuse(`The function given to ${call.name}() returns a table of its own, which is not modelled.`);
   return combine([
     signalOf(isNone(result) ? result : tuple([result])),
-    { reach: chunk.signal.reach, gaps: chunk.signal.gaps },
+    Signal.of({ reach: chunk.signal.reach, gaps: chunk.signal.gaps }),
   ]);
 }

@@ -1,33 +1,29 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../time/units';
 import { beyondBins, placeRows, type Bins } from '../domain/bins';
+import { DATA_GAPS, eitherGaps, movedGaps, NO_GAPS, POSSIBLE_GAPS, thinnedGaps, type Gaps } from '../domain/gaps';
 import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
 import { NO_REACH, obstaclesOf, union, type Reach, type Window } from '../domain/reach';
-import { fullReach } from '../domain/rows';
-import {
-  DATA_GAPS,
-  eitherGaps,
-  movedGaps,
-  NO_GAPS,
-  POSSIBLE_GAPS,
-  thinnedGaps,
-  type Gaps,
-  type Signal,
-} from '../domain/signal';
-import { longestSpan, regularStep, shortestSpan, type Timeline } from '../domain/timeline';
+import { existenceFor, fullReach } from '../domain/rows';
+import { Signal } from '../domain/signal';
+import { longestSpan, regularStep, shortestSpan } from '../domain/spacing';
+import type { Timeline } from '../domain/timeline';
 import { withinBinExample } from '../explain/bin-words';
 import type { Context } from '../machine/context';
-import { SIDES, type Obstacle, type SideName, type Step } from '../result';
+import { SIDES, type Condition, type Obstacle, type SideName, type Step } from '../result';
 import { inOrderOfTies } from './ties';
 
 /** From `first` to `last` rows after each row, in the table's own order. `byTime` says how the call could go by time. */
 export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step, byTime?: string): Window {
-  if (timeline.sorted && (first !== 0 || last !== 0)) return outOfOrder(step);
+  if (timeline.order.isShuffled && (first !== 0 || last !== 0)) return outOfOrder(step);
   const away = (rows: number): number | Obstacle => {
     if (rows <= 0) return -shortestSpan(timeline, -rows) || 0;
     const span = longestSpan(timeline, rows);
     return Number.isFinite(span) ? span : unevenRows(timeline, step, byTime);
   };
-  return inTableOrder(timeline, away(-first), away(last));
+  return {
+    ...inTableOrder(timeline, away(-first), away(last)),
+    conditions: first === 0 && last === 0 ? [] : conditionsOfSpacing(timeline),
+  };
 }
 
 export function outOfOrder({ span, label }: Step): Window {
@@ -46,12 +42,12 @@ export function inTableOrder<T>({ descending }: Timeline, above: T, below: T): R
 
 /** Why a step that counts or seeks rows has no duration on this timeline. */
 export function unevenRows(timeline: Timeline, { span, label }: Step, byTime?: string): Obstacle {
-  if (timeline.spacing === 'events') {
+  if (timeline.spacing.cause === 'events') {
     const advice = `Record the interval or max-gap.${byTime ? ` Or ${byTime}, which changes the values.` : ''}`;
     const reason = `${label} goes by rows, and nothing says how far apart the rows are.`;
     return dataDependent(span, reason, advice, { settings: ['interval', 'max-gap'] });
   }
-  if (timeline.spacing === 'filtered') {
+  if (timeline.spacing.cause === 'filtered') {
     const reason = `${label} goes by rows that the data picks out, and any time can pass between them.`;
     return dataDependent(
       span,
@@ -67,13 +63,13 @@ export function unevenRows(timeline: Timeline, { span, label }: Step, byTime?: s
 }
 
 /** Its only gaps are bins with no event in them, which `max-gap` would rule out or bound. */
-export function dependsOnEvents({ input }: Context, { gaps, blankWhenEmpty }: Signal): boolean {
-  return gaps.kind === 'possible' && blankWhenEmpty === true && !Number.isFinite(input.maxGap);
+export function dependsOnEvents({ input }: Context, { gaps, ifEmpty }: Signal): boolean {
+  return gaps.kind === 'possible' && ifEmpty === 'blank' && !Number.isFinite(input.spacing.maxGap);
 }
 
 /** The step of the rows that Stream supplies, if these are spaced alike. Only such spans are rounded when stated. */
 export function inputStep(context: Context, timeline: Timeline): number {
-  const step = timeline.grid?.step;
+  const step = timeline.spacing.grid?.step;
   return step !== undefined && step === regularStep(context.input) ? step : 0;
 }
 
@@ -91,8 +87,7 @@ export function statedAsRows(context: Context, timeline: Timeline, window: Windo
       : SIDES.some((side) => window[side] === span + step);
     return isTidier ? step : 0;
   };
-  const { history, future, approximate } = window;
-  return { history, future, approximate, slack: { history: slackOf(history), future: slackOf(future) } };
+  return { ...window, slack: { history: slackOf(window.history), future: slackOf(window.future) } };
 }
 
 /** The signal under a window that leaves its origins as they are. */
@@ -102,16 +97,16 @@ export function overWindow(context: Context, timeline: Timeline, signal: Signal,
     applyWindow(
       context,
       timeline,
-      union(union(reach, timeline.existence), timeline.orderOfTies ?? NO_REACH),
+      union(union(reach, timeline.existence), timeline.order.ties ?? NO_REACH),
       window,
       step,
       isShown,
     );
-  return {
+  return Signal.of({
     reach: through(signal.reach, true),
     gaps: signal.gaps,
     linear: linear && { ...linear, local: through(linear.local, false) },
-  };
+  });
 }
 
 export function overRows(
@@ -123,17 +118,15 @@ export function overRows(
   step: Step,
 ): Signal {
   const moved = overWindow(context, timeline, signal, rowsWindow(timeline, first, last, step), step);
-  return {
-    ...moved,
-    gaps: eitherGaps(
-      first === last ? movedGaps(moved.gaps, `${first} rows`) : thinnedGaps(moved.gaps),
-      edgeGaps(timeline),
-    ),
-  };
+  const gaps = first === last ? movedGaps(moved.gaps, first) : thinnedGaps(moved.gaps);
+  return moved.restated({
+    gaps: eitherGaps(gaps, edgeGaps(timeline)),
+    range: first === last ? signal.range : undefined,
+  });
 }
 
 /** A window is short of rows at the edge of what was read, where nothing is written, but also at a fixed date and in each group. */
-export function edgeGaps({ group, isDated }: Timeline): Gaps {
+export function edgeGaps({ group, edges: { isDated } }: Timeline): Gaps {
   if (group?.bins || group?.isRun) return DATA_GAPS;
   return isDated ? POSSIBLE_GAPS : NO_GAPS;
 }
@@ -152,7 +145,7 @@ export function overAllRows(
     ? dataDependent(step.span, reason, `If you know the longest run, ${DECLARE}.`)
     : obstacle;
   // Among rows that are out of order, those above may be earlier or later.
-  const taken = timeline.sorted && sides.length > 0 ? SIDES : sides;
+  const taken = timeline.order.isShuffled && sides.length > 0 ? SIDES : sides;
   const window = { history: taken.includes('history') ? open : 0, future: taken.includes('future') ? open : 0 };
   const source = sides.length === 1 ? inOrderOfTies(timeline, signal) : signal;
   return applyWindow(context, timeline, fullReach(timeline, source), window, step, true);
@@ -172,7 +165,7 @@ function applyWindow(
 }
 
 function withinBins(context: Context, timeline: Timeline, bins: Bins, reach: Reach, window: Window, step: Step): Reach {
-  const { head, tail } = placeRows(bins, timeline.grid);
+  const { head, tail } = placeRows(bins, timeline.spacing.grid);
   const across = Math.max(0, bins.longest + bins.clockChange - head - tail);
   const insets = { history: head, future: tail };
   const start = { ...reach };
@@ -194,4 +187,15 @@ function withinBins(context: Context, timeline: Timeline, bins: Bins, reach: Rea
     result[side] = { ...result[side], edge: { bins, inset: insets[side], beyond } };
   }
   return result;
+}
+
+/** What a step relies on if it takes the rows to be no further apart than they should be. */
+export function conditionsOfSpacing({ spacing: { unless } }: Timeline): Condition[] {
+  return unless ? [unless] : [];
+}
+
+/** The timeline for a step to which an empty bin is the same whether its row is blank or missing. */
+export function passingOverBlanks(timeline: Timeline, signal: Signal): Timeline {
+  const existence = existenceFor(timeline, signal);
+  return existence === timeline.existence ? timeline : timeline.restated({ existence });
 }

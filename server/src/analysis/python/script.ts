@@ -5,11 +5,12 @@ import { namesBoundBy, wordsIn } from '../../syntax/recovery';
 import { spanOf, type ParseNode } from '../../syntax/tree';
 import { isInputName, isOutputName } from '../../task/settings';
 import type { Span } from '../../text/span';
+import { words } from '../domain/names';
 import { unknown } from '../domain/obstacles';
+import { READING } from '../domain/range';
 import { OWN_ROW } from '../domain/reach';
 import { withColumns } from '../domain/rows';
 import { gapless } from '../domain/signal';
-import { words } from '../library/family';
 import type { Context } from '../machine/context';
 import type { Script } from '../machine/running';
 import { Scope } from '../machine/scope';
@@ -96,7 +97,7 @@ export class RunningScript implements Script {
   /** Assumed about Stream: an input is a DataFrame with a naive UTC index, and one column with a value on every row. */
   private newInput(): Table {
     const shape = { kind: 'rows', form: 'frame', labels: 'time', timeline: this.context.input, columns: [] } as const;
-    const rows = withColumns(shape, [{ name: {}, signal: gapless(OWN_ROW) }]);
+    const rows = withColumns(shape, [{ name: { isInput: true }, signal: gapless(OWN_ROW, { range: READING }) }]);
     // It was there before any branch that first reads it.
     return { kind: 'table', cell: this.context.store.cell(rows, 0), sharers: [] };
   }

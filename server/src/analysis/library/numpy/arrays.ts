@@ -1,22 +1,14 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
-import { union } from '../../domain/reach';
+import { reachOfDifferences } from '../../domain/linear';
+import { constant, numberOf } from '../../domain/plain';
+import { NO_REACH, union } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { BLANK, combine, CONSTANT, gapless, oneOf, reachOfDifferences, type Signal } from '../../domain/signal';
+import { BLANK, combine, CONSTANT, gapless, oneOf, type Signal } from '../../domain/signal';
 import { Call, KEYWORD } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { MAX_SIZE } from '../../machine/limits';
-import {
-  constant,
-  itemsOf,
-  method,
-  numberOf,
-  opaque,
-  tuple,
-  type Count,
-  type Native,
-  type Value,
-} from '../../machine/values';
+import { itemsOf, method, opaque, tuple, type Count, type Native, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
 import { asArray, cast, unlabelled } from '../../operations/conversions';
 import { paddingOf, trimmed } from '../../operations/trimming';
@@ -31,7 +23,7 @@ import { statisticOf } from '../pandas/statistics';
 export function vector(length: number, numberAt?: (position: number) => number): Value {
   const numbers =
     numberAt && length <= MAX_SIZE ? Array.from({ length }, (_, position) => numberAt(position)) : undefined;
-  return opaque({ ...CONSTANT, meaning: { kind: 'vector', length, numbers } });
+  return opaque(gapless(NO_REACH, { meaning: { kind: 'vector', length, numbers } }));
 }
 
 function arrayOf(rows: Rows): Rows {
@@ -40,7 +32,7 @@ function arrayOf(rows: Rows): Rows {
   // numpy has no zones: it gets the times in UTC.
   const isZoned = meaning?.kind === 'stamp' && !meaning.isWallClock && meaning.zone;
   return {
-    ...single(rows, 'array', isZoned ? { ...signal, meaning: { ...meaning, zone: undefined } } : signal),
+    ...single(rows, 'array', isZoned ? signal.restated({ meaning: { ...meaning, zone: undefined } }) : signal),
     isTwoDimensional: rows.form === 'array' ? rows.isTwoDimensional : rows.form === 'frame',
   };
 }
@@ -65,19 +57,19 @@ const transposed: AttributeModel = (context, table) => {
 
 /** An array as long as a table, give or take a few rows. */
 function sized({ timeline, offset }: Count, signal: Signal): Rows {
-  const trim = { front: timeline.trim.front, back: timeline.trim.back - offset };
+  const edges = { ...timeline.edges, back: timeline.edges.back - offset };
   return {
     kind: 'rows',
     form: 'array',
     labels: 'other',
-    timeline: offset === 0 ? timeline : { ...timeline, trim },
+    timeline: offset === 0 ? timeline : timeline.restated({ edges }),
     columns: [{ name: {}, signal }],
   };
 }
 
 export function repeated(count: Count, value: Value): Rows {
   const signal = signalOf(value);
-  return sized(count, signal === BLANK ? BLANK : { ...signal, meaning: undefined });
+  return sized(count, signal === BLANK ? BLANK : combine([signal]));
 }
 
 const filledArray: FunctionModel = (call) => {
@@ -95,7 +87,7 @@ const filledArray: FunctionModel = (call) => {
   if (length === undefined || width || call.name.endsWith('like'))
     return opaque(combine([signalOf(given), signalOf(fill)]));
   return number === undefined || Number.isNaN(number)
-    ? opaque({ ...signalOf(fill), meaning: { kind: 'vector', length } })
+    ? opaque(combine([signalOf(fill)], { meaning: { kind: 'vector', length } }))
     : vector(length, () => number);
 };
 
@@ -122,7 +114,7 @@ const toArray: FunctionModel = (call) => {
   const data = call.required(0, 'object');
   const type = call.value(1, 'dtype');
   if (data.kind === 'table') {
-    const rows = mapSignals(arrayOf(data.cell.value), (signal) => (type ? cast(signal, type) : signal));
+    const rows = mapSignals(arrayOf(data.cell.value), (signal) => (type ? cast(call.site, signal, type) : signal));
     return call.name === 'array' || call.name === 'copy' ? rows : viewOf(call.context, data, rows);
   }
   // Tables stacked as the rows of a matrix are kept apart, ready for a statistic along axis 0.
@@ -132,13 +124,14 @@ const toArray: FunctionModel = (call) => {
 
 /** One array with constants, or its own edge values, joined to its ends. */
 function padded(call: Call, parts: readonly Value[]): Value | Rows {
-  const isBody = (part: Value): boolean => part.kind === 'table' && part.cell.value.timeline.fixedLength === undefined;
+  const isBody = (part: Value): boolean =>
+    part.kind === 'table' && part.cell.value.timeline.edges.fixedLength === undefined;
   const at = parts.findIndex(isBody);
   const body = rowsOf(parts[at]);
   if (body === undefined) return ofChunk(call, tuple(parts));
   if (body.timeline.group) call.refuse(`${call.name}() inside a group is not modelled.`);
   const count = (ends: readonly Value[]): number => ends.reduce((sum, end) => sum + paddingOf(call, end), 0);
-  const rows = mapSignals(arrayOf(body), (signal) => ({ ...signal, meaning: undefined }));
+  const rows = mapSignals(arrayOf(body), (signal) => signal.restated({ meaning: undefined }));
   return trimmed(call.context, rows, -count(parts.slice(0, at)), -count(parts.slice(at + 1)), call.step(''));
 }
 
@@ -189,7 +182,7 @@ const polyfit: FunctionModel = (call) => {
   // The leading coefficient is the same wherever the axes start.
   const leading =
     degree > 0 && call.keywords.size <= 1
-      ? { ...whole, reach: union(reachOfDifferences(signalOf(x)), reachOfDifferences(signalOf(y))) }
+      ? combine([whole], { reach: union(reachOfDifferences(signalOf(x)), reachOfDifferences(signalOf(y))) })
       : whole;
   return tuple([opaque(leading), ...Array.from({ length: degree }, () => opaque(whole))]);
 };
@@ -238,8 +231,8 @@ export const arrays: Family = {
       const type = call.value(0, 'dtype');
       const filler = call.value(KEYWORD, 'na_value');
       const filled = (signal: Signal): Signal =>
-        filler ? { ...combine([signal, signalOf(filler)]), blankWhenEmpty: false } : signal;
-      const array = mapSignals(arrayOf(rows), (signal) => filled(type ? cast(signal, type) : signal));
+        filler ? combine([signal, signalOf(filler)], { ifEmpty: undefined }) : signal;
+      const array = mapSignals(arrayOf(rows), (signal) => filled(type ? cast(call.site, signal, type) : signal));
       return call.flag(1, 'copy') ? array : viewOf(call.context, table, array);
     },
     'tolist to_list': (_call, rows) => ({ ...arrayOf(rows), isList: true }),
@@ -256,7 +249,7 @@ export const arrays: Family = {
       const count = numberOf(length);
       const others = signalOf(tuple([length, ...call.restValues()]));
       return opaque(
-        count === undefined ? others : { ...gapless(others.reach), meaning: { kind: 'vector', length: count } },
+        count === undefined ? others : gapless(others.reach, { meaning: { kind: 'vector', length: count } }),
       );
     },
     'numpy: concatenate hstack': (call) => {

@@ -1,36 +1,27 @@
-import { mapSignals, type Rows } from '../../domain/rows';
+import { bothGaps, DATA_GAPS, eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
+import { constant, isNone, numberOf } from '../../domain/plain';
+import { POSITIVE, rangeOf, rangeOfMagnitude, rangeOfMaximum, rangeOfOptions, type Range } from '../../domain/range';
+import { unionOf, withRisks, type Reach } from '../../domain/reach';
+import { mapSignals } from '../../domain/rows';
 import {
-  bothGaps,
   combine,
   CONSTANT,
-  DATA_GAPS,
-  finiteGaps,
   gapless,
-  POSSIBLE_GAPS,
-  riskedGaps,
-  testOf,
-  withAccident,
-  type Gaps,
-  type Signal,
+  isBlankIfEmpty,
+  mayBeUndefined,
+  pastGaps,
+  pastInfinities,
+  Signal,
+  uniform,
 } from '../../domain/signal';
+import { negationOf, testOf } from '../../domain/term';
 import type { Call } from '../../machine/call';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
-import {
-  constant,
-  entriesOf,
-  isNone,
-  itemsOf,
-  method,
-  numberOf,
-  opaque,
-  tuple,
-  type Value,
-} from '../../machine/values';
-import { followingAbsent, heldBy, heldIfAbsent, mayHoldEither, NOT_KNOWN } from '../../operations/absent-columns';
-import { accidentOfFunction, calibrated, rangeOfChoice, rangeOfFunction } from '../../operations/accidents';
+import { entriesOf, itemsOf, method, opaque, tuple, type Value } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
 import { clockFrom } from '../../operations/clock-patterns';
 import { asArray, asNumber, cast } from '../../operations/conversions';
+import { atRisk, domainOf, LOGARITHM, outside, riskOfRange, ROOT } from '../../operations/risks';
 import { categoricalType, getDummies } from '../../operations/spread-columns';
 import { asValue, type Family, type FunctionModel, type MethodModel } from '../family';
 
@@ -82,13 +73,9 @@ function asFunction(compute: Compute): FunctionModel {
     const onNumbers = ON_NUMBERS.get(call.name);
     const result = (call.name === 'clip' ? rowwiseOnFirst : rowwise)(call.context, call.site, operands, (signals) => {
       const clock = onNumbers && clockFrom(signals, (values) => onNumbers(...values));
-      return clock ? { ...compute(signals, call), meaning: clock } : compute(signals, call);
+      return clock ? compute(signals, call).restated({ meaning: clock }) : compute(signals, call);
     });
-    if (onNumbers === undefined) return result;
-    return followingAbsent(result, () => {
-      const held = operands.map((operand) => heldBy(operand) ?? NOT_KNOWN);
-      return held.some(Number.isNaN) ? NaN : held.includes(NOT_KNOWN) ? NOT_KNOWN : onNumbers(...held);
-    });
+    return result;
   };
 }
 
@@ -99,21 +86,25 @@ function givenValues(call: Call): Value[] {
 /** A kernel keeps its length through `exp` and the like. */
 function keepsGaps(signals: Signal[], { name }: Call): Signal {
   const meaning = signals[0]?.meaning;
-  return {
-    ...combine(signals),
+  return combine(signals, {
     meaning: meaning?.kind === 'vector' ? { kind: 'vector', length: meaning.length } : undefined,
-    range: rangeOfFunction(name, signals),
-  };
+    range: rangeOfPointwise(name, signals),
+    term: name.includes('abs') ? { op: 'abs', operands: signals } : undefined,
+  });
 }
 
 function bounded(signals: Signal[], call: Call): Signal {
-  const result = keepsGaps(signals, call);
-  return { ...result, gaps: finiteGaps(result.gaps) };
+  return keepsGaps(signals, call);
 }
 
 function mayFail(signals: Signal[], call: Call): Signal {
+  const [own = CONSTANT, other] = signals;
   const result = keepsGaps(signals, call);
-  return { ...result, gaps: riskedGaps(result.gaps, accidentOfFunction(call.name, signals)) };
+  const found = other && call.name.includes('pow') ? domainOf('**', own, other) : undefined;
+  const domain = found?.[0] ?? (call.name === 'sqrt' ? ROOT : /^log\d*$/.test(call.name) ? LOGARITHM : undefined);
+  return domain
+    ? outside(domain, call.site, own, result)
+    : atRisk(result, call.name.includes('pow') ? undefined : riskOfRange(call.site, call.name, own));
 }
 
 function boundsOf(call: Call, first: number): (Value | undefined)[] {
@@ -123,39 +114,30 @@ function boundsOf(call: Call, first: number): (Value | undefined)[] {
   ].map((names, at) => names.map((name) => call.value(first + at, name)).find((bound) => bound !== undefined));
 }
 
-function clippedIfAbsent(result: Value | Rows, call: Call, first: number): Value | Rows {
-  return followingAbsent(result, (column) => {
-    const held = heldIfAbsent(column);
-    const bounds = boundsOf(call, first).map((bound) => bound && (numberOf(bound) ?? NaN));
-    const [lower = -Infinity, upper = Infinity] = bounds;
-    if (!Number.isFinite(held)) return held;
-    return bounds.some(Number.isNaN) ? NOT_KNOWN : Math.min(Math.max(held, lower), upper);
+function clipped(signals: Signal[], call: Call, first: number): Signal {
+  const [lower, upper] = boundsOf(call, first);
+  const [own = CONSTANT] = signals;
+  const range = lower ? rangeOfMaximum(rangeOf(signalOf(lower)), rangeOf(own)) : rangeOf(own);
+  const { reach } = combine(signals);
+  const isFinite = upper && (lower || range.negative === 'never');
+  // A bound that is NaN leaves the value as it was.
+  return combine(signals, {
+    reach: isFinite ? pastInfinities(reach) : reach,
+    range,
+    ifEmpty: isBlankIfEmpty(own) ? 'blank' : undefined,
   });
 }
 
-function clipped(signals: Signal[], call: Call, first: number): Signal {
-  const [lower, upper] = boundsOf(call, first);
-  const result = keepsGaps(signals, call);
-  const [own = CONSTANT] = signals;
-  const range = lower ? rangeOfFunction('maximum', [signalOf(lower), own]) : own.range;
-  // A bound that is NaN leaves the value as it was.
-  return {
-    ...result,
-    range,
-    blankWhenEmpty: own.blankWhenEmpty,
-    gaps: upper && (lower || !own.range?.mayBeNegative) ? finiteGaps(result.gaps) : result.gaps,
-  };
-}
-
 function neverBlank(signals: Signal[]): Signal {
-  return gapless(combine(signals).reach);
+  return gapless(withRisks(combine(signals).reach, []));
 }
 
 /** With no gaps the answer is the same on every row that is written. */
-function testForGaps([signal = combine([])]: Signal[], { name }: Call): Signal {
-  if (signal.gaps.kind !== 'none' || name === 'isfinite')
-    return testOf(name.replace(/^is(?:null|nan)$/, 'isna'), [signal]);
-  return { ...gapless(signal.reach), meaning: { kind: 'uniform', value: constant(name.startsWith('not')) } };
+function testForGaps([signal = CONSTANT]: Signal[], { name }: Call): Signal {
+  if (name === 'isfinite') return testOf(name, [signal]);
+  const isNegated = name.startsWith('not');
+  if (signal.gaps.kind === 'none' && !mayBeUndefined(signal)) return uniform(constant(isNegated), signal.reach);
+  return isNegated ? negationOf(testOf('isna', [signal])) : testOf('isna', [signal]);
 }
 
 const replace: MethodModel = (call, rows) => {
@@ -171,17 +153,17 @@ const replace: MethodModel = (call, rows) => {
   const added =
     gaps.kind === 'data' && targets.every((number) => Math.abs(number ?? 0) === Infinity) ? POSSIBLE_GAPS : gaps;
   const matched = from ? signalOf(from).reach : reach;
-  const mended = ({ gaps: own, range }: Signal): Gaps => {
-    if (own.accident === 'nan' && targets.includes(NaN) && gaps.kind === 'none') return withAccident(own, undefined);
-    if (!targets.includes(Infinity) || (range?.mayBeNegative && !targets.includes(-Infinity))) return own;
-    if (gaps.kind === 'data') return own.accident ? finiteGaps(riskedGaps(own, undefined)) : own;
-    return targets.includes(NaN) ? withAccident(own, undefined) : finiteGaps(own);
+  const mended = (signal: Signal): Reach => {
+    const isSigned = rangeOf(signal).negative !== 'never';
+    const isFinite = targets.includes(Infinity) && (!isSigned || targets.includes(-Infinity));
+    const finite = isFinite ? pastInfinities(signal.reach) : signal.reach;
+    return targets.includes(NaN) && gaps.kind === 'none' ? pastGaps(finite) : finite;
   };
-  const [only] = replacements;
-  return mapSignals(rows, (signal) => ({
-    ...combine([{ reach: signal.reach, gaps: mended(signal) }, { reach, gaps: added }, gapless(matched)]),
-    range: only && targets.includes(0) ? rangeOfChoice(signal, signalOf(only)) : signal.range,
-  }));
+  return mapSignals(rows, (signal) => {
+    const kept = targets.includes(0) ? { ...rangeOf(signal), zero: 'never' as const } : rangeOf(signal);
+    const range = rangeOfOptions([kept, ...replacements.map((value) => rangeOf(signalOf(value)))]);
+    return Signal.of({ reach: unionOf([mended(signal), reach, matched]), gaps: eitherGaps(signal.gaps, added), range });
+  });
 };
 
 const cut: FunctionModel = (call) => {
@@ -201,12 +183,11 @@ const cut: FunctionModel = (call) => {
       numbers &&
       clockFrom([value], ([at = 0]) => numbers.filter((edge) => (isRightClosed ? edge < at : edge <= at)).length);
     // Labels may repeat, and then one label covers several bands.
-    return {
-      ...combine(signals),
+    return combine(signals, {
       gaps: numbers?.[0] === -Infinity && numbers.at(-1) === Infinity ? value.gaps : DATA_GAPS,
       hasEveryValue: numberOf(call.value(3, 'labels')) !== 0,
       meaning: band && call.keywords.has('ordered') ? { ...band, at: undefined } : band,
-    };
+    });
   });
 };
 
@@ -229,23 +210,19 @@ export const pointwise: Family = {
     'These add no reach of their own. Those that can blank a value are noted, because a later fill must then look further.',
   methods: {
     'abs round': asMethod(keepsGaps),
-    clip: (call, rows, table) =>
-      clippedIfAbsent(asMethod((signals) => clipped(signals, call, 0))(call, rows, table), call, 0),
-    'isna isnull notna notnull': (call, rows, table) =>
-      followingAbsent(asMethod(testForGaps)(call, rows, table), () =>
-        mayHoldEither(rows) ? NOT_KNOWN : Number(Number.isNaN(heldBy(rows)) === call.name.startsWith('is')),
-      ),
+    clip: asMethod((signals, call) => clipped(signals, call, 0)),
+    'isna isnull notna notnull': asMethod(testForGaps),
     replace,
     'astype view': (call, rows) => {
       const type = call.given(0, 'dtype');
-      return mapSignals(rows, (signal) => cast(signal, type));
+      return mapSignals(rows, (signal) => cast(call.site, signal, type));
     },
   },
   functions: {
     [`numpy: abs absolute fabs sign ceil floor trunc fix rint round around square cbrt exp exp2 expm1 sin cos tan sinh cosh
       arctan2 arcsinh hypot deg2rad rad2deg radians degrees maximum negative positive copysign real imag
       angle conj heaviside float32 float64 int32 int64 sinc`]: asFunction(keepsGaps),
-    'numpy: clip': (call) => clippedIfAbsent(asFunction((signals) => clipped(signals, call, 1))(call), call, 1),
+    'numpy: clip': asFunction((signals, call) => clipped(signals, call, 1)),
     'numpy: minimum tanh arctan': asFunction(bounded),
     'numpy: reciprocal fmod sqrt log log2 log10 log1p power float_power arcsin arccos arccosh arctanh':
       asFunction(mayFail),
@@ -253,24 +230,26 @@ export const pointwise: Family = {
       asFunction(neverBlank),
     'numpy: isnan isfinite': asFunction(testForGaps),
     'pandas: isna isnull notna notnull': asFunction(testForGaps),
-    'numpy: fmax fmin': asFunction((signals, { name }) => ({
-      ...neverBlank(signals),
-      range: rangeOfFunction(name, signals),
-      gaps: signals.map(({ gaps }) => gaps).reduce(bothGaps, DATA_GAPS),
-    })),
+    'numpy: fmax fmin': asFunction((signals, { name }) =>
+      combine(signals, {
+        ifEmpty: undefined,
+        gaps: signals.map(({ gaps }) => gaps).reduce(bothGaps, DATA_GAPS),
+        range: rangeOfPointwise(name, signals),
+      }),
+    ),
     'scipy.special: erf erfc expit logit gamma': asFunction(mayFail),
     [`math: fabs ceil floor trunc sqrt exp log log2 log10 log1p pow sin cos tan asin acos atan atan2 sinh cosh tanh hypot radians degrees
       copysign fmod isnan isinf isfinite isclose erf`]: (call) => {
       const operands = call.args.map((value) => asNumber(call, value));
       call.rest();
-      return asFunction(call.name === 'isnan' ? testForGaps : call.name.startsWith('is') ? neverBlank : combine)(
+      return asFunction(call.name === 'isnan' ? testForGaps : call.name.startsWith('is') ? neverBlank : mayFail)(
         call.with(operands),
       );
     },
     'numpy: polyval digitize searchsorted': (call) => {
       if (call.args[call.name === 'digitize' ? 1 : 0]?.kind === 'table')
         call.refuse(`${call.name}() over a table is not modelled.`);
-      return asFunction(call.name === 'polyval' ? calibrated : neverBlank)(call);
+      return asFunction(call.name === 'polyval' ? (signals) => combine(signals) : neverBlank)(call);
     },
     'numpy: poly1d polynomial.Polynomial': curve,
     'scipy.interpolate: interp1d CubicSpline PchipInterpolator Akima1DInterpolator UnivariateSpline make_interp_spline':
@@ -286,3 +265,12 @@ export const pointwise: Family = {
     },
   },
 };
+
+function rangeOfPointwise(name: string, signals: readonly Signal[]): Range | undefined {
+  const [own = POSITIVE, other = POSITIVE] = signals.map(rangeOf);
+  if (/^(?:abs|absolute|fabs|square|sqrt)$/.test(name)) return rangeOfMagnitude(own);
+  if (/^(?:round|around|rint|floor|ceil|trunc|fix|sign)$/.test(name))
+    return { ...own, zero: own.negative === 'usual' ? 'usual' : 'trouble' };
+  if (/^(?:exp|exp2|cosh)$/.test(name)) return POSITIVE;
+  return name === 'maximum' || name === 'fmax' ? rangeOfMaximum(own, other) : undefined;
+}

@@ -1,8 +1,9 @@
 import { wholeFrame } from '../../domain/obstacles';
+import { FALSE } from '../../domain/plain';
 import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { FALSE, opaque, type Native, type Table, type Value } from '../../machine/values';
+import { opaque, type Native, type Table, type Value } from '../../machine/values';
 import { writeItem } from '../../operations/editing';
 import { requireRows } from '../../operations/length-guards';
 import { readItem, type Access } from '../../operations/subscripts';
@@ -23,7 +24,7 @@ function accessor(access: Access): AttributeModel {
 function isEmpty(context: Context, { cell }: Table, site: Site): Value {
   const { timeline } = cell.value;
   if (!timeline.group) requireRows(context, site.span, timeline, 1);
-  if (!timeline.mayBeEmpty) return FALSE;
+  if (!timeline.edges.mayBeEmpty) return FALSE;
   if (timeline.group) return lengthOfRows(context, site, timeline);
   const obstacle = wholeFrame(site.span, 'Whether a filter leaves any rows depends on every row that the run reads.');
   return { ...opaque(gapless(context.obstruct(timeline.existence, obstacle))), whenEnoughRows: false };

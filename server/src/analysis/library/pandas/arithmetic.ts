@@ -1,27 +1,21 @@
 import { DAY } from '../../../time/units';
 import { fold, isComparison, lengthOf, onNumbers, type Operator } from '../../domain/fold';
-import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
+import { bothGaps, eitherGaps, NO_GAPS } from '../../domain/gaps';
+import { weightedSum } from '../../domain/linear';
+import { isOwnStamp, type Meaning } from '../../domain/meaning';
+import { duration, numberOf, textOf } from '../../domain/plain';
+import { rangeOf, rangeOfOperator, rangeOfOptions } from '../../domain/range';
+import { dependsOnRows, NO_REACH, obstaclesOf, withRisks } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
-import {
-  bothGaps,
-  combine,
-  eitherGaps,
-  isOwnStamp,
-  NO_GAPS,
-  riskedGaps,
-  weightedSum,
-  type Meaning,
-  type Signal,
-} from '../../domain/signal';
+import { combine, CONSTANT, factorOf, oneOf, type Signal } from '../../domain/signal';
+import { testOf } from '../../domain/term';
 import { KEYWORD, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { duration, numberOf, textOf, type Value } from '../../machine/values';
-import { operatedOnAbsent } from '../../operations/absent-columns';
-import { accidentOfOperator, factorOf, rangeOfOperator } from '../../operations/accidents';
+import type { Value } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
 import { clockFrom } from '../../operations/clock-patterns';
 import { againstEdge } from '../../operations/edge-stamps';
-import { comparedWithGaps } from '../../operations/nullable';
+import { besideSmoothed, domainOf, outside } from '../../operations/risks';
 import { againstRunLength, scaledRunLength } from '../../operations/run-lengths';
 import { refuse } from '../../operations/unknown';
 import type { Family, MethodModel } from '../family';
@@ -30,19 +24,19 @@ import type { Family, MethodModel } from '../family';
 export function operate(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | Rows {
   if (operator === '@' && right.kind === 'table') refuse(site, 'A product with a table on the right is not modelled.');
   const result = rowwise(context, site, [left, right], ([a, b]) =>
-    a && b
-      ? ((isComparison(operator)
-          ? (againstEdge(context, site, operator, a, b) ?? againstRunLength(context, site, a, b))
-          : undefined) ?? comparedWithGaps(context, operateOnSignals(operator, a, b), [a, b]))
-      : combine([]),
+    a && b ? operateAt(context, site, operator, a, b) : CONSTANT,
   );
-  const isCounted = left.kind === 'opaque' && left.mask && numberOf(right) === 0 && /^(?:>|!=|==)$/.test(operator);
+  const isCounted =
+    left.kind === 'opaque' &&
+    left.mask &&
+    numberOf(right) === 0 &&
+    (operator === '>' || operator === '!=' || operator === '==');
   if (isCounted && result.kind === 'opaque')
     return { ...result, mask: left.mask, whenEnoughRows: (operator !== '==') === left.whenEnoughRows };
   if (result.kind === 'rows' && operator === '@')
     return single(result, result.form === 'array' ? 'array' : 'series', wholeSignal(result));
   if (result.kind === 'rows' && result.form === 'index' && isComparison(operator)) return { ...result, form: 'array' };
-  if (result.kind !== 'opaque') return operatedOnAbsent(result, operator, [left, right]);
+  if (result.kind !== 'opaque') return result;
   if (result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
   const { reach } = result.signal;
   // It is the same on every row but those at the edge, which a loop can note and a lambda cannot.
@@ -52,63 +46,25 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
 }
 
 export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {
-  const range = rangeOfOperator(operator, a, b);
+  const operands = [a, b];
   const meaning =
     meaningOf(operator, a.meaning, b.meaning) ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
-  if (isComparison(operator))
-    return {
-      reach: weightedSum([
-        [a, 1],
-        [b, -1],
-      ]).reach,
-      gaps: NO_GAPS,
-      meaning: asMask(meaning, operator, a, b),
-    };
-
-  const [leftFactor, rightFactor] = [factorOf(a), factorOf(b)];
-  if (operator === '+' || operator === '-')
-    return {
-      ...weightedSum([
-        [a, 1],
-        [b, operator === '+' ? 1 : -1],
-      ]),
-      meaning,
-      range,
-    };
-  if (operator === '*' && leftFactor)
-    return {
-      ...weightedSum([
-        [a, 1],
-        [b, leftFactor],
-      ]),
-      meaning,
-      range,
-      zeroWhenEmpty: b.zeroWhenEmpty,
-    };
-  if ((operator === '*' || operator === '/') && rightFactor) {
-    return {
-      ...weightedSum([
-        [a, operator === '*' ? rightFactor : 1 / rightFactor],
-        [b, 1],
-      ]),
-      meaning,
-      range,
-      zeroWhenEmpty: a.zeroWhenEmpty,
-    };
+  if (isComparison(operator)) {
+    const test = testOf(operator, operands, meaning);
+    return a.linear || b.linear ? test.restated({ reach: withRisks(weightedSum(operands, [1, -1]).reach, []) }) : test;
   }
-  const result = combine([a, b]);
-  const mayBeZeroOverZero = (operator === '/' || operator === '//' || operator === '%') && !rightFactor && !leftFactor;
-  const mayBeRootOfNegative = operator === '**' && !Number.isInteger(rightFactor) && !((leftFactor ?? 0) > 0);
-  if (operator === '&' || operator === '|') return { ...result, meaning: asMask(meaning, operator, a, b) };
-  const blankWhenEmpty = result.blankWhenEmpty || (operator === '/' && a.zeroWhenEmpty && b.zeroWhenEmpty);
-  const accident = accidentOfOperator(operator, a, b);
-  const mayFail = mayBeZeroOverZero || mayBeRootOfNegative || accident !== undefined;
-  return { ...result, meaning, range, blankWhenEmpty, gaps: mayFail ? riskedGaps(result.gaps, accident) : result.gaps };
-}
-
-function asMask(meaning: Meaning | undefined, name: Operator, a: Signal, b: Signal): Meaning {
-  const test = { kind: 'test', name, operands: [a, b] } as const;
-  return meaning?.kind === 'clock' && !meaning.at ? { ...meaning, test } : (meaning ?? test);
+  const facts = { meaning, range: rangeOfOperator(operator, a, b), term: { op: operator, operands } };
+  if (operator === '+' || operator === '-') {
+    const sum = weightedSum(operands, [1, operator === '+' ? 1 : -1], facts);
+    return a.ifEmpty === 'no-sum' && b.ifEmpty === 'no-sum' ? sum.restated({ ifEmpty: 'no-sum' }) : sum;
+  }
+  const [own, by] = operator === '*' && factorOf(a) ? [b, a] : [a, b];
+  const factor = operator === '*' ? factorOf(by) : operator === '/' ? 1 / (factorOf(by) ?? NaN) : undefined;
+  if (factor && Number.isFinite(factor)) {
+    const ifAbsent = own.ifAbsent ? undefined : own.ifAbsent;
+    return weightedSum([own, by], [factor, 1], { ...facts, ifEmpty: own.ifEmpty, ifAbsent });
+  }
+  return combine(operands, operator === '/' && a.ifEmpty && b.ifEmpty ? { ...facts, ifEmpty: 'blank' } : facts);
 }
 
 /** A kernel keeps its length when it is scaled by a constant, even one whose value is not known. */
@@ -158,7 +114,14 @@ function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning | unde
 function isDated(operator: Operator, a: Meaning, b: Meaning): boolean {
   if (operator === '&') return a.kind === 'dated' && b.kind === 'dated';
   const isDate = b.kind === 'instant' || (b.kind === 'uniform' && textOf(b.value) !== undefined);
-  return /^[<>]=?$/.test(operator) && a.kind === 'stamp' && a.earliest === a.latest && isDate;
+  return (
+    isComparison(operator) &&
+    operator !== '==' &&
+    operator !== '!=' &&
+    a.kind === 'stamp' &&
+    a.earliest === a.latest &&
+    isDate
+  );
 }
 
 function later(time: Meaning, by: number): Meaning | undefined {
@@ -211,13 +174,16 @@ function operatorMethod(operator: Operator): MethodModel {
     const other = call.required(0, 'other');
     const operands: [Value, Value] = call.name.startsWith('r') ? [other, table] : [table, other];
     const fill = call.value(KEYWORD, 'fill_value');
-    const result = rowwise(call.context, call.site, fill ? [...operands, fill] : operands, ([a, b, filler]) => {
-      if (a === undefined || b === undefined) return combine([]);
-      if (filler === undefined || eitherGaps(a.gaps, b.gaps).kind === 'none')
-        return comparedWithGaps(call.context, operateOnSignals(operator, a, b), [a, b]);
-      return { reach: combine([a, b, filler]).reach, gaps: bothGaps(a.gaps, b.gaps) };
+    if (fill === undefined) return operate(call.context, call.site, operator, ...operands);
+    return rowwise(call.context, call.site, [...operands, fill], ([a = CONSTANT, b = CONSTANT, filler = CONSTANT]) => {
+      const [left = a, right = b] = [a, b].map((side) =>
+        side.gaps.kind === 'none'
+          ? side
+          : oneOf([side, filler], { gaps: NO_GAPS, range: rangeOfOptions([side, filler].map(rangeOf)) }),
+      );
+      const result = operateAt(call.context, call.site, operator, left, right);
+      return result.restated({ gaps: eitherGaps(result.gaps, bothGaps(a.gaps, b.gaps)) });
     });
-    return operatedOnAbsent(result, operator, operands, fill);
   };
 }
 
@@ -227,7 +193,7 @@ function operatorFunction(operator: Operator): (call: Call) => Value | Rows {
     const [out, where] = [call.value(2, 'out'), call.value(KEYWORD, 'where')];
     if (out === undefined) return operate(call.context, call.site, operator, ...operands);
     if (where === undefined) return call.refuse(`${call.name}() writes into its out argument, which is not modelled.`);
-    return rowwise(call.context, call.site, [...operands, out, where], combine);
+    return rowwise(call.context, call.site, [...operands, out, where], (signals) => combine(signals));
   };
 }
 
@@ -261,3 +227,16 @@ export const arithmetic: Family = {
     'numpy: logical_or bitwise_or': operatorFunction('|'),
   },
 };
+
+/** With what may go wrong there. */
+function operateAt(context: Context, site: Site, operator: Operator, a: Signal, b: Signal): Signal {
+  if (isComparison(operator)) {
+    const special =
+      againstEdge(context, site, operator, a, b) ??
+      againstRunLength(context, site, a, b) ??
+      againstRunLength(context, site, b, a);
+    return special ?? besideSmoothed(site, a, b, operateOnSignals(operator, a, b));
+  }
+  const [result, failing] = [operateOnSignals(operator, a, b), domainOf(operator, a, b)];
+  return failing ? outside(failing[0], site, failing[1], result) : result;
+}

@@ -1,8 +1,10 @@
 // Choosing, naming and arranging columns. No row is touched.
+import { constant, isNone, NONE, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import {
   isCalled,
   isExactName,
+  mapSignals,
   readColumn,
   single,
   wholeSignal,
@@ -14,20 +16,9 @@ import {
 import { CONSTANT, gapless } from '../../domain/signal';
 import { KEYWORD, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import {
-  constant,
-  entriesOf,
-  isNone,
-  itemsOf,
-  NONE,
-  numberOf,
-  opaque,
-  textOf,
-  type Table,
-  type Value,
-} from '../../machine/values';
-import { isSpread } from '../../operations/absent-columns';
+import { entriesOf, itemsOf, opaque, type Table, type Value } from '../../machine/values';
 import { signalOn } from '../../operations/alignment';
+import { NULLABLE } from '../../operations/conversions';
 import { renewed, replaceRows, share } from '../../operations/sharing';
 import type { Family, MethodModel } from '../family';
 import { withIndex } from './labels';
@@ -44,20 +35,19 @@ export function columnName(key: Value): ColumnName | undefined {
 /** Names that scripts give the stamps once `reset_index` has made them a column. */
 const TIME_NAMES = /^(?:timestamp|time|ts|datetime|date_?time|time_?stamp|t)$/i;
 
-function columnCalled(rows: Rows, name: ColumnName): Column | undefined {
+function columnCalled(rows: Rows, name: ColumnName, isSure: boolean): Column | undefined {
   if (!isExactName(name))
     return rows.columns.find((column) => column.name === name) ?? { name, signal: wholeSignal(rows) };
-  const listed = rows.columns.find((column) => isSpread(column.name) && column.name.isListed && isCalled(column, name));
-  if (listed) return listed;
+
   const isUnknown = !rows.columns.some((column) => isCalled(column, name));
   const stamps =
     isUnknown && TIME_NAMES.test(String(name)) ? rows.columns.find((column) => column.name === 'index') : undefined;
-  const signal = stamps?.signal ?? readColumn(rows.columns, name);
+  const signal = stamps?.signal ?? readColumn(rows.columns, name, isSure);
   return signal && { name, signal };
 }
 
 /** One column as a Series, or a list of them as a frame. */
-export function selectColumns(rows: Rows, key: Value): Rows | undefined {
+export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | undefined {
   const isList =
     key.kind === 'list' ||
     (key.kind === 'tuple' && columnName(key) === undefined) ||
@@ -65,7 +55,7 @@ export function selectColumns(rows: Rows, key: Value): Rows | undefined {
       !rows.columns.some(({ name }) => name === columnName(key)) &&
       rows.columns.every(({ name }) => isExactName(name)));
   const names = (isList ? itemsOf(key) : [key])?.map(columnName);
-  const columns = names?.map((name) => (name === undefined ? undefined : columnCalled(rows, name)));
+  const columns = names?.map((name) => (name === undefined ? undefined : columnCalled(rows, name, isSure)));
   if (columns === undefined || !columns.every((column) => column !== undefined)) return undefined;
   return { ...rows, form: isList ? 'frame' : 'series', isOrderUnsure: false, columns };
 }
@@ -162,7 +152,11 @@ export const columns: Family = {
     'dtype dtypes ndim flags names nlevels unit resolution': () => opaque(CONSTANT),
   },
   methods: {
-    'copy infer_objects convert_dtypes set_flags set_names': unchanged,
+    'copy infer_objects set_flags set_names': unchanged,
+    convert_dtypes: (call, rows) => {
+      call.rest();
+      return mapSignals(rows, (signal) => signal.needing(NULLABLE));
+    },
     select_dtypes: (call, rows) => {
       call.rest();
       return { ...rows, isOrderUnsure: true };

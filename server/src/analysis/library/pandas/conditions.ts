@@ -1,23 +1,16 @@
+import { eitherGaps } from '../../domain/gaps';
+import { constant, numberOf, textOf } from '../../domain/plain';
+import { guardedBy, rangeOf, rangeOfOptions } from '../../domain/range';
+import { union, withRisks } from '../../domain/reach';
 import { fullReach, single, wholeSignal, type Rows } from '../../domain/rows';
-import {
-  combine,
-  eitherGaps,
-  finiteGaps,
-  gapless,
-  oneOf,
-  testOf,
-  withAccident,
-  type Signal,
-} from '../../domain/signal';
+import { BLANK, combine, gapless, oneOf, Signal, type Facts } from '../../domain/signal';
+import { testOf } from '../../domain/term';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { constant, FALSE, isCallable, itemsOf, numberOf, textOf, type Value } from '../../machine/values';
-import { chosenForAbsent, followingAbsent, heldBy } from '../../operations/absent-columns';
-import { cappedBy, rangeOfChoice, rangeOfOptions } from '../../operations/accidents';
+import { isCallable, itemsOf, type Value } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
 import { clockFrom, gapsOfMask } from '../../operations/clock-patterns';
 import { asArray, unlabelled } from '../../operations/conversions';
-import { comparedWithGaps } from '../../operations/nullable';
 import type { Family, FunctionModel, MethodModel } from '../family';
 import { nonZero } from '../scipy/positions';
 import { operateOnSignals } from './arithmetic';
@@ -28,7 +21,7 @@ const keepOrBlank: MethodModel = (call, rows, table) => {
   const [condition, other] = [call.required(0, 'cond'), call.value(1, 'other') ?? constant(NaN)].map((value) =>
     isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
   );
-  const result = rowwiseOnFirst(
+  return rowwiseOnFirst(
     call.context,
     call.site,
     [table, condition ?? table, other ?? table],
@@ -42,11 +35,6 @@ const keepOrBlank: MethodModel = (call, rows, table) => {
       );
     },
   );
-  return followingAbsent(result, () => {
-    const held = [table, other ?? table].map(heldBy);
-    const [ifTrue, ifFalse] = call.name === 'where' ? held : held.toReversed();
-    return chosenForAbsent(condition ?? table, ifTrue, ifFalse);
-  });
 };
 
 /** One of two values, as the mask says. */
@@ -57,27 +45,28 @@ export function choose(
   ifTrue: Signal,
   ifFalse: Signal,
 ): Signal {
-  const { reach, gaps: either } = oneOf([ifTrue, ifFalse]);
-  // A choice is taken to guard the arithmetic in it, as `(a / b).where(b > 0, 0)` does.
-  const capped = cappedBy(mask, ifTrue, ifFalse);
-  const gaps = capped === ifFalse ? finiteGaps(either) : withAccident(either, undefined);
-  const meaning = clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b));
-  const whole = {
-    reach: combine([mask, gapless(reach)]).reach,
-    gaps,
-    meaning,
-    range: capped ? capped.range : rangeOfChoice(ifTrue, ifFalse),
-    edit: { of: ifFalse, where: mask },
-  };
-  const blanks = [ifTrue, ifFalse].map((signal) => signal === signalOf(constant(NaN)));
-  if (blanks[0] === blanks[1]) return whole;
-  const kept = blanks[0] ? ifFalse : ifTrue;
-  return {
-    ...whole,
-    gaps: eitherGaps(kept.gaps, gapsOfMask(context, rows?.timeline, mask, !blanks[0])),
-    blankWhenEmpty: kept.blankWhenEmpty,
-    kept: { whileReach: whole.reach, where: blanks[0] ? testOf('==', [mask, signalOf(FALSE)]) : mask },
-  };
+  const arms = [guardedBy(ifTrue, mask, true), guardedBy(ifFalse, mask, false)];
+  const facts = {
+    reach: union(withRisks(mask.reach, []), oneOf(arms).reach),
+    meaning: clockFrom([mask, ifTrue, ifFalse], ([test, a = 0, b = 0]) => (test ? a : b)),
+    range: rangeOfOptions(arms.map(rangeOf)),
+    term: { op: 'choice', operands: [mask, ifTrue, ifFalse] },
+  } as const;
+  if ((ifTrue === BLANK) === (ifFalse === BLANK)) return oneOf(arms, facts);
+  const kept = ifTrue === BLANK ? ifFalse : ifTrue;
+  return combine([kept], {
+    ...facts,
+    gaps: eitherGaps(kept.gaps, gapsOfMask(context, rows?.timeline, mask, kept === ifTrue)),
+  });
+}
+
+/** Each choice is taken only where its own mask is true and the earlier ones are false. */
+function selected(masks: readonly Signal[], choices: readonly Signal[]): Partial<Facts> {
+  const arms = choices.map((choice, at) =>
+    masks.slice(0, at + 1).reduce((arm, mask, which) => guardedBy(arm, mask, which === at), choice),
+  );
+  const { reach, gaps } = oneOf(arms);
+  return { reach: union(withRisks(combine(masks).reach, []), reach), gaps, range: rangeOfOptions(arms.map(rangeOf)) };
 }
 
 const between: MethodModel = (call, _rows, table) => {
@@ -90,7 +79,7 @@ const between: MethodModel = (call, _rows, table) => {
       if (!value || !low || !high) return combine([]);
       const above = operateOnSignals(inclusive === 'both' || inclusive === 'left' ? '>=' : '>', value, low);
       const below = operateOnSignals(inclusive === 'both' || inclusive === 'right' ? '<=' : '<', value, high);
-      return comparedWithGaps(call.context, operateOnSignals('&', above, below), [value, low, high]);
+      return operateOnSignals('&', above, below);
     },
   );
 };
@@ -105,11 +94,10 @@ function isIn(call: Call, value: Value, options: Value): Value | Rows {
       list?.kind === 'vector' ? list.numbers : undefined,
     ];
     if (clock?.kind !== 'clock' || !at || !numbers)
-      return { ...gapless(combine(signals).reach), meaning: equalToAny(signals[0], options)?.meaning };
-    return {
-      ...gapless(combine(signals).reach),
+      return equalToAny(signals[0], options) ?? gapless(withRisks(combine(signals).reach, []));
+    return gapless(combine(signals).reach, {
       meaning: { ...clock, field: undefined, at: (stamp) => Number(numbers.includes(at(stamp))) },
-    };
+    });
   });
 }
 
@@ -130,15 +118,15 @@ const select: FunctionModel = (call) => {
     unlabelled(call, value),
   );
   return asArray(
-    rowwise(call.context, call.site, operands, (signals) => ({
-      ...gapless(combine(signals).reach),
-      gaps: withAccident(oneOf(signals.slice(conditions.length)).gaps, undefined),
-      range: rangeOfOptions(signals.slice(conditions.length)),
-      meaning: clockFrom(
-        signals,
-        (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
-      ),
-    })),
+    rowwise(call.context, call.site, operands, (signals) =>
+      gapless(combine(signals).reach, {
+        ...selected(signals.slice(0, conditions.length), signals.slice(conditions.length)),
+        meaning: clockFrom(
+          signals,
+          (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
+        ),
+      }),
+    ),
   );
 };
 
@@ -153,7 +141,7 @@ export const conditions: Family = {
     case_when: (call, _rows, table) => {
       const cases = itemsOf(call.value(0, 'caselist'))?.flatMap((pair) => itemsOf(pair) ?? call.unreadable('caselist'));
       if (!cases || cases.some(({ kind }) => kind === 'function')) return call.unreadable('caselist');
-      return rowwiseOnFirst(call.context, call.site, [table, ...cases], oneOf);
+      return rowwiseOnFirst(call.context, call.site, [table, ...cases], (signals) => oneOf(signals));
     },
   },
   functions: {
@@ -174,18 +162,20 @@ export const conditions: Family = {
         if (!isCallable(piece)) return piece;
         const picked = rowsOf(values);
         const some = picked
-          ? call.context.table(
-              filtered(call.context, picked, gapless(wholeSignal(picked).reach), call.context.store.tick()),
-            )
+          ? call.context.table(filtered(call.context, picked, gapless(wholeSignal(picked).reach)))
           : values;
         const result = call.context.interpreter.call(piece, [some], { span: call.site.span });
         const rows = rowsOf(result);
         return picked && rows
           ? call.context.table(
-              single(picked, 'array', {
-                reach: fullReach(rows.timeline, wholeSignal(rows)),
-                gaps: wholeSignal(rows).gaps,
-              }),
+              single(
+                picked,
+                'array',
+                Signal.of({
+                  reach: fullReach(rows.timeline, wholeSignal(rows)),
+                  gaps: wholeSignal(rows).gaps,
+                }),
+              ),
             )
           : result;
       });

@@ -1,7 +1,7 @@
 import { NO_REACH } from '../../domain/reach';
+import { RowSet } from '../../domain/row-set';
 import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine } from '../../domain/signal';
-import { EMPTY_KEY } from '../../domain/timeline';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../../machine/values';
@@ -65,8 +65,7 @@ function sharingMemory(model: FunctionModel): FunctionModel {
 /** Constants, or one row's or one group's results by name. */
 function withoutRows(call: Call, form: 'series' | 'frame', data: Value | undefined): Value | Rows {
   if (form === 'frame' && data === undefined) {
-    const empty = unsureRows(call.context, NO_REACH);
-    return { ...empty, columns: [], timeline: { ...empty.timeline, key: EMPTY_KEY } };
+    return { ...unsureRows(NO_REACH, RowSet.fresh('empty')), columns: [] };
   }
   const fields = entriesOf(data)?.map(([key, value]) => ({ name: columnName(key) ?? {}, signal: signalOf(value) }));
   return { ...opaque(combine([signalOf(tuple([...call.args, ...call.keywords.values()]))])), fields };
@@ -75,7 +74,7 @@ function withoutRows(call: Call, form: 'series' | 'frame', data: Value | undefin
 function onOwnRows(call: Call, sources: readonly Source[]): Rows {
   const tables = sources.flatMap(([, value]) => rowsOf(value) ?? []);
   if (tables.length === 0) call.unreadable('data');
-  const common = commonRows(call.context, call.site, tables);
+  const common = commonRows(call.site, tables);
   const target: Rows = isLabelled(common)
     ? common
     : { ...common, form: 'frame', labels: positionLabels(common.timeline) };

@@ -1,7 +1,11 @@
+import { DATA_GAPS } from '../../domain/gaps';
+import { asOrigin, reachOfDifferences } from '../../domain/linear';
 import { unboundedHistory } from '../../domain/obstacles';
-import { union } from '../../domain/reach';
+import { NO_REACH, union, unless } from '../../domain/reach';
+import type { Risk } from '../../domain/risk';
 import { fullReach, mapSignals, wholeSignal, type Rows } from '../../domain/rows';
-import { asOrigin, combine, DATA_GAPS, mayBeUndefined, reachOfDifferences, type Signal } from '../../domain/signal';
+import { combine, mayBeBlank, pastGaps, Signal } from '../../domain/signal';
+import { isMask } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import { afreshEachDay, startAfresh } from '../../explain/total-advice';
 import { KEYWORD, type Call } from '../../machine/call';
@@ -10,6 +14,7 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, opaque, tuple, type Value } from '../../machine/values';
 import { acrossEachRow, signalOn } from '../../operations/alignment';
 import { asArray } from '../../operations/conversions';
+import { conditionsOf } from '../../operations/risks';
 import { runLength } from '../../operations/run-lengths';
 import { trimmed } from '../../operations/trimming';
 import { inTableOrder, overAllRows, overRows } from '../../operations/windows';
@@ -32,15 +37,15 @@ export function accumulated(
   const step = call.step(effect);
   const reason = `${call.name}() ${effect}, so each run gets different values.`;
   const obstacle = unboundedHistory(step.span, reason, startAfresh(timeline), { rewrites });
-  const result = {
+  const result = Signal.of({
     reach: overAllRows(call.context, timeline, signal, [side], step, obstacle),
     gaps: signal.gaps,
     meaning: isTotal ? runLength(timeline, false, signal) : undefined,
-  };
+  });
   return isTotal && !timeline.group
     ? asOrigin(result, fullReach(timeline, signal), {
         isRunningTotal: true,
-        counts: signal.meaning?.kind === 'test' ? signal : undefined,
+        counts: isMask(signal) ? signal : undefined,
       })
     : result;
 }
@@ -49,10 +54,10 @@ export function accumulated(
 export function accumulatedRows(context: Context, step: Step, timeline: Timeline, signal: Signal): Signal {
   const reason = `${step.label} takes in every row since reading began, so each run gets different values.`;
   const obstacle = unboundedHistory(step.span, reason, startAfresh(timeline));
-  return {
+  return Signal.of({
     reach: overAllRows(context, timeline, signal, [timeline.descending ? 'future' : 'history'], step, obstacle),
     gaps: signal.gaps,
-  };
+  });
 }
 
 function accumulate(call: Call, rows: Rows, axisPosition: number, rewrites?: Obstacle['rewrites']): Rows {
@@ -61,11 +66,20 @@ function accumulate(call: Call, rows: Rows, axisPosition: number, rewrites?: Obs
   // The one signal of a matrix stands for columns with different origins.
   const isTotal = call.name.endsWith('cumsum') && !(rows.isTwoDimensional && rows.columns.length === 1);
   // One NaN spoils all the rest of a total that does not skip it, so its origin would not cancel.
-  return mapSignals(rows, (signal) =>
-    (skipsGaps && signal.gaps.accident !== 'infinity') || !mayBeUndefined(signal)
-      ? accumulated(call, rows.timeline, signal, isTotal, rewrites)
-      : accumulated(call, rows.timeline, { ...signal, gaps: DATA_GAPS }, false, rewrites),
-  );
+  return mapSignals(rows, (signal) => {
+    const total = skipsGaps
+      ? asTotal(call, signal, pastGaps(signal.reach).risks)
+      : mayBeBlank(signal)
+        ? undefined
+        : asTotal(call, signal, signal.reach.risks);
+    return accumulated(
+      call,
+      rows.timeline,
+      total ?? combine([signal], { gaps: DATA_GAPS }),
+      total !== undefined && isTotal,
+      rewrites,
+    );
+  });
 }
 
 const accumulatingFunction: FunctionModel = (call) => {
@@ -93,12 +107,13 @@ const cumulativeIntegral: FunctionModel = (call) => {
   const slices = overRows(
     call.context,
     rows.timeline,
-    { reach: union(heights.reach, widths ?? heights.reach), gaps: heights.gaps },
+    Signal.of({ reach: union(heights.reach, widths ?? heights.reach), gaps: heights.gaps }),
     -1,
     0,
     step,
   );
-  const total = mapSignals(rows, () => accumulated(call, rows.timeline, slices, !mayBeUndefined(slices)));
+  const summed = mayBeBlank(slices) ? undefined : asTotal(call, slices, slices.reach.risks);
+  const total = mapSignals(rows, () => accumulated(call, rows.timeline, summed ?? slices, summed !== undefined));
   return asArray(call.value(KEYWORD, 'initial') ? total : trimmed(call.context, total, 1, 0, step));
 };
 
@@ -113,3 +128,13 @@ export const cumulative: Family = {
     'scipy.integrate: cumulative_trapezoid cumtrapz': cumulativeIntegral,
   },
 };
+
+/** What is added up, unless healthy data can spoil the total. */
+function asTotal({ name }: Call, signal: Signal, risks: readonly Risk[]): Signal | undefined {
+  if (risks.length === 0) return signal;
+  const conditions = conditionsOf(
+    risks,
+    `One undefined value then spoils all that ${name}() gives after it in the run.`,
+  );
+  return risks.some(({ isUsual }) => isUsual) ? undefined : signal.needing(unless(NO_REACH, conditions));
+}

@@ -3,22 +3,12 @@ import { timedeltaUnit } from '../../../time/timedelta';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../../../time/units';
 import { lengthOf } from '../../domain/fold';
 import { unboundedHistory } from '../../domain/obstacles';
-import { OWN_ROW } from '../../domain/reach';
+import { constant, duration, numberOf, textOf, type Plain } from '../../domain/plain';
+import { NO_REACH, OWN_ROW } from '../../domain/reach';
 import { combine, CONSTANT, gapless } from '../../domain/signal';
 import { KEYWORD, type Call } from '../../machine/call';
 import { signalOf } from '../../machine/dependence';
-import {
-  constant,
-  duration,
-  isPlain,
-  method,
-  numberOf,
-  opaque,
-  textOf,
-  tuple,
-  type Plain,
-  type Value,
-} from '../../machine/values';
+import { isPlain, method, opaque, tuple, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
 import { readDuration, readFrequency } from '../../operations/frequencies';
 import type { Family, FunctionModel } from '../family';
@@ -121,7 +111,7 @@ const toTime: FunctionModel = (call) => {
   const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';
   if (!isTime) {
     const at = call.args.length + call.keywords.size === 1 ? instantOf(value) : undefined;
-    if (at !== undefined) return opaque({ ...CONSTANT, meaning: { kind: 'instant', at } });
+    if (at !== undefined) return opaque(gapless(NO_REACH, { meaning: { kind: 'instant', at } }));
     return call.args.length + call.keywords.size === 1 && meaning?.kind === 'edge-stamp'
       ? value
       : rowwise(call.context, call.site, [value, ...call.restValues()], combine);
@@ -132,7 +122,7 @@ const toTime: FunctionModel = (call) => {
   if (zone && (meaning.isWallClock || (zone.name !== 'UTC' && !meaning.zone)))
     call.refuse(`${call.name}() gives naive times a zone, which is not modelled.`);
   const result = rowwise(call.context, call.site, [value], ([signal = CONSTANT]) =>
-    heldAsDates(zone ? { ...signal, meaning: { ...meaning, zone } } : signal, false),
+    heldAsDates(zone ? signal.restated({ meaning: { ...meaning, zone } }) : signal, false),
   );
   return result.kind === 'rows' && (result.form === 'array' || call.name === 'DatetimeIndex')
     ? { ...result, form: 'index' }

@@ -1,20 +1,25 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
 import { MINUTE, SECOND } from '../../../time/units';
+import { NO_GAPS } from '../../domain/gaps';
+import { reachOfDifferences } from '../../domain/linear';
 import { dataDependent, DECLARE, FILL_GAPS } from '../../domain/obstacles';
-import type { Window } from '../../domain/reach';
+import { numberOf } from '../../domain/plain';
+import { unless, withRisks, type Window } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
-import { NO_GAPS, reachOfDifferences, type Gaps } from '../../domain/signal';
-import { regularStep, type Timeline } from '../../domain/timeline';
+import { Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
+import type { Timeline } from '../../domain/timeline';
 import { windowExample } from '../../explain/examples';
 import { KEYWORD, type Call } from '../../machine/call';
+import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { numberOf } from '../../machine/values';
 import { aggregationsOf } from '../../operations/aggregations';
 import { readDuration } from '../../operations/frequencies';
+import { acrossRisks, conditionsOf, riskOfFlatness } from '../../operations/risks';
 import { windowObject } from '../../operations/window-object';
 import { edgeGaps, inTableOrder, overWindow, rowsWindow } from '../../operations/windows';
-import type { Step } from '../../result';
+import type { Condition, Step } from '../../result';
 import type { Family, MethodModel } from '../family';
 
 const STATISTICS = aggregationsOf('mean sum std var corr cov');
@@ -29,7 +34,14 @@ export function weightWithin(tolerance: number): string {
 }
 
 /** A decaying filter over this many rows of a column that may have gaps, and over `span` if it decays by time. */
-export function decayWindow(timeline: Timeline, gaps: Gaps, rows: number, step: Step, span = 0): Window {
+export function decayWindow(
+  context: Context,
+  timeline: Timeline,
+  { gaps, reach }: Signal,
+  rows: number,
+  step: Step,
+  span = 0,
+): Window {
   const past = (history: Window['history']): Window => ({ ...inTableOrder(timeline, history, 0), approximate: true });
   if (gaps.kind === 'data') {
     const reason = `${step.label} keeps its last value through a gap, and the data decides how long the gaps are.`;
@@ -42,24 +54,13 @@ export function decayWindow(timeline: Timeline, gaps: Gaps, rows: number, step: 
   const { history } = byRows;
   const window =
     span > 0 && typeof history === 'number' ? { ...byRows, history: Math.max(history, span + longestGap) } : byRows;
-  // A filter on the rows is taken to guard the arithmetic, as a `where` is.
-  return gaps.accident && !timeline.mayBeEmpty
-    ? acrossAccidents(window, step, 'keeps its last value for as long as its input is undefined')
-    : window;
-}
-
-/** The window of a filter with memory, over a result that an ordinary reading can make NaN or infinite. */
-export function acrossAccidents(window: Window, { span, label }: Step, effect: string): Window {
-  const { history, future } = window;
-  const reason = `${label} ${effect}, as a ratio is when its divisor is 0, or the root or logarithm of a negative difference.`;
-  const declare =
-    typeof history === 'number' && typeof future === 'number'
-      ? `declare \`# windowlint: history=${formatDuration(history)} future=${formatDuration(future)}\``
-      : DECLARE;
-  const advice = `If that never happens, ${declare}. Otherwise give those rows a value, as \`where(divisor != 0, 0)\` does for a ratio. That changes the values: it pulls the result towards the value that you give.`;
-  const unlessZero = (side: Window['history']): Window['history'] =>
-    side === 0 ? 0 : typeof side === 'number' ? dataDependent(span, reason, advice, { least: side }) : side;
-  return { history: unlessZero(history), future: unlessZero(future) };
+  return acrossRisks(
+    context,
+    window,
+    reach.risks,
+    step,
+    'keeps its last value for as long as its input is blank, so it remembers further back',
+  );
 }
 
 const ewm: MethodModel = (call, rows) => {
@@ -84,13 +85,20 @@ const ewm: MethodModel = (call, rows) => {
     return {
       rows,
       signal: (signal, statistic) => {
-        const source = {
-          reach: statistic.ignoresOrigin ? reachOfDifferences(signal) : signal.reach,
+        const source = Signal.of({
+          reach: withRisks(statistic.origin === 'ignored' ? reachOfDifferences(signal) : signal.reach, []),
           gaps: signal.gaps,
-        };
-        const window = decayWindow(timeline, signal.gaps, Math.max(count, 0), step, span);
+        });
+        const window = decayWindow(call.context, timeline, signal, Math.max(count, 0), step, span);
+        const inTrouble = [
+          ...(span === undefined ? [] : whenRowsBunch(call, timeline)),
+          ...(statistic.needsSpread ? whenFlat(call) : []),
+        ];
         const { reach } = overWindow(call.context, timeline, source, window, step);
-        return { reach, gaps: statistic.ignoresOrigin || minPeriods > 1 ? edgeGaps(timeline) : NO_GAPS };
+        return Signal.of({
+          reach: unless(reach, inTrouble),
+          gaps: statistic.origin === 'ignored' || minPeriods > 1 ? edgeGaps(timeline) : NO_GAPS,
+        });
       },
     };
   });
@@ -98,10 +106,10 @@ const ewm: MethodModel = (call, rows) => {
 
 function timedSpan(call: Call, rows: Rows, halflife: number): number {
   const times = call.required(KEYWORD, 'times');
-  const isOwn = signalOf(times).meaning?.kind === 'stamp' && rowsOf(times)?.timeline.key === rows.timeline.key;
+  const isOwn = signalOf(times).meaning?.kind === 'stamp' && rowsOf(times)?.timeline.id === rows.timeline.id;
   if (!isOwn || halflife <= 0 || rows.timeline.descending)
     call.refuse("ewm() goes by times that are not known to be the rows' own stamps.");
-  const unit = rows.timeline.grid?.step ?? (halflife >= MINUTE ? MINUTE : SECOND);
+  const unit = rows.timeline.spacing.grid?.step ?? (halflife >= MINUTE ? MINUTE : SECOND);
   return Math.ceil((halflife * Math.log2(1 / call.context.tolerance)) / unit) * unit;
 }
 
@@ -122,3 +130,19 @@ export const exponentialWindows: Family = {
   methods: { ewm },
   members: { ExponentialMovingWindow: [...STATISTICS.keys(), 'agg', 'aggregate'] },
 };
+
+/** Each row counts alike, however close it is to the next. */
+function whenRowsBunch(call: Call, timeline: Timeline): Condition[] {
+  const reason = `${call.label()} gives each row the same weight, so a burst of rows outweighs a later quiet spell for longer than this offset.`;
+  const advice = 'Use Interval mode, which spaces the rows evenly and so changes the values.';
+  return regularStep(timeline)
+    ? []
+    : [{ kind: 'burst', span: call.site.span, unless: 'the readings bunch up', reason, advice }];
+}
+
+function whenFlat(call: Call): Condition[] {
+  return conditionsOf(
+    [riskOfFlatness(call.site)],
+    'The correlation is then a ratio of two values that both fade, so it remembers the whole spell.',
+  );
+}

@@ -1,18 +1,30 @@
 import { counted } from '../../../text/count';
+import { bothGaps, DATA_GAPS, NO_GAPS } from '../../domain/gaps';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
-import { union, type Window } from '../../domain/reach';
+import { numberOf, textOf } from '../../domain/plain';
+import { rangeOf, rangeOfOptions } from '../../domain/range';
+import { NO_REACH, union, unless, type Window } from '../../domain/reach';
 import { isCalled, mapSignals, type Rows } from '../../domain/rows';
-import { bothGaps, combine, DATA_GAPS, NO_GAPS, presenceOf, testOf, type Signal } from '../../domain/signal';
-import { longestSpan, type Timeline } from '../../domain/timeline';
+import { combine, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
+import { longestSpan } from '../../domain/spacing';
+import { testOf, type Formula } from '../../domain/term';
+import type { Timeline } from '../../domain/timeline';
 import { rewrite, setKeyword } from '../../explain/rewrites';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
-import { entriesOf, numberOf, textOf, type Value } from '../../machine/values';
-import { followingAbsent, heldBy, mayHoldEither, NOT_KNOWN, withGapsAlike } from '../../operations/absent-columns';
-import { calibrated } from '../../operations/accidents';
+import { entriesOf, type Value } from '../../machine/values';
 import { acrossEachRow, rowwise, signalOn } from '../../operations/alignment';
 import { asArray } from '../../operations/conversions';
-import { dependsOnEvents, edgeGaps, inTableOrder, outOfOrder, overWindow, unevenRows } from '../../operations/windows';
+import { conditionsOf } from '../../operations/risks';
+import {
+  conditionsOfSpacing,
+  dependsOnEvents,
+  edgeGaps,
+  inTableOrder,
+  outOfOrder,
+  overWindow,
+  unevenRows,
+} from '../../operations/windows';
 import type { Obstacle, Rewrite, Step } from '../../result';
 import type { Family, FunctionModel, MethodModel } from '../family';
 import { ofChunk } from './cumulative';
@@ -29,9 +41,13 @@ const SUGGESTED_LIMIT = 3;
 /** With no gaps, a fill touches only the edges of what was read, where nothing is written. */
 export function filled(call: Call, timeline: Timeline, signal: Signal, { above, below, effect }: Fill): Signal {
   const { gaps } = signal;
-  if (gaps.kind === 'none') return signal.meaning?.kind === 'uniform' ? { ...signal, meaning: undefined } : signal;
+  const conditions = conditionsOf(
+    signal.reach.risks,
+    `${call.label()} then looks further for a value than this offset allows.`,
+  );
+  if (gaps.kind === 'none') return unchanged(signal).needing(unless(NO_REACH, conditions));
   const step = call.step(effect);
-  const acrossGap = gaps.kind === 'bounded' ? Math.max(0, gaps.longest - timeline.minGap) : Infinity;
+  const acrossGap = gaps.kind === 'bounded' ? Math.max(0, gaps.longest - timeline.spacing.minGap) : Infinity;
   const spanOf = (rows: number): number | Obstacle => {
     const span = Math.min(acrossGap, rows === Infinity ? Infinity : longestSpan(timeline, rows));
     if (Number.isFinite(span)) return span;
@@ -45,16 +61,36 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
   const limits = [above, below].filter((rows) => rows > 0);
   const closesAll =
     textOf(call.keywords.get('limit_area')) !== 'outside' &&
-    limits.every((rows) => rows === Infinity || rows * timeline.minGap >= acrossGap);
-  return {
-    ...overWindow(call.context, timeline, signal, timeline.sorted ? outOfOrder(step) : window, step),
+    limits.every((rows) => rows === Infinity || rows * timeline.spacing.minGap >= acrossGap);
+  // A limit bounds the fill whatever made the gap.
+  const isOpen = limits.some((rows) => rows * timeline.spacing.minGap > acrossGap);
+  const covered = { ...window, conditions: [...conditionsOfSpacing(timeline), ...(isOpen ? conditions : [])] };
+  const result = overWindow(
+    call.context,
+    timeline,
+    signal,
+    timeline.order.isShuffled ? outOfOrder(step) : covered,
+    step,
+  );
+  const reach = closesAll ? pastGaps(result.reach) : result.reach;
+  return result.restated({
+    reach,
     gaps: closesAll ? edgeGaps(timeline) : gaps,
-    edit: filledIn(signal),
-  };
+    range: signal.range,
+    term: filledIn(signal, result),
+  });
 }
 
-function filledIn(signal: Signal): Signal['edit'] {
-  return { of: signal, where: testOf('isna', [signal]) };
+function filledIn(signal: Signal, filler: Signal): Formula {
+  return { op: 'choice', operands: [testOf('isna', [signal]), filler, signal] };
+}
+
+/** A fill may touch the rows at the edge of what was read, so a column is no longer the same on every row. */
+function unchanged(signal: Signal): Signal {
+  return signal.restated({
+    meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
+    ifEmpty: undefined,
+  });
 }
 
 function openGap(call: Call, { span, label }: Step, isOneSided: boolean): Obstacle {
@@ -120,28 +156,19 @@ const fillna: MethodModel = (call, rows) => {
       };
     return filler ? { ...column, signal: fillWith(call, rows, column.signal, filler) } : column;
   });
-  const result = followingAbsent({ ...rows, columns }, () => {
-    const held = heldBy(rows) ?? NaN;
-    const filler = numberOf(value) ?? NOT_KNOWN;
-    return Number.isNaN(held) ? filler : mayHoldEither(rows) && filler !== held ? NOT_KNOWN : held;
-  });
-  return withGapsAlike(result, numberOf(value));
+  return { ...rows, columns };
 };
 
 function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
-  if (signal.gaps.kind === 'none')
-    return {
-      ...signal,
-      meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
-      blankWhenEmpty: false,
-    };
+  if (signal.gaps.kind === 'none' && !mayBeUndefined(signal)) return unchanged(signal);
   const filler = signalOn(call.context, call.site, value, rows);
-  return {
-    reach: union(combine([signal, filler]).reach, presenceOf(signal.gaps)),
+  return Signal.of({
+    reach: union(pastGaps(signal.reach), filler.reach),
     gaps: bothGaps(signal.gaps, filler.gaps),
-    range: signal.range?.mayBeNegative ? signal.range : undefined,
-    edit: filledIn(signal),
-  };
+    ifAbsent: Number.isNaN(signal.ifAbsent) ? numberOf(value) : undefined,
+    range: rangeOfOptions([signal, filler].map(rangeOf)),
+    term: filledIn(signal, filler),
+  });
 }
 
 function reportRemovedMethod({ context, site }: Call, replacement: string): void {
@@ -167,7 +194,7 @@ export const interpolate = (call: Call, rows: Rows): Rows => {
   };
   return mapSignals(rows, (signal) => {
     const result = filled(call, rows.timeline, signal, fill);
-    return direction === 'both' && limit < Infinity ? { ...result, gaps: signal.gaps } : result;
+    return direction === 'both' && limit < Infinity ? result.restated({ gaps: signal.gaps }) : result;
   });
 };
 
@@ -176,11 +203,13 @@ const interp: FunctionModel = (call) => {
   const curve = rowsOf(values);
   if (curve === undefined && knots.kind !== 'table') {
     return at.kind === 'table'
-      ? asArray(rowwise(call.context, call.site, [at, knots, values, ...call.restValues()], calibrated))
+      ? asArray(
+          rowwise(call.context, call.site, [at, knots, values, ...call.restValues()], (signals) => combine(signals)),
+        )
       : ofChunk(call.with([knots, values, ...call.restValues()]), at);
   }
   const target = rowsOf(at);
-  if (curve?.timeline.spacing !== 'filtered' || target === undefined)
+  if (curve?.timeline.spacing.cause !== 'filtered' || target === undefined)
     return call.refuse('interp() along a curve made from the data is not modelled.');
   call.rest();
   const { reach } = combine(curve.columns.map(({ signal }) => signal));
@@ -190,8 +219,8 @@ const interp: FunctionModel = (call) => {
     effect: 'draws a line between the values on either side of each gap',
   };
   const known = combine([
-    { reach, gaps: DATA_GAPS },
-    { reach: curve.timeline.existence, gaps: NO_GAPS },
+    Signal.of({ reach, gaps: DATA_GAPS }),
+    Signal.of({ reach: curve.timeline.existence, gaps: NO_GAPS }),
   ]);
   return asArray(mapSignals(target, () => filled(call, target.timeline, known, fill)));
 };

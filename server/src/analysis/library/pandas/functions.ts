@@ -1,21 +1,10 @@
 // Methods that take a function or a formula of the script's own, which is followed.
+import { constant, textOf } from '../../domain/plain';
 import { mapSignals, single, wholeSignal, withColumn, type Column, type Rows } from '../../domain/rows';
-import { combine, type Signal } from '../../domain/signal';
+import { combine, gapless, type Signal } from '../../domain/signal';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import {
-  constant,
-  entriesOf,
-  isCallable,
-  itemsOf,
-  numberOf,
-  opaque,
-  textOf,
-  tuple,
-  type Table,
-  type Value,
-} from '../../machine/values';
-import { followingAbsent, heldBy, isSpread, mayHoldEither, NOT_KNOWN } from '../../operations/absent-columns';
+import { entriesOf, isCallable, itemsOf, opaque, tuple, type Table, type Value } from '../../machine/values';
 import { commonRows, rowwise, signalOn } from '../../operations/alignment';
 import { mapped } from '../../operations/mappings';
 import { mixesIntegers } from '../../operations/result-types';
@@ -34,20 +23,19 @@ function onEach(call: Call, action: Value, args: readonly Value[], keywords?: Re
 
 function resultOfEach(call: Call, run: () => Value): Value {
   const result = call.context.interpreter.repeatedly(call.site, run);
-  if (tablesIn([result]).some(({ cell }) => cell.value.timeline.spacing !== 'unsure'))
+  if (tablesIn([result]).some(({ cell }) => !cell.value.timeline.isUnsure))
     call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`);
   return result;
 }
 
 function resultSignal(result: Value, given: Signal): Signal {
-  const signal = result.kind === 'table' ? signalOf(tuple([result])) : signalOf(result);
-  return {
-    ...signal,
-    ...combine([signal, { ...given, blankWhenEmpty: false }]),
-    blankWhenEmpty: false,
-    linear: undefined,
-    meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
-  };
+  const signal = signalOf(result);
+  const { meaning, range } = signal;
+  return combine([signal, given], {
+    ifEmpty: undefined,
+    range,
+    meaning: meaning?.kind === 'uniform' ? undefined : meaning,
+  });
 }
 
 function extraArguments(call: Call): { args: Value[]; keywords: Map<string, Value> } {
@@ -69,15 +57,7 @@ const map: MethodModel = (call, rows) => {
     if (tablesIn([how]).length > 0) call.unreadable('mapping');
     return mapSignals(rows, (signal) => mapped(call.context, rows.timeline, signal, how));
   }
-  const result = mapSignals(rows, (signal) =>
-    resultSignal(onEach(call, how, [opaque(signal), ...args], keywords), signal),
-  );
-  return followingAbsent(result, () => {
-    const held = heldBy(rows) ?? NOT_KNOWN;
-    if (held === NOT_KNOWN || mayHoldEither(rows)) return NOT_KNOWN;
-    const trial = call.context.store.attempt(() => onEach(call, how, [constant(held), ...args], keywords));
-    return numberOf(trial.result) ?? NOT_KNOWN;
-  });
+  return mapSignals(rows, (signal) => resultSignal(onEach(call, how, [opaque(signal), ...args], keywords), signal));
 };
 
 /** Calls a function, or a method given by name, on each column. */
@@ -101,13 +81,12 @@ function onColumns(
   const tables = results.flatMap((result) => rowsOf(result) ?? []);
   if (tables.length === 0)
     return tablesIn(results).length > 0 ? call.unreadable('result') : opaque(signalOf(tuple(results)));
-  const common = commonRows(context, site, tables);
+  const common = commonRows(site, tables);
   const target: Rows = common.form === 'array' ? rows : { ...common, form: 'frame' };
   return {
     ...target,
     columns: rows.columns.map(({ name }, at) => ({
-      // What a missing column would hold has been followed through the function.
-      name: (isSpread(name) && rowsOf(results[at])?.columns.find((own) => isSpread(own.name))?.name) || name,
+      name,
       signal: signalOn(context, site, results[at] ?? constant(0), target, true),
     })),
   };
@@ -134,7 +113,7 @@ const apply: MethodModel = (call, rows, table) => {
     call.context.interpreter.call(how, [edits.watch(row), ...args], { span: call.site.span }, keywords),
   );
   edits.passOn();
-  const own = { reach: rows.timeline.existence, gaps: { kind: 'none' } } as const;
+  const own = gapless(rows.timeline.existence);
   const fields = result.kind === 'opaque' ? result.fields : undefined;
   if (fields)
     return {

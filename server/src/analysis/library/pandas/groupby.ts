@@ -1,21 +1,27 @@
+import { NO_GAPS } from '../../domain/gaps';
+import { words } from '../../domain/names';
 import { dataDependent } from '../../domain/obstacles';
-import { union } from '../../domain/reach';
+import { constant, textOf, TRUE } from '../../domain/plain';
+import { rangeOf, rangeOfOptions } from '../../domain/range';
+import { NO_REACH, union } from '../../domain/reach';
+import { RowSet } from '../../domain/row-set';
 import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { CONSTANT, gapless, NO_GAPS, type Signal } from '../../domain/signal';
-import { shuffled, subsetKey, UNTRIMMED } from '../../domain/timeline';
+import { CONSTANT, gapless, Signal, uniform } from '../../domain/signal';
+import { pickedSpacing, type Spacing } from '../../domain/spacing';
+import { IN_ORDER } from '../../domain/timeline';
 import { labelRight } from '../../explain/bin-advice';
 import { Call, KEYWORD } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { constant, itemsOf, opaque, textOf, tuple, type Native, type Value } from '../../machine/values';
+import { itemsOf, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator } from '../../operations/aggregations';
 import { binAggregator, binsStep } from '../../operations/binned-rows';
 import { keysOf, type Keys } from '../../operations/group-keys';
 import { asGroup, groupTimeline, namedGroup, transformGroups, ungrouped } from '../../operations/groups';
 import { runLength } from '../../operations/run-lengths';
 import { fillsEachBin, keepsEveryCategory, spreadColumn } from '../../operations/spread-columns';
-import { inOrderOfTies, UNTIED } from '../../operations/ties';
+import { inOrderOfTies } from '../../operations/ties';
 import { chunkOf, windowObject, type OwnMembers } from '../../operations/window-object';
-import { words, type Family, type MethodModel } from '../family';
+import type { Family, MethodModel } from '../family';
 import { namesAsValues } from './columns';
 import { accumulated } from './cumulative';
 import { inOrder, resetIndex, stampsOf } from './labels';
@@ -30,7 +36,7 @@ const PICKING = words('head tail nth filter');
 
 const groupby: MethodModel = (call, given) => {
   call.ignore('dropna');
-  if (call.flag(KEYWORD, 'sort') === false && (given.timeline.descending || given.timeline.sorted))
+  if (call.flag(KEYWORD, 'sort') === false && (given.timeline.descending || given.timeline.order.isShuffled))
     call.refuse('groupby(sort=False) of rows that are out of order is not modelled.');
   const keepsIndex = call.flag(KEYWORD, 'as_index') ?? true;
   const addsKeys = call.flag(KEYWORD, 'group_keys') ?? true;
@@ -57,7 +63,7 @@ const groupby: MethodModel = (call, given) => {
   const finish = (result: Rows): Rows => {
     const stamped =
       keys.isWallClock && keys.zone && result.labels === 'time'
-        ? toWallClock(call, { ...result, timeline: { ...result.timeline, zone: keys.zone } })
+        ? toWallClock(call, { ...result, timeline: result.timeline.restated({ zone: keys.zone }) })
         : result;
     return keepsIndex ? stamped : resetIndex({ ...stamped, form: 'frame' }, false);
   };
@@ -96,26 +102,22 @@ function onGroup(call: Call, group: Rows): Value {
 function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   const { origin, bins, grouper } = keys;
   const { context } = origin;
-  const timeline = { ...groupTimeline(rows.timeline, keys), group: rows.timeline.group };
+  const timeline = groupTimeline(rows.timeline, keys).restated({ group: rows.timeline.group });
   const indexName = keys.binName !== undefined && typeof keys.binName === 'string' ? keys.binName : rows.indexName;
   if (bins?.longest === 0 && keys.keys.length === 0) {
     const sorted = inOrder({ ...rows, levels: undefined }, false).timeline;
-    const merged = {
-      ...sorted,
-      ...UNTIED,
-      key: subsetKey(sorted, 0),
-      minGap: sorted.minGap || (sorted.grid?.step ?? 0),
-    };
+    const apart = (own: Spacing): Spacing => ({ ...own, minGap: own.minGap || (own.grid?.step ?? 0) });
+    const merged = sorted.subset(sorted.id.subset(uniform(TRUE)), NO_REACH, apart).restated({ order: IN_ORDER });
     return {
       rows: { ...rows, labels: 'time', indexName, timeline: merged },
-      signal: ({ reach, gaps }, { isNeverBlank }) => ({ reach, gaps: isNeverBlank ? NO_GAPS : gaps }),
+      signal: ({ reach, gaps }, { ofNoRows }) => Signal.of({ reach, gaps: ofNoRows ? NO_GAPS : gaps }),
     };
   }
   if (bins === undefined || bins.longest === 0) return unbinnedAggregator(rows, keys);
 
   const step = binsStep(grouper ?? origin, bins, rows.timeline, what, grouper && (() => labelRight(grouper, bins)));
   const isSplit = keys.keys.length > 0;
-  const source = isSplit ? { ...timeline, maxGap: Infinity, spacing: 'filtered' as const } : rows.timeline;
+  const source = isSplit ? timeline.respaced({ maxGap: Infinity, cause: 'filtered' }) : rows.timeline;
   const { rows: binned, signal } = binAggregator(
     context,
     { ...rows, timeline: source },
@@ -126,10 +128,9 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   const levels = isSplit
     ? keys.keys.map(({ name, signal: key }) => ({
         name,
-        signal: {
-          ...gapless(binned.timeline.existence),
+        signal: gapless(binned.timeline.existence, {
           hasEveryValue: fillsEachBin(key, rows.timeline, bins) || (key.hasEveryValue && keepsEveryCategory(origin)),
-        },
+        }),
       }))
     : undefined;
   return {
@@ -138,12 +139,10 @@ function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
       indexName,
       levels,
       labels: keys.hasFieldLabels ? 'other' : 'time',
-      timeline: {
-        ...binned.timeline,
-        zone: keys.zone,
-        ...(isSplit && { minGap: 0 }),
-        ...(keys.isText && shuffled(binned.timeline)),
-      },
+      timeline: binned.timeline
+        .restated({ zone: keys.zone })
+        .respaced(isSplit ? { minGap: 0 } : {})
+        .reordered({ isShuffled: keys.isText === true }),
     },
     signal,
   };
@@ -155,16 +154,8 @@ function unbinnedAggregator(rows: Rows, keys: Keys): Aggregator {
   const group = groupTimeline(rows.timeline, keys);
   const label = keys.origin.label();
   const { reach } = statisticOf(context, site, label, group, CONSTANT);
-  const timeline = {
-    ...rows.timeline,
-    key: `groups${context.store.tick()}`,
-    minGap: 0,
-    maxGap: Infinity,
-    spacing: 'filtered' as const,
-    existence: reach,
-    trim: UNTRIMMED,
-    bins: undefined,
-  };
+  const spacing = { ...pickedSpacing(rows.timeline.spacing), minGap: 0 };
+  const timeline = rows.timeline.subset(RowSet.fresh(), reach, () => spacing).restated({ bins: undefined });
   return {
     rows: {
       ...rows,
@@ -172,11 +163,14 @@ function unbinnedAggregator(rows: Rows, keys: Keys): Aggregator {
       timeline,
       levels: keys.keys.map(({ name, signal }) => ({ name, signal: gapless(union(reach, signal.reach)) })),
     },
-    signal: (signal, { name, keepsOrigin }) => ({
-      reach: statisticOf(context, site, label, group, signal).reach,
-      gaps: signal.gaps,
-      meaning: name.startsWith('idx') ? stampsOf({ ...rows, labels: 'time' }).meaning : stampKept(signal, keepsOrigin),
-    }),
+    signal: (signal, { name, origin }) =>
+      Signal.of({
+        reach: statisticOf(context, site, label, group, signal).reach,
+        gaps: signal.gaps,
+        meaning: name.startsWith('idx')
+          ? stampsOf({ ...rows, labels: 'time' }).meaning
+          : stampKept(signal, origin === 'kept'),
+      }),
   };
 }
 
@@ -186,9 +180,12 @@ function stampKept({ meaning }: Signal, keepsOrigin: boolean): Signal['meaning']
 
 function countWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const timeline = groupTimeline(rows.timeline, keys);
-  const descending = timeline.descending === (call.flag(0, 'ascending') ?? true);
-  const counted = accumulated(call.with([]), { ...timeline, descending }, CONSTANT, false);
-  return single(rows, 'series', { ...counted, meaning: runLength({ ...timeline, descending }, false) });
+  const ordered = timeline.reordered({ descending: timeline.descending === (call.flag(0, 'ascending') ?? true) });
+  return single(
+    rows,
+    'series',
+    accumulated(call.with([]), ordered, CONSTANT, false).restated({ meaning: runLength(ordered, false) }),
+  );
 }
 
 function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): Value | Rows {
@@ -202,7 +199,7 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
   );
   const resultRows = rowsOf(result);
   if (resultRows) {
-    if (resultRows.timeline.key !== group.timeline.key)
+    if (resultRows.timeline.id !== group.timeline.id)
       call.refuse('The function given to apply() changes the rows of each group, which is not modelled.');
     const whole = ungrouped(call, resultRows, rows, group);
     const mayTurn = rows.form === 'frame' && resultRows.form === 'series' && keys.bins === undefined;
@@ -223,7 +220,7 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
     (signal) => aggregator.signal(signal, OWN_FUNCTION),
   );
   return keys.isWallClock && keys.zone
-    ? toWallClock(call, { ...aggregated, timeline: { ...aggregated.timeline, zone: keys.zone } })
+    ? toWallClock(call, { ...aggregated, timeline: aggregated.timeline.restated({ zone: keys.zone }) })
     : aggregated;
 }
 
@@ -232,7 +229,9 @@ function turnedIfOneGroup({ context, site }: Call, rows: Rows): Rows {
     'In a run with only one group, apply() turns the Series that its function returns into a single wide row.';
   const advice = 'Return a frame, with to_frame(), and take its column afterwards.';
   const obstacle = dataDependent(site.span, reason, advice);
-  return mapSignals(rows, (signal) => ({ reach: context.obstruct(signal.reach, obstacle), gaps: signal.gaps }));
+  return mapSignals(rows, (signal) =>
+    Signal.of({ reach: context.obstruct(signal.reach, obstacle), gaps: signal.gaps }),
+  );
 }
 
 /** pandas lists such a result group by group, under the keys, which is the order of time only for bins and runs. */
@@ -241,7 +240,7 @@ function regrouped(rows: Rows, keys: Keys, addsKeys: boolean): Rows {
   const levels = [{ name: keys.binName ?? {}, signal: CONSTANT }];
   const areBinsInOrder = keys.bins === undefined || !(rows.timeline.descending || keys.isText);
   const isInOrder = areBinsInOrder && (keys.keys.length === 0 || (keys.isRun && keys.keys.length === 1));
-  return { ...rows, levels, timeline: isInOrder ? rows.timeline : shuffled(rows.timeline) };
+  return { ...rows, levels, timeline: isInOrder ? rows.timeline : rows.timeline.shuffled() };
 }
 
 function windowsWithin(call: Call, rows: Rows, keys: Keys): Value {
@@ -292,14 +291,7 @@ function pickWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const existence = union(counted.reach, signalOf(test ?? opaque(CONSTANT)).reach);
   return {
     ...rows,
-    timeline: {
-      ...rows.timeline,
-      key: subsetKey(rows.timeline, context.store.tick()),
-      existence,
-      maxGap: Infinity,
-      spacing: 'filtered',
-      trim: UNTRIMMED,
-    },
+    timeline: rows.timeline.subset(rows.timeline.id.subset(), existence, pickedSpacing, { mayBeEmpty: true }),
   };
 }
 
@@ -323,7 +315,7 @@ const pivotTable: MethodModel = (call, given, table) => {
   const [values, index, columns] = ['values', 'index', 'columns'].map((name, at) =>
     call.value(call.name === 'pivot' ? KEYWORD : at, name),
   );
-  if (timeline.mayBeEmpty && index?.kind === 'native')
+  if (timeline.edges.mayBeEmpty && index?.kind === 'native')
     call.refuse(`${call.name}() by a Grouper after a filter is not modelled.`);
   const invoke = (owner: Value, name: string, args: readonly Value[]): Value =>
     context.interpreter.call(context.interpreter.attribute(owner, name, site), args, { span: site.span });
@@ -340,7 +332,7 @@ const pivotTable: MethodModel = (call, given, table) => {
 
   // pandas drops a column that is blank throughout.
   const keepsUnused =
-    STATISTICS.get(textOf(how) ?? '')?.isNeverBlank === true || call.flag(KEYWORD, 'dropna') === false;
+    STATISTICS.get(textOf(how) ?? '')?.ofNoRows !== undefined || call.flag(KEYWORD, 'dropna') === false;
   const hasEveryValue = (itemsOf(columns) ?? [columns]).every((column) => {
     const key = readColumn(given.columns, textOf(column) ?? '') ?? CONSTANT;
     return (
@@ -348,8 +340,8 @@ const pivotTable: MethodModel = (call, given, table) => {
     );
   });
   const fill = call.value(KEYWORD, 'fill_value');
-  const range = rows.columns.find((column) => column.signal.range?.mayBeNegative)?.signal.range;
-  const { name, signal } = spreadColumn(call, { ...gapless(wholeSignal(rows).reach), range }, fill, hasEveryValue);
+  const range = rangeOfOptions(rows.columns.map(({ signal }) => rangeOf(signal)));
+  const { name, signal } = spreadColumn(call, gapless(wholeSignal(rows).reach, { range }), fill, hasEveryValue);
   return single(rows, 'frame', signal, name);
 };
 

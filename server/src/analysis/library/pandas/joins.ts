@@ -1,4 +1,8 @@
-import { union } from '../../domain/reach';
+import { bothGaps, DATA_GAPS } from '../../domain/gaps';
+import { isOwnStamp } from '../../domain/meaning';
+import { NONE, textOf } from '../../domain/plain';
+import { NO_REACH, union } from '../../domain/reach';
+import { RowSet } from '../../domain/row-set';
 import {
   columnsNamed,
   isExactName,
@@ -8,16 +12,16 @@ import {
   type Column,
   type Rows,
 } from '../../domain/rows';
-import { bothGaps, combine, DATA_GAPS, isOwnStamp, oneOf, type Signal } from '../../domain/signal';
-import { covers, hasSameOrder, outerJoin, shuffled, subsetKey, UNTRIMMED, type Timeline } from '../../domain/timeline';
+import { combine, oneOf, pastGaps, Signal } from '../../domain/signal';
+import { covers, hasSameOrder } from '../../domain/timeline';
+import { innerJoin, outerJoin } from '../../domain/timeline-joins';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
-import { entriesOf, itemsOf, NONE, textOf, tuple, type Value } from '../../machine/values';
-import { followingAbsent, NOT_KNOWN } from '../../operations/absent-columns';
+import { entriesOf, itemsOf, tuple, type Value } from '../../machine/values';
 import { carryOver, commonRows, rowwise } from '../../operations/alignment';
 import { optionalDuration } from '../../operations/frequencies';
 import { overwrite } from '../../operations/sharing';
-import { tiesAmong } from '../../operations/ties';
+import { orderOfPieces } from '../../operations/ties';
 import type { Family, FunctionModel } from '../family';
 import { columnName } from './columns';
 import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from './labels';
@@ -26,28 +30,16 @@ import { fromNearestRow, valueByKey } from './reindexing';
 type How = 'left' | 'right' | 'outer' | 'inner';
 const HOWS = ['left', 'right', 'outer', 'inner'] as const;
 
-/** The rows that are in both. */
-function innerJoin(call: Call, a: Timeline, b: Timeline): Timeline {
-  if (a === b) return a;
-  const existence = union(a.existence, b.existence);
-  const narrower = covers(b, a) ? a : covers(a, b) ? b : undefined;
-  const key = a.key === b.key && a.trim === b.trim ? a.key : subsetKey(narrower ?? a, call.context.store.tick());
-  const order = { descending: a.descending, trim: key === a.key ? a.trim : UNTRIMMED };
-  return narrower
-    ? { ...narrower, ...order, key, existence }
-    : { ...a, ...order, key, existence, maxGap: Infinity, cycle: undefined, spacing: 'filtered', mayBeEmpty: true };
-}
-
 function joinedRows(call: Call, tables: readonly Rows[], how: How): Rows {
   const [first] = tables;
   const last = tables.at(-1);
   if (first === undefined || last === undefined) return call.unreadable('tables');
   if (tables.some(({ timeline }) => timeline.descending) && call.name !== 'concat')
     call.refuse(`${call.name}() of reversed rows is not modelled.`);
-  const outer = commonRows(call.context, call.site, tables);
+  const outer = commonRows(call.site, tables);
   if (how === 'outer') return outer;
   if (how !== 'inner') return how === 'left' ? first : last;
-  return { ...first, timeline: tables.map(({ timeline }) => timeline).reduce((a, b) => innerJoin(call, a, b)) };
+  return { ...first, timeline: tables.map(({ timeline }) => timeline).reduce((a, b) => innerJoin(a, b)) };
 }
 
 function sideBySide(call: Call, tables: readonly Rows[], how: How): Rows {
@@ -119,12 +111,12 @@ function inOneOrder(call: Call, tables: readonly Rows[]): readonly Rows[] {
 function inOrderMet(joined: Rows, [first]: readonly Rows[], isSorted: boolean): Rows {
   return isSorted || first === undefined || covers(first.timeline, joined.timeline)
     ? joined
-    : { ...joined, timeline: shuffled(joined.timeline) };
+    : { ...joined, timeline: joined.timeline.shuffled() };
 }
 
 /** Under a key, a frame's columns have two levels of name, and scripts use either. */
-function guessed(guess: string | undefined): AnyName {
-  return guess === undefined ? {} : { guess };
+function guessed(known: string | undefined): AnyName {
+  return { known };
 }
 
 function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
@@ -132,26 +124,20 @@ function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
   if (first && tables.length === 1 && !hasKeys) return first;
   if (first === undefined || hasKeys || tables.some(({ labels }) => labels !== 'time'))
     return call.refuse('concat() of these tables end to end is not modelled.');
-  const timeline = tables.map((rows) => rows.timeline).reduce((a, b) => outerJoin(a, b, call.context.store.tick()));
+  const timeline = tables.map((rows) => rows.timeline).reduce((a, b) => outerJoin(a, b));
   const signal = oneOf(
-    tables.map((rows) => ({
-      reach: union(wholeSignal(rows).reach, rows.timeline.existence),
-      gaps: wholeSignal(rows).gaps,
-    })),
+    tables.map((rows) =>
+      Signal.of({
+        reach: union(wholeSignal(rows).reach, rows.timeline.existence),
+        gaps: wholeSignal(rows).gaps,
+      }),
+    ),
   );
-  const key = `stacked${call.context.store.tick()}`;
-  const stacked = {
-    ...timeline,
-    ...tiesAmong(call.context, tables, key),
-    key,
-    minGap: 0,
-    trim: UNTRIMMED,
-    cycle: undefined,
-  };
+  const stacked = timeline.subset(RowSet.fresh(), NO_REACH, (own) => ({ ...own, minGap: 0, cycle: undefined }));
   return {
     ...first,
-    timeline: shuffled(stacked),
-    columns: [{ name: {}, signal: first.form === 'series' ? signal : { ...signal, gaps: DATA_GAPS } }],
+    timeline: stacked.restated({ order: orderOfPieces(tables) }),
+    columns: [{ name: {}, signal: first.form === 'series' ? signal : combine([signal], { gaps: DATA_GAPS }) }],
   };
 }
 
@@ -254,7 +240,7 @@ export const joins: Family = {
         if (!own || !fallback) return wholeSignal(rows);
         return own.gaps.kind === 'none'
           ? combine([own])
-          : { reach: union(own.reach, fallback.reach), gaps: bothGaps(own.gaps, fallback.gaps) };
+          : Signal.of({ reach: union(pastGaps(own.reach), fallback.reach), gaps: bothGaps(own.gaps, fallback.gaps) });
       });
     },
     update: (call, rows, table) => {
@@ -268,14 +254,13 @@ export const joins: Family = {
           signal:
             sources.length === 0
               ? signal
-              : { reach: union(signal.reach, carry(wholeSignal({ columns: sources })).reach), gaps: signal.gaps },
+              : Signal.of({
+                  reach: union(signal.reach, carry(wholeSignal({ columns: sources })).reach),
+                  gaps: signal.gaps,
+                }),
         };
       });
-      overwrite(
-        call.context,
-        table,
-        followingAbsent({ ...rows, columns }, () => NOT_KNOWN),
-      );
+      overwrite(call.context, table, { ...rows, columns });
       return NONE;
     },
     'union intersection': (call, rows) => {
@@ -286,9 +271,7 @@ export const joins: Family = {
       if (!isOwnStamps) call.refuse(`${call.name}() is modelled only for the stamps of two tables.`);
       inOneOrder(call, [rows, other]);
       const timeline =
-        call.name === 'union'
-          ? outerJoin(rows.timeline, other.timeline, call.context.store.tick())
-          : innerJoin(call, rows.timeline, other.timeline);
+        call.name === 'union' ? outerJoin(rows.timeline, other.timeline) : innerJoin(rows.timeline, other.timeline);
       return { ...mapSignals(rows, () => stampsOf({ ...rows, timeline })), timeline };
     },
   },

@@ -1,10 +1,13 @@
 // The index: reading it, moving it into a column and back, and replacing it.
 import { spellFrequency } from '../../../time/frequency';
+import { asOrigin } from '../../domain/linear';
 import { unboundedHistory } from '../../domain/obstacles';
-import { union } from '../../domain/reach';
+import { constant, NONE, textOf } from '../../domain/plain';
+import { NO_REACH, union } from '../../domain/reach';
 import {
   isCalled,
   mapSignals,
+  numberingOf,
   positionLabels,
   readColumn,
   single,
@@ -12,12 +15,13 @@ import {
   type Column,
   type Rows,
 } from '../../domain/rows';
-import { asOrigin, combine, CONSTANT, type Signal } from '../../domain/signal';
-import { regularStep, type Timeline } from '../../domain/timeline';
+import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
+import type { Timeline } from '../../domain/timeline';
 import { KEYWORD, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
-import { constant, itemsOf, NONE, opaque, textOf, type Value } from '../../machine/values';
+import { itemsOf, opaque, type Value } from '../../machine/values';
 import { byPosition } from '../../operations/alignment';
 import { requireRows } from '../../operations/length-guards';
 import { spreadColumn } from '../../operations/spread-columns';
@@ -30,11 +34,10 @@ import { timeMemberOfRows } from './stamps';
 
 export function stampsOf({ timeline, labels }: Rows): Signal {
   return labels === 'time'
-    ? {
-        ...CONSTANT,
+    ? gapless(NO_REACH, {
         meaning: { kind: 'stamp', earliest: 0, latest: 0, zone: timeline.zone, isDate: timeline.bins?.isOfDates },
-      }
-    : { ...CONSTANT, reach: timeline.existence };
+      })
+    : gapless(timeline.existence);
 }
 
 /** Each row's number, which counts from wherever reading began. */
@@ -53,15 +56,13 @@ export function rowNumbers(context: Context, { span }: Site, timeline: Timeline)
     step,
     context.ofCount(obstacle),
   );
-  return timeline.group
-    ? { ...CONSTANT, reach }
-    : asOrigin({ ...CONSTANT, reach }, timeline.existence, { isRunningTotal: false });
+  return timeline.group ? gapless(reach) : asOrigin(gapless(reach), timeline.existence, { isRunningTotal: false });
 }
 
 export function indexOf(context: Context, site: Site, rows: Rows): Rows {
   if (rows.levels) refuse(site, 'An index with several levels is not modelled.');
-  const signal = rows.labels.startsWith('position')
-    ? { ...context.unshown(() => rowNumbers(context, site, rows.timeline)), meaning: { kind: 'label' } as const }
+  const signal = numberingOf(rows)
+    ? context.unshown(() => rowNumbers(context, site, rows.timeline)).restated({ meaning: { kind: 'label' } })
     : stampsOf(rows);
   return single(rows, 'index', signal, rows.indexName ?? {});
 }
@@ -83,9 +84,9 @@ function labelledBy(context: Context, site: Site, rows: Rows, { name, signal }: 
     ...rows,
     levels: undefined,
     indexName: typeof name === 'string' ? name : undefined,
-    timeline: existence === rows.timeline.existence ? rows.timeline : { ...rows.timeline, existence },
+    timeline: existence === rows.timeline.existence ? rows.timeline : rows.timeline.restated({ existence }),
   };
-  if (rows.timeline.spacing === 'unsure') return { ...placed, labels: 'time' };
+  if (rows.timeline.isUnsure) return { ...placed, labels: 'time' };
   return (
     stampedAs({ context, site }, placed, signal.meaning) ??
     refuse(site, 'The new index is not made from the stamps in a way that is modelled.')
@@ -146,18 +147,14 @@ const sortIndex: MethodModel = (call, rows) => {
   if (call.acrossColumns(KEYWORD)) return { ...rows, isOrderUnsure: true };
   if (rows.labels === 'other') call.refuse('sort_index() on an index that does not hold the stamps is not modelled.');
   const descending = !(call.flag(KEYWORD, 'ascending') ?? true);
-  const sorted = inOrder(rows, rows.labels.endsWith('true') ? !descending : descending);
+  const sorted = inOrder(rows, numberingOf(rows)?.descending ? !descending : descending);
   return rows.labels === 'time' ? afterSort(call, sorted, sorted === rows) : sorted;
 };
 
 export function inOrder(rows: Rows, descending: boolean): Rows {
-  if (rows.levels && rows.timeline.sorted) return rows;
-  const timeline = rows.timeline.sorted ?? rows.timeline;
-  if (timeline.descending === descending) return timeline === rows.timeline ? rows : { ...rows, timeline };
-  return {
-    ...rows,
-    timeline: { ...timeline, descending, trim: { front: timeline.trim.back, back: timeline.trim.front } },
-  };
+  const { order } = rows.timeline;
+  if (order.isShuffled ? rows.levels : order.descending === descending) return rows;
+  return { ...rows, timeline: rows.timeline.reordered({ descending, isShuffled: false }) };
 }
 
 function frequencyOf({ timeline }: Rows): Value {
@@ -198,7 +195,7 @@ export const labels: Family = {
     inferred_freq: (context, { cell }, site) => inferredFrequency(context, site, cell.value),
     is_monotonic_increasing: (_context, { cell: { value: rows } }, site) =>
       rows.form === 'index'
-        ? constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.sorted))
+        ? constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.order.isShuffled))
         : refuse(site, 'This test is modelled only for the index.'),
     has_duplicates: () => opaque(CONSTANT),
   },
@@ -230,7 +227,7 @@ export const labels: Family = {
       const fill = call.value(1, 'fill_value');
       const hasEveryValue = rows.levels.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
       call.value(0, 'level');
-      const timeline = { ...rows.timeline, minGap: rows.timeline.bins.shortest };
+      const timeline = rows.timeline.respaced({ minGap: rows.timeline.bins.shortest });
       const { name, signal } = spreadColumn(call, wholeSignal(rows), fill, hasEveryValue);
       return { ...single(rows, 'frame', signal, name), timeline, levels: undefined };
     },

@@ -1,31 +1,27 @@
+import { thinnedGaps } from '../../domain/gaps';
+import { textOf } from '../../domain/plain';
+import { NO_REACH } from '../../domain/reach';
+import { RowSet } from '../../domain/row-set';
 import { isCalled, positionLabels, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { gapless, thinnedGaps, type Signal } from '../../domain/signal';
-import { shuffled, UNTRIMMED } from '../../domain/timeline';
+import { gapless, Signal } from '../../domain/signal';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
-import { itemsOf, textOf } from '../../machine/values';
+import { itemsOf } from '../../machine/values';
 import type { Family } from '../family';
 import { selectColumns } from './columns';
 
 /** `first` is the position of `id_vars` among the arguments. */
 function melt(call: Call, rows: Rows, first: number): Rows {
   const { timeline } = rows;
-  if (rows.form !== 'frame' || rows.levels || timeline.group || timeline.sorted || timeline.spacing === 'unsure')
+  if (rows.form !== 'frame' || rows.levels || timeline.group || timeline.order.isShuffled || timeline.isUnsure)
     call.refuse('melt() is modelled only for a whole frame in order of time.');
   const ids = columnsGiven(call, rows, first, 'id_vars') ?? [];
   const melted =
     columnsGiven(call, rows, first + 1, 'value_vars') ??
     rows.columns.filter((column) => !ids.some(({ name }) => isCalled(column, name)));
-  const long = shuffled({
-    ...timeline,
-    key: `melted${call.context.store.tick()}`,
-    minGap: 0,
-    descending: false,
-    trim: UNTRIMMED,
-    fixedLength: undefined,
-    bins: undefined,
-    cycle: undefined,
-  });
+  const long = timeline
+    .subset(RowSet.fresh(), NO_REACH, (own) => ({ ...own, minGap: 0, cycle: undefined }))
+    .restated({ order: { descending: false, isShuffled: true, repeats: 'apart' }, bins: undefined });
   return {
     kind: 'rows',
     form: 'frame',
@@ -35,7 +31,7 @@ function melt(call: Call, rows: Rows, first: number): Rows {
     columns: [
       ...ids.map(({ name, signal }) => ({
         name,
-        signal: { ...repeated(signal), meaning: signal.meaning?.kind === 'stamp' ? signal.meaning : undefined },
+        signal: repeated(signal).restated({ meaning: signal.meaning?.kind === 'stamp' ? signal.meaning : undefined }),
       })),
       { name: call.text(first + 2, 'var_name') ?? 'variable', signal: gapless(timeline.existence) },
       { name: call.text(first + 3, 'value_name') ?? 'value', signal: repeated(wholeSignal({ columns: melted })) },
@@ -52,7 +48,7 @@ function columnsGiven(call: Call, rows: Rows, position: number, parameter: strin
 }
 
 function repeated({ reach, gaps }: Signal): Signal {
-  return { reach, gaps: thinnedGaps(gaps) };
+  return Signal.of({ reach, gaps: thinnedGaps(gaps) });
 }
 
 export const melting: Family = {

@@ -3,11 +3,13 @@ import { commonGrid, gridOf, holdsGrid, type Grid } from '../../../time/grid';
 import { DAY } from '../../../time/units';
 import { UTC } from '../../../time/zone';
 import { fromStamp, placeRows } from '../../domain/bins';
+import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
 import { BY_THE_CLOCK, driftingBins } from '../../domain/obstacles';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
+import { RowSet } from '../../domain/row-set';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, DATA_GAPS, eitherGaps, mapReach, NO_GAPS, type Signal } from '../../domain/signal';
-import { covers, UNTRIMMED, type Timeline } from '../../domain/timeline';
+import { combine, Signal } from '../../domain/signal';
+import { covers, type Timeline } from '../../domain/timeline';
 import { KEYWORD, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
@@ -18,7 +20,7 @@ import { calendarBins, clockBins } from '../../operations/binning';
 import { optionalDuration, readFrequency } from '../../operations/frequencies';
 import { withListedColumns } from '../../operations/spread-columns';
 import { refuse } from '../../operations/unknown';
-import { overWindow, unevenRows } from '../../operations/windows';
+import { conditionsOfSpacing, overWindow, unevenRows } from '../../operations/windows';
 import type { Obstacle } from '../../result';
 import type { Family, FunctionModel, MethodModel } from '../family';
 import { selectColumns } from './columns';
@@ -38,24 +40,31 @@ export function fromNearestRow(
 ): Placement {
   call.context.stampUses.noteMatch(from, to);
   if (covers(from, to) && !isStrict) return byLabel(from, to);
-  if (from.descending || (from.isDated && tolerance === Infinity))
+  if (from.descending || (from.edges.isDated && tolerance === Infinity))
     call.refuse(`${call.name}() from rows that are reversed, or that stop at a date, is not modelled.`);
-  const source = from.sorted ?? from;
+  const source = from.sorted();
   const step = call.step(
     `takes the ${direction === 'nearest' ? 'nearest' : direction === 'backward' ? 'latest earlier' : 'next'} row's value`,
   );
-  const gap = source.maxGap + source.clockChange;
-  const apart = isStrict ? gap : gap - (commonGrid(source.grid, to.grid)?.step ?? 0);
+  const gap = source.spacing.maxGap + source.spacing.clockChange;
+  const apart = isStrict ? gap : gap - (commonGrid(source.spacing.grid, to.spacing.grid)?.step ?? 0);
   const farthest = Math.min(
     direction === 'nearest' && !isStrict ? Math.min(apart, Math.ceil(gap / 2)) : apart,
     tolerance,
   );
   const reach: number | Obstacle = Number.isFinite(farthest) ? farthest : unevenRows(source, step);
-  const window = { history: direction === 'forward' ? 0 : reach, future: direction === 'backward' ? 0 : reach };
+  const window = {
+    history: direction === 'forward' ? 0 : reach,
+    future: direction === 'backward' ? 0 : reach,
+    conditions: farthest < tolerance ? conditionsOfSpacing(source) : [],
+  };
   return (signal) => {
-    const taken = overWindow(call.context, { ...source, descending: false }, signal, window, step);
+    const taken = overWindow(call.context, source.reordered({ descending: false }), signal, window, step);
     const gaps = signal.gaps.kind === 'bounded' ? DATA_GAPS : signal.gaps;
-    return { ...taken, gaps: tolerance < apart ? eitherGaps(gaps, DATA_GAPS) : gaps };
+    return taken.restated({
+      gaps: tolerance < apart || (tolerance < Infinity && source.spacing.unless) ? DATA_GAPS : gaps,
+      range: signal.range,
+    });
   };
 }
 
@@ -80,11 +89,11 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
   const open = source.timeline.existence;
   // A table of statistics by hour of day, say, already has no number, whichever row is taken from it.
   if (open.history.obstacles.length > 0 && open.future.obstacles.length > 0)
-    return (signal) => ({ reach: union(union(signal.reach, open), key.reach), gaps: signal.gaps });
+    return (signal) => Signal.of({ reach: union(union(signal.reach, open), key.reach), gaps: signal.gaps });
   if (source.labels !== 'time' || source.levels || (meaning?.kind !== 'bin' && meaning?.kind !== 'stamp')) {
     return refuse(site, 'Rows are looked up here by a key that is not known to be a stamp.');
   }
-  const { head, tail } = meaning.kind === 'bin' ? placeRows(meaning.bins, timeline.grid) : { head: 0, tail: 0 };
+  const { head, tail } = meaning.kind === 'bin' ? placeRows(meaning.bins, timeline.spacing.grid) : { head: 0, tail: 0 };
   const back =
     meaning.kind === 'bin'
       ? fromStamp(meaning.bins, head, tail)
@@ -110,11 +119,13 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
     const taken = overWindow(context, source.timeline, signal, window, step);
     // The value of a row's own bin reaches that bin's edge, however the row lies in it.
     const future = isOwnBin && edge?.bins.key === own.key ? { ...taken.reach.future, edge } : taken.reach.future;
-    return {
-      ...taken,
+    return taken.restated({
       reach: union({ ...taken.reach, future }, key.reach),
-      gaps: isOwnBin && source.timeline.maxGap <= own.longest && !source.timeline.isDated ? signal.gaps : DATA_GAPS,
-    };
+      gaps:
+        isOwnBin && source.timeline.spacing.maxGap <= own.longest && !source.timeline.edges.isDated
+          ? signal.gaps
+          : DATA_GAPS,
+    });
   };
 }
 
@@ -136,7 +147,8 @@ function rowsCounted(call: Call, target: Timeline, direction: 'backward' | 'forw
 function onto(call: Call, rows: Rows, target: Rows, methodPosition: number): Rows {
   const method = call.choice(methodPosition, 'method', ['ffill', 'pad', 'bfill', 'backfill', 'nearest']);
   const limit = call.integer(KEYWORD, 'limit');
-  const limited = limit === undefined ? Infinity : limit * target.timeline.maxGap + target.timeline.clockChange;
+  const limited =
+    limit === undefined ? Infinity : limit * target.timeline.spacing.maxGap + target.timeline.spacing.clockChange;
   call.context.stampUses.noteMatch(rows.timeline, target.timeline);
   const tolerance = Math.min(optionalDuration(call, KEYWORD, 'tolerance') ?? Infinity, limited);
   const carry = method
@@ -145,17 +157,17 @@ function onto(call: Call, rows: Rows, target: Rows, methodPosition: number): Row
   const fill = call.value(KEYWORD, 'fill_value');
   const counted =
     method && limit !== undefined
-      ? rowsCounted(call, target.timeline, METHODS[method], Math.min(tolerance, rows.timeline.maxGap))
+      ? rowsCounted(call, target.timeline, METHODS[method], Math.min(tolerance, rows.timeline.spacing.maxGap))
       : NO_REACH;
   const place = (signal: Signal): Signal => {
-    const placed = carry(fill ? { ...signal, blankWhenEmpty: false } : signal);
-    const carried =
-      counted === NO_REACH ? placed : { ...placed, ...mapReach(placed, (reach) => union(reach, counted)) };
-    if (fill === undefined || carried.gaps === signal.gaps) return fill ? { ...carried, meaning: undefined } : carried;
-    return {
+    const placed = carry(fill ? signal.restated({ ifEmpty: undefined }) : signal);
+    const carried = counted === NO_REACH ? placed : placed.needing(counted);
+    if (fill === undefined || carried.gaps === signal.gaps)
+      return fill ? carried.restated({ meaning: undefined }) : carried;
+    return Signal.of({
       reach: union(carried.reach, signalOf(fill).reach),
       gaps: signal.gaps.kind === 'none' ? NO_GAPS : DATA_GAPS,
-    };
+    });
   };
   return { ...mapSignals(rows, place), timeline: target.timeline, labels: target.labels };
 }
@@ -202,19 +214,15 @@ function evenStamps(call: Call, source: Timeline, start: Grid | undefined, frequ
   const step = call.step('makes evenly spaced stamps');
   const timeline = binTimeline(context, source, isAnchored ? bins : { ...bins, edges: undefined, drift }, true, step);
   // A stamp is made only if a row lies at or before it, and another at or after it.
-  const gap = Number.isFinite(source.maxGap)
-    ? source.maxGap - (commonGrid(source.grid, timeline.grid)?.step ?? 0)
+  const gap = Number.isFinite(source.spacing.maxGap)
+    ? source.spacing.maxGap - (commonGrid(source.spacing.grid, timeline.spacing.grid)?.step ?? 0)
     : unevenRows(source, step);
   const between = covers(source, timeline)
     ? source.existence
     : context.extend(source.existence, { history: gap, future: gap }, step);
-  return {
-    ...timeline,
-    isDated: source.isDated,
-    key: `even${context.store.tick()}`,
-    existence: union(timeline.existence, between),
-    trim: UNTRIMMED,
-  };
+  return timeline
+    .subset(RowSet.fresh(), between, (own) => own)
+    .restated({ existence: union(timeline.existence, between) });
 }
 
 const dateRange: FunctionModel = (call) => {
@@ -224,7 +232,7 @@ const dateRange: FunctionModel = (call) => {
   if (
     start?.kind !== 'edge-stamp' ||
     end?.kind !== 'edge-stamp' ||
-    start.timeline.key !== end.timeline.key ||
+    start.timeline.id !== end.timeline.id ||
     start.end !== 'front' ||
     end.end !== 'back'
   ) {
@@ -235,17 +243,11 @@ const dateRange: FunctionModel = (call) => {
     call.refuse('date_range() gives the stamps another zone, which is not modelled.');
   const even = evenStamps(call, start.timeline, start.grid, call.value(3, 'freq') ?? { kind: 'constant', value: 'D' });
   // Each end may have been moved inwards, and the stamps outside it are missing.
-  const open = isInclusive ? 0 : even.maxGap;
+  const open = isInclusive ? 0 : even.spacing.maxGap;
   const inwards = { history: Math.max(0, start.latest) + open, future: Math.max(0, -end.earliest) + open };
   if (!Number.isFinite(inwards.history + inwards.future)) call.unreadable('bounds');
-  const timeline = {
-    ...even,
-    existence: call.context.extend(
-      even.existence,
-      inwards,
-      call.step('leaves out stamps near the ends of what the run reads'),
-    ),
-  };
+  const step = call.step('leaves out stamps near the ends of what the run reads');
+  const timeline = even.restated({ existence: call.context.extend(even.existence, inwards, step) });
   const rows: Rows = { kind: 'rows', form: 'index', labels: 'time', timeline, columns: [] };
   return { ...rows, columns: [{ name: {}, signal: stampsOf(rows) }] };
 };
@@ -269,8 +271,10 @@ export const reindexing: Family = {
     asfreq: (call, rows) => {
       const frequency = call.required(0, 'freq');
       if (rows.labels !== 'time') call.refuse('asfreq() is given a table whose index is not known to hold its stamps.');
-      const timeline = evenStamps(call, rows.timeline, rows.timeline.grid, frequency);
-      return mapSignals(onto(call, rows, { ...rows, timeline }, 1), (signal) => ({ ...signal, blankWhenEmpty: false }));
+      const timeline = evenStamps(call, rows.timeline, rows.timeline.spacing.grid, frequency);
+      return mapSignals(onto(call, rows, { ...rows, timeline }, 1), (signal) =>
+        signal.restated({ ifEmpty: undefined }),
+      );
     },
   },
   functions: { 'pandas: date_range': dateRange },

@@ -1,8 +1,9 @@
 import { holdsGrid, meetingStep } from '../../../time/grid';
 import type { Bins } from '../../domain/bins';
+import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../../domain/gaps';
 import { mapSignals, type Rows } from '../../domain/rows';
-import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../../domain/signal';
-import { regularStep, type Timeline } from '../../domain/timeline';
+import { regularStep } from '../../domain/spacing';
+import type { Timeline } from '../../domain/timeline';
 import { labelRight } from '../../explain/bin-advice';
 import { KEYWORD, type Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
@@ -79,7 +80,7 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
     );
     return tablesIn([result]).some(
       ({ cell: { value: rows } }) =>
-        isLabelled(rows) && rows.timeline.spacing !== 'unsure' && rows.timeline.fixedLength !== 1,
+        isLabelled(rows) && !rows.timeline.isUnsure && rows.timeline.edges.fixedLength !== 1,
     );
   });
 
@@ -105,17 +106,11 @@ function sampleTimeline(call: Call, source: Timeline, bins: Bins): Timeline {
 
 /** A script that fills bins expects some to be empty, and their stamps exist only once a later row does. */
 function waitingForNextRow(call: Call, source: Timeline, timeline: Timeline): Timeline {
-  if (Number.isFinite(source.maxGap)) return timeline;
+  if (Number.isFinite(source.spacing.maxGap)) return timeline;
   const step = call.step('');
   const open = unevenRows(source, step);
-  return {
-    ...timeline,
-    existence: call.context.extend(
-      timeline.existence,
-      { history: call.name === 'ffill' ? 0 : open, future: open },
-      step,
-    ),
-  };
+  const window = { history: call.name === 'ffill' ? 0 : open, future: open };
+  return timeline.restated({ existence: call.context.extend(timeline.existence, window, step) });
 }
 
 function sampled(origin: Call, call: Call, rows: Rows, bins: Bins): Rows {
@@ -124,23 +119,24 @@ function sampled(origin: Call, call: Call, rows: Rows, bins: Bins): Rows {
   const missing = gapsOfSampling(rows.timeline, timeline);
   if (call.name === 'asfreq' && call.value(0, 'fill_value')) call.refuse('asfreq() with a fill value is not modelled.');
   return {
-    ...mapSignals(rows, (signal) => ({
-      ...carry(signal),
-      blankWhenEmpty: false,
-      gaps: missing ? eitherGaps(thinnedGaps(signal.gaps), missing) : carry(signal).gaps,
-    })),
+    ...mapSignals(rows, (signal) =>
+      carry(signal).restated({
+        ifEmpty: undefined,
+        gaps: missing ? eitherGaps(thinnedGaps(signal.gaps), missing) : carry(signal).gaps,
+      }),
+    ),
     timeline,
   };
 }
 
 /** Only a row that falls on a new stamp is kept. */
 function gapsOfSampling(source: Timeline, target: Timeline): Gaps | undefined {
-  if (regularStep(source) !== undefined && holdsGrid(source.grid, target.grid)) return undefined;
-  if (!source.grid || !target.grid || regularStep(target) === undefined) return DATA_GAPS;
-  const keepsAll = holdsGrid(target.grid, source.grid);
-  const meeting = regularStep(source) ? meetingStep(source.grid, target.grid) : Infinity;
-  const longest = keepsAll ? source.maxGap + source.clockChange : meeting;
-  return Number.isFinite(longest) ? { kind: 'bounded', longest, pattern: source.key } : DATA_GAPS;
+  if (regularStep(source) !== undefined && holdsGrid(source.spacing.grid, target.spacing.grid)) return undefined;
+  if (!source.spacing.grid || !target.spacing.grid || regularStep(target) === undefined) return DATA_GAPS;
+  const keepsAll = holdsGrid(target.spacing.grid, source.spacing.grid);
+  const meeting = regularStep(source) ? meetingStep(source.spacing.grid, target.spacing.grid) : Infinity;
+  const longest = keepsAll ? source.spacing.maxGap + source.spacing.clockChange : meeting;
+  return Number.isFinite(longest) ? { kind: 'bounded', longest, pattern: source.id } : DATA_GAPS;
 }
 
 export const resampling: Family = {

@@ -3,14 +3,17 @@ import { commonGrid, gridOf } from '../../../time/grid';
 import { DAY } from '../../../time/units';
 import { UTC, zoneNamed, type Zone } from '../../../time/zone';
 import { fromStamp, movedPastBin, placeRows, stampGrid } from '../../domain/bins';
+import { mapReach } from '../../domain/linear';
+import type { Meaning } from '../../domain/meaning';
+import { textOf } from '../../domain/plain';
 import { mapSignals, withColumns, type Rows } from '../../domain/rows';
-import { mapReach, type Meaning, type Signal } from '../../domain/signal';
-import { existenceFrom, movedKey, type Timeline } from '../../domain/timeline';
+import { combine, Signal } from '../../domain/signal';
+import type { Spacing } from '../../domain/spacing';
 import { binsEffect } from '../../explain/bin-words';
 import { moveExample } from '../../explain/examples';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { textOf, type Value } from '../../machine/values';
+import type { Value } from '../../machine/values';
 import { monthMoveOf, movedByMonths } from '../../operations/calendar-moves';
 import type { Step } from '../../result';
 import type { Family, MethodModel } from '../family';
@@ -21,36 +24,38 @@ export function restamped(context: Context, rows: Rows, earliest: number, latest
   const { timeline } = rows;
   const window = { history: latest, future: -earliest };
   const spread = latest - earliest;
-  const grid = timeline.grid && gridOf(timeline.grid.step, timeline.grid.phase + earliest);
-  const moved: Timeline = {
-    ...timeline,
-    key: movedKey(timeline, earliest, latest),
-    grid: spread === 0 ? grid : undefined,
-    minGap: Math.max(0, timeline.minGap - spread),
-    maxGap: timeline.maxGap + spread,
-    ...existenceFrom([timeline], (existence) => context.extend(existence, window, step)),
-    bins: undefined,
-    cycle: spread === 0 && timeline.cycle ? { ...timeline.cycle, holds: undefined } : undefined,
-    group: timeline.group && { isRun: false },
-    sorted:
-      timeline.sorted &&
-      restamped(context, { ...rows, timeline: timeline.sorted, columns: [] }, earliest, latest, step).timeline,
-  };
+  const id = spread === 0 ? timeline.id.moved(latest) : timeline.id.derived('moved', earliest, latest);
+  const spacingOf = ({ grid, minGap, maxGap, cycle, ...others }: Spacing): Spacing => ({
+    ...others,
+    grid: spread === 0 && grid ? gridOf(grid.step, grid.phase + earliest) : undefined,
+    minGap: Math.max(0, minGap - spread),
+    maxGap: maxGap + spread,
+    cycle: spread === 0 && cycle ? { ...cycle, holds: undefined } : undefined,
+  });
+  const moved = timeline.restamped(id, (reach) => context.extend(reach, window, step), spacingOf);
+  const mayMeet = spread > 0 && spread >= timeline.spacing.minGap && timeline.order.repeats === 'none';
   const move = (signal: Signal): Signal => {
-    const { meaning, blankWhenEmpty } = signal;
+    const { meaning, ifEmpty, range } = signal;
     const linear = mapReach(signal, (reach) => context.extend(reach, window, step)).linear;
     const isStamp = meaning?.kind === 'stamp';
-    const uniform = meaning?.kind === 'uniform' ? meaning : undefined;
+    const same = meaning?.kind === 'uniform' ? meaning : undefined;
     const kept = isStamp
       ? { ...meaning, earliest: meaning.earliest - latest, latest: meaning.latest - earliest }
-      : uniform;
+      : same;
     const gaps =
       signal.gaps.kind === 'bounded'
-        ? { ...signal.gaps, longest: signal.gaps.longest + spread, pattern: `${signal.gaps.pattern} ${latest}` }
+        ? { ...signal.gaps, longest: signal.gaps.longest + spread, pattern: signal.gaps.pattern.moved(latest) }
         : signal.gaps;
-    return { reach: context.window(signal.reach, window, step), gaps, linear, blankWhenEmpty, meaning: kept };
+    return Signal.of({
+      reach: context.window(signal.reach, window, step),
+      gaps,
+      linear,
+      ifEmpty,
+      range,
+      meaning: kept,
+    });
   };
-  return { ...mapSignals(rows, move), timeline: moved };
+  return { ...mapSignals(rows, move), timeline: mayMeet ? moved.reordered({ repeats: 'adjacent' }) : moved };
 }
 
 /** Stamps each row with a time that has this meaning, or returns nothing if it is not a time. */
@@ -73,7 +78,7 @@ export function stampedAs(
     if (meaning.isNextDay && earliest + latest === 2 * DAY) result = atEndOfDays(rows, result, step);
   } else {
     const { bins } = meaning;
-    const { head, tail } = placeRows(bins, rows.timeline.grid);
+    const { head, tail } = placeRows(bins, rows.timeline.spacing.grid);
     const isOwnBins =
       rows.timeline.bins?.key === bins.key &&
       rows.timeline.bins.label === bins.label &&
@@ -84,20 +89,21 @@ export function stampedAs(
       label: 'The new index',
       effect: binsEffect(bins),
     });
-    const maxGap = rows.timeline.maxGap <= bins.shortest ? bins.longest : result.timeline.maxGap;
+    const maxGap = rows.timeline.spacing.maxGap <= bins.shortest ? bins.longest : result.timeline.spacing.maxGap;
     if (result !== rows)
       result = {
         ...result,
-        timeline: { ...result.timeline, grid: stampGrid(bins), maxGap, clockChange: bins.clockChange },
+        timeline: result.timeline.respaced({ grid: stampGrid(bins), maxGap, clockChange: bins.clockChange }),
       };
   }
   const { bins: kept } = result.timeline;
   if (kept?.isOfDates && meaning.kind === 'stamp' && !meaning.isDate)
-    result = { ...result, timeline: { ...result.timeline, bins: { ...kept, isOfDates: false } } };
+    result = { ...result, timeline: result.timeline.restated({ bins: { ...kept, isOfDates: false } }) };
   const zoned: Rows = {
     ...result,
     labels: 'time',
-    timeline: result.timeline.zone === meaning.zone ? result.timeline : { ...result.timeline, zone: meaning.zone },
+    timeline:
+      result.timeline.zone === meaning.zone ? result.timeline : result.timeline.restated({ zone: meaning.zone }),
   };
   return meaning.isWallClock ? toWallClock(call, zoned) : zoned;
 }
@@ -109,10 +115,9 @@ function atEndOfDays({ timeline: { bins }, columns }: Rows, moved: Rows, step: S
     moved,
     moved.columns.map(({ name, signal }, at) => ({
       name,
-      signal: {
-        ...signal,
+      signal: signal.restated({
         reach: movedPastBin(columns[at]?.signal.reach ?? signal.reach, signal.reach, bins, 0, step),
-      },
+      }),
     })),
   );
 }
@@ -131,16 +136,26 @@ function acrossZone(
     label: 'The change of time zone',
     effect,
   });
-  const { grid, minGap, maxGap, clockChange } = rows.timeline;
+  const {
+    spacing: { grid, minGap, maxGap, clockChange },
+  } = rows.timeline;
   const grids = ends.map((end) => grid && gridOf(grid.step, grid.phase + end));
-  const timeline = {
-    ...moved.timeline,
+  const spacing = {
     grid: commonGrid(grids[0], grids[1]),
     minGap,
     maxGap,
     clockChange: Math.max(clockChange, zone.clockChange),
   };
-  return { ...moved, timeline: { ...timeline, zone: sign > 0 ? undefined : zone } };
+  // The hour that comes twice in autumn is out of order, so a sort never passes over it.
+  const repeats =
+    moved.timeline.order.repeats === 'none' || zone.clockChange === 0 ? moved.timeline.order.repeats : 'apart';
+  return {
+    ...moved,
+    timeline: moved.timeline
+      .respaced(spacing)
+      .reordered({ repeats })
+      .restated({ zone: sign > 0 ? undefined : zone }),
+  };
 }
 
 /** Assumed about Stream: it takes a naive stamp for UTC. */
@@ -160,30 +175,22 @@ export function changeZone(call: Call, signal: Signal): Signal {
   const given = call.value(0, 'tz');
   const zone = given && readZone(call, given);
   const { meaning } = signal;
-  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return { ...signal, meaning: undefined };
-  if (call.name !== 'tz_localize')
-    return { ...signal, meaning: meaning.isWallClock ? undefined : { ...meaning, zone } };
+  const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';
+  if (call.name === 'tz_localize') return combine([signal], { meaning: isTime ? localized(meaning, zone) : undefined });
+  return combine([signal], { meaning: isTime && !meaning.isWallClock ? { ...meaning, zone } : undefined });
+}
+
+function localized(time: Extract<Meaning, { kind: 'stamp' | 'bin' }>, zone: Zone | undefined): Meaning | undefined {
   if (zone === undefined)
     return {
-      ...signal,
-      meaning: {
-        ...meaning,
-        isWallClock: meaning.zone !== undefined && meaning.zone !== UTC,
-        zone: meaning.zone === UTC ? undefined : meaning.zone,
-      },
+      ...time,
+      isWallClock: time.zone !== undefined && time.zone !== UTC,
+      zone: time.zone === UTC ? undefined : time.zone,
     };
-  const isFaithful = meaning.isWallClock ? meaning.zone?.name === zone.name : zone === UTC;
-  if (isFaithful) return { ...signal, meaning: { ...meaning, zone, isWallClock: false } };
-  if (meaning.kind === 'bin' || meaning.isWallClock) return { ...signal, meaning: undefined };
-  return {
-    ...signal,
-    meaning: {
-      ...meaning,
-      zone,
-      earliest: meaning.earliest - zone.offset - zone.clockChange,
-      latest: meaning.latest - zone.offset,
-    },
-  };
+  const isFaithful = time.isWallClock ? time.zone?.name === zone.name : zone === UTC;
+  if (isFaithful) return { ...time, zone, isWallClock: false };
+  if (time.kind === 'bin' || time.isWallClock) return undefined;
+  return { ...time, zone, earliest: time.earliest - zone.offset - zone.clockChange, latest: time.latest - zone.offset };
 }
 
 const changeZoneOfRows: MethodModel = (call, rows) => {
@@ -191,7 +198,7 @@ const changeZoneOfRows: MethodModel = (call, rows) => {
   call.ignore('ambiguous', 'nonexistent');
   const given = call.value(0, 'tz');
   const zone = given && readZone(call, given);
-  if (call.name === 'tz_convert') return { ...rows, timeline: { ...rows.timeline, zone } };
+  if (call.name === 'tz_convert') return { ...rows, timeline: rows.timeline.restated({ zone }) };
   return zone
     ? acrossZone(call, rows, zone, -1, `takes the UTC stamps for ${zone.name} times`)
     : toWallClock(call, rows);

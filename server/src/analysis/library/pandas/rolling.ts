@@ -1,28 +1,33 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
-import { BY_THE_CLOCK, driftingBins } from '../../domain/obstacles';
-import type { Window } from '../../domain/reach';
+import { DATA_GAPS, eitherGaps, NO_GAPS, POSSIBLE_GAPS, type Gaps } from '../../domain/gaps';
+import { reachOfDifferences } from '../../domain/linear';
+import { isOwnStamp } from '../../domain/meaning';
+import { BY_THE_CLOCK, dataDependent, DECLARE, driftingBins, FILL_GAPS } from '../../domain/obstacles';
+import { numberOf } from '../../domain/plain';
+import { NO_REACH, unless, withRisks, type Window } from '../../domain/reach';
 import { readColumn, type Rows } from '../../domain/rows';
-import {
-  DATA_GAPS,
-  eitherGaps,
-  isOwnStamp,
-  NO_GAPS,
-  POSSIBLE_GAPS,
-  reachOfDifferences,
-  type Gaps,
-  type Signal,
-} from '../../domain/signal';
-import { regularStep, type Timeline } from '../../domain/timeline';
+import { combine, gapless, isBlankIfEmpty, mayBeBlank, pastInfinities, Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
+import type { Timeline } from '../../domain/timeline';
 import { windowExample } from '../../explain/examples';
 import { dropKeyword, rewrite } from '../../explain/rewrites';
 import { KEYWORD, type Call } from '../../machine/call';
-import { numberOf, opaque, type Value } from '../../machine/values';
-import { aggregationsOf, OWN_FUNCTION, type Aggregator } from '../../operations/aggregations';
+import { opaque, type Value } from '../../machine/values';
+import { aggregationsOf, OWN_FUNCTION, type Aggregator, type Statistic } from '../../operations/aggregations';
 import { newMemory } from '../../operations/chunk-views';
 import { readFixedLength } from '../../operations/frequencies';
+import { atRisk, conditionsOf, riskOfFlatness, riskOfOutage } from '../../operations/risks';
 import { chunkOf, windowObject } from '../../operations/window-object';
-import { edgeGaps, inputStep, inTableOrder, overWindow, rowsWindow, statedAsRows } from '../../operations/windows';
+import {
+  edgeGaps,
+  inputStep,
+  inTableOrder,
+  overWindow,
+  passingOverBlanks,
+  rowsWindow,
+  statedAsRows,
+} from '../../operations/windows';
 import { SIDES, type Rewrite, type Step } from '../../result';
 import type { Family, MethodModel } from '../family';
 import { accumulated } from './cumulative';
@@ -72,7 +77,8 @@ const rolling: MethodModel = (call, given, table) => {
     const example = (): string => exampleOf(what, timeline, window);
     const step = call.step(shape.effect, {
       rewrites,
-      example: isTimed || (Number.isFinite(timeline.maxGap) && !timeline.sorted) ? example : undefined,
+      example:
+        isTimed || (Number.isFinite(timeline.spacing.maxGap) && !timeline.order.isShuffled) ? example : undefined,
     });
     const window = shape.window(step);
     const result = stride > 1 ? strided(call, rows, stride) : rows;
@@ -80,16 +86,37 @@ const rolling: MethodModel = (call, given, table) => {
       rows: result,
       overlap: true,
       signal: (signal, statistic) => {
-        const source = statistic.ignoresOrigin ? { reach: reachOfDifferences(signal), gaps: signal.gaps } : signal;
-        const { reach, linear } = overWindow(call.context, timeline, source, window, step);
-        const mayBeShort = needsAll || closed === 'left' || closed === 'neither' || statistic.ignoresOrigin;
-        const gaps =
-          statistic.name === 'count' && (minPeriods ?? 0) <= 1
-            ? NO_GAPS
-            : mayHaveTooFew(timeline, shape, signal.gaps, Math.max(statistic.leastRows, minPeriods ?? 0), isTimed)
-              ? DATA_GAPS
-              : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
-        return { reach, gaps, linear: statistic.keepsOrigin ? linear : undefined };
+        const { origin, leastRows = 1 } = statistic;
+        const source = origin === 'ignored' ? combine([signal], { reach: reachOfDifferences(signal) }) : signal;
+        const skipsBlanks = statistic !== OWN_FUNCTION && statistic.name !== 'count';
+        const { reach, linear } = overWindow(
+          call.context,
+          skipsBlanks ? passingOverBlanks(timeline, signal) : timeline,
+          source,
+          window,
+          step,
+        );
+        if (statistic.name === 'count' && (minPeriods ?? 0) <= 1) return gapless(withRisks(reach, []));
+        const mayBeShort = needsAll || closed === 'left' || closed === 'neither' || origin === 'ignored';
+        const gaps = mayHaveTooFew(timeline, shape, signal.gaps, Math.max(leastRows, minPeriods ?? 0), isTimed)
+          ? DATA_GAPS
+          : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
+        const needsOwnRow = !isTimed && minPeriods === undefined && closed === 'right';
+        const ifEmpty = needsOwnRow && isBlankIfEmpty(signal) ? 'blank' : undefined;
+        // pandas takes an infinity in a window for a gap.
+        const result = Signal.of({
+          reach: pastInfinities(reach),
+          gaps,
+          ifEmpty,
+          linear: origin === 'kept' ? linear : undefined,
+        });
+        const isSparse =
+          mayBeShort &&
+          isTimed &&
+          (regularStep(timeline) === undefined || timeline.spacing.unless) &&
+          !Number.isFinite(call.context.input.spacing.maxGap);
+        const risked = atRisk(result, isSparse ? riskOfOutage(step, 'a window has too few readings') : undefined);
+        return statistic.needsSpread ? fromRunningSums(call, statistic, signal, risked) : risked;
       },
     };
   };
@@ -104,7 +131,8 @@ const rolling: MethodModel = (call, given, table) => {
 
 function mayHaveTooFew(timeline: Timeline, shape: Shape, gaps: Gaps, leastRows: number, isTimed: boolean): boolean {
   if (shape.mostRows < leastRows) return true;
-  const longestGap = gaps.kind === 'bounded' ? gaps.longest : isTimed && !regularStep(timeline) ? timeline.maxGap : 0;
+  const longestGap =
+    gaps.kind === 'bounded' ? gaps.longest : isTimed && !regularStep(timeline) ? timeline.spacing.maxGap : 0;
   return (
     leastRows > 1 && Number.isFinite(longestGap) && (leastRows - 1) * longestGap >= shape.bridges && longestGap > 0
   );
@@ -114,12 +142,12 @@ function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: 
   if (gaps.kind === 'bounded' && gaps.longest > bridges) return DATA_GAPS;
   const inherited = gaps.kind === 'bounded' ? NO_GAPS : gaps;
   if (!mayBeShort) return inherited;
-  const ifUneven = timeline.spacing === 'events' ? POSSIBLE_GAPS : DATA_GAPS;
+  const ifUneven = timeline.spacing.cause === 'events' ? POSSIBLE_GAPS : DATA_GAPS;
   const sparse = isTimed && regularStep(timeline) === undefined ? ifUneven : NO_GAPS;
   return eitherGaps(inherited, eitherGaps(sparse, edgeGaps(timeline)));
 }
 
-function exampleOf(what: string, { grid }: Timeline, window: Window): string {
+function exampleOf(what: string, { spacing: { grid } }: Timeline, window: Window): string {
   const [history = 0, future = 0] = SIDES.map((side) =>
     typeof window[side] === 'number' ? window[side] + (window.slack?.[side] ?? 0) : 0,
   );
@@ -156,14 +184,14 @@ function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, 
       const window = rowsWindow(timeline, first, last, step, takesDuration ? BY_DURATION : undefined);
       return closed === 'right' ? statedAsRows(call.context, timeline, window) : window;
     },
-    bridges: (last - first + 1) * timeline.minGap,
+    bridges: (last - first + 1) * timeline.spacing.minGap,
     mostRows: last - first + 1,
   };
 }
 
 function timeShape(call: Call, timeline: Timeline, length: number, center: boolean, closed: Closed): Shape {
   if (length <= 0) call.refuse('The window of rolling() must be longer than zero.');
-  const step = timeline.grid?.step;
+  const step = timeline.spacing.grid?.step;
   const farthest = (span: number, isIncluded: boolean): number => {
     if (step === undefined) return span;
     return (isIncluded ? Math.floor(span / step) : Math.ceil(span / step) - 1) * step;
@@ -178,7 +206,8 @@ function timeShape(call: Call, timeline: Timeline, length: number, center: boole
     effect: `covers the ${formatDuration(length)} ${where} each stamp`,
     window: () => ({ ...inTableOrder(timeline, reachAbove, reachBelow), slack }),
     bridges: length,
-    mostRows: timeline.minGap > 0 ? Math.floor((reachAbove + reachBelow) / timeline.minGap) + 1 : Infinity,
+    mostRows:
+      timeline.spacing.minGap > 0 ? Math.floor((reachAbove + reachBelow) / timeline.spacing.minGap) + 1 : Infinity,
   };
 }
 
@@ -199,7 +228,7 @@ const expanding: MethodModel = (call, rows) => {
     rows,
     signal: (signal, { name }): Signal => {
       const result = accumulated(call, rows.timeline, signal, name === 'sum' && !waits);
-      return { ...result, gaps: eitherGaps(signal.gaps, edgeGaps(rows.timeline)) };
+      return result.restated({ gaps: eitherGaps(signal.gaps, edgeGaps(rows.timeline)) });
     },
   }));
 };
@@ -217,3 +246,18 @@ export const rollingWindows: Family = {
   },
   members: { Rolling: [...STATISTICS.keys(), 'agg', 'aggregate', 'apply', 'pipe'] },
 };
+
+/** pandas carries sums of powers from one window to the next, so what it makes of a flat or blank window depends on the rows before. */
+function fromRunningSums(call: Call, { name }: Statistic, given: Signal, result: Signal): Signal {
+  if (name === 'corr') {
+    const reason = 'The correlation is then 0/0, and rounding decides whether a run writes a number for it.';
+    return result.needing(unless(NO_REACH, conditionsOf([riskOfFlatness(call.site)], reason)));
+  }
+  const reason = `On pandas 3, ${name}() stays blank for the rest of the run after a window with no values.`;
+  if (!call.context.versions.includes(3)) return result;
+  if (!mayBeBlank(given)) return result.needing(unless(NO_REACH, conditionsOf(given.reach.risks, reason)));
+  const obstacle = dataDependent(call.site.span, reason, `${FILL_GAPS} Or ${DECLARE}.`);
+  return combine([result], {
+    reach: call.context.extend(result.reach, { history: obstacle, future: 0 }, call.step('')),
+  });
+}

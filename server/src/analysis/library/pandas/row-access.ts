@@ -1,8 +1,9 @@
 // One row, picked by where a loop over the rows has come to.
+import { isOwnStamp, type Meaning } from '../../domain/meaning';
 import { unknown } from '../../domain/obstacles';
-import { union } from '../../domain/reach';
+import { NO_REACH } from '../../domain/reach';
 import { wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { isOwnStamp, type Meaning, type Signal } from '../../domain/signal';
+import type { Signal } from '../../domain/signal';
 import { covers, type Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -33,8 +34,8 @@ export function rowsAhead(context: Context, timeline: Timeline, key: Value): num
   const loop = context.loop?.timeline;
   if (loop === undefined) return undefined;
   if (key.kind === 'count' && key.of === 'position') {
-    const isSame = key.timeline === loop && loop.key === timeline.key && loop.descending === timeline.descending;
-    return isSame ? key.offset + timeline.trim.front - loop.trim.front : undefined;
+    const isSame = key.timeline === loop && loop.id === timeline.id && loop.descending === timeline.descending;
+    return isSame ? key.offset + timeline.edges.front - loop.edges.front : undefined;
   }
   const { meaning } = signalOf(key);
   return isOwnStamp(meaning) && isTrueTime(meaning) && covers(timeline, loop) ? 0 : undefined;
@@ -54,7 +55,9 @@ export function signalAhead(
     label: `[i ${ahead < 0 ? '−' : '+'} ${Math.abs(ahead)}]`,
     effect: `takes the row ${Math.abs(ahead)} ${ahead < 0 ? 'above' : 'below'}`,
   };
-  return { ...overRows(context, timeline, signal, ahead, ahead, step), meaning: movedMeaning(signal, timeline, ahead) };
+  return overRows(context, timeline, signal, ahead, ahead, step).restated({
+    meaning: movedMeaning(signal, timeline, ahead),
+  });
 }
 
 export function rowAt(
@@ -77,11 +80,7 @@ export function rowAt(
 
 export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Opaque {
   const signal = wholeSignal({ columns });
-  const present = {
-    ...signal,
-    reach: signal.meaning ? signal.reach : union(signal.reach, rows.timeline.existence),
-    blankWhenEmpty: false,
-  };
+  const present = signal.needing(signal.meaning ? NO_REACH : rows.timeline.existence, { ifEmpty: undefined });
   return rows.form === 'frame' || (rows.isList && columns.length > 1)
     ? { kind: 'opaque', signal: present, fields: columns, stamp }
     : opaque(present);

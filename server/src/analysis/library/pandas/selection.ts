@@ -2,24 +2,24 @@
 import { modulo } from '../../../time/grid';
 import { parseTimedelta } from '../../../time/timedelta';
 import { DAY } from '../../../time/units';
+import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
 import { BY_THE_CLOCK, driftingBins, wholeFrame } from '../../domain/obstacles';
-import { union } from '../../domain/reach';
+import { numberOf, textOf, TRUE } from '../../domain/plain';
+import { guardedBy } from '../../domain/range';
+import { NO_REACH, withRisks } from '../../domain/reach';
+import { RowSet } from '../../domain/row-set';
 import { fullReach, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, NO_GAPS, thinnedGaps, type Signal } from '../../domain/signal';
-import {
-  existenceFrom,
-  hasDistinctStamps,
-  rowsTrimmed,
-  subsetKey,
-  UNTRIMMED,
-  type Timeline,
-} from '../../domain/timeline';
+import { combine, CONSTANT, gapless, isBlankIfEmpty, pastGaps, uniform, type Signal } from '../../domain/signal';
+import { pickedSpacing, withCycle, type Spacing } from '../../domain/spacing';
+import { negatedIn, negationOf, testOf } from '../../domain/term';
+import { rowsTrimmed, type Edges, type Timeline } from '../../domain/timeline';
 import { KEYWORD, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { numberOf, textOf, type Slice, type Value } from '../../machine/values';
+import type { Slice, Value } from '../../machine/values';
 import { signalOn } from '../../operations/alignment';
-import { cycleOf, isAlways, withCycle } from '../../operations/clock-patterns';
-import { both, dropsRepeats, EVERYWHERE, hasValue, repeatedStamps, UNTIED, whereRowsOf } from '../../operations/ties';
+import { cycleOf, isAlways } from '../../operations/clock-patterns';
+import { conditionsOf, riskOfOutage } from '../../operations/risks';
+import { hasDistinctStamps, repeatedStamps } from '../../operations/ties';
 import { trimmed } from '../../operations/trimming';
 import { refuse } from '../../operations/unknown';
 import { repeatedWallClock } from '../../operations/wall-clock-repeats';
@@ -30,43 +30,32 @@ import { selectColumns } from './columns';
 import { inOrder } from './labels';
 
 /** The rows where a mask is true. Unless the mask follows the clock, they are no longer evenly spaced. */
-export function filtered(context: Context, rows: Rows, mask: Signal, serial: number): Rows {
-  const { timeline } = rows;
-  const key = subsetKey(timeline, serial);
-  const kept = {
-    ...timeline,
-    key,
-    kept: { whileKey: key, where: both(whereRowsOf(rows), mask) },
-    ...existenceFrom([timeline], (existence) => union(existence, mask.reach)),
-    trim: UNTRIMMED,
-    sorted: undefined,
-    ...(dropsRepeats(mask) && UNTIED),
+export function filtered(context: Context, given: Rows, mask: Signal): Rows {
+  const { timeline } = given;
+  const rows = mapSignals(given, (signal) => guardedBy(signal, mask, true));
+  const keep = (spacingOf: (own: Spacing) => Spacing, edges?: Partial<Edges>): Timeline => {
+    const kept = timeline.subset(timeline.id.subset(mask), withRisks(mask.reach, []), spacingOf, edges);
+    return negatedIn(mask)?.term?.op === 'duplicated' ? kept.reordered({ repeats: 'none', ties: undefined }) : kept;
   };
-  if (timeline.sorted)
-    return {
-      ...rows,
-      timeline: { ...kept, sorted: filtered(context, { ...rows, timeline: timeline.sorted }, mask, serial).timeline },
-    };
-  if (isAlways(mask, true) || mask.meaning?.kind === 'dated')
-    return {
-      ...rows,
-      timeline: mask.meaning?.kind === 'dated' ? betweenDates(context, { ...rows, timeline: kept }).timeline : kept,
-    };
-
+  if (isAlways(mask, true)) return { ...rows, timeline: keep((own) => own) };
+  if (mask.meaning?.kind === 'dated') return betweenDates({ ...rows, timeline: keep((own) => own) });
   const edge = mask.meaning?.kind === 'uniform' ? mask.meaning.exceptNear : undefined;
   if (edge)
     return atEdge(context, edge, rows, timeline.descending === (edge.end === 'front') ? 'bottom' : 'top', undefined);
-  const cycle = cycleOf(context, timeline, [mask], true);
-  const thin: Timeline = cycle
-    ? withCycle(kept, cycle)
-    : { ...kept, maxGap: Infinity, cycle: undefined, spacing: 'filtered', mayBeEmpty: true };
-  return { ...withoutKnownGaps(rows), timeline: thin };
+  const cycle = cycleOf(context, timeline.sorted(), [mask], true);
+  return {
+    ...withoutKnownGaps(rows),
+    timeline: cycle ? keep((own) => withCycle(own, cycle)) : keep(pickedSpacing, { mayBeEmpty: true }),
+  };
 }
 
 function withoutKnownGaps(rows: Rows): Rows {
-  return mapSignals(rows, (signal) =>
-    signal.gaps.kind === 'bounded' ? { ...signal, gaps: thinnedGaps(signal.gaps) } : signal,
-  );
+  return mapSignals(rows, (signal) => (signal.gaps.kind === 'bounded' ? signal.restated({ gaps: DATA_GAPS }) : signal));
+}
+
+/** Which bins are left then depends on the empty ones too. */
+function countingEmptyBins(rows: Rows, timeline: Timeline): Rows {
+  return { ...mapSignals(rows, (signal) => signal.restated({ ifEmpty: undefined })), timeline };
 }
 
 /** One row in `stride`, counted from the top. */
@@ -80,17 +69,11 @@ export function thinned(context: Context, rows: Rows, stride: number, obstacle: 
     step,
     obstacle,
   );
-  const maxGap = timeline.maxGap * stride + (timeline.group ? Infinity : 0);
-  const thin = {
-    ...timeline,
-    key: subsetKey(timeline, context.store.tick()),
-    maxGap,
-    minGap: timeline.group ? timeline.minGap : timeline.minGap * stride,
-    existence,
-    trim: UNTRIMMED,
-    cycle: undefined,
-  };
-  return { ...mapSignals(withoutKnownGaps(rows), (signal) => ({ ...signal, blankWhenEmpty: false })), timeline: thin };
+  const spacingOf = (own: Spacing): Spacing =>
+    timeline.group
+      ? { ...own, maxGap: Infinity, cycle: undefined }
+      : { ...own, minGap: own.minGap * stride, maxGap: own.maxGap * stride, cycle: undefined };
+  return countingEmptyBins(withoutKnownGaps(rows), timeline.subset(timeline.id.subset(), existence, spacingOf));
 }
 
 /** A slice by position. */
@@ -101,7 +84,7 @@ export function sliced(context: Context, site: Site, rows: Rows, { start, stop, 
       : (numberOf(by) ?? refuse(site, 'The step of this slice cannot be worked out from the script.'));
   const step = { span: site.span, label: 'The slice', effect: 'leaves out rows at the edge of what the run reads' };
   if (stride < 0 && (start || stop)) refuse(site, 'A backward slice with bounds is not modelled.');
-  if (stride < 0 && rows.timeline.sorted) refuse(site, 'These rows are not in order of time.');
+  if (stride < 0 && rows.timeline.order.isShuffled) refuse(site, 'These rows are not in order of time.');
   const [from, to] = [boundOf(site, rows.timeline, start, 'front'), boundOf(site, rows.timeline, stop, 'back')];
 
   let result = stride < 0 ? inOrder(rows, !rows.timeline.descending) : rows;
@@ -131,7 +114,7 @@ export function boundOf(
   const position = numberOf(bound);
   if (position !== undefined && Number.isSafeInteger(position))
     return position < 0 ? { end: 'back', rows: -position } : { end: 'front', rows: position };
-  if (bound.kind === 'count' && bound.of === 'length' && bound.timeline.key === timeline.key) {
+  if (bound.kind === 'count' && bound.of === 'length' && bound.timeline.id === timeline.id) {
     return { end: 'back', rows: Math.max(0, rowsTrimmed(bound.timeline) - rowsTrimmed(timeline) - bound.offset) };
   }
   const fromEnd =
@@ -168,50 +151,57 @@ function atEdge(
     step,
     obstacle,
   );
-  const kept = { ...timeline, key: subsetKey(timeline, context.store.tick()), existence, fixedLength, trim: UNTRIMMED };
-  return { ...mapSignals(rows, (signal) => ({ ...signal, blankWhenEmpty: false })), timeline: kept };
+  return countingEmptyBins(
+    rows,
+    timeline.subset(timeline.id.subset(), existence, (own) => own, { fixedLength }),
+  );
 }
 
 /** The rows between two fixed dates keep their spacing. */
-export function betweenDates(context: Context, rows: Rows): Rows {
-  return {
-    ...rows,
-    timeline: { ...rows.timeline, key: `dated${context.store.tick()}`, isDated: true, trim: UNTRIMMED },
-  };
+export function betweenDates(rows: Rows): Rows {
+  return { ...rows, timeline: rows.timeline.subset(RowSet.fresh(), NO_REACH, (own) => own, { isDated: true }) };
 }
 
 const dropna: MethodModel = (call, rows) => {
+  const { timeline } = rows;
   const subset = call.value(KEYWORD, 'subset');
   const needsAll =
     (call.choice(KEYWORD, 'how', ['any', 'all']) ?? 'any') === 'any' && call.integer(KEYWORD, 'thresh') === undefined;
   if (call.acrossColumns(KEYWORD))
     call.refuse('dropna() of columns looks through all their rows, which is not modelled.');
   const tested = subset ? (selectColumns(rows, subset) ?? call.unreadable('subset')) : rows;
+  const whole = wholeSignal(tested);
   const { reach, gaps } = combine(tested.columns.map(({ signal }) => signal));
-  const test = tested.columns.length === 1 ? hasValue(wholeSignal(tested)) : undefined;
-  const mask = { reach, gaps: NO_GAPS, meaning: (gaps.kind === 'none' ? EVERYWHERE : test)?.meaning };
-  const kept = filtered(call.context, rows, mask, needsAll ? call.context.serialOf(tested) : call.context.store.tick());
-
-  const isBlankWhenEmpty = wholeSignal(tested).blankWhenEmpty === true;
-  const existence = isBlankWhenEmpty ? fullReach(rows.timeline, wholeSignal(tested)) : kept.timeline.existence;
-  const spacing =
-    gaps.kind === 'bounded'
-      ? { maxGap: gaps.longest, cycle: undefined, spacing: rows.timeline.spacing, mayBeEmpty: rows.timeline.mayBeEmpty }
-      : {};
+  const kept = filtered(
+    call.context,
+    rows,
+    gaps.kind === 'none' ? uniform(TRUE, reach) : negationOf(testOf('isna', [whole])),
+  );
   const isClean = (signal: Signal): boolean =>
     (needsAll || tested.columns.length === 1) && tested.columns.some((column) => column.signal === signal);
-  const cleaned = rows.columns.map((column, at) =>
-    isClean(column.signal) ? { ...column, signal: { ...column.signal, gaps: NO_GAPS } } : (kept.columns[at] ?? column),
+  const columns = rows.columns.map((column, at) =>
+    isClean(column.signal)
+      ? { ...column, signal: column.signal.restated({ reach: pastGaps(column.signal.reach), gaps: NO_GAPS }) }
+      : (kept.columns[at] ?? column),
   );
+  const existence = isBlankIfEmpty(whole) ? withRisks(fullReach(timeline, whole), []) : kept.timeline.existence;
+  const left = kept.timeline.restated({ existence });
+  if (gaps.kind === 'bounded') {
+    const spaced = left.respaced({
+      maxGap: gaps.longest,
+      cause: timeline.spacing.cause,
+      unless: conditionsOf(reach.risks, 'dropna() then leaves a longer gap between rows than this offset allows.')[0],
+    });
+    return {
+      ...kept,
+      columns,
+      timeline: spaced.restated({ edges: { ...left.edges, mayBeEmpty: timeline.edges.mayBeEmpty } }),
+    };
+  }
   return {
     ...kept,
-    columns: cleaned,
-    timeline: {
-      ...kept.timeline,
-      existence,
-      ...spacing,
-      ...(dependsOnEvents(call.context, wholeSignal(tested)) && { spacing: 'events' }),
-    },
+    columns,
+    timeline: dependsOnEvents(call.context, whole) ? left.respaced({ cause: 'events' }) : left,
   };
 };
 
@@ -239,22 +229,26 @@ export function timeOfDayMask(call: Call, timeline: Timeline, inclusive: string)
         (since < length || (since === length && /both|right/.test(inclusive))),
     );
   };
-  return { mask: { ...CONSTANT, meaning: { kind: 'clock', period: DAY, zone, at } }, length };
+  return { mask: gapless(NO_REACH, { meaning: { kind: 'clock', period: DAY, zone, at } }), length };
 }
 
 const byTimeOfDay: MethodModel = (call, rows) => {
   const inclusive = call.choice(2, 'inclusive', ['both', 'neither', 'left', 'right']) ?? 'both';
   const { mask, length } = timeOfDayMask(call, rows.timeline, inclusive);
   const clockChange = rows.timeline.zone?.clockChange ?? 0;
-  const result = filtered(call.context, rows, mask, call.context.store.tick());
-  // Assumed about Stream: the same stretch of each day has rows in it.
+  const result = filtered(call.context, rows, mask);
   const isEvents =
-    rows.timeline.spacing === 'events' &&
-    !Number.isFinite(result.timeline.maxGap) &&
-    length > (Number.isFinite(rows.timeline.maxGap) ? rows.timeline.maxGap : 0);
-  return isEvents
-    ? { ...result, timeline: { ...result.timeline, maxGap: DAY + length + clockChange, spacing: 'events' } }
-    : result;
+    rows.timeline.spacing.cause === 'events' &&
+    !Number.isFinite(result.timeline.spacing.maxGap) &&
+    length > (Number.isFinite(rows.timeline.spacing.maxGap) ? rows.timeline.spacing.maxGap : 0);
+  if (!isEvents) return result;
+  const outage = riskOfOutage(call.site, 'that part of a day has no reading');
+  const [condition] = conditionsOf([outage], 'The rows that are kept are then more than a day apart.');
+  const unless = Number.isFinite(rows.timeline.spacing.maxGap) ? rows.timeline.spacing.unless : condition;
+  return {
+    ...result,
+    timeline: result.timeline.respaced({ maxGap: DAY + length + clockChange, cause: 'events', unless }),
+  };
 };
 
 function sliceMethod(bounds: (count: number) => readonly [number | undefined, number | undefined]): MethodModel {
@@ -284,12 +278,10 @@ export const selection: Family = {
       const mask =
         call.context.interpreter.evaluateFormula(call.text(0, 'expr') ?? '', lookUp, call.site) ??
         call.unreadable('expression');
-      return filtered(call.context, rows, signalOn(call.context, call.site, mask, rows), call.context.store.tick());
+      return filtered(call.context, rows, signalOn(call.context, call.site, mask, rows));
     },
     truncate: (call, rows) =>
-      call.restValues().every((bound) => textOf(bound) !== undefined)
-        ? betweenDates(call.context, rows)
-        : call.unreadable('bounds'),
+      call.restValues().every((bound) => textOf(bound) !== undefined) ? betweenDates(rows) : call.unreadable('bounds'),
 
     duplicated: (call, rows) => {
       const keepsOne = numberOf(call.value(0, 'keep')) !== 0;
@@ -304,8 +296,8 @@ export const selection: Family = {
       return {
         ...mapSignals(rows, () =>
           areDistinct
-            ? { ...CONSTANT, meaning: { kind: 'uniform', value: { kind: 'constant', value: false } } }
-            : repeatedStamps(rows.timeline, keepsOne, call.context.store.tick()),
+            ? gapless(NO_REACH, { meaning: { kind: 'uniform', value: { kind: 'constant', value: false } } })
+            : repeatedStamps(rows.timeline, keepsOne),
         ),
         form: 'array',
       };

@@ -1,22 +1,26 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
 import { movedPastBin } from '../../domain/bins';
+import { eitherGaps } from '../../domain/gaps';
+import { reachOfDifferences } from '../../domain/linear';
+import { duration, isNone } from '../../domain/plain';
 import { union } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, eitherGaps, POSSIBLE_GAPS, reachOfDifferences, riskedGaps, type Signal } from '../../domain/signal';
-import { regularStep, shortestSpan, type Timeline } from '../../domain/timeline';
+import { combine, isBlankIfEmpty, mayBeBlank, Signal } from '../../domain/signal';
+import { regularStep, shortestSpan } from '../../domain/spacing';
+import type { Timeline } from '../../domain/timeline';
 import { changeExample, moveExample } from '../../explain/examples';
 import { rewrite, setKeyword } from '../../explain/rewrites';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { duration, isNone, type Value } from '../../machine/values';
-import { accidentOfOperator } from '../../operations/accidents';
+import type { Value } from '../../machine/values';
 import { acrossEachRow, movedMeaning, signalOn } from '../../operations/alignment';
 import { monthMoveOf, movedByMonths } from '../../operations/calendar-moves';
 import { readFrequency } from '../../operations/frequencies';
 import { requireRows } from '../../operations/length-guards';
+import { DIVISION, outside } from '../../operations/risks';
 import { paddingOf, trimmed } from '../../operations/trimming';
-import { edgeGaps, overRows } from '../../operations/windows';
+import { edgeGaps, overRows, passingOverBlanks } from '../../operations/windows';
 import type { Rewrite, Step } from '../../result';
 import type { Family, FunctionModel, MethodModel } from '../family';
 import { operateOnSignals } from './arithmetic';
@@ -34,15 +38,13 @@ function rowStep(call: Call, timeline: Timeline, rows: number, verb: string, exa
 
 /** Each row takes the value of the one this many above it. */
 function shifted({ context }: Call, timeline: Timeline, signal: Signal, rows: number, step: Step): Signal {
-  const moved = {
-    ...overRows(context, timeline, signal, -rows, -rows, step),
+  const moved = overRows(context, timeline, signal, -rows, -rows, step).restated({
     meaning: movedMeaning(signal, timeline, -rows),
-    isLagOf: rows === 1 ? signal : undefined,
-    range: signal.range,
-  };
+    term: rows === 1 ? { op: 'lag', operands: [signal] } : undefined,
+  });
   if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending) return moved;
   const pastEnd = shortestSpan(timeline, rows - 1);
-  return { ...moved, reach: movedPastBin(signal.reach, moved.reach, timeline.bins, pastEnd, step) };
+  return moved.restated({ reach: movedPastBin(signal.reach, moved.reach, timeline.bins, pastEnd, step) });
 }
 
 const shift: MethodModel = (call, rows) => {
@@ -54,11 +56,11 @@ const shift: MethodModel = (call, rows) => {
   const fill = call.value(3, 'fill_value');
   const step = rowStep(call, rows.timeline, periods, 'takes the value from', moveExample);
   return mapSignals(rows, (signal) => {
-    const moved = shifted(call, rows.timeline, signal, periods, step);
+    const moved = shifted(call, fill ? rows.timeline : passingOverBlanks(rows.timeline, signal), signal, periods, step);
     if (fill === undefined) return moved;
     // The fill lands only on the edge of what was read, unless each group has an edge of its own.
-    if (edgeGaps(rows.timeline).kind === 'none') return { ...moved, meaning: undefined };
-    return { reach: union(moved.reach, signalOf(fill).reach), gaps: signal.gaps };
+    if (edgeGaps(rows.timeline).kind === 'none') return moved.restated({ meaning: undefined });
+    return Signal.of({ reach: union(moved.reach, signalOf(fill).reach), gaps: signal.gaps });
   });
 };
 
@@ -94,17 +96,18 @@ function shiftStamps(call: Call, rows: Rows, periods: number, given: Value | und
 function difference(call: Call, timeline: Timeline, signal: Signal, rows: number, step: Step): Signal {
   const { reach, gaps } = overRows(
     call.context,
-    timeline,
-    { reach: reachOfDifferences(signal), gaps: signal.gaps },
+    passingOverBlanks(timeline, signal),
+    Signal.of({ reach: reachOfDifferences(signal), gaps: signal.gaps }),
     Math.min(0, -rows),
     Math.max(0, -rows),
     step,
   );
-  const { meaning, range } = operateOnSignals('-', signal, {
-    ...signal,
-    meaning: movedMeaning(signal, timeline, -rows),
-  });
-  return { reach, gaps, meaning, range };
+  const { meaning, range } = operateOnSignals(
+    '-',
+    signal,
+    signal.restated({ meaning: movedMeaning(signal, timeline, -rows) }),
+  );
+  return Signal.of({ reach, gaps, meaning, range, ifEmpty: isBlankIfEmpty(signal) ? 'blank' : undefined });
 }
 
 const diff: MethodModel = (call, rows) => {
@@ -124,8 +127,7 @@ const percentChange: MethodModel = (call, rows, table) => {
   const step = rowStep(call, rows.timeline, periods, 'compares with the value from', changeExample);
 
   return mapSignals(rows, (given) => {
-    const hasGaps =
-      pads && given.gaps.kind !== 'none' && (given.gaps.kind !== 'possible' || given.gaps.accident !== undefined);
+    const hasGaps = pads && (mayBeBlank(given) || given.reach.risks.some(({ kind }) => kind !== 'outage'));
     if (hasGaps && method === undefined && call.context.versions.length > 1) reportPadding(call);
     const signal = hasGaps ? filledForward(call, rows.timeline, given) : combine([given]);
     const earlier = frequency
@@ -136,13 +138,11 @@ const percentChange: MethodModel = (call, rows, table) => {
           rows,
         )
       : overRows(call.context, rows.timeline, signal, Math.min(0, -periods), Math.max(0, -periods), step);
-    return {
+    const changes = Signal.of({
       reach: union(signal.reach, earlier.reach),
-      gaps: riskedGaps(
-        eitherGaps(eitherGaps(given.gaps, earlier.gaps), POSSIBLE_GAPS),
-        accidentOfOperator('/', given, given),
-      ),
-    };
+      gaps: eitherGaps(given.gaps, earlier.gaps),
+    });
+    return outside(DIVISION, call.site, combine([earlier], { range: given.range }), changes);
   });
 };
 
@@ -169,10 +169,11 @@ function onArray(model: (call: Call, rows: Rows, signal: Signal) => Rows): Funct
 const arrayDiff = onArray((call, rows, signal) => {
   const order = call.name === 'diff' ? (call.integer(1, 'n') ?? 1) : 1;
   const step = rowStep(call, rows.timeline, order, 'subtracts the value from', changeExample);
-  const changes = single(rows, 'array', {
-    ...difference(call, rows.timeline, signal, order, step),
-    ...(order > 1 && { meaning: undefined }),
-  });
+  const changes = single(
+    rows,
+    'array',
+    difference(call, rows.timeline, order > 1 ? signal.restated({ meaning: undefined }) : signal, order, step),
+  );
   const [before, after] = call.name === 'diff' ? ['prepend', 'append'] : ['to_begin', 'to_end'];
   const [front, back] = [before, after].map((name) => paddingOf(call, call.value(KEYWORD, name)));
   return trimmed(call.context, changes, order - (front ?? 0), -(back ?? 0), step);
@@ -193,7 +194,11 @@ const gradient = onArray((call, rows, signal) => {
   const spacingReach = times && (spacing.kind === 'table' ? reachOfDifferences(times) : times.reach);
   const reach = union(reachOfDifferences(signal), spacingReach ?? reachOfDifferences(signal));
   const step = call.step('takes the slope between the rows on either side');
-  return single(rows, 'array', overRows(call.context, rows.timeline, { reach, gaps: signal.gaps }, -1, 1, step));
+  return single(
+    rows,
+    'array',
+    overRows(call.context, rows.timeline, Signal.of({ reach, gaps: signal.gaps }), -1, 1, step),
+  );
 });
 
 /** What wraps round lands only on the edge of what was read. */

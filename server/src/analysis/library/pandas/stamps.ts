@@ -3,26 +3,20 @@ import { gridOf, modulo } from '../../../time/grid';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../../../time/units';
 import { UTC, type Zone } from '../../../time/zone';
 import type { Bins } from '../../domain/bins';
+import type { Meaning } from '../../domain/meaning';
+import { byName } from '../../domain/names';
+import { constant, duration, NONE, numberOf, textOf } from '../../domain/plain';
+import { POSITIVE } from '../../domain/range';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, type Meaning, type Signal } from '../../domain/signal';
+import { combine, type Signal } from '../../domain/signal';
 import { reportRoundingAtClockChange } from '../../explain/clock-advice';
 import { KEYWORD, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
-import {
-  constant,
-  duration,
-  method,
-  NONE,
-  numberOf,
-  opaque,
-  textOf,
-  type Native,
-  type Value,
-} from '../../machine/values';
+import { method, opaque, type Native, type Value } from '../../machine/values';
 import { calendarBins, clockBins } from '../../operations/binning';
 import { readFixedLength, readPeriod } from '../../operations/frequencies';
-import { byName, type Family } from '../family';
+import type { Family } from '../family';
 import { operateOnSignals } from './arithmetic';
 import { changeZone } from './restamping';
 
@@ -50,13 +44,13 @@ const CALLED_ON_ONE_STAMP = new Set(['date', 'time', 'timetz', 'weekday']);
 function fieldOf(signal: Signal, name: string): Signal {
   const [period, at] = FIELDS.get(name) ?? [YEAR];
   const { meaning } = signal;
-  if (meaning?.kind === 'bin') return { ...combine([signal]), meaning: { kind: 'clock', period } };
+  if (meaning?.kind === 'bin') return combine([signal], { meaning: { kind: 'clock', period } });
   if (meaning?.kind !== 'stamp') return combine([signal]);
   const { offset } = meaning.zone ?? UTC;
   const local =
     at && meaning.earliest === meaning.latest ? (stamp: number) => at(stamp + meaning.latest + offset) : undefined;
-  return {
-    ...combine([signal]),
+  return combine([signal], {
+    range: period > WEEK && !name.startsWith('is_') ? POSITIVE : undefined,
     meaning: {
       kind: 'clock',
       period,
@@ -64,7 +58,7 @@ function fieldOf(signal: Signal, name: string): Signal {
       at: local,
       field: { name: name.replace('day_of_year', 'dayofyear'), of: meaning },
     },
-  };
+  });
 }
 
 /** The start of the bin that holds a time. A stamp that was moved first moves the bins the other way. */
@@ -86,7 +80,7 @@ export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'r
 
 /** Without its zone, an hour of the autumn night happens twice. */
 function onWallClock(bins: Bins, { clockChange }: Zone = UTC): Bins {
-  return bins.clockChange === clockChange ? bins : { ...bins, key: `wall ${bins.key}`, isMonthly: false, clockChange };
+  return bins.clockChange === clockChange ? bins : { ...bins, key: `wall ${bins.key}`, unit: undefined, clockChange };
 }
 
 function forMovedStamps(bins: Bins, moved: number): Bins {
@@ -95,7 +89,7 @@ function forMovedStamps(bins: Bins, moved: number): Bins {
   return {
     ...bins,
     key: `${moved} ${bins.key}`,
-    isMonthly: false,
+    unit: undefined,
     edges,
     localPhase: (bins.localPhase ?? 0) - moved,
     labelShift: moved,
@@ -105,22 +99,21 @@ function forMovedStamps(bins: Bins, moved: number): Bins {
 function rounded(signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'): Signal {
   const { meaning } = signal;
   if (meaning?.kind === 'edge-stamp')
-    return {
-      ...combine([signal]),
+    return combine([signal], {
       meaning: {
         ...meaning,
         earliest: meaning.earliest - (how === 'ceil' ? 0 : length),
         latest: meaning.latest + (how === 'floor' ? 0 : length),
         grid: meaning.timeline.zone?.offset ? undefined : gridOf(length, 0),
       },
-    };
+    });
   if (
     meaning?.kind === 'bin' &&
     meaning.bins.longest === length &&
     (meaning.bins.localPhase ?? NaN) + meaning.bins.labelShift === 0
   )
     return signal;
-  return { ...combine([signal]), meaning: meaning?.kind === 'stamp' ? floorOf(meaning, length, how) : undefined };
+  return combine([signal], { meaning: meaning?.kind === 'stamp' ? floorOf(meaning, length, how) : undefined });
 }
 
 /** pandas rounds the time on the wall, and then has to find that time in the zone again. */
@@ -131,20 +124,21 @@ function roundedInZone(call: Call, signal: Signal, length: number, how: 'floor' 
   if (result !== signal) reportRoundingAtClockChange(call, meaning.zone, length);
   // One answer for every row puts both of the hours that share a time in one bin.
   const mergesHours = numberOf(call.keywords.get('ambiguous')) !== undefined;
-  return mergesHours ? { ...result, meaning: { ...meaning, bins: onWallClock(meaning.bins, meaning.zone) } } : result;
+  return mergesHours
+    ? result.restated({ meaning: { ...meaning, bins: onWallClock(meaning.bins, meaning.zone) } })
+    : result;
 }
 
 /** Dates, periods and formatted times carry no zone. */
 function naive(signal: Signal): Signal {
   const { meaning } = signal;
   if (meaning?.kind !== 'bin' || meaning.zone === undefined) return signal;
-  return {
-    ...signal,
-    meaning:
-      meaning.zone === UTC
-        ? { ...meaning, zone: undefined }
-        : { ...meaning, bins: onWallClock(meaning.bins, meaning.zone), isWallClock: true },
-  };
+  const isUtc = meaning.zone === UTC;
+  return signal.restated({
+    meaning: isUtc
+      ? { ...meaning, zone: undefined }
+      : { ...meaning, bins: onWallClock(meaning.bins, meaning.zone), isWallClock: true },
+  });
 }
 
 function periodOf(call: Call, signal: Signal, alias: Value): Signal {
@@ -162,15 +156,16 @@ function periodOf(call: Call, signal: Signal, alias: Value): Signal {
   )
     return combine([signal]);
   const bins = calendarBins(frequency, meaning.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left');
-  return naive({
-    ...combine([signal]),
-    meaning: {
-      kind: 'bin',
-      bins: forMovedStamps(bins, meaning.latest),
-      zone: meaning.zone,
-      isWallClock: meaning.isWallClock,
-    },
-  });
+  return naive(
+    combine([signal], {
+      meaning: {
+        kind: 'bin',
+        bins: forMovedStamps(bins, meaning.latest),
+        zone: meaning.zone,
+        isWallClock: meaning.isWallClock,
+      },
+    }),
+  );
 }
 
 /** A format that runs from the year down, and pads the rest with zeros, reads back as the start of its bin. */
@@ -187,7 +182,7 @@ function formatted(call: Call, signal: Signal): Signal {
     ? naive(rounded(signal, length, 'floor'))
     : periodOf(call, signal, constant(depth === 1 ? 'Y' : 'M'));
   return binned.meaning?.kind === 'bin'
-    ? { ...binned, meaning: { ...binned.meaning, isText: !ISO_FORMAT.test(format) } }
+    ? binned.restated({ meaning: { ...binned.meaning, isText: !ISO_FORMAT.test(format) } })
     : binned;
 }
 
@@ -220,9 +215,9 @@ const METHODS = byName<(call: Call, signal: Signal) => Signal>({
 
 export function heldAsDates(signal: Signal, isDate: boolean): Signal {
   const { meaning } = signal;
-  if (meaning?.kind === 'stamp' && meaning.isDate) return { ...signal, meaning: { ...meaning, isDate } };
+  if (meaning?.kind === 'stamp' && meaning.isDate) return signal.restated({ meaning: { ...meaning, isDate } });
   const changes = meaning?.kind === 'bin' && Boolean(meaning.bins.isOfDates) !== isDate;
-  return changes ? { ...signal, meaning: { ...meaning, bins: { ...meaning.bins, isOfDates: isDate } } } : signal;
+  return changes ? signal.restated({ meaning: { ...meaning, bins: { ...meaning.bins, isOfDates: isDate } } }) : signal;
 }
 
 const ATTRIBUTES = byName<(signal: Signal) => Signal>({

@@ -1,46 +1,29 @@
+import { DATA_GAPS, NO_GAPS, thinnedGaps } from '../../domain/gaps';
+import { asOrigin, reachOfDifferences } from '../../domain/linear';
+import { isOwnStamp } from '../../domain/meaning';
+import { words } from '../../domain/names';
 import { unboundedHistory, wholeFrame } from '../../domain/obstacles';
+import { constant, isNone, numberOf } from '../../domain/plain';
 import { NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { fullReach, mapSignals, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import {
-  asOrigin,
-  combine,
-  CONSTANT,
-  DATA_GAPS,
-  eitherGaps,
-  filledGaps,
-  gapless,
-  isOwnStamp,
-  mayBeBlank,
-  NO_GAPS,
-  oneOf,
-  POSSIBLE_GAPS,
-  reachOfDifferences,
-  thinnedGaps,
-  type Signal,
-} from '../../domain/signal';
-import {
-  hasDistinctStamps,
-  longestSpan,
-  regularStep,
-  rowsTrimmed,
-  shortestSpan,
-  shuffled,
-  subsetKey,
-  type Timeline,
-} from '../../domain/timeline';
+import { combine, CONSTANT, gapless, mayBeBlank, oneOf, pastGaps, Signal } from '../../domain/signal';
+import { longestSpan, pickedSpacing, regularStep, shortestSpan } from '../../domain/spacing';
+import { isMask } from '../../domain/term';
+import { rowsTrimmed, type Timeline } from '../../domain/timeline';
 import { KEYWORD, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { constant, isNone, itemsOf, numberOf, opaque, tuple, type Value } from '../../machine/values';
-import { countOfColumns } from '../../operations/absent-columns';
+import { itemsOf, opaque, tuple, type Value } from '../../machine/values';
 import { acrossEachRow, rowwise } from '../../operations/alignment';
 import { asArray, asNumber, unlabelled } from '../../operations/conversions';
 import { requireRows } from '../../operations/length-guards';
-import { seenAcrossColumns } from '../../operations/spread-columns';
+import { atRisk, riskOfFlatness } from '../../operations/risks';
+import { countOfColumns, seenAcrossColumns } from '../../operations/spread-columns';
+import { hasDistinctStamps } from '../../operations/ties';
 import { SETTING, unsureRows } from '../../operations/unknown';
 import { inTableOrder, overAllRows } from '../../operations/windows';
 import { SIDES } from '../../result';
-import { asValue, words, type Family, type FunctionModel, type MethodModel } from '../family';
+import { asValue, type Family, type FunctionModel, type MethodModel } from '../family';
 import { selectColumns } from './columns';
 
 /** Of a column that is the same on every row, these give that value. */
@@ -64,15 +47,13 @@ export function statisticOf(
     site.span,
     `${label} covers every row that the run reads, so each run gets a different value.`,
   );
-  if (isUnknown(timeline)) return { reach: union(signal.reach, timeline.existence), gaps: signal.gaps };
+  if (isUnknown(timeline)) return Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
   const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
-  const gaps =
-    timeline.mayBeEmpty && !COUNTS.has(name)
-      ? DATA_GAPS
-      : eitherGaps(signal.gaps, CORRELATIONS.has(name) ? POSSIBLE_GAPS : NO_GAPS);
-  if (timeline.group) return { reach, gaps };
+  const gaps = timeline.edges.mayBeEmpty && !COUNTS.has(name) ? DATA_GAPS : signal.gaps;
+  if (timeline.group)
+    return atRisk(Signal.of({ reach, gaps }), CORRELATIONS.has(name) ? riskOfFlatness(site) : undefined);
   // A NaN would not cancel as an origin does: it would blank the whole run.
-  return timeline.mayBeEmpty && gaps.kind === 'data'
+  return timeline.edges.mayBeEmpty && gaps.kind === 'data'
     ? gapless(reach)
     : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
@@ -98,7 +79,7 @@ export function valueAtEdge(
   const typical = typicalValue(signal);
   if (typical) return typical;
   if (isUnknown(timeline) || context.hasOneRow)
-    return opaque({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
+    return opaque(Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps }));
 
   const isEarliest = inTableOrder(timeline, position >= 0, position < 0).history;
   const which = isEarliest ? 'first' : 'last';
@@ -112,17 +93,24 @@ export function valueAtEdge(
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
   // A NaN would not cancel as an origin does: it would blank the whole run.
   const isShortOfRows = reachOfDifferences(signal)[isEarliest ? 'history' : 'future'].span > 0;
-  if (timeline.group || isShortOfRows || mayBeBlank(signal)) return opaque({ reach, gaps: signal.gaps });
+  if (timeline.group || isShortOfRows || mayBeBlank(signal)) return opaque(Signal.of({ reach, gaps: signal.gaps }));
 
   const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
   if (!isOwnStamp(meaning)) return opaque(value);
   const inward = position < 0 ? -position - 1 : position;
   const [near, far] = [shortestSpan(timeline, inward), longestSpan(timeline, inward)];
   const range = isEarliest ? { earliest: near, latest: far } : { earliest: -far, latest: -near };
-  return opaque({
-    ...value,
-    meaning: { kind: 'edge-stamp', timeline, end: isEarliest ? 'front' : 'back', ...range, grid: timeline.grid },
-  });
+  return opaque(
+    value.restated({
+      meaning: {
+        kind: 'edge-stamp',
+        timeline,
+        end: isEarliest ? 'front' : 'back',
+        ...range,
+        grid: timeline.spacing.grid,
+      },
+    }),
+  );
 }
 
 /** A test such as `notna()` is the same on every written row, but not on those at the edges, which a statistic sees. */
@@ -153,9 +141,9 @@ function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
       call.name.startsWith('nan') || (rows.form !== 'array' && numberOf(call.keywords.get('skipna')) !== 0);
     const isNeverBlank =
       COUNTS.has(call.name) && !call.keywords.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));
-    const gaps = isNeverBlank ? filledGaps(signal.gaps) : signal.gaps;
-    const reach = union(signal.reach, signalOf(tuple(others)).reach);
-    return single(rows, rows.form === 'array' ? 'array' : 'series', { reach, gaps });
+    const gaps = isNeverBlank ? NO_GAPS : signal.gaps;
+    const reach = union(isNeverBlank ? pastGaps(signal.reach) : signal.reach, signalOf(tuple(others)).reach);
+    return single(rows, rows.form === 'array' ? 'array' : 'series', Signal.of({ reach, gaps }));
   }
   const { meaning } = signal;
   if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
@@ -178,18 +166,18 @@ function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
     COUNTS_TRUE.has(call.name) &&
     meaning?.kind === 'uniform' &&
     !rows.timeline.group &&
-    !rows.timeline.mayBeEmpty &&
+    !rows.timeline.edges.mayBeEmpty &&
     meaning.value.kind === 'constant' &&
     meaning.value.value === (call.name === 'all')
   )
     return SETTING;
   const [foreign] = tablesIn(others).filter(({ cell }) => cell.value.timeline.group !== rows.timeline.group);
-  const timeline = foreign ? { ...rows.timeline, group: undefined } : rows.timeline;
-  const source = combine([{ ...signal, blankWhenEmpty: false }, signalOf(tuple(others))]);
+  const timeline = foreign ? rows.timeline.restated({ group: undefined }) : rows.timeline;
+  const source = combine([signal.restated({ ifEmpty: undefined }), signalOf(tuple(others))]);
   const result = opaque(statisticOf(call.context, call.site, `${call.name}()`, timeline, source, call.name));
-  const asksAboutRows = meaning?.kind === 'test' && COUNTS_TRUE.has(call.name) && call.name !== 'all';
+  const asksAboutRows = isMask(signal) && COUNTS_TRUE.has(call.name) && call.name !== 'all';
   return asksAboutRows
-    ? { ...result, mask: rows.timeline.mayBeEmpty ? undefined : signal, whenEnoughRows: true }
+    ? { ...result, mask: rows.timeline.edges.mayBeEmpty ? undefined : signal, whenEnoughRows: true }
     : result;
 }
 
@@ -238,7 +226,7 @@ function throughout(call: Call, rows: Rows): Rows {
   return mapSignals(rows, (signal) =>
     combine([
       statisticOf(call.context, call.site, `${call.name}()`, rows.timeline, combine([signal, others])),
-      { reach: NO_REACH, gaps: signal.gaps },
+      Signal.of({ reach: NO_REACH, gaps: signal.gaps }),
     ]),
   );
 }
@@ -254,15 +242,17 @@ function wholeTable(call: Call): Value | Rows {
 const rearranged: MethodModel = (call, rows) => {
   if (rows.timeline.group) return rearrangedInGroup(call, rows);
   const { reach } = signalOf(tuple([call.context.table(throughout(call, rows))]));
-  const { timeline } = unsureRows(call.context, union(reach, fullReach(rows.timeline, CONSTANT)));
-  return { ...mapSignals(rows, (signal) => ({ reach, gaps: signal.gaps })), timeline };
+  const { timeline } = unsureRows(union(reach, fullReach(rows.timeline, CONSTANT)));
+  return { ...mapSignals(rows, (signal) => Signal.of({ reach, gaps: signal.gaps })), timeline };
 };
 
 function rearrangedInGroup(call: Call, rows: Rows): Rows {
   const { reach } = signalOf(asValue(call.context, reduce(call, rows, false)));
-  const key = subsetKey(rows.timeline, call.context.store.tick());
-  const kept = { ...rows.timeline, key, existence: reach, maxGap: Infinity, spacing: 'filtered' as const };
-  return { ...mapSignals(rows, ({ gaps }) => ({ reach, gaps: thinnedGaps(gaps) })), timeline: shuffled(kept) };
+  const kept = rows.timeline.subset(rows.timeline.id.subset(), reach, pickedSpacing);
+  return {
+    ...mapSignals(rows, ({ gaps }) => Signal.of({ reach, gaps: thinnedGaps(gaps) })),
+    timeline: kept.shuffled(),
+  };
 }
 
 /** Rows that hold their own stamps are never alike. */

@@ -1,21 +1,25 @@
 import { counted } from '../../../text/count';
+import { DATA_GAPS } from '../../domain/gaps';
+import { reachOfDifferences } from '../../domain/linear';
 import { FILL_GAPS, unboundedHistory } from '../../domain/obstacles';
-import { union } from '../../domain/reach';
+import { numberOf } from '../../domain/plain';
+import { NO_REACH, union } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, DATA_GAPS, reachOfDifferences, type Signal } from '../../domain/signal';
-import { regularStep } from '../../domain/timeline';
+import { combine, gapless, Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
 import { windowExample } from '../../explain/examples';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { itemsOf, numberOf, opaque, tuple, type Value } from '../../machine/values';
+import { itemsOf, opaque, tuple, type Value } from '../../machine/values';
 import { memoryOf, responseOfCoefficients, responseOfDesign, type Band } from '../../operations/filter-design';
 import { requireRows } from '../../operations/length-guards';
+import { acrossRisks } from '../../operations/risks';
 import { trimmed } from '../../operations/trimming';
 import { overAllRows, overWindow, rowsWindow } from '../../operations/windows';
 import type { Family, FunctionModel } from '../family';
 import { vector } from '../numpy/arrays';
 import { ofChunk } from '../pandas/cumulative';
-import { acrossAccidents, weightWithin } from '../pandas/ewm';
+import { weightWithin } from '../pandas/ewm';
 
 /** No design that runs on plant data comes near this, and the work grows with it. */
 const MAX_ORDER = 32;
@@ -48,10 +52,10 @@ function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
   if (support?.leastRows && !timeline.group)
     requireRows(context, call.site.span, timeline, support.leastRows, `${call.name}()`);
   const given = wholeSignal(rows);
-  const signal: Signal = {
+  const signal: Signal = Signal.of({
     reach: support?.ignoresOrigin ? reachOfDifferences(given) : given.reach,
     gaps: given.gaps.kind === 'bounded' ? DATA_GAPS : given.gaps,
-  };
+  });
   if (support === undefined || (support.keepsState && signal.gaps.kind === 'data')) {
     const reason = support
       ? `One NaN spoils all that ${call.name}() gives after it, and the data decides where NaNs fall.`
@@ -69,10 +73,14 @@ function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
           call.step('covers neighbouring rows'),
         )
       : signal;
-    return single(rows, 'array', {
-      reach: overAllRows(context, timeline, local, sides, call.step('never forgets'), obstacle),
-      gaps: signal.gaps,
-    });
+    return single(
+      rows,
+      'array',
+      Signal.of({
+        reach: overAllRows(context, timeline, local, sides, call.step('never forgets'), obstacle),
+        gaps: signal.gaps,
+      }),
+    );
   }
   const { first, last, isDecaying = false } = support;
   const where = `${counted(-first, 'row')} before each stamp${last > 0 ? ` and ${last} after` : ''}`;
@@ -82,10 +90,8 @@ function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
     gap ? { example: () => windowExample('filtered value', -first * gap, last * gap) } : {},
   );
   const window = { ...rowsWindow(timeline, first, last, step), approximate: isDecaying };
-  const isAtRisk = support.keepsState && signal.gaps.accident;
-  const covered = isAtRisk
-    ? acrossAccidents(window, step, 'gives NaN for the rest of the run once its input is undefined')
-    : window;
+  const risks = support.keepsState ? signal.reach.risks : [];
+  const covered = acrossRisks(context, window, risks, step, 'gives NaN for the rest of the run');
   return single(rows, 'array', overWindow(context, timeline, signal, covered, step));
 }
 
@@ -119,11 +125,7 @@ const convolve: FunctionModel = (call) => {
     // With fewer rows than the kernel has, numpy swaps the two.
     leastRows: mode === 'full' ? 0 : size,
   });
-  const weighted = single(
-    result,
-    'array',
-    combine([wholeSignal(result), { ...CONSTANT, reach: signalOf(kernel).reach }]),
-  );
+  const weighted = single(result, 'array', combine([wholeSignal(result), gapless(signalOf(kernel).reach)]));
   return mode === 'same'
     ? weighted
     : trimmed(call.context, weighted, mode === 'valid' ? size - 1 : 0, mode === 'full' ? 1 - size : 0, call.step(''));
@@ -172,7 +174,7 @@ function withState(model: FunctionModel): FunctionModel {
         'Use the filtered values alone.',
       ),
     );
-    return tuple([call.context.table(result), opaque({ ...CONSTANT, reach: state })]);
+    return tuple([call.context.table(result), opaque(gapless(state))]);
   };
 }
 
@@ -202,10 +204,11 @@ const design: FunctionModel = (call) => {
   ) {
     return call.refuse(`${call.label()} is not a digital filter that can be modelled.`);
   }
-  const designed = opaque({
-    ...CONSTANT,
-    meaning: { kind: 'filter', impulseResponse: () => responseOfDesign(order, band, edges, ripple) },
-  });
+  const designed = opaque(
+    gapless(NO_REACH, {
+      meaning: { kind: 'filter', impulseResponse: () => responseOfDesign(order, band, edges, ripple) },
+    }),
+  );
   return output === 'sos' ? designed : tuple([designed, designed]);
 };
 

@@ -1,8 +1,9 @@
 // The positions of the rows that pass a test. They differ from run to run, but as a subscript they pick what a mask would.
 import { counted } from '../../../text/count';
+import { isOwnStamp } from '../../domain/meaning';
 import { unknown } from '../../domain/obstacles';
 import { positionLabels, single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, gapless, isOwnStamp, type Signal } from '../../domain/signal';
+import { combine, gapless, type Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
@@ -31,7 +32,7 @@ function positionsOf({ context, site }: Call, rows: Rows, test: Signal): Value {
       ]);
       context.store.write(source.cell, rowsOf(edited) ?? mask);
     },
-    length: () => lengthOfRows(context, site, filtered(context, mask, test, context.serialOf(mask)).timeline),
+    length: () => lengthOfRows(context, site, filtered(context, mask, test).timeline),
   };
 }
 

@@ -1,19 +1,16 @@
 // Lists, sets, tuples and dicts.
+import { byName } from '../../domain/names';
+import { constant, NONE, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
-import { byName } from '../../library/family';
 import { KEYWORD, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import {
-  constant,
   entries,
   entriesOf,
   isPlain,
   isSameKey,
   itemsOf,
-  NONE,
-  numberOf,
-  textOf,
   tuple,
   valueFor,
   type Dict,

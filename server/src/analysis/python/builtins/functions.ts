@@ -1,28 +1,19 @@
 import { lengthOf } from '../../domain/fold';
+import { byName } from '../../domain/names';
+import { constant, isNone, NONE, numberOf, textOf } from '../../domain/plain';
+import { rangeOf, rangeOfMaximum } from '../../domain/range';
 import { NO_REACH } from '../../domain/reach';
 import { single, wholeSignal } from '../../domain/rows';
 import { combine, gapless } from '../../domain/signal';
-import { byName, type FunctionModel } from '../../library/family';
+import type { FunctionModel } from '../../library/family';
 import { roundHalfToEven } from '../../library/numpy/pointwise';
 import { lengthOfRows } from '../../library/pandas/statistics';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
-import {
-  constant,
-  isNone,
-  isPlain,
-  isSet,
-  NONE,
-  numberOf,
-  opaque,
-  textOf,
-  tuple,
-  type Value,
-} from '../../machine/values';
-import { countOfColumns } from '../../operations/absent-columns';
-import { rangeOfFunction } from '../../operations/accidents';
+import { isPlain, isSet, opaque, tuple, type Value } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
+import { countOfColumns } from '../../operations/spread-columns';
 import { SETTING } from '../../operations/unknown';
 import { forkValues, truthOf } from '../control/branches';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
@@ -42,7 +33,7 @@ const length: FunctionModel = (call) => {
   const value = call.required(0);
   const rows = rowsOf(value);
   if (rows) {
-    call.context.usesInputsAsTables ||= rows.timeline.spacing !== 'unsure';
+    call.context.usesInputsAsTables ||= !rows.timeline.isUnsure;
     return lengthOfRows(call.context, call.site, rows.timeline);
   }
   const { meaning, reach } = signalOf(value);
@@ -90,11 +81,15 @@ const extreme: FunctionModel = (call) => {
     (value) => value.kind === 'count' || (isPlain(value) && (numberOf(value) ?? lengthOf(value)) !== undefined),
   );
   // The smaller of a length and a constant is the constant, given enough rows.
-  if (!canCompare || counts.some((count) => count.timeline.mayBeEmpty && count.of === 'length' && call.name === 'max'))
-    return opaque({
-      ...combine(values.map(signalOf)),
-      range: call.name === 'max' ? rangeOfFunction('maximum', values.map(signalOf)) : undefined,
-    });
+  if (
+    !canCompare ||
+    counts.some((count) => count.timeline.edges.mayBeEmpty && count.of === 'length' && call.name === 'max')
+  )
+    return opaque(
+      combine(values.map(signalOf), {
+        range: call.name === 'max' ? values.map((value) => rangeOf(signalOf(value))).reduce(rangeOfMaximum) : undefined,
+      }),
+    );
   return others.reduce((best, value) => {
     const isBetter = applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
     if (isBetter.kind === 'constant') return isBetter.value ? value : best;

@@ -1,10 +1,13 @@
 // The builtins that ask what a value is, or reach its members by name.
+import { isOwnStamp } from '../../domain/meaning';
+import { byName } from '../../domain/names';
+import { constant, FALSE, NONE, textOf, TRUE } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, unionOf } from '../../domain/reach';
-import { gapless, isOwnStamp } from '../../domain/signal';
-import { byName, type FunctionModel } from '../../library/family';
+import { gapless } from '../../domain/signal';
+import type { FunctionModel } from '../../library/family';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { constant, FALSE, itemsOf, NONE, opaque, textOf, TRUE, type Instance, type Value } from '../../machine/values';
+import { itemsOf, opaque, type Instance, type Value } from '../../machine/values';
 import { forkValues, truthOf } from '../control/branches';
 import { getAttribute, setAttribute } from '../evaluate/attributes';
 import { lineageOf } from '../evaluate/classes';
@@ -42,7 +45,7 @@ function kindsOf(value: Value): { sure: string[]; possible: string[] } | undefin
   switch (value.kind) {
     case 'table': {
       const { form, labels, isList, timeline } = value.cell.value;
-      if (timeline.spacing === 'unsure') return undefined;
+      if (timeline.isUnsure) return undefined;
       const isOfTimes = form === 'index' && isOwnStamp(signalOf(value).meaning) && labels === 'time';
       return isOfTimes
         ? kinds([form, 'times'])
@@ -118,9 +121,7 @@ export const introspection: Readonly<Record<string, FunctionModel>> = {
     if (owner.kind === 'instance' && name !== '') return hasMember(owner, name);
     const rows = rowsOf(owner);
     const forms = FORMS_WITH_MEMBER.get(name);
-    return rows && forms && rows.timeline.spacing !== 'unsure'
-      ? constant(forms.includes(rows.form))
-      : undecidedAbout(call, owner);
+    return rows && forms && !rows.timeline.isUnsure ? constant(forms.includes(rows.form)) : undecidedAbout(call, owner);
   },
   'builtins: getattr': (call) => {
     const { context, site } = call;

@@ -1,9 +1,10 @@
 // The builtins that make things to loop over.
+import { constant, NONE, numberOf } from '../../domain/plain';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { FunctionModel } from '../../library/family';
 import { KEYWORD, type Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
-import { constant, NONE, numberOf, tuple, type Native, type Value, type Walk } from '../../machine/values';
+import { tuple, type Native, type Value, type Walk } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
 import { GOES_ON } from '../control/branches';
 import { anyItem, knownItems, knownMembers, loopOver, walkOf } from '../control/loops';
@@ -76,7 +77,7 @@ const zip: FunctionModel = (call) => {
   const [shortest] = walks.toSorted((a, b) => cut(b) - cut(a));
   const arePaired =
     walks.length === args.length &&
-    walks.every(({ timeline, bounds }) => timeline.key === shortest?.timeline.key && !bounds?.front && !bounds?.back);
+    walks.every(({ timeline, bounds }) => timeline.id === shortest?.timeline.id && !bounds?.front && !bounds?.back);
   if (shortest === undefined || !arePaired) return anyItem(call.context, call.site, tuple(args));
   return walker(call, {
     timeline: shortest.timeline,

@@ -1,9 +1,10 @@
 // A generator, a zip and their like stand for the list of their items, which is right only once, and only if nothing has changed.
 import { unknown } from '../../domain/obstacles';
+import { FALSE, TRUE } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { reachedFrom } from '../../machine/dependence';
-import { FALSE, isCallable, settled, TRUE, type Iteration, type Value } from '../../machine/values';
+import { isCallable, settled, type Iteration, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { spoilCells } from '../evaluate/unknown-code';
 

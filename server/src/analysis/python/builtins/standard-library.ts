@@ -1,20 +1,10 @@
 import type { Operator } from '../../domain/fold';
-import { byName, type FunctionModel } from '../../library/family';
+import { byName } from '../../domain/names';
+import { constant, isNone, NONE, numberOf, textOf, type Constant } from '../../domain/plain';
+import type { FunctionModel } from '../../library/family';
 import { KEYWORD, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import {
-  constant,
-  entriesOf,
-  isNone,
-  itemsOf,
-  method,
-  NONE,
-  numberOf,
-  textOf,
-  tuple,
-  type Constant,
-  type Value,
-} from '../../machine/values';
+import { entriesOf, itemsOf, method, tuple, type Value } from '../../machine/values';
 import { knownItems } from '../control/loops';
 import { instanceOf, membersAsDict, recordClass } from '../evaluate/classes';
 import { applyOperator } from '../evaluate/operators';

@@ -1,24 +1,15 @@
 // Every way of building a string, since window arguments are often built.
 import { DEFAULT_COLUMN } from '../../../task/settings';
+import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
+import { constant, numberOf, textOf } from '../../domain/plain';
 import { gapless } from '../../domain/signal';
-import { byName } from '../../library/family';
 import { roundHalfToEven } from '../../library/numpy/pointwise';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import { spell } from '../../machine/describe';
-import {
-  constant,
-  entriesOf,
-  itemsOf,
-  numberOf,
-  opaque,
-  textOf,
-  tuple,
-  valueFor,
-  type Value,
-} from '../../machine/values';
+import { entriesOf, itemsOf, opaque, tuple, valueFor, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { overOptions } from '../control/branches';
 import { knownItems } from '../control/loops';
@@ -63,7 +54,7 @@ function format(value: Value, spec: string): string | undefined {
   const [, zero, width = '', digits, type] = SPEC.exec(spec) ?? [];
   // Any name will do for an input's column, so long as it is the same each time.
   if (value.kind === 'opaque' && typeof value.column === 'object' && spec === '')
-    return String(value.column.guess ?? DEFAULT_COLUMN);
+    return String(value.column.known ?? DEFAULT_COLUMN);
   if (value.kind !== 'constant' || type === undefined) return undefined;
   const number = numberOf(value);
   let text: string | undefined;

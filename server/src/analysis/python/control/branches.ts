@@ -50,7 +50,7 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
       value.onGuard?.('front', 1 - value.offset);
       if (value.of === 'length') requireRows(context, site.span, value.timeline, 1 - value.offset);
       if (value.onGuard && context.loop?.atEdge === 'front') return { site, reach: NO_REACH };
-      return value.timeline.mayBeEmpty && value.of === 'length'
+      return value.timeline.edges.mayBeEmpty && value.of === 'length'
         ? { site, reach: value.signal.reach, whenEnoughRows: true }
         : true;
     case 'table':
@@ -63,7 +63,12 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
     case 'opaque': {
       const { meaning, reach } = value.signal;
       if (meaning?.kind !== 'uniform' || context.loop === undefined)
-        return { ...undecided(site, reach), whenEnoughRows: value.whenEnoughRows, mask: value.mask };
+        return {
+          ...undecided(site, reach),
+          whenEnoughRows: value.whenEnoughRows,
+          mask: value.mask,
+          test: value.signal,
+        };
       context.loop.reliesOn(reach);
       if (context.loop.atEdge) return { site, reach: NO_REACH };
       return truthOf(context, site, meaning.value);
@@ -166,7 +171,7 @@ export function inSequence(context: Context, next: () => Outcome | undefined): O
       const left = { ...outcome, goesOn: false };
       return fork(
         context,
-        { ...outcome.condition, whenEnoughRows: undefined, mask: undefined },
+        { ...outcome.condition, whenEnoughRows: undefined, mask: undefined, test: undefined },
         () => left,
         () => inSequence(context, next),
       );

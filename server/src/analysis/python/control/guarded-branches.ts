@@ -83,8 +83,8 @@ function isAlike(a: Content, b: Content): boolean {
   if (first && second)
     return (
       first.columns === second.columns &&
-      first.timeline.key === second.timeline.key &&
-      first.timeline.trim === second.timeline.trim
+      first.timeline.id === second.timeline.id &&
+      first.timeline.edges === second.timeline.edges
     );
   return a.kind !== 'rows' && b.kind !== 'rows' && areEqual(a, b) === true;
 }

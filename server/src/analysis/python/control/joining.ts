@@ -1,9 +1,10 @@
 // What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
 import { unknown } from '../../domain/obstacles';
+import { isNone, NONE } from '../../domain/plain';
 import { NO_REACH, union, unionOf, type Reach } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
-import { oneOf } from '../../domain/signal';
-import { EMPTY_KEY } from '../../domain/timeline';
+import { oneOf, Signal } from '../../domain/signal';
+import { isUnfilled } from '../../domain/timeline';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
 import type { Cell, Changes } from '../../machine/store';
@@ -11,12 +12,10 @@ import {
   areEqual,
   entries,
   ifBound,
-  isNone,
   isPlain,
   isSameCount,
   isSameKey,
   itemsOf,
-  NONE,
   opaque,
   pairsOf,
   tuple,
@@ -79,7 +78,7 @@ export function joinValues(
   if (
     condition.whenEnoughRows !== undefined &&
     enough?.kind === 'table' &&
-    enough.cell.value.timeline.mayBeEmpty &&
+    enough.cell.value.timeline.edges.mayBeEmpty &&
     isNothing(few)
   )
     return enough;
@@ -133,8 +132,8 @@ export function mayBeNone(value: Value): boolean {
 function isNothing(value: Value | undefined): boolean {
   if (value?.kind !== 'table')
     return value === undefined || isNone(value) || (value.kind === 'opaque' && value.signal.reach === NO_REACH);
-  const { key, mayBeEmpty, fixedLength } = value.cell.value.timeline;
-  return key === EMPTY_KEY || mayBeEmpty || fixedLength === 0;
+  const { timeline } = value.cell.value;
+  return isUnfilled(timeline) || timeline.edges.mayBeEmpty || timeline.edges.fixedLength === 0;
 }
 
 function joinScalars(condition: Decision, a: Value, b: Value): Opaque {
@@ -178,7 +177,10 @@ export function isFlat(values: readonly Value[]): boolean {
 /** A collection whose items are no longer known one by one. */
 export function summary(context: Context, { site, reach }: Decision, values: readonly Value[]): Value {
   const { reach: held, gaps } = signalOf(tuple(values));
-  const merged = { ...opaque({ reach: union(held, reach), gaps }), mayBeNone: [...partsOf(...values)].some(mayBeNone) };
+  const merged = {
+    ...opaque(Signal.of({ reach: union(held, reach), gaps })),
+    mayBeNone: [...partsOf(...values)].some(mayBeNone),
+  };
   if (isFlat(values)) return merged;
   const obstacle = unknown(site.span, 'What this collection holds cannot be worked out from the script.');
   return foreignObject(context, obstacle, [merged, ...values]);

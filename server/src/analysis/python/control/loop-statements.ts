@@ -7,13 +7,14 @@ import {
   type WhileNode,
 } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
+import { numberOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { isSameCount, numberOf, opaque, tuple, type Value } from '../../machine/values';
+import { isSameCount, opaque, tuple, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { assign } from '../evaluate/assignment';
 import { callValue } from '../evaluate/calls';

@@ -1,4 +1,5 @@
 import { dataDependent, DECLARE, unknown } from '../../domain/obstacles';
+import { constant, NONE, textOf } from '../../domain/plain';
 import { NO_REACH, type Reach } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, type Signal } from '../../domain/signal';
@@ -10,15 +11,12 @@ import { partsOf, signalOf } from '../../machine/dependence';
 import { describe } from '../../machine/describe';
 import type { Cell, Changes } from '../../machine/store';
 import {
-  constant,
   entriesOf,
   isPlain,
   isSet,
   itemsOf,
-  NONE,
   opaque,
   settled,
-  textOf,
   tuple,
   undecidedCell,
   type Content,
@@ -45,7 +43,7 @@ export function knownMembers(value: Value): readonly Value[] | undefined {
 /** The items that iterating over the value gives, where they are known. */
 export function knownItems(value: Value): readonly Value[] | undefined {
   if (value.kind === 'table')
-    return value.cell.value.form === 'frame' && value.cell.value.timeline.spacing !== 'unsure'
+    return value.cell.value.form === 'frame' && !value.cell.value.timeline.isUnsure
       ? namesAsValues(value.cell.value)
       : undefined;
   if (value.kind === 'instance' || value.kind === 'class') return recordItems(value);
@@ -59,7 +57,7 @@ export function knownItems(value: Value): readonly Value[] | undefined {
 
 export function walkOf(context: Context, site: Site, value: Value): Walk | undefined {
   if (value.kind === 'native') return value.walk;
-  if (value.kind !== 'table' || value.cell.value.timeline.spacing === 'unsure') return undefined;
+  if (value.kind !== 'table' || value.cell.value.timeline.isUnsure) return undefined;
   context.usesInputsAsTables = true;
   return walkOverValues(context, site, value);
 }
@@ -185,7 +183,7 @@ function factsOfPart(part: Value): unknown[] {
 
 function factsOfRows({ timeline, columns }: Rows): unknown[] {
   return [
-    timeline.maxGap,
+    timeline.spacing.maxGap,
     ...factsOfReach(timeline.existence),
     ...columns.flatMap(({ signal }) => factsOfSignal(signal)),
   ];

@@ -1,21 +1,11 @@
 // `match`
 import { ParseNodeType, type CaseNode, type MatchNode, type PatternAtomNode } from '../../../syntax/tree';
+import { constant, FALSE, TRUE } from '../../domain/plain';
 import { gapless } from '../../domain/signal';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import {
-  constant,
-  entriesOf,
-  FALSE,
-  isPlain,
-  itemsOf,
-  opaque,
-  TRUE,
-  tuple,
-  valueFor,
-  type Value,
-} from '../../machine/values';
+import { entriesOf, isPlain, itemsOf, opaque, tuple, valueFor, type Value } from '../../machine/values';
 import { assign } from '../evaluate/assignment';
 import { getAttribute } from '../evaluate/attributes';
 import { callValue } from '../evaluate/calls';

@@ -11,10 +11,11 @@ import {
   type SuiteNode,
 } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
+import { NONE, numberOf } from '../../domain/plain';
 import type { Context } from '../../machine/context';
 import { tablesIn } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { isPlain, NONE, numberOf, tuple, type Value } from '../../machine/values';
+import { isPlain, tuple, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { assign, assignInPlace, remove } from '../evaluate/assignment';
 import { callValue, defineFunction } from '../evaluate/calls';

@@ -1,4 +1,5 @@
 import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNode } from '../../../syntax/tree';
+import { constant, NONE } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
 import { mapSignals } from '../../domain/rows';
 import { combine } from '../../domain/signal';
@@ -6,7 +7,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { constant, isChoice, NONE, opaque, settled, type Value } from '../../machine/values';
+import { isChoice, opaque, settled, type Value } from '../../machine/values';
 import { carryOver } from '../../operations/alignment';
 import { overwrite } from '../../operations/sharing';
 import { orUnknown } from '../../operations/unknown';
@@ -84,7 +85,7 @@ function unpack(context: Context, scope: Scope, site: Site, targets: readonly Ex
       : undefined;
   const items = fields ?? (value.kind === 'table' ? undefined : knownItems(value));
   const star = targets.findIndex(({ nodeType }) => nodeType === ParseNodeType.Unpack);
-  const isUnsure = rowsOf(value)?.timeline.spacing === 'unsure';
+  const isUnsure = rowsOf(value)?.timeline.isUnsure;
   for (const [at, target] of targets.entries()) {
     const fromEnd = at - targets.length + (items?.length ?? 0);
     const item =

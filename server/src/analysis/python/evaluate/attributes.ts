@@ -1,8 +1,10 @@
 // `value.name`, read and written.
+import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { byName, words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
+import { constant, NONE, numberOf, textOf } from '../../domain/plain';
 import { isCalled } from '../../domain/rows';
-import { combine, DATA_GAPS, NO_GAPS } from '../../domain/signal';
-import { byName, words } from '../../library/family';
+import { combine } from '../../domain/signal';
 import { durationMember } from '../../library/pandas/durations';
 import { timeMember } from '../../library/pandas/stamps';
 import { summarise } from '../../library/pandas/statistics';
@@ -12,19 +14,7 @@ import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
-import {
-  constant,
-  entries,
-  method,
-  NONE,
-  numberOf,
-  opaque,
-  settled,
-  textOf,
-  tuple,
-  type Opaque,
-  type Value,
-} from '../../machine/values';
+import { entries, method, opaque, settled, tuple, type Opaque, type Value } from '../../machine/values';
 import { asViewOf, copyOf } from '../../operations/chunk-views';
 import { asNumber, cast } from '../../operations/conversions';
 import { writeAttribute } from '../../operations/editing';
@@ -48,7 +38,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
     switch (owner.kind) {
       case 'table':
         if (TEXT_METHODS.has(name)) return getAttribute(context, site, asNumber({ context }, owner), name);
-        context.usesInputsAsTables ||= owner.cell.value.timeline.spacing !== 'unsure';
+        context.usesInputsAsTables ||= !owner.cell.value.timeline.isUnsure;
         return tableMember(context, site, owner, name);
       case 'library':
         return libraryValue(context, `${owner.path}.${name}`);
@@ -127,7 +117,7 @@ function memberOfOpaque(owner: Opaque, name: string): Value {
       call.rest();
       return isCopy ? copyOf(call.context, owner) : owner;
     });
-  if (name === 'astype') return method(name, owner, (call) => opaque(cast(signal, call.value(0, 'dtype'))));
+  if (name === 'astype') return method(name, owner, (call) => opaque(cast(call.site, signal, call.value(0, 'dtype'))));
 
   const { meaning } = signal;
   if (meaning?.kind === 'vector') {
@@ -162,7 +152,7 @@ export function callOpaque(call: Call, callee: Opaque): Value {
     return call.refuse(`${call.name}() ${cause}.`);
   }
   const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
-  const whole = opaque({ ...given, gaps: GAPS_AFTER.get(call.name) ?? given.gaps });
+  const whole = opaque(combine([given], { gaps: GAPS_AFTER.get(call.name) ?? given.gaps }));
   const results = values.map((value) =>
     value.kind === 'function'
       ? context.interpreter.repeatedly(site, () =>

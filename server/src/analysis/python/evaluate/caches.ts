@@ -1,8 +1,9 @@
 // `lru_cache` and `cached_property` hand back the first result, with whatever has been done to it since.
 import { unknown } from '../../domain/obstacles';
+import { constant } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { constant, entries, entriesOf, tuple, valueFor, type UserFunction, type Value } from '../../machine/values';
+import { entries, entriesOf, tuple, valueFor, type UserFunction, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 
 export function throughCache(

@@ -1,21 +1,12 @@
 import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../../syntax/tree';
+import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
-import { words } from '../../library/family';
+import { NONE, numberOf, textOf } from '../../domain/plain';
 import { Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { LimitReached } from '../../machine/limits';
 import type { Scope } from '../../machine/scope';
-import {
-  entriesOf,
-  isChoice,
-  method,
-  NONE,
-  numberOf,
-  textOf,
-  type Native,
-  type Opaque,
-  type Value,
-} from '../../machine/values';
+import { entriesOf, isChoice, method, type Native, type Opaque, type Value } from '../../machine/values';
 import { SETTING } from '../../operations/unknown';
 import { MAKE_WINDOWS, unreadWindow } from '../../operations/unread-window';
 import { overOptions } from '../control/branches';

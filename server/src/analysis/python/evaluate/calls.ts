@@ -1,13 +1,13 @@
 import { isGenerator } from '../../../syntax/names';
 import { ParamCategory, ParseNodeType, type FunctionNode, type LambdaNode, type SuiteNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
+import { constant, isNone, NONE } from '../../domain/plain';
 import { asValue } from '../../library/family';
 import { Call, NotUnderstood, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
 import { Scope } from '../../machine/scope';
-import { constant, isNone, NONE, tuple, type UserFunction, type Value } from '../../machine/values';
-import { makesNullable } from '../../operations/nullable';
+import { tuple, type UserFunction, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { append } from '../builtins/collections';
 import { asIterator, hasChanged, lazily, readThrough, stateOf } from '../builtins/iterators';
@@ -57,7 +57,7 @@ export function callValue(
   if (picked) return picked;
 
   const call = new Call(context, nameOf(callee) ?? written, site, args, keywords);
-  context.hasNullableTypes ||= makesNullable(call);
+
   try {
     const result = asValue(context, dispatch(call, callee));
     call.finish();

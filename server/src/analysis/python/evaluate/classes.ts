@@ -1,16 +1,14 @@
 import { nodesIn } from '../../../syntax/names';
 import { ParseNodeType, spanOf, type ClassNode, type ParseNode } from '../../../syntax/tree';
+import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
-import { words } from '../../library/family';
+import { constant, NONE, textOf } from '../../domain/plain';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
 import {
-  constant,
   entriesOf,
   method,
-  NONE,
-  textOf,
   type Instance,
   type Native,
   type UserClass,

@@ -1,9 +1,10 @@
 import { freeNamesIn } from '../../../syntax/names';
 import { ParseNodeType, type ComprehensionNode, type ExpressionNode } from '../../../syntax/tree';
+import { NONE } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
-import { NONE, type List, type Value } from '../../machine/values';
+import type { List, Value } from '../../machine/values';
 import { append } from '../builtins/collections';
 import { lazily, readThrough } from '../builtins/iterators';
 import { fork, GOES_ON, truthOf, type Outcome } from '../control/branches';

@@ -13,23 +13,13 @@ import {
 } from '../../../syntax/tree';
 import type { Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
+import { constant, FALSE, isNone, NONE, numberOf, TRUE } from '../../domain/plain';
 import { OWN_ROW } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
-import {
-  constant,
-  FALSE,
-  isNone,
-  NONE,
-  numberOf,
-  opaque,
-  settled,
-  TRUE,
-  tuple,
-  type Value,
-} from '../../machine/values';
+import { opaque, settled, tuple, type Value } from '../../machine/values';
 import { SETTING, unknownResult } from '../../operations/unknown';
 import { mergedDict, setEntry } from '../builtins/collections';
 import { taken } from '../builtins/iterators';
@@ -46,7 +36,6 @@ import { comprehend, generate, listOf } from './comprehensions';
 import { evaluateStrings } from './format-strings';
 import { getItem } from './items';
 import { applyOperator, isIn, isSame, negation } from './operators';
-import { noteSpelling } from './spellings';
 
 export const OPERATORS = new Map<OperatorType, Operator>([
   ...(
@@ -221,12 +210,8 @@ function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNod
 
   // The parser nests `a < b < c` as `a < (b < c)`.
   if (!isComparing(node)) return applyBinary(context, site, operator, left, evaluateRight());
-  if (!isComparing(rightExpr) || rightExpr.d.hasParens) {
-    const right = evaluateRight();
-    noteSpelling(context, scope, node.d.leftExpr, left);
-    noteSpelling(context, scope, rightExpr, right);
-    return applyBinary(context, site, operator, left, right);
-  }
+  if (!isComparing(rightExpr) || rightExpr.d.hasParens)
+    return applyBinary(context, site, operator, left, evaluateRight());
   const middle = evaluate(context, scope, rightExpr.d.leftExpr);
   const first = applyBinary(context, site, operator, left, middle);
   return forkValues(

@@ -1,8 +1,9 @@
 import { specificationOf } from '../../../syntax/fields';
 import { ParseNodeType, type FormatStringNode, type StringListNode } from '../../../syntax/tree';
+import { constant } from '../../domain/plain';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
-import { constant, type Value } from '../../machine/values';
+import type { Value } from '../../machine/values';
 import { joinPieces, type Piece } from '../builtins/strings';
 import { evaluate, siteOf } from './expressions';
 

@@ -1,10 +1,11 @@
 // The expressions of `DataFrame.eval` and `query`: names are columns, and every operator works row by row.
 import { parseScript } from '../../../syntax/parse';
 import { OperatorType, ParseNodeType, type ParseNode } from '../../../syntax/tree';
+import { constant, FALSE, TRUE } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
-import { constant, FALSE, TRUE, type Value } from '../../machine/values';
+import type { Value } from '../../machine/values';
 import { getAttribute } from './attributes';
 import { callValue } from './calls';
 import { OPERATORS } from './expressions';

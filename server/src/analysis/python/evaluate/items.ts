@@ -1,24 +1,15 @@
 // `value[key]`, read, written and deleted.
+import { DATA_GAPS } from '../../domain/gaps';
 import { unknown } from '../../domain/obstacles';
+import { constant, NONE, numberOf, textOf } from '../../domain/plain';
 import { columnsNamed, readColumn } from '../../domain/rows';
-import { combine, DATA_GAPS } from '../../domain/signal';
+import { combine } from '../../domain/signal';
+import { isMask } from '../../domain/term';
 import { vector } from '../../library/numpy/arrays';
 import { NotUnderstood, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
-import {
-  constant,
-  isSlice,
-  itemsOf,
-  NONE,
-  numberOf,
-  opaque,
-  sliceOf,
-  textOf,
-  tuple,
-  type Opaque,
-  type Value,
-} from '../../machine/values';
+import { isSlice, itemsOf, opaque, sliceOf, tuple, type Opaque, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
 import { asViewOf, memoryOf, writeInto } from '../../operations/chunk-views';
 import { writeItem } from '../../operations/editing';
@@ -110,9 +101,9 @@ function itemOfOpaque(owner: Opaque, key: Value): Value {
   const signal = field ?? byPosition;
   const picked = combine([owner.signal, signalOf(tuple([key]))]);
   // A mask may leave a window's chunk with no rows, and most statistics of none are NaN.
-  const isMasked = [...partsOf(key)].some((part) => part.kind === 'opaque' && part.signal.meaning?.kind === 'test');
+  const isMasked = [...partsOf(key)].some((part) => part.kind === 'opaque' && isMask(part.signal));
   return {
-    ...opaque(signal ?? (isMasked ? { ...picked, gaps: DATA_GAPS } : picked)),
+    ...opaque(signal ?? (isMasked ? combine([picked], { gaps: DATA_GAPS }) : picked)),
     holds: owner.holds,
     mayBeNone: owner.mayBeNone,
   };

@@ -1,18 +1,18 @@
 import { nodesIn } from '../../../syntax/names';
 import { ParseNodeType, type ParseNode } from '../../../syntax/tree';
+import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
+import { constant, NONE, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, gapless } from '../../domain/signal';
-import { words } from '../../library/family';
 import { arrayJoiner } from '../../library/numpy/arrays';
 import { statisticOf } from '../../library/pandas/statistics';
 import { FUNCTIONS } from '../../library/registry';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { constant, NONE, opaque, textOf, tuple, type Value } from '../../machine/values';
-import { calledOnAbsent } from '../../operations/absent-columns';
+import { opaque, tuple, type Value } from '../../machine/values';
 import { noteDoubt, noteFunction } from '../../operations/failures';
 import { SETTING, unknownResult } from '../../operations/unknown';
 import { resultOfFunction } from '../../operations/views';
@@ -97,7 +97,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     const advice = 'If it is a setting, declare `# windowlint: history=0 future=0` here.';
     return unknownResult(context, unknown(site.span, reason, advice), [opaque(gapless(OWN_ROW))]);
   }
-  if (model) return resultOfFunction(call, path, calledOnAbsent(call, undefined, model(call)));
+  if (model) return resultOfFunction(call, path, model(call));
 
   const { args, keywords } = call.rest();
   const [self, ...others] = args;

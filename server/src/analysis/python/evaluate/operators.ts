@@ -1,5 +1,6 @@
 import { fold, isComparison, type Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
+import { constant, FALSE, isNone, numberOf, textOf, TRUE, type Plain } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
@@ -9,23 +10,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import { describe } from '../../machine/describe';
-import {
-  areEqual,
-  constant,
-  entriesOf,
-  FALSE,
-  isNone,
-  isPlain,
-  itemsOf,
-  numberOf,
-  opaque,
-  textOf,
-  TRUE,
-  tuple,
-  type Count,
-  type Plain,
-  type Value,
-} from '../../machine/values';
+import { areEqual, entriesOf, isPlain, itemsOf, opaque, tuple, type Count, type Value } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
 import { noteDoubt, noteOperator } from '../../operations/failures';
 import { requireRows } from '../../operations/length-guards';
@@ -96,21 +81,21 @@ function onCounts(context: Context, site: Site, operator: Operator, left: Value,
     if (left.of === 'length') requireRows(context, site.span, left.timeline, rows);
     return guardVerdict(context, left, operator.includes('>') || operator === '!=');
   }
-  if (right.kind !== 'count' || left.timeline.key !== right.timeline.key) return undefined;
+  if (right.kind !== 'count' || left.timeline.id !== right.timeline.id) return undefined;
   const [a, b] = [left, right].map(
-    ({ offset, timeline, of }) => offset - (of === 'length' ? rowsTrimmed(timeline) : -timeline.trim.front),
+    ({ offset, timeline, of }) => offset - (of === 'length' ? rowsTrimmed(timeline) : -timeline.edges.front),
   );
   if (a === undefined || b === undefined) return undefined;
   if (left.of === right.of)
     return operator === '-' || isComparison(operator) ? fold(operator, constant(a), constant(b)) : undefined;
   if (!isComparison(operator)) return undefined;
-  left.onGuard?.('back', left.offset - b - left.timeline.trim.front - left.timeline.trim.back);
+  left.onGuard?.('back', left.offset - b - left.timeline.edges.front - left.timeline.edges.back);
   return { ...constant(operator.includes('<') || operator === '!='), guards: 'back' };
 }
 
 function guardVerdict(context: Context, count: Count, verdict: boolean): Value {
   context.lengthGuards++;
-  return count.of === 'length' && count.timeline.mayBeEmpty
+  return count.of === 'length' && count.timeline.edges.mayBeEmpty
     ? { ...opaque(count.signal), whenEnoughRows: verdict }
     : { ...constant(verdict), guards: count.of === 'position' ? 'front' : undefined };
 }
@@ -187,7 +172,7 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
   const isUnsure = (value: Value): boolean =>
     value.kind === 'opaque' ||
     value.kind === 'library' ||
-    (value.kind === 'table' && value.cell.value.timeline.spacing === 'unsure');
+    (value.kind === 'table' && value.cell.value.timeline.isUnsure);
   if (isUnsure(left) || isUnsure(right)) return open;
   if (left === right || left.kind !== right.kind) return constant(left === right);
   // A table after a branch, or a function with its owner, may be a new value here and the same object in Python.

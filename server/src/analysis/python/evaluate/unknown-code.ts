@@ -1,17 +1,18 @@
 // What code that is not understood may do with what it is given: edit it, keep it, or call it.
 import { ParseNodeType } from '../../../syntax/tree';
+import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
+import { numberOf } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, OWN_ROW } from '../../domain/reach';
 import { isExactName, mapSignals, wholeSignal, withColumns } from '../../domain/rows';
 import { CONSTANT, gapless, type Signal } from '../../domain/signal';
-import { words } from '../../library/family';
 import { FUNCTIONS, METHODS } from '../../library/registry';
 import { DELIBERATELY_UNKNOWN } from '../../library/unmodelled';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, reachedFrom, rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import type { Changes } from '../../machine/store';
-import { numberOf, opaque, tuple, type Content, type Value } from '../../machine/values';
+import { opaque, tuple, type Content, type Value } from '../../machine/values';
 import { noteDoubt } from '../../operations/failures';
 import { overwrite } from '../../operations/sharing';
 import { unknownResult } from '../../operations/unknown';
@@ -66,7 +67,7 @@ function isUnknownCode(callee: Value): boolean {
   if (callee.kind === 'opaque') return callee.holds !== undefined;
   return callee.kind !== 'native' && callee.kind !== 'table'
     ? true
-    : callee.kind === 'table' && callee.cell.value.timeline.spacing === 'unsure';
+    : callee.kind === 'table' && callee.cell.value.timeline.isUnsure;
 }
 
 /** What a call may write into, if no model says. */

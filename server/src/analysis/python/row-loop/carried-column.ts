@@ -1,6 +1,7 @@
+import { mapReach } from '../../domain/linear';
 import { union } from '../../domain/reach';
 import { isCalled, isExactName, withColumn, type ColumnName } from '../../domain/rows';
-import { combine, CONSTANT, mapReach, oneOf, type Signal } from '../../domain/signal';
+import { combine, CONSTANT, oneOf, type Signal } from '../../domain/signal';
 import { covers } from '../../domain/timeline';
 import { signalAhead } from '../../library/pandas/row-access';
 import { signalOf } from '../../machine/dependence';

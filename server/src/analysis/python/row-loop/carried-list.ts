@@ -1,8 +1,8 @@
 // A list or dict that a loop over rows adds to, which makes it a column.
 import { unknown } from '../../domain/obstacles';
-import { union } from '../../domain/reach';
+import { constant, NONE, numberOf } from '../../domain/plain';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
-import { BLANK, combine, gapless, mapReach, oneOf, type Signal } from '../../domain/signal';
+import { BLANK, combine, oneOf, Signal } from '../../domain/signal';
 import { columnName } from '../../library/pandas/columns';
 import { stampedAs } from '../../library/pandas/restamping';
 import { filtered } from '../../library/pandas/selection';
@@ -11,12 +11,9 @@ import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import type { Cell } from '../../machine/store';
 import {
-  constant,
   entriesOf,
   itemsOf,
   method,
-  NONE,
-  numberOf,
   opaque,
   tuple,
   undecidedCell,
@@ -25,6 +22,7 @@ import {
   type Native,
   type Value,
 } from '../../machine/values';
+import { taintSignal } from '../../operations/either';
 import { trimmed } from '../../operations/trimming';
 import { refuse, unknownResult } from '../../operations/unknown';
 import { overAllRows, overRows } from '../../operations/windows';
@@ -174,23 +172,16 @@ export class CarriedList implements Carried {
       timeline: loop.timeline,
       columns: fields ?? [{ name: {}, signal }],
     };
-    const rows = mapSignals(all, (own) => ({
-      ...own,
-      ...mapReach(own, (reach) => union(reach, loop.edge())),
-      meaning: own.meaning?.kind === 'uniform' ? undefined : own.meaning,
-    }));
+    const rows = mapSignals(all, (own) =>
+      taintSignal(own, loop.edge()).restated({ meaning: own.meaning?.kind === 'uniform' ? undefined : own.meaning }),
+    );
     const count = numberOf(this.added.value);
     const step = { span: site.span, label: 'The loop', effect: 'leaves out rows at the edge of what the run reads' };
     const isByKey = this.key.value !== undefined;
     const made =
       count === 1
         ? trimmed(context, rows, loop.bounds.front - (isByKey ? 0 : this.initialLength), loop.bounds.back, step)
-        : filtered(
-            context,
-            rows,
-            gapless(union(signalOf(this.added.value).reach, loop.edge())),
-            (this.added.value.kind === 'opaque' ? this.added.value.decidedAt : undefined) ?? context.store.tick(),
-          );
+        : filtered(context, rows, loop.rowsAddedBy(this.added.value));
     const result = this.key.value
       ? stampedAs({ context, site }, { ...made, form: fields ? 'frame' : 'series' }, signalOf(this.key.value).meaning)
       : made;
@@ -285,7 +276,7 @@ export class CarriedList implements Carried {
     this.carry.isMemory = true;
     const past =
       count === Infinity
-        ? { reach: overAllRows(context, loop.timeline, earlier, [side], step, obstacle), gaps: earlier.gaps }
+        ? Signal.of({ reach: overAllRows(context, loop.timeline, earlier, [side], step, obstacle), gaps: earlier.gaps })
         : overRows(context, loop.timeline, earlier, -Math.max(0, older), 0, step);
     return combine([past, signalOf(this.newest.value ?? constant(0)), signalOf(this.added.value)]);
   }

@@ -1,14 +1,14 @@
 import { unknown } from '../../domain/obstacles';
+import { isNone } from '../../domain/plain';
 import { union } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, type Signal } from '../../domain/signal';
+import { combine, CONSTANT, Signal } from '../../domain/signal';
 import { statisticOf } from '../../library/pandas/statistics';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import type { Cell } from '../../machine/store';
 import {
   entries,
   ifBound,
-  isNone,
   isPlain,
   opaque,
   pairsOf,
@@ -113,8 +113,10 @@ export function signalOfContent(content: Content): Signal {
 
 export function changedTable({ context, site }: RowLoop, rows: Rows, added: Signal): Rows {
   const obstacle = unknown(site.span, 'This loop changes a whole table as it goes, which is not modelled.');
-  return mapSignals(rows, ({ reach, gaps }) => ({
-    reach: context.obstruct(union(reach, added.reach), obstacle),
-    gaps,
-  }));
+  return mapSignals(rows, ({ reach, gaps }) =>
+    Signal.of({
+      reach: context.obstruct(union(reach, added.reach), obstacle),
+      gaps,
+    }),
+  );
 }

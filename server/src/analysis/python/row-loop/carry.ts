@@ -1,9 +1,11 @@
 // What a loop over rows hands from each row to the next, and how far back that makes it remember.
 import { counted } from '../../../text/count';
+import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { asOrigin, type Origin } from '../../domain/linear';
 import { dataDependent, DECLARE, unboundedHistory } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
 import { fullReach } from '../../domain/rows';
-import { asOrigin, DATA_GAPS, gapless, mapReach, NO_GAPS, type Origin, type Signal } from '../../domain/signal';
+import { combine, mayBeUndefined, Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import { accumulatedRows } from '../../library/pandas/cumulative';
 import { decayWindow, weightWithin } from '../../library/pandas/ewm';
@@ -54,16 +56,16 @@ export class Carry {
     const origin = this.lags.get(lag) ?? { isRunningTotal: false };
     this.lags.set(lag, origin);
     const reach = { ...NO_REACH, history: { ...NO_REACH.history, obstacles: [this.marker] } };
-    return asOrigin({ reach, gaps: this.mayBeBlank ? DATA_GAPS : NO_GAPS }, NO_REACH, origin);
+    return asOrigin(Signal.of({ reach, gaps: this.mayBeBlank ? DATA_GAPS : NO_GAPS }), NO_REACH, origin);
   }
 
   /** Solves it from what one pass left in it, given that this waits on no other carry. */
   solve(left: Signal, edge: Reach, isMarker: (obstacle: Obstacle) => boolean): void {
     if (!obstaclesOf(left.reach).includes(this.marker)) {
-      this.solved = { ...left, ...mapReach(left, (reach) => union(reach, edge)) };
+      this.solved = left.needing(edge, { term: undefined });
       return;
     }
-    const fresh = { reach: union(withoutObstacles(left.reach, isMarker), edge), gaps: left.gaps };
+    const fresh = Signal.of({ reach: union(withoutObstacles(left.reach, isMarker), edge), gaps: left.gaps });
     const feedback = this.feedback(left);
     if (feedback === undefined) return this.remember(fresh);
 
@@ -77,7 +79,7 @@ export class Carry {
       ...label,
       effect: `carries a value that has ${weightWithin(context.tolerance)} in the last ${rows} rows`,
     };
-    this.solved = overWindow(context, timeline, fresh, decayWindow(timeline, fresh.gaps, rows, step), step);
+    this.solved = overWindow(context, timeline, fresh, decayWindow(context, timeline, fresh, rows, step), step);
   }
 
   remember(fresh: Signal): void {
@@ -92,14 +94,14 @@ export class Carry {
     if (added.history.span > 0 || added.history.obstacles.length > 0 || this.mayCancel) return this.remember(fresh);
     const isPlainSum = feedback.every((weight, lag) => weight === ([1, -1][lag] ?? 0));
     if (isPlainSum && !dependsOnRows(added)) {
-      this.solved = { ...fresh, reach: union(fresh.reach, loopPosition(context, site, timeline).reach) };
+      this.solved = fresh.needing(loopPosition(context, site, timeline).reach);
       return;
     }
     const step = { span: site.span, label: 'The loop', effect: 'carries a total from row to row' };
     const total = accumulatedRows(context, step, timeline, fresh);
     this.total = obstaclesOf(total.reach).find((obstacle) => !obstaclesOf(fresh.reach).includes(obstacle));
     // One NaN spoils all the rest, so its origin would not cancel.
-    const hasOrigin = isPlainSum && !timeline.group && /^(?:none|possible)$/.test(fresh.gaps.kind);
+    const hasOrigin = isPlainSum && !timeline.group && !mayBeUndefined(fresh);
     this.solved = hasOrigin ? asOrigin(total, fullReach(timeline, fresh), { isRunningTotal: true }) : total;
   }
 
@@ -109,7 +111,7 @@ export class Carry {
     const obstacle = dataDependent(span, reason, `If you know the longest that it can, ${DECLARE}.`);
     const step = { span, label: 'The loop', effect: 'carries state from row to row' };
     const window = inTableOrder<Obstacle | number>(this.timeline, obstacle, 0);
-    this.solved = { ...overWindow(this.context, this.timeline, gapless(fresh.reach), window, step), gaps: fresh.gaps };
+    this.solved = overWindow(this.context, this.timeline, combine([fresh]), window, step);
   }
 
   /** The `a` of a linear filter, if the new value is a fixed multiple of each old one plus something fresh. */
@@ -134,14 +136,14 @@ export function solveCarries(left: ReadonlyMap<Carry, Signal>, edge: Reach): boo
     obstaclesOf(reach).every((obstacle) => obstacle === marker || !isMarker(obstacle)),
   );
   for (const [carry, signal] of ready) {
-    if (carry.isUnsteady) carry.giveUp({ ...signal, reach: withoutObstacles(signal.reach, isMarker) });
+    if (carry.isUnsteady) carry.giveUp(combine([signal], { reach: withoutObstacles(signal.reach, isMarker) }));
     else carry.solve(signal, carry.edge ?? edge, isMarker);
   }
   if (ready.length > 0) return ready.length === open.length;
 
   // They wait on each other, so any of them may remember whatever went into the others.
   const reach = withoutObstacles(unionOf(open.map(([, signal]) => signal.reach)), isMarker);
-  for (const [carry, { gaps }] of open) carry.remember({ reach, gaps });
+  for (const [carry, { gaps }] of open) carry.remember(Signal.of({ reach, gaps }));
   return true;
 }
 

@@ -1,6 +1,7 @@
 // What counts the rows of a loop. It differs from run to run, but as the index of a ring buffer, say, that may not matter.
+import { asOrigin } from '../../domain/linear';
 import { DECLARE, unknown } from '../../domain/obstacles';
-import { asOrigin, CONSTANT, gapless, type Signal } from '../../domain/signal';
+import { CONSTANT, gapless, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';

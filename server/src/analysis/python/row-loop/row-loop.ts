@@ -2,7 +2,7 @@
 import { unboundedHistory } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, type Reach } from '../../domain/reach';
 import { withColumn, type ColumnName } from '../../domain/rows';
-import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
+import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import { statisticOf } from '../../library/pandas/statistics';
 import type { Site } from '../../machine/call';
@@ -48,6 +48,7 @@ export class RowLoop implements Loop {
   private readonly carried: Carried[] = [];
   private readonly columns: CarriedColumn[] = [];
   private readonly lists = new Map<List | Dict, CarriedList>();
+  private readonly masks = new Map<number, Signal>();
   private readonly setAtEdge = new Set<Cell<unknown>>();
   private readonly writtenAtEdge: (() => void)[] = [];
   /** The rows at each end where the body may take another branch. */
@@ -116,6 +117,14 @@ export class RowLoop implements Loop {
     if (this.atEdge) return;
     change();
     this.hasLearnt = true;
+  }
+
+  /** The mask of the rows that add to a list, from its count. Lists that one test guards get the same. */
+  rowsAddedBy(count: Value): Signal {
+    const decidedAt = count.kind === 'opaque' ? count.decidedAt : undefined;
+    const mask = this.masks.get(decidedAt ?? NaN) ?? gapless(union(signalOf(count).reach, this.edge()));
+    if (decidedAt !== undefined) this.masks.set(decidedAt, mask);
+    return mask;
   }
 
   newCarry(): Carry {
@@ -215,17 +224,19 @@ export class RowLoop implements Loop {
       const signal = signalOfContent(content);
       const isFromRows = dependsOnRows(signal.reach) || signal.meaning?.kind === 'stamp' || content?.kind === 'opaque';
       const kept = (): Value =>
-        opaque({
-          reach: overAllRows(
-            context,
-            timeline,
-            signal,
-            SIDES.filter((side) => isAtSide[side]),
-            step,
-            obstacle,
-          ),
-          gaps: signal.gaps,
-        });
+        opaque(
+          Signal.of({
+            reach: overAllRows(
+              context,
+              timeline,
+              signal,
+              SIDES.filter((side) => isAtSide[side]),
+              step,
+              obstacle,
+            ),
+            gaps: signal.gaps,
+          }),
+        );
       this.setAtEdge.add(cell);
       context.store.write(
         cell,

@@ -1,0 +1,38 @@
+import type { RowSet } from './row-set';
+
+/** Runs of NaN, leaving aside those at the edges of what was read. */
+export type Gaps =
+  | { readonly kind: 'none' }
+  /** Only in trouble, which the reach's risks name. A script that goes on to fill them shows that it expects them. */
+  | { readonly kind: 'possible' }
+  /** At most `longest` from one value to the next. Gaps with one `pattern` fall on the same rows. */
+  | { readonly kind: 'bounded'; readonly longest: number; readonly pattern: RowSet }
+  | { readonly kind: 'data' };
+
+export const NO_GAPS: Gaps = { kind: 'none' };
+export const POSSIBLE_GAPS: Gaps = { kind: 'possible' };
+export const DATA_GAPS: Gaps = { kind: 'data' };
+
+/** NaN where either is. */
+export function eitherGaps(a: Gaps, b: Gaps): Gaps {
+  if (a.kind === 'none' || a === b) return b;
+  if (b.kind === 'none') return a;
+  return a.kind === 'bounded' && b.kind === 'bounded' && a.pattern === b.pattern ? a : DATA_GAPS;
+}
+
+const FEWEST_FIRST: readonly Gaps['kind'][] = ['none', 'possible', 'bounded', 'data'];
+
+/** NaN only where both are. */
+export function bothGaps(a: Gaps, b: Gaps): Gaps {
+  return FEWEST_FIRST.indexOf(a.kind) <= FEWEST_FIRST.indexOf(b.kind) ? a : b;
+}
+
+/** Once rows are left out, those that held a sparse column's values may be among them. */
+export function thinnedGaps(gaps: Gaps): Gaps {
+  return gaps.kind === 'bounded' ? DATA_GAPS : gaps;
+}
+
+/** The same gaps, this many rows away. */
+export function movedGaps(gaps: Gaps, rows: number): Gaps {
+  return gaps.kind === 'bounded' ? { ...gaps, pattern: gaps.pattern.derived('shifted', rows) } : gaps;
+}

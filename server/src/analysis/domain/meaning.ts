@@ -1,0 +1,95 @@
+// What a column is known to hold, where that is more than numbers.
+import type { Span } from '../../text/span';
+import type { Grid } from '../../time/grid';
+import type { Zone } from '../../time/zone';
+import type { Bins } from './bins';
+import type { Plain } from './plain';
+import type { Reach } from './reach';
+import type { Timeline } from './timeline';
+
+export type Meaning =
+  /** A time between `earliest` and `latest` after the row's own stamp. */
+  | ({
+      readonly kind: 'stamp';
+      readonly earliest: number;
+      readonly latest: number;
+      /** It is the same local time on the next day. */
+      readonly isNextDay?: boolean | undefined;
+      /** It is held as a Python `date`. */
+      readonly isDate?: boolean | undefined;
+    } & Zoned)
+  /** The label of the bin that holds the row's stamp. */
+  | ({
+      readonly kind: 'bin';
+      readonly bins: Bins;
+      /** Text such as `31.03.2026`, which neither sorts by time nor surely reads back as the bin's start. */
+      readonly isText?: boolean;
+    } & Zoned)
+  | Clock
+  /** The same on every row, such as the time between rows of a grid. */
+  | {
+      readonly kind: 'uniform';
+      readonly value: Plain;
+      /** For a test that is true only at one end of what was read. */
+      readonly exceptNear?: { readonly span: Span; readonly end: 'front' | 'back' } | undefined;
+    }
+  /** A time between `earliest` and `latest` after the first, or last, stamp that was read. */
+  | {
+      readonly kind: 'edge-stamp';
+      readonly timeline: Timeline;
+      readonly end: 'front' | 'back';
+      readonly earliest: number;
+      readonly latest: number;
+      readonly grid: Grid | undefined;
+    }
+
+  /** `offset` plus `perRow` for each row of a run so far or, if `isWhole`, in all. */
+  | {
+      readonly kind: 'run-length';
+      readonly timeline: Timeline;
+      readonly isWhole: boolean;
+      /** What it takes to tell that a row counts. */
+      readonly ofEachRow?: Reach | undefined;
+      readonly perRow: number;
+      readonly offset: number;
+    }
+  /** The row's own stamp plus a calendar offset. */
+  | { readonly kind: 'calendar-move'; readonly offset: Plain }
+  /** The row's label in an index of positions. */
+  | { readonly kind: 'label' }
+  /** True on one unbroken stretch of rows, between fixed dates. */
+  | { readonly kind: 'dated' }
+  /** A fixed time. */
+  | { readonly kind: 'instant'; readonly at: number }
+  /** A constant array, such as a kernel. */
+  | { readonly kind: 'vector'; readonly length: number; readonly numbers?: readonly number[] | undefined }
+  /** The coefficients of a designed filter. */
+  | { readonly kind: 'filter'; readonly impulseResponse: () => readonly number[] | undefined };
+
+/** A function of the stamp that repeats, such as the hour of day. */
+export interface Clock {
+  readonly kind: 'clock';
+  /** Of any two, one is a multiple of the other or is longer than a week. */
+  readonly period: number;
+  readonly zone?: Zone | undefined;
+  /** Its value outside summer time, where that is known. */
+  readonly at?: ((stamp: number) => number) | undefined;
+  /** How many operations went into it. */
+  readonly size?: number;
+
+  /** Present while it is still one field of a stamp, unchanged. */
+  readonly field?: { readonly name: string; readonly of: Meaning } | undefined;
+}
+
+export interface Zoned {
+  readonly zone?: Zone | undefined;
+  /** The zone has been stripped, leaving its local time, which Stream would take for UTC. */
+  readonly isWallClock?: boolean | undefined;
+}
+
+type OwnStamp = Extract<Meaning, { kind: 'stamp' }> & { readonly earliest: 0; readonly latest: 0 };
+
+/** The row's stamp, unmoved. It may still have been stripped of its zone. */
+export function isOwnStamp(meaning: Meaning | undefined): meaning is OwnStamp {
+  return meaning?.kind === 'stamp' && meaning.earliest === 0 && meaning.latest === 0;
+}

@@ -1,0 +1,51 @@
+// The Python values that are known exactly and never change.
+import type { Frequency } from '../../time/frequency';
+
+/** Any of the interpreter's values. This layer tells only the plain ones apart. */
+type Tagged = { readonly kind: string } | undefined;
+
+/** A value that is known exactly and never changes. */
+export type Plain =
+  | Constant
+  | { readonly kind: 'duration'; readonly length: number }
+  | { readonly kind: 'offset'; readonly frequency: Frequency; readonly spelling: string };
+
+export interface Constant {
+  readonly kind: 'constant';
+  readonly value: number | string | boolean | null;
+  /** The answer to a test of a loop's position, which is another near this end. */
+  readonly guards?: 'front' | 'back' | undefined;
+  /** Absent where it is not known whether a whole number is an `int`. */
+  readonly type?: 'int' | 'float' | undefined;
+}
+
+export function constant(value: Constant['value']): Constant {
+  return { kind: 'constant', value };
+}
+
+export const NONE = constant(null);
+
+export const TRUE = constant(true);
+
+export const FALSE = constant(false);
+
+export function duration(length: number): Plain {
+  return { kind: 'duration', length };
+}
+
+function isConstant(value: Tagged): value is Constant {
+  return value?.kind === 'constant';
+}
+
+export function isNone(value: Tagged): boolean {
+  return isConstant(value) && value.value === null;
+}
+
+export function numberOf(value: Tagged): number | undefined {
+  if (!isConstant(value)) return undefined;
+  return typeof value.value === 'number' || typeof value.value === 'boolean' ? Number(value.value) : undefined;
+}
+
+export function textOf(value: Tagged): string | undefined {
+  return isConstant(value) && typeof value.value === 'string' ? value.value : undefined;
+}

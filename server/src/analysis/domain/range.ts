@@ -1,0 +1,138 @@
+// Whether a value can be 0 or negative, which is where arithmetic fails.
+import type { Operator } from './fold';
+import { dependsOnRows, withRisks } from './reach';
+import type { Risk } from './risk';
+import { factorOf, type Signal } from './signal';
+import { haveSameValues, isMask, rulesOut, termOf, truthWhen } from './term';
+
+export type Chance = 'never' | 'trouble' | 'usual';
+
+export interface Range {
+  readonly zero: Chance;
+  readonly negative: Chance;
+  /** It is a difference or a spread of readings, so it is 0 while they stay the same. */
+  readonly isChange?: boolean | undefined;
+  /** It is a count of time, so no two rows have the same. */
+  readonly isRising?: boolean | undefined;
+}
+
+export const READING: Range = { zero: 'trouble', negative: 'trouble' };
+/** For any value of which nothing is known. */
+const SIGNED: Range = { zero: 'trouble', negative: 'usual' };
+export const POSITIVE: Range = { zero: 'never', negative: 'never' };
+export const RISING: Range = { ...POSITIVE, isRising: true };
+export const SPREAD: Range = { zero: 'trouble', negative: 'never', isChange: true };
+export const COUNT: Range = { zero: 'usual', negative: 'never' };
+
+/** Assumed about Stream: no reading is exactly minus a number as small as this, which scripts add to guard a division. */
+const TINY = 1e-6;
+const RAREST_FIRST: readonly Chance[] = ['never', 'trouble', 'usual'];
+
+function likelier(a: Chance, b: Chance): Chance {
+  return RAREST_FIRST.indexOf(a) < RAREST_FIRST.indexOf(b) ? b : a;
+}
+
+function rarer(a: Chance, b: Chance): Chance {
+  return likelier(a, b) === a ? b : a;
+}
+
+export function rangeOf(signal: Signal): Range {
+  const { reach, meaning, range } = signal;
+  const factor = factorOf(signal);
+  if (factor !== undefined) return { zero: factor === 0 ? 'usual' : 'never', negative: factor < 0 ? 'usual' : 'never' };
+  if (range) return range;
+  if (isMask(signal) || meaning?.kind === 'clock') return COUNT;
+  // A setting is the same in every run, so it fails in all or in none.
+  return dependsOnRows(reach) && meaning === undefined ? SIGNED : POSITIVE;
+}
+
+export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range | undefined {
+  const [left, right] = [rangeOf(a), rangeOf(b)];
+  const [first, second] = [factorOf(a), factorOf(b)];
+  const negative = likelier(left.negative, right.negative);
+  const isChange = left.isChange || right.isChange;
+  switch (operator) {
+    case '+': {
+      const added = first ?? second ?? 0;
+      const cancels = negative !== 'never' && !(added > 0 && added <= TINY);
+      return { zero: likelier(rarer(left.zero, right.zero), cancels ? 'trouble' : 'never'), negative, isChange };
+    }
+    case '-':
+      if (a.meaning?.kind === 'stamp' || left.isRising) return RISING;
+      // A correction is less than the constant that it corrects, but in trouble.
+      return {
+        zero: isMask(a) || isMask(b) ? 'usual' : 'trouble',
+        negative: (first ?? 0) > 0 ? 'trouble' : 'usual',
+        isChange: (first ?? second) === undefined,
+      };
+    case '*':
+      return { zero: likelier(left.zero, right.zero), negative: haveSameValues(a, b) ? 'never' : negative, isChange };
+    case '/':
+      return { zero: left.zero, negative, isChange: left.isChange, isRising: left.isRising && second !== undefined };
+    case '//':
+    case '%':
+      return { zero: 'usual', negative };
+    case '**':
+      return {
+        zero: left.zero,
+        negative: second !== undefined && second % 2 === 0 ? 'never' : left.negative,
+        isChange,
+      };
+    default:
+      return undefined;
+  }
+}
+
+/** Of a value that is one of these. */
+export function rangeOfOptions(options: readonly Range[]): Range {
+  return options.reduce(
+    (a, b) => ({
+      zero: likelier(a.zero, b.zero),
+      negative: likelier(a.negative, b.negative),
+      isChange: a.isChange || b.isChange,
+    }),
+    POSITIVE,
+  );
+}
+
+export function rangeOfMagnitude({ zero, isChange }: Range): Range {
+  return { zero, negative: 'never', isChange };
+}
+
+export function rangeOfMaximum(a: Range, b: Range): Range {
+  const notPositive = rarer(likelier(a.zero, a.negative), likelier(b.zero, b.negative));
+  return {
+    zero: rarer(notPositive, likelier(a.zero, b.zero)),
+    negative: rarer(a.negative, b.negative),
+    isChange: a.isChange || b.isChange,
+  };
+}
+
+/** Of a mean or a sum, in which values of both signs may cancel. */
+export function rangeOfMixture({ zero, negative, isChange }: Range): Range {
+  return { zero: negative === 'never' ? zero : likelier(zero, 'trouble'), negative, isChange };
+}
+
+/** Of the signal on the rows where a mask is as `wanted`. */
+export function rangeWhere(signal: Signal, mask: Signal, wanted: boolean): Range {
+  const range = rangeOf(signal);
+  const chanceOf = (own: Chance, test: (value: number) => boolean): Chance =>
+    own === 'never' || rulesOut(mask, wanted, signal, test) ? 'never' : own;
+  return {
+    ...range,
+    zero: chanceOf(range.zero, (value) => value === 0),
+    negative: chanceOf(range.negative, (value) => value < 0),
+  };
+}
+
+/** The signal on the rows where a mask is as `wanted`, without the risks that the mask rules out there. */
+export function guardedBy(signal: Signal, mask: Signal, wanted: boolean): Signal {
+  if (termOf(mask) === undefined || !dependsOnRows(signal.reach)) return signal;
+  const stops = (value: number): boolean => truthWhen(mask, signal, value) === !wanted;
+  const stopsInfinity = (): boolean => stops(Infinity) && (rangeOf(signal).negative === 'never' || stops(-Infinity));
+  const isOpen = ({ cause, isInfinite }: Risk): boolean =>
+    !(stops(NaN) && (!isInfinite || stopsInfinity())) &&
+    !(cause && rulesOut(mask, wanted, cause.operand, cause.failsAt));
+  const reach = withRisks(signal.reach, signal.reach.risks.filter(isOpen));
+  return signal.restated({ reach, range: rangeWhere(signal, mask, wanted) });
+}

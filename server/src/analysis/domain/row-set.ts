@@ -1,0 +1,79 @@
+import type { Signal } from './signal';
+import { haveSameValues } from './term';
+
+/** Masks that were applied longer ago than this are no longer looked for. */
+const MAX_REMEMBERED = 32;
+
+/** Which rows a table has, by how they were made. Two tables have the same rows if they have the same `RowSet`. */
+export class RowSet {
+  private subsets: RowSet[] | undefined;
+  private derivations: Map<string, RowSet> | undefined;
+
+  private constructor(
+    readonly origin:
+      | { readonly kind: 'input' | 'empty' | 'other' }
+      | { readonly kind: 'subset'; readonly of: RowSet; readonly where: Signal | undefined }
+      | { readonly kind: 'moved'; readonly of: RowSet; readonly by: number }
+      | { readonly kind: 'union'; readonly of: readonly RowSet[] },
+  ) {}
+
+  /** `empty` is for a table that the script makes with no rows, to fill later. */
+  static fresh(kind: 'input' | 'empty' | 'other' = 'other'): RowSet {
+    return new RowSet({ kind });
+  }
+
+  static union(of: readonly RowSet[]): RowSet {
+    return new RowSet({ kind: 'union', of });
+  }
+
+  /** The rows where a mask is true or, with none, some that no other table is known to have. */
+  subset(where?: Signal): RowSet {
+    const isSame = ({ origin }: RowSet): boolean =>
+      origin.kind === 'subset' &&
+      origin.where !== undefined &&
+      where !== undefined &&
+      haveSameValues(origin.where, where);
+    const known = this.subsets?.find(isSame);
+    if (known) return known;
+    const made = new RowSet({ kind: 'subset', of: this, where });
+    if (where) this.subsets = [made, ...(this.subsets ?? []).slice(0, MAX_REMEMBERED)];
+    return made;
+  }
+
+  moved(by: number): RowSet {
+    const { origin } = this;
+    if (origin.kind === 'moved') return origin.of.moved(origin.by + by);
+    return by === 0 ? this : this.remembered(String(by), { kind: 'moved', of: this, by });
+  }
+
+  /** Other rows, which are the same ones whenever they are made from these by the same recipe. */
+  derived(...recipe: readonly [name: string, ...(string | number | boolean | undefined)[]]): RowSet {
+    return this.remembered(recipe.join(), { kind: 'other' });
+  }
+
+  /** The rows that these were before all were moved alike, and how far they went. */
+  get unmoved(): { readonly of: RowSet; readonly by: number } {
+    return this.origin.kind === 'moved' ? this.origin : { of: this, by: 0 };
+  }
+
+  /** These rows, and each set that they were picked from. */
+  lineage(): RowSet[] {
+    const sets: RowSet[] = [this];
+    for (const { origin } of sets) if (origin.kind === 'subset') sets.push(origin.of);
+    return sets;
+  }
+
+  isPickedFrom(other: RowSet): boolean {
+    return this === other || this.lineage().includes(other);
+  }
+
+  holds(other: RowSet): boolean {
+    return other.isPickedFrom(this) || (this.origin.kind === 'union' && this.origin.of.includes(other));
+  }
+
+  private remembered(key: string, origin: RowSet['origin']): RowSet {
+    const made = this.derivations?.get(key) ?? new RowSet(origin);
+    (this.derivations ??= new Map()).set(key, made);
+    return made;
+  }
+}

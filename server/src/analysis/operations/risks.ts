@@ -1,0 +1,180 @@
+// Where arithmetic gives NaN or an infinity, and what that does to a later step that has a memory.
+import { formatDuration } from '../../time/duration';
+import type { Operator } from '../domain/fold';
+import { POSSIBLE_GAPS } from '../domain/gaps';
+import { dataDependent, DECLARE } from '../domain/obstacles';
+import { rangeOf, type Chance, type Range } from '../domain/range';
+import { dependsOnRows, isApproximate, NO_REACH, unless, withRisks, type Window } from '../domain/reach';
+import type { Risk } from '../domain/risk';
+import { factorOf, type Signal } from '../domain/signal';
+import type { Site } from '../machine/call';
+import type { Context } from '../machine/context';
+import type { Condition, Step } from '../result';
+
+/** Where a function is not defined. */
+export interface Domain {
+  /** What its argument is called in a message. */
+  readonly operand: string;
+  readonly zero: boolean;
+  readonly negative: boolean;
+  readonly isInfinite: boolean;
+}
+
+export const DIVISION: Domain = { operand: 'the divisor', zero: true, negative: false, isInfinite: true };
+export const ROOT: Domain = { operand: 'the value under the root', zero: false, negative: true, isInfinite: false };
+export const LOGARITHM: Domain = {
+  operand: 'the value in the logarithm',
+  zero: true,
+  negative: true,
+  isInfinite: true,
+};
+
+export function atRisk(signal: Signal, risk: Risk | undefined): Signal {
+  if (risk === undefined) return signal;
+  const added = withRisks(NO_REACH, [risk]);
+  return signal.needing(added, { gaps: signal.gaps.kind === 'none' ? POSSIBLE_GAPS : signal.gaps });
+}
+
+/** The chance that the operand lies outside the domain. */
+function chanceOf({ zero, negative }: Domain, range: Range): { chance: Chance; kind: Risk['kind'] } {
+  const isNegative = negative && range.negative !== 'never';
+  const chances = [zero ? range.zero : 'never', negative ? range.negative : 'never'];
+  const chance = (['usual', 'trouble'] as const).find((one) => chances.includes(one)) ?? 'never';
+  return { chance, kind: isNegative && !zero ? 'negative' : range.isChange ? 'stuck' : 'zero' };
+}
+
+function troubleWith({ operand, zero, negative }: Domain, { isChange }: Range): Pick<Risk, 'unless' | 'advice'> {
+  const where = zero ? (negative ? 'at or below 0' : 'at 0') : 'below 0';
+  const limited = `Limit ${operand} first, as with \`clip(lower=${zero ? '0.001' : '0'})\`, which changes the values below that limit.`;
+  return {
+    unless: `${operand} stays ${where}${isChange && zero ? ', as it does when a sensor is stuck' : ''}`,
+    advice: limited,
+  };
+}
+
+export function riskOutside(domain: Domain, { span }: Site, operand: Signal): Risk | undefined {
+  const range = rangeOf(operand);
+  const { chance, kind } = chanceOf(domain, range);
+  if (chance === 'never' || factorOf(operand) !== undefined) return undefined;
+  const failsAt = (value: number): boolean => (domain.zero && value === 0) || (domain.negative && value < 0);
+  const { unless, advice } = troubleWith(domain, range);
+  return {
+    kind,
+    span,
+    unless,
+    advice,
+    isInfinite: domain.isInfinite,
+    isUsual: chance === 'usual',
+    cause: { operand, failsAt },
+  };
+}
+
+/** For a function whose domain is not followed. */
+export function riskOfRange({ span }: Site, name: string, operand: Signal): Risk | undefined {
+  if (!dependsOnRows(operand.reach)) return undefined;
+  const advice = `Give those rows a value with \`np.nan_to_num\`, which changes the values: they then count as 0.`;
+  return {
+    kind: 'other',
+    span,
+    unless: `${name}() is given values outside its range`,
+    advice,
+    isInfinite: true,
+    isUsual: false,
+  };
+}
+
+/** A flat stretch has no correlation and no skew. */
+export function riskOfFlatness({ span }: Pick<Step, 'span'>): Risk {
+  const advice =
+    'Blank the result where the standard deviation of an input is near 0, and then fill it with a fixed value.';
+  return {
+    kind: 'stuck',
+    span,
+    unless: 'a reading stays the same for a whole window',
+    advice,
+    isInfinite: true,
+    isUsual: false,
+  };
+}
+
+export function riskOfOutage({ span }: Pick<Step, 'span'>, unless: string): Risk {
+  const advice = 'Record max-gap, the longest time between two readings, so that the offsets allow for it.';
+  return { kind: 'outage', span, unless, advice, settings: ['max-gap'], isInfinite: false, isUsual: false };
+}
+
+/** The operand that an operator can fail on, and where. */
+export function domainOf(operator: Operator, a: Signal, b: Signal): readonly [Domain, Signal] | undefined {
+  if (operator === '/' || operator === '//' || operator === '%') return [DIVISION, b];
+  if (operator !== '**') return undefined;
+  const exponent = factorOf(b);
+  const [zero, negative] = [
+    exponent === undefined ? dependsOnRows(b.reach) : exponent < 0,
+    !Number.isInteger(exponent),
+  ];
+  return zero || negative
+    ? [{ operand: 'the value that is raised to a power', zero, negative, isInfinite: zero }, a]
+    : undefined;
+}
+
+/** The result of a function that is not defined everywhere. Near 0 it also magnifies what a decaying filter left out. */
+export function outside(domain: Domain, site: Site, operand: Signal, result: Signal): Signal {
+  const risked = atRisk(result, riskOutside(domain, site, operand));
+  const range = rangeOf(operand);
+  if (!domain.zero || range.zero === 'never' || !isApproximate(operand.reach)) return risked;
+  const reason = `A smoothed value then fades without ever reaching 0, and ${domain.operand} depends on how long that has lasted.`;
+  const condition = {
+    kind: range.isChange ? 'stuck' : 'zero',
+    span: site.span,
+    reason,
+    ...troubleWith(domain, range),
+  } as const;
+  return risked.needing(unless(NO_REACH, [condition]));
+}
+
+/** A smoothed value creeps up to a steady reading for ever, so which side of it it lies on is never forgotten. */
+export function besideSmoothed({ span }: Site, a: Signal, b: Signal, result: Signal): Signal {
+  const mayMeet = [a, b].every((side) => dependsOnRows(side.reach) || factorOf(side) === 0);
+  if (!mayMeet || !(isApproximate(a.reach) || isApproximate(b.reach))) return result;
+  const condition: Condition = {
+    kind: 'stuck',
+    span,
+    unless: 'a reading stays the same for a long time',
+    reason:
+      'Both sides of this test then come as close as you like, and which is the larger depends on how the spell began.',
+    advice:
+      'Compare their difference with a small margin, as in `a - b > 0.01`, which changes the result where they are closer than that.',
+  };
+  return result.needing(unless(NO_REACH, [condition]));
+}
+
+export function conditionsOf(risks: readonly Risk[], reason: string): Condition[] {
+  return risks.map(({ kind, span, unless, advice, settings }) => ({ kind, span, unless, advice, settings, reason }));
+}
+
+/** The window of a step that remembers across rows where its input is undefined. `effect` says what it does there. */
+export function acrossRisks(
+  context: Context,
+  window: Window,
+  risks: readonly Risk[],
+  { span, label }: Step,
+  effect: string,
+): Window {
+  const usual = risks.find(({ isUsual }) => isUsual);
+  const first = usual ?? risks[0];
+  if (first === undefined) return window;
+  if (!usual && !context.isDeclared)
+    return {
+      ...window,
+      conditions: [...(window.conditions ?? []), ...conditionsOf(risks, `Then ${label} ${effect}.`)],
+    };
+  const { history, future } = window;
+  const declare =
+    typeof history === 'number' && typeof future === 'number'
+      ? `declare \`# windowlint: history=${formatDuration(history)} future=${formatDuration(future)}\``
+      : DECLARE;
+  const reason = `If ${first.unless}, ${label} ${effect}. The data decides how long that lasts.`;
+  const advice = `If it never happens, ${declare}. ${first.advice}`;
+  const unlessZero = (side: Window['history']): Window['history'] =>
+    side === 0 ? 0 : typeof side === 'number' ? dataDependent(span, reason, advice, { least: side }) : side;
+  return { history: unlessZero(history), future: unlessZero(future) };
+}
