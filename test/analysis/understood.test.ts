@@ -1,7 +1,8 @@
 // docs/understood.md is generated from the models. After changing one, run `npx vitest run test/analysis --update`.
 import { expect, it } from 'vitest';
 import { MAX_DEPTH, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from '../../server/src/analysis/machine/limits';
-import { byName, type Family } from '../../server/src/analysis/library/family';
+import { byName } from '../../server/src/analysis/domain/names';
+import type { Family } from '../../server/src/analysis/library/family';
 import { FAMILIES } from '../../server/src/analysis/library/registry';
 import { DELIBERATELY_UNKNOWN } from '../../server/src/analysis/library/unmodelled';
 

@@ -15,15 +15,22 @@ describe('an obstacle', () => {
     expect(finding(code, 'unknown-window').message).toContain('leaves out the future');
   });
 
-  test('of a smoothed ratio gives the declaration that lifts it, which cannot shorten a longer window', () => {
+  test('of a smoothed root gives the declaration that lifts it, which cannot shorten a longer window', () => {
     const code = (comment: string) =>
-      script(GRID, `r = x1 / x2\ny1 = r.ewm(span=12).mean() - r.ewm(span=26).mean()${comment}`);
+      script(GRID, `r = (x1 - x2) ** 0.5\ny1 = r.ewm(span=12).mean() - r.ewm(span=26).mean()${comment}`);
     const [, declaration] =
-      /`(.*?)`/.exec(finding(script(GRID, 'y1 = (x1 / x2).ewm(span=12).mean()'), 'data-dependent-window').message) ??
-      [];
+      /`(.*?)`/.exec(
+        finding(script(GRID, 'y1 = ((x1 - x2) ** 0.5).ewm(span=12).mean()'), 'data-dependent-window').message,
+      ) ?? [];
     expect(declaration).toBe('# windowlint: history=3h30min future=0');
     expect(offsets(code(`  ${declaration}`))).toEqual(['7h30min', '0']);
     expect(offsets(code('  # windowlint: history=12h'))).toEqual(['12h', '0']);
+  });
+
+  test('a declaration also stands in for the condition on a smoothed ratio', () => {
+    const text = script(GRID, 'y1 = (x1 / x2).ewm(span=12).mean()  # windowlint: history=12h future=0');
+    expect(offsets(text)).toEqual(['12h', '0']);
+    expect(check(text).analysis.conditions).toEqual([]);
   });
 
   test('leaves the other side its number', () => {

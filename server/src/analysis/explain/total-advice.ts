@@ -16,17 +16,10 @@ export function startAfresh({ spacing: { minGap } }: Timeline): string {
 }
 
 export function afreshEachDay(call: Call, { form, labels, levels, timeline }: Rows): () => Rewrite[] {
-  const {
-    descending,
-    sorted,
-    group,
-    spacing,
-    zone = UTC,
-    spacing: { minGap },
-  } = timeline;
-  const hasStamps =
-    (form === 'series' || form === 'frame') && labels === 'time' && !levels && spacing.cause !== 'unsure';
-  const applies = hasStamps && minGap < DAY && !descending && !sorted && !group && !timeline.bins?.isOfDates;
+  const { descending, order, group, spacing, zone = UTC } = timeline;
+  const hasStamps = (form === 'series' || form === 'frame') && labels === 'time' && !levels && !timeline.isUnsure;
+  const applies =
+    hasStamps && spacing.minGap < DAY && !descending && !order.isShuffled && !group && !timeline.bins?.isOfDates;
   return ifAgreed(
     call,
     applies ? `Start afresh each day, at midnight ${zone.name} (changes the values)` : undefined,
