@@ -326,7 +326,7 @@ describe('arrival times', () => {
 test.each<[string, string | Uint8Array, string]>([
   ['an empty file', '\n\n', 'The file is empty.'],
   ['a header alone', 'Tag,Time,Value\n', 'has no readings'],
-  ['a damaged workbook', Buffer.from('PK\x03\x04\x14\0\0\0'), 'Save it as .xlsx or CSV'],
+  ['a damaged workbook', Buffer.from('PK\x03\x04\x14\0\0\0'), 'cannot be read as a workbook'],
   ['an .xls workbook', Buffer.from('d0cf11e0a1b11ae10000000000000000', 'hex'), 'not CSV text or an .xlsx workbook'],
   ['no timestamps', 'Tag,Time,Value\nx,08:00,1', 'No timestamp was found in rows such as "x,08:00,1"'],
   ['elapsed seconds', 'Time,x\n0,1\n60,2', 'No timestamp was found'],

@@ -104,6 +104,10 @@ describe('a column of words', () => {
   test.each<[string, string, (at: number) => string, string[]]>([
     ['a second well, far down', 'Time,Well,Tag,Value', (at) => `W${at < 900 ? 1 : 2},P`, ['W1.P', 'W2.P']],
     ['the well after the tag', 'Time,Tag,Well,Value', (at) => `P,W${at % 2}`, ['W0.P', 'W1.P']],
+    ['numbered wells', 'Time,Well,Tag,Value', (at) => `${at % 2},P`, ['0.P', '1.P']],
+    ['names that take turns', 'Time,Pump,Flow', (at) => `P${at % 2}`, ['P0', 'P1']],
+    ['one such name', 'Zaman,Etiket,Değer', () => 'FT101', ['FT101']],
+    ['orders that follow each other', 'Time,Order,Flow', (at) => `B${Math.floor(at / 400)}`, ['Flow']],
     ['one well', 'Time,Well,Tag,Value', () => 'W1,P', ['P']],
     ['numbered sites', 'Time,site_no,Flow', (at) => (at < 900 ? '0123' : '0456'), ['0123', '0456']],
     [
@@ -121,6 +125,17 @@ describe('a column of words', () => {
   test('is the tag where the times start again with each word', async () => {
     const file = table('Time,Flow,Where', 1000, (at) => `${minute(at % 500)},${at},${at < 500 ? 'North' : 'South'}`);
     expect(await namesOf(file)).toEqual(['North', 'South']);
+  });
+
+  test.each(['Turbine', 'Unit'])('may be numbers, under %s', async (name) => {
+    expect(await namesOf(table(`Time,${name},MW`, 10, (at) => `${minute(at >> 1)},${at % 2},${at}`))).toEqual([
+      '0',
+      '1',
+    ]);
+  });
+
+  test('is the tag where there is no header, however many words it has', async () => {
+    expect(await namesOf(table(`a,${minute(0)},1`, 400, (at) => `t${at},${minute(at)},1`))).toHaveLength(401);
   });
 
   test('is asked about where its words take turns', async () => {

@@ -6,6 +6,9 @@ export class AlignError extends Error {}
 /** Input past one of the stated limits. */
 export class LimitError extends AlignError {}
 
+/** More tags or readings than can be kept. Asking for fewer cures it. */
+export class TooManyError extends LimitError {}
+
 /** An export that cannot be read. */
 export class ExportError extends AlignError {}
 

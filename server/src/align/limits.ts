@@ -1,10 +1,10 @@
 import { formatCount } from '../text/count';
-import { LimitError } from './errors';
+import { LimitError, TooManyError } from './errors';
 
 /** A pipe cannot be read twice, so it is held whole. */
 export const MAX_PIPED_BYTES = 500_000_000;
-/** Unpacked. A workbook is held whole too. */
-export const MAX_WORKBOOK_BYTES = 250_000_000;
+/** Unpacked. A workbook is held whole too, in about ten times that, and its library fails on much larger ones. */
+export const MAX_WORKBOOK_BYTES = 100_000_000;
 /** In characters. */
 export const MAX_ROW_LENGTH = 1_000_000;
 export const MAX_EVENTS = 20_000_000;
@@ -28,7 +28,7 @@ export function checkRowCount(rows: number, channels: number, remedy: string): v
 export function checkCount(count: number, limit: number, what: 'tags' | 'readings'): void {
   if (count <= limit) return;
   const remedy = `fewer tags${what === 'readings' ? ' or a shorter period' : ''}`;
-  throw new LimitError(`That is more than the limit of ${formatCount(limit)} ${what}. Choose ${remedy}.`);
+  throw new TooManyError(`That is more than the limit of ${formatCount(limit)} ${what}. Choose ${remedy}.`);
 }
 
 export function checkWorkbookSize(bytes: number): void {

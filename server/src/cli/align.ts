@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { align, type AlignOptions, defaultWindow } from '../align/align';
 import type { Channel } from '../align/channel';
-import { AlignError } from '../align/errors';
+import { AlignError, TooManyError } from '../align/errors';
 import type { ExportOptions } from '../align/export/options';
 import { findChannel } from '../align/feed-inputs';
 import { whyNoRows } from '../align/modes/why-no-rows';
@@ -64,7 +64,8 @@ export async function runAlign(argv: readonly string[]): Promise<number> {
     return EXIT.clean;
   } catch (error) {
     if (!(error instanceof AlignError)) throw error;
-    stderr.write(`windowlint: ${error.message}\n`);
+    const advice = error.cause instanceof TooManyError ? ' Use --tags, --from and --to.' : '';
+    stderr.write(`windowlint: ${error.message}${advice}\n`);
     return EXIT.failure;
   }
 }

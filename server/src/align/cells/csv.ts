@@ -99,10 +99,12 @@ function* visitRows(
 ): Generator<number> {
   let line = 1;
   let text = '';
+  // Rows in which any quotation marks only wrap a cell, and protect nothing.
+  const plain = new RegExp(`^(?:(?:"[^"${mark}\\n]*"|[^"${mark}\\n]*)[${mark}\\n])*$`);
   for (const [piece, done] of pieces) {
     text += piece;
     for (; line < firstLine && text !== ''; line++) text = text.slice(text.indexOf('\n') + 1);
-    if (!text.includes('"') && mark !== ' ') {
+    if (mark !== ' ' && (!text.includes('"') || plain.test(text))) {
       line = visitPlainRows(text, mark, line, visit, skipped);
       text = '';
     } else {
@@ -142,7 +144,9 @@ function visitPlainRows(
     const cells: string[] = [];
     for (let column = 0; start <= end; column++) {
       const stop = nextMark < 0 || nextMark > end ? end : nextMark;
-      if (skipped[column] !== true) cells[column] = text.slice(start, stop);
+      if (skipped[column] !== true) {
+        cells[column] = text[start] === '"' ? text.slice(start + 1, stop - 1) : text.slice(start, stop);
+      }
       start = stop + 1;
       if (stop < end) nextMark = text.indexOf(mark, start);
     }

@@ -32,7 +32,8 @@ async function readSheets(bytes: Bytes): ReturnType<typeof readWorkbook<number>>
     return sheets;
   } catch (cause) {
     if (cause instanceof LimitError) throw cause;
-    const message = 'This is a damaged workbook, or another kind of archive. Save it as .xlsx or CSV.';
+    const message =
+      'It cannot be read as a workbook: it is damaged, too large or another archive. Save the sheet as CSV.';
     throw new ExportError(message, { cause });
   }
 }

@@ -37,7 +37,7 @@ export async function readExport(bytes: Bytes, options: ReadOptions = {}): Promi
     sheets,
     sheet,
     separator,
-    headerRow: 0,
+    headerRow: options.headerRow ?? 0,
     columns: [],
     rows: grid.head.slice(0, 2 * ROWS_SHOWN),
   };

@@ -12,7 +12,7 @@ const NAMES = {
     iptrendqstatus qual isgood good statuscode validity qualität qualité qualità qualidade calidad kwaliteit status`,
   note: `unit units uom engunits engineeringunits einheit description desc comment comments note notes remark remarks
     qualitydetail substituted annotated vvalue`,
-  counter: 'index idx row rowid record recordid recnum sample sampleno seq sequence table',
+  counter: 'index idx row rowid record recordid recnum table',
 } as const;
 export type Kind = keyof typeof NAMES;
 

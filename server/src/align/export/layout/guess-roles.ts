@@ -6,7 +6,7 @@ import { isValue } from '../readings/values';
 import { bestNamed, isNamed, namesQualityOf, namesTime, zoneInName } from './column-names';
 import { type Column, countsRows, having, mayBeCodes } from './columns';
 import type { Table } from './find-header';
-import { isStateText } from './label-watch';
+import { isStateText, mayNameSource } from './label-watch';
 
 export function guessRoles(columns: readonly Column[], table: Table): void {
   for (const column of columns) column.role = column.known;
@@ -69,15 +69,13 @@ function findNamedTag(columns: readonly Column[]): Column | undefined {
   return bestNamed('tag', filled) ?? bestNamed('asset', filled) ?? bestNamed('tag', candidates);
 }
 
-/** Words are plainly tags before the time, beside a Value, or where they are like FT101 and lead the only numbers. */
+/** Words are plainly tags before the time or before a Value. Elsewhere only the whole file can show it. */
 function findUnnamedTag(columns: readonly Column[], { header, body }: Table): Column | undefined {
-  const [first, second] = columns.filter(({ holds }) => holds === 'numbers');
+  const end = Math.max(body[0]!.stamps[0]!, bestNamed('value', columns)?.index ?? 0);
   return columns.find(({ index, name, kind, cells, holds }) => {
-    if (holds !== 'text' || kind || cells.length < body.length || isNamed(name, 'state') || isNamed(name, 'code'))
-      return false;
-    if (cells.every(isStateText) || new Set(cells).size > Math.max(20, cells.length / 2)) return false;
-    const leadsOnlyValue = first && !second && index < first.index && cells.every((cell) => /^\p{L}.*\d/u.test(cell));
-    return !header || index < body[0]!.stamps[0]! || leadsOnlyValue || (first?.kind === 'value' && index < first.index);
+    if (holds !== 'text' || kind || cells.length < body.length || cells.every(isStateText)) return false;
+    const isOther = isNamed(name, 'state') || isNamed(name, 'code') || new Set(cells).size > 20 + cells.length / 2;
+    return !header || (index < end && !isOther);
   });
 }
 
@@ -105,6 +103,8 @@ function mayHoldQuality({ name, cells }: Column): boolean {
 
 function findValues(open: readonly Column[], columns: readonly Column[], { header, body }: Table): Column[] {
   const tags = having(columns, 'tag');
+  const sharesTimes =
+    tags.length > 0 || new Set(body.map(({ cells, stamps }) => cells[stamps[0]!])).size < body.length * 0.7;
   const numbers = open.filter((column) => {
     const { name, kind, cells, holds, index } = column;
     if (isNamed(name, 'code') && (mayBeCodes(column) || !cells.every(isValue))) return false;
@@ -112,7 +112,8 @@ function findValues(open: readonly Column[], columns: readonly Column[], { heade
     if (holds !== 'numbers') return tags.length === 0 && name !== '' && kind !== 'note' && cells.every(isFaultText);
     if (countsRows(column) || (header && name === '' && index < body[0]!.stamps[0]!)) return false;
     if ((kind === 'note' && !cells.every(isValue)) || (kind === 'stamp' && name.length > 2)) return false;
-    return !(mayBeCodes(column) && cells.every((cell) => /^0\d{3}|\d{16}/.test(cell)));
+    const numbersSources = sharesTimes && mayNameSource(name) && new Set(cells).size <= cells.length / 2;
+    return !(mayBeCodes(column) && (numbersSources || cells.every((cell) => /^0\d{3}|\d{16}/.test(cell))));
   });
   const main = mainValue([...having(columns, 'value'), ...open], tags);
   if (!main) return numbers;

@@ -27,12 +27,14 @@ type Tally = { readonly column: Column; readonly seen: Set<string> } & Record<
 export class LabelWatch {
   readonly tallies: readonly Tally[];
   private readonly hasTag: boolean;
+  private readonly hasOneValue: boolean;
   private steps = 0;
   /** The steps at which the time stood still or turned back. */
   private clashes = 0;
 
   constructor(columns: readonly Column[]) {
     this.hasTag = having(columns, 'tag').length > 0;
+    this.hasOneValue = having(columns, 'value').length === 1;
     this.tallies = columns
       .filter(mayLabel)
       .map((it) => ({ column: it, seen: new Set(), changes: 0, returns: 0, clashes: 0 }));
@@ -69,8 +71,14 @@ export class LabelWatch {
     const hasWoken = ({ column, seen }: Tally): boolean =>
       !hasTag && column.holds === 'text' && [...seen].filter(isValue).length >= seen.size / 2;
 
+    // Names such as FT101 are tags where they take turns, or where one stands alone. A batch's never comes back.
+    const namesTags = (tally: Tally): boolean =>
+      [...tally.seen].every((label) => /^\p{L}.*\d/u.test(label)) &&
+      (alternates(tally) || (isDone && tally.seen.size === 1 && this.hasOneValue && !tally.column.kind));
+
     const tag =
-      changing.find(({ column }) => namesSource(column.name)) ?? (hasTag ? undefined : changing.find(overlaps));
+      changing.find(({ column }) => namesSource(column.name)) ??
+      (hasTag ? undefined : (changing.find(overlaps) ?? this.tallies.find(namesTags)));
     const shown = tag ?? this.tallies.find(hasWoken);
     if (shown) shown.column.known = tag ? 'tag' : 'value';
     const open = !shown && isDone && changing.find((tally) => overlaps(tally) || alternates(tally));
@@ -84,8 +92,13 @@ export function isStateText(text: string): boolean {
   return STATE.test(text) || isFaultText(text);
 }
 
+/** A Unit may be a generator, or what it is measured in. */
+export function mayNameSource(name: string): boolean {
+  return namesSource(name) || /^unit$/i.test(name);
+}
+
 function mayLabel(column: Column): boolean {
   const { name, kind, holds, role } = column;
-  if (role || isNamed(name, 'state') || (/quality|note/.test(kind ?? '') && !/^unit$/i.test(name))) return false;
-  return holds === 'text' || (mayBeCodes(column) && (isNamed(name, 'code') || namesSource(name)));
+  if (role || isNamed(name, 'state') || (/quality|note/.test(kind ?? '') && !mayNameSource(name))) return false;
+  return holds === 'text' || (mayBeCodes(column) && (isNamed(name, 'code') || mayNameSource(name)));
 }

@@ -17,6 +17,7 @@ export class QualityReader {
 
   constructor(
     private readonly goodCodes: string | undefined,
+    private readonly isWide: boolean,
     private readonly columnName = '',
   ) {
     if (goodCodes !== undefined) this.good = new Set(goodCodes.split(',').map(codeOf));
@@ -48,8 +49,8 @@ export class QualityReader {
     const codes = [...counts.keys()].filter(Boolean).sort((a, b) => counts.get(b)! - counts.get(a)!);
     const good = codes.filter((code) => this.isKnownGood(code));
     // Beside Normal, a Status of High tells of the plant and not of the reading.
-    const areStates =
-      /^status$/i.test(this.columnName) && good.length > 0 && !codes.some((code) => /^good|\d/.test(code));
+    const isOfPlant = good.includes('normal') || (this.isWide && good.includes('ok'));
+    const areStates = isOfPlant && /^status$/i.test(this.columnName);
     if (good.length === codes.length || areStates) return undefined;
     if (good.length > 0) return good.join(',');
 

@@ -73,7 +73,8 @@ export class Scan {
     this.wanted = selection.tags && new Set(selection.tags.map((tag) => plainTag(tag).toLowerCase()));
     this.dates = new DateReader(options.dateOrder);
     this.values = new ValueReader(options.decimal);
-    this.quality = new QualityReader(options.goodQuality, this.sources.find(({ quality }) => quality)?.quality!.name);
+    const qualityName = this.sources.find(({ quality }) => quality)?.quality!.name;
+    this.quality = new QualityReader(options.goodQuality, this.tags.length === 0, qualityName);
     this.joins = new JoinedTables(table, plan[0]!);
     this.width = (table.header ?? table.body[0]!).cells.length;
     const timeColumn = (stamp: Column): TimeColumn => new TimeColumn(stamp, columns, table, this.dates, options);
