@@ -60,6 +60,11 @@ test('the limit on tags is on those that are kept', async () => {
   expect([channels.map(({ values }) => values[0]), report.otherTags.length]).toEqual([[7], MAX_CHANNELS]);
 });
 
+test("a file's only tag is kept under any name", async () => {
+  expect(await eventsOf(`Time,Flow\n${stamp(0)},1`, { keep: { tags: ['x1'] } })).toHaveLength(1);
+  expect(await eventsOf(`Time,Flow,Head\n${stamp(0)},1,2`, { keep: { tags: ['x1'] } })).toEqual([]);
+});
+
 test('other tags still show the order of the dates, the decimal mark and the good quality', async () => {
   const keep = { tags: ['a'] };
   const long = 'Tag;Time;Value;Quality\na;03/04/2026;1.234;192\na;04/04/2026;1;3\nb;13/04/2026;7.5;192';

@@ -129,7 +129,7 @@ test.each([
   ['none.py', 'no calculation'],
   ['plain.py', 'not a task script'],
   ['absent.py', 'absent.py: Cannot read it'],
-  ['site/tasks/absent.py', 'no readings of "x9"'],
+  ['site/tasks/absent.py', 'no readings of "x9". Its tags are "x1", "x2", "x3"'],
   ['hourly.py --data absent.csv', 'absent.csv: Cannot read it'],
   ['hourly.py --hold-back soon', '--hold-back'],
   ['hourly.py --schedule 0', '--schedule'],

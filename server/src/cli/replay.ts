@@ -12,6 +12,7 @@ import { TIME_LIMIT } from '../replay/limits';
 import { replay } from '../replay/replay';
 import type { ReplayRequest } from '../replay/request';
 import { isClean, type Offsets, type Replay } from '../replay/result';
+import { inputsOf } from '../replay/task/prepare-task';
 import { readSettings } from '../task/read-settings';
 import { duration, positiveDuration, schedule } from '../task/value-types';
 import { formatDuration } from '../time/duration';
@@ -119,7 +120,7 @@ async function replayAll(paths: readonly string[], options: Options, signal: Abo
   const isLone = paths.length === 1 && scripts[0]!.path === paths[0];
   const sources = scripts.flatMap(({ path, data }) => [path, data ?? path]);
   const values = options.values === undefined ? undefined : await ValuesFile.open(options.values, sources);
-  const channelsOf = exportReader(options);
+  const channelsOf = exportReader(scripts, options);
   const tally: Tally = { right: [], wrong: [], failed: [], rightUnlessTrouble: [] };
   const reports: object[] = [];
   try {
@@ -182,13 +183,30 @@ function scriptsIn(paths: readonly string[], options: Options): Script[] {
 }
 
 /** Scripts in a row mostly share an export, and standard input can be read only once. */
-function exportReader({ data: given }: Options): (data: string, reading: ExportOptions) => Promise<readonly Channel[]> {
+function exportReader(
+  scripts: readonly Script[],
+  { data: given }: Options,
+): (data: string, reading: ExportOptions) => Promise<readonly Channel[]> {
+  const read = async (data: string, reading: ExportOptions): Promise<Channel[]> => {
+    const needs = scripts.filter((script) => script.data === data).map(tagsOf);
+    const tags = needs.every((some) => some !== undefined) ? needs.flat() : undefined;
+    const { channels, report } = await loadExport(data, { ...reading, keep: { tags } });
+    // The other tags feed nothing, but a message may have to name them.
+    const none = new Float64Array();
+    return [...channels, ...report.otherTags.map((name) => ({ name, times: none, values: none }))];
+  };
   let last: { key: string; channels: Promise<readonly Channel[]> } | undefined;
   return (data, reading) => {
     const key = given === '-' ? data : data + keyOfReading(reading);
-    if (last?.key !== key) last = { key, channels: loadExport(data, reading).then(({ channels }) => channels) };
+    if (last?.key !== key) last = { key, channels: read(data, reading) };
     return last.channels;
   };
+}
+
+/** Nothing, where the script's inputs are not known before it is run. */
+function tagsOf({ text, defaults }: Script): string[] | undefined {
+  const task = checkScript(text, defaults);
+  return task.kind === 'task' ? inputsOf(task).map((input) => task.settings.channels?.get(input) ?? input) : undefined;
 }
 
 async function replayScript(

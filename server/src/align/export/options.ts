@@ -29,7 +29,7 @@ export function keyOfReading(options: ExportOptions): string {
 
 /** The readings to keep. The nearest on either side of the period is kept too, as alignment needs it. */
 export interface Selection {
-  /** In any letter case. One that the file lacks is no fault. */
+  /** In any letter case. One that the file lacks is no fault. A file's only tag is kept under any name. */
   readonly tags?: readonly string[];
   readonly from?: number;
   readonly to?: number;

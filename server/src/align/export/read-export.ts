@@ -27,7 +27,8 @@ const ROWS_SHOWN = 5;
 
 /** Reads a historian's export, be it CSV or .xlsx. Rejects with an `AlignError`, or with the signal's reason. */
 export async function readExport(bytes: Bytes, options: ReadOptions = {}): Promise<Export> {
-  const { keep = {}, onLayout = () => {}, onProgress, signal } = options;
+  let { keep = {} } = options;
+  const { onLayout = () => {}, onProgress, signal } = options;
   signal?.throwIfAborted();
   const grids = (await openGrids(bytes, options)).map((grid) => markStamps(grid, options));
   const grid = chooseGrid(grids, options, isStamped);
@@ -86,6 +87,10 @@ export async function readExport(bytes: Bytes, options: ReadOptions = {}): Promi
   const dateOrder = scan.dates.settle(options.dateOrder);
   if (dateOrder !== guess.dateOrder) scan = await scanAll({ ...guess, dateOrder });
   while (scan.watch.learnsRole(true)) scan = await scanAll(scan.options);
+  if (scan.readingsByTag.size === 0 && scan.otherTags.size === 1) {
+    keep = { ...keep, tags: undefined };
+    scan = await scanAll(scan.options);
+  }
   const decimal = options.decimal ?? scan.values.settle(usual);
   const goodQuality = scan.quality.settle();
   if (decimal !== guess.decimal || goodQuality !== guess.goodQuality) {
