@@ -7,6 +7,7 @@ import {
   window,
   workspace,
 } from 'vscode';
+import { withBasis } from '../../server/src/advice/basis';
 import type { TaskSummary } from '../../server/src/protocol';
 import { Delayed } from './delayed';
 import { isScript, SCRIPTS } from './scripts';
@@ -17,6 +18,7 @@ const SEVERITIES: Readonly<Record<TaskSummary['status'], LanguageStatusSeverity>
   'cannot-be-right': LanguageStatusSeverity.Warning,
   'not-understood': LanguageStatusSeverity.Warning,
   'no-offsets': LanguageStatusSeverity.Warning,
+  conditional: LanguageStatusSeverity.Information,
   'needless-lag': LanguageStatusSeverity.Information,
   fine: LanguageStatusSeverity.Information,
 };
@@ -69,9 +71,9 @@ function describe(
     return { text: 'windowlint', detail, severity: LanguageStatusSeverity.Information, command };
   }
   return {
-    text: `windowlint: ${task.statusLabel}`,
+    text: `windowlint: ${withBasis(task.headline, task.basis)}`,
     detail: task.offsets.map(({ label, answer }) => `${label}: ${answer}`).join(' · '),
-    severity: SEVERITIES[task.status],
+    severity: task.isAccepted ? LanguageStatusSeverity.Information : SEVERITIES[task.status],
     command: { title: 'Show All Tasks', command: 'windowlint.showTasks' },
   };
 }

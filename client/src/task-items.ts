@@ -15,6 +15,7 @@ const ICONS: Readonly<Record<Status, readonly [icon: string, colour: string]>> =
   'cannot-be-right': ['circle-slash', 'problemsErrorIcon.foreground'],
   'not-understood': ['question', 'problemsWarningIcon.foreground'],
   'no-offsets': ['warning', 'problemsWarningIcon.foreground'],
+  conditional: ['info', 'problemsWarningIcon.foreground'],
   'needless-lag': ['watch', 'problemsInfoIcon.foreground'],
   fine: ['pass', 'testing.iconPassed'],
 };
@@ -55,12 +56,15 @@ export function taskItem(task: TaskSummary): TreeItem {
 }
 
 /** `start offset 1h → 0 · output hold-back 0 → 1h · lag 0 → 1h`: recorded, then recommended where that differs. Then why. */
-function describeTask({ offsets, lag, reason }: TaskSummary): string {
+function describeTask({ status, headline, basis, offsets, lag, reason }: TaskSummary): string {
   const change = (recorded: string, recommended = '?'): string =>
     recorded === recommended ? recorded : `${recorded} → ${recommended}`;
   const parts = offsets.map(
-    ({ label, recorded, recommended }) => `${label.toLowerCase()} ${change(recorded ?? '0', recommended)}`,
+    ({ label, recorded = '0', recommended, isEnough }) =>
+      `${label.toLowerCase()} ${isEnough ? recorded : change(recorded, recommended)}`,
   );
   if (lag !== undefined) parts.push(`lag ${change(lag.recorded, lag.recommended)}`);
-  return [...parts, reason].join('  ·  ');
+  // The group's label leaves these out, and the view is often too narrow for what comes later.
+  const lead = [...(basis === 'analysed' ? [] : [basis]), ...(status === 'conditional' ? [headline] : [])];
+  return [...lead, ...parts, reason].join('  ·  ');
 }

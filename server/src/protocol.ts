@@ -1,5 +1,6 @@
 // Every message between the server, the VS Code client and the webview that LSP does not define.
 import { type Location, NotificationType0, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
+import type { Basis } from './advice/basis';
 import type { Rank } from './advice/worst-first';
 import type * as Preview from './preview/view';
 import type { Field } from './task/schema';
@@ -30,6 +31,11 @@ export const DefaultsChangedNotification = new NotificationType0('windowlint/def
 export interface TaskSummary extends Rank {
   readonly uri: string;
   readonly statusLabel: string;
+  /** The label in full: `right unless an hour has no reading`. */
+  readonly headline: string;
+  readonly basis: Basis;
+  /** A comment accepts the finding that decided the status. */
+  readonly isAccepted: boolean;
   /** Why it has that status, in whole sentences. */
   readonly reason: string;
   /** Where the finding that decided it is, which may be in the folder's pyproject.toml. */
@@ -49,6 +55,8 @@ export interface OffsetSummary {
   readonly recorded?: string;
   /** Absent where no number is known to be right. */
   readonly recommended?: string;
+  /** The recorded value is shorter than `recommended`, which is rounded up, and is long enough all the same. */
+  readonly isEnough?: true;
   /** What the script needs, where a comment accepts less and `recommended` follows that. */
   readonly waived?: string;
   /** `recommended`, or else a few words on why there is none. */

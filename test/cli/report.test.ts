@@ -18,13 +18,13 @@ test('the table has one line for each task, worst first', () => {
   const { status, stdout } = windowlint(project(TASKS), ['report']);
   expect(status).toBe(1);
   expect(stdout.split('\n').slice(0, 8)).toEqual([
-    'Task  Status                Start offset  Hold-back  Lag',
-    'f.py  writes wrong values   1h → 0        none → 1h  0 → 1h',
-    'e.py  cannot be made right  none → ?      0          0',
-    'd.py  not understood        none → ?      none → ?   0 → ?',
-    'c.py  no offsets recorded   0             none → 1h  0 → 1h',
-    'b.py  needless lag          0             3h → 1h    3h → 1h',
-    'a.py  fine                  0             1h         1h2min',
+    'Task  Status                Basis     Start offset  Hold-back  Lag',
+    'f.py  writes wrong values   analysed  1h → 0        none → 1h  0 → 1h',
+    'e.py  cannot be made right  analysed  none → ?      0          0',
+    'd.py  not understood        analysed  none → ?      none → ?   0 → ?',
+    'c.py  no offsets recorded   analysed  0             none → 1h  0 → 1h',
+    'b.py  needless lag          analysed  0             3h → 1h    3h → 1h',
+    'a.py  fine                  analysed  0             1h         1h2min',
     '',
   ]);
 });
@@ -44,6 +44,8 @@ test('csv has the figures and the reason', () => {
     'Recorded lag': '0',
     'Recommended lag': '1h',
     Reason: expect.stringMatching(/^Output hold-back of 1h needed/),
+    Basis: 'analysed',
+    'Right unless': '',
   });
 });
 

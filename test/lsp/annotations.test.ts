@@ -57,6 +57,7 @@ test('once a live display waives the hold-back, the lens and the hover leave it 
   expect((await script.lenses()).map(({ title }) => title)).toEqual([
     'Start offset: 1h (none recorded)',
     'Output hold-back: 0 (1h waived)',
+    'Basis: waived (line 1)',
   ]);
   expect(await script.diagnostics()).toMatchObject([{ message: expect.stringMatching(/^Start offset of 1h needed/) }]);
   expect(await script.hover(script.document.positionAt(script.text.indexOf('rolling')))).toMatch(

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { type Status, STATUS_LABELS } from '../../../server/src/advice/status';
+import type { Status } from '../../../server/src/advice/status';
 import type { TaskView, View } from '../../../server/src/preview/view';
 import { Button, Icon } from './controls/elements';
 import { InheritedContext } from './controls/inherited';
@@ -15,6 +15,7 @@ const STATUS_ICONS: Readonly<Record<Status, string>> = {
   'cannot-be-right': 'error',
   'not-understood': 'question',
   'no-offsets': 'warning',
+  conditional: 'info',
   'needless-lag': 'warning',
   fine: 'pass',
 };
@@ -68,7 +69,7 @@ function Task({ task }: { task: TaskView }): JSX.Element {
     <InheritedContext.Provider value={task.inherited}>
       <header class="top">
         <h1 title={task.name}>{task.name}</h1>
-        <span class="status" role="status">
+        <span class="status" role="status" title={label}>
           <Icon name={icon} isTinted /> {label}
         </span>
         <Button
@@ -95,9 +96,7 @@ function Task({ task }: { task: TaskView }): JSX.Element {
   );
 }
 
-function headlineOf({ status, replay }: TaskView): { icon: string; label: string } {
+function headlineOf({ status, headline, replay }: TaskView): { icon: string; label: string } {
   const hasFailed = replay.kind === 'failed' && replay.culprit === 'script' && !replay.isStale;
-  return hasFailed
-    ? { icon: 'error', label: 'fails in the replay' }
-    : { icon: STATUS_ICONS[status], label: STATUS_LABELS[status] };
+  return hasFailed ? { icon: 'error', label: 'fails in the replay' } : { icon: STATUS_ICONS[status], label: headline };
 }

@@ -1,4 +1,7 @@
-import type { Finding, Task } from '../rules/rule';
+import type { Condition } from '../analysis/result';
+import type { Finding, Findings, Task } from '../rules/rule';
+import { type Grounds, groundsOf } from './basis';
+import { doubtAbout } from './doubts';
 
 /** Worst first. */
 export const STATUSES = [
@@ -6,6 +9,7 @@ export const STATUSES = [
   'cannot-be-right',
   'not-understood',
   'no-offsets',
+  'conditional',
   'needless-lag',
   'fine',
 ] as const;
@@ -17,15 +21,22 @@ export const STATUS_LABELS: Readonly<Record<Status, string>> = {
   'cannot-be-right': 'cannot be made right',
   'not-understood': 'not understood',
   'no-offsets': 'no offsets recorded',
+  conditional: 'right unless …',
   'needless-lag': 'needless lag',
   fine: 'fine',
 };
 
-export interface Verdict {
+export interface Verdict extends Grounds {
   readonly status: Status;
   /** The finding that decided it, if one did. */
   readonly cause?: Finding;
+  /** A comment silences that finding, so the author knows of it. */
+  readonly isAccepted: boolean;
+  /** Those that no comment waives: the warnings first, and then in the order of the text. */
+  readonly conditions: readonly Condition[];
 }
+
+type Unless = readonly Pick<Condition, 'unless'>[];
 
 const STATUS_BY_RULE: Readonly<Record<string, Status>> = {
   'short-start-offset': 'wrong-values',
@@ -46,30 +57,67 @@ const STATUS_BY_RULE: Readonly<Record<string, Status>> = {
   'needless-hold-back': 'needless-lag',
 };
 
-/** A suppression can accept a short offset, but a task that has no number is never `fine`. */
-export function verdictOf(task: Task, findings: readonly Finding[]): Verdict {
-  const verdicts: Verdict[] = findings.map((cause) => ({ status: statusOf(task, cause), cause }));
+export function verdictOf(task: Task, { findings, silenced }: Findings): Verdict {
+  const judged = (cause: Finding): { status: Status; cause: Finding } => ({ status: statusOf(task, cause), cause });
+  const ranked = findings.toSorted((a, b) => Number(isMinor(task, a)) - Number(isMinor(task, b)));
+  const waived = silenced.filter((finding) => statusOf(task, finding) !== 'fine');
+  const verdicts: Pick<Verdict, 'status' | 'cause'>[] = [
+    ...ranked.map(judged),
+    ...waived.filter(outlastsComments).map(judged),
+  ];
   const { startOffset, holdBack } = task.advice.recommended;
   if (startOffset === undefined || holdBack === undefined) {
     const { history, future } = task.analysis.needs;
     const isUnbounded = history.kind === 'unbounded' || future.kind === 'unbounded';
     verdicts.push({ status: isUnbounded ? 'cannot-be-right' : 'not-understood' });
   }
-  const worst = STATUSES.find((status) => verdicts.some((verdict) => verdict.status === status));
-  const verdict = verdicts.find(({ status }) => status === worst);
-  // A warning is worth a mention even on a task that is fine. A hint is not.
-  if (verdict !== undefined && worst !== 'fine') return verdict;
-  return { status: 'fine', cause: findings.find(({ severity }) => severity !== 'hint') };
+  const status = STATUSES.find((worst) => verdicts.some((verdict) => verdict.status === worst)) ?? 'fine';
+  const cause = verdicts.find((verdict) => verdict.status === status)?.cause;
+  return {
+    status,
+    // A warning is worth a mention even on a task that is fine. A hint is not.
+    cause: status === 'fine' && cause?.severity === 'hint' ? undefined : cause,
+    isAccepted: waived.some((finding) => finding === cause),
+    conditions: ranked.flatMap(({ condition }) => condition ?? []),
+    ...groundsOf(task, waived),
+  };
+}
+
+/** The status in full, where there is room for it: `right unless an hour has no reading`. */
+export function headlineOf({ status, conditions }: { readonly status: Status; readonly conditions: Unless }): string {
+  return status === 'conditional' ? `right unless ${unlessOf(conditions)}` : STATUS_LABELS[status];
+}
+
+/** What follows "right unless", for one condition or more. */
+export function unlessOf(conditions: Unless): string {
+  const [first, ...others] = new Set(conditions.map(({ unless }) => unless));
+  return `${first}${others.length > 0 ? `, or ${others.length} more` : ''}`;
 }
 
 export function hasRecordedOffsets({ settings }: Task): boolean {
   return settings.startOffset !== undefined || settings.holdBack !== undefined;
 }
 
-function statusOf(task: Task, { rule, severity }: Finding): Status {
+/**
+ * A comment can say that some trouble never happens, or that a lag is wanted or not wanted, and the recommendation then
+ * follows it. These findings still ask for a longer offset, or for another script.
+ */
+function outlastsComments({ rule }: Finding): boolean {
+  return (
+    rule === 'short-start-offset' || rule === 'short-realtime-offset' || STATUS_BY_RULE[rule] === 'cannot-be-right'
+  );
+}
+
+/** Of the findings that give one status, these are the last to be named as its cause. */
+function isMinor({ analysis }: Task, { severity, span }: Finding): boolean {
+  return severity === 'hint' || doubtAbout(analysis, span) !== undefined;
+}
+
+function statusOf(task: Task, { rule, condition, span }: Finding): Status {
+  if (condition) return 'conditional';
   const status = STATUS_BY_RULE[rule] ?? 'fine';
+  if (status === 'cannot-be-right' && doubtAbout(task.analysis, span)) return 'not-understood';
   if (status !== 'wrong-values') return status;
-  if (severity === 'hint') return 'fine';
   const isRecorded =
     rule === 'short-realtime-offset'
       ? task.settings.realtimeOffset !== undefined || hasRecordedOffsets(task)

@@ -1,4 +1,5 @@
 import { advise } from '../advice/advise';
+import { withDoubts } from '../advice/doubts';
 import { type Verdict, verdictOf } from '../advice/status';
 import { analyse } from '../analysis/analyse';
 import type { Finding, Task } from '../rules/rule';
@@ -62,11 +63,11 @@ function check(text: string, defaults: FolderDefaults | undefined): CheckResult 
   if (!mayAssignOutput(script, record)) return { kind: 'not-a-task' };
 
   const directives = readDirectives(script, record.block);
-  const analysis = analyse(script, record.settings, directives.declarations);
+  const analysis = withDoubts(analyse(script, record.settings, directives.declarations));
   if (!isTask(script, record, analysis)) return { kind: 'not-a-task' };
 
   const advice = advise(analysis, record.settings, record.unreadable);
   const task = { ...record, text, script, directives, analysis, advice };
-  const findings = runRules(task);
-  return { kind: 'task', ...task, findings, ...verdictOf(task, findings) };
+  const found = runRules(task);
+  return { kind: 'task', ...task, findings: found.findings, ...verdictOf(task, found) };
 }

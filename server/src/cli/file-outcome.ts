@@ -1,10 +1,14 @@
 // What the command line keeps of each file. It holds no tree, so memory does not grow with the size of the scripts.
 import type { Advice } from '../advice/advise';
+import type { Grounds } from '../advice/basis';
+import { conditionMessage } from '../advice/conditions';
+import { withoutRounding } from '../advice/rounding';
 import type { Status } from '../advice/status';
 import { type Condition, isFiniteNeed, type Need, type Needs } from '../analysis/result';
 import type { CheckedTask } from '../check/check-script';
 import type { Finding, OffsetChange, Severity } from '../rules/rule';
 import type { FolderDefaults } from '../task/read-settings';
+import { adviceAsKept } from '../rules/shared/offset-changes';
 import type { TaskSettings } from '../task/settings';
 import { lineAt, type Position, positionsIn } from '../text/lines';
 import type { Span } from '../text/span';
@@ -23,7 +27,7 @@ export interface Failure {
   readonly message: string;
 }
 
-export interface TaskOutcome {
+export interface TaskOutcome extends Grounds {
   readonly path: string;
   readonly status: Status;
   /** The message of the finding that decided the status. */
@@ -33,6 +37,8 @@ export interface TaskOutcome {
   readonly conditions: readonly ConditionOutcome[];
   readonly outputs: readonly (Reach & { readonly name: string })[];
   readonly advice: Pick<Advice, 'recommended' | 'lag'>;
+  /** The same as a list of tasks shows it: without what a comment waives, or what is only rounding. */
+  readonly listed: TaskOutcome['advice'];
   readonly diagnostics: readonly Diagnostic[];
   /** What `--fix` would record. */
   readonly fixable?: OffsetChange;
@@ -53,6 +59,7 @@ export interface Side {
 export interface ConditionOutcome {
   readonly kind: Condition['kind'];
   readonly line: number;
+  readonly unless: string;
   readonly message: string;
 }
 
@@ -76,16 +83,20 @@ export interface Diagnostic extends Place {
 const EXCERPT_REACH = 120;
 
 export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
-  const { status, settings, analysis, advice } = task;
+  const { status, basis, trusted, settings, analysis, advice } = task;
+  const { recommended, lag } = withoutRounding(status, settings, adviceAsKept(task));
   return {
     path,
     status,
+    basis,
+    trusted,
     reason: task.cause?.message,
     settings,
     needs: reachOf(analysis.needs),
     conditions: conditionsOf(task),
     outputs: analysis.outputs.map((output) => ({ name: output.name, ...reachOf(output) })),
     advice: { recommended: advice.recommended, lag: advice.lag },
+    listed: { recommended, lag },
     diagnostics: diagnosticsOf(task.text, task.findings, task.defaults),
     fixable: fixableOffsets(task),
   };
@@ -120,13 +131,14 @@ function reachOf({ history, future }: Needs): Reach {
   return { history: sideOf(history), future: sideOf(future) };
 }
 
-function conditionsOf({ text, analysis }: CheckedTask): ConditionOutcome[] {
-  if (analysis.conditions.length === 0) return [];
+function conditionsOf({ text, conditions }: CheckedTask): ConditionOutcome[] {
+  if (conditions.length === 0) return [];
   const positionOf = positionsIn(text);
-  return analysis.conditions.map(({ kind, span, unless, reason }) => ({
-    kind,
-    line: positionOf(span.start).line,
-    message: `The offsets are right unless ${unless}. ${reason}`,
+  return conditions.map((it) => ({
+    kind: it.kind,
+    line: positionOf(it.span.start).line,
+    unless: it.unless,
+    message: conditionMessage(it),
   }));
 }
 

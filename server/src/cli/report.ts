@@ -15,7 +15,7 @@ Exit codes: 0 nothing is wrong; 1 a task has a warning or an error; 2 a file cou
 
 export async function runReport(argv: readonly string[]): Promise<number> {
   const command = new Command('windowlint report')
-    .description('Lists each task with its recorded and recommended offsets and its lag, worst first.')
+    .description('Lists each task with its status, its recorded and recommended offsets and its lag, worst first.')
     .argument('[path...]', 'scripts or folders (default: this folder)')
     .addOption(new Option('--format <format>', 'how to print the list').choices(['table', 'csv']).default('table'))
     .addHelpText('after', EXAMPLES);

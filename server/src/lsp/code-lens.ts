@@ -1,4 +1,5 @@
 import { type CodeLens, type Command, Range } from 'vscode-languageserver';
+import { unlessOf } from '../advice/status';
 import type { OffsetSummary } from '../protocol';
 import { type Client, clientCommand } from './client';
 import type { TaskDocument } from './open-scripts';
@@ -16,12 +17,28 @@ export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
     const copy = clientCommand(`$(copy)\u00A0${titleOf(offset)}`, 'windowlint.copyOffsets', uri, offset.field);
     return { ...copy, tooltip: `Copy ${offset.recommended}, for the task's Time Alignment tab in Stream` };
   });
+  if (!unfinished) commands.push(...caveatsOf(script, client));
   if (client.hasCommands) commands.push(clientCommand('$(open-preview)\u00A0Preview', 'windowlint.openPreview', uri));
   return commands.map((command) => ({ range: Range.create(0, 0, 0, 0), command }));
 }
 
-function titleOf({ label, answer, recommended, recorded, waived }: OffsetSummary): string {
+function titleOf({ label, answer, recommended, recorded, waived, isEnough }: OffsetSummary): string {
   if (waived !== undefined) return `${label}: ${answer} (${waived} waived)`;
   if (recommended === undefined || recommended === (recorded ?? '0')) return `${label}: ${answer}`;
-  return `${label}: ${answer} (${recorded ?? 'none'} recorded)`;
+  return `${label}: ${answer} (${recorded ?? 'none'} recorded${isEnough ? ', which is enough' : ''})`;
+}
+
+/** What the two values rest on. */
+function caveatsOf({ document, task }: TaskDocument, client: Client): Command[] {
+  const { status, conditions, findings, advice, trusted } = task;
+  const commands: Command[] = [];
+  const first = findings.find(({ condition }) => condition !== undefined && condition === conditions[0]);
+  if (first && advice.recommended.startOffset !== undefined && advice.recommended.holdBack !== undefined) {
+    const placed = conditions.map(({ unless, span }) => ({ unless: `${unless} (line ${lineOf(document, span)})` }));
+    const title = `${status === 'conditional' ? 'Right' : 'These hold'} unless ${unlessOf(placed)}`;
+    const link = { ...clientCommand(title, 'windowlint.openRulePage', first.rule), tooltip: first.message };
+    commands.push(client.hasCommands ? link : { title, command: '' });
+  }
+  if (trusted[0]) commands.push({ title: `Basis: ${trusted[0].basis} (line ${trusted[0].line})`, command: '' });
+  return commands;
 }

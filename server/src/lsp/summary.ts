@@ -1,5 +1,7 @@
 import { areOffsetsInDoubt } from '../advice/advise';
-import { STATUS_LABELS } from '../advice/status';
+import { withTrust } from '../advice/basis';
+import { withoutRounding } from '../advice/rounding';
+import { headlineOf, STATUS_LABELS } from '../advice/status';
 import { shortfallOf } from '../advice/worst-first';
 import { isFiniteNeed, type Obstacle } from '../analysis/result';
 import type { OffsetField, OffsetSummary, TaskSummary } from '../protocol';
@@ -18,6 +20,9 @@ export function summaryOf({ document, result }: CheckedDocument): TaskSummary | 
       uri,
       status: 'not-understood',
       statusLabel: STATUS_LABELS['not-understood'],
+      headline: STATUS_LABELS['not-understood'],
+      basis: 'analysed',
+      isAccepted: false,
       shortfall: 0,
       reason: result.message,
       offsets: [],
@@ -25,15 +30,20 @@ export function summaryOf({ document, result }: CheckedDocument): TaskSummary | 
       perRow: false,
     };
   }
-  const { status, advice, analysis, settings } = result;
-  const kept = adviceAsKept(result);
+  const { status, basis, isAccepted, advice, analysis, settings } = result;
+  const kept = withoutRounding(status, settings, adviceAsKept(result));
   const offsets = offsetsOf({ document, task: result });
+  const { reason, cause } = explanationOf({ document, task: result }, offsets);
   return {
     uri,
     status,
     statusLabel: STATUS_LABELS[status],
+    headline: headlineOf(result),
+    basis,
+    isAccepted,
     shortfall: shortfallOf(status, settings, kept),
-    ...explanationOf({ document, task: result }, offsets),
+    reason: withTrust(reason, result),
+    cause,
     offsets,
     lag: { recorded: formatDuration(kept.lag.recorded), recommended: spelt(kept.lag.recommended) },
     inputs: [...new Set([...(settings.inputs ?? []), ...analysis.inputs.map(({ name }) => name)])],
@@ -43,16 +53,20 @@ export function summaryOf({ document, result }: CheckedDocument): TaskSummary | 
 
 export function offsetsOf(script: TaskDocument): OffsetSummary[] {
   const needed = script.task.advice.recommended;
-  const kept = adviceAsKept(script.task).recommended;
+  const { status, settings } = script.task;
+  const figures = adviceAsKept(script.task);
+  const kept = figures.recommended;
+  const enough = withoutRounding(status, settings, figures).recommended;
   return (['startOffset', 'holdBack'] as const).map((field) => {
     const recommended = spelt(kept[field]);
     const isWaived = field === 'holdBack' && (kept.holdBack ?? 0) < (needed.holdBack ?? 0);
-    const recorded = spelt(script.task.settings[field]);
+    const recorded = spelt(settings[field]);
     return {
       field,
       label: SCHEMA[field].label,
       recorded,
       recommended,
+      isEnough: enough[field] === kept[field] ? undefined : true,
       waived: isWaived ? spelt(needed.holdBack) : undefined,
       answer: recommended ?? whyNoNumber(script, field),
     };
@@ -77,12 +91,7 @@ function explanationOf(
   if (open) return { reason: `${open.label}: ${open.answer}.` };
   const [hint] = task.findings;
   if (hint) return { reason: hint.message };
-  const isSilenced = task.directives.suppressions.length > 0;
-  return {
-    reason: isSilenced
-      ? 'Nothing is found, other than what its ignore comments accept.'
-      : 'The offsets cover all that the script needs.',
-  };
+  return { reason: 'The offsets cover all that the script needs.' };
 }
 
 function whyNoNumber({ document, task }: TaskDocument, field: OffsetField): string {

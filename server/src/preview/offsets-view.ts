@@ -2,6 +2,7 @@ import { isReachInDoubt, WHY_SINGLE_ROW } from '../advice/advise';
 import { isFiniteNeed, type Need, type Step } from '../analysis/result';
 import type { CheckedTask } from '../check/check-script';
 import type { Offsets } from '../replay/result';
+import { SEVERITY_ORDER } from '../rules/rule';
 import { adviceAsKept, isWaived, OFFSET_FIELDS, type WindowOffset } from '../rules/shared/offset-changes';
 import { SCHEMA } from '../task/schema';
 import type { TaskSettings } from '../task/settings';
@@ -49,10 +50,15 @@ export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsV
     schedule: settings.schedule,
     whyNoHoldBack: advice.singleRow && WHY_SINGLE_ROW[advice.singleRow],
     answer: isInDoubt ? 'Cannot tell until the settings are mended.' : answerFor(task),
-    reasons: isInDoubt ? [] : reasonsFor(task, observed, lineOf),
+    reasons: isInDoubt
+      ? []
+      : [
+          ...reasonsFor(task, observed, lineOf),
+          ...task.trusted.slice(0, MAX_NOTES).map(({ text, line }) => ({ text, line })),
+        ],
     findings: findings
-      .filter(({ severity }) => severity !== 'hint')
-      .toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
+      .filter(({ severity, condition }) => severity !== 'hint' || condition !== undefined)
+      .toSorted((a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity])
       .slice(0, MAX_NOTES)
       .map(({ severity, message, span }) => ({ severity, text: message, line: lineOf(span.start) })),
   };

@@ -1,11 +1,11 @@
 import { type CheckResult, checkScript, internalError } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { PreviewWorker } from '../protocol';
-import { isClean } from '../replay/result';
 import { inputsOf } from '../replay/task/prepare-task';
 import type { TextEdit } from '../text/span';
 import { DataSource } from './data-source';
 import { ExportLoader } from './export-loader';
+import { headerOf } from './header';
 import { Aligner, assume } from './modes';
 import type { ReplayJob } from './replay-job';
 import { Replays } from './replays';
@@ -187,13 +187,11 @@ export class PreviewSession implements PreviewWorker {
       inputs,
       modes: this.aligner.modes(feed, settings, assumed, replayed?.rows),
     };
-    const { status, offsets } = assessOffsets(subject);
-    const isDisproved = replay.kind === 'done' && !replay.isStale && !isClean(replay.current);
+    const { withGap, offsets } = assessOffsets(subject);
     return {
       kind: 'task',
       name: script.name,
-      // What a replay has seen outweighs what the script suggests.
-      status: isDisproved && status !== 'cannot-be-right' ? 'wrong-values' : status,
+      ...headerOf(task, withGap, replay),
       offsets,
       data: data.view,
       exportPath: data.path,

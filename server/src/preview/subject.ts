@@ -7,7 +7,7 @@ import { positionsIn } from '../text/lines';
 import { applyEdits } from '../text/span';
 import type { Data } from './data-source';
 import { describeOffsets } from './offsets-view';
-import type { Script, TaskView } from './view';
+import type { OffsetsView, Script, TaskView } from './view';
 
 /** The task in the preview. */
 export interface Subject {
@@ -30,15 +30,15 @@ export function inheritedBy({ defaults, table }: CheckedTask): TaskView['inherit
   );
 }
 
-/** The offsets that the task needs, with what its export shows of gaps and lateness. */
-export function assessOffsets({ task, data }: Subject): Pick<TaskView, 'status' | 'offsets'> {
+/** The offsets that the task needs, with what its export shows of gaps and lateness. `withGap` is the task with those gaps. */
+export function assessOffsets({ task, data }: Subject): { offsets: OffsetsView; withGap?: CheckedTask } {
   const gap = Math.max(0, ...gapsThatMatter(task, data.loaded && data.feed ? data.feed.channels : []));
   const checked = gap > (task.settings.maxGap ?? 0) ? checkWithMaxGap(task, gap) : undefined;
   const withGap =
     checked && !isDeepStrictEqual(checked.advice.recommended, task.advice.recommended) ? checked : undefined;
   const lateness = data.view.kind === 'export' ? data.view.lateness : undefined;
   const observed = { maxGap: withGap && gap, realtimeOffset: lateness?.isCovered ? undefined : lateness?.offer };
-  return { status: (withGap ?? task).status, offsets: describeOffsets(withGap ?? task, observed) };
+  return { withGap, offsets: describeOffsets(withGap ?? task, observed) };
 }
 
 /** No line may move, as findings name them. So the gap goes in place of the script's own, or among the defaults. */

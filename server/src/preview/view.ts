@@ -42,6 +42,8 @@ export interface TaskView {
   readonly kind: 'task';
   readonly name: string;
   readonly status: Status;
+  /** The status in words, with its basis. */
+  readonly headline: string;
   readonly offsets: OffsetsView;
   readonly data: DataView;
   readonly exportPath?: string;

@@ -1,4 +1,5 @@
 import { clockChangeError } from './clock-change-error';
+import { conditionalOffsets } from './conditional-offsets';
 import { dataDependentWindow } from './data-dependent-window';
 import { driftingBins } from './drifting-bins';
 import { heldNewestRows } from './held-newest-rows';
@@ -28,6 +29,7 @@ export const RULES: readonly Rule[] = [
   needlessStartOffset,
   twoSidedWindow,
   heldNewestRows,
+  conditionalOffsets,
   ignoredHoldBack,
   windowWithoutHistory,
   unboundedHistory,

@@ -1,11 +1,12 @@
 import { WHY_SINGLE_ROW } from '../advice/advise';
+import { areInterpolated, interpolatedCondition } from '../advice/conditions';
 import { isFiniteNeed, type NameUse } from '../analysis/result';
 import { formatDuration } from '../time/duration';
 import type { Report, Rule, Task } from './rule';
+import { reportCondition } from './shared/conditions';
 import { needed } from './shared/demands';
 import { example } from './shared/example';
-import { maxGapFix } from './shared/fixes';
-import { discreteFix, doWithoutHoldBack, heldInput, interpolatedNames, unmetFutureDemands } from './shared/hold-back';
+import { discreteFix, doWithoutHoldBack, heldInput, unmetFutureDemands } from './shared/hold-back';
 import { recommendedChange } from './shared/offset-changes';
 
 const GRID = ['mode = "interval"', 'interval = "1min"', 'max-gap = "10min"'];
@@ -15,15 +16,13 @@ export const heldNewestRows: Rule = {
   check(task) {
     const held = heldInput(task);
     if (held !== undefined) return [writtenTooEarly(task, held)];
-
-    const [first] = task.advice.interpolated;
-    const isUnrecorded = (['maxGap', 'functions', 'keys'] as const).every((field) => !task.unreadable.has(field));
-    const wouldHelp = task.settings.maxGap === undefined && task.advice.singleRow === undefined;
-    return first !== undefined && isUnrecorded && wouldHelp ? [gapNotKnown(task, first)] : [];
+    const condition = interpolatedCondition(task);
+    return condition ? [reportCondition(task, heldNewestRows.name, condition, () => discreteFix(task))] : [];
   },
   doc: {
     summary: "An Interpolated channel's newest rows would be written before its next event.",
-    level: 'Warning. A hint while `max-gap` is not recorded.',
+    level:
+      'Warning. While `max-gap` is not recorded it is a hint, and the status of the task is "right unless …" at best.',
     why: `In Interval and Keys modes, an Interpolated value lies between the events on either side of its row. At the end
 of a live run the later event has not happened, so Stream holds the last value. Those rows differ from what a backfill
 gives, even for \`y1 = x1\`.`,
@@ -53,18 +52,4 @@ function writtenTooEarly(task: Task, { span }: NameUse): Report {
     offsets: singleRow === undefined ? recommendedChange(task, 'holdBack') : undefined,
     fixes: () => [discreteFix(task), doWithoutHoldBack(task, unmetFutureDemands(task))],
   };
-}
-
-function gapNotKnown(task: Task, { span }: NameUse): Report {
-  const cure = 'Record max-gap to include that wait in the output hold-back, or set the Function to Discrete.';
-  return {
-    severity: 'hint',
-    message: `${areInterpolated(task)}, so the newest rows are not final until the next event. ${cure}`,
-    span,
-    fixes: () => [maxGapFix(task), discreteFix(task)],
-  };
-}
-
-function areInterpolated(task: Task): string {
-  return `${interpolatedNames(task)} ${task.advice.interpolated.length === 1 ? 'is' : 'are'} Interpolated`;
 }

@@ -1,5 +1,5 @@
 import type { Advice } from '../advice/advise';
-import type { Analysis } from '../analysis/result';
+import type { Analysis, Condition } from '../analysis/result';
 import type { ParsedScript } from '../syntax/parse';
 import type { Directives } from '../task/directives';
 import type { SettingsChange } from '../task/edit-block';
@@ -8,6 +8,8 @@ import type { SettingProblem } from '../task/table';
 import type { Span, TextEdit } from '../text/span';
 
 export type Severity = 'error' | 'warning' | 'hint';
+
+export const SEVERITY_ORDER: Readonly<Record<Severity, number>> = { error: 0, warning: 1, hint: 2 };
 
 /** All that a rule may read. */
 export interface Task extends TaskRecord {
@@ -55,6 +57,8 @@ export interface Report {
   readonly related?: readonly Related[];
   /** The fault is in the folder's pyproject.toml, so every script under it has this same report. */
   readonly inDefaults?: SettingProblem;
+  /** It says that the offsets hold unless this happens. */
+  readonly condition?: Condition;
   /** The offsets that cure it. They become the preferred fix, and are what `--fix` records. */
   readonly offsets?: OffsetChange;
   /** Worked out on demand. A fix that cannot be made just now is `undefined`. */
@@ -68,6 +72,17 @@ export interface Finding extends Omit<Report, 'related' | 'fixes'> {
   readonly related: readonly Related[];
   /** Worked out on demand, best first. */
   readonly fixes: () => readonly Fix[];
+}
+
+export interface Silenced extends Finding {
+  /** The rule's name in the `ignore[…]` comment. */
+  readonly silencer: Span;
+}
+
+export interface Findings {
+  /** Those that no comment silences, in the order of the text. */
+  readonly findings: readonly Finding[];
+  readonly silenced: readonly Silenced[];
 }
 
 export interface Related {

@@ -24,6 +24,8 @@ export interface Suppression {
 /** `# windowlint: history=2h future=0 reason` */
 export interface Declared extends Declaration {
   readonly reason: string;
+  /** Its figures come from a replay, as its reason says. */
+  readonly isMeasured: boolean;
 }
 
 export interface NamedRule extends Span {
@@ -36,6 +38,9 @@ export interface DirectiveProblem extends SettingProblem {
 
 /** What a quick fix writes where the author must supply a duration. */
 export const BLANK = '?';
+
+/** The reason that marks a declaration as measured by a replay. Scripts store it, so it must not change. */
+export const MEASURED = 'measured, not proven';
 
 /** A directive runs to the next `#`, so that it can share a comment with others. */
 const DIRECTIVE = /(#[ \t]*windowlint[ \t]*:[ \t]*)([^#]*)/gi;
@@ -70,7 +75,13 @@ export function readDirectives(script: ParsedScript, block: Block | undefined): 
       const sides = rules.length > 0 ? undefined : readSides(body);
       if (sides === undefined) suppressions.push({ span, scope, rules });
       else if (typeof sides === 'string') problems.push({ span, scope, message: sides });
-      else declarations.push({ span, statement: scope, ...sides });
+      else
+        declarations.push({
+          span,
+          statement: scope,
+          ...sides,
+          isMeasured: sides.reason.toLowerCase().includes(MEASURED),
+        });
     }
   }
   return { suppressions, declarations, problems };

@@ -65,7 +65,7 @@ export function OffsetsSection({ offsets }: { offsets: OffsetsView }): JSX.Eleme
         )}
       </div>
       {offsets.findings.map(({ severity, text, line }) => (
-        <Notice key={`${line} ${text}`} level={severity === 'error' ? 'error' : 'warning'}>
+        <Notice key={`${line} ${text}`} level={severity === 'hint' ? 'info' : severity}>
           <AdviceText text={text} /> <LineLink line={line} />
         </Notice>
       ))}

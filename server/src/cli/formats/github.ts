@@ -1,5 +1,6 @@
 // Workflow commands, which GitHub Actions turns into annotations.
-import type { Outcome } from '../file-outcome';
+import { headlineOf } from '../../advice/status';
+import type { Outcome, TaskOutcome } from '../file-outcome';
 import { repositoryPath } from './repository-path';
 
 const LEVELS = { error: 'error', warning: 'warning', hint: 'notice' };
@@ -16,7 +17,15 @@ export function formatGithub({ tasks, failures }: Outcome): string {
   return [
     ...failures.map(({ path, message }) => command('error', path, { title: 'windowlint' }, message)),
     ...findings,
+    // GitHub shows only the first few notices, and a hint has the better claim.
+    ...tasks.flatMap(takenOnTrust),
   ].join('');
+}
+
+function takenOnTrust(task: TaskOutcome): string[] {
+  return task.trusted.map(({ basis, line, text }) =>
+    command('notice', task.path, { line, title: `windowlint (${basis})` }, `${text} Status: ${headlineOf(task)}.`),
+  );
 }
 
 function command(level: string, path: string, properties: Record<string, string | number>, message: string): string {

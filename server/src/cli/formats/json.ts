@@ -6,13 +6,14 @@ export function formatJson({ tasks, failures }: Outcome): string {
 }
 
 function describe(task: TaskOutcome): object {
-  const { path, status, settings, needs, conditions, outputs, advice, diagnostics, fixed } = task;
+  const { path, status, basis, settings, needs, conditions, outputs, advice, diagnostics, fixed } = task;
   const { recommended, lag } = advice;
   return {
     path,
     status,
+    basis,
     needs: reachOf(needs),
-    conditions,
+    conditions: conditions.map(({ kind, line, message }) => ({ kind, line, message })),
     recommended: { startOffset: seconds(recommended.startOffset), holdBack: seconds(recommended.holdBack) },
     recorded: {
       startOffset: seconds(settings.startOffset),

@@ -1,9 +1,9 @@
 import { pathToFileURL } from 'node:url';
-import type { ArtifactLocation, Location, Log, Message, Result } from 'sarif';
+import type { Artifact, ArtifactLocation, Location, Log, Message, Result } from 'sarif';
 import { version } from '../../../../package.json';
 import { RULES } from '../../rules/all-rules';
 import { rulePage } from '../../rules/rule-page';
-import type { Diagnostic, Outcome, Place } from '../file-outcome';
+import type { Diagnostic, Outcome, Place, TaskOutcome } from '../file-outcome';
 import { repositoryPath } from './repository-path';
 
 const LEVELS = { error: 'error', warning: 'warning', hint: 'note' } as const;
@@ -28,11 +28,17 @@ export function formatSarif({ tasks, failures }: Outcome): string {
         tool: { driver: { name: 'windowlint', version, rules } },
         columnKind: 'unicodeCodePoints',
         invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications }],
+        artifacts: tasks.map(artifactWithStatus),
         results: tasks.flatMap(({ path, diagnostics }) => diagnostics.map((it) => resultOf(path, it))),
       },
     ],
   };
   return `${JSON.stringify(log, undefined, 2)}\n`;
+}
+
+function artifactWithStatus({ path, status, basis, conditions }: TaskOutcome): Artifact {
+  const properties = { status, basis, conditions: conditions.map(({ kind, line }) => ({ kind, line })) };
+  return { location: artifactOf(path), properties };
 }
 
 function resultOf(path: string, diagnostic: Diagnostic): Result {

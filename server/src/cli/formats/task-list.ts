@@ -1,11 +1,12 @@
 // The two formats of `report`.
 import { createColors } from 'picocolors';
-import { STATUS_LABELS, STATUSES } from '../../advice/status';
+import { withTrust } from '../../advice/basis';
+import { STATUS_LABELS, STATUSES, unlessOf } from '../../advice/status';
 import { shortfallOf, worstFirst } from '../../advice/worst-first';
 import { counted } from '../../text/count';
 import { textCell } from '../../text/csv-cell';
 import { formatDuration } from '../../time/duration';
-import type { Outcome, TaskOutcome } from '../file-outcome';
+import type { ConditionOutcome, Outcome, TaskOutcome } from '../file-outcome';
 import { describeNoTasks, printable } from './terminal';
 import { widthsFor } from './width';
 
@@ -14,6 +15,7 @@ const COLOURS = {
   'cannot-be-right': 'red',
   'not-understood': 'yellow',
   'no-offsets': 'yellow',
+  conditional: 'yellow',
   'needless-lag': 'cyan',
   fine: 'green',
 } as const;
@@ -29,6 +31,8 @@ const CSV_HEADER = [
   'Recorded lag',
   'Recommended lag',
   'Reason',
+  'Basis',
+  'Right unless',
 ];
 
 export async function formatTable(outcome: Outcome, { colour }: { readonly colour: boolean }): Promise<string> {
@@ -37,14 +41,19 @@ export async function formatTable(outcome: Outcome, { colour }: { readonly colou
   const tasks = inOrder(outcome);
   const change = (recorded: number | undefined, recommended: number | undefined): string =>
     (recorded ?? 0) === recommended ? show(recommended, '') : `${show(recorded, 'none')} → ${show(recommended, '?')}`;
+  const hasConditions = tasks.some(({ conditions }) => conditions.length > 0);
   const rows = [
-    ['Task', 'Status', 'Start offset', 'Hold-back', 'Lag'].map(colours.bold),
-    ...tasks.map(({ path, status, settings, advice: { recommended, lag } }) => [
+    ['Task', 'Status', 'Basis', 'Start offset', 'Hold-back', 'Lag', ...(hasConditions ? ['Unless'] : [])].map(
+      colours.bold,
+    ),
+    ...tasks.map(({ path, status, basis, conditions, settings, listed: { recommended, lag } }) => [
       printable(path),
       colours[COLOURS[status]](STATUS_LABELS[status]),
+      basis,
       change(settings.startOffset, recommended.startOffset),
       change(settings.holdBack, recommended.holdBack),
       change(lag.recorded, lag.recommended),
+      conditions.length > 0 ? printable(unlessOf(conditions.map((it) => ({ unless: withLine(it) })))) : '',
     ]),
   ];
   const counts = STATUSES.flatMap((status) => {
@@ -57,25 +66,35 @@ export async function formatTable(outcome: Outcome, { colour }: { readonly colou
 
 /** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
 export function formatCsv(outcome: Outcome): string {
-  const rows = inOrder(outcome).map(({ path, status, reason = '', settings, advice: { recommended, lag } }) => [
-    path,
-    STATUS_LABELS[status],
-    show(settings.startOffset, ''),
-    show(recommended.startOffset, 'unknown'),
-    show(settings.holdBack, ''),
-    show(recommended.holdBack, 'unknown'),
-    show(settings.realtimeOffset, ''),
-    show(lag.recorded, ''),
-    show(lag.recommended, 'unknown'),
-    reason,
-  ]);
+  const rows = inOrder(outcome).map((task) => {
+    const { path, status, basis, reason, conditions, settings } = task;
+    const { recommended, lag } = task.advice;
+    return [
+      path,
+      STATUS_LABELS[status],
+      show(settings.startOffset, ''),
+      show(recommended.startOffset, 'unknown'),
+      show(settings.holdBack, ''),
+      show(recommended.holdBack, 'unknown'),
+      show(settings.realtimeOffset, ''),
+      show(lag.recorded, ''),
+      show(lag.recommended, 'unknown'),
+      withTrust(reason, task),
+      basis,
+      conditions.map(withLine).join(', or '),
+    ];
+  });
   return [CSV_HEADER, ...rows].map((cells) => `${cells.map(textCell).join(',')}\n`).join('');
 }
 
 function inOrder({ tasks }: Outcome): TaskOutcome[] {
   return tasks
-    .map((task) => ({ ...task, shortfall: shortfallOf(task.status, task.settings, task.advice) }))
+    .map((task) => ({ ...task, shortfall: shortfallOf(task.status, task.settings, task.listed) }))
     .toSorted(worstFirst);
+}
+
+function withLine({ unless, line }: ConditionOutcome): string {
+  return `${unless} (line ${line})`;
 }
 
 function show(duration: number | undefined, otherwise: string): string {

@@ -1,5 +1,6 @@
 import { createColors } from 'picocolors';
 import type { Colors } from 'picocolors/types';
+import { BASES } from '../../advice/basis';
 import { counted } from '../../text/count';
 import type { Diagnostic, Outcome } from '../file-outcome';
 import { describeFixes, describeNoTasks, printable } from './terminal';
@@ -39,6 +40,19 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf
   ].join('');
 }
 
+/** What "no findings", or a mere hint, would otherwise leave unsaid. */
+function caveats({ tasks }: Outcome): string[] {
+  const conditional = tasks.filter(({ status }) => status === 'conditional').length;
+  const bases = BASES.flatMap((basis) => {
+    const { length } = tasks.filter((task) => task.basis === basis);
+    return basis !== 'analysed' && length > 0 ? `${length} ${basis}` : [];
+  });
+  return [
+    ...(conditional > 0 ? [`${conditional} ${conditional === 1 ? 'is' : 'are'} right only under a condition.`] : []),
+    ...(bases.length > 0 ? [`Taken on trust from comments: ${bases.join(', ')}.`] : []),
+  ];
+}
+
 function summary(outcome: Outcome, diagnostics: readonly Diagnostic[]): string {
   const { tasks, failures } = outcome;
   if (tasks.length === 0) return describeNoTasks(outcome);
@@ -50,6 +64,7 @@ function summary(outcome: Outcome, diagnostics: readonly Diagnostic[]): string {
   const failed = new Set(failures.map(({ path }) => path)).size;
   return [
     `Checked ${counted(tasks.length, 'task script')}: ${counts.length > 0 ? counts.join(', ') : 'no findings'}.`,
+    ...caveats(outcome),
     ...(fixable > 0 && failed === 0 ? [`--fix would record the offsets of ${fixable}.`] : []),
     ...(failed > 0 ? [`${counted(failed, 'file')} could not be checked or fixed.`] : []),
   ].join(' ');

@@ -8,6 +8,7 @@ import type { TaskDocument } from '../open-scripts';
 import { rangeOf } from '../positions';
 import { reachInWords } from '../reach-words';
 import { arithmetic } from './arithmetic';
+import { caveats } from './caveats';
 import { direction, examplesOf } from './direction';
 import { code, escaped } from './markdown';
 import { consequences, offsetSums, offsetsToEnter } from './offsets';
@@ -30,7 +31,7 @@ export function hover(script: TaskDocument, position: Position, client: Client):
   const found = onSetting(script, isHere) ?? onOutput(script, isHere) ?? onWindow(script, isHere);
   if (found === undefined) return null;
   // The values come first, as the findings above them leave room for only a few lines.
-  const sections = [offsetsToEnter(script), ...found.sections]
+  const sections = [[...offsetsToEnter(script), ...caveats(script)], ...found.sections]
     .filter((section) => section.length > 0)
     .map((section) => section.join('  \n'));
   return {

@@ -21,20 +21,10 @@ export function offsetsToEnter(script: TaskDocument): string[] {
   ];
 }
 
-/** The lag that they bring, and what they leave out. */
+/** The lag that they bring. */
 export function consequences(task: CheckedTask): string[] {
   const { singleRow } = task.advice;
-  return [
-    ...(singleRow ? [`${WHY_SINGLE_ROW[singleRow]} Stream ignores the hold-back.`] : []),
-    ...lagInWords(task),
-    ...uncountedWait(task),
-  ];
-}
-
-function uncountedWait({ advice, settings }: CheckedTask): string[] {
-  const isOpen = advice.interpolated.length > 0 && advice.singleRow === undefined && settings.maxGap === undefined;
-  if (!isOpen || advice.recommended.holdBack === undefined) return [];
-  return ['An Interpolated channel also waits for its next event. Record `max-gap` to count that.'];
+  return [...(singleRow ? [`${WHY_SINGLE_ROW[singleRow]} Stream ignores the hold-back.`] : []), ...lagInWords(task)];
 }
 
 /** The arithmetic of each offset that is more than its own side's reach. */
@@ -55,10 +45,10 @@ export function offsetSums(task: CheckedTask): string[] {
   return sums;
 }
 
-function valueInWords({ label, recommended, recorded, waived }: OffsetSummary): string {
+function valueInWords({ label, recommended, recorded, waived, isEnough }: OffsetSummary): string {
   if (waived !== undefined) return `${label} **${recommended}** (${waived} waived)`;
   const differs = recorded !== undefined && recorded !== recommended;
-  return `${label} **${recommended}**${differs ? ` (${recorded} recorded)` : ''}`;
+  return `${label} **${recommended}**${differs ? ` (${recorded} recorded${isEnough ? ', which is enough' : ''})` : ''}`;
 }
 
 function lagInWords(task: CheckedTask): string[] {

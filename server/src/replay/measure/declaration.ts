@@ -1,6 +1,7 @@
 // Turns a measured reach into a declaration on the calls that the analysis could not read.
 import { isFiniteNeed, type Needs } from '../../analysis/result';
 import { checkScript } from '../../check/check-script';
+import { MEASURED } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
 import { applyEdits, type Span, type TextEdit } from '../../text/span';
 import { formatDuration } from '../../time/duration';
@@ -11,7 +12,6 @@ import type { ReplayTask } from '../task/prepare-task';
 type Sides = Required<Reach>;
 
 const NOTHING: Sides = { history: 0, future: 0 };
-const REASON = 'measured, not proven';
 const ROUND_UNITS = [DAY, HOUR, 15 * MINUTE, 5 * MINUTE, MINUTE, SECOND];
 
 /**
@@ -42,7 +42,7 @@ export function declareReach(task: ReplayTask, measured: Sides): Measurement['de
     const reach = reachWith(task, edits);
     if (reach && reach.history >= measured.history && reach.future >= measured.future) {
       const words = `history=${formatDuration(sides.history)} future=${formatDuration(sides.future)}`;
-      return { title: `Declare ${words} (${REASON})`, edits };
+      return { title: `Declare ${words} (${MEASURED})`, edits };
     }
   }
   return undefined;
@@ -78,7 +78,7 @@ function undeclared({ history, future }: Needs): Span[] {
 
 /** One for each statement. */
 function editsFor(task: ReplayTask, spans: readonly Span[], sides: Sides): TextEdit[] {
-  const edits = spans.flatMap((span) => declarationEdit(task, span, sides, REASON) ?? []);
+  const edits = spans.flatMap((span) => declarationEdit(task, span, sides, MEASURED) ?? []);
   return [...new Map(edits.map((edit) => [edit.start, edit])).values()];
 }
 

@@ -1,3 +1,4 @@
+import type { Condition, Obstacle } from '../../analysis/result';
 import { silencerOf, subjectOf } from '../../task/directives';
 import { editSettings, editValues, type SettingsChange } from '../../task/edit-block';
 import { suppressionEdit, suppressionOf } from '../../task/edit-directives';
@@ -24,8 +25,19 @@ export function blankSettingFix(task: Task, title: string, field: Field, also?: 
   return { kind: 'setting', title, edits, blank: between === undefined ? undefined : { start: between, end: between } };
 }
 
-export function maxGapFix(task: Task): Fix | undefined {
+function maxGapFix(task: Task): Fix | undefined {
   return blankSettingFix(task, 'Record max-gap, the longest time between events', 'maxGap');
+}
+
+export function settingFixes(task: Task, settings: Obstacle['settings'] = []): (Fix | undefined)[] {
+  const { mode, interval } = task.settings;
+  return settings.map((key) => {
+    if (key === 'max-gap') return maxGapFix(task);
+    if (mode !== undefined && mode !== 'interval') return undefined;
+    return interval === undefined
+      ? blankSettingFix(task, "Record the task's interval", 'interval', mode ? undefined : ['mode', 'interval'])
+      : settingFix(task, 'Record that the task runs in Interval mode', { mode: 'interval' });
+  });
 }
 
 export function correctionFix({ correction }: SettingProblem): Fix | undefined {
@@ -35,6 +47,11 @@ export function correctionFix({ correction }: SettingProblem): Fix | undefined {
 export function ignoreFix(task: Task, rule: string, span: Span): Fix | undefined {
   const edit = silence(task, span, [rule]);
   return edit && { kind: 'suppression', title: `Ignore ${rule} here`, edits: [edit] };
+}
+
+export function neverHappensFix(task: Task, rule: string, { span, unless }: Condition): Fix | undefined {
+  const edit = silence(task, span, [rule], 'never happens here');
+  return edit && { kind: 'suppression', title: `Ignore: it never happens that ${unless}`, edits: [edit] };
 }
 
 /** One comment on each statement, for each rule that would ask for a hold-back there. */

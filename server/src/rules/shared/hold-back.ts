@@ -1,11 +1,10 @@
 // The two things that ask for a hold-back: the script's own steps, and Interpolated inputs.
 import { isReachInDoubt } from '../../advice/advise';
+import { interpolatedNames } from '../../advice/conditions';
 import { isFiniteNeed, type NameUse } from '../../analysis/result';
 import type { Fix, Task } from '../rule';
 import { type Demand, demandsOf } from './demands';
 import { liveDisplayFix, settingFix } from './fixes';
-
-const MAX_NAMED = 3;
 
 export function unmetFutureDemands(task: Task): Demand[] {
   if (task.unreadable.has('holdBack')) return [];
@@ -36,10 +35,4 @@ export function discreteFix(task: Task): Fix | undefined {
   for (const { name } of task.advice.interpolated) functions.set(name, 'discrete');
   const title = `Record ${interpolatedNames(task)} as Discrete, which changes values between events (do the same in Stream)`;
   return settingFix(task, title, { functions });
-}
-
-export function interpolatedNames({ advice }: Task): string {
-  const names = advice.interpolated.map(({ name }) => name);
-  const last = names.length > MAX_NAMED ? `${names.splice(MAX_NAMED - 1).length} more` : names.pop();
-  return names.length === 0 ? `${last}` : `${names.join(', ')} and ${last}`;
 }

@@ -1,11 +1,13 @@
 // Turns the reasons why an output has no number into reports.
 import { isReachInDoubt } from '../../advice/advise';
+import { doubtAbout } from '../../advice/doubts';
 import { isFiniteNeed, SIDES, type Obstacle, type SideName } from '../../analysis/result';
 import { BLANK } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
+import { positionsIn } from '../../text/lines';
 import { contains } from '../../text/span';
 import type { Fix, Report, Task } from '../rule';
-import { blankSettingFix, maxGapFix, settingFix } from './fixes';
+import { settingFixes } from './fixes';
 import { obstacleRewrites } from './rewrites';
 
 export interface SidedObstacle {
@@ -38,10 +40,10 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
   return obstaclesOf(task, (obstacle) => obstacle.cause === cause && !comesFromBadSettings(task, obstacle)).map(
     ({ obstacle, sides }) => ({
       severity: 'warning',
-      message: `${obstacle.reason} ${missingSide(task, obstacle, sides) ?? obstacle.advice}${unusedInterval(task, obstacle)}`,
+      message: `${obstacle.reason} ${missingSide(task, obstacle, sides) ?? obstacle.advice}${unusedInterval(task, obstacle)}${doubt(task, obstacle)}`,
       span: obstacle.span,
       fixes: () => [
-        ...settingFixes(task, obstacle),
+        ...settingFixes(task, obstacle.settings),
         ...obstacleRewrites(task, obstacle),
         ...declarationFixes(task, obstacle, sides),
       ],
@@ -60,20 +62,15 @@ function unusedInterval({ settings: { mode, interval } }: Task, { settings = [] 
   return isUnused ? ' The recorded interval counts only with mode = "interval".' : '';
 }
 
+function doubt({ analysis, text }: Task, { span }: Obstacle): string {
+  const unknown = doubtAbout(analysis, span);
+  if (unknown === undefined) return '';
+  return ` This may be a false alarm, as windowlint cannot follow all of line ${positionsIn(text)(unknown.span.start).line}.`;
+}
+
 function comesFromBadSettings({ unreadable }: Task, { kind, settings = [] }: Obstacle): boolean {
   if (kind === 'unknown' && (unreadable.has('inputs') || unreadable.has('outputs'))) return true;
   return settings.length > 0 && (isReachInDoubt(unreadable) || unreadable.has('maxGap'));
-}
-
-function settingFixes(task: Task, { settings = [] }: Obstacle): (Fix | undefined)[] {
-  const { mode, interval } = task.settings;
-  return settings.map((key) => {
-    if (key === 'max-gap') return maxGapFix(task);
-    if (mode !== undefined && mode !== 'interval') return undefined;
-    return interval === undefined
-      ? blankSettingFix(task, "Record the task's interval", 'interval', mode ? undefined : ['mode', 'interval'])
-      : settingFix(task, 'Record that the task runs in Interval mode', { mode: 'interval' });
-  });
 }
 
 function declarationFixes(task: Task, { kind, span }: Obstacle, sides: ReadonlySet<SideName>): (Fix | undefined)[] {

@@ -72,8 +72,10 @@ export function removalOf({ defaults }: Task, field: WindowOffset): 0 | null {
   return defaults?.settings[field] || defaults?.unreadable.has(field) ? 0 : null;
 }
 
-export function isWaived({ directives }: Task, field: WindowOffset): boolean {
-  return directives.suppressions.some(({ rules }) => rules.some(({ name }) => RULES_ABOUT[field].includes(name)));
+export function isWaived({ directives, settings }: Task, field: WindowOffset): boolean {
+  // Without max-gap, held-newest-rows asks for no hold-back, so a comment on it waives none.
+  const asking = RULES_ABOUT[field].filter((rule) => rule !== 'held-newest-rows' || settings.maxGap !== undefined);
+  return directives.suppressions.some(({ rules }) => rules.some(({ name }) => asking.includes(name)));
 }
 
 /** The title says "record", because the block does not change Stream. */

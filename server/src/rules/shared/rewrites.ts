@@ -4,6 +4,7 @@ import {
   isFiniteNeed,
   SIDES,
   type Analysis,
+  type Condition,
   type FrequencyProblem,
   type Need,
   type Needs,
@@ -43,6 +44,21 @@ export function obstacleRewrites(task: Task, { cause, rewrites }: Obstacle): Fix
   );
 }
 
+/** Edits that would end the condition. An output that loses its number loses its conditions too, which is no cure. */
+export function conditionRewrites(task: Task, { rewrites }: Condition): Fix[] {
+  const before = task.analysis;
+  const keepsNumbers = ([old, now]: [Needs, Needs]): boolean =>
+    SIDES.every((side) => isFiniteNeed(now[side]) || !isFiniteNeed(old[side]));
+  return verified(
+    task,
+    rewrites?.() ?? [],
+    (after) =>
+      after.conditions.length < before.conditions.length &&
+      hasNoNewTrouble(before, after) &&
+      pairs(before, after).every(keepsNumbers),
+  );
+}
+
 /** A frequency that could not be read hid all that follows it, so only its own message must go. */
 export function problemRewrites(task: Task, { message, rewrites }: FrequencyProblem): Fix[] {
   const count = ({ frequencyProblems }: Analysis): number =>
@@ -66,11 +82,12 @@ function verified(task: Task, proposed: readonly Rewrite[], isBetter: (after: An
   });
 }
 
-/** Leaves out the obstacles and problems that the author has accepted. */
+/** Leaves out the obstacles, conditions and problems that the author has accepted. */
 function allRewrites({ analysis, directives }: Task): Rewrite[] {
   return [
     ...analysis.frequencyProblems.filter(({ rule, span }) => !silencerOf(directives, rule, span)),
     ...obstaclesIn(analysis.outputs).filter(({ cause, span }) => !silencerOf(directives, cause, span)),
+    ...analysis.conditions.filter(({ span }) => !silencerOf(directives, 'conditional-offsets', span)),
     ...analysis.windows().flatMap(({ step, reachesOutput }) => (reachesOutput ? step : [])),
   ].flatMap(({ rewrites }) => rewrites?.() ?? []);
 }

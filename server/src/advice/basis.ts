@@ -1,0 +1,68 @@
+// How much of a status windowlint worked out, and how much is the author's word.
+import type { Silenced, Task } from '../rules/rule';
+import { counted } from '../text/count';
+import { positionsIn } from '../text/lines';
+import type { Span } from '../text/span';
+
+export const BASES = ['analysed', 'declared', 'measured', 'waived'] as const;
+
+export type Basis = (typeof BASES)[number];
+
+export interface Grounds {
+  /** That of the first of `trusted`. */
+  readonly basis: Basis;
+  /** The comments that are taken on trust: waivers, then measurements, then declarations. */
+  readonly trusted: readonly Trusted[];
+}
+
+export interface Trusted {
+  readonly basis: Exclude<Basis, 'analysed'>;
+  /** The comment's, counted from 1. */
+  readonly line: number;
+  /** A whole plain-text sentence. */
+  readonly text: string;
+}
+
+const MAX_NAMED = 3;
+
+export function groundsOf({ text, directives, analysis }: Task, waived: readonly Silenced[]): Grounds {
+  const used = directives.declarations.filter((it) => analysis.usedDeclarations.has(it));
+  if (waived.length === 0 && used.length === 0) return { basis: 'analysed', trusted: [] };
+
+  const positionOf = positionsIn(text);
+  const on = (span: Span, basis: Trusted['basis'], claim: string): Trusted => {
+    const { line } = positionOf(span.start);
+    return { basis, line, text: `The comment on line ${line} ${claim}.` };
+  };
+  const all = [
+    ...waived.map((finding) => on(finding.silencer, 'waived', claimOf(finding))),
+    ...used
+      .filter(({ isMeasured }) => isMeasured)
+      .map(({ span }) =>
+        on(span, 'measured', 'gives a window that a replay measured, and other data may need a longer one'),
+      ),
+    ...used
+      .filter(({ isMeasured }) => !isMeasured)
+      .map(({ span }) => on(span, 'declared', 'declares a window, which windowlint cannot check')),
+  ];
+  const trusted = [...new Map(all.map((it) => [it.text, it])).values()];
+  return { basis: trusted[0]?.basis ?? 'analysed', trusted };
+}
+
+/** Why a task has its status, and what that takes on trust, in whole sentences. */
+export function withTrust(reason: string | undefined, { trusted }: Grounds): string {
+  const named = trusted.slice(0, MAX_NAMED).map(({ text }) => text);
+  const more = trusted.length > MAX_NAMED ? [`It rests on ${counted(trusted.length, 'comment')} in all.`] : [];
+  return [reason ?? [], named, more].flat().join(' ');
+}
+
+/** `fine (declared)`. The usual basis goes without saying where there is little room. */
+export function withBasis(label: string, basis: Basis): string {
+  return basis === 'analysed' ? label : `${label} (${basis})`;
+}
+
+function claimOf({ rule, condition }: Silenced): string {
+  if (condition) return `says it never happens that ${condition.unless}`;
+  const isEarly = rule === 'short-hold-back' || rule === 'held-newest-rows';
+  return isEarly ? 'accepts values that are written before they are final' : `accepts the ${rule} finding`;
+}

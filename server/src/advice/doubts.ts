@@ -1,0 +1,39 @@
+// Code that was not understood may give a running total its reset, or take it apart again. So only an output that is
+// understood throughout can show that no offset makes a task right.
+import { type Analysis, isFiniteNeed, type Need, type Obstacle, type SideName, SIDES } from '../analysis/result';
+import type { Span } from '../text/span';
+
+/** The same analysis, in which a side is `unknown` and not `unbounded` where it is both. */
+export function withDoubts(analysis: Analysis): Analysis {
+  if (SIDES.every((side) => analysis.needs[side].kind !== 'unbounded')) return analysis;
+  const outputs = analysis.outputs.map((it) => ({ ...it, history: doubted(it.history), future: doubted(it.future) }));
+  const whole = (side: SideName): Need => {
+    const need = analysis.needs[side];
+    const proof = outputs.map((output) => output[side]).find(({ kind }) => kind === 'unbounded');
+    return proof ? ledBy(need, obstaclesOf(proof)[0]) : doubted(need);
+  };
+  return { ...analysis, outputs, needs: { history: whole('history'), future: whole('future') } };
+}
+
+/** The code that was not understood, where all that has no limit because of `span` also depends on some. */
+export function doubtAbout({ outputs }: Analysis, span: Span): Obstacle | undefined {
+  const isHere = ({ kind, span: { start } }: Obstacle): boolean => kind === 'unbounded' && start === span.start;
+  const needs = outputs.flatMap((it) => [it.history, it.future]).filter((need) => obstaclesOf(need).some(isHere));
+  return needs.every(({ kind }) => kind === 'unknown') ? needs.flatMap(obstaclesOf)[0] : undefined;
+}
+
+function doubted(need: Need): Need {
+  return ledBy(
+    need,
+    obstaclesOf(need).find(({ kind }) => kind === 'unknown'),
+  );
+}
+
+function ledBy(need: Need, first: Obstacle | undefined): Need {
+  if (first === undefined || isFiniteNeed(need) || need.obstacles[0] === first) return need;
+  return { kind: first.kind, obstacles: [first, ...need.obstacles.filter((it) => it !== first)] };
+}
+
+function obstaclesOf(need: Need): readonly Obstacle[] {
+  return isFiniteNeed(need) ? [] : need.obstacles;
+}

@@ -1,0 +1,35 @@
+import { scriptConditions } from '../advice/conditions';
+import type { Rule } from './rule';
+import { reportCondition } from './shared/conditions';
+import { example } from './shared/example';
+
+const TASK = ['mode = "interval"', 'interval = "1min"', 'functions = { x1 = "discrete" }', 'start-offset = "35min"'];
+
+export const conditionalOffsets: Rule = {
+  name: 'conditional-offsets',
+  check: (task) => scriptConditions(task).map((condition) => reportCondition(task, conditionalOffsets.name, condition)),
+  doc: {
+    summary: 'The offsets are right on healthy data, and too short in some kind of trouble, such as an outage.',
+    level: `Warning. A hint where the trouble only decides whether a value that means nothing is written, such as the sum of
+no readings.`,
+    why: `Some scripts look further back when the plant misbehaves. The logarithm of 0 is not a number, so while a pump is
+off, \`ewm\` keeps repeating its last value. A run that starts during the stop never saw that value, and writes something else.
+
+| Kind | The offsets hold unless | Example |
+| --- | --- | --- |
+| \`outage\` | a bin has no reading | \`resample('1h').sum().rolling('3h')\` on irregular rows |
+| \`zero\`, \`negative\` | a reading stays at or below 0 | \`np.log(x1).ewm(…)\`, a smoothed ratio |
+| \`stuck\` | a reading stays the same | A ratio of two smoothed values |
+| \`burst\` | readings bunch up | \`ewm(times=…)\` on irregular rows |
+| \`other\` | something that the message names | An \`except\` that the data can trigger |
+
+You can still enter and record the recommended offsets. The task's status is then "right unless …", and not "fine".`,
+    cure: `Rule the trouble out, as the message says: record \`max-gap\`, or change the script with \`clip\` or \`min_count=1\`.
+A change to the script changes the values that it writes during the trouble.
+
+If it never happens at your plant, say so with an \`ignore\` comment. The status then rests on your word, and its
+[basis](../command-line.md#status-and-basis) is "waived". A [replay](../replay.md) on your own export shows whether it has happened.`,
+    wrong: example(TASK, 'import numpy as np', '', 'y1 = np.log(x1).ewm(span=10).mean()'),
+    right: example(TASK, 'import numpy as np', '', 'y1 = np.log(x1.clip(lower=0.001)).ewm(span=10).mean()'),
+  },
+};
