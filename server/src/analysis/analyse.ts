@@ -24,12 +24,14 @@ import { settled, type Value } from './machine/values';
 import { needsOf } from './needs';
 import { reachOfGuards } from './operations/length-guards';
 import { seenAcrossColumns } from './operations/spread-columns';
+import { ALL } from './operations/subscripts';
 import { asWritten } from './operations/ties';
 import { repeatedly } from './python/control/loops';
 import { executeBlock } from './python/control/statements';
 import { getAttribute } from './python/evaluate/attributes';
 import { callValue } from './python/evaluate/calls';
 import { evaluateFormula } from './python/evaluate/formulas';
+import { setItem } from './python/evaluate/items';
 import { RunningScript } from './python/script';
 import type { Analysis, Condition, Declaration, Obstacle, Step, WindowUse } from './result';
 
@@ -38,6 +40,7 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
   const interpreter: Interpreter = {
     call: (callee, args, site, keywords) => callValue(context, site, callee, args, keywords),
     attribute: (value, name, site) => getAttribute(context, site, value, name),
+    overwrite: (target, value, site) => void setItem(context, site, target, ALL, value),
     evaluateFormula: (formula, column, site) =>
       evaluateFormula(context, context.scope ?? script.scope, site, formula, column),
     repeatedly: (site, action) => repeatedly(context, site, action),
@@ -116,7 +119,7 @@ function reachOfOutput(name: string, span: Span, value: Value | undefined): Reac
   if (output.kind === 'choice')
     return unionOf([output.condition, ...output.options.map((option) => reachOfOutput(name, span, option))]);
   if (output.kind === 'table') {
-    const { timeline, columns } = seenAcrossColumns(output.cell.value);
+    const { timeline, columns } = seenAcrossColumns(output.cell.value, 'written');
     return columns.length > 0
       ? unionOf(columns.map(({ signal }) => reachAsWritten(timeline, asWritten(timeline, signal))))
       : timeline.existence;

@@ -1,8 +1,9 @@
 // Whether a value can be 0 or negative, which is where arithmetic fails.
 import type { Operator } from './fold';
+import { constant } from './plain';
 import { dependsOnRows, withRisks } from './reach';
 import type { Risk } from './risk';
-import { factorOf, type Signal } from './signal';
+import { factorOf, uniform, type Signal } from './signal';
 import { haveSameValues, isMask, rulesOut, termOf, truthWhen } from './term';
 
 export type Chance = 'never' | 'trouble' | 'usual';
@@ -41,6 +42,8 @@ export function rangeOf(signal: Signal): Range {
   const factor = factorOf(signal);
   if (factor !== undefined) return { zero: factor === 0 ? 'usual' : 'never', negative: factor < 0 ? 'usual' : 'never' };
   if (range) return range;
+  if (meaning?.kind === 'vector' && meaning.numbers)
+    return rangeOfOptions(meaning.numbers.map((number) => rangeOf(uniform(constant(number)))));
   if (isMask(signal) || meaning?.kind === 'clock') return COUNT;
   // A setting is the same in every run, so it fails in all or in none.
   return dependsOnRows(reach) && meaning === undefined ? SIGNED : POSITIVE;

@@ -36,12 +36,12 @@ export function steadyBins(call: Call, asked: AskedBins): Cure {
   const { length, inDays, spelling, zone, origin, phase } = asked;
   const slips = zone.clockChange % length !== 0;
   const dividesDay = DAY % length === 0;
-  const withoutOrigin = (): Change => (call.keywords.has('origin') ? dropKeyword(call, 'origin') : []);
+  const withoutOrigin = (): Change => (call.has('origin') ? dropKeyword(call, 'origin') : []);
 
   if (dividesDay && slips) {
     if (length !== DAY || phase !== 0) return { advice: byLocalClock(call, asked) };
     return {
-      advice: `Write 'D'${call.keywords.has('origin') ? ' with no origin' : ''}, for days from local midnight.`,
+      advice: `Write 'D'${call.has('origin') ? ' with no origin' : ''}, for days from local midnight.`,
       title: `Use local days, from midnight (${MOVES})`,
       changes: () => [inDays ? [] : respell(call, spelling, 'D'), withoutOrigin()],
     };
@@ -64,8 +64,8 @@ export function steadyBins(call: Call, asked: AskedBins): Cure {
       changes: () => [needsHours ? inHours() : [], withoutOrigin()],
     };
   }
-  if (length === WEEK && origin === 'midnight' && phase === 0 && textOf(call.keywords.get('closed')) !== 'right') {
-    const label = textOf(call.keywords.get('label')) ?? 'left';
+  if (length === WEEK && origin === 'midnight' && phase === 0 && textOf(call.value('closed')) !== 'right') {
+    const label = textOf(call.value('label')) ?? 'left';
     return {
       advice: `For weeks from Monday, write \`'W-MON', closed='left', label='${label}'\`. That ${MOVES}.`,
       title: `Use calendar weeks, from Monday (${MOVES})`,
@@ -91,7 +91,7 @@ export function steadyBins(call: Call, asked: AskedBins): Cure {
 /** No `resample` keeps to the local clock at any time but midnight on every version. */
 function byLocalClock(call: Call, { length, zone, phase }: AskedBins): string {
   const start = modulo(phase ?? 6 * HOUR, length);
-  const table = (call.name === 'resample' && !call.keywords.has('on') ? receiverName(call) : undefined) ?? 'data';
+  const table = (call.name === 'resample' && !call.has('on') ? receiverName(call) : undefined) ?? 'data';
   const wall = `${table}.index.tz_localize(None)`;
   const [floor, offset] = [`floor('${spellLength(length)}')`, `pd.Timedelta('${spellLength(start)}')`];
   const floored = start === 0 ? `${wall}.${floor}` : `((${wall} - ${offset}).${floor} + ${offset})`;

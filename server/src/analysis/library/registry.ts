@@ -1,9 +1,13 @@
 import { byName } from '../domain/names';
 import type { Family } from './family';
+import { numpyAlongRows } from './numpy/along-rows';
 import { arrays } from './numpy/arrays';
-import { pointwise } from './numpy/pointwise';
+import { numpyConditions } from './numpy/conditions';
+import { numpyRowByRow } from './numpy/pointwise';
+import { numpyStatistics } from './numpy/statistics';
 import { accessors } from './pandas/accessors';
 import { arithmetic } from './pandas/arithmetic';
+import { categories } from './pandas/categories';
 import { columns } from './pandas/columns';
 import { conditions } from './pandas/conditions';
 import { constructors } from './pandas/constructors';
@@ -16,6 +20,7 @@ import { grouping } from './pandas/groupby';
 import { joins } from './pandas/joins';
 import { labels } from './pandas/labels';
 import { melting } from './pandas/melt';
+import { pointwise } from './pandas/pointwise';
 import { reindexing } from './pandas/reindexing';
 import { resampling } from './pandas/resample';
 import { zones } from './pandas/restamping';
@@ -26,7 +31,9 @@ import { shifts } from './pandas/shifts';
 import { stamps } from './pandas/stamps';
 import { statistics } from './pandas/statistics';
 import { filters } from './scipy/filters';
-import { positions } from './scipy/positions';
+import { peaks } from './scipy/positions';
+import { scipyStatistics } from './scipy/statistics';
+import { math } from './standard/math';
 
 /** In the order that the manual lists them. */
 export const FAMILIES: readonly Family[] = [
@@ -38,12 +45,11 @@ export const FAMILIES: readonly Family[] = [
   fills,
   cumulative,
   statistics,
-  filters,
   selection,
-  positions,
   accessors,
   joins,
   melting,
+  categories,
   reindexing,
   labels,
   stamps,
@@ -57,6 +63,14 @@ export const FAMILIES: readonly Family[] = [
   columns,
   constructors,
   arrays,
+  numpyRowByRow,
+  numpyConditions,
+  numpyAlongRows,
+  numpyStatistics,
+  filters,
+  peaks,
+  scipyStatistics,
+  math,
 ];
 
 export const METHODS = new Map(FAMILIES.flatMap((family) => [...byName(family.methods ?? {})]));

@@ -1,18 +1,18 @@
 import { constant, NONE } from '../domain/plain';
 import { isCalled, single, wholeSignal, type Rows } from '../domain/rows';
-import { KEYWORD, NotUnderstood, type Call, type Site } from '../machine/call';
+import { NotUnderstood, type Call, type Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf } from '../machine/dependence';
 import { method, type Native, type Table, type Value } from '../machine/values';
+import { selectColumns } from '../operations/columns';
 import { notingMethod } from '../operations/failures';
-import { overwrite, replaceRows } from '../operations/sharing';
-import { refuse, unknownResult } from '../operations/unknown';
+import { viewOf } from '../operations/sharing';
+import { refuse } from '../operations/unknown';
 import { MAKE_WINDOWS, unreadWindow } from '../operations/unread-window';
-import { resultOfMethod } from '../operations/views';
-import { asValue, type MethodModel } from './family';
-import { selectColumns, viewOf } from './pandas/columns';
-import { timeMemberOfRows } from './pandas/stamps';
-import { ATTRIBUTES, METHODS } from './registry';
+import { runFunction, runMethod } from './binder';
+import type { MethodModel, Model } from './family';
+import { ATTRIBUTES, FUNCTIONS, METHODS } from './registry';
+import { timeMemberOfRows } from './shared/time-members';
 import { DELIBERATELY_UNKNOWN } from './unmodelled';
 
 /** On an index of times these mean what they do on one stamp, and not what they do on a Series. */
@@ -27,8 +27,20 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
       ? timeMemberOfRows(context, rows, name)
       : undefined;
   if (ofTimes) return ofTimes;
+  const twin =
+    model && rows.form === 'array' && !rows.isList && !rows.timeline.isUnsure
+      ? FUNCTIONS.get(`numpy.${name}`)
+      : undefined;
+  if (twin)
+    return method(name, table, (call) =>
+      notingMethod(call, table.cell.value, () => runFunction(call.handedTo(table), twin)),
+    );
   if (model && !(rows.isList && /^(?:insert|pop|count)$/.test(name)))
-    return method(name, table, (call) => notingMethod(call, table.cell.value, () => callModel(call, table, model)));
+    return method(name, table, (call) =>
+      notingMethod(call, table.cell.value, () =>
+        MAKE_WINDOWS.has(name) ? followingEdits(call, table, model) : runMethod(call, table, model),
+      ),
+    );
   const attribute = ATTRIBUTES.get(name);
   const isColumnCalledName = name === 'name' && rows.form === 'frame' && !table.groupKey;
   if (attribute && !isColumnCalledName) return attribute(context, table, site);
@@ -48,34 +60,8 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
   return column ? viewOf(context, table, column, name) : refuse(site, `${name} is not modelled.`);
 }
 
-function callModel(call: Call, table: Table, model: MethodModel): Value {
-  const { context } = call;
-  if (MAKE_WINDOWS.has(call.name)) return followingEdits(call, table, model);
-  if (call.flag(KEYWORD, 'inplace') !== true)
-    return asValue(context, resultOfMethod(call, table, runModel(call, table, model)));
-  let result: Value;
-  try {
-    result = asValue(context, runModel(call, table, model));
-    call.finish();
-  } catch (error) {
-    if (!(error instanceof NotUnderstood)) throw error;
-    result = unknownResult(context, error.obstacle, [table, ...call.args, ...call.restValues()]);
-  }
-  const rows = rowsOf(result);
-  // A method that changes the rows cannot do so in the old memory.
-  if (rows?.timeline === table.cell.value.timeline || rows?.timeline.isUnsure) overwrite(context, table, rows);
-  else if (rows) replaceRows(context, call.site, table, rows);
-  // pandas 3 returns the table from most of these, and pandas 2 returns None.
-  return context.versions.includes(3) ? table : NONE;
-}
-
-function runModel(call: Call, table: Table, model: MethodModel): Value | Rows {
-  const rows = table.cell.value;
-  return model(call, rows, table);
-}
-
 /** pandas reads the table's columns when a statistic is taken, which may be after they have changed. */
-function followingEdits(call: Call, table: Table, model: MethodModel): Value {
+function followingEdits(call: Call, table: Table, model: Model<MethodModel>): Value {
   const [madeFrom, window] = [table.cell.value, windowOrUnread(call, table, model)];
   if (window.kind !== 'native') return window;
   const current = (): Native => {
@@ -89,11 +75,9 @@ function followingEdits(call: Call, table: Table, model: MethodModel): Value {
   };
 }
 
-function windowOrUnread(call: Call, table: Table, model: MethodModel): Value {
+function windowOrUnread(call: Call, table: Table, model: Model<MethodModel>): Value {
   try {
-    const window = asValue(call.context, model(call, table.cell.value, table));
-    call.finish();
-    return window;
+    return runMethod(call, table, model);
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
     return unreadWindow(call, table, error.obstacle);

@@ -1,11 +1,14 @@
 import { ArgCategory, type CallNode, type ParseNode } from '../../syntax/tree';
 import type { Span } from '../../text/span';
 import { unknown } from '../domain/obstacles';
-import { isNone, numberOf, textOf } from '../domain/plain';
+import { isNone, NONE, numberOf, textOf } from '../domain/plain';
+import { dependsOnRows } from '../domain/reach';
 import type { Obstacle, Step } from '../result';
 import type { Context } from './context';
+import { partsOf, signalOf } from './dependence';
 import { describe } from './describe';
-import type { Value } from './values';
+import { positionsOn, signatureOf, type Parameter, type Signature } from './signature';
+import { isPlain, type Value } from './values';
 
 /** Where an operation is written. */
 export interface Site {
@@ -19,18 +22,13 @@ export class NotUnderstood {
   constructor(readonly obstacle: Obstacle) {}
 }
 
-/** These never change which rows a value depends on. */
-const HARMLESS_KEYWORDS = new Set(
-  'copy dtype engine engine_kwargs errors numeric_only observed validate verify_integrity ddof inplace'.split(' '),
-);
-
 /** The position of an argument that can only be given by name. */
 export const KEYWORD = -1;
 
-/** The arguments of one call. It notes which ones the model reads, because any other might change the reach. */
+/** The arguments of one call. Any that the model does not read might change the reach, so the call is then unknown. */
 export class Call {
   /** Made on first use: many calls have no argument. */
-  private read: Set<number | string> | undefined;
+  private read: Set<Parameter | number | string> | undefined;
   private labelled: string | undefined;
 
   constructor(
@@ -39,49 +37,99 @@ export class Call {
     readonly site: Site,
     readonly args: readonly Value[],
     readonly keywords: ReadonlyMap<string, Value>,
+    private readonly binding?: Binding,
   ) {}
 
+  /** Runs a model on this call's arguments, under the names that it declares. */
+  bind<T>(parameters: string, model: (call: Call) => T): T {
+    const signature = signatureOf(parameters);
+    const named = new Map<Parameter, Value>();
+    const bound = new Call(this.context, this.name, this.site, this.args, this.keywords, { signature, named });
+    const give = (parameter: Parameter | undefined, key: number | string, value: Value): void => {
+      this.markRead(key);
+      if (parameter === undefined || named.has(parameter)) return;
+      named.set(parameter, value);
+      bound.markRead(key);
+    };
+    const positional = positionsOn(signature, this.context.versions);
+    for (const [at, value] of this.args.entries()) give(positional[at], at, value);
+    for (const [name, value] of this.keywords) give(signature.byName.get(name), name, value);
+    const result = model(bound);
+    bound.finish();
+    return result;
+  }
+
   /** `None` counts as absent. */
-  value(position: number, name?: string): Value | undefined {
-    const value = this.given(position, name);
+  value(key: string | number, name?: string): Value | undefined {
+    const value = this.given(key, name);
     return isNone(value) ? undefined : value;
   }
 
-  given(position: number, name = ''): Value | undefined {
-    const byName = this.keywords.get(name);
-    const value = byName ?? (position === KEYWORD ? undefined : this.args[position]);
-    if (value) this.markRead(byName ? name : position);
+  given(key: string | number, name = ''): Value | undefined {
+    if (typeof key === 'number') {
+      const byName = this.keywords.get(name);
+      const value = byName ?? (key === KEYWORD ? undefined : this.args[key]);
+      if (value) this.markRead(byName ? name : key);
+      return value;
+    }
+    const parameter = this.binding?.signature.byName.get(key);
+    const value = parameter && this.binding?.named.get(parameter);
+    if (value) this.markRead(parameter);
     return value;
   }
 
-  required(position: number, name = 'first'): Value {
-    return this.value(position, name) ?? this.refuse(`${this.name}() is given no ${name} argument.`);
+  /** The arguments that the model is to read, to be handed on by name. */
+  named(): Map<string, Value> {
+    const declared = [...(this.binding?.named.keys() ?? [])].filter(({ role }) => role === 'read');
+    return new Map(declared.map(({ names: [name = ''] }) => [name, this.given(name) ?? NONE]));
   }
 
-  number(position: number, name: string): number | undefined {
-    const value = this.value(position, name);
+  /** The argument, if it is declared for the binder to apply. */
+  effect(name: string): Value | undefined {
+    return this.binding?.signature.byName.get(name)?.role === 'effect' ? this.value(name) : undefined;
+  }
+
+  /** It does not count as reading the argument. */
+  has(name: string): boolean {
+    const parameter = this.binding?.signature.byName.get(name);
+    const value = parameter && this.binding?.named.get(parameter);
+    return value !== undefined && !isNone(value);
+  }
+
+  /** The arguments that are declared with `+`, in their order. */
+  operands(): Value[] {
+    const declared = this.binding?.signature.parameters.filter(({ role }) => role === 'operand') ?? [];
+    return declared.flatMap(({ names: [name = ''] }) => this.value(name) ?? []);
+  }
+
+  required(key: string | number, name = typeof key === 'string' ? key : 'first'): Value {
+    return this.value(key, name) ?? this.refuse(`${this.name}() is given no ${name} argument.`);
+  }
+
+  number(key: string | number, name = String(key)): number | undefined {
+    const value = this.value(key, name);
     const number = numberOf(value);
     return value && (number !== undefined && Number.isFinite(number) ? number : this.unreadable(name));
   }
 
-  integer(position: number, name: string): number | undefined {
-    const number = this.number(position, name);
+  integer(key: string | number, name = String(key)): number | undefined {
+    const number = this.number(key, name);
     if (number === undefined || Number.isSafeInteger(number)) return number;
     return this.refuse(`The ${name} of ${this.name}() is ${number}, where a whole number is needed.`);
   }
 
-  text(position: number, name: string): string | undefined {
-    const value = this.value(position, name);
+  text(key: string | number, name = String(key)): string | undefined {
+    const value = this.value(key, name);
     return value && (textOf(value) ?? this.unreadable(name));
   }
 
-  flag(position: number, name: string): boolean | undefined {
-    const number = this.number(position, name);
+  flag(key: string | number, name = String(key)): boolean | undefined {
+    const number = this.number(key, name);
     return number === undefined ? undefined : number !== 0;
   }
 
-  choice<const T extends string>(position: number, name: string, options: readonly T[]): T | undefined {
-    const text = this.text(position, name);
+  choice<const T extends string>(name: string, options: readonly T[]): T | undefined {
+    const text = this.text(name);
     if (text === undefined) return undefined;
     return (
       options.find((option) => option === text) ?? this.refuse(`${this.label()} is not modelled with this ${name}.`)
@@ -89,8 +137,8 @@ export class Call {
   }
 
   /** Whether the call works across the columns of each row. */
-  acrossColumns(position: number): boolean {
-    const axis = this.value(position, 'axis');
+  acrossColumns(): boolean {
+    const axis = this.value('axis');
     if (axis === undefined) return false;
     const spelled = numberOf(axis) ?? textOf(axis) ?? this.unreadable('axis');
     return spelled === 1 || spelled === 'columns';
@@ -100,17 +148,25 @@ export class Call {
     for (const name of names) if (this.keywords.has(name)) this.markRead(name);
   }
 
-  private markRead(key: number | string): void {
+  private markRead(key: Parameter | number | string): void {
     (this.read ??= new Set()).add(key);
   }
 
-  /** Takes every argument that has not been read. */
+  /** Every argument that has not been read, for a result that is to depend on all of them in full. */
+  unread(): Value[] {
+    const named = [...(this.binding?.named ?? [])].filter(
+      ([parameter]) => !this.read?.has(parameter) && parameter.role !== 'effect',
+    );
+    for (const [parameter] of named) this.markRead(parameter);
+    return [...named.map(([, value]) => value), ...this.restValues()].filter((value) => !isNone(value));
+  }
+
+  /** What `*args` and `**` gather, to be handed on to another call. */
   rest(): { args: Value[]; keywords: Map<string, Value> } {
-    const args = this.args.filter((_, position) => !this.read?.has(position));
-    const keywords = new Map<string, Value>();
-    for (const [name, value] of this.keywords)
-      if (!this.read?.has(name) && name !== 'inplace') keywords.set(name, value);
-    for (const position of this.args.keys()) this.markRead(position);
+    const { takesArgs = true, takesKeywords = true } = this.binding?.signature ?? {};
+    const args = this.args.filter((_, position) => takesArgs && !this.read?.has(position));
+    const keywords = new Map([...this.keywords].filter(([name]) => takesKeywords && !this.read?.has(name)));
+    if (takesArgs) for (const position of this.args.keys()) this.markRead(position);
     for (const name of keywords.keys()) this.markRead(name);
     return { args, keywords };
   }
@@ -122,12 +178,14 @@ export class Call {
 
   /** Refuses the call if the model left an argument unread. */
   finish(): void {
-    for (const name of this.keywords.keys()) {
-      if (this.read?.has(name) || HARMLESS_KEYWORDS.has(name)) continue;
-      this.refuse(`The ${name} argument of ${this.name}() is not modelled.`);
-    }
+    const refuse = (name: string): never => this.refuse(`The ${name} argument of ${this.name}() is not modelled.`);
+    for (const name of this.keywords.keys()) if (!this.read?.has(name)) refuse(name);
     const position = this.args.findIndex((_, at) => !this.read?.has(at));
     if (position >= 0) this.refuse(`Argument ${position + 1} of ${this.name}() is not modelled.`);
+    for (const [parameter, value] of this.binding?.named ?? []) {
+      if (this.read?.has(parameter) || isNone(value) || (parameter.role === 'inert' && isFixed(value))) continue;
+      refuse(parameter.names.find((name) => this.keywords.has(name)) ?? parameter.names[0] ?? '');
+    }
   }
 
   /** The same call with other arguments, as when a function hands its work to a method. */
@@ -135,7 +193,15 @@ export class Call {
     return new Call(this.context, name, { span: this.site.span }, args, keywords);
   }
 
-  /** This call with nothing read yet, for arguments that were stored to be read later. */
+  /** This method's call as a function's, which takes the object first. */
+  handedTo(owner: Value): Call {
+    const { args, keywords } = this.rest();
+    const call = new Call(this.context, this.name, { span: this.site.span }, [owner, ...args], keywords);
+    call.labelled = this.label();
+    return call;
+  }
+
+  /** This call with nothing bound or read yet, for arguments that were stored to be read later. */
   again(): Call {
     return new Call(this.context, this.name, this.site, this.args, this.keywords);
   }
@@ -174,4 +240,19 @@ export class Call {
       'Write it as a constant, or declare the reach with `# windowlint: history=… future=…`.',
     );
   }
+}
+
+/** It is the same in every run. */
+function isFixed(value: Value): boolean {
+  if (isPlain(value)) return true;
+  return (
+    !dependsOnRows(signalOf(value).reach) &&
+    ![...partsOf(value)].some(({ kind }) => kind === 'function' || kind === 'table')
+  );
+}
+
+/** The arguments that a signature has named, and those that are left over. */
+interface Binding {
+  readonly signature: Signature;
+  readonly named: ReadonlyMap<Parameter, Value>;
 }

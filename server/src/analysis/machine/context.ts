@@ -21,6 +21,8 @@ import { entries, tuple, type Dict, type Entry, type List, type Table, type Valu
 export interface Interpreter {
   call(callee: Value, args: readonly Value[], site: Site, keywords?: ReadonlyMap<string, Value>): Value;
   attribute(value: Value, name: string, site: Site): Value;
+  /** Writes into all of an array, as `target[:] = value` does. */
+  overwrite(target: Value, value: Value, site: Site): void;
   /** Evaluates the text as `DataFrame.eval` does. */
   evaluateFormula(formula: string, column: (name: string) => Value | undefined, site: Site): Value | undefined;
   /** Runs an action that pandas would repeat for each row or window, so what it writes is carried state. */
@@ -253,4 +255,8 @@ function ifItRuns(added: Window[SideName]): Window[SideName] {
   if (typeof added === 'number' || added.kind !== 'unbounded') return added;
   const reason = `${added.reason} Whether this line runs depends on a test that windowlint cannot work out.`;
   return unknown(added.span, reason, 'If it never runs, remove it.');
+}
+
+export function asValue(context: Context, result: Value | Rows): Value {
+  return result.kind === 'rows' ? context.table(result) : result;
 }

@@ -17,6 +17,8 @@ export interface Statistic {
   /** It divides by the spread of its rows. */
   readonly needsSpread?: boolean;
   readonly range?: (of: Range) => Range;
+  /** Its own, which come before those that all have. */
+  readonly parameters?: string;
 }
 
 /** Takes statistics over one set of windows. */
@@ -33,20 +35,21 @@ export interface Aggregator {
 const MAY_BE_NONE: Range = { zero: 'trouble', negative: 'never' };
 
 const STATISTICS = byName<Omit<Statistic, 'name'>>({
-  'mean median quantile': { origin: 'kept', range: rangeOfMixture },
+  'mean median': { origin: 'kept', range: rangeOfMixture },
+  quantile: { origin: 'kept', range: rangeOfMixture, parameters: 'q|quantile ~interpolation' },
   'min max': { origin: 'kept', range: (own) => own },
   'first last ohlc': { origin: 'kept', goesByOrder: true, range: (own) => own },
   sum: { ofNoRows: 'no-sum', range: (own) => rangeOfOptions([rangeOfMixture(own), MAY_BE_NONE]) },
   'count size': { ofNoRows: 'no-count', range: () => MAY_BE_NONE },
-  'nunique prod any all': { ofNoRows: 'other' },
-  'std var sem': { origin: 'ignored', leastRows: 2, range: () => SPREAD },
-  cov: { origin: 'ignored', leastRows: 2 },
-  corr: { origin: 'ignored', leastRows: 2, needsSpread: true },
+  'nunique prod any all': { ofNoRows: 'other', parameters: '~dropna|skipna' },
+  'std var sem': { origin: 'ignored', leastRows: 2, range: () => SPREAD, parameters: '~ddof|bias' },
+  cov: { origin: 'ignored', leastRows: 2, parameters: 'other ~pairwise ~ddof|bias' },
+  corr: { origin: 'ignored', leastRows: 2, needsSpread: true, parameters: 'other ~pairwise ~ddof' },
   skew: { origin: 'ignored', leastRows: 3, needsSpread: true },
   kurt: { origin: 'ignored', leastRows: 4, needsSpread: true },
-  rank: { origin: 'ignored', goesByOrder: true },
+  rank: { origin: 'ignored', goesByOrder: true, parameters: '~method ~ascending ~pct' },
   'idxmax idxmin': { goesByOrder: true },
-  'describe value_counts': { ofNoRows: 'other' },
+  'describe value_counts': { ofNoRows: 'other', parameters: '~normalize|percentiles ~sort ~ascending ~dropna' },
 });
 
 /** A function of the script's own may give a number for an empty bin. */
@@ -55,3 +58,6 @@ export const OWN_FUNCTION: Statistic = { name: 'result', ofNoRows: 'other', goes
 export function aggregationsOf(names: string): ReadonlyMap<string, Statistic> {
   return new Map([...words(names)].map((name) => [name, { name, ...(STATISTICS.get(name) ?? OWN_FUNCTION) }]));
 }
+
+export const BIN_STATISTICS =
+  'mean median sum min max std var sem count size nunique prod quantile first last ohlc skew kurt any all idxmax idxmin';

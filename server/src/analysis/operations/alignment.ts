@@ -120,7 +120,7 @@ function forOneColumn(scalar: Signal | undefined, { form, columns, isTwoDimensio
 
 /** An operation with `axis=1`: any column may feed any other, but no row feeds another. */
 export function acrossEachRow(call: Call, rows: Rows): Rows {
-  const { reach } = combine([wholeSignal(rows), signalOf(tuple(call.restValues()))]);
+  const { reach } = combine([wholeSignal(rows), signalOf(tuple(call.unread()))]);
   return mapSignals(rows, () => Signal.of({ reach, gaps: DATA_GAPS }));
 }
 

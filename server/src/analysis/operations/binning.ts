@@ -12,22 +12,22 @@ import type { Timeline } from '../domain/timeline';
 import { FIRST_MONDAY, steadyBins, type AskedBins } from '../explain/bin-advice';
 import { nounFor } from '../explain/examples';
 import { ifAgreed } from '../explain/rewrites';
-import { instantOf } from '../library/pandas/durations';
-import { KEYWORD, type Call } from '../machine/call';
+import type { Call } from '../machine/call';
 import { signalOf } from '../machine/dependence';
 import type { Value } from '../machine/values';
 import type { SideName } from '../result';
 import { optionalDuration, readFrequency } from './frequencies';
+import { instantOf } from './times';
 
 type Edge = 'left' | 'right';
 
 /** The bins of `resample` or `pd.Grouper`. */
 export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
   const frequency = readFrequency(call, rule, 'frequency');
-  const closed = call.choice(KEYWORD, 'closed', ['left', 'right']);
-  const label = call.choice(KEYWORD, 'label', ['left', 'right']);
-  const origin = call.value(KEYWORD, 'origin');
-  const offset = optionalDuration(call, KEYWORD, 'offset') ?? 0;
+  const closed = call.choice('closed', ['left', 'right']);
+  const label = call.choice('label', ['left', 'right']);
+  const origin = call.value('origin');
+  const offset = optionalDuration(call, 'offset') ?? 0;
   if ((frequency.kind === 'fixed' ? frequency.length : frequency.count) <= 0)
     call.refuse(`The bins of ${call.name}() must be longer than zero.`);
   const zone = timeline.zone ?? UTC;

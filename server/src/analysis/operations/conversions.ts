@@ -6,12 +6,12 @@ import { dependsOnRows, NO_REACH, unless, type Reach } from '../domain/reach';
 import { single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, gapless, uniform, type Signal } from '../domain/signal';
 import { isMask, termOf, testOf } from '../domain/term';
-import { floorOf, heldAsDates } from '../library/pandas/stamps';
 import type { Call, Site } from '../machine/call';
 import { rowsOf, signalOf } from '../machine/dependence';
 import { opaque, tuple, type Value } from '../machine/values';
 import type { Condition } from '../result';
 import { clockFrom } from './clock-patterns';
+import { floorOf, heldAsDates } from './times';
 
 export function cast(site: Site, signal: Signal, type: Value | undefined): Signal {
   if (type?.kind === 'native' && type.name === 'CategoricalDtype') return combine([signal], { hasEveryValue: true });

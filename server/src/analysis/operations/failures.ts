@@ -7,13 +7,13 @@ import { dependsOnRows, obstaclesOf } from '../domain/reach';
 import { wholeSignal, type Rows } from '../domain/rows';
 import { CONSTANT, mayBeUndefined, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
-import { statisticOf } from '../library/pandas/statistics';
 import type { Call, Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import type { Failure } from '../machine/raising';
 import { tuple, type Value } from '../machine/values';
 import { DIVISION, domainOf } from './risks';
+import { statisticOf } from './whole-run';
 
 type Kind = Pick<Failure, 'error' | 'isDoubtful' | 'isForLackOfRows'>;
 

@@ -65,8 +65,8 @@ export function readDuration(call: Call, value: Value, name: string): number {
   return parseTimedelta(text) ?? call.refuse(`${describe(value)} cannot be read as a duration.`);
 }
 
-export function optionalDuration(call: Call, position: number, name: string): number | undefined {
-  const value = call.value(position, name);
+export function optionalDuration(call: Call, name: string): number | undefined {
+  const value = call.value(name);
   return value && readDuration(call, value, name);
 }
 

@@ -8,14 +8,14 @@ import { numberOf, textOf } from '../domain/plain';
 import { dependsOnRows } from '../domain/reach';
 import { readColumn, wholeSignal, type Column, type ColumnName, type Rows } from '../domain/rows';
 import { combine, type Signal } from '../domain/signal';
-import { indexedBy, stampsOf } from '../library/pandas/labels';
-import { floorOf } from '../library/pandas/stamps';
-import { KEYWORD, type Call } from '../machine/call';
+import type { Call } from '../machine/call';
 import { rowsOf, signalOf } from '../machine/dependence';
 import { itemsOf, opaque, type Value } from '../machine/values';
 import { signalOn } from './alignment';
 import { binsOf, calendarBins } from './binning';
 import { isRunLabel, type Grouping } from './groups';
+import { indexedBy, stampsOf } from './labels';
+import { floorOf } from './times';
 
 export interface Keys extends Grouping, Zoned {
   readonly rows: Rows;
@@ -29,8 +29,8 @@ export interface Keys extends Grouping, Zoned {
 }
 
 export function keysOf(call: Call, given: Rows): Keys {
-  const by = call.value(0, 'by');
-  const level = call.value(KEYWORD, 'level');
+  const by = call.value('by');
+  const level = call.value('level');
   let rows = given;
   let grouper: Call | undefined;
   let binKey: Column | undefined;
@@ -40,23 +40,22 @@ export function keysOf(call: Call, given: Rows): Keys {
     call.unreadable('level');
   for (const key of by ? (itemsOf(by) ?? [by]) : [undefined]) {
     const options = key?.kind === 'native' && key.name === 'Grouper' ? key.options : undefined;
-    const frequency = options?.value(KEYWORD, 'freq');
-    if (options && frequency) {
-      grouper = options.again();
-      grouper.ignore('freq', 'sort', 'level', 'dropna');
-      const column = grouper.value(0, 'key');
-      if (column) rows = indexedBy(grouper, rows, column, false);
+    const fromGrouper = (own: Call): Column => {
+      const [column, frequency] = [own.value('key'), own.value('freq')];
+      if (frequency === undefined) return keyColumn(call, rows, column ?? own.unreadable('key'));
+      grouper = own;
+      if (column) rows = indexedBy(own, rows, column, false);
       if (rows.timeline.descending) call.refuse('A Grouper on reversed rows is not modelled.');
       if (rows.labels !== 'time')
         call.refuse('The Grouper is given a table whose index is not known to hold its stamps.');
-      const meaning = {
-        kind: 'bin',
-        bins: binsOf(grouper, frequency, rows.timeline),
-        zone: rows.timeline.zone,
-      } as const;
-      grouper.finish();
-      keys.push({ name: textOf(column) ?? {}, signal: stampsOf(rows).restated({ meaning }) });
-    } else keys.push(keyColumn(call, rows, options ? options.required(0, 'key') : key));
+      const meaning = { kind: 'bin', bins: binsOf(own, frequency, rows.timeline), zone: rows.timeline.zone } as const;
+      return { name: textOf(column) ?? {}, signal: stampsOf(rows).restated({ meaning }) };
+    };
+    keys.push(
+      options
+        ? options.bind('key ~level freq * closed label origin offset ~sort ~dropna', fromGrouper)
+        : keyColumn(call, rows, key),
+    );
   }
 
   const calendar = calendarOf(keys);

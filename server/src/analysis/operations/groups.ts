@@ -9,7 +9,6 @@ import { mapSignals, single, wholeSignal, type Column, type Rows } from '../doma
 import { gapless, Signal } from '../domain/signal';
 import { regularStep, withCycle } from '../domain/spacing';
 import type { Timeline } from '../domain/timeline';
-import { statisticOf, valueAtEdge } from '../library/pandas/statistics';
 import type { Call } from '../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import { tuple, type Table, type Value } from '../machine/values';
@@ -19,6 +18,7 @@ import { drifted } from './binned-rows';
 import { cycleOf, subdivided } from './clock-patterns';
 import { runLength } from './run-lengths';
 import { inOrderOfTies } from './ties';
+import { statisticOf, valueAtEdge } from './whole-run';
 
 export interface Grouping {
   /** The call that made the groups. */
@@ -108,7 +108,7 @@ export function transformGroups(
   statistics: ReadonlyMap<string, Statistic>,
 ): Rows {
   const { context, site } = call;
-  const how = call.required(0, 'func');
+  const how = call.required('func');
   const { args, keywords } = call.rest();
   const group = asGroup(rows, grouping);
   const name = textOf(how);

@@ -10,9 +10,6 @@ import { combine, CONSTANT, gapless, Signal } from '../domain/signal';
 import { longestSpan, regularStep } from '../domain/spacing';
 import { covers, type Timeline } from '../domain/timeline';
 import { startAfresh } from '../explain/total-advice';
-import { selectColumns } from '../library/pandas/columns';
-import { stampsOf } from '../library/pandas/labels';
-import { asChunk, rowsAhead } from '../library/pandas/row-access';
 import type { Call, Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
@@ -30,6 +27,9 @@ import {
 } from '../machine/values';
 import type { Obstacle, Step } from '../result';
 import { newMemory, writeInto } from './chunk-views';
+import { selectColumns } from './columns';
+import { stampsOf } from './labels';
+import { asChunk, rowsAhead } from './row-access';
 import { overwrite } from './sharing';
 import { inTableOrder, overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from './windows';
 
@@ -150,7 +150,7 @@ class OpenSlice {
       return method(name, source, (call) => this.statistic(call, rows));
     if (name === (this.open === 'front' ? 'tail' : 'head'))
       return method(name, source, (call) => {
-        const count = call.integer(0, 'n') ?? 5;
+        const count = call.bind('n', (own) => own.integer('n')) ?? 5;
         return (count > 0 ? this.nearest(rows, count, this.memory) : undefined) ?? source;
       });
     return rows.form === 'frame' && rows.columns.some((column) => isCalled(column, name))

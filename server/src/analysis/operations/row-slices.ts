@@ -7,7 +7,6 @@ import { dependsOnRows, obstaclesOf, type Window } from '../domain/reach';
 import { fullReach, mapSignals, type Rows } from '../domain/rows';
 import { combine, gapless, type Signal } from '../domain/signal';
 import { covers, type Timeline } from '../domain/timeline';
-import { asChunk, isTrueTime, rowsAhead } from '../library/pandas/row-access';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
@@ -15,6 +14,7 @@ import { opaque, tuple, type Opaque, type Slice, type Table, type Value } from '
 import type { SideName } from '../result';
 import { newMemory } from './chunk-views';
 import { openSlice, type Bound } from './open-slices';
+import { asChunk, isTrueTime, rowsAhead } from './row-access';
 import type { Access } from './subscripts';
 import { unknownResult } from './unknown';
 import { overWindow, rowsWindow, statedAsRows } from './windows';

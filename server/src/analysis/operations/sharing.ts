@@ -82,3 +82,10 @@ function showThrough(context: Context, link: Link, source: Rows, shown: readonly
   context.store.write(cell, { ...rows, columns });
   return columns.filter((one) => !rows.columns.includes(one));
 }
+
+/** A table that may share this one's memory. */
+export function viewOf(context: Context, table: Table, rows: Rows, column?: ColumnName): Table {
+  const view = context.table(rows);
+  share(context, table, view, column);
+  return view;
+}

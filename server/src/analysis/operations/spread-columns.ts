@@ -2,16 +2,15 @@
 import type { Bins } from '../domain/bins';
 import { DATA_GAPS } from '../domain/gaps';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { constant, numberOf, textOf } from '../domain/plain';
-import { COUNT, rangeOf, rangeOfOptions } from '../domain/range';
+import { constant, numberOf } from '../domain/plain';
+import { rangeOf, rangeOfOptions } from '../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles } from '../domain/reach';
-import { isExactName, wholeSignal, withColumns, type Column, type ColumnName, type Rows } from '../domain/rows';
+import { isExactName, withColumns, type Column, type ColumnName, type Rows } from '../domain/rows';
 import { combine, gapless, Signal } from '../domain/signal';
 import { regularStep } from '../domain/spacing';
 import type { Timeline } from '../domain/timeline';
-import type { FunctionModel } from '../library/family';
-import { KEYWORD, type Call } from '../machine/call';
-import { rowsOf, signalOf } from '../machine/dependence';
+import type { Call } from '../machine/call';
+import { signalOf } from '../machine/dependence';
 import { describe } from '../machine/describe';
 import { isPlain, itemsOf, type Value } from '../machine/values';
 
@@ -51,7 +50,7 @@ export function fillsEachBin({ meaning }: Signal, timeline: Timeline, bins: Bins
 
 /** pandas 3 leaves out the categories that no row has, unless it is told not to. */
 export function keepsEveryCategory(call: Call): boolean {
-  return !(call.flag(KEYWORD, 'observed') ?? call.context.versions.includes(3));
+  return !(call.flag('observed') ?? call.context.versions.includes(3));
 }
 
 /** The table once `reindex` has listed its columns. One that it adds is blank unless it is given a value. */
@@ -61,46 +60,9 @@ export function withListedColumns(rows: Rows, names: Value, fill: Value | undefi
 }
 
 /** The table as an output or a statistic of each row sees it. Both pass over a blank column and a missing one alike. */
-export function seenAcrossColumns(rows: Rows, statistic = ''): Rows {
+export function seenAcrossColumns(rows: Rows, statistic: string | undefined): Rows {
+  if (statistic === undefined) return rows;
   const passesOverZeros = (signal: Signal): boolean =>
     statistic === 'sum' || statistic === 'any' || (statistic === 'max' && rangeOf(signal).negative === 'never');
   return unlessAbsent(rows, (held, signal) => Number.isNaN(held) || (held === 0 && passesOverZeros(signal)));
 }
-
-export const getDummies: FunctionModel = (call) => {
-  const rows = rowsOf(call.required(0, 'data')) ?? call.unreadable('data');
-  const listed = itemsOf(call.value(4, 'columns'))?.map(textOf);
-  const dropsFirst = call.flag(6, 'drop_first') ?? false;
-  call.rest();
-  const isListed = ({ name }: Column): boolean => listed?.some((other) => other === name) === true;
-  const named = rows.columns.filter(isListed);
-  const encoded = named.length === listed?.length ? named : rows.columns;
-  const hasEveryValue = encoded.every(({ signal }) => signal.hasEveryValue);
-  const { name, signal } = spreadColumn(
-    call,
-    gapless(wholeSignal({ columns: encoded }).reach, { range: COUNT }),
-    constant(0),
-    hasEveryValue,
-  );
-  // Which column comes first differs by run, and listing the columns does not bring it back.
-  const dummies = {
-    name,
-    signal: gapless(signal.reach, { ifAbsent: dropsFirst ? undefined : signal.ifAbsent, range: COUNT }),
-  };
-  const kept = rows.columns.filter((column) => !encoded.includes(column));
-  return {
-    ...rows,
-    form: 'frame',
-    isList: false,
-    isTwoDimensional: undefined,
-    isOrderUnsure: true,
-    columns: [...kept, dummies],
-  };
-};
-
-export const categoricalType: FunctionModel = (call) => {
-  const categories = call.required(0, 'categories');
-  call.value(1, 'ordered');
-  if (dependsOnRows(signalOf(categories).reach)) call.unreadable('categories');
-  return { kind: 'native', name: call.name };
-};

@@ -2,27 +2,28 @@
 import { constant, isNone, numberOf, textOf } from '../domain/plain';
 import { NO_REACH } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
-import { columnName, selectColumns, viewOf } from '../library/pandas/columns';
-import { choose } from '../library/pandas/conditions';
-import { stampsOf } from '../library/pandas/labels';
-import { lookedUp } from '../library/pandas/reindexing';
-import { rowAt } from '../library/pandas/row-access';
-import { betweenDates, filtered, sliced } from '../library/pandas/selection';
-import { valueAtEdge } from '../library/pandas/statistics';
-import { asMask } from '../library/scipy/positions';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf, signalOf } from '../machine/dependence';
 import { isCallable, itemsOf, sliceOf, type Slice, type Table, type Value } from '../machine/values';
 import { byLabel, rowwiseOnFirst, signalOn } from './alignment';
+import { choose } from './choosing';
+import { columnName, selectColumns } from './columns';
 import { againstEdge } from './edge-stamps';
+import { stampsOf } from './labels';
+import { lookedUp } from './lookups';
+import { asMask } from './positions';
+import { rowAt } from './row-access';
 import { asPosition } from './row-labels';
 import { rowsAround, unknownRows } from './row-slices';
+import { betweenDates, filtered, sliced } from './selecting';
+import { viewOf } from './sharing';
 import { refuse } from './unknown';
+import { valueAtEdge } from './whole-run';
 
 export type Access = 'plain' | 'label' | 'position';
 
-const ALL: Slice = { kind: 'slice', start: undefined, stop: undefined, step: undefined };
+export const ALL: Slice = { kind: 'slice', start: undefined, stop: undefined, step: undefined };
 
 export function isAll(key: Value): boolean {
   return key.kind === 'slice' && !key.start && !key.stop && !key.step;

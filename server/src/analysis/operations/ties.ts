@@ -7,7 +7,7 @@ import { BLANK, factorOf, type Signal } from '../domain/signal';
 import { areExclusive, negationOf, testOf } from '../domain/term';
 import type { Order, Timeline } from '../domain/timeline';
 import { rewrite, setKeyword } from '../explain/rewrites';
-import { KEYWORD, type Call } from '../machine/call';
+import type { Call } from '../machine/call';
 import type { Rewrite } from '../result';
 
 /** The rows after a sort. `isSkipped` says that pandas may find them in order already, and leave them alone. */
@@ -19,7 +19,7 @@ export function afterSort(call: Call, rows: Rows, isSkipped: boolean): Rows {
     ...rows,
     timeline: timeline.reordered({ repeats: 'adjacent', ties: ties ?? timeline.order.ties }),
   });
-  const kind = call.text(KEYWORD, 'kind');
+  const kind = call.text('kind');
   if (kind === 'stable' || kind === 'mergesort') return sorted();
 
   const reason = `${call.name}() may put rows that share a stamp in any order, which differs from run to run.`;

@@ -3,41 +3,35 @@ import { eitherGaps } from '../domain/gaps';
 import { reachOfDifferences } from '../domain/linear';
 import { isNone, textOf } from '../domain/plain';
 import { COUNT, POSITIVE, rangeOf, rangeOfOptions } from '../domain/range';
-import { NO_REACH, union } from '../domain/reach';
+import { dependsOnRows, NO_REACH, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, oneOf, Signal } from '../domain/signal';
 import { hasSameOrder } from '../domain/timeline';
-import { asValue } from '../library/family';
-import { selectColumns } from '../library/pandas/columns';
-import { KEYWORD, type Call } from '../machine/call';
+import type { Call } from '../machine/call';
+import { asValue } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import { entriesOf, itemsOf, method, tuple, type Native, type Opaque, type Value } from '../machine/values';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { newMemory } from './chunk-views';
+import { selectColumns } from './columns';
 import { atRisk, riskOfFlatness } from './risks';
 import { inOrderOfTies } from './ties';
 
-/** The members that only some of these objects have. */
-export type OwnMembers = (name: string, rows: Rows) => ((call: Call) => Value | Rows) | undefined;
+export type OwnMembers = (name: string, rows: Rows) => Member | undefined;
 
-/** Options of a statistic that leave its window as it is. */
-const OPTIONS = [
-  'q',
-  'quantile',
-  'interpolation',
-  'bias',
-  'std',
-  'beta',
-  'sym',
-  'tau',
-  'center',
-  'method',
-  'ascending',
-  'pct',
-  'dropna',
-  'pairwise',
-];
+export const ANY_ARGUMENTS = 'func *args **';
+
+/** An object such as a `Grouper`, whose arguments are read by the call that it is given to. */
+export function keptForLater(call: Call): Native {
+  call.rest();
+  return { kind: 'native', name: call.name, options: call.again() };
+}
+
+/** A window's weights take the last five. */
+function parametersOf({ parameters = '' }: Statistic): string {
+  return `${parameters} ~numeric_only * min_count ~engine ~engine_kwargs ~std ~beta ~sym ~tau ~center`;
+}
 
 export function windowObject(
   origin: Call,
@@ -55,13 +49,22 @@ export function windowObject(
   const modelOf = (name: string): ReturnType<OwnMembers> => {
     const statistic = statistics.get(name);
     if (statistic)
-      return (call) => finished(aggregator(name), (windows) => takeStatistic(call, rows, statistic, windows));
-    if (name === 'pipe')
-      return (call) =>
-        context.interpreter.call(call.required(0, 'func'), [self, ...call.rest().args], call.site, call.keywords);
-    if (name === 'agg' || name === 'aggregate' || name === 'apply')
-      return (call) => aggregated(call, rows, statistics, aggregator);
-    return undefined;
+      return {
+        parameters: parametersOf(statistic),
+        run: (call) => finished(aggregator(name), (windows) => takeStatistic(call, rows, statistic, windows)),
+      };
+    if (name === 'pipe') return { parameters: ANY_ARGUMENTS, run: piped };
+    if (name !== 'agg' && name !== 'aggregate' && name !== 'apply') return undefined;
+    const parameters =
+      name === 'apply'
+        ? 'func raw ~engine ~engine_kwargs args kwargs'
+        : 'func *args raw ~engine ~engine_kwargs args kwargs **';
+    return { parameters, run: (call) => aggregated(call, rows, statistics, aggregator) };
+  };
+  const piped = (call: Call): Value => {
+    const action = call.required('func');
+    const { args, keywords } = call.rest();
+    return context.interpreter.call(action, [self, ...args], call.site, keywords);
   };
   const self: Native = {
     kind: 'native',
@@ -70,7 +73,7 @@ export function windowObject(
     item: narrowed,
     attribute: (name) => {
       const model = own?.(name, rows) ?? modelOf(name);
-      if (model) return method(name, source, (call) => asValue(context, model(call)));
+      if (model) return method(name, source, (call) => asValue(context, call.bind(model.parameters, model.run)));
       const isColumn =
         rows.columns.some((column) => column.name === name) || name === (context.settings.column ?? 'value');
       return isColumn ? narrowed({ kind: 'constant', value: name }) : undefined;
@@ -85,15 +88,14 @@ export function aggregated(
   statistics: ReadonlyMap<string, Statistic>,
   aggregator: (what: string) => Aggregator,
 ): Rows {
-  const how = textOf(call.value(0, 'func'));
+  const how = textOf(call.value('func'));
   const named = statistics.get(how ?? '');
   return finished(aggregator(how ?? 'result'), (windows) => {
     if (named === undefined) return aggregate(call, rows, statistics, windows);
     const { args, keywords } = call.rest();
-    const own = call.with(args, keywords, named.name);
-    const result = takeStatistic(own, rows, named, windows);
-    own.finish();
-    return result;
+    return call
+      .with(args, keywords, named.name)
+      .bind(parametersOf(named), (own) => takeStatistic(own, rows, named, windows));
   });
 }
 
@@ -112,17 +114,16 @@ function ofWindows(windows: Aggregator, { timeline }: Rows, given: Signal, stati
 }
 
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
-  if (call.keywords.size > 0) call.ignore(...OPTIONS);
-  call.ignore('normalize');
-  const hasLevel =
-    itemsOf(given.name === 'quantile' ? call.value(0, 'q') : undefined) !== undefined || given.name === 'value_counts';
-  const leastRows = call.integer(KEYWORD, 'min_count') ?? 0;
+  const share = call.value('q');
+  if (share && dependsOnRows(signalOf(share).reach)) call.unreadable('q');
+  const hasLevel = itemsOf(share) !== undefined || given.name === 'value_counts';
+  const leastRows = call.integer('min_count') ?? 0;
   const statistic = leastRows > 0 ? { ...given, ofNoRows: undefined, leastRows } : given;
   if (given.name === 'size')
     return single(aggregator.rows, 'series', ofWindows(aggregator, rows, gapless(rows.timeline.existence), statistic));
 
   const isSeveral = given.name === 'ohlc' || given.name === 'describe';
-  const other = given.name === 'corr' || given.name === 'cov' ? call.value(0, 'other') : undefined;
+  const other = call.value('other');
   const otherRows = rowsOf(other);
   // pandas first aligns the two, which sorts them if they differ.
   if (otherRows && rows.timeline.descending && !hasSameOrder(rows.timeline, otherRows.timeline))
@@ -149,19 +150,19 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   return {
     ...aggregator.rows,
     ...stacked,
-    isOrderUnsure: rows.isOrderUnsure || call.keywords.has('numeric_only'),
+    isOrderUnsure: rows.isOrderUnsure || call.has('numeric_only'),
     form: isSeveral ? 'frame' : rows.form,
     columns,
   };
 }
 
 function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Statistic>, windows: Aggregator): Rows {
-  const isRaw = call.flag(KEYWORD, 'raw') ?? false;
+  const isRaw = call.flag('raw') ?? false;
   const isShared = windows.overlap === true && (isRaw || call.context.versions.includes(2));
-  const how = call.value(0, 'func');
-  const extraArgs = itemsOf(call.value(KEYWORD, 'args')) ?? [];
+  const how = call.value('func');
+  const extraArgs = itemsOf(call.value('args')) ?? [];
   const extraKeywords =
-    entriesOf(call.value(KEYWORD, 'kwargs'))?.map(([key, value]) => [textOf(key) ?? '', value] as const) ?? [];
+    entriesOf(call.value('kwargs'))?.map(([key, value]) => [textOf(key) ?? '', value] as const) ?? [];
   const { args, keywords } = call.rest();
 
   const apply = (
@@ -267,4 +268,10 @@ function resultOnChunk(
     signalOf(isNone(result) ? result : tuple([result])),
     Signal.of({ reach: chunk.signal.reach, gaps: chunk.signal.gaps }),
   ]);
+}
+
+/** A member that only some of these objects have. */
+export interface Member {
+  readonly parameters: string;
+  readonly run: (call: Call) => Value | Rows;
 }

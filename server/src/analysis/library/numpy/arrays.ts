@@ -1,41 +1,25 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
 import { reachOfDifferences } from '../../domain/linear';
 import { constant, numberOf } from '../../domain/plain';
-import { NO_REACH, union } from '../../domain/reach';
+import { rangeOf } from '../../domain/range';
+import { union } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { BLANK, combine, CONSTANT, gapless, oneOf, type Signal } from '../../domain/signal';
-import { Call, KEYWORD } from '../../machine/call';
-import type { Context } from '../../machine/context';
+import { BLANK, combine, CONSTANT, gapless, oneOf } from '../../domain/signal';
+import { Call } from '../../machine/call';
+import { asValue, type Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { MAX_SIZE } from '../../machine/limits';
-import { itemsOf, method, opaque, tuple, type Count, type Native, type Value } from '../../machine/values';
+import { itemsOf, method, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
-import { asArray, cast, unlabelled } from '../../operations/conversions';
+import { arrayOf, repeated, sized, vector } from '../../operations/arrays';
+import { asArray, unlabelled } from '../../operations/conversions';
+import { inOrder, rowNumbers } from '../../operations/labels';
+import { reduce } from '../../operations/reducing';
+import { viewOf } from '../../operations/sharing';
 import { paddingOf, trimmed } from '../../operations/trimming';
 import { refuse } from '../../operations/unknown';
+import { ofChunk, statisticOf } from '../../operations/whole-run';
 import { overRows } from '../../operations/windows';
-import { asValue, type AttributeModel, type Family, type FunctionModel, type MethodModel } from '../family';
-import { viewOf } from '../pandas/columns';
-import { ofChunk } from '../pandas/cumulative';
-import { inOrder, rowNumbers } from '../pandas/labels';
-import { statisticOf } from '../pandas/statistics';
-
-export function vector(length: number, numberAt?: (position: number) => number): Value {
-  const numbers =
-    numberAt && length <= MAX_SIZE ? Array.from({ length }, (_, position) => numberAt(position)) : undefined;
-  return opaque(gapless(NO_REACH, { meaning: { kind: 'vector', length, numbers } }));
-}
-
-function arrayOf(rows: Rows): Rows {
-  const signal = wholeSignal(rows);
-  const { meaning } = signal;
-  // numpy has no zones: it gets the times in UTC.
-  const isZoned = meaning?.kind === 'stamp' && !meaning.isWallClock && meaning.zone;
-  return {
-    ...single(rows, 'array', isZoned ? signal.restated({ meaning: { ...meaning, zone: undefined } }) : signal),
-    isTwoDimensional: rows.form === 'array' ? rows.isTwoDimensional : rows.form === 'frame',
-  };
-}
+import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
 
 const values: AttributeModel = (context, table) => viewOf(context, table, arrayOf(table.cell.value));
 
@@ -55,31 +39,18 @@ const transposed: AttributeModel = (context, table) => {
   return { kind: 'native', name: 'T', source: table, attribute, setItem };
 };
 
-/** An array as long as a table, give or take a few rows. */
-function sized({ timeline, offset }: Count, signal: Signal): Rows {
-  const edges = { ...timeline.edges, back: timeline.edges.back - offset };
-  return {
-    kind: 'rows',
-    form: 'array',
-    labels: 'other',
-    timeline: offset === 0 ? timeline : timeline.restated({ edges }),
-    columns: [{ name: {}, signal }],
-  };
-}
-
-export function repeated(count: Count, value: Value): Rows {
-  const signal = signalOf(value);
-  return sized(count, signal === BLANK ? BLANK : combine([signal]));
-}
-
 const filledArray: FunctionModel = (call) => {
-  const given = call.required(0, 'shape');
+  const given = call.required('shape');
   const fill = call.name.startsWith('full')
-    ? (call.given(1, 'fill_value') ?? constant(0))
+    ? (call.given('fill_value') ?? constant(0))
     : constant(Number(call.name.startsWith('ones')));
-  call.rest();
   const like = rowsOf(given);
-  if (like) return single(arrayOf(like), 'array', signalOf(fill) === BLANK ? BLANK : combine([signalOf(fill)]));
+  if (like)
+    return single(
+      arrayOf(like),
+      'array',
+      signalOf(fill) === BLANK ? BLANK : combine([signalOf(fill)], { range: rangeOf(signalOf(fill)) }),
+    );
   const [size, width] = itemsOf(given) ?? [given];
   if (size?.kind === 'count' && size.of === 'length')
     return { ...repeated(size, fill), isTwoDimensional: width !== undefined };
@@ -99,7 +70,7 @@ function editable(model: FunctionModel): FunctionModel {
 }
 
 const arange: FunctionModel = (call) => {
-  const args = call.rest().args;
+  const args = call.operands();
   const [start, stop = constant(0), stride = constant(1)] = args.length === 1 ? [constant(0), ...args] : args;
   const [from, to, by] = [start, stop, stride].map(numberOf);
   if (from !== undefined && by === 1 && stop.kind === 'count' && stop.of === 'length') {
@@ -111,15 +82,31 @@ const arange: FunctionModel = (call) => {
 };
 
 const toArray: FunctionModel = (call) => {
-  const data = call.required(0, 'object');
-  const type = call.value(1, 'dtype');
-  if (data.kind === 'table') {
-    const rows = mapSignals(arrayOf(data.cell.value), (signal) => (type ? cast(call.site, signal, type) : signal));
-    return call.name === 'array' || call.name === 'copy' ? rows : viewOf(call.context, data, rows);
-  }
+  const data = call.required('a');
+  if (data.kind === 'table') return arrayOf(data.cell.value);
   // Tables stacked as the rows of a matrix are kept apart, ready for a statistic along axis 0.
   const items = itemsOf(data);
   return items && tablesIn(items).length > 0 ? tuple(items) : opaque(signalOf(data));
+};
+
+function flattened(call: Call, array: Value, sizes: readonly Value[]): Value | Rows {
+  const rows = rowsOf(array);
+  if (rows === undefined) return ofChunk(call, tuple([array, ...sizes]));
+  const shape = sizes.flatMap((size) => itemsOf(size) ?? [size]).map(numberOf);
+  if (rows.columns.length > 1 || (shape.length > 0 && shape[0] !== -1) || (shape[1] ?? 1) !== 1)
+    call.refuse(`${call.label()} changes which value belongs to which row, which is not modelled.`);
+  return { ...arrayOf(rows), isTwoDimensional: shape.length > 1 };
+}
+
+const ravel: FunctionModel = (call) => {
+  const array = call.required('a');
+  return array.kind === 'table' ? flattened(call, array, []) : opaque(signalOf(array));
+};
+
+const kernel: FunctionModel = (call) => {
+  const length = call.value('M') ?? constant(50);
+  const [count, others] = [numberOf(length), signalOf(tuple([length, ...call.operands()]))];
+  return opaque(count === undefined ? others : gapless(others.reach, { meaning: { kind: 'vector', length: count } }));
 };
 
 /** One array with constants, or its own edge values, joined to its ends. */
@@ -139,23 +126,25 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
 export function arrayJoiner(context: Context, name: 'r_' | 'c_'): Native {
   const item: Native['item'] = (key, site) => {
     const parts = key.kind === 'tuple' ? key.items : [key];
-    const call = new Call(context, name, site, [tuple(parts)], new Map());
-    return asValue(context, name === 'r_' ? padded(call, parts) : sideBySide(call));
+    const join = (call: Call): Value | Rows =>
+      name === 'r_' ? padded(call, itemsOf(call.required('a')) ?? []) : sideBySide(call);
+    return asValue(context, new Call(context, name, site, [tuple(parts)], new Map()).bind('a', join));
   };
   return { kind: 'native', name, item };
 }
 
 const pad: FunctionModel = (call) => {
-  const [array, width] = [call.required(0, 'array'), call.required(1, 'pad_width')];
+  const [array, width] = [call.required('array'), call.required('pad_width')];
   const [front, back = front] = (itemsOf(width) ?? [width]).map(
     (count) => numberOf(count) ?? call.unreadable('pad_width'),
   );
-  call.rest();
+  // What fills the ends lands only on the edge of what was read.
+  call.operands();
   return padded(call, [vector(front ?? 0), array, vector(back ?? 0)]);
 };
 
 function sideBySide(call: Call): Value | Rows {
-  const items = itemsOf(call.required(0)) ?? call.unreadable('arrays');
+  const items = itemsOf(call.required('a')) ?? call.unreadable('arrays');
   const result = asArray(
     rowwise(
       call.context,
@@ -169,11 +158,11 @@ function sideBySide(call: Call): Value | Rows {
 }
 
 const polyfit: FunctionModel = (call) => {
-  const [x, y] = [call.required(0, 'x'), call.required(1, 'y')];
-  const degree = call.integer(2, 'deg') ?? 1;
+  const [x, y] = [call.required('x'), call.required('y')];
+  const degree = call.integer('deg') ?? 1;
   const windows = y.kind === 'native' && y.name === 'T' && x.kind !== 'table' ? rowsOf(y.source) : undefined;
   const table = rowsOf(y) ?? rowsOf(x);
-  const whole = combine([signalOf(x), signalOf(y), signalOf(tuple(call.restValues()))]);
+  const whole = combine([signalOf(x), signalOf(y), signalOf(tuple(call.operands()))]);
   call.context.allow(degree);
   if (windows)
     return tuple(Array.from({ length: degree + 1 }, () => call.context.table(single(windows, 'array', whole))));
@@ -181,15 +170,15 @@ const polyfit: FunctionModel = (call) => {
   if (table) return opaque(statisticOf(call.context, call.site, 'polyfit()', table.timeline, whole));
   // The leading coefficient is the same wherever the axes start.
   const leading =
-    degree > 0 && call.keywords.size <= 1
+    degree > 0 && call.operands().length === 0
       ? combine([whole], { reach: union(reachOfDifferences(signalOf(x)), reachOfDifferences(signalOf(y))) })
       : whole;
   return tuple([opaque(leading), ...Array.from({ length: degree }, () => opaque(whole))]);
 };
 
 const slidingWindows: FunctionModel = (call) => {
-  const rows = rowsOf(call.required(0, 'x')) ?? call.unreadable('array');
-  const size = call.integer(1, 'window_shape') ?? call.unreadable('window_shape');
+  const rows = rowsOf(call.required('x')) ?? call.unreadable('array');
+  const size = call.integer('window_shape') ?? call.unreadable('window_shape');
   const step = call.step(`covers the ${size} rows up to each one`);
   const windows = single(
     rows,
@@ -199,88 +188,67 @@ const slidingWindows: FunctionModel = (call) => {
   return { ...trimmed(call.context, windows, size - 1, 0, step), isTwoDimensional: true };
 };
 
-const flatten: MethodModel = (call, rows, table) => {
-  const shape =
-    call.name === 'reshape'
-      ? call
-          .rest()
-          .args.flatMap((size) => itemsOf(size) ?? [size])
-          .map(numberOf)
-      : [-1];
-  if (rows.columns.length > 1 || shape[0] !== -1 || (shape[1] ?? 1) !== 1)
-    call.refuse(`${call.label()} changes which value belongs to which row, which is not modelled.`);
-  return viewOf(call.context, table, { ...arrayOf(rows), isTwoDimensional: shape.length > 1 });
-};
-
-function asMethod(name: string): FunctionModel {
-  return (call) => {
-    const array = call.required(0);
-    if (array.kind !== 'table') return opaque(signalOf(array));
-    const { interpreter } = call.context;
-    return interpreter.call(interpreter.attribute(array, name, call.site), call.rest().args, call.site);
-  };
-}
-
 export const arrays: Family = {
   title: 'Arrays',
   summary:
     'An array keeps the rows of the table that it came from. Slicing and padding it, and pairing it by position, shift those rows.',
   attributes: { 'values array': values, T: transposed },
   methods: {
-    to_numpy: (call, rows, table) => {
-      const type = call.value(0, 'dtype');
-      const filler = call.value(KEYWORD, 'na_value');
-      const filled = (signal: Signal): Signal =>
-        filler ? combine([signal, signalOf(filler)], { ifEmpty: undefined }) : signal;
-      const array = mapSignals(arrayOf(rows), (signal) => filled(type ? cast(call.site, signal, type) : signal));
-      return call.flag(1, 'copy') ? array : viewOf(call.context, table, array);
-    },
-    'tolist to_list': (_call, rows) => ({ ...arrayOf(rows), isList: true }),
-    'ravel flatten reshape': flatten,
+    to_numpy: view('@dtype @copy na_value', (call, rows) => {
+      const filler = call.value('na_value');
+      return mapSignals(arrayOf(rows), (signal) =>
+        filler ? combine([signal, signalOf(filler)], { ifEmpty: undefined }) : signal,
+      );
+    }),
+    'tolist to_list': fresh('', (_call, rows) => ({ ...arrayOf(rows), isList: true })),
+    'ravel flatten reshape': view('*args', (call, _rows, table) => flattened(call, table, call.rest().args)),
   },
   functions: {
-    'numpy: array asarray asanyarray ascontiguousarray copy vstack': editable(toArray),
-    'numpy: stack': (call) =>
-      call.integer(1, 'axis') ? sideBySide(call) : toArray(call.with([call.required(0, 'arrays')])),
-    'numpy: zeros ones empty full zeros_like ones_like empty_like full_like': editable(filledArray),
-    'numpy: arange': arange,
-    'numpy: linspace hanning hamming blackman bartlett kaiser': (call) => {
-      const length = call.name === 'linspace' ? (call.value(2, 'num') ?? constant(50)) : call.required(0, 'M');
-      const count = numberOf(length);
-      const others = signalOf(tuple([length, ...call.restValues()]));
-      return opaque(
-        count === undefined ? others : gapless(others.reach, { meaning: { kind: 'vector', length: count } }),
-      );
-    },
-    'numpy: concatenate hstack': (call) => {
-      const parts = itemsOf(call.required(0)) ?? call.unreadable('arrays');
+    'numpy: array': fresh('a|object @dtype * @copy ~order ~subok', editable(toArray)),
+    'numpy: copy vstack': fresh('a|tup * ~order', editable(toArray)),
+    'numpy: asarray asanyarray ascontiguousarray': view('a @dtype ~order * @copy', editable(toArray)),
+    'numpy: stack': fresh('a|arrays axis', (call) => (call.integer('axis') ? sideBySide(call) : toArray(call))),
+    'numpy: zeros ones empty zeros_like ones_like empty_like': fresh(
+      'shape|a|prototype @dtype ~order',
+      editable(filledArray),
+    ),
+    'numpy: full full_like': fresh('shape|a fill_value @dtype ~order', editable(filledArray)),
+    'numpy: arange': fresh('+start +stop +step * ~dtype', arange),
+    'numpy: linspace': fresh('+start +stop M|num ~endpoint * ~dtype', kernel),
+    'numpy: hanning hamming blackman bartlett kaiser': fresh('M +beta', kernel),
+    'numpy: concatenate hstack': fresh('a|arrays|tup axis @out * @dtype', (call) => {
+      const parts = itemsOf(call.required('a')) ?? call.unreadable('arrays');
       const isAcross =
-        call.name === 'hstack' ? parts.every((part) => rowsOf(part)?.isTwoDimensional) : call.integer(1, 'axis');
+        call.name === 'hstack' ? parts.every((part) => rowsOf(part)?.isTwoDimensional) : call.integer('axis');
       return isAcross ? sideBySide(call) : padded(call, parts);
-    },
-    'numpy: append': (call) => padded(call, [call.required(0, 'arr'), call.given(1, 'values') ?? constant(0)]),
-    'numpy: insert': (call) => {
-      const [array, added] = [call.required(0, 'arr'), call.given(2, 'values') ?? constant(0)];
-      return call.integer(1, 'obj') === 0
+    }),
+    'numpy: append': fresh('arr values', (call) =>
+      padded(call, [call.required('arr'), call.given('values') ?? constant(0)]),
+    ),
+    'numpy: insert': fresh('arr obj values', (call) => {
+      const [array, added] = [call.required('arr'), call.given('values') ?? constant(0)];
+      return call.integer('obj') === 0
         ? padded(call, [added, array])
         : call.refuse('insert() is modelled only at the front.');
-    },
-    'numpy: pad': pad,
-    'numpy: column_stack maximum.reduce minimum.reduce add.reduce logical_and.reduce logical_or.reduce': sideBySide,
-    'numpy: flip flipud': (call) => {
-      const array = call.required(0);
+    }),
+    'numpy: pad': fresh('array pad_width ~mode * +constant_values +end_values ~stat_length ~reflect_type', pad),
+    'numpy: column_stack maximum.reduce minimum.reduce add.reduce logical_and.reduce logical_or.reduce': fresh(
+      'a|tup|array',
+      sideBySide,
+    ),
+    'numpy: flip flipud': view('m', (call) => {
+      const array = call.required('m');
       const rows = rowsOf(array);
       return rows ? inOrder(arrayOf(rows), !rows.timeline.descending) : opaque(combine([signalOf(array)]));
-    },
-    'numpy: ravel squeeze': asMethod('ravel'),
-    'numpy: polyfit': polyfit,
-    'numpy: dot': (call) => {
-      const [left, right] = [call.required(0), call.required(1, 'second')];
-      const { interpreter } = call.context;
-      return left.kind === 'table'
-        ? interpreter.call(interpreter.attribute(left, 'dot', call.site), [right], call.site)
-        : ofChunk(call, tuple([left, right]));
-    },
-    'numpy.lib.stride_tricks: sliding_window_view': slidingWindows,
+    }),
+    'numpy: ravel squeeze': view('a ~axis|order', ravel),
+    'numpy: polyfit': fresh('x y deg * +rcond +w', polyfit),
+    'numpy: dot': fresh('a +b @out', (call) => {
+      const left = call.required('a');
+      const rows = rowsOf(left);
+      const isMatrix = rows?.form === 'frame' || rows?.isTwoDimensional === true;
+      return rows ? reduce(call, rows, isMatrix && tablesIn(call.operands()).length === 0) : ofChunk(call, left);
+    }),
+    'numpy.lib.stride_tricks: sliding_window_view': view('x window_shape', slidingWindows),
   },
 };

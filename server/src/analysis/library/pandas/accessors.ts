@@ -2,13 +2,13 @@ import { wholeFrame } from '../../domain/obstacles';
 import { FALSE } from '../../domain/plain';
 import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
-import type { Context } from '../../machine/context';
+import { asValue, type Context } from '../../machine/context';
 import { opaque, type Native, type Table, type Value } from '../../machine/values';
 import { writeItem } from '../../operations/editing';
 import { requireRows } from '../../operations/length-guards';
 import { readItem, type Access } from '../../operations/subscripts';
-import { asValue, type AttributeModel, type Family } from '../family';
-import { lengthOfRows } from './statistics';
+import { lengthOfRows } from '../../operations/whole-run';
+import type { AttributeModel, Family } from '../family';
 
 function accessor(access: Access): AttributeModel {
   return (context, table): Native => ({

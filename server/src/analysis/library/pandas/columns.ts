@@ -1,98 +1,19 @@
 // Choosing, naming and arranging columns. No row is touched.
-import { constant, isNone, NONE, numberOf, textOf } from '../../domain/plain';
-import { dependsOnRows, NO_REACH } from '../../domain/reach';
-import {
-  isCalled,
-  isExactName,
-  mapSignals,
-  readColumn,
-  single,
-  wholeSignal,
-  withColumn,
-  type Column,
-  type ColumnName,
-  type Rows,
-} from '../../domain/rows';
-import { CONSTANT, gapless } from '../../domain/signal';
-import { KEYWORD, type Call } from '../../machine/call';
-import type { Context } from '../../machine/context';
-import { entriesOf, itemsOf, opaque, type Table, type Value } from '../../machine/values';
-import { signalOn } from '../../operations/alignment';
-import { NULLABLE } from '../../operations/conversions';
-import { renewed, replaceRows, share } from '../../operations/sharing';
-import type { Family, MethodModel } from '../family';
-import { withIndex } from './labels';
-
-/** The name that a value gives a column: any name, if it is a string that is not known. */
-export function columnName(key: Value): ColumnName | undefined {
-  if (key.kind === 'constant') return textOf(key) ?? numberOf(key);
-  if (key.kind === 'opaque' && key.column !== undefined) return key.column;
-  if (key.kind === 'tuple' && key.items.every((item) => textOf(item) !== undefined))
-    return key.items.map(textOf).join(' ');
-  return key.kind === 'opaque' && !dependsOnRows(key.signal.reach) && key.signal.meaning === undefined ? {} : undefined;
-}
-
-/** Names that scripts give the stamps once `reset_index` has made them a column. */
-const TIME_NAMES = /^(?:timestamp|time|ts|datetime|date_?time|time_?stamp|t)$/i;
-
-function columnCalled(rows: Rows, name: ColumnName, isSure: boolean): Column | undefined {
-  if (!isExactName(name))
-    return rows.columns.find((column) => column.name === name) ?? { name, signal: wholeSignal(rows) };
-
-  const isUnknown = !rows.columns.some((column) => isCalled(column, name));
-  const stamps =
-    isUnknown && TIME_NAMES.test(String(name)) ? rows.columns.find((column) => column.name === 'index') : undefined;
-  const signal = stamps?.signal ?? readColumn(rows.columns, name, isSure);
-  return signal && { name, signal };
-}
-
-/** One column as a Series, or a list of them as a frame. */
-export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | undefined {
-  const isList =
-    key.kind === 'list' ||
-    (key.kind === 'tuple' && columnName(key) === undefined) ||
-    (key.kind === 'tuple' &&
-      !rows.columns.some(({ name }) => name === columnName(key)) &&
-      rows.columns.every(({ name }) => isExactName(name)));
-  const names = (isList ? itemsOf(key) : [key])?.map(columnName);
-  const columns = names?.map((name) => (name === undefined ? undefined : columnCalled(rows, name, isSure)));
-  if (columns === undefined || !columns.every((column) => column !== undefined)) return undefined;
-  return { ...rows, form: isList ? 'frame' : 'series', isOrderUnsure: false, columns };
-}
-
-export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] {
-  if (isOrderUnsure && columns.length > 1)
-    return columns.map(({ name }) => opaque(gapless(isExactName(name) ? NO_REACH : (name.presence ?? NO_REACH))));
-  return columns.map(({ name }) =>
-    isExactName(name) ? constant(name) : { ...opaque(gapless(name.presence ?? NO_REACH)), column: name },
-  );
-}
-
-export function withNames(rows: Rows, names: Value): Rows {
-  const items = itemsOf(names);
-  const { columns } = rows;
-  if (items === undefined) return { ...rows, columns: columns.map(({ signal }) => ({ name: {}, signal })) };
-  return {
-    ...rows,
-    columns: items.map((item, at) => ({
-      name: columnName(item) ?? {},
-      signal:
-        (items.length === columns.length && !rows.isOrderUnsure ? columns[at]?.signal : undefined) ?? wholeSignal(rows),
-    })),
-  };
-}
-
-/** A table that may share this one's memory. */
-export function viewOf(context: Context, table: Table, rows: Rows, column?: ColumnName): Table {
-  const view = context.table(rows);
-  share(context, table, view, column);
-  return view;
-}
+import { isNone, NONE, numberOf, textOf } from '../../domain/plain';
+import { isCalled, isExactName, single, wholeSignal, type Rows } from '../../domain/rows';
+import { CONSTANT, oneOf } from '../../domain/signal';
+import type { Call } from '../../machine/call';
+import { entriesOf, itemsOf, opaque } from '../../machine/values';
+import { rowwise, signalOn } from '../../operations/alignment';
+import { columnName, namesAsValues, selectColumns, TIME_NAMES, withNames } from '../../operations/columns';
+import { withIndex } from '../../operations/labels';
+import { renewed, replaceRows } from '../../operations/sharing';
+import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
 
 const rename: MethodModel = (call, rows) => {
-  const mapper = call.value(KEYWORD, 'columns') ?? (call.acrossColumns(KEYWORD) ? call.value(0, 'mapper') : undefined);
+  const mapper = call.value('columns') ?? (call.acrossColumns() ? call.value('mapper') : undefined);
   if (mapper === undefined) {
-    const given = rows.form === 'frame' ? undefined : (call.given(0, 'index') ?? call.given(0, 'name'));
+    const given = rows.form === 'frame' ? undefined : call.given('mapper');
     const name = given && (isNone(given) ? {} : columnName(given));
     return name === undefined
       ? call.refuse('rename() of the index is not modelled.')
@@ -119,7 +40,7 @@ const rename: MethodModel = (call, rows) => {
 };
 
 const drop: MethodModel = (call, rows) => {
-  const labels = call.value(KEYWORD, 'columns') ?? (call.acrossColumns(KEYWORD) ? call.value(0, 'labels') : undefined);
+  const labels = call.value('columns') ?? (call.acrossColumns() ? call.value('labels') : undefined);
   if (labels === undefined)
     return call.refuse('drop() of rows by their labels is not modelled.', 'Use a mask instead.');
   const names = (itemsOf(labels) ?? [labels]).map((label) => columnName(label) ?? {});
@@ -127,7 +48,7 @@ const drop: MethodModel = (call, rows) => {
 };
 
 function affixed(call: Call, rows: Rows): Rows {
-  const affix = call.text(0, call.name.slice(4)) ?? '';
+  const affix = call.text('prefix') ?? '';
   const join = (name: string | number): string => (call.name === 'add_prefix' ? affix + name : name + affix);
   return rows.form === 'frame'
     ? {
@@ -137,9 +58,14 @@ function affixed(call: Call, rows: Rows): Rows {
     : call.unreadable('axis');
 }
 
-const unchanged: MethodModel = (call, rows) => {
-  call.rest();
-  return { ...rows };
+/** A column whose name is not known may or may not be the one that is asked for. */
+const get: MethodModel = (call, rows) => {
+  const [key, fallback = NONE] = [call.required('key'), call.given('default')];
+  if (rows.form !== 'frame') call.refuse('get() of a row by its label is not modelled.');
+  const found = selectColumns(rows, key);
+  const isSure = isNone(fallback) || rows.columns.some((column) => isCalled(column, columnName(key) ?? {}));
+  if (found === undefined || isSure) return found ?? fallback;
+  return rowwise(call.context, call.site, [call.context.table(found), fallback], (signals) => oneOf(signals));
 };
 
 export const columns: Family = {
@@ -152,78 +78,55 @@ export const columns: Family = {
     'dtype dtypes ndim flags names nlevels unit resolution': () => opaque(CONSTANT),
   },
   methods: {
-    'copy infer_objects set_flags set_names': unchanged,
-    convert_dtypes: (call, rows) => {
-      call.rest();
-      return mapSignals(rows, (signal) => signal.needing(NULLABLE));
-    },
-    select_dtypes: (call, rows) => {
-      call.rest();
-      return { ...rows, isOrderUnsure: true };
-    },
-    rename,
-    drop,
-    'add_prefix add_suffix': affixed,
-    to_frame: (call, rows) => {
-      const name = call.value(rows.form === 'index' ? 1 : 0, 'name');
+    copy: viewOnPandas2('deep', (call, rows) => (call.flag('deep') === false ? rows : call.context.table(rows))),
+    'infer_objects set_flags': viewOnPandas2('~copy * ~allows_duplicate_labels', (_call, rows) => rows),
+    set_names: fresh('~names', (_call, rows) => rows),
+    select_dtypes: fresh('~include ~exclude', (_call, rows) => ({ ...rows, isOrderUnsure: true })),
+    rename: fresh('mapper|index|name * columns axis @copy @inplace ~errors', rename),
+    drop: fresh('labels * axis columns @inplace ~errors', drop),
+    'add_prefix add_suffix': fresh('prefix|suffix', affixed),
+    to_frame: viewOnPandas2('name', (call, rows) => {
+      const name = call.value('name');
+      if (rows.form === 'index' && numberOf(name) !== undefined) call.unreadable('index');
       return { ...(name ? single(rows, 'frame', wholeSignal(rows), columnName(name) ?? {}) : rows), form: 'frame' };
-    },
-    squeeze: (call, rows, table) => {
-      call.rest();
-      return viewOf(
-        call.context,
-        table,
-        rows.columns.length === 1 && rows.form === 'frame'
-          ? { ...rows, form: 'series' }
-          : { ...rows, isTwoDimensional: false },
-      );
-    },
-    set_axis: (call, rows) =>
-      call.acrossColumns(KEYWORD)
-        ? withNames(rows, call.required(0, 'labels'))
-        : withIndex(call.context, call.site, rows, call.required(0, 'labels')),
-    filter: (call, rows) => {
-      const items = call.value(0, 'items');
-      const like = call.text(1, 'like');
-      call.ignore('regex');
-      if (rows.form !== 'frame' || (call.keywords.has('axis') && !call.acrossColumns(KEYWORD)))
+    }),
+    squeeze: view('~axis', (_call, rows) =>
+      rows.columns.length === 1 && rows.form === 'frame'
+        ? { ...rows, form: 'series' }
+        : { ...rows, isTwoDimensional: false },
+    ),
+    set_axis: fresh('labels * axis @copy', (call, rows) =>
+      call.acrossColumns()
+        ? withNames(rows, call.required('labels'))
+        : withIndex(call.context, call.site, rows, call.required('labels')),
+    ),
+    filter: fresh('items like ~regex axis', (call, rows) => {
+      const [items, like = ''] = [call.value('items'), call.text('like')];
+      if (rows.form !== 'frame' || (call.has('axis') && !call.acrossColumns()))
         call.refuse('filter() of rows by their labels is not modelled.');
-      return (
-        (items && selectColumns(rows, items)) ?? {
-          ...rows,
-          isOrderUnsure: true,
-          columns: rows.columns.filter(({ name }) => !isExactName(name) || String(name).includes(like ?? '')),
-        }
-      );
-    },
-    get: (call, rows) => {
-      const fallback = call.given(1, 'default') ?? NONE;
-      return rows.form === 'frame'
-        ? (selectColumns(rows, call.required(0, 'key')) ?? fallback)
-        : call.refuse('get() of a row by its label is not modelled.');
-    },
-    pop: (call, rows, table) => {
-      const key = call.required(0, 'item');
+      const columns = rows.columns.filter(({ name }) => !isExactName(name) || String(name).includes(like));
+      return (items && selectColumns(rows, items)) ?? { ...rows, isOrderUnsure: true, columns };
+    }),
+    get: viewOnPandas2('key default', get),
+    pop: viewOnPandas2('item', (call, rows, table) => {
+      const key = call.required('item');
       const taken = selectColumns(rows, key) ?? call.unreadable('column');
-      replaceRows(call.context, call.site, table, {
-        ...rows,
-        columns: rows.columns.filter((column) => !isCalled(column, columnName(key) ?? {})),
-      });
+      const columns = rows.columns.filter((column) => !isCalled(column, columnName(key) ?? {}));
+      replaceRows(call.context, call.site, table, { ...rows, columns });
       return taken;
-    },
-    insert: (call, rows, table) => {
+    }),
+    insert: fresh('loc column value ~allow_duplicates', (call, rows, table) => {
       if (rows.form !== 'frame') call.refuse('insert() into an index is not modelled.');
-      const at = call.integer(0, 'loc') ?? 0;
-      const { columns: added } = withColumn(
-        { ...rows, columns: [] },
-        columnName(call.required(1, 'column')) ?? {},
-        signalOn(call.context, call.site, call.required(2, 'value'), rows),
-      );
-      const inserted = added.map((column) => renewed(call.context, column));
-      replaceRows(call.context, call.site, table, { ...rows, columns: rows.columns.toSpliced(at, 0, ...inserted) });
+      const added = {
+        name: columnName(call.required('column')) ?? {},
+        signal: signalOn(call.context, call.site, call.required('value'), rows),
+      };
+      const columns = rows.columns.toSpliced(call.integer('loc') ?? 0, 0, renewed(call.context, added));
+      replaceRows(call.context, call.site, table, { ...rows, columns });
       return NONE;
-    },
-    keys: (call, rows, table) =>
+    }),
+    keys: fresh('', (call, rows, table) =>
       call.context.interpreter.attribute(table, rows.form === 'frame' ? 'columns' : 'index', call.site),
+    ),
   },
 };

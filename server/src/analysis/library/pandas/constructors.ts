@@ -2,27 +2,28 @@ import { NO_REACH } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine } from '../../domain/signal';
-import { KEYWORD, type Call } from '../../machine/call';
+import type { Call } from '../../machine/call';
+import { asValue } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../../machine/values';
 import { commonRows, isLabelled, signalOn } from '../../operations/alignment';
+import { columnName, selectColumns, withNames } from '../../operations/columns';
+import { withIndex } from '../../operations/labels';
 import { unsureRows } from '../../operations/unknown';
 import { byLabelOrPosition, hasNoStamps } from '../../operations/unsure-pairing';
-import type { Family, FunctionModel } from '../family';
-import { columnName, selectColumns, viewOf, withNames } from './columns';
-import { withIndex } from './labels';
+import { fresh, view, type Family, type FunctionModel } from '../family';
 
 type Source = readonly [name: Column['name'], value: Value];
 
 function build(form: 'series' | 'frame'): FunctionModel {
   return (call) => {
     const { context } = call;
-    const [data, index] = [call.value(0, 'data'), call.value(1, 'index')];
-    const names = call.value(form === 'frame' ? 2 : KEYWORD, form === 'frame' ? 'columns' : 'name');
+    const [data, index] = [call.value('data'), call.value('index')];
+    const names = call.value('columns');
     const entries = entriesOf(data)?.map(([key, value]) => [key, settled(value)] as const);
     const given = rowsOf(data);
     if (tablesIn([data, index].filter((value) => value !== undefined)).length === 0)
-      return withoutRows(call, form, data);
+      return data ? withoutRows(call, form, data) : call.context.boxed(asValue(context, withoutRows(call, form, data)));
     if (itemsOf(data) && tablesIn(itemsOf(data) ?? []).length > 0)
       call.refuse(`${call.name}() of a list of tables is not modelled.`);
 
@@ -49,16 +50,6 @@ function build(form: 'series' | 'frame'): FunctionModel {
     return areNamed
       ? (selectColumns(rows, context.list(itemsOf(names) ?? [names])) ?? { ...rows, isOrderUnsure: true })
       : withNames(rows.columns.length > 0 ? rows : single(rows, form, BLANK), names);
-  };
-}
-
-/** pandas 2 wraps an array without copying it. */
-function sharingMemory(model: FunctionModel): FunctionModel {
-  return (call) => {
-    const [data, result] = [call.value(0, 'data'), model(call)];
-    const shares = data?.kind === 'table' && !data.cell.value.isList && call.flag(KEYWORD, 'copy') !== true;
-    if (result.kind === 'rows' && shares) return viewOf(call.context, data, result);
-    return result.kind === 'opaque' && data === undefined ? call.context.boxed(result) : result;
   };
 }
 
@@ -112,15 +103,16 @@ export const constructors: Family = {
   title: 'Making tables',
   summary: 'Labelled data is matched by its stamps, and arrays and lists by position.',
   functions: {
-    'pandas: Series': sharingMemory(build('series')),
-    'pandas: DataFrame DataFrame.from_dict DataFrame.from_records': sharingMemory(build('frame')),
-    'pandas: Index': (call) => {
-      call.ignore('name');
-      const data = call.required(0, 'data');
+    // pandas 2 wraps an array without copying it, and so does pandas 3 if it is told to.
+    'pandas: Series': view('data index @dtype columns|name @copy', build('series')),
+    'pandas: DataFrame': view('data index columns @dtype @copy', build('frame')),
+    'pandas: DataFrame.from_dict DataFrame.from_records': fresh('data * index columns @dtype', build('frame')),
+    'pandas: Index': view('data @dtype @copy ~name', (call) => {
+      const data = call.required('data');
       const rows = rowsOf(data);
       return rows
         ? { ...mapSignals(rows, (signal) => (signal.meaning ? signal : combine([signal]))), form: 'index' }
         : data;
-    },
+    }),
   },
 };

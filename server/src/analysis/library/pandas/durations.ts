@@ -6,15 +6,16 @@ import { unboundedHistory } from '../../domain/obstacles';
 import { constant, duration, numberOf, textOf, type Plain } from '../../domain/plain';
 import { NO_REACH, OWN_ROW } from '../../domain/reach';
 import { combine, CONSTANT, gapless } from '../../domain/signal';
-import { KEYWORD, type Call } from '../../machine/call';
+import type { Call } from '../../machine/call';
 import { signalOf } from '../../machine/dependence';
 import { isPlain, method, opaque, tuple, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
+import { operate } from '../../operations/arithmetic';
 import { readDuration, readFrequency } from '../../operations/frequencies';
-import type { Family, FunctionModel } from '../family';
-import { operate } from './arithmetic';
-import { readZone } from './restamping';
-import { heldAsDates, timeMember } from './stamps';
+import { readZone } from '../../operations/restamping';
+import { heldAsDates, instantOf } from '../../operations/times';
+import { fresh, type Family, type FunctionModel, type Model } from '../family';
+import { timeMember } from '../shared/time-members';
 
 /** In the order that `datetime.timedelta` takes them. */
 const PARTS = Object.entries({
@@ -27,9 +28,11 @@ const PARTS = Object.entries({
   weeks: WEEK,
 });
 
-function sumOfParts(call: Call, takesPositions: boolean): Value {
-  const parts = PARTS.flatMap(([name, unit], position) => {
-    const count = call.value(takesPositions ? position : KEYWORD, name);
+const PART_NAMES = PARTS.map(([name]) => name).join(' ');
+
+function sumOfParts(call: Call): Value {
+  const parts = PARTS.flatMap(([name, unit]) => {
+    const count = call.value(name);
     return count ? [[count, unit] as const] : [];
   });
   if (parts.some(([count]) => count.kind === 'table')) call.unreadable('length');
@@ -40,9 +43,9 @@ function sumOfParts(call: Call, takesPositions: boolean): Value {
 }
 
 const timedelta: FunctionModel = (call) => {
-  const value = call.value(0, call.name === 'to_timedelta' ? 'arg' : 'value');
-  if (value === undefined) return sumOfParts(call, false);
-  const unit = call.text(1, 'unit');
+  const value = call.value('value');
+  if (value === undefined) return sumOfParts(call);
+  const unit = call.text('unit');
   if (isPlain(value) && numberOf(value) === undefined) return duration(readDuration(call, value, 'length'));
   if (unit === undefined && numberOf(value) === undefined) return value;
   const length = duration(timedeltaUnit(unit ?? 'ns') ?? call.unreadable('unit'));
@@ -79,25 +82,14 @@ const OFFSET_ALIASES = {
   YearEnd: 'YE',
 };
 
-const offsets: Record<string, FunctionModel> = Object.fromEntries(
+const offsets: Record<string, Model<FunctionModel>> = Object.fromEntries(
   Object.entries(OFFSET_ALIASES).map(([name, alias]) => [
     `pandas.offsets: ${name}`,
-    (call: Call) => offsetOf(call, alias, call.integer(0, 'n') ?? 1),
+    fresh('n', (call: Call) => offsetOf(call, alias, call.integer('n') ?? 1)),
   ]),
 );
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d(?::\d\d)?))?$/;
-
-/** A naive time that the script spells out. */
-export function instantOf(value: Value): number | undefined {
-  const [, date, time = '00:00'] = ISO_TIME.exec(textOf(value) ?? '') ?? [];
-  const { meaning } = signalOf(value);
-  const at = date === undefined ? (meaning?.kind === 'instant' ? meaning.at : NaN) : Date.parse(`${date}T${time}Z`);
-  return Number.isNaN(at) ? undefined : at;
-}
-
 const now: FunctionModel = (call) => {
-  call.rest();
   const reason = `${call.name}() is the time of the run, so each run gets a different value.`;
   return opaque(
     gapless(call.context.obstruct(OWN_ROW, unboundedHistory(call.site.span, reason, "Use the rows' own stamps."))),
@@ -105,7 +97,7 @@ const now: FunctionModel = (call) => {
 };
 
 const toTime: FunctionModel = (call) => {
-  const value = call.required(0, 'arg');
+  const value = call.required('arg');
   if (/^(?:now|today)$/.test(textOf(value) ?? '')) return now(call);
   const { meaning } = signalOf(value);
   const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';
@@ -114,11 +106,11 @@ const toTime: FunctionModel = (call) => {
     if (at !== undefined) return opaque(gapless(NO_REACH, { meaning: { kind: 'instant', at } }));
     return call.args.length + call.keywords.size === 1 && meaning?.kind === 'edge-stamp'
       ? value
-      : rowwise(call.context, call.site, [value, ...call.restValues()], combine);
+      : rowwise(call.context, call.site, [value, ...call.unread()], combine);
   }
-  call.ignore('format', 'name', 'freq');
-  const given = call.value(KEYWORD, 'tz');
-  const zone = call.flag(KEYWORD, 'utc') ? readZone(call, constant('UTC')) : given && readZone(call, given);
+
+  const given = call.value('tz');
+  const zone = call.flag('utc') ? readZone(call, constant('UTC')) : given && readZone(call, given);
   if (zone && (meaning.isWallClock || (zone.name !== 'UTC' && !meaning.zone)))
     call.refuse(`${call.name}() gives naive times a zone, which is not modelled.`);
   const result = rowwise(call.context, call.site, [value], ([signal = CONSTANT]) =>
@@ -143,50 +135,54 @@ export function durationMember(value: Plain, name: string): Value | undefined {
   );
 }
 
+const dateOffset: FunctionModel = (call) => {
+  // Only the first of a month is modelled as moving by months, and there the two are alike.
+  if (call.has('months')) return offsetOf(call, 'MS', call.integer('months') ?? 0);
+  const value = sumOfParts(call);
+  const inDays = call.has('days') || call.has('weeks');
+  if (value.kind !== 'duration') return value;
+  return {
+    kind: 'offset',
+    frequency: { kind: 'fixed', length: value.length, inDays, keepsClock: inDays },
+    spelling: call.label(),
+  };
+};
+
 export const durations: Family = {
   title: 'Durations and times',
   summary:
     'Windows may be built from any of these, and from arithmetic on them. The time of the run itself has no offset that makes it right.',
   functions: {
-    'pandas: Timedelta to_timedelta': timedelta,
-    'numpy: timedelta64': timedelta,
-    'datetime: timedelta': (call) => sumOfParts(call, true),
-    'pandas: DateOffset offsets.DateOffset': (call) => {
-      // Only the first of a month is modelled as moving by months, and there the two are alike.
-      if (call.keywords.size === 1 && call.keywords.has('months'))
-        return offsetOf(call, 'MS', call.integer(KEYWORD, 'months') ?? 0);
-      const value = sumOfParts(call, false);
-      const inDays = call.keywords.has('days') || call.keywords.has('weeks');
-      return value.kind === 'duration'
-        ? {
-            kind: 'offset',
-            frequency: { kind: 'fixed', length: value.length, inDays, keepsClock: inDays },
-            spelling: call.label(),
-          }
-        : value;
-    },
+    'pandas: Timedelta to_timedelta': fresh(`value|arg unit * ~errors ${PART_NAMES}`, timedelta),
+    'numpy: timedelta64': fresh('value unit', timedelta),
+    'datetime: timedelta': fresh(PART_NAMES, sumOfParts),
+    'pandas: DateOffset offsets.DateOffset': fresh(`* months ${PART_NAMES}`, dateOffset),
     ...offsets,
-    'pandas.offsets: Week': (call) => {
-      const [count, weekday] = [call.integer(0, 'n') ?? 1, call.integer(KEYWORD, 'weekday')];
+    'pandas.offsets: Week': fresh('n * weekday', (call) => {
+      const [count, weekday] = [call.integer('n') ?? 1, call.integer('weekday')];
       return weekday === undefined
         ? call.refuse('Week() with no weekday is not modelled.')
         : offsetOf(call, `W-${WEEKDAYS[weekday]}`, count);
-    },
-    'pandas.tseries.frequencies: to_offset': (call) => ({
-      kind: 'offset',
-      frequency: readFrequency(call, call.required(0, 'freq'), 'frequency'),
-      spelling: call.label(),
     }),
-    'pandas: Timestamp to_datetime DatetimeIndex': toTime,
-    'datetime: datetime date datetime.strptime datetime.fromisoformat datetime.combine': (call) =>
-      rowwise(call.context, call.site, call.restValues(), combine),
-    'numpy: datetime64': toTime,
-    'datetime: time': (call) => {
-      const parts = ['hour', 'minute', 'second'].map((name, position) => call.number(position, name) ?? 0);
+    'pandas.tseries.frequencies: to_offset': fresh('freq', (call) => ({
+      kind: 'offset',
+      frequency: readFrequency(call, call.required('freq'), 'frequency'),
+      spelling: call.label(),
+    })),
+    'pandas: Timestamp to_datetime DatetimeIndex': fresh(
+      'arg|ts_input|data *args tz utc ~format ~name ~freq ~errors **',
+      toTime,
+    ),
+    'numpy: datetime64': fresh('arg *args', toTime),
+    'datetime: datetime date datetime.strptime datetime.fromisoformat datetime.combine': fresh('*args **', (call) =>
+      rowwise(call.context, call.site, call.unread(), (signals) => combine(signals)),
+    ),
+    'datetime: time': fresh('hour minute second', (call) => {
+      const parts = ['hour', 'minute', 'second'].map((name) => call.number(name) ?? 0);
       return constant(parts.reduce((sum, part) => 60 * sum + part, 0) * SECOND);
-    },
-    'pandas.Timestamp: now today utcnow': now,
-    'datetime: datetime.now datetime.today datetime.utcnow date.today': now,
-    'time: time': now,
+    }),
+    'pandas.Timestamp: now today utcnow': fresh('~tz', now),
+    'datetime: datetime.now datetime.today datetime.utcnow date.today': fresh('~tz', now),
+    'time: time': fresh('', now),
   },
 };

@@ -1,136 +1,18 @@
 import { counted } from '../../../text/count';
-import { bothGaps, DATA_GAPS, NO_GAPS } from '../../domain/gaps';
-import { dataDependent, DECLARE } from '../../domain/obstacles';
-import { numberOf, textOf } from '../../domain/plain';
-import { rangeOf, rangeOfOptions } from '../../domain/range';
-import { NO_REACH, union, unless, type Window } from '../../domain/reach';
+import { textOf } from '../../domain/plain';
 import { isCalled, mapSignals, type Rows } from '../../domain/rows';
-import { combine, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
-import { longestSpan } from '../../domain/spacing';
-import { testOf, type Formula } from '../../domain/term';
-import type { Timeline } from '../../domain/timeline';
-import { rewrite, setKeyword } from '../../explain/rewrites';
-import { KEYWORD, type Call } from '../../machine/call';
-import { rowsOf } from '../../machine/dependence';
-import { entriesOf, type Value } from '../../machine/values';
-import { acrossEachRow, rowwise, signalOn } from '../../operations/alignment';
-import { asArray } from '../../operations/conversions';
-import { conditionsOf } from '../../operations/risks';
-import {
-  conditionsOfSpacing,
-  dependsOnEvents,
-  edgeGaps,
-  inTableOrder,
-  outOfOrder,
-  overWindow,
-  unevenRows,
-} from '../../operations/windows';
-import type { Obstacle, Rewrite, Step } from '../../result';
-import type { Family, FunctionModel, MethodModel } from '../family';
-import { ofChunk } from './cumulative';
-
-/** How many rows a fill may look in each direction. */
-interface Fill {
-  readonly above: number;
-  readonly below: number;
-  readonly effect: string;
-}
-
-const SUGGESTED_LIMIT = 3;
-
-/** With no gaps, a fill touches only the edges of what was read, where nothing is written. */
-export function filled(call: Call, timeline: Timeline, signal: Signal, { above, below, effect }: Fill): Signal {
-  const { gaps } = signal;
-  const conditions = conditionsOf(
-    signal.reach.risks,
-    `${call.label()} then looks further for a value than this offset allows.`,
-  );
-  if (gaps.kind === 'none') return unchanged(signal).needing(unless(NO_REACH, conditions));
-  const step = call.step(effect);
-  const acrossGap = gaps.kind === 'bounded' ? Math.max(0, gaps.longest - timeline.spacing.minGap) : Infinity;
-  const spanOf = (rows: number): number | Obstacle => {
-    const span = Math.min(acrossGap, rows === Infinity ? Infinity : longestSpan(timeline, rows));
-    if (Number.isFinite(span)) return span;
-    if (dependsOnEvents(call.context, signal)) return unevenRows(call.context.input, step);
-    return rows === Infinity ? openGap(call, step, above === 0 || below === 0) : unevenRows(timeline, step);
-  };
-  // The stamps of empty bins exist only once a later row does.
-  const window: Window = dependsOnEvents(call.context, signal)
-    ? { history: spanOf(Math.max(above, below)), future: spanOf(Infinity) }
-    : inTableOrder(timeline, spanOf(above), spanOf(below));
-  const limits = [above, below].filter((rows) => rows > 0);
-  const closesAll =
-    textOf(call.keywords.get('limit_area')) !== 'outside' &&
-    limits.every((rows) => rows === Infinity || rows * timeline.spacing.minGap >= acrossGap);
-  // A limit bounds the fill whatever made the gap.
-  const isOpen = limits.some((rows) => rows * timeline.spacing.minGap > acrossGap);
-  const covered = { ...window, conditions: [...conditionsOfSpacing(timeline), ...(isOpen ? conditions : [])] };
-  const result = overWindow(
-    call.context,
-    timeline,
-    signal,
-    timeline.order.isShuffled ? outOfOrder(step) : covered,
-    step,
-  );
-  const reach = closesAll ? pastGaps(result.reach) : result.reach;
-  return result.restated({
-    reach,
-    gaps: closesAll ? edgeGaps(timeline) : gaps,
-    range: signal.range,
-    term: filledIn(signal, result),
-  });
-}
-
-function filledIn(signal: Signal, filler: Signal): Formula {
-  return { op: 'choice', operands: [testOf('isna', [signal]), filler, signal] };
-}
-
-/** A fill may touch the rows at the edge of what was read, so a column is no longer the same on every row. */
-function unchanged(signal: Signal): Signal {
-  return signal.restated({
-    meaning: signal.meaning?.kind === 'uniform' ? undefined : signal.meaning,
-    ifEmpty: undefined,
-  });
-}
-
-function openGap(call: Call, { span, label }: Step, isOneSided: boolean): Obstacle {
-  const reason = `${label} looks across a gap for the nearest value, and the data decides how long the gaps are.`;
-  if (call.name === 'pct_change')
-    return dataDependent(
-      span,
-      reason,
-      'Give it `fill_method=None`, which leaves the result blank in a gap and just after it.',
-    );
-  if (!isOneSided || !/fill|pad/.test(call.name)) {
-    return dataDependent(
-      span,
-      reason,
-      `A limit does not bound the far side. Use \`ffill(limit=${SUGGESTED_LIMIT})\`, which changes the values: it repeats the last one. Or ${DECLARE}.`,
-    );
-  }
-  const title = `Fill at most ${SUGGESTED_LIMIT} rows (changes the values: the rest of a longer gap is not filled)`;
-  const rewrites = (): Rewrite[] => rewrite(title, setKeyword(call, 'limit', String(SUGGESTED_LIMIT)));
-  return dataDependent(
-    span,
-    reason,
-    `Give it a limit, such as \`limit=${SUGGESTED_LIMIT}\`, which leaves the rest of a longer gap blank. Or ${DECLARE}.`,
-    { rewrites },
-  );
-}
-
-export function filledForward(call: Call, timeline: Timeline, signal: Signal): Signal {
-  return filled(call, timeline, signal, {
-    above: Infinity,
-    below: 0,
-    effect: 'carries the last value through each gap',
-  });
-}
+import { combine } from '../../domain/signal';
+import type { Call } from '../../machine/call';
+import { entriesOf } from '../../machine/values';
+import { acrossEachRow } from '../../operations/alignment';
+import { filled, fillWith, INTERPOLATE, interpolate } from '../../operations/filling';
+import { fresh, type Family, type MethodModel } from '../family';
 
 function fillFromNeighbour(call: Call, rows: Rows, isForward: boolean): Rows {
-  if (call.acrossColumns(KEYWORD)) return acrossEachRow(call, rows);
-  const limit = call.integer(KEYWORD, 'limit') ?? Infinity;
+  if (call.acrossColumns()) return acrossEachRow(call, rows);
+  const limit = call.integer('limit') ?? Infinity;
   // Whether a gap is inside or outside depends on what follows it, however far away.
-  const farSide = call.text(KEYWORD, 'limit_area') === undefined ? 0 : Infinity;
+  const farSide = call.text('limit_area') === undefined ? 0 : Infinity;
   const through = limit === Infinity ? 'through each gap' : `for up to ${counted(limit, 'row')}`;
   const effect = `carries ${isForward ? 'the last value forward' : 'the next value back'} ${through}`;
   const fill = isForward ? { above: limit, below: farSide, effect } : { above: farSide, below: limit, effect };
@@ -138,13 +20,13 @@ function fillFromNeighbour(call: Call, rows: Rows, isForward: boolean): Rows {
 }
 
 const fillna: MethodModel = (call, rows) => {
-  const method = call.choice(KEYWORD, 'method', ['ffill', 'pad', 'bfill', 'backfill']);
+  const method = call.choice('method', ['ffill', 'pad', 'bfill', 'backfill']);
   if (method) {
     reportRemovedMethod(call, method.startsWith('b') ? 'bfill' : 'ffill');
     return fillFromNeighbour(call, rows, !method.startsWith('b'));
   }
-  call.ignore('axis');
-  const value = call.required(0, 'value');
+
+  const value = call.required('value');
   const perColumn = entriesOf(value);
   const columns = rows.columns.map((column) => {
     const filler = perColumn ? perColumn.find(([key]) => isCalled(column, textOf(key) ?? {}))?.[1] : value;
@@ -159,81 +41,22 @@ const fillna: MethodModel = (call, rows) => {
   return { ...rows, columns };
 };
 
-function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
-  if (signal.gaps.kind === 'none' && !mayBeUndefined(signal)) return unchanged(signal);
-  const filler = signalOn(call.context, call.site, value, rows);
-  return Signal.of({
-    reach: union(pastGaps(signal.reach), filler.reach),
-    gaps: bothGaps(signal.gaps, filler.gaps),
-    ifAbsent: Number.isNaN(signal.ifAbsent) ? numberOf(value) : undefined,
-    range: rangeOfOptions([signal, filler].map(rangeOf)),
-    term: filledIn(signal, filler),
-  });
-}
-
 function reportRemovedMethod({ context, site }: Call, replacement: string): void {
   if (!context.versions.includes(3)) return;
   const message = `fillna(method=…) raises on pandas 3. Every version has \`${replacement}()\`.`;
   context.report({ rule: 'version-dependent-window', span: site.span, message, rewrites: () => [] });
 }
 
-const LOCAL_METHODS = ['linear', 'time', 'index', 'values', 'nearest', 'zero', 'slinear'] as const;
-
-/** A value in a gap comes from both its ends, so `limit` bounds only the side that the fill runs from. */
-export const interpolate = (call: Call, rows: Rows): Rows => {
-  if (call.acrossColumns(KEYWORD)) return acrossEachRow(call, rows);
-  if (rows.columns.some(({ signal }) => signal.gaps.kind !== 'none')) call.choice(0, 'method', LOCAL_METHODS);
-  else call.rest();
-  const limit = call.integer(KEYWORD, 'limit') ?? Infinity;
-  const direction = call.choice(KEYWORD, 'limit_direction', ['forward', 'backward', 'both']) ?? 'forward';
-  call.text(KEYWORD, 'limit_area');
-  const fill = {
-    above: direction === 'forward' ? limit : Infinity,
-    below: direction === 'backward' ? limit : Infinity,
-    effect: 'draws a line between the values on either side of each gap',
-  };
-  return mapSignals(rows, (signal) => {
-    const result = filled(call, rows.timeline, signal, fill);
-    return direction === 'both' && limit < Infinity ? result.restated({ gaps: signal.gaps }) : result;
-  });
-};
-
-const interp: FunctionModel = (call) => {
-  const [at, knots, values] = [call.required(0, 'x'), call.required(1, 'xp'), call.required(2, 'fp')];
-  const curve = rowsOf(values);
-  if (curve === undefined && knots.kind !== 'table') {
-    return at.kind === 'table'
-      ? asArray(
-          rowwise(call.context, call.site, [at, knots, values, ...call.restValues()], (signals) => combine(signals)),
-        )
-      : ofChunk(call.with([knots, values, ...call.restValues()]), at);
-  }
-  const target = rowsOf(at);
-  if (curve?.timeline.spacing.cause !== 'filtered' || target === undefined)
-    return call.refuse('interp() along a curve made from the data is not modelled.');
-  call.rest();
-  const { reach } = combine(curve.columns.map(({ signal }) => signal));
-  const fill = {
-    above: Infinity,
-    below: Infinity,
-    effect: 'draws a line between the values on either side of each gap',
-  };
-  const known = combine([
-    Signal.of({ reach, gaps: DATA_GAPS }),
-    Signal.of({ reach: curve.timeline.existence, gaps: NO_GAPS }),
-  ]);
-  return asArray(mapSignals(target, () => filled(call, target.timeline, known, fill)));
-};
+const FROM_NEIGHBOUR = '* ~axis limit limit_area @inplace';
 
 export const fills: Family = {
   title: 'Fills and interpolation',
   summary:
     'A fill reaches as far as the gaps are long. Gaps from upsampling or from joining a coarser grid have a known length; gaps that the data decides need a `limit`. A limit on `interpolate` bounds only one side.',
   methods: {
-    'ffill pad': (call, rows) => fillFromNeighbour(call, rows, true),
-    'bfill backfill': (call, rows) => fillFromNeighbour(call, rows, false),
-    fillna,
-    interpolate,
+    'ffill pad': fresh(FROM_NEIGHBOUR, (call, rows) => fillFromNeighbour(call, rows, true)),
+    'bfill backfill': fresh(FROM_NEIGHBOUR, (call, rows) => fillFromNeighbour(call, rows, false)),
+    fillna: fresh(`value method ${FROM_NEIGHBOUR}`, fillna),
+    interpolate: fresh(`${INTERPOLATE} @inplace`, interpolate),
   },
-  functions: { 'numpy: interp': interp },
 };

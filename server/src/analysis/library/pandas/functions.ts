@@ -1,52 +1,30 @@
 // Methods that take a function or a formula of the script's own, which is followed.
 import { constant, textOf } from '../../domain/plain';
 import { mapSignals, single, wholeSignal, withColumn, type Column, type Rows } from '../../domain/rows';
-import { combine, gapless, type Signal } from '../../domain/signal';
-import { KEYWORD, type Call } from '../../machine/call';
+import { combine, gapless } from '../../domain/signal';
+import type { Call } from '../../machine/call';
+import { asValue } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { entriesOf, isCallable, itemsOf, opaque, tuple, type Table, type Value } from '../../machine/values';
-import { commonRows, rowwise, signalOn } from '../../operations/alignment';
+import { acrossEachRow, commonRows, rowwise, signalOn } from '../../operations/alignment';
+import { selectColumns } from '../../operations/columns';
+import { stampsOf } from '../../operations/labels';
+import { valueByKey } from '../../operations/lookups';
+import { onEach, resultOfEach, resultSignal } from '../../operations/mapping-rows';
 import { mapped } from '../../operations/mappings';
-import { mixesIntegers } from '../../operations/result-types';
+import { asRow } from '../../operations/row-access';
 import { RowEdits } from '../../operations/row-edits';
 import { columnView } from '../../operations/views';
-import { asValue, type Family, type MethodModel } from '../family';
-import { selectColumns } from './columns';
-import { stampsOf } from './labels';
-import { valueByKey } from './reindexing';
-import { asRow } from './row-access';
-
-/** The result of a function that pandas calls on each value or each row. */
-function onEach(call: Call, action: Value, args: readonly Value[], keywords?: ReadonlyMap<string, Value>): Value {
-  return resultOfEach(call, () => call.context.interpreter.call(action, args, { span: call.site.span }, keywords));
-}
-
-function resultOfEach(call: Call, run: () => Value): Value {
-  const result = call.context.interpreter.repeatedly(call.site, run);
-  if (tablesIn([result]).some(({ cell }) => !cell.value.timeline.isUnsure))
-    call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`);
-  return result;
-}
-
-function resultSignal(result: Value, given: Signal): Signal {
-  const signal = signalOf(result);
-  const { meaning, range } = signal;
-  return combine([signal, given], {
-    ifEmpty: undefined,
-    range,
-    meaning: meaning?.kind === 'uniform' ? undefined : meaning,
-  });
-}
+import { fresh, type Family, type MethodModel } from '../family';
 
 function extraArguments(call: Call): { args: Value[]; keywords: Map<string, Value> } {
-  call.ignore('raw', 'result_type', 'na_action', 'by_row');
-  const extra = itemsOf(call.value(KEYWORD, 'args')) ?? [];
+  const given = call.value('args');
   const { args, keywords } = call.rest();
-  return { args: [...extra, ...args], keywords };
+  return { args: [...(given ? (itemsOf(given) ?? call.unreadable('args')) : []), ...args], keywords };
 }
 
 const map: MethodModel = (call, rows) => {
-  const how = call.value(0, 'func') ?? call.value(0, 'arg') ?? call.required(0, 'mapper');
+  const how = call.required('func');
   const { args, keywords } = extraArguments(call);
   const source = rowsOf(how);
   if (source)
@@ -93,13 +71,17 @@ function onColumns(
 }
 
 const apply: MethodModel = (call, rows, table) => {
-  const how = call.required(0, 'func');
-  const isAcross = rows.form === 'frame' && call.acrossColumns(1);
+  const how = call.required('func');
+  const isAcross = rows.form === 'frame' && call.acrossColumns();
   if (call.name === 'apply' && rows.form !== 'frame' && textOf(how) === undefined) return map(call, rows, table);
   const { args, keywords } = extraArguments(call);
   const several = itemsOf(how) ?? entriesOf(how)?.flatMap(([, one]) => itemsOf(one) ?? [one]);
-  if (isAcross && (several || textOf(how) !== undefined))
-    return single(rows, several ? 'frame' : 'series', combine([wholeSignal(rows)]));
+  if (isAcross && textOf(how) !== undefined)
+    return onColumns(call, table, how, args, new Map([...keywords, ['axis', constant(1)]]));
+  if (isAcross && several)
+    return several.some((one) => textOf(one) === undefined)
+      ? call.unreadable('functions')
+      : acrossEachRow(call, single(rows, 'frame', wholeSignal(rows)));
   if (several) {
     const results = several.map((one) => asValue(call.context, onColumns(call, table, one, args, keywords)));
     const merged = rowwise(call.context, call.site, results, combine);
@@ -120,7 +102,7 @@ const apply: MethodModel = (call, rows, table) => {
       ...rows,
       columns: fields.map(({ name, signal }): Column => ({ name, signal: resultSignal(opaque(signal), own) })),
     };
-  return single(rows, call.keywords.has('result_type') ? 'frame' : 'series', resultSignal(result, own));
+  return single(rows, call.has('result_type') ? 'frame' : 'series', resultSignal(result, own));
 };
 
 const assign: MethodModel = (call, rows) => {
@@ -137,9 +119,9 @@ const assign: MethodModel = (call, rows) => {
 
 const evaluate: MethodModel = (call, rows) => {
   const { context, site } = call;
-  call.ignore('parser');
+
   let result = rows;
-  for (const line of (call.text(0, 'expr') ?? '').split('\n').filter((text) => text.trim() !== '')) {
+  for (const line of (call.text('expr') ?? '').split('\n').filter((text) => text.trim() !== '')) {
     const [, name, formula = ''] = /^\s*(?:(\w+)\s*=(?!=))?\s*(.*)$/s.exec(line) ?? [];
     const lookUp = (column: string): Value | undefined => {
       const selected = selectColumns(result, constant(column));
@@ -157,22 +139,23 @@ export const functions: Family = {
   summary:
     'Each is followed. One that is called on every value or row, and keeps state between calls, is data-dependent.',
   methods: {
-    pipe: (call, _rows, table) => {
-      const action = call.required(0, 'func');
+    pipe: fresh('func *args **', (call, _rows, table) => {
+      const action = call.required('func');
       const { args, keywords } = call.rest();
       return call.context.interpreter.call(action, [table, ...args], { span: call.site.span }, keywords);
-    },
-    'map applymap': map,
-    'apply agg aggregate transform': apply,
-    assign,
-    eval: evaluate,
-    combine: (call, rows, table) => {
+    }),
+    'map applymap': fresh('func|arg|mapper ~na_action **', map),
+    apply: fresh('func axis * ~raw ~result_type args ~by_row ~convert_dtype ~engine ~engine_kwargs **', apply),
+    'agg aggregate transform': fresh('func axis *args **', apply),
+    assign: fresh('**', assign),
+    eval: fresh('expr * @inplace ~parser ~engine', evaluate),
+    combine: fresh('other func', (call, rows, table) => {
       if (rows.form === 'frame') call.refuse('combine() of frames is not modelled.');
-      const [other, action] = [call.required(0, 'other'), call.required(1, 'func')];
+      const [other, action] = [call.required('other'), call.required('func')];
       return rowwise(call.context, call.site, [table, other], (signals) =>
         resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
       );
-    },
+    }),
   },
   attributes: {
     str: (context, table) => ({
@@ -186,34 +169,11 @@ export const functions: Family = {
         call: (call) =>
           asValue(
             context,
-            name === 'cat'
-              ? call.refuse('str.cat() is not modelled.')
+            name === 'cat' || name === 'get_dummies'
+              ? call.refuse(`str.${name}() is not modelled.`)
               : rowwise(context, call.site, [table, ...call.restValues()], combine),
           ),
       }),
     }),
-  },
-  functions: {
-    'numpy: vectorize': (origin) => {
-      const action = origin.required(0, 'pyfunc');
-      const isTyped = origin.value(1, 'otypes') !== undefined;
-      origin.rest();
-      const isMixed = !isTyped && action.kind === 'function' && mixesIntegers(origin.context, action);
-      const reason =
-        'vectorize() takes its type from the first row, so a run that starts with an int cuts every value to one.';
-      return {
-        kind: 'native',
-        name: 'vectorize',
-        call: (call) =>
-          isMixed
-            ? call.refuse(reason, 'Give it otypes=[float].')
-            : asValue(
-                call.context,
-                rowwise(call.context, call.site, call.rest().args, (signals) =>
-                  resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
-                ),
-              ),
-      };
-    },
   },
 };

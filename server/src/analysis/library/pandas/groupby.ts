@@ -1,64 +1,75 @@
-import { NO_GAPS } from '../../domain/gaps';
-import { words } from '../../domain/names';
+import { byName, words } from '../../domain/names';
 import { dataDependent } from '../../domain/obstacles';
-import { constant, textOf, TRUE } from '../../domain/plain';
+import { constant, textOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
-import { NO_REACH, union } from '../../domain/reach';
-import { RowSet } from '../../domain/row-set';
+import { union } from '../../domain/reach';
 import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { CONSTANT, gapless, Signal, uniform } from '../../domain/signal';
-import { pickedSpacing, type Spacing } from '../../domain/spacing';
-import { IN_ORDER } from '../../domain/timeline';
-import { labelRight } from '../../explain/bin-advice';
-import { Call, KEYWORD } from '../../machine/call';
+import { CONSTANT, gapless, Signal } from '../../domain/signal';
+import { pickedSpacing } from '../../domain/spacing';
+import { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, opaque, tuple, type Native, type Value } from '../../machine/values';
-import { aggregationsOf, OWN_FUNCTION, type Aggregator } from '../../operations/aggregations';
-import { binAggregator, binsStep } from '../../operations/binned-rows';
+import { accumulated } from '../../operations/accumulating';
+import { aggregationsOf, BIN_STATISTICS, OWN_FUNCTION } from '../../operations/aggregations';
+import { namesAsValues } from '../../operations/columns';
+import { aggregatorOf } from '../../operations/group-aggregators';
 import { keysOf, type Keys } from '../../operations/group-keys';
 import { asGroup, groupTimeline, namedGroup, transformGroups, ungrouped } from '../../operations/groups';
+import { resetIndex, stampsOf } from '../../operations/labels';
+import { toWallClock } from '../../operations/restamping';
 import { runLength } from '../../operations/run-lengths';
 import { fillsEachBin, keepsEveryCategory, spreadColumn } from '../../operations/spread-columns';
 import { inOrderOfTies } from '../../operations/ties';
-import { chunkOf, windowObject, type OwnMembers } from '../../operations/window-object';
-import type { Family, MethodModel } from '../family';
-import { namesAsValues } from './columns';
-import { accumulated } from './cumulative';
-import { inOrder, resetIndex, stampsOf } from './labels';
-import { BIN_STATISTICS } from './resample';
-import { toWallClock } from './restamping';
-import { statisticOf } from './statistics';
+import { statisticOf } from '../../operations/whole-run';
+import { ANY_ARGUMENTS, chunkOf, windowObject, type OwnMembers } from '../../operations/window-object';
+import { fresh, type Family, type MethodModel } from '../family';
 
 const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe value_counts`);
-const ON_EACH_GROUP = words('cumsum cumprod cummax cummin shift diff pct_change ffill bfill rank');
+/** Each is the table's own method on each group, but takes its arguments in an order of its own. */
+const ON_EACH_GROUP = byName({
+  'cumsum cumprod cummax cummin': '* ~numeric_only skipna',
+  shift: 'periods freq ^axis fill_value',
+  diff: 'periods',
+  pct_change: 'periods fill_method * freq',
+  'ffill bfill': 'limit',
+  rank: 'method ascending na_option pct',
+});
 const WINDOWS = words('rolling expanding ewm');
 const PICKING = words('head tail nth filter');
 
 const groupby: MethodModel = (call, given) => {
-  call.ignore('dropna');
-  if (call.flag(KEYWORD, 'sort') === false && (given.timeline.descending || given.timeline.order.isShuffled))
+  if (call.flag('sort') === false && (given.timeline.descending || given.timeline.order.isShuffled))
     call.refuse('groupby(sort=False) of rows that are out of order is not modelled.');
-  const keepsIndex = call.flag(KEYWORD, 'as_index') ?? true;
-  const addsKeys = call.flag(KEYWORD, 'group_keys') ?? true;
+  const keepsIndex = call.flag('as_index') ?? true;
+  const addsKeys = call.flag('group_keys') ?? true;
   const keys = keysOf(call, given);
   const names = new Set([keys.binName, ...keys.keys.map(({ name }) => name)]);
   const kept = keys.rows.columns.filter(({ name }) => !isExactName(name) || !names.has(name));
   const rows = keys.rows.form === 'frame' && kept.length > 0 ? { ...keys.rows, columns: kept } : keys.rows;
 
   const own: OwnMembers = (name, selected) => {
-    if (name === 'transform') return (next) => transformGroups(next, selected, keys, STATISTICS);
-    if (name === 'cumcount') return (next) => countWithin(next, selected, keys);
+    if (name === 'transform')
+      return { parameters: ANY_ARGUMENTS, run: (next) => transformGroups(next, selected, keys, STATISTICS) };
+    if (name === 'cumcount') return { parameters: 'ascending', run: (next) => countWithin(next, selected, keys) };
     if (name === 'apply')
-      return (next) => applyToGroups(next, selected === rows ? keys.rows : selected, keys, addsKeys);
+      return {
+        parameters: 'func *args ~include_groups **',
+        run: (next) => applyToGroups(next, selected === rows ? keys.rows : selected, keys, addsKeys),
+      };
     if (name === 'resample')
-      return (next) => resampleWithin(next, call, given, selected === rows ? undefined : selected);
-    if (PICKING.has(name)) return (next) => pickWithin(next, selected, keys);
-    if (WINDOWS.has(name)) return (next) => windowsWithin(next, selected, keys);
-    if (!ON_EACH_GROUP.has(name)) return undefined;
-    return (next) => {
+      return {
+        parameters: 'rule **',
+        run: (next) => resampleWithin(next, call, given, selected === rows ? undefined : selected),
+      };
+    if (PICKING.has(name)) return { parameters: 'n|func', run: (next) => pickWithin(next, selected, keys) };
+    if (WINDOWS.has(name)) return { parameters: '*args **', run: (next) => windowsWithin(next, selected, keys) };
+    const parameters = ON_EACH_GROUP.get(name);
+    if (parameters === undefined) return undefined;
+    const run = (next: Call): Rows => {
       const group = asGroup(selected, keys);
       return ungrouped(next, rowsOf(onGroup(next, group)) ?? next.unreadable('result'), selected, group);
     };
+    return { parameters, run };
   };
   const finish = (result: Rows): Rows => {
     const stamped =
@@ -74,9 +85,9 @@ const groupby: MethodModel = (call, given) => {
 /** The same as grouping by the keys and a `Grouper` together. */
 function resampleWithin(call: Call, origin: Call, given: Rows, selected: Rows | undefined): Value {
   const { context, site } = call;
-  const rule = call.required(0, 'rule');
+  const rule = call.required('rule');
   const options = new Call(context, 'Grouper', site, [], new Map([...call.rest().keywords, ['freq', rule]]));
-  const by = origin.required(0, 'by');
+  const by = origin.required('by');
   const keys = tuple([...(itemsOf(by) ?? [by]), { kind: 'native', name: 'Grouper', options }]);
   const groups = context.interpreter.call(
     context.interpreter.attribute(context.table(given), 'groupby', site),
@@ -91,96 +102,13 @@ function resampleWithin(call: Call, origin: Call, given: Rows, selected: Rows | 
 function onGroup(call: Call, group: Rows): Value {
   const { context, site } = call;
   const { args, keywords } = call.rest();
-  return context.interpreter.call(
-    context.interpreter.attribute(context.table(group), call.name, site),
-    args,
-    site,
-    keywords,
-  );
-}
-
-function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
-  const { origin, bins, grouper } = keys;
-  const { context } = origin;
-  const timeline = groupTimeline(rows.timeline, keys).restated({ group: rows.timeline.group });
-  const indexName = keys.binName !== undefined && typeof keys.binName === 'string' ? keys.binName : rows.indexName;
-  if (bins?.longest === 0 && keys.keys.length === 0) {
-    const sorted = inOrder({ ...rows, levels: undefined }, false).timeline;
-    const apart = (own: Spacing): Spacing => ({ ...own, minGap: own.minGap || (own.grid?.step ?? 0) });
-    const merged = sorted.subset(sorted.id.subset(uniform(TRUE)), NO_REACH, apart).restated({ order: IN_ORDER });
-    return {
-      rows: { ...rows, labels: 'time', indexName, timeline: merged },
-      signal: ({ reach, gaps }, { ofNoRows }) => Signal.of({ reach, gaps: ofNoRows ? NO_GAPS : gaps }),
-    };
-  }
-  if (bins === undefined || bins.longest === 0) return unbinnedAggregator(rows, keys);
-
-  const step = binsStep(grouper ?? origin, bins, rows.timeline, what, grouper && (() => labelRight(grouper, bins)));
-  const isSplit = keys.keys.length > 0;
-  const source = isSplit ? timeline.respaced({ maxGap: Infinity, cause: 'filtered' }) : rows.timeline;
-  const { rows: binned, signal } = binAggregator(
-    context,
-    { ...rows, timeline: source },
-    bins,
-    grouper !== undefined && !isSplit,
-    step,
-  );
-  const levels = isSplit
-    ? keys.keys.map(({ name, signal: key }) => ({
-        name,
-        signal: gapless(binned.timeline.existence, {
-          hasEveryValue: fillsEachBin(key, rows.timeline, bins) || (key.hasEveryValue && keepsEveryCategory(origin)),
-        }),
-      }))
-    : undefined;
-  return {
-    rows: {
-      ...binned,
-      indexName,
-      levels,
-      labels: keys.hasFieldLabels ? 'other' : 'time',
-      timeline: binned.timeline
-        .restated({ zone: keys.zone })
-        .respaced(isSplit ? { minGap: 0 } : {})
-        .reordered({ isShuffled: keys.isText === true }),
-    },
-    signal,
-  };
-}
-
-/** A row for each run, or each value of a key. It has no stamp until the script gives it one from its own rows. */
-function unbinnedAggregator(rows: Rows, keys: Keys): Aggregator {
-  const { context, site } = keys.origin;
-  const group = groupTimeline(rows.timeline, keys);
-  const label = keys.origin.label();
-  const { reach } = statisticOf(context, site, label, group, CONSTANT);
-  const spacing = { ...pickedSpacing(rows.timeline.spacing), minGap: 0 };
-  const timeline = rows.timeline.subset(RowSet.fresh(), reach, () => spacing).restated({ bins: undefined });
-  return {
-    rows: {
-      ...rows,
-      labels: 'other',
-      timeline,
-      levels: keys.keys.map(({ name, signal }) => ({ name, signal: gapless(union(reach, signal.reach)) })),
-    },
-    signal: (signal, { name, origin }) =>
-      Signal.of({
-        reach: statisticOf(context, site, label, group, signal).reach,
-        gaps: signal.gaps,
-        meaning: name.startsWith('idx')
-          ? stampsOf({ ...rows, labels: 'time' }).meaning
-          : stampKept(signal, origin === 'kept'),
-      }),
-  };
-}
-
-function stampKept({ meaning }: Signal, keepsOrigin: boolean): Signal['meaning'] {
-  return keepsOrigin && meaning?.kind === 'stamp' ? meaning : undefined;
+  const member = context.interpreter.attribute(context.table(group), call.name, site);
+  return context.interpreter.call(member, args, site, new Map([...call.named(), ...keywords]));
 }
 
 function countWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const timeline = groupTimeline(rows.timeline, keys);
-  const ordered = timeline.reordered({ descending: timeline.descending === (call.flag(0, 'ascending') ?? true) });
+  const ordered = timeline.reordered({ descending: timeline.descending === (call.flag('ascending') ?? true) });
   return single(
     rows,
     'series',
@@ -190,8 +118,8 @@ function countWithin(call: Call, rows: Rows, keys: Keys): Rows {
 
 function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): Value | Rows {
   const { context, site } = call;
-  call.ignore('include_groups');
-  const how = call.required(0, 'func');
+
+  const how = call.required('func');
   const { args, keywords } = call.rest();
   const group = asGroup(rows, keys);
   const result = context.interpreter.repeatedly(site, () =>
@@ -271,14 +199,14 @@ function windowsWithin(call: Call, rows: Rows, keys: Keys): Value {
 function pickWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const { context, site } = call;
   const group = asGroup(rows, keys);
-  const argument = call.value(0, call.name === 'filter' ? 'func' : 'n');
+  const argument = call.value('n');
   const test =
     call.name === 'filter' && argument
       ? context.interpreter.repeatedly(site, () =>
           context.interpreter.call(argument, [namedGroup(group, keys)], { span: site.span }),
         )
       : argument;
-  const isFromTop = call.name === 'head' && (call.integer(0, 'n') ?? 5) >= 0;
+  const isFromTop = call.name === 'head' && (call.integer('n') ?? 5) >= 0;
   const counted = isFromTop
     ? accumulated(call, group.timeline, CONSTANT, false)
     : statisticOf(
@@ -311,10 +239,8 @@ function walkOverGroups(keys: Keys): Native['walk'] {
 const pivotTable: MethodModel = (call, given, table) => {
   const { context, site } = call;
   const { timeline } = given;
-  call.ignore('fill_value', 'dropna', 'sort');
-  const [values, index, columns] = ['values', 'index', 'columns'].map((name, at) =>
-    call.value(call.name === 'pivot' ? KEYWORD : at, name),
-  );
+
+  const [values, index, columns] = ['values', 'index', 'columns'].map((name) => call.value(name));
   if (timeline.edges.mayBeEmpty && index?.kind === 'native')
     call.refuse(`${call.name}() by a Grouper after a filter is not modelled.`);
   const invoke = (owner: Value, name: string, args: readonly Value[]): Value =>
@@ -325,21 +251,20 @@ const pivotTable: MethodModel = (call, given, table) => {
     values && !columns && groups.kind === 'native'
       ? groups.item?.(context.list(itemsOf(values) ?? [values]), site)
       : undefined;
-  const how = call.value(3, 'aggfunc') ?? constant('mean');
+  const how = call.value('aggfunc') ?? constant('mean');
   const result = invoke(chosen ?? groups, 'agg', [how]);
   const rows = rowsOf(result);
   if (rows === undefined || columns === undefined) return result;
 
   // pandas drops a column that is blank throughout.
-  const keepsUnused =
-    STATISTICS.get(textOf(how) ?? '')?.ofNoRows !== undefined || call.flag(KEYWORD, 'dropna') === false;
+  const keepsUnused = STATISTICS.get(textOf(how) ?? '')?.ofNoRows !== undefined || call.flag('dropna') === false;
   const hasEveryValue = (itemsOf(columns) ?? [columns]).every((column) => {
     const key = readColumn(given.columns, textOf(column) ?? '') ?? CONSTANT;
     return (
       fillsEachBin(key, timeline, rows.timeline.bins) || (key.hasEveryValue && keepsUnused && keepsEveryCategory(call))
     );
   });
-  const fill = call.value(KEYWORD, 'fill_value');
+  const fill = call.value('fill_value');
   const range = rangeOfOptions(rows.columns.map(({ signal }) => rangeOf(signal)));
   const { name, signal } = spreadColumn(call, gapless(wholeSignal(rows).reach, { range }), fill, hasEveryValue);
   return single(rows, 'frame', signal, name);
@@ -349,11 +274,15 @@ export const grouping: Family = {
   title: 'Grouping',
   summary:
     'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does. Columns made from the values of a key differ by run, so filling them needs fixed categories or `reindex(columns=…)`.',
-  methods: { groupby, 'pivot_table pivot': pivotTable },
+  methods: {
+    groupby: fresh('by * level as_index sort group_keys ~observed ~dropna', groupby),
+    pivot_table: fresh('values index columns aggfunc ~fill_value * ~dropna ~observed ~sort', pivotTable),
+    pivot: fresh('* values index columns', pivotTable),
+  },
   members: {
     GroupBy: [
       ...STATISTICS.keys(),
-      ...ON_EACH_GROUP,
+      ...ON_EACH_GROUP.keys(),
       ...WINDOWS,
       ...PICKING,
       'transform',

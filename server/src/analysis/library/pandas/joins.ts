@@ -15,19 +15,20 @@ import {
 import { combine, oneOf, pastGaps, Signal } from '../../domain/signal';
 import { covers, hasSameOrder } from '../../domain/timeline';
 import { innerJoin, outerJoin } from '../../domain/timeline-joins';
-import { KEYWORD, type Call } from '../../machine/call';
+import type { Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
 import { entriesOf, itemsOf, tuple, type Value } from '../../machine/values';
 import { carryOver, commonRows, rowwise } from '../../operations/alignment';
+import { columnName } from '../../operations/columns';
 import { optionalDuration } from '../../operations/frequencies';
+import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from '../../operations/labels';
+import { fromNearestRow, valueByKey } from '../../operations/lookups';
 import { overwrite } from '../../operations/sharing';
 import { orderOfPieces } from '../../operations/ties';
-import type { Family, FunctionModel } from '../family';
-import { columnName } from './columns';
-import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from './labels';
-import { fromNearestRow, valueByKey } from './reindexing';
+import { fresh, type Family, type FunctionModel } from '../family';
 
 type How = 'left' | 'right' | 'outer' | 'inner';
+const MERGE = 'right how on left_on right_on left_index right_index ~sort ~suffixes @copy * ~validate';
 const HOWS = ['left', 'right', 'outer', 'inner'] as const;
 
 function joinedRows(call: Call, tables: readonly Rows[], how: How): Rows {
@@ -62,16 +63,15 @@ function tableArgument(call: Call, value: Value | undefined): Rows {
 }
 
 const concat: FunctionModel = (call) => {
-  call.ignore('names');
-  const sorts = call.flag(KEYWORD, 'sort');
-  const given = call.required(0, 'objs');
+  const sorts = call.flag('sort');
+  const given = call.required('objs');
   const entries = entriesOf(given);
   const tables = (entries?.map(([, value]) => value) ?? itemsOf(given) ?? call.unreadable('tables')).map((value) =>
     tableArgument(call, value),
   );
-  const keys = entries?.map(([key]) => key) ?? itemsOf(call.value(KEYWORD, 'keys'));
-  const how = call.choice(KEYWORD, 'join', ['outer', 'inner']) ?? 'outer';
-  if (!call.acrossColumns(1)) return endToEnd(call, tables, keys !== undefined);
+  const keys = entries?.map(([key]) => key) ?? itemsOf(call.value('keys'));
+  const how = call.choice('join', ['outer', 'inner']) ?? 'outer';
+  if (!call.acrossColumns()) return endToEnd(call, tables, keys !== undefined);
 
   const named = tables.map((rows, at): Rows => {
     const key = keys?.[at];
@@ -90,7 +90,7 @@ const concat: FunctionModel = (call) => {
     named,
     sorts !== false,
   );
-  return call.flag(KEYWORD, 'ignore_index')
+  return call.flag('ignore_index')
     ? { ...joined, columns: joined.columns.map(({ signal }, name) => ({ name, signal })) }
     : joined;
 };
@@ -143,11 +143,9 @@ function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
 
 /** Each side of a merge, indexed by the key that it is merged on. */
 function keyedSides(call: Call, left: Rows, right: Rows): { sides: [Rows, Rows]; key: Value | undefined } {
-  const on = call.value(KEYWORD, 'on');
+  const on = call.value('on');
   const keys = (['left', 'right'] as const).map((side) =>
-    call.flag(KEYWORD, `${side}_index`)
-      ? undefined
-      : (call.value(KEYWORD, `${side}_on`) ?? on ?? call.unreadable('key')),
+    call.flag(`${side}_index`) ? undefined : (call.value(`${side}_on`) ?? on ?? call.unreadable('key')),
   );
   const [first = left, second = right] = [left, right].map((rows, at) => {
     const key = keys[at];
@@ -163,14 +161,11 @@ function unkeyed(rows: Rows, key: Value | undefined): Rows {
 }
 
 function merge(call: Call, left: Rows, right: Rows): Rows {
-  call.ignore('suffixes', 'sort');
-  const how = call.choice(KEYWORD, 'how', HOWS) ?? 'inner';
-  const name = textOf(call.value(KEYWORD, 'left_on') ?? call.value(KEYWORD, 'on'));
+  const how = call.choice('how', HOWS) ?? 'inner';
+  const name = textOf(call.value('left_on') ?? call.value('on'));
   const key = name === undefined ? undefined : columnOfTimes(left, name);
   if (name !== undefined && key?.meaning?.kind === 'bin' && how === 'left') {
-    const rightKey = call.flag(KEYWORD, 'right_index')
-      ? undefined
-      : (call.value(KEYWORD, 'right_on') ?? call.value(KEYWORD, 'on'));
+    const rightKey = call.flag('right_index') ? undefined : (call.value('right_on') ?? call.value('on'));
     return resetIndex(withLookedUp(call, left, rightKey ? indexedBy(call, right, rightKey, true) : right, key), true);
   }
   const { sides, key: leftKey } = keyedSides(call, left, right);
@@ -183,19 +178,18 @@ function withLookedUp(call: Call, left: Rows, right: Rows, key: Signal): Rows {
 }
 
 const mergeAsof: FunctionModel = (call) => {
-  call.ignore('suffixes');
   const {
     sides: [left, right],
     key,
-  } = keyedSides(call, tableArgument(call, call.value(0, 'left')), tableArgument(call, call.value(1, 'right')));
-  const direction = call.choice(KEYWORD, 'direction', ['backward', 'forward', 'nearest']) ?? 'backward';
-  const isStrict = call.flag(KEYWORD, 'allow_exact_matches') === false;
+  } = keyedSides(call, tableArgument(call, call.value('left')), tableArgument(call, call.value('right')));
+  const direction = call.choice('direction', ['backward', 'forward', 'nearest']) ?? 'backward';
+  const isStrict = call.flag('allow_exact_matches') === false;
   const carry = fromNearestRow(
     call,
     right.timeline,
     left.timeline,
     direction,
-    optionalDuration(call, KEYWORD, 'tolerance'),
+    optionalDuration(call, 'tolerance'),
     isStrict,
   );
   return unkeyed(
@@ -209,21 +203,20 @@ export const joins: Family = {
   summary:
     'Tables are matched on their stamps. A coarser grid leaves gaps of a known length, and `merge_asof` reaches as far as the rows are apart, or its tolerance.',
   methods: {
-    join: (call, rows) => {
-      call.ignore('lsuffix', 'rsuffix', 'sort');
-      const other = call.required(0, 'other');
+    join: fresh('other on how ~lsuffix ~rsuffix ~sort ~validate', (call, rows) => {
+      const other = call.required('other');
       const others = (itemsOf(other) ?? [other]).map((value) => tableArgument(call, value));
-      const on = call.text(1, 'on');
-      const how = call.choice(2, 'how', HOWS) ?? 'left';
+      const on = call.text('on');
+      const how = call.choice('how', HOWS) ?? 'left';
       if (on === undefined) return withClashesUnnamed(sideBySide(call, [rows, ...others], how));
       if (how !== 'left') call.refuse('join() on a column is modelled only as a left join.');
       return withLookedUp(call, rows, tableArgument(call, other), columnOfTimes(rows, on) ?? call.unreadable('key'));
-    },
-    merge: (call, rows) => merge(call, rows, tableArgument(call, call.value(0, 'right'))),
-    align: (call, rows) => {
-      if (call.acrossColumns(KEYWORD)) call.refuse('align() of columns is not modelled.');
-      const other = tableArgument(call, call.value(0, 'other'));
-      const how = call.choice(1, 'join', HOWS) ?? 'outer';
+    }),
+    merge: fresh(MERGE, (call, rows) => merge(call, rows, tableArgument(call, call.value('right')))),
+    align: fresh('other join axis', (call, rows) => {
+      if (call.acrossColumns()) call.refuse('align() of columns is not modelled.');
+      const other = tableArgument(call, call.value('other'));
+      const how = call.choice('join', HOWS) ?? 'outer';
       const target = joinedRows(call, [rows, other], how);
       return tuple(
         [rows, other].map((side) =>
@@ -233,19 +226,18 @@ export const joins: Family = {
           }),
         ),
       );
-    },
-    combine_first: (call, rows, table) => {
-      const other = call.required(0, 'other');
+    }),
+    combine_first: fresh('other', (call, rows, table) => {
+      const other = call.required('other');
       return rowwise(call.context, call.site, [table, other], ([own, fallback]) => {
         if (!own || !fallback) return wholeSignal(rows);
         return own.gaps.kind === 'none'
           ? combine([own])
           : Signal.of({ reach: union(pastGaps(own.reach), fallback.reach), gaps: bothGaps(own.gaps, fallback.gaps) });
       });
-    },
-    update: (call, rows, table) => {
-      call.ignore('overwrite');
-      const other = tableArgument(call, call.value(0, 'other'));
+    }),
+    update: fresh('other * ~overwrite', (call, rows, table) => {
+      const other = tableArgument(call, call.value('other'));
       const carry = carryOver(call.context, call.site, other, rows);
       const columns = rows.columns.map(({ name, signal }) => {
         const sources = isExactName(name) && other.form === 'frame' ? columnsNamed(other.columns, name) : other.columns;
@@ -262,9 +254,9 @@ export const joins: Family = {
       });
       overwrite(call.context, table, { ...rows, columns });
       return NONE;
-    },
-    'union intersection': (call, rows) => {
-      const other = tableArgument(call, call.value(0, 'other'));
+    }),
+    'union intersection': fresh('other', (call, rows) => {
+      const other = tableArgument(call, call.value('other'));
       const isOwnStamps = [rows, other]
         .map((side) => wholeSignal(side).meaning)
         .every((meaning) => isOwnStamp(meaning) && !meaning.isWallClock);
@@ -273,12 +265,16 @@ export const joins: Family = {
       const timeline =
         call.name === 'union' ? outerJoin(rows.timeline, other.timeline) : innerJoin(rows.timeline, other.timeline);
       return { ...mapSignals(rows, () => stampsOf({ ...rows, timeline })), timeline };
-    },
+    }),
   },
   functions: {
-    'pandas: concat': concat,
-    'pandas: merge': (call) =>
-      merge(call, tableArgument(call, call.value(0, 'left')), tableArgument(call, call.value(1, 'right'))),
-    'pandas: merge_asof': mergeAsof,
+    'pandas: concat': fresh('objs * axis join ignore_index keys ~names ~verify_integrity sort @copy', concat),
+    'pandas: merge': fresh(`left ${MERGE}`, (call) =>
+      merge(call, tableArgument(call, call.value('left')), tableArgument(call, call.value('right'))),
+    ),
+    'pandas: merge_asof': fresh(
+      'left right on left_on right_on left_index right_index * ~suffixes tolerance allow_exact_matches direction',
+      mergeAsof,
+    ),
   },
 };

@@ -4,20 +4,21 @@ import { NO_REACH } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import { isCalled, positionLabels, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { gapless, Signal } from '../../domain/signal';
-import { KEYWORD, type Call } from '../../machine/call';
+import type { Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
 import { itemsOf } from '../../machine/values';
-import type { Family } from '../family';
-import { selectColumns } from './columns';
+import { selectColumns } from '../../operations/columns';
+import { fresh, type Family } from '../family';
 
-/** `first` is the position of `id_vars` among the arguments. */
-function melt(call: Call, rows: Rows, first: number): Rows {
+const PARAMETERS = 'id_vars value_vars var_name value_name * ignore_index';
+
+function melt(call: Call, rows: Rows): Rows {
   const { timeline } = rows;
   if (rows.form !== 'frame' || rows.levels || timeline.group || timeline.order.isShuffled || timeline.isUnsure)
     call.refuse('melt() is modelled only for a whole frame in order of time.');
-  const ids = columnsGiven(call, rows, first, 'id_vars') ?? [];
+  const ids = columnsGiven(call, rows, 'id_vars') ?? [];
   const melted =
-    columnsGiven(call, rows, first + 1, 'value_vars') ??
+    columnsGiven(call, rows, 'value_vars') ??
     rows.columns.filter((column) => !ids.some(({ name }) => isCalled(column, name)));
   const long = timeline
     .subset(RowSet.fresh(), NO_REACH, (own) => ({ ...own, minGap: 0, cycle: undefined }))
@@ -26,21 +27,21 @@ function melt(call: Call, rows: Rows, first: number): Rows {
     kind: 'rows',
     form: 'frame',
     timeline: long,
-    labels: call.flag(KEYWORD, 'ignore_index') === false && rows.labels === 'time' ? 'time' : positionLabels(long),
-    indexName: call.flag(KEYWORD, 'ignore_index') === false ? rows.indexName : undefined,
+    labels: call.flag('ignore_index') === false && rows.labels === 'time' ? 'time' : positionLabels(long),
+    indexName: call.flag('ignore_index') === false ? rows.indexName : undefined,
     columns: [
       ...ids.map(({ name, signal }) => ({
         name,
         signal: repeated(signal).restated({ meaning: signal.meaning?.kind === 'stamp' ? signal.meaning : undefined }),
       })),
-      { name: call.text(first + 2, 'var_name') ?? 'variable', signal: gapless(timeline.existence) },
-      { name: call.text(first + 3, 'value_name') ?? 'value', signal: repeated(wholeSignal({ columns: melted })) },
+      { name: call.text('var_name') ?? 'variable', signal: gapless(timeline.existence) },
+      { name: call.text('value_name') ?? 'value', signal: repeated(wholeSignal({ columns: melted })) },
     ],
   };
 }
 
-function columnsGiven(call: Call, rows: Rows, position: number, parameter: string): Column[] | undefined {
-  const given = call.value(position, parameter);
+function columnsGiven(call: Call, rows: Rows, parameter: string): Column[] | undefined {
+  const given = call.value(parameter);
   return (given && (itemsOf(given) ?? [given]))?.map((key) => ({
     name: textOf(key) ?? call.unreadable(parameter),
     signal: wholeSignal(selectColumns(rows, key) ?? call.unreadable(parameter)),
@@ -55,8 +56,10 @@ export const melting: Family = {
   title: 'Long tables',
   summary:
     'A melted table lists each stamp once for each column, so its rows are out of order until they are sorted or grouped by time.',
-  methods: { melt: (call, rows) => melt(call, rows, 0) },
+  methods: { melt: fresh(PARAMETERS, melt) },
   functions: {
-    'pandas: melt': (call) => melt(call, rowsOf(call.required(0, 'frame')) ?? call.unreadable('frame'), 1),
+    'pandas: melt': fresh(`frame ${PARAMETERS}`, (call) =>
+      melt(call, rowsOf(call.required('frame')) ?? call.unreadable('frame')),
+    ),
   },
 };

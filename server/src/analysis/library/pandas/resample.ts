@@ -5,58 +5,63 @@ import { mapSignals, type Rows } from '../../domain/rows';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import { labelRight } from '../../explain/bin-advice';
-import { KEYWORD, type Call } from '../../machine/call';
+import type { Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
 import { isCallable } from '../../machine/values';
-import { aggregationsOf, type Aggregator } from '../../operations/aggregations';
+import { aggregationsOf, BIN_STATISTICS, type Aggregator } from '../../operations/aggregations';
 import { byLabel, isLabelled } from '../../operations/alignment';
 import { binAggregator, binsStep, binTimeline } from '../../operations/binned-rows';
 import { binsOf } from '../../operations/binning';
+import { INTERPOLATE, interpolate } from '../../operations/filling';
 import { asGroup, transformGroups, type Grouping } from '../../operations/groups';
-import { aggregated, windowObject, type OwnMembers } from '../../operations/window-object';
+import { indexedBy, inOrder } from '../../operations/labels';
+import { fromNearestRow } from '../../operations/lookups';
+import { aggregated, ANY_ARGUMENTS, keptForLater, windowObject, type OwnMembers } from '../../operations/window-object';
 import { unevenRows } from '../../operations/windows';
 import type { Rewrite } from '../../result';
-import type { Family, MethodModel } from '../family';
-import { interpolate } from './fills';
-import { indexedBy, inOrder } from './labels';
-import { fromNearestRow } from './reindexing';
+import { fresh, type Family, type MethodModel } from '../family';
 
-export const BIN_STATISTICS =
-  'mean median sum min max std var sem count size nunique prod quantile first last ohlc skew kurt any all idxmax idxmin';
 const STATISTICS = aggregationsOf(BIN_STATISTICS);
 const SAMPLERS = { ffill: 'backward', bfill: 'forward', nearest: 'nearest' } as const;
 
 const resample: MethodModel = (call, given) => {
-  const on = call.value(KEYWORD, 'on');
+  const on = call.value('on');
   const rows = on ? indexedBy(call, given, on, true) : given;
   if (rows.labels !== 'time' || rows.levels)
     call.refuse('resample() is given a table whose index is not known to hold its stamps.');
-  call.ignore('group_keys');
-  const bins = binsOf(call, call.required(0, 'rule'), rows.timeline);
+
+  const bins = binsOf(call, call.required('rule'), rows.timeline);
   const rewrites = (): Rewrite[] => labelRight(call, bins);
   const aggregator = (what: string): Aggregator =>
     binAggregator(call.context, rows, bins, true, binsStep(call, bins, rows.timeline, what, rewrites));
 
   const own: OwnMembers = (name, selected) => {
     const grouping: Grouping = { origin: call, bins, keys: [], isRun: false };
-    if (name === 'transform') return (next) => transformGroups(next, inOrder(selected, false), grouping, STATISTICS);
-    if (name === 'apply' || name === 'agg' || name === 'aggregate')
-      return (next) => {
-        refuseRowsOfBins(next.again(), asGroup(inOrder(selected, false), grouping));
-        return aggregated(next, selected, STATISTICS, aggregator);
+    const aggregate = (next: Call): Rows => {
+      next.again().bind(ANY_ARGUMENTS, (trial) => refuseRowsOfBins(trial, asGroup(inOrder(selected, false), grouping)));
+      return aggregated(next, selected, STATISTICS, aggregator);
+    };
+    if (name === 'transform')
+      return {
+        parameters: 'func|arg *args **',
+        run: (next) => transformGroups(next, inOrder(selected, false), grouping, STATISTICS),
       };
-    if (name === 'asfreq') return (next) => sampled(call, next, selected, bins);
-    if (name === 'interpolate') return (next) => interpolate(next, sampled(call, next, selected, bins));
+    if (name === 'apply' || name === 'agg' || name === 'aggregate')
+      return { parameters: ANY_ARGUMENTS, run: aggregate };
+    if (name === 'asfreq') return { parameters: '', run: () => sampled(call, selected, bins) };
+    if (name === 'interpolate')
+      return { parameters: INTERPOLATE, run: (next) => interpolate(next, sampled(call, selected, bins)) };
     if (name !== 'ffill' && name !== 'bfill' && name !== 'nearest') return undefined;
-    return (next) => {
+    const run = (next: Call): Rows => {
       const timeline = waitingForNextRow(next, selected.timeline, sampleTimeline(call, selected.timeline, bins));
-      const limit = next.integer(0, 'limit');
+      const limit = next.integer('limit');
       const tolerance = limit === undefined ? undefined : limit * bins.longest + bins.clockChange;
       return {
         ...mapSignals(selected, fromNearestRow(next, selected.timeline, timeline, SAMPLERS[name], tolerance)),
         timeline,
       };
     };
+    return { parameters: 'limit', run };
   };
   return windowObject(call, rows, STATISTICS, aggregator, own);
 };
@@ -67,9 +72,9 @@ const resample: MethodModel = (call, given) => {
  */
 function refuseRowsOfBins(call: Call, bin: Rows): void {
   const { context, site } = call;
-  const how = call.value(0, 'func');
-  if (how === undefined || !isCallable(how)) return;
+  const how = call.value('func');
   const { args, keywords } = call.rest();
+  if (how === undefined || !isCallable(how)) return;
   const { raising, guards } = context;
   const guardsBefore = guards.length;
   const { result: returnsRows } = context.store.attempt(() => {
@@ -113,11 +118,11 @@ function waitingForNextRow(call: Call, source: Timeline, timeline: Timeline): Ti
   return timeline.restated({ existence: call.context.extend(timeline.existence, window, step) });
 }
 
-function sampled(origin: Call, call: Call, rows: Rows, bins: Bins): Rows {
+function sampled(origin: Call, rows: Rows, bins: Bins): Rows {
   const timeline = sampleTimeline(origin, rows.timeline, bins);
   const carry = byLabel(rows.timeline, timeline);
   const missing = gapsOfSampling(rows.timeline, timeline);
-  if (call.name === 'asfreq' && call.value(0, 'fill_value')) call.refuse('asfreq() with a fill value is not modelled.');
+
   return {
     ...mapSignals(rows, (signal) =>
       carry(signal).restated({
@@ -143,13 +148,8 @@ export const resampling: Family = {
   title: 'Resampling',
   summary:
     'Every frequency spelling, with `label`, `closed`, `origin`, `offset`, `on` and the defaults of each frequency; upsampling too. Business hours, custom calendars and a function that returns rows to `apply` are unknown.',
-  methods: { resample },
-  functions: {
-    'pandas: Grouper': (call) => {
-      call.rest();
-      return { kind: 'native', name: call.name, options: call };
-    },
-  },
+  methods: { resample: fresh('rule ^axis closed label convention ^kind on level origin offset ~group_keys', resample) },
+  functions: { 'pandas: Grouper': fresh('*args **', keptForLater) },
   members: {
     Resampler: [
       ...STATISTICS.keys(),

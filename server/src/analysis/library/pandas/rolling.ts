@@ -12,13 +12,15 @@ import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import { windowExample } from '../../explain/examples';
 import { dropKeyword, rewrite } from '../../explain/rewrites';
-import { KEYWORD, type Call } from '../../machine/call';
+import type { Call } from '../../machine/call';
 import { opaque, type Value } from '../../machine/values';
+import { accumulated } from '../../operations/accumulating';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator, type Statistic } from '../../operations/aggregations';
 import { newMemory } from '../../operations/chunk-views';
 import { readFixedLength } from '../../operations/frequencies';
 import { atRisk, conditionsOf, riskOfFlatness, riskOfOutage } from '../../operations/risks';
-import { chunkOf, windowObject } from '../../operations/window-object';
+import { thinned } from '../../operations/selecting';
+import { chunkOf, keptForLater, windowObject } from '../../operations/window-object';
 import {
   edgeGaps,
   inputStep,
@@ -29,9 +31,7 @@ import {
   statedAsRows,
 } from '../../operations/windows';
 import { SIDES, type Rewrite, type Step } from '../../result';
-import type { Family, MethodModel } from '../family';
-import { accumulated } from './cumulative';
-import { thinned } from './selection';
+import { fresh, type Family, type MethodModel } from '../family';
 
 const STATISTICS = aggregationsOf(
   'mean median sum min max std var sem skew kurt count nunique quantile rank first last corr cov',
@@ -48,14 +48,13 @@ interface Shape {
 }
 
 const rolling: MethodModel = (call, given, table) => {
-  const size = call.required(0, 'window');
-  const minPeriods = call.integer(1, 'min_periods');
-  const center = call.flag(2, 'center') ?? false;
-  const closed = call.choice(KEYWORD, 'closed', ['right', 'left', 'both', 'neither']) ?? 'right';
-  const stride = call.integer(KEYWORD, 'step') ?? 1;
-  call.text(3, 'win_type');
-  call.ignore('method');
-  const on = call.text(4, 'on');
+  const size = call.required('window');
+  const minPeriods = call.integer('min_periods');
+  const center = call.flag('center') ?? false;
+  const closed = call.choice('closed', ['right', 'left', 'both', 'neither']) ?? 'right';
+  const stride = call.integer('step') ?? 1;
+
+  const on = call.text('on');
   const rows = on === undefined ? given : { ...given, columns: given.columns.filter(({ name }) => name !== on) };
   const { timeline } = rows;
 
@@ -168,14 +167,15 @@ const BY_DURATION = "give the window as a duration, as in `rolling('1h')`";
 function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, closed: Closed): Shape {
   const indexer = size.kind === 'native' ? size.options : undefined;
   const count =
-    indexer?.name === 'FixedForwardWindowIndexer' ? indexer.integer(1, 'window_size') : call.integer(0, 'window');
+    indexer?.name === 'FixedForwardWindowIndexer'
+      ? indexer.bind('index_array window_size', (own) => own.integer('window_size'))
+      : call.integer('window');
   if (count === undefined || count < 1) return call.refuse('The window of rolling() must be at least one row.');
 
   const end = indexer ? count - 1 : center ? Math.floor((count - 1) / 2) : 0;
   const first = end - count + 1 - Number(closed === 'left' || closed === 'both');
   const last = end - Number(closed === 'left' || closed === 'neither');
-  const takesDuration =
-    !indexer && !['win_type', 'step'].some((name) => call.keywords.has(name)) && call.args.length < 4;
+  const takesDuration = !indexer && !call.has('win_type') && !call.has('step');
   const looksAhead = Boolean(indexer) !== timeline.descending;
   const where = center ? 'around' : looksAhead ? 'from' : closed === 'left' ? 'before' : 'up to';
   return {
@@ -223,7 +223,7 @@ function strided(call: Call, rows: Rows, stride: number): Rows {
 }
 
 const expanding: MethodModel = (call, rows) => {
-  const waits = (call.integer(0, 'min_periods') ?? 1) > 1;
+  const waits = (call.integer('min_periods') ?? 1) > 1;
   return windowObject(call, rows, STATISTICS, () => ({
     rows,
     signal: (signal, { name }): Signal => {
@@ -237,13 +237,11 @@ export const rollingWindows: Family = {
   title: 'Rolling windows',
   summary:
     'By time or by rows, with `center`, `closed`, `step`, `on`, a forward indexer or a reversed table. A function given to `apply` is followed, so anything it reads beyond its window counts.',
-  methods: { rolling, expanding },
-  functions: {
-    'pandas.api.indexers: FixedForwardWindowIndexer': (call) => {
-      call.rest();
-      return { kind: 'native', name: call.name, options: call };
-    },
+  methods: {
+    rolling: fresh('window min_periods center ~win_type on ^axis closed step', rolling),
+    expanding: fresh('min_periods', expanding),
   },
+  functions: { 'pandas.api.indexers: FixedForwardWindowIndexer': fresh('*args **', keptForLater) },
   members: { Rolling: [...STATISTICS.keys(), 'agg', 'aggregate', 'apply', 'pipe'] },
 };
 

@@ -1,117 +1,12 @@
 // One row, picked by where a loop over the rows has come to.
-import { isOwnStamp, type Meaning } from '../../domain/meaning';
-import { unknown } from '../../domain/obstacles';
-import { NO_REACH } from '../../domain/reach';
-import { wholeSignal, type Column, type Rows } from '../../domain/rows';
-import type { Signal } from '../../domain/signal';
-import { covers, type Timeline } from '../../domain/timeline';
-import type { Site } from '../../machine/call';
-import type { Context } from '../../machine/context';
-import { signalOf } from '../../machine/dependence';
-import {
-  opaque,
-  tuple,
-  type Count,
-  type Native,
-  type Opaque,
-  type Table,
-  type Value,
-  type Walk,
-} from '../../machine/values';
-import { byLabel, movedMeaning } from '../../operations/alignment';
+import { opaque, tuple, type Count, type Native, type Table, type Value } from '../../machine/values';
+import { namesAsValues } from '../../operations/columns';
+import { stampsOf } from '../../operations/labels';
+import { walkOverValues } from '../../operations/row-access';
 import { editableInLoop } from '../../operations/row-edits';
 import { labelAt } from '../../operations/row-labels';
-import { unknownResult } from '../../operations/unknown';
 import { columnView } from '../../operations/views';
-import { overRows } from '../../operations/windows';
-import type { Step } from '../../result';
-import type { Family } from '../family';
-import { namesAsValues } from './columns';
-import { stampsOf } from './labels';
-
-/** How many rows below the loop's own row of this table the key points, if it follows the loop. */
-export function rowsAhead(context: Context, timeline: Timeline, key: Value): number | undefined {
-  const loop = context.loop?.timeline;
-  if (loop === undefined) return undefined;
-  if (key.kind === 'count' && key.of === 'position') {
-    const isSame = key.timeline === loop && loop.id === timeline.id && loop.descending === timeline.descending;
-    return isSame ? key.offset + timeline.edges.front - loop.edges.front : undefined;
-  }
-  const { meaning } = signalOf(key);
-  return isOwnStamp(meaning) && isTrueTime(meaning) && covers(timeline, loop) ? 0 : undefined;
-}
-
-export function signalAhead(
-  context: Context,
-  site: Site,
-  timeline: Timeline,
-  signal: Signal,
-  ahead: number,
-  given?: Step,
-): Signal {
-  if (ahead === 0) return byLabel(timeline, context.loop?.timeline ?? timeline)(signal);
-  const step = given ?? {
-    span: site.span,
-    label: `[i ${ahead < 0 ? '−' : '+'} ${Math.abs(ahead)}]`,
-    effect: `takes the row ${Math.abs(ahead)} ${ahead < 0 ? 'above' : 'below'}`,
-  };
-  return overRows(context, timeline, signal, ahead, ahead, step).restated({
-    meaning: movedMeaning(signal, timeline, ahead),
-  });
-}
-
-export function rowAt(
-  context: Context,
-  site: Site,
-  table: Table | undefined,
-  rows: Rows,
-  key: Value,
-): Opaque | undefined {
-  const ahead = rowsAhead(context, rows.timeline, key);
-  if (ahead === undefined) return undefined;
-  const read = ({ name, signal }: Column): Column => ({
-    name,
-    signal:
-      (table && context.loop?.written(table, name, ahead)) ?? signalAhead(context, site, rows.timeline, signal, ahead),
-  });
-  const row = asRow(rows, rows.columns.map(read), signalAhead(context, site, rows.timeline, stampsOf(rows), ahead));
-  return rows.isList ? { ...row, itemOf: table } : row;
-}
-
-export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Opaque {
-  const signal = wholeSignal({ columns });
-  const present = signal.needing(signal.meaning ? NO_REACH : rows.timeline.existence, { ifEmpty: undefined });
-  return rows.form === 'frame' || (rows.isList && columns.length > 1)
-    ? { kind: 'opaque', signal: present, fields: columns, stamp }
-    : opaque(present);
-}
-
-/** Several rows, of which nothing is known but what they depend on. */
-export function asChunk(rows: Rows): Opaque {
-  return { kind: 'opaque', signal: wholeSignal(rows), fields: rows.form === 'frame' ? rows.columns : undefined };
-}
-
-/** A local time that has lost its zone is hours away from the stamp that it came from. */
-export function isTrueTime(meaning: Meaning | undefined): meaning is Extract<Meaning, { kind: 'stamp' | 'bin' }> {
-  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return false;
-  return !meaning.isWallClock || (!meaning.zone?.offset && !meaning.zone?.clockChange);
-}
-
-export function walkOverValues(context: Context, site: Site, table: Table): Walk {
-  const rows = table.cell.value;
-  const unpaired = (): Value =>
-    unknownResult(context, unknown(site.span, 'This loop pairs rows by position that may not belong together.'), [
-      opaque(wholeSignal(rows)),
-    ]);
-  const holdsLabels = rows.form === 'index' && wholeSignal(rows).meaning?.kind === 'label';
-  return {
-    timeline: rows.timeline,
-    item: (position) =>
-      holdsLabels && rowsAhead(context, rows.timeline, position) === 0
-        ? labelAt(rows, position)
-        : (rowAt(context, site, table, table.cell.value, position) ?? unpaired()),
-  };
-}
+import { fresh, type Family } from '../family';
 
 function walker(name: string, table: Table, item: (position: Count) => Value): Native {
   return { kind: 'native', name, source: table, walk: { timeline: table.cell.value.timeline, item } };
@@ -122,7 +17,7 @@ export const rowByRow: Family = {
   summary:
     'A slice around the current row is a window, and so is the tail of a slice that ends there. State that is carried from row to row is a lag if it is only overwritten, decays if it is scaled down each time, and is otherwise data-dependent.',
   methods: {
-    'iterrows items': ({ context, site, name }, rows, table) => {
+    'iterrows items': fresh('', ({ context, site, name }, rows, table) => {
       if (name === 'items' && rows.form === 'frame') {
         const names = namesAsValues(rows);
         return tuple(
@@ -138,10 +33,9 @@ export const rowByRow: Family = {
           name === 'iterrows' ? editableInLoop(context, site, table, item(position)) : item(position),
         ]),
       );
-    },
-    itertuples: (call, rows, table) => {
-      call.ignore('name');
-      const hasIndex = call.flag(0, 'index') ?? true;
+    }),
+    itertuples: fresh('index ~name', (call, rows, table) => {
+      const hasIndex = call.flag('index') ?? true;
       const { item } = walkOverValues(call.context, call.site, table);
       return walker(call.name, table, (position) => {
         const row = item(position);
@@ -151,6 +45,6 @@ export const rowByRow: Family = {
         };
         return row.kind === 'opaque' && hasIndex ? { ...row, fields: [index, ...(row.fields ?? [])] } : row;
       });
-    },
+    }),
   },
 };

@@ -1,59 +1,34 @@
-import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
-import { movedPastBin } from '../../domain/bins';
 import { eitherGaps } from '../../domain/gaps';
-import { reachOfDifferences } from '../../domain/linear';
 import { duration, isNone } from '../../domain/plain';
 import { union } from '../../domain/reach';
-import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, isBlankIfEmpty, mayBeBlank, Signal } from '../../domain/signal';
-import { regularStep, shortestSpan } from '../../domain/spacing';
-import type { Timeline } from '../../domain/timeline';
+import { mapSignals, single, type Rows } from '../../domain/rows';
+import { combine, mayBeBlank, Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
 import { changeExample, moveExample } from '../../explain/examples';
 import { rewrite, setKeyword } from '../../explain/rewrites';
-import { KEYWORD, type Call } from '../../machine/call';
-import { rowsOf, signalOf } from '../../machine/dependence';
+import type { Call } from '../../machine/call';
+import { signalOf } from '../../machine/dependence';
 import type { Value } from '../../machine/values';
-import { acrossEachRow, movedMeaning, signalOn } from '../../operations/alignment';
+import { acrossEachRow, signalOn } from '../../operations/alignment';
+import { operateOnSignals } from '../../operations/arithmetic';
 import { monthMoveOf, movedByMonths } from '../../operations/calendar-moves';
+import { filledForward } from '../../operations/filling';
 import { readFrequency } from '../../operations/frequencies';
-import { requireRows } from '../../operations/length-guards';
+import { restamped } from '../../operations/restamping';
 import { DIVISION, outside } from '../../operations/risks';
-import { paddingOf, trimmed } from '../../operations/trimming';
+import { difference, rowStep, shifted } from '../../operations/shifting';
 import { edgeGaps, overRows, passingOverBlanks } from '../../operations/windows';
-import type { Rewrite, Step } from '../../result';
-import type { Family, FunctionModel, MethodModel } from '../family';
-import { operateOnSignals } from './arithmetic';
-import { ofChunk } from './cumulative';
-import { filledForward } from './fills';
-import { restamped } from './restamping';
-
-function rowStep(call: Call, timeline: Timeline, rows: number, verb: string, example: (later: number) => string): Step {
-  const later = timeline.descending ? -rows : rows;
-  const step = regularStep(timeline);
-  const distance = step === undefined ? counted(Math.abs(rows), 'row') : formatDuration(Math.abs(rows) * step);
-  const effect = `${verb} ${distance} ${later >= 0 ? 'before' : 'after'}`;
-  return call.step(effect, step === undefined ? {} : { example: () => example(later * step) });
-}
-
-/** Each row takes the value of the one this many above it. */
-function shifted({ context }: Call, timeline: Timeline, signal: Signal, rows: number, step: Step): Signal {
-  const moved = overRows(context, timeline, signal, -rows, -rows, step).restated({
-    meaning: movedMeaning(signal, timeline, -rows),
-    term: rows === 1 ? { op: 'lag', operands: [signal] } : undefined,
-  });
-  if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending) return moved;
-  const pastEnd = shortestSpan(timeline, rows - 1);
-  return moved.restated({ reach: movedPastBin(signal.reach, moved.reach, timeline.bins, pastEnd, step) });
-}
+import type { Rewrite } from '../../result';
+import { fresh, type Family, type MethodModel } from '../family';
 
 const shift: MethodModel = (call, rows) => {
-  const periods = call.integer(0, 'periods') ?? 1;
-  const frequency = call.value(1, 'freq');
-  if (call.acrossColumns(2)) return acrossEachRow(call, rows);
+  const periods = call.integer('periods') ?? 1;
+  const frequency = call.value('freq');
+  if (call.acrossColumns()) return acrossEachRow(call, rows);
   if (frequency || rows.form === 'index') return shiftStamps(call, rows, periods, frequency);
 
-  const fill = call.value(3, 'fill_value');
+  const fill = call.value('fill_value');
   const step = rowStep(call, rows.timeline, periods, 'takes the value from', moveExample);
   return mapSignals(rows, (signal) => {
     const moved = shifted(call, fill ? rows.timeline : passingOverBlanks(rows.timeline, signal), signal, periods, step);
@@ -93,36 +68,19 @@ function shiftStamps(call: Call, rows: Rows, periods: number, given: Value | und
   );
 }
 
-function difference(call: Call, timeline: Timeline, signal: Signal, rows: number, step: Step): Signal {
-  const { reach, gaps } = overRows(
-    call.context,
-    passingOverBlanks(timeline, signal),
-    Signal.of({ reach: reachOfDifferences(signal), gaps: signal.gaps }),
-    Math.min(0, -rows),
-    Math.max(0, -rows),
-    step,
-  );
-  const { meaning, range } = operateOnSignals(
-    '-',
-    signal,
-    signal.restated({ meaning: movedMeaning(signal, timeline, -rows) }),
-  );
-  return Signal.of({ reach, gaps, meaning, range, ifEmpty: isBlankIfEmpty(signal) ? 'blank' : undefined });
-}
-
 const diff: MethodModel = (call, rows) => {
-  const periods = call.integer(0, 'periods') ?? 1;
-  if (call.acrossColumns(1)) return acrossEachRow(call, rows);
+  const periods = call.integer('periods') ?? 1;
+  if (call.acrossColumns()) return acrossEachRow(call, rows);
   const step = rowStep(call, rows.timeline, periods, 'subtracts the value from', changeExample);
   return mapSignals(rows, (signal) => difference(call, rows.timeline, signal, periods, step));
 };
 
 const percentChange: MethodModel = (call, rows, table) => {
-  const periods = call.integer(0, 'periods') ?? 1;
-  if (call.acrossColumns(KEYWORD)) return acrossEachRow(call, rows);
-  const method = call.given(1, 'fill_method');
-  if (method && !isNone(method)) call.choice(1, 'fill_method', ['pad', 'ffill']);
-  const frequency = call.value(KEYWORD, 'freq');
+  const periods = call.integer('periods') ?? 1;
+  if (call.acrossColumns()) return acrossEachRow(call, rows);
+  const method = call.given('fill_method');
+  if (method && !isNone(method)) call.choice('fill_method', ['pad', 'ffill']);
+  const frequency = call.value('freq');
   const pads = method ? !isNone(method) : call.context.versions.includes(2);
   const step = rowStep(call, rows.timeline, periods, 'compares with the value from', changeExample);
 
@@ -156,72 +114,13 @@ function reportPadding(call: Call): void {
   call.context.report({ rule: 'version-dependent-window', span: call.site.span, message, rewrites });
 }
 
-function onArray(model: (call: Call, rows: Rows, signal: Signal) => Rows): FunctionModel {
-  return (call) => {
-    const values = call.required(0);
-    const rows = rowsOf(values);
-    if (rows === undefined) return ofChunk(call, values);
-    const array = single(rows, 'array', wholeSignal(rows));
-    return call.acrossColumns(KEYWORD) ? acrossEachRow(call, array) : model(call, array, wholeSignal(rows));
-  };
-}
-
-const arrayDiff = onArray((call, rows, signal) => {
-  const order = call.name === 'diff' ? (call.integer(1, 'n') ?? 1) : 1;
-  const step = rowStep(call, rows.timeline, order, 'subtracts the value from', changeExample);
-  const changes = single(
-    rows,
-    'array',
-    difference(call, rows.timeline, order > 1 ? signal.restated({ meaning: undefined }) : signal, order, step),
-  );
-  const [before, after] = call.name === 'diff' ? ['prepend', 'append'] : ['to_begin', 'to_end'];
-  const [front, back] = [before, after].map((name) => paddingOf(call, call.value(KEYWORD, name)));
-  return trimmed(call.context, changes, order - (front ?? 0), -(back ?? 0), step);
-});
-
-const gradient = onArray((call, rows, signal) => {
-  if (!rows.timeline.group)
-    requireRows(
-      call.context,
-      call.site.span,
-      rows.timeline,
-      (call.integer(KEYWORD, 'edge_order') ?? 1) + 1,
-      'gradient()',
-    );
-  call.ignore('edge_order');
-  const spacing = call.value(1);
-  const times = spacing && signalOn(call.context, call.site, spacing, rows);
-  const spacingReach = times && (spacing.kind === 'table' ? reachOfDifferences(times) : times.reach);
-  const reach = union(reachOfDifferences(signal), spacingReach ?? reachOfDifferences(signal));
-  const step = call.step('takes the slope between the rows on either side');
-  return single(
-    rows,
-    'array',
-    overRows(call.context, rows.timeline, Signal.of({ reach, gaps: signal.gaps }), -1, 1, step),
-  );
-});
-
-/** What wraps round lands only on the edge of what was read. */
-const roll = onArray((call, rows, signal) => {
-  if (rows.timeline.group) call.refuse('roll() inside a group is not modelled.');
-  const periods = call.integer(1, 'shift') ?? 0;
-  return single(
-    rows,
-    'array',
-    shifted(
-      call,
-      rows.timeline,
-      signal,
-      periods,
-      rowStep(call, rows.timeline, periods, 'takes the value from', moveExample),
-    ),
-  );
-});
-
 export const shifts: Family = {
   title: 'Shifts and differences',
   summary:
     'Reach is signed, so a shift can cancel a window on the other side. A count of rows needs the interval or `max-gap`.',
-  methods: { shift, diff, pct_change: percentChange },
-  functions: { 'numpy: diff ediff1d': arrayDiff, 'numpy: gradient': gradient, 'numpy: roll': roll },
+  methods: {
+    shift: fresh('periods freq axis fill_value', shift),
+    diff: fresh('periods axis', diff),
+    pct_change: fresh('periods fill_method * freq axis', percentChange),
+  },
 };

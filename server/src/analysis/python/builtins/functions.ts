@@ -6,8 +6,7 @@ import { NO_REACH } from '../../domain/reach';
 import { single, wholeSignal } from '../../domain/rows';
 import { combine, gapless } from '../../domain/signal';
 import type { FunctionModel } from '../../library/family';
-import { roundHalfToEven } from '../../library/numpy/pointwise';
-import { lengthOfRows } from '../../library/pandas/statistics';
+import { roundHalfToEven } from '../../library/shared/row-functions';
 import { KEYWORD, type Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
@@ -15,6 +14,7 @@ import { isPlain, isSet, opaque, tuple, type Value } from '../../machine/values'
 import { asNumber } from '../../operations/conversions';
 import { countOfColumns } from '../../operations/spread-columns';
 import { SETTING } from '../../operations/unknown';
+import { lengthOfRows } from '../../operations/whole-run';
 import { forkValues, truthOf } from '../control/branches';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';

@@ -4,7 +4,7 @@ import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf, textOf } from '../../domain/plain';
 import { gapless } from '../../domain/signal';
-import { roundHalfToEven } from '../../library/numpy/pointwise';
+import { roundHalfToEven } from '../../library/shared/row-functions';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';

@@ -1,6 +1,5 @@
 import { lengthOf } from '../../domain/fold';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
-import { lengthOfRows } from '../../library/pandas/statistics';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
@@ -9,6 +8,7 @@ import { entriesOf, isChoice, itemsOf, settled, undecidedCell, type Value } from
 import { asNumber } from '../../operations/conversions';
 import type { Decision } from '../../operations/either';
 import { requireRows } from '../../operations/length-guards';
+import { lengthOfRows } from '../../operations/whole-run';
 import { memberOf } from '../evaluate/classes';
 import { dependingOn, joinChanges, joinValues } from './joining';
 

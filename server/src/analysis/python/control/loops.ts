@@ -3,8 +3,6 @@ import { constant, NONE, textOf } from '../../domain/plain';
 import { NO_REACH, type Reach } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, type Signal } from '../../domain/signal';
-import { namesAsValues } from '../../library/pandas/columns';
-import { walkOverValues } from '../../library/pandas/row-access';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
@@ -23,7 +21,9 @@ import {
   type Value,
   type Walk,
 } from '../../machine/values';
+import { namesAsValues } from '../../operations/columns';
 import type { Decision } from '../../operations/either';
+import { walkOverValues } from '../../operations/row-access';
 import { SIDES } from '../../result';
 import { itemNow } from '../builtins/iterators';
 import { recordItems } from '../evaluate/classes';

@@ -6,8 +6,8 @@ import { constant, NONE, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, gapless } from '../../domain/signal';
+import { runFunction } from '../../library/binder';
 import { arrayJoiner } from '../../library/numpy/arrays';
-import { statisticOf } from '../../library/pandas/statistics';
 import { FUNCTIONS } from '../../library/registry';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -15,7 +15,7 @@ import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
 import { noteDoubt, noteFunction } from '../../operations/failures';
 import { SETTING, unknownResult } from '../../operations/unknown';
-import { resultOfFunction } from '../../operations/views';
+import { statisticOf } from '../../operations/whole-run';
 import { BUILTINS } from '../builtins/functions';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
 import { countsRows, editedBy, unknownTest } from './unknown-code';
@@ -84,7 +84,10 @@ export function isForeign(path: string): boolean {
 
 export function callLibrary(call: Call, path: string): Value | Rows {
   const { context, site } = call;
-  const model = FUNCTIONS.get(path) ?? BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path);
+  const declared = FUNCTIONS.get(path);
+  const model = declared
+    ? (own: Call) => runFunction(own, declared)
+    : (BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path));
   const given = [...call.args, ...call.keywords.values()];
   noteFunction(call, path);
   if (mayRaise(path, model !== undefined && !(context.raising.isStrict && isNumeric(path))))
@@ -97,7 +100,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     const advice = 'If it is a setting, declare `# windowlint: history=0 future=0` here.';
     return unknownResult(context, unknown(site.span, reason, advice), [opaque(gapless(OWN_ROW))]);
   }
-  if (model) return resultOfFunction(call, path, model(call));
+  if (model) return model(call);
 
   const { args, keywords } = call.rest();
   const [self, ...others] = args;

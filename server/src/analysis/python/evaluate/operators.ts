@@ -4,13 +4,13 @@ import { constant, FALSE, isNone, numberOf, textOf, TRUE, type Plain } from '../
 import { dependsOnRows, obstaclesOf } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
-import { repeated } from '../../library/numpy/arrays';
-import { operate } from '../../library/pandas/arithmetic';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import { describe } from '../../machine/describe';
 import { areEqual, entriesOf, isPlain, itemsOf, opaque, tuple, type Count, type Value } from '../../machine/values';
+import { operate } from '../../operations/arithmetic';
+import { repeated } from '../../operations/arrays';
 import { asNumber } from '../../operations/conversions';
 import { noteDoubt, noteOperator } from '../../operations/failures';
 import { requireRows } from '../../operations/length-guards';

@@ -3,9 +3,6 @@ import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine, oneOf, Signal } from '../../domain/signal';
-import { columnName } from '../../library/pandas/columns';
-import { stampedAs } from '../../library/pandas/restamping';
-import { filtered } from '../../library/pandas/selection';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
@@ -22,7 +19,10 @@ import {
   type Native,
   type Value,
 } from '../../machine/values';
+import { columnName } from '../../operations/columns';
 import { taintSignal } from '../../operations/either';
+import { stampedAs } from '../../operations/restamping';
+import { filtered } from '../../operations/selecting';
 import { trimmed } from '../../operations/trimming';
 import { refuse, unknownResult } from '../../operations/unknown';
 import { overAllRows, overRows } from '../../operations/windows';

@@ -3,7 +3,6 @@ import { isNone } from '../../domain/plain';
 import { union } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, Signal } from '../../domain/signal';
-import { statisticOf } from '../../library/pandas/statistics';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import type { Cell } from '../../machine/store';
 import {
@@ -18,6 +17,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
+import { statisticOf } from '../../operations/whole-run';
 import { hasShape } from '../control/joining';
 import type { Carried } from './carried';
 import type { Carry } from './carry';

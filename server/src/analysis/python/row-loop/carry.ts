@@ -7,12 +7,12 @@ import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles,
 import { fullReach } from '../../domain/rows';
 import { combine, mayBeUndefined, Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
-import { accumulatedRows } from '../../library/pandas/cumulative';
-import { decayWindow, weightWithin } from '../../library/pandas/ewm';
-import { signalAhead } from '../../library/pandas/row-access';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
+import { accumulatedRows } from '../../operations/accumulating';
+import { decayWindow, weightWithin } from '../../operations/decay';
 import { memoryOf, responseOfCoefficients } from '../../operations/filter-design';
+import { signalAhead } from '../../operations/row-access';
 import { inTableOrder, overWindow } from '../../operations/windows';
 import type { Obstacle } from '../../result';
 import { loopPosition } from './counting';

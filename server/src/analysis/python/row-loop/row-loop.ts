@@ -4,7 +4,6 @@ import { dependsOnRows, NO_REACH, obstaclesOf, union, type Reach } from '../../d
 import { withColumn, type ColumnName } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
-import { statisticOf } from '../../library/pandas/statistics';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
@@ -23,6 +22,7 @@ import {
 } from '../../machine/values';
 import { overwrite } from '../../operations/sharing';
 import { refuse } from '../../operations/unknown';
+import { statisticOf } from '../../operations/whole-run';
 import { inTableOrder, overAllRows, overRows } from '../../operations/windows';
 import { SIDES } from '../../result';
 import { GOES_ON, type Outcome } from '../control/branches';

@@ -1,0 +1,97 @@
+// Runs a model, and then does what is the same for all of them: casts, views, and writes into an operand.
+import { NONE, numberOf } from '../domain/plain';
+import { mapSignals, type Rows } from '../domain/rows';
+import type { Call } from '../machine/call';
+import { asValue } from '../machine/context';
+import { rowsOf, tablesIn } from '../machine/dependence';
+import { signatureOf } from '../machine/signature';
+import { itemsOf, settled, type Table, type Value } from '../machine/values';
+import { asViewOf } from '../operations/chunk-views';
+import { cast, unlabelled } from '../operations/conversions';
+import { overwrite, replaceRows, share } from '../operations/sharing';
+import { orUnknown } from '../operations/unknown';
+import type { FunctionModel, MethodModel, Model } from './family';
+
+export function runFunction(given: Call, { parameters, memory, run }: Model<FunctionModel>): Value {
+  return given.bind(parameters, (call) => {
+    const [first] = signatureOf(parameters).parameters[0]?.names ?? [];
+    const out = call.effect('out');
+    const target = itemsOf(out)?.[0] ?? out;
+    if (target === undefined)
+      return withEffects(
+        call,
+        memory,
+        () => run(call),
+        () => (first ? call.value(first) : undefined),
+      );
+    const { context, site } = call;
+    const where = call.effect('where');
+    const result = resultOrUnknown(call, [], () => {
+      const value = withEffects(call, 'fresh', () => run(call));
+      return where
+        ? context.interpreter.call({ kind: 'library', path: 'numpy.where' }, [where, value, target], site)
+        : value;
+    });
+    context.interpreter.overwrite(target, rowsOf(target)?.form === 'array' ? unlabelled(call, result) : result, site);
+    return settled(target);
+  });
+}
+
+export function runMethod(given: Call, table: Table, { parameters, memory, run }: Model<MethodModel>): Value {
+  return given.bind(parameters, (call) => {
+    const { context, site } = call;
+    const compute = (): Value | Rows => run(call, table.cell.value, table);
+    const inPlace = call.effect('inplace');
+    if (inPlace === undefined || numberOf(inPlace) === 0) return withEffects(call, memory, compute, () => table);
+    const rows = rowsOf(
+      resultOrUnknown(call, [table], () => (call.flag('inplace') ? withEffects(call, 'fresh', compute) : NONE)),
+    );
+    // A method that changes the rows cannot do so in the old memory.
+    if (rows?.timeline === table.cell.value.timeline || rows?.timeline.isUnsure) overwrite(context, table, rows);
+    else if (rows) replaceRows(context, site, table, rows);
+    // pandas 3 returns the table from most of these, and pandas 2 returns None.
+    return context.versions.includes(3) ? table : NONE;
+  });
+}
+
+/** For a result that is written somewhere, which must happen even if the call is not understood. */
+function resultOrUnknown(call: Call, others: readonly Value[], compute: () => Value): Value {
+  return orUnknown(call.context, [...others, ...call.args, ...call.keywords.values()], () => {
+    const result = compute();
+    call.finish();
+    return result;
+  });
+}
+
+function withEffects(
+  call: Call,
+  memory: Model<unknown>['memory'],
+  compute: () => Value | Rows,
+  operand?: () => Value | undefined,
+): Value {
+  const { context } = call;
+  const result = inType(call, compute(), call.effect('dtype'));
+  const copy = call.effect('copy');
+  const shares =
+    copy === undefined ? memory : numberOf(copy) === 1 ? 'fresh' : memory === 'view' ? memory : 'view-on-pandas-2';
+  const viewed = shares === 'fresh' ? undefined : operand?.();
+  if (viewed?.kind === 'opaque' && result.kind === 'opaque' && viewed.memory)
+    return asViewOf(context, viewed, { ...result, box: undefined });
+  const value = asValue(context, result);
+  if (viewed === undefined || result.kind !== 'rows' || value.kind !== 'table') return value;
+  // The tables in a list or a dict are copied, unless the call is told not to.
+  for (const table of viewed.kind === 'table' || copy ? tablesIn([viewed]) : []) {
+    const { form, isList } = table.cell.value;
+    const isShared = !isList && (shares === 'view' || form === 'array' || context.versions.includes(2));
+    const isOneColumn =
+      result.columns.length === 1 && (form === 'frame') !== (result.form === 'frame') && result.form !== 'array';
+    if (isShared) share(context, table, value, isOneColumn ? result.columns[0]?.name : undefined);
+  }
+  return value;
+}
+
+function inType({ site }: Call, result: Value | Rows, dtype: Value | undefined): Value | Rows {
+  if (dtype === undefined) return result;
+  if (result.kind === 'rows') return mapSignals(result, (signal) => cast(site, signal, dtype));
+  return result.kind === 'opaque' && !result.box ? { ...result, signal: cast(site, result.signal, dtype) } : result;
+}

@@ -1,0 +1,130 @@
+import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { reachOfDifferences } from '../../domain/linear';
+import { rangeOf, rangeOfMixture, rangeOfOptions } from '../../domain/range';
+import { union } from '../../domain/reach';
+import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
+import { combine, Signal } from '../../domain/signal';
+import { changeExample, moveExample } from '../../explain/examples';
+import type { Call } from '../../machine/call';
+import { rowsOf, signalOf } from '../../machine/dependence';
+import { accumulate } from '../../operations/accumulating';
+import { acrossEachRow, rowwise, signalOn } from '../../operations/alignment';
+import { asArray, unlabelled } from '../../operations/conversions';
+import { filled } from '../../operations/filling';
+import { requireRows } from '../../operations/length-guards';
+import { isAcross } from '../../operations/reducing';
+import { difference, rowStep, shifted } from '../../operations/shifting';
+import { paddingOf, trimmed } from '../../operations/trimming';
+import { ofChunk } from '../../operations/whole-run';
+import { overRows } from '../../operations/windows';
+import { fresh, type Family, type FunctionModel } from '../family';
+import { convolve } from '../shared/convolve';
+
+const interp: FunctionModel = (call) => {
+  const [at, knots, values] = [call.required('x'), call.required('xp'), call.required('fp')];
+  const curve = rowsOf(values);
+  if (curve === undefined && knots.kind !== 'table') {
+    const options = [values, ...call.operands()].map((value) => rangeOf(signalOf(value)));
+    const operands = [unlabelled(call, at), knots, values, ...call.operands()];
+    return rowwise(call.context, call.site, operands, (signals) =>
+      combine(signals, { range: rangeOfMixture(rangeOfOptions(options)) }),
+    );
+  }
+  const target = rowsOf(at);
+  if (curve?.timeline.spacing.cause !== 'filtered' || target === undefined)
+    return call.refuse('interp() along a curve made from the data is not modelled.');
+  call.operands();
+  const { reach } = combine(curve.columns.map(({ signal }) => signal));
+  const fill = {
+    above: Infinity,
+    below: Infinity,
+    effect: 'draws a line between the values on either side of each gap',
+  };
+  const known = combine([
+    Signal.of({ reach, gaps: DATA_GAPS }),
+    Signal.of({ reach: curve.timeline.existence, gaps: NO_GAPS }),
+  ]);
+  return asArray(mapSignals(target, () => filled(call, target.timeline, known, fill)));
+};
+
+function onArray(model: (call: Call, rows: Rows, signal: Signal) => Rows): FunctionModel {
+  return (call) => {
+    const values = call.required('a');
+    const rows = rowsOf(values);
+    if (rows === undefined) return ofChunk(call, values);
+    const array = single(rows, 'array', wholeSignal(rows));
+    return isAcross(call, rows) ? acrossEachRow(call, array) : model(call, array, wholeSignal(rows));
+  };
+}
+
+const arrayDiff = onArray((call, rows, signal) => {
+  const order = call.integer('n') ?? 1;
+  const step = rowStep(call, rows.timeline, order, 'subtracts the value from', changeExample);
+  const changes = single(
+    rows,
+    'array',
+    difference(call, rows.timeline, order > 1 ? signal.restated({ meaning: undefined }) : signal, order, step),
+  );
+  const [front, back] = ['prepend', 'append'].map((name) => paddingOf(call, call.value(name)));
+  return trimmed(call.context, changes, order - (front ?? 0), -(back ?? 0), step);
+});
+
+const gradient = onArray((call, rows, signal) => {
+  if (!rows.timeline.group)
+    requireRows(call.context, call.site.span, rows.timeline, (call.integer('edge_order') ?? 1) + 1, 'gradient()');
+  const spacing = call.value('spacing');
+  const times = spacing && signalOn(call.context, call.site, spacing, rows);
+  const spacingReach = times && (spacing.kind === 'table' ? reachOfDifferences(times) : times.reach);
+  const reach = union(reachOfDifferences(signal), spacingReach ?? reachOfDifferences(signal));
+  const step = call.step('takes the slope between the rows on either side');
+  return single(
+    rows,
+    'array',
+    overRows(call.context, rows.timeline, Signal.of({ reach, gaps: signal.gaps }), -1, 1, step),
+  );
+});
+
+/** What wraps round lands only on the edge of what was read. */
+const roll = onArray((call, rows, signal) => {
+  if (rows.timeline.group) call.refuse('roll() inside a group is not modelled.');
+  const periods = call.integer('shift') ?? 0;
+  return single(
+    rows,
+    'array',
+    shifted(
+      call,
+      rows.timeline,
+      signal,
+      periods,
+      rowStep(call, rows.timeline, periods, 'takes the value from', moveExample),
+    ),
+  );
+});
+
+function accumulating(skipsGaps: boolean): FunctionModel {
+  return (call) => {
+    const values = call.required('a');
+    const rows = rowsOf(values);
+    return rows ? accumulate(call, rows, skipsGaps || rows.form !== 'array') : ofChunk(call, values);
+  };
+}
+
+export const numpyAlongRows: Family = {
+  title: 'numpy, along the rows',
+  summary: 'Differences, running totals, convolution and interpolation reach as their pandas twins do.',
+  functions: {
+    'numpy: diff': fresh('a n axis prepend append', arrayDiff),
+    'numpy: ediff1d': fresh('a|ary append|to_end prepend|to_begin', arrayDiff),
+    'numpy: gradient': fresh('a|f spacing * axis edge_order', gradient),
+    'numpy: roll': fresh('a shift axis', roll),
+    'numpy: interp': fresh('x xp fp +left +right +period', interp),
+    'numpy: convolve correlate': fresh('a v mode', convolve),
+    'numpy: cumsum cumprod': fresh('a axis @dtype @out', accumulating(false)),
+    'numpy: nancumsum nancumprod': fresh('a axis @dtype @out', accumulating(true)),
+    'numpy: maximum.accumulate minimum.accumulate add.accumulate fmax.accumulate fmin.accumulate': fresh(
+      'a|array axis @dtype @out',
+      accumulating(false),
+    ),
+    'numpy: unwrap': fresh('a|p ~discont axis * ~period', accumulating(false)),
+  },
+};

@@ -1,0 +1,97 @@
+import { constant, NONE } from '../../domain/plain';
+import { single, wholeSignal, type Rows } from '../../domain/rows';
+import { combine, CONSTANT, gapless, oneOf } from '../../domain/signal';
+import type { Call } from '../../machine/call';
+import { asValue } from '../../machine/context';
+import { rowsOf, signalOf } from '../../machine/dependence';
+import { isCallable, itemsOf, method, opaque, type Value } from '../../machine/values';
+import { rowwise } from '../../operations/alignment';
+import { amongValues, choose, selected } from '../../operations/choosing';
+import { clockFrom } from '../../operations/clock-patterns';
+import { asArray, unlabelled } from '../../operations/conversions';
+import { onEach, resultSignal } from '../../operations/mapping-rows';
+import { mixesIntegers } from '../../operations/result-types';
+import { filtered } from '../../operations/selecting';
+import { fresh, type Family, type FunctionModel } from '../family';
+import { finding } from '../shared/finding';
+
+const select: FunctionModel = (call) => {
+  const [conditions, choices] = [itemsOf(call.value('condlist')), itemsOf(call.value('choicelist'))];
+  if (conditions === undefined || choices === undefined) return call.unreadable('lists');
+  const operands = [...conditions, ...choices, call.given('default') ?? constant(0)].map((value) =>
+    unlabelled(call, value),
+  );
+  return asArray(
+    rowwise(call.context, call.site, operands, (signals) =>
+      gapless(combine(signals).reach, {
+        ...selected(signals.slice(0, conditions.length), signals.slice(conditions.length)),
+        meaning: clockFrom(
+          signals,
+          (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
+        ),
+      }),
+    ),
+  );
+};
+
+const where: FunctionModel = (call) => {
+  if (!call.has('x') && !call.has('y')) return nonZero(call);
+  const given = [call.required('condition'), call.given('x') ?? NONE, call.given('y') ?? NONE];
+  const rows = given.map(rowsOf).find((found) => found !== undefined);
+  const operands = given.map((value) => unlabelled(call, value));
+  return rowwise(call.context, call.site, operands, ([mask = CONSTANT, a = CONSTANT, b = CONSTANT]) =>
+    choose(call, rows, mask, a, b),
+  );
+};
+
+const piecewise: FunctionModel = (call) => {
+  const { context, site } = call;
+  const values = call.required('x');
+  const picked = rowsOf(values);
+  const conditions = itemsOf(call.value('condlist')) ?? call.unreadable('conditions');
+  // Each piece is given only the values that its condition picks.
+  const pieces = (itemsOf(call.value('funclist')) ?? call.unreadable('pieces')).map((piece) => {
+    if (!isCallable(piece)) return piece;
+    const some = picked ? context.table(filtered(context, picked, gapless(wholeSignal(picked).reach))) : values;
+    const result = context.interpreter.call(piece, [some], { span: site.span });
+    return picked && result.kind === 'table'
+      ? context.table(single(picked, 'array', combine([signalOf(result)])))
+      : result;
+  });
+  const operands = [values, ...conditions, ...pieces].map((value) => unlabelled(call, value));
+  return asArray(rowwise(context, site, operands, (signals) => oneOf(signals)));
+};
+
+const nonZero = finding((_call, rows) => gapless(wholeSignal(rows).reach));
+
+const vectorize: FunctionModel = (origin) => {
+  const action = origin.required('pyfunc');
+  const isMixed =
+    origin.value('otypes') === undefined && action.kind === 'function' && mixesIntegers(origin.context, action);
+  const reason =
+    'vectorize() takes its type from the first row, so a run that starts with an int cuts every value to one.';
+  const run = (call: Call): Value | Rows => {
+    if (isMixed) call.refuse(reason, 'Give it `otypes=[float]`.');
+    const operands = call.rest().args.map((value) => unlabelled(call, value));
+    return rowwise(call.context, call.site, operands, (signals) =>
+      resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
+    );
+  };
+  return method('vectorize', undefined, (call) => asValue(call.context, call.bind('*args', run)));
+};
+
+export const numpyConditions: Family = {
+  title: 'numpy: choices and positions',
+  summary:
+    'Positions that are used only to pick rows, or to write to them, act as a mask. Any other use of them is unknown.',
+  functions: {
+    'numpy: where': fresh('a|condition x y', where),
+    'numpy: select': fresh('condlist choicelist default', select),
+    'numpy: piecewise': fresh('x condlist funclist', piecewise),
+    'numpy: isin': fresh('element test_elements ~assume_unique', (call) =>
+      asArray(amongValues(call, call.required('element'), call.required('test_elements'))),
+    ),
+    'numpy: nonzero flatnonzero': fresh('a', nonZero),
+    'numpy: vectorize': fresh('pyfunc otypes ~doc', vectorize),
+  },
+};

@@ -1,0 +1,77 @@
+import { eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
+import { constant, NONE, numberOf } from '../../domain/plain';
+import { rangeOf, rangeOfOptions } from '../../domain/range';
+import { unionOf, type Reach } from '../../domain/reach';
+import { mapSignals } from '../../domain/rows';
+import { CONSTANT, pastGaps, pastInfinities, Signal } from '../../domain/signal';
+import { partsOf, signalOf } from '../../machine/dependence';
+import { entriesOf, itemsOf, tuple } from '../../machine/values';
+import { cast, NULLABLE } from '../../operations/conversions';
+import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
+import { asMethod, clipped, magnitude, onEachRow, rounding, testForGaps } from '../shared/row-functions';
+
+const replace: MethodModel = (call, rows) => {
+  const [from, to] = [call.given('to_replace'), call.given('value')];
+
+  const replacements = to ? [to] : entriesOf(from)?.map(([, value]) => value);
+  if (replacements === undefined)
+    return call.refuse('replace() with no value fills from the row above on pandas 2, and raises on pandas 3.');
+  if ([...partsOf(...replacements, from ?? NONE)].some((part) => part.kind === 'table'))
+    return call.unreadable('value');
+  const { reach, gaps } = signalOf(tuple([...replacements, constant('')]));
+  // Only a division by zero makes an infinity, which is as rare as the NaN that it might have made.
+  const targets = (entriesOf(from)?.map(([key]) => key) ?? itemsOf(from) ?? [from]).map(numberOf);
+  const added =
+    gaps.kind === 'data' && targets.every((number) => Math.abs(number ?? 0) === Infinity) ? POSSIBLE_GAPS : gaps;
+  const matched = from ? signalOf(from).reach : reach;
+  const mended = (signal: Signal): Reach => {
+    const isSigned = rangeOf(signal).negative !== 'never';
+    const isFinite = targets.includes(Infinity) && (!isSigned || targets.includes(-Infinity));
+    const finite = isFinite ? pastInfinities(signal.reach) : signal.reach;
+    return targets.includes(NaN) && gaps.kind === 'none' ? pastGaps(finite) : finite;
+  };
+  return mapSignals(rows, (signal) => {
+    const kept = targets.includes(0) ? { ...rangeOf(signal), zero: 'never' as const } : rangeOf(signal);
+    const range = rangeOfOptions([kept, ...replacements.map((value) => rangeOf(signalOf(value)))]);
+    return Signal.of({ reach: unionOf([mended(signal), reach, matched]), gaps: eitherGaps(signal.gaps, added), range });
+  });
+};
+
+export const pointwise: Family = {
+  title: 'Row by row',
+  summary:
+    'These add no reach of their own. Those that can blank a value are noted, because a later fill must then look further.',
+  methods: {
+    abs: fresh('', asMethod(magnitude)),
+    round: fresh(
+      '+decimals',
+      asMethod(([own = CONSTANT, ...others], call) =>
+        rounding([own, ...others], call).restated({
+          ifEmpty: own.ifEmpty,
+          ifAbsent: own.ifAbsent ? undefined : own.ifAbsent,
+        }),
+      ),
+    ),
+    clip: fresh('+lower +upper * ~axis @inplace', asMethod(clipped)),
+    'isna isnull': fresh('', asMethod(testForGaps(true))),
+    'notna notnull': fresh('', asMethod(testForGaps(false))),
+    replace: fresh('to_replace value * @inplace ~regex', replace),
+    astype: fresh('dtype @copy ~errors', (call, rows) =>
+      mapSignals(rows, (signal) => cast(call.site, signal, call.given('dtype'))),
+    ),
+    view: view('dtype', (call, rows) => mapSignals(rows, (signal) => cast(call.site, signal, call.given('dtype')))),
+    convert_dtypes: fresh(
+      '~infer_objects ~convert_string ~convert_integer ~convert_boolean ~convert_floating ~dtype_backend',
+      (_call, rows) => mapSignals(rows, (signal) => signal.needing(NULLABLE)),
+    ),
+  },
+  functions: {
+    'pandas: isna isnull': fresh('+obj', onEachRow(testForGaps(true))),
+    'pandas: notna notnull': fresh('+obj', onEachRow(testForGaps(false))),
+    // Every input is a number already.
+    'pandas: to_numeric': viewOnPandas2(
+      '+arg ~errors',
+      onEachRow(([signal = CONSTANT]) => signal),
+    ),
+  },
+};

@@ -1,0 +1,66 @@
+import { reachOfDifferences } from '../../domain/linear';
+import { union } from '../../domain/reach';
+import { mapSignals, wholeSignal } from '../../domain/rows';
+import { mayBeBlank, Signal } from '../../domain/signal';
+import { rowsOf } from '../../machine/dependence';
+import { accumulated, asTotal } from '../../operations/accumulating';
+import { signalOn } from '../../operations/alignment';
+import { asArray } from '../../operations/conversions';
+import { trimmed } from '../../operations/trimming';
+import { ofChunk } from '../../operations/whole-run';
+import { overRows } from '../../operations/windows';
+import { fresh, type Family, type FunctionModel } from '../family';
+import { reducing, wholeTable } from '../shared/reductions';
+import { curve, onEachRow, partial, total, UFUNC } from '../shared/row-functions';
+
+const cumulativeIntegral: FunctionModel = (call) => {
+  const values = call.required('y');
+  const rows = rowsOf(values);
+  if (rows === undefined) return ofChunk(call, values);
+
+  const times = call.value('x') ?? call.value('dx');
+  const heights = wholeSignal(rows);
+  const widths = times && reachOfDifferences(signalOn(call.context, call.site, times, rows));
+  const step = call.step('takes the area since the row before');
+  const slices = overRows(
+    call.context,
+    rows.timeline,
+    Signal.of({ reach: union(heights.reach, widths ?? heights.reach), gaps: heights.gaps }),
+    -1,
+    0,
+    step,
+  );
+  const summed = mayBeBlank(slices) ? undefined : asTotal(call, slices, slices.reach.risks);
+  const total = mapSignals(rows, () => accumulated(call, rows.timeline, summed ?? slices, summed !== undefined));
+  return asArray(call.value('initial') ? total : trimmed(call.context, total, 1, 0, step));
+};
+
+const OPTIONS = '~nan_policy ~keepdims';
+
+export const scipyStatistics: Family = {
+  title: 'scipy: statistics, integrals and curves',
+  summary: 'Statistics reach as those of numpy do. A curve through fixed points works row by row.',
+  functions: {
+    'scipy.integrate: cumulative_trapezoid cumtrapz': fresh('y x dx ~axis initial', cumulativeIntegral),
+    'scipy.integrate: trapezoid simpson': fresh('a|y +x +dx axis', reducing),
+    'scipy.stats: linregress pearsonr spearmanr': fresh(`a|x +y|b * ~alternative ${OPTIONS}`, reducing),
+    'scipy.stats: theilslopes': fresh('a|y +x +alpha ~method', reducing),
+    'scipy.stats: skew kurtosis': fresh(`a axis * ~fisher ~bias ${OPTIONS}`, reducing),
+    'scipy.stats: iqr median_abs_deviation': fresh(
+      `a|x axis * +rng +scale ~center ~interpolation ${OPTIONS}`,
+      reducing,
+    ),
+    'scipy.stats: trim_mean': fresh('a +proportiontocut axis', reducing),
+    'scipy.stats: zscore': fresh('a axis ~ddof ~nan_policy', wholeTable),
+    'scipy.stats: rankdata': fresh('a ~method * axis ~nan_policy', wholeTable),
+    'scipy.signal: detrend': fresh('a|data axis ~type +bp', wholeTable),
+    'scipy.signal: hilbert': fresh('a|x +N axis', wholeTable),
+    'scipy.special: erf erfc expit': fresh(`+x ${UFUNC}`, onEachRow(total())),
+    'scipy.special: logit gamma': fresh(`+x ${UFUNC}`, onEachRow(partial)),
+    'scipy.interpolate: interp1d': fresh('+x +y ~kind ~axis ~copy ~bounds_error +fill_value ~assume_sorted', curve),
+    'scipy.interpolate: CubicSpline PchipInterpolator Akima1DInterpolator UnivariateSpline make_interp_spline': fresh(
+      '+x +y * ~k ~s ~ext +w ~bc_type ~method ~extrapolate',
+      curve,
+    ),
+  },
+};

@@ -1,0 +1,36 @@
+import { numberOf } from '../../domain/plain';
+import { combine, oneOf } from '../../domain/signal';
+import { rowsOf, tablesIn } from '../../machine/dependence';
+import { itemsOf } from '../../machine/values';
+import { acrossEachRow, rowwise } from '../../operations/alignment';
+import { asArray, unlabelled } from '../../operations/conversions';
+import { isAcross, reduce, throughout } from '../../operations/reducing';
+import { ofChunk, summarise } from '../../operations/whole-run';
+import type { FunctionModel } from '../family';
+
+/** A function that makes one number of the argument called `a`, or one for each of its rows. */
+export const reducing: FunctionModel = (call) => {
+  const values = call.required('a');
+  const rows = rowsOf(values);
+  if (rows) return reduce(call, rows, isAcross(call, rows));
+  const items = itemsOf(values);
+  const isDown = numberOf(call.value('axis')) === 0;
+  const others = call.unread();
+  if (tablesIn([values, ...others]).length === 0) return summarise(call.name, others, values);
+  if (!items || !isDown || tablesIn(others).length > 0)
+    return call.refuse(`${call.name}() over several whole tables is not modelled.`);
+  const operands = [...items.map((item) => unlabelled(call, item)), ...others];
+  return asArray(
+    rowwise(call.context, call.site, operands, (signals) =>
+      oneOf(signals.slice(0, items.length)).needing(combine(signals).reach),
+    ),
+  );
+};
+
+/** A function of the argument called `a`, in whose result any value may depend on any row. */
+export const wholeTable: FunctionModel = (call) => {
+  const values = call.required('a');
+  const rows = rowsOf(values);
+  if (rows && isAcross(call, rows)) return acrossEachRow(call, rows);
+  return rows ? throughout(call, rows) : ofChunk(call, values);
+};

@@ -1,0 +1,139 @@
+// Functions that work on each row alone, as numpy, scipy, pandas and the standard library all have.
+import { byName } from '../../domain/names';
+import { constant, numberOf } from '../../domain/plain';
+import { COUNT, rangeOf, rangeOfMagnitude, rangeOfMaximum, rangeOfOptions, type Range } from '../../domain/range';
+import { withRisks } from '../../domain/reach';
+import {
+  combine,
+  CONSTANT,
+  gapless,
+  isBlankIfEmpty,
+  mayBeUndefined,
+  pastInfinities,
+  uniform,
+  type Signal,
+} from '../../domain/signal';
+import { negationOf, testOf } from '../../domain/term';
+import type { Call } from '../../machine/call';
+import { asValue } from '../../machine/context';
+import { signalOf, tablesIn } from '../../machine/dependence';
+import { method, opaque, tuple, type Value } from '../../machine/values';
+import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
+import { clockFrom } from '../../operations/clock-patterns';
+import { unlabelled } from '../../operations/conversions';
+import { atRisk, outside, riskOfRange, type Domain } from '../../operations/risks';
+import type { FunctionModel, MethodModel } from '../family';
+
+export type Compute = (signals: Signal[], call: Call) => Signal;
+
+/** Those of a ufunc, after its operands. */
+export const UFUNC = '@out * @where @dtype ~casting ~order ~subok';
+
+/** Folded when every argument is a known number, since windows are often worked out with them. */
+const ON_NUMBERS = byName<(...numbers: number[]) => number>({
+  'abs absolute fabs': Math.abs,
+  'pow power': Math.pow,
+  'round rint': roundHalfToEven,
+  ceil: Math.ceil,
+  floor: Math.floor,
+  trunc: Math.trunc,
+  sqrt: Math.sqrt,
+  exp: Math.exp,
+  log: (number, base) => Math.log(number) / Math.log(base ?? Math.E),
+  log2: Math.log2,
+  log10: Math.log10,
+  sin: Math.sin,
+  cos: Math.cos,
+  tan: Math.tan,
+  maximum: Math.max,
+  minimum: Math.min,
+});
+
+export function roundHalfToEven(number: number, digits = 0): number {
+  const scaled = number * 10 ** digits;
+  return (Math.abs(scaled % 1) === 0.5 ? 2 * Math.round(scaled / 2) : Math.round(scaled)) / 10 ** digits;
+}
+
+/** It keeps the rows of the table that it is called on. */
+export function asMethod(compute: Compute): MethodModel {
+  return (call, _rows, table) =>
+    rowwiseOnFirst(call.context, call.site, [table, ...call.operands()], (signals) => compute(signals, call));
+}
+
+/** `prepare` is what the function does to each operand first. */
+export function onEachRow(compute: Compute, prepare?: (call: Call, operand: Value) => Value): FunctionModel {
+  return (call) => {
+    const operands = call.operands().map((operand) => prepare?.(call, operand) ?? operand);
+    const numbers = operands.map(numberOf).filter((number) => number !== undefined);
+    const onNumbers = ON_NUMBERS.get(call.name);
+    if (onNumbers && numbers.length === operands.length) return constant(onNumbers(...numbers));
+    return rowwise(call.context, call.site, operands, (signals) => {
+      const clock = onNumbers && clockFrom(signals, (values) => onNumbers(...values));
+      return clock ? compute(signals, call).restated({ meaning: clock }) : compute(signals, call);
+    });
+  };
+}
+
+/** A function that is defined everywhere. A kernel keeps its length through it. */
+export function total(rangeFrom?: (own: Range, other: Range) => Range): Compute {
+  return (signals) => {
+    const [own = CONSTANT, other = CONSTANT] = signals;
+    const meaning =
+      own.meaning?.kind === 'vector' ? ({ kind: 'vector', length: own.meaning.length } as const) : undefined;
+    return combine(signals, { meaning, range: rangeFrom?.(rangeOf(own), rangeOf(other)) });
+  };
+}
+
+export const magnitude: Compute = (signals, call) =>
+  total(rangeOfMagnitude)(signals, call).restated({ term: { op: 'abs', operands: signals } });
+
+/** Whatever is near 0 becomes 0, and a sign is never forgotten. */
+export const rounding: Compute = total((own) => ({ ...own, zero: own.negative === 'usual' ? 'usual' : 'trouble' }));
+
+export function definedOn(domain: Domain, rangeFrom?: (own: Range) => Range): Compute {
+  return (signals, call) => outside(domain, call.site, signals[0] ?? CONSTANT, total(rangeFrom)(signals, call));
+}
+
+/** A function that gives NaN outside some range. */
+export const partial: Compute = (signals, call) =>
+  atRisk(total()(signals, call), riskOfRange(call.site, call.name, combine(signals)));
+
+export const neverBlank: Compute = (signals) => gapless(withRisks(combine(signals).reach, []), { range: COUNT });
+
+/** With no gaps the answer is the same on every row that is written. */
+export function testForGaps(answer: boolean): Compute {
+  return ([signal = CONSTANT]) => {
+    if (signal.gaps.kind === 'none' && !mayBeUndefined(signal)) return uniform(constant(!answer), signal.reach);
+    return answer ? testOf('isna', [signal]) : negationOf(testOf('isna', [signal]));
+  };
+}
+
+/** For parameters called `lower` and `upper`. */
+export const clipped: Compute = (signals, call) => {
+  const [own = CONSTANT, lower] = signals;
+  const raised = lower && call.has('lower') ? rangeOfMaximum(rangeOf(lower), rangeOf(own)) : rangeOf(own);
+  const range = call.has('upper') ? rangeOfOptions([raised, rangeOf(signals.at(-1) ?? own)]) : raised;
+  const { reach } = combine(signals);
+  const isFinite = call.has('upper') && (call.has('lower') || raised.negative === 'never');
+  // A bound that is NaN leaves the value as it was.
+  return combine(signals, {
+    reach: isFinite ? pastInfinities(reach) : reach,
+    range,
+    ifEmpty: isBlankIfEmpty(own) ? 'blank' : undefined,
+  });
+};
+
+/** A calibration curve through fixed points. */
+export const curve: FunctionModel = (origin) => {
+  const points = tuple(origin.operands());
+  if (tablesIn([points]).length > 0) origin.refuse(`${origin.name}() through the data is not modelled.`);
+  const shape = opaque(gapless(signalOf(points).reach));
+  const evaluate = (call: Call): Value =>
+    asValue(
+      call.context,
+      rowwise(call.context, call.site, [unlabelled(call, call.required('x')), shape], (signals) =>
+        partial(signals, call),
+      ),
+    );
+  return method(origin.name, shape, (call) => call.bind('x', evaluate));
+};

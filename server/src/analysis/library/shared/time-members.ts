@@ -1,0 +1,166 @@
+import { DAY, HOUR, MINUTE, SECOND } from '../../../time/units';
+import { UTC } from '../../../time/zone';
+import { byName } from '../../domain/names';
+import { constant, duration, NONE, numberOf, textOf } from '../../domain/plain';
+import { RISING } from '../../domain/range';
+import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
+import { combine, type Signal } from '../../domain/signal';
+import { reportRoundingAtClockChange } from '../../explain/clock-advice';
+import type { Call } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { signalOf } from '../../machine/dependence';
+import { method, opaque, type Value } from '../../machine/values';
+import { operateOnSignals } from '../../operations/arithmetic';
+import { calendarBins } from '../../operations/binning';
+import { readFixedLength, readPeriod } from '../../operations/frequencies';
+import { changeZone } from '../../operations/restamping';
+import { fieldOf, FIELDS, forMovedStamps, heldAsDates, naive, onWallClock, rounded } from '../../operations/times';
+import { fresh, type Model } from '../family';
+
+const CALLED_FIELDS = new Set(['day_name', 'month_name']);
+
+const CALLED_ON_ONE_STAMP = new Set(['date', 'time', 'timetz', 'weekday']);
+
+/** pandas rounds the time on the wall, and then has to find that time in the zone again. */
+function roundedInZone(call: Call, signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'): Signal {
+  const result = rounded(signal, length, how);
+  const { meaning } = result;
+  if (meaning?.kind !== 'bin' || meaning.isWallClock || !meaning.zone?.clockChange) return result;
+  if (result !== signal) reportRoundingAtClockChange(call, meaning.zone, length);
+  // One answer for every row puts both of the hours that share a time in one bin.
+  const mergesHours = numberOf(call.value('ambiguous')) !== undefined;
+  return mergesHours
+    ? result.restated({ meaning: { ...meaning, bins: onWallClock(meaning.bins, meaning.zone) } })
+    : result;
+}
+
+function periodOf(call: Call, signal: Signal, alias: Value): Signal {
+  const text = textOf(alias);
+  const frequency = readPeriod(call, alias, 'freq');
+  if (frequency.kind === 'fixed' && DAY % frequency.length === 0 && !/\d/.test(text ?? ''))
+    return naive(rounded(signal, frequency.length, 'floor'));
+  const { meaning } = signal;
+  const isOwnStamp = meaning?.kind === 'stamp' && meaning.earliest === meaning.latest;
+  if (
+    frequency.kind !== 'calendar' ||
+    frequency.count !== 1 ||
+    !/^(?:W|[MQY]S)$/.test(frequency.unit.alias) ||
+    !isOwnStamp
+  )
+    return combine([signal]);
+  const bins = calendarBins(frequency, meaning.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left');
+  return naive(
+    combine([signal], {
+      meaning: {
+        kind: 'bin',
+        bins: forMovedStamps(bins, meaning.latest),
+        zone: meaning.zone,
+        isWallClock: meaning.isWallClock,
+      },
+    }),
+  );
+}
+
+/** A format that runs from the year down, and pads the rest with zeros, reads back as the start of its bin. */
+const ISO_FORMAT = /^%Y(?:-?%m(?:-?%d(?:[ T]?%H(?::?%M)?)?)?)?(?:-01|[ T]00|:00)*$/;
+
+function formatted(call: Call, signal: Signal): Signal {
+  const format = (call.text('format') ?? '').replace('%F', '%Y-%m-%d');
+  const fields = ['Yy', 'mbB', 'd', 'H', 'M'].map((codes) => new RegExp(`%[${codes}]`).test(format));
+  const depth = fields.filter(Boolean).length;
+  if (/^%H:%M$/.test(format)) return operateOnSignals('//', fieldOf(signal, 'time'), signalOf(constant(MINUTE)));
+  if (depth === 0 || fields.slice(0, depth).includes(false) || /%[^YymbBdHMaA]/.test(format)) return combine([signal]);
+  const length = [DAY, HOUR, MINUTE][depth - 3];
+  const binned = length
+    ? naive(rounded(signal, length, 'floor'))
+    : periodOf(call, signal, constant(depth === 1 ? 'Y' : 'M'));
+  return binned.meaning?.kind === 'bin'
+    ? binned.restated({ meaning: { ...binned.meaning, isText: !ISO_FORMAT.test(format) } })
+    : binned;
+}
+
+/** `replace` that sets every field below some unit to zero is a floor. */
+function replaced(call: Call, signal: Signal): Signal {
+  const zeroed = ['second', 'minute', 'hour'].map((name) => call.integer(name));
+  const depth = zeroed.findLastIndex((value) => value !== undefined);
+  const isFloor = zeroed.slice(1, depth + 1).every((value) => value === 0) && zeroed[0] === 0;
+  return isFloor
+    ? rounded(signal, [MINUTE, HOUR, DAY][depth] ?? MINUTE, 'floor')
+    : call.refuse('replace() of a stamp is modelled only as a floor.');
+}
+
+const METHODS = byName<Model<(call: Call, signal: Signal) => Signal>>({
+  'floor ceil round': fresh('freq ~ambiguous ~nonexistent', (call, signal) => {
+    const how = call.name === 'ceil' || call.name === 'round' ? call.name : 'floor';
+    return roundedInZone(call, signal, readFixedLength(call, call.required('freq'), 'frequency'), how);
+  }),
+  normalize: fresh('', (call, signal) => roundedInZone(call, signal, DAY, 'floor')),
+  to_period: fresh('freq', (call, signal) => periodOf(call, signal, call.required('freq'))),
+  strftime: fresh('format|date_format', formatted),
+  'tz_convert tz_localize astimezone': fresh('tz ~ambiguous ~nonexistent', changeZone),
+  'to_timestamp to_pydatetime to_datetime64': fresh('', (_call, signal) => signal),
+  as_unit: fresh('unit', (call, signal) => (call.choice('unit', ['ns', 'us', 'ms']) ? signal : combine([signal]))),
+  total_seconds: fresh('', (_call, signal) => operateOnSignals('/', signal, signalOf(duration(SECOND)))),
+  'timestamp to_julian_date': fresh('', (_call, signal) => combine([signal], { range: RISING })),
+});
+
+const ATTRIBUTES = byName<(signal: Signal) => Signal>({
+  date: (signal) => heldAsDates(naive(rounded(signal, DAY, 'floor')), true),
+  start_time: (signal) => signal,
+  asi8: (signal) => combine([signal]),
+  days: (signal) => operateOnSignals('//', signal, signalOf(duration(DAY))),
+  seconds: (signal) =>
+    operateOnSignals('//', operateOnSignals('%', signal, signalOf(duration(DAY))), signalOf(duration(SECOND))),
+});
+
+export const TIME_MEMBERS = [...FIELDS.keys(), ...METHODS.keys(), ...ATTRIBUTES.keys(), 'tz', 'tzinfo'];
+
+/** `wrap` puts a signal back in whatever held this one. */
+export function timeMember(
+  signal: Signal,
+  name: string,
+  wrap: (signal: Signal) => Value,
+  isOneStamp: boolean,
+): Value | undefined {
+  if (name === 'replace')
+    return isOneStamp
+      ? method(name, wrap(signal), (call) =>
+          wrap(call.bind('* hour minute second ~microsecond ~nanosecond', (own) => replaced(own, signal))),
+        )
+      : undefined;
+  if (name === 'isocalendar') {
+    const part = (key: string | undefined): Value =>
+      wrap(fieldOf(signal, key === 'year' ? 'isoyear' : key === 'week' ? key : 'day_name'));
+    return method(name, wrap(signal), () => ({
+      kind: 'native',
+      name,
+      source: wrap(signal),
+      attribute: part,
+      item: (key) => part(textOf(key) ?? ['year', 'week'][numberOf(key) ?? 2]),
+    }));
+  }
+  const attribute = ATTRIBUTES.get(name) ?? (FIELDS.has(name) ? (given: Signal) => fieldOf(given, name) : undefined);
+  if (attribute) {
+    const isCalled = CALLED_FIELDS.has(name) || (isOneStamp && CALLED_ON_ONE_STAMP.has(name));
+    return isCalled ? method(name, wrap(signal), () => wrap(attribute(signal))) : wrap(attribute(signal));
+  }
+  if (name === 'tz' || name === 'tzinfo') {
+    const { meaning } = signal;
+    if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return opaque(combine([]));
+    return meaning.zone && !meaning.isWallClock ? constant(meaning.zone.name) : NONE;
+  }
+  const model = METHODS.get(name);
+  return (
+    model && method(name, wrap(signal), (call) => wrap(call.bind(model.parameters, (own) => model.run(own, signal))))
+  );
+}
+
+export function timeMemberOfRows(context: Context, rows: Rows, name: string): Value | undefined {
+  const form = rows.form === 'index' && (name === 'date' || name === 'time') ? 'array' : rows.form;
+  return timeMember(
+    wholeSignal(rows),
+    name,
+    (signal) => context.table({ ...mapSignals(rows, () => signal), form }),
+    false,
+  );
+}

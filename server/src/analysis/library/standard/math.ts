@@ -1,0 +1,42 @@
+import { POSITIVE, rangeOfMagnitude } from '../../domain/range';
+import { testOf } from '../../domain/term';
+import { itemsOf, tuple } from '../../machine/values';
+import { asNumber } from '../../operations/conversions';
+import { summarise } from '../../operations/whole-run';
+import { fresh, type Family } from '../family';
+import { reducing } from '../shared/reductions';
+import { magnitude, neverBlank, onEachRow, rounding, testForGaps, total } from '../shared/row-functions';
+
+const X = '+x +y';
+
+export const math: Family = {
+  title: 'The math and statistics modules',
+  summary: 'These take plain numbers, so a script that gives them its inputs is a per-row task.',
+  functions: {
+    'math: fabs': fresh(X, onEachRow(magnitude, asNumber)),
+    'math: ceil floor trunc': fresh(X, onEachRow(rounding, asNumber)),
+    // Where numpy gives NaN, these raise.
+    'math: sqrt hypot': fresh('+x +y +z', onEachRow(total(rangeOfMagnitude), asNumber)),
+    'math: exp cosh': fresh(
+      X,
+      onEachRow(
+        total(() => POSITIVE),
+        asNumber,
+      ),
+    ),
+    'math: log log2 log10 log1p pow sin cos tan asin acos atan atan2 sinh tanh radians degrees copysign fmod erf':
+      fresh(X, onEachRow(total(), asNumber)),
+    'math: isnan': fresh(X, onEachRow(testForGaps(true), asNumber)),
+    'math: isfinite': fresh(
+      X,
+      onEachRow((signals) => testOf('isfinite', signals), asNumber),
+    ),
+    'math: isinf isclose': fresh('+a +b * +rel_tol +abs_tol', onEachRow(neverBlank, asNumber)),
+    'statistics: mean fmean median stdev pstdev variance pvariance': fresh('a|data +xbar|mu|weights', (call) => {
+      const items = itemsOf(call.value('data'));
+      return items
+        ? summarise(call.name, call.operands(), tuple(items.map((item) => asNumber(call, item))))
+        : reducing(call);
+    }),
+  },
+};

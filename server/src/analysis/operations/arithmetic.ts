@@ -1,0 +1,77 @@
+import { isComparison, type Operator } from '../domain/fold';
+import { weightedSum } from '../domain/linear';
+import { numberOf } from '../domain/plain';
+import { rangeOfOperator } from '../domain/range';
+import { dependsOnRows, obstaclesOf, withRisks } from '../domain/reach';
+import { single, wholeSignal, type Rows } from '../domain/rows';
+import { combine, CONSTANT, factorOf, type Signal } from '../domain/signal';
+import { testOf } from '../domain/term';
+import type { Site } from '../machine/call';
+import type { Context } from '../machine/context';
+import type { Value } from '../machine/values';
+import { rowwise } from './alignment';
+import { againstEdge } from './edge-stamps';
+import { broadcast, meaningOf } from './operator-meanings';
+import { besideSmoothed, domainOf, outside } from './risks';
+import { againstRunLength } from './run-lengths';
+import { refuse } from './unknown';
+
+/** An operator where either side is computed from the data. */
+export function operate(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | Rows {
+  if (operator === '@' && right.kind === 'table') refuse(site, 'A product with a table on the right is not modelled.');
+  const result = rowwise(context, site, [left, right], ([a, b]) =>
+    a && b ? operateAt(context, site, operator, a, b) : CONSTANT,
+  );
+  const isCounted =
+    left.kind === 'opaque' &&
+    left.mask &&
+    numberOf(right) === 0 &&
+    (operator === '>' || operator === '!=' || operator === '==');
+  if (isCounted && result.kind === 'opaque')
+    return { ...result, mask: left.mask, whenEnoughRows: (operator !== '==') === left.whenEnoughRows };
+  if (result.kind === 'rows' && operator === '@')
+    return single(result, result.form === 'array' ? 'array' : 'series', wholeSignal(result));
+  if (result.kind === 'rows' && result.form === 'index' && isComparison(operator)) return { ...result, form: 'array' };
+  if (result.kind !== 'opaque') return result;
+  if (result.signal.meaning?.kind !== 'uniform' || isComparison(operator)) return result;
+  const { reach } = result.signal;
+  // It is the same on every row but those at the edge, which a loop can note and a lambda cannot.
+  if (context.loop === undefined && dependsOnRows(reach) && obstaclesOf(reach).length === 0) return result;
+  context.loop?.reliesOn(reach);
+  return result.signal.meaning.value;
+}
+
+/** With what may go wrong there. */
+export function operateAt(context: Context, site: Site, operator: Operator, a: Signal, b: Signal): Signal {
+  if (isComparison(operator)) {
+    const special =
+      againstEdge(context, site, operator, a, b) ??
+      againstRunLength(context, site, a, b) ??
+      againstRunLength(context, site, b, a);
+    return special ?? besideSmoothed(site, a, b, operateOnSignals(operator, a, b));
+  }
+  const [result, failing] = [operateOnSignals(operator, a, b), domainOf(operator, a, b)];
+  return failing ? outside(failing[0], site, failing[1], result) : result;
+}
+
+export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {
+  const operands = [a, b];
+  const meaning =
+    meaningOf(operator, a.meaning, b.meaning) ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
+  if (isComparison(operator)) {
+    const test = testOf(operator, operands, meaning);
+    return a.linear || b.linear ? test.restated({ reach: withRisks(weightedSum(operands, [1, -1]).reach, []) }) : test;
+  }
+  const facts = { meaning, range: rangeOfOperator(operator, a, b), term: { op: operator, operands } };
+  if (operator === '+' || operator === '-') {
+    const sum = weightedSum(operands, [1, operator === '+' ? 1 : -1], facts);
+    return a.ifEmpty === 'no-sum' && b.ifEmpty === 'no-sum' ? sum.restated({ ifEmpty: 'no-sum' }) : sum;
+  }
+  const [own, by] = operator === '*' && factorOf(a) ? [b, a] : [a, b];
+  const factor = operator === '*' ? factorOf(by) : operator === '/' ? 1 / (factorOf(by) ?? NaN) : undefined;
+  if (factor && Number.isFinite(factor)) {
+    const ifAbsent = own.ifAbsent ? undefined : own.ifAbsent;
+    return weightedSum([own, by], [factor, 1], { ...facts, ifEmpty: own.ifEmpty, ifAbsent });
+  }
+  return combine(operands, operator === '/' && a.ifEmpty && b.ifEmpty ? { ...facts, ifEmpty: 'blank' } : facts);
+}

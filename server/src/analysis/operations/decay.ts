@@ -1,0 +1,42 @@
+import { dataDependent, DECLARE, FILL_GAPS } from '../domain/obstacles';
+import type { Window } from '../domain/reach';
+import type { Signal } from '../domain/signal';
+import type { Timeline } from '../domain/timeline';
+import type { Context } from '../machine/context';
+import type { Step } from '../result';
+import { acrossRisks } from './risks';
+import { inTableOrder, rowsWindow } from './windows';
+
+export function weightWithin(tolerance: number): string {
+  return `${Number((100 * (1 - tolerance)).toPrecision(8))}% of its weight`;
+}
+
+/** A decaying filter over this many rows of a column that may have gaps, and over `span` if it decays by time. */
+export function decayWindow(
+  context: Context,
+  timeline: Timeline,
+  { gaps, reach }: Signal,
+  rows: number,
+  step: Step,
+  span = 0,
+): Window {
+  const past = (history: Window['history']): Window => ({ ...inTableOrder(timeline, history, 0), approximate: true });
+  if (gaps.kind === 'data') {
+    const reason = `${step.label} keeps its last value through a gap, and the data decides how long the gaps are.`;
+    return past(dataDependent(step.span, reason, `${FILL_GAPS} Or ${DECLARE}.`));
+  }
+  // Only rows with a value wear the old weight down.
+  const longestGap = gaps.kind === 'bounded' ? gaps.longest : 0;
+  const byRows =
+    longestGap > 0 ? past((rows + 1) * longestGap) : { ...rowsWindow(timeline, -rows, 0, step), approximate: true };
+  const { history } = byRows;
+  const window =
+    span > 0 && typeof history === 'number' ? { ...byRows, history: Math.max(history, span + longestGap) } : byRows;
+  return acrossRisks(
+    context,
+    window,
+    reach.risks,
+    step,
+    'keeps its last value for as long as its input is blank, so it remembers further back',
+  );
+}

@@ -1,0 +1,87 @@
+import { NO_GAPS } from '../domain/gaps';
+import { words } from '../domain/names';
+import { numberOf } from '../domain/plain';
+import { NO_REACH, union } from '../domain/reach';
+import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
+import { combine, pastGaps, Signal } from '../domain/signal';
+import { isMask } from '../domain/term';
+import { rowsTrimmed } from '../domain/timeline';
+import type { Call } from '../machine/call';
+import { signalOf, tablesIn } from '../machine/dependence';
+import { opaque, tuple, type Value } from '../machine/values';
+import { requireRows } from './length-guards';
+import { seenAcrossColumns } from './spread-columns';
+import { SETTING } from './unknown';
+import { COUNTS, statisticOf, typicalValue, valueAtEdge } from './whole-run';
+
+/** Of a column that is the same on every row, these give that value. */
+const TYPICAL = words('mean median min max mode nanmean nanmedian amin amax unique');
+
+const COUNTS_TRUE = words('any all sum count_nonzero');
+
+export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
+  const others = call.operands();
+  const signal = wholeSignal(
+    isAcross
+      ? seenAcrossColumns(rows, call.flag('skipna') === false || others.length > 0 ? undefined : call.name)
+      : rows,
+  );
+  if (isAcross) {
+    const skipsGaps = call.name.startsWith('nan') || (rows.form !== 'array' && call.flag('skipna') !== false);
+    const isNeverBlank = COUNTS.has(call.name) && !call.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));
+    const gaps = isNeverBlank ? NO_GAPS : signal.gaps;
+    const reach = union(isNeverBlank ? pastGaps(signal.reach) : signal.reach, signalOf(tuple(others)).reach);
+    const result = single(rows, rows.form === 'array' ? 'array' : 'series', Signal.of({ reach, gaps }));
+    return call.flag('keepdims') ? { ...result, isTwoDimensional: true } : result;
+  }
+  const { meaning } = signal;
+  if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
+  const typical = TYPICAL.has(call.name) ? typicalValue(signal) : undefined;
+  if (typical && signal.reach.history.span > 0 && !rows.timeline.group)
+    requireRows(call.context, call.site.span, rows.timeline, 2 - rowsTrimmed(rows.timeline), call.label());
+  if (typical) return call.name === 'mode' || call.name === 'unique' ? tuple([typical]) : typical;
+  if (meaning?.kind === 'stamp' && (call.name === 'min' || call.name === 'max')) {
+    return valueAtEdge(
+      call.context,
+      call.site,
+      call.label(),
+      rows.timeline,
+      signal,
+      (call.name === 'min') === rows.timeline.descending ? -1 : 0,
+    );
+  }
+  // Such a test differs only at the edges, which every run has, so every run gets the same answer.
+  if (
+    COUNTS_TRUE.has(call.name) &&
+    meaning?.kind === 'uniform' &&
+    !rows.timeline.group &&
+    !rows.timeline.edges.mayBeEmpty &&
+    meaning.value.kind === 'constant' &&
+    meaning.value.value === (call.name === 'all')
+  )
+    return SETTING;
+  const [foreign] = tablesIn(others).filter(({ cell }) => cell.value.timeline.group !== rows.timeline.group);
+  const timeline = foreign ? rows.timeline.restated({ group: undefined }) : rows.timeline;
+  const source = combine([signal.restated({ ifEmpty: undefined }), signalOf(tuple(others))]);
+  const result = opaque(statisticOf(call.context, call.site, `${call.name}()`, timeline, source, call.name));
+  const asksAboutRows = isMask(signal) && COUNTS_TRUE.has(call.name) && call.name !== 'all';
+  return asksAboutRows
+    ? { ...result, mask: rows.timeline.edges.mayBeEmpty ? undefined : signal, whenEnoughRows: true }
+    : result;
+}
+
+export function isAcross(call: Call, rows: Rows): boolean {
+  const isLastAxis = numberOf(call.value('axis')) === -1;
+  return isLastAxis ? rows.form === 'frame' || rows.isTwoDimensional === true : call.acrossColumns();
+}
+
+/** A table in which any value may depend on any row. */
+export function throughout(call: Call, rows: Rows): Rows {
+  const others = signalOf(tuple(call.unread()));
+  return mapSignals(rows, (signal) =>
+    combine([
+      statisticOf(call.context, call.site, `${call.name}()`, rows.timeline, combine([signal, others])),
+      Signal.of({ reach: NO_REACH, gaps: signal.gaps }),
+    ]),
+  );
+}

@@ -1,0 +1,138 @@
+import { DATA_GAPS } from '../domain/gaps';
+import { asOrigin, reachOfDifferences } from '../domain/linear';
+import { isOwnStamp } from '../domain/meaning';
+import { words } from '../domain/names';
+import { unboundedHistory, wholeFrame } from '../domain/obstacles';
+import { constant, isNone } from '../domain/plain';
+import { NO_REACH, obstaclesOf, union } from '../domain/reach';
+import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../domain/signal';
+import { longestSpan, regularStep, shortestSpan } from '../domain/spacing';
+import type { Timeline } from '../domain/timeline';
+import type { Call, Site } from '../machine/call';
+import type { Context } from '../machine/context';
+import { signalOf, tablesIn } from '../machine/dependence';
+import { itemsOf, opaque, tuple, type Value } from '../machine/values';
+import { SIDES } from '../result';
+import { requireRows } from './length-guards';
+import { atRisk, riskOfFlatness } from './risks';
+import { inTableOrder, overAllRows } from './windows';
+
+export const COUNTS = words('sum count nunique prod product any all nansum count_nonzero');
+
+const CORRELATIONS = words('corr corrwith corrcoef autocorr');
+
+/** A number computed from every row that was read or, inside a group, from every row of that. `name` is pandas' for it. */
+export function statisticOf(
+  context: Context,
+  site: Site,
+  label: string,
+  timeline: Timeline,
+  signal: Signal,
+  name = '',
+): Signal {
+  const step = { span: site.span, label, effect: 'covers every row that the run reads' };
+  const obstacle = wholeFrame(
+    site.span,
+    `${label} covers every row that the run reads, so each run gets a different value.`,
+  );
+  if (isUnknown(timeline)) return Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
+  const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
+  const gaps = timeline.edges.mayBeEmpty && !COUNTS.has(name) ? DATA_GAPS : signal.gaps;
+  if (timeline.group)
+    return atRisk(Signal.of({ reach, gaps }), CORRELATIONS.has(name) ? riskOfFlatness(site) : undefined);
+  // A NaN would not cancel as an origin does: it would blank the whole run.
+  return timeline.edges.mayBeEmpty && gaps.kind === 'data'
+    ? gapless(reach)
+    : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+}
+
+/** What an unknown call returned need not be a table at all, so a `mean()` of it need not cover the whole frame. */
+function isUnknown({ existence }: Timeline): boolean {
+  return obstaclesOf(existence).some(({ kind }) => kind === 'unknown');
+}
+
+/** The value at a fixed position, counted from the top or, if negative, from the bottom. */
+export function valueAtEdge(
+  context: Context,
+  site: Site,
+  label: string,
+  timeline: Timeline,
+  signal: Signal,
+  position: number,
+): Value {
+  const { meaning } = signal;
+  // Scripts read the interval off the first two stamps, and a run with fewer rows raises.
+  if (!timeline.group && regularStep(timeline))
+    requireRows(context, site.span, timeline, position < 0 ? -position : position + 1, label);
+  const typical = typicalValue(signal);
+  if (typical) return typical;
+  if (isUnknown(timeline) || context.hasOneRow)
+    return opaque(Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps }));
+
+  const isEarliest = inTableOrder(timeline, position >= 0, position < 0).history;
+  const which = isEarliest ? 'first' : 'last';
+  const step = { span: site.span, label, effect: `takes the ${which} row that the run reads` };
+  const reason = `${label} counts from the ${which} row that the run reads, which differs from run to run.`;
+  const obstacle = isEarliest
+    ? unboundedHistory(site.span, reason, 'Use a fixed value, or the first of each day. Either changes the values.')
+    : wholeFrame(site.span, reason);
+  const isOutermost = (position === 0 || position === -1) && signal.gaps.kind === 'none';
+  const sides = timeline.group && !isOutermost ? SIDES : ([isEarliest ? 'history' : 'future'] as const);
+  const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
+  // A NaN would not cancel as an origin does: it would blank the whole run.
+  const isShortOfRows = reachOfDifferences(signal)[isEarliest ? 'history' : 'future'].span > 0;
+  if (timeline.group || isShortOfRows || mayBeBlank(signal)) return opaque(Signal.of({ reach, gaps: signal.gaps }));
+
+  const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+  if (!isOwnStamp(meaning)) return opaque(value);
+  const inward = position < 0 ? -position - 1 : position;
+  const [near, far] = [shortestSpan(timeline, inward), longestSpan(timeline, inward)];
+  const range = isEarliest ? { earliest: near, latest: far } : { earliest: -far, latest: -near };
+  return opaque(
+    value.restated({
+      meaning: {
+        kind: 'edge-stamp',
+        timeline,
+        end: isEarliest ? 'front' : 'back',
+        ...range,
+        grid: timeline.spacing.grid,
+      },
+    }),
+  );
+}
+
+/** A test such as `notna()` is the same on every written row, but not on those at the edges, which a statistic sees. */
+export function typicalValue({ meaning }: Signal): Value | undefined {
+  if (meaning?.kind !== 'uniform') return undefined;
+  return meaning.value.kind === 'constant' && typeof meaning.value.value === 'boolean' ? undefined : meaning.value;
+}
+
+export function lengthOfRows(context: Context, site: Site, timeline: Timeline): Value {
+  const obstacle = context.ofCount(
+    wholeFrame(site.span, 'The number of rows that a run reads differs from run to run.'),
+  );
+  if (timeline.group) return opaque(statisticOf(context, site, 'The number of rows', timeline, CONSTANT, 'count'));
+  return {
+    kind: 'count',
+    of: 'length',
+    timeline,
+    offset: 0,
+    signal: gapless(context.obstruct(timeline.existence, obstacle)),
+  };
+}
+
+/** A statistic of a chunk or of constants. */
+export function summarise(name: string, options: readonly Value[], values: Value): Value {
+  const { meaning } = signalOf(values);
+  const numbers = meaning?.kind === 'vector' && options.length === 0 ? meaning.numbers : undefined;
+  if (numbers?.length && name === 'sum') return constant(numbers.reduce((sum, number) => sum + number, 0));
+  if (numbers?.length && (name === 'max' || name === 'min')) return constant(Math[name](...numbers));
+  return opaque(combine([signalOf(values), signalOf(tuple(options.filter((option) => !isNone(option))))]));
+}
+
+/** The function applied to something other than a table: one window's chunk, or constants. */
+export function ofChunk(call: Call, values: Value): Value {
+  const others = call.unread();
+  if (tablesIn([values, ...others]).length > 0) call.refuse(`${call.name}() is not modelled with these arguments.`);
+  return itemsOf(values) ? opaque(combine([signalOf(tuple([values, ...others]))])) : summarise('', others, values);
+}
