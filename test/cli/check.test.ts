@@ -199,8 +199,8 @@ describe('the program', () => {
   });
 });
 
-test('the examples are all fine', () => {
-  const { files } = checkJson(PROJECT_ROOT, 'examples');
+test('the examples are all fine, but for the probe, whose values are meant to depend on the run', () => {
+  const files = checkJson(PROJECT_ROOT, 'examples').files.filter(({ path }) => !path.includes('probe'));
   expect(files.map(({ status }) => status)).toEqual(Array(5).fill('fine'));
   expect(windowlint(PROJECT_ROOT, ['check', 'examples']).status).toBe(0);
 });

@@ -229,6 +229,8 @@ describe('the preview', () => {
     await header().toContain('writes wrong values');
     await see(/Run \d+, at .* wrote it\. .* of the value's 1h window/);
     await see('Set the output hold-back to 1h.');
+    const trouble = editor.webview().getByRole('region', { name: 'In trouble' });
+    await expect.poll(() => trouble.innerText()).toMatch(/Readings stuck for \S+\s+No wrong values/);
     await editor.webview().getByRole('columnheader', { name: 'y1' }).waitFor();
 
     const runs = editor.webview().getByRole('region', { name: 'Runs' });

@@ -36,6 +36,15 @@ test('a wrong value is plotted and explained, and the recommendation cures it', 
   expect(await preview.replay()).toMatchObject({ current: { wrong: 0, missing: 0 }, isAlreadyRecommended: true });
 });
 
+test('trouble, warnings and what was let through reach the page', async () => {
+  const settings = ['mode = "interval"', 'interval = "5min"', 'functions = { x1 = "discrete" }', 'start-offset = "4h"'];
+  const preview = new OpenPreview(script('import numpy as np\ny1 = np.sqrt(x1).ewm(span=12).mean()', ...settings));
+  const { current, trouble, warnings } = await preview.replay();
+  expect(current).toMatchObject({ wrong: 0, missing: 0, letThrough: expect.stringContaining('as decay') });
+  expect(trouble?.spells.filter(({ missing }) => missing > 0)).toMatchObject([{ kind: 'negative' }]);
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('invalid value encountered in sqrt') }]);
+});
+
 test('the outputs join the rows until the script changes', async () => {
   const preview = new OpenPreview(HOURLY);
   await preview.replay();

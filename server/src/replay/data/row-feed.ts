@@ -8,8 +8,8 @@ import {
   worstLateness,
 } from '../../align/channel';
 import { placeChannel } from '../../align/modes/place-channel';
-import type { Rows } from '../../align/rows';
-import { type TaskSettings, usesFunctions } from '../../task/settings';
+import { Origin, type Rows } from '../../align/rows';
+import type { TaskSettings } from '../../task/settings';
 import { runAfter } from '../../time/schedule';
 import type { Slice } from '../python/protocol';
 import type { PlannedRun } from '../runs/plan-runs';
@@ -20,6 +20,8 @@ export class RowFeed {
   readonly all: Rows;
   private readonly options: Omit<AlignOptions, 'from' | 'to'>;
   private readonly lateness: readonly number[];
+  /** Some row lies between two events of an Interpolated channel. */
+  private readonly interpolates: boolean;
 
   /** Under Snapshot, `settings.schedule` is set. */
   constructor(
@@ -33,6 +35,7 @@ export class RowFeed {
       mode === 'snapshot' && schedule
         ? valuesAt(channels, ticksWithNews(channels, runAfter(schedule)))
         : align(channels, { ...this.options, ...extent });
+    this.interpolates = this.all.columns.some(({ origins }) => origins.includes(Origin.sampled));
   }
 
   get hasLateEvents(): boolean {
@@ -46,7 +49,7 @@ export class RowFeed {
 
   /** As the run would see them had no event been late. An Interpolated channel is still held at the window's end. */
   punctual(run: PlannedRun): Slice {
-    return usesFunctions(this.options.mode) ? this.asSeenAt(run, Infinity) : this.final(run.read);
+    return this.interpolates ? this.asSeenAt(run, Infinity) : this.final(run.read);
   }
 
   /** Gives each run's rows as Stream would. Call it for the runs in order, since two modes remember the run before. */

@@ -33,6 +33,8 @@ interface Worker {
   readonly process: PythonProcess;
   /** The rows that it holds. */
   rows?: Rows;
+  /** Replies come in the order of the requests. */
+  lastReply?: Promise<unknown>;
 }
 
 /** A batch should take long enough to hide the cost of a message, and no longer, so that the cores finish together. */
@@ -118,7 +120,8 @@ export class ScriptRunner {
         for (; finished.has(taken); finished.delete(taken++)) take(finished.get(taken)!, taken);
       }
     };
-    await Promise.all(this.workers.map(work));
+    // Each has a second batch waiting, so that it never stands idle while its reply is read.
+    await Promise.all([...this.workers, ...this.workers].map(work));
   }
 
   /** Runs the script twice, watching its comparisons. */
@@ -147,7 +150,9 @@ export class ScriptRunner {
     worker.rows = rows;
     // The runner stops itself first, and says on which line.
     const patience = Math.min(1.1 * runs * this.limits.timeLimit + 5 * SECOND, 20 * DAY);
-    const reply = await worker.process.receive<Answer>(patience).catch((error: unknown) => {
+    const answer = Promise.resolve(worker.lastReply).then(() => worker.process.receive<Answer>(patience));
+    worker.lastReply = answer;
+    const reply = await answer.catch((error: unknown) => {
       throw error instanceof PythonEnded ? whyEnded(error, this.limits) : error;
     });
     for (const path of reply.imported) this.onImport?.(path);

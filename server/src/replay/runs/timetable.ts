@@ -27,6 +27,8 @@ export interface Timing {
 }
 
 const UNSCHEDULED_RUNS = { fewest: 32, most: 200 };
+/** The last stretch of generated data, in windows of the script, has as many runs again. */
+const CROWDED_WINDOWS = 4;
 /** On generated data, more runs than this show nothing new. */
 export const ENOUGH_RUNS = 500;
 
@@ -40,8 +42,12 @@ export function makeTimetable(task: ReplayTask, data: Dataset, timing: Timing = 
   if (schedule === undefined) {
     const { fewest, most } = UNSCHEDULED_RUNS;
     const count = task.channels ? Math.min(Math.max(Math.floor((to - from) / data.scale), fewest), most) : fewest;
-    const ofExport = task.channels ? [...task.channels.flatMap(worstMoments), to] : [];
-    return { from, ends: inside(period, [...unevenTimes(period, count), ...telling, ...ofExport]), notes: [] };
+    // Short runs have faults of their own, which must show on healthy data and not be put down to trouble.
+    const crowded = { from: to - CROWDED_WINDOWS * data.scale, to };
+    const more = task.channels
+      ? [...task.channels.flatMap(worstMoments), to]
+      : unevenTimes(crowded, crowded.from > from + data.scale ? fewest : 0);
+    return { from, ends: inside(period, [...unevenTimes(period, count), ...telling, ...more]), notes: [] };
   }
 
   const between = periodOf(schedule);

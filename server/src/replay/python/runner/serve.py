@@ -73,7 +73,9 @@ class Session:
             with fresh_sums() if request["hasFreshSums"] else contextlib.nullcontext():
                 reply = self.run_jobs(request["jobs"])
         else:
-            reply = survey(self.setup, self.rows, self.set_timer)
+            # Python shows a warning once, and that must be in a real run.
+            with warnings.catch_warnings(record=True):
+                reply = survey(self.setup, self.rows, self.set_timer)
             self.leave_if_forked()
         faulthandler.cancel_dump_traceback_later()
         self.timer_set = -np.inf
