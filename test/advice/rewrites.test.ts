@@ -5,12 +5,16 @@ import { applyEdits } from '../../server/src/text/span';
 import { parseDuration } from '../../server/src/time/duration';
 import { DAY, HOUR, MINUTE } from '../../server/src/time/units';
 import { check } from '../rules/check';
-import { Batch, difference, expectSame, isSameRow, mapOutputs, VERSIONS, type Data, type Outputs } from './pandas';
+import { Batch, difference, expectSame, isSameRow, mapOutputs, type Data, type Outputs } from './pandas';
 import { BY_HAND, cases, task } from './scripts';
 
+const known = new Map<string, Fix[]>();
+
 function rewritesOf(text: string): Fix[] {
+  if (known.has(text)) return known.get(text);
   const fixes = check(text).findings.flatMap((finding) => finding.fixes());
-  return [...new Map(fixes.filter(({ kind }) => kind === 'rewrite').map((fix) => [fix.title, fix])).values()];
+  const byTitle = new Map(fixes.filter(({ kind }) => kind === 'rewrite').map((fix) => [fix.title, fix]));
+  return known.set(text, [...byTitle.values()]).get(text);
 }
 
 const RIGHT = /^Stamp each .* at its end/;
@@ -23,7 +27,7 @@ const TRAPS: [code: string, ...titles: RegExp[]][] = [
   ['y1 = x1.cummax()', AFRESH],
   ['y1 = local.cumsum()', /midnight Europe\/Berlin/],
   ['y1 = s.where(s > 40).cummin()', AFRESH],
-  ["y1 = s.resample('1h').sum().cumsum()", AFRESH],
+  ["y1 = s.resample('1h').sum().cumsum()", AFRESH, RIGHT],
   ['y1 = (s > 40).shift().cumsum()', AFRESH],
   ['y1 = s.cumsum() - t.cumsum()', /^Start afresh.* in both calls$/],
   ['y1 = pd.concat([s, t]).sort_index(kind="stable").cumsum()', AFRESH],
@@ -42,7 +46,7 @@ const TRAPS: [code: string, ...titles: RegExp[]][] = [
   ['y1 = pd.Series.cumsum(s)'],
   ["y1 = s.agg('cumsum')"],
   ['y1 = s[::-1].cumsum()[::-1]'],
-  ["y1 = s.resample('D').sum().cumsum()"],
+  ["y1 = s.resample('D').sum().cumsum()", RIGHT],
   ['y1 = s.groupby(s.index.date).sum().cumsum()'],
 
   ["y1 = s.resample('1h').sum()", RIGHT],
@@ -70,6 +74,21 @@ const TRAPS: [code: string, ...titles: RegExp[]][] = [
   ["h = s.resample('1h').sum()\ny1 = h * np.where(h.index.hour < 7, 0.1, 0.3)"],
   ["y1 = x1.resample('1h').sum().apply(lambda row: row['value'] * row.name.hour, axis=1)"],
   ["y1 = s.resample('1h').sum()\nfor stamp, value in y1.items():\n    y1[stamp] = value * stamp.hour"],
+  ["h = s.resample('1h').sum()\ny1 = pd.DataFrame({'a': h.values, 'b': 5}, index=h.index)", RIGHT],
+  ["y1 = s.resample('15min').mean().resample('1h').mean()", /^Stamp each hour/],
+  ["h = s.resample('1h').sum()\ny1 = h + t.loc[h.index[:-1]]"],
+  ["h = s.resample('1h').sum()\ny1 = h + h.index.map(t)"],
+  ["h = s.resample('1h').sum()\ny1 = h + t.asof(h.index)"],
+  ["h = s.resample('1h').sum()\ny1 = h * h.index.isin(t[t > 50].index)"],
+  ["h = s.resample('1h').sum()\ny1 = h * (h.index > '2026-03-29')"],
+  ["h = s.resample('1h').sum()\ny1 = h * h.index.to_series().map(lambda stamp: stamp.hour)"],
+  ["h = s.resample('1h').sum()\ny1 = h * np.vectorize(lambda at, v: v * at.hour)(h.index.to_pydatetime(), h)"],
+  ["y1 = x1.resample('1h').sum().reset_index().merge(x2.reset_index(), on='index').set_index('index')"],
+  ["y1 = x1.resample('1h').sum().merge(x2, left_index=True, right_index=True)"],
+  ["y1 = pd.concat([s.resample('1h').sum(), t], axis=1, join='inner')"],
+  ["y1 = s.resample('1h').sum()\ny1.loc[t > 50] = 0"],
+  ["y1 = s.resample('1h').sum()\ny1.loc['2026-03-29':] = 0"],
+  ["y1 = s.resample('1h').sum()\ny1.update(t[t > 50])"],
   ["y1 = local.resample('1h').sum().between_time('08:00', '17:00')"],
   ["y1 = s.resample('1h').sum().loc['2026-03-28':]"],
   ["y1 = s.resample('1h').sum().groupby(lambda stamp: stamp.date()).cumsum()"],
@@ -146,7 +165,6 @@ interface Trial {
   /** Gives a function to call once the batch may run. */
   readonly run: (script: string, data?: Data) => () => Outputs;
   readonly raises: (script: string) => () => boolean;
-  readonly before: () => Outputs;
   readonly after: () => Outputs;
   readonly rewritten: string;
 }
@@ -209,8 +227,11 @@ function sumsByHand(hours: number) {
   );
 }
 
-function movesStampsAlone({ before, after }: Trial, noun: string) {
-  const days = { day: [1, 1], week: [7, 7], month: [28, 31], quarter: [89, 92], year: [365, 366] }[noun];
+const DAYS_IN = { day: [1, 1], 'business day': [1, 3], week: [7, 7], month: [28, 31], quarter: [89, 92] };
+
+function movesStampsAlone({ text, run, after }: Trial, noun: string) {
+  const before = run(text);
+  const days = DAYS_IN[noun];
   const length = parseDuration(noun.replace(' bin', '').replace(/^(?=[a-z])/, '1')).duration;
   const [least, most] = days ? [days[0] * DAY - HOUR, days[1] * DAY + HOUR] : [length, length];
   return () => {
@@ -245,15 +266,15 @@ function runsAsSpelt(trial: Trial, spelling: string) {
   return sameAs(({ text }) => text.replace(/\('\d+[mM]'\)/, `(pd.Timedelta('${spelling}'))`))(trial);
 }
 
-function changesNothing({ text, raises, before, after }: Trial) {
-  const wasBroken = raises(text);
+function changesNothing({ text, run, raises, after }: Trial) {
+  const [before, wasBroken] = [run(text), raises(text)];
   return () => expectSame(after(), wasBroken() ? after() : before());
 }
 
-describe.each(VERSIONS)('on pandas %s', (version) => {
+describe.each([1.5, 2, 3] as const)('on pandas %s', (version) => {
   const batch = new Batch(version);
   // The cases are written for 2.2 and later.
-  const scripts = [...TRAPS.map(([code]) => [code, task(code)]), ...(version === 2 || version === 3 ? cases() : [])];
+  const scripts = [...TRAPS.map(([code]) => [code, task(code)]), ...(version === 1.5 ? [] : cases())];
   const trials = scripts.flatMap(([name, text]) =>
     rewritesOf(text).map((fix) => {
       const step = check(text).settings.interval / MINUTE;
@@ -266,7 +287,7 @@ describe.each(VERSIONS)('on pandas %s', (version) => {
       // One respelling leaves the others, which pandas 3 still refuses.
       const together = rewritesOf(text).filter(({ title }) => [title, fix.title].every((it) => /^Use \S+$/.test(it)));
       const rewritten = applyEdits(text, together.length > 0 ? together.flatMap(({ edits }) => edits) : fix.edits);
-      const trial = { text, fix, run, raises, rewritten, before: run(text), after: run(rewritten) };
+      const trial = { text, fix, run, raises, rewritten, after: run(rewritten) };
       const [pattern, claim] = CLAIMS.find(([title]) => title.test(fix.title)) ?? [];
       return { name, title: fix.title, judge: claim?.(trial, ...pattern.exec(fix.title).slice(1)) };
     }),

@@ -41,7 +41,10 @@ def local_sums(series, hours, first=0, zone='Europe/Berlin'):
     monday = _datetime.datetime(1970, 1, 5) + _datetime.timedelta(hours=first)
     def start_of(stamp):
         wall = stamp.replace(tzinfo=utc).astimezone(zone).replace(tzinfo=None)
-        return (wall - (wall - monday) % _datetime.timedelta(hours=hours)).replace(tzinfo=zone).astimezone(utc)
+        edge = wall - (wall - monday) % _datetime.timedelta(hours=hours)
+        start = edge.replace(tzinfo=zone).astimezone(utc)
+        is_skipped = start.astimezone(zone).replace(tzinfo=None) != edge
+        return start.replace(minute=0) if is_skipped else start
     return sums_by(series, start_of)
 
 def each_column(table, change):

@@ -13,7 +13,10 @@ export const clockChangeError: Rule = {
     why: `In Berlin, 02:00 is skipped in March and happens twice in October. \`floor\`, \`ceil\`, \`round\` and \`normalize\`
 raise an error when they land on such a time. The task works for months, and then each run that reads that night fails.`,
     cure: `Say which time is meant, with \`ambiguous=True, nonexistent='shift_forward'\`. For bins of an hour or less, round in
-UTC instead, which keeps the two hours apart. The message gives the code.`,
+UTC instead, which keeps the two hours apart. The message gives the code.
+
+Before pandas 2.2, \`shift_forward\` goes an hour too far in the UK, Ireland and Portugal. A bin that starts in the skipped
+hour is then stamped an hour late, and needs 1h of history. Bins that start at midnight or on an even hour in London are not affected.`,
     wrong: example(['hold-back = "3h"'], LOCAL, "y1 = local.groupby(local.index.floor('2h')).sum()"),
     right: example(
       ['hold-back = "3h"'],

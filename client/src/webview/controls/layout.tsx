@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { splitAtDirectives } from '../../../../server/src/text/quoted-directive';
+import { splitAtCode } from '../../../../server/src/text/quoted-code';
 import { useHost } from '../host';
 import { Icon, Link } from './elements';
 
@@ -61,7 +61,7 @@ export function LineLink({ line }: { line: number | undefined }): JSX.Element | 
   return line === undefined ? null : <Link onClick={() => void host.revealLine(line)}>Line {line}</Link>;
 }
 
-/** A finding or a cure, which may quote a directive. */
+/** A finding or a cure, which may quote code. */
 export function AdviceText({ text }: { text: string }): JSX.Element {
-  return <>{splitAtDirectives(text).map((part, at) => (at % 2 === 0 ? part : <code key={at}>{part}</code>))}</>;
+  return <>{splitAtCode(text).map((part, at) => (at % 2 === 0 ? part : <code key={at}>{part}</code>))}</>;
 }

@@ -1,5 +1,5 @@
 // A script's text goes into a hover only through this file, so that it stays text.
-import { splitAtDirectives } from '../../text/quoted-directive';
+import { splitAtCode } from '../../text/quoted-code';
 
 /** Marks anywhere; what starts a list, a heading or a rule; and what would make a bare address a link. */
 const MEANINGFUL = /[\\`*_[\]<>&~|$@]|^[#+=-]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi;
@@ -15,9 +15,9 @@ export function code(text: string): string {
   return `${fence}${padding}${oneLine(text)}${padding}${fence}`;
 }
 
-/** As `escaped`, with the directive that it may quote as code. */
+/** As `escaped`, with the code that it quotes as code. */
 export function adviceText(text: string): string {
-  return splitAtDirectives(oneLine(text))
+  return splitAtCode(oneLine(text))
     .map((part, at) => (at % 2 === 0 ? escapeMarks(part) : code(part)))
     .join('');
 }

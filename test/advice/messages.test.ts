@@ -1,0 +1,379 @@
+// Each message that suggests code is followed, and the result is run on real pandas across both clock changes.
+import { describe, expect, test } from 'vitest';
+import { checkScript } from '../../server/src/check/check-script';
+import { RULES } from '../../server/src/rules/all-rules';
+import { splitAtCode } from '../../server/src/text/quoted-code';
+import { readExamples } from '../analysis/spec';
+import { describeVerdict, tryOnPandas } from '../proof/cut-windows';
+import { check, findings } from '../rules/check';
+import { Batch, expectSame, releaseOf, VERSIONS, written, type Data } from './pandas';
+import { BY_HAND, cases, HALF_HOURS, task } from './scripts';
+
+interface Advice {
+  readonly code: string;
+  readonly says: RegExp;
+  /** The code once the advice is followed. `$1` is the first piece of code that the message quotes. */
+  readonly followed: string;
+  /** Gives the same values by other means. Without it, they are those of `code`. */
+  readonly gives?: string;
+  readonly settings?: string[];
+  readonly data?: Data;
+  /** Before 2.2, in a zone that touches UTC, pandas shifts a skipped time an hour too far. */
+  readonly isLateBefore22?: boolean;
+}
+
+const inZone = (zone: string) => `local = s.tz_localize('UTC').tz_convert('${zone}')\n`;
+
+function localBins(code: string, hours: number, first = 0, zone = 'Europe/Berlin'): Advice {
+  return {
+    code: `${inZone(zone)}y1 = local.${code}.sum()`,
+    says: /local time, use/,
+    followed: `${inZone(zone)}y1 = $1.sum()`,
+    gives: `y1 = local_sums(s, ${hours}, ${first}, '${zone}')`,
+  };
+}
+
+function rounding(code: string, gives: string, zone = 'Europe/Berlin'): Advice {
+  const grouped = (key: string) => `${inZone(zone)}y1 = local.groupby(local.index.${key}).sum()`;
+  return { code: grouped(code), says: /raises when the clocks change/, followed: grouped('$1'), gives };
+}
+
+const FILLED = 'v = s.where(s > 40)\nfilled = v.fillna(v.shift(1)).fillna(v.shift(2)).fillna(v.shift(3))\n';
+const SMOOTHED = `
+def smoothed(series):
+    values = [series.iloc[0]]
+    for value in series.iloc[1:]:
+        values.append((values[-1] + value) / 2)
+    return pd.Series(values, series.index)
+`;
+const FILTER = 'from scipy.signal import lfilter\ny1 = pd.Series(lfilter([0.5], [1, -0.5], @), index=s.index)';
+const DESPIKE = 'def despiked(window):\n    @window[window > 60] = 60\n    return window.mean()\n';
+const WIDE = "wide = pd.DataFrame({'flow': t, 'band': s // 30}).pivot_table('flow', s.index, 'band')\n";
+const BY_BAND = "groups = pd.DataFrame({'flow': s, 'band': t // 20}).groupby('band', group_keys=False)[['flow']]\n";
+
+const ADVICE: Advice[] = [
+  localBins("resample('24h', offset='9h')", 24, 9),
+  localBins("resample('D', offset='9h')", 24, 9),
+  localBins("resample('D', offset='-2h')", 24, 22, 'Europe/London'),
+  { ...localBins("resample('24h', offset='1h')", 24, 1, 'Europe/London'), isLateBefore22: true },
+  localBins("resample('24h', offset='150min')", 24, 2.5),
+  localBins("resample('8h', offset='6h')", 8, 6),
+  localBins("resample('8h')", 8),
+  localBins("resample('2h')", 2),
+  localBins("resample('3h')", 3, 0, 'Europe/Helsinki'),
+  { ...localBins("resample('12h')", 12, 0, 'Atlantic/Azores'), isLateBefore22: true },
+  {
+    code: "y1 = local.resample('24h').sum()",
+    says: /Write 'D', for days from local midnight/,
+    followed: "y1 = local.resample('D').sum()",
+    gives: 'y1 = local_sums(s, 24)',
+  },
+  {
+    code: "y1 = s.resample('D', offset='9h').sum()",
+    says: /Write '24h'/,
+    followed: "y1 = s.resample('24h', offset='9h').sum()",
+    gives: "y1 = local_sums(s, 24, 9, 'UTC')",
+  },
+  {
+    code: "y1 = s.resample('7D', origin='2024-01-01').sum()",
+    says: /Write '168h'/,
+    followed: "y1 = s.resample('168h', origin='2024-01-01').sum()",
+    gives: "y1 = local_sums(s, 168, 0, 'UTC')",
+  },
+  {
+    code: "y1 = local.resample('7D').sum()",
+    says: /For weeks from Monday/,
+    followed: 'y1 = local.resample($1).sum()',
+    gives: 'y1 = local_sums(s, 168)',
+  },
+  {
+    code: "y1 = s.resample('7D', offset='6h').sum()",
+    says: /Count them from a Monday/,
+    followed: 'y1 = s.resample($1).sum()',
+    gives: "y1 = local_sums(s, 168, 6, 'UTC')",
+  },
+  {
+    code: "y1 = s.resample('7h').sum()",
+    says: /Count them from 1970/,
+    followed: "y1 = s.resample('7h', $1).sum()",
+    gives: "y1 = local_sums(s, 7, -96, 'UTC')",
+  },
+  {
+    code: "y1 = s.resample('2h', origin='start').sum()",
+    says: /Leave out origin/,
+    followed: "y1 = s.resample('2h').sum()",
+    gives: "y1 = local_sums(s, 2, 0, 'UTC')",
+  },
+  rounding("floor('2h')", 'y1 = local_sums(s, 2)'),
+  rounding("floor('1h')", "y1 = local_sums(s, 1, 0, 'UTC')"),
+  rounding("ceil('30min')", 'y1 = s'),
+  {
+    ...rounding('normalize()', "y1 = local_sums(s, 24, 0, 'Atlantic/Azores')", 'Atlantic/Azores'),
+    isLateBefore22: true,
+  },
+  {
+    code: "y1 = s.asfreq('2h', method='ffill')",
+    says: /Use resample\(\), whose bins follow the clock, with mean\(\), last\(\) or ffill\(\)/,
+    followed: "y1 = s.resample('2h').ffill()",
+    gives: 'y1 = s[(s.index.hour % 2 == 0) & (s.index.minute == 0)]',
+  },
+  {
+    code: 'y1 = s.iloc[::4]',
+    says: /Use resample\(\)/,
+    followed: "y1 = s.resample('2h').mean()",
+    gives: "y1 = local_sums(s, 2, 0, 'UTC') / local_sums(s * 0 + 1, 2, 0, 'UTC')",
+  },
+
+  {
+    code: "y1 = s.resample('M').sum()",
+    says: /'ME', raises before pandas 2.2. Every version takes/,
+    followed: 'y1 = s.resample($1).sum()',
+    gives: 'y1 = sums_by(s, lambda at: pd.Timestamp(at.year, at.month % 12 + 1, 1) - pd.Timedelta(days=1))',
+  },
+  {
+    code: "y1 = s.where(s > 40).fillna(method='ffill', limit=3)",
+    says: /Every version has/,
+    followed: 'y1 = s.where(s > 40).ffill(limit=3)',
+    gives: `${FILLED}y1 = filled`,
+  },
+
+  {
+    code: 'y1 = s.rolling(4).sum()',
+    settings: [],
+    says: /give the window as a duration, .* which changes the values/,
+    followed: 'y1 = s.$1.sum()',
+    gives: "y1 = s.index.to_series().map(lambda at: s[at - pd.Timedelta('59min') : at].sum())",
+    data: { isIrregular: true },
+  },
+  {
+    code: 'y1 = s[s > 0].diff()',
+    says: /keep the other rows as blanks, .* That changes the values/,
+    followed: 'condition = s > 0\ny1 = s.$2.diff()',
+    gives: 'y1 = (s - s.shift())[(s > 0) & (s.shift() > 0)]',
+  },
+  ...['sum', 'mean', 'min', 'max', 'count'].map((name) => ({
+    code: `y1 = s[s > 40].resample('1h').${name}().fillna(0)`,
+    says: /which skip blanks, use `where/,
+    followed: `condition = s > 40\ny1 = s.$1.resample('1h').${name}().fillna(0)`,
+    gives: `y1 = s[s > 40].resample('1h').${name}().reindex(s.index.floor('1h').unique()).fillna(0)`,
+  })),
+  {
+    code: 'y1 = s.where(s > 40).ffill()',
+    says: /Give it a limit, .* leaves the rest of a longer gap blank/,
+    followed: 'y1 = s.where(s > 40).ffill($1)',
+    gives: `${FILLED}y1 = filled`,
+  },
+  {
+    code: 'y1 = s.where(s > 40).interpolate(limit=2)',
+    says: /A limit does not bound the far side.* changes the values/,
+    followed: 'y1 = s.where(s > 40).$1',
+    gives: `${FILLED}y1 = filled`,
+  },
+  {
+    code: 'y1 = s.where(s > 40).pct_change()',
+    settings: [...HALF_HOURS, 'pandas = 2'],
+    says: /Give it `fill_method=None`/,
+    followed: 'y1 = s.where(s > 40).pct_change($1)',
+    gives: 'y1 = (s / s.shift() - 1)[(s > 40) & (s.shift() > 40)]',
+  },
+  {
+    code: 'y1 = s.where(s > 40).ewm(alpha=0.5, adjust=False).mean()',
+    says: /Fill the gaps first.* That changes the values/,
+    followed: 'y1 = s.where(s > 40).$1.ewm(alpha=0.5, adjust=False).mean()',
+    gives: `${FILLED}${SMOOTHED}y1 = smoothed(filled.fillna(0))`,
+  },
+  {
+    code: FILTER.replace('@', 's.where(s > 40)'),
+    says: /Fill the gaps first.* That changes the values/,
+    followed: FILTER.replace('@', () => 's.where(s > 40).$1'),
+    gives: FILLED + FILTER.replace('@', 'filled.fillna(0)'),
+  },
+  {
+    code: 'y1 = (s / t).ewm(alpha=0.5, adjust=False).mean()',
+    says: /give those rows a value.* That changes the values: it pulls the result towards/,
+    followed: 'divisor = t\ny1 = (s / t).$2.ewm(alpha=0.5, adjust=False).mean()',
+    gives: `${SMOOTHED}y1 = smoothed(pd.Series([a / b if b else 0 for a, b in zip(s, t)], s.index))`,
+  },
+  {
+    code: 'y1 = pd.concat([s, t]).sort_index().diff()',
+    says: /Give it `kind='stable'`/,
+    followed: 'y1 = pd.concat([s, t]).sort_index($1).diff()',
+    gives: 'y1 = pd.Series(np.c_[s, t].ravel(), s.index.repeat(2)).diff()',
+  },
+  {
+    code: 'y1 = pd.concat([s.between_time("12:00", "23:59"), s.between_time("00:00", "11:59")]).diff()',
+    says: /If you mean them in order of time, call/,
+    followed: 'y1 = pd.concat([s.between_time("12:00", "23:59"), s.between_time("00:00", "11:59")]).$1.diff()',
+    gives: 'y1 = s - s.shift()',
+  },
+  {
+    code: "y1 = (s[::-1] + t[::-1][t > 40]).rolling('1h').mean()",
+    says: /Call sort_index\(\) first/,
+    followed: "y1 = (s[::-1].sort_index() + t[::-1][t > 40].sort_index()).rolling('1h').mean()",
+  },
+  {
+    code: "y1 = s.resample('2h').apply(np.cumsum)",
+    says: /Use transform\(\)/,
+    followed: "y1 = s.resample('2h').transform(np.cumsum)",
+    gives: "y1 = s.index.to_series().map(lambda at: s[at.floor('2h') : at].sum())",
+  },
+  {
+    code: `${BY_BAND}y1 = groups.apply(lambda group: group['flow'] * 2).sort_index()`,
+    says: /Return a frame, with to_frame\(\)/,
+    followed: `${BY_BAND}y1 = groups.apply(lambda group: (group['flow'] * 2).to_frame())['flow'].sort_index()`,
+    gives: 'y1 = s * 2',
+  },
+  {
+    code: `${WIDE}y1 = wide.fillna(0)[2]`,
+    says: /List the columns with reindex\(columns=\[…\], fill_value=0\), and fill any gaps/,
+    followed: `${WIDE}y1 = wide.reindex(columns=[0, 1, 2], fill_value=0).fillna(0)[2]`,
+  },
+  {
+    code: 'y1 = pd.Series(np.vectorize(lambda v: 0 if v < 50 else v * 0.37)(s), index=s.index)',
+    says: /Give it otypes=\[float\]/,
+    followed: 'y1 = pd.Series(np.vectorize(lambda v: 0 if v < 50 else v * 0.37, otypes=[float])(s), index=s.index)',
+    gives: 'y1 = (s * 0.37).where(s >= 50, 0)',
+  },
+  {
+    code: `${DESPIKE.replace('@', '')}y1 = s.rolling(6).apply(despiked, raw=True)`,
+    says: /Edit a copy\(\) of it/,
+    followed: `${DESPIKE.replace('@', 'window = window.copy()\n    ')}y1 = s.rolling(6).apply(despiked, raw=True)`,
+    gives: 'y1 = s.clip(upper=60).rolling(6).mean()',
+  },
+  {
+    code: 'y1 = s.rolling(2)',
+    says: /Finish the call, with a statistic such as mean\(\)/,
+    followed: 'y1 = s.rolling(2).mean()',
+    gives: 'y1 = (s + s.shift()) / 2',
+  },
+];
+
+function follow({ code, says, followed, settings }: Advice): string {
+  const message = check(task(code, settings)).findings.find((it) => says.test(it.message))?.message ?? '';
+  const parts = splitAtCode(message);
+  return task(
+    followed.replaceAll(/\$(\d)/g, (_, at) => parts[2 * at - 1]),
+    settings,
+  );
+}
+
+const LATE = "\ny1 = y1.rename({pd.Timestamp('2026-03-29 01:00Z'): pd.Timestamp('2026-03-29 02:00Z')})";
+
+const ABOUT_OFFSETS = / (?:short-start-offset|short-hold-back|two-sided-window|held-newest-rows)$/;
+
+describe.each(ADVICE)('$code', (advice) => {
+  test('has its message, and following it leaves only the offsets to record', () => {
+    const { findings: before } = check(task(advice.code, advice.settings));
+    expect(before.map(({ message }) => message).join('\n')).toMatch(advice.says);
+    expect(findings(follow(advice)).filter((finding) => !ABOUT_OFFSETS.test(finding))).toEqual([]);
+  });
+});
+
+describe.each(VERSIONS)('on pandas %s', { timeout: 300_000 }, (version) => {
+  const batch = new Batch(version);
+  const isOld = version === 1.5 || version === 2.1;
+  const followings = ADVICE.map((advice) => ({
+    code: advice.code,
+    actual: batch.add(follow(advice), advice.data),
+    expected: batch.add(
+      BY_HAND + task(advice.gives ?? advice.code) + (isOld && advice.isLateBefore22 ? LATE : ''),
+      advice.data,
+    ),
+  }));
+  test.each(followings)('the advice for $code gives what it says', ({ actual, expected }) => {
+    expectSame(written(actual.outputs()), written(expected.outputs()));
+  });
+
+  const plant = "import sys, types\nsys.modules['plant'] = types.SimpleNamespace(smooth=lambda table: table)\n";
+  const pages = RULES.map(({ name, doc }) => ({ name, run: batch.add(plant + doc.right, { step: 5, days: 1 }) }));
+  test.each(pages)('the cure on the page of $name writes values', ({ run }) => {
+    expect(Object.values(written(run.outputs())).map((rows) => rows.length > 0)).toEqual([true, true]);
+  });
+
+  const roundings = ['Europe/London', 'Europe/Berlin', 'Atlantic/Azores', 'Asia/Kolkata'].flatMap((zone) =>
+    ["floor('1h')", "floor('2h')", "ceil('3h')", "round('8h')", 'normalize()', "floor('2h', ambiguous=True)"].map(
+      (key) => {
+        const text = task(`${inZone(zone)}y1 = local.groupby(local.index.${key}).sum()`);
+        return { zone, key, text, run: batch.add(text, { days: 1 }) };
+      },
+    ),
+  );
+  test.each(roundings)('$key in $zone is reported if, and only if, it raises', ({ text, run }) => {
+    expect(findings(text).includes('warning clock-change-error')).toBe(run.errors().some(Boolean));
+  });
+
+  const spellings = Object.entries({
+    "s.resample('@').sum()":
+      'H 2h T 5min M ME me 2M MS SM SME BM BME Q QE Q-MAR QE-MAR QS-APR BQ BQE A Y YE AS YS A-MAR Y-MAR YE-MAR AS-APR YS-APR BA BY BYE BY-MAR BYS-APR',
+    "s.groupby(s.index.to_period('@')).sum()":
+      'H h D W W-MON M m 1M ME MS Q q QE QS Q-MAR QE-MAR QS-APR A Y YE YS A-MAR Y-MAR YE-MAR YS-APR AS-APR',
+  }).flatMap(([form, all]) =>
+    all.split(' ').map((spelling) => {
+      const textOf = (it: string, settings: string[]) => task(`y1 = ${form.replace('@', it)}`, settings);
+      const text = textOf(spelling, [`pandas = "${releaseOf(version)}"`]);
+      const [recorded, unrecorded] = [text, textOf(spelling, [])].map(
+        (it) => check(it).analysis.frequencyProblems[0]?.message,
+      );
+      const named = [/spells it '(.*)'/.exec(recorded), /Every version takes '(.*)'/.exec(unrecorded)];
+      const runOf = (it: string) => batch.add(textOf(it, []), { days: 1 });
+      return {
+        form,
+        spelling,
+        recorded,
+        run: runOf(spelling),
+        advised: named.flatMap((it) => (it ? runOf(it[1]) : [])),
+      };
+    }),
+  );
+  test.each(spellings)('$spelling in $form is reported if it raises, with a spelling that works', (trial) => {
+    expect(trial.recorded !== undefined, trial.recorded).toBe(trial.run.errors().some(Boolean));
+    for (const advised of trial.advised) {
+      expect(advised.errors()).toEqual([undefined, undefined]);
+      if (trial.recorded === undefined) expectSame(advised.outputs(), trial.run.outputs());
+    }
+  });
+});
+
+test('the offsets that are recommended once the advice is followed hold across both clock changes', () => {
+  const scripts = [
+    ...ADVICE.filter(({ settings }) => settings === undefined).map(follow),
+    ...RULES.map(({ doc }) => doc.right),
+  ];
+  const trials = [...new Set(scripts)].flatMap((script) =>
+    [0, 1].map((seed) => ({ script, world: 'grid' as const, seed, cuts: 3 })),
+  );
+  const failures = tryOnPandas(trials, 3).filter(({ wrong, raised }) => wrong ?? raised);
+  expect(failures.map(describeVerdict).join('\n')).toBe('');
+}, 300_000);
+
+test.each([
+  ['y1 = s.diff()', [], /duration/],
+  ['y1 = s[s > 0].shift()', HALF_HOURS, /duration/],
+  ['y1 = s.ewm(span=5).mean()', [], /duration/],
+  ["y1 = s.rolling(5, win_type='triang').mean()", [], /duration/],
+  ["y1 = s.resample('D').sum().cumsum()", HALF_HOURS, /each day, or/],
+  ["y1 = s.groupby(s.index.to_period('Y-MAR')).sum()", HALF_HOURS, /YE-MAR/],
+  ["y1 = s.rolling('1M').sum()", HALF_HOURS, /ME/],
+])('%s is not given advice that it cannot take', (code, settings, advice) => {
+  const messages = check(task(code, settings)).findings.map(({ message }) => message);
+  expect(messages).not.toEqual([]);
+  expect(messages.join('\n')).not.toMatch(advice);
+});
+
+test('an offset that pandas 3 ignores is reported when the version is recorded as 3', () => {
+  const on = (pandas: string) => findings(task("y1 = local.resample('D', offset='9h').sum()", [`pandas = ${pandas}`]));
+  expect(on('3')).toContain('warning version-dependent-window');
+  expect(on('2')).not.toContain('warning version-dependent-window');
+});
+
+test('all advice with code in it, for the cases and the specification, is followed above', () => {
+  const texts = [...cases().map(([, text]) => text), ...readExamples().map(({ script }) => task(script))];
+  const advice = texts.flatMap((text) => {
+    const result = checkScript(text);
+    const needs = result.kind === 'task' ? result.analysis.outputs.flatMap((it) => [it.history, it.future]) : [];
+    return needs.flatMap((need) => ('obstacles' in need ? need.obstacles.map((it) => it.advice) : []));
+  });
+  const withCode = [...new Set(advice)].filter((it) => /\w[(=]/.test(it.replaceAll(/`# windowlint.*?`/g, '')));
+  expect(withCode.length).toBeGreaterThan(10);
+  expect(withCode.filter((it) => !ADVICE.some(({ says }) => says.test(it)))).toEqual([]);
+});
