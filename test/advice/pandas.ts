@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { pythonWithPandas } from '../support/toolchain';
@@ -27,7 +27,7 @@ export type Outputs = Record<string, Row[]>;
 /** Scripts are gathered while tests are listed, and all run in one process when the first result is asked for. */
 export class Batch {
   private readonly jobs = new Map<string, number>();
-  private results: { outputs?: Outputs; raised?: string }[][] | undefined;
+  private results: { outputs?: Outputs; raised?: string }[][] | string | undefined;
 
   constructor(private readonly version: Version) {}
 
@@ -35,7 +35,12 @@ export class Batch {
     const job = JSON.stringify({ script, step: 30, days: 4, isIrregular: false, skip: 0, ...data });
     const at = this.jobs.get(job) ?? this.jobs.size;
     this.jobs.set(job, at);
-    const seasons = () => (this.results ??= this.runAll())[at];
+    const seasons = () => {
+      // A failure is kept too, or each test would start Python again.
+      this.results ??= this.runAll();
+      if (typeof this.results === 'string') throw new Error(this.results);
+      return this.results[at];
+    };
     return {
       /** In spring and in autumn. */
       errors: () => seasons().map(({ raised }) => raised),
@@ -51,12 +56,14 @@ export class Batch {
   }
 
   private runAll() {
-    const output = execFileSync(pythonWithPandas(this.version), [join(import.meta.dirname, 'run_scripts.py')], {
-      input: `[${[...this.jobs.keys()].join()}]`,
+    const driver = join(import.meta.dirname, 'run_scripts.py');
+    const input = `[${[...this.jobs.keys()].join()}]`;
+    const { status, stdout, stderr } = spawnSync(pythonWithPandas(this.version), [driver], {
+      input,
       encoding: 'utf8',
       maxBuffer: 1 << 29,
     });
-    return JSON.parse(output);
+    return status === 0 ? JSON.parse(stdout) : stderr || 'Python did not finish.';
   }
 }
 

@@ -227,7 +227,14 @@ function sumsByHand(hours: number) {
   );
 }
 
-const DAYS_IN = { day: [1, 1], 'business day': [1, 3], week: [7, 7], month: [28, 31], quarter: [89, 92] };
+const DAYS_IN = {
+  day: [1, 1],
+  'business day': [1, 3],
+  week: [7, 7],
+  'half month': [13, 17],
+  month: [28, 31],
+  quarter: [89, 92],
+};
 
 function movesStampsAlone({ text, run, after }: Trial, noun: string) {
   const before = run(text);
@@ -277,8 +284,9 @@ describe.each([1.5, 2, 3] as const)('on pandas %s', (version) => {
   const scripts = [...TRAPS.map(([code]) => [code, task(code)]), ...(version === 1.5 ? [] : cases())];
   const trials = scripts.flatMap(([name, text]) =>
     rewritesOf(text).map((fix) => {
-      const step = check(text).settings.interval / MINUTE;
-      const usual = { step, days: step < 5 ? 1 : step < 30 ? 3 : 10 };
+      const { interval } = check(text).settings;
+      const step = interval === undefined ? 15 : interval / MINUTE;
+      const usual = { step, days: step < 5 ? 1 : step < 30 ? 3 : 6, isIrregular: interval === undefined };
       const run = (script: string, data?: Data) => batch.add(script, { ...usual, ...data }).outputs;
       const raises = (script: string) => {
         const { errors } = batch.add(script, usual);

@@ -17,7 +17,7 @@ import pandas as pd
 CLOCK_CHANGES = [pd.Timestamp("2026-03-29"), pd.Timestamp("2026-10-25")]
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def readings(name, centre, step, days, is_irregular):
     index = pd.date_range(centre - pd.Timedelta(days=days), centre + pd.Timedelta(days=days), freq=f"{step}min")
     random = np.random.default_rng(int(name[1:]))
