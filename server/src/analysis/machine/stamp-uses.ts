@@ -1,6 +1,8 @@
 import type { Bins } from '../domain/bins';
-import type { Lineage } from '../domain/reach';
+import { isOwnStamp } from '../domain/meaning';
+import { dependsOnRows, type Lineage, type Reach } from '../domain/reach';
 import type { Rows } from '../domain/rows';
+import type { Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import type { Step } from '../result';
 import type { Site } from './call';
@@ -34,7 +36,7 @@ export class StampUses {
     return sites;
   }
 
-  private findCalls({ key, label, shortest, longest, clockChange }: Bins): Site[] {
+  private findCalls({ key, label, shortest, longest, clockChange, drift }: Bins): Site[] {
     const all = [...new Set(this.tables.flatMap(({ timeline }) => timeline.bins ?? []))];
     const alike = all.filter((bins) => bins.key === key);
     const sites = new Map(alike.flatMap(({ labelledBy }) => (labelledBy ? [[labelledBy.span.start, labelledBy]] : [])));
@@ -42,7 +44,7 @@ export class StampUses {
     const canAllMove = all.every((bins) =>
       bins.key === key ? isLabelledHere(bins) && bins.label === label : !isLabelledHere(bins),
     );
-    if (this.reliedOn.has(key) || !canAllMove) return [];
+    if (drift || this.reliedOn.has(key) || !canAllMove) return [];
 
     const isBinning = (step: Step): boolean => sites.has(step.span.start);
     const derived = lineagesFrom(this.tables.flatMap(lineagesOf), isBinning);
@@ -56,16 +58,23 @@ export class StampUses {
   }
 }
 
-function carriesStamps({ form, timeline, columns }: Rows, key: string, derived: ReadonlySet<Lineage>): boolean {
-  const readsStamps = form === 'index' || columns.some(({ signal }) => signal.meaning?.kind === 'stamp');
-  const {
-    bins,
-    group,
-    existence,
-    edges: { isDated },
-  } = timeline;
-  const isOnBins = bins?.key === key && existence.lineage !== undefined && derived.has(existence.lineage);
-  return isOnBins && !readsStamps && !isDated && !group;
+function carriesStamps({ timeline, columns }: Rows, key: string, derived: ReadonlySet<Lineage>): boolean {
+  const isDerived = ({ lineage }: Reach): boolean => lineage !== undefined && derived.has(lineage);
+  // What depends on no reading, and is neither a constant nor the stamp itself, was worked out from the stamp.
+  const movesAlong = ({ reach, meaning }: Signal): boolean =>
+    meaning?.kind === 'stamp'
+      ? isOwnStamp(meaning)
+      : dependsOnRows(reach)
+        ? isDerived(reach)
+        : meaning?.kind === 'uniform';
+  const { bins, edges, group, existence } = timeline;
+  return (
+    bins?.key === key &&
+    isDerived(existence) &&
+    !edges.isDated &&
+    !group &&
+    columns.every(({ signal }) => movesAlong(signal))
+  );
 }
 
 function lineagesOf({ timeline, columns }: Rows): Lineage[] {

@@ -49,11 +49,9 @@ export function unevenRows(timeline: Timeline, { span, label }: Step, byTime?: s
   }
   if (timeline.spacing.cause === 'filtered') {
     const reason = `${label} goes by rows that the data picks out, and any time can pass between them.`;
-    return dataDependent(
-      span,
-      reason,
-      `Apply it before filtering${byTime ? `, or ${byTime}` : ''}. That changes the values. Or ${DECLARE}.`,
-    );
+    const blank = 'keep the other rows as blanks, with `where(condition)` in place of the filter';
+    const advice = `If you know it, ${DECLARE}. Or ${blank}${byTime ? `, or ${byTime}` : ''}. That changes the values.`;
+    return dataDependent(span, reason, advice);
   }
   const reason = `${label} goes by rows whose spacing is not known.`;
   return (
