@@ -12,7 +12,7 @@ import { BY_HAND, cases, HALF_HOURS, task } from './scripts';
 interface Advice {
   readonly code: string;
   readonly says: RegExp;
-  /** The code once the advice is followed. `$1` is the first piece of code that the message quotes. */
+  /** The code once the advice is followed. `$CODE` is the first piece of code that the message quotes, leaving aside a directive. */
   readonly followed: string;
   /** Gives the same values by other means. Without it, they are those of `code`. */
   readonly gives?: string;
@@ -28,14 +28,14 @@ function localBins(code: string, hours: number, first = 0, zone = 'Europe/Berlin
   return {
     code: `${inZone(zone)}y1 = local.${code}.sum()`,
     says: /local time, use/,
-    followed: `${inZone(zone)}y1 = $1.sum()`,
+    followed: `${inZone(zone)}y1 = $CODE.sum()`,
     gives: `y1 = local_sums(s, ${hours}, ${first}, '${zone}')`,
   };
 }
 
 function rounding(code: string, gives: string, zone = 'Europe/Berlin'): Advice {
   const grouped = (key: string) => `${inZone(zone)}y1 = local.groupby(local.index.${key}).sum()`;
-  return { code: grouped(code), says: /raises when the clocks change/, followed: grouped('$1'), gives };
+  return { code: grouped(code), says: /raises when the clocks change/, followed: grouped('$CODE'), gives };
 }
 
 const FILLED = 'v = s.where(s > 40)\nfilled = v.fillna(v.shift(1)).fillna(v.shift(2)).fillna(v.shift(3))\n';
@@ -48,8 +48,10 @@ def smoothed(series):
 `;
 const FILTER = 'from scipy.signal import lfilter\ny1 = pd.Series(lfilter([0.5], [1, -0.5], @), index=s.index)';
 const DESPIKE = 'def despiked(window):\n    @window[window > 60] = 60\n    return window.mean()\n';
-const WIDE = "wide = pd.DataFrame({'flow': t, 'band': s // 30}).pivot_table('flow', s.index, 'band')\n";
+const WIDE = "y1 = pd.DataFrame({'flow': t, 'band': s // 30}).pivot_table('flow', s.index, 'band')";
 const BY_BAND = "groups = pd.DataFrame({'flow': s, 'band': t // 20}).groupby('band', group_keys=False)[['flow']]\n";
+
+const OWN_CALL = 'import plant\nrows = plant.smooth(s)  # windowlint: history=0 future=0\n';
 
 const ADVICE: Advice[] = [
   localBins("resample('24h', offset='9h')", 24, 9),
@@ -83,19 +85,19 @@ const ADVICE: Advice[] = [
   {
     code: "y1 = local.resample('7D').sum()",
     says: /For weeks from Monday/,
-    followed: 'y1 = local.resample($1).sum()',
+    followed: 'y1 = local.resample($CODE).sum()',
     gives: 'y1 = local_sums(s, 168)',
   },
   {
     code: "y1 = s.resample('7D', offset='6h').sum()",
     says: /Count them from a Monday/,
-    followed: 'y1 = s.resample($1).sum()',
+    followed: 'y1 = s.resample($CODE).sum()',
     gives: "y1 = local_sums(s, 168, 6, 'UTC')",
   },
   {
     code: "y1 = s.resample('7h').sum()",
     says: /Count them from 1970/,
-    followed: "y1 = s.resample('7h', $1).sum()",
+    followed: "y1 = s.resample('7h', $CODE).sum()",
     gives: "y1 = local_sums(s, 7, -96, 'UTC')",
   },
   {
@@ -127,7 +129,7 @@ const ADVICE: Advice[] = [
   {
     code: "y1 = s.resample('M').sum()",
     says: /'ME', raises before pandas 2.2. Every version takes/,
-    followed: 'y1 = s.resample($1).sum()',
+    followed: 'y1 = s.resample($CODE).sum()',
     gives: 'y1 = sums_by(s, lambda at: pd.Timestamp(at.year, at.month % 12 + 1, 1) - pd.Timedelta(days=1))',
   },
   {
@@ -141,69 +143,93 @@ const ADVICE: Advice[] = [
     code: 'y1 = s.rolling(4).sum()',
     settings: [],
     says: /give the window as a duration, .* which changes the values/,
-    followed: 'y1 = s.$1.sum()',
+    followed: 'y1 = s.$CODE.sum()',
     gives: "y1 = s.index.to_series().map(lambda at: s[at - pd.Timedelta('59min') : at].sum())",
     data: { isIrregular: true },
   },
   {
     code: 'y1 = s[s > 0].diff()',
     says: /keep the other rows as blanks, .* That changes the values/,
-    followed: 'condition = s > 0\ny1 = s.$2.diff()',
+    followed: 'condition = s > 0\ny1 = s.$CODE.diff()',
     gives: 'y1 = (s - s.shift())[(s > 0) & (s.shift() > 0)]',
   },
   ...['sum', 'mean', 'min', 'max', 'count'].map((name) => ({
     code: `y1 = s[s > 40].resample('1h').${name}().fillna(0)`,
     says: /which skip blanks, use `where/,
-    followed: `condition = s > 40\ny1 = s.$1.resample('1h').${name}().fillna(0)`,
+    followed: `condition = s > 40\ny1 = s.$CODE.resample('1h').${name}().fillna(0)`,
     gives: `y1 = s[s > 40].resample('1h').${name}().reindex(s.index.floor('1h').unique()).fillna(0)`,
   })),
   {
     code: 'y1 = s.where(s > 40).ffill()',
     says: /Give it a limit, .* leaves the rest of a longer gap blank/,
-    followed: 'y1 = s.where(s > 40).ffill($1)',
+    followed: 'y1 = s.where(s > 40).ffill($CODE)',
     gives: `${FILLED}y1 = filled`,
   },
   {
     code: 'y1 = s.where(s > 40).interpolate(limit=2)',
     says: /A limit does not bound the far side.* changes the values/,
-    followed: 'y1 = s.where(s > 40).$1',
+    followed: 'y1 = s.where(s > 40).$CODE',
     gives: `${FILLED}y1 = filled`,
   },
   {
     code: 'y1 = s.where(s > 40).pct_change()',
     settings: [...HALF_HOURS, 'pandas = 2'],
     says: /Give it `fill_method=None`/,
-    followed: 'y1 = s.where(s > 40).pct_change($1)',
+    followed: 'y1 = s.where(s > 40).pct_change($CODE)',
     gives: 'y1 = (s / s.shift() - 1)[(s > 40) & (s.shift() > 40)]',
   },
   {
     code: 'y1 = s.where(s > 40).ewm(alpha=0.5, adjust=False).mean()',
     says: /Fill the gaps first.* That changes the values/,
-    followed: 'y1 = s.where(s > 40).$1.ewm(alpha=0.5, adjust=False).mean()',
+    followed: 'y1 = s.where(s > 40).$CODE.ewm(alpha=0.5, adjust=False).mean()',
     gives: `${FILLED}${SMOOTHED}y1 = smoothed(filled.fillna(0))`,
   },
   {
     code: FILTER.replace('@', 's.where(s > 40)'),
     says: /Fill the gaps first.* That changes the values/,
-    followed: FILTER.replace('@', () => 's.where(s > 40).$1'),
+    followed: FILTER.replace('@', () => 's.where(s > 40).$CODE'),
     gives: FILLED + FILTER.replace('@', 'filled.fillna(0)'),
   },
+  ...[
+    ['s / @', 't', 'the divisor', 'a / max(b, 0.001)'],
+    ['np.log(@)', 's', 'the value in the logarithm', 'np.log(max(a, 0.001))'],
+    ['np.sqrt(@)', '(s - t)', 'the value under the root', 'max(a - b, 0) ** 0.5'],
+    ['@ ** 1.5', '(s - t)', 'the value that is raised to a power', 'max(a - b, 0) ** 1.5'],
+  ].map(([form, operand, words, byHand]) => ({
+    code: `y1 = (${form.replace('@', operand)}).ewm(alpha=0.5, adjust=False).mean()`,
+    says: new RegExp(`Limit ${words} first, .* which changes the values below that limit`),
+    followed: `y1 = (${form.replace('@', () => `${operand}.$CODE`)}).ewm(alpha=0.5, adjust=False).mean()`,
+    gives: `${SMOOTHED}y1 = smoothed(pd.Series([${byHand} for a, b in zip(s, t)], s.index))`,
+  })),
   {
-    code: 'y1 = (s / t).ewm(alpha=0.5, adjust=False).mean()',
-    says: /give those rows a value.* That changes the values: it pulls the result towards/,
-    followed: 'divisor = t\ny1 = (s / t).$2.ewm(alpha=0.5, adjust=False).mean()',
-    gives: `${SMOOTHED}y1 = smoothed(pd.Series([a / b if b else 0 for a, b in zip(s, t)], s.index))`,
+    code: "y1 = s.resample('1h').sum()",
+    settings: [],
+    says: /Write `sum\(min_count=1\)`, which leaves it blank/,
+    followed: "y1 = s.resample('1h').$CODE",
+    gives: "y1 = local_sums(s, 1, 0, 'UTC')",
+    data: { isIrregular: true },
+  },
+  {
+    code: 'y1 = s.map(lambda v: 0 if v < 50 else v).astype(str)',
+    says: /Fix the type first/,
+    followed: 'y1 = s.map(lambda v: 0 if v < 50 else v).$CODE.astype(str)',
+    gives: 'y1 = s.map(lambda v: str(0.0 if v < 50 else v))',
+  },
+  {
+    code: `${OWN_CALL}y1 = rows.resample('D').sum()`,
+    says: /Put its result back on the rows of its input with reindex\(\)/,
+    followed: `${OWN_CALL}y1 = rows.reindex(s.index).resample('D').sum()`,
   },
   {
     code: 'y1 = pd.concat([s, t]).sort_index().diff()',
     says: /Give it `kind='stable'`/,
-    followed: 'y1 = pd.concat([s, t]).sort_index($1).diff()',
+    followed: 'y1 = pd.concat([s, t]).sort_index($CODE).diff()',
     gives: 'y1 = pd.Series(np.c_[s, t].ravel(), s.index.repeat(2)).diff()',
   },
   {
     code: 'y1 = pd.concat([s.between_time("12:00", "23:59"), s.between_time("00:00", "11:59")]).diff()',
     says: /If you mean them in order of time, call/,
-    followed: 'y1 = pd.concat([s.between_time("12:00", "23:59"), s.between_time("00:00", "11:59")]).$1.diff()',
+    followed: 'y1 = pd.concat([s.between_time("12:00", "23:59"), s.between_time("00:00", "11:59")]).$CODE.diff()',
     gives: 'y1 = s - s.shift()',
   },
   {
@@ -224,14 +250,19 @@ const ADVICE: Advice[] = [
     gives: 'y1 = s * 2',
   },
   {
-    code: `${WIDE}y1 = wide.fillna(0)[2]`,
-    says: /List the columns with reindex\(columns=\[…\], fill_value=0\), and fill any gaps/,
-    followed: `${WIDE}y1 = wide.reindex(columns=[0, 1, 2], fill_value=0).fillna(0)[2]`,
+    code: `${WIDE}.fillna(0)[2]`,
+    says: /List the columns straight after it, with reindex\(columns=\[…\]\)/,
+    followed: `${WIDE}.reindex(columns=[0, 1, 2]).fillna(0)[2]`,
+  },
+  {
+    code: 'y1 = (pd.get_dummies(s // 30, dtype=float) + 1).sum(axis=1)',
+    says: /List the columns straight after it, with reindex\(columns=\[…\], fill_value=0\)/,
+    followed: 'y1 = (pd.get_dummies(s // 30, dtype=float).reindex(columns=[0, 1, 2], fill_value=0) + 1).sum(axis=1)',
   },
   {
     code: 'y1 = pd.Series(np.vectorize(lambda v: 0 if v < 50 else v * 0.37)(s), index=s.index)',
-    says: /Give it otypes=\[float\]/,
-    followed: 'y1 = pd.Series(np.vectorize(lambda v: 0 if v < 50 else v * 0.37, otypes=[float])(s), index=s.index)',
+    says: /Give it `otypes=\[float\]`/,
+    followed: 'y1 = pd.Series(np.vectorize(lambda v: 0 if v < 50 else v * 0.37, $CODE)(s), index=s.index)',
     gives: 'y1 = (s * 0.37).where(s >= 50, 0)',
   },
   {
@@ -250,11 +281,8 @@ const ADVICE: Advice[] = [
 
 function follow({ code, says, followed, settings }: Advice): string {
   const message = check(task(code, settings)).findings.find((it) => says.test(it.message))?.message ?? '';
-  const parts = splitAtCode(message);
-  return task(
-    followed.replaceAll(/\$(\d)/g, (_, at) => parts[2 * at - 1]),
-    settings,
-  );
+  const quoted = splitAtCode(message).filter((part, at) => at % 2 === 1 && !part.startsWith('#'));
+  return task(followed.replace('$CODE', quoted[0]), settings);
 }
 
 const LATE = "\ny1 = y1.rename({pd.Timestamp('2026-03-29 01:00Z'): pd.Timestamp('2026-03-29 02:00Z')})";
@@ -284,8 +312,7 @@ describe.each(VERSIONS)('on pandas %s', { timeout: 300_000 }, (version) => {
     expectSame(written(actual.outputs()), written(expected.outputs()));
   });
 
-  const plant = "import sys, types\nsys.modules['plant'] = types.SimpleNamespace(smooth=lambda table: table)\n";
-  const pages = RULES.map(({ name, doc }) => ({ name, run: batch.add(plant + doc.right, { step: 5, days: 1 }) }));
+  const pages = RULES.map(({ name, doc }) => ({ name, run: batch.add(doc.right, { step: 5, days: 1 }) }));
   test.each(pages)('the cure on the page of $name writes values', ({ run }) => {
     expect(Object.values(written(run.outputs())).map((rows) => rows.length > 0)).toEqual([true, true]);
   });
@@ -339,9 +366,9 @@ test('the offsets that are recommended once the advice is followed hold across b
     ...ADVICE.filter(({ settings }) => settings === undefined).map(follow),
     ...RULES.map(({ doc }) => doc.right),
   ];
-  const trials = [...new Set(scripts)].flatMap((script) =>
-    [0, 1].map((seed) => ({ script, world: 'grid' as const, seed, cuts: 3 })),
-  );
+  const trials = [...new Set(scripts)]
+    .filter((script) => !script.includes('plant'))
+    .flatMap((script) => [0, 1].map((seed) => ({ script, world: 'grid' as const, seed, cuts: 3 })));
   const failures = tryOnPandas(trials, 3).filter(({ wrong, raised }) => wrong ?? raised);
   expect(failures.map(describeVerdict).join('\n')).toBe('');
 }, 300_000);
@@ -370,8 +397,12 @@ test('all advice with code in it, for the cases and the specification, is follow
   const texts = [...cases().map(([, text]) => text), ...readExamples().map(({ script }) => task(script))];
   const advice = texts.flatMap((text) => {
     const result = checkScript(text);
-    const needs = result.kind === 'task' ? result.analysis.outputs.flatMap((it) => [it.history, it.future]) : [];
-    return needs.flatMap((need) => ('obstacles' in need ? need.obstacles.map((it) => it.advice) : []));
+    if (result.kind !== 'task') return [];
+    const { outputs, conditions } = result.analysis;
+    const needs = outputs.flatMap((output) => [output.history, output.future]);
+    return [...conditions, ...needs.flatMap((need) => ('obstacles' in need ? need.obstacles : []))].map(
+      (it) => it.advice,
+    );
   });
   const withCode = [...new Set(advice)].filter((it) => /\w[(=]/.test(it.replaceAll(/`# windowlint.*?`/g, '')));
   expect(withCode.length).toBeGreaterThan(10);

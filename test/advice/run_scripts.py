@@ -9,6 +9,7 @@ import io
 import json
 import re
 import sys
+import types
 import warnings
 
 import numpy as np
@@ -52,4 +53,5 @@ def run(job, centre):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    sys.modules["plant"] = types.SimpleNamespace(smooth=lambda table: table)
     json.dump([[run(job, centre) for centre in CLOCK_CHANGES] for job in json.load(sys.stdin)], sys.stdout)

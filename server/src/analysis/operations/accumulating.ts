@@ -7,7 +7,7 @@ import { fullReach, mapSignals, type Rows } from '../domain/rows';
 import { combine, mayBeBlank, pastGaps, Signal } from '../domain/signal';
 import { isMask } from '../domain/term';
 import type { Timeline } from '../domain/timeline';
-import { startAfresh } from '../explain/total-advice';
+import { afreshEachDay, startAfresh } from '../explain/total-advice';
 import type { Call } from '../machine/call';
 import type { Context } from '../machine/context';
 import type { Obstacle, Step } from '../result';
@@ -64,7 +64,8 @@ export function asTotal({ name }: Call, signal: Signal, risks: readonly Risk[]):
   return risks.some(({ isUsual }) => isUsual) ? undefined : signal.needing(unless(NO_REACH, conditions));
 }
 
-export function accumulate(call: Call, rows: Rows, skipsGaps: boolean, rewrites?: Obstacle['rewrites']): Rows {
+export function accumulate(call: Call, rows: Rows, skipsGaps: boolean): Rows {
+  const rewrites = afreshEachDay(call, rows);
   if (call.acrossColumns()) return acrossEachRow(call, rows);
 
   // The one signal of a matrix stands for columns with different origins.

@@ -40,6 +40,9 @@ export function rowwise(
   const tables = operands.map(rowsOf).filter((rows) => rows !== undefined);
   const scalars = operands.map((operand) => (operand.kind === 'table' ? undefined : scalarSignal(site, operand)));
   if (tables.length === 0) return opaque(compute(scalars.filter((signal) => signal !== undefined)));
+  for (const { timeline, columns } of tables)
+    if (timeline.bins && columns.some(({ signal }) => signal.meaning?.kind === 'stamp'))
+      context.stampUses.relyOn(timeline);
   const hasOneStamp = context.isRepeating && scalars.some((signal) => signal?.meaning?.kind === 'stamp');
   if (hasOneStamp || (context.loop && scalars.some((signal) => signal && belongsToOneRow(signal)))) {
     refuse(site, 'A whole column is combined with one row of a loop here, which is not modelled.');

@@ -178,6 +178,7 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     rowKey.kind === 'slice'
       ? [rowKey.start, rowKey.stop, rowKey.step].filter((bound) => bound !== undefined)
       : [rowKey];
+  context.stampUses.relyOn(rows.timeline);
   const isFixedDate = dates.every((date) => textOf(date) !== undefined || signalOf(date).meaning?.kind === 'instant');
   return isFixedDate
     ? oneOf([old, signalOn(context, site, value, rows)])

@@ -1,4 +1,3 @@
-import { afreshEachDay } from '../../explain/total-advice';
 import { accumulate } from '../../operations/accumulating';
 import { fresh, type Family } from '../family';
 
@@ -8,7 +7,7 @@ export const cumulative: Family = {
     'These take in every row since reading began, so no offset makes them right. Inside a `groupby` they start afresh with each group.',
   methods: {
     'cumsum cumprod cummax cummin': fresh('axis skipna', (call, rows) =>
-      accumulate(call, rows, call.flag('skipna') ?? true, afreshEachDay(call, rows)),
+      accumulate(call, rows, call.flag('skipna') ?? true),
     ),
   },
 };
