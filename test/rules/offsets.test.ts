@@ -81,6 +81,9 @@ describe('a needless offset', () => {
       /^Start offset of 4h needed.* Or shorten the hold-back to 1h: the start offset then needs 2h\.$/,
     );
     expect(problems(fixed(text, 'short-start-offset', /Record/))).toEqual([]);
+    expect(finding(script(['hold-back = "3h"'], CENTRED), 'short-start-offset').message).toMatch(
+      /^Start offset of 2h needed.* Also shorten the hold-back to 1h, or the start offset needs 4h\.$/,
+    );
     expect(problems(script(['start-offset = "4h"', 'hold-back = "3h"'], CENTRED))).toEqual([]);
   });
 

@@ -102,10 +102,7 @@ function describeTrouble({ trouble, current, recommended }: Replay): string[] {
     `${colours.bold('In trouble')}, with the ${trouble.offsets} offsets${caveat} (this does not change the exit status):`,
     ...trouble.spells.flatMap((spell, at) => {
       const row = printable(`  ${rows[at]}`);
-      const reasons = spell.causes
-        .filter(({ cause }) => cause === 'held' || cause === 'sums')
-        .map(({ reason }) => reason);
-      const details = [spell.example ?? [], reasons].flat().map((line) => printable(`    ${line}`));
+      const details = spell.example ? [printable(`    ${spell.example}`)] : [];
       return isClean(spell) && !spell.failure ? [row] : [colours.yellow(row), ...details];
     }),
   ];

@@ -54,7 +54,7 @@ export interface TroubleResult extends Pick<Trial, 'written' | 'wrong' | 'missin
   readonly kind: TroubleKind;
   /** `x1 reads 0 for 8h` */
   readonly label: string;
-  /** A sentence on the worst value. */
+  /** Sentences on the worst value, and on any cause that lies outside the script's window. */
   readonly example?: string;
   /** A sentence on why it has no counts: a setting rules it out, or the script raises on it. */
   readonly whyNotTried?: string;

@@ -50,8 +50,11 @@ function tooShort(task: Task, demand: Demand): Report {
   const holdBack = startOffset >= demand.need.least ? Math.max(recorded, fixed) : fixed;
   const because = explain(demand, [[holdBack, 'the output hold-back']]) + recordedInstead(task, 'startOffset');
   const shorter = fixed > 0 ? `shorten the hold-back to ${formatDuration(fixed)}` : 'remove the hold-back';
-  const otherCure = holdBack > fixed ? ` Or ${shorter}: the start offset then needs ${sumOf(demand, fixed)}.` : '';
-  return report(task, demand, holdBack, shortfallSeverity(task), because + otherCure);
+  const cure =
+    holdBack > fixed
+      ? ` Or ${shorter}: the start offset then needs ${sumOf(demand, fixed)}.`
+      : ` Also ${shorter}, or the start offset needs ${sumOf(demand, recorded)}.`;
+  return report(task, demand, holdBack, shortfallSeverity(task), because + (recorded > fixed ? cure : ''));
 }
 
 function soonShort(task: Task, demand: Demand): Report {

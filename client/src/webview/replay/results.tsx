@@ -99,7 +99,6 @@ export function Results({ replay }: { replay: ReplayDone }): JSX.Element {
       </figure>
       <Remedies replay={replay} />
       {value && <ChosenValue value={value} onStep={(direction) => void step(direction)} />}
-      {replay.trouble && <Trouble trouble={replay.trouble} />}
       <RunStepper
         replay={replay}
         trials={names}
@@ -107,6 +106,7 @@ export function Results({ replay }: { replay: ReplayDone }): JSX.Element {
         run={shownRun}
         onChange={(trial, index) => void goToRun(trial, index)}
       />
+      {replay.trouble && <Trouble trouble={replay.trouble} />}
       <Footnotes replay={replay} />
     </>
   );

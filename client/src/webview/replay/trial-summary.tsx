@@ -42,9 +42,9 @@ export function TrialSummary({ name, replay, children }: TrialSummaryProps): JSX
           <Icon name={isClean(trial) ? 'pass' : 'error'} isTinted /> {verdictOf(trial)}
         </p>
         <p class="quiet">{figures.filter(Boolean).join(' · ')}</p>
+        {trial.letThrough && <p class="quiet">{trial.letThrough}</p>}
       </header>
       {children}
-      {trial.letThrough && <p class="quiet">{trial.letThrough}</p>}
     </section>
   );
 }

@@ -58,6 +58,8 @@ async function tryTrouble(
   const judge = await Judge.open({ ...data, runner }, truth, task.settings.tolerance, healthy.judge);
   const trial = await runTrial({ ...healthy, ...data, timetable, judge }, offsets, undefined, RUNS_TO_TRACE);
   const { written, wrong, missing, causes, letThrough, worst, series } = trial;
-  const example = worst && describeValue(series[worst.series]!, worst.index);
+  const outside = causes.filter(({ cause }) => cause === 'held' || cause === 'sums');
+  const reasons = outside.flatMap(({ reason, cure }) => [reason, cure]);
+  const example = worst && [describeValue(series[worst.series]!, worst.index), ...reasons].join(' ');
   return { written, wrong, missing, causes, letThrough, example };
 }

@@ -2,7 +2,7 @@
 import { formatDuration } from '../../time/duration';
 import { formatInstant } from '../../time/format-instant';
 import { modulo } from '../../time/grid';
-import { DAY, MINUTE, SECOND } from '../../time/units';
+import { HOUR, MINUTE, SECOND } from '../../time/units';
 import { evenSample } from '../data/random';
 import type { Simulation } from '../simulation';
 import { planRuns } from './plan-runs';
@@ -37,7 +37,7 @@ export async function findWorstPhase(simulation: Simulation, period: number, tim
   const shown = isEven
     ? ', with no difference seen.'
     : `. The worst is shown: every ${formatDuration(period)} from ${first}.`;
-  const cure = `For the real times, write it like ${period % DAY === 0 ? '"daily 22:00"' : '"*/15 * * * *"'}.`;
+  const cure = `For the real times, write it like "${exampleFor(period)}".`;
   const notes = [...worst.timetable.notes, `${tried}${shown} ${cure}`];
   return { delay: worst.delay, timetable: { ...worst.timetable, notes } };
 }
@@ -50,4 +50,9 @@ function delaysToTry({ task: { current }, step }: Simulation, period: number): n
   const between = SHARES_OF_PERIOD.map((share) => Math.round((share * period) / unit) * unit + moment);
   const delays = [moment, lag + moment, lag, lag - Math.round(step), ...between];
   return [...new Set(delays.map((delay) => modulo(delay, period)))];
+}
+
+function exampleFor(period: number): string {
+  if (period === HOUR) return 'hourly at :05';
+  return period % MINUTE === 0 && HOUR % period === 0 ? `*/${period / MINUTE} * * * *` : 'daily 22:00';
 }

@@ -65,7 +65,8 @@ function heldCure({ advice, advised, settings }: ReplayTask): string {
   const names = advice.interpolated.map(({ name }) => name).join(', ');
   const discrete = `make ${names || 'the channel'} Discrete`;
   if (advice.singleRow) return `Stream ignores the hold-back of this task, so ${discrete}.`;
-  const gap = `the longest gap between events, ${formatDuration(settings.maxGap ?? 0)}`;
+  if (settings.maxGap === undefined) return `Record max-gap, so that the hold-back covers it, or ${discrete}.`;
+  const gap = `the longest gap between events, ${formatDuration(settings.maxGap)}`;
   if (advised.holdBack === undefined) return `Add ${gap}, to the output hold-back, or ${discrete}.`;
   return `Set the output hold-back to ${formatDuration(advised.holdBack)}, which covers ${gap}; or ${discrete}.`;
 }
