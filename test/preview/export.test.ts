@@ -51,6 +51,29 @@ test("the folder's date order is shown for the folder's export, and another expo
   expect(preview.session.rowAddress(0)?.time).toBe(Date.UTC(2026, 2, 4, 8));
 });
 
+test('the layout is shown beside a refusal, and a role that is recorded mends it', async () => {
+  const preview = await open('Time,x1,\n2026-03-17 08:00,1,2\n');
+  const columns = [{ role: 'time' }, { role: 'value' }, { key: '3', role: 'value' }];
+  expect(preview.task.data).toMatchObject({ kind: 'question', layout: { columns, hasOwnChoices: false } });
+  preview.change({ roles: [['3', 'unused']] });
+  expect(preview.text).toContain('roles = { 3 = "unused" }');
+  expect((await preview.loaded()).task.data).toMatchObject({ tags: 1, layout: { statedRoles: [['3', 'unused']] } });
+});
+
+test("of a large export only the script's tags are kept, and any other can be chosen", async () => {
+  const rows = Array.from(
+    { length: 2500 },
+    (_, at) => `${new Date(1.7e12 + at * 1000).toISOString()},1,2,${'x'.repeat(9000)}`,
+  );
+  const preview = await open(['time,a,x1,Comment', ...rows].join('\n'));
+  expect(preview.session.tags()).toEqual([
+    { name: 'x1', events: 2500 },
+    { name: 'a', events: 0 },
+  ]);
+  preview.change({ channels: [['x1', 'a']] });
+  expect((await preview.loaded()).session.rows(0, 1)[0]?.cells[0]?.value).toBe(1);
+});
+
 test('a time zone moves local times', async () => {
   const preview = await open('time,x1\n2026-07-01 08:00,1\n', 'time-zone = "Europe/Berlin"');
   expect(preview.session.rowAddress(0)?.time).toBe(Date.UTC(2026, 6, 1, 6));

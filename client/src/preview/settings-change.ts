@@ -6,10 +6,11 @@ import { readSettings } from '../../../server/src/task/read-settings';
 import type { TextEdit } from '../../../server/src/text/span';
 
 /** Gives nothing while the block cannot be read. The folder's defaults are not copied into it. */
-export function editsFor(text: string, { functions, channels, ...plain }: Change): TextEdit[] | undefined {
+export function editsFor(text: string, { functions, channels, roles, ...plain }: Change): TextEdit[] | undefined {
   const own = readSettings(text).settings;
   return editSettings(text, {
     ...plain,
+    roles: roles && new Map(roles),
     functions: functions && new Map([...(own.functions ?? []), ...functions]),
     channels: channels && new Map([...(own.channels ?? []), ...channels]),
   });

@@ -1,6 +1,6 @@
 import { basename, isAbsolute, resolve } from 'node:path';
 import { type Channel, worstLateness } from '../align/channel';
-import type { ExportOptions } from '../align/export/options';
+import { EXPORT_FIELDS, type ExportOptions } from '../align/export/options';
 import { describeLeftOut, describeLookalikes, type Export } from '../align/export/report';
 import { findChannel } from '../align/feed-inputs';
 import { suggestRealtimeOffset } from '../align/lateness';
@@ -11,7 +11,7 @@ import type { TaskSettings } from '../task/settings';
 import type { ExportLoader } from './export-loader';
 import type { Feed } from './modes';
 import { makeSample, sampleShape } from './sample';
-import type { DataView, LoadedExport, Script } from './view';
+import type { DataView, LayoutView, LoadedExport, Script } from './view';
 
 /** Where a script's channels come from, as far as that is settled. */
 export interface Data {
@@ -51,17 +51,23 @@ export class DataSource {
       options,
       inputsOf(task).map((input) => settings.channels?.get(input) ?? input),
     );
+    const layout = this.loader.layout && {
+      ...this.loader.layout,
+      statedRoles: [...(options.roles ?? [])],
+      goodQuality: options.goodQuality,
+      hasOwnChoices: EXPORT_FIELDS.some((field) => task.table?.entries.has(field)),
+    };
     switch (load.kind) {
       case 'export':
-        return { ...feedFrom(load.loaded, load.key, task, file, options), path };
+        return { ...feedFrom(load.loaded, load.key, task, { file, layout }, options), path };
       case 'question': {
         const { message, question, choices } = load.doubt;
-        return { view: { kind: 'question', file, message, question, choices }, path, tags: NO_TAGS };
+        return { view: { kind: 'question', file, layout, message, question, choices }, path, tags: NO_TAGS };
       }
       case 'unreadable':
-        return { view: { ...load, file, timeZone: options.timeZone }, path, tags: NO_TAGS };
+        return { view: { ...load, file, layout, timeZone: options.timeZone }, path, tags: NO_TAGS };
       default:
-        return { view: { ...load, file }, path, tags: NO_TAGS };
+        return { view: { ...load, file, layout }, path, tags: NO_TAGS };
     }
   }
 
@@ -86,7 +92,13 @@ function readingOptions({ settings, defaults, table }: CheckedTask, path: string
   return { ...settings, dateOrder, decimal, timestamps };
 }
 
-function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: string, options: ExportOptions): Data {
+function feedFrom(
+  loaded: Export,
+  exportKey: string,
+  task: CheckedTask,
+  source: { file: string; layout?: LayoutView },
+  options: ExportOptions,
+): Data {
   const { settings } = task;
   const inputs = inputsOf(task);
   const tags = new Map<string, Channel>();
@@ -101,7 +113,7 @@ function feedFrom(loaded: Export, exportKey: string, task: CheckedTask, file: st
   const { report } = loaded;
   const view: DataView = {
     kind: 'export',
-    file,
+    ...source,
     events: report.events,
     tags: loaded.channels.length,
     notes: [...describeLeftOut(report), ...describeLookalikes(loaded)],

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Field } from '../../../../server/src/task/schema';
 import { formatDuration, type ParsedDuration, parseDuration } from '../../../../server/src/time/duration';
 import { takeHistoryKey } from '../history-key';
-import { Icon } from './elements';
+import { Icon, Select } from './elements';
 import { Inherited } from './inherited';
 
 interface TextFieldProps {
@@ -60,6 +60,20 @@ export function TextField(props: TextFieldProps): JSX.Element {
       )}
       <Inherited setting={setting} />
       {children}
+    </div>
+  );
+}
+
+type SelectFieldProps<T extends string> = Parameters<typeof Select<T>>[0] & { setting: Field };
+
+export function SelectField<T extends string>({ setting, ...select }: SelectFieldProps<T>): JSX.Element {
+  return (
+    <div class="field">
+      <span class="field-label" aria-hidden="true">
+        {select.label}
+      </span>
+      <Select {...select} />
+      <Inherited setting={setting} />
     </div>
   );
 }

@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
-import type { DataView, LoadedExport } from '../../../../server/src/preview/view';
+import type { Change, DataView, LoadedExport } from '../../../../server/src/preview/view';
+import type { ColumnRole } from '../../../../server/src/task/settings';
 import { counted } from '../../../../server/src/text/count';
 import { formatDuration } from '../../../../server/src/time/duration';
-import { Button, Icon, Link, Progress, Select } from '../controls/elements';
-import { TextField } from '../controls/fields';
-import { Inherited } from '../controls/inherited';
+import { Button, Icon, Link, Progress } from '../controls/elements';
+import { SelectField, TextField } from '../controls/fields';
 import { Notice } from '../controls/layout';
 import { useHost } from '../host';
+import { ExportLayout, withRole } from './export-layout';
 
 /** Other choices, such as an encoding, are shown as they are. */
 const CHOICE_LABELS: ReadonlyMap<string, string> = new Map([
@@ -15,11 +16,16 @@ const CHOICE_LABELS: ReadonlyMap<string, string> = new Map([
   ['year-first', 'Year first'],
   ['point', 'Decimal point'],
   ['comma', 'Decimal comma'],
+  ['as-written', 'Right as written'],
+  ['digits', 'A date and an hour'],
+  ['unix', 'Unix time'],
+  ['serial', 'Excel’s dates'],
 ]);
 
 const QUESTION_LABELS: ReadonlyMap<string, string> = new Map([
   ['dateOrder', 'Order of the dates'],
   ['decimal', 'Decimal mark'],
+  ['timestamps', 'The timestamps are'],
 ]);
 
 export function DataSource({ data, isInherited }: { data: DataView; isInherited: boolean }): JSX.Element {
@@ -46,6 +52,7 @@ export function DataSource({ data, isInherited }: { data: DataView; isInherited:
         </span>
       </div>
       <DataState data={data} />
+      {data.kind !== 'sample' && data.layout && <ExportLayout key={data.file} layout={data.layout} />}
     </>
   );
 }
@@ -83,17 +90,40 @@ function DataState({ data }: { data: DataView }): JSX.Element | null {
         </Notice>
       );
     case 'question': {
-      const choices = data.choices.map((choice) => (
-        <Button key={choice} onClick={() => void host.change({ [data.question]: choice })}>
-          {data.question === 'goodQuality' ? `${choice} is good` : (CHOICE_LABELS.get(choice) ?? choice)}
-        </Button>
-      ));
+      const choices = data.choices.map((choice) => {
+        const [label, change] = answerOf(data, choice);
+        return (
+          <Button key={choice} onClick={() => void host.change(change)}>
+            {label}
+          </Button>
+        );
+      });
       return (
-        <Notice level="question" isBoxed actions={data.question === 'timeZone' ? <TimeZone /> : choices}>
+        <Notice level="question" isBoxed actions={[choices, data.question === 'timeZone' && <TimeZone />]}>
           {data.message}
         </Notice>
       );
     }
+  }
+}
+
+function answerOf({ question, layout }: DataView & { kind: 'question' }, choice: string): [label: string, Change] {
+  switch (question) {
+    case 'roles': {
+      const at = choice.lastIndexOf('=');
+      const [key, role] = [choice.slice(0, at), choice.slice(at + 1) as ColumnRole];
+      const meaning = role === 'tag' ? 'part of the tag' : role === 'unused' ? role : `the ${role}`;
+      const name = layout!.columns.some((column) => column.name === key) ? key : `Column ${key}`;
+      return [`${name} is ${meaning}`, withRole(layout!, key, role)];
+    }
+    case 'headerRow':
+      return ['Call the columns by their numbers', { headerRow: Number(choice) }];
+    case 'goodQuality':
+      return [`${choice} is good`, { goodQuality: choice }];
+    case 'sheet':
+      return [choice, { sheet: choice }];
+    default:
+      return [CHOICE_LABELS.get(choice) ?? choice, { [question]: choice }];
   }
 }
 
@@ -132,21 +162,15 @@ function ExportNotes({
 
 function Answer({ question, value, choices }: LoadedExport['answers'][number]): JSX.Element {
   const host = useHost();
-  const label = QUESTION_LABELS.get(question) ?? question;
   return (
     <div class="inline-fields">
-      <div class="field">
-        <span class="field-label" aria-hidden="true">
-          {label}
-        </span>
-        <Select
-          label={label}
-          value={value}
-          options={choices.map((choice) => ({ value: choice, label: CHOICE_LABELS.get(choice) ?? choice }))}
-          onChange={(choice) => host.change({ [question]: choice })}
-        />
-        <Inherited setting={question} />
-      </div>
+      <SelectField
+        setting={question}
+        label={QUESTION_LABELS.get(question) ?? question}
+        value={value}
+        options={choices.map((choice) => ({ value: choice, label: CHOICE_LABELS.get(choice) ?? choice }))}
+        onChange={(choice) => host.change({ [question]: choice })}
+      />
     </div>
   );
 }
