@@ -29,8 +29,9 @@ export function guessRoles(columns: readonly Column[], table: Table): void {
   const stamps = [...stated, ...open(/stamps/)];
   if (lacks('tag') && isEachBeforeValues(stamps, having(columns, 'value'))) give('time', ...stamps);
   else if (stated.length === 0) give('time', ...likeliestStamps(stamps));
-  for (const stamp of columns.filter(({ holds, role }) => holds === 'stamps' && /time|arrival/.test(role ?? ''))) {
-    give(stamp.role!, ...findTimeParts(stamp, [...having(columns, stamp.role!), ...open(/times|half-days|milli/)]));
+  for (const role of ['time', 'arrival'] as const) {
+    const parts = [...having(columns, role).filter((it) => it.holds !== 'stamps'), ...open(/times|half-days|milli/)];
+    for (const it of having(columns, role)) if (it.holds === 'stamps') give(role, ...findTimeParts(it, parts));
   }
   if (lacks('zone')) give('zone', open(/zones/)[0]);
 }

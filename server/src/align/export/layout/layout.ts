@@ -22,13 +22,13 @@ export interface Layout {
 
 export type LayoutColumn = Required<Pick<Column, 'name' | 'key' | 'role'>>;
 
-/** Two lines. Every column is named, but for the values of a wide file. Names are users' text. */
+/** Two lines. Every unused column is named, however many there are. Names are users' text. */
 export function describeLayout({ sheet, separator, headerRow, columns }: Layout): string[] {
   const source = sheet === undefined ? `with ${separator}s between cells` : `from the sheet ${quote(sheet)}`;
   const header = headerRow === 0 ? 'no header' : `the header on ${sheet === undefined ? 'line' : 'row'} ${headerRow}`;
   const roles = ROLES.flatMap((role) => {
     const names = columns.filter((column) => column.role === role).map(labelOf);
-    if (role === 'value' && names.length > 8) names.splice(6, Infinity, `and ${names.length - 6} more`);
+    if (role !== 'unused' && names.length > 8) names.splice(6, Infinity, `and ${names.length - 6} more`);
     return names.length > 0 ? `${role[0]!.toUpperCase()}${role.slice(1)}: ${names.join(', ')}.` : [];
   });
   return [`Read ${source}, and ${header}.`, roles.join(' ')];

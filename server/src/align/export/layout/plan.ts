@@ -24,10 +24,9 @@ export type Plan = readonly { readonly stamp: Column; readonly values: readonly 
 
 export function makePlan(columns: readonly Column[], table: Table, options: ExportOptions): Plan {
   const timeColumns = [...having(columns, 'time'), ...having(columns, 'arrival')];
-  const used = new Set(
-    timeColumns.flatMap((it) => (it.holds === 'stamps' ? [it, ...findTimeParts(it, timeColumns)] : [])),
-  );
-  const stray = timeColumns.find((column) => !used.has(column));
+  const parts = timeColumns.filter(({ holds }) => holds !== 'stamps');
+  const used = new Set(timeColumns.flatMap((it) => (it.holds === 'stamps' ? findTimeParts(it, parts) : [])));
+  const stray = parts.find((column) => !used.has(column));
   if (stray) throw new ExportError(`${labelOf(stray)} holds no timestamps, but ${quote(stray.cells[0] ?? '')}.`);
   const stamps = having(columns, 'time').filter(({ holds }) => holds === 'stamps');
   const values = having(columns, 'value');
@@ -44,7 +43,7 @@ export function makePlan(columns: readonly Column[], table: Table, options: Expo
   }
   const guessed = values.filter(({ known }) => !known);
   checkUnnamed(guessed, having(columns, 'tag').length > 0, table, options);
-  for (const stamp of stamps.filter((it) => findTimeParts(it, timeColumns).length === 0)) {
+  for (const stamp of stamps.filter((it) => findTimeParts(it, parts).length === 0)) {
     checkHour(stamp, columns);
     if (options.timestamps === undefined) checkNumbers(stamp);
   }
