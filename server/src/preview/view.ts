@@ -1,6 +1,7 @@
 // What the preview's page shows. The messages that carry it are in protocol.ts. A blank is `null`, as JSON has no NaN.
 import type { TimeWindow } from '../align/channel';
 import type { Question } from '../align/errors';
+import type { Layout } from '../align/export/layout/layout';
 import type { Origin } from '../align/rows';
 import type { Status } from '../advice/status';
 import type { Need } from '../analysis/result';
@@ -8,7 +9,7 @@ import type { CauseFound, Offsets, Replay, ScriptFailure, Verdict } from '../rep
 import type { Severity } from '../rules/rule';
 import type { SettingsChange } from '../task/edit-block';
 import type { Field } from '../task/schema';
-import type { ChannelFunction, Mode } from '../task/settings';
+import type { ChannelFunction, ColumnRole, Mode } from '../task/settings';
 import type { Schedule } from '../time/schedule';
 
 /** One state of one document, as the editor counts them. */
@@ -27,7 +28,8 @@ export interface Script extends ScriptVersion {
 }
 
 /** `functions` and `channels` list only the inputs that change. */
-export interface Change extends Omit<SettingsChange, 'functions' | 'channels'> {
+export interface Change extends Omit<SettingsChange, 'functions' | 'channels' | 'roles'> {
+  readonly roles?: LayoutView['statedRoles'] | null;
   readonly functions?: readonly (readonly [input: string, channelFunction: ChannelFunction])[];
   readonly channels?: readonly (readonly [input: string, tag: string])[];
 }
@@ -99,7 +101,7 @@ export interface SideView {
 
 export type DataView =
   | { readonly kind: 'sample' }
-  | ({ readonly file: string } & (
+  | ({ readonly file: string; readonly layout?: LayoutView } & (
       | { readonly kind: 'loading'; readonly fraction: number }
       | { readonly kind: 'cancelled' }
       | { readonly kind: 'unreadable'; readonly message: string; readonly timeZone?: string }
@@ -112,11 +114,18 @@ export type DataView =
       | LoadedExport
     ));
 
+export interface LayoutView extends Layout {
+  readonly statedRoles: readonly (readonly [column: string, role: ColumnRole])[];
+  readonly goodQuality?: string;
+  /** Whether the script itself says anything about how to read the file. */
+  readonly hasOwnChoices: boolean;
+}
+
 export interface LoadedExport {
   readonly kind: 'export';
   readonly events: number;
   readonly tags: number;
-  /** What was repaired, assumed or left out. */
+  /** What was left out, or looks odd. */
   readonly notes: readonly string[];
   readonly hasLocalTimes: boolean;
   readonly timeZone?: string;
