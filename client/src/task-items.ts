@@ -64,7 +64,7 @@ function describeTask({ status, headline, basis, offsets, lag, reason }: TaskSum
       `${label.toLowerCase()} ${isEnough ? recorded : change(recorded, recommended)}`,
   );
   if (lag !== undefined) parts.push(`lag ${change(lag.recorded, lag.recommended)}`);
-  // The group's label leaves these out, and the view is often too narrow for what comes later.
-  const lead = [...(basis === 'analysed' ? [] : [basis]), ...(status === 'conditional' ? [headline] : [])];
-  return [...lead, ...parts, reason].join('  ·  ');
+  // The view is often too narrow for what comes last.
+  const lead = basis === 'analysed' ? [] : [basis];
+  return [...lead, ...parts, status === 'conditional' ? headline : reason].join('  ·  ');
 }

@@ -18,6 +18,7 @@ const FILES = {
   'pyproject.toml': '[tool.windowlint]\nfunctions = { x1 = "discrete", x2 = "discrete" }\n',
   'chiller-load.py': withSettings(['start-offset = "8h"'], 'y1 = x1.rolling("24h").mean()\n'),
   'daily-energy.py': withSettings(['hold-back = "24h"', 'realtime-offset = "5min"'], 'y1 = x1.resample("D").sum()\n'),
+  'feed-ratio.py': 'y1 = x1 / x2\n',
   'gas-total.py': 'y1 = x1.cumsum()\n',
   'pump-efficiency.py': withSettings(['hold-back = "1h"'], 'y1 = x1.mul(100).div(x2)\n'),
   'tank-level.py': 'y1 = x1.rolling("30min", center=True).median()\n',
@@ -152,7 +153,7 @@ test('the tasks view lists the worst first, and follows the disk', async () => {
     .toEqual([
       ...'Writes wrong values|chiller-load.py|hourly-flow.py|Cannot be made right|gas-total.py'.split('|'),
       ...'Not understood|vibration.py|No offsets recorded|tank-level.py'.split('|'),
-      ...'Needless lag|pump-efficiency.py|Fine|daily-energy.py'.split('|'),
+      ...'Right unless …|daily-energy.py|Needless lag|pump-efficiency.py|Fine|feed-ratio.py'.split('|'),
     ]);
   expect(await textOf(rows.filter({ hasText: FLOW }))).toMatch(
     /start offset 1h → 0.*hold-back 0 → 1h.*lag 2min → 1h2min/,

@@ -47,6 +47,16 @@ test('a declaration', async () => {
   });
 });
 
+test('a live display is not said to have the offsets that it needs', async () => {
+  expect(await views(`${HOURLY}  # windowlint: ignore[short-hold-back]`)).toMatchObject({
+    summary: {
+      basis: 'waived',
+      reason: 'The comment on line 1 accepts values that are written before they are final.',
+    },
+    header: 'fine (waived)',
+  });
+});
+
 test('an offset that is shorter than the round figure, and long enough', async () => {
   const text = withSettings([...GRID, 'functions = { x1 = "discrete" }', 'hold-back = "55min"'], HOURLY);
   expect(await views(text)).toMatchObject({

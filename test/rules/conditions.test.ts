@@ -106,6 +106,11 @@ describe('an Interpolated channel with no max-gap', () => {
     ]);
   });
 
+  test('does not call offsets right where there are none', () => {
+    const { message } = finding(script(INTERPOLATED, 'y1 = x1.cumsum()'), 'held-newest-rows');
+    expect(message).toMatch(/^Values can also go wrong if a run ends/);
+  });
+
   test('is named after a warning, wherever that stands', () => {
     const text = script([...INTERPOLATED, 'start-offset = "3h"'], NUMPY, 'a = x1', LOG);
     expect(verdict(text)).toEqual(['conditional', 'analysed', 'zero', 'interpolated']);

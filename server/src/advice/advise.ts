@@ -65,6 +65,10 @@ export function isReachInDoubt(unreadable: Iterable<Field>): boolean {
   return [...unreadable].some((field) => SCHEMA[field].shapes === 'reach');
 }
 
+export function hasNumbers({ recommended }: Pick<Advice, 'recommended'>): boolean {
+  return recommended.startOffset !== undefined && recommended.holdBack !== undefined;
+}
+
 /** The least start offset whose `lookBackOf` covers the history. */
 export function startOffsetFor(history: number, holdBack: number): number {
   return history === 0 ? 0 : history + holdBack;

@@ -1,7 +1,7 @@
 // The kinds of trouble in which a task's offsets do not hold: the script's own, and the one that alignment brings.
 import type { Condition } from '../analysis/result';
 import type { Task } from '../rules/rule';
-import { isReachInDoubt, WHY_SINGLE_ROW } from './advise';
+import { hasNumbers, isReachInDoubt, WHY_SINGLE_ROW } from './advise';
 
 const MAX_NAMED = 3;
 
@@ -39,8 +39,9 @@ export function interpolatedCondition(task: Task): Condition | undefined {
   };
 }
 
-export function conditionMessage({ unless, reason, advice }: Condition): string {
-  return `The recommended offsets are right unless ${unless}. ${reason} ${advice}`;
+export function conditionMessage(task: Task, { unless, reason, advice }: Condition): string {
+  const lead = hasNumbers(task.advice) ? 'The recommended offsets are right unless' : 'Values can also go wrong if';
+  return `${lead} ${unless}. ${reason} ${advice}`;
 }
 
 export function areInterpolated(task: Task): string {

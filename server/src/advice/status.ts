@@ -1,5 +1,6 @@
 import type { Condition } from '../analysis/result';
 import type { Finding, Findings, Task } from '../rules/rule';
+import { hasNumbers } from './advise';
 import { type Grounds, groundsOf } from './basis';
 import { doubtAbout } from './doubts';
 
@@ -65,8 +66,7 @@ export function verdictOf(task: Task, { findings, silenced }: Findings): Verdict
     ...ranked.map(judged),
     ...waived.filter(outlastsComments).map(judged),
   ];
-  const { startOffset, holdBack } = task.advice.recommended;
-  if (startOffset === undefined || holdBack === undefined) {
+  if (!hasNumbers(task.advice)) {
     const { history, future } = task.analysis.needs;
     const isUnbounded = history.kind === 'unbounded' || future.kind === 'unbounded';
     verdicts.push({ status: isUnbounded ? 'cannot-be-right' : 'not-understood' });

@@ -131,14 +131,15 @@ function reachOf({ history, future }: Needs): Reach {
   return { history: sideOf(history), future: sideOf(future) };
 }
 
-function conditionsOf({ text, conditions }: CheckedTask): ConditionOutcome[] {
+function conditionsOf(task: CheckedTask): ConditionOutcome[] {
+  const { text, conditions } = task;
   if (conditions.length === 0) return [];
   const positionOf = positionsIn(text);
   return conditions.map((it) => ({
     kind: it.kind,
     line: positionOf(it.span.start).line,
     unless: it.unless,
-    message: conditionMessage(it),
+    message: conditionMessage(task, it),
   }));
 }
 

@@ -1,4 +1,5 @@
 import { type CodeLens, type Command, Range } from 'vscode-languageserver';
+import { hasNumbers } from '../advice/advise';
 import { unlessOf } from '../advice/status';
 import type { OffsetSummary } from '../protocol';
 import { type Client, clientCommand } from './client';
@@ -33,7 +34,7 @@ function caveatsOf({ document, task }: TaskDocument, client: Client): Command[] 
   const { status, conditions, findings, advice, trusted } = task;
   const commands: Command[] = [];
   const first = findings.find(({ condition }) => condition !== undefined && condition === conditions[0]);
-  if (first && advice.recommended.startOffset !== undefined && advice.recommended.holdBack !== undefined) {
+  if (first && hasNumbers(advice)) {
     const placed = conditions.map(({ unless, span }) => ({ unless: `${unless} (line ${lineOf(document, span)})` }));
     const title = `${status === 'conditional' ? 'Right' : 'These hold'} unless ${unlessOf(placed)}`;
     const link = { ...clientCommand(title, 'windowlint.openRulePage', first.rule), tooltip: first.message };

@@ -76,7 +76,7 @@ export function offsetsOf(script: TaskDocument): OffsetSummary[] {
 function explanationOf(
   { document, task }: TaskDocument,
   offsets: readonly OffsetSummary[],
-): Pick<TaskSummary, 'reason' | 'cause'> {
+): Partial<Pick<TaskSummary, 'reason' | 'cause'>> {
   const { cause, defaults } = task;
   if (cause?.inDefaults && defaults) {
     const { span, message } = cause.inDefaults;
@@ -91,7 +91,7 @@ function explanationOf(
   if (open) return { reason: `${open.label}: ${open.answer}.` };
   const [hint] = task.findings;
   if (hint) return { reason: hint.message };
-  return { reason: 'The offsets cover all that the script needs.' };
+  return task.basis === 'waived' ? {} : { reason: 'The offsets cover all that the script needs.' };
 }
 
 function whyNoNumber({ document, task }: TaskDocument, field: OffsetField): string {

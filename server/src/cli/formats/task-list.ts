@@ -1,12 +1,13 @@
 // The two formats of `report`.
 import { createColors } from 'picocolors';
+import { hasNumbers } from '../../advice/advise';
 import { withTrust } from '../../advice/basis';
 import { STATUS_LABELS, STATUSES, unlessOf } from '../../advice/status';
 import { shortfallOf, worstFirst } from '../../advice/worst-first';
 import { counted } from '../../text/count';
 import { textCell } from '../../text/csv-cell';
 import { formatDuration } from '../../time/duration';
-import type { ConditionOutcome, Outcome, TaskOutcome } from '../file-outcome';
+import type { Outcome, TaskOutcome } from '../file-outcome';
 import { describeNoTasks, printable } from './terminal';
 import { widthsFor } from './width';
 
@@ -41,20 +42,24 @@ export async function formatTable(outcome: Outcome, { colour }: { readonly colou
   const tasks = inOrder(outcome);
   const change = (recorded: number | undefined, recommended: number | undefined): string =>
     (recorded ?? 0) === recommended ? show(recommended, '') : `${show(recorded, 'none')} → ${show(recommended, '?')}`;
-  const hasConditions = tasks.some(({ conditions }) => conditions.length > 0);
+  const hasConditions = tasks.some((task) => troublesOf(task).length > 0);
   const rows = [
     ['Task', 'Status', 'Basis', 'Start offset', 'Hold-back', 'Lag', ...(hasConditions ? ['Unless'] : [])].map(
       colours.bold,
     ),
-    ...tasks.map(({ path, status, basis, conditions, settings, listed: { recommended, lag } }) => [
-      printable(path),
-      colours[COLOURS[status]](STATUS_LABELS[status]),
-      basis,
-      change(settings.startOffset, recommended.startOffset),
-      change(settings.holdBack, recommended.holdBack),
-      change(lag.recorded, lag.recommended),
-      conditions.length > 0 ? printable(unlessOf(conditions.map((it) => ({ unless: withLine(it) })))) : '',
-    ]),
+    ...tasks.map((task) => {
+      const { path, status, basis, settings, listed } = task;
+      const troubles = troublesOf(task);
+      return [
+        printable(path),
+        colours[COLOURS[status]](STATUS_LABELS[status]),
+        basis,
+        change(settings.startOffset, listed.recommended.startOffset),
+        change(settings.holdBack, listed.recommended.holdBack),
+        change(listed.lag.recorded, listed.lag.recommended),
+        troubles.length > 0 ? printable(unlessOf(troubles.map((unless) => ({ unless })))) : '',
+      ];
+    }),
   ];
   const counts = STATUSES.flatMap((status) => {
     const { length } = tasks.filter((task) => task.status === status);
@@ -67,7 +72,7 @@ export async function formatTable(outcome: Outcome, { colour }: { readonly colou
 /** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
 export function formatCsv(outcome: Outcome): string {
   const rows = inOrder(outcome).map((task) => {
-    const { path, status, basis, reason, conditions, settings } = task;
+    const { path, status, basis, reason, settings } = task;
     const { recommended, lag } = task.advice;
     return [
       path,
@@ -81,7 +86,7 @@ export function formatCsv(outcome: Outcome): string {
       show(lag.recommended, 'unknown'),
       withTrust(reason, task),
       basis,
-      conditions.map(withLine).join(', or '),
+      troublesOf(task).join(', or '),
     ];
   });
   return [CSV_HEADER, ...rows].map((cells) => `${cells.map(textCell).join(',')}\n`).join('');
@@ -93,8 +98,9 @@ function inOrder({ tasks }: Outcome): TaskOutcome[] {
     .toSorted(worstFirst);
 }
 
-function withLine({ unless, line }: ConditionOutcome): string {
-  return `${unless} (line ${line})`;
+/** What follows "right unless". That cannot be said of a task with no number. */
+function troublesOf({ conditions, advice }: TaskOutcome): string[] {
+  return hasNumbers(advice) ? conditions.map(({ unless, line }) => `${unless} (line ${line})`) : [];
 }
 
 function show(duration: number | undefined, otherwise: string): string {

@@ -1,3 +1,4 @@
+import { hasNumbers } from '../../advice/advise';
 import { withTrust } from '../../advice/basis';
 import type { TaskDocument } from '../open-scripts';
 import { lineOf } from '../positions';
@@ -15,9 +16,8 @@ export function caveats({ document, task }: TaskDocument): string[] {
   const cure = conditions.some(({ settings }) => settings?.includes('max-gap'))
     ? ' Record `max-gap` to allow for gaps.'
     : '';
-  const hasNumbers = advice.recommended.startOffset !== undefined && advice.recommended.holdBack !== undefined;
   return [
-    ...(hasNumbers && named.length > 0 ? [`These are **right unless** ${named.join(', or ')}.${cure}`] : []),
+    ...(hasNumbers(advice) && named.length > 0 ? [`These are **right unless** ${named.join(', or ')}.${cure}`] : []),
     ...(basis === 'analysed' ? [] : [`Basis: **${basis}**. ${escaped(withTrust(undefined, task))}`]),
   ];
 }

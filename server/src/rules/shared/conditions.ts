@@ -8,7 +8,7 @@ export function reportCondition(task: Task, rule: string, condition: Condition, 
   const { kind, span, isHarmless, settings } = condition;
   return {
     severity: isHarmless || kind === 'interpolated' ? 'hint' : 'warning',
-    message: conditionMessage(condition),
+    message: conditionMessage(task, condition),
     span,
     condition,
     fixes: () => [
