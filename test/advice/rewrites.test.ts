@@ -33,6 +33,7 @@ const TRAPS: [code: string, ...titles: RegExp[]][] = [
   ['y1 = pd.concat([s, t]).sort_index(kind="stable").cumsum()', AFRESH],
   ['def total(v):\n    return v.cumsum()\ny1 = total(s) - total(t)', AFRESH],
   ["def total(v):\n    return v.cumsum()\ny1, y2 = total(s), total(t.resample('D', label='right').sum())"],
+  ['def total(v):\n    return v.cumsum()\ny1 = total(s)\nprint(total(t.values))'],
   ['total = s.cumsum()\ny1, y2 = total, total.diff()'],
   ['y1 = pd.Series(s.to_numpy().cumsum(), index=s.index)'],
   ['y1 = pd.Series(s.values.cumsum(), index=s.index)'],

@@ -1,7 +1,8 @@
 // The makings of a rewrite. `rules/shared/rewrites.ts` then tries each on the whole script before it is offered.
 import { keywordDropped, keywordSet } from '../../syntax/arguments';
-import { ParseNodeType, spanOf } from '../../syntax/tree';
-import type { Span, TextEdit } from '../../text/span';
+import { nodesIn } from '../../syntax/names';
+import { ParseNodeType, spanOf, type CallNode } from '../../syntax/tree';
+import { contains, type Span, type TextEdit } from '../../text/span';
 import type { Call } from '../machine/call';
 import type { Rewrite } from '../result';
 
@@ -16,14 +17,19 @@ export function rewrite(title: string, ...changes: readonly Change[]): Rewrite[]
 }
 
 /** A call in a function may run on several tables. Each run says what would suit it, and they must all agree. */
-export function ifAgreed(
-  { context, site: { node } }: Place,
-  title: string | undefined,
-  changes: () => Change[],
-): () => Rewrite[] {
-  if (node) context.proposals.set(node, (context.proposals.get(node) ?? new Set()).add(title));
+export function ifAgreed(place: Place, title: string | undefined, changes: () => Change[]): () => Rewrite[] {
+  const { proposals } = place.context;
+  const node = place.site.node ?? callAt(place);
+  if (node) proposals.set(node, (proposals.get(node) ?? new Set()).add(title));
   return (): Rewrite[] =>
-    node && title !== undefined && context.proposals.get(node)?.size === 1 ? rewrite(title, ...changes()) : [];
+    node && title !== undefined && proposals.get(node)?.size === 1 ? rewrite(title, ...changes()) : [];
+}
+
+/** An array's method hands its work to a function, which is given only the span. */
+function callAt({ context, site: { span } }: Place): CallNode | undefined {
+  for (const node of nodesIn(context.script.parsed.module, (outer) => contains(spanOf(outer), span)))
+    if (node.nodeType === ParseNodeType.Call && spanOf(node).end === span.end) return node;
+  return undefined;
 }
 
 export function setKeyword({ context, site: { node } }: Place, name: string, value: string): Change {
