@@ -16,17 +16,28 @@ export function ownNodesIn(root: ParseNode): Generator<ParseNode> {
   return nodesIn(root, (node) => !hasScope(node));
 }
 
-export function hasNode(root: ParseNode, ...types: readonly ParseNodeType[]): boolean {
-  for (const { nodeType } of ownNodesIn(root)) if (types.includes(nodeType)) return true;
-  return false;
+/** Asks once for each node, since a function may be called thousands of times. */
+function remembered<T>(find: (root: ParseNode) => T): (root: ParseNode) => T {
+  const known = new WeakMap<ParseNode, T>();
+  return (root) => {
+    const found = known.get(root) ?? find(root);
+    known.set(root, found);
+    return found;
+  };
 }
 
-const GENERATORS = new WeakMap<ParseNode, boolean>();
+export const isGenerator = remembered((root) =>
+  [...ownNodesIn(root)].some(
+    ({ nodeType }) => nodeType === ParseNodeType.Yield || nodeType === ParseNodeType.YieldFrom,
+  ),
+);
 
-export function isGenerator(node: ParseNode): boolean {
-  if (!GENERATORS.has(node)) GENERATORS.set(node, hasNode(node, ParseNodeType.Yield, ParseNodeType.YieldFrom));
-  return GENERATORS.get(node) === true;
-}
+/** Its `global` and `nonlocal` statements. */
+export const declarationsIn = remembered((root) =>
+  [...ownNodesIn(root)].filter(
+    (node) => node.nodeType === ParseNodeType.Global || node.nodeType === ParseNodeType.Nonlocal,
+  ),
+);
 
 function hasScope({ nodeType }: ParseNode): boolean {
   return nodeType === ParseNodeType.Function || nodeType === ParseNodeType.Lambda || nodeType === ParseNodeType.Class;
@@ -75,12 +86,8 @@ export function isBinding(node: ParseNode): boolean {
   }
 }
 
-const FREE_NAMES = new WeakMap<ParseNode, readonly string[]>();
-
 /** The variables that some code takes from outside itself. */
-export function freeNamesIn(root: ParseNode): readonly string[] {
-  const known = FREE_NAMES.get(root);
-  if (known) return known;
+export const freeNamesIn: (root: ParseNode) => readonly string[] = remembered((root) => {
   const isNested = (node: ParseNode): boolean => hasScope(node) || node.nodeType === ParseNodeType.Comprehension;
   const [used, bound, declared] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const node of nodesIn(root, (inner) => !isNested(inner))) {
@@ -89,13 +96,11 @@ export function freeNamesIn(root: ParseNode): readonly string[] {
       for (const { d } of node.d.targets) declared.add(d.value);
     if (isVariable(node)) (isNested(root) && isBinding(node) ? bound : used).add(node.d.value);
   }
-  const free = [...used].filter((name) => !bound.has(name) || declared.has(name));
-  FREE_NAMES.set(root, free);
-  return free;
-}
+  return [...used].filter((name) => !bound.has(name) || declared.has(name));
+});
 
 /** The variables that a function has of its own, assigned yet or not. */
-export function localNamesOf(root: ParseNode): Set<string> {
+export const localNamesOf = remembered((root) => {
   const bound = [...ownNodesIn(root)].filter(isVariable).filter(isBinding);
   return new Set(bound.map(({ d }) => d.value).filter((name) => !freeNamesIn(root).includes(name)));
-}
+});

@@ -13,8 +13,6 @@ export type Plain =
 export interface Constant {
   readonly kind: 'constant';
   readonly value: number | string | boolean | null;
-  /** The answer to a test of a loop's position, which is another near this end. */
-  readonly guards?: 'front' | 'back' | undefined;
   /** Absent where it is not known whether a whole number is an `int`. */
   readonly type?: 'int' | 'float' | undefined;
 }

@@ -27,8 +27,6 @@ export interface Rows {
 export interface Column {
   readonly name: ColumnName;
   readonly signal: Signal;
-  /** When an assignment gave it memory of its own, which no older view shares. */
-  readonly renewedAt?: number | undefined;
 }
 
 export type ColumnName = string | number | AnyName;

@@ -6,9 +6,8 @@ import { asValue } from '../machine/context';
 import { rowsOf, tablesIn } from '../machine/dependence';
 import { signatureOf } from '../machine/signature';
 import { itemsOf, settled, type Table, type Value } from '../machine/values';
-import { asViewOf } from '../operations/chunk-views';
 import { cast, unlabelled } from '../operations/conversions';
-import { overwrite, replaceRows, share } from '../operations/sharing';
+import { overwrite, replaceRows, viewOf } from '../operations/sharing';
 import { orUnknown } from '../operations/unknown';
 import type { FunctionModel, MethodModel, Model } from './family';
 
@@ -75,8 +74,7 @@ function withEffects(
   const shares =
     copy === undefined ? memory : numberOf(copy) === 1 ? 'fresh' : memory === 'view' ? memory : 'view-on-pandas-2';
   const viewed = shares === 'fresh' ? undefined : operand?.();
-  if (viewed?.kind === 'opaque' && result.kind === 'opaque' && viewed.memory)
-    return asViewOf(context, viewed, { ...result, box: undefined });
+  if (viewed && result.kind === 'opaque') return viewOf(context, viewed, result);
   const value = asValue(context, result);
   if (viewed === undefined || result.kind !== 'rows' || value.kind !== 'table') return value;
   // The tables in a list or a dict are copied, unless the call is told not to.
@@ -85,7 +83,7 @@ function withEffects(
     const isShared = !isList && (shares === 'view' || form === 'array' || context.versions.includes(2));
     const isOneColumn =
       result.columns.length === 1 && (form === 'frame') !== (result.form === 'frame') && result.form !== 'array';
-    if (isShared) share(context, table, value, isOneColumn ? result.columns[0]?.name : undefined);
+    if (isShared) viewOf(context, table, value, { column: isOneColumn ? result.columns[0]?.name : undefined });
   }
   return value;
 }
@@ -93,5 +91,5 @@ function withEffects(
 function inType({ site }: Call, result: Value | Rows, dtype: Value | undefined): Value | Rows {
   if (dtype === undefined) return result;
   if (result.kind === 'rows') return mapSignals(result, (signal) => cast(site, signal, dtype));
-  return result.kind === 'opaque' && !result.box ? { ...result, signal: cast(site, result.signal, dtype) } : result;
+  return result.kind === 'opaque' ? { ...result, signal: cast(site, result.signal, dtype) } : result;
 }

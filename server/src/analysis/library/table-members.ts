@@ -57,7 +57,7 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
           isOwn && !context.store.isTrying,
         )
       : undefined;
-  return column ? viewOf(context, table, column, name) : refuse(site, `${name} is not modelled.`);
+  return column ? viewOf(context, table, column, { column: name }) : refuse(site, `${name} is not modelled.`);
 }
 
 /** pandas reads the table's columns when a statistic is taken, which may be after they have changed. */
@@ -77,7 +77,9 @@ function followingEdits(call: Call, table: Table, model: Model<MethodModel>): Va
 
 function windowOrUnread(call: Call, table: Table, model: Model<MethodModel>): Value {
   try {
-    return runMethod(call, table, model);
+    const window = runMethod(call, table, model);
+    if (window.kind === 'native' && window.source) viewOf(call.context, table, window.source);
+    return window;
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
     return unreadWindow(call, table, error.obstacle);

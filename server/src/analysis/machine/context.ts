@@ -67,6 +67,8 @@ export class Context {
   readonly callbacks = new Set<ParseNode>();
   readonly raising: Raising = new Raising(this);
 
+  /** Code that is not understood has been given data, which it may keep for any later call. */
+  hasLeaked = false;
   usesInputsAsNumbers = false;
   usesInputsAsTables = false;
 
@@ -132,12 +134,7 @@ export class Context {
     this.allow(rows.columns.length);
     this.spend(2 + (rows.columns.length >> 2));
     this.stampUses.noteTable(rows);
-    return { kind: 'table', cell: this.store.cell(rows), sharers: [] };
-  }
-
-  /** A constant array, which the script may go on to write into. */
-  boxed(array: Value): Value {
-    return array.kind === 'opaque' ? { ...array, box: { ...this.store.cell<Value>(array), isArray: true } } : array;
+    return { kind: 'table', cell: this.store.cell(rows) };
   }
 
   list(items: readonly Value[]): List {

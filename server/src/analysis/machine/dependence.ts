@@ -3,10 +3,12 @@ import { numberOf } from '../domain/plain';
 import { NO_REACH } from '../domain/reach';
 import { existenceFor, wholeSignal, type Rows } from '../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, uniform, type Signal } from '../domain/signal';
-import { isPlain, itemsOf, type Table, type Value } from './values';
+import { isPlain, isWritten, itemsOf, writtenIn, type Table, type Value } from './values';
 
 /** The value as one signal: all that anything computed from it alone can depend on. */
 export function signalOf(value: Value): Signal {
+  if (value.kind === 'opaque' && value.buffer && isWritten(value.buffer))
+    return combine([value.signal, writtenIn(value.buffer)]);
   if (value.kind === 'opaque' || value.kind === 'count') return value.signal;
   if (value.kind === 'table') return standingAlone(value.cell.value);
   if (value.kind === 'constant' && (value.value === null || Number.isNaN(value.value))) return BLANK;
@@ -62,7 +64,7 @@ function childrenOf(value: Value): readonly (Value | undefined)[] {
     case 'dict':
       return [value.cell.value];
     case 'opaque':
-      return [value.box?.value, ...(value.holds ?? [])];
+      return value.holds ?? [];
     case 'slice':
       return [value.start, value.stop, value.step];
     case 'choice':

@@ -4,7 +4,7 @@ import type { Signal } from '../domain/signal';
 import type { Site } from './call';
 import type { Context } from './context';
 import { partsOf } from './dependence';
-import type { Changes } from './store';
+import type { Cell } from './store';
 import type { Content } from './values';
 
 export interface Failure {
@@ -18,8 +18,6 @@ export interface Failure {
   /** It may well be impossible, so it only makes a number conditional, unless a handler names its very error. */
   readonly isDoubtful?: boolean;
   readonly isForLackOfRows?: boolean;
-  /** What the body had written by then. */
-  readonly state?: Changes | undefined;
 }
 
 /** The test of a branch that could not be decided. */
@@ -32,12 +30,17 @@ interface Fork {
   readonly isUnknown?: boolean | undefined;
 }
 
-interface Trial {
+/** What the body of a `try` may raise, and each value that a cell has held at a point where it might. */
+export interface Watch {
   readonly failures: Failure[];
+  readonly states: Map<Cell<unknown>, Set<unknown>>;
+  readonly since: number;
+}
 
+interface Trial extends Watch {
   readonly repeats: number;
   readonly tests: number;
-  readonly since: number;
+  readonly outer: Trial | undefined;
 }
 
 export class Raising {
@@ -61,13 +64,38 @@ export class Raising {
   }
 
   /** Runs the body of a `try`, and adds to the list what may raise in it. */
-  watching<T>(failures: Failure[], action: () => T, since = this.context.store.tick()): T {
+  watching<T>(watch: Watch, action: () => T): T {
     const { trial, repeats, tests } = this;
-    this.trial = { failures, repeats, tests: tests.length, since };
+    this.trial = { ...watch, repeats, tests: tests.length, outer: trial };
     try {
       return action();
     } finally {
       this.trial = trial;
+    }
+  }
+
+  /** Runs code whose failures are of no interest. */
+  unwatched<T>(action: () => T): T {
+    const { trial } = this;
+    this.trial = undefined;
+    try {
+      return action();
+    } finally {
+      this.trial = trial;
+    }
+  }
+
+  /** A handler may start from here. With `withMade`, that includes the objects which the body itself has made. */
+  checkpoint(withMade = false): void {
+    const { store } = this.context;
+    for (let { trial } = this; trial?.repeats === this.repeats; trial = trial.outer) {
+      const state = store.writtenSince(trial.since);
+      const written = ([...state.values()] as Content[]).flatMap((one) =>
+        withMade && one && one.kind !== 'rows' ? one : [],
+      );
+      for (const part of partsOf(...written)) if ('cell' in part) state.set(part.cell, part.cell.value);
+      this.context.spend(state.size >> 3);
+      for (const [cell, value] of state) trial.states.set(cell, (trial.states.get(cell) ?? new Set()).add(value));
     }
   }
 
@@ -126,19 +154,9 @@ export class Raising {
   pass(failure: Failure): void {
     const { trial, context } = this;
     if (trial === undefined || context.hasOneRow) return;
-    if (trial.repeats !== this.repeats) {
-      trial.failures.push({ ...failure, state: undefined, isWide: failure.reach !== NO_REACH });
-      return;
-    }
-    const state = context.store.writtenSince(trial.since);
-    // What the body has made is not in the journal, and a handler sees that too as it is now.
-    const written = [...state.values()] as Content[];
-    const made = failure.isDoubtful
-      ? []
-      : partsOf(...written.flatMap((one) => (one && one.kind !== 'rows' ? one : [])));
-    for (const part of made) if ('cell' in part && part.cell) state.set(part.cell, part.cell.value);
-    context.spend(state.size);
-    trial.failures.push({ ...failure, state });
+    const isRepeated = trial.repeats !== this.repeats;
+    trial.failures.push(isRepeated ? { ...failure, isWide: failure.reach !== NO_REACH } : failure);
+    if (!failure.isDoubtful) this.checkpoint(true);
   }
 
   private testsInTrial(): Fork[] {

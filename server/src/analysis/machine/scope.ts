@@ -4,7 +4,7 @@ import { NONE } from '../domain/plain';
 import type { Reach } from '../domain/reach';
 import { partsOf } from './dependence';
 import type { Cell, Store } from './store';
-import { ifBound, type UserFunction, type Value } from './values';
+import { ifBound, withBuffer, type UserFunction, type Value } from './values';
 
 /** What the module's scope does beyond holding variables. */
 export interface Globals {
@@ -23,7 +23,7 @@ export class Scope {
 
   private readonly cells = new Map<string, Cell<Value | undefined>>();
   private redirects: Map<string, Scope> | undefined;
-  private readonly born: number;
+  readonly born: number;
 
   constructor(
     private readonly store: Store,
@@ -81,7 +81,7 @@ export class Scope {
       hides: this.kind === 'members' || (this.kind === 'module' && this.globals?.isInput(name) === true),
     };
     this.cells.set(name, cell);
-    this.store.write(cell, value);
+    this.store.write(cell, value && withBuffer(this.store, value));
     if (span && this.kind === 'module') this.globals?.onBind(name, span);
   }
 

@@ -1,9 +1,11 @@
+import type { ColumnName } from '../domain/rows';
+
 /** A place that the script can write to: a variable, or the contents of a mutable object. */
 export interface Cell<T> {
   value: T;
   readonly born: number;
-  /** It holds the contents of an array or a Series. */
-  readonly isArray?: boolean;
+  /** It holds what has been written into an array that has no rows of its own. */
+  readonly isBuffer?: boolean;
   /** It is a variable or a member, so it may hold nothing. */
   readonly isVariable?: boolean;
   /** While it holds nothing, its name may mean something else. */
@@ -12,6 +14,17 @@ export interface Cell<T> {
 
 /** The cells that a piece of code wrote, with what it left in them. */
 export type Changes = Map<Cell<unknown>, unknown>;
+
+/** One table or array may show the memory of another. */
+export interface Link {
+  readonly base: Cell<unknown>;
+  readonly view: Cell<unknown>;
+  /** For an end that is a frame: the columns that take part, each at the position that it had. */
+  readonly inBase?: readonly (ColumnName | undefined)[] | undefined;
+  readonly inView?: readonly (ColumnName | undefined)[] | undefined;
+  /** `object`: they may be one, so that even a new column counts for both. `row`: the view is the row that code has come to. */
+  readonly as?: 'object' | 'row' | undefined;
+}
 
 export interface Attempt<T> {
   readonly result: T;
@@ -28,6 +41,7 @@ interface Journal {
 export class Store {
   private clock = 0;
   private journal: Journal | undefined;
+  private readonly links = { base: new Map<Cell<unknown>, Link[]>(), view: new Map<Cell<unknown>, Link[]>() };
 
   /** A number that no earlier call gave. */
   tick(): number {
@@ -43,6 +57,20 @@ export class Store {
     // What was made inside the attempt may outlive it, so it keeps its contents.
     if (journal && cell.born < journal.since && !journal.before.has(cell)) journal.before.set(cell, cell.value);
     cell.value = value;
+  }
+
+  /** A link only says what may be shared, so none ever has to be taken back. */
+  link(link: Link): void {
+    for (const end of ['base', 'view'] as const) {
+      const listed = this.links[end].get(link[end]);
+      if (listed) listed.push(link);
+      else this.links[end].set(link[end], [link]);
+    }
+  }
+
+  /** The links of which the cell is this end. */
+  linksOf(end: 'base' | 'view', cell: Cell<unknown>): readonly Link[] {
+    return this.links[end].get(cell) ?? [];
   }
 
   /** Runs the action, then undoes its writes and returns them. */

@@ -1,12 +1,12 @@
 import type { FunctionNode, LambdaNode } from '../../syntax/tree';
 import { NONE, numberOf, type Plain } from '../domain/plain';
 import type { Reach } from '../domain/reach';
-import type { ColumnName, Rows } from '../domain/rows';
-import { combine, type Signal } from '../domain/signal';
+import { wholeSignal, type ColumnName, type Rows } from '../domain/rows';
+import { combine, CONSTANT, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import type { Call, Site } from './call';
 import type { Scope } from './scope';
-import type { Cell } from './store';
+import type { Cell, Store } from './store';
 
 /** What the interpreter knows of a Python object. */
 export type Value =
@@ -73,15 +73,6 @@ export interface Slice {
 export interface Table extends MayBeLazy {
   readonly kind: 'table';
   readonly cell: Cell<Rows>;
-  /** The tables that may share its memory, so that writing into one changes the others. */
-  readonly sharers: {
-    readonly table: Table;
-    readonly column: string | number | undefined;
-    /** When they began to share it. */
-    readonly since?: number;
-    /** It may be the very same object, so that even a new column or index counts for it. */
-    readonly isAlias?: boolean;
-  }[];
   /** For a group that is handed to a function: its key, which pandas makes its `name`. */
   readonly groupKey?: Signal;
 }
@@ -103,24 +94,14 @@ export interface Opaque extends MayBeLazy {
   readonly decidedAt?: number | undefined;
   /** It is the name of this column, which the script has not spelled out. */
   readonly column?: ColumnName | undefined;
-  /** A constant array can be edited in place, so what it holds now is here. */
-  readonly box?: Cell<Value> | undefined;
-  /** For an array that may have views, or be one. */
-  memory?: Memory | undefined;
-  /** The list that it is an item of, or the table that it is a view of, which an edit to it changes. */
-  readonly itemOf?: Table | undefined;
-  /** Told of an assignment to a row, which pandas 2 may pass on to its frame. A key that is not text may mean any field. */
-  readonly onEdit?: ((name: string | undefined, value: Signal) => void) | undefined;
+  /** None for a number, one for a row or a piece of a column. If absent, it may be an array or any other object. */
+  readonly dimensions?: number | undefined;
+  /** What has been written into it, or into anything that shares its memory. Its items are not told apart. */
+  readonly buffer?: Cell<Value> | undefined;
   /** For an object that unknown code made: what that was given, which it may keep, and edit or call later. */
   readonly holds?: readonly Value[] | undefined;
   /** It is minus this length. */
   readonly negativeOf?: Count | undefined;
-}
-
-/** Once the cell holds something other than `seen`, that has been written into the array. */
-export interface Memory {
-  readonly cell: Cell<Value>;
-  readonly seen: Value;
 }
 
 /** One of a few values. */
@@ -162,7 +143,7 @@ export interface Native extends MayBeLazy {
   readonly item?: (key: Value, site: Site) => Value | undefined;
   readonly setItem?: (key: Value, value: Value, site: Site) => void;
   readonly length?: () => Value;
-  readonly contains?: (key: Value) => boolean | undefined;
+  readonly contains?: (key: Value) => Value;
   /** Its items as they are now: `zip` and `items()` follow the list or dict that they were made from. */
   readonly items?: () => readonly Value[] | undefined;
   /** Iterating over it visits each row of a timeline. */
@@ -215,6 +196,36 @@ export function tuple(items: readonly Value[]): Tuple {
 
 export function opaque(signal: Signal): Opaque {
   return { kind: 'opaque', signal };
+}
+
+const UNWRITTEN = opaque(CONSTANT);
+
+export function newBuffer(store: Store): Cell<Value> {
+  return { value: UNWRITTEN, born: store.tick(), isBuffer: true };
+}
+
+export function isWritten(buffer: Cell<Value>): boolean {
+  return buffer.value !== UNWRITTEN;
+}
+
+export function writtenIn({ value }: Cell<Value>): Signal {
+  return value.kind === 'table' ? wholeSignal(value.cell.value) : value.kind === 'opaque' ? value.signal : CONSTANT;
+}
+
+/** Anything opaque may turn out to be an array, so it has a buffer before the script can hold it twice. */
+export function withBuffer(store: Store, value: Value): Value {
+  return value.kind === 'opaque' && value.buffer === undefined ? { ...value, buffer: newBuffer(store) } : value;
+}
+
+/** It is known to be a number, a time or a text, which nothing can edit. */
+export function isImmutable(value: Value): boolean {
+  if (value.kind !== 'opaque') return isPlain(value) || value.kind === 'count';
+  const kind = value.signal.meaning?.kind;
+  return (
+    value.dimensions === 0 ||
+    (value.dimensions === undefined &&
+      (kind === 'stamp' || kind === 'bin' || kind === 'instant' || kind === 'edge-stamp'))
+  );
 }
 
 export function method(name: string, source: Value | undefined, call: (call: Call) => Value): Native {
@@ -306,22 +317,14 @@ export function areEqual(a: Value, b: Value): boolean | undefined {
 
 /** What a mutable value has become, once a loop has made a column of it or something has been written into it. */
 export function settled(value: Value): Value {
-  if (value.kind === 'opaque' && value.box) {
-    const contents = value.box.value;
-    return contents.kind === 'opaque' ? { ...contents, box: value.box } : contents;
+  if (value.kind === 'opaque' && value.buffer && isWritten(value.buffer)) {
+    const { stamp, holds, dimensions, buffer } = value;
+    const signal = combine([value.signal, writtenIn(buffer)]);
+    return { kind: 'opaque', signal, stamp, holds, dimensions, buffer };
   }
-  if (value.kind === 'opaque' && value.memory) return withWrites(value, value.memory);
   if (value.kind !== 'list' && value.kind !== 'dict') return value;
   const contents = value.cell.value;
   return contents.kind === 'table' || contents.kind === 'native' ? contents : value;
-}
-
-function withWrites(array: Opaque, { cell, seen }: Memory): Value {
-  const written = cell.value;
-  if (written === seen) return array;
-  if (written.kind !== 'opaque') return written;
-  const { itemOf, onEdit } = array;
-  return { ...opaque(combine([array.signal, written.signal])), memory: { cell, seen: written }, itemOf, onEdit };
 }
 
 /** Whether pandas would call it, and not use it as a value. An attribute of an unknown module in capitals is a constant. */

@@ -9,7 +9,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../domain/rows';
-import { gapless } from '../domain/signal';
+import { CONSTANT, gapless } from '../domain/signal';
 import { itemsOf, opaque, type Value } from '../machine/values';
 
 /** The name that a value gives a column: any name, if it is a string that is not known. */
@@ -51,7 +51,11 @@ export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | un
 
 export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] {
   if (isOrderUnsure && columns.length > 1)
-    return columns.map(({ name }) => opaque(gapless(isExactName(name) ? NO_REACH : (name.presence ?? NO_REACH))));
+    return columns.map(({ name }) =>
+      isExactName(name) || !name.presence
+        ? opaque(CONSTANT)
+        : { ...opaque(gapless(name.presence)), column: { presence: name.presence } },
+    );
   return columns.map(({ name }) =>
     isExactName(name) ? constant(name) : { ...opaque(gapless(name.presence ?? NO_REACH)), column: name },
   );

@@ -5,12 +5,10 @@ import { dependsOnRows, union } from '../domain/reach';
 import {
   columnsNamed,
   isCalled,
-  isExactName,
   positionLabels,
   single,
   wholeSignal,
   withColumn,
-  withColumns,
   type Column,
   type ColumnName,
   type Rows,
@@ -29,7 +27,7 @@ import { againstEdge } from './edge-stamps';
 import { stampsOf, withIndex } from './labels';
 import { rowsAhead } from './row-access';
 import { boundOf, filtered } from './selecting';
-import { overwrite, renewed, replaceRows } from './sharing';
+import { overwrite, replaceRows } from './sharing';
 import { columnsAt, holdsLabels, isAll, splitKey, type Access } from './subscripts';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
@@ -64,12 +62,8 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
   if (result === table.cell.value) return;
 
   const replaces = access === 'plain' && rows.form === 'frame' && isAll(rowKey) && !hasNoStamps(rows);
-  // A name that is not known may be that of any column, so none is sure to have been replaced.
-  const isRenewed = ({ name }: Column): boolean =>
-    isExactName(name) && names.includes(name) && (replaces || columnsNamed(rows.columns, name).length === 0);
-  const columns = result.columns.map((column) => (isRenewed(column) ? renewed(context, column) : column));
-  if (replaces) replaceRows(context, site, table, withColumns(result, columns));
-  else overwrite(context, table, withColumns(result, columns));
+  if (replaces) replaceRows(context, site, table, result);
+  else overwrite(context, table, result);
 }
 
 /** A slice by label includes its stop. */

@@ -2,7 +2,7 @@
 import { unknown } from '../domain/obstacles';
 import { constant } from '../domain/plain';
 import { guardedBy, rangeOf, rangeOfOptions } from '../domain/range';
-import { NO_REACH, union, withRisks, type Reach } from '../domain/reach';
+import { NO_REACH, obstaclesOf, union, withRisks, type Reach } from '../domain/reach';
 import {
   columnsNamed,
   existenceFor,
@@ -12,7 +12,7 @@ import {
   type Column,
   type Rows,
 } from '../domain/rows';
-import { oneOf, uniform, type Signal } from '../domain/signal';
+import { gapless, oneOf, uniform, type Signal } from '../domain/signal';
 import { haveSameValues, isMask, testOf } from '../domain/term';
 import { isUnfilled } from '../domain/timeline';
 import { eitherTimeline } from '../domain/timeline-joins';
@@ -47,11 +47,10 @@ export function joinSignals({ reach: decided, mask, test, whenEnoughRows }: Deci
 }
 
 export function joinColumns(condition: Decision, a: readonly Column[], b: readonly Column[]): Column[] {
-  const joined = a.map(({ name, signal, renewedAt = 0 }) => {
+  const joined = a.map(({ name, signal }) => {
     const others = columnsNamed(b, name);
     return {
       name,
-      renewedAt: Math.min(renewedAt, ...others.map((other) => other.renewedAt ?? 0)) || undefined,
       signal:
         others.length > 0
           ? joinSignals(condition, signal, wholeSignal({ columns: others }))
@@ -59,7 +58,11 @@ export function joinColumns(condition: Decision, a: readonly Column[], b: readon
     };
   });
   const added = b.filter(({ name }) => !a.some((column) => column.name === name));
-  return [...joined, ...added.map((column) => ({ ...column, signal: taintSignal(column.signal, condition.reach) }))];
+  const { reach } = condition;
+  const isUneven = (added.length > 0 || a.length !== b.length) && obstaclesOf(reach).length > 0;
+  // It stands for the fact that the data decides which columns there are.
+  const optional = isUneven ? [{ name: { presence: reach }, signal: gapless(reach) }] : [];
+  return [...joined, ...added.map((column) => ({ ...column, signal: taintSignal(column.signal, reach) })), ...optional];
 }
 
 export function joinRows(context: Context, condition: Decision, a: Rows, b: Rows): Rows {

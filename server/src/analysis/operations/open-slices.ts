@@ -3,7 +3,7 @@ import { counted } from '../../text/count';
 import { thinnedGaps } from '../domain/gaps';
 import { words } from '../domain/names';
 import { unboundedHistory, unknown } from '../domain/obstacles';
-import { constant, numberOf, textOf } from '../domain/plain';
+import { constant, NONE, numberOf, textOf } from '../domain/plain';
 import type { Window } from '../domain/reach';
 import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../domain/signal';
@@ -15,22 +15,22 @@ import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
 import type { Cell } from '../machine/store';
 import {
+  isWritten,
   method,
+  newBuffer,
   opaque,
+  settled,
   tuple,
-  type Memory,
   type Native,
   type Opaque,
   type Slice,
-  type Table,
   type Value,
 } from '../machine/values';
 import type { Obstacle, Step } from '../result';
-import { newMemory, writeInto } from './chunk-views';
 import { selectColumns } from './columns';
 import { stampsOf } from './labels';
 import { asChunk, rowsAhead } from './row-access';
-import { overwrite } from './sharing';
+import { viewOf, writeInto } from './sharing';
 import { inTableOrder, overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from './windows';
 
 /** Where a slice ends, counted from the loop's row. The slice includes it. */
@@ -43,11 +43,9 @@ type End = 'front' | 'back';
 /** Totals are left out: the difference of two is a window. */
 const OF_EVERY_ROW = words('mean median min max std var quantile');
 const SAME_ROWS = words('copy to_numpy tolist to_list');
-const STORING = words('append extend insert fill put update');
-const UNEDITED = opaque(CONSTANT);
 
 /** The rows from the bound to the `open` end of the table. */
-export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, open: End, viewed?: Table): Native {
+export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, open: End, viewed: Value): Native {
   const slice = new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), open, viewed);
   return slice.view(rows, slice.unpicked(rows));
 }
@@ -70,10 +68,8 @@ function hasFixedEnds({ group, edges: { isDated } }: Timeline): boolean {
 
 class OpenSlice {
   private readonly step: Step;
-  /** Whatever may have edited the slice or a view of it leaves its mark here. Its rows can then not be told apart. */
-  private readonly edits: Cell<Value>;
-  /** Only sure writes go here, since the pieces that are cut from it share this and must outlast a mere `shape`. */
-  private readonly memory: Memory;
+  /** Once anything is written into it, its rows can no longer be told apart. */
+  private readonly buffer: Cell<Value>;
 
   constructor(
     private readonly context: Context,
@@ -81,13 +77,13 @@ class OpenSlice {
     private readonly timeline: Timeline,
     private readonly bound: Bound,
     private readonly open: End,
-    /** The table whose memory it shares. */
-    private readonly viewed: Table | undefined,
+    /** The table whose memory it shares, if any. */
+    viewed: Value,
   ) {
     const effect = `holds every row ${this.side() === 'history' ? 'since reading began' : 'until reading ends'}`;
     this.step = { span: site.span, label: 'The slice', effect };
-    this.edits = context.store.cell<Value>(UNEDITED);
-    this.memory = newMemory(context);
+    this.buffer = newBuffer(context.store);
+    viewOf(context, viewed, { ...opaque(CONSTANT), buffer: this.buffer });
   }
 
   /** What each column stands for in any use that is not modelled. */
@@ -98,60 +94,49 @@ class OpenSlice {
   }
 
   view(rows: Rows, unpicked: Rows): Native {
-    const { context, edits, memory, viewed } = this;
-    const source = { ...asChunk(unpicked), box: edits };
-    const isIntact = (): boolean => edits.value === UNEDITED && memory.cell.value === memory.seen;
-    const whole = (...others: readonly Value[]): Opaque =>
-      opaque(signalOf(tuple([source, memory.cell.value, ...others])));
-    const edit = (...values: readonly Value[]): Value => {
-      context.store.write(edits, whole(...values));
-      return edits.value;
-    };
+    const { context, buffer } = this;
+    const source = { ...asChunk(unpicked), buffer };
+    const ifIntact = (read: () => Value | undefined): Value | undefined => (isWritten(buffer) ? undefined : read());
     const indexed = (name: string, take: (key: Value) => Value | undefined): Native => ({
       kind: 'native',
       name,
       source,
-      item: (key) => (isIntact() ? take(key) : undefined) ?? whole(key),
-      setItem: (key, value) => {
-        writeInto(context, memory, edit(key, value));
-        const edited = signalOf(edits.value);
-        if (viewed)
-          overwrite(
-            context,
-            viewed,
-            mapSignals(viewed.cell.value, (signal) => combine([signal, edited])),
-          );
-      },
+      item: (key) => ifIntact(() => take(key)) ?? { ...opaque(signalOf(tuple([source, key]))), buffer },
+      setItem: (key, value, site) => writeInto(context, site, source, signalOf(tuple([source, key, value]))),
     });
     return {
       ...indexed('slice', (key) => this.byKey(rows, unpicked, key)),
-      length: () => (isIntact() ? this.length() : undefined) ?? opaque(gapless(whole().signal.reach)),
+      length: () => ifIntact(() => this.length()) ?? opaque(gapless(signalOf(source).reach)),
       attribute: (name, site) => {
         if (name === 'iloc' || name === 'iat') return indexed(name, (key) => this.byPosition(rows, key));
-        if (STORING.has(name)) return method(name, source, (call) => edit(...call.restValues()));
-        const known = isIntact() ? this.member(rows, unpicked, name) : undefined;
-        return known ?? context.interpreter.attribute(edit(), name, site);
+        return (
+          ifIntact(() => this.member(rows, unpicked, name)) ??
+          context.interpreter.attribute(settled(source), name, site)
+        );
       },
     };
   }
 
   private member(rows: Rows, unpicked: Rows, name: string): Value | undefined {
-    const source = asChunk(unpicked);
+    const source = { ...asChunk(unpicked), buffer: this.buffer };
     const isOneColumn = rows.form !== 'frame' && !rows.isTwoDimensional;
-    const asArray = (): Value => this.view({ ...rows, form: 'array', isTwoDimensional: !isOneColumn }, unpicked);
+    const asArray = (of: OpenSlice = this): Value =>
+      of.view({ ...rows, form: 'array', isTwoDimensional: !isOneColumn }, unpicked);
     if (name === 'values') return asArray();
     if (name === 'index' && rows.labels === 'time' && rows.form !== 'array')
       return this.view(single(rows, 'index', stampsOf(rows)), unpicked);
     if (name === 'size' && isOneColumn) return this.length();
     if (name === 'empty') return this.nearest(single(rows, 'series', CONSTANT), 1);
     if (SAME_ROWS.has(name))
-      return method(name, source, () => (name === 'copy' ? this.copy().view(rows, unpicked) : asArray()));
+      return method(name, source, () =>
+        name === 'copy' ? this.copy().view(rows, unpicked) : asArray(name === 'to_numpy' ? this : this.copy()),
+      );
     if (OF_EVERY_ROW.has(name) && isOneColumn && rows.form !== 'index')
       return method(name, source, (call) => this.statistic(call, rows));
     if (name === (this.open === 'front' ? 'tail' : 'head'))
       return method(name, source, (call) => {
         const count = call.bind('n', (own) => own.integer('n')) ?? 5;
-        return (count > 0 ? this.nearest(rows, count, this.memory) : undefined) ?? source;
+        return (count > 0 ? this.nearest(rows, count) : undefined) ?? source;
       });
     return rows.form === 'frame' && rows.columns.some((column) => isCalled(column, name))
       ? this.byKey(rows, unpicked, constant(name))
@@ -159,7 +144,7 @@ class OpenSlice {
   }
 
   private copy(): OpenSlice {
-    return new OpenSlice(this.context, this.site, this.timeline, this.bound, this.open, undefined);
+    return new OpenSlice(this.context, this.site, this.timeline, this.bound, this.open, NONE);
   }
 
   private byKey(rows: Rows, unpicked: Rows, key: Value): Value | undefined {
@@ -178,7 +163,8 @@ class OpenSlice {
     const count = key.kind === 'slice' ? this.depthOfSlice(key) : this.depthOfRow(numberOf(key));
     if (count === undefined) return undefined;
     const picked = column ? single(rows, 'series', wholeSignal(rows)) : rows;
-    return this.nearest(picked, count, key.kind === 'slice' ? this.memory : undefined);
+    const piece = this.nearest(picked, count);
+    return piece && key.kind !== 'slice' ? { ...piece, dimensions: (piece.dimensions ?? 1) - 1 } : piece;
   }
 
   /** How many rows there are from the bound to this one, if it is counted from there. */
@@ -196,7 +182,7 @@ class OpenSlice {
   }
 
   /** The rows nearest to the bound. Any that a subscript skips still count, since it is counted through them. */
-  private nearest(rows: Rows, count: number, memory?: Memory): Value | undefined {
+  private nearest(rows: Rows, count: number): Opaque | undefined {
     const { context, timeline } = this;
     const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
     const window = this.windowOf(count, step);
@@ -204,7 +190,7 @@ class OpenSlice {
     const picked = mapSignals(rows, (signal) =>
       overWindow(context, timeline, signal, window, step).restated({ gaps: thinnedGaps(signal.gaps) }),
     );
-    return { ...asChunk(picked), memory, itemOf: this.viewed };
+    return { ...asChunk(picked), buffer: this.buffer };
   }
 
   private windowOf(count: number, step: Step): Window | undefined {

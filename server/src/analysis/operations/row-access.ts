@@ -12,6 +12,7 @@ import type { Step } from '../result';
 import { byLabel, movedMeaning } from './alignment';
 import { stampsOf } from './labels';
 import { labelAt } from './row-labels';
+import { viewOf } from './sharing';
 import { unknownResult } from './unknown';
 import { overRows } from './windows';
 
@@ -61,7 +62,14 @@ export function rowAt(
       (table && context.loop?.written(table, name, ahead)) ?? signalAhead(context, site, rows.timeline, signal, ahead),
   });
   const row = asRow(rows, rows.columns.map(read), signalAhead(context, site, rows.timeline, stampsOf(rows), ahead));
-  return rows.isList ? { ...row, itemOf: table } : row;
+  return table ? itemOf(context, table, rows, row, ahead === 0) : row;
+}
+
+/** A row of an array is a view of it, and so on pandas 2 is that of a frame. A list's item is the very object. */
+export function itemOf(context: Context, table: Table, rows: Rows, item: Opaque, isLoopsOwn = false): Opaque {
+  const row = { ...item, dimensions: Number(rows.form === 'frame' || rows.isTwoDimensional === true) };
+  const isShared = rows.form === 'array' || (rows.form === 'frame' && context.versions.includes(2));
+  return isShared ? viewOf(context, table, row, { as: isLoopsOwn && !rows.isList ? 'row' : undefined }) : row;
 }
 
 export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Opaque {
@@ -74,7 +82,8 @@ export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Op
 
 /** Several rows, of which nothing is known but what they depend on. */
 export function asChunk(rows: Rows): Opaque {
-  return { kind: 'opaque', signal: wholeSignal(rows), fields: rows.form === 'frame' ? rows.columns : undefined };
+  const fields = rows.form === 'frame' ? rows.columns : undefined;
+  return { kind: 'opaque', signal: wholeSignal(rows), fields, dimensions: fields || rows.isTwoDimensional ? 2 : 1 };
 }
 
 /** A local time that has lost its zone is hours away from the stamp that it came from. */

@@ -2,7 +2,7 @@
 import { fromStamp } from '../domain/bins';
 import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, type Gaps } from '../domain/gaps';
 import { unknown } from '../domain/obstacles';
-import { numberOf } from '../domain/plain';
+import { NONE, numberOf } from '../domain/plain';
 import { dependsOnRows, obstaclesOf, type Window } from '../domain/reach';
 import { fullReach, mapSignals, type Rows } from '../domain/rows';
 import { combine, gapless, type Signal } from '../domain/signal';
@@ -12,9 +12,9 @@ import type { Context } from '../machine/context';
 import { signalOf } from '../machine/dependence';
 import { opaque, tuple, type Opaque, type Slice, type Table, type Value } from '../machine/values';
 import type { SideName } from '../result';
-import { newMemory } from './chunk-views';
 import { openSlice, type Bound } from './open-slices';
 import { asChunk, isTrueTime, rowsAhead } from './row-access';
+import { viewOf } from './sharing';
 import type { Access } from './subscripts';
 import { unknownResult } from './unknown';
 import { overWindow, rowsWindow, statedAsRows } from './windows';
@@ -40,22 +40,23 @@ export function rowsAround(
   if (slice.step) return unread();
   // A slice of an array is a view, so writing to it changes the array. On pandas 2, so is a slice of a Series or a frame.
   const isView = rows.form === 'array' ? !rows.isList : rows.form !== 'index' && context.versions.includes(2);
-  const viewed = isView ? table : undefined;
+  const viewed = isView ? table : NONE;
   if (to && start === undefined) return openSlice(context, site, rows, to, 'front', viewed);
   if (from && stop === undefined) return openSlice(context, site, rows, from, 'back', viewed);
 
   const step = { span: site.span, label: 'The slice', effect: 'is a window on each row' };
-  const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque => ({
-    ...asChunk(
-      mapSignals(rows, (signal) =>
-        overWindow(context, timeline, signal, window, { ...step, effect }).restated({
-          gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
-        }),
+  const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque =>
+    viewOf(
+      context,
+      viewed,
+      asChunk(
+        mapSignals(rows, (signal) =>
+          overWindow(context, timeline, signal, window, { ...step, effect }).restated({
+            gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
+          }),
+        ),
       ),
-    ),
-    memory: newMemory(context),
-    itemOf: viewed,
-  });
+    );
   if (from?.kind === 'time' && to?.kind === 'time') {
     const window = { history: -Math.min(from.earliest, to.earliest), future: Math.max(from.latest, to.latest) };
     return over(window, gapsIfEmpty(context, timeline, window));

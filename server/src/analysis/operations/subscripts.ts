@@ -13,7 +13,7 @@ import { againstEdge } from './edge-stamps';
 import { stampsOf } from './labels';
 import { lookedUp } from './lookups';
 import { asMask } from './positions';
-import { rowAt } from './row-access';
+import { itemOf, rowAt } from './row-access';
 import { asPosition } from './row-labels';
 import { rowsAround, unknownRows } from './row-slices';
 import { betweenDates, filtered, sliced } from './selecting';
@@ -77,7 +77,7 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
   const [rowKey, columnKey] = splitKey(context, site, table, key, access);
   const rows = columnsAt(site, table.cell.value, columnKey, access, !context.store.isTrying);
   const column = access === 'position' ? undefined : columnName(columnKey);
-  if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, column);
+  if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, { column });
 
   const mask = rowsOf(rowKey);
   const isForOneRow = context.loop !== undefined || (context.isRepeating && !rows.timeline.group);
@@ -92,14 +92,16 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
       bounds.length > 0 &&
       (access === 'label' ||
         bounds.some((bound) => textOf(bound) !== undefined || (bound.kind === 'opaque' && !bound.negativeOf)));
-    if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), column);
-    return viewOf(context, table, betweenStamps(context, site, rows, rowKey), column);
+    if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), { column });
+    return viewOf(context, table, betweenStamps(context, site, rows, rowKey), { column });
   }
   const position =
     numberOf(rowKey) ??
     (rowKey.kind === 'count' && rowKey.of === 'length' && rowKey.offset < 0 ? rowKey.offset : undefined);
-  if (position !== undefined)
-    return valueAtEdge(context, site, `Position ${position}`, rows.timeline, wholeSignal(rows), position);
+  if (position !== undefined) {
+    const item = valueAtEdge(context, site, `Position ${position}`, rows.timeline, wholeSignal(rows), position);
+    return item.kind === 'opaque' ? itemOf(context, table, rows, item) : item;
+  }
   const reason = 'Which row this is cannot be worked out from the script.';
   return (
     rowAt(context, site, table, rows, rowKey) ??

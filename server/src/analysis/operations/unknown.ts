@@ -1,22 +1,31 @@
 import { DATA_GAPS } from '../domain/gaps';
 import { unknown } from '../domain/obstacles';
-import { dependsOnRows, NO_REACH, OWN_ROW, union, withoutObstacles, type Reach } from '../domain/reach';
+import { dependsOnRows, OWN_ROW, union, withoutObstacles, type Reach } from '../domain/reach';
 import { RowSet } from '../domain/row-set';
 import type { Rows } from '../domain/rows';
-import { Signal } from '../domain/signal';
+import { CONSTANT, Signal } from '../domain/signal';
 import { hasSameTrim, IN_ORDER, Timeline } from '../domain/timeline';
 import { NotUnderstood, type Site } from '../machine/call';
 import { asValue, type Context } from '../machine/context';
 import { partsOf, signalOf, tablesIn } from '../machine/dependence';
-import { opaque, tuple, type Value } from '../machine/values';
+import { isImmutable, opaque, tuple, withBuffer, type Opaque, type Value } from '../machine/values';
 import { SIDES, type Obstacle } from '../result';
-import { share } from './sharing';
+import { viewOf } from './sharing';
 import { holdsLabels } from './subscripts';
 import { hasNoStamps, presumedRows } from './unsure-pairing';
-import { viewedBy } from './views';
 
 /** The result of an operation that is not understood: if any table went in, a table with rows of its own. */
 export function unknownResult(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
+  const result = unknownCopy(context, obstacle, operands);
+  // It may be any part of them, unless the author has said what it is.
+  const shared = context.isDeclared
+    ? []
+    : [...partsOf(...operands)].filter((part) => !isImmutable(part) && part.kind !== 'native');
+  return shared.reduce((view, operand) => viewOf(context, operand, view), withBuffer(context.store, result));
+}
+
+/** The same, where it is known to share no memory with its operands. */
+export function unknownCopy(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
   // An operation that is not understood may well use a length or a position soundly.
   let reach = withoutObstacles(signalOf(tuple(operands)).reach, (other) => context.countObstacles.has(other));
   const tables = tablesIn(operands).map(({ cell }) => cell.value);
@@ -27,9 +36,7 @@ export function unknownResult(context: Context, obstacle: Obstacle, operands: re
   const superseded = objects.filter((object) => !dependsOnRows(object)).flatMap(({ history }) => history.obstacles);
   reach = withoutObstacles(reach, (other) => other.cause === 'unknown-window' && superseded.includes(other));
   const rows = unsureRows(context.obstruct(union(reach, OWN_ROW), obstacle));
-  const result = context.table({ ...rows, timeline: madeFrom(tables, rows.timeline) });
-  for (const viewed of viewedBy(operands)) share(context, viewed, result);
-  return result;
+  return context.table({ ...rows, timeline: madeFrom(tables, rows.timeline) });
 }
 
 /** A declaration gives the reach and no more, so the rows are taken to keep their zone, their order and their holes. */
@@ -83,4 +90,4 @@ export function refuse({ span }: Site, reason: string, advice?: string): never {
 }
 
 /** A value from outside the data, such as a setting read from a file. */
-export const SETTING = opaque(Signal.of({ reach: NO_REACH, gaps: { kind: 'none' } }));
+export const SETTING: Opaque = { ...opaque(CONSTANT), dimensions: 0 };

@@ -3,19 +3,19 @@ import { eitherGaps } from '../domain/gaps';
 import { reachOfDifferences } from '../domain/linear';
 import { isNone, textOf } from '../domain/plain';
 import { COUNT, POSITIVE, rangeOf, rangeOfOptions } from '../domain/range';
-import { dependsOnRows, NO_REACH, union } from '../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, oneOf, Signal } from '../domain/signal';
 import { hasSameOrder } from '../domain/timeline';
 import type { Call } from '../machine/call';
 import { asValue } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
-import { entriesOf, itemsOf, method, tuple, type Native, type Opaque, type Value } from '../machine/values';
+import { entriesOf, itemsOf, method, tuple, type Native, type Opaque, type Table, type Value } from '../machine/values';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
-import { newMemory } from './chunk-views';
 import { selectColumns } from './columns';
 import { atRisk, riskOfFlatness } from './risks';
+import { viewOf } from './sharing';
 import { inOrderOfTies } from './ties';
 
 export type OwnMembers = (name: string, rows: Rows) => Member | undefined;
@@ -239,6 +239,7 @@ export function chunkOf(rows: Rows, columns: readonly Column[]): Opaque {
     kind: 'opaque',
     signal: Signal.of({ reach: union(reach, rows.timeline.existence), gaps }),
     fields: columns.length > 1 ? columns : undefined,
+    dimensions: Math.min(2, columns.length),
   };
 }
 
@@ -252,11 +253,14 @@ function resultOnChunk(
   named?: ReadonlyMap<string, Value>,
 ): Signal {
   const { interpreter } = call.context;
-  const source = isShared ? call.context.table(rows) : undefined;
   const chunk = chunkOf(rows, columns);
-  const given = source ? { ...chunk, memory: newMemory(call.context), itemOf: source } : chunk;
-  const result = interpreter.repeatedly(call.site, () => interpreter.call(what, [given, ...extra], call.site, named));
-  if (source && source.cell.value !== rows)
+  let source: Table | undefined;
+  const result = interpreter.repeatedly(call.site, () => {
+    source = isShared ? call.context.table(rows) : undefined;
+    return interpreter.call(what, [source ? viewOf(call.context, source, chunk) : chunk, ...extra], call.site, named);
+  });
+  const isUnknown = obstaclesOf(signalOf(tuple([result])).reach).some(({ kind }) => kind === 'unknown');
+  if (source && source.cell.value !== rows && !isUnknown)
     call.refuse(
       `The function given to ${call.name}() edits its window, and later windows see the edit.`,
       'Edit a copy() of it.',

@@ -62,13 +62,6 @@ const filledArray: FunctionModel = (call) => {
     : vector(length, () => number);
 };
 
-function editable(model: FunctionModel): FunctionModel {
-  return (call) => {
-    const result = model(call);
-    return result.kind === 'opaque' ? call.context.boxed(result) : result;
-  };
-}
-
 const arange: FunctionModel = (call) => {
   const args = call.operands();
   const [start, stop = constant(0), stride = constant(1)] = args.length === 1 ? [constant(0), ...args] : args;
@@ -86,7 +79,8 @@ const toArray: FunctionModel = (call) => {
   if (data.kind === 'table') return arrayOf(data.cell.value);
   // Tables stacked as the rows of a matrix are kept apart, ready for a statistic along axis 0.
   const items = itemsOf(data);
-  return items && tablesIn(items).length > 0 ? tuple(items) : opaque(signalOf(data));
+  const copied = items?.map((item) => (item.kind === 'table' ? call.context.table(item.cell.value) : item));
+  return copied && tablesIn(copied).length > 0 ? tuple(copied) : opaque(signalOf(data));
 };
 
 function flattened(call: Call, array: Value, sizes: readonly Value[]): Value | Rows {
@@ -204,15 +198,12 @@ export const arrays: Family = {
     'ravel flatten reshape': view('*args', (call, _rows, table) => flattened(call, table, call.rest().args)),
   },
   functions: {
-    'numpy: array': fresh('a|object @dtype * @copy ~order ~subok', editable(toArray)),
-    'numpy: copy vstack': fresh('a|tup * ~order', editable(toArray)),
-    'numpy: asarray asanyarray ascontiguousarray': view('a @dtype ~order * @copy', editable(toArray)),
+    'numpy: array': fresh('a|object @dtype * @copy ~order ~subok', toArray),
+    'numpy: copy vstack': fresh('a|tup * ~order', toArray),
+    'numpy: asarray asanyarray ascontiguousarray': view('a @dtype ~order * @copy', toArray),
     'numpy: stack': fresh('a|arrays axis', (call) => (call.integer('axis') ? sideBySide(call) : toArray(call))),
-    'numpy: zeros ones empty zeros_like ones_like empty_like': fresh(
-      'shape|a|prototype @dtype ~order',
-      editable(filledArray),
-    ),
-    'numpy: full full_like': fresh('shape|a fill_value @dtype ~order', editable(filledArray)),
+    'numpy: zeros ones empty zeros_like ones_like empty_like': fresh('shape|a|prototype @dtype ~order', filledArray),
+    'numpy: full full_like': fresh('shape|a fill_value @dtype ~order', filledArray),
     'numpy: arange': fresh('+start +stop +step * ~dtype', arange),
     'numpy: linspace': fresh('+start +stop M|num ~endpoint * ~dtype', kernel),
     'numpy: hanning hamming blackman bartlett kaiser': fresh('M +beta', kernel),

@@ -7,7 +7,7 @@ import { entriesOf, itemsOf, opaque } from '../../machine/values';
 import { rowwise, signalOn } from '../../operations/alignment';
 import { columnName, namesAsValues, selectColumns, TIME_NAMES, withNames } from '../../operations/columns';
 import { withIndex } from '../../operations/labels';
-import { renewed, replaceRows } from '../../operations/sharing';
+import { replaceRows } from '../../operations/sharing';
 import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
 
 const rename: MethodModel = (call, rows) => {
@@ -121,7 +121,7 @@ export const columns: Family = {
         name: columnName(call.required('column')) ?? {},
         signal: signalOn(call.context, call.site, call.required('value'), rows),
       };
-      const columns = rows.columns.toSpliced(call.integer('loc') ?? 0, 0, renewed(call.context, added));
+      const columns = rows.columns.toSpliced(call.integer('loc') ?? 0, 0, added);
       replaceRows(call.context, call.site, table, { ...rows, columns });
       return NONE;
     }),

@@ -3,7 +3,6 @@ import { RowSet } from '../../domain/row-set';
 import { mapSignals, positionLabels, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine } from '../../domain/signal';
 import type { Call } from '../../machine/call';
-import { asValue } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../../machine/values';
 import { commonRows, isLabelled, signalOn } from '../../operations/alignment';
@@ -23,7 +22,7 @@ function build(form: 'series' | 'frame'): FunctionModel {
     const entries = entriesOf(data)?.map(([key, value]) => [key, settled(value)] as const);
     const given = rowsOf(data);
     if (tablesIn([data, index].filter((value) => value !== undefined)).length === 0)
-      return data ? withoutRows(call, form, data) : call.context.boxed(asValue(context, withoutRows(call, form, data)));
+      return withoutRows(call, form, data);
     if (itemsOf(data) && tablesIn(itemsOf(data) ?? []).length > 0)
       call.refuse(`${call.name}() of a list of tables is not modelled.`);
 

@@ -12,9 +12,8 @@ import { stampsOf } from '../../operations/labels';
 import { valueByKey } from '../../operations/lookups';
 import { onEach, resultOfEach, resultSignal } from '../../operations/mapping-rows';
 import { mapped } from '../../operations/mappings';
-import { asRow } from '../../operations/row-access';
-import { RowEdits } from '../../operations/row-edits';
-import { columnView } from '../../operations/views';
+import { asRow, itemOf } from '../../operations/row-access';
+import { columnView, overwrite } from '../../operations/sharing';
 import { fresh, type Family, type MethodModel } from '../family';
 
 function extraArguments(call: Call): { args: Value[]; keywords: Map<string, Value> } {
@@ -90,11 +89,14 @@ const apply: MethodModel = (call, rows, table) => {
   if (!isAcross) return onColumns(call, table, how, args, keywords);
 
   call.context.stampUses.relyOn(rows.timeline);
-  const [row, edits] = [asRow(rows, rows.columns, stampsOf(rows)), new RowEdits(call.context, table)];
-  const result = resultOfEach(call, () =>
-    call.context.interpreter.call(how, [edits.watch(row), ...args], { span: call.site.span }, keywords),
-  );
-  edits.passOn();
+  // On pandas 2 a row is a view. An edit to it reaches the frame only afterwards, or it would count as state.
+  let edited = table;
+  const result = resultOfEach(call, () => {
+    edited = call.context.table(rows);
+    const row = itemOf(call.context, edited, rows, asRow(rows, rows.columns, stampsOf(rows)), true);
+    return call.context.interpreter.call(how, [row, ...args], { span: call.site.span }, keywords);
+  });
+  if (edited.cell.value !== rows) overwrite(call.context, table, edited.cell.value);
   const own = gapless(rows.timeline.existence);
   const fields = result.kind === 'opaque' ? result.fields : undefined;
   if (fields)

@@ -79,7 +79,7 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
   const guardsBefore = guards.length;
   const { result: returnsRows } = context.store.attempt(() => {
     const result = context.unshown(() =>
-      raising.watching([], () =>
+      raising.unwatched(() =>
         context.interpreter.call(how, [context.table(bin), ...args], { span: site.span }, keywords),
       ),
     );

@@ -16,10 +16,10 @@ import type { Call } from '../../machine/call';
 import { opaque, type Value } from '../../machine/values';
 import { accumulated } from '../../operations/accumulating';
 import { aggregationsOf, OWN_FUNCTION, type Aggregator, type Statistic } from '../../operations/aggregations';
-import { newMemory } from '../../operations/chunk-views';
 import { readFixedLength } from '../../operations/frequencies';
 import { atRisk, conditionsOf, riskOfFlatness, riskOfOutage } from '../../operations/risks';
 import { thinned } from '../../operations/selecting';
+import { viewOf } from '../../operations/sharing';
 import { chunkOf, keptForLater, windowObject } from '../../operations/window-object';
 import {
   edgeGaps,
@@ -121,9 +121,13 @@ const rolling: MethodModel = (call, given, table) => {
   };
   const item = (): Value => {
     // On pandas 2 each window is a view, so the loop may have edited the table through an earlier one.
-    const itemOf = call.context.versions.includes(2) ? table : undefined;
-    const { signal } = chunkOf(rows, (itemOf && itemOf.cell.value !== given ? itemOf.cell.value : rows).columns);
-    return { ...opaque(aggregator('result').signal(signal, OWN_FUNCTION)), memory: newMemory(call.context), itemOf };
+    const isView = call.context.versions.includes(2);
+    const { signal } = chunkOf(rows, (isView && table.cell.value !== given ? table.cell.value : rows).columns);
+    const chunk = {
+      ...opaque(aggregator('result').signal(signal, OWN_FUNCTION)),
+      dimensions: rows.form === 'frame' ? 2 : 1,
+    };
+    return isView ? viewOf(call.context, table, chunk) : chunk;
   };
   return { ...windowObject(call, rows, STATISTICS, aggregator), walk: stride === 1 ? { timeline, item } : undefined };
 };

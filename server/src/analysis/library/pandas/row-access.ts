@@ -3,9 +3,8 @@ import { opaque, tuple, type Count, type Native, type Table, type Value } from '
 import { namesAsValues } from '../../operations/columns';
 import { stampsOf } from '../../operations/labels';
 import { walkOverValues } from '../../operations/row-access';
-import { editableInLoop } from '../../operations/row-edits';
 import { labelAt } from '../../operations/row-labels';
-import { columnView } from '../../operations/views';
+import { columnView } from '../../operations/sharing';
 import { fresh, type Family } from '../family';
 
 function walker(name: string, table: Table, item: (position: Count) => Value): Native {
@@ -28,10 +27,7 @@ export const rowByRow: Family = {
       }
       const { item } = walkOverValues(context, site, table);
       return walker(name, table, (position) =>
-        tuple([
-          rows.labels === 'time' ? opaque(stampsOf(rows)) : labelAt(rows, position),
-          name === 'iterrows' ? editableInLoop(context, site, table, item(position)) : item(position),
-        ]),
+        tuple([rows.labels === 'time' ? opaque(stampsOf(rows)) : labelAt(rows, position), item(position)]),
       );
     }),
     itertuples: fresh('index ~name', (call, rows, table) => {

@@ -17,9 +17,10 @@ import {
   type List,
   type Value,
 } from '../../machine/values';
-import { overChoices } from '../control/branches';
+import { forEachChoice } from '../control/branches';
 import { dependingOn, joinValues, summary } from '../control/joining';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
+import { isNumeric } from '../evaluate/libraries';
 import { onSets, SET_METHODS, setOf } from './sets';
 
 /** Stops following a collection's items one by one. */
@@ -28,11 +29,7 @@ export function blur(context: Context, site: Site, collection: List | Dict, adde
 }
 
 export function append(context: Context, site: Site, list: List, value: Value): void {
-  const again = (): Value => {
-    append(context, site, list, value);
-    return NONE;
-  };
-  if (overChoices(context, site, [list], again)) return;
+  if (forEachChoice(context, site, [list], () => append(context, site, list, value))) return;
   const contents = list.cell.value;
   if (!list.isSet && (contents.kind === 'tuple' || contents.kind === 'native') && context.loop?.adds(list, value))
     return;
@@ -51,8 +48,9 @@ export function latest(items: readonly Value[], maxLength = Infinity): Value[] {
 function isKnownKey(key: Value): boolean {
   return (
     isPlain(key) ||
-    key.kind === 'instance' ||
-    key.kind === 'library' ||
+    // Two records with equal fields are one key.
+    (key.kind === 'instance' && key.of.fields.length === 0) ||
+    (key.kind === 'library' && isNumeric(key.path)) ||
     (key.kind === 'tuple' && key.items.every(isPlain))
   );
 }
@@ -72,11 +70,7 @@ export function positionOf(keys: readonly Value[], key: Value): number | undefin
 }
 
 export function setEntry(context: Context, site: Site, dict: Dict, key: Value, value: Value): void {
-  const again = ([, own]: readonly [Dict, Value]): Value => {
-    setEntry(context, site, dict, own, value);
-    return NONE;
-  };
-  if (overChoices(context, site, [dict, key], again)) return;
+  if (forEachChoice(context, site, [dict, key], ([, own]) => setEntry(context, site, dict, own, value))) return;
   const { meaning } = signalOf(key);
   if ((meaning?.kind === 'stamp' || meaning?.kind === 'bin') && context.loop?.adds(dict, value, key)) return;
   const pairs = entriesOf(dict);
@@ -107,11 +101,7 @@ export function mergedDict(context: Context, sources: readonly Value[], site: Si
 }
 
 function update(context: Context, site: Site, dict: Dict, source: Value): void {
-  const again = ([own]: readonly [Value]): Value => {
-    update(context, site, dict, own);
-    return NONE;
-  };
-  if (overChoices(context, site, [source], again)) return;
+  if (forEachChoice(context, site, [source], ([own]) => update(context, site, dict, own))) return;
   const pairs = entriesOf(source) ?? knownItems(source)?.map((pair) => itemsOf(pair) ?? []);
   if (pairs === undefined || pairs.some(({ length }) => length !== 2)) return blur(context, site, dict, [source]);
   for (const [key = NONE, value = NONE] of pairs) setEntry(context, site, dict, key, value);

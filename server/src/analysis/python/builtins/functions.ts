@@ -16,6 +16,7 @@ import { countOfColumns } from '../../operations/spread-columns';
 import { SETTING } from '../../operations/unknown';
 import { lengthOfRows } from '../../operations/whole-run';
 import { forkValues, truthOf } from '../control/branches';
+import { isFlat } from '../control/joining';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';
 import { applyOperator, negation } from '../evaluate/operators';
@@ -60,7 +61,7 @@ const toNumber: FunctionModel = (call) => {
       ? { ...constant(Math.trunc(number)), type: 'int' }
       : { ...constant(number), type: 'float' };
   if (value.kind === 'count') return value;
-  return opaque(call.name === 'int' ? combine([signalOf(value)]) : signalOf(value));
+  return { ...opaque(call.name === 'int' ? combine([signalOf(value)]) : signalOf(value)), dimensions: 0 };
 };
 
 const extreme: FunctionModel = (call) => {
@@ -75,6 +76,7 @@ const extreme: FunctionModel = (call) => {
   if (values === undefined || hasKey)
     return tablesIn(args).length > 0 ? call.unreadable('values') : opaque(combine([signalOf(tuple(args))]));
 
+  if (!isFlat(values)) call.unreadable('values');
   const counts = values.filter((value) => value.kind === 'count');
   const [first = fallback ?? NONE, ...others] = values;
   const canCompare = values.every(

@@ -133,6 +133,8 @@ export const introspection: Readonly<Record<string, FunctionModel>> = {
     });
     return forkValues(context, truthOf(context, site, isThere), read, () => fallback);
   },
-  'builtins: setattr object.__setattr__': (call) =>
-    setAttribute(call.context, call.site, call.required(0), call.text(1, 'name') ?? '', call.given(2) ?? NONE) ?? NONE,
+  'builtins: setattr object.__setattr__': (call) => {
+    setAttribute(call.context, call.site, call.required(0), call.text(1, 'name') ?? '', call.given(2) ?? NONE);
+    return NONE;
+  },
 };

@@ -7,7 +7,7 @@ import { tablesIn } from '../../machine/dependence';
 import { tuple, type Native, type Value, type Walk } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
 import { GOES_ON } from '../control/branches';
-import { anyItem, knownItems, knownMembers, loopOver, walkOf } from '../control/loops';
+import { anyItem, holdsCollections, knownItems, knownMembers, loopOver, walkOf } from '../control/loops';
 import { append, sortedItems } from './collections';
 import { lazily, readThrough } from './iterators';
 
@@ -16,7 +16,7 @@ function walker(call: Call, walk: Walk): Native {
 }
 
 /** Items that Python takes from its sources one at a time, as they are then. */
-function listing(
+export function listing(
   call: Call,
   sources: readonly Value[],
   make: (lists: (readonly Value[])[]) => Value[],
@@ -78,7 +78,12 @@ const zip: FunctionModel = (call) => {
   const arePaired =
     walks.length === args.length &&
     walks.every(({ timeline, bounds }) => timeline.id === shortest?.timeline.id && !bounds?.front && !bounds?.back);
-  if (shortest === undefined || !arePaired) return anyItem(call.context, call.site, tuple(args));
+  if (shortest === undefined || !arePaired)
+    return anyItem(
+      call.context,
+      call.site,
+      tuple(args.map((arg) => (arg.kind === 'opaque' ? anyItem(call.context, call.site, arg) : arg))),
+    );
   return walker(call, {
     timeline: shortest.timeline,
     item: (position) => tuple(walks.map(({ item }) => item(position))),
@@ -142,9 +147,15 @@ export const iteration: Readonly<Record<string, FunctionModel>> = {
     const items =
       call.name === 'sorted' ? knownMembers(values)?.map((item) => asNumber(call, item)) : knownItems(values);
     const ordered = items && call.name === 'sorted' ? sortedItems(items) : items;
+    // Python counts down from the length that the list had.
+    const live =
+      call.name === 'reversed' &&
+      items &&
+      listing(call, [values], ([now = []]) => items.map((_, at) => now[items.length - 1 - at] ?? NONE));
+    if (live) return live;
     if (ordered) return call.context.list(isReversed ? ordered.toReversed() : ordered);
     return tablesIn(items ?? [values]).length > 0
       ? call.refuse(`${call.name}() of a table is not modelled.`)
-      : anyItem(call.context, call.site, items ? tuple(items) : values);
+      : anyItem(call.context, call.site, items && !holdsCollections([values]) ? tuple(items) : values);
   },
 };

@@ -4,7 +4,7 @@ import { FALSE, TRUE } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { reachedFrom } from '../../machine/dependence';
-import { isCallable, settled, type Iteration, type Value } from '../../machine/values';
+import { isCallable, isWritten, settled, type Iteration, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { spoilCells } from '../evaluate/unknown-code';
 
@@ -84,5 +84,11 @@ export function hasChanged(context: Context, values: readonly Value[], before: r
 export function stateOf(context: Context, values: readonly Value[]): unknown[] {
   const parts = reachedFrom(values);
   context.spend(parts.size >> 4);
-  return [...parts].map((part) => (part.kind === 'table' ? part.cell.value : part));
+  return [...parts].map((part) =>
+    part.kind === 'table'
+      ? part.cell.value
+      : part.kind === 'opaque' && part.buffer && isWritten(part.buffer)
+        ? part.buffer.value
+        : part,
+  );
 }

@@ -4,11 +4,13 @@ import { constant, isNone, NONE, numberOf, textOf, type Constant } from '../../d
 import type { FunctionModel } from '../../library/family';
 import { KEYWORD, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { entriesOf, itemsOf, method, tuple, type Value } from '../../machine/values';
+import { signalOf } from '../../machine/dependence';
+import { entriesOf, itemsOf, method, newBuffer, tuple, type Value } from '../../machine/values';
 import { knownItems } from '../control/loops';
 import { instanceOf, membersAsDict, recordClass } from '../evaluate/classes';
 import { applyOperator } from '../evaluate/operators';
 import { latest } from './collections';
+import { listing } from './iteration';
 
 /** A decorator that leaves the function as it is, written with or without arguments. */
 const transparent: FunctionModel = (call) => {
@@ -56,8 +58,14 @@ const loadJson: FunctionModel = (call) => {
   }
 };
 
-function copied(context: Context, value: Value, isDeep: boolean): Value {
-  const inner = (item: Value): Value => (isDeep ? context.nested(() => copied(context, item, true)) : item);
+/** A deep copy is given the copies made so far, since an object that is held twice is copied once. */
+function copied(context: Context, value: Value, made?: Map<Value, Value>): Value {
+  const inner = (item: Value): Value => {
+    made?.set(item, made.get(item) ?? context.nested(() => copied(context, item, made)));
+    return made?.get(item) ?? item;
+  };
+  if (value.kind === 'opaque')
+    return made ? { ...value, signal: signalOf(value), buffer: newBuffer(context.store) } : value;
   const [items, pairs] = [itemsOf(value), entriesOf(value)];
   if (items)
     return value.kind === 'list' ? { ...value, cell: context.list(items.map(inner)).cell } : tuple(items.map(inner));
@@ -148,7 +156,7 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
     ]);
     return call.name === 'asdict'
       ? call.context.dict(
-          original.of.fields.map((name) => [constant(name), copied(call.context, values.get(name) ?? NONE, true)]),
+          original.of.fields.map((name) => [constant(name), copied(call.context, values.get(name) ?? NONE, new Map())]),
         )
       : call.context.interpreter.call(
           original.of,
@@ -160,7 +168,8 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
   'types: SimpleNamespace': (call) =>
     instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
   'json: loads': loadJson,
-  'copy: copy deepcopy': (call) => copied(call.context, call.required(0, 'x'), call.name === 'deepcopy'),
+  'copy: copy deepcopy': (call) =>
+    copied(call.context, call.required(0, 'x'), call.name === 'deepcopy' ? new Map() : undefined),
   'builtins: vars': (call) => {
     const owner = call.required(0);
     return owner.kind === 'instance' ? membersAsDict(call.context, owner) : call.unreadable('object');
@@ -182,7 +191,7 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
     const maxLength = call.integer(1, 'maxlen');
     return { ...call.context.list(latest(given ? knownList(call, given) : [], maxLength)), maxLength };
   },
-  'itertools: chain': (call) => call.context.list(call.rest().args.flatMap((value) => knownList(call, value))),
+  'itertools: chain': (call) => listing(call, call.rest().args, (lists) => lists.flat()) ?? call.unreadable('items'),
   'itertools: product': (call) => {
     const lists = call.args.map((_, at) => knownList(call, call.given(at)));
     call.context.allow(lists.reduce((size, items) => size * items.length, 1));

@@ -7,7 +7,7 @@ import { gapless } from '../../domain/signal';
 import { roundHalfToEven } from '../../library/shared/row-functions';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { signalOf, tablesIn } from '../../machine/dependence';
+import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { spell } from '../../machine/describe';
 import { entriesOf, itemsOf, opaque, tuple, valueFor, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
@@ -38,14 +38,15 @@ export function joinPieces(context: Context, site: Site, pieces: readonly Piece[
 
 export function unknownText(context: Context, site: Site, values: readonly Value[]): Value {
   const source =
-    tablesIn(values).length > 0
+    tablesIn(values).length > 0 ||
+    [...partsOf(...values)].some((part) => part.kind === 'instance' && part.of.style === 'plain')
       ? unknownResult(
           context,
-          unknown(site.span, 'A table is written out as text here, which is not modelled.'),
+          unknown(site.span, 'A table or an object is written out as text here, which is not modelled.'),
           values,
         )
       : tuple(values);
-  return opaque(gapless(signalOf(source).reach));
+  return { ...opaque(gapless(signalOf(source).reach)), dimensions: 0 };
 }
 
 const SPEC = /^(0?)(\d{0,2})(?:\.(\d{1,2}))?([dfgis]?)$/;
@@ -58,7 +59,11 @@ function format(value: Value, spec: string): string | undefined {
   if (value.kind !== 'constant' || type === undefined) return undefined;
   const number = numberOf(value);
   let text: string | undefined;
-  if (type === 's' || type === '') text = digits === undefined ? spell(value) : undefined;
+  if (type === 's' || type === '')
+    text =
+      digits === undefined
+        ? spell(value) + (value.type === 'float' && Number.isSafeInteger(number) ? '.0' : '')
+        : undefined;
   else if (number === undefined) text = undefined;
   else if (type === 'f') text = roundHalfToEven(number, Number(digits ?? 6)).toFixed(Number(digits ?? 6));
   else text = String(type === 'g' ? Number(number.toPrecision(Number(digits ?? 6) || 1)) : Math.trunc(number));

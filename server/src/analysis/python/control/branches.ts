@@ -1,4 +1,5 @@
 import { lengthOf } from '../../domain/fold';
+import { NONE } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -35,7 +36,6 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
   if ('iteration' in value && value.iteration) return true;
   switch (value.kind) {
     case 'constant':
-      if (value.guards && value.guards === context.loop?.atEdge) return { site, reach: NO_REACH };
       return Boolean(value.value) || Number.isNaN(value.value);
     case 'duration':
     case 'offset':
@@ -180,6 +180,11 @@ export function inSequence(context: Context, next: () => Outcome | undefined): O
   return GOES_ON;
 }
 
+export function inOrder(context: Context, ...steps: readonly (() => Outcome)[]): Outcome {
+  let next = 0;
+  return inSequence(context, () => steps[next++]?.());
+}
+
 /** Does something to each value that a choice may be. */
 export function overOptions(context: Context, site: Site, value: Value, action: (option: Value) => Value): Value {
   const cell = undecidedCell(value);
@@ -214,6 +219,20 @@ export function overChoices<const T extends readonly Value[]>(
   const pick = (option: Value): T =>
     operands.map((own) => (own === chosen ? settled(option) : own)) as readonly Value[] as T;
   return chosen && overOptions(context, site, chosen, (option) => action(pick(option)));
+}
+
+/** The same for an action that has no result. Returns whether any operand was a choice. */
+export function forEachChoice<const T extends readonly Value[]>(
+  context: Context,
+  site: Site,
+  operands: T,
+  action: (picked: T) => void,
+): boolean {
+  const run = (picked: T): Value => {
+    action(picked);
+    return NONE;
+  };
+  return overChoices(context, site, operands, run) !== undefined;
 }
 
 /** Runs an action with the collection holding each of the contents that it may. */

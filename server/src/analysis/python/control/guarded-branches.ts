@@ -1,5 +1,5 @@
 // A branch on a length. The arm for enough rows is taken, and only what the arms decide has to wait for those rows.
-import { extend, NO_REACH, unionOf, type Reach } from '../../domain/reach';
+import { extend, NO_REACH, OWN_ROW, unionOf, type Reach } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import type { Context } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
@@ -27,7 +27,10 @@ export function forkOnTest(
   context.guards.length = before;
   const enough = context.nested(() => context.store.attempt(forEnough));
   // `if len(x1) > 100_000: raise` sets a limit, and asks for no rows.
-  if (raises(enough.result)) return forFew();
+  if (raises(enough.result)) {
+    for (const { step } of guards) context.raising.pass({ site: step, reach: OWN_ROW, isWide: true });
+    return forFew();
+  }
   // An input or a member of a class that only the other arm hides has no cell here to carry a mark.
   const isHiding = [...few.changes.keys()].some((cell) => cell.hides && !cell.value && !enough.changes.has(cell));
   const decidesTheRest = isHiding || raises(few.result) || (leaves(few.result) && enough.result.goesOn);
@@ -57,8 +60,14 @@ export function chooseOnTest(context: Context, test: () => Truth, ifTrue: () => 
   const truth = test();
   if (context.guards.length === before || typeof truth !== 'boolean' || context.loop)
     return forkValues(context, truth, ifTrue, ifFalse);
-  const mark = markOf(context, context.guards.splice(before));
-  return dependingOn(context, mark, truth ? ifTrue() : ifFalse());
+  const guards = context.guards.splice(before);
+  const few = context.nested(() => context.unshown(() => context.store.attempt(truth ? ifFalse : ifTrue)));
+  context.guards.length = before;
+  const { result, changes } = context.store.attempt(truth ? ifTrue : ifFalse);
+  context.store.apply(changes);
+  if (changes.size + few.changes.size === 0) return dependingOn(context, markOf(context, guards), result);
+  context.guards.push(...guards);
+  return result;
 }
 
 /** It reaches no row, but shows in the lineage of whatever it goes into. */

@@ -10,16 +10,15 @@ import { NO_REACH, OWN_ROW, union, unionOf, unless, type Reach } from '../../dom
 import { gapless } from '../../domain/signal';
 import type { Context } from '../../machine/context';
 import { partsOf } from '../../machine/dependence';
-import type { Failure } from '../../machine/raising';
+import type { Failure, Watch } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
-import type { Changes } from '../../machine/store';
 import { opaque, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { assign } from '../evaluate/assignment';
 import { callValue } from '../evaluate/calls';
 import { memberOf } from '../evaluate/classes';
 import { evaluate, siteOf } from '../evaluate/expressions';
-import { fork, GOES_ON, inSequence, truthOf, type Outcome } from './branches';
+import { fork, GOES_ON, inOrder, truthOf, type Outcome } from './branches';
 import { joinChanges } from './joining';
 import { executeBlock } from './statements';
 
@@ -60,7 +59,11 @@ export function executeTry(context: Context, scope: Scope, node: TryNode): Outco
     }));
   const outcome = guarded(context, scope, node, d.trySuite, handlers, d.elseSuite);
   const last = d.finallySuite ? executeBlock(context, scope, d.finallySuite.d.statements) : GOES_ON;
-  return last.goesOn ? outcome : last;
+  return inOrder(
+    context,
+    () => last,
+    () => outcome,
+  );
 }
 
 /** An error may hold anything that the body had. */
@@ -86,21 +89,21 @@ function guarded(
 ): Outcome {
   const { store, raising } = context;
   const [site, { statements }] = [siteOf(suite), suite.d];
-  const midway: Changes[] = [];
-  const failures: Failure[] = [];
-  const since = store.tick();
+  const watch: Watch = { failures: [], states: new Map(), since: store.tick() };
   const body = store.attempt(() => {
-    let next = 0;
-    return inSequence(context, () => {
-      const statement = statements[next++];
+    const watched = (): Outcome => {
+      const outcome = executeBlock(context, scope, statements);
       // A simple statement that raises has done nothing, but a compound one may have done nearly all.
-      const mayRaiseHere = statement !== undefined || statements.at(-1)?.nodeType !== ParseNodeType.StatementList;
-      if (mayRaiseHere && next > 1 && next <= statements.length + 1) midway.push(store.writtenSince(since));
-      if (statement) return raising.watching(failures, () => executeBlock(context, scope, [statement]), since);
-      return next === statements.length + 1 ? executeBlock(context, scope, afterwards?.d.statements ?? []) : undefined;
-    });
+      if (statements.at(-1)?.nodeType !== ParseNodeType.StatementList) raising.checkpoint();
+      return outcome;
+    };
+    return inOrder(
+      context,
+      () => raising.watching(watch, watched),
+      () => executeBlock(context, scope, afterwards?.d.statements ?? []),
+    );
   });
-  const caught = shareOut(context, failures, handlers);
+  const caught = shareOut(context, watch.failures, handlers);
 
   const from = (at: number): Outcome => {
     const [handler, causes = []] = [handlers[at], caught[at]];
@@ -114,8 +117,9 @@ function guarded(
       { site, reach: reachOfFailures(context, node, causes) },
       () => from(at + 1),
       () => {
-        for (const changes of [...midway, ...causes.flatMap(({ state }) => state ?? [])])
-          joinChanges(context, { site, reach: NO_REACH }, changes, new Map());
+        for (const [cell, values] of watch.states)
+          for (const value of values)
+            joinChanges(context, { site, reach: NO_REACH }, new Map([[cell, value]]), new Map());
         const outcome = handler.run();
         // A name that the handler leaves unbound gives no output, just as if the script had raised.
         if (causes.length > 0 && causes.every(({ isWide }) => isWide))

@@ -12,13 +12,16 @@ import {
   areEqual,
   entries,
   ifBound,
+  isImmutable,
   isPlain,
   isSameCount,
   isSameKey,
   itemsOf,
+  newBuffer,
   opaque,
   pairsOf,
   tuple,
+  withBuffer,
   type Content,
   type Opaque,
   type Table,
@@ -26,6 +29,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { joinColumns, joinRows, joinSignals, taint, taintSignal, type Decision } from '../../operations/either';
+import { viewOf } from '../../operations/sharing';
 import { foreignObject } from '../evaluate/unknown-code';
 
 /** More alternatives than this are no longer followed one by one. */
@@ -83,7 +87,7 @@ export function joinValues(
   )
     return enough;
   if (a === undefined || b === undefined) return dependingOn(context, condition.reach, a ?? b);
-  if ((isPlain(a) && isPlain(b) && areEqual(a, b)) || (b.kind === 'count' && isSameCount(a, b))) return a;
+  if (isSamePlain(a, b) || (b.kind === 'count' && isSameCount(a, b))) return a;
 
   if (a.kind === 'table' && b.kind === 'table')
     return standingFor(context, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);
@@ -95,7 +99,7 @@ export function joinValues(
   if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
     return context.nested(() => joinItems(context, condition, a, b));
   const isOpen = a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH;
-  if (isScalar(a) && isScalar(b) && isOpen) return joinScalars(condition, a, b);
+  if (isScalar(a) && isScalar(b) && isOpen) return joinScalars(context, condition, a, b);
   // Nothing is gained by following each list of numbers that the data may make.
   const isList = (value: Value): boolean =>
     value.kind === 'opaque' || (value.kind === 'tuple' && !value.isEntries && isFlat([value]));
@@ -103,8 +107,7 @@ export function joinValues(
 
   const options = [a, b].flatMap((value) => (value.kind === 'choice' ? value.options : [value]));
   const distinct = options.filter(
-    (option, at) =>
-      options.findIndex((earlier) => earlier === option || (isPlain(option) && areEqual(earlier, option))) === at,
+    (option, at) => options.findIndex((earlier) => earlier === option || isSamePlain(earlier, option)) === at,
   );
   const reach = [a, b].reduce(
     (sum, value) => (value.kind === 'choice' ? union(sum, value.condition) : sum),
@@ -113,6 +116,12 @@ export function joinValues(
   return distinct.length > MAX_OPTIONS
     ? summary(context, condition, [a, b])
     : { kind: 'choice', options: distinct, condition: reach };
+}
+
+/** `1`, `1.0` and `True` are equal, and a script can still tell them apart. */
+function isSamePlain(a: Value, b: Value): boolean {
+  if (a.kind !== 'constant' || b.kind !== 'constant') return isPlain(a) && areEqual(a, b) === true;
+  return Object.is(a.value, b.value) && (a.type === b.type || a.type === undefined || b.type === undefined);
 }
 
 function isScalar(value: Value): boolean {
@@ -136,23 +145,24 @@ function isNothing(value: Value | undefined): boolean {
   return isUnfilled(timeline) || timeline.edges.mayBeEmpty || timeline.edges.fixedLength === 0;
 }
 
-function joinScalars(condition: Decision, a: Value, b: Value): Opaque {
+function joinScalars(context: Context, condition: Decision, a: Value, b: Value): Opaque {
   const signal = joinSignals(condition, signalOf(a), signalOf(b));
   const [first, second] = [a, b].map((value) => (value.kind === 'opaque' ? value.fields : undefined));
   const fields = first && second && joinColumns(condition, first, second);
-  const opaques = [a, b].filter((value) => value.kind === 'opaque');
-  const onEdit = opaques[0]?.onEdit;
-  const { memory, itemOf } = opaques.find((value) => value.memory) ?? {};
-  return {
+  const [own, other] = [a, b].map((value) =>
+    isImmutable(value) || value.kind === 'choice' ? 0 : value.kind === 'opaque' ? value.dimensions : undefined,
+  );
+  const dimensions = own === other ? own : undefined;
+  const joined: Opaque = {
     kind: 'opaque',
     signal,
     fields,
     mayBeNone: [a, b].some(mayBeNone),
-    onEdit,
-    memory,
-    itemOf,
+    dimensions,
+    buffer: newBuffer(context.store),
     decidedAt: -condition.site.span.start,
   };
+  return [a, b].reduce<Opaque>((view, arm) => (isImmutable(arm) ? view : viewOf(context, arm, view)), joined);
 }
 
 /** As many items or, for the contents of a dict, the same keys in the same order. */
@@ -181,7 +191,11 @@ export function summary(context: Context, { site, reach }: Decision, values: rea
     ...opaque(Signal.of({ reach: union(held, reach), gaps })),
     mayBeNone: [...partsOf(...values)].some(mayBeNone),
   };
-  if (isFlat(values)) return merged;
+  if (isFlat(values))
+    return [...partsOf(...values)].reduce(
+      (view, part) => (isImmutable(part) ? view : viewOf(context, part, view)),
+      withBuffer(context.store, merged),
+    );
   const obstacle = unknown(site.span, 'What this collection holds cannot be worked out from the script.');
   return foreignObject(context, obstacle, [merged, ...values]);
 }
@@ -194,7 +208,7 @@ export function dependingOn(context: Context, reach: Reach, value: Value | undef
   if (value.kind === 'opaque')
     return {
       ...value,
-      box: undefined,
+
       signal: taintSignal(value.signal, reach),
       fields: value.fields?.map(({ name, signal }) => ({ name, signal: taintSignal(signal, reach) })),
     };
@@ -204,10 +218,5 @@ export function dependingOn(context: Context, reach: Reach, value: Value | undef
 
 /** It may be the very object that either of these is, so an edit to it counts for them. */
 function standingFor(context: Context, rows: Rows, originals: readonly Table[]): Table {
-  const table = context.table(rows);
-  for (const original of originals) {
-    table.sharers.push({ table: original, column: undefined, isAlias: true });
-    original.sharers.push({ table, column: undefined, isAlias: true });
-  }
-  return table;
+  return originals.reduce((table, original) => viewOf(context, original, table, { as: 'object' }), context.table(rows));
 }

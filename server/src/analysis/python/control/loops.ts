@@ -1,6 +1,6 @@
 import { dataDependent, DECLARE, unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
-import { NO_REACH, type Reach } from '../../domain/reach';
+import { NO_REACH, obstaclesOf, type Reach } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, type Signal } from '../../domain/signal';
 import type { Site } from '../../machine/call';
@@ -10,6 +10,7 @@ import { describe } from '../../machine/describe';
 import type { Cell, Changes } from '../../machine/store';
 import {
   entriesOf,
+  isImmutable,
   isPlain,
   isSet,
   itemsOf,
@@ -24,6 +25,7 @@ import {
 import { namesAsValues } from '../../operations/columns';
 import type { Decision } from '../../operations/either';
 import { walkOverValues } from '../../operations/row-access';
+import { viewOf } from '../../operations/sharing';
 import { SIDES } from '../../result';
 import { itemNow } from '../builtins/iterators';
 import { recordItems } from '../evaluate/classes';
@@ -77,9 +79,31 @@ export function anyItem(context: Context, site: Site, value: Value): Value {
   const parts = [...partsOf(value)].filter(
     (part) => part.kind !== 'tuple' && part.kind !== 'choice' && !isListed(part),
   );
-  if (isFlat(parts) && !countsRows(context, signalOf(value)))
-    return { ...opaque(combine([signalOf(value)])), mayBeNone: parts.some(mayBeNone) };
+  if (
+    isFlat(parts) &&
+    !holdsCollections(value.kind === 'tuple' ? value.items : [value]) &&
+    !countsRows(context, signalOf(value))
+  ) {
+    // The items of a list of numbers are numbers, and those of an array are its rows.
+    const isOfNumbers = parts.every(
+      (part) => isImmutable(part) || (part === value && part.kind === 'opaque' && part.dimensions === 1),
+    );
+    const item = {
+      ...opaque(combine([signalOf(value)])),
+      mayBeNone: parts.some(mayBeNone),
+      dimensions: isOfNumbers && value.kind !== 'tuple' ? 0 : undefined,
+    };
+    return isOfNumbers ? item : parts.reduce<Value>((view, part) => viewOf(context, part, view), item);
+  }
   return foreignObject(context, unknown(site.span, 'What this loop goes through is not modelled.'), [value]);
+}
+
+/** Whether an item of these collections is itself a list or a dict, which an edit could reach through the item. */
+export function holdsCollections(collections: readonly Value[]): boolean {
+  const contents = collections.flatMap((one) =>
+    one.kind === 'list' || one.kind === 'dict' ? one.cell.value : one.kind === 'tuple' ? one : [],
+  );
+  return [...partsOf(...contents)].some(({ kind }) => kind === 'list' || kind === 'dict');
 }
 
 export function loopOver(context: Context, site: Site, iterable: Value, body: (item: Value) => Outcome): Outcome {
@@ -148,10 +172,16 @@ export function repeatUntilSettled(
     last = { ...outcome, goesOn: true, continues: false, breaks: false };
   };
   const spoiled = new Set<Cell<unknown>>();
+  const since = context.store.tick();
   for (let pass = 1; ; pass++) {
     const { changes } = context.store.attempt(once);
     const moving: Changes = new Map(
-      [...changes].filter(([cell, value]) => !spoiled.has(cell) && !areAlike(cell.value as Content, value as Content)),
+      [...changes].filter(
+        ([cell, value]) =>
+          !spoiled.has(cell) &&
+          (pass <= MAX_PASSES || cell.born < since) &&
+          !areAlike(cell.value as Content, value as Content),
+      ),
     );
     context.store.apply(changes);
     if (moving.size === 0) return last;
@@ -232,5 +262,7 @@ export function repeatedly(context: Context, site: Site, action: () => Value): V
     unknown(site.span, 'What the function leaves behind after the last row is not modelled.'),
     changes,
   );
-  return dependingOn(context, reach, result);
+  // One report on unknown code is enough.
+  const isUnknown = obstaclesOf(held).some(({ kind }) => kind === 'unknown');
+  return dependingOn(context, isUnknown ? held : reach, result);
 }

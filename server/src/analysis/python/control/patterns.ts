@@ -10,7 +10,7 @@ import { assign } from '../evaluate/assignment';
 import { getAttribute } from '../evaluate/attributes';
 import { callValue } from '../evaluate/calls';
 import { evaluate, siteOf } from '../evaluate/expressions';
-import { applyOperator } from '../evaluate/operators';
+import { applyOperator, isSame } from '../evaluate/operators';
 import { fork, forkValues, GOES_ON, overOptions, truthOf, type Outcome } from './branches';
 import { anyItem } from './loops';
 import { executeBlock } from './statements';
@@ -58,24 +58,29 @@ function matches(context: Context, scope: Scope, pattern: PatternAtomNode, value
   switch (pattern.nodeType) {
     case ParseNodeType.PatternAs: {
       if (pattern.d.target) assign(context, scope, pattern.d.target, value);
-      const tests = pattern.d.orPatterns.map((option) => matches(context, scope, option, value));
-      return tests.reduce(
-        (sum, test) =>
-          forkValues(
-            context,
-            truthOf(context, site, sum),
-            () => TRUE,
-            () => test,
-          ),
-        FALSE,
-      );
+      const from = ([first, ...others]: readonly PatternAtomNode[]): Value => {
+        const test = first ? matches(context, scope, first, value) : FALSE;
+        return others.length === 0
+          ? test
+          : forkValues(
+              context,
+              truthOf(context, site, test),
+              () => TRUE,
+              () => from(others),
+            );
+      };
+      return from(pattern.d.orPatterns);
     }
     case ParseNodeType.PatternCapture:
       if (!pattern.d.isWildcard) assign(context, scope, pattern.d.target, value);
       return TRUE;
     case ParseNodeType.PatternLiteral:
-    case ParseNodeType.PatternValue:
-      return applyOperator(context, site, '==', value, evaluate(context, scope, pattern.d.expr));
+    case ParseNodeType.PatternValue: {
+      const wanted = evaluate(context, scope, pattern.d.expr);
+      return pattern.d.expr.nodeType === ParseNodeType.Constant
+        ? isSame(context, site, value, wanted)
+        : applyOperator(context, site, '==', value, wanted);
+    }
     case ParseNodeType.PatternSequence: {
       const { entries, starEntryIndex } = pattern.d;
       const items = starEntryIndex === undefined ? itemsOf(value) : undefined;

@@ -4,14 +4,16 @@ import {
   type AssertNode,
   type DecoratorNode,
   type ExpressionNode,
+  type GlobalNode,
   type IfNode,
   type ImportFromNode,
   type ImportNode,
+  type NonlocalNode,
   type ParseNode,
   type SuiteNode,
 } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
-import { NONE, numberOf } from '../../domain/plain';
+import { NONE } from '../../domain/plain';
 import type { Context } from '../../machine/context';
 import { tablesIn } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
@@ -23,7 +25,7 @@ import { defineClass } from '../evaluate/classes';
 import { evaluate, siteOf } from '../evaluate/expressions';
 import { isForeign, libraryValue } from '../evaluate/libraries';
 import { standIn } from '../script';
-import { fork, GOES_ON, inSequence, raise, truthOf, type Outcome, type Truth } from './branches';
+import { GOES_ON, inOrder, inSequence, raise, truthOf, type Outcome, type Truth } from './branches';
 import { forkOnTest } from './guarded-branches';
 import { executeTry, executeWith } from './handlers';
 import { executeFor, executeWhile } from './loop-statements';
@@ -61,8 +63,7 @@ function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Ou
   const { testExpr, ifSuite, elseSuite } = node.d;
   const arm = (suite: SuiteNode | IfNode | undefined) => (): Outcome => {
     if (suite?.nodeType === ParseNodeType.If) return executeIf(context, scope, suite, rest);
-    const steps = [() => executeBlock(context, scope, suite?.d.statements ?? []), ...(rest ? [rest] : [])].values();
-    return inSequence(context, () => steps.next().value?.());
+    return inOrder(context, () => executeBlock(context, scope, suite?.d.statements ?? []), ...(rest ? [rest] : []));
   };
   const test = (): Truth =>
     truthOf(
@@ -75,6 +76,7 @@ function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Ou
 
 function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
   context.spend();
+  context.raising.checkpoint();
   switch (node.nodeType) {
     case ParseNodeType.StatementList:
       return context.statement(
@@ -100,6 +102,7 @@ function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
     case ParseNodeType.Continue:
       return { goesOn: false, continues: true };
     case ParseNodeType.Raise:
+      if (node.d.expr && context.raising.isWatched) evaluate(context, scope, node.d.expr);
       return raise(context, siteOf(node));
     default:
       executeSimple(context, scope, node);
@@ -128,7 +131,8 @@ function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
       return executeImport(context, scope, node);
     case ParseNodeType.Global:
     case ParseNodeType.Nonlocal:
-      return node.d.targets.forEach(({ d }) => scope.redirect(d.value, node.nodeType === ParseNodeType.Global));
+      // A function has done this on entry, since it holds even where the statement is never reached.
+      return scope.kind === 'function' ? undefined : redirect(scope, node);
     case ParseNodeType.Del:
       return node.d.targets.forEach((target) => remove(context, scope, target));
     case ParseNodeType.AugmentedAssignment:
@@ -145,18 +149,14 @@ function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
 }
 
 function executeAssert(context: Context, scope: Scope, node: AssertNode): void {
-  const guards = context.guards.length;
-  const test = evaluate(context, scope, node.d.testExpr);
-  // `assert len(x1) < 100_000` sets a limit, and asks for no rows.
-  if (numberOf(test) === 0) context.guards.length = guards;
   const site = siteOf(node);
-  if (context.raising.isWatched)
-    fork(
-      context,
-      truthOf(context, site, test),
-      () => GOES_ON,
-      () => raise(context, site),
-    );
+  const test = (): Truth => truthOf(context, site, evaluate(context, scope, node.d.testExpr));
+  forkOnTest(
+    context,
+    test,
+    () => GOES_ON,
+    () => raise(context, site),
+  );
 }
 
 function decorated(context: Context, scope: Scope, decorators: readonly DecoratorNode[], value: Value): Value {
@@ -201,4 +201,8 @@ function importAll(context: Context, scope: Scope, node: ImportFromNode, module:
     if (isSetting && name !== '*') scope.bind(name, unknownResult(context, obstacle, [value]));
   }
   scope.bind('*', tuple([...scope.starred.map((path): Value => ({ kind: 'library', path })), module]));
+}
+
+export function redirect(scope: Scope, { nodeType, d }: GlobalNode | NonlocalNode): void {
+  for (const target of d.targets) scope.redirect(target.d.value, nodeType === ParseNodeType.Global);
 }

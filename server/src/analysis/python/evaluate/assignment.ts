@@ -1,22 +1,21 @@
 import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNode } from '../../../syntax/tree';
-import { constant, NONE } from '../../domain/plain';
-import { NO_REACH } from '../../domain/reach';
+import { constant } from '../../domain/plain';
 import { mapSignals } from '../../domain/rows';
-import { combine } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { rowsOf, signalOf } from '../../machine/dependence';
+import { rowsOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { isChoice, opaque, settled, type Value } from '../../machine/values';
+import { isImmutable, newBuffer, opaque, settled, type Value } from '../../machine/values';
 import { carryOver } from '../../operations/alignment';
-import { overwrite } from '../../operations/sharing';
+import { overwrite, viewOf } from '../../operations/sharing';
 import { orUnknown } from '../../operations/unknown';
-import { overOptions } from '../control/branches';
+import { forEachChoice, overOptions } from '../control/branches';
 import { anyItem, knownItems } from '../control/loops';
 import { getAttribute, setAttribute } from './attributes';
 import { callValue } from './calls';
 import { evaluate, evaluateKey, OPERATORS, siteOf, subscriptSite } from './expressions';
-import { changedOpaque, getItem, setItem } from './items';
+import { getItem, setItem } from './items';
+import { writeOpaque } from './opaques';
 import { applyOperator } from './operators';
 
 export function assign(context: Context, scope: Scope, target: ExpressionNode, value: Value): void {
@@ -44,44 +43,21 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
           });
         return;
       }
-      return assignBack(
-        context,
-        scope,
-        leftExpr,
-        setAttribute(context, siteOf(target), evaluate(context, scope, leftExpr), member.d.value, value),
-      );
+      return setAttribute(context, siteOf(target), evaluate(context, scope, leftExpr), member.d.value, value);
     }
     case ParseNodeType.Index: {
       const owner = evaluate(context, scope, target.d.leftExpr);
-      return assignBack(
-        context,
-        scope,
-        target.d.leftExpr,
-        setItem(context, subscriptSite(target), owner, evaluateKey(context, scope, target), value),
-      );
+      return setItem(context, subscriptSite(target), owner, evaluateKey(context, scope, target), value);
     }
     default:
   }
 }
 
-/** An opaque value has no cell, so a change to it is stored wherever it was read from. */
-export function assignBack(context: Context, scope: Scope, source: ExpressionNode, changed: Value | undefined): void {
-  if (changed === undefined) return;
-  if (source.nodeType !== ParseNodeType.Name) return assign(context, scope, source, changed);
-  (scope.homeOf(source.d.value) ?? scope).bind(source.d.value, changed);
-}
-
 function unpack(context: Context, scope: Scope, site: Site, targets: readonly ExpressionNode[], value: Value): void {
-  if (isChoice(value)) {
-    overOptions(context, site, value, (option) => {
-      unpack(context, scope, site, targets, settled(option));
-      return NONE;
-    });
-    return;
-  }
+  if (forEachChoice(context, site, [value], ([own]) => unpack(context, scope, site, targets, own))) return;
   const fields =
     value.kind === 'opaque' && value.stamp && value.fields?.length === targets.length
-      ? value.fields.map(({ signal }) => opaque(signal))
+      ? value.fields.map(({ signal }) => ({ ...opaque(signal), dimensions: 0 }))
       : undefined;
   const items = fields ?? (value.kind === 'table' ? undefined : knownItems(value));
   const star = targets.findIndex(({ nodeType }) => nodeType === ParseNodeType.Unpack);
@@ -120,14 +96,13 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       context.store.write(old.cell, result.kind === 'list' ? result.cell.value : result);
       return old;
     }
-    if (old.kind === 'opaque' && old.box && result.kind === 'opaque') {
-      // Its copies share the box, so it keeps what they may still hold.
-      const { signal } = result;
-      context.store.write(old.box, signal.reach === NO_REACH ? result : opaque(combine([old.signal, signal])));
-      return old;
+    if (old.kind === 'opaque' && !isImmutable(old)) {
+      // A number is replaced and an array is changed, so its other names may have either value.
+      writeOpaque(context, site, old, [result]);
+      return result.kind === 'opaque'
+        ? viewOf(context, old, { ...result, dimensions: old.dimensions, buffer: newBuffer(context.store) })
+        : result;
     }
-    if (old.kind === 'opaque' && old.memory && signalOf(result).reach !== NO_REACH)
-      return changedOpaque(context, site, old, [result]) ?? old;
     if (old.kind === 'native' && !isList && old.setItem)
       setItem(context, site, old, { kind: 'slice', start: undefined, stop: undefined, step: undefined }, right);
     const rows = rowsOf(result);
@@ -159,8 +134,9 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
   // pandas 2 changes a column in its old memory before it replaces it.
   const isInOldMemory = rowsOf(owner)?.form === 'frame' && key.kind === 'constant' && context.versions.includes(2);
   const isPart = old.kind === 'table' && (owner.kind === 'table' || owner.kind === 'native');
-  const copy = isPart && !isInOldMemory ? context.table(old.cell.value) : old;
-  assignBack(context, scope, leftExpr.d.leftExpr, setItem(context, subscriptSite(leftExpr), owner, key, updated(copy)));
+  const isPiece = old.kind === 'opaque' && owner.kind !== 'list' && owner.kind !== 'dict' && owner.kind !== 'tuple';
+  const copy = isPart && !isInOldMemory ? context.table(old.cell.value) : isPiece ? { ...old, buffer: undefined } : old;
+  setItem(context, subscriptSite(leftExpr), owner, key, updated(copy));
 }
 
 export function remove(context: Context, scope: Scope, target: ExpressionNode): void {

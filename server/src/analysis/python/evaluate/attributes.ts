@@ -1,44 +1,44 @@
 // `value.name`, read and written.
-import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
-import { byName, words } from '../../domain/names';
+import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
-import { constant, NONE, numberOf, textOf } from '../../domain/plain';
+import { NONE, numberOf, textOf } from '../../domain/plain';
+import { dependsOnRows } from '../../domain/reach';
 import { isCalled } from '../../domain/rows';
 import { combine } from '../../domain/signal';
 import { durationMember } from '../../library/pandas/durations';
-import { METHODS } from '../../library/registry';
-import { timeMember } from '../../library/shared/time-members';
 import { tableMember } from '../../library/table-members';
-import { NotUnderstood, type Call, type Site } from '../../machine/call';
+import { NotUnderstood, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { LimitReached } from '../../machine/limits';
-import { entries, method, opaque, settled, tuple, type Opaque, type Value } from '../../machine/values';
-import { asViewOf, copyOf } from '../../operations/chunk-views';
-import { asNumber, cast } from '../../operations/conversions';
+import { entries, method, opaque, settled, type Value } from '../../machine/values';
+import { asNumber } from '../../operations/conversions';
 import { writeAttribute } from '../../operations/editing';
-import { noteDoubt } from '../../operations/failures';
-import { orUnknown, refuse, unknownResult } from '../../operations/unknown';
-import { summarise } from '../../operations/whole-run';
+import { replaceRows } from '../../operations/sharing';
+import { refuse, unknownCopy } from '../../operations/unknown';
 import { callDictMethod, callListMethod } from '../builtins/collections';
 import { callTextMethod } from '../builtins/strings';
-import { overChoices, overOptions } from '../control/branches';
+import { forEachChoice, overOptions } from '../control/branches';
 import { memberOf, setMember } from './classes';
-import { changedOpaque } from './items';
-import { isNumeric, libraryValue } from './libraries';
-import { spoil } from './unknown-code';
+import { libraryValue } from './libraries';
+import { memberOfOpaque, writeOpaque } from './opaques';
+import { orUnknownPart, spoil, storeOutside } from './unknown-code';
 
 /** No table has these, so an input that does is one row's text. */
 const TEXT_METHODS = words('lower upper strip startswith endswith is_integer');
 
+/** These are not modelled, and give nothing through which a table could be edited. */
+const DISPLAYS = words('plot hist boxplot style');
+
 export function getAttribute(context: Context, site: Site, owner: Value, name: string): Value {
   if (owner.kind === 'choice')
     return overOptions(context, site, owner, (option) => getAttribute(context, site, settled(option), name));
-  return orUnknown(context, [owner], () => {
+  return orUnknownPart(context, site, [owner], () => {
     switch (owner.kind) {
       case 'table':
         if (TEXT_METHODS.has(name)) return getAttribute(context, site, asNumber({ context }, owner), name);
         context.usesInputsAsTables ||= !owner.cell.value.timeline.isUnsure;
+        if (DISPLAYS.has(name) && !owner.cell.value.columns.some((column) => isCalled(column, name)))
+          return unknownCopy(context, unknown(site.span, `${name} is not modelled.`), [owner]);
         return tableMember(context, site, owner, name);
       case 'library':
         return libraryValue(context, `${owner.path}.${name}`);
@@ -97,110 +97,27 @@ function memberOfStack(context: Context, site: Site, stack: Value, name: string)
   });
 }
 
-/** These hand back the same numbers. */
-const CONVERSIONS = new Set(['to_numpy', 'copy', 'item', 'squeeze', 'ravel', 'flatten', 'tolist']);
-const COPIES = words('copy flatten tolist');
-const VIEWS = words('iloc iat head tail reshape view T');
-
-function memberOfOpaque(owner: Opaque, name: string): Value {
-  const { signal, fields, stamp, memory, itemOf } = owner;
-  const field = fields?.find((column) => isCalled(column, name));
-  if (field) return opaque(field.signal);
-  if (name === 'name' && stamp) return opaque(stamp);
-  if (owner.holds) return { ...opaque(combine([signal])), holds: owner.holds };
-  if (name === 'values') return { ...opaque(signal), memory, itemOf };
-  if (name === 'loc' || name === 'at') return owner;
-  if (VIEWS.has(name)) return { ...opaque(combine([signal])), memory, itemOf };
-  if (CONVERSIONS.has(name))
-    return method(name, owner, (call) => {
-      const isCopy = COPIES.has(name) || numberOf(call.keywords.get('copy')) === 1;
-      call.rest();
-      return isCopy ? copyOf(call.context, owner) : owner;
-    });
-  if (name === 'astype') return method(name, owner, (call) => opaque(cast(call.site, signal, call.value(0, 'dtype'))));
-
-  const { meaning } = signal;
-  if (meaning?.kind === 'vector') {
-    if (name === 'size') return constant(meaning.length);
-    if (name === 'shape') return tuple([constant(meaning.length)]);
-    if (name === 'sum' || name === 'max' || name === 'min')
-      return method(name, owner, (call) => summarise(name, call.restValues(), owner));
-  }
-  const isTime =
-    meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
-  return (isTime ? timeMember(signal, name, opaque, true) : undefined) ?? opaque(combine([signal]));
-}
-
-/** The methods of a window's chunk that decide whether the result can be NaN. An array's `sum` keeps one. */
-const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
-
-const MAY_GIVE_NONE = words('get first_valid_index last_valid_index match search fullmatch');
-
-/** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
-export function callOpaque(call: Call, callee: Opaque): Value {
-  const { context, site } = call;
-  const values = call.restValues();
-  const [said] = callee.signal.reach.history.obstacles;
-  if (callee.holds && said && tablesIn(values).length === 0) throw new NotUnderstood(said);
-  if (!METHODS.has(call.name) || /^(?:idx|arg)m|^astype$/.test(call.name))
-    noteDoubt(context, site, [callee, ...values]);
-  if (tablesIn(values).length > 0) {
-    const cause =
-      callee.signal.reach.history.obstacles.length > 0
-        ? 'belongs to an object that windowlint does not know'
-        : 'is not modelled with a table';
-    return call.refuse(`${call.name}() ${cause}.`);
-  }
-  const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
-  const whole = opaque(combine([given], { gaps: GAPS_AFTER.get(call.name) ?? given.gaps }));
-  const results = values.map((value) =>
-    value.kind === 'function'
-      ? context.interpreter.repeatedly(site, () =>
-          context.interpreter.call(
-            value,
-            value.node.d.params.map(() => whole),
-            site,
-          ),
-        )
-      : whole,
-  );
-  if (tablesIn(results).length > 0)
-    call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`);
-  const result = {
-    ...opaque(combine([whole.signal, signalOf(tuple(results))])),
-    mayBeNone: MAY_GIVE_NONE.has(call.name),
-  };
-  return VIEWS.has(call.name) ? asViewOf(context, callee, result) : result;
-}
-
-/** Returns what the owner has become, if it is opaque. */
-export function setAttribute(
-  context: Context,
-  site: Site,
-  owner: Value,
-  name: string,
-  value: Value,
-): Value | undefined {
-  const again = ([own, given = value]: readonly [Value, ...Value[]]): Value =>
-    setAttribute(context, site, own, name, given) ?? NONE;
-  if (overChoices(context, site, owner.kind === 'table' ? [owner, value] : [owner], again)) return undefined;
+export function setAttribute(context: Context, site: Site, owner: Value, name: string, value: Value): void {
+  const again = ([own, given = value]: readonly [Value, ...Value[]]): void =>
+    setAttribute(context, site, own, name, given);
+  if (forEachChoice(context, site, owner.kind === 'table' ? [owner, value] : [owner], again)) return;
   if (owner.kind === 'instance' || owner.kind === 'class') setMember(context, site, owner, name, value);
-  else if (owner.kind === 'opaque') return changedOpaque(context, site, owner, [value], name);
+  else if (owner.kind === 'opaque') writeOpaque(context, site, owner, [value], name);
   else if (owner.kind === 'table') {
     try {
+      if (name === 'name' && dependsOnRows(signalOf(value).reach))
+        refuse(site, 'A name that the data decides is not modelled.');
       writeAttribute(context, site, owner, name, value);
     } catch (error) {
       if (!(error instanceof NotUnderstood)) throw error;
-      context.store.write(
-        owner.cell,
-        rowsOf(unknownResult(context, error.obstacle, [owner, value])) ?? owner.cell.value,
+      replaceRows(
+        context,
+        site,
+        owner,
+        rowsOf(unknownCopy(context, error.obstacle, [owner, value])) ?? owner.cell.value,
       );
     }
-  } else if (owner.kind === 'library' && isNumeric(owner.path) && !owner.path.startsWith('pandas.options'))
-    throw new LimitReached(`The script replaces a part of ${owner.path}.`);
-  else if (owner.kind === 'function' && /^__(?:kw)?defaults__$|^__code__$/.test(name))
-    throw new LimitReached(`The script replaces the ${name} of a function.`);
+  } else if (owner.kind === 'library' || owner.kind === 'function') storeOutside(owner, value, name);
   else if (owner.kind === 'native')
     spoil(context, unknown(site.span, `Setting ${name} of ${owner.name}() is not modelled.`), [owner], [value]);
-  return undefined;
 }

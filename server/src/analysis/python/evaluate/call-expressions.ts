@@ -1,28 +1,23 @@
 import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../../syntax/tree';
-import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
-import { NONE, numberOf, textOf } from '../../domain/plain';
+import { constant, NONE, textOf, TRUE } from '../../domain/plain';
+import { NO_REACH } from '../../domain/reach';
+import { gapless } from '../../domain/signal';
 import { Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
+import { signalOf } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
 import type { Scope } from '../../machine/scope';
-import { entriesOf, isChoice, method, type Native, type Opaque, type Value } from '../../machine/values';
+import { entriesOf, isChoice, method, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { SETTING } from '../../operations/unknown';
 import { MAKE_WINDOWS, unreadWindow } from '../../operations/unread-window';
-import { overOptions } from '../control/branches';
+import { forkValues, overOptions, truthOf } from '../control/branches';
 import { knownItems } from '../control/loops';
-import { assignBack } from './assignment';
 import { getAttribute } from './attributes';
 import { callValue, UNNAMED } from './calls';
 import { memberOf } from './classes';
 import { evaluate } from './expressions';
-import { changedOpaque } from './items';
 import { isDiscarded, isReport, unknownCall } from './unknown-code';
-
-/** Methods of an object that is not modelled which store their arguments in it. */
-const STORING = words('append appendleft extend insert add update setdefault put push fill fit partial_fit');
-/** Methods of a slice that write into its memory, if they are called for their effect. */
-const OVERWRITING = words('sort partition fillna ffill bfill interpolate clip where mask replace');
 
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
 export function unpackedItems(values: readonly Value[], isStarred: (at: number) => boolean): Value[] | undefined {
@@ -44,20 +39,20 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode): Va
 
   const owner = isMethod ? evaluate(context, scope, leftExpr.d.leftExpr) : undefined;
   const callee = owner ? getAttribute(context, site, owner, name) : evaluate(context, scope, leftExpr);
-  const guards = context.guards.length;
-  const values = node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
-  // A length that is only reported asks for no rows.
-  if (isDiscarded(site) && isReport(name, callee)) context.guards.length = guards;
+  const evaluateArguments = (): Value[] => node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
+  const values =
+    isDiscarded(site) && isReport(name, callee) ? onlyReported(context, evaluateArguments) : evaluateArguments();
   context.scope = scope;
 
-  const result = callWith(context, site, node, callee, values, name);
+  return callWith(context, site, node, callee, values, name);
+}
 
-  const isInPlace =
-    owner?.kind === 'opaque' && owner.memory !== undefined && isDiscarded(site) && OVERWRITING.has(name);
-  const view = viewWrittenBy(node, callee, values, isDiscarded(site));
-  if (view) changedOpaque(context, site, view, values);
-  if (isMethod && owner?.kind === 'opaque' && (STORING.has(name) || isInPlace))
-    assignBack(context, scope, leftExpr.d.leftExpr, changedOpaque(context, site, owner, values));
+/** A length that is only reported asks for no rows. */
+function onlyReported({ guards, store }: Context, evaluateArguments: () => Value[]): Value[] {
+  const before = guards.length;
+  const { result, changes } = store.attempt(evaluateArguments);
+  store.apply(changes);
+  if (changes.size === 0) guards.length = before;
   return result;
 }
 
@@ -100,25 +95,10 @@ function callWith(
   return callValue(context, site, callee, args, keywords, name);
 }
 
-/** numpy writes into its `out`, and into its first argument if it is not to copy or its result is thrown away. */
-function viewWrittenBy(
-  { d }: CallNode,
-  callee: Value,
-  values: readonly Value[],
-  isDiscarded: boolean,
-): Opaque | undefined {
-  if (callee.kind !== 'library' || !callee.path.startsWith('numpy.')) return undefined;
-  const given = (keyword: string): Value | undefined =>
-    values[d.args.findIndex((arg) => arg.d.name?.d.value === keyword)];
-  const isInPlace = isDiscarded || (callee.path === 'numpy.nan_to_num' && numberOf(given('copy')) === 0);
-  const target = given('out') ?? (isInPlace ? values[0] : undefined);
-  return target?.kind === 'opaque' && target.memory ? target : undefined;
-}
-
 /** The builtins that look at the scope they are called in. */
 function callOnScope(context: Context, scope: Scope, name: string, { d }: CallNode): Value | undefined {
   if (name === 'globals' || name === 'locals' || name === 'dir' || name === 'vars')
-    return variablesOf(name === 'globals' ? scope.module : scope);
+    return variablesOf(context, name === 'globals' ? scope.module : scope);
   if (name !== 'super') return undefined;
   const [owner = scope.call?.callee.owner, self = scope.call?.callee.self] = d.args.map((arg) =>
     evaluate(context, scope, arg.d.valueExpr),
@@ -133,22 +113,34 @@ function callOnScope(context: Context, scope: Scope, name: string, { d }: CallNo
   };
 }
 
-function variablesOf(scope: Scope): Native {
-  const has = (name: string): boolean =>
-    (scope.lookUp(name) !== undefined && !scope.homeOf(name)?.doubtOf(name)) || scope.globals?.isInput(name) === true;
+function variablesOf(context: Context, scope: Scope): Native {
+  // Stream may supply variables of its own, so a name that the script has not assigned may be there all the same.
+  const has = (name: string): Value => {
+    const doubt = scope.homeOf(name)?.doubtOf(name);
+    const isThere = (scope.lookUp(name) !== undefined && doubt === undefined) || scope.globals?.isInput(name) === true;
+    return isThere ? TRUE : opaque(gapless(doubt ?? NO_REACH));
+  };
   const read = (key: Value | undefined, { span }: Site): Value | undefined => {
     const name = textOf(key);
     return name === undefined ? undefined : (scope.lookUp(name) ?? scope.globals?.missing(name, span));
   };
-  // Stream may supply variables of its own, so the default is not known to be the value.
   const get = (call: Call): Value => {
-    call.given(1);
-    return (has(call.text(0, 'key') ?? '') ? read(call.given(0), call.site) : undefined) ?? SETTING;
+    const [key, fallback = NONE] = [call.text('key') ?? '', call.given('default')];
+
+    const isNamed = scope.lookUp(key) !== undefined || scope.globals?.isInput(key) === true;
+    return isNamed
+      ? forkValues(
+          context,
+          truthOf(context, call.site, has(key)),
+          () => read(constant(key), call.site) ?? NONE,
+          () => fallback,
+        )
+      : { ...SETTING, signal: gapless(signalOf(tuple([fallback])).reach) };
   };
   return {
     kind: 'native',
     name: 'globals',
-    contains: (key) => has(textOf(key) ?? '') || undefined,
+    contains: (key) => has(textOf(key) ?? ''),
     item: read,
     setItem: (key, value, { span }) => {
       const name = textOf(key);
@@ -158,7 +150,7 @@ function variablesOf(scope: Scope): Native {
     attribute: (member) => {
       if (member === 'update' || member === 'setdefault' || member === 'pop')
         throw new LimitReached(`The script sets its variables through ${member}(), which is not followed.`);
-      return member === 'get' ? method(member, undefined, get) : undefined;
+      return member === 'get' ? method(member, undefined, (call) => call.bind('key default', get)) : undefined;
     },
   };
 }

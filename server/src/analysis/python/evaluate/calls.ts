@@ -1,24 +1,24 @@
-import { isGenerator } from '../../../syntax/names';
+import { declarationsIn, isGenerator } from '../../../syntax/names';
 import { ParamCategory, ParseNodeType, type FunctionNode, type LambdaNode, type SuiteNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE } from '../../domain/plain';
 import { Call, NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
-import { rowsOf } from '../../machine/dependence';
+import { partsOf, rowsOf } from '../../machine/dependence';
 import { Scope } from '../../machine/scope';
-import { tuple, type UserFunction, type Value } from '../../machine/values';
+import { tuple, withBuffer, type UserFunction, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/unknown';
 import { append } from '../builtins/collections';
 import { asIterator, hasChanged, lazily, readThrough, stateOf } from '../builtins/iterators';
 import { overChoices, overOptions } from '../control/branches';
 import { joinValues } from '../control/joining';
-import { executeBlock } from '../control/statements';
-import { callOpaque } from './attributes';
+import { executeBlock, redirect } from '../control/statements';
 import { throughCache } from './caches';
 import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
-import { callLibrary } from './libraries';
-import { unknownCall } from './unknown-code';
+import { callLibrary, isNumeric } from './libraries';
+import { callOpaque, writeOpaque } from './opaques';
+import { editedBy, unknownCall } from './unknown-code';
 
 /** What messages call a function that the script does not name. */
 export const UNNAMED = 'function';
@@ -60,6 +60,11 @@ export function callValue(
   try {
     const result = asValue(context, dispatch(call, callee));
     call.finish();
+    if (callee.kind === 'opaque' || callee.kind === 'library')
+      for (const target of partsOf(...editedBy(call, callee)))
+        if (target.kind === 'opaque') writeOpaque(context, site, target, [result, ...given]);
+    if (result.kind === 'tuple' && callee.kind === 'library' && isNumeric(callee.path))
+      return tuple(result.items.map((item) => withBuffer(context.store, item)));
     return makesIterator(callee) ? asIterator(context, result, readThrough(args)) : result;
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
@@ -120,6 +125,7 @@ function callFunction(
       );
       return unknownCall(new Call(context, UNNAMED, site, args, keywords), callee, obstacle);
     }
+    for (const declaration of declarationsIn(node)) redirect(scope, declaration);
     if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
     if (isGenerator(node)) return runGenerator(context, site, scope, callee, node.d.suite);
     scope.call = { callee };
@@ -154,6 +160,7 @@ function bindParameters(
 ): string | undefined {
   let next = 0;
   const unused = new Map(keywords);
+  const slash = node.d.params.findIndex(({ d }) => d.category === ParamCategory.Simple && d.name === undefined);
   for (const [at, { d: parameter }] of node.d.params.entries()) {
     const name = parameter.name?.d.value;
     if (parameter.category === ParamCategory.ArgsList) {
@@ -162,9 +169,9 @@ function bindParameters(
     } else if (name && parameter.category === ParamCategory.KwargsDict) {
       scope.bind(name, context.dict([...unused].map(([key, value]) => [constant(key), value])));
     } else if (name) {
-      const value = args[next++] ?? unused.get(name) ?? defaults[at];
+      const value = args[next++] ?? (at > slash ? unused.get(name) : undefined) ?? defaults[at];
       if (value === undefined) return name;
-      unused.delete(name);
+      if (at > slash) unused.delete(name);
       scope.bind(name, value);
     }
   }

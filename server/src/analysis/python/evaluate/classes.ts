@@ -7,6 +7,7 @@ import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
 import {
+  areEqual,
   entriesOf,
   method,
   type Instance,
@@ -60,8 +61,14 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
     const member = members.own(name);
     if (member?.kind === 'function') members.bind(name, { ...member, owner: defined });
     // A member of `class Rule(str, Enum)` is its value, as far as pandas is concerned.
-    else if (member && style === 'enum' && !inherits(/^(?:builtins\.(?:str|int)|enum\.(?:Str|Int)Enum)$/))
-      members.bind(name, instanceOf(context, defined, { name: constant(name), value: member }));
+    else if (member && style === 'enum' && !inherits(/^(?:builtins\.(?:str|int)|enum\.(?:Str|Int)Enum)$/)) {
+      const isAlias = (other: Value | undefined): boolean =>
+        other?.kind === 'instance' && areEqual(other.members.own('value') ?? NONE, member) === true;
+      members.bind(
+        name,
+        members.values().find(isAlias) ?? instanceOf(context, defined, { name: constant(name), value: member }),
+      );
+    }
   }
   return defined;
 }
@@ -71,6 +78,11 @@ function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scop
     base.kind === 'library' ? PLAIN_BASES.test(base.path) || base.path === 'abc.ABCMeta' : base.kind === 'class';
   if (!bases.every(isPlainBase) || d.arguments.some((base, at) => base.d.name && bases[at]?.kind === 'class'))
     return 'a base or a metaclass from elsewhere';
+  // Python gives each class its own member for such a name.
+  const isPrivate = (node: ParseNode): boolean =>
+    node.nodeType === ParseNodeType.Name && /^__(?!.*__$)/.test(node.d.value);
+  if (bases.some(({ kind }) => kind === 'class') && [...nodesIn(d.suite)].some(isPrivate))
+    return 'a base and private names';
   return members.names().find((name) => {
     const member = members.own(name);
     // Python calls a descriptor, or a method under an unknown decorator, with the instance.
@@ -173,8 +185,16 @@ export function membersAsDict(context: Context, owner: Instance | UserClass): Na
     for (const [name, value] of keywords) owner.members.bind(name, value);
     return NONE;
   };
-  const copy = (): Value =>
-    context.dict(owner.members.names().map((name) => [constant(name), owner.members.own(name) ?? NONE]));
+  const copy = (site: Site): Value =>
+    context.dict(
+      owner.members
+        .names()
+        .map((name) =>
+          owner.members.doubtOf(name)
+            ? refuse(site, 'Which members this object has cannot be worked out.')
+            : [constant(name), owner.members.own(name) ?? NONE],
+        ),
+    );
   return {
     kind: 'native',
     name: 'vars',
@@ -185,7 +205,7 @@ export function membersAsDict(context: Context, owner: Instance | UserClass): Na
       name === 'update'
         ? method(name, owner, update)
         : /^(?:get|items|keys|values|copy)$/.test(name)
-          ? context.interpreter.attribute(copy(), name, site)
+          ? context.interpreter.attribute(copy(site), name, site)
           : method(name, owner, (call) => call.unreadable('members')),
   };
 }
@@ -223,7 +243,9 @@ export function instantiate(call: Call, of: UserClass): Value {
 export function recordItems(value: Instance | UserClass): Value[] | undefined {
   if (value.kind === 'class')
     return value.style === 'enum'
-      ? value.members.values().filter((member): member is Value => member !== undefined && member.kind !== 'function')
+      ? [...new Set(value.members.values())].filter(
+          (member): member is Value => member !== undefined && member.kind !== 'function',
+        )
       : undefined;
   return value.of.style === 'record' ? value.of.fields.flatMap((name) => value.members.own(name) ?? []) : undefined;
 }

@@ -35,7 +35,7 @@ export function comprehend(
         () => GOES_ON,
       );
     }
-    const shared = new Scope(context.store, 'comprehension', scope);
+    const shared = new Scope(context.store, 'comprehension', scope.closure);
     const iterable = (at === 0 ? source : undefined) ?? evaluate(context, scope, clause.d.iterableExpr);
     return loopOver(context, siteOf(clause), iterable, (item) => {
       assign(context, shared, clause.d.targetExpr, item);

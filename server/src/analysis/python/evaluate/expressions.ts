@@ -19,7 +19,7 @@ import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
-import { opaque, settled, tuple, type Value } from '../../machine/values';
+import { opaque, settled, tuple, withBuffer, type Value } from '../../machine/values';
 import { SETTING, unknownResult } from '../../operations/unknown';
 import { mergedDict, setEntry } from '../builtins/collections';
 import { taken } from '../builtins/iterators';
@@ -78,7 +78,7 @@ export function siteOf(node: ParseNode): Site {
 
 export function evaluate(context: Context, scope: Scope, node: ExpressionNode): Value {
   context.spend();
-  const value = settled(evaluateNode(context, scope, node));
+  const value = withBuffer(context.store, settled(evaluateNode(context, scope, node)));
   return STORED.has(node.nodeType) ? taken(context, siteOf(node), value) : value;
 }
 

@@ -12,12 +12,14 @@ import { FUNCTIONS } from '../../library/registry';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { opaque, tuple, type Value } from '../../machine/values';
+import { isImmutable, opaque, tuple, type Value } from '../../machine/values';
 import { noteDoubt, noteFunction } from '../../operations/failures';
+import { viewOf } from '../../operations/sharing';
 import { SETTING, unknownResult } from '../../operations/unknown';
 import { statisticOf } from '../../operations/whole-run';
 import { BUILTINS } from '../builtins/functions';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
+import { isFlat } from '../control/joining';
 import { countsRows, editedBy, unknownTest } from './unknown-code';
 
 const CONSTANTS = new Map<string, Value>([
@@ -39,12 +41,13 @@ const OTHER_NAMES = new Map([
 ]);
 
 const NUMERIC = /^(?:numpy|scipy|pandas)\b/;
+const MAY_VIEW = /^(?:numpy\.(?!linalg|fft|polynomial)|pandas\.|itertools\.)/;
 /** The parts of those whose results differ from call to call. */
 const IMPURE = /^(?:numpy|scipy|pandas)\.(?:random|read_|load|genfrom|fromfile|memmap|io\.)|\.rvs$/;
 
 /** Their functions depend on nothing but their arguments, and edit none of them. */
 const PURE =
-  /^(?:(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|itertools|typing|zoneinfo)\b|bisect\.bisect|builtins\.(?:\w+(?:Error|Exception|Warning|Exit)|Exception|str\.\w+|object|bytes|complex|chr|ord|hex|bin|issubclass|filter)$|operator\.(?:itemgetter|attrgetter|neg|not_|abs|mod|pow|floordiv)$)/;
+  /^(?:(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|itertools|typing|zoneinfo)\b|bisect\.bisect|builtins\.(?:\w+(?:Error|Exception|Warning|Exit)|Exception|str\.\w+|object|bytes|complex|chr|ord|hex|bin|issubclass|filter)$|operator\.(?:neg|not_|abs|mod|pow|floordiv)$)/;
 
 const FOR_REPORTS =
   /^(?:logging|loguru|warnings|traceback|pprint|matplotlib|pylab|seaborn|plotly|bokeh|IPython\.display)\b/;
@@ -100,6 +103,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     const advice = 'If it is a setting, declare `# windowlint: history=0 future=0` here.';
     return unknownResult(context, unknown(site.span, reason, advice), [opaque(gapless(OWN_ROW))]);
   }
+  if (/^(?:sys|builtins)\.(?:exit|quit)$/.test(path)) context.raising.noteRaise(site);
   if (model) return model(call);
 
   const { args, keywords } = call.rest();
@@ -117,10 +121,18 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   const parts = [...partsOf(...given)];
   const isOfData =
     !parts.some(({ kind }) => kind === 'function' || kind === 'instance') && !countsRows(context, signal);
-  const isOfNumbers = isOfData && tablesIn(given).length === 0;
+  const isOfNumbers =
+    isOfData && tablesIn(given).length === 0 && (!/^(?:itertools|builtins)\./.test(path) || isFlat(given));
   if (isOfNumbers && isPure && signal.reach === NO_REACH && /^is_|^issub|^isscalar$/.test(call.name))
     return unknownTest(context, site);
-  if (isOfNumbers && isPure) return { ...opaque(signal), mayBeNone: path.startsWith('re.') };
+  if (isOfNumbers && isPure) {
+    const result = {
+      ...opaque(signal),
+      mayBeNone: path.startsWith('re.'),
+      dimensions: path.startsWith('math.') ? 0 : undefined,
+    };
+    return MAY_VIEW.test(path) && self && !isImmutable(self) ? viewOf(context, self, result) : result;
+  }
   // Whatever numpy makes of one day's rows, it makes of those alone.
   const groups = new Set(tablesIn(given).map(({ cell }) => cell.value.timeline));
   const [group] = groups;
@@ -140,10 +152,9 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   );
 }
 
+/** What it writes into an array that has no rows of its own stays within that array. */
 function editsAny(call: Call, path: string): boolean {
-  return editedBy(call, { kind: 'library', path }).some(
-    (target) => target.kind !== 'opaque' || target.box !== undefined,
-  );
+  return editedBy(call, { kind: 'library', path }).some((target) => !isFlat([target]));
 }
 
 /** A fit raises where it does not converge, and scipy where it is given a NaN or too few rows. */

@@ -1,14 +1,25 @@
 import { fold, isComparison, type Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
 import { constant, FALSE, isNone, numberOf, textOf, TRUE, type Plain } from '../../domain/plain';
-import { dependsOnRows, obstaclesOf } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import { describe } from '../../machine/describe';
-import { areEqual, entriesOf, isPlain, itemsOf, opaque, tuple, type Count, type Value } from '../../machine/values';
+import type { Loop } from '../../machine/running';
+import {
+  areEqual,
+  entriesOf,
+  isImmutable,
+  isPlain,
+  itemsOf,
+  opaque,
+  tuple,
+  type Count,
+  type Value,
+} from '../../machine/values';
 import { operate } from '../../operations/arithmetic';
 import { repeated } from '../../operations/arrays';
 import { asNumber } from '../../operations/conversions';
@@ -33,7 +44,7 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
   // Only beside an array does a list stand for its numbers.
   const isCollection = (value: Value): boolean =>
     value.kind === 'list' || value.kind === 'tuple' || value.kind === 'dict';
-  if ([left, right].some(isCollection) && [left, right].every((value) => isCollection(value) || isPlain(value)))
+  if ([left, right].some(isCollection) && [left, right].every((value) => isCollection(value) || isImmutable(value)))
     return anyItem(context, site, tuple([left, right]));
   noteOperator(context, site, operator, left, right);
   if (context.raising.isStrict && !isComparison(operator)) noteDoubt(context, site, [left, right]);
@@ -42,12 +53,18 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
       left,
       right,
     ]);
-  return orUnknown(context, [left, right], () => operate(context, site, operator, left, right));
+  const result = orUnknown(context, [left, right], () => operate(context, site, operator, left, right));
+  return result.kind === 'opaque' && isImmutable(left) && isImmutable(right) ? { ...result, dimensions: 0 } : result;
 }
 
 function folded(operator: Operator, left: Plain, right: Plain): Value | undefined {
   const result = fold(operator, left, right);
   if (result?.kind !== 'constant' || typeof result.value !== 'number') return result;
+  if (
+    '&|^'.includes(operator) &&
+    [left, right].every((one) => one.kind === 'constant' && typeof one.value === 'boolean')
+  )
+    return constant(result.value !== 0);
   const [a, b] = [left, right].map((operand) => (operand.kind === 'constant' ? operand.type : undefined));
   const isFloat = operator === '/' || a === 'float' || b === 'float' || !Number.isInteger(result.value);
   return { ...result, type: isFloat ? 'float' : a && b };
@@ -90,14 +107,23 @@ function onCounts(context: Context, site: Site, operator: Operator, left: Value,
     return operator === '-' || isComparison(operator) ? fold(operator, constant(a), constant(b)) : undefined;
   if (!isComparison(operator)) return undefined;
   left.onGuard?.('back', left.offset - b - left.timeline.edges.front - left.timeline.edges.back);
-  return { ...constant(operator.includes('<') || operator === '!='), guards: 'back' };
+  return awayFrom(context, 'back', operator.includes('<') || operator === '!=');
 }
 
 function guardVerdict(context: Context, count: Count, verdict: boolean): Value {
   context.lengthGuards++;
   return count.of === 'length' && count.timeline.edges.mayBeEmpty
     ? { ...opaque(count.signal), whenEnoughRows: verdict }
-    : { ...constant(verdict), guards: count.of === 'position' ? 'front' : undefined };
+    : count.of === 'position'
+      ? awayFrom(context, 'front', verdict)
+      : constant(verdict);
+}
+
+/** The answer to a test that may go the other way for a row at one end of a loop. */
+function awayFrom({ loop }: Context, end: Loop['atEdge'], verdict: boolean): Value {
+  return loop && loop.atEdge === end
+    ? { kind: 'choice', options: [TRUE, FALSE], condition: NO_REACH }
+    : constant(verdict);
 }
 
 function onSequences(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | undefined {
@@ -165,7 +191,7 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
       return open;
     // What a loop carries is None until its first row has run.
     context.loop?.reliesOn(reach);
-    return { ...FALSE, guards: 'front' };
+    return awayFrom(context, 'front', false);
   }
   if (isPlain(left) && isPlain(right))
     return constant(areEqual(left, right) === true && describe(left) === describe(right));
@@ -185,7 +211,7 @@ export function isIn(context: Context, site: Site, item: Value, collection: Valu
   const [needle, text] = [textOf(item), textOf(collection)];
   if (needle !== undefined && text !== undefined) return constant(text.includes(needle));
   const answer = collection.kind === 'native' ? collection.contains?.(item) : undefined;
-  if (answer !== undefined) return constant(answer);
+  if (answer) return answer;
 
   const items = knownMembers(collection);
   if (items === undefined) {

@@ -2,20 +2,30 @@
 import { ParseNodeType } from '../../../syntax/tree';
 import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
-import { numberOf } from '../../domain/plain';
+import { NONE, numberOf } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, OWN_ROW } from '../../domain/reach';
-import { isExactName, mapSignals, wholeSignal, withColumns } from '../../domain/rows';
-import { CONSTANT, gapless, type Signal } from '../../domain/signal';
-import { FUNCTIONS, METHODS } from '../../library/registry';
+import { isExactName, mapSignals, wholeSignal, withColumns, type Rows } from '../../domain/rows';
+import { gapless, type Signal } from '../../domain/signal';
+import { METHODS } from '../../library/registry';
 import { DELIBERATELY_UNKNOWN } from '../../library/unmodelled';
-import type { Call, Site } from '../../machine/call';
-import type { Context } from '../../machine/context';
+import { NotUnderstood, type Call, type Site } from '../../machine/call';
+import { asValue, type Context } from '../../machine/context';
 import { partsOf, reachedFrom, rowsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
 import type { Changes } from '../../machine/store';
-import { opaque, tuple, type Content, type Value } from '../../machine/values';
+import {
+  isImmutable,
+  newBuffer,
+  opaque,
+  tuple,
+  type Content,
+  type Library,
+  type UserFunction,
+  type Value,
+} from '../../machine/values';
 import { noteDoubt } from '../../operations/failures';
-import { overwrite } from '../../operations/sharing';
-import { unknownResult } from '../../operations/unknown';
+import { overwrite, viewOf, writeInto } from '../../operations/sharing';
+import { SETTING, unknownCopy, unknownResult } from '../../operations/unknown';
 import type { Obstacle } from '../../result';
 import { lineageOf } from './classes';
 import { isForReports, isNumeric, leavesArgumentsAlone } from './libraries';
@@ -26,38 +36,48 @@ const REPORTS =
   hist boxplot semilogx semilogy loglog fill_between errorbar stem axhline axvline axhspan axvspan hlines vlines annotate
   set_xlim set_ylim set_xticks imshow pcolormesh add_trace savefig`);
 
-/** The members of numpy, pandas and Python's collections that write into their owner or their first argument. */
+/** The methods of arrays, tables and Python's collections that write into their owner. */
 const IN_PLACE =
-  words(`sort partition fill put putmask place copyto fill_diagonal put_along_axis shuffle at resize itemset
-  setfield byteswap isetitem insert update pop popleft append appendleft extend add remove reverse rotate clear setdefault`);
+  words(`sort partition fill put resize itemset setfield byteswap isetitem insert update pop popleft popitem
+  append appendleft extend remove reverse rotate clear setdefault`);
+/** numpy's functions that write into their first argument. */
+const WRITING = words('put putmask place copyto fill_diagonal put_along_axis shuffle at');
 
 export function isReport(name: string, callee: Value): boolean {
-  return REPORTS.has(name)
-    ? callee.kind !== 'function' && !(callee.kind === 'library' && isNumeric(callee.path))
-    : callee.kind === 'library' && isForReports(callee.path);
+  if (callee.kind === 'library' && isForReports(callee.path)) return true;
+  return REPORTS.has(name) && callee.kind !== 'function' && !(callee.kind === 'library' && isNumeric(callee.path));
 }
 
 export function unknownCall(call: Call, callee: Value, obstacle: Obstacle): Value {
   const { context, site } = call;
   const operands = [callee, ...call.args, ...call.keywords.values()];
-  if (isReport(call.name, callee)) return unknownResult(context, obstacle, [tuple(operands)]);
+  if (isReport(call.name, callee)) return unknownCopy(context, obstacle, operands);
   noteDoubt(context, site, operands);
 
   const reached = [...reachedFrom(operands)];
   // A decorator has no call of its own in the text, and has not yet run the function.
   const readsData = site.node !== undefined && dependsOnRows(signalOf(tuple(reached)).reach);
-  const read = readsData ? [...operands, opaque(gapless(OWN_ROW))] : operands;
+  const mayRecall = context.hasLeaked && !context.isDeclared && site.node !== undefined && isUnknownCode(callee);
+  const read = readsData || mayRecall ? [...operands, opaque(gapless(OWN_ROW))] : operands;
   // The declaration of a call whose result is used speaks of that result, and says that it does nothing else.
   if (context.isDeclared && !isDiscarded(site) && isUnknownCode(callee)) return foreignObject(context, obstacle, read);
 
   const edited = editedBy(call, callee);
+  context.hasLeaked ||= readsData && isUnknownCode(callee);
   const mayEdit = isUnknownCode(callee) && callee.kind === 'library' && tablesIn(edited).length > 0;
   const told = mayEdit
     ? { ...obstacle, reason: `${obstacle.reason.slice(0, -1)}, and may edit what it is given.` }
     : obstacle;
-  const result = foreignObject(context, told, read);
-  spoilCells(context, told, effectsOfCallbacks(context, site, operands), read);
-  spoil(context, told, edited, read);
+  const made = foreignObject(context, told, read);
+  // Declared or not, what numpy makes of an array may be a view of it.
+  const isNumpy = callee.kind === 'library' && callee.path.startsWith('numpy.');
+  const result = isNumpy && context.isDeclared ? viewOf(context, operands[1] ?? NONE, made) : made;
+  const buffer = newBuffer(context.store);
+  const effects = effectsOfCallbacks(context, site, operands, { ...SETTING, buffer });
+  // A function that edits what it is called with may be called with any part of the operands.
+  const editsPieces = effects.delete(buffer);
+  spoilCells(context, told, effects, read);
+  spoil(context, told, editsPieces ? operands : edited, read);
   return result;
 }
 
@@ -72,6 +92,7 @@ function isUnknownCode(callee: Value): boolean {
 
 /** What a call may write into, if no model says. */
 export function editedBy({ name, args, keywords, site }: Call, callee: Value): Value[] {
+  if (isReport(name, callee)) return [];
   const given = [...args, ...keywords.values()];
   const isPandas =
     callee.kind === 'table' && (METHODS.has(name) || DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name));
@@ -84,10 +105,10 @@ export function editedBy({ name, args, keywords, site }: Call, callee: Value): V
       ? numberOf(value) !== 1 && name === 'nan_to_num'
       : /^(?:inplace|overwrite_)/.test(keyword) && numberOf(value) !== 0,
   );
-  const isMutator = IN_PLACE.has(name) && !(callee.kind === 'library' && FUNCTIONS.has(callee.path));
+  const isMutator = (callee.kind === 'library' && !callee.path.includes('ndarray.') ? WRITING : IN_PLACE).has(name);
   // A call that is not a report, and whose result is thrown away, can be there only for what it edits.
   const isForEffect =
-    isDiscarded(site) && !/^(?:to_?[a-z]|save|assert_)/.test(name) && !(callee.kind === 'native' && METHODS.has(name));
+    isDiscarded(site) && !/^(?:to_?[a-z]|save|assert_)/.test(name) && !(callee.kind !== 'library' && METHODS.has(name));
   const targets = [keywords.get('out'), keywords.get('output')];
   if (isSwitchedOn || isMutator || name.startsWith('_') || isForEffect) targets.push(owner);
   if (isForEffect && callee.kind === 'library') targets.push(args.at(-1));
@@ -99,23 +120,54 @@ export function isDiscarded({ node }: Site): boolean {
 }
 
 /** Calls each of the script's functions among these, and returns what that wrote. */
-function effectsOfCallbacks(context: Context, { span }: Site, values: readonly Value[]): Changes {
+function effectsOfCallbacks(context: Context, { span }: Site, values: readonly Value[], piece: Value): Changes {
   const { callbacks, guards, raising, store } = context;
   const parts = [...partsOf(...values)];
   const functions = parts.flatMap((part) => (part.kind === 'function' && !callbacks.has(part.node) ? part : []));
   const before = guards.length;
   const { changes } = store.attempt(() => {
     for (const action of functions) {
-      const args = action.node.d.params.map(() => opaque(CONSTANT));
+      const args = action.node.d.params.map(() => piece);
       callbacks.add(action.node);
       context.repeating(undefined, () =>
-        context.unshown(() => raising.watching([], () => context.interpreter.call(action, args, { span }))),
+        context.unshown(() => raising.unwatched(() => context.interpreter.call(action, args, { span }))),
       );
       callbacks.delete(action.node);
     }
   });
   guards.length = before;
   return changes;
+}
+
+/** Reads a member or an item. One that is not understood may be missing from some runs. */
+export function orUnknownPart(
+  context: Context,
+  site: Site,
+  operands: readonly Value[],
+  read: () => Value | Rows,
+): Value {
+  try {
+    return asValue(context, read());
+  } catch (error) {
+    if (!(error instanceof NotUnderstood)) throw error;
+    if (operands.length > 1) noteDoubt(context, site, operands);
+    // It is no part of its key.
+    return foreignObject(
+      context,
+      error.obstacle,
+      operands.map((one, at) => (at > 0 && one.kind === 'opaque' ? { ...one, dimensions: 0 } : one)),
+    );
+  }
+}
+
+/** An assignment into a module or a function. Nothing that is put there is read back. */
+export function storeOutside(owner: Library | UserFunction, value: Value, name = ''): void {
+  const path = owner.kind === 'library' ? owner.path : 'a function';
+  const isOption = path.startsWith('pandas.options') || isForReports(path);
+  if (!isOption && (isNumeric(path) || /^__(?:(?:kw)?defaults|code)__$/.test(name)))
+    throw new LimitReached(`The script replaces a part of ${path}.`);
+  if (!isOption && dependsOnRows(signalOf(tuple([value])).reach))
+    throw new LimitReached(`The script keeps data in ${path}, which is not followed.`);
 }
 
 /** The result of unknown code, which may have kept what it was given. */
@@ -134,11 +186,12 @@ export function spoil(
 ): void {
   if (targets.length === 0) return;
   const { store } = context;
-  const result = foreignObject(context, obstacle, [tuple([...targets, ...others])]);
+  const result = unknownCopy(context, obstacle, [...targets, ...others]);
   const unsure = rowsOf(result);
   for (const part of partsOf(...targets)) {
     if (part.kind === 'list' || part.kind === 'dict') store.write(part.cell, result);
-    if (part.kind === 'opaque' && part.box) store.write(part.box, result);
+    if (part.kind === 'opaque' && !(isImmutable(part) && dependsOnRows(part.signal.reach)))
+      writeInto(context, obstacle, part, signalOf(result));
     if (part.kind === 'instance' && part.of.style !== 'enum')
       for (const name of new Set(
         [part, ...lineageOf(part.of)].flatMap(({ members }) =>
@@ -172,7 +225,7 @@ export function spoilCells(
     const contents = [cell.value, changed] as Content[];
     const values = contents.flatMap((content) => (content?.kind === 'rows' ? context.table(content) : (content ?? [])));
     const rows = contents.findLast((content) => content?.kind === 'rows');
-    const result = unknownResult(context, obstacle, [tuple([...values, ...others])]);
+    const result = unknownCopy(context, obstacle, [...values, ...others]);
     context.store.write(cell, rows ? mapSignals(rows, () => signalOf(result)) : result);
   }
 }

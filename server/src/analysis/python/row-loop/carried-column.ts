@@ -35,11 +35,17 @@ export class CarriedColumn implements Carried {
   is(table: Table, name: ColumnName): boolean {
     const isSameName =
       isCalled({ name, signal: CONSTANT }, this.name) || isCalled({ name: this.name, signal: CONSTANT }, name);
-    if (table === this.table)
+    if (table.cell === this.table.cell)
       return isSameName || table.cell.value.form !== 'frame' || (!isExactName(name) && !isExactName(this.name));
     const isView =
       table.cell.value.timeline === this.table.cell.value.timeline &&
-      table.sharers.some((sharer) => sharer.table === this.table);
+      [
+        [table, this.table],
+        [this.table, table],
+      ].some(
+        ([view, base]) =>
+          view && this.loop.context.store.linksOf('view', view.cell).some((link) => link.base === base?.cell),
+      );
     return isView && isSameName;
   }
 

@@ -5,13 +5,15 @@ import { mapSignals, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine, oneOf, Signal } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { signalOf, tablesIn } from '../../machine/dependence';
+import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import type { Cell } from '../../machine/store';
 import {
   entriesOf,
+  isImmutable,
   itemsOf,
   method,
   opaque,
+  settled,
   tuple,
   undecidedCell,
   type Dict,
@@ -26,7 +28,9 @@ import { filtered } from '../../operations/selecting';
 import { trimmed } from '../../operations/trimming';
 import { refuse, unknownResult } from '../../operations/unknown';
 import { overAllRows, overRows } from '../../operations/windows';
+import { hasChanged, stateOf } from '../builtins/iterators';
 import type { Carried } from './carried';
+import { signalOfKept } from './carried-variable';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
 
@@ -34,8 +38,8 @@ export class CarriedList implements Carried {
   private readonly context: Context;
   private readonly site: Site;
   private readonly carry: Carry;
-  /** The dicts that this row added, which it may go on to edit. */
-  private records: { readonly dict: Dict; readonly asAdded: Value }[] = [];
+  /** What this row added, which it may go on to edit. */
+  private records: { readonly value: Value; readonly asAdded: readonly unknown[] }[] = [];
   /** How many items this row has added, and has taken off the front. */
   private readonly added: Cell<Value>;
   private readonly dropped: Cell<Value>;
@@ -71,7 +75,7 @@ export class CarriedList implements Carried {
     store.write(this.added, count === undefined ? this.added.value : constant(count + 1));
     store.write(this.newest, this.asRecord(value));
     if (key) store.write(this.key, key);
-    if (value.kind === 'dict') this.records.push({ dict: value, asAdded: value.cell.value });
+    if (!isImmutable(value)) this.records.push({ value, asAdded: stateOf(this.context, [value]) });
     this.carry.edge = this.context.unshown(() => this.loop.edge());
   }
 
@@ -94,7 +98,9 @@ export class CarriedList implements Carried {
 
   /** What this row added, with any edits since. */
   private item(): Value {
-    const edited = this.records.filter(({ dict, asAdded }) => dict.cell.value !== asAdded).map(({ dict }) => dict);
+    const edited = this.records.flatMap(({ value, asAdded }) =>
+      hasChanged(this.context, [value], asAdded) ? settled(value) : [],
+    );
     const [only] = edited;
     const newest = this.newest.value ?? NONE;
     if (only === undefined) return newest;
@@ -185,10 +191,23 @@ export class CarriedList implements Carried {
     const result = this.key.value
       ? stampedAs({ context, site }, { ...made, form: fields ? 'frame' : 'series' }, signalOf(this.key.value).meaning)
       : made;
-    if (result && (count ?? 1) === 1 && this.size() === Infinity && !(isByKey && fields)) return context.table(result);
+    // An object that outlives its row is in the list as it will be in the end.
+    const objects = [...partsOf(...this.records.map(({ value }) => value))].filter(
+      (part) => part.kind === 'list' || part.kind === 'dict' || part.kind === 'instance',
+    );
+    const isEditedLater =
+      objects.length > 0 &&
+      (loop.editsEarlierRows || objects.some((part) => 'cell' in part && loop.carries(part.cell)));
+    if (result && !isEditedLater && (count ?? 1) === 1 && this.size() === Infinity && !(isByKey && fields))
+      return context.table(result);
     return unknownResult(
       context,
-      unknown(site.span, 'This loop does not add one item for each row, so what it builds is not modelled.'),
+      unknown(
+        site.span,
+        isEditedLater
+          ? 'This loop edits an item that an earlier row added, which is not modelled.'
+          : 'This loop does not add one item for each row, so what it builds is not modelled.',
+      ),
       [context.table(rows)],
     );
   }
@@ -209,13 +228,15 @@ export class CarriedList implements Carried {
     }
     const named = entriesOf(value)?.map(([key, item]): Column => ({
       name: columnName(key) ?? {},
-      signal: signalOf(item),
+      signal: signalOfKept(this.context, this.site, item),
     }));
-    const fields = named ?? itemsOf(value)?.map((item, name): Column => ({ name, signal: signalOf(item) }));
+    const fields =
+      named ??
+      itemsOf(value)?.map((item, name): Column => ({ name, signal: signalOfKept(this.context, this.site, item) }));
     if (fields) return { ...opaque(signalOf(tuple([value]))), fields };
     // A record that lacks a key leaves a gap in that column.
     if (undecidedCell(value)) return opaque(oneOf([signalOf(value), BLANK]));
-    return value.kind === 'opaque' ? value : opaque(signalOf(value));
+    return value.kind === 'opaque' ? value : opaque(signalOfKept(this.context, this.site, value));
   }
 
   private size(): number {
@@ -250,7 +271,9 @@ export class CarriedList implements Carried {
     }
     const [added, fromEnd] = [numberOf(this.added.value), this.fromEnd(key)];
     if (added === undefined || fromEnd === undefined || fromEnd >= 0) return undefined;
-    return added > 0 && fromEnd === -1 ? this.newest.value : opaque(this.carry.read(-fromEnd - added));
+    return added > 0 && fromEnd === -1
+      ? this.newest.value
+      : this.loop.fromEarlierRow(opaque(this.carry.read(-fromEnd - added)));
   }
 
   /** A position counted from just past the newest item, where that is the same on every row. */

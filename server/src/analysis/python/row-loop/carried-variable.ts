@@ -1,24 +1,32 @@
 import { unknown } from '../../domain/obstacles';
 import { isNone } from '../../domain/plain';
-import { union } from '../../domain/reach';
+import { OWN_ROW, union } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, Signal } from '../../domain/signal';
-import { signalOf, tablesIn } from '../../machine/dependence';
+import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
+import type { Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import type { Cell } from '../../machine/store';
 import {
   entries,
   ifBound,
+  isImmutable,
   isPlain,
   opaque,
   pairsOf,
   tuple,
+  withBuffer,
   type Content,
   type Tuple,
+  type UserClass,
   type Value,
 } from '../../machine/values';
-import { unknownResult } from '../../operations/unknown';
+import { viewOf } from '../../operations/sharing';
+import { unknownCopy, unknownResult } from '../../operations/unknown';
 import { statisticOf } from '../../operations/whole-run';
-import { hasShape } from '../control/joining';
+import { SIDES } from '../../result';
+import { hasShape, isFlat } from '../control/joining';
+import { lineageOf } from '../evaluate/classes';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
@@ -29,6 +37,9 @@ export class CarriedVariable implements Carried {
   private readonly before: Content;
   private shape: Tuple | undefined;
   private carries: Carry[];
+  private holdsObjects = false;
+  /** The functions, and the objects from before the loop, that it may be on some row. */
+  private readonly aliases = new Set<Value>();
 
   constructor(
     private readonly loop: RowLoop,
@@ -36,16 +47,31 @@ export class CarriedVariable implements Carried {
   ) {
     this.cells = [cell];
     this.before = this.held();
-    const parts = this.before?.kind === 'tuple' ? partsOf(this.before) : [];
+    const parts = this.before?.kind === 'tuple' ? itemsIn(this.before) : [];
     const isFlat =
       parts.length > 0 && parts.length <= MAX_PARTS && parts.every((part) => isPlain(part) || part.kind === 'opaque');
     this.shape = isFlat && this.before?.kind === 'tuple' ? this.before : undefined;
     this.carries = (this.shape ? parts : [undefined]).map(() => loop.newCarry());
+    if (this.before?.kind === 'table' || this.before?.kind === 'function') this.aliases.add(this.before);
   }
 
   enter(): void {
-    const values = this.carries.map((carry): Value => ({ ...opaque(carry.read(1)), mayBeNone: carry.mayBeNone }));
-    this.loop.context.store.write(this.cell, this.holding(values));
+    const { loop, aliases, before, shape } = this;
+    const first = shape ? itemsIn(shape) : [before];
+    const held = [...aliases].filter(({ kind }) => kind !== 'table' && kind !== 'opaque');
+    const values = this.carries.map((carry, at): Value => {
+      const own = first[at];
+      const isNumber = !this.holdsObjects && (own === undefined || (own.kind !== 'rows' && isImmutable(own)));
+      const dimensions = isNumber ? 0 : undefined;
+      const value = {
+        ...opaque(carry.read(1)),
+        mayBeNone: carry.mayBeNone,
+        dimensions,
+        holds: held.length > 0 ? held : undefined,
+      };
+      return [...aliases].reduce<Value>((view, alias) => viewOf(loop.context, alias, view), loop.fromEarlierRow(value));
+    });
+    loop.context.store.write(this.cell, this.holding(values));
   }
 
   left(): [Carry, Signal][] {
@@ -56,26 +82,45 @@ export class CarriedVariable implements Carried {
         this.carries = [this.loop.newCarry()];
       });
     }
-    const parts = this.shape && held?.kind === 'tuple' ? partsOf(held) : [held];
+    const parts = this.shape && held?.kind === 'tuple' ? itemsIn(held) : [held];
     return this.carries.map((carry, at) => {
       const part = parts[at];
       const mayBeNone = part?.kind !== 'rows' && (isNone(part) || (part?.kind === 'opaque' && part.mayBeNone));
       if (mayBeNone && !carry.mayBeNone) this.loop.learn(() => (carry.mayBeNone = true));
-      return [carry, signalOfContent(part)];
+      return [carry, part && part.kind !== 'rows' ? this.handedOn(part) : signalOfContent(part)];
     });
+  }
+
+  private handedOn(value: Value): Signal {
+    const { context, site, born } = this.loop;
+    const isObject = (part: Value): boolean => (part.kind === 'opaque' ? (part.dimensions ?? 0) > 0 : !isFlat([part]));
+    if (!this.holdsObjects && [...partsOf(value)].some(isObject)) this.loop.learn(() => (this.holdsObjects = true));
+    for (const part of partsOf(value)) {
+      const isOld = 'cell' in part ? part.cell.born < born : part.kind === 'instance' && part.members.born < born;
+      const isListed = [...this.aliases].some(
+        (one) => one === part || (one.kind === 'function' && part.kind === 'function' && one.node === part.node),
+      );
+      if ((isOld || part.kind === 'function') && !isListed) this.loop.learn(() => this.aliases.add(part));
+    }
+    return signalOfKept(context, site, value);
   }
 
   finish(): () => void {
     const { context, site, timeline } = this.loop;
     const { before } = this;
     const last = this.left().map(([, signal]) =>
-      opaque(context.unshown(() => statisticOf(context, site, 'What the loop ends with', timeline, signal))),
+      withBuffer(
+        context.store,
+        opaque(context.unshown(() => statisticOf(context, site, 'What the loop ends with', timeline, signal))),
+      ),
     );
     const isContainer =
       before !== undefined &&
       before.kind !== 'rows' &&
       this.shape === undefined &&
-      (before.kind === 'tuple' || tablesIn([before]).length > 0);
+      (before.kind === 'tuple' ||
+        tablesIn([before]).length > 0 ||
+        (before.kind === 'opaque' && before.dimensions === 1));
     const obstacle = unknown(site.span, 'How this loop fills a container is not modelled.');
     const unread = (): Value =>
       unknownResult(context, obstacle, [
@@ -83,7 +128,7 @@ export class CarriedVariable implements Carried {
         opaque(signalOfContent(this.held())),
       ]);
     const whole = before?.kind === 'rows' ? changedTable(this.loop, before, signalOfContent(this.held())) : undefined;
-    const result = whole ?? (isContainer || this.cell.isArray ? unread() : this.holding(last));
+    const result = whole ?? (isContainer || this.cell.isBuffer ? unread() : this.holding(last));
     return () => context.store.write(this.cell, result);
   }
 
@@ -102,8 +147,24 @@ export class CarriedVariable implements Carried {
 
 const MAX_PARTS = 16;
 
-function partsOf(contents: Tuple): readonly Value[] {
+function itemsIn(contents: Tuple): readonly Value[] {
   return contents.isEntries ? pairsOf(contents).map(([, value]) => value) : contents.items;
+}
+
+/** A loop keeps only what a value depends on, which is not enough for one that has code of its own. */
+export function signalOfKept(context: Context, site: Site, value: Value): Signal {
+  const hasMethods = (of: UserClass): boolean =>
+    lineageOf(of).some(({ members }) =>
+      members.names().some((name) => members.own(name)?.kind === 'function' && !name.endsWith('init__')),
+    );
+  const hasCode = (part: Value): boolean =>
+    part.kind === 'function' ||
+    part.kind === 'class' ||
+    (part.kind === 'native' && part.call !== undefined) ||
+    (part.kind === 'instance' && hasMethods(part.of));
+  if (![...partsOf(value)].some(hasCode)) return signalOf(value);
+  const obstacle = unknown(site.span, 'This loop keeps a function, or an object with methods, from row to row.');
+  return signalOf(unknownCopy(context, obstacle, [opaque(signalOf(value)), opaque(gapless(OWN_ROW))]));
 }
 
 export function signalOfContent(content: Content): Signal {
@@ -113,9 +174,11 @@ export function signalOfContent(content: Content): Signal {
 
 export function changedTable({ context, site }: RowLoop, rows: Rows, added: Signal): Rows {
   const obstacle = unknown(site.span, 'This loop changes a whole table as it goes, which is not modelled.');
+  // One report is enough.
+  const isUnknown = SIDES.every((side) => added.reach[side].obstacles.some(({ kind }) => kind === 'unknown'));
   return mapSignals(rows, ({ reach, gaps }) =>
     Signal.of({
-      reach: context.obstruct(union(reach, added.reach), obstacle),
+      reach: isUnknown ? union(reach, added.reach) : context.obstruct(union(reach, added.reach), obstacle),
       gaps,
     }),
   );

@@ -11,11 +11,14 @@ import { LimitReached } from '../../machine/limits';
 import type { Loop } from '../../machine/running';
 import type { Cell, Changes } from '../../machine/store';
 import {
+  isWritten,
+  newBuffer,
   opaque,
   type Content,
   type Count,
   type Dict,
   type List,
+  type Opaque,
   type Table,
   type Value,
   type Walk,
@@ -25,7 +28,7 @@ import { refuse } from '../../operations/unknown';
 import { statisticOf } from '../../operations/whole-run';
 import { inTableOrder, overAllRows, overRows } from '../../operations/windows';
 import { SIDES } from '../../result';
-import { GOES_ON, type Outcome } from '../control/branches';
+import type { Outcome } from '../control/branches';
 import type { Carried } from './carried';
 import { CarriedColumn } from './carried-column';
 import { CarriedList } from './carried-list';
@@ -58,7 +61,11 @@ export class RowLoop implements Loop {
   /** A row near the start of what was read may end the loop. */
   private mayStopEarly = false;
   private hasLearnt = false;
-  private readonly born: number;
+  readonly born: number;
+  /** The buffers of the values that earlier rows have handed to this one. */
+  private handedOn: Cell<Value>[] = [];
+  /** How far beyond the guarded rows a row at an edge writes. */
+  private overshoot = 0;
 
   constructor(
     readonly context: Context,
@@ -102,7 +109,7 @@ export class RowLoop implements Loop {
 
   /** What must be read for a row to be clear of the edges, where the body may do something else. */
   edge(): Reach {
-    const { front, back } = this.guarded;
+    const [front = 0, back = 0] = [this.guarded.front, this.guarded.back].map((rows) => rows + this.overshoot);
     if (front <= 0 && back <= 0) return this.reliedOn;
     const effect = 'treats the rows at the edge of what the run reads differently';
     const step = { span: this.site.span, label: 'The loop', effect };
@@ -127,6 +134,21 @@ export class RowLoop implements Loop {
     return mask;
   }
 
+  /** A value that an earlier row has left. */
+  fromEarlierRow(value: Opaque): Opaque {
+    const buffer = newBuffer(this.context.store);
+    if (value.dimensions !== 0) this.handedOn.push(buffer);
+    return { ...value, buffer };
+  }
+
+  carries(cell: Cell<unknown>): boolean {
+    return this.carried.some(({ cells }) => cells.includes(cell));
+  }
+
+  get editsEarlierRows(): boolean {
+    return this.handedOn.some(isWritten);
+  }
+
   newCarry(): Carry {
     return new Carry(this.context, this.site, this.timeline);
   }
@@ -144,6 +166,8 @@ export class RowLoop implements Loop {
   }
 
   write(site: Site, table: Table, name: ColumnName, ahead: number, old: Signal, signal: Signal): void {
+    const usual = this.columns.find((one) => one.is(table, name))?.ahead ?? 0;
+    if (this.atEdge && table.cell.born < this.born) this.overshoot = Math.max(this.overshoot, Math.abs(ahead - usual));
     if (table.cell.born < this.born && !this.columns.some((column) => column.is(table, name))) {
       // Written only at an edge, the column is as it was on every row that is clear of it.
       const clear = (): void =>
@@ -167,6 +191,7 @@ export class RowLoop implements Loop {
   private pass<T>(body: Body, read: (outcome: Outcome) => T): { result: T; strays: Changes } {
     const { store } = this.context;
     this.guarded = { ...this.bounds };
+    this.handedOn = [];
     this.reliedOn = NO_REACH;
     const { result: inner } = store.attempt(() => {
       const repeating = <R>(action: () => R): R => this.context.repeating(this, action);
@@ -199,7 +224,7 @@ export class RowLoop implements Loop {
   /** What only a row at an edge writes, every later row sees. Returns whether there was nothing new of that kind. */
   private tryEdge(body: Body, end: 'front' | 'back'): boolean {
     if (!this.guardedEnds.has(end)) return true;
-    const { context, site, timeline } = this;
+    const { context, site, timeline, overshoot } = this;
     this.atEdge = end;
     const { result: carries, strays } = this.pass(body, ({ breaks, returned }) => {
       this.mayStopEarly ||= end === 'front' && (breaks === true || returned !== undefined);
@@ -238,13 +263,17 @@ export class RowLoop implements Loop {
           }),
         );
       this.setAtEdge.add(cell);
+      // The rows that the loop writes one by one would hide such an edit.
+      if (content?.kind === 'rows' && obstaclesOf(signal.reach).some(({ kind }) => kind === 'unknown'))
+        this.carried.push(new CarriedVariable(this, cell));
       context.store.write(
         cell,
         content?.kind === 'rows' ? changedTable(this, content, signal) : isFromRows ? kept() : content,
       );
     }
-    if (fresh.length > 0) for (const carry of carries) carry.solved = undefined;
-    return fresh.length === 0;
+    const isNew = fresh.length > 0 || overshoot !== this.overshoot;
+    if (isNew) for (const carry of carries) carry.solved = undefined;
+    return !isNew;
   }
 
   /** Runs the body with everything solved, and leaves what the whole loop would. */
@@ -257,14 +286,19 @@ export class RowLoop implements Loop {
           ? statisticOf(context, site, 'Where the loop stops', timeline, decided).reach
           : NO_REACH;
       this.reliedOn = union(this.reliedOn, ending);
-      const outcome = returned && {
+      const outcome = {
         goesOn: true,
-        returned: opaque(combine([signalOf(returned), gapless(ending)])),
+        breaks: breaks === true || (this.mayStopEarly && !returned),
+        returned: returned && opaque(combine([signalOf(returned), gapless(ending)])),
         condition: { site, reach: ending },
       };
-      return { outcome, stores: this.carried.map((carried) => carried.finish()) };
+      // What is known of a whole table has the last word over its single columns.
+      const ordered = this.carried.toSorted(
+        (a, b) => Number(a instanceof CarriedVariable) - Number(b instanceof CarriedVariable),
+      );
+      return { outcome, stores: ordered.map((carried) => carried.finish()) };
     });
     for (const store of [...this.writtenAtEdge, ...result.stores]) store();
-    return result.outcome ?? GOES_ON;
+    return result.outcome;
   }
 }

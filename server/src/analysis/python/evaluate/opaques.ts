@@ -1,0 +1,175 @@
+// The members and items of what has no rows of its own: a number, a row, a window's chunk or an unknown object.
+// Any of them is taken to share its memory, unless it is known not to.
+import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { byName, words } from '../../domain/names';
+import { unknown } from '../../domain/obstacles';
+import { constant, isNone, NONE, numberOf, textOf, TRUE } from '../../domain/plain';
+import { isCalled, readColumn } from '../../domain/rows';
+import { combine, type Signal } from '../../domain/signal';
+import { isMask } from '../../domain/term';
+import { FUNCTIONS, METHODS } from '../../library/registry';
+import { timeMember } from '../../library/shared/time-members';
+import { NotUnderstood, type Call, type Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { isCallable, itemsOf, method, opaque, sliceOf, tuple, type Opaque, type Value } from '../../machine/values';
+import { vector } from '../../operations/arrays';
+import { cast } from '../../operations/conversions';
+import { noteDoubt } from '../../operations/failures';
+import { viewOf, writeInto } from '../../operations/sharing';
+import { unknownCopy } from '../../operations/unknown';
+import { summarise } from '../../operations/whole-run';
+import { isFlat } from '../control/joining';
+import { spoil } from './unknown-code';
+
+/** These hand back the same numbers. */
+const CONVERSIONS = words('to_numpy copy item squeeze ravel flatten tolist');
+/** These describe an array, and are no part of it. */
+const FACTS = words('size shape ndim nbytes empty dtype index name columns');
+
+/** Whether a method's result may show its owner's memory: unless its model, or the call, says that it is a copy. */
+function mayView({ name, args, keywords }: Call): boolean {
+  const copy = name === 'copy' ? (keywords.get('deep') ?? args[0] ?? TRUE) : keywords.get('copy');
+  if (copy) return numberOf(copy) !== 1 && textOf(copy) === undefined;
+  return (METHODS.get(name) ?? FUNCTIONS.get(`numpy.${name}`))?.memory !== 'fresh';
+}
+
+export function memberOfOpaque(owner: Opaque, name: string): Value {
+  const { signal, fields, stamp, holds, dimensions, buffer } = owner;
+  const part = (own: Signal, left: number | undefined): Opaque => ({
+    ...opaque(own),
+    holds,
+    dimensions: dimensions === 0 ? 0 : left,
+    buffer,
+  });
+  const field = fields?.find((column) => isCalled(column, name));
+  if (field) return part(field.signal, stamp ? 0 : 1);
+  if (name === 'name' && stamp) return opaque(stamp);
+  if (holds) return part(combine([signal]), undefined);
+  if (name === 'loc' || name === 'at') return owner;
+  if (name === 'values') return part(signal, dimensions);
+  if (name === 'iloc' || name === 'iat') return part(combine([signal]), dimensions);
+  if (CONVERSIONS.has(name))
+    return method(name, owner, (call) => {
+      call.rest();
+      return { ...owner, buffer: mayView(call) ? buffer : undefined };
+    });
+  if (name === 'astype')
+    return method(name, owner, (call) => ({
+      ...part(cast(call.site, signal, call.value(0, 'dtype')), dimensions),
+      buffer: mayView(call) ? buffer : undefined,
+    }));
+
+  const { meaning } = signal;
+  if (meaning?.kind === 'vector') {
+    if (name === 'size') return constant(meaning.length);
+    if (name === 'shape') return tuple([constant(meaning.length)]);
+    if (name === 'sum' || name === 'max' || name === 'min')
+      return method(name, owner, (call) => summarise(name, call.restValues(), owner));
+  }
+  const isTime =
+    meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
+  return (
+    (isTime ? timeMember(signal, name, opaque, true) : undefined) ??
+    (FACTS.has(name) ? opaque(combine([signal])) : part(combine([signal]), undefined))
+  );
+}
+
+/** The methods of a window's chunk that decide whether the result can be NaN. An array's `sum` keeps one. */
+const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
+
+const MAY_GIVE_NONE = words('get first_valid_index last_valid_index match search fullmatch');
+
+/** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
+export function callOpaque(call: Call, callee: Opaque): Value {
+  const { context, site } = call;
+  const values = call.restValues();
+  const [said] = callee.signal.reach.history.obstacles;
+  if (callee.holds && said && tablesIn(values).length === 0) throw new NotUnderstood(said);
+  if (!METHODS.has(call.name) || /^(?:idx|arg)m|^astype$/.test(call.name))
+    noteDoubt(context, site, [callee, ...values]);
+  if (tablesIn(values).length > 0) {
+    const cause =
+      callee.signal.reach.history.obstacles.length > 0
+        ? 'belongs to an object that windowlint does not know'
+        : 'is not modelled with a table';
+    return call.refuse(`${call.name}() ${cause}.`);
+  }
+  const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
+  const whole = opaque(combine([given], { gaps: GAPS_AFTER.get(call.name) ?? given.gaps }));
+  const resultOf = (action: Value): Value => {
+    const count = action.kind === 'function' ? action.node.d.params.length - Number(action.self !== undefined) : 1;
+    const args = Array.from({ length: count }, () => whole);
+    return context.interpreter.repeatedly(site, () => context.interpreter.call(action, args, { span: site.span }));
+  };
+  const isOwnCode = (value: Value): boolean => isCallable(value) && value.kind !== 'library';
+  const results = values
+    .flatMap((value) => itemsOf(value) ?? value)
+    .filter(isOwnCode)
+    .map(resultOf);
+  if (tablesIn(results).length > 0)
+    call.refuse(`The function given to ${call.name}() returns a table, which is not modelled.`);
+  const result = {
+    ...opaque(combine([whole.signal, signalOf(tuple(results))])),
+    mayBeNone: MAY_GIVE_NONE.has(call.name),
+  };
+  return mayView(call) ? viewOf(context, callee, { ...result, dimensions: callee.dimensions && undefined }) : result;
+}
+
+export function itemOfOpaque(context: Context, owner: Opaque, key: Value): Value {
+  const item = pickedFrom(owner, key);
+  if (item.kind !== 'opaque' || item === owner) return item;
+  const keys = key.kind === 'tuple' ? key.items : [key];
+
+  // A mask or a list of positions gives a copy, and anything else that is not a slice takes an axis away.
+  const picks = keys.filter((one) => one.kind !== 'slice' && !isNone(one));
+  const isCopy = picks.some(
+    (one) => one.kind === 'list' || (one.kind === 'opaque' && (isMask(one.signal) || (one.dimensions ?? 0) > 0)),
+  );
+  const left =
+    owner.dimensions === undefined || keys.some(isNone) ? undefined : Math.max(0, owner.dimensions - picks.length);
+  if (isCopy && owner.holds === undefined) return item;
+  return viewOf(context, owner, { ...item, dimensions: left });
+}
+
+function pickedFrom(owner: Opaque, key: Value): Value {
+  const { meaning } = owner.signal;
+  const [name, position] = [textOf(key), numberOf(key)];
+  if (meaning?.kind === 'vector') {
+    const number = position === undefined ? undefined : meaning.numbers?.at(position);
+    if (number !== undefined) return constant(number);
+    const picked = key.kind === 'slice' && meaning.numbers ? sliceOf(meaning.numbers, key) : undefined;
+    if (picked) return vector(picked.length, (at) => picked[at] ?? NaN);
+    if (key.kind === 'slice' && !key.start && !key.stop && numberOf(key.step) === -1) return owner;
+  }
+  const field = owner.fields && (name === undefined ? undefined : readColumn(owner.fields, name));
+  const byPosition = position !== undefined && owner.stamp ? owner.fields?.at(position)?.signal : undefined;
+  const signal = field ?? byPosition;
+  const picked = combine([owner.signal, signalOf(tuple([key]))]);
+  // A mask may leave a window's chunk with no rows, and most statistics of none are NaN.
+  const isMasked = [...partsOf(key)].some((part) => part.kind === 'opaque' && isMask(part.signal));
+  return {
+    ...opaque(signal ?? (isMasked ? combine([picked], { gaps: DATA_GAPS }) : picked)),
+    holds: owner.holds,
+    mayBeNone: owner.mayBeNone,
+  };
+}
+
+/** An assignment to an item or a member, or a call that edits it. */
+export function writeOpaque(
+  context: Context,
+  site: Site,
+  owner: Opaque,
+  added: readonly Value[],
+  field?: string,
+): void {
+  const obstacle = unknown(site.span, 'What is stored in this object is not modelled.');
+  // It keeps only what the value depends on, so an edit to the value itself would be lost.
+  const isLost = !isFlat(
+    added
+      .map((value) => (value.kind === 'native' ? (value.source ?? NONE) : value))
+      .flatMap((value) => (field === undefined ? itemsOf(value) : undefined) ?? value),
+  );
+  spoil(context, obstacle, owner.holds ?? [], added);
+  writeInto(context, site, owner, signalOf(isLost ? unknownCopy(context, obstacle, added) : tuple(added)), field);
+}
