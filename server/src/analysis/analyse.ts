@@ -40,7 +40,7 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
   const interpreter: Interpreter = {
     call: (callee, args, site, keywords) => callValue(context, site, callee, args, keywords),
     attribute: (value, name, site) => getAttribute(context, site, value, name),
-    overwrite: (target, value, site) => void setItem(context, site, target, ALL, value),
+    overwrite: (target, value, site) => setItem(context, site, target, ALL, value),
     evaluateFormula: (formula, column, site) =>
       evaluateFormula(context, context.scope ?? script.scope, site, formula, column),
     repeatedly: (site, action) => repeatedly(context, site, action),
