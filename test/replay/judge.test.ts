@@ -79,14 +79,24 @@ describe('a decaying filter is judged by the tolerance', () => {
 
   test.each([
     'ewm(span=400, adjust=False).mean()',
-    'ewm(span=20).corr(x2)',
     'ewm(span=12).mean().round(1)',
     'ewm(span=12).mean() - x1.ewm(span=26).mean()',
     "rolling('24h').mean().ewm(span=3).mean()",
     'ewm(alpha=0.9).mean()',
-    'diff().ewm(alpha=0.05, adjust=False).mean()',
   ])('%s is clean as recommended', async (call) => {
     expect((await run(task(`y1 = x1.${call}`))).recommended).toMatchObject(CLEAN);
+  });
+
+  test.each(['ewm(span=20).std()', 'ewm(span=20).corr(x2)', 'diff().ewm(alpha=0.05, adjust=False).mean()'])(
+    '%s starts further off than its range, and is clean at a lower tolerance',
+    async (call) => {
+      expect((await run(task(`y1 = x1.${call}`, { ...GRID, tolerance: 0.0001 }))).recommended).toMatchObject(CLEAN);
+    },
+  );
+
+  test('what such a filter leaves out is reported once it shows on a trend, with its cure', async () => {
+    const { alarm } = await run(task('y1 = x1.diff().ewm(alpha=0.05, adjust=False).mean()'));
+    expect(alarm).toContain('record tolerance = 0.0001');
   });
 
   test('another output of the same script is not', async () => {

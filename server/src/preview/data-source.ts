@@ -2,10 +2,10 @@ import { basename, isAbsolute, resolve } from 'node:path';
 import { type Channel, worstLateness } from '../align/channel';
 import { EXPORT_FIELDS, type ExportOptions } from '../align/export/options';
 import { describeLeftOut, describeLookalikes, type Export } from '../align/export/report';
-import { findChannel } from '../align/feed-inputs';
+import { channelFor } from '../align/feed-inputs';
 import { suggestRealtimeOffset } from '../align/lateness';
 import type { CheckedTask } from '../check/check-script';
-import { inputsOf } from '../replay/task';
+import { inputsOf } from '../replay/task/prepare-task';
 import { SCHEMA } from '../task/schema';
 import type { TaskSettings } from '../task/settings';
 import type { ExportLoader } from './export-loader';
@@ -104,7 +104,7 @@ function feedFrom(
   const tags = new Map<string, Channel>();
   const channels: Channel[] = [];
   for (const input of inputs) {
-    const channel = findChannel(loaded.channels, settings.channels?.get(input) ?? input);
+    const channel = channelFor(input, loaded.channels, inputs, settings.channels);
     if (!channel) continue;
     channels.push({ ...channel, name: input });
     tags.set(input, channel);

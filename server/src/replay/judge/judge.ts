@@ -24,8 +24,11 @@ export interface JudgedSeries extends PairedSeries {
   readonly excuses: Uint8Array;
 }
 
-/** What an engineer would see, as a part of the range: five times the tolerance, and never more than 1%. */
-const VISIBLE = { timesTolerance: 5, most: 0.01 };
+/**
+ * What an engineer would see, as a part of the range. A higher tolerance raises it a little. A lower one leaves it, so
+ * that the longer start offset which it brings can cure a fault.
+ */
+const VISIBLE = { least: 0.005, timesTolerance: 5, most: 0.01 };
 /** As a part of the range. */
 const ROUNDING = 1e-6;
 /** Sums that drift by this part of the range in one run can drift past `ROUNDING` in another. */
@@ -69,7 +72,7 @@ export class Judge {
     for (const { name, values } of truth) {
       const range = ranges.get(name);
       if (range === undefined) continue;
-      const visible = range * Math.min(VISIBLE.timesTolerance * tolerance, VISIBLE.most);
+      const visible = range * Math.min(Math.max(VISIBLE.timesTolerance * tolerance, VISIBLE.least), VISIBLE.most);
       const step = 1.001 * lastDigitOf(values);
       const rounding = Math.min(Math.max(ROUNDING * range, step <= visible ? step : 0), visible);
       limits.set(name, { rounding, visible, excuse: DIFFERENT });

@@ -3,6 +3,7 @@ import { WHY_SINGLE_ROW } from '../../advice/advise';
 import { lookBackOf } from '../../advice/look-back';
 import { listNames } from '../../align/quote';
 import { isFiniteNeed, type Need } from '../../analysis/result';
+import { DEFAULT_TOLERANCE } from '../../task/settings';
 import { formatCount } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import type { Simulation } from '../simulation';
@@ -33,9 +34,10 @@ function likeliestFault(task: ReplayTask, { causes }: Trial): string {
   if (condition) {
     return `They are right unless ${condition.unless} (line ${lineOf(task, condition.span)}). ${condition.advice}`;
   }
+  const lower = Number(((task.settings.tolerance ?? DEFAULT_TOLERANCE) / 10).toPrecision(1));
   const look = 'Look at the readings just before the worst value.';
   return decays(needs)
-    ? `On this data a decaying filter remembers more than usual, or a later step magnifies what it leaves out. ${look}`
+    ? `On this data a decaying filter remembers more than usual, or a later step magnifies what it leaves out. ${look} If they are nothing unusual, record tolerance = ${lower}, which lengthens the start offset.`
     : `${look} If they are nothing unusual, windowlint has misread this script: please report it.`;
 }
 

@@ -1,1 +1,0 @@
-export { inputsOf } from './task/prepare-task';
