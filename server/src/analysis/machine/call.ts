@@ -22,9 +22,6 @@ export class NotUnderstood {
   constructor(readonly obstacle: Obstacle) {}
 }
 
-/** The position of an argument that can only be given by name. */
-export const KEYWORD = -1;
-
 /** The arguments of one call. Any that the model does not read might change the reach, so the call is then unknown. */
 export class Call {
   /** Made on first use: many calls have no argument. */
@@ -60,19 +57,13 @@ export class Call {
   }
 
   /** `None` counts as absent. */
-  value(key: string | number, name?: string): Value | undefined {
-    const value = this.given(key, name);
+  value(name: string): Value | undefined {
+    const value = this.given(name);
     return isNone(value) ? undefined : value;
   }
 
-  given(key: string | number, name = ''): Value | undefined {
-    if (typeof key === 'number') {
-      const byName = this.keywords.get(name);
-      const value = byName ?? (key === KEYWORD ? undefined : this.args[key]);
-      if (value) this.markRead(byName ? name : key);
-      return value;
-    }
-    const parameter = this.binding?.signature.byName.get(key);
+  given(name: string): Value | undefined {
+    const parameter = this.binding?.signature.byName.get(name);
     const value = parameter && this.binding?.named.get(parameter);
     if (value) this.markRead(parameter);
     return value;
@@ -102,29 +93,29 @@ export class Call {
     return declared.flatMap(({ names: [name = ''] }) => this.value(name) ?? []);
   }
 
-  required(key: string | number, name = typeof key === 'string' ? key : 'first'): Value {
-    return this.value(key, name) ?? this.refuse(`${this.name}() is given no ${name} argument.`);
+  required(name: string): Value {
+    return this.value(name) ?? this.refuse(`${this.name}() is given no ${name} argument.`);
   }
 
-  number(key: string | number, name = String(key)): number | undefined {
-    const value = this.value(key, name);
+  number(name: string): number | undefined {
+    const value = this.value(name);
     const number = numberOf(value);
     return value && (number !== undefined && Number.isFinite(number) ? number : this.unreadable(name));
   }
 
-  integer(key: string | number, name = String(key)): number | undefined {
-    const number = this.number(key, name);
+  integer(name: string): number | undefined {
+    const number = this.number(name);
     if (number === undefined || Number.isSafeInteger(number)) return number;
     return this.refuse(`The ${name} of ${this.name}() is ${number}, where a whole number is needed.`);
   }
 
-  text(key: string | number, name = String(key)): string | undefined {
-    const value = this.value(key, name);
+  text(name: string): string | undefined {
+    const value = this.value(name);
     return value && (textOf(value) ?? this.unreadable(name));
   }
 
-  flag(key: string | number, name = String(key)): boolean | undefined {
-    const number = this.number(key, name);
+  flag(name: string): boolean | undefined {
+    const number = this.number(name);
     return number === undefined ? undefined : number !== 0;
   }
 
@@ -142,10 +133,6 @@ export class Call {
     if (axis === undefined) return false;
     const spelled = numberOf(axis) ?? textOf(axis) ?? this.unreadable('axis');
     return spelled === 1 || spelled === 'columns';
-  }
-
-  ignore(...names: readonly string[]): void {
-    for (const name of names) if (this.keywords.has(name)) this.markRead(name);
   }
 
   private markRead(key: Parameter | number | string): void {

@@ -1,8 +1,7 @@
 // Lists, sets, tuples and dicts.
-import { byName } from '../../domain/names';
-import { constant, NONE, numberOf, textOf } from '../../domain/plain';
+import { NONE, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
-import { KEYWORD, type Call, type Site } from '../../machine/call';
+import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import {
@@ -19,9 +18,8 @@ import {
 } from '../../machine/values';
 import { forEachChoice } from '../control/branches';
 import { dependingOn, joinValues, summary } from '../control/joining';
-import { anyItem, knownItems, knownMembers } from '../control/loops';
+import { anyItem, knownItems } from '../control/loops';
 import { isNumeric } from '../evaluate/libraries';
-import { onSets, SET_METHODS, setOf } from './sets';
 
 /** Stops following a collection's items one by one. */
 export function blur(context: Context, site: Site, collection: List | Dict, added: readonly Value[]): void {
@@ -100,7 +98,7 @@ export function mergedDict(context: Context, sources: readonly Value[], site: Si
   return merged;
 }
 
-function update(context: Context, site: Site, dict: Dict, source: Value): void {
+export function update(context: Context, site: Site, dict: Dict, source: Value): void {
   if (forEachChoice(context, site, [source], ([own]) => update(context, site, dict, own))) return;
   const pairs = entriesOf(source) ?? knownItems(source)?.map((pair) => itemsOf(pair) ?? []);
   if (pairs === undefined || pairs.some(({ length }) => length !== 2)) return blur(context, site, dict, [source]);
@@ -137,109 +135,4 @@ export function sortedItems(items: readonly Value[]): Value[] | undefined {
   const hasTies = items.some(itemsOf) && new Set(keyed.map(([key]) => key)).size < keyed.length;
   if (hasTies || keyed.some(([key]) => key === undefined)) return undefined;
   return keyed.toSorted(([a = 0], [b = 0]) => (a < b ? -1 : Number(a > b))).map(([, item]) => item);
-}
-
-type ListMethod = (call: Call, list: List, items: readonly Value[]) => Value | undefined;
-
-function replacing(change: (call: Call, items: readonly Value[]) => readonly Value[] | undefined): ListMethod {
-  return (call, list, items) => {
-    const changed = change(call, items);
-    call.context.allow(changed?.length ?? 0);
-    if (changed) call.context.store.write(list.cell, tuple(changed));
-    return changed && NONE;
-  };
-}
-
-const LIST_METHODS = byName<ListMethod>({
-  insert: replacing((call, items) => items.toSpliced(call.integer(0, 'index') ?? 0, 0, call.given(1) ?? NONE)),
-  reverse: replacing((_call, items) => items.toReversed()),
-  sort: replacing((call, items) => {
-    const sorted = call.keywords.has('key') ? undefined : sortedItems(items);
-    return call.flag(KEYWORD, 'reverse') ? sorted?.toReversed() : sorted;
-  }),
-  // A table's `columns` is a list here.
-  'drop difference': (call, _list, items) => {
-    const given = call.required(0, 'labels');
-    const kept = items.filter((item) => !(itemsOf(given) ?? [given]).some((label) => isSameKey(item, label)));
-    return call.context.list((call.name === 'difference' ? sortedItems(kept) : undefined) ?? kept);
-  },
-  clear: replacing(() => []),
-  'remove discard': replacing((call, items) => {
-    const at = positionOf(items, call.given(0) ?? NONE);
-    return at === undefined ? undefined : items.filter((_, own) => own !== at);
-  }),
-  'pop popleft': (call, list, items) => {
-    if (list.isSet) return undefined;
-    const at = call.integer(0, 'index') ?? (call.name === 'pop' ? -1 : 0);
-    call.context.store.write(list.cell, tuple(items.toSpliced(at, 1)));
-    return items.at(at);
-  },
-  'copy tolist to_list': (call, list, items) => ({
-    ...list,
-    iteration: undefined,
-    cell: call.context.list(items).cell,
-  }),
-  'index get_loc': (call, _list, items) => {
-    const at = positionOf(items, call.given(0) ?? NONE) ?? -1;
-    return at < 0 ? undefined : constant(at);
-  },
-});
-
-export function callListMethod(call: Call, list: List): Value {
-  const { context, site } = call;
-  const operator = SET_METHODS.get(call.name);
-  const [other] = call.args;
-  const ofSets =
-    operator && other && list.isSet && call.args.length === 1
-      ? onSets(context, operator, list, setOf(context, site, knownMembers(call.required(0)) ?? [other]))
-      : undefined;
-  if (ofSets) return ofSets;
-  const one = call.name === 'append' || call.name === 'add' ? [call.given(0) ?? NONE] : undefined;
-  const added = call.name === 'extend' ? knownItems(call.given(0) ?? NONE) : one;
-  for (const item of added ?? []) append(context, site, list, item);
-  if (added) return NONE;
-
-  const items = itemsOf(list);
-  const result = items && !(operator && list.isSet) && LIST_METHODS.get(call.name)?.(call, list, items);
-  if (result) return result;
-  const values = [...call.args, ...call.restValues()];
-  if (operator || /^(?:count|index|get_loc|tolist|drop|isin|isdisjoint)$/.test(call.name))
-    return anyItem(context, site, tuple([list, ...values]));
-  if (call.name === 'copy') return { ...list, cell: context.store.cell(list.cell.value) };
-  blur(context, site, list, values);
-  return anyItem(context, site, list);
-}
-
-export function callDictMethod(call: Call, dict: Dict): Value {
-  const { context, site, name } = call;
-  const pairs = entriesOf(dict);
-  const [key = NONE, fallback = NONE] = call.args;
-  const { keywords } = call.rest();
-  if (name === 'get') return entryOf(context, site, dict, key, fallback) ?? fallback;
-  if (name === 'update') {
-    if (call.args.length > 0) update(context, site, dict, key);
-    for (const [keyword, value] of keywords) setEntry(context, site, dict, constant(keyword), value);
-    return NONE;
-  }
-  if (name === 'keys' || name === 'items' || name === 'values') {
-    const items = (): Value[] | undefined =>
-      entriesOf(dict)?.map((pair) => (name === 'items' ? tuple(pair) : pair[name === 'keys' ? 0 : 1]));
-    return { kind: 'native', name, source: dict, items };
-  }
-  if (name === 'copy') return { ...dict, cell: context.store.cell(dict.cell.value) };
-  if (
-    pairs &&
-    positionOf(
-      pairs.map(([own]) => own),
-      key,
-    ) !== undefined &&
-    (name === 'pop' || name === 'setdefault')
-  ) {
-    const value = valueFor(pairs, key) ?? fallback;
-    if (name === 'pop') context.store.write(dict.cell, entries(pairs.filter(([own]) => !isSameKey(own, key))));
-    else setEntry(context, site, dict, key, value);
-    return value;
-  }
-  blur(context, site, dict, call.args);
-  return anyItem(context, site, dict);
 }

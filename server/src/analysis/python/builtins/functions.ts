@@ -5,9 +5,9 @@ import { rangeOf, rangeOfMaximum } from '../../domain/range';
 import { NO_REACH } from '../../domain/reach';
 import { single, wholeSignal } from '../../domain/rows';
 import { combine, gapless } from '../../domain/signal';
-import type { FunctionModel } from '../../library/family';
+import { fresh, type FunctionModel, type Model } from '../../library/family';
 import { roundHalfToEven } from '../../library/shared/row-functions';
-import { KEYWORD, type Call } from '../../machine/call';
+import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
 import { isPlain, isSet, opaque, tuple, type Value } from '../../machine/values';
@@ -19,6 +19,7 @@ import { forkValues, truthOf } from '../control/branches';
 import { isFlat } from '../control/joining';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';
+import { isForeign } from '../evaluate/libraries';
 import { applyOperator, negation } from '../evaluate/operators';
 import { mergedDict } from './collections';
 import { introspection } from './introspection';
@@ -26,12 +27,12 @@ import { iteration } from './iteration';
 import { setOf } from './sets';
 import { joinPieces, unknownText } from './strings';
 
-function viaNumpy(call: Call, name: string, args = call.rest().args): Value {
+function viaNumpy(call: Call, name: string, args: readonly Value[]): Value {
   return call.context.interpreter.call({ kind: 'library', path: `numpy.${name}` }, args, call.site);
 }
 
 const length: FunctionModel = (call) => {
-  const value = call.required(0);
+  const value = call.required('x');
   const rows = rowsOf(value);
   if (rows) {
     call.context.usesInputsAsTables ||= !rows.timeline.isUnsure;
@@ -50,7 +51,7 @@ const length: FunctionModel = (call) => {
 };
 
 const toNumber: FunctionModel = (call) => {
-  const given = call.given(0) ?? constant(0);
+  const given = call.given('x') ?? constant(0);
   const value = asNumber(call, given);
   const text = textOf(value)?.trim().toLowerCase();
   const number = text === undefined ? numberOf(value) : Number(text.replace(/^([+-]?)inf.*/, '$1Infinity') || 'nan');
@@ -66,15 +67,18 @@ const toNumber: FunctionModel = (call) => {
 
 const extreme: FunctionModel = (call) => {
   const [only] = call.args;
-  const hasKey = call.value(KEYWORD, 'key') !== undefined;
-  const fallback = call.given(KEYWORD, 'default');
-  if (only?.kind === 'table' && call.args.length === 1 && !hasKey) return viaNumpy(call, call.name);
+  const key = call.value('key');
+  const fallback = call.given('default');
+  if (only?.kind === 'table' && call.args.length === 1 && !key && (fallback === undefined || isPlain(fallback)))
+    return viaNumpy(call, call.name, call.rest().args);
   const { args } = call.rest();
   const values = (only && args.length === 1 ? knownMembers(only) : args)?.map((value) => asNumber(call, value));
-  if (hasKey && tablesIn(args).length + Number(call.keywords.get('key')?.kind === 'function') > 0)
+  if (key && (key.kind !== 'library' || isForeign(key.path) || tablesIn(args).length > 0))
     call.refuse(`${call.name}() with a key is not modelled.`);
-  if (values === undefined || hasKey)
-    return tablesIn(args).length > 0 ? call.unreadable('values') : opaque(combine([signalOf(tuple(args))]));
+  if (values === undefined || key)
+    return tablesIn(args).length > 0
+      ? call.unreadable('values')
+      : anyItem(call.context, call.site, tuple([...args, ...(fallback ? [fallback] : [])]));
 
   if (!isFlat(values)) call.unreadable('values');
   const counts = values.filter((value) => value.kind === 'count');
@@ -105,15 +109,15 @@ const extreme: FunctionModel = (call) => {
 };
 
 const sum: FunctionModel = (call) => {
-  const values = call.required(0);
-  const start = call.value(1, 'start') ?? constant(0);
+  const values = call.required('x');
+  const start = call.value('start') ?? constant(0);
   const items = values.kind === 'table' ? undefined : knownMembers(values);
   if (items) return items.reduce((total, item) => applyOperator(call.context, call.site, '+', total, item), start);
   return applyOperator(call.context, call.site, '+', start, viaNumpy(call, 'sum', [values]));
 };
 
 const anyOrAll: FunctionModel = (call) => {
-  const values = call.required(0);
+  const values = call.required('x');
   const truths =
     values.kind === 'table' ? undefined : knownMembers(values)?.map((item) => truthOf(call.context, call.site, item));
   if (truths === undefined) return viaNumpy(call, call.name, [values]);
@@ -133,7 +137,7 @@ const makeDict: FunctionModel = (call) => {
 
 function decorator(binding: 'static' | 'class' | 'property'): FunctionModel {
   return (call) => {
-    const value = call.required(0);
+    const value = call.required('x');
     return value.kind === 'function' ? { ...value, binding } : call.unreadable('function');
   };
 }
@@ -142,44 +146,50 @@ const runsText: FunctionModel = (call) => {
   throw new LimitReached(`${call.name}() runs code that cannot be read.`);
 };
 
-export const BUILTINS = byName<FunctionModel>({
+export const BUILTINS = byName<Model<FunctionModel>>({
   ...iteration,
   ...introspection,
-  'builtins: len': length,
-  'builtins: int float': toNumber,
-  'builtins: bool': (call) =>
-    negation(call.context, call.site, negation(call.context, call.site, call.given(0) ?? NONE)),
-  'builtins: str format': (call) =>
-    joinPieces(call.context, call.site, [{ value: call.given(0) ?? constant(''), spec: call.text(1, 'spec') ?? '' }]),
-  'builtins: repr type id hash': (call) =>
+  'builtins: len': fresh('x', length),
+  'builtins: int float': fresh('x', toNumber),
+  'builtins: bool': fresh('x', (call) =>
+    negation(call.context, call.site, negation(call.context, call.site, call.given('x') ?? NONE)),
+  ),
+  'builtins: str format': fresh('x|object spec', (call) =>
+    joinPieces(call.context, call.site, [{ value: call.given('x') ?? constant(''), spec: call.text('spec') ?? '' }]),
+  ),
+  'builtins: repr type id hash': fresh('x', (call) =>
     unknownText(
       call.context,
       call.site,
-      call.restValues().filter(({ kind }) => kind !== 'table' || call.name === 'repr'),
+      [call.given('x') ?? NONE].filter(({ kind }) => kind !== 'table' || call.name === 'repr'),
     ),
-  'builtins: abs': (call) => {
-    const value = call.required(0);
+  ),
+  'builtins: abs': fresh('x', (call) => {
+    const value = call.required('x');
     return value.kind === 'duration' ? { ...value, length: Math.abs(value.length) } : viaNumpy(call, 'abs', [value]);
-  },
-  'builtins: round': (call) => {
-    const [value, digits] = [call.required(0, 'number'), call.value(1, 'ndigits') ?? constant(0)];
+  }),
+  'builtins: round': fresh('number ndigits', (call) => {
+    const [value, digits] = [call.required('number'), call.value('ndigits') ?? constant(0)];
     const [number, places] = [numberOf(value), numberOf(digits)];
     return number === undefined || places === undefined
       ? viaNumpy(call, 'round', [value, digits])
       : constant(roundHalfToEven(number, places));
-  },
-  'builtins: pow': (call) => applyOperator(call.context, call.site, '**', call.required(0), call.required(1, 'second')),
-  'builtins: divmod': (call) =>
+  }),
+  'builtins: pow': fresh('x|base y|exp', (call) =>
+    applyOperator(call.context, call.site, '**', call.required('x'), call.required('y')),
+  ),
+  'builtins: divmod': fresh('x y', (call) =>
     tuple(
       (['//', '%'] as const).map((operator) =>
-        applyOperator(call.context, call.site, operator, call.required(0), call.required(1, 'second')),
+        applyOperator(call.context, call.site, operator, call.required('x'), call.required('y')),
       ),
     ),
-  'builtins: min max': extreme,
-  'builtins: sum': sum,
-  'builtins: any all': anyOrAll,
-  'builtins: list tuple set frozenset': (call) => {
-    const given = call.value(0) ?? tuple([]);
+  ),
+  'builtins: min max': fresh('*args key default', extreme),
+  'builtins: sum': fresh('x start', sum),
+  'builtins: any all': fresh('x', anyOrAll),
+  'builtins: list tuple set frozenset': fresh('x', (call) => {
+    const given = call.value('x') ?? tuple([]);
     const items = call.name.endsWith('set') ? knownMembers(given) : knownItems(given);
     const rows = rowsOf(given);
     if (items && call.name.endsWith('set')) return setOf(call.context, call.site, items);
@@ -192,25 +202,22 @@ export const BUILTINS = byName<FunctionModel>({
       : given.kind === 'opaque' && !call.name.endsWith('set')
         ? opaque(given.signal)
         : anyItem(call.context, call.site, given);
-  },
-  'builtins: dict': makeDict,
-  'collections: OrderedDict': makeDict,
-  'builtins: slice': (call) => {
+  }),
+  'builtins: dict': fresh('*args **', makeDict),
+  'collections: OrderedDict': fresh('*args **', makeDict),
+  'builtins: slice': fresh('*args', (call) => {
     const [start, stop, step] = (call.args.length === 1 ? [NONE, ...call.rest().args] : call.rest().args).map(
       (bound) => (isNone(bound) ? undefined : bound),
     );
     return { kind: 'slice', start, stop, step };
-  },
-  'builtins: staticmethod': decorator('static'),
-  'builtins: classmethod': decorator('class'),
-  'builtins: property': decorator('property'),
-  'builtins: print exit quit': (call) => {
+  }),
+  'builtins: staticmethod': fresh('x', decorator('static')),
+  'builtins: classmethod': fresh('x', decorator('class')),
+  'builtins: property': fresh('x|fget', decorator('property')),
+  'builtins: print exit quit': fresh('*args **', (call) => {
     call.rest();
     return NONE;
-  },
-  'builtins: open input': (call) => {
-    call.rest();
-    return SETTING;
-  },
-  'builtins: exec eval': runsText,
+  }),
+  'builtins: open input': fresh('~file ~mode ~buffering ~encoding ~errors ~newline', () => SETTING),
+  'builtins: exec eval': fresh('*args **', runsText),
 });

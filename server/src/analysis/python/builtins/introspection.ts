@@ -4,7 +4,7 @@ import { byName } from '../../domain/names';
 import { constant, FALSE, NONE, textOf, TRUE } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, unionOf } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
-import type { FunctionModel } from '../../library/family';
+import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { itemsOf, opaque, type Instance, type Value } from '../../machine/values';
@@ -102,39 +102,45 @@ function hasMember(owner: Instance, name: string): Value {
   return holders.length === 0 && !name.startsWith('__') ? FALSE : opaque(gapless(unionOf(doubts)));
 }
 
-export const introspection: Readonly<Record<string, FunctionModel>> = {
-  'builtins: isinstance': (call) => {
-    const [value, types] = [call.given(0) ?? NONE, call.required(1, 'type')];
+export const introspection: Readonly<Record<string, Model<FunctionModel>>> = {
+  'builtins: isinstance': fresh('object type', (call) => {
+    const [value, types] = [call.given('object') ?? NONE, call.required('type')];
     const verdicts = (itemsOf(types) ?? [types]).map((type) => isInstance(value, type));
     if (verdicts.includes(true)) return TRUE;
     if (!verdicts.includes(undefined)) return constant(false);
     return undecidedAbout(call, value);
-  },
-  'builtins: callable': (call) => {
-    const { kind } = call.given(0) ?? NONE;
+  }),
+  'builtins: callable': fresh('object', (call) => {
+    const { kind } = call.given('object') ?? NONE;
     return ['opaque', 'instance', 'library', 'native'].includes(kind)
       ? unknownTest(call.context, call.site)
       : constant(kind === 'function' || kind === 'class');
-  },
-  'builtins: hasattr': (call) => {
-    const [owner, name = ''] = [call.given(0) ?? NONE, textOf(call.given(1))];
+  }),
+  'builtins: hasattr': fresh('object name', (call) => {
+    const [owner, name = ''] = [call.given('object') ?? NONE, textOf(call.given('name'))];
     if (owner.kind === 'instance' && name !== '') return hasMember(owner, name);
     const rows = rowsOf(owner);
     const forms = FORMS_WITH_MEMBER.get(name);
     return rows && forms && !rows.timeline.isUnsure ? constant(forms.includes(rows.form)) : undecidedAbout(call, owner);
-  },
-  'builtins: getattr': (call) => {
+  }),
+  'builtins: getattr': fresh('object name value', (call) => {
     const { context, site } = call;
-    const [owner, name, fallback] = [call.given(0) ?? NONE, call.text(1, 'name') ?? '', call.given(2)];
+    const [owner, name, fallback] = [call.given('object') ?? NONE, call.text('name') ?? '', call.given('value')];
     const read = (): Value => getAttribute(context, site, owner, name);
     if (fallback === undefined) return read();
     const isThere = context.interpreter.call({ kind: 'library', path: 'builtins.hasattr' }, [owner, constant(name)], {
       span: site.span,
     });
     return forkValues(context, truthOf(context, site, isThere), read, () => fallback);
-  },
-  'builtins: setattr object.__setattr__': (call) => {
-    setAttribute(call.context, call.site, call.required(0), call.text(1, 'name') ?? '', call.given(2) ?? NONE);
+  }),
+  'builtins: setattr object.__setattr__': fresh('object name value', (call) => {
+    setAttribute(
+      call.context,
+      call.site,
+      call.required('object'),
+      call.text('name') ?? '',
+      call.given('value') ?? NONE,
+    );
     return NONE;
-  },
+  }),
 };

@@ -1,8 +1,8 @@
 // The builtins that make things to loop over.
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { rowsTrimmed } from '../../domain/timeline';
-import type { FunctionModel } from '../../library/family';
-import { KEYWORD, type Call } from '../../machine/call';
+import { fresh, type FunctionModel, type Model } from '../../library/family';
+import type { Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
 import { tuple, type Native, type Value, type Walk } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
@@ -65,7 +65,6 @@ const range: FunctionModel = (call) => {
 };
 
 const zip: FunctionModel = (call) => {
-  call.ignore('strict');
   const { args } = call.rest();
   const listed = listing(call, args, (lists) => {
     const length = Math.min(...lists.map((items) => items.length), lists[0]?.length ?? 0);
@@ -91,8 +90,8 @@ const zip: FunctionModel = (call) => {
 };
 
 const enumerate: FunctionModel = (call) => {
-  const values = call.required(0, 'iterable');
-  const start = call.integer(1, 'start') ?? 0;
+  const values = call.required('iterable');
+  const start = call.integer('start') ?? 0;
   const listed = listing(call, [values], ([items = []]) =>
     items.map((item, at) => tuple([constant(start + at), item])),
   );
@@ -125,23 +124,23 @@ const map: FunctionModel = (call) => {
   );
 };
 
-export const iteration: Readonly<Record<string, FunctionModel>> = {
-  'builtins: range': range,
-  'builtins: zip': zip,
-  'builtins: enumerate': enumerate,
-  'builtins: map': map,
-  'builtins: iter': (call) => {
-    const values = call.required(0);
+export const iteration: Readonly<Record<string, Model<FunctionModel>>> = {
+  'builtins: range': fresh('*args', range),
+  'builtins: zip': fresh('*args ~strict', zip),
+  'builtins: enumerate': fresh('iterable start', enumerate),
+  'builtins: map': fresh('*args', map),
+  'builtins: iter': fresh('iterable', (call) => {
+    const values = call.required('iterable');
     return listing(call, [values], ([items = []]) => [...items]) ?? call.refuse('iter() of this is not modelled.');
-  },
-  'builtins: next': (call) => {
-    const items = knownItems(call.required(0)) ?? call.refuse('next() of this is not modelled.');
-    const fallback = call.given(1);
+  }),
+  'builtins: next': fresh('iterable default', (call) => {
+    const items = knownItems(call.required('iterable')) ?? call.refuse('next() of this is not modelled.');
+    const fallback = call.given('default');
     return items[0] ?? fallback ?? call.unreadable('item');
-  },
-  'builtins: reversed sorted': (call) => {
-    const values = call.required(0, 'iterable');
-    const isReversed = call.name === 'reversed' || call.flag(KEYWORD, 'reverse') === true;
+  }),
+  'builtins: reversed sorted': fresh('iterable * key reverse', (call) => {
+    const values = call.required('iterable');
+    const isReversed = call.name === 'reversed' || call.flag('reverse') === true;
     if (values.kind === 'table' && call.name === 'reversed')
       return call.context.interpreter.call({ kind: 'library', path: 'numpy.flip' }, [values], call.site);
     const items =
@@ -157,5 +156,5 @@ export const iteration: Readonly<Record<string, FunctionModel>> = {
     return tablesIn(items ?? [values]).length > 0
       ? call.refuse(`${call.name}() of a table is not modelled.`)
       : anyItem(call.context, call.site, items && !holdsCollections([values]) ? tuple(items) : values);
-  },
+  }),
 };

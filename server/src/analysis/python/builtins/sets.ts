@@ -1,19 +1,10 @@
 // A set is a list in no known order, none of whose items are equal.
 import { isComparison, onNumbers, type Operator } from '../../domain/fold';
-import { byName } from '../../domain/names';
 import { constant, numberOf, textOf } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { isSet, itemsOf, tuple, type List, type Value } from '../../machine/values';
 import { append, positionOf } from './collections';
-
-export const SET_METHODS = byName<Operator>({
-  union: '|',
-  intersection: '&',
-  difference: '-',
-  issubset: '<=',
-  issuperset: '>=',
-});
 
 export function setOf(context: Context, site: Site, items: readonly Value[]): List {
   const set = { ...context.list([]), isSet: true };

@@ -1,8 +1,8 @@
 import type { Operator } from '../../domain/fold';
 import { byName } from '../../domain/names';
-import { constant, isNone, NONE, numberOf, textOf, type Constant } from '../../domain/plain';
-import type { FunctionModel } from '../../library/family';
-import { KEYWORD, type Call } from '../../machine/call';
+import { constant, isNone, NONE, textOf, type Constant } from '../../domain/plain';
+import { fresh, type FunctionModel, type Model } from '../../library/family';
+import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import { entriesOf, itemsOf, method, newBuffer, tuple, type Value } from '../../machine/values';
@@ -12,35 +12,37 @@ import { applyOperator } from '../evaluate/operators';
 import { latest } from './collections';
 import { listing } from './iteration';
 
-/** A decorator that leaves the function as it is, written with or without arguments. */
+/** A decorator that may be written with or without arguments. */
+function decorating(call: Call, decorate: (value: Value) => Value): Value {
+  const given = call.given('function');
+  if (given?.kind === 'function' || given?.kind === 'class') return decorate(given);
+  return method(call.name, undefined, (next) => next.bind('function', (own) => decorate(own.required('function'))));
+}
+
+/** It leaves the function as it is, whatever its options. */
 const transparent: FunctionModel = (call) => {
-  const { args } = call.rest();
-  const [first] = args;
-  return first?.kind === 'function' && call.name !== 'wraps'
-    ? first
-    : method(call.name, undefined, (next) => next.required(0));
+  call.rest();
+  return decorating(call, (value) => value);
 };
 
 const cached: FunctionModel = (call) => {
-  const given = call.given(0, 'maxsize');
-  const limit = call.name === 'cache' || isNone(given) ? Infinity : (numberOf(given) ?? 128);
-  const decorate = (next: Call): Value => {
-    const action = next.required(0, 'maxsize');
-    const cache = { results: next.context.dict([]), size: limit };
-    return action.kind === 'function' ? { ...action, cache } : next.unreadable('function');
-  };
-  call.flag(1, 'typed');
-  return given?.kind === 'function' ? decorate(call) : method(call.name, undefined, decorate);
-};
-
-const dataclass: FunctionModel = (call) => {
-  call.ignore('frozen', 'slots', 'repr', 'eq', 'kw_only', 'unsafe_hash');
-  return call.value(0, 'cls') ?? method(call.name, undefined, (next) => next.required(0));
+  const given = call.given('maxsize');
+  const size =
+    call.name === 'cache' || isNone(given)
+      ? Infinity
+      : given?.kind === 'function'
+        ? 128
+        : (call.integer('maxsize') ?? 128);
+  return decorating(call, (action) =>
+    action.kind === 'function'
+      ? { ...action, cache: { results: call.context.dict([]), size } }
+      : call.unreadable('function'),
+  );
 };
 
 const loadJson: FunctionModel = (call) => {
   const { context } = call;
-  const source = call.required(0, 's');
+  const source = call.required('s');
   const text = textOf(source);
   if (text === undefined) return source.kind === 'opaque' ? source : call.unreadable('text');
   const convert = (parsed: unknown): Value => {
@@ -64,8 +66,7 @@ function copied(context: Context, value: Value, made?: Map<Value, Value>): Value
     made?.set(item, made.get(item) ?? context.nested(() => copied(context, item, made)));
     return made?.get(item) ?? item;
   };
-  if (value.kind === 'opaque')
-    return made ? { ...value, signal: signalOf(value), buffer: newBuffer(context.store) } : value;
+  if (value.kind === 'opaque') return { ...value, signal: signalOf(value), buffer: newBuffer(context.store) };
   const [items, pairs] = [itemsOf(value), entriesOf(value)];
   if (items)
     return value.kind === 'list' ? { ...value, cell: context.list(items.map(inner)).cell } : tuple(items.map(inner));
@@ -99,18 +100,21 @@ const OPERATORS: Readonly<Record<string, Operator>> = {
   ne: '!=',
 };
 
-export const STANDARD_LIBRARY = byName<FunctionModel>({
-  'functools: wraps': transparent,
-  'functools: lru_cache cache': cached,
-  'functools: cached_property': (call) => {
-    const action = call.required(0);
+export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
+  'functools: wraps': fresh('wrapped', (call) => {
+    call.given('wrapped');
+    return decorating(call, (value) => value);
+  }),
+  'functools: lru_cache cache': fresh('maxsize|function ~typed', cached),
+  'functools: cached_property': fresh('x|func', (call) => {
+    const action = call.required('x');
     return action.kind === 'function' ? { ...action, binding: 'cached property' } : call.unreadable('function');
-  },
-  'numba: jit njit': transparent,
-  'abc: abstractmethod': transparent,
-  'typing: final overload': transparent,
-  'typing: cast': (call) => call.rest().args[1] ?? NONE,
-  'functools: partial': (origin) => {
+  }),
+  'numba: jit njit': fresh('function **', transparent),
+  'abc: abstractmethod': fresh('function', transparent),
+  'typing: final overload': fresh('function', transparent),
+  'typing: cast': fresh('~typ val', (call) => call.given('val') ?? NONE),
+  'functools: partial': fresh('*args **', (origin) => {
     const {
       args: [action = NONE, ...first],
       keywords,
@@ -124,27 +128,28 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
         new Map([...keywords, ...more.keywords]),
       );
     });
-  },
-  'functools: reduce': (call) => {
-    const [action = NONE, values, initial] = call.rest().args;
+  }),
+  'functools: reduce': fresh('function iterable initial', (call) => {
+    const [action, values, initial] = [call.required('function'), call.given('iterable'), call.given('initial')];
     const [first = NONE, ...others] = [...(initial ? [initial] : []), ...knownList(call, values)];
     return others.reduce(
       (total, item) => call.context.interpreter.call(action, [total, item], { span: call.site.span }),
       first,
     );
-  },
-  [`operator: ${Object.keys(OPERATORS).join(' ')}`]: (call) =>
-    applyOperator(call.context, call.site, OPERATORS[call.name] ?? '+', call.required(0), call.required(1, 'second')),
-  'dataclasses: dataclass': dataclass,
-  'dataclasses: field': (call) => {
-    const [fallback, factory] = [call.given(KEYWORD, 'default'), call.value(KEYWORD, 'default_factory')];
-    const isByName = call.flag(KEYWORD, 'init') === false || call.flag(KEYWORD, 'kw_only') === true;
-    call.ignore('repr', 'hash', 'compare', 'metadata');
+  }),
+  [`operator: ${Object.keys(OPERATORS).join(' ')}`]: fresh('x y', (call) =>
+    applyOperator(call.context, call.site, OPERATORS[call.name] ?? '+', call.required('x'), call.required('y')),
+  ),
+  'dataclasses: dataclass': fresh('function * ~frozen ~slots ~repr ~eq ~order ~kw_only ~unsafe_hash', transparent),
+  'dataclasses: field': fresh('* default default_factory init kw_only ~repr ~hash ~compare ~metadata', (call) => {
+    const [fallback, factory] = [call.given('default'), call.value('default_factory')];
+    const isByName = call.flag('init') === false || call.flag('kw_only') === true;
+
     return method(isByName ? 'keyword-field' : 'field', fallback ?? factory, (next) =>
       factory ? next.context.interpreter.call(factory, [], next.site) : (fallback ?? NONE),
     );
-  },
-  'dataclasses: replace asdict': (call) => {
+  }),
+  'dataclasses: replace asdict': fresh('*args **', (call) => {
     const {
       args: [original],
       keywords,
@@ -164,47 +169,56 @@ export const STANDARD_LIBRARY = byName<FunctionModel>({
           { span: call.site.span },
           new Map([...values].filter(([name]) => original.of.fields.includes(name))),
         );
-  },
-  'types: SimpleNamespace': (call) =>
+  }),
+  'types: SimpleNamespace': fresh('**', (call) =>
     instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
-  'json: loads': loadJson,
-  'copy: copy deepcopy': (call) =>
-    copied(call.context, call.required(0, 'x'), call.name === 'deepcopy' ? new Map() : undefined),
-  'builtins: vars': (call) => {
-    const owner = call.required(0);
+  ),
+  'json: loads': fresh('s', loadJson),
+  'copy: copy deepcopy': fresh('x', (call) =>
+    copied(call.context, call.required('x'), call.name === 'deepcopy' ? new Map() : undefined),
+  ),
+  'builtins: vars': fresh('x', (call) => {
+    const owner = call.required('x');
     return owner.kind === 'instance' ? membersAsDict(call.context, owner) : call.unreadable('object');
-  },
-  'contextlib: suppress': (call) => ({ kind: 'native', name: call.name, source: tuple(call.restValues()) }),
-  'types: MappingProxyType': (call) => call.required(0),
-  'collections: namedtuple': (call) => {
-    const fields = call.required(1, 'field_names');
+  }),
+  'contextlib: suppress': fresh('*args', (call) => ({
+    kind: 'native',
+    name: call.name,
+    source: tuple(call.restValues()),
+  })),
+  'types: MappingProxyType': fresh('x|mapping', (call) => call.required('x')),
+  'collections: namedtuple': fresh('typename field_names * defaults', (call) => {
+    const fields = call.required('field_names');
     const names =
       textOf(fields)?.match(/\w+/g) ??
       knownList(call, fields).map((field) => textOf(field) ?? call.unreadable('fields'));
-    const made = recordClass(call.context, call.text(0, 'typename') ?? '', [...names]);
-    const defaults = itemsOf(call.value(KEYWORD, 'defaults')) ?? [];
+    const made = recordClass(call.context, call.text('typename') ?? '', [...names]);
+    const defaults = itemsOf(call.value('defaults')) ?? [];
     for (const [at, value] of defaults.entries()) made.members.bind(names.at(at - defaults.length) ?? '', value);
     return made;
-  },
-  'collections: deque': (call) => {
-    const given = call.value(0, 'iterable');
-    const maxLength = call.integer(1, 'maxlen');
+  }),
+  'collections: deque': fresh('iterable maxlen', (call) => {
+    const given = call.value('iterable');
+    const maxLength = call.integer('maxlen');
     return { ...call.context.list(latest(given ? knownList(call, given) : [], maxLength)), maxLength };
-  },
-  'itertools: chain': (call) => listing(call, call.rest().args, (lists) => lists.flat()) ?? call.unreadable('items'),
-  'itertools: product': (call) => {
-    const lists = call.args.map((_, at) => knownList(call, call.given(at)));
+  }),
+  'itertools: chain': fresh(
+    '*args',
+    (call) => listing(call, call.rest().args, (lists) => lists.flat()) ?? call.unreadable('items'),
+  ),
+  'itertools: product': fresh('*args', (call) => {
+    const lists = call.rest().args.map((value) => knownList(call, value));
     call.context.allow(lists.reduce((size, items) => size * items.length, 1));
     return tuple(
       lists
         .reduce<Value[][]>((rows, items) => rows.flatMap((row) => items.map((item) => [...row, item])), [[]])
         .map(tuple),
     );
-  },
-  'itertools: combinations': (call) => {
-    const items = knownList(call, call.given(0));
-    if (call.integer(1, 'r') !== 2) call.refuse('combinations() is modelled only in pairs.');
+  }),
+  'itertools: combinations': fresh('iterable r', (call) => {
+    const items = knownList(call, call.given('iterable'));
+    if (call.integer('r') !== 2) call.refuse('combinations() is modelled only in pairs.');
     call.context.allow((items.length ** 2) >> 1);
     return tuple(items.flatMap((first, at) => items.slice(at + 1).map((second) => tuple([first, second]))));
-  },
+  }),
 });

@@ -15,7 +15,7 @@ import { asNumber } from '../../operations/conversions';
 import { writeAttribute } from '../../operations/editing';
 import { replaceRows } from '../../operations/sharing';
 import { refuse, unknownCopy } from '../../operations/unknown';
-import { callDictMethod, callListMethod } from '../builtins/collections';
+import { callDictMethod, callListMethod } from '../builtins/collection-methods';
 import { callTextMethod } from '../builtins/strings';
 import { forEachChoice, overOptions } from '../control/branches';
 import { memberOf, setMember } from './classes';
@@ -60,7 +60,10 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
       case 'offset':
         return durationMember(owner, name) ?? opaque(combine([]));
       case 'function':
-        if (name === 'setter') return method(name, owner, (call) => ({ ...owner, setter: call.required(0) }));
+        if (name === 'setter')
+          return method(name, owner, (call) =>
+            call.bind('function', (own) => ({ ...owner, setter: own.required('function') })),
+          );
         if (name === 'cache_clear')
           return method(name, owner, () => {
             if (owner.cache) context.store.write(owner.cache.results.cell, entries([]));

@@ -7,6 +7,7 @@ import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW } from '../../domain/reac
 import type { Rows } from '../../domain/rows';
 import { combine, gapless } from '../../domain/signal';
 import { runFunction } from '../../library/binder';
+import type { FunctionModel, Model } from '../../library/family';
 import { arrayJoiner } from '../../library/numpy/arrays';
 import { FUNCTIONS } from '../../library/registry';
 import type { Call } from '../../machine/call';
@@ -63,8 +64,12 @@ export function libraryValue(context: Context, path: string): Value {
   return CONSTANTS.get(path) ?? { kind: 'library', path: OTHER_NAMES.get(path) ?? path };
 }
 
+function modelOf(path: string): Model<FunctionModel> | undefined {
+  return FUNCTIONS.get(path) ?? BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path);
+}
+
 export function isModelled(path: string): boolean {
-  return CONSTANTS.has(path) || FUNCTIONS.has(path) || BUILTINS.has(path) || STANDARD_LIBRARY.has(path);
+  return CONSTANTS.has(path) || modelOf(path) !== undefined;
 }
 
 export function isNumeric(path: string): boolean {
@@ -87,10 +92,7 @@ export function isForeign(path: string): boolean {
 
 export function callLibrary(call: Call, path: string): Value | Rows {
   const { context, site } = call;
-  const declared = FUNCTIONS.get(path);
-  const model = declared
-    ? (own: Call) => runFunction(own, declared)
-    : (BUILTINS.get(path) ?? STANDARD_LIBRARY.get(path));
+  const model = modelOf(path);
   const given = [...call.args, ...call.keywords.values()];
   noteFunction(call, path);
   if (mayRaise(path, model !== undefined && !(context.raising.isStrict && isNumeric(path))))
@@ -104,7 +106,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     return unknownResult(context, unknown(site.span, reason, advice), [opaque(gapless(OWN_ROW))]);
   }
   if (/^(?:sys|builtins)\.(?:exit|quit)$/.test(path)) context.raising.noteRaise(site);
-  if (model) return model(call);
+  if (model) return runFunction(call, model);
 
   const { args, keywords } = call.rest();
   const [self, ...others] = args;

@@ -23,7 +23,11 @@ import { isFlat } from '../control/joining';
 import { spoil } from './unknown-code';
 
 /** These hand back the same numbers. */
-const CONVERSIONS = words('to_numpy copy item squeeze ravel flatten tolist');
+const CONVERSIONS = byName({
+  'to_numpy astype': 'dtype ~copy',
+  'copy ravel flatten': '~order|deep',
+  'item squeeze tolist': '~axis',
+});
 /** These describe an array, and are no part of it. */
 const FACTS = words('size shape ndim nbytes empty dtype index name columns');
 
@@ -49,16 +53,17 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   if (name === 'loc' || name === 'at') return owner;
   if (name === 'values') return part(signal, dimensions);
   if (name === 'iloc' || name === 'iat') return part(combine([signal]), dimensions);
-  if (CONVERSIONS.has(name))
-    return method(name, owner, (call) => {
-      call.rest();
-      return { ...owner, buffer: mayView(call) ? buffer : undefined };
-    });
-  if (name === 'astype')
-    return method(name, owner, (call) => ({
-      ...part(cast(call.site, signal, call.value(0, 'dtype')), dimensions),
-      buffer: mayView(call) ? buffer : undefined,
-    }));
+  if (CONVERSIONS.has(name)) {
+    const convert = (call: Call): Value => {
+      const type = call.value('dtype');
+      return {
+        ...owner,
+        signal: type ? cast(call.site, signal, type) : signal,
+        buffer: mayView(call) ? buffer : undefined,
+      };
+    };
+    return method(name, owner, (call) => call.bind(CONVERSIONS.get(name) ?? '', convert));
+  }
 
   const { meaning } = signal;
   if (meaning?.kind === 'vector') {

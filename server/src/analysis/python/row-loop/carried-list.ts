@@ -1,9 +1,10 @@
 // A list or dict that a loop over rows adds to, which makes it a column.
+import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine, oneOf, Signal } from '../../domain/signal';
-import type { Site } from '../../machine/call';
+import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import type { Cell } from '../../machine/store';
@@ -128,18 +129,16 @@ export class CarriedList implements Carried {
       this.context.store.write(this.dropped, constant(dropped + 1));
       return oldest;
     };
-    const members: Readonly<Record<string, Native['call']>> = {
-      append: (call) => {
-        this.add(call.given(0) ?? NONE);
-        return NONE;
-      },
-      extend: (call) => {
-        for (const item of itemsOf(call.given(0)) ?? call.unreadable('items')) this.add(item);
-        return NONE;
-      },
-      pop: (call) => drop(call.integer(0, 'index')),
-      popleft: () => drop(0),
+    const add = (items: readonly Value[]): Value => {
+      for (const item of items) this.add(item);
+      return NONE;
     };
+    const members = byName<(call: Call) => Value>({
+      append: (call) => add([call.given('x') ?? NONE]),
+      extend: (call) => add(itemsOf(call.given('x')) ?? call.unreadable('items')),
+      pop: (call) => drop(numberOf(call.given('x'))),
+      popleft: () => drop(0),
+    });
     return {
       kind: 'native',
       name: 'list',
@@ -147,10 +146,10 @@ export class CarriedList implements Carried {
         return whole();
       },
       attribute: (name) => {
-        const member = Object.hasOwn(members, name) ? members[name] : undefined;
+        const member = members.get(name);
         if (name === 'maxlen' && this.list.kind === 'list') return constant(this.list.maxLength ?? null);
         if (member === undefined) this.context.store.write(this.added, opaque(signalOf(whole())));
-        return member && method(name, undefined, member);
+        return member && method(name, undefined, (call) => call.bind('x', member));
       },
       length: () => this.length(),
       item: (key) => this.itemAt(key) ?? opaque(combine([this.latest(this.size()), signalOf(tuple([key]))])),

@@ -1,0 +1,173 @@
+// The methods of lists, sets, deques and dicts. A model that gives nothing leaves the call to `unfollowed`.
+import type { Operator } from '../../domain/fold';
+import { byName, words } from '../../domain/names';
+import { constant, NONE, numberOf } from '../../domain/plain';
+import { fresh, type Model } from '../../library/family';
+import type { Call } from '../../machine/call';
+import {
+  entries,
+  entriesOf,
+  isCallable,
+  isSameKey,
+  itemsOf,
+  tuple,
+  type Dict,
+  type List,
+  type Value,
+} from '../../machine/values';
+import { anyItem, knownItems, knownMembers } from '../control/loops';
+import { append, blur, entryOf, positionOf, setEntry, sortedItems, update } from './collections';
+import { onSets, setOf } from './sets';
+
+type ListMethod = (call: Call, items: readonly Value[], list: List) => Value | undefined;
+type DictMethod = (call: Call, dict: Dict) => Value | undefined;
+
+/** These leave a collection as it is. */
+const READING = words(
+  'count index get_loc tolist drop isin isdisjoint union intersection difference issubset issuperset',
+);
+
+export function callListMethod(call: Call, list: List): Value {
+  const model = LIST_METHODS.get(call.name);
+  // A loop over rows, or a blur, can take one more item without knowing the others.
+  const items = itemsOf(list) ?? (/^(?:append|add|extend|copy)$/.test(call.name) ? [] : undefined);
+  return (model && items && attempted(call, model, (own) => model.run(own, items, list))) ?? unfollowed(call, list);
+}
+
+export function callDictMethod(call: Call, dict: Dict): Value {
+  const model = DICT_METHODS.get(call.name);
+  return (model && attempted(call, model, (own) => model.run(own, dict))) ?? unfollowed(call, dict);
+}
+
+function attempted(
+  call: Call,
+  { parameters }: Model<unknown>,
+  run: (call: Call) => Value | undefined,
+): Value | undefined {
+  return call.bind(parameters, (own) => {
+    const result = run(own);
+    if (result === undefined) own.unread();
+    return result;
+  });
+}
+
+/** The call may do anything with the collection and its arguments. */
+function unfollowed(call: Call, collection: List | Dict): Value {
+  const { context, site, name } = call;
+  const values = [...call.args, ...call.keywords.values()];
+  call.rest();
+  if (values.some((value) => isCallable(value) && value.kind !== 'library'))
+    call.refuse(`${name}() with a function is not modelled.`);
+  if (READING.has(name)) return anyItem(context, site, tuple([collection, ...values]));
+  blur(context, site, collection, values);
+  return anyItem(context, site, collection);
+}
+
+function replacing(
+  parameters: string,
+  change: (call: Call, items: readonly Value[]) => readonly Value[] | undefined,
+): Model<ListMethod> {
+  return fresh(parameters, (call, items, list) => {
+    const changed = change(call, items);
+    call.context.allow(changed?.length ?? 0);
+    if (changed) call.context.store.write(list.cell, tuple(changed));
+    return changed && NONE;
+  });
+}
+
+function adding(itemsIn: (given: Value) => readonly Value[] | undefined): Model<ListMethod> {
+  return fresh('x', (call, _items, list) => {
+    const added = itemsIn(call.given('x') ?? NONE);
+    for (const item of added ?? []) append(call.context, call.site, list, item);
+    return added && NONE;
+  });
+}
+
+function ofSets(operator: Operator): Model<ListMethod> {
+  return fresh('other', (call, _items, list) => {
+    const others = knownMembers(call.required('other'));
+    return others && onSets(call.context, operator, list, setOf(call.context, call.site, others));
+  });
+}
+
+/** A table's `columns` is a list here, so these are of an index. */
+const withoutLabels: ListMethod = (call, items) => {
+  const given = call.required('labels');
+  const kept = items.filter((item) => !(itemsOf(given) ?? [given]).some((label) => isSameKey(item, label)));
+  return call.context.list((call.name === 'difference' ? sortedItems(kept) : undefined) ?? kept);
+};
+
+const LIST_METHODS = byName<Model<ListMethod>>({
+  'append add': adding((item) => [item]),
+  extend: adding(knownItems),
+  insert: replacing('index x', (call, items) =>
+    items.toSpliced(call.integer('index') ?? 0, 0, call.given('x') ?? NONE),
+  ),
+  reverse: replacing('', (_call, items) => items.toReversed()),
+  sort: replacing('* key reverse', (call, items) => {
+    const sorted = call.has('key') ? undefined : sortedItems(items);
+    return call.flag('reverse') ? sorted?.toReversed() : sorted;
+  }),
+  clear: replacing('', () => []),
+  'remove discard': replacing('x', (call, items) => {
+    const at = positionOf(items, call.given('x') ?? NONE);
+    return at === undefined ? undefined : items.filter((_, own) => own !== at);
+  }),
+  'pop popleft': fresh('index', (call, items, list) => {
+    const given = call.value('index');
+    const at = given ? numberOf(given) : call.name === 'pop' ? -1 : 0;
+    if (at === undefined || list.isSet) return undefined;
+    call.context.store.write(list.cell, tuple(items.toSpliced(at, 1)));
+    return items.at(at);
+  }),
+  'copy tolist to_list': fresh('', ({ context }, _items, list) => ({
+    ...list,
+    iteration: undefined,
+    cell: context.store.cell(list.cell.value),
+  })),
+  'index get_loc': fresh('x|key', (call, items) => {
+    const at = positionOf(items, call.given('x') ?? NONE) ?? -1;
+    return at < 0 ? undefined : constant(at);
+  }),
+  drop: fresh('labels ~errors', withoutLabels),
+  difference: fresh('labels|other', (call, items, list) =>
+    (list.isSet ? ofSets('-').run : withoutLabels)(call, items, list),
+  ),
+  union: ofSets('|'),
+  intersection: ofSets('&'),
+  issubset: ofSets('<='),
+  issuperset: ofSets('>='),
+});
+
+const DICT_METHODS = byName<Model<DictMethod>>({
+  get: fresh('key default', (call, dict) => {
+    const fallback = call.given('default') ?? NONE;
+    return entryOf(call.context, call.site, dict, call.given('key') ?? NONE, fallback) ?? fallback;
+  }),
+  update: fresh('*args **', (call, dict) => {
+    const { args, keywords } = call.rest();
+    for (const source of args) update(call.context, call.site, dict, source);
+    for (const [name, value] of keywords) setEntry(call.context, call.site, dict, constant(name), value);
+    return NONE;
+  }),
+  'keys items values': fresh('', ({ name }, dict) => {
+    const items = (): Value[] | undefined =>
+      entriesOf(dict)?.map((pair) => (name === 'items' ? tuple(pair) : pair[name === 'keys' ? 0 : 1]));
+    return { kind: 'native', name, source: dict, items };
+  }),
+  copy: fresh('', ({ context }, dict) => ({ ...dict, cell: context.store.cell(dict.cell.value) })),
+  'pop setdefault': fresh('key default', (call, dict) => {
+    const [pairs, key, fallback = NONE] = [entriesOf(dict), call.given('key') ?? NONE, call.given('default')];
+    const at =
+      pairs &&
+      positionOf(
+        pairs.map(([own]) => own),
+        key,
+      );
+    if (pairs === undefined || at === undefined) return undefined;
+    const value = pairs[at]?.[1] ?? fallback;
+    if (call.name === 'pop') call.context.store.write(dict.cell, entries(pairs.filter((_, own) => own !== at)));
+    else setEntry(call.context, call.site, dict, key, value);
+    return value;
+  }),
+});
