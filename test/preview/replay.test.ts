@@ -149,6 +149,7 @@ test('a task is not called fine once a replay has shown wrong values', async () 
     'import lib\ny1 = lib.smooth(x1)  # windowlint: history=0 future=0',
     'mode = "interval"',
     'interval = "5min"',
+    'functions = { x1 = "discrete" }',
   );
   const preview = new OpenPreview(text, { 'lib.py': 'def smooth(x):\n    return x.rolling(7).mean()\n' });
   expect(preview.task.status).toBe('fine');
@@ -174,4 +175,12 @@ test('a replay that hangs can be cancelled', async () => {
   await finished;
   expect(preview.task.replay).toEqual({ kind: 'idle' });
   expect(preview.task.isReplayCancelled).toBe(true);
+});
+
+test('a task is not called fine once a replay has shown that it fails in trouble', async () => {
+  const text = script('import lib\ny1 = lib.total(x1)  # windowlint: history=0 future=1h', 'hold-back = "1h"');
+  const preview = new OpenPreview(text, { 'lib.py': "def total(x):\n    return x.resample('1h').sum()\n" });
+  expect(preview.task.status).toBe('fine');
+  expect((await preview.replay()).current).toMatchObject({ wrong: 0, missing: 0 });
+  expect(preview.task.status).toBe('conditional');
 });

@@ -20,5 +20,10 @@ export function headerOf(
   if (withGap && STATUSES.indexOf(withGap.status) < STATUSES.indexOf(task.status)) {
     return { status: withGap.status, headline: `${headlineOf(withGap)}, given the gaps in this export` };
   }
+  const trouble = replay.kind === 'done' && !replay.isStale ? replay.trouble : undefined;
+  const failsInTrouble = trouble?.spells.some((spell) => !isClean(spell) || spell.failure);
+  if (failsInTrouble && STATUSES.indexOf('conditional') < STATUSES.indexOf(task.status)) {
+    return { status: 'conditional', headline: 'right on healthy data, but not in the trouble that the replay tried' };
+  }
   return { status: task.status, headline: withBasis(headlineOf(task), task.basis) };
 }
