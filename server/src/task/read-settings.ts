@@ -74,6 +74,7 @@ function override(defaults: TaskSettings, own: TaskSettings, unreadable: Readonl
   const settings = { ...defaults, ...own };
   if (defaults.functions && own.functions) settings.functions = new Map([...defaults.functions, ...own.functions]);
   if (defaults.channels && own.channels) settings.channels = new Map([...defaults.channels, ...own.channels]);
+  if (defaults.writes && own.writes) settings.writes = new Map([...defaults.writes, ...own.writes]);
   for (const field of unreadable) delete settings[field];
   return settings;
 }

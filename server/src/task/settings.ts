@@ -30,6 +30,9 @@ export interface TaskSettings {
   readonly data?: string;
   /** From an input's name to the tag that feeds it. */
   readonly channels?: ReadonlyMap<string, string>;
+  /** From an output's name to the tag that it is written to. */
+  readonly writes?: ReadonlyMap<string, string>;
+  readonly assets?: number;
   readonly sheet?: string;
   readonly separator?: 'comma' | 'semicolon' | 'tab' | 'bar' | 'space';
   readonly headerRow?: number;

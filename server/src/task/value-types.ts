@@ -21,7 +21,7 @@ export interface ValueType<T> {
   /** Every value that it takes; for a table, that its members take. */
   readonly choices?: readonly Choice[];
   /** What a table's keys name. */
-  readonly keyedBy?: 'input' | 'column';
+  readonly keyedBy?: 'input' | 'output' | 'column';
   read(value: TomlValue): Reading<T>;
   write(value: T): TomlValue;
 }
@@ -119,7 +119,7 @@ export function choice<T extends string | number>(
 
 export function tableOf<T>(
   member: ValueType<T>,
-  keyedBy: 'input' | 'column' = 'input',
+  keyedBy: ValueType<T>['keyedBy'] = 'input',
 ): ValueType<ReadonlyMap<string, T>> {
   return {
     kind: 'table',
@@ -127,7 +127,9 @@ export function tableOf<T>(
     choices: member.choices,
     read(table) {
       if (!isTable(table))
-        return { problem: `Expected a table with a value for each ${keyedBy}, such as { x1 = "…" }.` };
+        return {
+          problem: `Expected a table with a value for each ${keyedBy}, such as { ${keyedBy === 'output' ? 'y1' : 'x1'} = "…" }.`,
+        };
       const value = new Map<string, T>();
       let problem: string | undefined;
       for (const [name, typed] of table) {

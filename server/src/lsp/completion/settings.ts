@@ -23,7 +23,7 @@ export function suggestInSettings(task: CheckedTask, cursor: Cursor): Suggestion
   // Under a header such as [tool.windowlint.functions], the keys are inputs.
   const parent = header === TABLE ? undefined : settingOf(header.slice(TABLE.length + 1));
   if (KEY_SO_FAR.test(cursor.before)) {
-    const items = parent ? inputKeys(task, parent) : settingKeys(task, cursor);
+    const items = parent ? memberKeys(task, parent) : settingKeys(task, cursor);
     const hasValue = /^[\w-]*\s*=/.test(cursor.after);
     return {
       replaces: wordAt(cursor),
@@ -35,7 +35,7 @@ export function suggestInSettings(task: CheckedTask, cursor: Cursor): Suggestion
   const setting = parent ?? settingOf(key);
   if (setting === undefined || value === undefined) return undefined;
   if (setting.type.kind === 'table' && parent === undefined && member === undefined) {
-    if (/[{,]\s*\w*$/.test(value)) return { replaces: wordAt(cursor), items: inputKeys(task, setting) };
+    if (/[{,]\s*\w*$/.test(value)) return { replaces: wordAt(cursor), items: memberKeys(task, setting) };
     if (!value.includes('=')) return replacingValue(value, cursor, [{ kind: 'value', label: setting.example }]);
   }
   return replacingValue(value, cursor, valuesOf(task, setting, value));
@@ -71,9 +71,10 @@ function valueSnippet({ type: { kind, choices } }: Setting): string {
   return { duration: '"$1"', text: '"$1"', names: '[$1]', table: '{ $1 }', number: '' }[kind];
 }
 
-function inputKeys({ analysis }: CheckedTask, { type }: Setting): Suggestion[] {
+function memberKeys({ analysis }: CheckedTask, { type }: Setting): Suggestion[] {
   if (type.keyedBy === 'column') return [];
-  return analysis.inputs.map(({ name }) => ({ kind: 'key', label: name, text: `${formatKey([name])} = ` }));
+  const names = type.keyedBy === 'output' ? analysis.outputs : analysis.inputs;
+  return names.map(({ name }) => ({ kind: 'key', label: name, text: `${formatKey([name])} = ` }));
 }
 
 function valuesOf({ analysis, advice }: CheckedTask, { field, type, example }: Setting, typed: string): Suggestion[] {
