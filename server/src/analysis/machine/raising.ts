@@ -155,7 +155,9 @@ export class Raising {
     const { trial, context } = this;
     if (trial === undefined || context.hasOneRow) return;
     const isRepeated = trial.repeats !== this.repeats;
-    trial.failures.push(isRepeated ? { ...failure, isWide: failure.reach !== NO_REACH } : failure);
+    trial.failures.push(
+      isRepeated ? { ...failure, isWide: failure.reach !== NO_REACH || context.loop?.atEdge !== undefined } : failure,
+    );
     if (!failure.isDoubtful) this.checkpoint(true);
   }
 

@@ -1,3 +1,4 @@
+import type { Reach } from '../domain/reach';
 import type { ColumnName } from '../domain/rows';
 
 /** A place that the script can write to: a variable, or the contents of a mutable object. */
@@ -24,6 +25,8 @@ export interface Link {
   readonly inView?: readonly (ColumnName | undefined)[] | undefined;
   /** `object`: they may be one, so that even a new column counts for both. `row`: the view is the row that code has come to. */
   readonly as?: 'object' | 'row' | undefined;
+  /** What decides whether they share it. */
+  readonly condition?: Reach | undefined;
 }
 
 export interface Attempt<T> {

@@ -4,7 +4,7 @@ import { DATA_GAPS } from '../domain/gaps';
 import { unknown } from '../domain/obstacles';
 import { NO_REACH, obstaclesOf, OWN_ROW, union } from '../domain/reach';
 import { columnsNamed, isExactName, withColumns, type Column, type ColumnName, type Rows } from '../domain/rows';
-import { combine, oneOf, Signal } from '../domain/signal';
+import { combine, gapless, oneOf, Signal } from '../domain/signal';
 import { isShifted } from '../domain/timeline';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
@@ -13,13 +13,18 @@ import { opaque, withBuffer, writtenIn, type Content, type Opaque, type Table, t
 import { byLabel, byPosition } from './alignment';
 import { joinRows } from './either';
 
-type Sharing = Pick<Link, 'as'> & { readonly column?: ColumnName | undefined };
+type Sharing = Pick<Link, 'as' | 'condition'> & { readonly column?: ColumnName | undefined };
 
 /** A result that may show the memory of an operand, or only of one of its columns. */
 export function viewOf(context: Context, base: Value, result: Rows | Table, sharing?: Sharing): Table;
 export function viewOf(context: Context, base: Value, result: Opaque, sharing?: Sharing): Opaque;
 export function viewOf(context: Context, base: Value, result: Value | Rows, sharing?: Sharing): Value;
-export function viewOf(context: Context, base: Value, result: Value | Rows, { as, column }: Sharing = {}): Value {
+export function viewOf(
+  context: Context,
+  base: Value,
+  result: Value | Rows,
+  { as, column, condition }: Sharing = {},
+): Value {
   const shared = memoryIn(base);
   if (shared?.isBuffer && result.kind === 'opaque' && !result.buffer)
     return { ...result, buffer: shared as Cell<Value> };
@@ -30,6 +35,7 @@ export function viewOf(context: Context, base: Value, result: Value | Rows, { as
       base: shared,
       view: own,
       as,
+      condition,
       inBase: as ? undefined : namesIn(shared, column),
       inView: as ? undefined : namesIn(own),
     });
@@ -71,10 +77,10 @@ function isShared({ columns }: Rows, column: Column, names: Link['inBase']): boo
 /** Gives a table new columns or a new index. That leaves the old memory alone, but not another name for the same object. */
 export function replaceRows(context: Context, site: Site, table: Table, rows: Rows): void {
   context.store.write(table.cell, rows);
-  passOn(context, table.cell, rows.columns, ({ as }, _from, to) => {
+  passOn(context, table.cell, rows.columns, ({ as, condition = NO_REACH }, _from, to) => {
     const old = rowsIn(to);
     if (as !== 'object' || old === undefined) return [];
-    context.store.write(to, joinRows(context, { site, reach: NO_REACH }, old, rows));
+    context.store.write(to, joinRows(context, { site, reach: condition }, old, rows));
     return rows.columns;
   });
 }
@@ -128,12 +134,12 @@ function showingThrough(context: Context, site: Site): Crossing {
     const [near, far] = link.base === from ? [link.inBase, link.inView] : [link.inView, link.inBase];
     const shown = source ? columns.filter((column) => isShared(source, column, near)) : columns;
     if (shown.length === 0) return [];
-    const signal = combine(shown.map((one) => one.signal));
+    const signal = combine([...shown.map((one) => one.signal), gapless(link.condition ?? NO_REACH)]);
     if (rows === undefined) {
       // A piece that a loop cuts from a table already allows for whatever the loop writes there.
       if (source && link.base === from) return [];
       addTo(context, to as Cell<Value>, signal);
-      return source ? [{ name: {}, signal }] : shown;
+      return [{ name: source ? {} : (shown[0]?.name ?? {}), signal }];
     }
     const table: Table = { kind: 'table', cell: to as Cell<Rows> };
     if (source === undefined) return fromPiece(context, site, table, link, shown[0]?.name ?? {}, signal);

@@ -12,6 +12,7 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
 import { isPlain, isSet, opaque, tuple, type Value } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
+import { viewOf } from '../../operations/sharing';
 import { countOfColumns } from '../../operations/spread-columns';
 import { SETTING } from '../../operations/unknown';
 import { lengthOfRows } from '../../operations/whole-run';
@@ -195,6 +196,8 @@ export const BUILTINS = byName<Model<FunctionModel>>({
     if (items && call.name.endsWith('set')) return setOf(call.context, call.site, items);
     if (items) return call.name === 'tuple' ? tuple(items) : call.context.list(items);
     if (isSet(given)) return anyItem(call.context, call.site, given);
+    // A copy of a list holds the very same records.
+    if (rows?.isList && rows.isTwoDimensional && !call.name.endsWith('set')) return viewOf(call.context, given, rows);
     if (rows && !call.name.endsWith('set')) return { ...single(rows, 'array', wholeSignal(rows)), isList: true };
     if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return { ...given, iteration: undefined };
     return tablesIn([given]).length > 0
@@ -214,7 +217,9 @@ export const BUILTINS = byName<Model<FunctionModel>>({
   'builtins: staticmethod': fresh('x', decorator('static')),
   'builtins: classmethod': fresh('x', decorator('class')),
   'builtins: property': fresh('x|fget', decorator('property')),
-  'builtins: print exit quit': fresh('*args **', (call) => {
+  'builtins: print exit quit': fresh('*args file **', (call) => {
+    const file = call.value('file');
+    call.context.hasLeaked ||= file?.kind === 'opaque' && file.holds !== undefined;
     call.rest();
     return NONE;
   }),

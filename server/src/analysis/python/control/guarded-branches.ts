@@ -23,6 +23,7 @@ export function forkOnTest(
 
   const guards = context.guards.splice(before);
   const [forEnough, forFew] = truth ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
+  const since = context.store.tick();
   const few = context.nested(() => context.unshown(() => context.store.attempt(forFew)));
   context.guards.length = before;
   const enough = context.nested(() => context.store.attempt(forEnough));
@@ -33,7 +34,10 @@ export function forkOnTest(
   }
   // An input or a member of a class that only the other arm hides has no cell here to carry a mark.
   const isHiding = [...few.changes.keys()].some((cell) => cell.hides && !cell.value && !enough.changes.has(cell));
-  const decidesTheRest = isHiding || raises(few.result) || (leaves(few.result) && enough.result.goesOn);
+  const picksObject = [...enough.changes.values(), enough.result.returned].some((one) =>
+    isOlder(one as Content, since),
+  );
+  const decidesTheRest = isHiding || picksObject || raises(few.result) || (leaves(few.result) && enough.result.goesOn);
   if (decidesTheRest) {
     context.store.apply(enough.changes);
     context.guards.push(...guards);
@@ -61,13 +65,20 @@ export function chooseOnTest(context: Context, test: () => Truth, ifTrue: () => 
   if (context.guards.length === before || typeof truth !== 'boolean' || context.loop)
     return forkValues(context, truth, ifTrue, ifFalse);
   const guards = context.guards.splice(before);
+  const since = context.store.tick();
   const few = context.nested(() => context.unshown(() => context.store.attempt(truth ? ifFalse : ifTrue)));
   context.guards.length = before;
   const { result, changes } = context.store.attempt(truth ? ifTrue : ifFalse);
   context.store.apply(changes);
-  if (changes.size + few.changes.size === 0) return dependingOn(context, markOf(context, guards), result);
+  if (changes.size + few.changes.size === 0 && !isOlder(result, since))
+    return dependingOn(context, markOf(context, guards), result);
   context.guards.push(...guards);
   return result;
+}
+
+/** An edit to an object that the test has picked would spare the other, which carries no mark. */
+function isOlder(content: Content, since: number): boolean {
+  return content !== undefined && 'cell' in content && content.cell.born < since;
 }
 
 /** It reaches no row, but shows in the lineage of whatever it goes into. */

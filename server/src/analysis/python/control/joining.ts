@@ -90,11 +90,11 @@ export function joinValues(
   if (isSamePlain(a, b) || (b.kind === 'count' && isSameCount(a, b))) return a;
 
   if (a.kind === 'table' && b.kind === 'table')
-    return standingFor(context, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);
+    return standingFor(context, condition.reach, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);
   const [table, other] = a.kind === 'table' ? [a, b] : [b, a];
   if (table.kind === 'table' && isScalar(other) && !mayBeNone(other)) {
     const either = mapSignals(table.cell.value, (own) => oneOf([own, signalOf(other)]));
-    return standingFor(context, taint(either, condition.reach), [table]);
+    return standingFor(context, condition.reach, taint(either, condition.reach), [table]);
   }
   if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
     return context.nested(() => joinItems(context, condition, a, b));
@@ -162,7 +162,10 @@ function joinScalars(context: Context, condition: Decision, a: Value, b: Value):
     buffer: newBuffer(context.store),
     decidedAt: -condition.site.span.start,
   };
-  return [a, b].reduce<Opaque>((view, arm) => (isImmutable(arm) ? view : viewOf(context, arm, view)), joined);
+  return [a, b].reduce<Opaque>(
+    (view, arm) => (isImmutable(arm) ? view : viewOf(context, arm, view, { condition: condition.reach })),
+    joined,
+  );
 }
 
 /** As many items or, for the contents of a dict, the same keys in the same order. */
@@ -193,7 +196,7 @@ export function summary(context: Context, { site, reach }: Decision, values: rea
   };
   if (isFlat(values))
     return [...partsOf(...values)].reduce(
-      (view, part) => (isImmutable(part) ? view : viewOf(context, part, view)),
+      (view, part) => (isImmutable(part) ? view : viewOf(context, part, view, { condition: reach })),
       withBuffer(context.store, merged),
     );
   const obstacle = unknown(site.span, 'What this collection holds cannot be worked out from the script.');
@@ -204,7 +207,7 @@ export function dependingOn(context: Context, reach: Reach, value: Value): Value
 export function dependingOn(context: Context, reach: Reach, value: Value | undefined): Value | undefined;
 export function dependingOn(context: Context, reach: Reach, value: Value | undefined): Value | undefined {
   if (reach === NO_REACH || value === undefined) return value;
-  if (value.kind === 'table') return standingFor(context, taint(value.cell.value, reach), [value]);
+  if (value.kind === 'table') return standingFor(context, reach, taint(value.cell.value, reach), [value]);
   if (value.kind === 'opaque')
     return {
       ...value,
@@ -217,6 +220,9 @@ export function dependingOn(context: Context, reach: Reach, value: Value | undef
 }
 
 /** It may be the very object that either of these is, so an edit to it counts for them. */
-function standingFor(context: Context, rows: Rows, originals: readonly Table[]): Table {
-  return originals.reduce((table, original) => viewOf(context, original, table, { as: 'object' }), context.table(rows));
+function standingFor(context: Context, condition: Reach, rows: Rows, originals: readonly Table[]): Table {
+  return originals.reduce(
+    (table, original) => viewOf(context, original, table, { as: 'object', condition }),
+    context.table(rows),
+  );
 }

@@ -10,6 +10,7 @@ import { tableMember } from '../../library/table-members';
 import { NotUnderstood, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
 import { entries, method, opaque, settled, type Value } from '../../machine/values';
 import { asNumber } from '../../operations/conversions';
 import { writeAttribute } from '../../operations/editing';
@@ -29,7 +30,10 @@ const TEXT_METHODS = words('lower upper strip startswith endswith is_integer');
 /** These are not modelled, and give nothing through which a table could be edited. */
 const DISPLAYS = words('plot hist boxplot style');
 
+const SCOPES = words('__globals__ __closure__ f_globals f_locals');
+
 export function getAttribute(context: Context, site: Site, owner: Value, name: string): Value {
+  if (SCOPES.has(name)) throw new LimitReached(`The script reaches its variables through ${name}.`);
   if (owner.kind === 'choice')
     return overOptions(context, site, owner, (option) => getAttribute(context, site, settled(option), name));
   return orUnknownPart(context, site, [owner], () => {

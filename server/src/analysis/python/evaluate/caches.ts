@@ -1,19 +1,25 @@
 // `lru_cache` and `cached_property` hand back the first result, with whatever has been done to it since.
 import { unknown } from '../../domain/obstacles';
 import { constant } from '../../domain/plain';
+import { dependsOnRows, obstaclesOf, OWN_ROW } from '../../domain/reach';
+import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { entries, entriesOf, tuple, valueFor, type UserFunction, type Value } from '../../machine/values';
-import { unknownResult } from '../../operations/unknown';
+import { reachedFrom, signalOf } from '../../machine/dependence';
+import { entries, entriesOf, opaque, tuple, valueFor, type UserFunction, type Value } from '../../machine/values';
+import { unknownCopy, unknownResult } from '../../operations/unknown';
+import type { Obstacle } from '../../result';
+import { isFlat } from '../control/joining';
 
 export function throughCache(
   context: Context,
   site: Site,
-  { cache, self }: UserFunction,
+  action: UserFunction,
   args: readonly Value[],
   keywords: ReadonlyMap<string, Value>,
   call: () => Value,
 ): Value {
+  const { cache, self } = action;
   if (cache === undefined) return call();
   const key = tuple([...(self ? [self] : []), ...args, ...keywords.values(), constant([...keywords.keys()].join())]);
   const { results, size } = cache;
@@ -21,18 +27,26 @@ export function throughCache(
   // One row's number stands for many, each with a result of its own.
   const isOwn = key.items.every(({ kind }) => kind !== 'opaque' && kind !== 'count' && kind !== 'choice');
   const known = isOwn ? pairs && valueFor(pairs, key) : undefined;
-  if (pairs === undefined || (known && pairs.length > size)) {
-    const obstacle = unknown(site.span, 'What this cache holds cannot be worked out.', 'Leave the cache out.');
-    return unknownResult(context, obstacle, [results, call()]);
-  }
+  if (pairs === undefined || (known && pairs.length > size))
+    return unknownResult(context, cacheObstacle(site), [results, call()]);
   if (known) return known;
   const result = call();
-  if (isOwn && mayRemember(context))
-    context.store.write(results.cell, entries([...(entriesOf(results) ?? []), [key, result]]));
-  return result;
+  return keptResult(context, site, action, result, () => {
+    if (isOwn) context.store.write(results.cell, entries([...(entriesOf(results) ?? []), [key, result]]));
+  });
 }
 
-/** Where code runs for each row, a result that was kept would count as state. */
-export function mayRemember({ loop, isRepeating }: Context): boolean {
-  return loop === undefined && !isRepeating;
+/** Where code runs for each row, a result that was kept would count as state, so it must be one that makes no difference. */
+export function keptResult(context: Context, site: Site, action: UserFunction, result: Value, keep: () => void): Value {
+  if (context.loop === undefined && !context.isRepeating) {
+    keep();
+    return result;
+  }
+  const { reach } = signalOf(tuple([...reachedFrom([action])]));
+  if (isFlat([result]) && !dependsOnRows(reach) && obstaclesOf(reach).length === 0) return result;
+  return unknownCopy(context, cacheObstacle(site), [result, opaque(gapless(OWN_ROW))]);
+}
+
+function cacheObstacle({ span }: Site): Obstacle {
+  return unknown(span, 'What this cache holds cannot be worked out.', 'Leave the cache out.');
 }

@@ -145,7 +145,8 @@ function variablesOf(context: Context, scope: Scope): Native {
     setItem: (key, value, { span }) => {
       const name = textOf(key);
       if (name === undefined) throw new LimitReached('The script sets a variable whose name cannot be worked out.');
-      scope.bind(name, value, span);
+      // A function's `locals()` is only a copy.
+      if (scope.kind !== 'function') scope.bind(name, value, span);
     },
     attribute: (member) => {
       if (member === 'update' || member === 'setdefault' || member === 'pop')

@@ -5,6 +5,7 @@ import { unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
+import { LimitReached } from '../../machine/limits';
 import { Scope } from '../../machine/scope';
 import {
   areEqual,
@@ -19,13 +20,13 @@ import {
 import { refuse } from '../../operations/unknown';
 import { joinValues } from '../control/joining';
 import { executeBlock } from '../control/statements';
-import { mayRemember } from './caches';
+import { keptResult } from './caches';
 import { callValue } from './calls';
 import { evaluate } from './expressions';
 import { foreignObject } from './unknown-code';
 
 /** The special members that the evaluator calls, or that change no value. Python calls any other unseen. */
-const FOLLOWED = words(`__init__ __post_init__ __call__ __getitem__ __setitem__ __len__ __bool__ __enter__ __exit__
+const FOLLOWED = words(`__init__ __post_init__ __call__  __len__ __bool__ __enter__ __exit__
   __repr__ __str__ __slots__ __doc__ __version__`);
 
 /** Bases that add nothing which a member of the script's own could be mistaken for. */
@@ -86,10 +87,14 @@ function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scop
   return members.names().find((name) => {
     const member = members.own(name);
     // Python calls a descriptor, or a method under an unknown decorator, with the instance.
-    return /^__.*__$/.test(name)
+    return isSpecial(name)
       ? !FOLLOWED.has(name)
       : member?.kind === 'opaque' && member.holds?.some(({ kind }) => kind === 'function');
   });
+}
+
+function isSpecial(name: string): boolean {
+  return name.startsWith('__') && name.endsWith('__');
 }
 
 function annotatedNames({ d }: ClassNode): string[] {
@@ -154,19 +159,28 @@ export function memberOf(
     const doubt = holder?.members.doubtOf(name);
     return doubt && others.length > 0 ? joinValues(context, { site, reach: doubt }, value, from(others)) : value;
   };
-  return from(found);
+  // A property comes before the instance's own member.
+  const defined = inherited(lineage, name);
+  return from(
+    defined?.kind === 'function' && defined.binding === 'property'
+      ? found.filter(({ kind }) => kind === 'class')
+      : found,
+  );
 }
 
 function boundTo(context: Context, site: Site, owner: Instance | UserClass, name: string, member: UserFunction): Value {
   if (member.binding === 'class') return { ...member, self: owner.kind === 'class' ? owner : owner.of };
   if (owner.kind === 'class' || member.binding === 'static' || member.self) return member;
   if (member.binding === undefined) return { ...member, self: owner };
-  const value = callValue(context, site, { ...member, self: owner }, []);
-  if (member.binding === 'cached property' && mayRemember(context)) owner.members.bind(name, value);
-  return value;
+  const getter = { ...member, self: owner };
+  const value = callValue(context, site, getter, []);
+  return member.binding === 'property'
+    ? value
+    : keptResult(context, site, getter, value, () => owner.members.bind(name, value));
 }
 
 export function setMember(context: Context, site: Site, owner: Instance | UserClass, name: string, value: Value): void {
+  if (isSpecial(name) && !FOLLOWED.has(name)) throw new LimitReached(`The script replaces the ${name} of an object.`);
   const member = owner.kind === 'instance' ? inherited(lineageOf(owner.of), name) : undefined;
   if (member?.kind === 'function' && member.setter) callValue(context, site, member.setter, [owner, value]);
   else owner.members.bind(name, value);
@@ -219,6 +233,13 @@ export function instantiate(call: Call, of: UserClass): Value {
   if (of.style === 'enum') return call.refuse(`Looking a member of ${of.name} up by its value is not modelled.`);
   const instance = instanceOf(context, of);
   const initialise = memberOf(context, site, instance, '__init__');
+  // Which of the classes are dataclasses, and with what options, decides where such arguments go.
+  const isInherited = initialise ? !of.members.own('__init__') : args.length > 0;
+  if (
+    isInherited &&
+    of.ancestors.some((base) => base.fields.length < of.fields.length && (initialise ?? base.fields.length > 0))
+  )
+    call.refuse(`How ${of.name} shares its arguments with its base is not modelled.`);
   if (initialise) {
     callValue(context, site, initialise, args, keywords);
     return instance;

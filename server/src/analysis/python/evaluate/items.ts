@@ -4,6 +4,7 @@ import { combine } from '../../domain/signal';
 import { NotUnderstood, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
 import { itemsOf, sliceOf, tuple, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
 import { writeItem } from '../../operations/editing';
@@ -13,7 +14,7 @@ import { refuse, SETTING } from '../../operations/unknown';
 import { anyOf, blur, entryOf, setEntry } from '../builtins/collections';
 import { forEachChoice, overChoices, overOptions } from '../control/branches';
 import { anyItem } from '../control/loops';
-import { memberOf, recordItems } from './classes';
+import { recordItems } from './classes';
 import { itemOfOpaque, writeOpaque } from './opaques';
 import { sequenceLike } from './operators';
 import { orUnknownPart, spoil, storeOutside } from './unknown-code';
@@ -43,6 +44,8 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
       case 'opaque':
         return key.kind === 'table' ? rowwise(context, site, [owner, key], combine) : itemOfOpaque(context, owner, key);
       case 'library':
+        if (owner.path === 'sys.modules')
+          throw new LimitReached('The script reaches its variables through sys.modules.');
         return tablesIn([key]).length === 0
           ? { ...SETTING, signal: combine([signalOf(key)]) }
           : refuse(site, `A subscript of ${owner.path} is not modelled.`);
@@ -53,8 +56,6 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
 }
 
 function itemOfSequence(context: Context, site: Site, owner: Value, key: Value): Value {
-  const own = owner.kind === 'instance' ? memberOf(context, site, owner, '__getitem__') : undefined;
-  if (own) return context.interpreter.call(own, [key], site);
   const text = textOf(owner);
   const items: readonly Value[] | undefined =
     text?.split('').map(constant) ??
@@ -82,8 +83,6 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
   try {
     if (owner.kind === 'table') writeItem(context, site, owner, key, value, 'plain');
     else if (owner.kind === 'native' && owner.setItem) owner.setItem(key, value, site);
-    else if (owner.kind === 'instance')
-      context.interpreter.call(context.interpreter.attribute(owner, '__setitem__', site), [key, value], site);
     else if (owner.kind === 'dict') setEntry(context, site, owner, key, value);
     else if (owner.kind === 'list') {
       const [items, position] = [itemsOf(owner), numberOf(key)];

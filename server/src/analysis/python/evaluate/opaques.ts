@@ -175,6 +175,14 @@ export function writeOpaque(
       .map((value) => (value.kind === 'native' ? (value.source ?? NONE) : value))
       .flatMap((value) => (field === undefined ? itemsOf(value) : undefined) ?? value),
   );
-  spoil(context, obstacle, owner.holds ?? [], added);
+  // What is kept under a name can be edited through the owner from now on.
+  const kept = field === undefined || owner.dimensions === 1 || owner.dimensions === 2 ? [] : added;
+  spoil(
+    context,
+    obstacle,
+    [...(owner.holds ?? []), ...kept.filter((value) => value.kind !== 'table' && !isFlat([value]))],
+    added,
+  );
+  for (const table of tablesIn(kept)) viewOf(context, table, owner);
   writeInto(context, site, owner, signalOf(isLost ? unknownCopy(context, obstacle, added) : tuple(added)), field);
 }

@@ -51,13 +51,19 @@ export function isReport(name: string, callee: Value): boolean {
 export function unknownCall(call: Call, callee: Value, obstacle: Obstacle): Value {
   const { context, site } = call;
   const operands = [callee, ...call.args, ...call.keywords.values()];
+  context.hasLeaked ||= call.name === 'write';
   if (isReport(call.name, callee)) return unknownCopy(context, obstacle, operands);
   noteDoubt(context, site, operands);
 
   const reached = [...reachedFrom(operands)];
   // A decorator has no call of its own in the text, and has not yet run the function.
   const readsData = site.node !== undefined && dependsOnRows(signalOf(tuple(reached)).reach);
-  const mayRecall = context.hasLeaked && !context.isDeclared && site.node !== undefined && isUnknownCode(callee);
+  // It may remember what it was given before, or count the rows that it is called for.
+  const mayRecall =
+    (context.hasLeaked || context.isRepeating || context.loop !== undefined) &&
+    !context.isDeclared &&
+    site.node !== undefined &&
+    isUnknownCode(callee);
   const read = readsData || mayRecall ? [...operands, opaque(gapless(OWN_ROW))] : operands;
   // The declaration of a call whose result is used speaks of that result, and says that it does nothing else.
   if (context.isDeclared && !isDiscarded(site) && isUnknownCode(callee)) return foreignObject(context, obstacle, read);

@@ -11,6 +11,7 @@ import { LimitReached } from '../../machine/limits';
 import type { Loop } from '../../machine/running';
 import type { Cell, Changes } from '../../machine/store';
 import {
+  ifBound,
   isWritten,
   newBuffer,
   opaque,
@@ -29,10 +30,11 @@ import { statisticOf } from '../../operations/whole-run';
 import { inTableOrder, overAllRows, overRows } from '../../operations/windows';
 import { SIDES } from '../../result';
 import type { Outcome } from '../control/branches';
+import { dependingOn } from '../control/joining';
 import type { Carried } from './carried';
 import { CarriedColumn } from './carried-column';
 import { CarriedList } from './carried-list';
-import { CarriedVariable, changedTable, signalOfContent } from './carried-variable';
+import { CarriedVariable, changedTable, signalOfContent, signalOfKept } from './carried-variable';
 import { Carry, doubtTotals, solveCarries } from './carry';
 import { loopPosition } from './counting';
 
@@ -246,7 +248,8 @@ export class RowLoop implements Loop {
     const fresh = [...strays].filter(([cell]) => !this.setAtEdge.has(cell));
     for (const [cell, changed] of fresh) {
       const content = changed as Content;
-      const signal = signalOfContent(content);
+      const signal =
+        content && content.kind !== 'rows' ? signalOfKept(context, site, content) : signalOfContent(content);
       const isFromRows = dependsOnRows(signal.reach) || signal.meaning?.kind === 'stamp' || content?.kind === 'opaque';
       const kept = (): Value =>
         opaque(
@@ -299,6 +302,12 @@ export class RowLoop implements Loop {
       return { outcome, stores: ordered.map((carried) => carried.finish()) };
     });
     for (const store of [...this.writtenAtEdge, ...result.stores]) store();
+    // Only a run that has such a row sets these.
+    for (const cell of this.setAtEdge) {
+      const content = cell.value as Content;
+      if (content && content.kind !== 'rows' && !this.carries(cell))
+        context.store.write(cell, dependingOn(context, this.edge(), ifBound(content)));
+    }
     return result.outcome;
   }
 }
