@@ -128,7 +128,7 @@ const EDITS = [
   `new = ${WIDE}\nt = s.to_frame('a')\n{{t.insert(1, 'b', new)|t['b'] = new|t.loc[:, 'b'] = new|t[['b']] = new.to_frame()}}\n{{|t.pop('a')|del t['a']|t.drop(columns='a', inplace=True)|t.rename(columns=dict(a='b', b='a'), inplace=True)|t.eval('a = a + b', inplace=True)}}\ns = {{t.sum(axis=1)|t.iloc[:, 0]}}`,
   `def edit(target, new):\n    {{target[:] = new|target += new|target = new}}\ns = s.copy()\nedit(s, ${WIDE})`,
   // Arrays.
-  `a, b = np.array(${WIDE}), np.array(s)\nz = np.zeros(len(s))\nnp.{{maximum(a, b, out=z)|putmask(z, b > 50, a)|sqrt(a, out=z)}}\ns = pd.Series(z, index=s.index)`,
+  `a, b = np.array(${WIDE}), np.array(s)\nz = np.zeros(len(s))\nnp.{{divide(a, b, out=z, where=b > 50)|add(a, b, z)|clip(a, 0, 1e9, z)|maximum(a, b, out=z)|putmask(z, b > 50, a)|sqrt(a, out=z)}}\ns = pd.Series(z, index=s.index)`,
   `a = np.column_stack([s, ${WIDE}])\n{{|a[:, 0] += a[:, 1]|a.T[0] = a.T[1]|a = a[:, ::-1]|a[:, [0, 1]] = a[:, [1, 0]]}}\ns = pd.Series({{a[:, 0]|a.T[0]|a.sum(axis=1)|a @ [1, 0.5]}}, index=s.index)`,
   'a = np.array(s)\n{{a[1:] += a[:-1].copy()|a[:-2] = a[2:].copy()|a[2:] = a[2:] - a[:-2] + 50}}\ns = pd.Series(a, index=s.index)',
   'a, out = np.array(s), np.full(len(s), np.nan)\nfor i in range(3, len(a)):\n    w = a[i - 3 : i + 1]{{|.copy()}}\n    w {{-= 0.1 * w.mean()|*= 0.9}}\n    out[i] = w[{{0|-1}}]\ns = pd.Series(out, index=s.index)',
