@@ -14,7 +14,8 @@ export function needsOf(reach: Reach): Needs {
 function needOf(extent: Extent): Need {
   const obstacles = extent.obstacles.toSorted((a, b) => WORST_FIRST.indexOf(a.kind) - WORST_FIRST.indexOf(b.kind));
   const [worst] = obstacles;
-  if (worst) return { kind: worst.kind, obstacles };
+  const isOnlyRows = extent.span <= 0 && obstacles.every(({ rows }) => rows !== undefined);
+  if (worst) return { kind: worst.kind, obstacles, rows: isOnlyRows ? extent.rows : undefined };
   if (extent.span <= 0) return { kind: 'exact', duration: 0, least: 0, terms: [] };
 
   const chain: Trail[] = [];

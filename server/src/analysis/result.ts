@@ -57,6 +57,8 @@ export interface Term {
 
 export interface OpenNeed {
   readonly kind: Obstacle['kind'];
+  /** How many rows it is, where there is no duration only because their spacing is not recorded. */
+  readonly rows?: number | undefined;
   /** At least one. The first is of the need's own kind. */
   readonly obstacles: readonly Obstacle[];
 }
@@ -101,6 +103,8 @@ export interface Obstacle {
   readonly reason: string;
   /** A whole sentence that says what to do. It is plain text, but for code in backticks. */
   readonly advice: string;
+  /** The count of rows that it is, if only their spacing is missing. */
+  readonly rows?: number | undefined;
   /** The step reaches this far at the best, whatever is declared. */
   readonly least?: number;
   /** Recording any one of these settings would give a number. */

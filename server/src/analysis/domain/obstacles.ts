@@ -1,7 +1,7 @@
 import type { Span } from '../../text/span';
 import type { Obstacle } from '../result';
 
-type Extras = Pick<Obstacle, 'settings' | 'rewrites' | 'least'>;
+type Extras = Pick<Obstacle, 'settings' | 'rewrites' | 'least' | 'rows'>;
 
 export const DECLARE = 'declare its reach with `# windowlint: history=… future=…`';
 

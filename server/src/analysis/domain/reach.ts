@@ -23,6 +23,8 @@ export interface Extent {
   /** The steps of the longest chain, last first. */
   readonly trail: Trail | undefined;
   readonly obstacles: readonly Obstacle[];
+  /** The most rows that the obstacles of any one chain count. */
+  readonly rows: number;
   /** A second bound, tighter for most rows: `beyond` past the outermost row of the stamp's bin, `inset` from its edge. */
   readonly edge: { readonly bins: Bins; readonly inset: number; readonly beyond: Extent } | undefined;
 }
@@ -55,7 +57,7 @@ export interface Window {
 const MAX_REPORTS = 16;
 
 function plainReach(span: number): Reach {
-  const extent = { span, approximate: false, trail: undefined, obstacles: [], edge: undefined };
+  const extent = { span, approximate: false, trail: undefined, obstacles: [], rows: 0, edge: undefined };
   return { history: extent, future: extent, lineage: undefined, conditions: [], risks: [], isNullable: false };
 }
 
@@ -101,8 +103,15 @@ function unionOfExtents(a: Extent, b: Extent): Extent {
   const bins = longer.edge?.bins;
   const inset = Math.min(a.edge?.inset ?? Infinity, b.edge?.inset ?? Infinity);
   const edge = bins && { bins, inset, beyond: unionOfExtents(beyondEdge(a, bins), beyondEdge(b, bins)) };
-  if (!edge && approximate === longer.approximate && obstacles.length === longer.obstacles.length) return longer;
-  return { span: longer.span, trail: longer.trail, approximate, obstacles, edge };
+  const rows = Math.max(a.rows, b.rows);
+  if (
+    !edge &&
+    approximate === longer.approximate &&
+    obstacles.length === longer.obstacles.length &&
+    rows === longer.rows
+  )
+    return longer;
+  return { span: longer.span, trail: longer.trail, approximate, obstacles, rows, edge };
 }
 
 function isRounder(a: Extent, b: Extent): boolean {
@@ -147,13 +156,19 @@ export function extendSide(extent: Extent, window: Window, side: SideName, step:
   const added = window[side];
   if (added === 0) return extent;
   if (typeof added !== 'number') {
-    return { ...extent, obstacles: merge(extent.obstacles, [added]), edge: undefined };
+    return {
+      ...extent,
+      obstacles: merge(extent.obstacles, [added]),
+      rows: extent.rows + (added.rows ?? 0),
+      edge: undefined,
+    };
   }
   return {
     span: extent.span + added,
     approximate: extent.approximate || (window.approximate === true && added > 0),
     trail: { step, span: added, slack: window.slack?.[side] ?? 0, previous: extent.trail },
     obstacles: extent.obstacles,
+    rows: extent.rows,
     edge: added < 0 ? extent.edge : undefined,
   };
 }

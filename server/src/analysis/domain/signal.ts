@@ -26,7 +26,6 @@ export interface Facts {
 
 /** It cannot be made by a spread, so each fact is lost unless the code that makes a signal keeps it by name. */
 export class Signal implements Record<keyof Facts, unknown> {
-  declare private readonly isClosed: true;
   readonly reach: Reach;
   readonly gaps: Gaps;
   readonly ifEmpty: Facts['ifEmpty'];

@@ -49,6 +49,7 @@ export function negatedIn(signal: Signal): Signal | undefined {
 export function haveSameValues(a: Signal, b: Signal, depth = MAX_DEPTH): boolean {
   const [first, second] = [a, b].map((signal) => (signal.term?.op === 'same' ? signal.term.operands[0] : signal));
   if (first === second) return true;
+  if (isSameTime(a.meaning, b.meaning)) return true;
   const [left, right] = [a, b].map(constantOf);
   if (left && right) return numberOf(fold('==', left, right)) === 1;
   const [one, other] = [termOf(a), termOf(b)];
@@ -56,6 +57,21 @@ export function haveSameValues(a: Signal, b: Signal, depth = MAX_DEPTH): boolean
     return one !== undefined && one === other;
   return (
     depth > 0 && one.operands.every((operand, at) => haveSameValues(operand, other.operands[at] ?? CONSTANT, depth - 1))
+  );
+}
+
+/** A stamp, or a field of one, is the same whichever table it was read from. */
+function isSameTime(a: Meaning | undefined, b: Meaning | undefined): boolean {
+  if (a?.kind === 'clock' && b?.kind === 'clock')
+    return a.field?.name === b.field?.name && isSameTime(a.field?.of, b.field?.of);
+  if (a?.kind !== 'stamp' || b?.kind !== 'stamp') return false;
+  const areExact = a.earliest === a.latest && b.earliest === b.latest;
+  return (
+    areExact &&
+    a.latest === b.latest &&
+    a.zone === b.zone &&
+    !a.isWallClock === !b.isWallClock &&
+    !a.isDate === !b.isDate
   );
 }
 

@@ -1,8 +1,8 @@
 import { ArgCategory, type CallNode, type ParseNode } from '../../syntax/tree';
 import type { Span } from '../../text/span';
-import { unknown } from '../domain/obstacles';
+import { dataDependent, DECLARE, unknown } from '../domain/obstacles';
 import { isNone, NONE, numberOf, textOf } from '../domain/plain';
-import { dependsOnRows } from '../domain/reach';
+import { dependsOnRows, obstaclesOf } from '../domain/reach';
 import type { Obstacle, Step } from '../result';
 import type { Context } from './context';
 import { partsOf, signalOf } from './dependence';
@@ -222,6 +222,14 @@ export class Call {
   }
 
   unreadable(name: string): never {
+    const kinds = [...this.args, ...this.keywords.values()].flatMap((given) =>
+      given.kind === 'opaque' ? obstaclesOf(given.signal.reach).map(({ kind }) => kind) : [],
+    );
+    // One that the data decides has been understood well enough.
+    if (kinds.includes('unbounded') && !kinds.includes('unknown')) {
+      const reason = `The ${name} of ${this.name}() is worked out from the data.`;
+      throw new NotUnderstood(dataDependent(this.site.span, reason, `Write it as a constant, or ${DECLARE}.`));
+    }
     return this.refuse(
       `The ${name} of ${this.name}() cannot be worked out from the script.`,
       'Write it as a constant, or declare the reach with `# windowlint: history=… future=…`.',

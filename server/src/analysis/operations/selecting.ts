@@ -6,18 +6,18 @@ import { BY_THE_CLOCK, driftingBins, wholeFrame } from '../domain/obstacles';
 import { numberOf, textOf } from '../domain/plain';
 import { guardedBy } from '../domain/range';
 import { NO_REACH, withRisks } from '../domain/reach';
-import { RowSet } from '../domain/row-set';
 import { mapSignals, type Rows } from '../domain/rows';
 import { CONSTANT, gapless, type Signal } from '../domain/signal';
 import { pickedSpacing, withCycle, type Spacing } from '../domain/spacing';
-import { negatedIn } from '../domain/term';
+import { negatedIn, testOf } from '../domain/term';
 import { rowsTrimmed, type Edges, type Timeline } from '../domain/timeline';
 import type { Call, Site } from '../machine/call';
 import type { Context } from '../machine/context';
+import { signalOf } from '../machine/dependence';
 import type { Slice, Value } from '../machine/values';
 import { SIDES, type Obstacle, type Step } from '../result';
 import { cycleOf, isAlways } from './clock-patterns';
-import { inOrder } from './labels';
+import { inOrder, stampsOf } from './labels';
 import { trimmed } from './trimming';
 import { refuse } from './unknown';
 import { inTableOrder, overAllRows } from './windows';
@@ -31,7 +31,7 @@ export function filtered(context: Context, given: Rows, mask: Signal): Rows {
     return negatedIn(mask)?.term?.op === 'duplicated' ? kept.reordered({ repeats: 'none', ties: undefined }) : kept;
   };
   if (isAlways(mask, true)) return { ...rows, timeline: keep((own) => own) };
-  if (mask.meaning?.kind === 'dated') return betweenDates({ ...rows, timeline: keep((own) => own) });
+  if (mask.meaning?.kind === 'dated') return { ...rows, timeline: keep((own) => own, { isDated: true }) };
   const edge = mask.meaning?.kind === 'uniform' ? mask.meaning.exceptNear : undefined;
   if (edge)
     return atEdge(context, edge, rows, timeline.descending === (edge.end === 'front') ? 'bottom' : 'top', undefined);
@@ -150,11 +150,6 @@ function atEdge(
   );
 }
 
-/** The rows between two fixed dates keep their spacing. */
-export function betweenDates(rows: Rows): Rows {
-  return { ...rows, timeline: rows.timeline.subset(RowSet.fresh(), NO_REACH, (own) => own, { isDated: true }) };
-}
-
 function timeOfDay(call: Call, name: string): number {
   const value = call.required(name);
   const text = textOf(value);
@@ -180,4 +175,9 @@ export function timeOfDayMask(call: Call, timeline: Timeline, inclusive: string)
     );
   };
   return { mask: gapless(NO_REACH, { meaning: { kind: 'clock', period: DAY, zone, at } }), length };
+}
+
+/** The rows up to a fixed date, or from it on, which keep their spacing. */
+export function untilDate(context: Context, rows: Rows, operator: '>=' | '<=', date: Value): Rows {
+  return filtered(context, rows, testOf(operator, [stampsOf(rows), signalOf(date)], { kind: 'dated' }));
 }

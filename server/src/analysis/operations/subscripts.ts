@@ -16,7 +16,7 @@ import { asMask } from './positions';
 import { itemOf, rowAt } from './row-access';
 import { asPosition } from './row-labels';
 import { rowsAround, unknownRows } from './row-slices';
-import { betweenDates, filtered, sliced } from './selecting';
+import { filtered, sliced, untilDate } from './selecting';
 import { viewOf } from './sharing';
 import { refuse } from './unknown';
 import { valueAtEdge } from './whole-run';
@@ -131,7 +131,7 @@ function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, 
     if (test) return filtered(context, kept, test);
     const isFixed = limit.reach === NO_REACH && numberOf(bound) === undefined && limit.meaning?.kind !== 'stamp';
     return isFixed
-      ? betweenDates(kept)
+      ? untilDate(context, kept, operator, bound)
       : refuse(site, 'The bounds of this slice cannot be worked out from the script.');
   }, rows);
 }

@@ -18,7 +18,7 @@ export function rowsWindow(timeline: Timeline, first: number, last: number, step
   const away = (rows: number): number | Obstacle => {
     if (rows <= 0) return -shortestSpan(timeline, -rows) || 0;
     const span = longestSpan(timeline, rows);
-    return Number.isFinite(span) ? span : unevenRows(timeline, step, byTime);
+    return Number.isFinite(span) ? span : unevenRows(timeline, step, byTime, rows);
   };
   return {
     ...inTableOrder(timeline, away(-first), away(last)),
@@ -41,11 +41,11 @@ export function inTableOrder<T>({ descending }: Timeline, above: T, below: T): R
 }
 
 /** Why a step that counts or seeks rows has no duration on this timeline. */
-export function unevenRows(timeline: Timeline, { span, label }: Step, byTime?: string): Obstacle {
+export function unevenRows(timeline: Timeline, { span, label }: Step, byTime?: string, rows?: number): Obstacle {
   if (timeline.spacing.cause === 'events') {
     const advice = `Record the interval or max-gap.${byTime ? ` Or ${byTime}, which changes the values.` : ''}`;
     const reason = `${label} goes by rows, and nothing says how far apart the rows are.`;
-    return dataDependent(span, reason, advice, { settings: ['interval', 'max-gap'] });
+    return dataDependent(span, reason, advice, { settings: ['interval', 'max-gap'], rows });
   }
   if (timeline.spacing.cause === 'filtered') {
     const reason = `${label} goes by rows that the data picks out, and any time can pass between them.`;

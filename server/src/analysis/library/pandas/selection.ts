@@ -12,7 +12,7 @@ import { signalOn } from '../../operations/alignment';
 import { selectColumns } from '../../operations/columns';
 import { positionsOf } from '../../operations/positions';
 import { conditionsOf, riskOfOutage } from '../../operations/risks';
-import { betweenDates, filtered, sliced, timeOfDayMask } from '../../operations/selecting';
+import { filtered, sliced, timeOfDayMask, untilDate } from '../../operations/selecting';
 import { hasDistinctStamps, repeatedStamps } from '../../operations/ties';
 import { dependsOnEvents, inTableOrder, overWindow } from '../../operations/windows';
 import { fresh, viewOnPandas2, type Family, type MethodModel } from '../family';
@@ -93,6 +93,12 @@ const positionsByTime: MethodModel = (call, rows) => {
   return positionsOf(call, rows, timeOfDayMask(call, rows.timeline, 'both').mask);
 };
 
+const truncate: MethodModel = (call, rows) => {
+  const [before, after] = [call.text('before'), call.text('after')];
+  const later = before === undefined ? rows : untilDate(call.context, rows, '>=', constant(before));
+  return after === undefined ? later : untilDate(call.context, later, '<=', constant(after));
+};
+
 const query: MethodModel = (call, rows) => {
   const lookUp = (name: string): Value | undefined => {
     const column = selectColumns(rows, constant(name));
@@ -142,9 +148,7 @@ export const selection: Family = {
       sliceMethod((count) => [-count, undefined]),
     ),
     query: fresh('expr * @inplace ~parser ~engine', query),
-    truncate: fresh('+before +after * @copy', (call, rows) =>
-      call.operands().every((bound) => textOf(bound) !== undefined) ? betweenDates(rows) : call.unreadable('bounds'),
-    ),
+    truncate: fresh('before after * @copy', truncate),
     duplicated: fresh('keep', duplicated),
   },
 };
