@@ -48,6 +48,8 @@ UNUSED_CASTS = [f"unused = {{}}.astype({dtype})" for dtype in ("'Float64'", "'fl
 
 WHOLE_SLICES = ["{0} = {0}.iloc[0:]", "{0} = {0}.loc[:]", "{0} = {0}[:]"]
 
+IDLE_FILTERS = ["{0} = {0}.dropna()", "{0} = {0}[~{0}.index.duplicated()]", "{0} = {0}[{0}.iloc[:, 0].notna()]"]
+
 DATE_FILTERS = ["{0} = {0}[{0}.index >= '2000-01-01']", "{0} = {0}.loc['2000-01-01':]"]
 
 
@@ -134,10 +136,13 @@ def added(templates):
     return edits
 
 
-def inputs_from_a_date(script):
-    line = script.first_line
-    for template in DATE_FILTERS:
-        yield [*script.lines[:line], *(template.format(name) + "\n" for name in script.inputs), *script.lines[line:]]
+def on_inputs(templates):
+    def edits(script):
+        above, below = script.lines[: script.first_line], script.lines[script.first_line :]
+        for template in templates:
+            yield [*above, *(template.format(name) + "\n" for name in script.inputs), *below]
+
+    return edits
 
 
 LAWS = {
@@ -146,8 +151,8 @@ LAWS = {
     "comment": [comments],
     "dead read": [added(DEAD_READS)],
     "unused cast": [added(UNUSED_CASTS)],
-    "filter": [added(WHOLE_SLICES), inputs_from_a_date],
-    "date filter": [added(DATE_FILTERS)],
+    "filter": [added(WHOLE_SLICES), on_inputs(IDLE_FILTERS)],
+    "date filter": [added(DATE_FILTERS), on_inputs(DATE_FILTERS)],
 }
 
 

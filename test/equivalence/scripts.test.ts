@@ -80,8 +80,8 @@ test.each([
   expectSameAnswers(own);
 });
 
-// On older data it would drop rows of one table and not of the others, so it may cost the number.
-test('a filter on the date of one table makes no answer smaller', { timeout: 5 * TIMEOUT }, () => {
+// On older data it drops rows, and the script then has an edge that no offset reads past. So it may cost the number.
+test('a filter on the date makes no answer smaller', { timeout: 5 * TIMEOUT }, () => {
   const own = pairs.filter((pair) => pair.law === 'date filter');
   expect(own.length).toBeGreaterThan(300);
   expectNoSmallerAnswers(own);

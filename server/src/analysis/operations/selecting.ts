@@ -25,6 +25,8 @@ import { inTableOrder, overAllRows } from './windows';
 /** The rows where a mask is true. Unless the mask follows the clock, they are no longer evenly spaced. */
 export function filtered(context: Context, given: Rows, mask: Signal): Rows {
   const { timeline } = given;
+  // With no window behind it, the mask holds at the edges too.
+  if (isAlways(mask, true) && mask.reach.lineage === undefined) return given;
   const rows = mapSignals(given, (signal) => guardedBy(signal, mask, true));
   const keep = (spacingOf: (own: Spacing) => Spacing, edges?: Partial<Edges>): Timeline => {
     const kept = timeline.subset(timeline.id.subset(mask), withRisks(mask.reach, []), spacingOf, edges);
