@@ -13,9 +13,6 @@ import {
   type Reach,
   type Window,
 } from './domain/reach';
-import { fullReach } from './domain/rows';
-import type { Signal } from './domain/signal';
-import type { Timeline } from './domain/timeline';
 import { windowExample } from './explain/examples';
 import { Context, type Interpreter } from './machine/context';
 import { partsOf, signalOf } from './machine/dependence';
@@ -23,6 +20,7 @@ import { LimitReached } from './machine/limits';
 import { settled, type Value } from './machine/values';
 import { needsOf } from './needs';
 import { reachOfGuards } from './operations/length-guards';
+import { conditionsOfOutputs, reachAsWritten } from './operations/outputs';
 import { seenAcrossColumns } from './operations/spread-columns';
 import { ALL } from './operations/subscripts';
 import { asWritten } from './operations/ties';
@@ -33,7 +31,7 @@ import { callValue } from './python/evaluate/calls';
 import { evaluateFormula } from './python/evaluate/formulas';
 import { setItem } from './python/evaluate/items';
 import { RunningScript } from './python/script';
-import type { Analysis, Condition, Declaration, Obstacle, Step, WindowUse } from './result';
+import type { Analysis, Declaration, Obstacle, Step, WindowUse } from './result';
 
 /** Runs the script over abstract values, and reads off how far each output reaches. */
 export function analyse(parsed: ParsedScript, settings: TaskSettings, declarations: readonly Declaration[]): Analysis {
@@ -175,32 +173,4 @@ function windowsOf(windows: Context['windows'], reach: Reach): WindowUse[] {
     distinct.set(key, new LazyWindowUse(step, reachesOutput, own, running));
   }
   return [...distinct.values()];
-}
-
-/** Where a sum is all that an empty bin would write, no more than that is at stake. */
-function reachAsWritten(timeline: Timeline, signal: Signal): Reach {
-  if (signal.ifEmpty !== 'no-sum') return fullReach(timeline, signal);
-  const { existence } = timeline;
-  const conditions = existence.conditions.map((condition) =>
-    condition.kind === 'outage' && !timeline.existenceIfFilled.conditions.includes(condition)
-      ? asHarmless(condition)
-      : condition,
-  );
-  return union(signal.reach, { ...existence, conditions });
-}
-
-function asHarmless(condition: Condition): Condition {
-  const reason = 'Its sum is then 0, which some runs write and others leave out.';
-  const advice = 'Write `sum(min_count=1)`, which leaves it blank in every run, or record max-gap.';
-  return { ...condition, reason, advice, isHarmless: true };
-}
-
-/** One for each cause, with the worst of its effects. An output with no number has none. */
-function conditionsOfOutputs(reaches: readonly Reach[]): Condition[] {
-  const conditions = reaches.flatMap((reach) => (obstaclesOf(reach).length > 0 ? [] : reach.conditions));
-  const worstLast = conditions.toSorted((a, b) => Number(b.isHarmless ?? false) - Number(a.isHarmless ?? false));
-  const byCause = new Map(
-    worstLast.map((condition) => [`${condition.span.start} ${condition.span.end} ${condition.kind}`, condition]),
-  );
-  return [...byCause.values()].toSorted((a, b) => a.span.start - b.span.start);
 }

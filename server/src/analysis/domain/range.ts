@@ -13,6 +13,8 @@ export interface Range {
   readonly negative: Chance;
   /** It is a difference or a spread of readings, so it is 0 while they stay the same. */
   readonly isChange?: boolean | undefined;
+  /** All that keeps it from 0 is a constant so small that a smoothed value which is divided by it is not settled. */
+  readonly isTiny?: boolean | undefined;
   /** It is a count of time, so no two rows have the same. */
   readonly isRising?: boolean | undefined;
 }
@@ -27,6 +29,7 @@ export const COUNT: Range = { zero: 'usual', negative: 'never' };
 
 /** Assumed about Stream: no reading is exactly minus a number as small as this, which scripts add to guard a division. */
 const TINY = 1e-6;
+const SMALL = 0.1;
 const RAREST_FIRST: readonly Chance[] = ['never', 'trouble', 'usual'];
 
 function likelier(a: Chance, b: Chance): Chance {
@@ -40,13 +43,22 @@ function rarer(a: Chance, b: Chance): Chance {
 export function rangeOf(signal: Signal): Range {
   const { reach, meaning, range } = signal;
   const factor = factorOf(signal);
-  if (factor !== undefined) return { zero: factor === 0 ? 'usual' : 'never', negative: factor < 0 ? 'usual' : 'never' };
+  if (factor !== undefined)
+    return {
+      zero: factor === 0 ? 'usual' : 'never',
+      negative: factor < 0 ? 'usual' : 'never',
+      isTiny: Math.abs(factor) < SMALL,
+    };
   if (range) return range;
   if (meaning?.kind === 'vector' && meaning.numbers)
     return rangeOfOptions(meaning.numbers.map((number) => rangeOf(uniform(constant(number)))));
   if (isMask(signal) || meaning?.kind === 'clock') return COUNT;
   // A setting is the same in every run, so it fails in all or in none.
   return dependsOnRows(reach) && meaning === undefined ? SIGNED : POSITIVE;
+}
+
+export function mayFade({ zero, isTiny }: Range): boolean {
+  return zero !== 'never' || isTiny === true;
 }
 
 export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range | undefined {
@@ -58,7 +70,12 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
     case '+': {
       const added = first ?? second ?? 0;
       const cancels = negative !== 'never' && !(added > 0 && added <= TINY);
-      return { zero: likelier(rarer(left.zero, right.zero), cancels ? 'trouble' : 'never'), negative, isChange };
+      return {
+        zero: likelier(rarer(left.zero, right.zero), cancels ? 'trouble' : 'never'),
+        negative,
+        isChange,
+        isTiny: mayFade(left) && mayFade(right),
+      };
     }
     case '-':
       if (a.meaning?.kind === 'stamp' || left.isRising) return RISING;
@@ -92,6 +109,7 @@ export function rangeOfOptions(options: readonly Range[]): Range {
     (a, b) => ({
       zero: likelier(a.zero, b.zero),
       negative: likelier(a.negative, b.negative),
+      isTiny: a.isTiny || b.isTiny,
       isChange: a.isChange || b.isChange,
     }),
     POSITIVE,
@@ -107,6 +125,7 @@ export function rangeOfMaximum(a: Range, b: Range): Range {
   return {
     zero: rarer(notPositive, likelier(a.zero, b.zero)),
     negative: rarer(a.negative, b.negative),
+    isTiny: mayFade(a) && mayFade(b),
     isChange: a.isChange || b.isChange,
   };
 }

@@ -2,7 +2,7 @@ import type { Condition } from '../result';
 import type { Signal } from './signal';
 
 /** A way in which arithmetic or a statistic gives NaN or an infinity. It matters to a later step that has a memory. */
-export interface Risk extends Pick<Condition, 'kind' | 'span' | 'unless' | 'advice' | 'settings'> {
+export interface Risk extends Pick<Condition, 'kind' | 'span' | 'unless' | 'advice' | 'settings' | 'rewrites'> {
   /** An infinity outlasts `fillna`, and spoils a running total. */
   readonly isInfinite: boolean;
   /** It comes about on healthy data too. */

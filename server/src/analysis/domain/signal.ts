@@ -1,3 +1,4 @@
+import type { Rewrite } from '../result';
 import { lengthOf } from './fold';
 import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps } from './gaps';
 import { mapReach, type Linear } from './linear';
@@ -13,7 +14,7 @@ export interface Facts {
   readonly reach: Reach;
   readonly gaps: Gaps;
   /** What it holds for a bin with no rows. A blank is not written, so whether such a row exists does not matter. */
-  readonly ifEmpty?: 'blank' | 'no-sum' | 'no-count' | undefined;
+  readonly ifEmpty?: 'blank' | 'no-count' | NoSum | undefined;
   /** For the columns made of a key's values: what one that a run lacks would have held on every row. */
   readonly ifAbsent?: number | undefined;
   /** As a key, it gives every run the same columns: it has fixed categories, say. */
@@ -22,6 +23,12 @@ export interface Facts {
   readonly linear?: Linear | undefined;
   readonly range?: Range | undefined;
   readonly term?: Formula | undefined;
+}
+
+/** The sum of no readings, which is 0 and means nothing. */
+export interface NoSum {
+  /** Edits that would leave it blank. */
+  readonly blanking: () => readonly Rewrite[];
 }
 
 /** It cannot be made by a spread, so each fact is lost unless the code that makes a signal keeps it by name. */

@@ -1,7 +1,7 @@
 import { byName, words } from '../domain/names';
 import { rangeOfMixture, rangeOfOptions, SPREAD, type Range } from '../domain/range';
 import type { Rows } from '../domain/rows';
-import type { Signal } from '../domain/signal';
+import type { NoSum, Signal } from '../domain/signal';
 
 /** What matters about a statistic that is taken over each window, bin or group. */
 export interface Statistic {
@@ -17,6 +17,8 @@ export interface Statistic {
   /** It divides by the spread of its rows. */
   readonly needsSpread?: boolean;
   readonly range?: (of: Range) => Range;
+  /** Edits that would make it blank for no rows. */
+  readonly blanking?: NoSum['blanking'];
   /** Its own, which come before those that all have. */
   readonly parameters?: string;
 }

@@ -212,8 +212,10 @@ export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placem
   const isSparse = keepsEach && Number.isFinite(maxGap) && !from.edges.isDated;
   const missing: Gaps = isSparse ? { kind: 'bounded', longest: maxGap + clockChange, pattern: from.id } : DATA_GAPS;
   return (signal) => {
-    const needed = existenceFor(from, signal);
-    const ifEmpty = isBlankIfEmpty(signal) && (keepsAll || from.id === to.id) ? 'blank' : undefined;
+    // Where the result has the very same bins, its own rows answer for the empty ones.
+    const isTwin = keepsAll && from.id === to.id;
+    const needed = isTwin ? from.existenceIfFilled : existenceFor(from, signal);
+    const ifEmpty = isTwin || (isBlankIfEmpty(signal) && (keepsAll || from.id === to.id)) ? signal.ifEmpty : undefined;
     if (covers(from, to))
       return signal.needing(needed, { gaps: keepsEach ? signal.gaps : thinnedGaps(signal.gaps), ifEmpty });
     const { range, hasEveryValue } = signal;

@@ -65,7 +65,8 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
   const facts = { meaning, range: rangeOfOperator(operator, a, b), term: { op: operator, operands } };
   if (operator === '+' || operator === '-') {
     const sum = weightedSum(operands, [1, operator === '+' ? 1 : -1], facts);
-    return a.ifEmpty === 'no-sum' && b.ifEmpty === 'no-sum' ? sum.restated({ ifEmpty: 'no-sum' }) : sum;
+    // If either is left blank, so is this.
+    return typeof a.ifEmpty === 'object' && typeof b.ifEmpty === 'object' ? sum.restated({ ifEmpty: a.ifEmpty }) : sum;
   }
   const [own, by] = operator === '*' && factorOf(a) ? [b, a] : [a, b];
   const factor = operator === '*' ? factorOf(by) : operator === '/' ? 1 / (factorOf(by) ?? NaN) : undefined;

@@ -167,7 +167,9 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       const meaning = stampInBin(signal.meaning, statistic, whole, source);
       if (ofNoRows && statistic !== OWN_FUNCTION) {
         const ifAbsent = ofNoRows === 'no-sum' && signal.ifAbsent !== undefined && !signal.ifAbsent ? 0 : undefined;
-        return gapless(pastGaps(reach), { ifEmpty: ofNoRows === 'other' ? undefined : ofNoRows, ifAbsent });
+        const { blanking = () => [] } = statistic;
+        const ifEmpty = ofNoRows === 'no-sum' ? { blanking } : ofNoRows === 'no-count' ? ofNoRows : undefined;
+        return gapless(pastGaps(reach), { ifEmpty, ifAbsent });
       }
       const result = Signal.of({
         reach,

@@ -3,10 +3,11 @@ import { formatDuration } from '../../time/duration';
 import type { Operator } from '../domain/fold';
 import { POSSIBLE_GAPS } from '../domain/gaps';
 import { dataDependent, DECLARE } from '../domain/obstacles';
-import { rangeOf, type Chance, type Range } from '../domain/range';
+import { mayFade, rangeOf, type Chance, type Range } from '../domain/range';
 import { dependsOnRows, isApproximate, NO_REACH, unless, withRisks, type Window } from '../domain/reach';
 import type { Risk } from '../domain/risk';
 import { factorOf, type Signal } from '../domain/signal';
+import { zeroUnderRoot } from '../explain/condition-advice';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import type { Condition, Step } from '../result';
@@ -52,7 +53,8 @@ function troubleWith({ operand, zero, negative }: Domain, { isChange }: Range): 
   };
 }
 
-export function riskOutside(domain: Domain, { span }: Site, operand: Signal): Risk | undefined {
+export function riskOutside(domain: Domain, site: Site, operand: Signal): Risk | undefined {
+  const { span } = site;
   const range = rangeOf(operand);
   const { chance, kind } = chanceOf(domain, range);
   if (chance === 'never' || factorOf(operand) !== undefined) return undefined;
@@ -66,6 +68,7 @@ export function riskOutside(domain: Domain, { span }: Site, operand: Signal): Ri
     isInfinite: domain.isInfinite,
     isUsual: chance === 'usual',
     cause: { operand, failsAt },
+    rewrites: domain === ROOT ? () => zeroUnderRoot(site) : undefined,
   };
 }
 
@@ -120,13 +123,14 @@ export function domainOf(operator: Operator, a: Signal, b: Signal): readonly [Do
 export function outside(domain: Domain, site: Site, operand: Signal, result: Signal): Signal {
   const risked = atRisk(result, riskOutside(domain, site, operand));
   const range = rangeOf(operand);
-  if (!domain.zero || range.zero === 'never' || !isApproximate(operand.reach)) return risked;
+  if (!domain.zero || !mayFade(range) || !isApproximate(operand.reach)) return risked;
   const reason = `A smoothed value then fades without ever reaching 0, and ${domain.operand} depends on how long that has lasted.`;
   const condition = {
     kind: range.isChange ? 'stuck' : 'zero',
     span: site.span,
     reason,
-    ...troubleWith(domain, range),
+    unless: troubleWith(domain, range).unless,
+    advice: `Limit ${domain.operand} to a value that is not small beside your readings, as with \`clip(lower=1)\`, which changes the values below that limit.`,
   } as const;
   return risked.needing(unless(NO_REACH, [condition]));
 }
@@ -148,7 +152,15 @@ export function besideSmoothed({ span }: Site, a: Signal, b: Signal, result: Sig
 }
 
 export function conditionsOf(risks: readonly Risk[], reason: string): Condition[] {
-  return risks.map(({ kind, span, unless, advice, settings }) => ({ kind, span, unless, advice, settings, reason }));
+  return risks.map(({ kind, span, unless, advice, settings, rewrites }) => ({
+    kind,
+    span,
+    unless,
+    advice,
+    settings,
+    rewrites,
+    reason,
+  }));
 }
 
 /** The window of a step that remembers across rows where its input is undefined. `effect` says what it does there. */

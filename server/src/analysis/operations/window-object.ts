@@ -7,6 +7,7 @@ import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../domain/reach';
 import { readColumn, single, wholeSignal, type Column, type Rows } from '../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, oneOf, Signal } from '../domain/signal';
 import { hasSameOrder } from '../domain/timeline';
+import { blankIfEmpty } from '../explain/condition-advice';
 import type { Call } from '../machine/call';
 import { asValue } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
@@ -118,7 +119,8 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   if (share && dependsOnRows(signalOf(share).reach)) call.unreadable('q');
   const hasLevel = itemsOf(share) !== undefined || given.name === 'value_counts';
   const leastRows = call.integer('min_count') ?? 0;
-  const statistic = leastRows > 0 ? { ...given, ofNoRows: undefined, leastRows } : given;
+  const statistic =
+    leastRows > 0 ? { ...given, ofNoRows: undefined, leastRows } : { ...given, blanking: () => blankIfEmpty(call) };
   if (given.name === 'size')
     return single(aggregator.rows, 'series', ofWindows(aggregator, rows, gapless(rows.timeline.existence), statistic));
 

@@ -1,0 +1,35 @@
+// What it takes for an output to be written rightly.
+import { obstaclesOf, union, type Reach } from '../domain/reach';
+import { fullReach } from '../domain/rows';
+import type { NoSum, Signal } from '../domain/signal';
+import type { Timeline } from '../domain/timeline';
+import type { Condition } from '../result';
+
+/** Where a sum is all that an empty bin would write, no more than that is at stake. */
+export function reachAsWritten(timeline: Timeline, signal: Signal): Reach {
+  const { ifEmpty } = signal;
+  if (typeof ifEmpty !== 'object') return fullReach(timeline, signal);
+  const { existence } = timeline;
+  const conditions = existence.conditions.map((condition) =>
+    condition.kind === 'outage' && !timeline.existenceIfFilled.conditions.includes(condition)
+      ? asHarmless(condition, ifEmpty)
+      : condition,
+  );
+  return union(signal.reach, { ...existence, conditions });
+}
+
+function asHarmless(condition: Condition, { blanking }: NoSum): Condition {
+  const reason = 'Its sum is then 0, which some runs write and others leave out.';
+  const advice = 'Write `sum(min_count=1)`, which leaves it blank in every run, or record max-gap.';
+  return { ...condition, reason, advice, rewrites: blanking, isHarmless: true };
+}
+
+/** One for each cause, with the worst of its effects. An output with no number has none. */
+export function conditionsOfOutputs(reaches: readonly Reach[]): Condition[] {
+  const conditions = reaches.flatMap((reach) => (obstaclesOf(reach).length > 0 ? [] : reach.conditions));
+  const worstLast = conditions.toSorted((a, b) => Number(b.isHarmless ?? false) - Number(a.isHarmless ?? false));
+  const byCause = new Map(
+    worstLast.map((condition) => [`${condition.span.start} ${condition.span.end} ${condition.kind}`, condition]),
+  );
+  return [...byCause.values()].toSorted((a, b) => a.span.start - b.span.start);
+}
