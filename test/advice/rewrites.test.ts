@@ -102,6 +102,8 @@ const TRAPS: [code: string, ...titles: RegExp[]][] = [
   ['y1 = s.where(s > 40).ffill()', /^Fill at most 3 rows/],
   ['y1 = s.where(s > 40).bfill()', /^Fill at most 3 rows/],
   ['y1 = s.where(s > 40).ffill().bfill().astype(int)'],
+  ['y1 = np.sqrt(s).ewm(span=3).mean()', /^Count values below 0 as 0/],
+  ['y1 = np.sqrt(s - 50).ewm(span=3).mean()'],
   ['y1 = s.where(s > 40).pct_change()', /^Leave the gaps/],
   ['y1 = pd.concat([s, t]).sort_index().diff()', /^Keep rows that share a stamp/],
 
@@ -181,6 +183,11 @@ const CLAIMS: [RegExp, (trial: Trial, ...words: string[]) => () => void][] = [
     sameAs(({ text }) => text.replace('.pct_change()', '.pipe(lambda v: v / v.shift() - 1)')),
   ],
   [/^Keep rows that share a stamp in order/, sameAs(({ text }) => text.replace('.sort_index()', IN_ORDER))],
+  [/^Leave the sum of no readings blank, .*\(changes the values/, sameAs(blankByHand)],
+  [
+    /^Count values below 0 as 0 .*\(changes the values/,
+    sameAs(({ text }) => text.replaceAll('np.sqrt(', '(lambda v: (v * (v > 0)) ** 0.5)(')),
+  ],
   [/^Use calendar weeks, from Monday \(moves the stamps and/, sumsByHand(168)],
   [/^Use local days, from midnight \(moves the stamps and/, sumsByHand(24)],
   [/^Say what happens when the clocks change/, sumsByHand(2)],
@@ -206,6 +213,14 @@ function afreshByHand({ text, fix }: Trial) {
       const end = text.indexOf('()', start);
       return { start, end: end + 2, text: `pipe(daily, '${text.slice(start, end)}')` };
     }),
+  );
+}
+
+function blankByHand({ text, fix }: Trial) {
+  const byHand = "agg(lambda v: v.sum() if v.notna().any() else float('nan'))";
+  return applyEdits(
+    text,
+    fix.edits.map(({ start }) => ({ start: text.lastIndexOf('sum(', start), end: start + 1, text: byHand })),
   );
 }
 

@@ -15,6 +15,8 @@ export interface Range {
   readonly isChange?: boolean | undefined;
   /** All that keeps it from 0 is a constant so small that a smoothed value which is divided by it is not settled. */
   readonly isTiny?: boolean | undefined;
+  /** pandas takes it from running sums, so where it should be 0 it is 0 in some runs and a rounding error in others. */
+  readonly isRounded?: boolean | undefined;
   /** It is a count of time, so no two rows have the same. */
   readonly isRising?: boolean | undefined;
 }
@@ -86,9 +88,20 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
         isChange: (first ?? second) === undefined,
       };
     case '*':
-      return { zero: likelier(left.zero, right.zero), negative: haveSameValues(a, b) ? 'never' : negative, isChange };
+      return {
+        zero: likelier(left.zero, right.zero),
+        negative: haveSameValues(a, b) ? 'never' : negative,
+        isRounded: left.isRounded || right.isRounded,
+        isChange,
+      };
     case '/':
-      return { zero: left.zero, negative, isChange: left.isChange, isRising: left.isRising && second !== undefined };
+      return {
+        zero: left.zero,
+        negative,
+        isChange: left.isChange,
+        isRounded: left.isRounded,
+        isRising: left.isRising && second !== undefined,
+      };
     case '//':
     case '%':
       return { zero: 'usual', negative };
@@ -110,14 +123,15 @@ export function rangeOfOptions(options: readonly Range[]): Range {
       zero: likelier(a.zero, b.zero),
       negative: likelier(a.negative, b.negative),
       isTiny: a.isTiny || b.isTiny,
+      isRounded: a.isRounded || b.isRounded,
       isChange: a.isChange || b.isChange,
     }),
     POSITIVE,
   );
 }
 
-export function rangeOfMagnitude({ zero, isChange }: Range): Range {
-  return { zero, negative: 'never', isChange };
+export function rangeOfMagnitude(range: Range): Range {
+  return { ...range, negative: 'never', isRising: false };
 }
 
 export function rangeOfMaximum(a: Range, b: Range): Range {

@@ -1,6 +1,6 @@
 // What it takes for an output to be written rightly.
 import { obstaclesOf, union, type Reach } from '../domain/reach';
-import { fullReach } from '../domain/rows';
+import { existenceFor } from '../domain/rows';
 import type { NoSum, Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import type { Condition } from '../result';
@@ -8,14 +8,28 @@ import type { Condition } from '../result';
 /** Where a sum is all that an empty bin would write, no more than that is at stake. */
 export function reachAsWritten(timeline: Timeline, signal: Signal): Reach {
   const { ifEmpty } = signal;
-  if (typeof ifEmpty !== 'object') return fullReach(timeline, signal);
+  if (typeof ifEmpty !== 'object') return union(inEarnest(signal), existenceFor(timeline, signal));
   const { existence } = timeline;
   const conditions = existence.conditions.map((condition) =>
     condition.kind === 'outage' && !timeline.existenceIfFilled.conditions.includes(condition)
       ? asHarmless(condition, ifEmpty)
       : condition,
   );
-  return union(signal.reach, { ...existence, conditions });
+  return union(inEarnest(signal), { ...existence, conditions });
+}
+
+/** A 0/0 is harmless only while it is still a blank on its own row. */
+function inEarnest({ reach, gaps }: Signal): Reach {
+  const isStillBlank = ({ span }: Condition): boolean =>
+    gaps.kind !== 'none' && reach.risks.some((risk) => risk.cause && risk.span === span);
+  if (!reach.conditions.some(({ isHarmless }) => isHarmless)) return reach;
+  return {
+    ...reach,
+    conditions: reach.conditions.map((condition) => ({
+      ...condition,
+      isHarmless: condition.isHarmless && isStillBlank(condition),
+    })),
+  };
 }
 
 function asHarmless(condition: Condition, { blanking }: NoSum): Condition {

@@ -1,6 +1,6 @@
 // Where arithmetic gives NaN or an infinity, and what that does to a later step that has a memory.
 import { formatDuration } from '../../time/duration';
-import type { Operator } from '../domain/fold';
+import { onNumbers, type Operator } from '../domain/fold';
 import { POSSIBLE_GAPS } from '../domain/gaps';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { mayFade, rangeOf, type Chance, type Range } from '../domain/range';
@@ -123,6 +123,8 @@ export function domainOf(operator: Operator, a: Signal, b: Signal): readonly [Do
 export function outside(domain: Domain, site: Site, operand: Signal, result: Signal): Signal {
   const risked = atRisk(result, riskOutside(domain, site, operand));
   const range = rangeOf(operand);
+  if (domain.zero && range.isRounded)
+    return risked.needing(unless(NO_REACH, [whenRounded(site, 'a number for 0/0', true)]));
   if (!domain.zero || !mayFade(range) || !isApproximate(operand.reach)) return risked;
   const reason = `A smoothed value then fades without ever reaching 0, and ${domain.operand} depends on how long that has lasted.`;
   const condition = {
@@ -149,6 +151,27 @@ export function besideSmoothed({ span }: Site, a: Signal, b: Signal, result: Sig
       'Compare their difference with a small margin, as in `a - b > 0.01`, which changes the result where they are closer than that.',
   };
   return result.needing(unless(NO_REACH, [condition]));
+}
+
+/** A test that tells a spread of 0 from one just above it. */
+export function besideRounded(site: Site, operator: Operator, a: Signal, b: Signal, result: Signal): Signal {
+  const [left, right] = [rangeOf(a), rangeOf(b)];
+  const tips = (above: number, below: number): boolean =>
+    onNumbers(operator, above, below) !== onNumbers(operator, 0, 0);
+  const mayBeZero = (side: Signal): boolean => rangeOf(side).zero !== 'never';
+  const isAtRisk = (left.isRounded && mayBeZero(b) && tips(1, 0)) || (right.isRounded && mayBeZero(a) && tips(0, 1));
+  return isAtRisk ? result.needing(unless(NO_REACH, [whenRounded(site, 'true or false', false)])) : result;
+}
+
+function whenRounded({ span }: Site, outcome: string, isHarmless: boolean): Condition {
+  return {
+    kind: 'stuck',
+    span,
+    unless: 'a reading stays the same for a whole window',
+    reason: `Its spread is then 0 in some runs and a rounding error in others, which decides whether a run writes ${outcome}.`,
+    advice: 'Round the spread first, as with `round(4)`, which changes the values a little.',
+    isHarmless,
+  };
 }
 
 export function conditionsOf(risks: readonly Risk[], reason: string): Condition[] {

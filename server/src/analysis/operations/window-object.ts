@@ -110,7 +110,10 @@ function ofWindows(windows: Aggregator, { timeline }: Rows, given: Signal, stati
   const range = statistic.range?.(rangeOf(given));
   const mayHaveNoRows = statistic.ofNoRows !== undefined && (mayBeBlank(given) || timeline.edges.mayBeEmpty);
   return range
-    ? result.restated({ range: rangeOfOptions([range, mayHaveNoRows ? COUNT : POSITIVE]), ifAbsent: result.ifAbsent })
+    ? result.restated({
+        range: rangeOfOptions([range, mayHaveNoRows ? COUNT : POSITIVE, result.range ?? POSITIVE]),
+        ifAbsent: result.ifAbsent,
+      })
     : result;
 }
 

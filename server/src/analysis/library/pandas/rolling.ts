@@ -5,6 +5,7 @@ import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { BY_THE_CLOCK, dataDependent, DECLARE, driftingBins, FILL_GAPS } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
+import { SPREAD } from '../../domain/range';
 import { NO_REACH, unless, withRisks, type Window } from '../../domain/reach';
 import { readColumn, type Rows } from '../../domain/rows';
 import { combine, gapless, isBlankIfEmpty, mayBeBlank, pastInfinities, Signal } from '../../domain/signal';
@@ -103,7 +104,9 @@ const rolling: MethodModel = (call, given, table) => {
         const needsOwnRow = !isTimed && minPeriods === undefined && closed === 'right';
         const ifEmpty = needsOwnRow && isBlankIfEmpty(signal) ? 'blank' : undefined;
         // pandas takes an infinity in a window for a gap.
+        const range = origin === 'ignored' && statistic.range ? { ...SPREAD, isRounded: true } : undefined;
         const result = Signal.of({
+          range,
           reach: pastInfinities(reach),
           gaps,
           ifEmpty,

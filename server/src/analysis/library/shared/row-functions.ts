@@ -88,7 +88,11 @@ export const magnitude: Compute = (signals, call) =>
   total(rangeOfMagnitude)(signals, call).restated({ term: { op: 'abs', operands: signals } });
 
 /** Whatever is near 0 becomes 0, and a sign is never forgotten. */
-export const rounding: Compute = total((own) => ({ ...own, zero: own.negative === 'usual' ? 'usual' : 'trouble' }));
+export const rounding: Compute = total((own) => ({
+  ...own,
+  zero: own.negative === 'usual' ? 'usual' : 'trouble',
+  isRounded: false,
+}));
 
 export function definedOn(domain: Domain, rangeFrom?: (own: Range) => Range): Compute {
   return (signals, call) => outside(domain, call.site, signals[0] ?? CONSTANT, total(rangeFrom)(signals, call));
