@@ -36,8 +36,12 @@ export function runFunction(given: Call, { parameters, memory, run }: Model<Func
   });
 }
 
-export function runMethod(given: Call, table: Table, { parameters, memory, run }: Model<MethodModel>): Value {
-  return given.bind(parameters, (call) => {
+export function runMethod(
+  given: Call,
+  table: Table,
+  { parameters, ofFrames = parameters, memory, run }: Model<MethodModel>,
+): Value {
+  return given.bind(table.cell.value.form === 'frame' ? ofFrames : parameters, (call) => {
     const { context, site } = call;
     const compute = (): Value | Rows => run(call, table.cell.value, table);
     const inPlace = call.effect('inplace');

@@ -11,6 +11,8 @@ export type AttributeModel = (context: Context, table: Table, site: Site) => Val
 export interface Model<Run> {
   /** As `Signature` describes. */
   readonly parameters: string;
+  /** Where a DataFrame's method takes them in another order. */
+  readonly ofFrames?: string;
   /** Whether the result shares memory with the table that the method is called on, or with the first argument. */
   readonly memory: 'fresh' | 'view' | 'view-on-pandas-2';
   readonly run: Run;

@@ -16,7 +16,7 @@ import { timeMemberOfRows } from './shared/time-members';
 import { DELIBERATELY_UNKNOWN } from './unmodelled';
 
 /** On an index of times these mean what they do on one stamp, and not what they do on a Series. */
-const OF_TIMES = new Set(['round', 'to_period', 'to_timestamp']);
+const OF_TIMES = new Set(['round', 'to_period', 'to_timestamp', 'tz_convert', 'tz_localize']);
 
 export function tableMember(context: Context, site: Site, table: Table, name: string): Value | Rows {
   const rows = table.cell.value;

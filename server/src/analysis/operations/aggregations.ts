@@ -19,7 +19,7 @@ export interface Statistic {
   readonly range?: (of: Range) => Range;
   /** Edits that would make it blank for no rows. */
   readonly blanking?: NoSum['blanking'];
-  /** Its own, which come before those that all have. */
+  /** As `Signature` describes. */
   readonly parameters?: string;
 }
 
@@ -57,9 +57,24 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
 /** A function of the script's own may give a number for an empty bin. */
 export const OWN_FUNCTION: Statistic = { name: 'result', ofNoRows: 'other', goesByOrder: true };
 
-export function aggregationsOf(names: string): ReadonlyMap<string, Statistic> {
-  return new Map([...words(names)].map((name) => [name, { name, ...(STATISTICS.get(name) ?? OWN_FUNCTION) }]));
+export function aggregationsOf(
+  names: string,
+  signatures: Readonly<Record<string, string>> = {},
+): ReadonlyMap<string, Statistic> {
+  const given = byName(signatures);
+  return new Map(
+    [...words(names)].map((name) => {
+      const facts = STATISTICS.get(name) ?? OWN_FUNCTION;
+      return [name, { ...facts, name, parameters: given.get(name) ?? `${facts.parameters ?? ''} ${USUAL_PARAMETERS}` }];
+    }),
+  );
 }
 
 export const BIN_STATISTICS =
   'mean median sum min max std var sem count size nunique prod quantile first last ohlc skew kurt any all idxmax idxmin';
+
+/** A window's weights take the last five. */
+const USUAL_PARAMETERS = '~numeric_only ~engine ~engine_kwargs * ~std ~beta ~sym ~tau ~center';
+
+/** The parameters that are not the same for bins and groups as for windows. */
+export const OF_BINS = { 'sum prod min max first last': '~numeric_only min_count skipna * ~engine ~engine_kwargs' };

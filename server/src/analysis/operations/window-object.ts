@@ -29,11 +29,6 @@ export function keptForLater(call: Call): Native {
   return { kind: 'native', name: call.name, options: call.again() };
 }
 
-/** A window's weights take the last five. */
-function parametersOf({ parameters = '' }: Statistic): string {
-  return `${parameters} ~numeric_only * min_count ~engine ~engine_kwargs ~std ~beta ~sym ~tau ~center`;
-}
-
 export function windowObject(
   origin: Call,
   rows: Rows,
@@ -51,7 +46,7 @@ export function windowObject(
     const statistic = statistics.get(name);
     if (statistic)
       return {
-        parameters: parametersOf(statistic),
+        parameters: statistic.parameters ?? '',
         run: (call) => finished(aggregator(name), (windows) => takeStatistic(call, rows, statistic, windows)),
       };
     if (name === 'pipe') return { parameters: ANY_ARGUMENTS, run: piped };
@@ -96,7 +91,7 @@ export function aggregated(
     const { args, keywords } = call.rest();
     return call
       .with(args, keywords, named.name)
-      .bind(parametersOf(named), (own) => takeStatistic(own, rows, named, windows));
+      .bind(named.parameters ?? '', (own) => takeStatistic(own, rows, named, windows));
   });
 }
 

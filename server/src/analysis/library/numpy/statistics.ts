@@ -26,6 +26,6 @@ export const numpyStatistics: Family = {
     'numpy: allclose array_equal': fresh('a|a1 +b|a2 +rtol +atol ~equal_nan', reducing),
     'numpy.linalg: norm': fresh('a|x ~ord axis ~keepdims', reducing),
     'numpy: sort argsort': fresh('a axis ~kind ~order * ~stable', wholeTable),
-    'numpy.fft: fft ifft rfft irfft': fresh('a +n axis ~norm', wholeTable),
+    'numpy.fft: fft ifft rfft irfft': fresh('a +n axis ~norm @out', wholeTable),
   },
 };

@@ -8,8 +8,7 @@ import { operate, operateAt } from '../../operations/arithmetic';
 import { fresh, type Family, type MethodModel, type Model } from '../family';
 
 function operatorMethod(operator: Operator): Model<MethodModel> {
-  // A Series and a frame take these in different orders.
-  return fresh('other * ~axis fill_value', (call, _rows, table) => {
+  const run: MethodModel = (call, _rows, table) => {
     const other = call.required('other');
     const operands: [Value, Value] = call.name.startsWith('r') ? [other, table] : [table, other];
     const fill = call.value('fill_value');
@@ -23,7 +22,8 @@ function operatorMethod(operator: Operator): Model<MethodModel> {
       const result = operateAt(call.context, call.site, operator, left, right);
       return result.restated({ gaps: eitherGaps(result.gaps, bothGaps(a.gaps, b.gaps)) });
     });
-  });
+  };
+  return { ...fresh('other level fill_value ~axis', run), ofFrames: 'other ~axis level fill_value' };
 }
 
 export const arithmetic: Family = {

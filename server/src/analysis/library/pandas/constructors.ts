@@ -105,7 +105,8 @@ export const constructors: Family = {
     // pandas 2 wraps an array without copying it, and so does pandas 3 if it is told to.
     'pandas: Series': view('data index @dtype columns|name @copy', build('series')),
     'pandas: DataFrame': view('data index columns @dtype @copy', build('frame')),
-    'pandas: DataFrame.from_dict DataFrame.from_records': fresh('data * index columns @dtype', build('frame')),
+    'pandas: DataFrame.from_dict': fresh('data orient @dtype columns', build('frame')),
+    'pandas: DataFrame.from_records': fresh('data index exclude columns', build('frame')),
     'pandas: Index': view('data @dtype @copy ~name', (call) => {
       const data = call.required('data');
       const rows = rowsOf(data);

@@ -153,7 +153,7 @@ export const durations: Family = {
   summary:
     'Windows may be built from any of these, and from arithmetic on them. The time of the run itself has no offset that makes it right.',
   functions: {
-    'pandas: Timedelta to_timedelta': fresh(`value|arg unit * ~errors ${PART_NAMES}`, timedelta),
+    'pandas: Timedelta to_timedelta': fresh(`value|arg unit ~errors * ${PART_NAMES}`, timedelta),
     'numpy: timedelta64': fresh('value unit', timedelta),
     'datetime: timedelta': fresh(PART_NAMES, sumOfParts),
     'pandas: DateOffset offsets.DateOffset': fresh(`* months ${PART_NAMES}`, dateOffset),
@@ -169,10 +169,8 @@ export const durations: Family = {
       frequency: readFrequency(call, call.required('freq'), 'frequency'),
       spelling: call.label(),
     })),
-    'pandas: Timestamp to_datetime DatetimeIndex': fresh(
-      'arg|ts_input|data *args tz utc ~format ~name ~freq ~errors **',
-      toTime,
-    ),
+    'pandas: to_datetime': fresh('arg ~errors ~dayfirst ~yearfirst utc ~format *args **', toTime),
+    'pandas: Timestamp DatetimeIndex': fresh('arg|ts_input|data *args tz ~name ~freq **', toTime),
     'numpy: datetime64': fresh('arg *args', toTime),
     'datetime: datetime date datetime.strptime datetime.fromisoformat datetime.combine': fresh('*args **', (call) =>
       rowwise(call.context, call.site, call.unread(), (signals) => combine(signals)),

@@ -147,7 +147,10 @@ export const functions: Family = {
       return call.context.interpreter.call(action, [table, ...args], { span: call.site.span }, keywords);
     }),
     'map applymap': fresh('func|arg|mapper ~na_action **', map),
-    apply: fresh('func axis * ~raw ~result_type args ~by_row ~convert_dtype ~engine ~engine_kwargs **', apply),
+    apply: {
+      ...fresh('func ^~convert_dtype args * ~by_row **', apply),
+      ofFrames: 'func axis ~raw ~result_type args ~by_row ~engine ~engine_kwargs **',
+    },
     'agg aggregate transform': fresh('func axis *args **', apply),
     assign: fresh('**', assign),
     eval: fresh('expr * @inplace ~parser ~engine', evaluate),

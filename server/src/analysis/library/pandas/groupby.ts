@@ -10,7 +10,7 @@ import { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { accumulated } from '../../operations/accumulating';
-import { aggregationsOf, BIN_STATISTICS, OWN_FUNCTION } from '../../operations/aggregations';
+import { aggregationsOf, BIN_STATISTICS, OF_BINS, OWN_FUNCTION } from '../../operations/aggregations';
 import { namesAsValues } from '../../operations/columns';
 import { aggregatorOf } from '../../operations/group-aggregators';
 import { keysOf, type Keys } from '../../operations/group-keys';
@@ -24,13 +24,20 @@ import { statisticOf } from '../../operations/whole-run';
 import { ANY_ARGUMENTS, chunkOf, windowObject, type OwnMembers } from '../../operations/window-object';
 import { fresh, type Family, type MethodModel } from '../family';
 
-const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe value_counts`);
+const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe value_counts`, {
+  ...OF_BINS,
+  'std var': '~ddof ~engine ~engine_kwargs ~numeric_only',
+  'idxmax idxmin': '^~axis ~skipna ~numeric_only',
+  skew: '^~axis skipna ~numeric_only',
+  kurt: 'skipna ~numeric_only',
+  describe: '~percentiles ~include ~exclude',
+});
 /** Each is the table's own method on each group, but takes its arguments in an order of its own. */
 const ON_EACH_GROUP = byName({
-  'cumsum cumprod cummax cummin': '* ~numeric_only skipna',
+  'cumsum cumprod cummax cummin': '^~axis ~numeric_only * skipna',
   shift: 'periods freq ^axis fill_value',
   diff: 'periods',
-  pct_change: 'periods fill_method * freq',
+  pct_change: 'periods fill_method ^limit freq',
   'ffill bfill': 'limit',
   rank: 'method ascending na_option pct',
 });
@@ -275,7 +282,7 @@ export const grouping: Family = {
   summary:
     'By a `Grouper`, a date, a floored or shifted stamp, a period, the hour of day or a run. Whatever is done inside a group reaches no further than the group does. Columns made from the values of a key differ by run, so filling them needs fixed categories or `reindex(columns=…)`.',
   methods: {
-    groupby: fresh('by * level as_index sort group_keys ~observed ~dropna', groupby),
+    groupby: fresh('by ^axis level as_index sort group_keys ~observed ~dropna', groupby),
     pivot_table: fresh('values index columns aggfunc ~fill_value * ~dropna ~observed ~sort', pivotTable),
     pivot: fresh('* values index columns', pivotTable),
   },

@@ -8,7 +8,7 @@ import { labelRight } from '../../explain/bin-advice';
 import type { Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
 import { isCallable } from '../../machine/values';
-import { aggregationsOf, BIN_STATISTICS, type Aggregator } from '../../operations/aggregations';
+import { aggregationsOf, BIN_STATISTICS, OF_BINS, type Aggregator } from '../../operations/aggregations';
 import { byLabel, isLabelled } from '../../operations/alignment';
 import { binAggregator, binsStep, binTimeline } from '../../operations/binned-rows';
 import { binsOf } from '../../operations/binning';
@@ -21,7 +21,7 @@ import { unevenRows } from '../../operations/windows';
 import type { Rewrite } from '../../result';
 import { fresh, type Family, type MethodModel } from '../family';
 
-const STATISTICS = aggregationsOf(BIN_STATISTICS);
+const STATISTICS = aggregationsOf(BIN_STATISTICS, OF_BINS);
 const SAMPLERS = { ffill: 'backward', bfill: 'forward', nearest: 'nearest' } as const;
 
 const resample: MethodModel = (call, given) => {

@@ -1,10 +1,7 @@
-import { mapSignals } from '../../domain/rows';
-import { acrossZone, changeZone, readZone, toWallClock } from '../../operations/restamping';
+import { acrossZone, readZone, toWallClock } from '../../operations/restamping';
 import { fresh, type Family, type FunctionModel, type MethodModel } from '../family';
 
 const changeZoneOfRows: MethodModel = (call, rows) => {
-  if (rows.form === 'index') return mapSignals(rows, (signal) => changeZone(call, signal));
-
   const given = call.value('tz');
   const zone = given && readZone(call, given);
   if (call.name === 'tz_convert') return { ...rows, timeline: rows.timeline.restated({ zone }) };

@@ -121,6 +121,6 @@ export const shifts: Family = {
   methods: {
     shift: fresh('periods freq axis fill_value', shift),
     diff: fresh('periods axis', diff),
-    pct_change: fresh('periods fill_method * freq axis', percentChange),
+    pct_change: fresh('periods fill_method ^limit freq * axis', percentChange),
   },
 };

@@ -59,9 +59,15 @@ export const statistics: Family = {
     'sum prod product': fresh('axis ~skipna ~numeric_only ~min_count', reducingMethod),
     'std var sem': fresh('axis ~skipna ~ddof ~numeric_only', reducingMethod),
     'any all': fresh('axis ~bool_only ~skipna', reducingMethod),
-    'count nunique mode ptp': fresh('axis * ~numeric_only ~dropna', reducingMethod),
-    quantile: fresh('+q axis * ~numeric_only ~interpolation', reducingMethod),
-    'corr cov corrwith equals': fresh('+other * axis ~method ~min_periods ~ddof ~numeric_only ~drop', reducingMethod),
+    'count mode ptp': { ...fresh('~dropna * axis', reducingMethod), ofFrames: 'axis ~numeric_only ~dropna' },
+    nunique: { ...fresh('~dropna', reducingMethod), ofFrames: 'axis ~dropna' },
+    quantile: {
+      ...fresh('+q ~interpolation', reducingMethod),
+      ofFrames: '+q axis ~numeric_only ~interpolation ~method',
+    },
+    'corr equals': fresh('+other ~method ~min_periods * ~numeric_only', reducingMethod),
+    cov: fresh('+other ~min_periods ~ddof * ~numeric_only', reducingMethod),
+    corrwith: fresh('+other axis ~drop ~method ~numeric_only ~min_periods', reducingMethod),
     'autocorr describe value_counts unique item memory_usage to_dict to_json to_string to_markdown to_html to_latex':
       fresh('*args **', (call, rows) => {
         if (call.unread().some((option) => dependsOnRows(signalOf(option).reach))) call.unreadable('options');
@@ -74,7 +80,8 @@ export const statistics: Family = {
       call.acrossColumns() ? acrossEachRow(call, rows) : throughout(call, rows),
     ),
     'nlargest nsmallest': fresh('+n ~columns ~keep', rearranged),
-    'sample argsort': fresh('+n +frac * ~replace +weights ~random_state ~kind', rearranged),
+    sample: fresh('+n +frac ~replace +weights ~random_state', rearranged),
+    argsort: fresh('~axis ~kind', rearranged),
     drop_duplicates: fresh('subset * ~keep @inplace', dropDuplicates),
     'first_valid_index last_valid_index': fresh('', (call, rows) =>
       valueAtEdge(

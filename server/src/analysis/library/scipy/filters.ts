@@ -179,8 +179,12 @@ export const filters: Family = {
       `x|input ~percentile|rank size footprint ${EDGES} origin`,
       bySize,
     ),
-    'scipy.ndimage: binary_dilation binary_erosion binary_opening binary_closing': fresh(
-      'x|input structure iterations * @out|output ~border_value',
+    'scipy.ndimage: binary_dilation binary_erosion': fresh(
+      'x|input structure iterations mask @out|output ~border_value',
+      morphology,
+    ),
+    'scipy.ndimage: binary_opening binary_closing': fresh(
+      'x|input structure iterations @out|output * ~border_value',
       morphology,
     ),
     'scipy.ndimage: gaussian_filter1d': fresh(`x|input sigma ~axis ~order ${EDGES} truncate * radius`, gaussian),

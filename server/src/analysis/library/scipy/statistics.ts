@@ -45,7 +45,8 @@ export const scipyStatistics: Family = {
     'scipy.integrate: trapezoid simpson': fresh('a|y +x +dx axis', reducing),
     'scipy.stats: linregress pearsonr spearmanr': fresh(`a|x +y|b * ~alternative ${OPTIONS}`, reducing),
     'scipy.stats: theilslopes': fresh('a|y +x +alpha ~method', reducing),
-    'scipy.stats: skew kurtosis': fresh(`a axis * ~fisher ~bias ${OPTIONS}`, reducing),
+    'scipy.stats: skew': fresh(`a axis ~bias ${OPTIONS}`, reducing),
+    'scipy.stats: kurtosis': fresh(`a axis ~fisher ~bias ${OPTIONS}`, reducing),
     'scipy.stats: iqr median_abs_deviation': fresh(
       `a|x axis * +rng +scale ~center ~interpolation ${OPTIONS}`,
       reducing,
