@@ -29,6 +29,17 @@ test('json', () => {
   ]);
 });
 
+test('json counts the rows of a side that lacks only their spacing', () => {
+  const { files } = checkJson(
+    project({ 'a.py': 'y1 = x1.rolling(12).mean().shift(1)', 'b.py': 'y1 = x1.shift(-2)', 'c.py': 'y1 = x1.cumsum()' }),
+  );
+  expect(files.map(({ needs }) => [needs.history.rows, needs.future.rows])).toEqual([
+    [12, undefined],
+    [undefined, 2],
+    [undefined, undefined],
+  ]);
+});
+
 test('sarif', () => {
   const [{ artifacts }] = JSON.parse(run('check', '--format', 'sarif').stdout).runs;
   expect(artifacts.map(({ location, properties: it }) => [location.uri, it.status, it.basis])).toEqual(VERDICTS);

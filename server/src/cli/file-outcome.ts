@@ -54,6 +54,8 @@ export interface Reach {
 export interface Side {
   readonly kind: Need['kind'];
   readonly duration?: number;
+  /** Where there is no duration only because the spacing of the rows is not recorded. */
+  readonly rows?: number;
 }
 
 export interface ConditionOutcome {
@@ -127,7 +129,8 @@ function fixableOffsets({ findings }: CheckedTask): OffsetChange | undefined {
 }
 
 function reachOf({ history, future }: Needs): Reach {
-  const sideOf = (need: Need): Side => ({ kind: need.kind, duration: isFiniteNeed(need) ? need.duration : undefined });
+  const sideOf = (need: Need): Side =>
+    isFiniteNeed(need) ? { kind: need.kind, duration: need.duration } : { kind: need.kind, rows: need.rows };
   return { history: sideOf(history), future: sideOf(future) };
 }
 

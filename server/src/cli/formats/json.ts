@@ -35,8 +35,8 @@ function describe(task: TaskOutcome): object {
 
 function reachOf({ history, future }: Reach): object {
   return {
-    history: { kind: history.kind, seconds: seconds(history.duration) },
-    future: { kind: future.kind, seconds: seconds(future.duration) },
+    history: { kind: history.kind, seconds: seconds(history.duration), rows: history.rows },
+    future: { kind: future.kind, seconds: seconds(future.duration), rows: future.rows },
   };
 }
 
