@@ -2,8 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { describeFileError } from '../files/file-error';
 import { ReplayError } from '../replay/errors';
-import type { Trial } from '../replay/result';
-import { VALUES_HEADER, valuesCsv } from '../replay/words/values-csv';
 
 /** The file of `--values`. It takes the place of an older one only once it is whole. */
 export class ValuesFile {
@@ -22,12 +20,12 @@ export class ValuesFile {
     const old = await stat(path).catch(() => undefined);
     if (old?.isFile() === false) throw new ReplayError(`--values needs the name of a file, and ${given} is not one.`);
     const file = new ValuesFile(path, `${path}.${randomUUID()}.tmp`);
-    await file.attempt(writeFile(file.unfinished, VALUES_HEADER, { flag: 'wx', mode: old?.mode }));
+    await file.attempt(writeFile(file.unfinished, '', { flag: 'wx', mode: old?.mode }));
     return file;
   }
 
-  add(trial: Trial, script: string): Promise<void> {
-    return this.attempt(writeFile(this.unfinished, valuesCsv(trial, script), { flag: 'a' }));
+  add(pieces: Iterable<string>): Promise<void> {
+    return this.attempt(writeFile(this.unfinished, pieces, { flag: 'a' }));
   }
 
   finish(): Promise<void> {

@@ -26,6 +26,7 @@ export function runUsage(argv: readonly string[]): number {
   program.command('report').description('list each task with its recorded and recommended offsets');
   program.command('align').description("turn a CSV export's events into the rows of a Time Alignment mode");
   program.command('replay').description('run a script as Stream would, and count the wrong values');
+  program.command('audit').description('find the wrong values that a task has written, and what to recompute');
   program
     .command('server')
     .description('speak the Language Server Protocol on standard input and output')

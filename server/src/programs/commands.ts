@@ -9,6 +9,8 @@ export function run(words: readonly string[]): void {
         return (await import('../cli/align')).runAlign(argv);
       case 'replay':
         return (await import('../cli/replay')).runReplay(argv);
+      case 'audit':
+        return (await import('../cli/audit')).runAudit(argv);
       case 'preview-worker':
         return (await import('../preview/worker')).startPreviewWorker();
       default:

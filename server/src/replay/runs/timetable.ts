@@ -51,9 +51,7 @@ export function makeTimetable(task: ReplayTask, data: Dataset, timing: Timing = 
   }
 
   const between = periodOf(schedule);
-  const lag = (timing.delay ?? usualDelay(between)) - task.current.realtimeOffset;
-  const nextTick = runAfter(schedule);
-  const nextEnd = (time: number): number => nextTick(time - lag) + lag;
+  const nextEnd = windowEndAfter(task, schedule, timing.delay);
   const { mostRuns = Infinity } = timing;
   if (!task.channels && (to - from) / between > 2 * mostRuns) {
     const ends = inside(
@@ -67,6 +65,17 @@ export function makeTimetable(task: ReplayTask, data: Dataset, timing: Timing = 
   // The run after an export's last event is the one that writes its last values.
   const isLastRunMade = ends.at(-1) !== to && (ends.length === 0 || to >= data.feed.extent.to);
   return { from, ends: isLastRunMade ? [...ends, to] : ends, notes: [] };
+}
+
+/** Gives the end of the first window that ends after an instant. */
+export function windowEndAfter(
+  { current }: ReplayTask,
+  schedule: Schedule,
+  delay = usualDelay(periodOf(schedule)),
+): (time: number) => number {
+  const lag = delay - current.realtimeOffset;
+  const nextTick = runAfter(schedule);
+  return (time) => nextTick(time - lag) + lag;
 }
 
 export function usualDelay(period: number): number {

@@ -122,7 +122,7 @@ function countByRun(made: readonly MadeRun[], all: readonly ComparedSeries[]): R
   return runs;
 }
 
-function countLetThrough(all: readonly ComparedSeries[]): LetThrough[] {
+export function countLetThrough(all: readonly Pick<ComparedSeries, 'excuses' | 'written' | 'truth'>[]): LetThrough[] {
   return (['rounding', 'decay'] as const).flatMap((excuse) => {
     let [count, largest] = [0, 0];
     for (const { excuses, written, truth } of all) {
@@ -149,7 +149,7 @@ function findWorst(all: readonly ComparedSeries[]): ValueAddress | undefined {
   return worst;
 }
 
-function countCauses(all: readonly ComparedSeries[]): { cause: Cause; count: number }[] {
+export function countCauses(all: readonly Pick<ComparedSeries, 'causes'>[]): { cause: Cause; count: number }[] {
   const countOf = (bit: number): number =>
     sum(all.map(({ causes }) => causes.reduce((count, bits) => count + (bits & bit ? 1 : 0), 0)));
   return Object.entries(CAUSE_BITS)

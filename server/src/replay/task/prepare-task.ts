@@ -15,7 +15,7 @@ import { positionsIn } from '../../text/lines';
 import type { Span } from '../../text/span';
 import { ReplayError, ScriptError } from '../errors';
 import type { ReplayRequest } from '../request';
-import type { Offsets } from '../result';
+import type { Offsets, Series } from '../result';
 
 /** A checked script. Its settings take in the request, and its analysis takes in what an export shows. */
 export interface ReplayTask extends Task {
@@ -75,6 +75,11 @@ export function inputsOf({ settings, analysis }: Pick<Task, 'settings' | 'analys
   const keys = settings.mode === 'keys' ? (settings.keys ?? []) : [];
   const names = [...(settings.inputs ?? []), ...analysis.inputs.map(({ name }) => name), ...keys];
   return names.length > 0 ? [...new Set(names)].sort((a, b) => a.localeCompare(b, 'en', { numeric: true })) : ['x1'];
+}
+
+/** What the historian calls a series. A column of an output that has several is named after the output's tag. */
+export function tagOf({ settings }: Pick<Task, 'settings'>, { name, output }: Pick<Series, 'name' | 'output'>): string {
+  return (settings.writes?.get(output) ?? output) + name.slice(output.length);
 }
 
 export function lineOf({ text }: Pick<Task, 'text'>, { start }: Span): number {

@@ -42,17 +42,25 @@ function likeliestFault(task: ReplayTask, { causes }: Trial): string {
 }
 
 export function notesOn(simulation: Simulation, current: Trial): string[] {
-  const { task, timetable } = simulation;
+  const notes = [
+    onLuck(simulation.task, current),
+    onUnvaried(simulation),
+    ...notesOnRuns(simulation, current),
+    onShortExport(simulation),
+    ...simulation.timetable.notes,
+  ];
+  return notes.filter((note) => note !== undefined);
+}
+
+/** Those that say what these runs did, and not how much they prove. */
+export function notesOnRuns(simulation: Simulation, current: Trial): string[] {
+  const { task } = simulation;
   return [
     onEmptyOutputs(task, current),
-    onLuck(task, current),
-    onUnvaried(simulation),
     onFailedRuns(current),
     onIgnoredHoldBack(task),
     onPages(task, current),
-    onShortExport(simulation),
     onVersion(simulation),
-    ...timetable.notes,
   ].filter((note) => note !== undefined);
 }
 

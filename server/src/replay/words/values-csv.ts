@@ -1,5 +1,6 @@
 // Every written and true value of a trial, for a spreadsheet.
 import { textCell } from '../../text/csv-cell';
+import { isoOf } from '../../time/format-instant';
 import { CAUSE_BITS, type ComparedSeries, EXCUSES, type Trial, Verdict } from '../result';
 
 export const VALUES_HEADER = 'timestamp,output,written,true,verdict,cause,run,script\n';
@@ -36,8 +37,4 @@ export function verdictOf({ verdicts, excuses }: ComparedSeries, index: number):
 
 function causesOf({ causes }: ComparedSeries, index: number): string[] {
   return Object.entries(CAUSE_BITS).flatMap(([cause, bit]) => (causes[index]! & bit ? cause : []));
-}
-
-function isoOf(time: number): string {
-  return new Date(time).toISOString().replace('.000Z', 'Z');
 }

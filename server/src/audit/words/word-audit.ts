@@ -1,0 +1,86 @@
+import { describeLetThrough } from '../../replay/words/explain-value';
+import { counted, formatCount } from '../../text/count';
+import { formatDuration } from '../../time/duration';
+import { formatSchedule } from '../../time/schedule';
+import type { AuditReport, Listing } from '../report';
+import type { Audit } from '../result';
+import { formatLocal } from './figures';
+import { wordMatch } from './word-match';
+import { wordOutput } from './word-output';
+
+const OUTAGES_SHOWN = 8;
+
+export function wordAudit(audit: Audit): AuditReport {
+  const { period, zone, offsets, schedule, python } = audit;
+  const span = `from ${formatLocal(period.from, zone)} to ${formatLocal(period.to, zone)}, ${zone}`;
+  return {
+    isClean: audit.wrong + audit.missing === 0,
+    headline: headlineOf(audit),
+    scope:
+      audit.judged === 'stored'
+        ? `The values in the historian, ${span}.`
+        : `The values that Stream wrote ${span}, worked out by simulating its runs.`,
+    doubts: audit.doubts,
+    match: audit.match && wordMatch(audit.match, zone),
+    outputs: audit.outputs.map((output) => wordOutput(output, audit)),
+    causes: audit.causes.map(({ count, reason, cure }) => ({ count: counted(count, 'value'), reason, cure })),
+    recompute: wordRecompute(audit),
+    outages: wordOutages(audit),
+    facts: [
+      [
+        'Schedule',
+        `${'period' in schedule ? 'every ' : ''}${formatSchedule(schedule)} (${counted(audit.runs, 'run')})`,
+      ],
+      ['Start offset', formatDuration(offsets.startOffset)],
+      ['Output hold-back', formatDuration(offsets.holdBack)],
+      ['Realtime offset', formatDuration(offsets.realtimeOffset)],
+      ['True values', `one run of the script over the whole export, on pandas ${python.pandas}`],
+    ],
+    notes: [
+      ...audit.notes,
+      describeLetThrough(audit.letThrough) ?? [],
+      audit.warnings.map(({ message, line }) => `Warning${line ? ` from line ${line}` : ''}: ${message}`),
+    ].flat(),
+  };
+}
+
+function headlineOf({ values, wrong, missing }: Audit): string {
+  const verb = (count: number): string => (count === 1 ? 'is' : 'are');
+  const all = counted(values, 'value');
+  if (wrong + missing === 0) return values === 1 ? 'The one value is right' : `All ${all} are right`;
+  if (wrong === 0) return `${formatCount(missing)} of ${all} ${verb(missing)} missing`;
+  const rest = missing > 0 ? `, and ${formatCount(missing)} ${verb(missing)} missing` : '';
+  return `${formatCount(wrong)} of ${all} ${verb(wrong)} wrong${rest}`;
+}
+
+function wordRecompute({ recompute, zone, extra }: Audit): Listing | undefined {
+  if (recompute.length === 0) return undefined;
+  const ranges = recompute.length === 1 ? 'this range' : 'these ranges';
+  const rows = recompute.map(({ from, to, faults }) => [
+    formatLocal(from, zone),
+    formatLocal(to, zone),
+    formatCount(faults),
+  ]);
+  return {
+    sentences: [
+      `Cure the causes first. Then recompute ${ranges}, or load the corrected values.`,
+      ...(extra > 0 ? [`${counted(extra, 'value')} should not exist at all, so clear ${ranges} before that.`] : []),
+    ],
+    table: { header: [`From (${zone})`, 'Up to', 'Wrong or missing'], firstNumber: 2, rows },
+  };
+}
+
+function wordOutages({ outages, onOutage, zone }: Audit): Listing | undefined {
+  if (onOutage === 0) return undefined;
+  const longest = outages.toSorted((a, b) => b.to - b.from - (a.to - a.from)).slice(0, OUTAGES_SHOWN);
+  const rows = outages
+    .filter((outage) => longest.includes(outage))
+    .map(({ tag, from, to }) => [tag, formatLocal(from, zone), formatLocal(to, zone), formatDuration(to - from)]);
+  return {
+    sentences: [
+      `${counted(onOutage, 'true value')} ${onOutage === 1 ? 'rests' : 'rest'} on an outage. An input had no readings then, so recomputing gives only an estimate.`,
+      ...(outages.length > rows.length ? [`These are the longest of ${counted(outages.length, 'outage')}.`] : []),
+    ],
+    table: { header: ['Input', `Last reading (${zone})`, 'Next reading', 'Gap'], firstNumber: 3, rows },
+  };
+}
