@@ -35,6 +35,8 @@ const QUIET_WORKBENCH = {
   'git.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
   'workbench.colorTheme': THEMES.dark,
+  // A tooltip that opens under a resting mouse would block the next click.
+  'workbench.hover.delay': 3_600_000,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
