@@ -42,8 +42,16 @@ export function weightedSum(signals: readonly Signal[], factors: readonly number
     }
   }
   const local = unionOf(signals.map(reachOfDifferences));
-  if (origins.size === 0) return combine(signals, { ...facts, reach: local });
+  if (origins.size === 0) {
+    const isRounded = signals.some(({ linear }) => [...(linear?.origins.keys() ?? [])].some(isTotalOfReadings));
+    const range = isRounded && facts?.range ? { ...facts.range, isRounded } : facts?.range;
+    return combine(signals, { ...facts, range, reach: local });
+  }
   return combine(signals, origins.size > MAX_ORIGINS ? facts : { ...facts, linear: { local, origins } });
+}
+
+function isTotalOfReadings({ isRunningTotal, counts }: Origin): boolean {
+  return isRunningTotal && counts === undefined;
 }
 
 /** The signal under a window whose weights add up to one, which leaves its origins as they are. */

@@ -64,7 +64,11 @@ export type Meaning =
   /** A constant array, such as a kernel. */
   | { readonly kind: 'vector'; readonly length: number; readonly numbers?: readonly number[] | undefined }
   /** The coefficients of a designed filter. */
-  | { readonly kind: 'filter'; readonly impulseResponse: () => readonly number[] | undefined };
+  | {
+      readonly kind: 'filter';
+      readonly coefficients: number;
+      readonly impulseResponse: () => readonly number[] | undefined;
+    };
 
 /** A function of the stamp that repeats, such as the hour of day. */
 export interface Clock {

@@ -31,6 +31,8 @@ export const COUNT: Range = { zero: 'usual', negative: 'never' };
 
 /** Assumed about Stream: no reading is exactly minus a number as small as this, which scripts add to guard a division. */
 const TINY = 1e-6;
+/** Nor does one stay at exactly minus a number as large as this, such as the 273.15 of a temperature. */
+const LARGE = 100;
 const SMALL = 0.1;
 const RAREST_FIRST: readonly Chance[] = ['never', 'trouble', 'usual'];
 
@@ -54,7 +56,8 @@ export function rangeOf(signal: Signal): Range {
   if (range) return range;
   if (meaning?.kind === 'vector' && meaning.numbers)
     return rangeOfOptions(meaning.numbers.map((number) => rangeOf(uniform(constant(number)))));
-  if (isMask(signal) || meaning?.kind === 'clock') return COUNT;
+  if (isMask(signal)) return COUNT;
+  if (meaning?.kind === 'clock') return meaning.field ? COUNT : { ...COUNT, negative: 'usual' };
   // A setting is the same in every run, so it fails in all or in none.
   return dependsOnRows(reach) && meaning === undefined ? SIGNED : POSITIVE;
 }
@@ -71,7 +74,7 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
   switch (operator) {
     case '+': {
       const added = first ?? second ?? 0;
-      const cancels = negative !== 'never' && !(added > 0 && added <= TINY);
+      const cancels = negative !== 'never' && !(added > 0 && (added <= TINY || added >= LARGE));
       return {
         zero: likelier(rarer(left.zero, right.zero), cancels ? 'trouble' : 'never'),
         negative,
@@ -80,12 +83,13 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
       };
     }
     case '-':
-      if (a.meaning?.kind === 'stamp' || left.isRising) return RISING;
+      if (a.meaning?.kind === 'stamp' || left.isRising) return mayBeOwnTime(b) ? COUNT : RISING;
       // A correction is less than the constant that it corrects, but in trouble.
       return {
         zero: isMask(a) || isMask(b) ? 'usual' : 'trouble',
         negative: (first ?? 0) > 0 ? 'trouble' : 'usual',
         isChange: (first ?? second) === undefined,
+        isRounded: left.isRounded && right.isRounded,
       };
     case '*':
       return {
@@ -114,6 +118,13 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
     default:
       return undefined;
   }
+}
+
+/** The start of a row's hour, or the time of the last event, is now and then the row's own. */
+function mayBeOwnTime({ meaning, reach, range, term }: Signal): boolean {
+  return meaning
+    ? meaning.kind === 'bin'
+    : dependsOnRows(reach) && !range?.isRising && term?.op !== 'lag' && term?.op !== 'same';
 }
 
 /** Of a value that is one of these. */

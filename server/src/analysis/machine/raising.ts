@@ -46,6 +46,7 @@ interface Trial extends Watch {
 export class Raising {
   private trial: Trial | undefined;
   private repeats = 0;
+  private hasTestedData = false;
   /** The undecided conditions of the branches that are running. */
   private readonly tests: Fork[] = [];
 
@@ -61,6 +62,11 @@ export class Raising {
   /** Whether what is running may never run at all, behind a test that is not understood. */
   get isInDoubt(): boolean {
     return this.tests.some(({ isUnknown }) => isUnknown);
+  }
+
+  /** Whether a function for each window or group has come this far outside any `try`, and with no test of its rows. */
+  get isUnguarded(): boolean {
+    return this.repeats > 0 && !this.hasTestedData && !this.isWatched;
   }
 
   /** Runs the body of a `try`, and adds to the list what may raise in it. */
@@ -101,7 +107,7 @@ export class Raising {
 
   /** Runs code that is repeated for each row, window or group. */
   repeating<T>(action: () => T): T {
-    this.repeats++;
+    if (this.repeats++ === 0) this.hasTestedData = false;
     try {
       return action();
     } finally {
@@ -111,6 +117,7 @@ export class Raising {
 
   under<T>(test: Fork, holds: boolean, action: () => T): T {
     const { whenEnoughRows } = test;
+    this.hasTestedData ||= dependsOnRows(test.reach);
     this.tests.push({ ...test, whenEnoughRows: whenEnoughRows === undefined ? undefined : whenEnoughRows === holds });
     try {
       return action();

@@ -16,6 +16,8 @@ export interface Statistic {
   readonly leastRows?: number;
   /** It divides by the spread of its rows. */
   readonly needsSpread?: boolean;
+  /** The least difference between two rows can change it by a whole step. */
+  readonly jumps?: boolean;
   readonly range?: (of: Range) => Range;
   /** Edits that would make it blank for no rows. */
   readonly blanking?: NoSum['blanking'];
@@ -49,8 +51,8 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   corr: { origin: 'ignored', leastRows: 2, needsSpread: true, parameters: 'other ~pairwise ~ddof' },
   skew: { origin: 'ignored', leastRows: 3, needsSpread: true },
   kurt: { origin: 'ignored', leastRows: 4, needsSpread: true },
-  rank: { origin: 'ignored', goesByOrder: true, parameters: '~method ~ascending ~pct' },
-  'idxmax idxmin': { goesByOrder: true },
+  rank: { origin: 'ignored', jumps: true, goesByOrder: true, parameters: '~method ~ascending ~pct' },
+  'idxmax idxmin': { goesByOrder: true, jumps: true },
   'describe value_counts': { ofNoRows: 'other', parameters: '~normalize|percentiles ~sort ~ascending ~dropna' },
 });
 

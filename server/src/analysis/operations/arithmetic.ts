@@ -4,7 +4,7 @@ import { numberOf } from '../domain/plain';
 import { rangeOfOperator } from '../domain/range';
 import { dependsOnRows, obstaclesOf, withRisks } from '../domain/reach';
 import { single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, CONSTANT, factorOf, type Signal } from '../domain/signal';
+import { combine, CONSTANT, factorOf, oneOf, type Signal } from '../domain/signal';
 import { testOf } from '../domain/term';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
@@ -74,5 +74,7 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
     const ifAbsent = own.ifAbsent ? undefined : own.ifAbsent;
     return weightedSum([own, by], [factor, 1], { ...facts, ifEmpty: own.ifEmpty, ifAbsent });
   }
+  // NaN ** 0 and 1 ** NaN are both 1.
+  if (operator === '**' && !factorOf(b)) return oneOf(operands, facts);
   return combine(operands, operator === '/' && a.ifEmpty && b.ifEmpty ? { ...facts, ifEmpty: 'blank' } : facts);
 }

@@ -122,8 +122,9 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
   const whole = { ...fromStamp(bins, held.head, held.tail), slack };
   const hasEmpty = mayHaveEmptyBins(source, bins);
 
-  const windowFor = (signal: Signal, { name }: Statistic): Window => {
-    if (hasEmpty || signal.gaps.kind !== 'none' || (name !== 'first' && name !== 'last')) return whole;
+  const windowFor = (signal: Signal, { name, leastRows = 1 }: Statistic): Window => {
+    const mayLackRows = hasEmpty || source.edges.isDated || signal.gaps.kind !== 'none';
+    if (mayLackRows || leastRows > 1 || (name !== 'first' && name !== 'last')) return whole;
     const side = (name === 'first') === (source.descending && !keepsEmpty) ? 'history' : 'future';
     const nearest = toNearestRows(source, bins)[side];
     return nearest < whole[side] ? { ...whole, [side]: nearest, slack: { ...whole.slack, [side]: 0 } } : whole;

@@ -12,6 +12,7 @@ import { negationOf } from '../domain/term';
 import type { Timeline } from '../domain/timeline';
 import type { Context } from '../machine/context';
 import { clockBins } from './binning';
+import { onWallClock } from './times';
 
 /** A week of rows six seconds apart. */
 const MAX_ROWS_TRIED = 100_800;
@@ -101,7 +102,7 @@ export function subdivided(bins: Bins, signals: readonly Signal[]): Bins | undef
         key === keys[minute - (minute % minutes)] &&
         key === keyAt(localPhase - zone.offset + (minute + 1) * MINUTE - 1),
     );
-  return isEven ? clockBins(minutes * MINUTE, localPhase, zone, 'left', 'left') : undefined;
+  return isEven ? onWallClock(clockBins(minutes * MINUTE, localPhase, zone, 'left', 'left'), zone) : undefined;
 }
 
 /** A constant or a clock, as a function of the stamp. Text counts as a number that stands for it alone. */
@@ -126,7 +127,9 @@ export function clockFrom(
   const readers = clocks.map(({ at }) => at).filter((at) => at !== undefined);
   const zone = clocks.find((clock) => clock.zone)?.zone;
   const depth = 1 + clocks.reduce((sum, clock) => sum + (clock.size ?? 0), 0);
-  const isKnown = readers.length === clocks.length && depth <= MAX_CLOCK_SIZE;
+  const changeTogether =
+    new Set(clocks.flatMap((one) => (one.period > HOUR ? (one.zone?.clockChange ?? 0) : []))).size <= 1;
+  const isKnown = changeTogether && readers.length === clocks.length && depth <= MAX_CLOCK_SIZE;
   return {
     kind: 'clock',
     period,

@@ -11,6 +11,7 @@ import { rowsOf, signalOf } from '../machine/dependence';
 import { opaque, tuple, type Value } from '../machine/values';
 import type { Condition } from '../result';
 import { clockFrom } from './clock-patterns';
+import { onFading } from './risks';
 import { floorOf, heldAsDates } from './times';
 
 export function cast(site: Site, signal: Signal, type: Value | undefined): Signal {
@@ -48,7 +49,7 @@ function converted(site: Site, signal: Signal, { kind, isNullable, unit }: Dtype
   if (kind === 'text') return asText(site, signal);
   if (kind === 'category') return combine([signal], { hasEveryValue: signal.hasEveryValue });
   if (!isWhole || isNullable) return combine([signal], { term });
-  if (kind === 'bool') return testOf('!=', [signal, uniform(constant(0))]);
+  if (kind === 'bool') return onFading(site, signal, testOf('!=', [signal, uniform(constant(0))]));
   return gapless(signal.reach, { range: meaning?.kind === 'stamp' ? RISING : undefined, term });
 }
 

@@ -89,7 +89,7 @@ export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
 function isToPlainInteger(call: Call): boolean {
   const type = call.keywords.get('dtype') ?? call.args[0];
   const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
-  return /(?:^|\.)u?int\d*$/.test(name) && textOf(call.keywords.get('errors')) !== 'ignore';
+  return /(?:^|\.)u?int\d*$/.test(name);
 }
 
 /** numpy's numbers give an infinity, and which kind this one is is not known. */

@@ -8,7 +8,7 @@ import { regularStep } from '../domain/spacing';
 import { windowExample } from '../explain/examples';
 import type { Call } from '../machine/call';
 import { weightWithin } from './decay';
-import { requireRows } from './length-guards';
+import { raisesOnFewer } from './length-guards';
 import { acrossRisks } from './risks';
 import { overAllRows, overWindow, rowsWindow } from './windows';
 
@@ -27,8 +27,7 @@ export interface Support {
 export function applied(call: Call, rows: Rows, support: Support | undefined): Rows {
   const { context } = call;
   const { timeline } = rows;
-  if (support?.leastRows && !timeline.group)
-    requireRows(context, call.site.span, timeline, support.leastRows, `${call.name}()`);
+  if (support?.leastRows) raisesOnFewer(context, call.site.span, timeline, support.leastRows, `${call.name}()`);
   const given = wholeSignal(rows);
   const signal: Signal = Signal.of({
     reach: support?.ignoresOrigin ? reachOfDifferences(given) : given.reach,

@@ -40,7 +40,7 @@ export function fromNearestRow(
   const step = call.step(
     `takes the ${direction === 'nearest' ? 'nearest' : direction === 'backward' ? 'latest earlier' : 'next'} row's value`,
   );
-  const gap = source.spacing.maxGap + source.spacing.clockChange;
+  const gap = from.edges.isDated ? Infinity : source.spacing.maxGap + source.spacing.clockChange;
   const apart = isStrict ? gap : gap - (commonGrid(source.spacing.grid, to.spacing.grid)?.step ?? 0);
   const farthest = Math.min(
     direction === 'nearest' && !isStrict ? Math.min(apart, Math.ceil(gap / 2)) : apart,

@@ -3,7 +3,7 @@ import { words } from '../domain/names';
 import { numberOf } from '../domain/plain';
 import { NO_REACH, union } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
-import { combine, pastGaps, Signal } from '../domain/signal';
+import { combine, isBlankIfEmpty, pastGaps, Signal } from '../domain/signal';
 import { isMask } from '../domain/term';
 import { rowsTrimmed } from '../domain/timeline';
 import type { Call } from '../machine/call';
@@ -31,7 +31,9 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
     const isNeverBlank = COUNTS.has(call.name) && !call.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));
     const gaps = isNeverBlank ? NO_GAPS : signal.gaps;
     const reach = union(isNeverBlank ? pastGaps(signal.reach) : signal.reach, signalOf(tuple(others)).reach);
-    const result = single(rows, rows.form === 'array' ? 'array' : 'series', Signal.of({ reach, gaps }));
+    const ifEmpty =
+      TYPICAL.has(call.name) && rows.columns.every((one) => isBlankIfEmpty(one.signal)) ? 'blank' : undefined;
+    const result = single(rows, rows.form === 'array' ? 'array' : 'series', Signal.of({ reach, gaps, ifEmpty }));
     return call.flag('keepdims') ? { ...result, isTwoDimensional: true } : result;
   }
   const { meaning } = signal;
@@ -80,7 +82,7 @@ export function throughout(call: Call, rows: Rows): Rows {
   const others = signalOf(tuple(call.unread()));
   return mapSignals(rows, (signal) =>
     combine([
-      statisticOf(call.context, call.site, `${call.name}()`, rows.timeline, combine([signal, others])),
+      statisticOf(call.context, call.site, `${call.name}()`, rows.timeline, combine([signal, others]), call.name),
       Signal.of({ reach: NO_REACH, gaps: signal.gaps }),
     ]),
   );

@@ -169,13 +169,27 @@ export function readZone(call: Call, value: Value): Zone {
 }
 
 /** What `tz_convert` or `tz_localize` makes of a column of times. */
-export function changeZone(call: Call, signal: Signal): Signal {
+/** The zone that a call such as `tz_localize` gives the stamps, if any. */
+export function newZone(call: Call): Zone | undefined {
+  if (textOf(call.value('ambiguous')) === 'infer')
+    call.refuse(
+      "ambiguous='infer' raises in a run that begins or ends in the hour that the clocks repeat.",
+      'Keep the zone on the stamps, and change it with tz_convert().',
+    );
   const given = call.value('tz');
-  const zone = given && readZone(call, given);
+  return given && readZone(call, given);
+}
+
+export function changeZone(call: Call, signal: Signal): Signal {
+  const zone = newZone(call);
   const { meaning } = signal;
   const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';
   if (call.name === 'tz_localize') return combine([signal], { meaning: isTime ? localized(meaning, zone) : undefined });
-  return combine([signal], { meaning: isTime && !meaning.isWallClock ? { ...meaning, zone } : undefined });
+  if (!isTime || meaning.isWallClock) return combine([signal]);
+  const isMoved = meaning.kind === 'bin' && meaning.zone?.name !== zone?.name;
+  return combine([signal], {
+    meaning: isMoved ? { ...meaning, zone, bins: { ...meaning.bins, localPhase: undefined } } : { ...meaning, zone },
+  });
 }
 
 function localized(time: Extract<Meaning, { kind: 'stamp' | 'bin' }>, zone: Zone | undefined): Meaning | undefined {

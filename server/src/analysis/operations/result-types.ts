@@ -1,10 +1,25 @@
 // Whether a function may return an int for some rows and a float for others. A join of the two forgets which each was.
 import { ownNodesIn } from '../../syntax/names';
-import { ParseNodeType, type ParseNode } from '../../syntax/tree';
+import { OperatorType, ParseNodeType, type ParseNode } from '../../syntax/tree';
 import type { Context } from '../machine/context';
-import type { UserFunction } from '../machine/values';
+import type { UserFunction, Value } from '../machine/values';
 
-export function mixesIntegers(context: Context, { node, scope }: UserFunction): boolean {
+const COMPARISONS = new Set([
+  OperatorType.LessThan,
+  OperatorType.LessThanOrEqual,
+  OperatorType.GreaterThan,
+  OperatorType.GreaterThanOrEqual,
+  OperatorType.Equals,
+  OperatorType.NotEquals,
+]);
+
+export function mixesIntegers(context: Context, action: Value): boolean {
+  if (action.kind === 'library') return /^builtins\.(?:max|min)$/.test(action.path);
+  return action.kind === 'function' && new Set(resultsAreIntegers(context, action, [])).size > 1;
+}
+
+function resultsAreIntegers(context: Context, { node, scope }: UserFunction, callers: readonly ParseNode[]): boolean[] {
+  if (callers.includes(node)) return [];
   const statements = node.nodeType === ParseNodeType.Lambda ? [] : [...ownNodesIn(node.d.suite)];
   const followed = new Set<string>();
   const areIntegers = (result: ParseNode): boolean[] => {
@@ -16,11 +31,21 @@ export function mixesIntegers(context: Context, { node, scope }: UserFunction): 
         return areIntegers(result.d.expr);
       case ParseNodeType.Ternary:
         return [result.d.ifExpr, result.d.elseExpr].flatMap(areIntegers);
+      case ParseNodeType.BinaryOperation: {
+        const { operator, leftExpr, rightExpr } = result.d;
+        if (operator === OperatorType.Divide) return [false];
+        if (COMPARISONS.has(operator)) return [true];
+        const [left, right] = [new Set(areIntegers(leftExpr)), new Set(areIntegers(rightExpr))];
+        if (operator === OperatorType.And || operator === OperatorType.Or) return [...left, ...right];
+        return [...left].flatMap((one) => [...right].map((other) => one && other));
+      }
       case ParseNodeType.Name:
         return ofName(result.d.value);
       case ParseNodeType.Call: {
         const { leftExpr, args } = result.d;
         const name = leftExpr.nodeType === ParseNodeType.Name ? leftExpr.d.value : '';
+        const callee = scope.lookUp(name);
+        if (callee?.kind === 'function') return resultsAreIntegers(context, callee, [...callers, node]);
         if (name === 'max' || name === 'min') return args.flatMap(({ d }) => areIntegers(d.valueExpr));
         return [name === 'int' || name === 'len' || (name === 'round' && args.length === 1)];
       }
@@ -41,7 +66,7 @@ export function mixesIntegers(context: Context, { node, scope }: UserFunction): 
     node.nodeType === ParseNodeType.Lambda
       ? [node.d.expr]
       : statements.flatMap((statement) => (statement.nodeType === ParseNodeType.Return && statement.d.expr) || []);
-  return new Set(results.flatMap(areIntegers)).size > 1;
+  return [...new Set(results.flatMap(areIntegers))];
 }
 
 function valueAssigned(statement: ParseNode, name: string): ParseNode | undefined {

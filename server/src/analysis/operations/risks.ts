@@ -2,11 +2,13 @@
 import { formatDuration } from '../../time/duration';
 import { onNumbers, type Operator } from '../domain/fold';
 import { POSSIBLE_GAPS } from '../domain/gaps';
+import { words } from '../domain/names';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { mayFade, rangeOf, type Chance, type Range } from '../domain/range';
 import { dependsOnRows, isApproximate, NO_REACH, unless, withRisks, type Window } from '../domain/reach';
 import type { Risk } from '../domain/risk';
 import { factorOf, type Signal } from '../domain/signal';
+import { termOf } from '../domain/term';
 import { zeroUnderRoot } from '../explain/condition-advice';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
@@ -20,6 +22,9 @@ export interface Domain {
   readonly negative: boolean;
   readonly isInfinite: boolean;
 }
+
+const NEED_A_SPREAD = words('corr corrwith corrcoef autocorr pearsonr spearmanr linregress skew kurt kurtosis zscore');
+const NEED_TWO_ROWS = words('std var sem cov diff pct_change');
 
 export const DIVISION: Domain = { operand: 'the divisor', zero: true, negative: false, isInfinite: true };
 export const ROOT: Domain = { operand: 'the value under the root', zero: false, negative: true, isInfinite: false };
@@ -75,7 +80,7 @@ export function riskOutside(domain: Domain, site: Site, operand: Signal): Risk |
 /** For a function whose domain is not followed. */
 export function riskOfRange({ span }: Site, name: string, operand: Signal): Risk | undefined {
   if (!dependsOnRows(operand.reach)) return undefined;
-  const advice = `Give those rows a value with \`np.nan_to_num\`, which changes the values: they then count as 0.`;
+  const advice = `Give those rows a value with \`np.nan_to_num(…, posinf=0, neginf=0)\`, which changes the values: they then count as 0.`;
   return {
     kind: 'other',
     span,
@@ -96,6 +101,20 @@ export function riskOfFlatness({ span }: Pick<Step, 'span'>): Risk {
     unless: 'a reading stays the same for a whole window',
     advice,
     isInfinite: true,
+    isUsual: false,
+  };
+}
+
+/** For a statistic that the script's own function takes of a window or a group. */
+export function riskOfStatistic(site: Site, name: string): Risk | undefined {
+  if (NEED_A_SPREAD.has(name)) return riskOfFlatness(site);
+  if (!NEED_TWO_ROWS.has(name)) return undefined;
+  return {
+    kind: 'other',
+    span: site.span,
+    unless: `${name}() is given only one row`,
+    advice: 'Fill its blank results with a fixed value, which changes the values there.',
+    isInfinite: false,
     isUsual: false,
   };
 }
@@ -125,7 +144,8 @@ export function outside(domain: Domain, site: Site, operand: Signal, result: Sig
   const range = rangeOf(operand);
   if (domain.zero && range.isRounded)
     return risked.needing(unless(NO_REACH, [whenRounded(site, 'a number for 0/0', true)]));
-  if (!domain.zero || !mayFade(range) || !isApproximate(operand.reach)) return risked;
+  if (!mayFade(range) || !isApproximate(operand.reach)) return risked;
+  if (!domain.zero) return range.zero === 'never' ? risked : onFading(site, operand, risked);
   const reason = `A smoothed value then fades without ever reaching 0, and ${domain.operand} depends on how long that has lasted.`;
   const condition = {
     kind: range.isChange ? 'stuck' : 'zero',
@@ -137,10 +157,24 @@ export function outside(domain: Domain, site: Site, operand: Signal, result: Sig
   return risked.needing(unless(NO_REACH, [condition]));
 }
 
+/** The result of a step that jumps, or is steep, just where a smoothed value may come to rest. */
+export function onFading({ span }: Site, operand: Signal, result: Signal): Signal {
+  if (!isApproximate(operand.reach)) return result;
+  const condition: Condition = {
+    kind: 'stuck',
+    span,
+    unless: 'a reading stays the same, or at 0, for a long time',
+    reason:
+      'A smoothed value then creeps towards it without ever arriving, and this step magnifies the little that is left.',
+    advice: 'Smooth with a rolling window, which forgets completely. That changes the values.',
+  };
+  return result.needing(unless(NO_REACH, [condition]));
+}
+
 /** A smoothed value creeps up to a steady reading for ever, so which side of it it lies on is never forgotten. */
 export function besideSmoothed({ span }: Site, a: Signal, b: Signal, result: Signal): Signal {
   const mayMeet = [a, b].every((side) => dependsOnRows(side.reach) || factorOf(side) === 0);
-  if (!mayMeet || !(isApproximate(a.reach) || isApproximate(b.reach))) return result;
+  if (!mayMeet || hasMargin(a) !== hasMargin(b) || !(isApproximate(a.reach) || isApproximate(b.reach))) return result;
   const condition: Condition = {
     kind: 'stuck',
     span,
@@ -151,6 +185,11 @@ export function besideSmoothed({ span }: Site, a: Signal, b: Signal, result: Sig
       'Compare their difference with a small margin, as in `a - b > 0.01`, which changes the result where they are closer than that.',
   };
   return result.needing(unless(NO_REACH, [condition]));
+}
+
+function hasMargin(signal: Signal): boolean {
+  const term = termOf(signal);
+  return (term?.op === '+' || term?.op === '-') && term.operands.some((operand) => factorOf(operand));
 }
 
 /** A test that tells a spread of 0 from one just above it. */
@@ -168,8 +207,8 @@ function whenRounded({ span }: Site, outcome: string, isHarmless: boolean): Cond
     kind: 'stuck',
     span,
     unless: 'a reading stays the same for a whole window',
-    reason: `Its spread is then 0 in some runs and a rounding error in others, which decides whether a run writes ${outcome}.`,
-    advice: 'Round the spread first, as with `round(4)`, which changes the values a little.',
+    reason: `pandas takes this value from running sums, so it is then exact in some runs and off by a rounding error in others. That decides whether a run writes ${outcome}.`,
+    advice: 'Round the value first, as with `round(4)`, which changes the values a little.',
     isHarmless,
   };
 }

@@ -29,7 +29,8 @@ export function rowStep(
 export function shifted({ context }: Call, timeline: Timeline, signal: Signal, rows: number, step: Step): Signal {
   const moved = overRows(context, timeline, signal, -rows, -rows, step).restated({
     meaning: movedMeaning(signal, timeline, -rows),
-    term: rows === 1 ? { op: 'lag', operands: [signal] } : undefined,
+    term:
+      rows === 1 && !timeline.descending && !timeline.order.isShuffled ? { op: 'lag', operands: [signal] } : undefined,
   });
   if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending) return moved;
   const pastEnd = shortestSpan(timeline, rows - 1);

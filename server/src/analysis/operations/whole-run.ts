@@ -4,8 +4,8 @@ import { isOwnStamp } from '../domain/meaning';
 import { words } from '../domain/names';
 import { unboundedHistory, wholeFrame } from '../domain/obstacles';
 import { constant, isNone } from '../domain/plain';
-import { NO_REACH, obstaclesOf, union } from '../domain/reach';
-import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../domain/signal';
+import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../domain/reach';
+import { combine, CONSTANT, gapless, mayBeUndefined, Signal } from '../domain/signal';
 import { longestSpan, regularStep, shortestSpan } from '../domain/spacing';
 import type { Timeline } from '../domain/timeline';
 import type { Call, Site } from '../machine/call';
@@ -13,13 +13,11 @@ import type { Context } from '../machine/context';
 import { signalOf, tablesIn } from '../machine/dependence';
 import { itemsOf, opaque, tuple, type Value } from '../machine/values';
 import { SIDES } from '../result';
-import { requireRows } from './length-guards';
-import { atRisk, riskOfFlatness } from './risks';
+import { raisesOnFewer } from './length-guards';
+import { atRisk, riskOfStatistic } from './risks';
 import { inTableOrder, overAllRows } from './windows';
 
 export const COUNTS = words('sum count nunique prod product any all nansum count_nonzero');
-
-const CORRELATIONS = words('corr corrwith corrcoef autocorr');
 
 /** A number computed from every row that was read or, inside a group, from every row of that. `name` is pandas' for it. */
 export function statisticOf(
@@ -38,10 +36,9 @@ export function statisticOf(
   if (isUnknown(timeline)) return Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
   const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
   const gaps = timeline.edges.mayBeEmpty && !COUNTS.has(name) ? DATA_GAPS : signal.gaps;
-  if (timeline.group)
-    return atRisk(Signal.of({ reach, gaps }), CORRELATIONS.has(name) ? riskOfFlatness(site) : undefined);
+  if (timeline.group) return atRisk(Signal.of({ reach, gaps }), riskOfStatistic(site, name));
   // A NaN would not cancel as an origin does: it would blank the whole run.
-  return timeline.edges.mayBeEmpty && gaps.kind === 'data'
+  return gaps.kind === 'data' || mayBeUndefined(signal) || SIDES.some((side) => signal.reach[side].span > 0)
     ? gapless(reach)
     : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
@@ -62,8 +59,8 @@ export function valueAtEdge(
 ): Value {
   const { meaning } = signal;
   // Scripts read the interval off the first two stamps, and a run with fewer rows raises.
-  if (!timeline.group && regularStep(timeline))
-    requireRows(context, site.span, timeline, position < 0 ? -position : position + 1, label);
+  if (timeline.group || regularStep(timeline))
+    raisesOnFewer(context, site.span, timeline, position < 0 ? -position : position + 1, label);
   const typical = typicalValue(signal);
   if (typical) return typical;
   if (isUnknown(timeline) || context.hasOneRow)
@@ -81,7 +78,7 @@ export function valueAtEdge(
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
   // A NaN would not cancel as an origin does: it would blank the whole run.
   const isShortOfRows = reachOfDifferences(signal)[isEarliest ? 'history' : 'future'].span > 0;
-  if (timeline.group || isShortOfRows || mayBeBlank(signal)) return opaque(Signal.of({ reach, gaps: signal.gaps }));
+  if (timeline.group || isShortOfRows || mayBeUndefined(signal)) return opaque(Signal.of({ reach, gaps: signal.gaps }));
 
   const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
   if (!isOwnStamp(meaning)) return opaque(value);
@@ -122,17 +119,18 @@ export function lengthOfRows(context: Context, site: Site, timeline: Timeline): 
 }
 
 /** A statistic of a chunk or of constants. */
-export function summarise(name: string, options: readonly Value[], values: Value): Value {
+export function summarise({ name, site }: Call, options: readonly Value[], values: Value): Value {
   const { meaning } = signalOf(values);
   const numbers = meaning?.kind === 'vector' && options.length === 0 ? meaning.numbers : undefined;
   if (numbers?.length && name === 'sum') return constant(numbers.reduce((sum, number) => sum + number, 0));
   if (numbers?.length && (name === 'max' || name === 'min')) return constant(Math[name](...numbers));
-  return opaque(combine([signalOf(values), signalOf(tuple(options.filter((option) => !isNone(option))))]));
+  const result = combine([signalOf(values), signalOf(tuple(options.filter((option) => !isNone(option))))]);
+  return opaque(dependsOnRows(result.reach) ? atRisk(result, riskOfStatistic(site, name)) : result);
 }
 
 /** The function applied to something other than a table: one window's chunk, or constants. */
 export function ofChunk(call: Call, values: Value): Value {
   const others = call.unread();
   if (tablesIn([values, ...others]).length > 0) call.refuse(`${call.name}() is not modelled with these arguments.`);
-  return itemsOf(values) ? opaque(combine([signalOf(tuple([values, ...others]))])) : summarise('', others, values);
+  return itemsOf(values) ? opaque(combine([signalOf(tuple([values, ...others]))])) : summarise(call, others, values);
 }

@@ -15,7 +15,7 @@ import { entriesOf, itemsOf, method, tuple, type Native, type Opaque, type Table
 import { OWN_FUNCTION, type Aggregator, type Statistic } from './aggregations';
 import { signalOn } from './alignment';
 import { selectColumns } from './columns';
-import { atRisk, riskOfFlatness } from './risks';
+import { atRisk, onFading, riskOfFlatness } from './risks';
 import { viewOf } from './sharing';
 import { inOrderOfTies } from './ties';
 
@@ -135,7 +135,8 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     return Signal.of({ reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps });
   };
   const columns = rows.columns.map(({ name, signal }) => {
-    const taken = ofWindows(aggregator, rows, paired(signal), statistic);
+    const plain = ofWindows(aggregator, rows, paired(signal), statistic);
+    const taken = statistic.jumps ? onFading(call.site, signal, plain) : plain;
     return {
       name: isSeveral ? {} : name,
       signal: atRisk(taken, statistic.needsSpread ? riskOfFlatness(call.site) : undefined),
@@ -184,7 +185,12 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     const signal = name === undefined ? undefined : readColumn(rows.columns, name);
     return name !== undefined && signal && rows.form === 'frame' ? [{ name, signal }] : rows.columns;
   };
-  const frameOf = (columns: Column[]): Rows => ({ ...windows.rows, form: 'frame', columns });
+  const frameOf = (columns: Column[], isOrderUnsure = false): Rows => ({
+    ...windows.rows,
+    form: 'frame',
+    columns,
+    isOrderUnsure,
+  });
 
   if (how === undefined) {
     return frameOf(
@@ -201,6 +207,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
         name: textOf(key) ?? {},
         signal: several((itemsOf(what) ?? [what]).map((one) => apply(columnsCalled(key), one))),
       })),
+      perColumn.some(([, what]) => itemsOf(what)),
     );
   }
   const list = itemsOf(how);
@@ -210,6 +217,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
         name: rows.form === 'frame' ? {} : (textOf(what) ?? {}),
         signal: apply(rows.columns, what),
       })),
+      rows.form === 'frame',
     );
 
   const named = new Map([...keywords, ...extraKeywords]);

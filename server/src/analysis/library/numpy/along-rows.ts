@@ -11,7 +11,7 @@ import { accumulate } from '../../operations/accumulating';
 import { acrossEachRow, rowwise, signalOn } from '../../operations/alignment';
 import { asArray, unlabelled } from '../../operations/conversions';
 import { filled } from '../../operations/filling';
-import { requireRows } from '../../operations/length-guards';
+import { raisesOnFewer } from '../../operations/length-guards';
 import { isAcross } from '../../operations/reducing';
 import { difference, rowStep, shifted } from '../../operations/shifting';
 import { paddingOf, trimmed } from '../../operations/trimming';
@@ -70,8 +70,7 @@ const arrayDiff = onArray((call, rows, signal) => {
 });
 
 const gradient = onArray((call, rows, signal) => {
-  if (!rows.timeline.group)
-    requireRows(call.context, call.site.span, rows.timeline, (call.integer('edge_order') ?? 1) + 1, 'gradient()');
+  raisesOnFewer(call.context, call.site.span, rows.timeline, (call.integer('edge_order') ?? 1) + 1, 'gradient()');
   const spacing = call.value('spacing');
   const times = spacing && signalOn(call.context, call.site, spacing, rows);
   const spacingReach = times && (spacing.kind === 'table' ? reachOfDifferences(times) : times.reach);

@@ -13,6 +13,7 @@ import { rowwise } from '../../operations/alignment';
 import { arrayOf, repeated, sized, vector } from '../../operations/arrays';
 import { asArray, unlabelled } from '../../operations/conversions';
 import { inOrder, rowNumbers } from '../../operations/labels';
+import { raisesOnFewer } from '../../operations/length-guards';
 import { reduce } from '../../operations/reducing';
 import { viewOf } from '../../operations/sharing';
 import { paddingOf, trimmed } from '../../operations/trimming';
@@ -161,6 +162,7 @@ const polyfit: FunctionModel = (call) => {
   if (windows)
     return tuple(Array.from({ length: degree + 1 }, () => call.context.table(single(windows, 'array', whole))));
   if (table === undefined && tablesIn([x, y]).length > 0) call.unreadable('data');
+  if (table?.timeline.group) raisesOnFewer(call.context, call.site.span, table.timeline, 2, 'polyfit()');
   if (table) return opaque(statisticOf(call.context, call.site, 'polyfit()', table.timeline, whole));
   // The leading coefficient is the same wherever the axes start.
   const leading =

@@ -66,13 +66,15 @@ const nonZero = finding((_call, rows) => gapless(wholeSignal(rows).reach));
 
 const vectorize: FunctionModel = (origin) => {
   const action = origin.required('pyfunc');
-  const isMixed =
-    origin.value('otypes') === undefined && action.kind === 'function' && mixesIntegers(origin.context, action);
+  const isTyped = origin.value('otypes') !== undefined;
+  const isMixed = !isTyped && mixesIntegers(origin.context, action);
   const reason =
     'vectorize() takes its type from the first row, so a run that starts with an int cuts every value to one.';
   const run = (call: Call): Value | Rows => {
     if (isMixed) call.refuse(reason, 'Give it `otypes=[float]`.');
     const operands = call.rest().args.map((value) => unlabelled(call, value));
+    if (!isTyped && operands.some((value) => rowsOf(value)?.timeline.edges.mayBeEmpty))
+      call.refuse('vectorize() raises in a run where the filter leaves no rows.', 'Give it `otypes=[float]`.');
     return rowwise(call.context, call.site, operands, (signals) =>
       resultSignal(onEach(call, action, signals.map(opaque)), combine(signals)),
     );

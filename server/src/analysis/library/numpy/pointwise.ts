@@ -3,19 +3,20 @@ import { bothGaps, DATA_GAPS } from '../../domain/gaps';
 import { constant, FALSE, type Plain } from '../../domain/plain';
 import { POSITIVE, rangeOfMagnitude, rangeOfMaximum, rangeOfOptions, type Range } from '../../domain/range';
 import { withRisks } from '../../domain/reach';
-import { combine, CONSTANT, gapless, pastInfinities, uniform } from '../../domain/signal';
+import { combine, CONSTANT, gapless, pastGaps, pastInfinities } from '../../domain/signal';
 import { testOf } from '../../domain/term';
 import { asValue } from '../../machine/context';
 import { isPlain } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
 import { operate } from '../../operations/arithmetic';
 import { unlabelled } from '../../operations/conversions';
-import { besideSmoothed, DIVISION, LOGARITHM, outside, ROOT } from '../../operations/risks';
+import { DIVISION, LOGARITHM, outside, ROOT } from '../../operations/risks';
 import { fresh, view, type Family, type FunctionModel, type Model } from '../family';
 import {
   clipped,
   curve,
   definedOn,
+  jumping,
   magnitude,
   neverBlank,
   onEachRow,
@@ -47,9 +48,6 @@ const bounded: Compute = (signals, call) => {
   return result.restated({ reach: pastInfinities(result.reach) });
 };
 
-const sign: Compute = (signals, call) =>
-  besideSmoothed(call.site, signals[0] ?? CONSTANT, uniform(constant(0)), rounding(signals, call));
-
 function passingOverGaps(rangeFrom: (own: Range, other: Range) => Range): Compute {
   return (signals, call) =>
     total(rangeFrom)(signals, call).restated({
@@ -61,10 +59,12 @@ function passingOverGaps(rangeFrom: (own: Range, other: Range) => Range): Comput
 const eitherRange = (own: Range, other: Range): Range => rangeOfOptions([own, other]);
 
 const nanToNumber: FunctionModel = (call) => {
-  const result = asValue(
-    call.context,
-    onEachRow((signals) => gapless(withRisks(combine(signals).reach, [])), unlabelled)(call),
-  );
+  // By default an infinity becomes the largest float, which spoils as much.
+  const compute: Compute = (signals) => {
+    const { reach } = combine(signals);
+    return gapless(call.has('posinf') ? withRisks(reach, []) : pastGaps(reach));
+  };
+  const result = asValue(call.context, onEachRow(compute, unlabelled)(call));
   if (call.flag('copy') !== false) return result;
   call.context.interpreter.overwrite(call.required('x'), result, call.site);
   return result;
@@ -118,15 +118,15 @@ export const numpyRowByRow: Family = {
     'numpy: cbrt expm1 sinh arcsinh deg2rad rad2deg radians degrees': fresh(ONE, onEachRow(total((own) => own))),
     'numpy: sin cos tan': fresh(ONE, onEachRow(total())),
     'numpy: tanh arctan': fresh(ONE, onEachRow(bounded)),
-    'numpy: ceil floor trunc rint': fresh(ONE, onEachRow(rounding)),
-    'numpy: sign': fresh(ONE, onEachRow(sign)),
-    'numpy: fix': fresh('+x @out', onEachRow(rounding)),
+    'numpy: rint': fresh(ONE, onEachRow(rounding)),
+    'numpy: ceil floor trunc sign': fresh(ONE, onEachRow(jumping(rounding))),
+    'numpy: fix': fresh('+x @out', onEachRow(jumping(rounding))),
     'numpy: round around': fresh('+a +decimals @out', onEachRow(rounding)),
     'numpy: sqrt': fresh(ONE, onEachRow(definedOn(ROOT, rangeOfMagnitude))),
     'numpy: log log2 log10': fresh(ONE, onEachRow(definedOn(LOGARITHM))),
     'numpy: log1p': fresh(ONE, onEachRow(definedOn({ ...LOGARITHM, zero: false }, (own) => own))),
     'numpy: arcsin arccos arccosh arctanh': fresh(ONE, onEachRow(partial)),
-    'numpy: arctan2 copysign heaviside': fresh(TWO, onEachRow(total())),
+    'numpy: arctan2 copysign heaviside': fresh(TWO, onEachRow(jumping(total()))),
     'numpy: hypot': fresh(TWO, onEachRow(total(rangeOfMagnitude))),
     'numpy: maximum': fresh(TWO, onEachRow(total(rangeOfMaximum))),
     'numpy: minimum': fresh(TWO, onEachRow(total(eitherRange))),
@@ -140,7 +140,7 @@ export const numpyRowByRow: Family = {
       ONE,
       onEachRow((signals) => testOf('isfinite', signals)),
     ),
-    'numpy: isinf signbit': fresh(ONE, onEachRow(neverBlank)),
+    'numpy: isinf signbit': fresh(ONE, onEachRow(jumping(neverBlank))),
     'numpy: logical_xor': fresh(TWO, onEachRow(neverBlank)),
     'numpy: isclose': fresh('+a +b +rtol +atol ~equal_nan', onEachRow(neverBlank, unlabelled)),
     'numpy: nan_to_num': fresh('+x copy +nan +posinf +neginf', nanToNumber),

@@ -8,6 +8,7 @@ import { rowsOf, signalOf } from '../../machine/dependence';
 import { itemsOf } from '../../machine/values';
 import { rowwise } from '../../operations/alignment';
 import { clockFrom } from '../../operations/clock-patterns';
+import { onFading } from '../../operations/risks';
 import { spreadColumn } from '../../operations/spread-columns';
 import { fresh, type Family, type FunctionModel } from '../family';
 
@@ -29,11 +30,12 @@ const cut: FunctionModel = (call) => {
       numbers &&
       clockFrom([value], ([at = 0]) => numbers.filter((edge) => (isRightClosed ? edge < at : edge <= at)).length);
     // Labels may repeat, and then one label covers several bands.
-    return combine(signals, {
+    const result = combine(signals, {
       gaps: numbers?.[0] === -Infinity && numbers.at(-1) === Infinity ? value.gaps : DATA_GAPS,
       hasEveryValue,
       meaning: band && mayRepeat ? { ...band, at: undefined } : band,
     });
+    return numbers?.includes(0) === false ? result : onFading(call.site, value, result);
   });
 };
 

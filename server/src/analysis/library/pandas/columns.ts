@@ -1,13 +1,16 @@
 // Choosing, naming and arranging columns. No row is touched.
 import { isNone, NONE, numberOf, textOf } from '../../domain/plain';
-import { isCalled, isExactName, single, wholeSignal, type Rows } from '../../domain/rows';
+import { NO_REACH, unless } from '../../domain/reach';
+import { isCalled, isExactName, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, oneOf } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { entriesOf, itemsOf, opaque } from '../../machine/values';
 import { rowwise, signalOn } from '../../operations/alignment';
 import { columnName, namesAsValues, selectColumns, TIME_NAMES, withNames } from '../../operations/columns';
 import { withIndex } from '../../operations/labels';
+import { requireRows } from '../../operations/length-guards';
 import { replaceRows } from '../../operations/sharing';
+import type { Condition } from '../../result';
 import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
 
 const rename: MethodModel = (call, rows) => {
@@ -68,6 +71,28 @@ const get: MethodModel = (call, rows) => {
   return rowwise(call.context, call.site, [call.context.table(found), fallback], (signals) => oneOf(signals));
 };
 
+/** Unless it is told the axis, it also turns a run of one row into a number. */
+const squeeze: MethodModel = (call, given) => {
+  const { context, site } = call;
+  const rows: Rows =
+    given.columns.length === 1 && given.form === 'frame'
+      ? { ...given, form: 'series' }
+      : { ...given, isTwoDimensional: false };
+  if (call.acrossColumns() || rows.timeline.group) return rows;
+  if (Number.isFinite(rows.timeline.spacing.maxGap)) {
+    requireRows(context, site.span, rows.timeline, 2, 'squeeze()');
+    return rows;
+  }
+  const condition: Condition = {
+    kind: 'outage',
+    span: site.span,
+    unless: 'a run reads only one row',
+    reason: 'squeeze() then gives a number in place of a column.',
+    advice: 'Give it axis=1, or pick the column by name.',
+  };
+  return mapSignals(rows, (signal) => signal.needing(unless(NO_REACH, [condition])));
+};
+
 export const columns: Family = {
   title: 'Columns',
   summary:
@@ -90,11 +115,7 @@ export const columns: Family = {
       if (rows.form === 'index' && numberOf(name) !== undefined) call.unreadable('index');
       return { ...(name ? single(rows, 'frame', wholeSignal(rows), columnName(name) ?? {}) : rows), form: 'frame' };
     }),
-    squeeze: view('~axis', (_call, rows) =>
-      rows.columns.length === 1 && rows.form === 'frame'
-        ? { ...rows, form: 'series' }
-        : { ...rows, isTwoDimensional: false },
-    ),
+    squeeze: view('axis', squeeze),
     set_axis: fresh('labels * axis @copy', (call, rows) =>
       call.acrossColumns()
         ? withNames(rows, call.required('labels'))

@@ -2,7 +2,7 @@ import { constant } from '../../domain/plain';
 import { combine, oneOf } from '../../domain/signal';
 import { isCallable, itemsOf } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
-import { operateOnSignals } from '../../operations/arithmetic';
+import { operateAt, operateOnSignals } from '../../operations/arithmetic';
 import { amongValues, choose } from '../../operations/choosing';
 import { fresh, type Family, type MethodModel } from '../family';
 
@@ -34,8 +34,20 @@ const between: MethodModel = (call, _rows, table) => {
     [table, call.required('left'), call.required('right')],
     ([value, low, high]) => {
       if (!value || !low || !high) return combine([]);
-      const above = operateOnSignals(inclusive === 'both' || inclusive === 'left' ? '>=' : '>', value, low);
-      const below = operateOnSignals(inclusive === 'both' || inclusive === 'right' ? '<=' : '<', value, high);
+      const above = operateAt(
+        call.context,
+        call.site,
+        inclusive === 'both' || inclusive === 'left' ? '>=' : '>',
+        value,
+        low,
+      );
+      const below = operateAt(
+        call.context,
+        call.site,
+        inclusive === 'both' || inclusive === 'right' ? '<=' : '<',
+        value,
+        high,
+      );
       return operateOnSignals('&', above, below);
     },
   );

@@ -3,6 +3,7 @@ import { formatDuration } from '../../../time/duration';
 import { MINUTE, SECOND } from '../../../time/units';
 import { NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
+import { words } from '../../domain/names';
 import { numberOf } from '../../domain/plain';
 import { unless, withRisks } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
@@ -22,6 +23,7 @@ import type { Condition } from '../../result';
 import { fresh, type Family, type MethodModel } from '../family';
 
 const STATISTICS = aggregationsOf('mean sum std var corr cov');
+const WITH_NO_ROOT = words('mean sum var cov');
 
 /** The rows after which all but `tolerance` of the weight is in, when each row keeps this share of the one before. */
 function decayRows(kept: number, tolerance: number): number {
@@ -34,15 +36,18 @@ const ewm: MethodModel = (call, rows) => {
 
   const minPeriods = call.integer('min_periods') ?? 0;
   const halflife = call.value('halflife');
-  const span =
+  const memoryFor = (share: number): { span: number | undefined; count: number } =>
     halflife && numberOf(halflife) === undefined
-      ? timedSpan(call, rows, readDuration(call, halflife, 'halflife'))
-      : undefined;
-  const count = span === undefined ? Math.max(decayRows(1 - alphaOf(call), tolerance), minPeriods - 1) : minPeriods - 1;
-  const covered = span ?? (regularStep(timeline) ?? NaN) * count;
-  const effect = `has ${weightWithin(tolerance)} in the last ${span === undefined ? counted(count, 'row') : formatDuration(span)}`;
+      ? { span: timedSpan(call, rows, readDuration(call, halflife, 'halflife'), share), count: minPeriods - 1 }
+      : { span: undefined, count: Math.max(decayRows(1 - alphaOf(call), share), minPeriods - 1) };
+  // The root of what is left out of a variance must be within the tolerance.
+  const [linear, underRoot] = [memoryFor(tolerance), memoryFor(tolerance ** 2)];
 
   return windowObject(call, rows, STATISTICS, (what) => {
+    const isLinear = WITH_NO_ROOT.has(what);
+    const { span, count } = isLinear ? linear : underRoot;
+    const covered = span ?? (regularStep(timeline) ?? NaN) * count;
+    const effect = `has ${weightWithin(isLinear ? tolerance : tolerance ** 2)} in the last ${span === undefined ? counted(count, 'row') : formatDuration(span)}`;
     const step = call.step(
       effect,
       Number.isNaN(covered) ? {} : { example: () => windowExample(`weighted ${what}`, covered, 0) },
@@ -69,13 +74,13 @@ const ewm: MethodModel = (call, rows) => {
   });
 };
 
-function timedSpan(call: Call, rows: Rows, halflife: number): number {
+function timedSpan(call: Call, rows: Rows, halflife: number, tolerance: number): number {
   const times = call.required('times');
   const isOwn = signalOf(times).meaning?.kind === 'stamp' && rowsOf(times)?.timeline.id === rows.timeline.id;
   if (!isOwn || halflife <= 0 || rows.timeline.descending)
     call.refuse("ewm() goes by times that are not known to be the rows' own stamps.");
   const unit = rows.timeline.spacing.grid?.step ?? (halflife >= MINUTE ? MINUTE : SECOND);
-  return Math.ceil((halflife * Math.log2(1 / call.context.tolerance)) / unit) * unit;
+  return Math.ceil((halflife * Math.log2(1 / tolerance)) / unit) * unit;
 }
 
 function alphaOf(call: Call): number {

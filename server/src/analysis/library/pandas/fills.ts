@@ -1,7 +1,7 @@
 import { counted } from '../../../text/count';
 import { textOf } from '../../domain/plain';
 import { isCalled, mapSignals, type Rows } from '../../domain/rows';
-import { combine } from '../../domain/signal';
+import { oneOf } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { entriesOf } from '../../machine/values';
 import { acrossEachRow } from '../../operations/alignment';
@@ -34,7 +34,7 @@ const fillna: MethodModel = (call, rows) => {
     if (mayMatch)
       return {
         ...column,
-        signal: combine([column.signal, ...perColumn.map(([, one]) => fillWith(call, rows, column.signal, one))]),
+        signal: oneOf([column.signal, ...perColumn.map(([, one]) => fillWith(call, rows, column.signal, one))]),
       };
     return filler ? { ...column, signal: fillWith(call, rows, column.signal, filler) } : column;
   });

@@ -16,6 +16,7 @@ import { aggregatorOf } from '../../operations/group-aggregators';
 import { keysOf, type Keys } from '../../operations/group-keys';
 import { asGroup, groupTimeline, namedGroup, transformGroups, ungrouped } from '../../operations/groups';
 import { resetIndex, stampsOf } from '../../operations/labels';
+import { requireHistory } from '../../operations/length-guards';
 import { toWallClock } from '../../operations/restamping';
 import { runLength } from '../../operations/run-lengths';
 import { fillsEachBin, keepsEveryCategory, spreadColumn } from '../../operations/spread-columns';
@@ -137,8 +138,8 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
     if (resultRows.timeline.id !== group.timeline.id)
       call.refuse('The function given to apply() changes the rows of each group, which is not modelled.');
     const whole = ungrouped(call, resultRows, rows, group);
-    const mayTurn = rows.form === 'frame' && resultRows.form === 'series' && keys.bins === undefined;
-    return regrouped(mayTurn ? turnedIfOneGroup(call, whole) : whole, keys, addsKeys);
+    const mayTurn = rows.form === 'frame' && resultRows.form === 'series';
+    return regrouped(mayTurn ? turnedIfOneGroup(call, whole, keys) : whole, keys, addsKeys);
   }
   if (tablesIn([result]).length > 0) call.unreadable('result');
 
@@ -159,7 +160,13 @@ function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): V
     : aggregated;
 }
 
-function turnedIfOneGroup({ context, site }: Call, rows: Rows): Rows {
+function turnedIfOneGroup(call: Call, rows: Rows, { bins }: Keys): Rows {
+  const { context, site } = call;
+  if (bins) {
+    const step = call.step('needs two groups in every run, or it turns its result into one wide row');
+    requireHistory(context, step, rows.timeline, { history: bins.longest + bins.clockChange, future: 0 });
+    return rows;
+  }
   const reason =
     'In a run with only one group, apply() turns the Series that its function returns into a single wide row.';
   const advice = 'Return a frame, with to_frame(), and take its column afterwards.';
@@ -261,7 +268,9 @@ const pivotTable: MethodModel = (call, given, table) => {
   const how = call.value('aggfunc') ?? constant('mean');
   const result = invoke(chosen ?? groups, 'agg', [how]);
   const rows = rowsOf(result);
-  if (rows === undefined || columns === undefined) return result;
+  if (rows === undefined) return result;
+  // pandas sorts the columns by name.
+  if (columns === undefined) return { ...rows, isOrderUnsure: true };
 
   // pandas drops a column that is blank throughout.
   const keepsUnused = STATISTICS.get(textOf(how) ?? '')?.ofNoRows !== undefined || call.flag('dropna') === false;

@@ -3,10 +3,11 @@ import { constant, NONE, numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
 import { unionOf, type Reach } from '../../domain/reach';
 import { mapSignals } from '../../domain/rows';
-import { CONSTANT, pastGaps, pastInfinities, Signal } from '../../domain/signal';
+import { CONSTANT, isBlankIfEmpty, pastGaps, pastInfinities, Signal } from '../../domain/signal';
 import { partsOf, signalOf } from '../../machine/dependence';
 import { entriesOf, itemsOf, tuple } from '../../machine/values';
 import { cast, NULLABLE } from '../../operations/conversions';
+import { onFading } from '../../operations/risks';
 import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
 import { asMethod, clipped, magnitude, onEachRow, rounding, testForGaps } from '../shared/row-functions';
 
@@ -33,7 +34,14 @@ const replace: MethodModel = (call, rows) => {
   return mapSignals(rows, (signal) => {
     const kept = targets.includes(0) ? { ...rangeOf(signal), zero: 'never' as const } : rangeOf(signal);
     const range = rangeOfOptions([kept, ...replacements.map((value) => rangeOf(signalOf(value)))]);
-    return Signal.of({ reach: unionOf([mended(signal), reach, matched]), gaps: eitherGaps(signal.gaps, added), range });
+    const keepsBlanks = isBlankIfEmpty(signal) && targets.every((number) => !Number.isNaN(number ?? NaN));
+    const result = Signal.of({
+      reach: unionOf([mended(signal), reach, matched]),
+      gaps: eitherGaps(signal.gaps, added),
+      ifEmpty: keepsBlanks ? 'blank' : undefined,
+      range,
+    });
+    return targets.includes(0) ? onFading(call.site, signal, result) : result;
   });
 };
 
@@ -56,9 +64,14 @@ export const pointwise: Family = {
     'isna isnull': fresh('', asMethod(testForGaps(true))),
     'notna notnull': fresh('', asMethod(testForGaps(false))),
     replace: fresh('to_replace value * @inplace ~regex', replace),
-    astype: fresh('dtype @copy ~errors', (call, rows) =>
-      mapSignals(rows, (signal) => cast(call.site, signal, call.given('dtype'))),
-    ),
+    astype: fresh('dtype @copy errors', (call, rows) => {
+      if (call.text('errors') === 'ignore')
+        call.refuse(
+          "With errors='ignore', one gap anywhere in a run leaves every value as it was.",
+          'Fill the gaps first, and drop that argument.',
+        );
+      return mapSignals(rows, (signal) => cast(call.site, signal, call.given('dtype')));
+    }),
     view: view('dtype', (call, rows) => mapSignals(rows, (signal) => cast(call.site, signal, call.given('dtype')))),
     convert_dtypes: fresh(
       '~infer_objects ~convert_string ~convert_integer ~convert_boolean ~convert_floating ~dtype_backend',

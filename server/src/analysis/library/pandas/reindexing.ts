@@ -3,7 +3,7 @@ import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
-import type { Timeline } from '../../domain/timeline';
+import { covers, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { byLabel } from '../../operations/alignment';
@@ -48,8 +48,9 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
   const place = (signal: Signal): Signal => {
     const placed = carry(fill ? signal.restated({ ifEmpty: undefined }) : signal);
     const carried = counted === NO_REACH ? placed : placed.needing(counted);
-    if (fill === undefined || carried.gaps === signal.gaps)
-      return fill ? carried.restated({ meaning: undefined }) : carried;
+    const fillsNone =
+      carried.gaps === signal.gaps && (signal.gaps.kind !== 'data' || covers(rows.timeline, target.timeline));
+    if (fill === undefined || fillsNone) return fill ? carried.restated({ meaning: undefined }) : carried;
     return Signal.of({
       reach: union(carried.reach, signalOf(fill).reach),
       gaps: signal.gaps.kind === 'none' ? NO_GAPS : DATA_GAPS,

@@ -1,6 +1,7 @@
 import { holdsGrid, meetingStep } from '../../../time/grid';
 import type { Bins } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../../domain/gaps';
+import { obstaclesOf } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
@@ -80,7 +81,9 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
   const { result: returnsRows } = context.store.attempt(() => {
     const result = context.unshown(() =>
       raising.unwatched(() =>
-        context.interpreter.call(how, [context.table(bin), ...args], { span: site.span }, keywords),
+        raising.repeating(() =>
+          context.interpreter.call(how, [context.table(bin), ...args], { span: site.span }, keywords),
+        ),
       ),
     );
     return tablesIn([result]).some(
@@ -89,7 +92,8 @@ function refuseRowsOfBins(call: Call, bin: Rows): void {
     );
   });
 
-  guards.length = guardsBefore;
+  // Where it would raise on part of a bin, the run fails whatever the chunk shows.
+  guards.push(...guards.splice(guardsBefore).filter(({ reach }) => obstaclesOf(reach).length > 0));
   if (returnsRows)
     call.refuse(
       `The function given to ${call.name}() returns rows, and what pandas makes of them depends on where the run starts.`,

@@ -8,7 +8,15 @@ import { numberOf } from '../../domain/plain';
 import { SPREAD } from '../../domain/range';
 import { NO_REACH, unless, withRisks, type Window } from '../../domain/reach';
 import { readColumn, type Rows } from '../../domain/rows';
-import { combine, gapless, isBlankIfEmpty, mayBeBlank, pastInfinities, Signal } from '../../domain/signal';
+import {
+  combine,
+  gapless,
+  isBlankIfEmpty,
+  mayBeBlank,
+  mayBeUndefined,
+  pastInfinities,
+  Signal,
+} from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import { windowExample } from '../../explain/examples';
@@ -98,7 +106,9 @@ const rolling: MethodModel = (call, given, table) => {
         );
         if (statistic.name === 'count' && (minPeriods ?? 0) <= 1) return gapless(withRisks(reach, []));
         const mayBeShort = needsAll || closed === 'left' || closed === 'neither' || origin === 'ignored';
-        const gaps = mayHaveTooFew(timeline, shape, signal.gaps, Math.max(leastRows, minPeriods ?? 0), isTimed)
+        const lacksOwnRow = isTimed && !regularStep(timeline) && (closed === 'left' || closed === 'neither');
+        const wanted = Math.max(leastRows, minPeriods ?? 0) + Number(lacksOwnRow);
+        const gaps = mayHaveTooFew(timeline, shape, signal.gaps, wanted, isTimed)
           ? DATA_GAPS
           : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
         const needsOwnRow = !isTimed && minPeriods === undefined && closed === 'right';
@@ -234,7 +244,7 @@ const expanding: MethodModel = (call, rows) => {
   return windowObject(call, rows, STATISTICS, () => ({
     rows,
     signal: (signal, { name }): Signal => {
-      const result = accumulated(call, rows.timeline, signal, name === 'sum' && !waits);
+      const result = accumulated(call, rows.timeline, signal, name === 'sum' && !waits && !mayBeUndefined(signal));
       return result.restated({ gaps: eitherGaps(signal.gaps, edgeGaps(rows.timeline)) });
     },
   }));

@@ -71,9 +71,11 @@ const byTimeOfDay: MethodModel = (call, rows) => {
   const outage = riskOfOutage(call.site, 'that part of a day has no reading');
   const [condition] = conditionsOf([outage], 'The rows that are kept are then more than a day apart.');
   const unless = Number.isFinite(rows.timeline.spacing.maxGap) ? rows.timeline.spacing.unless : condition;
+  // So short a part of the day may be the very hour that the clocks skip.
+  const days = length <= clockChange ? 2 : 1;
   return {
     ...result,
-    timeline: result.timeline.respaced({ maxGap: DAY + length + clockChange, cause: 'events', unless }),
+    timeline: result.timeline.respaced({ maxGap: days * DAY + length + clockChange, cause: 'events', unless }),
   };
 };
 

@@ -10,6 +10,7 @@ import { opaque, tuple } from '../../machine/values';
 import { acrossEachRow } from '../../operations/alignment';
 import { selectColumns } from '../../operations/columns';
 import { isAcross, reduce, throughout } from '../../operations/reducing';
+import { onFading } from '../../operations/risks';
 import { countOfColumns } from '../../operations/spread-columns';
 import { hasDistinctStamps } from '../../operations/ties';
 import { unsureRows } from '../../operations/unknown';
@@ -77,7 +78,9 @@ export const statistics: Family = {
       reduce(call, rows, rows.form === 'frame' && tablesIn(call.operands()).length === 0),
     ),
     rank: fresh('axis ~method ~numeric_only ~na_option ~ascending ~pct', (call, rows) =>
-      call.acrossColumns() ? acrossEachRow(call, rows) : throughout(call, rows),
+      mapSignals(call.acrossColumns() ? acrossEachRow(call, rows) : throughout(call, rows), (signal) =>
+        onFading(call.site, signal, signal),
+      ),
     ),
     'nlargest nsmallest': fresh('+n ~columns ~keep', rearranged),
     sample: fresh('+n +frac ~replace +weights ~random_state', rearranged),

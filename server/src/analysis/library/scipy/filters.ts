@@ -44,10 +44,11 @@ function recursive(isTwoWay: boolean, isSections: boolean): (call: Call) => Supp
     const numerator = call.required('b');
     const denominator = isSections ? numerator : call.required('a');
     const a = coefficientsOf(denominator);
+    const leastRows = (coefficients: number): number =>
+      isTwoWay ? (call.integer('padlen') ?? 3 * coefficients) + 1 : 0;
     if (a?.length === 1) {
       const taps = (numberOf(numerator) === undefined ? kernelLength(call, numerator, 'coefficients') : 1) - 1;
-      const padding = call.integer('padlen') ?? 3 * (taps + 1);
-      return { first: -taps, last: isTwoWay ? taps : 0, leastRows: isTwoWay ? padding + 1 : 0 };
+      return { first: -taps, last: isTwoWay ? taps : 0, leastRows: leastRows(taps + 1) };
     }
     const { meaning } = signalOf(denominator);
     const b = coefficientsOf(numerator);
@@ -58,7 +59,8 @@ function recursive(isTwoWay: boolean, isSections: boolean): (call: Call) => Supp
     if (response === undefined) return undefined;
     call.context.spend(response.length >> 3);
     const rows = memoryOf(response, call.context.tolerance / (isTwoWay ? 2 : 1));
-    return { first: -rows, last: isTwoWay ? rows : 0, isDecaying: true, keepsState: true };
+    const size = meaning?.kind === 'filter' ? meaning.coefficients : Math.max(a?.length ?? 0, b?.length ?? 0);
+    return { first: -rows, last: isTwoWay ? rows : 0, isDecaying: true, keepsState: true, leastRows: leastRows(size) };
   };
 }
 
@@ -105,7 +107,11 @@ const design: FunctionModel = (call) => {
   }
   const designed = opaque(
     gapless(NO_REACH, {
-      meaning: { kind: 'filter', impulseResponse: () => responseOfDesign(order, band, edges, ripple) },
+      meaning: {
+        kind: 'filter',
+        coefficients: order * edges.length + 1,
+        impulseResponse: () => responseOfDesign(order, band, edges, ripple),
+      },
     }),
   );
   return output === 'sos' ? designed : tuple([designed, designed]);
@@ -149,7 +155,12 @@ export const filters: Family = {
       'x window_length ~polyorder deriv ~delta ~axis ~mode ~cval',
       filter((call) => {
         const half = Math.floor((call.integer('window_length') ?? call.unreadable('window_length')) / 2);
-        return { first: -half, last: half, ignoresOrigin: (call.integer('deriv') ?? 0) > 0 };
+        return {
+          first: -half,
+          last: half,
+          leastRows: (call.text('mode') ?? 'interp') === 'interp' ? 2 * half + 1 : 0,
+          ignoresOrigin: (call.integer('deriv') ?? 0) > 0,
+        };
       }),
     ),
     'scipy.signal: medfilt': fresh(

@@ -16,7 +16,7 @@ export const reducing: FunctionModel = (call) => {
   const items = itemsOf(values);
   const isDown = numberOf(call.value('axis')) === 0;
   const others = call.unread();
-  if (tablesIn([values, ...others]).length === 0) return summarise(call.name, others, values);
+  if (tablesIn([values, ...others]).length === 0) return summarise(call, others, values);
   if (!items || !isDown || tablesIn(others).length > 0)
     return call.refuse(`${call.name}() over several whole tables is not modelled.`);
   const operands = [...items.map((item) => unlabelled(call, item)), ...others];

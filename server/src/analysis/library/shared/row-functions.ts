@@ -21,7 +21,7 @@ import { method, opaque, tuple, type Value } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
 import { clockFrom } from '../../operations/clock-patterns';
 import { unlabelled } from '../../operations/conversions';
-import { atRisk, outside, riskOfRange, type Domain } from '../../operations/risks';
+import { atRisk, onFading, outside, riskOfRange, type Domain } from '../../operations/risks';
 import type { FunctionModel, MethodModel } from '../family';
 
 export type Compute = (signals: Signal[], call: Call) => Signal;
@@ -93,6 +93,14 @@ export const rounding: Compute = total((own) => ({
   zero: own.negative === 'usual' ? 'usual' : 'trouble',
   isRounded: false,
 }));
+
+/** For a function that jumps at 0, or at each whole number. Some of them make a number of a NaN. */
+export function jumping(compute: Compute): Compute {
+  return (signals, call) => {
+    const result = compute(signals, call);
+    return onFading(call.site, combine(signals), signals.length > 1 ? result.restated({ ifEmpty: undefined }) : result);
+  };
+}
 
 export function definedOn(domain: Domain, rangeFrom?: (own: Range) => Range): Compute {
   return (signals, call) => outside(domain, call.site, signals[0] ?? CONSTANT, total(rangeFrom)(signals, call));

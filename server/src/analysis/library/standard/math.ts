@@ -5,7 +5,7 @@ import { asNumber } from '../../operations/conversions';
 import { summarise } from '../../operations/whole-run';
 import { fresh, type Family } from '../family';
 import { reducing } from '../shared/reductions';
-import { magnitude, neverBlank, onEachRow, rounding, testForGaps, total } from '../shared/row-functions';
+import { jumping, magnitude, neverBlank, onEachRow, rounding, testForGaps, total } from '../shared/row-functions';
 
 const X = '+x +y';
 
@@ -14,7 +14,7 @@ export const math: Family = {
   summary: 'These take plain numbers, so a script that gives them its inputs is a per-row task.',
   functions: {
     'math: fabs': fresh(X, onEachRow(magnitude, asNumber)),
-    'math: ceil floor trunc': fresh(X, onEachRow(rounding, asNumber)),
+    'math: ceil floor trunc': fresh(X, onEachRow(jumping(rounding), asNumber)),
     // Where numpy gives NaN, these raise.
     'math: sqrt hypot': fresh('+x +y +z', onEachRow(total(rangeOfMagnitude), asNumber)),
     'math: exp cosh': fresh(
@@ -35,7 +35,7 @@ export const math: Family = {
     'statistics: mean fmean median stdev pstdev variance pvariance': fresh('a|data +xbar|mu|weights', (call) => {
       const items = itemsOf(call.value('data'));
       return items
-        ? summarise(call.name, call.operands(), tuple(items.map((item) => asNumber(call, item))))
+        ? summarise(call, call.operands(), tuple(items.map((item) => asNumber(call, item))))
         : reducing(call);
     }),
   },

@@ -4,6 +4,7 @@ import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
 import { byName, words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE, numberOf, textOf, TRUE } from '../../domain/plain';
+import { dependsOnRows } from '../../domain/reach';
 import { isCalled, readColumn } from '../../domain/rows';
 import { combine, type Signal } from '../../domain/signal';
 import { isMask } from '../../domain/term';
@@ -16,6 +17,7 @@ import { isCallable, itemsOf, method, opaque, sliceOf, tuple, type Opaque, type 
 import { vector } from '../../operations/arrays';
 import { cast } from '../../operations/conversions';
 import { noteDoubt } from '../../operations/failures';
+import { atRisk, riskOfStatistic } from '../../operations/risks';
 import { viewOf, writeInto } from '../../operations/sharing';
 import { unknownCopy } from '../../operations/unknown';
 import { summarise } from '../../operations/whole-run';
@@ -70,7 +72,7 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
     if (name === 'size') return constant(meaning.length);
     if (name === 'shape') return tuple([constant(meaning.length)]);
     if (name === 'sum' || name === 'max' || name === 'min')
-      return method(name, owner, (call) => summarise(name, call.restValues(), owner));
+      return method(name, owner, (call) => summarise(call, call.restValues(), owner));
   }
   const isTime =
     meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
@@ -101,7 +103,8 @@ export function callOpaque(call: Call, callee: Opaque): Value {
     return call.refuse(`${call.name}() ${cause}.`);
   }
   const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
-  const whole = opaque(combine([given], { gaps: GAPS_AFTER.get(call.name) ?? given.gaps }));
+  const risk = callee.dimensions !== 0 && dependsOnRows(given.reach) ? riskOfStatistic(site, call.name) : undefined;
+  const whole = opaque(atRisk(combine([given], { gaps: GAPS_AFTER.get(call.name) ?? given.gaps }), risk));
   const resultOf = (action: Value): Value => {
     const count = action.kind === 'function' ? action.node.d.params.length - Number(action.self !== undefined) : 1;
     const args = Array.from({ length: count }, () => whole);
@@ -145,7 +148,7 @@ function pickedFrom(owner: Opaque, key: Value): Value {
     if (number !== undefined) return constant(number);
     const picked = key.kind === 'slice' && meaning.numbers ? sliceOf(meaning.numbers, key) : undefined;
     if (picked) return vector(picked.length, (at) => picked[at] ?? NaN);
-    if (key.kind === 'slice' && !key.start && !key.stop && numberOf(key.step) === -1) return owner;
+    if (key.kind === 'slice' && !key.start && !key.stop && (!key.step || numberOf(key.step) === -1)) return owner;
   }
   const field = owner.fields && (name === undefined ? undefined : readColumn(owner.fields, name));
   const byPosition = position !== undefined && owner.stamp ? owner.fields?.at(position)?.signal : undefined;
