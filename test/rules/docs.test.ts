@@ -2,16 +2,21 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../server/src/rules/all-rules';
 import { ruleIndex, rulePage } from '../../server/src/rules/rule-page';
+import { checkAmong } from '../chains/support';
 import { check, findings } from './check';
 import { expectSoundFixes } from './sound-fixes';
 
 describe.each(RULES)('$name', (rule) => {
+  const { reader } = rule.doc;
+  const checkExample = (text: string) => (reader ? checkAmong({ 'a.py': text, 'b.py': reader }, 'b.py') : check(text));
+
   test('fires on its example, with fixes that are sound', () => {
-    expect(check(rule.doc.wrong).findings.map((it) => it.rule)).toContain(rule.name);
+    expect(checkExample(rule.doc.wrong).findings.map((it) => it.rule)).toContain(rule.name);
     expectSoundFixes(rule.doc.wrong);
   });
 
   test('has a cure that leaves no finding', () => {
+    expect(checkExample(rule.doc.right).findings.map((it) => it.rule)).not.toContain(rule.name);
     expect(
       findings(rule.doc.right).filter((it) => it !== 'hint held-newest-rows' || rule.name === 'held-newest-rows'),
     ).toEqual([]);

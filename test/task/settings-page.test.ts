@@ -23,7 +23,7 @@ test('the tables of docs/settings.md come from the schema', async () => {
   await expect(generated).toMatchFileSnapshot('../../docs/settings.md');
 });
 
-test.each(['settings', 'choosing-offsets'])('the scripts in docs/%s.md are correct tasks', (name) => {
+test.each(['settings', 'choosing-offsets', 'chains'])('the scripts in docs/%s.md are correct tasks', (name) => {
   const scripts = [...page(name).matchAll(/```python\n([^]*?)```/g)].map(([, code]) => code);
   expect(scripts.length).toBeGreaterThan(0);
   expect(scripts.flatMap((code) => problems(code))).toEqual([]);

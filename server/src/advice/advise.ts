@@ -1,4 +1,5 @@
 import { type Analysis, isFiniteNeed, type NameUse, type Need } from '../analysis/result';
+import { longestWait, NO_UPSTREAM } from '../chains/upstream';
 import { type Field, SCHEMA } from '../task/schema';
 import { type Calculation, type TaskSettings, usesFunctions } from '../task/settings';
 
@@ -35,7 +36,12 @@ export const WHY_SINGLE_ROW: Readonly<Record<SingleRow, string>> = {
 const NO_NUMBERS: Offsets = { startOffset: undefined, holdBack: undefined };
 
 /** Where an export shows the longest gap or the worst lateness, pass it in `settings`. */
-export function advise(analysis: Analysis, settings: TaskSettings, unreadable: Iterable<Field> = []): Advice {
+export function advise(
+  analysis: Analysis,
+  settings: TaskSettings,
+  unreadable: Iterable<Field> = [],
+  upstream = NO_UPSTREAM,
+): Advice {
   const calculation = settings.calculation ?? (analysis.perRow ? 'per-row' : 'dataframe');
   const singleRow = calculation === 'dataframe' ? (settings.mode === 'snapshot' ? 'snapshot' : undefined) : calculation;
   const interpolated = analysis.inputs.filter(({ name }) => isInterpolated(name, settings));
@@ -50,7 +56,7 @@ export function advise(analysis: Analysis, settings: TaskSettings, unreadable: I
     recommended:
       recommended.holdBack === undefined
         ? undefined
-        : Math.max(realtime, settings.maxLateness ?? 0) + recommended.holdBack,
+        : Math.max(realtime, settings.maxLateness ?? 0, longestWait(upstream)) + recommended.holdBack,
   };
   return { recommended, lag, calculation, singleRow, interpolated, alignmentFuture };
 }

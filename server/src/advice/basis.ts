@@ -1,5 +1,6 @@
 // How much of a status windowlint worked out, and how much is the author's word.
 import type { Silenced, Task } from '../rules/rule';
+import { placeOf } from '../rules/shared/places';
 import { counted } from '../text/count';
 import { positionsIn } from '../text/lines';
 import type { Span } from '../text/span';
@@ -11,7 +12,7 @@ export type Basis = (typeof BASES)[number];
 export interface Grounds {
   /** That of the first of `trusted`. */
   readonly basis: Basis;
-  /** The comments that are taken on trust: waivers, then measurements, then declarations. */
+  /** The comments that are taken on trust: waivers, then measurements, then declarations, then one upstream. */
   readonly trusted: readonly Trusted[];
 }
 
@@ -21,13 +22,17 @@ export interface Trusted {
   readonly line: number;
   /** A whole plain-text sentence. */
   readonly text: string;
+  /** The upstream task that has the comment. `line` is then that of `channels`. */
+  readonly origin?: string;
 }
 
 const MAX_NAMED = 3;
 
-export function groundsOf({ text, directives, analysis }: Task, waived: readonly Silenced[]): Grounds {
+export function groundsOf(task: Task, waived: readonly Silenced[]): Grounds {
+  const { text, directives, analysis } = task;
+  const inherited = task.upstream.feeds.find(({ supply }) => supply.trust)?.supply.trust;
   const used = directives.declarations.filter((it) => analysis.usedDeclarations.has(it));
-  if (waived.length === 0 && used.length === 0) return { basis: 'analysed', trusted: [] };
+  if (waived.length === 0 && used.length === 0 && !inherited) return { basis: 'analysed', trusted: [] };
 
   const positionOf = positionsIn(text);
   const on = (span: Span, basis: Trusted['basis'], claim: string): Trusted => {
@@ -45,6 +50,16 @@ export function groundsOf({ text, directives, analysis }: Task, waived: readonly
       .filter(({ isMeasured }) => !isMeasured)
       .map(({ span }) => on(span, 'declared', 'declares a window, which windowlint cannot check')),
   ];
+  if (inherited) {
+    const { line } = positionOf(placeOf(task, 'channels').start);
+    const { name, basis } = inherited;
+    all.push({
+      basis,
+      line,
+      text: `Its input comes from ${name}, whose status rests on a comment (${basis}).`,
+      origin: name,
+    });
+  }
   const trusted = [...new Map(all.map((it) => [it.text, it])).values()];
   return { basis: trusted[0]?.basis ?? 'analysed', trusted };
 }

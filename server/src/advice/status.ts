@@ -102,7 +102,8 @@ export function hasRecordedOffsets({ settings }: Task): boolean {
  * A comment can say that some trouble never happens, or that a lag is wanted or not wanted, and the recommendation then
  * follows it. These findings still ask for a longer offset, or for another script.
  */
-function outlastsComments({ rule }: Finding): boolean {
+function outlastsComments({ rule, condition }: Finding): boolean {
+  if (condition) return false;
   return (
     rule === 'short-start-offset' || rule === 'short-realtime-offset' || STATUS_BY_RULE[rule] === 'cannot-be-right'
   );
@@ -113,7 +114,8 @@ function isMinor({ analysis }: Task, { severity, span }: Finding): boolean {
   return severity === 'hint' || doubtAbout(analysis, span) !== undefined;
 }
 
-function statusOf(task: Task, { rule, condition, span }: Finding): Status {
+function statusOf(task: Task, { rule, condition, span, status: stated }: Finding): Status {
+  if (stated) return stated;
   if (condition) return 'conditional';
   const status = STATUS_BY_RULE[rule] ?? 'fine';
   if (status === 'cannot-be-right' && doubtAbout(task.analysis, span)) return 'not-understood';

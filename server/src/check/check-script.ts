@@ -2,12 +2,16 @@ import { advise } from '../advice/advise';
 import { withDoubts } from '../advice/doubts';
 import { type Verdict, verdictOf } from '../advice/status';
 import { analyse } from '../analysis/analyse';
+import type { Analysis } from '../analysis/result';
+import { withUpstreamSpacing } from '../chains/spacing';
+import { NO_UPSTREAM, type Upstream } from '../chains/upstream';
 import type { Finding, Task } from '../rules/rule';
 import { runRules } from '../rules/run-rules';
 import { parseScript } from '../syntax/parse';
 import { readDirectives } from '../task/directives';
 import { isTask, mayAssignOutput, mayBeTask } from '../task/is-task';
 import { type FolderDefaults, readSettings } from '../task/read-settings';
+import type { TaskSettings } from '../task/settings';
 import { formatCount } from '../text/count';
 
 export type CheckResult = CheckedTask | NotATask | CheckFailure;
@@ -34,9 +38,9 @@ export interface CheckFailure {
 export const MAX_SCRIPT_LENGTH = 1_000_000;
 
 /** The one way from a script's text to all that is known about it. It does no I/O and never throws. */
-export function checkScript(text: string, defaults?: FolderDefaults): CheckResult {
+export function checkScript(text: string, defaults?: FolderDefaults, upstream = NO_UPSTREAM): CheckResult {
   try {
-    return check(text, defaults);
+    return check(text, defaults, upstream);
   } catch (error) {
     return internalError(error);
   }
@@ -51,7 +55,7 @@ export function internalError(thrown: unknown): CheckFailure {
   };
 }
 
-function check(text: string, defaults: FolderDefaults | undefined): CheckResult {
+function check(text: string, defaults: FolderDefaults | undefined, upstream: Upstream): CheckResult {
   const record = readSettings(text, defaults);
   if (!mayBeTask(text, record)) return { kind: 'not-a-task' };
   if (text.length > MAX_SCRIPT_LENGTH) {
@@ -63,11 +67,15 @@ function check(text: string, defaults: FolderDefaults | undefined): CheckResult 
   if (!mayAssignOutput(script, record)) return { kind: 'not-a-task' };
 
   const directives = readDirectives(script, record.block);
-  const analysis = withDoubts(analyse(script, record.settings, directives.declarations));
-  if (!isTask(script, record, analysis)) return { kind: 'not-a-task' };
+  const analyseWith = (settings: TaskSettings): Analysis =>
+    withDoubts(analyse(script, settings, directives.declarations));
+  const alone = analyseWith(record.settings);
+  if (!isTask(script, record, alone)) return { kind: 'not-a-task' };
 
-  const advice = advise(analysis, record.settings, record.unreadable);
-  const task = { ...record, text, script, directives, analysis, advice };
+  const { settings, spacedBy } = withUpstreamSpacing(record, alone, upstream);
+  const analysis = spacedBy.length > 0 ? analyseWith(settings) : alone;
+  const advice = advise(analysis, settings, record.unreadable, upstream);
+  const task = { ...record, settings, text, script, directives, analysis, advice, upstream, spacedBy };
   const found = runRules(task);
   return { kind: 'task', ...task, findings: found.findings, ...verdictOf(task, found) };
 }

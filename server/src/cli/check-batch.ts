@@ -1,3 +1,4 @@
+import type { Upstream } from '../chains/upstream';
 import { type CheckFailure, type CheckResult, checkScript, internalError } from '../check/check-script';
 import type { FolderDefaultsCache } from '../files/folder-defaults';
 import type { FolderDefaults } from '../task/read-settings';
@@ -7,15 +8,22 @@ import { type Failure, type Outcome, taskOutcome } from './file-outcome';
 export interface ScriptFile {
   readonly path: string;
   readonly text: string | CheckFailure;
+  readonly upstream?: Upstream;
 }
 
 /** Whatever goes wrong with one file is recorded, and spares the rest. */
 export function checkBatch(files: Iterable<ScriptFile>, folders: FolderDefaultsCache): Outcome {
   const outcome: Outcome = { tasks: [], failures: [], others: 0 };
-  for (const { path, text } of files) {
+  for (const { path, text, upstream } of files) {
     const defaults = folders.forScript(path);
-    record(outcome, path, typeof text === 'string' ? checkScript(text, defaults) : text, defaults);
+    record(outcome, path, typeof text === 'string' ? checkScript(text, defaults, upstream) : text, defaults);
   }
+  return outcome;
+}
+
+export function outcomeOf(path: string, result: CheckResult): Outcome {
+  const outcome: Outcome = { tasks: [], failures: [], others: 0 };
+  record(outcome, path, result);
   return outcome;
 }
 

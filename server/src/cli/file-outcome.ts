@@ -2,9 +2,13 @@
 import type { Advice } from '../advice/advise';
 import type { Grounds } from '../advice/basis';
 import { conditionMessage } from '../advice/conditions';
+import { type Costs, costsOf } from '../advice/cost';
 import { withoutRounding } from '../advice/rounding';
 import type { Status } from '../advice/status';
 import { type Condition, isFiniteNeed, type Need, type Needs } from '../analysis/result';
+import { meterLagOf, realtimeNeededBy } from '../chains/lag';
+import type { Links } from '../chains/links';
+import { type Tags, tagsOf } from '../chains/tags';
 import type { CheckedTask } from '../check/check-script';
 import type { Finding, OffsetChange, Severity } from '../rules/rule';
 import type { FolderDefaults } from '../task/read-settings';
@@ -19,6 +23,8 @@ export interface Outcome {
   readonly failures: Failure[];
   /** The files that were read and are not task scripts. */
   others: number;
+  /** They may name tasks that were not asked for. */
+  readonly links?: Links;
 }
 
 /** A file that could not be checked or fixed. */
@@ -40,6 +46,12 @@ export interface TaskOutcome extends Grounds {
   /** The same as a list of tasks shows it: without what a comment waives, or what is only rounding. */
   readonly listed: TaskOutcome['advice'];
   readonly diagnostics: readonly Diagnostic[];
+  readonly tags?: Tags;
+  /** The realtime offset that late events and upstream tasks ask for. Absent where there is no number. */
+  readonly realtimeNeeded?: number;
+  /** The longest time from a reading to its effect on this task's output, with every offset as recommended. */
+  readonly meterLag?: number;
+  readonly costs?: Costs;
   /** What `--fix` would record. */
   readonly fixable?: OffsetChange;
   /** What `--fix` recorded. The rest describes the script after that. */
@@ -100,8 +112,16 @@ export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
     advice: { recommended: advice.recommended, lag: advice.lag },
     listed: { recommended, lag },
     diagnostics: diagnosticsOf(task.text, task.findings, task.defaults),
+    tags: tagsOf(task.text, task),
+    realtimeNeeded: realtimeNeededBy(task),
+    meterLag: meterLagOf(task, lag.recommended),
+    costs: costsOf(task, recommended),
     fixable: fixableOffsets(task),
   };
+}
+
+export function outcomeOfTask(task: TaskOutcome): Outcome {
+  return { tasks: [task], failures: [], others: 0 };
 }
 
 /** A fault in a folder's defaults is met with each of its files, and is kept once. */

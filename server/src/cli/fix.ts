@@ -1,4 +1,6 @@
 // `check --fix`.
+import { Chains } from '../chains/chains';
+import type { Upstream } from '../chains/upstream';
 import type { CheckFailure } from '../check/check-script';
 import { readScript, textOf } from '../files/read-script';
 import { describeFileError } from '../files/file-error';
@@ -8,8 +10,9 @@ import type { OffsetChange } from '../rules/rule';
 import { editSettings } from '../task/edit-block';
 import { counted } from '../text/count';
 import { applyEdits } from '../text/span';
-import { checkBatch } from './check-batch';
-import { joinOutcomes, type Outcome, type TaskOutcome } from './file-outcome';
+import { checkBatch, outcomeOf } from './check-batch';
+import { checkLinked, linksOf } from './check-chains';
+import { joinOutcomes, type Outcome, outcomeOfTask } from './file-outcome';
 import type { FixList } from './fix-list';
 import { stdout } from './output';
 
@@ -18,27 +21,40 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 type Save = (fixed: Buffer, change: OffsetChange) => Promise<void>;
 
-/** A signal, or a list that takes no more, ends the fixing between two files. What was done is still reported. */
+/**
+ * A signal, or a list that takes no more, ends the fixing between two files. What was done is still reported.
+ * Linked tasks come last, each after those that feed it, since its realtime offset depends on their fixes.
+ */
 export async function fixFiles(found: Outcome, list: FixList): Promise<Outcome> {
   const folders = new FolderDefaultsCache();
-  const outcomes: Outcome[] = [{ ...found, tasks: [] }];
+  const chains = new Chains(linksOf(found, folders));
+  const linked = new Set(chains.links.order);
+  const outcomes = new Map(found.tasks.map((task) => [task.path, outcomeOfTask(task)]));
+  const paths = [...[...outcomes.keys()].filter((path) => !linked.has(path)), ...linked];
+  const left: string[] = [];
   const interrupt = (): void => list.stop('--fix was interrupted');
   for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
-  for (const [at, task] of found.tasks.entries()) {
-    if (!task.fixable) outcomes.push({ tasks: [task], failures: [], others: 0 });
-    else if (list.whyStopped === undefined) outcomes.push(await fixFile(task.path, folders, list));
+  for (const path of paths) {
+    const now = linked.has(path) ? outcomeOf(path, checkLinked(path, chains, folders)) : outcomes.get(path);
+    if (!outcomes.has(path) || !now?.tasks[0]?.fixable) continue;
+    if (list.whyStopped !== undefined) left.push(path);
     else {
-      outcomes.push(leftUnfixed(task.path, found.tasks.slice(at), list.whyStopped));
-      break;
+      outcomes.set(path, await fixFile(path, folders, list, chains.upstreamOf(path)));
+      if (linked.has(path)) checkLinked(path, chains, folders);
     }
   }
   for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
-  return joinOutcomes(outcomes);
+  return joinOutcomes([{ ...found, tasks: [] }, ...outcomes.values(), leftUnfixed(left, list.whyStopped)]);
 }
 
 /** The script is written to standard output, changed or not. */
-export async function fixStandardInput(path: string, script: Buffer | CheckFailure, list: FixList): Promise<Outcome> {
-  const outcome = await fixScript(path, script, new FolderDefaultsCache(), async (fixed, change) => {
+export async function fixStandardInput(
+  path: string,
+  script: Buffer | CheckFailure,
+  list: FixList,
+  upstream: Upstream | undefined,
+): Promise<Outcome> {
+  const outcome = await fixScript(path, script, new FolderDefaultsCache(), upstream, async (fixed, change) => {
     await list.add(path, change);
     script = fixed;
   });
@@ -47,25 +63,29 @@ export async function fixStandardInput(path: string, script: Buffer | CheckFailu
 }
 
 /** The file is read and checked afresh, because it may have changed since the run began. */
-function fixFile(path: string, folders: FolderDefaultsCache, list: FixList): Promise<Outcome> {
+function fixFile(path: string, folders: FolderDefaultsCache, list: FixList, upstream: Upstream): Promise<Outcome> {
   const save: Save = (fixed, change) => replaceFile(path, fixed, () => list.add(path, change));
-  return fixScript(path, readScript(path), folders, save);
+  return fixScript(path, readScript(path), folders, upstream, save);
 }
 
 /** One failure stands for all, or thousands would push the list off the screen. */
-function leftUnfixed(firstPath: string, tasks: TaskOutcome[], cause: string): Outcome {
-  const later = tasks.filter(({ fixable }) => fixable).length - 1;
-  const others = later > 0 ? `, with ${counted(later, 'script')} after it` : '';
-  return { tasks, failures: [{ path: firstPath, message: `Not fixed${others}: ${cause}.` }], others: 0 };
+function leftUnfixed([path, ...later]: readonly string[], cause: string | undefined): Outcome {
+  const others = later.length > 0 ? `, with ${counted(later.length, 'script')} after it` : '';
+  return {
+    tasks: [],
+    failures: path === undefined ? [] : [{ path, message: `Not fixed${others}: ${cause}.` }],
+    others: 0,
+  };
 }
 
 async function fixScript(
   path: string,
   script: Buffer | CheckFailure,
   folders: FolderDefaultsCache,
+  upstream: Upstream | undefined,
   save: Save,
 ): Promise<Outcome> {
-  const check = (bytes: typeof script): Outcome => checkBatch([{ path, text: textOf(bytes) }], folders);
+  const check = (bytes: typeof script): Outcome => checkBatch([{ path, text: textOf(bytes), upstream }], folders);
   const before = check(script);
   const change = before.tasks[0]?.fixable;
   if (change === undefined || !Buffer.isBuffer(script)) return before;

@@ -17,6 +17,7 @@ import { twoSidedWindow } from './two-sided-window';
 import { unboundedHistory } from './unbounded-history';
 import { unknownWindow } from './unknown-window';
 import { unusedSuppression } from './unused-suppression';
+import { upstreamFault } from './upstream-fault';
 import { versionDependentWindow } from './version-dependent-window';
 import { wholeFrameStatistic } from './whole-frame-statistic';
 import { windowWithoutHistory } from './window-without-history';
@@ -41,6 +42,7 @@ export const RULES: readonly Rule[] = [
   versionDependentWindow,
   clockChangeError,
   shortRealtimeOffset,
+  upstreamFault,
   invalidTaskSetting,
   syntaxError,
   unusedSuppression,

@@ -14,6 +14,7 @@ export function rulePage({ name, doc, cannotBeSuppressed }: Rule): string {
     doc.why,
     '## Example',
     `\`\`\`python\n${doc.wrong}\`\`\``,
+    ...(doc.reader ? ['The finding is in this task, which reads from it:', `\`\`\`python\n${doc.reader}\`\`\``] : []),
     '## What to do',
     doc.cure,
     `\`\`\`python\n${doc.right}\`\`\``,

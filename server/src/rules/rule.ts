@@ -1,5 +1,7 @@
 import type { Advice } from '../advice/advise';
+import type { Status } from '../advice/status';
 import type { Analysis, Condition } from '../analysis/result';
+import type { CarriedCondition, Feed, Upstream } from '../chains/upstream';
 import type { ParsedScript } from '../syntax/parse';
 import type { Directives } from '../task/directives';
 import type { SettingsChange } from '../task/edit-block';
@@ -18,6 +20,9 @@ export interface Task extends TaskRecord {
   readonly directives: Directives;
   readonly analysis: Analysis;
   readonly advice: Advice;
+  readonly upstream: Upstream;
+  /** The feeds whose spacing stands in `settings` for `max-gap`, if that bears on the offsets. */
+  readonly spacedBy: readonly Feed[];
 }
 
 export interface Rule {
@@ -47,6 +52,8 @@ export interface RuleDoc {
   readonly wrong: string;
   /** The same script, put right. */
   readonly right: string;
+  /** For a rule that fires on a later task of a chain: that task, which reads from the two above. */
+  readonly reader?: string;
 }
 
 export interface Report {
@@ -59,6 +66,10 @@ export interface Report {
   readonly inDefaults?: SettingProblem;
   /** It says that the offsets hold unless this happens. */
   readonly condition?: Condition;
+  /** That condition, as it was in the upstream task that it comes from. */
+  readonly carried?: CarriedCondition;
+  /** What it makes of the task, where that is not the same for all of its rule's reports. */
+  readonly status?: Status;
   /** The offsets that cure it. They become the preferred fix, and are what `--fix` records. */
   readonly offsets?: OffsetChange;
   /** Worked out on demand. A fix that cannot be made just now is `undefined`. */

@@ -4,6 +4,7 @@ import { type Channel, longestGap, worstLateness } from '../../align/channel';
 import { feedInputs } from '../../align/feed-inputs';
 import { suggestRealtimeOffset } from '../../align/lateness';
 import { analyse } from '../../analysis/analyse';
+import { NO_UPSTREAM } from '../../chains/upstream';
 import { checkScript } from '../../check/check-script';
 import type { Task } from '../../rules/rule';
 import { parseScript } from '../../syntax/parse';
@@ -113,7 +114,16 @@ function presumedTask(text: string, defaults: ReplayRequest['defaults']): Task {
   const script = parseScript(text);
   const directives = readDirectives(script, record.block);
   const analysis = analyse(script, record.settings, directives.declarations);
-  return { ...record, text, script, directives, analysis, advice: advise(analysis, record.settings) };
+  return {
+    ...record,
+    text,
+    script,
+    directives,
+    analysis,
+    advice: advise(analysis, record.settings),
+    upstream: NO_UPSTREAM,
+    spacedBy: [],
+  };
 }
 
 /** An Interpolated channel's gaps always matter. Those of a channel that makes rows do where the reach counts on them. */

@@ -1,0 +1,85 @@
+// The tasks on disk that a script may be chained to.
+import { readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Chains } from '../chains/chains';
+import { Links } from '../chains/links';
+import { type Tags, tagsOf } from '../chains/tags';
+import type { Upstream } from '../chains/upstream';
+import { checkScript } from '../check/check-script';
+import { type FolderDefaults, readSettings } from '../task/read-settings';
+import { findScripts } from './find-scripts';
+import { FolderDefaultsCache } from './folder-defaults';
+import { readText } from './read-script';
+
+/** A script that names a tag. */
+export interface TaggedScript {
+  readonly text: string;
+  readonly defaults: FolderDefaults | undefined;
+  readonly tags: Tags;
+}
+
+/** Scripts by their absolute paths, linked. A task is checked only when one after it is asked about. */
+export class Site {
+  readonly links: Links;
+  private readonly chains: Chains;
+
+  constructor(readonly scripts: ReadonlyMap<string, TaggedScript>) {
+    this.links = new Links(new Map([...scripts].map(([path, { tags }]) => [path, tags])));
+    this.chains = new Chains(this.links);
+  }
+
+  /** A script with its neighbours. `text` counts in place of what is saved. */
+  static around(path: string, text: string, folders = new FolderDefaultsCache()): Site {
+    const own = taggedScript(text, folders.forScript(path));
+    const scripts = own ? readTagged(neighboursOf([path], folders), folders) : new Map<string, TaggedScript>();
+    return new Site(own ? scripts.set(resolve(path), own) : scripts);
+  }
+
+  /** What `checkScript` takes. */
+  upstreamOf(path: string): Upstream {
+    const { chains, links } = this;
+    const absolute = resolve(path);
+    const isReady = links.writersOf(absolute).every((writer) => chains.has(writer));
+    for (const writer of isReady ? [] : links.allUpstreamOf(absolute)) {
+      const { text, defaults } = this.scripts.get(writer)!;
+      if (!chains.has(writer)) chains.record(writer, checkScript(text, defaults, chains.upstreamOf(writer)));
+    }
+    return chains.upstreamOf(absolute);
+  }
+}
+
+/** The absolute paths of the scripts under the same pyproject.toml as each of these, or else in its own folder. */
+export function neighboursOf(paths: Iterable<string>, folders: FolderDefaultsCache): string[] {
+  const [roots, lone] = [new Set<string>(), new Set<string>()];
+  for (const path of paths) {
+    const defaults = folders.forScript(path);
+    (defaults ? roots : lone).add(dirname(defaults?.path ?? resolve(path)));
+  }
+  return [...[...findScripts([...roots])].map(({ path }) => path), ...[...lone].flatMap(scriptsIn)];
+}
+
+/** A file that cannot be read names no tag. */
+export function readTagged(paths: Iterable<string>, folders: FolderDefaultsCache): Map<string, TaggedScript> {
+  const scripts = new Map<string, TaggedScript>();
+  for (const path of new Set(paths)) {
+    const text = readText({ path });
+    const script = typeof text === 'string' ? taggedScript(text, folders.forScript(path)) : undefined;
+    if (script) scripts.set(path, script);
+  }
+  return scripts;
+}
+
+export function taggedScript(text: string, defaults: FolderDefaults | undefined): TaggedScript | undefined {
+  if (!defaults?.settings.writes && !defaults?.settings.channels && !/writes|channels/.test(text)) return undefined;
+  const tags = tagsOf(text, readSettings(text, defaults));
+  return tags && { text, defaults, tags };
+}
+
+function scriptsIn(folder: string): string[] {
+  try {
+    const names = readdirSync(folder).filter((name) => /\.py$/i.test(name));
+    return names.toSorted().map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
