@@ -187,7 +187,7 @@ function anchorOf(
     return { origin: 'from-rows', phase: meaning.grid.phase + zone.offset + offset };
   if (dependsOnRows(reach))
     return { origin: 'from-rows', drift: { side, from: 'a time taken from the rows that the run reads' } };
-  if (reach.history.obstacles.length > 0) call.unreadable('origin');
+  if (origin?.kind === 'library' || reach.history.obstacles.length > 0) call.unreadable('origin');
 
   const instant = name === 'epoch' ? 0 : origin && instantOf(origin);
   // A zone's offset on that date is not known here, but it is a whole number of quarter hours.

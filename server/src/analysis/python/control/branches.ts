@@ -81,7 +81,7 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
         : undecided(site, signalOf(value).reach);
     }
     case 'library':
-      return undecided(site, NO_REACH);
+      return { site, reach: NO_REACH, isUnknown: true };
     case 'native':
       return value.length
         ? truthOf(context, site, value.length())
