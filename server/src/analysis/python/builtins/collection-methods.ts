@@ -12,6 +12,7 @@ import {
   itemsOf,
   tuple,
   type Dict,
+  type Entry,
   type List,
   type Value,
 } from '../../machine/values';
@@ -151,8 +152,12 @@ const DICT_METHODS = byName<Model<DictMethod>>({
     return NONE;
   }),
   'keys items values': fresh('', ({ name }, dict) => {
-    const items = (): Value[] | undefined =>
-      entriesOf(dict)?.map((pair) => (name === 'items' ? tuple(pair) : pair[name === 'keys' ? 0 : 1]));
+    let made: { contents: Value; items: Value[] | undefined } | undefined;
+    const pick = (pair: Entry): Value => (name === 'items' ? tuple(pair) : pair[name === 'keys' ? 0 : 1]);
+    const items = (): Value[] | undefined => {
+      if (made?.contents !== dict.cell.value) made = { contents: dict.cell.value, items: entriesOf(dict)?.map(pick) };
+      return made.items;
+    };
     return { kind: 'native', name, source: dict, items };
   }),
   copy: fresh('', ({ context }, dict) => ({ ...dict, cell: context.store.cell(dict.cell.value) })),

@@ -21,10 +21,15 @@ export function listing(
   sources: readonly Value[],
   make: (lists: (readonly Value[])[]) => Value[],
 ): Native | undefined {
+  let made: { lists: (readonly Value[] | undefined)[]; items: Value[] | undefined } | undefined;
   const items = (): Value[] | undefined => {
-    const lists = sources.map(knownItems);
+    const lists = sources.map((source, at) =>
+      source.kind === 'constant' && made ? made.lists[at] : knownItems(source),
+    );
+    if (made?.lists.every((list, at) => list === lists[at])) return made.items;
     call.context.spend((lists[0]?.length ?? 0) >> 5);
-    return lists.every((list) => list !== undefined) ? make(lists) : undefined;
+    made = { lists, items: lists.every((list) => list !== undefined) ? make(lists) : undefined };
+    return made.items;
   };
   return items() && { kind: 'native', name: call.name, source: tuple(sources), items };
 }

@@ -17,7 +17,7 @@ import { throughCache } from './caches';
 import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
 import { callLibrary, isNumeric } from './libraries';
-import { callOpaque, writeOpaque } from './opaques';
+import { callOpaque, givesNumber, writeOpaque } from './opaques';
 import { editedBy, unknownCall } from './unknown-code';
 
 /** What messages call a function that the script does not name. */
@@ -65,6 +65,7 @@ export function callValue(
         if (target.kind === 'opaque') writeOpaque(context, site, target, [result, ...given]);
     if (result.kind === 'tuple' && callee.kind === 'library' && isNumeric(callee.path))
       return tuple(result.items.map((item) => withBuffer(context.store, item)));
+    if (result.kind === 'opaque' && givesNumber(call, callee)) return { ...result, dimensions: 0 };
     return makesIterator(callee) ? asIterator(context, result, readThrough(args)) : result;
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;

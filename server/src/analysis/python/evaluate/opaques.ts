@@ -13,7 +13,17 @@ import { timeMember } from '../../library/shared/time-members';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { isCallable, itemsOf, method, opaque, sliceOf, tuple, type Opaque, type Value } from '../../machine/values';
+import {
+  isCallable,
+  isImmutable,
+  itemsOf,
+  method,
+  opaque,
+  sliceOf,
+  tuple,
+  type Opaque,
+  type Value,
+} from '../../machine/values';
 import { vector } from '../../operations/arrays';
 import { cast } from '../../operations/conversions';
 import { noteDoubt } from '../../operations/failures';
@@ -188,4 +198,20 @@ export function writeOpaque(
   );
   for (const table of tablesIn(kept)) viewOf(context, table, owner);
   writeInto(context, site, owner, signalOf(isLost ? unknownCopy(context, obstacle, added) : tuple(added)), field);
+}
+
+const STATISTICS = words(
+  'mean median sum prod min max std var ptp count nanmean nanmedian nansum nanmin nanmax nanstd',
+);
+
+/** Whether a call is known to give one number, so that `+=` on its result changes nothing else. */
+export function givesNumber({ name, args, keywords }: Call, callee: Value): boolean {
+  const operands = callee.kind === 'opaque' ? [callee, ...args] : args;
+  const [only] = operands;
+  if (keywords.size > 0 || only === undefined || (callee.kind !== 'opaque' && callee.kind !== 'library')) return false;
+  if (STATISTICS.has(name) && operands.length === 1)
+    return !(only.kind === 'opaque' && (only.holds ?? (only.dimensions ?? 0) > 1));
+  // numpy's functions of each value are those that take `where`.
+  const isOfEachValue = callee.kind === 'library' && FUNCTIONS.get(callee.path)?.parameters.includes('@where') === true;
+  return isOfEachValue && operands.every(isImmutable);
 }
