@@ -2,6 +2,7 @@
 import { type Location, NotificationType0, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
 import type { Basis } from './advice/basis';
 import type { Rank } from './advice/worst-first';
+import type { AuditReport } from './audit/report';
 import type * as Preview from './preview/view';
 import type { Field } from './task/schema';
 import type { TextEdit } from './text/span';
@@ -79,6 +80,7 @@ export interface PreviewQueries {
   explain(value: Preview.ValueChoice): Preview.ValueView | undefined;
   /** The next fault after `index`, or the one before it. */
   neighbouringFault(value: Preview.ValueChoice, direction: 1 | -1): Preview.ValueChoice | undefined;
+  auditReport(): AuditReport | undefined;
 }
 
 /** What the page asks for that the worker does alone. */
@@ -86,6 +88,7 @@ export interface PreviewControls extends PreviewQueries {
   cancelLoad(): void;
   loadAgain(): void;
   cancelReplay(): void;
+  cancelAudit(): void;
   showOutputs(isShown: boolean): void;
 }
 
@@ -99,6 +102,10 @@ export interface PreviewWorker extends PreviewControls {
   /** Gives the problem, if there is one. */
   exportRows(path: string): Promise<string | undefined>;
   cancelExportRows(path: string): void;
+  /** `stored` is the path of an export of the outputs. */
+  audit(choices: { readonly python?: string; readonly stored?: string }): Promise<void>;
+  /** Gives the problem, if there is one. */
+  saveAudit(file: Preview.AuditFile, path: string): Promise<string | undefined>;
 }
 
 export interface PreviewWorkerEvents {
@@ -114,6 +121,8 @@ export interface PreviewActions {
   chooseTag(input: string): Promise<void>;
   exportRows(): Promise<void>;
   replay(options: { readonly measure: boolean }): Promise<void>;
+  audit(options: { readonly withStored: boolean }): Promise<void>;
+  saveAudit(file: Preview.AuditFile): Promise<void>;
   declareMeasured(): Promise<void>;
   revealLine(line: number): Promise<void>;
   /** Shows where the folder's pyproject.toml sets it. */

@@ -1,12 +1,12 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { seededRandom } from '../../server/src/replay/data/random';
 import { windowlint } from '../cli/run';
 import { task } from '../replay/support';
 import { temporaryFolder } from '../support/folders';
 import { callPython } from '../support/python';
 import { pythonWithPandas } from '../support/toolchain';
+import { flowExport } from './support';
 
 const GRID = { mode: 'interval', interval: '5min', functions: { x1: 'discrete' } };
 const BILLING = { ...GRID, 'start-offset': '1d', schedule: 'daily 22:00', writes: { y1: 'BULK.DAILY' } };
@@ -14,19 +14,10 @@ const VOLUME = "(x1['value'].clip(lower=0) * 0.3)";
 const DAILY = `y1 = ${VOLUME}.resample('D').sum()`;
 const MARKUP = '<img src=x onerror=alert(1)>';
 
-/** From 1 February to the end of April, across the spring clock change. */
-function readings(days) {
-  const random = seededRandom(5);
-  const lines = Array.from({ length: days * 288 }, (_, row) => {
-    const stamp = new Date(Date.UTC(2026, 1, 1, 0, 5 * row)).toISOString().slice(0, 16).replace('T', ' ');
-    return `${stamp},${(120 * random() - 5).toFixed(2)}\n`;
-  });
-  return `Timestamp,FLOW\n${lines.join('')}`;
-}
-
 const folder = temporaryFolder({
-  'flow.csv': readings(89),
-  'week.csv': readings(7),
+  // Across the spring clock change.
+  'flow.csv': flowExport(89),
+  'week.csv': flowExport(7),
   'billing.py': task(DAILY, BILLING),
   'local.py': task(`y1 = ${VOLUME}.tz_localize('UTC').tz_convert('Europe/London').resample('D').sum()`, {
     ...BILLING,

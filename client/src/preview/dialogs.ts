@@ -9,10 +9,13 @@ export function folderOf({ uri }: TextDocument): string | undefined {
   return workspace.workspaceFolders?.find((folder) => folder.uri.scheme === 'file')?.uri.fsPath;
 }
 
-export async function askForExport(document: TextDocument): Promise<string | undefined> {
+export async function askForExport(
+  document: TextDocument,
+  title = 'Choose a historian export',
+): Promise<string | undefined> {
   const folder = folderOf(document);
   const chosen = await window.showOpenDialog({
-    title: 'Choose a historian export',
+    title,
     openLabel: 'Use in Preview',
     defaultUri: folder === undefined ? undefined : Uri.file(folder),
     filters: { Exports: ['csv', 'tsv', 'txt', 'xlsx', 'CSV', 'TSV', 'TXT', 'XLSX'], 'All files': ['*'] },
@@ -20,13 +23,23 @@ export async function askForExport(document: TextDocument): Promise<string | und
   return pathOnDisk(chosen?.[0]);
 }
 
-export async function askWhereToSaveRows(document: TextDocument): Promise<string | undefined> {
+const SAVED_FILES = {
+  rows: { title: 'Export the rows', ending: 'rows.csv', filters: { CSV: ['csv'] } },
+  page: { title: 'Save the audit as a page', ending: 'audit.html', filters: { HTML: ['html'] } },
+  values: { title: 'Save the corrected values', ending: 'corrected.csv', filters: { CSV: ['csv'] } },
+};
+
+export async function askWhereToSave(
+  document: TextDocument,
+  file: keyof typeof SAVED_FILES,
+): Promise<string | undefined> {
   const folder = folderOf(document);
-  const name = `${parse(document.fileName).name}-rows.csv`;
+  const { title, ending, filters } = SAVED_FILES[file];
+  const name = `${parse(document.fileName).name}-${ending}`;
   const chosen = await window.showSaveDialog({
-    title: 'Export the rows',
+    title,
     defaultUri: folder === undefined ? undefined : Uri.file(join(folder, name)),
-    filters: { CSV: ['csv'] },
+    filters,
   });
   return pathOnDisk(chosen);
 }

@@ -14,12 +14,12 @@ import {
   window,
   workspace,
 } from 'vscode';
-import type { ScriptVersion, View } from '../../../server/src/preview/view';
+import type { AuditFile, ScriptVersion, View } from '../../../server/src/preview/view';
 import type { PreviewControls, PreviewPageEvents, PreviewPanel } from '../../../server/src/protocol';
 import { Delayed } from '../delayed';
 import { isScript, type Scripts } from '../scripts';
 import { askForPython } from './ask-for-python';
-import { askForExport, askForTag, askWhereToSaveRows, folderOf } from './dialogs';
+import { askForExport, askForTag, askWhereToSave, folderOf } from './dialogs';
 import { InputWatcher } from './input-watcher';
 import { chooseInterpreter } from './interpreter';
 import { pageHtml } from './page-html';
@@ -43,6 +43,8 @@ const CONTROLS: Readonly<Record<keyof PreviewControls, true>> = {
   cancelLoad: true,
   loadAgain: true,
   cancelReplay: true,
+  auditReport: true,
+  cancelAudit: true,
   showOutputs: true,
 };
 
@@ -114,20 +116,7 @@ export class Preview {
   }
 
   async replay(measure: boolean): Promise<void> {
-    const { document } = this;
-    if (!document) return;
-    if (!workspace.isTrusted) {
-      const manage = 'Manage Workspace Trust';
-      const message = 'A replay runs the script, so it needs a trusted workspace.';
-      if ((await window.showWarningMessage(message, manage)) === manage)
-        await commands.executeCommand('workbench.trust.manage');
-      return;
-    }
-    const python = await chooseInterpreter(document.uri, this.log);
-    // The user asked to run this script, not one that they have opened since.
-    if (document !== this.document) return;
-    void this.show();
-    await this.worker?.rpc.replay({ python, measure }).catch(() => undefined);
+    await this.runScript('A replay', (worker, python) => worker.rpc.replay({ python, measure }));
   }
 
   async chooseExport(): Promise<void> {
@@ -162,6 +151,8 @@ export class Preview {
       chooseTag: async (script, input) => (this.isShowing(script) ? this.chooseTag(script, input) : undefined),
       exportRows: async (script) => (this.isShowing(script) ? this.exportRows() : undefined),
       replay: async (script, { measure }) => (this.isShowing(script) ? this.replay(measure) : undefined),
+      audit: async (script, { withStored }) => (this.isShowing(script) ? this.audit(withStored) : undefined),
+      saveAudit: async (script, file) => (this.isShowing(script) ? this.saveAudit(file) : undefined),
       declareMeasured: async (script) => {
         const refusal = 'The script has changed since it was measured. Replay it again.';
         await this.editor.edit(script, async (text) => this.worker?.rpc.declaration(text), refusal);
@@ -190,9 +181,46 @@ export class Preview {
     if (tag !== undefined) await this.editor.changeSettings(script, { channels: [[input, tag]] });
   }
 
+  private async runScript(
+    what: string,
+    start: (worker: WorkerProcess, python: string | undefined) => Promise<void>,
+  ): Promise<void> {
+    const { document } = this;
+    if (!document) return;
+    if (!workspace.isTrusted) {
+      const manage = 'Manage Workspace Trust';
+      const message = `${what} runs the script, so it needs a trusted workspace.`;
+      if ((await window.showWarningMessage(message, manage)) === manage)
+        await commands.executeCommand('workbench.trust.manage');
+      return;
+    }
+    const python = await chooseInterpreter(document.uri, this.log);
+    // The user asked to run this script, not one that they have opened since.
+    if (document !== this.document) return;
+    void this.show();
+    if (this.worker) await start(this.worker, python).catch(() => undefined);
+  }
+
+  private async audit(withStored: boolean): Promise<void> {
+    const { document } = this;
+    if (!document) return;
+    const stored = withStored ? await askForExport(document, "Choose an export of the task's outputs") : undefined;
+    if ((withStored && !stored) || document !== this.document) return;
+    await this.runScript('An audit', (worker, python) => worker.rpc.audit({ python, stored }));
+  }
+
+  private async saveAudit(file: AuditFile): Promise<void> {
+    const { document, worker } = this;
+    const path = document && (await askWhereToSave(document, file));
+    if (!path || !worker || document !== this.document) return;
+    const problem = await worker.rpc.saveAudit(file, path);
+    if (problem !== undefined) void window.showErrorMessage(problem);
+    else void window.showInformationMessage(`The ${file === 'page' ? 'page was' : 'corrected values were'} saved.`);
+  }
+
   private async exportRows(): Promise<void> {
     const { document, worker } = this;
-    const path = document && (await askWhereToSaveRows(document));
+    const path = document && (await askWhereToSave(document, 'rows'));
     if (!path || !worker || document !== this.document) return;
     const progress = { location: ProgressLocation.Notification, title: 'Exporting the rows', cancellable: true };
     await window.withProgress(progress, async (_, token) => {

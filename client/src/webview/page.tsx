@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Status } from '../../../server/src/advice/status';
 import type { TaskView, View } from '../../../server/src/preview/view';
+import { AuditSection } from './audit/section';
 import { Button, Icon } from './controls/elements';
 import { InheritedContext } from './controls/inherited';
 import { takeHistoryKey } from './history-key';
@@ -86,6 +87,9 @@ function Task({ task }: { task: TaskView }): JSX.Element {
           <OffsetsSection offsets={task.offsets} />
           {(task.replay.kind !== 'idle' || task.isReplayCancelled) && (
             <ReplaySection replay={task.replay} isCancelled={task.isReplayCancelled} />
+          )}
+          {(task.data.kind === 'export' || task.audit.kind !== 'idle') && (
+            <AuditSection audit={task.audit} schedule={task.offsets.schedule} />
           )}
         </div>
         <div class="column">

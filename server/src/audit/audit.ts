@@ -6,7 +6,7 @@ import { trackProgress } from '../replay/progress';
 import type { ReplayOptions, ReplayRequest } from '../replay/request';
 import { type ComparedSeries, type Trial, Verdict } from '../replay/result';
 import { countCauses, countLetThrough, runTrial } from '../replay/runs/trial';
-import { type Simulation, simulate } from '../replay/simulation';
+import { recommendedOffsets, type Simulation, simulate } from '../replay/simulation';
 import { prepareTask, tagOf } from '../replay/task/prepare-task';
 import { describeCause } from '../replay/words/cures';
 import { notesOnRuns } from '../replay/words/notes';
@@ -15,7 +15,7 @@ import { WEEK } from '../time/units';
 import { findOutages, markOutages } from './outages';
 import { auditedPeriod, findReach, realRuns } from './period';
 import { rangesToRecompute } from './ranges';
-import type { AuditCause, AuditedSeries, AuditWithValues } from './result';
+import type { Audit, AuditCause, AuditedSeries, AuditWithValues } from './result';
 import { judgeStored, storedChannels } from './stored';
 import { calendarZone, totalsOf } from './totals';
 import { doubtsOn, UNEXPLAINED } from './words/doubts';
@@ -26,6 +26,7 @@ export interface AuditRequest extends Omit<ReplayRequest, 'trouble' | 'measure'>
   readonly stored?: readonly Channel[];
   /** The zone in which the export was read. */
   readonly timeZone?: string;
+  readonly downstream?: Audit['downstream'];
 }
 
 const NO_SCHEDULE =
@@ -73,6 +74,7 @@ export async function audit(request: AuditRequest, options: ReplayOptions = {}):
         period,
         zone,
         offsets: trial.offsets,
+        recommended: recommendedOffsets(task),
         schedule,
         runs: timetable.ends.length,
         values: count('values'),
@@ -84,6 +86,7 @@ export async function audit(request: AuditRequest, options: ReplayOptions = {}):
         outputs,
         causes: causesOf(simulation, trial, series),
         recompute: rangesToRecompute(series, period, 'period' in schedule && !found),
+        downstream: request.downstream ?? [],
         outages,
         match: found?.match,
         doubts: [

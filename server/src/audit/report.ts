@@ -6,6 +6,8 @@ export interface AuditReport {
   readonly isClean: boolean;
   /** `364 of 364 values are wrong` */
   readonly headline: string;
+  /** For each output that has a fault, what that does to its total. */
+  readonly effects: readonly string[];
   /** Which values those are, and over what period. */
   readonly scope: string;
   readonly doubts: readonly string[];
@@ -29,6 +31,8 @@ export interface Table {
 export interface Listing {
   readonly sentences: readonly string[];
   readonly table?: Table;
+  /** A sentence that follows the table. */
+  readonly after?: string;
 }
 
 export interface MatchReport extends Listing {

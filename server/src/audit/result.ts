@@ -11,6 +11,8 @@ export interface Audit extends Counts, Pick<Replay, 'notes' | 'warnings' | 'pyth
   /** Days and months are those of this time zone. */
   readonly zone: string;
   readonly offsets: Offsets;
+  /** Absent where no offsets are known to be right. */
+  readonly recommended?: Offsets;
   readonly schedule: Schedule;
   readonly runs: number;
   /** Of the wrong values, those that should not exist. */
@@ -21,6 +23,8 @@ export interface Audit extends Counts, Pick<Replay, 'notes' | 'warnings' | 'pyth
   readonly causes: readonly AuditCause[];
   /** Every wrong and missing value is stamped in one of these. */
   readonly recompute: readonly RecomputeRange[];
+  /** The file names of the tasks that read its outputs, directly or not, in the order in which to recompute them. */
+  readonly downstream: readonly string[];
   readonly outages: readonly Outage[];
   /** Only with stored values. */
   readonly match?: Match;

@@ -3,7 +3,7 @@ import type { Audit, Match, OutputAudit, Totals } from '../audit/result';
 import { formatLocal } from '../audit/words/figures';
 import { isoOf } from '../time/format-instant';
 import { formatSchedule } from '../time/schedule';
-import { seconds } from './formats/json';
+import { offsetsOf } from './replay-json';
 
 /** Durations are seconds. A range holds its `from`, and not its `to`. */
 export function auditAsJson(path: string, audit: Audit): object {
@@ -14,9 +14,8 @@ export function auditAsJson(path: string, audit: Audit): object {
     ...rangeOf(audit.period),
     timeZone: zone,
     schedule: formatSchedule(audit.schedule),
-    startOffset: seconds(offsets.startOffset),
-    holdBack: seconds(offsets.holdBack),
-    realtimeOffset: seconds(offsets.realtimeOffset),
+    ...offsetsOf(offsets),
+    recommended: audit.recommended ? offsetsOf(audit.recommended) : null,
     runs,
     values,
     written: values - missing,
@@ -27,6 +26,7 @@ export function auditAsJson(path: string, audit: Audit): object {
     letThrough,
     causes,
     recompute: audit.recompute.map(rangeOf),
+    downstream: audit.downstream,
     outages: audit.outages.map((outage) => ({ tag: outage.tag, ...rangeOf(outage) })),
     match: audit.match ? matchOf(audit.match) : null,
     outputs: audit.outputs.map((output) => outputOf(output, zone)),

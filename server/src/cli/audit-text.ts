@@ -6,10 +6,11 @@ import { stdout } from './output';
 const colours = createColors(hasColour(stdout));
 
 export function auditAsText(path: string, report: AuditReport): string {
-  const { isClean, headline, scope, doubts, match, outputs, causes, recompute, outages, facts, notes } = report;
+  const { isClean, headline, effects, scope, doubts, match, outputs, causes, recompute, outages, facts, notes } =
+    report;
   const why = causes.flatMap(({ count, reason, cure }) => [`${count}: ${reason}`, `  ${cure}`]);
   const paragraphs = [
-    [verdict(`${path}: ${headline}`, isClean), ...indented([scope])],
+    [verdict(`${path}: ${headline}`, isClean), ...indented([...effects, scope])],
     doubts.map((doubt) => colours.yellow(printable(`Take care: ${doubt}`))),
     match ? [verdict(match.headline, match.isSame), ...indented(linesOf(match))] : [],
     ...outputs.map(describeOutput),
@@ -49,7 +50,11 @@ function indented(lines: readonly string[]): string[] {
 }
 
 function linesOf(listing: Listing | undefined): string[] {
-  return [...(listing?.sentences ?? []), ...(listing?.table ? inColumns(listing.table) : [])];
+  return [
+    ...(listing?.sentences ?? []),
+    ...(listing?.table ? inColumns(listing.table) : []),
+    ...(listing?.after ? [listing.after] : []),
+  ];
 }
 
 function inColumns({ header, firstNumber, rows }: Table): string[] {

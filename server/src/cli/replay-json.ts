@@ -84,7 +84,7 @@ function measurementOf(text: string, { offsets, reach, summary, declaration }: M
   };
 }
 
-function offsetsOf(offsets: Offsets | undefined): Record<keyof Offsets, number | null> {
+export function offsetsOf(offsets: Offsets | undefined): Record<keyof Offsets, number | null> {
   return {
     startOffset: seconds(offsets?.startOffset),
     holdBack: seconds(offsets?.holdBack),

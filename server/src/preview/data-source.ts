@@ -87,7 +87,7 @@ export class DataSource {
 }
 
 /** The folder's answers to the ambiguities were given for its own export. Any other is asked about afresh. */
-function readingOptions({ settings, defaults, table }: CheckedTask, path: string): ExportOptions {
+export function readingOptions({ settings, defaults, table }: CheckedTask, path: string): ExportOptions {
   const { dateOrder, decimal, timestamps } = path === defaults?.settings.data ? settings : (table?.settings ?? {});
   return { ...settings, dateOrder, decimal, timestamps };
 }

@@ -2,20 +2,24 @@ import { withBasis } from '../advice/basis';
 import { headlineOf, STATUS_LABELS, STATUSES } from '../advice/status';
 import type { CheckedTask } from '../check/check-script';
 import { isClean } from '../replay/result';
-import type { ReplayView, TaskView } from './view';
+import type { AuditView, ReplayView, TaskView } from './view';
 
 /**
- * The task's status, as it is everywhere else, unless a replay or the export's gaps show it to be worse. The header then
+ * The task's status, as it is everywhere else, unless a replay, an audit or the export's gaps show it to be worse. The header then
  * names its evidence. One export cannot show it to be better.
  */
 export function headerOf(
   task: CheckedTask,
   withGap: CheckedTask | undefined,
   replay: ReplayView,
+  audit: AuditView,
 ): Pick<TaskView, 'status' | 'headline'> {
   const isDisproved = replay.kind === 'done' && !replay.isStale && !isClean(replay.current);
   if (isDisproved && task.status !== 'cannot-be-right') {
     return { status: 'wrong-values', headline: `${STATUS_LABELS['wrong-values']} in the replay` };
+  }
+  if (audit.kind === 'done' && !audit.isStale && !audit.isClean && task.status !== 'cannot-be-right') {
+    return { status: 'wrong-values', headline: `${STATUS_LABELS['wrong-values']} in the audit` };
   }
   if (withGap && STATUSES.indexOf(withGap.status) < STATUSES.indexOf(task.status)) {
     return { status: withGap.status, headline: `${headlineOf(withGap)}, given the gaps in this export` };

@@ -1,74 +1,39 @@
 import { extentOf } from '../align/channel';
-import { AlignError } from '../align/errors';
-import { PythonError, ReplayError, ScriptError } from '../replay/errors';
 import { replay } from '../replay/replay';
 import type { Replay } from '../replay/result';
-import { describeProgress } from '../replay/words/progress';
-import { fileState } from './file-state';
 import { interpolatedAmong } from './modes';
 import { fixFor } from './offsets-view';
 import { ReplayReport } from './replay-report';
+import { ScriptJob } from './script-job';
 import { Sheet } from './sheet';
-import { assessOffsets, fingerprintOf, type Subject } from './subject';
+import { assessOffsets, type Subject } from './subject';
 import type { ReachView, ReplayView } from './view';
 
-/** Progress is told no more often than this, as each telling redraws the page. */
-const PROGRESS_PERIOD = 100;
-
 /** One press of the replay button, from its start to what it found. */
-export class ReplayJob {
-  /** Never rejects. Python has ended by the time it resolves. */
+export class ReplayJob extends ScriptJob {
   readonly finished: Promise<void>;
   report?: ReplayReport;
   /** The replay's rows, with the script's outputs beside them. */
   sheet?: Sheet;
   areOutputsShown = true;
-  /** The state of each module's file when the script imported it. */
-  readonly modules = new Map<string, string | undefined>();
 
-  private readonly abort = new AbortController();
-  private readonly fingerprint: string;
   private readonly reach: ReachView;
-  private progress = { fraction: 0, message: 'Starting Python' };
-  private failure?: unknown;
 
   constructor(
-    readonly id: number,
-    readonly subject: Subject,
+    id: number,
+    subject: Subject,
     options: { readonly python?: string; readonly measure: boolean },
-    private readonly onChange: () => void,
+    onChange: () => void,
   ) {
-    this.fingerprint = fingerprintOf(subject);
+    super(id, subject, onChange);
     this.reach = assessOffsets(subject).offsets.reach;
-    this.finished = this.run(options.python, options.measure)
-      .catch((error: unknown) => void (this.failure = error))
-      .then(onChange);
-  }
-
-  get isRunning(): boolean {
-    return this.report === undefined && this.failure === undefined && !this.isCancelled;
-  }
-
-  get isCancelled(): boolean {
-    return this.abort.signal.aborted;
-  }
-
-  cancel(): void {
-    if (this.isRunning) this.abort.abort();
-  }
-
-  isStaleFor(subject: Subject): boolean {
-    return (
-      fingerprintOf(subject) !== this.fingerprint ||
-      [...this.modules].some(([path, state]) => fileState(path) !== state)
-    );
+    this.finished = this.settle(this.run(options.python, options.measure));
   }
 
   viewFor(subject: Subject): ReplayView {
-    const isStale = this.isStaleFor(subject);
-    if (this.failure !== undefined) return { kind: 'failed', isStale, ...describeFailure(this.failure) };
-    if (!this.report) return { kind: 'running', ...this.progress };
+    if (!this.report) return this.unfinishedViewFor(subject);
 
+    const isStale = this.isStaleFor(subject);
     const { current, recommended, extent, openingSpan, runs, replay: found } = this.report;
     const { measurement, python } = found;
     const wanted = recommended?.offsets ?? {};
@@ -99,35 +64,9 @@ export class ReplayJob {
   }
 
   private async run(python: string | undefined, measure: boolean): Promise<void> {
-    const { script, task, data } = this.subject;
-    if (data.view.kind !== 'sample' && !data.feed) {
-      throw new ReplayError(
-        data.loaded ? 'Choose a tag for every input first.' : 'The export has not been read, so nothing was replayed.',
-      );
-    }
     // Where the script cannot be read, measuring is the only way to a number.
-    const isUnread = Object.values(task.analysis.needs).some(({ kind }) => kind === 'unknown');
-    let lastTold = 0;
-    const found = await replay(
-      {
-        text: script.text,
-        path: script.path,
-        defaults: task.defaults,
-        channels: data.loaded?.channels,
-        measure: measure || isUnread,
-      },
-      {
-        python,
-        signal: this.abort.signal,
-        onImport: (path) => this.modules.has(path) || this.modules.set(path, fileState(path)),
-        onProgress: (progress) => {
-          this.progress = { fraction: progress.fraction, message: describeProgress(progress) };
-          if (Date.now() - lastTold < PROGRESS_PERIOD) return;
-          lastTold = Date.now();
-          this.onChange();
-        },
-      },
-    );
+    const isUnread = Object.values(this.subject.task.analysis.needs).some(({ kind }) => kind === 'unknown');
+    const found = await replay({ ...this.request(), measure: measure || isUnread }, this.optionsWith(python));
     this.sheet = this.sheetOf(found);
     this.report = new ReplayReport(found);
   }
@@ -142,14 +81,4 @@ export class ReplayJob {
       outputs: truth,
     });
   }
-}
-
-function describeFailure(error: unknown): { message: string; line?: number; culprit?: 'python' | 'script' } {
-  const isExpected = error instanceof ReplayError || error instanceof AlignError;
-  const message = error instanceof Error ? error.message : String(error);
-  return {
-    message: isExpected ? message : `The replay stopped, because of an internal error in windowlint: ${message}`,
-    line: error instanceof ScriptError ? error.line : undefined,
-    culprit: error instanceof PythonError ? 'python' : error instanceof ScriptError ? 'script' : undefined,
-  };
 }

@@ -1,8 +1,11 @@
+import { writeCsv } from '../align/write-csv';
+import type { AuditReport } from '../audit/report';
 import { type CheckResult, checkScript, internalError } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import type { PreviewWorker } from '../protocol';
 import { inputsOf } from '../replay/task/prepare-task';
 import type { TextEdit } from '../text/span';
+import { type AuditChoices, AuditJob } from './audit-job';
 import { DataSource } from './data-source';
 import { ExportLoader } from './export-loader';
 import { headerOf } from './header';
@@ -10,7 +13,7 @@ import { Aligner, assume } from './modes';
 import type { ReplayJob } from './replay-job';
 import { Replays } from './replays';
 import { sampleShape } from './sample';
-import { isSameFile, saveTable } from './save-table';
+import { isSameFile, saveFile } from './save-file';
 import type { Sheet } from './sheet';
 import { assessOffsets, inheritedBy, type Subject } from './subject';
 import type * as Preview from './view';
@@ -21,6 +24,8 @@ export class PreviewSession implements PreviewWorker {
   private readonly source = new DataSource(this.loader);
   private readonly aligner = new Aligner();
   private readonly replays = new Replays(() => this.refresh());
+  /** An audit holds every value of a long export, so only the last is kept. */
+  private lastAudit?: AuditJob;
   private shown?: { readonly script: Preview.Script; readonly checked: CheckResult };
   private subject?: Subject;
   private sheet?: Sheet;
@@ -36,6 +41,11 @@ export class PreviewSession implements PreviewWorker {
     return this.shown && this.replays.shownFor(this.shown.script.uri);
   }
 
+  private get auditJob(): AuditJob | undefined {
+    const job = this.lastAudit;
+    return job && !job.isCancelled && job.subject.script.uri === this.shown?.script.uri ? job : undefined;
+  }
+
   show(script: Preview.Script): void {
     const defaults = script.path === undefined ? undefined : new FolderDefaultsCache().forScript(script.path);
     this.shown = { script, checked: checkScript(script.text, defaults) };
@@ -47,7 +57,9 @@ export class PreviewSession implements PreviewWorker {
     this.shown = undefined;
     this.loader.forget();
     for (const { abort } of this.saves) abort.abort();
-    await Promise.allSettled([this.replays.cancel(), ...Array.from(this.saves, ({ done }) => done)]);
+    this.lastAudit?.cancel();
+    const saves = Array.from(this.saves, ({ done }) => done);
+    await Promise.allSettled([this.replays.cancel(), this.lastAudit?.finished, ...saves]);
   }
 
   cancelLoad(): void {
@@ -67,10 +79,9 @@ export class PreviewSession implements PreviewWorker {
   }
 
   exportRows(path: string): Promise<string | undefined> {
-    const abort = new AbortController();
-    const save = { path, abort, done: this.save(path, abort.signal) };
-    this.saves.add(save);
-    return save.done.finally(() => this.saves.delete(save));
+    if (!this.sheet) return Promise.resolve('There are no rows to export.');
+    const source = this.subject?.data.path;
+    return this.save(writeCsv(this.sheet.table()), path, source === undefined ? [] : [source]);
   }
 
   cancelExportRows(path: string): void {
@@ -89,6 +100,30 @@ export class PreviewSession implements PreviewWorker {
   cancelReplay(): void {
     void this.replays.cancel();
     this.refresh();
+  }
+
+  async audit(choices: AuditChoices): Promise<void> {
+    if (!this.subject) return;
+    const earlier = this.lastAudit;
+    earlier?.cancel();
+    const job = (this.lastAudit = new AuditJob((earlier?.id ?? 0) + 1, this.subject, choices, () => this.refresh()));
+    this.refresh();
+    await Promise.all([earlier?.finished, job.finished]);
+  }
+
+  cancelAudit(): void {
+    this.lastAudit?.cancel();
+    this.refresh();
+  }
+
+  auditReport(): AuditReport | undefined {
+    return this.auditJob?.report;
+  }
+
+  saveAudit(file: Preview.AuditFile, path: string): Promise<string | undefined> {
+    const job = this.auditJob;
+    const content = job?.contentOf(file);
+    return job && content ? this.save(content, path, job.sources) : Promise.resolve('There is no audit to save.');
   }
 
   showOutputs(isShown: boolean): void {
@@ -133,12 +168,20 @@ export class PreviewSession implements PreviewWorker {
     return this.job?.report?.neighbouringFault(value, direction);
   }
 
-  private async save(path: string, signal: AbortSignal): Promise<string | undefined> {
-    const { sheet } = this;
-    const source = this.subject?.data.path;
-    if (!sheet) return 'There are no rows to export.';
-    if (source && (await isSameFile(path, source))) return 'That is the export being read. Choose another name.';
-    return saveTable(sheet.table(), path, signal);
+  private save(
+    content: Iterable<string | Uint8Array>,
+    path: string,
+    sources: readonly string[],
+  ): Promise<string | undefined> {
+    const abort = new AbortController();
+    const write = async (): Promise<string | undefined> => {
+      const clashes = await Promise.all(sources.map((source) => isSameFile(path, source)));
+      if (clashes.includes(true)) return 'That file is being read. Choose another name.';
+      return saveFile(content, path, abort.signal);
+    };
+    const save = { path, abort, done: write() };
+    this.saves.add(save);
+    return save.done.finally(() => this.saves.delete(save));
   }
 
   private refresh(): void {
@@ -187,11 +230,12 @@ export class PreviewSession implements PreviewWorker {
       inputs,
       modes: this.aligner.modes(feed, settings, assumed, replayed?.rows),
     };
+    const audit = this.auditJob?.viewFor(subject) ?? { kind: 'idle' };
     const { withGap, offsets } = assessOffsets(subject);
     return {
       kind: 'task',
       name: script.name,
-      ...headerOf(task, withGap, replay),
+      ...headerOf(task, withGap, replay, audit),
       offsets,
       data: data.view,
       exportPath: data.path,
@@ -201,7 +245,8 @@ export class PreviewSession implements PreviewWorker {
       sheet: this.sheet?.view,
       replay,
       isReplayCancelled: this.replays.isCancelledFor(script.uri),
-      modulePaths: [...(job?.modules.keys() ?? [])],
+      audit,
+      modulePaths: [job, this.auditJob].flatMap((it) => [...(it?.files.keys() ?? [])]),
     };
   }
 }

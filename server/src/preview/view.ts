@@ -60,7 +60,8 @@ export interface TaskView {
   readonly replay: ReplayView;
   /** A later replay than that was cancelled. */
   readonly isReplayCancelled: boolean;
-  /** The files of the modules that the replay imported. */
+  readonly audit: AuditView;
+  /** The files, such as modules, that the replay or the audit read. */
   readonly modulePaths: readonly string[];
 }
 
@@ -227,11 +228,20 @@ export interface LaneCell {
   readonly eventTime: number;
 }
 
-export type ReplayView =
-  | { readonly kind: 'idle' }
+export type UnfinishedView =
   | { readonly kind: 'running'; readonly fraction: number; readonly message: string }
-  | ({ readonly kind: 'failed'; readonly culprit?: 'python' | 'script'; readonly isStale: boolean } & ScriptFailure)
-  | ReplayDone;
+  | ({ readonly kind: 'failed'; readonly culprit?: 'python' | 'script'; readonly isStale: boolean } & ScriptFailure);
+
+export type ReplayView = { readonly kind: 'idle' } | UnfinishedView | ReplayDone;
+
+/** The report is large, so the page asks for it once. */
+export type AuditView =
+  | { readonly kind: 'idle' }
+  | UnfinishedView
+  | { readonly kind: 'done'; readonly id: number; readonly isStale: boolean; readonly isClean: boolean };
+
+/** The HTML page, or the corrected values. */
+export type AuditFile = 'page' | 'values';
 
 export type TrialName = 'current' | 'recommended';
 

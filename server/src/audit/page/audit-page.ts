@@ -16,7 +16,8 @@ export interface Sources {
 
 export function auditPage(report: AuditReport, { script: name, inputs, stored }: Sources): string {
   const sources = [['Inputs', inputs], ...(stored === undefined ? [] : [['Stored values', stored]])];
-  const { isClean, headline, scope, doubts, match, outputs, causes, recompute, outages, facts, notes } = report;
+  const { isClean, headline, effects, scope, doubts, match, outputs, causes, recompute, outages, facts, notes } =
+    report;
   const tone = isClean ? (doubts.length > 0 ? 'doubt' : 'good') : 'bad';
   const why = causes.map(
     ({ count, reason, cure }) =>
@@ -38,10 +39,11 @@ export function auditPage(report: AuditReport, { script: name, inputs, stored }:
         <header class="${tone}">
           <p class="subject">Audit of ${name}</p>
           <h1>${headline}</h1>
+          ${effects.map((effect) => html`<p class="effect">${effect}</p>`)}
           <p class="quiet">${scope}</p>
         </header>
         ${doubts.map((doubt) => html`<p class="box doubt">${doubt}</p>`)} ${match && matchBox(match)}
-        ${outputs.map(outputSection)}
+        ${outputs.map(overview)}
         ${
           causes.length > 0 &&
           section(
@@ -52,7 +54,7 @@ export function auditPage(report: AuditReport, { script: name, inputs, stored }:
           )
         }
         ${recompute && section('What to recompute', listing(recompute))}
-        ${outages && section('Outages', listing(outages))}
+        ${outages && section('Outages', listing(outages))} ${outputs.map(breakdown)}
         <footer>
           <h2>How this was worked out</h2>
           <dl>${[...sources, ...facts].map(([label, value]) => [html`<dt>${label}</dt>`, html`<dd>${value}</dd>`])}</dl>
@@ -71,7 +73,7 @@ function matchBox(match: MatchReport): Html {
   </div>`;
 }
 
-function outputSection({ title, figures, worst, plot, months, days, worstDays }: OutputReport): Html {
+function overview({ title, figures, plot }: OutputReport): Html {
   const cards = figures.map(
     ({ label, value, isFault }) =>
       html`<div class="${isFault ? 'fault' : ''}">
@@ -82,17 +84,22 @@ function outputSection({ title, figures, worst, plot, months, days, worstDays }:
   return section(
     title,
     html`<dl class="figures">${cards}</dl>
-      ${plot && html`<figure class="audit-plot">${plotSvg(plot, PLOT_WIDTH)}</figure>`}
-      <h3>By month</h3>
-      ${table(months)} ${worstDays.rows.length > 0 && [html`<h3>The worst days</h3>`, table(worstDays)]}
-      ${worst && html`<p>${worst}</p>`}
-      ${
-        days.rows.length > worstDays.rows.length &&
-        html`<details>
-          <summary>Every day with a fault or an outage (${days.rows.length})</summary>
-          ${table(days)}
-        </details>`
-      }`,
+      ${plot && html`<figure class="audit-plot">${plotSvg(plot, PLOT_WIDTH)}</figure>`}`,
+  );
+}
+
+function breakdown({ title, worst, months, days, worstDays }: OutputReport): Html {
+  return section(
+    `${title}, month by month`,
+    html`${table(months)} ${worstDays.rows.length > 0 && [html`<h3>The worst days</h3>`, table(worstDays)]}
+    ${worst && html`<p>${worst}</p>`}
+    ${
+      days.rows.length > worstDays.rows.length &&
+      html`<details>
+        <summary>Every day with a fault or an outage (${days.rows.length})</summary>
+        ${table(days)}
+      </details>`
+    }`,
   );
 }
 
@@ -104,7 +111,7 @@ function section(title: string, body: Html): Html {
 }
 
 function listing(it: Listing): Html {
-  return html`${it.sentences.map((sentence) => html`<p>${sentence}</p>`)}${it.table && table(it.table)}`;
+  return html`${it.sentences.map((sentence) => html`<p>${sentence}</p>`)}${it.table && table(it.table)}${it.after && html`<p>${it.after}</p>`}`;
 }
 
 function table({ header, firstNumber, rows }: Table): Html {

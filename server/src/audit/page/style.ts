@@ -10,6 +10,7 @@ body { max-width: 880px; margin: 0 auto; padding: 40px 24px; overflow-wrap: anyw
 p { margin: 6px 0; }
 header { margin-bottom: 20px; }
 .subject { font-weight: 600; color: var(--quiet); }
+.effect { font-size: 18px; }
 h1 { margin: 0; font-size: 30px; line-height: 1.25; color: var(--tone); }
 h2 { margin: 32px 0 12px; padding-bottom: 6px; font-size: 19px; border-bottom: 2px solid var(--ink); break-after: avoid; }
 h3 { margin: 22px 0 4px; font-size: 15px; break-after: avoid; }

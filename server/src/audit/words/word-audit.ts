@@ -1,29 +1,40 @@
+import type { TimeWindow } from '../../align/channel';
 import { describeLetThrough } from '../../replay/words/explain-value';
 import { counted, formatCount } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import { formatSchedule } from '../../time/schedule';
 import type { AuditReport, Listing } from '../report';
-import type { Audit } from '../result';
-import { formatLocal } from './figures';
+import type { Audit, AuditCause, OutputAudit } from '../result';
+import { formatAmount, formatLocal, formatShare } from './figures';
 import { wordMatch } from './word-match';
 import { wordOutput } from './word-output';
 
 const OUTAGES_SHOWN = 8;
+/** An audit is read by people who have never seen the script. */
+const PLAIN_REASONS: Partial<Record<AuditCause['cause'], string>> = {
+  history: 'The run did not read far enough back, so it lacked readings that the value needs.',
+  future: 'The value was worked out too early, before all of its readings had come in.',
+};
 
 export function wordAudit(audit: Audit): AuditReport {
   const { period, zone, offsets, schedule, python } = audit;
-  const span = `from ${formatLocal(period.from, zone)} to ${formatLocal(period.to, zone)}, ${zone}`;
+  const span = spanOf(period, zone);
   return {
     isClean: audit.wrong + audit.missing === 0,
     headline: headlineOf(audit),
+    effects: audit.outputs.flatMap(effectOf),
     scope:
       audit.judged === 'stored'
-        ? `The values in the historian, ${span}.`
+        ? `The values in the historian ${span}.`
         : `The values that Stream wrote ${span}, worked out by simulating its runs.`,
     doubts: audit.doubts,
     match: audit.match && wordMatch(audit.match, zone),
     outputs: audit.outputs.map((output) => wordOutput(output, audit)),
-    causes: audit.causes.map(({ count, reason, cure }) => ({ count: counted(count, 'value'), reason, cure })),
+    causes: audit.causes.map(({ cause, count, reason, cure }) => ({
+      count: counted(count, 'value'),
+      reason: PLAIN_REASONS[cause] ?? reason,
+      cure,
+    })),
     recompute: wordRecompute(audit),
     outages: wordOutages(audit),
     facts: [
@@ -53,7 +64,39 @@ function headlineOf({ values, wrong, missing }: Audit): string {
   return `${formatCount(wrong)} of ${all} ${verb(wrong)} wrong${rest}`;
 }
 
-function wordRecompute({ recompute, zone, extra }: Audit): Listing | undefined {
+function effectOf({ tag, isText, total }: OutputAudit): string[] {
+  const { written, truth, wrong, missing } = total;
+  if (isText || wrong + missing === 0) return [];
+  const amount = formatAmount(Math.abs(written - truth), Math.max(Math.abs(written), Math.abs(truth)));
+  if (!/[1-9]/.test(amount)) return [`The errors in ${tag} hardly change its total.`];
+  const share = formatShare(written, truth).replace(/^[+-]|^0%$/, '');
+  return [`The total of ${tag} is too ${written < truth ? 'low' : 'high'} by ${amount}${share && ` (${share})`}.`];
+}
+
+/** Whole days are named as a person would, with the last one included. */
+function spanOf({ from, to }: TimeWindow, zone: string): string {
+  const isWholeDays = [from, to].every((time) => formatLocal(time, zone, 'HH:mm:ss') === '00:00:00');
+  const format = isWholeDays ? 'd MMM yyyy' : 'd MMM yyyy HH:mm';
+  return `from ${formatLocal(from, zone, format)} to ${formatLocal(isWholeDays ? to - 1 : to, zone, format)} (${zone})`;
+}
+
+/** Each cause names one setting, but a longer hold-back can call for a longer start offset too. */
+function firstStepOf({ offsets, recommended, causes }: Audit): string {
+  const fields = [
+    ['startOffset', 'start offset'],
+    ['holdBack', 'output hold-back'],
+    ['realtimeOffset', 'realtime offset'],
+  ] as const;
+  const isCuredByOffsets = causes.every(({ cause }) => ['history', 'future', 'held', 'late'].includes(cause));
+  const longer = fields.flatMap(([field, label]) =>
+    recommended && recommended[field] > offsets[field] ? `the ${label} to ${formatDuration(recommended[field])}` : [],
+  );
+  if (longer.length === 0) return 'First cure the causes.';
+  return `First set ${longer.join(' and ')} in Stream${isCuredByOffsets ? '' : ', and cure the other causes'}.`;
+}
+
+function wordRecompute(audit: Audit): Listing | undefined {
+  const { recompute, zone, extra, downstream } = audit;
   if (recompute.length === 0) return undefined;
   const ranges = recompute.length === 1 ? 'this range' : 'these ranges';
   const rows = recompute.map(({ from, to, faults }) => [
@@ -63,10 +106,15 @@ function wordRecompute({ recompute, zone, extra }: Audit): Listing | undefined {
   ]);
   return {
     sentences: [
-      `Cure the causes first. Then recompute ${ranges}, or load the corrected values.`,
+      firstStepOf(audit),
+      `Then recompute ${ranges}, or load the corrected values.`,
       ...(extra > 0 ? [`${counted(extra, 'value')} should not exist at all, so clear ${ranges} before that.`] : []),
     ],
     table: { header: [`From (${zone})`, 'Up to', 'Wrong or missing'], firstNumber: 2, rows },
+    after:
+      downstream.length > 0
+        ? `After that, recompute the tasks that read it, in this order: ${downstream.join(', ')}.`
+        : undefined,
   };
 }
 

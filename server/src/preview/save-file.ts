@@ -1,20 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { realpath, rename, rm, writeFile } from 'node:fs/promises';
-import { type Table, writeCsv } from '../align/write-csv';
 import { describeFileError } from '../files/file-error';
 
 /** Gives the problem, if there is one. A write that fails or is cancelled leaves the file that was there. */
-export async function saveTable(table: Table, path: string, signal: AbortSignal): Promise<string | undefined> {
+export async function saveFile(
+  content: Iterable<string | Uint8Array>,
+  path: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const unfinished = `${path}.${randomUUID()}.tmp`;
   try {
-    await writeFile(unfinished, writeCsv(table), { flag: 'wx', signal });
+    await writeFile(unfinished, content, { flag: 'wx', signal });
     signal.throwIfAborted();
     await rename(unfinished, path);
     return undefined;
   } catch (error) {
     await rm(unfinished, { force: true });
     if (signal.aborted) return 'The export was cancelled.';
-    return `Cannot write the rows: ${describeFileError(error)}.`;
+    return `Cannot write the file: ${describeFileError(error)}.`;
   }
 }
 
