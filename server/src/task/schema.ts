@@ -186,7 +186,7 @@ export const SCHEMA: { readonly [F in Field]: Setting<F> } = {
     field: 'tolerance',
     key: 'tolerance',
     label: 'Tolerance',
-    doc: 'The share of its weight that a decaying filter such as `ewm` may leave out.',
+    doc: "The share of its weight that a decaying filter such as `ewm` may leave out. The error is at most that share of the largest swing of the filter's input.",
     unset: `\`${DEFAULT_TOLERANCE}\``,
     example: '0.01',
     shapes: 'reach',

@@ -127,6 +127,7 @@ export const numpyRowByRow: Family = {
     'numpy: log1p': fresh(ONE, onEachRow(definedOn({ ...LOGARITHM, zero: false }, (own) => own))),
     'numpy: arcsin arccos arccosh arctanh': fresh(ONE, onEachRow(partial)),
     'numpy: arctan2 copysign heaviside': fresh(TWO, onEachRow(jumping(total()))),
+    'numpy: logaddexp': fresh(TWO, onEachRow(total())),
     'numpy: hypot': fresh(TWO, onEachRow(total(rangeOfMagnitude))),
     'numpy: maximum': fresh(TWO, onEachRow(total(rangeOfMaximum))),
     'numpy: minimum': fresh(TWO, onEachRow(total(eitherRange))),
