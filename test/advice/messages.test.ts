@@ -48,6 +48,12 @@ def smoothed(series):
 `;
 const FILTER = 'from scipy.signal import lfilter\ny1 = pd.Series(lfilter([0.5], [1, -0.5], @), index=s.index)';
 const DESPIKE = 'def despiked(window):\n    @window[window > 60] = 60\n    return window.mean()\n';
+const PIECES = `values, means = s.to_numpy(copy=True), []
+for i in range(len(values)):
+    piece = values[max(0, i - 2) : i + 1]@
+    piece[-1] = 0
+    means.append(piece.mean())
+`;
 const WIDE = "y1 = pd.DataFrame({'flow': t, 'band': s // 30}).pivot_table('flow', s.index, 'band')";
 const BY_BAND = "groups = pd.DataFrame({'flow': s, 'band': t // 20}).groupby('band', group_keys=False)[['flow']]\n";
 
@@ -270,6 +276,37 @@ const ADVICE: Advice[] = [
     says: /Edit a copy\(\) of it/,
     followed: `${DESPIKE.replace('@', 'window = window.copy()\n    ')}y1 = s.rolling(6).apply(despiked, raw=True)`,
     gives: 'y1 = s.clip(upper=60).rolling(6).mean()',
+  },
+  {
+    code: 'y1 = s / (t.abs().ewm(alpha=0.5, adjust=False).mean() + 1e-9)',
+    says: /Limit the divisor to a value that is not small/,
+    followed: 'y1 = s / t.abs().ewm(alpha=0.5, adjust=False).mean().$CODE',
+    gives: `${SMOOTHED}y1 = s / smoothed(t.abs()).map(lambda value: max(value, 1))`,
+  },
+  {
+    code: 'y1 = (s.clip(upper=50).rolling(4).std() == 0).astype(int)',
+    says: /Round the value first/,
+    followed: 'y1 = (s.clip(upper=50).rolling(4).std().$CODE == 0).astype(int)',
+    gives: 'window = s.clip(upper=50).rolling(4)\ny1 = (window.max() == window.min()).astype(int)',
+  },
+  {
+    code: 'y1 = np.arccos(s / 55).ewm(alpha=0.5, adjust=False).mean()',
+    says: /Give those rows a value with `np.nan_to_num\(…, posinf=0, neginf=0\)`/,
+    followed:
+      'y1 = pd.Series(np.nan_to_num(np.arccos(s / 55), posinf=0, neginf=0), s.index).ewm(alpha=0.5, adjust=False).mean()',
+    gives: `import math${SMOOTHED}y1 = smoothed(s.map(lambda value: math.acos(value / 55) if abs(value) <= 55 else 0))`,
+  },
+  {
+    code: "y1 = local.tz_localize(None).tz_localize('Europe/Berlin', ambiguous='infer')",
+    says: /Keep the zone on the stamps/,
+    followed: "y1 = local.tz_convert('Europe/Berlin')",
+    gives: 'y1 = s',
+  },
+  {
+    code: `${PIECES.replace('@', '')}y1 = pd.Series(means, s.index)`,
+    says: /Edit a copy\(\) of the piece/,
+    followed: `${PIECES.replace('@', '.copy()')}y1 = pd.Series(means, s.index)`,
+    gives: 'window = s.rolling(3, min_periods=1)\ny1 = (window.sum() - s) / window.count()',
   },
   {
     code: 'y1 = s.rolling(2)',
