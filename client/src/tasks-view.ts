@@ -16,12 +16,12 @@ import type { TaskSummary } from '../../server/src/protocol';
 import { Delayed } from './delayed';
 import { isScript, showFile } from './scripts';
 import type { Server } from './server';
-import { type Group, groupItem, groupsOf, taskItem } from './task-items';
+import { type Group, groupsOf, type Row } from './task-items';
 
 const VIEW = 'windowlint.tasks';
 const HAS_TASKS = 'windowlint.hasTasks';
 
-type Node = Group | TaskSummary;
+type Node = Group | Row;
 
 /** Every task of the workspace, worst first. VS Code asks for them only while the view is showing. */
 export class TasksView implements TreeDataProvider<Node>, Disposable {
@@ -76,7 +76,7 @@ export class TasksView implements TreeDataProvider<Node>, Disposable {
   }
 
   async getChildren(parent?: Node): Promise<Node[]> {
-    if (parent !== undefined) return 'tasks' in parent ? [...parent.tasks] : [];
+    if (parent !== undefined) return 'rows' in parent ? [...parent.rows] : [];
     try {
       const tasks = await this.server.tasks();
       this.view.message = undefined;
@@ -88,7 +88,7 @@ export class TasksView implements TreeDataProvider<Node>, Disposable {
   }
 
   getTreeItem(node: Node): TreeItem {
-    return 'tasks' in node ? groupItem(node) : taskItem(node);
+    return node.item;
   }
 
   dispose(): void {

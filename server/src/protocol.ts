@@ -1,6 +1,7 @@
 // Every message between the server, the VS Code client and the webview that LSP does not define.
 import { type Location, NotificationType0, RequestType, RequestType0 } from 'vscode-languageserver-protocol';
 import type { Basis } from './advice/basis';
+import type { Costs } from './advice/cost';
 import type { Rank } from './advice/worst-first';
 import type { AuditReport } from './audit/report';
 import type * as Preview from './preview/view';
@@ -25,7 +26,7 @@ export const TaskRequest = new RequestType<{ uri: string }, TaskSummary | null, 
 /** Every task in the workspace's folders and open documents, worst first. */
 export const TasksRequest = new RequestType0<TaskSummary[], void>('windowlint/tasks');
 
-/** A folder's defaults have changed, so earlier answers to those two are out of date. */
+/** A folder's defaults or an upstream task have changed, so earlier answers to those two are out of date. */
 export const DefaultsChangedNotification = new NotificationType0('windowlint/defaultsChanged');
 
 /** A task in a few words. Durations are spelt out, ready to show or copy. */
@@ -45,8 +46,25 @@ export interface TaskSummary extends Rank {
   readonly offsets: readonly OffsetSummary[];
   /** Under the recorded offsets, and under the recommended ones. */
   readonly lag?: { readonly recorded: string; readonly recommended?: string };
+  /** Only where the recorded one is too short. */
+  readonly realtimeOffset?: { readonly recorded: string; readonly recommended?: string };
+  /** The longest time until a reading shows in the output, with every offset as recommended. */
+  readonly meterLag?: string;
+  readonly costs?: Costs;
+  /** Only in the list of all tasks. */
+  readonly link?: LinkSummary;
   readonly inputs: readonly string[];
   readonly perRow: boolean;
+}
+
+export interface LinkSummary {
+  /** Which chain, and the task's place in the order to recompute it. Both count from 0. */
+  readonly chain: number;
+  readonly step: number;
+  /** File names. */
+  readonly writers: readonly string[];
+  readonly readers: readonly string[];
+  readonly isInCycle: boolean;
 }
 
 export interface OffsetSummary {

@@ -16,6 +16,7 @@ export class Links {
   readonly order: string[] = [];
   private readonly inward = new Map<string, Link[]>();
   private readonly outward = new Map<string, Link[]>();
+  private readonly places = new Map<string, number>();
   private readonly cycles = new Map<string, readonly string[]>();
 
   /** `tasks` is keyed by path. */
@@ -41,7 +42,7 @@ export class Links {
       const group = finishOrder(path, (it) => this.writersOf(it), placed);
       const isCycle = group.length > 1 || this.writersOf(path).includes(path);
       for (const member of group) {
-        this.order.push(member);
+        this.places.set(member, this.order.push(member));
         if (isCycle) this.cycles.set(member, group);
       }
     }
@@ -64,16 +65,14 @@ export class Links {
     return this.cycles.get(path);
   }
 
-  /** All that it reads from, directly or not, in the order in which they must run. */
-  allUpstreamOf(path: string): string[] {
-    const found = new Set(finishOrder(path, (it) => this.writersOf(it), new Set()));
-    return this.order.filter((it) => it !== path && found.has(it));
+  /** All that it reads from, directly or not, in the order in which they must run. The search stops at those that are done. */
+  allUpstreamOf(path: string, isDone: (writer: string) => boolean = () => false): string[] {
+    return this.reachedFrom(path, (it) => this.writersOf(it).filter((writer) => !isDone(writer)));
   }
 
   /** All that must be recomputed after it, in order. */
   allDownstreamOf(path: string): string[] {
-    const found = new Set(finishOrder(path, (it) => this.readersOf(it), new Set()));
-    return this.order.filter((it) => it !== path && found.has(it));
+    return this.reachedFrom(path, (it) => this.readersOf(it));
   }
 
   /** The tasks that are joined by links, each group in order. */
@@ -87,6 +86,11 @@ export class Links {
       append(groups, groupOf.get(path)!, path);
     }
     return [...groups.values()];
+  }
+
+  private reachedFrom(path: string, nextTo: (path: string) => string[]): string[] {
+    const others = finishOrder(path, nextTo, new Set()).slice(0, -1);
+    return others.sort((a, b) => this.places.get(a)! - this.places.get(b)!);
   }
 }
 

@@ -39,10 +39,9 @@ export class Site {
   upstreamOf(path: string): Upstream {
     const { chains, links } = this;
     const absolute = resolve(path);
-    const isReady = links.writersOf(absolute).every((writer) => chains.has(writer));
-    for (const writer of isReady ? [] : links.allUpstreamOf(absolute)) {
+    for (const writer of links.allUpstreamOf(absolute, (it) => chains.has(it))) {
       const { text, defaults } = this.scripts.get(writer)!;
-      if (!chains.has(writer)) chains.record(writer, checkScript(text, defaults, chains.upstreamOf(writer)));
+      chains.record(writer, checkScript(text, defaults, chains.upstreamOf(writer)));
     }
     return chains.upstreamOf(absolute);
   }

@@ -5,7 +5,7 @@ import type { OffsetSummary } from '../protocol';
 import { type Client, clientCommand } from './client';
 import type { TaskDocument } from './open-scripts';
 import { lineOf } from './positions';
-import { offsetsOf } from './summary';
+import { offsetsOf, realtimeOffsetOf } from './summary';
 
 /** The two values to enter in Stream, above the script. In VS Code a click copies one, and an icon eats a plain space. */
 export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
@@ -18,6 +18,10 @@ export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
     const copy = clientCommand(`$(copy)\u00A0${titleOf(offset)}`, 'windowlint.copyOffsets', uri, offset.field);
     return { ...copy, tooltip: `Copy ${offset.recommended}, for the task's Time Alignment tab in Stream` };
   });
+  const realtime = realtimeOffsetOf(script.task);
+  if (!unfinished && realtime?.recommended) {
+    commands.push({ title: `Realtime offset: ${realtime.recommended} (${realtime.recorded} recorded)`, command: '' });
+  }
   if (!unfinished) commands.push(...caveatsOf(script, client));
   if (client.hasCommands) commands.push(clientCommand('$(open-preview)\u00A0Preview', 'windowlint.openPreview', uri));
   return commands.map((command) => ({ range: Range.create(0, 0, 0, 0), command }));

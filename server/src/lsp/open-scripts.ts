@@ -1,9 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { NO_UPSTREAM, type Upstream } from '../chains/upstream';
 import { type CheckedTask, type CheckResult, checkScript } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
+import { type Site, type TaggedScript, taggedScript } from '../files/site';
 import type { FolderDefaults } from '../task/read-settings';
 import { type Typing, typingBetween, type Unfinished, unfinishedIn } from './typing';
+import type { WorkspaceSite } from './workspace-site';
 
 /** How long after the last key the user counts as having stopped. */
 const TYPING_PAUSE = 2000;
@@ -29,6 +33,8 @@ interface OpenScript {
   pause?: NodeJS.Timeout;
   defaults: FolderDefaults | undefined;
   result?: CheckResult;
+  /** It holds for as long as the script has these tags, so a key press checks no other task. */
+  chained?: { readonly tags: TaggedScript['tags'] | undefined; readonly upstream: Upstream };
 }
 
 /** The open documents. Each is checked when first asked about, and keeps one result: that of its present text. */
@@ -39,6 +45,7 @@ export class OpenScripts {
   constructor(
     private readonly log: (message: string) => void,
     private readonly onSettled: (uri: string) => void,
+    private readonly workspace: WorkspaceSite,
   ) {}
 
   get uris(): string[] {
@@ -57,7 +64,8 @@ export class OpenScripts {
     clearTimeout(known?.pause);
     const pause =
       typing && setTimeout(() => this.setTyping(document.uri, { ...typing, isUnderWay: false }), TYPING_PAUSE).unref();
-    this.byUri.set(document.uri, { document, text, typing, pause, defaults });
+    this.byUri.set(document.uri, { document, text, typing, pause, defaults, chained: known?.chained });
+    if (!known) this.workspace.expire();
   }
 
   /** What is saved is meant as it stands. */
@@ -68,13 +76,19 @@ export class OpenScripts {
   close(uri: string): void {
     clearTimeout(this.byUri.get(uri)?.pause);
     this.byUri.delete(uri);
+    this.workspace.expire();
   }
 
   checked(uri: string): CheckedDocument | undefined {
     const script = this.byUri.get(uri);
     if (script === undefined) return undefined;
     if (script.result === undefined) {
-      script.result = checkScript(script.text, script.defaults);
+      const tags = taggedScript(script.text, script.defaults)?.tags;
+      if (!script.chained || !isDeepStrictEqual(tags, script.chained.tags)) {
+        const path = pathOf(uri);
+        script.chained = { tags, upstream: path && tags?.reads.size ? this.site().upstreamOf(path) : NO_UPSTREAM };
+      }
+      script.result = checkScript(script.text, script.defaults, script.chained.upstream);
       if (script.result.kind === 'internal-error') this.log(`${uri}: ${script.result.stack}`);
     }
     return { document: script.document, result: script.result, unfinished: unfinishedOf(script) };
@@ -94,6 +108,31 @@ export class OpenScripts {
       const defaults = defaultsOf(uri, cache);
       if (defaults?.path === script.defaults?.path && defaults?.text === script.defaults?.text) continue;
       this.byUri.set(uri, { ...script, defaults, result: undefined });
+      changed.push(uri);
+    }
+    return changed;
+  }
+
+  /** `isFresh` searches the disk again, however lately that was done. */
+  site(isFresh = false): Site {
+    if (isFresh) this.workspace.expire();
+    const open = [...this.byUri].flatMap(([uri, { text, defaults }]) => {
+      const path = pathOf(uri);
+      return path === undefined ? [] : [[path, taggedScript(text, defaults)] as const];
+    });
+    return this.workspace.with(new Map(open));
+  }
+
+  /** Gives the documents whose upstream tasks are no longer what they were. */
+  rereadUpstream(isFresh = false): string[] {
+    let site: Site | undefined;
+    const changed: string[] = [];
+    for (const [uri, script] of this.byUri) {
+      const path = pathOf(uri);
+      if (path === undefined || !script.chained?.tags?.reads.size) continue;
+      const upstream = (site ??= this.site(isFresh)).upstreamOf(path);
+      if (isDeepStrictEqual(upstream, script.chained.upstream)) continue;
+      this.byUri.set(uri, { ...script, chained: { ...script.chained, upstream }, result: undefined });
       changed.push(uri);
     }
     return changed;

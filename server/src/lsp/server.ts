@@ -22,6 +22,7 @@ import { inlayHints } from './inlay-hints';
 import { type Connect, connectInTurn } from './lifecycle';
 import { OpenScripts, pathOf, type TaskDocument } from './open-scripts';
 import { summaryOf } from './summary';
+import { WorkspaceSite } from './workspace-site';
 import { workspaceTasks } from './workspace-tasks';
 
 const CAPABILITIES: ServerCapabilities = {
@@ -37,7 +38,7 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 /** Many editors watch no files, and none watches above its workspace, where the nearest pyproject.toml may be. */
-const DEFAULTS_POLL_INTERVAL = 1000;
+const POLL_INTERVAL = 1000;
 
 interface Session {
   readonly connection: Connection;
@@ -58,6 +59,7 @@ export function serve(connect: Connect, rulePages: string): void {
     const scripts = new OpenScripts(
       (message) => connection.console.error(message),
       (uri) => redraw(session, [uri]),
+      new WorkspaceSite(() => [...folders].flatMap((uri) => pathOf(uri) ?? [])),
     );
     const folders = new Set(params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []));
     const stop = new AbortController();
@@ -71,7 +73,7 @@ export function serve(connect: Connect, rulePages: string): void {
       shutdown: stop.signal,
     };
     followDocuments(session);
-    followDefaults(session);
+    followOtherFiles(session);
     answerAboutDocuments(session);
     answerAboutWorkspace(session);
     connection.console.info(`windowlint ${version} has started, on Node ${process.version}.`);
@@ -108,20 +110,21 @@ function followDocuments(session: Session): void {
   documents.listen(connection);
 }
 
-function followDefaults(session: Session): void {
+/** A folder's defaults, and the tasks upstream of an open one, whether they are saved or being edited. */
+function followOtherFiles(session: Session): void {
   const { connection, client, scripts, folders, links } = session;
   const faults = new DefaultsFaults(connection, links);
-  const reread = (): void => {
+  const reread = (isFresh: boolean): void => {
     const cache = new FolderDefaultsCache();
-    const changed = scripts.rereadDefaults(cache);
+    const changed = [...new Set([...scripts.rereadDefaults(cache), ...scripts.rereadUpstream(isFresh)])];
     const ofFolders = [...folders].flatMap((uri) => pathOf(uri) ?? []).flatMap((path) => cache.forFolder(path) ?? []);
     faults.show([...ofFolders, ...scripts.defaults]);
     if (changed.length === 0) return;
     redraw(session, changed);
     if (client.hasCommands) void connection.sendNotification(DefaultsChangedNotification);
   };
-  const poll = setInterval(reread, DEFAULTS_POLL_INTERVAL).unref();
-  connection.onDidChangeWatchedFiles(reread);
+  const poll = setInterval(() => reread(false), POLL_INTERVAL).unref();
+  connection.onDidChangeWatchedFiles(() => reread(true));
   session.shutdown.addEventListener('abort', () => clearInterval(poll));
 }
 

@@ -1,9 +1,12 @@
 import { areOffsetsInDoubt } from '../advice/advise';
 import { withTrust } from '../advice/basis';
+import { costsOf } from '../advice/cost';
 import { withoutRounding } from '../advice/rounding';
 import { headlineOf, STATUS_LABELS } from '../advice/status';
 import { shortfallOf } from '../advice/worst-first';
 import { isFiniteNeed, type Obstacle } from '../analysis/result';
+import { meterLagOf, realtimeNeededBy } from '../chains/lag';
+import type { CheckedTask } from '../check/check-script';
 import type { OffsetField, OffsetSummary, TaskSummary } from '../protocol';
 import { adviceAsKept } from '../rules/shared/offset-changes';
 import { SCHEMA } from '../task/schema';
@@ -46,6 +49,9 @@ export function summaryOf({ document, result }: CheckedDocument): TaskSummary | 
     cause,
     offsets,
     lag: { recorded: formatDuration(kept.lag.recorded), recommended: spelt(kept.lag.recommended) },
+    realtimeOffset: realtimeOffsetOf(result),
+    meterLag: spelt(meterLagOf(result, kept.lag.recommended)),
+    costs: costsOf(result, kept.recommended),
     inputs: [...new Set([...(settings.inputs ?? []), ...analysis.inputs.map(({ name }) => name)])],
     perRow: advice.calculation === 'per-row',
   };
@@ -71,6 +77,14 @@ export function offsetsOf(script: TaskDocument): OffsetSummary[] {
       answer: recommended ?? whyNoNumber(script, field),
     };
   });
+}
+
+export function realtimeOffsetOf(task: CheckedTask): TaskSummary['realtimeOffset'] {
+  const { realtimeOffset = 0 } = task.settings;
+  const needed = realtimeNeededBy(task);
+  return needed === realtimeOffset
+    ? undefined
+    : { recorded: formatDuration(realtimeOffset), recommended: spelt(needed) };
 }
 
 function explanationOf(

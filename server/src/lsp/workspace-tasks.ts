@@ -4,6 +4,7 @@ import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-lan
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { worstFirst } from '../advice/worst-first';
+import { nameOf } from '../chains/chains';
 import { checkScript } from '../check/check-script';
 import { findScripts } from '../files/find-scripts';
 import { FolderDefaultsCache } from '../files/folder-defaults';
@@ -20,9 +21,11 @@ export async function workspaceTasks(
 ): Promise<TaskSummary[] | ResponseError> {
   const byPath = new Map<string, TaskSummary | undefined>();
   const defaults = new FolderDefaultsCache();
+  const site = scripts.site(true);
   for (const file of findScripts(folders.flatMap((uri) => pathOf(uri) ?? []))) {
     const text = readText(file);
-    const result = typeof text === 'string' ? checkScript(text, defaults.forScript(file.path)) : text;
+    const result =
+      typeof text === 'string' ? checkScript(text, defaults.forScript(file.path), site.upstreamOf(file.path)) : text;
     if (result.kind !== 'not-a-task') byPath.set(file.path, summaryOf(onDisk(file.path, result)));
     // Diagnostics must not wait for a large folder.
     await pause();
@@ -33,7 +36,20 @@ export async function workspaceTasks(
     // The editor keeps a document open for a while after its file is renamed or deleted.
     if (path !== undefined && !existsSync(path)) continue;
     const checked = scripts.checked(uri);
-    byPath.set(path ?? uri, checked && summaryOf(checked));
+    // Its own result may be a moment behind a change upstream.
+    const result =
+      path !== undefined && checked?.result.kind === 'task' && site.links.into(path).length > 0
+        ? checkScript(checked.result.text, checked.result.defaults, site.upstreamOf(path))
+        : checked?.result;
+    byPath.set(path ?? uri, checked && result && summaryOf({ ...checked, result }));
+  }
+  for (const [chain, paths] of site.links.groups().entries()) {
+    for (const [step, path] of paths.entries()) {
+      const task = byPath.get(path);
+      const [writers, readers] = [site.links.writersOf(path).map(nameOf), site.links.readersOf(path).map(nameOf)];
+      const isInCycle = site.links.cycleOf(path) !== undefined;
+      if (task) byPath.set(path, { ...task, link: { chain, step, writers, readers, isInCycle } });
+    }
   }
   return [...byPath.values()]
     .filter((task) => task !== undefined)

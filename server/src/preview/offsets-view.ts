@@ -1,5 +1,6 @@
 import { isReachInDoubt, WHY_SINGLE_ROW } from '../advice/advise';
 import { isFiniteNeed, type Need, type Step } from '../analysis/result';
+import { realtimeNeededBy } from '../chains/lag';
 import type { CheckedTask } from '../check/check-script';
 import type { Offsets } from '../replay/result';
 import { SEVERITY_ORDER } from '../rules/rule';
@@ -30,7 +31,7 @@ export function describeOffsets(task: CheckedTask, observed: Observed): OffsetsV
       : { kind: need.kind, line: need.obstacles[0] && lineOf(need.obstacles[0].span.start) };
 
   const { startOffset, holdBack, realtimeOffset, maxLateness = 0 } = settings;
-  const neededRealtime = Math.max(maxLateness, observed.realtimeOffset ?? 0);
+  const neededRealtime = Math.max(realtimeNeededBy(task) ?? maxLateness, observed.realtimeOffset ?? 0);
   const recommended = {
     startOffset: wantedOffset(task, 'startOffset'),
     holdBack: wantedOffset(task, 'holdBack'),

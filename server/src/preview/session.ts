@@ -2,6 +2,7 @@ import { writeCsv } from '../align/write-csv';
 import type { AuditReport } from '../audit/report';
 import { type CheckResult, checkScript, internalError } from '../check/check-script';
 import { FolderDefaultsCache } from '../files/folder-defaults';
+import { Site } from '../files/site';
 import type { PreviewWorker } from '../protocol';
 import { inputsOf } from '../replay/task/prepare-task';
 import type { TextEdit } from '../text/span';
@@ -48,7 +49,9 @@ export class PreviewSession implements PreviewWorker {
 
   show(script: Preview.Script): void {
     const defaults = script.path === undefined ? undefined : new FolderDefaultsCache().forScript(script.path);
-    this.shown = { script, checked: checkScript(script.text, defaults) };
+    const upstream =
+      script.path === undefined ? undefined : Site.around(script.path, script.text).upstreamOf(script.path);
+    this.shown = { script, checked: checkScript(script.text, defaults, upstream) };
     this.refresh();
   }
 

@@ -42,7 +42,7 @@ export function assessOffsets({ task, data }: Subject): { offsets: OffsetsView; 
 }
 
 /** No line may move, as findings name them. So the gap goes in place of the script's own, or among the defaults. */
-function checkWithMaxGap({ text, table, defaults }: CheckedTask, maxGap: number): CheckedTask | undefined {
+function checkWithMaxGap({ text, table, defaults, upstream }: CheckedTask, maxGap: number): CheckedTask | undefined {
   const edits = table?.settings.maxGap === undefined ? [] : (editSettings(text, { maxGap }) ?? []);
   const base: FolderDefaults = defaults ?? {
     path: '',
@@ -52,6 +52,6 @@ function checkWithMaxGap({ text, table, defaults }: CheckedTask, maxGap: number)
     unreadable: new Set(),
     problems: [],
   };
-  const checked = checkScript(applyEdits(text, edits), { ...base, settings: { ...base.settings, maxGap } });
+  const checked = checkScript(applyEdits(text, edits), { ...base, settings: { ...base.settings, maxGap } }, upstream);
   return checked.kind === 'task' ? checked : undefined;
 }

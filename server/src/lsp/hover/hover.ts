@@ -9,6 +9,7 @@ import { rangeOf } from '../positions';
 import { reachInWords } from '../reach-words';
 import { arithmetic } from './arithmetic';
 import { caveats } from './caveats';
+import { chainInWords, costLines } from './chain';
 import { direction, examplesOf } from './direction';
 import { code, escaped } from './markdown';
 import { consequences, offsetSums, offsetsToEnter } from './offsets';
@@ -31,7 +32,11 @@ export function hover(script: TaskDocument, position: Position, client: Client):
   const found = onSetting(script, isHere) ?? onOutput(script, isHere) ?? onWindow(script, isHere);
   if (found === undefined) return null;
   // The values come first, as the findings above them leave room for only a few lines.
-  const sections = [[...offsetsToEnter(script), ...caveats(script)], ...found.sections]
+  const sections = [
+    [...offsetsToEnter(script), ...caveats(script)],
+    ...found.sections,
+    [...chainInWords(script.task), ...costLines(script.task)],
+  ]
     .filter((section) => section.length > 0)
     .map((section) => section.join('  \n'));
   return {

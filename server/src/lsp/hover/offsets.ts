@@ -5,7 +5,7 @@ import type { OffsetSummary } from '../../protocol';
 import { adviceAsKept } from '../../rules/shared/offset-changes';
 import { formatDuration } from '../../time/duration';
 import type { TaskDocument } from '../open-scripts';
-import { offsetsOf } from '../summary';
+import { offsetsOf, realtimeOffsetOf } from '../summary';
 
 /** The two values to enter in Stream. */
 export function offsetsToEnter(script: TaskDocument): string[] {
@@ -15,8 +15,13 @@ export function offsetsToEnter(script: TaskDocument): string[] {
   const reasons = [...new Set(open.map(({ answer }) => answer))];
   const labelsOf = (reason: string): string[] =>
     open.filter(({ answer }) => answer === reason).map(({ label }) => label);
+  const realtime = realtimeOffsetOf(script.task);
+  const values = [
+    ...known.map(valueInWords),
+    ...(realtime?.recommended ? [`Realtime offset **${realtime.recommended}** (${realtime.recorded} recorded)`] : []),
+  ];
   return [
-    ...(known.length > 0 ? [`Enter in Stream: ${known.map(valueInWords).join(', ')}.`] : []),
+    ...(values.length > 0 ? [`Enter in Stream: ${values.join(', ')}.`] : []),
     ...reasons.map((reason) => `${labelsOf(reason).join(' and ')}: **${reason}**.`),
   ];
 }

@@ -1,0 +1,38 @@
+// What a hover says of the tasks before this one, and of how much it reads.
+import { CHEAPER_WAY, costInWords, costsOf, isExtreme } from '../../advice/cost';
+import { withoutRounding } from '../../advice/rounding';
+import { meterLagOf } from '../../chains/lag';
+import { waitFor } from '../../chains/upstream';
+import type { CheckedTask } from '../../check/check-script';
+import { adviceAsKept } from '../../rules/shared/offset-changes';
+import { formatDuration } from '../../time/duration';
+import { code } from './markdown';
+
+const MAX_FEEDS = 3;
+
+export function chainInWords(task: CheckedTask): string[] {
+  const { feeds } = task.upstream;
+  if (feeds.length === 0) return [];
+  const sources = feeds.slice(0, MAX_FEEDS).map(({ input, supply }) => {
+    const wait = formatDuration(waitFor(supply, supply.corrected));
+    const when =
+      supply.betweenRuns === undefined ? 'whose schedule is not recorded' : `up to ${wait} after its timestamp`;
+    return `${code(input)} is written by ${code(supply.name)}, ${when}.`;
+  });
+  const lag = meterLagOf(task, adviceAsKept(task).lag.recommended);
+  const { maxGap = 0 } = task.settings;
+  return [
+    ...sources,
+    ...(feeds.length > MAX_FEEDS ? [`Other tasks write ${feeds.length} of its inputs in all.`] : []),
+    ...(task.spacedBy.length > 0
+      ? [`Those values are up to ${formatDuration(maxGap)} apart, which counts as \`max-gap\`.`]
+      : []),
+    ...(lag === undefined ? [] : [`A reading at the meter takes up to **${formatDuration(lag)}** to show here.`]),
+  ];
+}
+
+export function costLines(task: CheckedTask): string[] {
+  const costs = costsOf(task, withoutRounding(task.status, task.settings, adviceAsKept(task)).recommended);
+  if (!costs) return [];
+  return isExtreme(costs) ? [`**Heavy:** ${costInWords(costs)}`, CHEAPER_WAY] : [costInWords(costs)];
+}

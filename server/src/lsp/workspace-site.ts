@@ -1,0 +1,59 @@
+// The workspace's chains, as they stand on disk and in the editor.
+import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { findScripts } from '../files/find-scripts';
+import { FolderDefaultsCache } from '../files/folder-defaults';
+import { neighboursOf, readTagged, Site, type TaggedScript } from '../files/site';
+
+/** The disk is left alone for this many times as long as the last search took. */
+const REST = 30;
+
+export class WorkspaceSite {
+  private saved = new Map<string, { readonly stamp: string; readonly script: TaggedScript | undefined }>();
+  private site = new Site(new Map());
+  private nextSearch = 0;
+
+  /** `folders` gives the paths of the workspace's folders. */
+  constructor(private readonly folders: () => string[]) {}
+
+  /** The next answer is not to rest on an earlier search. */
+  expire(): void {
+    this.nextSearch = 0;
+  }
+
+  /** It is the same object for as long as no script in it changes. `open` counts in place of what is saved. */
+  with(open: ReadonlyMap<string, TaggedScript | undefined>): Site {
+    if (performance.now() >= this.nextSearch) this.search([...open].flatMap(([path, script]) => (script ? path : [])));
+    const scripts = new Map<string, TaggedScript>();
+    for (const [path, { script }] of this.saved) if (script && !open.has(path)) scripts.set(path, script);
+    for (const [path, script] of open) if (script && this.saved.has(path)) scripts.set(path, script);
+    if (!isDeepStrictEqual(scripts, this.site.scripts)) this.site = new Site(scripts);
+    return this.site;
+  }
+
+  private search(open: readonly string[]): void {
+    const start = performance.now();
+    const cache = new FolderDefaultsCache();
+    const inFolders = [...findScripts(this.folders())].map(({ path }) => path);
+    const saved: typeof this.saved = new Map();
+    for (const path of new Set([...inFolders, ...neighboursOf(open, cache), ...open])) {
+      const state = stateOf(path);
+      if (state === undefined) continue;
+      const stamp = `${state} ${cache.forScript(path)?.text}`;
+      const known = this.saved.get(path);
+      saved.set(path, known?.stamp === stamp ? known : { stamp, script: readTagged([path], cache).get(path) });
+    }
+    this.saved = saved;
+    this.nextSearch = performance.now() + REST * (performance.now() - start);
+  }
+}
+
+/** Nothing for a file that is gone, as it may be though the editor still has it open. */
+function stateOf(path: string): string | undefined {
+  try {
+    const { mtimeMs, size } = statSync(path);
+    return `${mtimeMs} ${size}`;
+  } catch {
+    return undefined;
+  }
+}
