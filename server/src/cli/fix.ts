@@ -3,21 +3,19 @@ import { Chains } from '../chains/chains';
 import type { Upstream } from '../chains/upstream';
 import type { CheckFailure } from '../check/check-script';
 import { readScript, textOf } from '../files/read-script';
+import { withSettings } from '../files/edit-bytes';
 import { describeFileError } from '../files/file-error';
 import { FolderDefaultsCache } from '../files/folder-defaults';
 import { replaceFile } from '../files/replace-file';
 import type { OffsetChange } from '../rules/rule';
-import { editSettings } from '../task/edit-block';
 import { counted } from '../text/count';
-import { applyEdits } from '../text/span';
 import { checkBatch, outcomeOf } from './check-batch';
 import { checkLinked, linksOf } from './check-chains';
 import { joinOutcomes, type Outcome, outcomeOfTask } from './file-outcome';
 import type { FixList } from './fix-list';
 import { stdout } from './output';
 
-const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 type Save = (fixed: Buffer, change: OffsetChange) => Promise<void>;
 
@@ -96,7 +94,7 @@ async function fixScript(
   });
   let fixed: Buffer | undefined;
   try {
-    fixed = withOffsets(script, change);
+    fixed = withSettings(script, change);
     if (fixed === undefined) return notFixed('its "# /// script" block is not valid TOML');
     await save(fixed, change);
   } catch (error) {
@@ -104,12 +102,4 @@ async function fixScript(
   }
   const after = check(fixed);
   return { ...after, tasks: after.tasks.map((task) => ({ ...task, fixed: change })) };
-}
-
-/** The edit is ASCII, so it is made with one character for each byte. Even a byte that is not UTF-8 then survives. */
-function withOffsets(bytes: Buffer, change: OffsetChange): Buffer | undefined {
-  const mark = bytes.subarray(0, bytes.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0);
-  const text = bytes.toString('latin1', mark.length);
-  const edits = editSettings(text, change);
-  return edits && Buffer.concat([mark, Buffer.from(applyEdits(text, edits), 'latin1')]);
 }

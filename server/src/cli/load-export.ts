@@ -72,7 +72,7 @@ export async function withBytes<T>(path: string, use: (bytes: Bytes) => Promise<
 }
 
 /** Each example is an answer that suits this file. */
-function adviceOn(error: AlignError): string {
+export function adviceOn(error: AlignError): string {
   if (!(error instanceof AmbiguousExportError)) return '';
   const { question, choices } = error;
   const option = (choice: string): string =>

@@ -24,6 +24,7 @@ export function runUsage(argv: readonly string[]): number {
     .addHelpText('after', FOOTER);
   program.command('check').description('find offsets that would write wrong values, and fix them');
   program.command('report').description('list each task with its recorded and recommended offsets');
+  program.command('import').description("record a spreadsheet of Stream's settings in the scripts");
   program.command('align').description("turn a CSV export's events into the rows of a Time Alignment mode");
   program.command('replay').description('run a script as Stream would, and count the wrong values');
   program.command('audit').description('find the wrong values that a task has written, and what to recompute');

@@ -7,6 +7,8 @@ export function run(words: readonly string[]): void {
     switch (command) {
       case 'align':
         return (await import('../cli/align')).runAlign(argv);
+      case 'import':
+        return (await import('../cli/import')).runImport(argv);
       case 'replay':
         return (await import('../cli/replay')).runReplay(argv);
       case 'audit':

@@ -6,8 +6,12 @@ import { csvGrids } from './csv';
 import { type Bytes, clean, type Grid, type Row } from './grid';
 
 /** Every row of a CSV file or of a sheet, as text. Rejects with an `AlignError`. */
-export async function readRows(bytes: Bytes, options: ExportOptions = {}): Promise<Row[]> {
-  const grid = chooseGrid(await openGrids(bytes, options), options, ({ cells }) => cells.filter(Boolean).length > 1);
+export async function readRows(
+  bytes: Bytes,
+  options: ExportOptions = {},
+  isUseful = ({ cells }: Row): boolean => cells.filter(Boolean).length > 1,
+): Promise<Row[]> {
+  const grid = chooseGrid(await openGrids(bytes, options), options, isUseful);
   const rows: Row[] = [];
   Array.from(grid.visit(1, (cells, line) => rows.push({ cells: cells.map(clean), line })));
   return rows;
