@@ -16,10 +16,25 @@ export function withDoubts(analysis: Analysis): Analysis {
 }
 
 /** The code that was not understood, where all that has no limit because of `span` also depends on some. */
-export function doubtAbout({ outputs }: Analysis, span: Span): Obstacle | undefined {
-  const isHere = ({ kind, span: { start } }: Obstacle): boolean => kind === 'unbounded' && start === span.start;
-  const needs = outputs.flatMap((it) => [it.history, it.future]).filter((need) => obstaclesOf(need).some(isHere));
-  return needs.every(({ kind }) => kind === 'unknown') ? needs.flatMap(obstaclesOf)[0] : undefined;
+export function doubtAbout(analysis: Analysis, span: Span): Obstacle | undefined {
+  const doubts = DOUBTS.get(analysis) ?? doubtsByStart(analysis);
+  DOUBTS.set(analysis, doubts);
+  return doubts.get(span.start);
+}
+
+/** Each finding asks, and a script may have thousands. */
+const DOUBTS = new WeakMap<Analysis, ReadonlyMap<number, Obstacle | undefined>>();
+
+function doubtsByStart({ outputs }: Analysis): Map<number, Obstacle | undefined> {
+  const doubts = new Map<number, Obstacle | undefined>();
+  for (const need of outputs.flatMap((it) => [it.history, it.future])) {
+    const obstacles = obstaclesOf(need);
+    for (const { span } of obstacles.filter(({ kind }) => kind === 'unbounded')) {
+      if (need.kind !== 'unknown') doubts.set(span.start, undefined);
+      else if (!doubts.has(span.start)) doubts.set(span.start, obstacles[0]);
+    }
+  }
+  return doubts;
 }
 
 function doubted(need: Need): Need {
