@@ -4,7 +4,7 @@ import { doubtAbout } from '../../advice/doubts';
 import { isFiniteNeed, SIDES, type Obstacle, type SideName } from '../../analysis/result';
 import { BLANK } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
-import { positionsIn } from '../../text/lines';
+import { type Position, positionsIn } from '../../text/lines';
 import { contains } from '../../text/span';
 import type { Fix, Report, Task } from '../rule';
 import { settingFixes } from './fixes';
@@ -37,18 +37,19 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
   const { singleRow } = task.advice;
   // A window in a task that sees one row has its own rule, and code that is passed plain numbers can hide none.
   if (singleRow !== undefined && !(singleRow === 'snapshot' && cause === 'unknown-window')) return [];
-  return obstaclesOf(task, (obstacle) => obstacle.cause === cause && !comesFromBadSettings(task, obstacle)).map(
-    ({ obstacle, sides }) => ({
-      severity: 'warning',
-      message: `${obstacle.reason} ${missingSide(task, obstacle, sides) ?? obstacle.advice}${unusedInterval(task, obstacle)}${doubt(task, obstacle)}`,
-      span: obstacle.span,
-      fixes: () => [
-        ...settingFixes(task, obstacle.settings),
-        ...obstacleRewrites(task, obstacle),
-        ...declarationFixes(task, obstacle, sides),
-      ],
-    }),
-  );
+  const found = obstaclesOf(task, (obstacle) => obstacle.cause === cause && !comesFromBadSettings(task, obstacle));
+  if (found.length === 0) return [];
+  const positionOf = positionsIn(task.text);
+  return found.map(({ obstacle, sides }) => ({
+    severity: 'warning',
+    message: `${obstacle.reason} ${missingSide(task, obstacle, sides) ?? obstacle.advice}${unusedInterval(task, obstacle)}${doubt(task, obstacle, positionOf)}`,
+    span: obstacle.span,
+    fixes: () => [
+      ...settingFixes(task, obstacle.settings),
+      ...obstacleRewrites(task, obstacle),
+      ...declarationFixes(task, obstacle, sides),
+    ],
+  }));
 }
 
 function missingSide({ directives }: Task, { kind, span }: Obstacle, sides: ReadonlySet<SideName>): string | undefined {
@@ -62,10 +63,10 @@ function unusedInterval({ settings: { mode, interval } }: Task, { settings = [] 
   return isUnused ? ' The recorded interval counts only with mode = "interval".' : '';
 }
 
-function doubt({ analysis, text }: Task, { span }: Obstacle): string {
+function doubt({ analysis }: Task, { span }: Obstacle, positionOf: (offset: number) => Position): string {
   const unknown = doubtAbout(analysis, span);
   if (unknown === undefined) return '';
-  return ` This may be a false alarm, as windowlint cannot follow all of line ${positionsIn(text)(unknown.span.start).line}.`;
+  return ` This may be a false alarm, as windowlint cannot follow all of line ${positionOf(unknown.span.start).line}.`;
 }
 
 function comesFromBadSettings({ unreadable }: Task, { kind, settings = [] }: Obstacle): boolean {
