@@ -1,4 +1,4 @@
-// `windowlint replay` on an export of 1-minute rows, with a run every 15 minutes.
+// `windowlint replay` on an export of 1-minute rows, with a run every 15 minutes, and `windowlint audit` on a year.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
@@ -9,6 +9,16 @@ const BENCH = join(PROJECT_ROOT, 'bench');
 const TASKS = [
   { name: 'a 24h median', code: "x1.rolling('24h').median()", startOffset: '24h', holdBack: '0h' },
   { name: 'an hourly mean', code: "x1.resample('1h').mean()", startOffset: '0h', holdBack: '1h' },
+];
+const AUDITS = [
+  {
+    name: 'a daily sum with no hold-back, run hourly',
+    code: "x1.resample('D').sum()",
+    startOffset: '0h',
+    holdBack: '0h',
+    schedule: '0 * * * *',
+    period: '1h',
+  },
 ];
 /** Appended to a task, it makes each Python process note its peak memory now and then. */
 const NOTE_MEMORY = `
@@ -35,6 +45,23 @@ export async function measureReplay(folder) {
   return [...rows, ...measureYear(folder)];
 }
 
+/** `windowlint audit` on a year of 5-minute rows, against the same loop. */
+export async function measureAudit(folder) {
+  writeReadings(folder, 365, 5);
+  const rows = [];
+  for (const task of AUDITS) {
+    writeTask(folder, { ...task, interval: '5min' });
+    const loop = [PYTHON, join(BENCH, 'replay_with_pandas.py'), 'task.py', 'readings.csv'];
+    const [own, peer] = await mediansInTurns(3, [
+      () => timeRun(commandFor('audit'), folder, 'own.json').milliseconds / 1000,
+      () => timeRun([...loop, task.startOffset, task.holdBack, task.period], folder, 'loop.json').milliseconds / 1000,
+    ]);
+    checkSameCounts(folder);
+    rows.push({ work: `\`audit\` a year of ${task.name}`, unit: 's', own, peerName: 'pandas loop', peer, most: 0.8 });
+  }
+  return rows;
+}
+
 function measureYear(folder) {
   writeReadings(folder, 365);
   writeTask(folder, TASKS[0], NOTE_MEMORY);
@@ -52,11 +79,15 @@ function measureYear(folder) {
 }
 
 function replayCommand(...forNode) {
+  return commandFor('replay', forNode);
+}
+
+function commandFor(name, forNode = []) {
   return [
     NODE,
     ...forNode,
     WINDOWLINT,
-    'replay',
+    name,
     'task.py',
     '--data',
     'readings.csv',
@@ -67,12 +98,12 @@ function replayCommand(...forNode) {
   ];
 }
 
-function writeTask(folder, { code, startOffset, holdBack }, more = '') {
+function writeTask(folder, { code, startOffset, holdBack, interval = '1min', schedule = '15min' }, more = '') {
   const settings = [
     'mode = "interval"',
-    'interval = "1min"',
+    `interval = "${interval}"`,
     'functions = { x1 = "discrete" }',
-    'schedule = "15min"',
+    `schedule = "${schedule}"`,
     `start-offset = "${startOffset}"`,
     `hold-back = "${holdBack}"`,
   ];
@@ -80,9 +111,10 @@ function writeTask(folder, { code, startOffset, holdBack }, more = '') {
   writeFileSync(join(folder, 'task.py'), `${block}y1 = ${code}\n${more}`);
 }
 
-function writeReadings(folder, days) {
+function writeReadings(folder, days, minutesApart = 1) {
   const random = xoroshiro128plus(7);
-  const lines = Array.from({ length: days * 1440 }, (_, minute) => {
+  const lines = Array.from({ length: (days * 1440) / minutesApart }, (_, row) => {
+    const minute = row * minutesApart;
     const stamp = new Date(Date.UTC(2025, 0, 1, 0, minute)).toISOString().slice(0, 19).replace('T', ' ');
     return `${stamp},${(50 + 10 * Math.sin(minute / 900) + uniformInt(random, 0, 9999) / 1000).toFixed(3)}\n`;
   });

@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { measureAlign, measureEventGrowth, measureWideYear } from './align.mjs';
 import { measureCheck, measureFileGrowth } from './check.mjs';
 import { PROJECT_ROOT, versions } from './programs.mjs';
-import { measureReplay } from './replay.mjs';
+import { measureAudit, measureReplay } from './replay.mjs';
 import { measureAgainstPyright, measureEdits, measureLongScripts, measureMemory, measureStart } from './server.mjs';
 
 const BENCHMARKS = {
@@ -18,6 +18,7 @@ const BENCHMARKS = {
   align: measureAlign,
   wide: measureWideYear,
   replay: measureReplay,
+  audit: measureAudit,
   memory: measureMemory,
   files: measureFileGrowth,
   events: measureEventGrowth,

@@ -1,4 +1,5 @@
 // What Stream wrote and what it should have written, over an export. The replay's engine makes the runs.
+import { basename, resolve } from 'node:path';
 import { sum } from 'd3-array';
 import { type Channel, countBefore, type TimeWindow } from '../align/channel';
 import { ReplayError } from '../replay/errors';
@@ -15,7 +16,7 @@ import { WEEK } from '../time/units';
 import { findOutages, markOutages } from './outages';
 import { auditedPeriod, findReach, realRuns } from './period';
 import { rangesToRecompute } from './ranges';
-import type { Audit, AuditCause, AuditedSeries, AuditWithValues } from './result';
+import type { AuditCause, AuditedSeries, AuditWithValues } from './result';
 import { judgeStored, storedChannels } from './stored';
 import { calendarZone, totalsOf } from './totals';
 import { doubtsOn, UNEXPLAINED } from './words/doubts';
@@ -26,7 +27,6 @@ export interface AuditRequest extends Omit<ReplayRequest, 'trouble' | 'measure'>
   readonly stored?: readonly Channel[];
   /** The zone in which the export was read. */
   readonly timeZone?: string;
-  readonly downstream?: Audit['downstream'];
 }
 
 const NO_SCHEDULE =
@@ -55,7 +55,7 @@ export async function audit(request: AuditRequest, options: ReplayOptions = {}):
     const simulated = trial.series.map((it) => ({ ...within(stamps, it), tag: tagOf(task, it) }));
     const found = stored && (await judgeStored(simulation, simulated, stored.byOutput, stamps));
     const outages = findOutages(simulation, settings.maxGap).filter(
-      (outage) => outage.to > period.from - reach.history && outage.from < period.to + reach.future,
+      ({ spoils }) => spoils.to > period.from - reach.history && spoils.from < period.to + reach.future,
     );
     const series = (found?.series ?? simulated).map((it) => ({
       ...it,
@@ -86,8 +86,8 @@ export async function audit(request: AuditRequest, options: ReplayOptions = {}):
         outputs,
         causes: causesOf(simulation, trial, series),
         recompute: rangesToRecompute(series, period, 'period' in schedule && !found),
-        downstream: request.downstream ?? [],
-        outages,
+        downstream: (request.site?.links.allDownstreamOf(resolve(request.path!)) ?? []).map((it) => basename(it)),
+        outages: outages.map(({ tag, from, to }) => ({ tag, from, to })),
         match: found?.match,
         doubts: [
           ...doubts,

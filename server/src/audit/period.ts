@@ -92,7 +92,7 @@ export function auditedPeriod(
 export function realRuns({ task, timetable, delay, period: simulated }: Simulation, period: TimeWindow): Timetable {
   const { mode, schedule } = task.settings;
   if (mode === 'snapshot' || !schedule) return timetable;
-  const nextEnd = windowEndAfter(task, schedule, delay);
+  const nextEnd = windowEndAfter(task.current, schedule, delay);
   const from = timetable.ends.findLast((end) => end <= period.from && end !== simulated.to) ?? timetable.from;
   const last = period.to + task.current.holdBack;
   const ends = timetable.ends.filter((end) => from < end && end < Math.min(last, simulated.to));

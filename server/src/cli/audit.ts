@@ -6,14 +6,13 @@ import { storedReading } from '../audit/stored';
 import { correctedCsv } from '../audit/words/corrected-csv';
 import { wordAudit } from '../audit/words/word-audit';
 import { findScripts } from '../files/find-scripts';
-import { FolderDefaultsCache } from '../files/folder-defaults';
 import { ReplayError, ScriptError } from '../replay/errors';
 import { isClean } from '../replay/result';
 import { auditAsJson } from './audit-json';
 import { auditAsText } from './audit-text';
 import { addExportOptions, loadExport } from './load-export';
 import { stdout } from './output';
-import { exportReader, readScript, requestFor, type Script } from './replay-request';
+import { exportReader, requestFor, type Script, scriptReader } from './replay-request';
 import { ValuesFile } from './replay-values';
 import { EXIT } from './run-command';
 import { addSimulationOptions, reportFailure, runSimulating, type SimulationOptions, withProgress } from './simulating';
@@ -43,7 +42,7 @@ export function runAudit(argv: readonly string[]): Promise<number> {
     const [found] = findScripts([path]);
     if (found?.path !== path) throw new ReplayError(`An audit takes one script, and ${path} is not one.`);
     try {
-      return await auditScript(readScript(found, options, new FolderDefaultsCache()), options, signal);
+      return await auditScript(scriptReader(options)(found), options, signal);
     } catch (error) {
       if (!(error instanceof ScriptError)) throw error;
       reportFailure(path, error);

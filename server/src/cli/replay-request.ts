@@ -4,8 +4,9 @@ import type { Channel } from '../align/channel';
 import { type ExportOptions, keyOfReading } from '../align/export/options';
 import { checkScript } from '../check/check-script';
 import type { FoundFile } from '../files/find-scripts';
-import type { FolderDefaultsCache } from '../files/folder-defaults';
+import { FolderDefaultsCache } from '../files/folder-defaults';
 import { readText } from '../files/read-script';
+import { Site } from '../files/site';
 import { ReplayError, ScriptError } from '../replay/errors';
 import type { ReplayRequest } from '../replay/request';
 import { inputsOf } from '../replay/task/prepare-task';
@@ -15,7 +16,7 @@ import { readBounds } from './option-values';
 import type { SimulationOptions } from './simulating';
 
 /** A script that is to be replayed. */
-export interface Script extends Pick<ReplayRequest, 'text' | 'defaults'> {
+export interface Script extends Pick<ReplayRequest, 'text' | 'defaults' | 'site'> {
   readonly path: string;
   /** Why it cannot be read. */
   readonly problem?: string;
@@ -26,18 +27,27 @@ export interface Script extends Pick<ReplayRequest, 'text' | 'defaults'> {
 
 export type ExportReader = (data: string, reading: ExportOptions) => Promise<readonly Channel[]>;
 
-export function readScript(found: FoundFile, options: SimulationOptions, folders: FolderDefaultsCache): Script {
-  const { path } = found;
-  const text = readText(found);
-  if (typeof text !== 'string') return { path, text: '', problem: text.message, reading: options };
-  const defaults = folders.forScript(path);
-  const { settings } = readSettings(text, defaults);
-  const data = options.data ?? (settings.data && resolve(dirname(path), settings.data));
-  return { path, text, defaults, data, reading: { ...settings, ...options } };
+export function scriptReader(options: SimulationOptions): (found: FoundFile) => Script {
+  const folders = new FolderDefaultsCache();
+  // Neighbours share a site, so that each is read once.
+  const sites = new Map<string, Site>();
+  return (found) => {
+    const { path } = found;
+    const text = readText(found);
+    if (typeof text !== 'string') return { path, text: '', problem: text.message, reading: options };
+    const defaults = folders.forScript(path);
+    const { settings } = readSettings(text, defaults);
+    const data = options.data ?? (settings.data && resolve(dirname(path), settings.data));
+    const script = { path, text, defaults, data, reading: { ...settings, ...options } };
+    if (options.alone || !(settings.channels || settings.writes)) return script;
+    const root = dirname(defaults?.path ?? resolve(path));
+    if (!sites.get(root)?.scripts.has(resolve(path))) sites.set(root, Site.around(path, text, folders));
+    return { ...script, site: sites.get(root) };
+  };
 }
 
 export async function requestFor(
-  { path, text, defaults, problem, data, reading }: Script,
+  { path, text, defaults, site, problem, data, reading }: Script,
   channelsOf: ExportReader,
   options: SimulationOptions,
 ): Promise<ReplayRequest> {
@@ -46,13 +56,16 @@ export async function requestFor(
   if (data === undefined && (from ?? to) !== undefined)
     throw new ReplayError('--from and --to need an export: add --data.');
   const channels = data === undefined ? undefined : await channelsOf(data, reading);
-  return { text, path, defaults, channels, offsets: options, schedule: options.schedule, from, to };
+  return { text, path, defaults, site, channels, offsets: options, schedule: options.schedule, from, to };
 }
 
 /** Scripts in a row mostly share an export, and standard input can be read only once. */
 export function exportReader(scripts: readonly Script[], { data: given }: SimulationOptions): ExportReader {
   const read = async (data: string, reading: ExportOptions): Promise<Channel[]> => {
-    const needs = scripts.filter((script) => script.data === data).map(tagsOf);
+    const needs = scripts
+      .filter((script) => script.data === data)
+      .flatMap(withUpstream)
+      .map(tagsOf);
     const tags = needs.every((some) => some !== undefined) ? needs.flat() : undefined;
     const { channels, report } = await loadExport(data, { ...reading, keep: { tags } });
     // The other tags feed nothing, but a message may have to name them.
@@ -67,8 +80,13 @@ export function exportReader(scripts: readonly Script[], { data: given }: Simula
   };
 }
 
+function withUpstream(script: Script): Pick<Script, 'text' | 'defaults'>[] {
+  const { site, path } = script;
+  return [script, ...(site?.links.allUpstreamOf(resolve(path)).map((writer) => site.scripts.get(writer)!) ?? [])];
+}
+
 /** Nothing, where the script's inputs are not known before it is run. */
-function tagsOf({ text, defaults }: Script): string[] | undefined {
+function tagsOf({ text, defaults }: Pick<Script, 'text' | 'defaults'>): string[] | undefined {
   const task = checkScript(text, defaults);
   return task.kind === 'task' ? inputsOf(task).map((input) => task.settings.channels?.get(input) ?? input) : undefined;
 }

@@ -1,7 +1,6 @@
 import { Command, Option } from 'commander';
 import { checkScript } from '../check/check-script';
 import { findScripts } from '../files/find-scripts';
-import { FolderDefaultsCache } from '../files/folder-defaults';
 import { ReplayError, ScriptError } from '../replay/errors';
 import { replay } from '../replay/replay';
 import { isClean, type Replay } from '../replay/result';
@@ -10,7 +9,7 @@ import { printable } from './formats/terminal';
 import { addExportOptions } from './load-export';
 import { stderr, stdout } from './output';
 import { replayAsJson } from './replay-json';
-import { type ExportReader, exportReader, readScript, requestFor, type Script } from './replay-request';
+import { type ExportReader, exportReader, requestFor, type Script, scriptReader } from './replay-request';
 import { describeTally, replayAsText, type Tally } from './replay-text';
 import { ValuesFile } from './replay-values';
 import { EXIT } from './run-command';
@@ -103,12 +102,11 @@ async function replayAll(paths: readonly string[], options: Options, signal: Abo
 
 /** A file that is named is always tried. Of those in a folder, only tasks that have a calculation are. */
 function scriptsIn(paths: readonly string[], options: Options): Script[] {
-  const folders = new FolderDefaultsCache();
   const hasCalculation = ({ text, defaults }: Script): boolean => {
     const checked = checkScript(text, defaults);
     return checked.kind === 'task' ? checked.advice.calculation !== 'none' : checked.kind !== 'not-a-task';
   };
-  const scripts = Array.from(findScripts(paths), (found) => readScript(found, options, folders)).filter(
+  const scripts = Array.from(findScripts(paths), scriptReader(options)).filter(
     (script) => paths.includes(script.path) || script.problem !== undefined || hasCalculation(script),
   );
   if (scripts.length === 0) throw new ReplayError('Found no task scripts to replay.');

@@ -23,6 +23,7 @@ export interface SimulationOptions extends ExportOptions, Partial<Offsets> {
   readonly values?: string;
   readonly from?: string;
   readonly to?: string;
+  readonly alone?: boolean;
   readonly python?: string;
   readonly timeout?: number;
 }
@@ -36,6 +37,7 @@ export function addSimulationOptions(command: Command): Command {
     .option('--hold-back <duration>', 'try this output hold-back', parserOf(duration))
     .option('--realtime-offset <duration>', 'try this realtime offset', parserOf(duration))
     .option('--schedule <schedule>', 'when it runs: 15min, "daily 22:00" or a cron line', parserOf(schedule))
+    .option('--alone', 'do not feed it from the tasks that write its inputs')
     .option('--python <path>', 'a Python that has pandas (default: the one on PATH)')
     .option(
       '--timeout <duration>',

@@ -1,6 +1,8 @@
 import { AlignError } from '../align/errors';
+import { Site } from '../files/site';
 import { PythonError, ReplayError, ScriptError } from '../replay/errors';
 import type { ReplayOptions, ReplayRequest } from '../replay/request';
+import { inputsOf } from '../replay/task/prepare-task';
 import { describeProgress } from '../replay/words/progress';
 import { fileState } from './file-state';
 import { fingerprintOf, type Subject } from './subject';
@@ -61,12 +63,16 @@ export abstract class ScriptJob {
 
   protected request(): ReplayRequest {
     const { script, task, data } = this.subject;
-    if (data.view.kind !== 'sample' && !data.feed) {
+    const isSupplied = (input: string): boolean =>
+      data.tags.has(input) || task.upstream.feeds.some((feed) => feed.input === input);
+    if (data.view.kind !== 'sample' && !(data.loaded && inputsOf(task).every(isSupplied))) {
       throw new ReplayError(
         data.loaded ? 'Choose a tag for every input first.' : 'The export has not been read, so nothing was replayed.',
       );
     }
-    return { text: script.text, path: script.path, defaults: task.defaults, channels: data.loaded?.channels };
+    const { text, path } = script;
+    const site = path === undefined ? undefined : Site.around(path, text);
+    return { text, path, site, defaults: task.defaults, channels: data.loaded?.channels };
   }
 
   protected optionsWith(python: string | undefined): ReplayOptions {

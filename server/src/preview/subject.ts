@@ -6,6 +6,7 @@ import type { FolderDefaults } from '../task/read-settings';
 import { positionsIn } from '../text/lines';
 import { applyEdits } from '../text/span';
 import type { Data } from './data-source';
+import { fileState } from './file-state';
 import { describeOffsets } from './offsets-view';
 import type { OffsetsView, Script, TaskView } from './view';
 
@@ -18,7 +19,7 @@ export interface Subject {
 
 /** Differs whenever a replay might. */
 export function fingerprintOf({ script, task, data }: Subject): string {
-  return JSON.stringify([script.text, task.defaults?.text, data.feed?.key]);
+  return JSON.stringify([script.text, task.defaults?.text, data.feed?.key ?? (data.path && fileState(data.path))]);
 }
 
 export function inheritedBy({ defaults, table }: CheckedTask): TaskView['inherited'] {

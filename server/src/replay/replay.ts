@@ -15,7 +15,9 @@ const RUNS = { trouble: 400, measuring: 1000 };
 
 /** Rejects with a `ReplayError`, an `AlignError` or the signal's reason. Python has ended by the time it settles. */
 export function replay(request: ReplayRequest, options: ReplayOptions = {}): Promise<Replay> {
-  return simulate(request, options, async (simulation) => {
+  // A measurement is of the script alone, and on generated data must hold through trouble too.
+  const site = request.measure && !request.channels ? undefined : request.site;
+  return simulate({ ...request, site }, options, async (simulation) => {
     const { task, feed, timetable, runner, judge, fit } = simulation;
     const advised = recommendedOffsets(task);
     const isAdvisedOther = advised !== undefined && !isDeepStrictEqual(advised, task.current);
@@ -45,7 +47,9 @@ export function replay(request: ReplayRequest, options: ReplayOptions = {}): Pro
       const spells = await tryTroubles(simulation, fit, tried.offsets, stage('Spells of trouble'));
       trouble = { offsets: tried === current ? 'current' : 'recommended', spells };
     }
-    const measurement = request.measure ? await measure(simulation, current, stage('Measuring')) : undefined;
+    const measurement = request.measure
+      ? await measure({ ...simulation, mendedTruth: undefined }, current, stage('Measuring'))
+      : undefined;
     return {
       current,
       recommended,
@@ -58,7 +62,7 @@ export function replay(request: ReplayRequest, options: ReplayOptions = {}): Pro
       schedule: task.settings.schedule,
       rows: feed.all,
       truth: judge.truth,
-      isGenerated: task.channels === undefined,
+      isGenerated: request.channels === undefined,
       measurement,
       python: runner.python,
     };

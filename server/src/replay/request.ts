@@ -1,4 +1,5 @@
 import type { Channel } from '../align/channel';
+import type { Site } from '../files/site';
 import type { FolderDefaults } from '../task/read-settings';
 import type { Schedule } from '../time/schedule';
 import type { Offsets } from './result';
@@ -12,6 +13,8 @@ export interface ReplayRequest {
   readonly defaults?: FolderDefaults;
   /** An export's channels as they were read, named by tag. Without them, seeded channels are generated. */
   readonly channels?: readonly Channel[];
+  /** The tasks around it. Those that write its inputs then feed it. It needs `path`. */
+  readonly site?: Site;
   /** These take the place of the recorded ones. */
   readonly offsets?: Partial<Offsets>;
   readonly schedule?: Schedule;
@@ -30,7 +33,7 @@ export interface ReplayOptions {
   /** Aborting stops Python, and the replay rejects with the signal's reason. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: ReplayProgress) => void;
-  /** Told the file of each module that the script imports, other than those installed in Python. */
+  /** Told the file of each upstream task, and of each imported module that is not installed in Python. */
   readonly onImport?: (path: string) => void;
   /** The most Python processes to use. By default, one for each core. */
   readonly processes?: number;

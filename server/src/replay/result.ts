@@ -139,10 +139,10 @@ export const Verdict = { right: 0, wrong: 1, missing: 2, extra: 3 } as const;
 export type Verdict = (typeof Verdict)[keyof typeof Verdict];
 
 /**
- * Bits, because one value may have several causes. `history` and `future` are the sides of the script's window, and
- * `sums` are pandas' running sums.
+ * Bits, because one value may have several causes. `history` and `future` are the sides of the script's window,
+ * `sums` are pandas' running sums, and `upstream` is a fault of a task that feeds this one.
  */
-export const CAUSE_BITS = { history: 1, future: 2, held: 4, late: 8, sums: 16 } as const;
+export const CAUSE_BITS = { history: 1, future: 2, held: 4, late: 8, sums: 16, upstream: 32 } as const;
 export type Cause = keyof typeof CAUSE_BITS;
 
 /** Every stamp that has a written or a true value, between the first floor and the last. The arrays are parallel. */

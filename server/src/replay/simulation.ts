@@ -3,7 +3,9 @@
 import { availableParallelism } from 'node:os';
 import { sum } from 'd3-array';
 import { countBefore } from '../align/channel';
+import { feedInputs } from '../align/feed-inputs';
 import { DEFAULT_COLUMN } from '../task/settings';
+import { Chain, type Fed } from './chain/feed';
 import { type Dataset, datasetOf, withSnapshotSchedule } from './data/dataset';
 import { findThresholds, type Fit } from './data/find-thresholds';
 import { generateHealthy } from './data/generate';
@@ -15,6 +17,7 @@ import type { ReplayOptions, ReplayRequest } from './request';
 import type { Offsets, Series } from './result';
 import { planRuns } from './runs/plan-runs';
 import { ENOUGH_RUNS, makeTimetable, type Timetable } from './runs/timetable';
+import { runTrial } from './runs/trial';
 import { findWorstPhase } from './runs/worst-phase';
 import { prepareTask, type ReplayTask } from './task/prepare-task';
 
@@ -27,6 +30,9 @@ export interface Simulation extends Dataset {
   readonly judge: Judge;
   /** For generated data: the script's thresholds, which it crosses. */
   readonly fit?: Fit;
+  readonly fed: Fed;
+  /** The true values, where an upstream task wrote wrong ones. The judge's then rest on what was written. */
+  readonly mendedTruth?: readonly Series[];
 }
 
 /** Told how far one stage of the replay has come, from 0 to 1. */
@@ -41,9 +47,24 @@ export async function simulate<Result>(
   options: ReplayOptions,
   use: (simulation: Simulation) => Promise<Result>,
 ): Promise<Result> {
+  const isGenerated = request.channels === undefined;
+  const chain = new Chain(request, options, (upstream, fed, running) =>
+    simulateFed({ request: upstream, fed, isGenerated }, running, async (simulation) => {
+      const report: ReportProgress = (fraction, message = '') => running.onProgress?.({ fraction, message });
+      return { simulation, trial: await runTrial(simulation, simulation.task.current, report, 0) };
+    }),
+  );
+  return simulateFed({ request, fed: await chain.feed(), isGenerated }, options, use);
+}
+
+async function simulateFed<Result>(
+  { request, fed, isGenerated }: { request: ReplayRequest; fed: Fed; isGenerated: boolean },
+  options: ReplayOptions,
+  use: (simulation: Simulation) => Promise<Result>,
+): Promise<Result> {
   options.signal?.throwIfAborted();
   options.onProgress?.({ fraction: 0, message: 'Starting Python' });
-  const given = prepareTask(request);
+  const given = prepareTask({ ...request, channels: fed.channels }, isGenerated);
   const { channels, period } = given.channels ? { channels: given.channels, period: request } : generateHealthy(given);
   const task = withSnapshotSchedule(given, channels);
   let data = datasetOf(task, channels, period);
@@ -61,7 +82,9 @@ export async function simulate<Result>(
     const fit = task.channels ? undefined : await findThresholds(task, channels, runner);
     if (fit?.thresholds.length) data = datasetOf(task, crossing(channels, fit.thresholds), period);
     const judge = await Judge.open({ ...data, runner }, await findTruth(runner, task, data), task.settings.tolerance);
-    const simulation = { ...data, task, timetable, runner, judge, fit };
+    const mended = fed.mended && datasetOf(task, feedInputs(fed.mended, task.inputs, task.settings.channels), period);
+    const mendedTruth = mended && (await findTruth(runner, task, mended));
+    const simulation = { ...data, task, timetable, runner, judge, fit, fed, mendedTruth };
 
     const { schedule, mode } = task.settings;
     const hasPhase = schedule !== undefined && 'period' in schedule && mode !== 'snapshot';

@@ -9,10 +9,10 @@ export const UNEXPLAINED = {
   cure: 'Find out why before you recompute.',
 };
 
-export function doubtsOn({ task, delay }: Simulation, reach: Sides, isStored: boolean): string[] {
+export function doubtsOn({ task, delay, fed }: Simulation, reach: Sides, isStored: boolean): string[] {
   const { schedule, mode } = task.settings;
   const { needs } = task.analysis;
-  const doubts: string[] = [];
+  const doubts = [...fed.doubts];
   if (reach.history === Infinity) {
     doubts.push(
       "A value can depend on readings from before the export. The true values count from the export's first reading, so load them only if the task should start there.",

@@ -1,5 +1,5 @@
-// Tells the causes of wrong values apart by taking them away one at a time: lateness, holding, pandas' running sums,
-// then the cut on each side of the window.
+// Tells the causes of wrong values apart by taking them away one at a time: upstream faults, lateness, holding,
+// pandas' running sums, then the cut on each side of the window.
 import type { TimeWindow } from '../../align/channel';
 import { evenSample } from '../data/random';
 import type { Slice } from '../python/protocol';
@@ -40,11 +40,18 @@ export async function traceCauses(
 ): Promise<void> {
   const { feed, judge } = simulation;
   let cases = casesIn(runs, all);
+  for (const fault of simulation.mendedTruth ? cases.flatMap(({ faults }) => faults) : []) {
+    const mended = fault.wanted;
+    fault.wanted = valueAt(judge.truth, fault);
+    const hasMoved = !judge.isSame(fault.name, fault.wanted, mended);
+    if (hasMoved || isCured(simulation, fault)) blame(fault, CAUSE_BITS.upstream);
+  }
+  cases = keep(cases, (fault) => !isCured(simulation, fault));
   for (const fault of cases.flatMap(({ faults }) => faults)) {
     if (!judge.freshTruth.some(({ name }) => name === fault.name)) continue;
     if (judge.isSame(fault.name, fault.value, valueAt(judge.freshTruth, fault))) blame(fault, CAUSE_BITS.sums);
   }
-  cases = keep(cases, ({ series, index }) => series.causes[index] === 0);
+  cases = keep(cases, ({ series, index }) => !(series.causes[index]! & CAUSE_BITS.sums));
 
   const unsettled = cases.filter(({ run }) => !run.hasFinalRows);
   if (feed.hasLateEvents) await takeAway(simulation, unsettled, 'late', (run) => feed.punctual(run));
@@ -70,7 +77,7 @@ class CutsSeen {
 
   learn(run: MadeRun, fault: Fault): void {
     const known = this.seen.get(fault.name) ?? { history: -1, future: -1, causes: 0 };
-    const causes = fault.series.causes[fault.index]! & ~(CAUSE_BITS.late | CAUSE_BITS.held);
+    const causes = fault.series.causes[fault.index]! & ~(CAUSE_BITS.late | CAUSE_BITS.held | CAUSE_BITS.upstream);
     for (const side of SIDES) {
       if (causes & CAUSE_BITS[side]) known[side] = Math.max(known[side], distanceToCut(run, fault, side));
     }

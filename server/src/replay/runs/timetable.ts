@@ -7,6 +7,7 @@ import { DAY, MINUTE, SECOND, WEEK } from '../../time/units';
 import type { Dataset } from '../data/dataset';
 import { goldenFraction } from '../data/random';
 import { checkLimit, MAX_RUNS } from '../limits';
+import type { Offsets } from '../result';
 import type { ReplayTask } from '../task/prepare-task';
 
 /** Every set of offsets is tried on the same window ends. A run fires one realtime offset after its window ends. */
@@ -51,7 +52,7 @@ export function makeTimetable(task: ReplayTask, data: Dataset, timing: Timing = 
   }
 
   const between = periodOf(schedule);
-  const nextEnd = windowEndAfter(task, schedule, timing.delay);
+  const nextEnd = windowEndAfter(task.current, schedule, timing.delay);
   const { mostRuns = Infinity } = timing;
   if (!task.channels && (to - from) / between > 2 * mostRuns) {
     const ends = inside(
@@ -69,11 +70,11 @@ export function makeTimetable(task: ReplayTask, data: Dataset, timing: Timing = 
 
 /** Gives the end of the first window that ends after an instant. */
 export function windowEndAfter(
-  { current }: ReplayTask,
+  { realtimeOffset }: Pick<Offsets, 'realtimeOffset'>,
   schedule: Schedule,
   delay = usualDelay(periodOf(schedule)),
 ): (time: number) => number {
-  const lag = delay - current.realtimeOffset;
+  const lag = delay - realtimeOffset;
   const nextTick = runAfter(schedule);
   return (time) => nextTick(time - lag) + lag;
 }

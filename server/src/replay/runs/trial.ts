@@ -70,12 +70,12 @@ export async function runTrial(
 
 /** Makes these runs, which are in order but need not be all, and sets what they write beside the truth. */
 export async function compareRuns(
-  { feed, runner, judge }: Simulation,
+  { feed, runner, judge, mendedTruth }: Simulation,
   planned: readonly PlannedRun[],
   report: ReportProgress,
 ): Promise<{ runs: MadeRun[]; series: PairedSeries[] }> {
   const runs: MadeRun[] = [];
-  const ledger = new Ledger(judge.truth);
+  const ledger = new Ledger(mendedTruth ?? judge.truth);
   const rowsOf = feed.live();
   function* jobs(): Generator<Job> {
     for (const run of planned) {

@@ -4,6 +4,7 @@ import { type Channel, longestGap, worstLateness } from '../../align/channel';
 import { feedInputs } from '../../align/feed-inputs';
 import { suggestRealtimeOffset } from '../../align/lateness';
 import { analyse } from '../../analysis/analyse';
+import { realtimeNeededBy } from '../../chains/lag';
 import { NO_UPSTREAM } from '../../chains/upstream';
 import { checkScript } from '../../check/check-script';
 import type { Task } from '../../rules/rule';
@@ -31,7 +32,8 @@ export interface ReplayTask extends Task {
   readonly measuredGap?: number;
 }
 
-export function prepareTask(request: ReplayRequest): ReplayTask {
+/** Generated channels say nothing of the plant's gaps. */
+export function prepareTask(request: ReplayRequest, areGenerated = false): ReplayTask {
   const checked = checkedTask(request);
   const { offsets, schedule } = request;
   const given: TaskSettings = {
@@ -44,7 +46,7 @@ export function prepareTask(request: ReplayRequest): ReplayTask {
   const inputs = inputsOf(checked);
   const channels = request.channels && feedInputs(request.channels, inputs, given.channels);
 
-  const gap = Math.max(0, ...gapsThatMatter(checked, channels ?? []));
+  const gap = Math.max(0, ...gapsThatMatter(checked, areGenerated ? [] : (channels ?? [])));
   const isGapLonger = gap > (given.maxGap ?? 0);
   const settings = isGapLonger ? { ...given, maxGap: gap } : given;
   const analysis = isGapLonger ? analyse(checked.script, settings, checked.directives.declarations) : checked.analysis;
@@ -66,7 +68,7 @@ export function prepareTask(request: ReplayRequest): ReplayTask {
       holdBack: advice.singleRow ? 0 : (settings.holdBack ?? 0),
       realtimeOffset: settings.realtimeOffset ?? 0,
     },
-    advised: { ...advice.recommended, realtimeOffset: advisedRealtimeOffset(settings, channels ?? []) },
+    advised: { ...advice.recommended, realtimeOffset: advisedRealtimeOffset({ ...checked, settings }, channels ?? []) },
     measuredGap: isChanged ? gap : undefined,
   };
 }
@@ -91,8 +93,8 @@ export function latenessOf(channels: readonly Channel[]): number {
   return Math.max(0, ...channels.map((channel) => worstLateness(channel) ?? 0));
 }
 
-function checkedTask({ text, defaults }: ReplayRequest): Task {
-  const result = checkScript(text, defaults);
+function checkedTask({ text, defaults, path, site }: ReplayRequest): Task {
+  const result = checkScript(text, defaults, site?.upstreamOf(path!));
   const checked = result.kind === 'not-a-task' ? { ...presumedTask(text, defaults), findings: [] } : result;
   if (!('findings' in checked)) throw new ReplayError(checked.message);
   const invalid = checked.findings.find(({ rule }) => rule === 'invalid-task-setting');
@@ -140,8 +142,10 @@ export function gapsThatMatter({ script, directives, settings, advice }: Task, c
   return isDeepStrictEqual(offsetsWith(Math.max(...waits)), offsetsWith(Math.max(...gaps))) ? waits : gaps;
 }
 
-function advisedRealtimeOffset(settings: TaskSettings, channels: readonly Channel[]): number {
-  const recorded = Math.max(settings.realtimeOffset ?? 0, settings.maxLateness ?? 0);
+function advisedRealtimeOffset(task: Task, channels: readonly Channel[]): number {
+  const { realtimeOffset = 0, maxLateness = 0 } = task.settings;
+  const needed = realtimeNeededBy(task) ?? Math.max(realtimeOffset, maxLateness);
   const lateness = latenessOf(channels);
-  return lateness > recorded ? suggestRealtimeOffset(lateness) : recorded;
+  // A window does not hold its end, so the newest event in it is a millisecond old already.
+  return lateness - 1 > needed ? suggestRealtimeOffset(lateness) : needed;
 }

@@ -1,5 +1,6 @@
 // What each cause of a wrong value means, and which setting prevents it.
 import { startOffsetFor, WHY_SINGLE_ROW } from '../../advice/advise';
+import { worstLateness } from '../../align/channel';
 import { isFiniteNeed, type SideName } from '../../analysis/result';
 import { formatDuration } from '../../time/duration';
 import type { Cause, CauseFound, Offsets } from '../result';
@@ -31,10 +32,19 @@ export function describeCause(task: ReplayTask, offsets: Offsets, cause: Cause):
           'Even the single run over all the data, which gives the true values, cannot be trusted.',
         cure: 'No offset cures this. Drop wild readings first, or work out each window afresh with rolling(…).apply(…).',
       };
-    case 'late': {
-      const lateness = formatDuration(latenessOf(task.channels ?? []));
+    case 'upstream':
       return {
-        reason: `An event arrived after the run; the worst lateness is ${lateness}.`,
+        reason: 'A task that feeds this one wrote wrong values, or left some out.',
+        cure: 'Mend the upstream tasks first, starting at the meter.',
+      };
+    case 'late': {
+      const lateness = latenessOf(task.channels ?? []);
+      const latest = task.channels?.find((channel) => worstLateness(channel) === lateness);
+      const writer = task.upstream.feeds.find(({ input }) => input === latest?.name)?.supply.name;
+      return {
+        reason: writer
+          ? `The run came before ${writer} had written the values that it reads.`
+          : `An event arrived after the run; the worst lateness is ${formatDuration(lateness)}.`,
         cure: `Set the realtime offset to ${formatDuration(task.advised.realtimeOffset)}.`,
       };
     }

@@ -16,8 +16,10 @@ import { lineOf, type ReplayTask } from '../task/prepare-task';
 
 /** The recommended offsets are a promise, so a wrong value under them is never just a count. */
 export function alarmFor(task: ReplayTask, recommended: Trial): string | undefined {
-  // Such a task is cured by a Discrete channel, and no offset claims otherwise.
-  const isBeyondOffsets = task.advice.singleRow && recommended.causes.every(({ cause }) => cause === 'held');
+  // These are cured upstream, or by a Discrete channel, and no offset claims otherwise.
+  const isBeyondOffsets = recommended.causes.every(
+    ({ cause }) => cause === 'upstream' || (cause === 'held' && task.advice.singleRow),
+  );
   if (isClean(recommended) || isBeyondOffsets) return undefined;
   const { wrong, missing } = recommended;
   const fact = `THE RECOMMENDED OFFSETS ARE NOT SAFE: they gave ${wrong} wrong and ${missing} missing values. Do not rely on them.`;
@@ -45,6 +47,7 @@ export function notesOn(simulation: Simulation, current: Trial): string[] {
   const notes = [
     onLuck(simulation.task, current),
     onUnvaried(simulation),
+    ...simulation.fed.doubts,
     ...notesOnRuns(simulation, current),
     onShortExport(simulation),
     ...simulation.timetable.notes,
@@ -56,6 +59,7 @@ export function notesOn(simulation: Simulation, current: Trial): string[] {
 export function notesOnRuns(simulation: Simulation, current: Trial): string[] {
   const { task } = simulation;
   return [
+    ...simulation.fed.notes,
     onEmptyOutputs(task, current),
     onFailedRuns(current),
     onIgnoredHoldBack(task),
