@@ -26,6 +26,7 @@ test('it holds what the extension needs, and nothing else', () => {
     ...['windowlint.js', 'check.js', 'commands.js', 'server.js'].map((name) => `dist/${name}`),
     ...['webview.js', 'webview.css', 'codicon.ttf', 'third-party-notices.txt'].map((name) => `dist/${name}`),
     ...contributes.grammars.map(({ path }) => path),
+    ...contributes.snippets.map(({ path }) => path),
     ...contributes.walkthroughs[0].steps.map(({ media }) => media.markdown),
     'client/walkthrough/example.py',
   ];

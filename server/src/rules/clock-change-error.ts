@@ -16,7 +16,9 @@ raise an error when they land on such a time. The task works for months, and the
 UTC instead, which keeps the two hours apart. The message gives the code.
 
 Before pandas 2.2, \`shift_forward\` goes an hour too far in the UK, Ireland and Portugal. A bin that starts in the skipped
-hour is then stamped an hour late, and needs 1h of history. Bins that start at midnight or on an even hour in London are not affected.`,
+hour is then stamped an hour late, and needs 1h of history. Bins that start at midnight or on an even hour in London are not affected.
+
+Recipes: [local day](../recipes.md#local-day), [shift mean](../recipes.md#shift-mean).`,
     wrong: example(['hold-back = "3h"'], LOCAL, "y1 = local.groupby(local.index.floor('2h')).sum()"),
     right: example(
       ['hold-back = "3h"'],

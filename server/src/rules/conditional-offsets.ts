@@ -28,7 +28,10 @@ You can still enter and record the recommended offsets. The task's status is the
 A change to the script changes the values that it writes during the trouble.
 
 If it never happens at your plant, say so with an \`ignore\` comment. The status then rests on your word, and its
-[basis](../command-line.md#status-and-basis) is "waived". A [replay](../replay.md) on your own export shows whether it has happened.`,
+[basis](../command-line.md#status-and-basis) is "waived". A [replay](../replay.md) on your own export shows whether it has happened.
+
+Recipes: [smoothed ratio](../recipes.md#smoothed-ratio) for a pump that stops, and
+[time-weighted mean](../recipes.md#time-weighted-mean) for a sensor that goes quiet.`,
     wrong: example(TASK, 'import numpy as np', '', 'y1 = np.log(x1).ewm(span=10).mean()'),
     right: example(TASK, 'import numpy as np', '', 'y1 = np.log(x1.clip(lower=0.001)).ewm(span=10).mean()'),
   },

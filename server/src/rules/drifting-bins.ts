@@ -12,7 +12,9 @@ export const driftingBins: Rule = {
 \`7min\` or \`2D\`, then have other edges in a run that starts on another day. \`origin='start'\`, \`asfreq\` and \`step=\`
 count from the first row itself.`,
     cure: `Choose a length that divides a day, or anchor the bins with \`origin='epoch'\`. Either moves the stamps and changes the
-values. Days, weeks and local times need more than that, so follow the message, which gives the code for your case.`,
+values. Days, weeks and local times need more than that, so follow the message, which gives the code for your case.
+
+Recipes: [local day](../recipes.md#local-day), [shift mean](../recipes.md#shift-mean).`,
     wrong: example(['hold-back = "7min"'], "y1 = x1.resample('7min').mean()"),
     right: example(['hold-back = "7min"'], "y1 = x1.resample('7min', origin='epoch').mean()"),
   },

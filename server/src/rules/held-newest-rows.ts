@@ -28,7 +28,9 @@ of a live run the later event has not happened, so Stream holds the last value. 
 gives, even for \`y1 = x1\`.`,
     cure: `Record \`max-gap\`, the longest time between two events, and the recommended hold-back will include it. Or set
 the channel's Function to Discrete, which never looks ahead. That is the only cure for a per-row task, where Stream
-ignores the hold-back.`,
+ignores the hold-back.
+
+For a sensor that reports only when it changes, use the [time-weighted mean](../recipes.md#time-weighted-mean) recipe.`,
     wrong: example(GRID, 'y1 = x1 * 3.6'),
     right: example([...GRID, 'hold-back = "10min"'], 'y1 = x1 * 3.6'),
   },

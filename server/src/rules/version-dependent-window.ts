@@ -27,7 +27,9 @@ export const versionDependentWindow: Rule = {
 \`resample('D', offset='6h')\` starts each day at 06:00 before pandas 3. pandas 3 ignores the offset and starts at midnight,
 so that warning stays when the version is recorded as 3.`,
     cure: `Write what the message gives, which means the same to every version. Or record the version that Stream runs, as in
-\`pandas = "2.2"\`. \`print(pd.__version__)\` in a task shows it.`,
+\`pandas = "2.2"\`. \`print(pd.__version__)\` in a task shows it.
+
+For a day that does not start at midnight, use the [local day](../recipes.md#local-day) recipe.`,
     wrong: example(['hold-back = "1h"'], "y1 = x1.resample('1H').mean()"),
     right: example(['hold-back = "1h"'], "y1 = x1.resample('1h').mean()"),
   },

@@ -10,7 +10,9 @@ export const wholeFrameStatistic: Rule = {
     level: 'Warning.',
     why: `\`x1.mean()\` is the mean of a few minutes in a live run and of a whole page in a backfill. The same stamp gets a
 different value depending on the schedule, and no offset can settle it.`,
-    cure: 'Take the statistic over a rolling window or a fixed period, or put in a constant. Each changes the values.',
+    cure: `Take the statistic over a rolling window or a fixed period, or put in a constant. Each changes the values.
+
+To compare a reading with what is usual, use the [long baseline](../recipes.md#long-baseline) recipe.`,
     wrong: example([], 'y1 = x1 - x1.mean()'),
     right: example(['start-offset = "24h"'], "y1 = x1 - x1.rolling('24h').mean()"),
   },
