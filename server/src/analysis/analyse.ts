@@ -10,6 +10,7 @@ import {
   stepsOf,
   union,
   unionOf,
+  unless,
   type Reach,
   type Window,
 } from './domain/reach';
@@ -19,6 +20,7 @@ import { partsOf, signalOf } from './machine/dependence';
 import { LimitReached } from './machine/limits';
 import { settled, type Value } from './machine/values';
 import { needsOf } from './needs';
+import { conditionsOfUncaught } from './operations/failures';
 import { reachOfGuards } from './operations/length-guards';
 import { conditionsOfOutputs, reachAsWritten } from './operations/outputs';
 import { seenAcrossColumns } from './operations/spread-columns';
@@ -62,7 +64,9 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
       reach: perRow && !obstaclesOf(reach).some(({ cause }) => cause === 'syntax-error') ? OWN_ROW : reach,
     };
   });
-  const guarded = reachOfGuards(context.guards, unionOf(written.map(({ reach }) => reach)));
+  const own = unionOf(written.map(({ reach }) => reach));
+  const mayStop = perRow || obstaclesOf(own).length > 0 ? [] : conditionsOfUncaught(context);
+  const guarded = unless(reachOfGuards(context.guards, own), mayStop);
   const outputs = written.map(({ name, span, reach }) => ({ name, span, reach: union(reach, guarded) }));
   const missing = unknown(
     { start: 0, end: 0 },
@@ -74,11 +78,11 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
   let windows: WindowUse[] | undefined;
   return {
     inputs: [...script.inputs.values()].map(({ name, span }) => ({ name, span })),
-    outputs: outputs.map(({ name, span, reach: own }) => ({
+    outputs: outputs.map(({ name, span, reach: its }) => ({
       name,
       span,
-      ...needsOf(own),
-      conditions: conditionsOfOutputs([own]),
+      ...needsOf(its),
+      conditions: conditionsOfOutputs([its]),
     })),
     needs: needsOf(reach),
     conditions: conditionsOfOutputs(outputs.map((output) => output.reach)),
@@ -86,7 +90,7 @@ export function analyse(parsed: ParsedScript, settings: TaskSettings, declaratio
       (module) => !/^(?:numpy|pandas|scipy|math|statistics|datetime)\b/.test(module),
     ),
     perRow,
-    // Diagnostics seldom need these. A getter in a literal would make V8 keep the whole check until a full collection.
+    // Diagnostics seldom need these.
     windows: () => (windows ??= stopped ? [] : windowsOf(recorded, reach)),
     frequencyProblems: [...context.problems.values()],
     usedDeclarations: stopped ? new Set(declarations) : context.usedDeclarations,

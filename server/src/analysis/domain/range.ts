@@ -15,6 +15,8 @@ export interface Range {
   readonly isChange?: boolean | undefined;
   /** All that keeps it from 0 is a constant so small that a smoothed value which is divided by it is not settled. */
   readonly isTiny?: boolean | undefined;
+  /** It has such a divisor, so it can be thousands of times its usual size. */
+  readonly mayBeHuge?: boolean | undefined;
   /** pandas takes it from running sums, so where it should be 0 it is 0 in some runs and a rounding error in others. */
   readonly isRounded?: boolean | undefined;
   /** It is a count of time, so no two rows have the same. */
@@ -71,6 +73,8 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
   const [first, second] = [factorOf(a), factorOf(b)];
   const negative = likelier(left.negative, right.negative);
   const isChange = left.isChange || right.isChange;
+  const isTiny = (first === undefined && left.isTiny) || (second === undefined && right.isTiny);
+  const mayBeHuge = left.mayBeHuge || right.mayBeHuge;
   switch (operator) {
     case '+': {
       const added = first ?? second ?? 0;
@@ -80,6 +84,7 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
         negative,
         isChange,
         isTiny: mayFade(left) && mayFade(right),
+        mayBeHuge,
       };
     }
     case '-':
@@ -97,6 +102,8 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
         negative: haveSameValues(a, b) ? 'never' : negative,
         isRounded: left.isRounded || right.isRounded,
         isChange,
+        isTiny,
+        mayBeHuge,
       };
     case '/':
       return {
@@ -104,6 +111,8 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
         negative,
         isChange: left.isChange,
         isRounded: left.isRounded,
+        isTiny: first === undefined && left.isTiny,
+        mayBeHuge: mayBeHuge || (second === undefined && right.isTiny),
         isRising: left.isRising && second !== undefined,
       };
     case '//':
@@ -114,6 +123,8 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
         zero: left.zero,
         negative: second !== undefined && second % 2 === 0 ? 'never' : left.negative,
         isChange,
+        isTiny,
+        mayBeHuge,
       };
     default:
       return undefined;
@@ -134,6 +145,7 @@ export function rangeOfOptions(options: readonly Range[]): Range {
       zero: likelier(a.zero, b.zero),
       negative: likelier(a.negative, b.negative),
       isTiny: a.isTiny || b.isTiny,
+      mayBeHuge: a.mayBeHuge || b.mayBeHuge,
       isRounded: a.isRounded || b.isRounded,
       isChange: a.isChange || b.isChange,
     }),
@@ -156,8 +168,8 @@ export function rangeOfMaximum(a: Range, b: Range): Range {
 }
 
 /** Of a mean or a sum, in which values of both signs may cancel. */
-export function rangeOfMixture({ zero, negative, isChange }: Range): Range {
-  return { zero: negative === 'never' ? zero : likelier(zero, 'trouble'), negative, isChange };
+export function rangeOfMixture({ zero, negative, isChange, mayBeHuge }: Range): Range {
+  return { zero: negative === 'never' ? zero : likelier(zero, 'trouble'), negative, isChange, mayBeHuge };
 }
 
 /** Of the signal on the rows where a mask is as `wanted`. */

@@ -12,6 +12,7 @@ export class RowSet {
   private constructor(
     readonly origin:
       | { readonly kind: 'input' | 'empty' | 'other' }
+      | { readonly kind: 'derived'; readonly of: RowSet }
       | { readonly kind: 'subset'; readonly of: RowSet; readonly where: Signal | undefined }
       | { readonly kind: 'moved'; readonly of: RowSet; readonly by: number }
       | { readonly kind: 'union'; readonly of: readonly RowSet[] },
@@ -48,7 +49,7 @@ export class RowSet {
 
   /** Other rows, which are the same ones whenever they are made from these by the same recipe. */
   derived(...recipe: readonly [name: string, ...(string | number | boolean | undefined)[]]): RowSet {
-    return this.remembered(recipe.join(), { kind: 'other' });
+    return this.remembered(recipe.join(), { kind: 'derived', of: this });
   }
 
   /** The rows that these were before all were moved alike, and how far they went. */
@@ -65,6 +66,13 @@ export class RowSet {
 
   isPickedFrom(other: RowSet): boolean {
     return this === other || this.lineage().includes(other);
+  }
+
+  /** So that there are none of these if there are none of the others. */
+  isMadeFrom(other: RowSet): boolean {
+    const sets: RowSet[] = [this];
+    for (const { origin } of sets) if ('of' in origin && origin.kind !== 'union') sets.push(origin.of);
+    return sets.includes(other);
   }
 
   holds(other: RowSet): boolean {

@@ -53,6 +53,8 @@ export interface Edges {
 /** The table is one group of a `groupby`, so "all the rows" means the group's. */
 export interface Group {
   /** Each group lies within one of these. */
+  /** The rows of the whole group. Any others have been picked within it. */
+  readonly rows: RowSet;
   readonly bins?: Bins | undefined;
   /** Each group is a stretch of consecutive rows, as long as the data makes it. */
   readonly isRun: boolean;
@@ -163,7 +165,7 @@ export class Timeline {
       existenceIfFilled,
       zone,
       bins: undefined,
-      group: group && { isRun: false },
+      group: group && { rows: id, isRun: false },
     });
   }
 

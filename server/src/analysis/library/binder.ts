@@ -15,12 +15,14 @@ export function runFunction(given: Call, { parameters, memory, run }: Model<Func
   return given.bind(parameters, (call) => {
     const [first] = signatureOf(parameters).parameters[0]?.names ?? [];
     const out = call.effect('out');
-    const target = itemsOf(out)?.[0] ?? out;
+    // scipy takes either an array or a type there.
+    const type = out?.kind === 'library' || out?.kind === 'constant' ? out : undefined;
+    const target = type ? undefined : (itemsOf(out)?.[0] ?? out);
     if (target === undefined)
       return withEffects(
         call,
         memory,
-        () => run(call),
+        () => inType(call, run(call), type),
         () => (first ? call.value(first) : undefined),
       );
     const { context, site } = call;

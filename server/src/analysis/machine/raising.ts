@@ -1,5 +1,5 @@
-// What the data can make the body of a `try` raise, and whether one row then decides for the others.
-import { dependsOnRows, NO_REACH, unionOf, type Reach } from '../domain/reach';
+// What the data can make the script raise, and whether one row then decides for the others.
+import { dependsOnRows, NO_REACH, obstaclesOf, unionOf, type Reach } from '../domain/reach';
 import type { Signal } from '../domain/signal';
 import type { Site } from './call';
 import type { Context } from './context';
@@ -17,6 +17,7 @@ export interface Failure {
   readonly isWide: boolean;
   /** It may well be impossible, so it only makes a number conditional, unless a handler names its very error. */
   readonly isDoubtful?: boolean;
+  /** A short or quiet run raises, though one over all the data would not. */
   readonly isForLackOfRows?: boolean;
 }
 
@@ -50,6 +51,9 @@ export class Raising {
   /** The undecided conditions of the branches that are running. */
   private readonly tests: Fork[] = [];
 
+  /** What no `try` catches, and only some runs raise. */
+  readonly uncaught: Failure[] = [];
+
   /** Whether the script has told numpy to raise where it would give NaN, which it may do in the body of the `try`. */
   isStrict = false;
 
@@ -62,6 +66,10 @@ export class Raising {
   /** Whether what is running may never run at all, behind a test that is not understood. */
   get isInDoubt(): boolean {
     return this.tests.some(({ isUnknown }) => isUnknown);
+  }
+
+  get isUnderTestOfData(): boolean {
+    return this.tests.some(({ reach }) => dependsOnRows(reach));
   }
 
   /** Whether a function for each window or group has come this far outside any `try`, and with no test of its rows. */
@@ -80,14 +88,16 @@ export class Raising {
     }
   }
 
-  /** Runs code whose failures are of no interest. */
+  /** Runs code whose failures are of no interest to a handler. */
   unwatched<T>(action: () => T): T {
     const { trial } = this;
+    const before = this.uncaught.length;
     this.trial = undefined;
     try {
       return action();
     } finally {
       this.trial = trial;
+      if (trial) this.uncaught.length = before;
     }
   }
 
@@ -154,13 +164,25 @@ export class Raising {
     const tests = this.testsInTrial();
     const isWide = tests.some(({ whenEnoughRows }) => whenEnoughRows !== undefined);
     const isDoubtful = tests.some(({ whenEnoughRows }) => whenEnoughRows === false);
-    this.pass({ site, reach: unionOf(tests.map(({ reach }) => reach)), isWide, isDoubtful });
+    const reach = unionOf(tests.map((test) => test.reach));
+    const failure = { site, reach, isWide, isDoubtful };
+    // If it raises because there is such a row, a run over all the data raises too.
+    const mayBeForLack = tests.some(
+      (test) =>
+        test.whenEnoughRows !== true && obstaclesOf(test.reach).some(({ cause }) => cause === 'whole-frame-statistic'),
+    );
+    if (this.trial === undefined && mayBeForLack) this.uncaught.push(failure);
+    else this.pass(failure);
   }
 
   /** Hands a failure to the innermost `try`. */
   pass(failure: Failure): void {
     const { trial, context } = this;
-    if (trial === undefined || context.hasOneRow) return;
+    if (context.hasOneRow) return;
+    if (trial === undefined) {
+      if (failure.isForLackOfRows && !failure.isDoubtful) this.uncaught.push(failure);
+      return;
+    }
     const isRepeated = trial.repeats !== this.repeats;
     trial.failures.push(
       isRepeated ? { ...failure, isWide: failure.reach !== NO_REACH || context.loop?.atEdge !== undefined } : failure,
@@ -169,6 +191,6 @@ export class Raising {
   }
 
   private testsInTrial(): Fork[] {
-    return this.trial ? this.tests.slice(this.trial.tests) : [];
+    return this.tests.slice(this.trial?.tests ?? 0);
   }
 }

@@ -79,4 +79,8 @@ export const BIN_STATISTICS =
 const USUAL_PARAMETERS = '~numeric_only ~engine ~engine_kwargs * ~std ~beta ~sym ~tau ~center';
 
 /** The parameters that are not the same for bins and groups as for windows. */
-export const OF_BINS = { 'sum prod min max first last': '~numeric_only min_count skipna * ~engine ~engine_kwargs' };
+export const OF_BINS = {
+  'mean median': '~numeric_only skipna * ~engine ~engine_kwargs',
+  sem: '~ddof ~numeric_only skipna',
+  'sum prod min max first last': '~numeric_only min_count skipna * ~engine ~engine_kwargs',
+};

@@ -12,7 +12,7 @@ import type { Value } from '../machine/values';
 import { rowwise } from './alignment';
 import { againstEdge } from './edge-stamps';
 import { broadcast, meaningOf } from './operator-meanings';
-import { besideRounded, besideSmoothed, domainOf, outside } from './risks';
+import { afterSpike, besideRounded, besideSmoothed, domainOf, outside } from './risks';
 import { againstRunLength } from './run-lengths';
 import { refuse } from './unknown';
 
@@ -48,7 +48,9 @@ export function operateAt(context: Context, site: Site, operator: Operator, a: S
       againstEdge(context, site, operator, a, b) ??
       againstRunLength(context, site, a, b) ??
       againstRunLength(context, site, b, a);
-    return special ?? besideSmoothed(site, a, b, besideRounded(site, operator, a, b, operateOnSignals(operator, a, b)));
+    if (special) return special;
+    const test = besideRounded(site, operator, a, b, operateOnSignals(operator, a, b));
+    return afterSpike(site, a, afterSpike(site, b, besideSmoothed(site, operator, a, b, test)));
   }
   const [result, failing] = [operateOnSignals(operator, a, b), domainOf(operator, a, b)];
   return failing ? outside(failing[0], site, failing[1], result) : result;

@@ -7,6 +7,12 @@ import type { Step } from '../result';
 import { acrossRisks } from './risks';
 import { inTableOrder, rowsWindow } from './windows';
 
+/**
+ * A filter that starts each run from a constant leaves out a share of the reading's level, which for kelvin or millibars is
+ * far more than its swing. So it gets only this much of the tolerance.
+ */
+export const FROM_ZERO = 0.1;
+
 export function weightWithin(tolerance: number): string {
   return `${Number((100 * (1 - tolerance)).toPrecision(8))}% of its weight`;
 }

@@ -6,6 +6,7 @@ import {
   columnsNamed,
   isCalled,
   positionLabels,
+  readColumn,
   single,
   wholeSignal,
   withColumn,
@@ -258,6 +259,7 @@ export function writeAttribute(context: Context, site: Site, table: Table, name:
   else if (name === 'columns') replaceRows(context, site, table, withNames(rows, value));
   else if (name === 'name' && rows.form !== 'frame')
     context.store.write(table.cell, single(rows, rows.form, wholeSignal(rows), columnName(value) ?? {}));
-  else if (rows.form === 'frame' && name !== 'name' && name !== 'attrs')
+  // pandas makes no new column in this way.
+  else if (rows.form === 'frame' && name !== 'name' && name !== 'attrs' && readColumn(rows.columns, name))
     writeItem(context, site, table, { kind: 'constant', value: name }, value, 'plain');
 }

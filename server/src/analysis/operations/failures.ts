@@ -1,17 +1,20 @@
 // The operations that raise on some readings, where most only give NaN.
+import { lineOf } from '../../syntax/parse';
 import type { Operator } from '../domain/fold';
 import { words } from '../domain/names';
 import { numberOf, textOf } from '../domain/plain';
 import { rangeOf } from '../domain/range';
 import { dependsOnRows, obstaclesOf } from '../domain/reach';
 import { wholeSignal, type Rows } from '../domain/rows';
-import { CONSTANT, mayBeUndefined, type Signal } from '../domain/signal';
+import { CONSTANT, isBlankIfEmpty, mayBeUndefined, type Signal } from '../domain/signal';
+import { regularStep } from '../domain/spacing';
 import type { Timeline } from '../domain/timeline';
 import type { Call, Site } from '../machine/call';
 import type { Context } from '../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import type { Failure } from '../machine/raising';
 import { tuple, type Value } from '../machine/values';
+import type { Condition } from '../result';
 import { DIVISION, domainOf } from './risks';
 import { statisticOf } from './whole-run';
 
@@ -36,6 +39,11 @@ function onRows(context: Context, site: Site, timeline: Timeline, signal: Signal
   context.raising.note({ ...kind, site, reach, isWide });
 }
 
+/** A run can end part-way through a bin, before the rows that a function picks from it. */
+function mayLackRows({ id, edges, group }: Timeline): boolean {
+  return edges.mayBeEmpty || (group?.bins !== undefined && id !== group.rows && id.isPickedFrom(group.rows));
+}
+
 function needsARow(name: string, { form }: Rows): boolean {
   return NEED_A_ROW.has(name) || (EXTREMES.has(name) && form === 'array');
 }
@@ -49,11 +57,11 @@ function isAcross({ keywords }: Call, positional: Value | undefined): boolean {
 export function noteFunction(call: Call, path: string): void {
   const { context, site, name, args } = call;
   const [first] = args;
-  if (!context.raising.isWatched || first === undefined) return;
+  if (first === undefined) return;
   const rows = rowsOf(first);
   if (rows) {
     const raisesOnNone = needsARow(name, rows) && !isAcross(call, args[1]);
-    if (rows.timeline.edges.mayBeEmpty && raisesOnNone) onRows(context, site, rows.timeline, CONSTANT, NO_ROWS);
+    if (mayLackRows(rows.timeline) && raisesOnNone) onRows(context, site, rows.timeline, CONSTANT, NO_ROWS);
     return;
   }
   const signal = signalOf(first);
@@ -66,12 +74,15 @@ export function noteFunction(call: Call, path: string): void {
 /** Runs the model of a method. */
 export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
   const { context, site, name } = call;
-  if (!context.raising.isWatched) return model();
   const { form, timeline } = rows;
-  if (timeline.edges.mayBeEmpty && needsARow(name, rows) && !isAcross(call, call.args[0]))
+  if (mayLackRows(timeline) && needsARow(name, rows) && !isAcross(call, call.args[0]))
     onRows(context, site, timeline, CONSTANT, NO_ROWS);
-  if (name === 'astype' && form !== 'array' && isToPlainInteger(call) && mayBeUndefined(wholeSignal(rows)))
-    onRows(context, site, timeline, wholeSignal(rows), { ...BAD_VALUE, isDoubtful: timeline.isUnsure });
+  if (name === 'astype' && form !== 'array' && isToPlainInteger(call)) {
+    const signal = wholeSignal(rows);
+    if (mayBeUndefined(signal))
+      onRows(context, site, timeline, signal, { ...BAD_VALUE, isDoubtful: timeline.isUnsure });
+    if (mayBeBlankAtEdge(context, timeline, signal)) onRows(context, site, timeline, signal, NO_ROWS);
+  }
   if (name !== 'map' && name !== 'applymap' && (name !== 'apply' || form === 'frame')) return model();
 
   // The function is given Python's own floats, which raise on a division by zero. A filter is taken to guard it.
@@ -83,6 +94,12 @@ export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
         : failure,
     model,
   );
+}
+
+/** A run's first bin may hold only rows that a window before it has left blank. */
+function mayBeBlankAtEdge({ input }: Context, { bins }: Timeline, signal: Signal): boolean {
+  const covered = signal.reach.history.span + signal.reach.future.span + (regularStep(input) ?? 0);
+  return bins !== undefined && isBlankIfEmpty(signal) && covered > bins.longest + 2 * bins.clockChange;
 }
 
 /** `Int64` holds gaps, and `int64` does not. */
@@ -100,14 +117,30 @@ export function noteOperator(context: Context, site: Site, operator: Operator, l
 }
 
 export function noteSubscript(context: Context, site: Site, owner: Value, key: Value): void {
-  if (!context.raising.isWatched || numberOf(key.kind === 'tuple' ? key.items[0] : key) === undefined) return;
+  if (numberOf(key.kind === 'tuple' ? key.items[0] : key) === undefined) return;
   const kind: Kind = { error: 'IndexError', isForLackOfRows: true };
   // A mask on a window's chunk shows only in its gaps.
   if (owner.kind === 'opaque' && owner.signal.gaps.kind === 'data')
     onNumber(context, site, owner.signal, { ...kind, isDoubtful: true });
   const rows = rowsOf(owner.kind === 'native' && owner.name === 'iloc' ? owner.source : owner);
-  if (rows?.timeline.edges.mayBeEmpty && (owner.kind === 'native' || rows.form !== 'frame'))
+  if (rows && mayLackRows(rows.timeline) && (owner.kind === 'native' || rows.form !== 'frame'))
     onRows(context, site, rows.timeline, CONSTANT, kind);
+}
+
+/** A run that raises writes nothing, so the values that it should have written go missing. */
+export function conditionsOfUncaught({ raising, script }: Context): Condition[] {
+  return raising.uncaught.map(({ site: { span }, error }) => ({
+    kind: 'other',
+    span,
+    unless: `a short or quiet run stops at line ${lineOf(script.parsed, span.start)}`,
+    reason: error
+      ? 'This fails if the run lacks the rows that it needs. That run then writes nothing, so its values go missing.'
+      : 'The test before this depends on every row that the run reads. A run that stops here writes nothing.',
+    advice: error
+      ? 'Test for those rows first, or drop the blank ones.'
+      : 'Blank the rows that fail the test, and let the run go on.',
+    isHarmless: error === undefined,
+  }));
 }
 
 /** Code that is not followed, or that looks a key up, may raise on some of the data that it is given. */

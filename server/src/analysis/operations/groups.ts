@@ -50,12 +50,14 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
   const keyGaps = keys.map(({ signal }) => thinnedGaps(signal.gaps)).reduce(eitherGaps, NO_GAPS);
   const grouped = timeline.restated({
     existence,
-    group: { bins: bins ?? timeline.group?.bins, isRun, runStarts, keyGaps },
+    // A group is made only for a row that there is.
+    edges: { ...timeline.edges, mayBeEmpty: false },
+    group: { rows: timeline.id, bins: bins ?? timeline.group?.bins, isRun, runStarts, keyGaps },
   });
   const scattering = keys.map(({ signal }) => signal).filter((signal) => startsOfRuns(signal) === undefined);
   if (scattering.length === 0) return grouped;
   const finer = bins && subdivided(bins, scattering);
-  if (finer) return grouped.restated({ group: { bins: finer, isRun } });
+  if (finer) return grouped.restated({ group: { rows: timeline.id, bins: finer, isRun } });
   const cycle = cycleOf(context, timeline, scattering);
   if (cycle) return grouped.respaced(withCycle(timeline.spacing, cycle));
   const isByClock =

@@ -4,6 +4,7 @@ import { numberOf } from '../domain/plain';
 import { NO_REACH, union } from '../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine, isBlankIfEmpty, pastGaps, Signal } from '../domain/signal';
+import { regularStep } from '../domain/spacing';
 import { isMask } from '../domain/term';
 import { rowsTrimmed } from '../domain/timeline';
 import type { Call } from '../machine/call';
@@ -39,8 +40,10 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
   const { meaning } = signal;
   if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
   const typical = TYPICAL.has(call.name) ? typicalValue(signal) : undefined;
-  if (typical && signal.reach.history.span > 0 && !rows.timeline.group)
-    requireRows(call.context, call.site.span, rows.timeline, 2 - rowsTrimmed(rows.timeline), call.label());
+  if (typical && signal.reach.history.span > 0 && !rows.timeline.group) {
+    const back = Math.max(1, Math.ceil(signal.reach.history.span / (regularStep(rows.timeline) ?? Infinity)));
+    requireRows(call.context, call.site.span, rows.timeline, back + 1 - rowsTrimmed(rows.timeline), call.label());
+  }
   if (typical) return call.name === 'mode' || call.name === 'unique' ? tuple([typical]) : typical;
   if (meaning?.kind === 'stamp' && (call.name === 'min' || call.name === 'max')) {
     return valueAtEdge(

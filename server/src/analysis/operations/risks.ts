@@ -8,7 +8,7 @@ import { mayFade, rangeOf, type Chance, type Range } from '../domain/range';
 import { dependsOnRows, isApproximate, NO_REACH, unless, withRisks, type Window } from '../domain/reach';
 import type { Risk } from '../domain/risk';
 import { factorOf, type Signal } from '../domain/signal';
-import { termOf } from '../domain/term';
+import { isMask, termOf } from '../domain/term';
 import { zeroUnderRoot } from '../explain/condition-advice';
 import type { Site } from '../machine/call';
 import type { Context } from '../machine/context';
@@ -23,6 +23,8 @@ export interface Domain {
   readonly isInfinite: boolean;
 }
 
+/** What a decaying filter leaves out of an ordinary reading is more than this. */
+const NO_MARGIN = 0.001;
 const NEED_A_SPREAD = words('corr corrwith corrcoef autocorr pearsonr spearmanr linregress skew kurt kurtosis zscore');
 const NEED_TWO_ROWS = words('std var sem cov diff pct_change');
 
@@ -171,10 +173,32 @@ export function onFading({ span }: Site, operand: Signal, result: Signal): Signa
   return result.needing(unless(NO_REACH, [condition]));
 }
 
+/** The result of a limit or a test, beside which even the little that a decaying filter leaves out of a spike is large. */
+export function afterSpike({ span }: Site, operand: Signal, result: Signal): Signal {
+  if (!isApproximate(operand.reach) || !rangeOf(operand).mayBeHuge) return result;
+  const condition: Condition = {
+    kind: 'zero',
+    span,
+    unless: 'the divisor comes near 0',
+    reason: 'The ratio is then huge, and the filter needs more history than the start offset gives to forget it.',
+    advice: 'Limit the ratio before you smooth it, which changes the values after such a spell.',
+  };
+  return result.needing(unless(NO_REACH, [condition]));
+}
+
 /** A smoothed value creeps up to a steady reading for ever, so which side of it it lies on is never forgotten. */
-export function besideSmoothed({ span }: Site, a: Signal, b: Signal, result: Signal): Signal {
-  const mayMeet = [a, b].every((side) => dependsOnRows(side.reach) || factorOf(side) === 0);
-  if (!mayMeet || hasMargin(a) !== hasMargin(b) || !(isApproximate(a.reach) || isApproximate(b.reach))) return result;
+export function besideSmoothed({ span }: Site, operator: Operator, a: Signal, b: Signal, result: Signal): Signal {
+  const isExact = operator === '==' || operator === '!=';
+  const mayMeet =
+    isExact || [a, b].every((side) => dependsOnRows(side.reach) || Math.abs(factorOf(side) ?? 1) <= NO_MARGIN);
+  if (
+    !mayMeet ||
+    isMask(a) ||
+    isMask(b) ||
+    hasMargin(a) !== hasMargin(b) ||
+    !(isApproximate(a.reach) || isApproximate(b.reach))
+  )
+    return result;
   const condition: Condition = {
     kind: 'stuck',
     span,
@@ -189,7 +213,10 @@ export function besideSmoothed({ span }: Site, a: Signal, b: Signal, result: Sig
 
 function hasMargin(signal: Signal): boolean {
   const term = termOf(signal);
-  return (term?.op === '+' || term?.op === '-') && term.operands.some((operand) => factorOf(operand));
+  return (
+    (term?.op === '+' || term?.op === '-') &&
+    term.operands.some((operand) => Math.abs(factorOf(operand) ?? 0) > NO_MARGIN)
+  );
 }
 
 /** A test that tells a spread of 0 from one just above it. */

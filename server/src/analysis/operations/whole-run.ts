@@ -38,7 +38,10 @@ export function statisticOf(
   const gaps = timeline.edges.mayBeEmpty && !COUNTS.has(name) ? DATA_GAPS : signal.gaps;
   if (timeline.group) return atRisk(Signal.of({ reach, gaps }), riskOfStatistic(site, name));
   // A NaN would not cancel as an origin does: it would blank the whole run.
-  return gaps.kind === 'data' || mayBeUndefined(signal) || SIDES.some((side) => signal.reach[side].span > 0)
+  return gaps.kind === 'data' ||
+    mayBeUndefined(signal) ||
+    riskOfStatistic(site, name) ||
+    SIDES.some((side) => signal.reach[side].span > 0)
     ? gapless(reach)
     : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
@@ -78,7 +81,8 @@ export function valueAtEdge(
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
   // A NaN would not cancel as an origin does: it would blank the whole run.
   const isShortOfRows = reachOfDifferences(signal)[isEarliest ? 'history' : 'future'].span > 0;
-  if (timeline.group || isShortOfRows || mayBeUndefined(signal)) return opaque(Signal.of({ reach, gaps: signal.gaps }));
+  if (timeline.group || timeline.edges.mayBeEmpty || isShortOfRows || mayBeUndefined(signal))
+    return opaque(Signal.of({ reach, gaps: signal.gaps }));
 
   const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
   if (!isOwnStamp(meaning)) return opaque(value);

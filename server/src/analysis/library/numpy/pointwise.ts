@@ -10,7 +10,7 @@ import { isPlain } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
 import { operate } from '../../operations/arithmetic';
 import { unlabelled } from '../../operations/conversions';
-import { DIVISION, LOGARITHM, outside, ROOT } from '../../operations/risks';
+import { afterSpike, DIVISION, LOGARITHM, outside, ROOT } from '../../operations/risks';
 import { fresh, view, type Family, type FunctionModel, type Model } from '../family';
 import {
   clipped,
@@ -44,8 +44,8 @@ function withConstant(symbol: Operator, other: Plain): Model<FunctionModel> {
 }
 
 const bounded: Compute = (signals, call) => {
-  const result = total((own) => own)(signals, call);
-  return result.restated({ reach: pastInfinities(result.reach) });
+  const result = total((own) => ({ ...own, mayBeHuge: false }))(signals, call);
+  return afterSpike(call.site, signals[0] ?? CONSTANT, result.restated({ reach: pastInfinities(result.reach) }));
 };
 
 function passingOverGaps(rangeFrom: (own: Range, other: Range) => Range): Compute {
@@ -153,7 +153,11 @@ export const numpyRowByRow: Family = {
       ),
     ),
     'numpy: imag sinc angle': fresh('+x|val|z ~deg', onEachRow(total(), unlabelled)),
-    'numpy: float32 int32 int64': fresh('+value', onEachRow(rounding, unlabelled)),
+    'numpy: float32': fresh('+value', onEachRow(rounding, unlabelled)),
+    'numpy: int32 int64': fresh(
+      '+value',
+      onEachRow((signals, call) => rounding(signals, call).restated({ ifEmpty: undefined }), unlabelled),
+    ),
     'numpy: polyval': fresh('p x', lookingUp('x', 'p', total())),
     'numpy: digitize': fresh('x bins ~right', lookingUp('x', 'bins', neverBlank)),
     'numpy: searchsorted': fresh('a v ~side ~sorter', lookingUp('v', 'a', neverBlank)),

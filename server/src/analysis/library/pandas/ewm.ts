@@ -14,7 +14,7 @@ import { windowExample } from '../../explain/examples';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { aggregationsOf } from '../../operations/aggregations';
-import { decayWindow, weightWithin } from '../../operations/decay';
+import { decayWindow, FROM_ZERO, weightWithin } from '../../operations/decay';
 import { readDuration } from '../../operations/frequencies';
 import { conditionsOf, riskOfFlatness } from '../../operations/risks';
 import { windowObject } from '../../operations/window-object';
@@ -23,7 +23,7 @@ import type { Condition } from '../../result';
 import { fresh, type Family, type MethodModel } from '../family';
 
 const STATISTICS = aggregationsOf('mean sum std var corr cov');
-const WITH_NO_ROOT = words('mean sum var cov');
+const WITH_NO_ROOT = words('mean var cov');
 
 /** The rows after which all but `tolerance` of the weight is in, when each row keeps this share of the one before. */
 function decayRows(kept: number, tolerance: number): number {
@@ -40,14 +40,14 @@ const ewm: MethodModel = (call, rows) => {
     halflife && numberOf(halflife) === undefined
       ? { span: timedSpan(call, rows, readDuration(call, halflife, 'halflife'), share), count: minPeriods - 1 }
       : { span: undefined, count: Math.max(decayRows(1 - alphaOf(call), share), minPeriods - 1) };
-  // The root of what is left out of a variance must be within the tolerance.
-  const [linear, underRoot] = [memoryFor(tolerance), memoryFor(tolerance ** 2)];
+  const usual = memoryFor(tolerance);
 
   return windowObject(call, rows, STATISTICS, (what) => {
-    const isLinear = WITH_NO_ROOT.has(what);
-    const { span, count } = isLinear ? linear : underRoot;
+    // The root of what is left out of a variance must be within the tolerance.
+    const share = what === 'sum' ? tolerance * FROM_ZERO : WITH_NO_ROOT.has(what) ? tolerance : tolerance ** 2;
+    const { span, count } = share === tolerance ? usual : memoryFor(share);
     const covered = span ?? (regularStep(timeline) ?? NaN) * count;
-    const effect = `has ${weightWithin(isLinear ? tolerance : tolerance ** 2)} in the last ${span === undefined ? counted(count, 'row') : formatDuration(span)}`;
+    const effect = `has ${weightWithin(share)} in the last ${span === undefined ? counted(count, 'row') : formatDuration(span)}`;
     const step = call.step(
       effect,
       Number.isNaN(covered) ? {} : { example: () => windowExample(`weighted ${what}`, covered, 0) },

@@ -13,6 +13,7 @@ import { requireRows } from '../../operations/length-guards';
 import { spreadColumn } from '../../operations/spread-columns';
 import { afterSort } from '../../operations/ties';
 import { refuse } from '../../operations/unknown';
+import { statisticOf } from '../../operations/whole-run';
 import { fresh, type Family, type MethodModel } from '../family';
 import { timeMemberOfRows } from '../shared/time-members';
 
@@ -64,6 +65,13 @@ function throughIndex(call: Call, rows: Rows): Value | Rows {
   return rows.form === 'index' ? index : withIndex(context, site, rows, index);
 }
 
+/** Only a run that reads the hour which the clocks repeat, say, finds a stamp twice. */
+function ifStampsRepeat(context: Context, site: Site, { timeline }: Rows): Value | undefined {
+  return timeline.order.repeats === 'none'
+    ? undefined
+    : opaque(statisticOf(context, site, 'This test', timeline, CONSTANT, 'any'));
+}
+
 export const labels: Family = {
   title: 'The index',
   summary:
@@ -73,11 +81,12 @@ export const labels: Family = {
     freq: (_context, { cell }) => frequencyOf(cell.value),
     freqstr: (_context, { cell }) => frequencyText(cell.value),
     inferred_freq: (context, { cell }, site) => inferredFrequency(context, site, cell.value),
-    is_monotonic_increasing: (_context, { cell: { value: rows } }, site) =>
+    is_monotonic_increasing: (context, { cell: { value: rows } }, site) =>
       rows.form === 'index'
-        ? constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.order.isShuffled))
+        ? (ifStampsRepeat(context, site, rows) ??
+          constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.order.isShuffled)))
         : refuse(site, 'This test is modelled only for the index.'),
-    has_duplicates: () => opaque(CONSTANT),
+    has_duplicates: (context, { cell }, site) => ifStampsRepeat(context, site, cell.value) ?? opaque(CONSTANT),
   },
   methods: {
     reset_index: fresh('level * drop name names @inplace ~allow_duplicates', resetIndexMethod),

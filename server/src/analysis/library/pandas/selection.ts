@@ -34,7 +34,10 @@ const dropna: MethodModel = (call, rows) => {
     (needsAll || tested.columns.length === 1) && tested.columns.some((column) => column.signal === signal);
   const columns = rows.columns.map((column, at) =>
     isClean(column.signal)
-      ? { ...column, signal: column.signal.restated({ reach: pastGaps(column.signal.reach), gaps: NO_GAPS }) }
+      ? {
+          ...column,
+          signal: column.signal.restated({ reach: pastGaps(column.signal.reach), gaps: NO_GAPS, ifEmpty: undefined }),
+        }
       : (kept.columns[at] ?? column),
   );
   const existence = isBlankIfEmpty(whole) ? withRisks(fullReach(timeline, whole), []) : kept.timeline.existence;

@@ -7,6 +7,7 @@ import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
 import { vector } from '../../operations/arrays';
+import { FROM_ZERO } from '../../operations/decay';
 import { memoryOf, responseOfCoefficients, responseOfDesign, type Band } from '../../operations/filter-design';
 import { applied, type Support } from '../../operations/filtering';
 import { ofChunk } from '../../operations/whole-run';
@@ -39,8 +40,8 @@ function coefficientsOf(value: Value): readonly number[] | undefined {
 
 function recursive(isTwoWay: boolean, isSections: boolean): (call: Call) => Support | undefined {
   return (call) => {
-    // This shapes only the start-up, which has died away by the first written row.
-    call.value('zi');
+    // With no state to start from, it climbs from 0.
+    const share = isTwoWay ? 1 / 2 : call.value('zi') ? 1 : FROM_ZERO;
     const numerator = call.required('b');
     const denominator = isSections ? numerator : call.required('a');
     const a = coefficientsOf(denominator);
@@ -58,7 +59,7 @@ function recursive(isTwoWay: boolean, isSections: boolean): (call: Call) => Supp
     const response = meaning?.kind === 'filter' ? meaning.impulseResponse() : simulated();
     if (response === undefined) return undefined;
     call.context.spend(response.length >> 3);
-    const rows = memoryOf(response, call.context.tolerance / (isTwoWay ? 2 : 1));
+    const rows = memoryOf(response, call.context.tolerance * share);
     const size = meaning?.kind === 'filter' ? meaning.coefficients : Math.max(a?.length ?? 0, b?.length ?? 0);
     return { first: -rows, last: isTwoWay ? rows : 0, isDecaying: true, keepsState: true, leastRows: leastRows(size) };
   };

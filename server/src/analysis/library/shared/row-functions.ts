@@ -21,7 +21,7 @@ import { method, opaque, tuple, type Value } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
 import { clockFrom } from '../../operations/clock-patterns';
 import { unlabelled } from '../../operations/conversions';
-import { atRisk, onFading, outside, riskOfRange, type Domain } from '../../operations/risks';
+import { afterSpike, atRisk, onFading, outside, riskOfRange, type Domain } from '../../operations/risks';
 import type { FunctionModel, MethodModel } from '../family';
 
 export type Compute = (signals: Signal[], call: Call) => Signal;
@@ -128,11 +128,12 @@ export const clipped: Compute = (signals, call) => {
   const { reach } = combine(signals);
   const isFinite = call.has('upper') && (call.has('lower') || raised.negative === 'never');
   // A bound that is NaN leaves the value as it was.
-  return combine(signals, {
+  const result = combine(signals, {
     reach: isFinite ? pastInfinities(reach) : reach,
-    range,
+    range: { ...range, mayBeHuge: rangeOf(own).mayBeHuge && !call.has('upper') },
     ifEmpty: isBlankIfEmpty(own) ? 'blank' : undefined,
   });
+  return call.has('upper') ? afterSpike(call.site, own, result) : result;
 };
 
 /** A calibration curve through fixed points. */

@@ -1,6 +1,7 @@
 import { lengthOf } from '../../domain/fold';
 import { NONE } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
+import { isMask } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
@@ -9,6 +10,7 @@ import { entriesOf, isChoice, itemsOf, settled, undecidedCell, type Value } from
 import { asNumber } from '../../operations/conversions';
 import type { Decision } from '../../operations/either';
 import { requireRows } from '../../operations/length-guards';
+import { onFading } from '../../operations/risks';
 import { lengthOfRows } from '../../operations/whole-run';
 import { memberOf } from '../evaluate/classes';
 import { dependingOn, joinChanges, joinValues } from './joining';
@@ -64,7 +66,7 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
       const { meaning, reach } = value.signal;
       if (meaning?.kind !== 'uniform' || context.loop === undefined)
         return {
-          ...undecided(site, reach),
+          ...undecided(site, isMask(value.signal) ? reach : onFading(site, value.signal, value.signal).reach),
           whenEnoughRows: value.whenEnoughRows,
           mask: value.mask,
           test: value.signal,

@@ -4,7 +4,7 @@ import { isNone, NONE } from '../../domain/plain';
 import { NO_REACH, union, unionOf, type Reach } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { oneOf, Signal } from '../../domain/signal';
-import { isUnfilled } from '../../domain/timeline';
+import { isUnfilled, type Timeline } from '../../domain/timeline';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
 import type { Cell, Changes } from '../../machine/store';
@@ -83,7 +83,7 @@ export function joinValues(
     condition.whenEnoughRows !== undefined &&
     enough?.kind === 'table' &&
     enough.cell.value.timeline.edges.mayBeEmpty &&
-    isNothing(few)
+    isNothing(few, enough.cell.value.timeline)
   )
     return enough;
   if (a === undefined || b === undefined) return dependingOn(context, condition.reach, a ?? b);
@@ -138,11 +138,13 @@ export function mayBeNone(value: Value): boolean {
   return isNone(value) || (value.kind === 'opaque' && value.mayBeNone === true);
 }
 
-function isNothing(value: Value | undefined): boolean {
+/** Other filtered rows are no such thing, but a fallback that only some runs take. */
+function isNothing(value: Value | undefined, kept: Timeline): boolean {
   if (value?.kind !== 'table')
     return value === undefined || isNone(value) || (value.kind === 'opaque' && value.signal.reach === NO_REACH);
   const { timeline } = value.cell.value;
-  return isUnfilled(timeline) || timeline.edges.mayBeEmpty || timeline.edges.fixedLength === 0;
+  const isSameFilter = timeline.edges.mayBeEmpty && kept.id.isMadeFrom(timeline.id);
+  return isUnfilled(timeline) || isSameFilter || timeline.edges.fixedLength === 0;
 }
 
 function joinScalars(context: Context, condition: Decision, a: Value, b: Value): Opaque {

@@ -49,6 +49,7 @@ export function evaluateFormula(
         return python.startsWith('True', node.start) ? TRUE : FALSE;
       case ParseNodeType.UnaryOperation: {
         const operand = valueOf(node.d.expr);
+        if (node.d.operator === OperatorType.Add) return operand;
         return (
           operand &&
           applyOperator(

@@ -93,7 +93,7 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
 }
 
 /** The methods of a window's chunk that decide whether the result can be NaN. An array's `sum` keeps one. */
-const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query corr autocorr': DATA_GAPS });
+const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query shift corr autocorr': DATA_GAPS });
 
 const MAY_GIVE_NONE = words('get first_valid_index last_valid_index match search fullmatch');
 

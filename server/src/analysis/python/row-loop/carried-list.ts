@@ -117,6 +117,12 @@ export class CarriedList implements Carried {
       const [added, dropped] = [numberOf(this.added.value), numberOf(this.dropped.value)];
       if (position !== 0 || added === undefined || dropped === undefined)
         return refuse(this.site, 'Taking items out of this list is not modelled.');
+      if (this.context.raising.isUnderTestOfData)
+        refuse(
+          this.site,
+          'The data decides when this list drops an item, so its length cannot be worked out.',
+          "For a window by time, use `rolling('1h')` with your own length.",
+        );
       if (this.kept === undefined)
         this.loop.learn(
           () =>

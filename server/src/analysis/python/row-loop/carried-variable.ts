@@ -51,7 +51,7 @@ export class CarriedVariable implements Carried {
     const isFlat =
       parts.length > 0 && parts.length <= MAX_PARTS && parts.every((part) => isPlain(part) || part.kind === 'opaque');
     this.shape = isFlat && this.before?.kind === 'tuple' ? this.before : undefined;
-    this.carries = (this.shape ? parts : [undefined]).map(() => loop.newCarry());
+    this.carries = (this.shape ? parts : [this.before]).map((start) => loop.newCarry(start));
     if (this.before?.kind === 'table' || this.before?.kind === 'function') this.aliases.add(this.before);
   }
 

@@ -10,7 +10,7 @@ import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { accumulatedRows } from '../../operations/accumulating';
-import { decayWindow, weightWithin } from '../../operations/decay';
+import { decayWindow, FROM_ZERO, weightWithin } from '../../operations/decay';
 import { memoryOf, responseOfCoefficients } from '../../operations/filter-design';
 import { signalAhead } from '../../operations/row-access';
 import { inTableOrder, overWindow } from '../../operations/windows';
@@ -45,6 +45,7 @@ export class Carry {
     private readonly context: Context,
     private readonly site: Site,
     private readonly timeline: Timeline,
+    private readonly startsFromNumber: boolean,
   ) {
     this.marker = unboundedHistory(site.span, `carried ${context.store.tick()}`, '');
   }
@@ -74,10 +75,11 @@ export class Carry {
     const label = { span: this.site.span, label: 'The loop' };
     if (response === undefined) return this.accumulate(fresh, withoutObstacles(left.reach, isMarker), feedback);
     context.spend(response.length >> 3);
-    const rows = memoryOf(response, context.tolerance);
+    const tolerance = context.tolerance * (this.startsFromNumber ? FROM_ZERO : 1);
+    const rows = memoryOf(response, tolerance);
     const step = {
       ...label,
-      effect: `carries a value that has ${weightWithin(context.tolerance)} in the last ${rows} rows`,
+      effect: `carries a value that has ${weightWithin(tolerance)} in the last ${rows} rows`,
     };
     this.solved = overWindow(context, timeline, fresh, decayWindow(context, timeline, fresh, rows, step), step);
   }

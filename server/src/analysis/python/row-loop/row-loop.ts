@@ -151,8 +151,13 @@ export class RowLoop implements Loop {
     return this.handedOn.some(isWritten);
   }
 
-  newCarry(): Carry {
-    return new Carry(this.context, this.site, this.timeline);
+  newCarry(start?: Content): Carry {
+    return new Carry(
+      this.context,
+      this.site,
+      this.timeline,
+      start?.kind === 'constant' && Number.isFinite(start.value),
+    );
   }
 
   adds(list: List | Dict, value: Value, key?: Value): boolean {
