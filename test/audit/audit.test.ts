@@ -70,6 +70,13 @@ test('a value that was never written lowers the total', async () => {
   expect(written - truth).toBeCloseTo(-lost, 6);
 });
 
+test('errors that cancel are not reported as a total that is nearly right', async () => {
+  const { audit } = await run(task("y1 = x1.rolling('2h').mean()", { ...GRID, schedule: '0 * * * *' }));
+  const { written, truth } = audit.outputs[0]!.total;
+  expect(written / truth).toBeCloseTo(1, 2);
+  expect(wordAudit(audit).effects).toEqual([expect.stringContaining('go both ways, so its total hides them')]);
+});
+
 test('only the true values whose window meets an outage are marked', async () => {
   const found = await run(DAILY, EVENTS.toSpliced(3 * 288 + 200, 100));
   expect(found.audit.outages).toEqual([{ tag: 'x1', from: day(3) + 995 * MINUTE, to: day(4) + HOUR }]);
@@ -81,6 +88,23 @@ test('a bare period is said to be a guess, and calls for the whole period', asyn
   const { audit } = await run(task('y1 = x1.diff()', { ...GRID, schedule: '3d' }));
   expect(audit.doubts.join()).toContain('but not at what times');
   expect(audit.recompute).toEqual([{ ...audit.period, faults: audit.missing }]);
+});
+
+test('offsets that are right only by the timing of the runs are not passed in silence', async () => {
+  const { audit } = await run(task("y1 = x1.resample('D').sum()", { ...GRID, schedule: 'daily 23:58' }));
+  expect(audit).toMatchObject({ wrong: 0, doubts: [expect.stringContaining('can fail on others')] });
+});
+
+test.each([
+  [
+    'a Snapshot task',
+    'y1 = x1 * 2',
+    { mode: 'snapshot', schedule: '0 * * * *' },
+    { values: 240, wrong: 0, missing: 0 },
+  ],
+  ['a task with pages', 'y1 = x1.diff()', { ...GRID, 'page-size': 96, schedule: 'daily 23:58' }, { missing: 29 }],
+])('%s is audited', async (_, code, settings, counts) => {
+  expect((await run(task(code, settings))).audit).toMatchObject(counts);
 });
 
 test('a running total is said to start with the export', async () => {
@@ -109,7 +133,14 @@ describe('stored values', () => {
       .toSpliced(7, 1, [6 * 1440 + 60, 5]);
     const { audit } = await stored(events);
     expect(audit).toMatchObject({ values: 11, wrong: 9, extra: 1, missing: 1 });
-    expect(audit.match).toMatchObject({ compared: 11, same: 7, storedRight: 1, storedWrong: 1, bothWrong: 2 });
+    expect(audit.match).toMatchObject({
+      compared: 11,
+      same: 7,
+      storedRight: 1,
+      notStored: 1,
+      storedWrong: 1,
+      bothWrong: 1,
+    });
     expect(audit.causes.map(({ cause, count }) => [cause, count])).toEqual([
       ['future', 7],
       ['unexplained', 3],
@@ -131,6 +162,12 @@ describe('stored values', () => {
   test('in another time zone are pointed out', async () => {
     const { audit } = await stored(sums(1320).map(([minute, value]) => [minute! + 60, value]));
     expect(audit.doubts.join()).toContain('Check the time zone');
+  });
+
+  test('that were worked out from more digits than the export has are pointed out', async () => {
+    const rounded = EVENTS.map(([minute, value]) => [minute!, Number(value!.toFixed(1))]);
+    const { audit } = await run(DAILY, rounded, { stored: [channel('y1', sums(1320))] });
+    expect(audit.doubts.join()).toContain('The export of the inputs may be rounded');
   });
 
   test('are not excused by rounding that hides the value', async () => {

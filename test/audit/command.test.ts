@@ -23,6 +23,8 @@ const folder = temporaryFolder({
     ...BILLING,
     schedule: 'daily 22:00 Europe/London',
   }),
+  'helped.py': task('from plant import by_day\ny1 = by_day(x1)', { ...BILLING, 'hold-back': '25h' }),
+  'plant.py': "def by_day(x):\n    return x.tz_localize('UTC').tz_convert('Europe/Berlin').resample('D').sum()\n",
   'unscheduled.py': task(DAILY, GRID),
   'raises.py': task("y1 = x1['flow']", BILLING),
   'markup.py': task(`y1 = x1.resample('D').sum()\ny1['${MARKUP}'] = '=1+1'\ny1 = y1.shift()`, {
@@ -61,6 +63,12 @@ test.each([
   const to = zone === 'UTC' ? '2026-05-01T00:00:00Z' : '2026-04-30T23:00:00Z';
   expect(found.recompute).toEqual([{ from: '2026-02-01T00:00:00Z', to }]);
   expect(found.causes).toMatchObject([{ cause: 'future', count: 89 }]);
+});
+
+test("daily values count for the script's own days, even where only a module names their zone", () => {
+  const { timeZone, outputs } = json('helped.py --data week.csv');
+  expect(timeZone).toBe('Europe/Berlin');
+  expect(outputs[0].days.map(({ day }) => day)).toEqual([2, 3, 4, 5, 6, 7].map((day) => `2026-02-0${day}`));
 });
 
 test('the text gives the count, the months, the cure and the range, and exits with 1', () => {

@@ -56,7 +56,7 @@ test('an audit asks for the schedule, shows what is wrong, and is saved as a pag
     .webview()
     .getByRole('row', { name: /^Mar 2026 31 31 0/ })
     .waitFor();
-  await editor.screenshot('preview-audit');
+  await editor.screenshot('preview-audit', { forDocs: true });
   await editor.webview().getByRole('heading', { name: 'Outages' }).scrollIntoViewIfNeeded();
   await editor.screenshot('preview-audit-end');
 

@@ -2,6 +2,7 @@
 import { basename, resolve } from 'node:path';
 import { sum } from 'd3-array';
 import { type Channel, countBefore, type TimeWindow } from '../align/channel';
+import { readText } from '../files/read-script';
 import { ReplayError } from '../replay/errors';
 import { trackProgress } from '../replay/progress';
 import type { ReplayOptions, ReplayRequest } from '../replay/request';
@@ -10,15 +11,16 @@ import { countCauses, countLetThrough, runTrial } from '../replay/runs/trial';
 import { recommendedOffsets, type Simulation, simulate } from '../replay/simulation';
 import { prepareTask, tagOf } from '../replay/task/prepare-task';
 import { describeCause } from '../replay/words/cures';
-import { notesOnRuns } from '../replay/words/notes';
+import { notesOnRuns, onLuck } from '../replay/words/notes';
 import { periodOf } from '../time/schedule';
 import { WEEK } from '../time/units';
+import { calendarZone } from './calendar-zone';
 import { findOutages, markOutages } from './outages';
 import { auditedPeriod, findReach, realRuns } from './period';
 import { rangesToRecompute } from './ranges';
 import type { AuditCause, AuditedSeries, AuditWithValues } from './result';
 import { judgeStored, storedChannels } from './stored';
-import { calendarZone, totalsOf } from './totals';
+import { totalsOf } from './totals';
 import { doubtsOn, UNEXPLAINED } from './words/doubts';
 
 export interface AuditRequest extends Omit<ReplayRequest, 'trouble' | 'measure'> {
@@ -42,7 +44,13 @@ export async function audit(request: AuditRequest, options: ReplayOptions = {}):
   const from = request.from === undefined ? undefined : request.from - margin;
   const to = request.to === undefined ? undefined : request.to + current.holdBack + margin;
 
-  return simulate({ ...request, from, to }, options, async (simulation) => {
+  const modules = new Set<string>();
+  const onImport = (path: string): void => {
+    modules.add(path);
+    options.onImport?.(path);
+  };
+
+  return simulate({ ...request, from, to }, { ...options, onImport }, async (simulation) => {
     const { task, runner } = simulation;
     const stored = request.stored && storedChannels(simulation, request.stored);
     const reach = await findReach(simulation);
@@ -61,11 +69,13 @@ export async function audit(request: AuditRequest, options: ReplayOptions = {}):
       ...it,
       onOutage: markOutages(it, outages, reach.of(it.output)),
     }));
-    const zone = calendarZone(series, task, request.timeZone);
+    const code = [task.text, ...[...modules].map((path) => readText({ path })).filter((it) => typeof it === 'string')];
+    const zone = calendarZone(series, [request.timeZone, 'zone' in schedule ? schedule.zone : undefined], code);
     const outputs = series.map((it) => totalsOf(it, period, zone));
     const count = (field: 'values' | 'wrong' | 'missing' | 'extra' | 'onOutage'): number =>
       sum(outputs, ({ total }) => total[field]);
     if (count('values') === 0) throw new ReplayError('Nothing was compared: no output has a value in that period.');
+    const luck = found ? undefined : onLuck(task, { ...trial, wrong: count('wrong'), missing: count('missing') });
 
     return {
       series,
@@ -94,6 +104,7 @@ export async function audit(request: AuditRequest, options: ReplayOptions = {}):
           ...(stored?.doubts ?? []),
           ...(found?.doubts ?? []),
           ...doubtsOn(simulation, reach, !!found),
+          ...(luck ? [luck] : []),
         ],
         notes: [...notes, ...notesOnRuns(simulation, trial)],
         warnings: [...runner.warnings.values()],

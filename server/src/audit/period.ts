@@ -101,8 +101,9 @@ export function realRuns({ task, timetable, delay, period: simulated }: Simulati
 }
 
 /** An Interpolated channel is held after its last event, and the next one will change those rows. */
-function lastSettledRow({ feed: { all, channels } }: Simulation): number {
-  const last = all.times.at(-1)!;
+function lastSettledRow({ feed: { all, channels, extent } }: Simulation): number {
+  // The last snapshot can fall after the export's end, and would then miss newer events.
+  const last = Math.min(all.times.at(-1)!, extent.to - 1);
   const ends = channels.map((channel, input) => {
     const lastEvent = channel.times.at(-1)!;
     const isAwaited = all.columns[input]!.origins.at(-1) === Origin.held && last - lastEvent <= longestGap(channel);

@@ -46,6 +46,8 @@ export interface Totals extends Counts, TimeWindow {
   readonly extra: number;
   readonly written: number;
   readonly truth: number;
+  /** The sum of the differences' sizes, in which none cancels another. */
+  readonly error: number;
 }
 
 export interface OutputAudit {
@@ -79,7 +81,7 @@ export interface Outage extends TimeWindow {
   readonly tag: string;
 }
 
-/** The stored values against the simulated ones. The last four counts add up to `compared`. */
+/** The stored values against the simulated ones. `same` and the four counts after it add up to `compared`. */
 export interface Match {
   readonly compared: number;
   /** Of those that are the same, the faults. Only they test the model of Stream's runs. */
@@ -87,12 +89,15 @@ export interface Match {
   readonly same: number;
   /** The simulation is wrong, and the historian right. */
   readonly storedRight: number;
-  /** The simulation is right, and the historian wrong. */
+  /** The simulation wrote a value, and the historian has none where it should. */
+  readonly notStored: number;
+  /** The simulation is right, and the historian's value wrong. */
   readonly storedWrong: number;
   /** Both are wrong, in different ways. */
   readonly bothWrong: number;
   /** From the first that differs to the last. */
   readonly differing?: TimeWindow;
+  /** The first few of each kind. */
   readonly examples: readonly Mismatch[];
 }
 

@@ -3,9 +3,7 @@ import { Adder } from 'd3-array';
 import { DateTime } from 'luxon';
 import { countBefore, type TimeWindow } from '../align/channel';
 import { Verdict } from '../replay/result';
-import type { ReplayTask } from '../replay/task/prepare-task';
 import { DAY, HOUR } from '../time/units';
-import { zoneNamed } from '../time/zone';
 import type { AuditedSeries, OutputAudit, Totals } from './result';
 
 const MOST_POINTS = 500;
@@ -22,21 +20,6 @@ export function totalsOf(series: AuditedSeries, period: TimeWindow, zone: string
     trend: trendOf(series, period, zone) ?? { per: 'day', points: days },
     worst: worstOf(series),
   };
-}
-
-/**
- * The zone of the export, else of the schedule, else UTC. But a script's daily values belong to the script's own days:
- * those of the zone in which they are all stamped at midnight.
- */
-export function calendarZone(all: readonly AuditedSeries[], { text, settings }: ReplayTask, ofExport?: string): string {
-  const ofSchedule = settings.schedule && 'zone' in settings.schedule ? settings.schedule.zone : undefined;
-  const inScript = text.match(/(?<=['"])[A-Z]\w+(?:\/[A-Z][\w+-]+)+(?=['"])/g) ?? [];
-  const zones = [ofExport, ofSchedule, 'UTC', ...inScript]
-    .flatMap((name) => (name && zoneNamed(name)?.name) || [])
-    .map((name) => name.replace(/^(?=[+-])/, 'UTC'));
-  const isMidnight = (time: number, zone: string): boolean =>
-    DateTime.fromMillis(time, { zone }).startOf('day').toMillis() === time;
-  return zones.find((zone) => all.every(({ times }) => times.every((time) => isMidnight(time, zone)))) ?? zones[0]!;
 }
 
 function trendOf(series: AuditedSeries, period: TimeWindow, zone: string): OutputAudit['trend'] | undefined {
@@ -64,7 +47,7 @@ function totalsBy(unit: 'minute' | 'hour' | 'day' | 'month', series: AuditedSeri
 function totalsIn({ from, to }: TimeWindow, series: AuditedSeries): Totals {
   const [first, end] = [countBefore(series.times, from), countBefore(series.times, to)];
   const [written, truth] = [new Adder(), new Adder()];
-  const counts = { values: end - first, wrong: 0, missing: 0, extra: 0, onOutage: 0 };
+  const counts = { values: end - first, wrong: 0, missing: 0, extra: 0, onOutage: 0, error: 0 };
   for (let index = first; index < end; index++) {
     const verdict = series.verdicts[index];
     if (verdict === Verdict.missing) counts.missing++;
@@ -72,8 +55,10 @@ function totalsIn({ from, to }: TimeWindow, series: AuditedSeries): Totals {
     if (verdict === Verdict.extra) counts.extra++;
     counts.onOutage += series.onOutage[index]!;
     if (series.labels) continue;
-    written.add(series.written[index] || 0);
-    truth.add(series.truth[index] || 0);
+    const [got, wanted] = [series.written[index] || 0, series.truth[index] || 0];
+    written.add(got);
+    truth.add(wanted);
+    counts.error += Math.abs(got - wanted);
   }
   return { from, to, ...counts, written: written.valueOf(), truth: truth.valueOf() };
 }

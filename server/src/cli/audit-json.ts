@@ -38,7 +38,7 @@ export function auditAsJson(path: string, audit: Audit): object {
 }
 
 function outputOf({ name, tag, isText, total, months, days, worst }: OutputAudit, zone: string): object {
-  const totalsOf = ({ values, wrong, missing, onOutage, written, truth }: Totals): object => ({
+  const totalsOf = ({ values, wrong, missing, onOutage, written, truth, error }: Totals): object => ({
     values,
     wrong,
     missing,
@@ -46,6 +46,7 @@ function outputOf({ name, tag, isText, total, months, days, worst }: OutputAudit
     writtenTotal: isText ? null : written,
     trueTotal: isText ? null : truth,
     difference: isText ? null : written - truth,
+    absoluteDifference: isText ? null : error,
   });
   return {
     name,

@@ -52,11 +52,9 @@ export function plotSvg({ period, titles, points, ticks, recompute }: Plot, widt
   });
 
   const parts = [
-    points
-      .filter(({ isOnOutage }) => isOnOutage)
-      .map(
-        (it) => html`<rect class="outage" ${across(it)} y="${VALUES.top}" height="${VALUES.bottom - VALUES.top}" />`,
-      ),
+    stretchesOnOutage(points).map(
+      (it) => html`<rect class="outage" ${across(it)} y="${VALUES.top}" height="${VALUES.bottom - VALUES.top}" />`,
+    ),
     axes.map(({ y, label }) => [
       html`<line class="grid" x1="${round(left)}" x2="${width}" y1="${y}" y2="${y}" />`,
       html`<text x="${round(left - 6)}" y="${y + 4}" text-anchor="end">${label}</text>`,
@@ -84,6 +82,12 @@ export function plotSvg({ period, titles, points, ticks, recompute }: Plot, widt
     <ul class="keys">
       ${legend}
     </ul>`;
+}
+
+function stretchesOnOutage(points: readonly PlotPoint[]): TimeWindow[] {
+  const isEdge = (step: number) => (point: PlotPoint, at: number) => point.isOnOutage && !points[at + step]?.isOnOutage;
+  const lasts = points.filter(isEdge(1));
+  return points.filter(isEdge(-1)).map(({ from }, nth) => ({ from, to: lasts[nth]!.to }));
 }
 
 function scaleFor(values: readonly number[], { top, bottom }: typeof VALUES): Scale {

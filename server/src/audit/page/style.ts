@@ -11,7 +11,7 @@ p { margin: 6px 0; }
 header { margin-bottom: 20px; }
 .subject { font-weight: 600; color: var(--quiet); }
 .effect { font-size: 18px; }
-h1 { margin: 0; font-size: 30px; line-height: 1.25; color: var(--tone); }
+h1 { margin: 0; font-size: 30px; line-height: 1.25; color: var(--tone); text-wrap: balance; }
 h2 { margin: 32px 0 12px; padding-bottom: 6px; font-size: 19px; border-bottom: 2px solid var(--ink); break-after: avoid; }
 h3 { margin: 22px 0 4px; font-size: 15px; break-after: avoid; }
 .quiet, footer, dt, th { color: var(--quiet); }

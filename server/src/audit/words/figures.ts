@@ -15,6 +15,16 @@ export function formatAmount(value: number, scale = value, digits = DIGITS): str
   return value < 0 && /[1-9]/.test(text) ? `-${text}` : text;
 }
 
+/** With the same decimals for all, and enough of them to tell the first two apart. NaN is no value. */
+export function formatColumn(values: readonly number[]): string[] {
+  const scale = Math.max(...values.map((value) => Math.abs(value) || 0));
+  const format = (digits: number): string[] =>
+    values.map((value) => (Number.isNaN(value) ? 'none' : formatAmount(value, scale, digits)));
+  let digits = DIGITS;
+  while (digits < 15 && new Set(format(digits).slice(0, 2)).size === 1) digits++;
+  return format(digits);
+}
+
 export function formatSigned(value: number, scale = value): string {
   const text = formatAmount(value, scale);
   if (!/[1-9]/.test(text)) return '0';

@@ -5,7 +5,7 @@ import { formatDuration } from '../../time/duration';
 import { formatSchedule } from '../../time/schedule';
 import type { AuditReport, Listing } from '../report';
 import type { Audit, AuditCause, OutputAudit } from '../result';
-import { formatAmount, formatLocal, formatShare } from './figures';
+import { formatAmount, formatColumn, formatLocal, formatShare } from './figures';
 import { wordMatch } from './word-match';
 import { wordOutput } from './word-output';
 
@@ -64,9 +64,16 @@ function headlineOf({ values, wrong, missing }: Audit): string {
   return `${formatCount(wrong)} of ${all} ${verb(wrong)} wrong${rest}`;
 }
 
-function effectOf({ tag, isText, total }: OutputAudit): string[] {
-  const { written, truth, wrong, missing } = total;
+function effectOf({ tag, isText, total, worst }: OutputAudit): string[] {
+  const { written, truth, error, wrong, missing } = total;
   if (isText || wrong + missing === 0) return [];
+  // A total that is nearly right must not pass for values that are.
+  if (worst && Math.abs(written - truth) < error / 2) {
+    const [got, wanted] = formatColumn([worst.written, worst.truth]);
+    return [
+      `The errors in ${tag} go both ways, so its total hides them. The worst value is ${got}, and should be ${wanted}.`,
+    ];
+  }
   const amount = formatAmount(Math.abs(written - truth), Math.max(Math.abs(written), Math.abs(truth)));
   if (!/[1-9]/.test(amount)) return [`The errors in ${tag} hardly change its total.`];
   const share = formatShare(written, truth).replace(/^[+-]|^0%$/, '');

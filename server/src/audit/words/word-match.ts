@@ -1,11 +1,10 @@
-import { formatApart } from '../../replay/words/explain-value';
 import { counted, formatCount } from '../../text/count';
 import type { MatchReport } from '../report';
 import type { Match } from '../result';
-import { formatLocal } from './figures';
+import { formatColumn, formatLocal } from './figures';
 
 export function wordMatch(match: Match, zone: string): MatchReport {
-  const { compared, same, faultsForeseen, storedRight, storedWrong, bothWrong, differing } = match;
+  const { compared, same, faultsForeseen, storedRight, notStored, storedWrong, bothWrong, differing } = match;
   if (!differing) {
     const sentence =
       faultsForeseen > 0
@@ -16,20 +15,19 @@ export function wordMatch(match: Match, zone: string): MatchReport {
   }
 
   const kinds = [
+    [notStored, 'not in the historian at all. Was the task stopped, or did its runs fail?'],
     [
       storedRight,
       'right in the historian, and wrong in the simulation. Were they recomputed, or written under other offsets?',
     ],
     [
       storedWrong,
-      'wrong or missing in the historian, and right in the simulation. Did runs fail, readings come late, or the script change?',
+      'wrong in the historian, and right in the simulation. Did readings come late, or did the script change?',
     ],
     [bothWrong, 'wrong in both, but not in the same way. Are the schedule and the offsets the real ones?'],
   ] as const;
   const rows = match.examples.map(({ tag, time, stored, simulated, truth }) => {
-    const cells = [stored, simulated, truth].map((value) =>
-      value === null ? 'none' : formatApart(value, (value === stored ? simulated : stored) ?? NaN, undefined)[0]!,
-    );
+    const cells = formatColumn([stored ?? NaN, simulated ?? NaN, truth ?? NaN]);
     return [formatLocal(time, zone), tag, ...cells];
   });
   return {
@@ -37,9 +35,9 @@ export function wordMatch(match: Match, zone: string): MatchReport {
     headline: `The simulation does NOT match the historian: ${formatCount(compared - same)} of ${counted(compared, 'value')} differ`,
     sentences: [
       ...kinds.flatMap(([count, words]) => (count > 0 ? `${counted(count, 'value')}: ${words}` : [])),
-      `The first is at ${formatLocal(differing.from, zone)}, and the last at ${formatLocal(differing.to - 1, zone)}.`,
-      'If none of that explains it, your Stream does not run as windowlint assumes, and its recommended offsets may be wrong too. ' +
-        'The counts and totals here are of the stored values, and do not rest on the simulation.',
+      `The first is at ${formatLocal(differing.from, zone)}, and the last at ${formatLocal(differing.to - 1, zone)}.${same > 0 ? ` The other ${formatCount(same)} match.` : ''}`,
+      'If nothing explains this, your Stream does not run as windowlint assumes, and the recommended offsets may be wrong too. ' +
+        'The counts and totals here are those of the historian, so they hold either way.',
     ],
     table: { header: [`Timestamp (${zone})`, 'Tag', 'Stored', 'Simulated', 'True'], firstNumber: 2, rows },
   };

@@ -1,11 +1,10 @@
 import { max } from 'd3-array';
 import { DateTime, type DateTimeUnit } from 'luxon';
-import { formatApart } from '../../replay/words/explain-value';
 import { formatCount } from '../../text/count';
 import { DAY, HOUR, MINUTE } from '../../time/units';
 import type { OutputReport, Plot, Table } from '../report';
 import type { Audit, OutputAudit, Totals } from '../result';
-import { formatAmount, formatLocal, formatShare, formatSigned } from './figures';
+import { formatAmount, formatColumn, formatLocal, formatShare, formatSigned } from './figures';
 
 const WORST_DAYS = 5;
 /** The first of these that the period is longer than sets the unit of the time axis. */
@@ -53,8 +52,8 @@ export function wordOutput(output: OutputAudit, audit: Audit): OutputReport {
   ];
   const worstDays = days
     .filter((day) => faultsIn(day) > 0)
-    .sort((a, b) => Math.abs(b.written - b.truth) - Math.abs(a.written - a.truth) || faultsIn(b) - faultsIn(a));
-  const [got, wanted] = worst ? formatApart(worst.written, worst.truth, undefined) : [];
+    .sort((a, b) => b.error - a.error || faultsIn(b) - faultsIn(a));
+  const [got, wanted] = worst ? formatColumn([worst.written, worst.truth]) : [];
   return {
     title: tag === name ? tag : `${tag} (${name})`,
     figures: [

@@ -77,7 +77,10 @@ function onEmptyOutputs({ analysis }: ReplayTask, { series }: Trial): string | u
   return names.length > 0 ? `Nothing was compared for ${listNames(names)}: no value, or only NaN.` : undefined;
 }
 
-function onLuck({ analysis: { needs } }: ReplayTask, current: Trial): string | undefined {
+export function onLuck(
+  { analysis: { needs } }: ReplayTask,
+  current: Pick<Trial, 'wrong' | 'missing' | 'offsets'>,
+): string | undefined {
   if (!isClean(current)) return undefined;
   const isShort = (need: Need, offset: number): boolean => isFiniteNeed(need) && offset < need.least;
   if (isShort(needs.history, lookBackOf(current.offsets)) || isShort(needs.future, current.offsets.holdBack)) {
