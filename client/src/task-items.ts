@@ -82,7 +82,8 @@ function byCost(tasks: readonly TaskSummary[]): Group[] {
 }
 
 function groupOf(item: TreeItem, rows: readonly Row[]): Group {
-  return { item: { collapsibleState: TreeItemCollapsibleState.Expanded, ...item }, rows };
+  item.collapsibleState ??= TreeItemCollapsibleState.Expanded;
+  return { item, rows };
 }
 
 function rowOf(task: TaskSummary, group: string, description: string, iconPath = new ThemeIcon('file-code')): Row {

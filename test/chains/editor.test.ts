@@ -10,7 +10,7 @@ const SOON = { timeout: 10_000 };
 async function open(name: keyof typeof FLOW) {
   const client = await connect({ files: FLOW });
   const script = await client.open(FLOW[name].replace('realtime-offset', 'real‸time-offset'), client.uriOf(name));
-  return { client, script, messages: async () => (await script.diagnostics()).map(({ message }) => message).join() };
+  return { client, script, messages: async () => JSON.stringify(await script.diagnostics()) };
 }
 
 test('the shortfall has a squiggle, a lens, a hover and a fix', async () => {
@@ -35,7 +35,7 @@ test('a task is checked again when one before it is edited, saved by another pro
   writeFileSync(join(client.folder, 'clean.py'), FLOW['clean.py'].replace('schedule = "15min"', 'schedule = "1h"'));
   await expect.poll(messages, SOON).toContain('2h32min needed');
   rmSync(join(client.folder, 'hourly.py'));
-  await expect.poll(messages, SOON).toBe('');
+  await expect.poll(messages, SOON).toBe('[]');
 }, 40_000);
 
 test('the list of tasks has the order of the chain and the lag from the meter', async () => {
