@@ -18,6 +18,35 @@ export async function measureFileGrowth(folder) {
   return [{ work: '`check` 10,000 scripts', unit: 'ms', own, peerName: '1,000', peer, most: 12 }];
 }
 
+export async function measureChainGrowth(folder) {
+  const [own, peer] = await mediansInTurns(3, [chainTrial(folder, 5000), chainTrial(folder, 500)]);
+  return [{ work: '`report` 5,000 chained tasks', unit: 'ms', own, peerName: '500', peer, most: 12 }];
+}
+
+/** One chain of them all, which is the worst case. Each task reads too early, and the names do not give the order. */
+function chainTrial(folder, count) {
+  const name = `chain-${count}`;
+  mkdirSync(join(folder, name));
+  for (let at = 0; at < count; at++) {
+    const tags = [`channels = { x1 = "T${at}" }`, `writes = { y1 = "T${at + 1}" }`];
+    const settings = [
+      '[tool.windowlint]',
+      ...tags,
+      'schedule = "15min"',
+      'hold-back = "1h"',
+      'realtime-offset = "2min"',
+    ];
+    const block = ['/// script', ...settings, '///'].map((line) => `# ${line}\n`).join('');
+    writeFileSync(join(folder, name, `${count - at}.py`), `${block}y1 = x1.resample('1h').mean() + ${at}\n`);
+  }
+  return () => {
+    const { milliseconds } = timeRun([NODE, WINDOWLINT, 'report', name], folder);
+    const isLinked = readFileSync(join(folder, 'output.txt'), 'utf8').includes(`writes wrong values: ${count - 1};`);
+    if (!isLinked) throw new Error(`windowlint did not link the ${count} tasks.`);
+    return milliseconds;
+  };
+}
+
 function checkTrial(folder, count) {
   writeScripts(join(folder, String(count)), count);
   timeRun([NODE, WINDOWLINT, 'check', '--format', 'json', String(count)], folder);

@@ -4,7 +4,7 @@ import { availableParallelism, cpus, loadavg, tmpdir, type } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureAlign, measureEventGrowth, measureWideYear } from './align.mjs';
-import { measureCheck, measureFileGrowth } from './check.mjs';
+import { measureChainGrowth, measureCheck, measureFileGrowth } from './check.mjs';
 import { PROJECT_ROOT, versions } from './programs.mjs';
 import { measureAudit, measureReplay } from './replay.mjs';
 import { measureAgainstPyright, measureEdits, measureLongScripts, measureMemory, measureStart } from './server.mjs';
@@ -21,6 +21,7 @@ const BENCHMARKS = {
   audit: measureAudit,
   memory: measureMemory,
   files: measureFileGrowth,
+  chains: measureChainGrowth,
   events: measureEventGrowth,
 };
 const PAGE = join(PROJECT_ROOT, 'docs', 'performance.md');

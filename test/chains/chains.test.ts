@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { meterLagOf } from '../../server/src/chains/lag';
 import { Links } from '../../server/src/chains/links';
 import { spacingOfOutput } from '../../server/src/chains/spacing';
 import { formatDuration } from '../../server/src/time/duration';
@@ -21,12 +22,19 @@ test('a reader waits for the realtime offset, the hold-back and the next run of 
   expect(cause).toMatchObject({
     offsets: { realtimeOffset: 32 * MINUTE },
     message:
-      'Realtime offset of 32min needed: clean.py writes FT.15 up to that long after its timestamp. That is its realtime offset of 2min + its hold-back of 15min + 15min between its runs. Only 2min is recorded.',
+      'Realtime offset of 32min needed: clean.py writes FT.15 up to 32min after its timestamp. That is its realtime offset of 2min + its hold-back of 15min + 15min between its runs. Only 2min is recorded.',
   });
 });
 
 test('the figure still holds once the tasks before are corrected', () => {
   expect(messages(FLOW, 'daily.py').join()).toMatch(/1h47min needed.*corrected \(1h17min as they are now\)/);
+});
+
+test('while an earlier task has no number for its hold-back, the figure is only the least', () => {
+  const files = { ...FLOW, 'clean.py': FLOW['clean.py'].replace('y1 = x1', 'import vendor\ny1 = vendor.f(x1)') };
+  const daily = checkAmong(files, 'daily.py');
+  expect(daily.cause?.message).toContain('Realtime offset of at least 1h47min needed');
+  expect(meterLagOf(daily, daily.advice.lag.recommended)).toBeUndefined();
 });
 
 test('tags match in any letter case, and a hold-back that Stream ignores adds no wait', () => {
@@ -59,7 +67,10 @@ test.each([
   [
     [...GRID, 'start-offset = "1h"'],
     'import numpy as np\ny1 = np.log(x1).ewm(span=10).mean()',
-    { status: 'conditional', conditions: [{ unless: expect.stringMatching(/^[^,]*, in a.py$/) }] },
+    {
+      status: 'conditional',
+      conditions: [{ unless: expect.stringMatching(/^[^,]* in a.py, which feeds this task$/) }],
+    },
   ],
   [
     ['start-offset = "1h"'],

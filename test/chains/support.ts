@@ -37,3 +37,9 @@ export function checkAmong(files: Record<string, string>, name: string) {
   if (result.kind !== 'task') throw new Error(`Not checked: ${JSON.stringify(result)}`);
   return result;
 }
+
+/** A 30-day window on 400 pumps, with a start offset that was cut short to spare the server. */
+export const PUMPS = script(
+  [...GRID, 'schedule = "15min"', 'assets = 400', 'start-offset = "7d"'],
+  "y1 = x1.rolling('30D').mean()",
+);

@@ -46,6 +46,14 @@ test('csv has the figures and the reason', () => {
     Reason: expect.stringMatching(/^Output hold-back of 1h needed/),
     Basis: 'analysed',
     'Right unless': '',
+    'Recommended realtime offset': '0',
+    Chain: '',
+    'Order to recompute': '',
+    'Reads from': '',
+    'Lag from the meter': '',
+    Assets: '',
+    'Recorded rows a day': '',
+    'Recommended rows a day': '',
   });
 });
 

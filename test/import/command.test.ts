@@ -23,7 +23,7 @@ function site(sheet: string | Uint8Array, files: Record<string, string | Uint8Ar
 test('a row is recorded as people type it, and a second import changes nothing', () => {
   const { run, settings, bytes } = site(
     'Stream settings\n\nTask;Script;Assets;Mode;Interval;Function;Start Offset;Output Hold-back;Realtime offset (min);Schedule;Calc type;Output;Output tag;Channels;Notes\n' +
-      'Flow;Tasks\\A;1.200;Interval;1 min;Discrete;-;01:00:00;2;Every 15 min;Timeseries Dataframe;SQL;Débit:1h;x1 = FT.PV, X2 = FT2.PV;x\n',
+      'Flow;Tasks\\A;1.200;Interval;1 min;Discrete;-;01:00:00;2;Every 15 min;Timeseries Dataframe;SQL;Débit:1h;x1 = FT.PV, X2 = FT2.PV;x\nTotal;;1.200\n',
   );
   expect(run()).toMatchObject({
     status: 0,

@@ -47,7 +47,7 @@ export function isExtreme(costs: Costs | undefined): boolean {
 }
 
 /** `1.7 billion`, `580,000` */
-export function roughCount(count: number): string {
+function roughCount(count: number): string {
   const rounded = Number(count.toPrecision(2));
   if (rounded >= 1e9) return `${rounded / 1e9} billion`;
   return rounded >= 1e6 ? `${rounded / 1e6} million` : formatCount(Math.round(rounded));
@@ -55,7 +55,7 @@ export function roughCount(count: number): string {
 
 /** `390 million → 1.7 billion`, or `each row 670 times` where there is no count. */
 export function costInBrief({ recorded, recommended = recorded }: Costs): string {
-  const [now, then] = [recorded, recommended].map(({ rowsPerDay, timesRead }) => roughCount(rowsPerDay ?? timesRead));
+  const [now, then] = [recorded, recommended].map(briefly);
   const figure = now === then ? `${now}` : `${now} → ${then}`;
   if (recorded.rowsPerDay !== undefined) return figure;
   return `each row ${figure === '1' ? 'once' : `${figure} times`}`;
@@ -63,6 +63,7 @@ export function costInBrief({ recorded, recommended = recorded }: Costs): string
 
 /** Whole sentences, without the cheaper way. */
 export function costInWords({ assets, recorded, recommended = recorded }: Costs): string {
+  const isAlike = briefly(recorded) === briefly(recommended);
   const amountOf = ({ rowsPerDay, timesRead }: Cost): string => {
     const times = roughCount(timesRead);
     const each = `each row ${times === '1' ? 'once' : `${times} times`}`;
@@ -70,5 +71,9 @@ export function costInWords({ assets, recorded, recommended = recorded }: Costs)
   };
   const [now, then] = [amountOf(recorded), amountOf(recommended)];
   const lead = assets > 1 ? `On ${formatCount(assets)} assets it` : 'It';
-  return `${lead} reads ${now}.${now === then ? '' : ` With the recommended offsets it will read ${then}.`}`;
+  return `${lead} reads ${now}.${isAlike ? '' : ` With the recommended offsets it will read ${then}.`}`;
+}
+
+function briefly({ rowsPerDay, timesRead }: Cost): string {
+  return roughCount(rowsPerDay ?? timesRead);
 }

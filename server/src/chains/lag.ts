@@ -1,6 +1,6 @@
 import type { Task } from '../rules/rule';
 import { longestBetweenRuns } from '../time/runs';
-import { longestWait } from './upstream';
+import { isWaitSettled, longestWait } from './upstream';
 
 /** What is recorded, or more if late events or upstream tasks ask for it. A cycle or a missing schedule leaves no number. */
 export function realtimeNeededBy({ settings, upstream }: Task): number | undefined {
@@ -13,6 +13,6 @@ export function realtimeNeededBy({ settings, upstream }: Task): number | undefin
 /** Values keep the meter's timestamps all along a chain, so the last task's lag holds all the others'. It grows until the next run. */
 export function meterLagOf(task: Task, lag: number | undefined): number | undefined {
   const { schedule } = task.settings;
-  if (lag === undefined || !schedule || realtimeNeededBy(task) === undefined) return undefined;
+  if (lag === undefined || !schedule || !isWaitSettled(task.upstream)) return undefined;
   return lag + longestBetweenRuns(schedule);
 }

@@ -3,7 +3,7 @@ import type { CheckedTask } from '../check/check-script';
 import { adviceAsKept } from '../rules/shared/offset-changes';
 import { longestBetweenRuns } from '../time/runs';
 import { spacingOfOutput } from './spacing';
-import { longestWait, type Supply, worstFault } from './upstream';
+import { isWaitSettled, longestWait, type Supply, worstFault } from './upstream';
 
 const MAX_CONDITIONS = 5;
 const SOUND: ReadonlySet<Status> = new Set(['conditional', 'needless-lag', 'fine']);
@@ -27,6 +27,7 @@ export function supplyOf(name: string, task: CheckedTask): Supply {
       realtimeOffset: Math.max(realtimeOffset, maxLateness, longestWait(upstream)),
       holdBack: Math.max(holdBack, isLengthened ? (adviceAsKept(task).recommended.holdBack ?? 0) : 0),
     },
+    mayGrow: advice.recommended.holdBack === undefined || !isWaitSettled(upstream),
     betweenRuns: schedule && longestBetweenRuns(schedule),
     spacings: Object.fromEntries([...(writes?.keys() ?? [])].map((output) => [output, spacingOfOutput(task, output)])),
     fault: faultOf(name, task),
@@ -42,6 +43,7 @@ export function unknownSupply(name: string): Supply {
     name,
     recorded: none,
     corrected: none,
+    mayGrow: true,
     spacings: {},
     fault: { name, status: 'not-understood' },
     conditions: [],

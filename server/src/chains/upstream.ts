@@ -22,6 +22,8 @@ export interface Supply {
   readonly recorded: Delays;
   /** Each is the longer of what is recorded and what is recommended, so a wait for it holds before and after a fix. */
   readonly corrected: Delays;
+  /** This task or an earlier one has no number for its hold-back or its wait, so `corrected` may yet grow. */
+  readonly mayGrow: boolean;
   /** The longest. Absent while its schedule is not recorded. */
   readonly betweenRuns?: number;
   /** By the output's name. */
@@ -61,6 +63,11 @@ export function waitFor({ betweenRuns = 0 }: Supply, { realtimeOffset, holdBack 
 /** The realtime offset that covers every feed. */
 export function longestWait({ feeds }: Upstream): number {
   return feeds.reduce((longest, { supply }) => Math.max(longest, waitFor(supply, supply.corrected)), 0);
+}
+
+/** Whether `longestWait` will stay as it is once all the earlier tasks are settled. */
+export function isWaitSettled({ feeds, cycle }: Upstream): boolean {
+  return !cycle && feeds.every(({ supply }) => !supply.mayGrow && supply.betweenRuns !== undefined);
 }
 
 export function spacingOf({ supply, output }: Feed): Spacing | undefined {

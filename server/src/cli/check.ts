@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { checkPaths, STANDARD_INPUT } from './check-paths';
+import { addCiOptions, type CiOptions, onlyWhatFails, withBaseline } from './ci-options';
 import { parseArguments } from './command';
 import { exitCodeOf, type Outcome } from './file-outcome';
 import { FixList } from './fix-list';
@@ -9,15 +10,19 @@ import { formatSarif } from './formats/sarif';
 import { describeFailures, describeFixes, hasColour } from './formats/terminal';
 import { formatText } from './formats/text';
 import { stderr, stdout } from './output';
+import { EXIT } from './run-command';
 
-type Formatter = (outcome: Outcome, options: { readonly colour: boolean }) => string | Promise<string>;
+type Formatter = (
+  outcome: Outcome,
+  options: { readonly colour: boolean; readonly quiet?: boolean },
+) => string | Promise<string>;
 
 const FORMATS = { text: formatText, json: formatJson, github: formatGithub, sarif: formatSarif } satisfies Record<
   string,
   Formatter
 >;
 
-interface Options {
+interface Options extends CiOptions {
   readonly fix?: boolean;
   readonly format: keyof typeof FORMATS;
   readonly stdinFilename?: string;
@@ -28,6 +33,7 @@ Examples:
   windowlint check                        check every task script under this folder
   windowlint check --fix tasks            record the recommended offsets, and list what to enter in Stream
   windowlint check --format github        annotate a pull request from GitHub Actions
+  windowlint check --baseline known.json  fail only on findings that are not in that file
   windowlint check - < hourly.py          check a script on standard input
 
 Exit codes: 0 nothing is wrong; 1 a warning or an error; 2 a file could not be checked or fixed.`;
@@ -42,21 +48,24 @@ export async function runCheck(argv: readonly string[]): Promise<number> {
     )
     .option('--stdin-filename <path>', 'the name to give standard input, which also finds its folder defaults')
     .addHelpText('after', EXAMPLES);
-  const exitCode = parseArguments(command, argv);
+  const exitCode = parseArguments(addCiOptions(command), argv);
   if (exitCode !== undefined) return exitCode;
 
-  const { fix, format, stdinFilename } = command.opts<Options>();
+  const options = command.opts<Options>();
+  const { fix, format, stdinFilename, quiet } = options;
   const paths = command.args.length > 0 ? command.args : [stdinFilename === undefined ? '.' : STANDARD_INPUT];
   // Standard output carries the fixed script in that case.
   const output = fix && paths.includes(STANDARD_INPUT) ? stderr : stdout;
   const fixList = fix ? new FixList(format === 'text' ? output : stderr) : undefined;
-  const outcome = await checkPaths(paths, { fixList, stdinFilename });
+  const outcome = await withBaseline(options, () => checkPaths(paths, { fixList, stdinFilename }));
   fixList?.end();
+  if (!outcome) return EXIT.failure;
 
   stderr.write(describeFailures(outcome));
   // The findings of the scripts that were left would push the list off the screen.
   if (format === 'text' && fixList?.whyStopped) output.write(describeFixes(outcome));
-  else output.write(await FORMATS[format](outcome, { colour: hasColour(output) }));
+  else
+    output.write(await FORMATS[format](quiet ? onlyWhatFails(outcome) : outcome, { colour: hasColour(output), quiet }));
   await fixList?.repeatIfLost();
   return exitCodeOf(outcome);
 }

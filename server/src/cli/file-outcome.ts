@@ -12,7 +12,7 @@ import { type Tags, tagsOf } from '../chains/tags';
 import type { CheckedTask } from '../check/check-script';
 import type { Finding, OffsetChange, Severity } from '../rules/rule';
 import type { FolderDefaults } from '../task/read-settings';
-import { adviceAsKept } from '../rules/shared/offset-changes';
+import { adviceAsKept, OFFSET_FIELDS } from '../rules/shared/offset-changes';
 import type { TaskSettings } from '../task/settings';
 import { lineAt, type Position, positionsIn } from '../text/lines';
 import type { Span } from '../text/span';
@@ -25,6 +25,8 @@ export interface Outcome {
   others: number;
   /** They may name tasks that were not asked for. */
   readonly links?: Links;
+  /** How many findings the baseline excuses, and how many of its entries for these scripts excuse none. */
+  readonly baseline?: { readonly known: number; readonly gone: number };
 }
 
 /** A file that could not be checked or fixed. */
@@ -87,6 +89,10 @@ export interface Diagnostic extends Place {
   readonly severity: Severity;
   readonly message: string;
   readonly related: readonly (Place & { readonly message: string })[];
+  /** Where offsets cure it: the most by which one of them must grow. */
+  readonly shortfall?: number;
+  /** Whether the baseline excuses it, if there is one. */
+  readonly isKnown?: boolean;
   /** Its first line, cut where the finding starts and ends. */
   readonly excerpt: readonly [before: string, marked: string, after: string];
   /** The same fault as it stands in the folder's pyproject.toml, if that is where it is. */
@@ -111,7 +117,7 @@ export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
     outputs: analysis.outputs.map((output) => ({ name: output.name, ...reachOf(output) })),
     advice: { recommended: advice.recommended, lag: advice.lag },
     listed: { recommended, lag },
-    diagnostics: diagnosticsOf(task.text, task.findings, task.defaults),
+    diagnostics: diagnosticsOf(task.text, task.findings, task.defaults, settings),
     tags: tagsOf(task.text, task),
     realtimeNeeded: realtimeNeededBy(task),
     meterLag: meterLagOf(task, lag.recommended),
@@ -136,8 +142,12 @@ export function joinOutcomes(outcomes: readonly Outcome[]): Outcome {
 
 export function exitCodeOf({ tasks, failures }: Outcome): number {
   if (failures.length > 0) return EXIT.failure;
-  const isWrong = tasks.some(({ diagnostics }) => diagnostics.some(({ severity }) => severity !== 'hint'));
+  const isWrong = tasks.some(({ diagnostics }) => diagnostics.some(failsTheRun));
   return isWrong ? EXIT.findings : EXIT.clean;
+}
+
+export function failsTheRun({ severity, isKnown }: Diagnostic): boolean {
+  return severity !== 'hint' && !isKnown;
 }
 
 /** A hint is the author's to weigh, and a file that is not fully read is left alone. */
@@ -170,10 +180,11 @@ function diagnosticsOf(
   text: string,
   findings: readonly Omit<Finding, 'fixes'>[],
   defaults?: FolderDefaults,
+  settings: TaskSettings = {},
 ): Diagnostic[] {
   if (findings.length === 0) return [];
   const positionOf = positionsIn(text);
-  return findings.map(({ rule, severity, message, span, related, inDefaults }) => ({
+  return findings.map(({ rule, severity, message, span, related, inDefaults, offsets }) => ({
     rule,
     severity,
     message,
@@ -184,6 +195,7 @@ function diagnosticsOf(
       start: positionOf(it.span.start),
       end: positionOf(it.span.end),
     })),
+    shortfall: offsets && Math.max(0, ...OFFSET_FIELDS.map((field) => (offsets[field] ?? 0) - (settings[field] ?? 0))),
     excerpt: excerptOf(text, span),
     inDefaults: defaults &&
       inDefaults && {

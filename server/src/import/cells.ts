@@ -22,7 +22,7 @@ export function readCell(
   { field, unit }: SettingColumn,
   names: Names,
 ): Reading<ValueOf<Field>> | undefined {
-  const text = cell.replaceAll(/\s+/g, ' ').trim();
+  const text = cell.normalize('NFKC').replaceAll(/\s+/g, ' ').trim();
   const { type }: Setting = SCHEMA[field];
   if (text === '') return undefined;
   if (NONE.test(text) && type.read(text).problem !== undefined) return isOffset(field) ? { value: 0 } : undefined;

@@ -17,6 +17,8 @@ export interface Sheet {
   readonly problems: readonly SheetProblem[];
 }
 
+const TOTAL = /^(?:grand |sub-?)?totals?:?$/i;
+
 export function readSheet(all: readonly Row[], header: Header, finder: ScriptFinder): Sheet {
   const rows = new Map<string, Row>();
   const firstRows = new Map<string, Row>();
@@ -29,6 +31,8 @@ export function readSheet(all: readonly Row[], header: Header, finder: ScriptFin
     // Headings, notes and a header that is repeated on each page.
     if (line <= header.row.line || settingsIn(row).every((cell) => cell === '') || isSame(row, header.row)) continue;
     const name = cells[header.script.index] ?? '';
+    if (cells.some((cell) => TOTAL.test(cell)) && (name === '' || TOTAL.test(name)) && finder.find(name).problem)
+      continue;
     const found = name === '' ? { problem: 'The row names no script.' } : finder.find(name);
     if (found.problem !== undefined) {
       problems.push({ line, column: header.script, message: found.problem });

@@ -1,4 +1,4 @@
-import { type Feed, longestWait, type Upstream, waitFor } from '../chains/upstream';
+import { type Feed, isWaitSettled, longestWait, type Upstream, waitFor } from '../chains/upstream';
 import { formatDuration } from '../time/duration';
 import type { Report, Rule, Task } from './rule';
 import { example } from './shared/example';
@@ -45,10 +45,11 @@ function tooLate(task: Task, maxLateness: number): Report {
 function tooEarly(task: Task, feed: Feed): Report {
   const { supply, tag } = feed;
   const [wait, waitNow] = [waitOf(feed), waitFor(supply, supply.recorded)];
-  const late = `${supply.name} writes ${tag} up to that long after its timestamp`;
+  const late = `${supply.name} writes ${tag} up to ${formatDuration(wait)} after its timestamp`;
   const when =
     wait === waitNow ? '' : `, once its own offsets are corrected (${formatDuration(waitNow)} as they are now)`;
-  const lead = `Realtime offset of ${formatDuration(wait)} needed: ${late}${when}. That is ${sumOf(feed)}.`;
+  const figure = `${isWaitSettled(task.upstream) ? '' : 'at least '}${formatDuration(wait)}`;
+  const lead = `Realtime offset of ${figure} needed: ${late}${when}. That is ${sumOf(feed)}.`;
   return { ...shortfall(task, lead, 'channels'), offsets: { realtimeOffset: wait } };
 }
 

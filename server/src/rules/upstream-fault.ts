@@ -50,7 +50,10 @@ function carriedConditions(task: Task): Report[] {
   return [...new Map(all.map((it) => [`${it.origin} ${it.unless}`, it])).values()].map((carried) => {
     const { origin, unless, ...rest } = carried;
     const words = { reason: 'This task depends on its values.', advice: `The cure is in ${origin}.` };
-    return { ...conditional(task, { ...rest, ...words, unless: `${unless}, in ${origin}` }), carried };
+    return {
+      ...conditional(task, { ...rest, ...words, unless: `${unless} in ${origin}, which feeds this task` }),
+      carried,
+    };
   });
 }
 

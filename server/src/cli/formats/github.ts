@@ -7,12 +7,14 @@ const LEVELS = { error: 'error', warning: 'warning', hint: 'notice' };
 
 export function formatGithub({ tasks, failures }: Outcome): string {
   const findings = tasks.flatMap(({ path, diagnostics }) =>
-    diagnostics.map(({ rule, severity, message, start, end }) => {
-      // GitHub takes columns only on an annotation of one line.
-      const columns = start.line === end.line ? { col: start.column, endColumn: end.column } : undefined;
-      const properties = { line: start.line, endLine: end.line, ...columns, title: `windowlint (${rule})` };
-      return command(LEVELS[severity], path, properties, message);
-    }),
+    diagnostics
+      .filter(({ isKnown }) => !isKnown)
+      .map(({ rule, severity, message, start, end }) => {
+        // GitHub takes columns only on an annotation of one line.
+        const columns = start.line === end.line ? { col: start.column, endColumn: end.column } : undefined;
+        const properties = { line: start.line, endLine: end.line, ...columns, title: `windowlint (${rule})` };
+        return command(LEVELS[severity], path, properties, message);
+      }),
   );
   return [
     ...failures.map(({ path, message }) => command('error', path, { title: 'windowlint' }, message)),

@@ -42,11 +42,12 @@ function artifactWithStatus({ path, status, basis, conditions }: TaskOutcome): A
 }
 
 function resultOf(path: string, diagnostic: Diagnostic): Result {
-  const { rule, severity, message, related } = diagnostic;
+  const { rule, severity, message, related, isKnown } = diagnostic;
   return {
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ name }) => name === rule),
     level: LEVELS[severity],
+    baselineState: isKnown === undefined ? undefined : isKnown ? 'unchanged' : 'new',
     message: messageOf(message),
     locations: [locationOf(path, diagnostic)],
     relatedLocations: related.map((it, id) => ({ id, message: messageOf(it.message), ...locationOf(path, it) })),

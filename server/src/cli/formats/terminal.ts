@@ -27,6 +27,18 @@ export function describeFixes({ tasks }: Outcome): string {
   return `Recorded offsets in ${counted(length, 'script')}. Enter them in Stream, from the list at the top.\n`;
 }
 
+/** Whole sentences. */
+export function describeBaseline({ baseline: { known, gone } = { known: 0, gone: 0 } }: Outcome): string[] {
+  return [
+    ...(known > 0 ? [`The baseline excuses ${counted(known, 'known finding')}.`] : []),
+    ...(gone > 0
+      ? [
+          `The baseline has ${counted(gone, 'finding')} that no longer ${gone === 1 ? 'matches' : 'match'}; --update-baseline renews it.`,
+        ]
+      : []),
+  ];
+}
+
 export function describeNoTasks({ others, failures }: Outcome): string {
   if (others === 0) return failures.length > 0 ? 'No file could be checked.' : 'Found no Python files.';
   const meaning =

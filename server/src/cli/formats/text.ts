@@ -3,22 +3,28 @@ import type { Colors } from 'picocolors/types';
 import { BASES } from '../../advice/basis';
 import { counted } from '../../text/count';
 import type { Diagnostic, Outcome } from '../file-outcome';
-import { describeFixes, describeNoTasks, printable } from './terminal';
+import { describeBaseline, describeFixes, describeNoTasks, printable } from './terminal';
 import { type WidthOf, widthsFor } from './width';
 
 const COLOURS = { error: 'red', warning: 'yellow', hint: 'cyan' } as const;
 
-export async function formatText(outcome: Outcome, { colour }: { readonly colour: boolean }): Promise<string> {
+export async function formatText(
+  outcome: Outcome,
+  { colour, quiet }: { readonly colour: boolean; readonly quiet?: boolean },
+): Promise<string> {
   const colours = createColors(colour);
   const diagnostics = diagnosticsToShow(outcome);
   const widthOf = await widthsFor(diagnostics.flatMap(({ excerpt }) => excerpt));
   const findings = diagnostics.map((it) => describe(it.path, it, colours, widthOf));
+  if (quiet) return findings.join('\n');
   return [...findings, `${summary(outcome, diagnostics)}\n${describeFixes(outcome)}`].join('\n');
 }
 
 /** A fault in a folder's defaults is shown once, in that file. */
 function diagnosticsToShow({ tasks }: Outcome): (Diagnostic & { readonly path: string })[] {
-  const all = tasks.flatMap(({ path, diagnostics }) => diagnostics.map((it) => it.inDefaults ?? { ...it, path }));
+  const all = tasks.flatMap(({ path, diagnostics }) =>
+    diagnostics.filter(({ isKnown }) => !isKnown).map((it) => it.inDefaults ?? { ...it, path }),
+  );
   return [...new Map(all.map((it) => [JSON.stringify([it.path, it.start, it.message]), it])).values()];
 }
 
@@ -43,11 +49,15 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf
 /** What "no findings", or a mere hint, would otherwise leave unsaid. */
 function caveats({ tasks }: Outcome): string[] {
   const conditional = tasks.filter(({ status }) => status === 'conditional').length;
+  const spoilt = tasks.filter(
+    ({ status, diagnostics }) => status === 'wrong-values' && diagnostics.some(({ rule }) => rule === 'upstream-fault'),
+  ).length;
   const bases = BASES.flatMap((basis) => {
     const { length } = tasks.filter((task) => task.basis === basis);
     return basis !== 'analysed' && length > 0 ? `${length} ${basis}` : [];
   });
   return [
+    ...(spoilt > 0 ? [`${spoilt} ${spoilt === 1 ? 'reads' : 'read'} from a task that is not sure to be right.`] : []),
     ...(conditional > 0 ? [`${conditional} ${conditional === 1 ? 'is' : 'are'} right only under a condition.`] : []),
     ...(bases.length > 0 ? [`Taken on trust from comments: ${bases.join(', ')}.`] : []),
   ];
@@ -63,7 +73,8 @@ function summary(outcome: Outcome, diagnostics: readonly Diagnostic[]): string {
   const fixable = tasks.filter((task) => task.fixable).length;
   const failed = new Set(failures.map(({ path }) => path)).size;
   return [
-    `Checked ${counted(tasks.length, 'task script')}: ${counts.length > 0 ? counts.join(', ') : 'no findings'}.`,
+    `Checked ${counted(tasks.length, 'task script')}: ${counts.length > 0 ? counts.join(', ') : `no ${outcome.baseline?.known ? 'new ' : ''}findings`}.`,
+    ...describeBaseline(outcome),
     ...caveats(outcome),
     ...(fixable > 0 && failed === 0 ? [`--fix would record the offsets of ${fixable}.`] : []),
     ...(failed > 0 ? [`${counted(failed, 'file')} could not be checked or fixed.`] : []),

@@ -1,0 +1,37 @@
+import { STATUS_LABELS } from '../../../advice/status';
+import { textCell } from '../../../text/csv-cell';
+import type { Outcome, TaskOutcome } from '../../file-outcome';
+import { chainsOf, reasonOf, show, type Step, stepsByPath, troublesOf, worstTasksFirst } from './listing';
+
+const COLUMNS: Readonly<Record<string, (task: TaskOutcome, step: Step | undefined) => string | number | undefined>> = {
+  Task: ({ path }) => path,
+  Status: ({ status }) => STATUS_LABELS[status],
+  'Recorded start offset': ({ settings }) => show(settings.startOffset, ''),
+  'Recommended start offset': ({ advice }) => show(advice.recommended.startOffset, 'unknown'),
+  'Recorded hold-back': ({ settings }) => show(settings.holdBack, ''),
+  'Recommended hold-back': ({ advice }) => show(advice.recommended.holdBack, 'unknown'),
+  'Realtime offset': ({ settings }) => show(settings.realtimeOffset, ''),
+  'Recorded lag': ({ advice }) => show(advice.lag.recorded, ''),
+  'Recommended lag': ({ advice, realtimeNeeded }) =>
+    show(realtimeNeeded === undefined ? undefined : advice.lag.recommended, 'unknown'),
+  Reason: reasonOf,
+  Basis: ({ basis }) => basis,
+  'Right unless': (task) => troublesOf(task).join(', or '),
+  'Recommended realtime offset': ({ realtimeNeeded }) => show(realtimeNeeded, 'unknown'),
+  Chain: (_, step) => step?.chain,
+  'Order to recompute': (_, step) => (step?.isInCycle ? 'in a cycle' : step?.step),
+  'Reads from': (_, step) => step?.writers.join(', '),
+  'Lag from the meter': ({ meterLag }) => show(meterLag, ''),
+  Assets: ({ settings }) => settings.assets,
+  'Recorded rows a day': ({ costs }) => costs?.recorded.rowsPerDay,
+  'Recommended rows a day': ({ costs }) => costs?.recommended?.rowsPerDay,
+};
+
+/** A cell that a spreadsheet would run as a formula gets an apostrophe in front. */
+export function formatCsv(outcome: Outcome): string {
+  const steps = stepsByPath(chainsOf(outcome));
+  const rows = worstTasksFirst(outcome).map((task) =>
+    Object.values(COLUMNS).map((cellOf) => String(cellOf(task, steps.get(task.path)) ?? '')),
+  );
+  return [Object.keys(COLUMNS), ...rows].map((cells) => `${cells.map(textCell).join(',')}\n`).join('');
+}
