@@ -27,6 +27,7 @@ interface Fork {
   /** For a test of whether a filter left any rows: whether this is the arm for when it did. */
   readonly whenEnoughRows?: boolean | undefined;
   readonly mask?: Signal | undefined;
+  readonly test?: Signal | undefined;
   /** The test is undecided only because it is not understood. */
   readonly isUnknown?: boolean | undefined;
 }
@@ -69,7 +70,7 @@ export class Raising {
   }
 
   get isUnderTestOfData(): boolean {
-    return this.tests.some(({ reach }) => dependsOnRows(reach));
+    return this.tests.some(({ reach, test }) => dependsOnRows(reach) || test?.meaning?.kind === 'clock');
   }
 
   /** Whether a function for each window or group has come this far outside any `try`, and with no test of its rows. */

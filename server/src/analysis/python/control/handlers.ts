@@ -122,13 +122,21 @@ function guarded(
             joinChanges(context, { site, reach: NO_REACH }, new Map([[cell, value]]), new Map());
         const outcome = handler.run();
         // A name that the handler leaves unbound gives no output, just as if the script had raised.
-        if (causes.length > 0 && causes.every(({ isWide }) => isWide))
+        if (causes.length > 0 && causes.every(({ isWide }) => isWide)) {
+          const lacking = unboundOutputs(context);
           for (const [cell, value] of body.changes) if (cell.value === undefined) store.write(cell, value);
+          if (unboundOutputs(context) < lacking)
+            raising.uncaught.push(...causes.filter((cause) => cause.isForLackOfRows && !cause.isDoubtful));
+        }
         return outcome;
       },
     );
   };
   return from(0);
+}
+
+function unboundOutputs({ script }: Context): number {
+  return [...script.outputs.keys()].filter((name) => script.scope.own(name) === undefined).length;
 }
 
 /** The failures that each handler answers. Those that none catches go on to the next `try` out. */
