@@ -1,7 +1,10 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { flowExport } from '../audit/support';
 import { FLOW, GRID, task } from '../chains/support';
 import { project, windowlint } from '../cli/run';
+import { OpenPreview } from '../preview/support';
 import { pythonWithPandas } from '../support/toolchain';
 
 const ON_THE_CLOCK = Object.fromEntries(
@@ -86,4 +89,20 @@ test.each([
 ])('where %s, the replay says what it took on trust', (why, text) => {
   const { notes } = run(project({ ...FLOW, 'clean.py': text }), 'replay hourly.py');
   expect(notes.join()).toContain(`FT.15 is taken to be right and on time, which it may not be: ${why}`);
+});
+
+test("the preview feeds a replay from the meter's export, and knows when the upstream script changes", async () => {
+  const files = { 'clean.py': FLOW['clean.py'], 'meter.csv': METER };
+  const preview = await new OpenPreview(
+    FLOW['hourly.py'].replace('# schedule', '# data = "meter.csv"\n# schedule'),
+    files,
+  ).loaded();
+  const { current, recommended, fix } = await preview.replay();
+  expect(causesOf(current)).toEqual(['late']);
+  expect(recommended).toMatchObject({ wrong: 0, missing: 0 });
+  expect(fix).toEqual({ realtimeOffset: 32 * 60_000 });
+
+  appendFileSync(join(preview.folder, 'clean.py'), 'y1 = y1 * 2\n');
+  preview.show(preview.text);
+  expect(preview.task.replay).toMatchObject({ isStale: true });
 });
