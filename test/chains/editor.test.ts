@@ -38,6 +38,11 @@ test('a task is checked again when one before it is edited, saved by another pro
   await expect.poll(messages, SOON).toBe('[]');
 }, 40_000);
 
+test('a task whose input is wrong says so above the script', async () => {
+  const { script } = await open('daily.py');
+  expect((await script.lenses()).map(({ title }) => title)).toContain('Its input is wrong: mend hourly.py first');
+});
+
 test('the list of tasks has the order of the chain and the lag from the meter', async () => {
   const { client } = await open('daily.py');
   const tasks = (await client.connection.sendRequest(TasksRequest)).toSorted((a, b) => a.link!.step - b.link!.step);

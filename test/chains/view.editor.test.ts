@@ -6,7 +6,7 @@ test('the view shows the chain and the heavy reads, and a task follows an edit u
   const editor = await startEditor({
     files: { ...FLOW, 'pumps.py': PUMPS },
     open: 'hourly.py',
-    viewport: { width: 1100, height: 620 },
+    viewport: { width: 1100, height: 520 },
     scale: 1.4,
     settings: { 'breadcrumbs.enabled': false, 'editor.hover.above': false },
   });

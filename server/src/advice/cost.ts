@@ -70,7 +70,7 @@ export function costInWords({ assets, recorded, recommended = recorded }: Costs)
     return rowsPerDay === undefined ? each : `${roughCount(rowsPerDay)} rows a day, ${each}`;
   };
   const [now, then] = [amountOf(recorded), amountOf(recommended)];
-  const lead = assets > 1 ? `On ${formatCount(assets)} assets it` : 'It';
+  const lead = assets > 1 ? `On ${formatCount(assets)} assets it` : 'This task';
   return `${lead} reads ${now}.${isAlike ? '' : ` With the recommended offsets it will read ${then}.`}`;
 }
 

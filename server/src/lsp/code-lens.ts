@@ -1,7 +1,9 @@
 import { type CodeLens, type Command, Range } from 'vscode-languageserver';
 import { hasNumbers } from '../advice/advise';
 import { unlessOf } from '../advice/status';
+import { worstFault } from '../chains/upstream';
 import type { OffsetSummary } from '../protocol';
+import { upstreamFault } from '../rules/upstream-fault';
 import { type Client, clientCommand } from './client';
 import type { TaskDocument } from './open-scripts';
 import { lineOf } from './positions';
@@ -42,6 +44,12 @@ function caveatsOf({ document, task }: TaskDocument, client: Client): Command[] 
     const placed = conditions.map(({ unless, span }) => ({ unless: `${unless} (line ${lineOf(document, span)})` }));
     const title = `${status === 'conditional' ? 'Right' : 'These hold'} unless ${unlessOf(placed)}`;
     const link = { ...clientCommand(title, 'windowlint.openRulePage', first.rule), tooltip: first.message };
+    commands.push(client.hasCommands ? link : { title, command: '' });
+  }
+  const spoilt = findings.find((it) => it.rule === upstreamFault.name && it.status === 'wrong-values');
+  if (spoilt) {
+    const title = `Its input is wrong: mend ${worstFault(task.upstream.feeds.map(({ supply }) => supply.fault))?.name} first`;
+    const link = { ...clientCommand(title, 'windowlint.openRulePage', spoilt.rule), tooltip: spoilt.message };
     commands.push(client.hasCommands ? link : { title, command: '' });
   }
   if (trusted[0]) commands.push({ title: `Basis: ${trusted[0].basis} (line ${trusted[0].line})`, command: '' });

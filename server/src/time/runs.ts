@@ -8,9 +8,7 @@ interface Rhythm {
   readonly runsPerDay: number;
 }
 
-/** A year, and enough of the next to take in the gap between the two. */
 const FIRST_DAY = Date.UTC(2025, 0, 1);
-const DAYS_SEARCHED = 371;
 
 /** A site has few schedules and many tasks. */
 const rhythms = new Map<string, Rhythm>();
@@ -39,7 +37,7 @@ function rhythmOf({ text, lines }: ClockSchedule): Rhythm {
     [longestGap, runs, last] = [Math.max(longestGap, run - last), runs + 1, run];
   }
   let [days, day] = [0, first];
-  while (day < first + DAYS_SEARCHED * DAY) {
+  while (day < first + daysToSearch(lines) * DAY) {
     const following = next(endOfDay(day) - 1);
     if (following === Infinity) break;
     [longestGap, days, day] = [Math.max(longestGap, following - day - (last - first)), days + 1, following];
@@ -47,4 +45,10 @@ function rhythmOf({ text, lines }: ClockSchedule): Rhythm {
   const rhythm = { longestGap, runsPerDay: days === 0 ? 0 : (runs * days * DAY) / (day - first) };
   rhythms.set(text, rhythm);
   return rhythm;
+}
+
+/** Until the days repeat: a day, a week, or else a year and enough of the next to take in the gap between the two. */
+function daysToSearch(lines: readonly string[]): number {
+  if (lines.every((line) => line.endsWith(' * * *'))) return 1;
+  return lines.every((line) => / \* \* [^#l ]+$/i.test(line)) ? 7 : 371;
 }

@@ -31,8 +31,10 @@ export function chainInWords(task: CheckedTask): string[] {
   ];
 }
 
-export function costLines(task: CheckedTask): string[] {
+/** Only a heavy task's cost earns a place at the top of a hover. */
+export function costOf(task: CheckedTask): { readonly lines: string[]; readonly isHeavy: boolean } {
   const costs = costsOf(task, withoutRounding(task.status, task.settings, adviceAsKept(task)).recommended);
-  if (!costs) return [];
-  return isExtreme(costs) ? [`**Heavy:** ${costInWords(costs)}`, CHEAPER_WAY] : [costInWords(costs)];
+  const isHeavy = isExtreme(costs);
+  if (!costs) return { lines: [], isHeavy };
+  return { lines: [isHeavy ? `**Heavy:** ${costInWords(costs)} ${CHEAPER_WAY}` : costInWords(costs)], isHeavy };
 }

@@ -1,6 +1,7 @@
 import { type Hover, type Position } from 'vscode-languageserver';
 import { isReachInDoubt } from '../../advice/advise';
 import type { Needs, WindowUse } from '../../analysis/result';
+import type { Field } from '../../task/schema';
 import type { Span } from '../../text/span';
 import type { Client } from '../client';
 import { markupOf } from '../markup';
@@ -9,7 +10,7 @@ import { rangeOf } from '../positions';
 import { reachInWords } from '../reach-words';
 import { arithmetic } from './arithmetic';
 import { caveats } from './caveats';
-import { chainInWords, costLines } from './chain';
+import { chainInWords, costOf } from './chain';
 import { direction, examplesOf } from './direction';
 import { code, escaped } from './markdown';
 import { consequences, offsetSums, offsetsToEnter } from './offsets';
@@ -21,10 +22,13 @@ type Section = readonly string[];
 interface Explanation {
   readonly span: Span;
   readonly sections: readonly Section[];
+  /** The chain and the cost then come before the script's own windows. */
+  readonly isAboutSite?: boolean;
 }
 
 /** A call in a function or a loop can make many windows. */
 const MAX_WINDOWS = 3;
+const SITE_FIELDS: readonly Field[] = ['realtimeOffset', 'channels', 'writes', 'schedule', 'assets'];
 
 export function hover(script: TaskDocument, position: Position, client: Client): Hover | null {
   const offset = script.document.offsetAt(position);
@@ -32,11 +36,10 @@ export function hover(script: TaskDocument, position: Position, client: Client):
   const found = onSetting(script, isHere) ?? onOutput(script, isHere) ?? onWindow(script, isHere);
   if (found === undefined) return null;
   // The values come first, as the findings above them leave room for only a few lines.
-  const sections = [
-    [...offsetsToEnter(script), ...caveats(script)],
-    ...found.sections,
-    [...chainInWords(script.task), ...costLines(script.task)],
-  ]
+  const { lines, isHeavy } = costOf(script.task);
+  const top = [...offsetsToEnter(script), ...caveats(script), ...(isHeavy ? lines : [])];
+  const ofSite = [...chainInWords(script.task), ...(isHeavy ? [] : lines)];
+  const sections = [top, ...found.sections.toSpliced(found.isAboutSite ? 1 : Infinity, 0, ofSite)]
     .filter((section) => section.length > 0)
     .map((section) => section.join('  \n'));
   return {
@@ -89,6 +92,7 @@ function onSetting(script: TaskDocument, isHere: (span: Span) => boolean): Expla
   const { needs } = analysis;
   return {
     span: entry.span,
+    isAboutSite: SITE_FIELDS.includes(field),
     sections: [settingInWords(script.task, field), direction('The value', needs), conclusion(script, needs)],
   };
 }
