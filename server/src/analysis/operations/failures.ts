@@ -64,6 +64,8 @@ export function noteFunction(call: Call, path: string): void {
     if (mayLackRows(rows.timeline) && raisesOnNone) onRows(context, site, rows.timeline, CONSTANT, NO_ROWS);
     return;
   }
+  // A bad value stops a run over all the data too, so only a handler makes it matter.
+  if (!context.raising.isWatched) return;
   const signal = signalOf(first);
   const raises = TO_INTEGER.has(path)
     ? args.length === 1 && mayBeUndefined(signal)
