@@ -1,11 +1,11 @@
-import type { Rewrite } from '../result';
+import type { Condition, Rewrite } from '../result';
 import { lengthOf } from './fold';
 import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps } from './gaps';
 import { mapReach, type Linear } from './linear';
 import type { Meaning } from './meaning';
 import { numberOf, type Plain } from './plain';
 import type { Range } from './range';
-import { NO_REACH, union, withRisks, type Reach } from './reach';
+import { NO_REACH, union, unless, withRisks, type Reach } from './reach';
 import type { Formula } from './term';
 
 /** What may be known of a column, or of one number computed from the data. A fact that is left out is the safe answer. */
@@ -70,6 +70,11 @@ export class Signal implements Record<keyof Facts, unknown> {
   needing(more: Reach, facts?: Partial<Facts>): Signal {
     const { reach, linear } = mapReach(this, (own) => union(own, more));
     return this.restated({ reach, linear, ...facts });
+  }
+
+  /** The very same values, whose reach holds only while none of these comes about. */
+  unless(conditions: readonly Condition[]): Signal {
+    return this.needing(unless(NO_REACH, conditions));
   }
 }
 

@@ -1,7 +1,6 @@
 import { DATA_GAPS } from '../domain/gaps';
 import { asOrigin } from '../domain/linear';
 import { unboundedHistory } from '../domain/obstacles';
-import { NO_REACH, unless } from '../domain/reach';
 import type { Risk } from '../domain/risk';
 import { fullReach, mapSignals, type Rows } from '../domain/rows';
 import { combine, mayBeBlank, pastGaps, Signal } from '../domain/signal';
@@ -61,7 +60,7 @@ export function asTotal({ name }: Call, signal: Signal, risks: readonly Risk[]):
     risks,
     `One undefined value then spoils all that ${name}() gives after it in the run.`,
   );
-  return risks.some(({ isUsual }) => isUsual) ? undefined : signal.needing(unless(NO_REACH, conditions));
+  return risks.some(({ isUsual }) => isUsual) ? undefined : signal.unless(conditions);
 }
 
 export function accumulate(call: Call, rows: Rows, skipsGaps: boolean): Rows {

@@ -2,7 +2,7 @@ import { bothGaps } from '../domain/gaps';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { numberOf } from '../domain/plain';
 import { rangeOf, rangeOfOptions } from '../domain/range';
-import { NO_REACH, union, unless, type Window } from '../domain/reach';
+import { union, type Window } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
 import { mayBeUndefined, pastGaps, Signal } from '../domain/signal';
 import { longestSpan } from '../domain/spacing';
@@ -40,7 +40,7 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
     signal.reach.risks,
     `${call.label()} then looks further for a value than this offset allows.`,
   );
-  if (gaps.kind === 'none') return unchanged(signal).needing(unless(NO_REACH, conditions));
+  if (gaps.kind === 'none') return unchanged(signal).unless(conditions);
   const step = call.step(effect);
   const acrossGap = gaps.kind === 'bounded' ? Math.max(0, gaps.longest - timeline.spacing.minGap) : Infinity;
   const spanOf = (rows: number): number | Obstacle => {

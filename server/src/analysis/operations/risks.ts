@@ -5,7 +5,7 @@ import { POSSIBLE_GAPS } from '../domain/gaps';
 import { words } from '../domain/names';
 import { dataDependent, DECLARE } from '../domain/obstacles';
 import { mayFade, rangeOf, type Chance, type Range } from '../domain/range';
-import { dependsOnRows, isApproximate, NO_REACH, unless, withRisks, type Window } from '../domain/reach';
+import { dependsOnRows, isApproximate, NO_REACH, withRisks, type Window } from '../domain/reach';
 import type { Risk } from '../domain/risk';
 import { factorOf, type Signal } from '../domain/signal';
 import { isMask, termOf } from '../domain/term';
@@ -144,8 +144,7 @@ export function domainOf(operator: Operator, a: Signal, b: Signal): readonly [Do
 export function outside(domain: Domain, site: Site, operand: Signal, result: Signal): Signal {
   const risked = atRisk(result, riskOutside(domain, site, operand));
   const range = rangeOf(operand);
-  if (domain.zero && range.isRounded)
-    return risked.needing(unless(NO_REACH, [whenRounded(site, 'a number for 0/0', true)]));
+  if (domain.zero && range.isRounded) return risked.unless([whenRounded(site, 'a number for 0/0', true)]);
   if (!mayFade(range) || !isApproximate(operand.reach)) return risked;
   if (!domain.zero) return range.zero === 'never' ? risked : onFading(site, operand, risked);
   const reason = `A smoothed value then fades without ever reaching 0, and ${domain.operand} depends on how long that has lasted.`;
@@ -156,7 +155,7 @@ export function outside(domain: Domain, site: Site, operand: Signal, result: Sig
     unless: troubleWith(domain, range).unless,
     advice: `Limit ${domain.operand} to a value that is not small beside your readings, as with \`clip(lower=1)\`, which changes the values below that limit.`,
   } as const;
-  return risked.needing(unless(NO_REACH, [condition]));
+  return risked.unless([condition]);
 }
 
 /** The result of a step that jumps, or is steep, just where a smoothed value may come to rest. */
@@ -170,7 +169,7 @@ export function onFading({ span }: Site, operand: Signal, result: Signal): Signa
       'A smoothed value then creeps towards it without ever arriving, and this step magnifies the little that is left.',
     advice: 'Smooth with a rolling window, which forgets completely. That changes the values.',
   };
-  return result.needing(unless(NO_REACH, [condition]));
+  return result.unless([condition]);
 }
 
 /** The result of a limit or a test, beside which even the little that a decaying filter leaves out of a spike is large. */
@@ -183,7 +182,7 @@ export function afterSpike({ span }: Site, operand: Signal, result: Signal): Sig
     reason: 'The ratio is then huge, and the filter needs more history than the start offset gives to forget it.',
     advice: 'Limit the ratio before you smooth it, which changes the values after such a spell.',
   };
-  return result.needing(unless(NO_REACH, [condition]));
+  return result.unless([condition]);
 }
 
 /** A smoothed value creeps up to a steady reading for ever, so which side of it it lies on is never forgotten. */
@@ -208,7 +207,7 @@ export function besideSmoothed({ span }: Site, operator: Operator, a: Signal, b:
     advice:
       'Compare their difference with a small margin, as in `a - b > 0.01`, which changes the result where they are closer than that.',
   };
-  return result.needing(unless(NO_REACH, [condition]));
+  return result.unless([condition]);
 }
 
 function hasMargin(signal: Signal): boolean {
@@ -226,7 +225,7 @@ export function besideRounded(site: Site, operator: Operator, a: Signal, b: Sign
     onNumbers(operator, above, below) !== onNumbers(operator, 0, 0);
   const mayBeZero = (side: Signal): boolean => rangeOf(side).zero !== 'never';
   const isAtRisk = (left.isRounded && mayBeZero(b) && tips(1, 0)) || (right.isRounded && mayBeZero(a) && tips(0, 1));
-  return isAtRisk ? result.needing(unless(NO_REACH, [whenRounded(site, 'true or false', false)])) : result;
+  return isAtRisk ? result.unless([whenRounded(site, 'true or false', false)]) : result;
 }
 
 function whenRounded({ span }: Site, outcome: string, isHarmless: boolean): Condition {

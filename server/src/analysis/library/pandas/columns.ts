@@ -1,6 +1,5 @@
 // Choosing, naming and arranging columns. No row is touched.
 import { isNone, NONE, numberOf, textOf } from '../../domain/plain';
-import { NO_REACH, unless } from '../../domain/reach';
 import { isCalled, isExactName, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, oneOf } from '../../domain/signal';
 import type { Call } from '../../machine/call';
@@ -90,7 +89,7 @@ const squeeze: MethodModel = (call, given) => {
     reason: 'squeeze() then gives a number in place of a column.',
     advice: 'Give it axis=1, or pick the column by name.',
   };
-  return mapSignals(rows, (signal) => signal.needing(unless(NO_REACH, [condition])));
+  return mapSignals(rows, (signal) => signal.unless([condition]));
 };
 
 export const columns: Family = {

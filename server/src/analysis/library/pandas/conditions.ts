@@ -1,5 +1,6 @@
+import type { Operator } from '../../domain/fold';
 import { constant } from '../../domain/plain';
-import { combine, oneOf } from '../../domain/signal';
+import { combine, oneOf, type Signal } from '../../domain/signal';
 import { isCallable, itemsOf } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/alignment';
 import { operateAt, operateOnSignals } from '../../operations/arithmetic';
@@ -34,20 +35,10 @@ const between: MethodModel = (call, _rows, table) => {
     [table, call.required('left'), call.required('right')],
     ([value, low, high]) => {
       if (!value || !low || !high) return combine([]);
-      const above = operateAt(
-        call.context,
-        call.site,
-        inclusive === 'both' || inclusive === 'left' ? '>=' : '>',
-        value,
-        low,
-      );
-      const below = operateAt(
-        call.context,
-        call.site,
-        inclusive === 'both' || inclusive === 'right' ? '<=' : '<',
-        value,
-        high,
-      );
+      const against = (operator: Operator, bound: Signal): Signal =>
+        operateAt(call.context, call.site, operator, value, bound);
+      const above = against(inclusive === 'both' || inclusive === 'left' ? '>=' : '>', low);
+      const below = against(inclusive === 'both' || inclusive === 'right' ? '<=' : '<', high);
       return operateOnSignals('&', above, below);
     },
   );

@@ -6,7 +6,7 @@ import { isOwnStamp } from '../../domain/meaning';
 import { BY_THE_CLOCK, dataDependent, DECLARE, driftingBins, FILL_GAPS } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
 import { SPREAD } from '../../domain/range';
-import { NO_REACH, unless, withRisks, type Window } from '../../domain/reach';
+import { withRisks, type Window } from '../../domain/reach';
 import { readColumn, type Rows } from '../../domain/rows';
 import {
   combine,
@@ -266,11 +266,11 @@ export const rollingWindows: Family = {
 function fromRunningSums(call: Call, { name }: Statistic, given: Signal, result: Signal): Signal {
   if (name === 'corr') {
     const reason = 'The correlation is then 0/0, and rounding decides whether a run writes a number for it.';
-    return result.needing(unless(NO_REACH, conditionsOf([riskOfFlatness(call.site)], reason)));
+    return result.unless(conditionsOf([riskOfFlatness(call.site)], reason));
   }
   const reason = `On pandas 3, ${name}() stays blank for the rest of the run after a window with no values.`;
   if (!call.context.versions.includes(3)) return result;
-  if (!mayBeBlank(given)) return result.needing(unless(NO_REACH, conditionsOf(given.reach.risks, reason)));
+  if (!mayBeBlank(given)) return result.unless(conditionsOf(given.reach.risks, reason));
   const obstacle = dataDependent(call.site.span, reason, `${FILL_GAPS} Or ${DECLARE}.`);
   return combine([result], {
     reach: call.context.extend(result.reach, { history: obstacle, future: 0 }, call.step('')),

@@ -113,19 +113,13 @@ function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
 function executeSimple(context: Context, scope: Scope, node: ParseNode): void {
   switch (node.nodeType) {
     case ParseNodeType.Function:
-      return assign(
-        context,
-        scope,
-        node.d.name,
-        decorated(context, scope, node.d.decorators, defineFunction(context, scope, node)),
-      );
-    case ParseNodeType.Class:
-      return assign(
-        context,
-        scope,
-        node.d.name,
-        decorated(context, scope, node.d.decorators, defineClass(context, scope, node)),
-      );
+    case ParseNodeType.Class: {
+      const defined =
+        node.nodeType === ParseNodeType.Function
+          ? defineFunction(context, scope, node)
+          : defineClass(context, scope, node);
+      return assign(context, scope, node.d.name, decorated(context, scope, node.d.decorators, defined));
+    }
     case ParseNodeType.Import:
     case ParseNodeType.ImportFrom:
       return executeImport(context, scope, node);
