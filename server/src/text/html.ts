@@ -17,6 +17,24 @@ export function trusted(markup: string): Html {
   return { markup };
 }
 
+/** A whole file that stands alone: it loads nothing and runs no script. `style` must hold no text of a user's. */
+export function htmlPage(title: string, style: string, body: Html): string {
+  const page = html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>${title}</title>
+        ${trusted(`<style>${style}</style>`)}
+      </head>
+      <body>
+        ${body}
+      </body>
+    </html>`;
+  return `${page.markup}\n`;
+}
+
 function markupOf(part: HtmlPart): string {
   if (part === false || part === undefined) return '';
   if (typeof part !== 'object') return String(part).replaceAll(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);

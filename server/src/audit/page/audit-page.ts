@@ -1,5 +1,5 @@
 // One page that needs no other file and runs no script, so that it can be sent by mail and printed.
-import { type Html, html, trusted } from '../../text/html';
+import { type Html, html, htmlPage, trusted } from '../../text/html';
 import { splitAtCode } from '../../text/quoted-code';
 import type { AuditReport, Listing, MatchReport, OutputReport, Table } from '../report';
 import { plotSvg } from './plot-svg';
@@ -26,44 +26,32 @@ export function auditPage(report: AuditReport, { script: name, inputs, stored }:
         <span class="cure">${withCode(cure)}</span>
       </li>`,
   );
-  const page = html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>Audit of ${name}</title>
-        ${trusted(`<style>${STYLE}</style>`)}
-      </head>
-      <body>
-        <header class="${tone}">
-          <p class="subject">Audit of ${name}</p>
-          <h1>${headline}</h1>
-          ${effects.map((effect) => html`<p class="effect">${effect}</p>`)}
-          <p class="quiet">${scope}</p>
-        </header>
-        ${doubts.map((doubt) => html`<p class="box doubt">${doubt}</p>`)} ${match && matchBox(match)}
-        ${outputs.map(overview)}
-        ${
-          causes.length > 0 &&
-          section(
-            'Why, and the cure',
-            html`<ul class="causes">
-              ${why}
-            </ul>`,
-          )
-        }
-        ${recompute && section('What to recompute', listing(recompute))}
-        ${outages && section('Outages', listing(outages))} ${outputs.map(breakdown)}
-        <footer>
-          <h2>How this was worked out</h2>
-          <dl>${[...sources, ...facts].map(([label, value]) => [html`<dt>${label}</dt>`, html`<dd>${value}</dd>`])}</dl>
-          <p>A total adds up the values. For a level, a rate or an average, read the percentage.</p>
-          ${notes.map((note) => html`<p>${note}</p>`)}
-        </footer>
-      </body>
-    </html>`;
-  return `${page.markup}\n`;
+  const body = html`<header class="${tone}">
+      <p class="subject">Audit of ${name}</p>
+      <h1>${headline}</h1>
+      ${effects.map((effect) => html`<p class="effect">${effect}</p>`)}
+      <p class="quiet">${scope}</p>
+    </header>
+    ${doubts.map((doubt) => html`<p class="box doubt">${doubt}</p>`)} ${match && matchBox(match)}
+    ${outputs.map(overview)}
+    ${
+      causes.length > 0 &&
+      section(
+        'Why, and the cure',
+        html`<ul class="causes">
+          ${why}
+        </ul>`,
+      )
+    }
+    ${recompute && section('What to recompute', listing(recompute))} ${outages && section('Outages', listing(outages))}
+    ${outputs.map(breakdown)}
+    <footer>
+      <h2>How this was worked out</h2>
+      <dl>${[...sources, ...facts].map(([label, value]) => [html`<dt>${label}</dt>`, html`<dd>${value}</dd>`])}</dl>
+      <p>A total adds up the values. For a level, a rate or an average, read the percentage.</p>
+      ${notes.map((note) => html`<p>${note}</p>`)}
+    </footer>`;
+  return htmlPage(`Audit of ${name}`, STYLE, body);
 }
 
 function matchBox(match: MatchReport): Html {

@@ -3,7 +3,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import { costInBrief, isExtreme } from '../../../advice/cost';
 import type { Status } from '../../../advice/status';
 import { counted, formatCount } from '../../../text/count';
-import { type Html, html, trusted } from '../../../text/html';
+import { type Html, html, htmlPage } from '../../../text/html';
 import type { Outcome, TaskOutcome } from '../../file-outcome';
 import { describeBaseline, describeNoTasks } from '../terminal';
 import {
@@ -43,55 +43,43 @@ export function formatPage(outcome: Outcome): string {
   const failures = outcome.failures.map(
     ({ path, message }) => html`<p class="box doubt"><b>${nameOf(path)}</b>: ${message}</p>`,
   );
-  const page = html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>${title}</title>
-        ${trusted(`<style>${REPORT_STYLE}</style>`)}
-      </head>
-      <body>
-        <header class="${tone}">
-          <p class="subject">${title} · ${new Date().toLocaleDateString('en-GB', { dateStyle: 'long' })}</p>
-          <h1>${headline}</h1>
-          <p class="quiet">
-            Stream runs each script on a slice of history. If the slice is too short, it stores a wrong value and gives
-            no warning.
-          </p>
-        </header>
-        ${failures} ${overview(tasks)}
-        ${
-          actions.length > 0 &&
-          html`<h2>What to do</h2>
-            <ol class="plan">
-              ${actions.map(planLine)}
-            </ol>
-            ${actions.map(actionSection)}`
-        }
-        ${
-          tasks.length > 0 &&
-          html`<h2>Chains</h2>
-            ${chainSection(chains, nameOf)}
-            <h2>Every task</h2>
-            ${everyTask(tasks, steps, nameOf)}`
-        }
-        <footer>
-          <h2>How this was worked out</h2>
-          <p>
-            windowlint read each script and the settings that are recorded in it. It did not run the scripts, and it
-            cannot see Stream: where Stream's settings differ from the record, so does the answer.
-          </p>
-          <p>
-            A basis of "analysed" is windowlint's own finding. "Declared", "measured" and "waived" rest on a comment by
-            the script's author.
-          </p>
-          ${describeBaseline(outcome).map(prose)}
-        </footer>
-      </body>
-    </html>`;
-  return `${page.markup}\n`;
+  const body = html`<header class="${tone}">
+      <p class="subject">${title} · ${new Date().toLocaleDateString('en-GB', { dateStyle: 'long' })}</p>
+      <h1>${headline}</h1>
+      <p class="quiet">
+        Stream runs each script on a slice of history. If the slice is too short, it stores a wrong value and gives no
+        warning.
+      </p>
+    </header>
+    ${failures} ${overview(tasks)}
+    ${
+      actions.length > 0 &&
+      html`<h2>What to do</h2>
+        <ol class="plan">
+          ${actions.map(planLine)}
+        </ol>
+        ${actions.map(actionSection)}`
+    }
+    ${
+      tasks.length > 0 &&
+      html`<h2>Chains</h2>
+        ${chainSection(chains, nameOf)}
+        <h2>Every task</h2>
+        ${everyTask(tasks, steps, nameOf)}`
+    }
+    <footer>
+      <h2>How this was worked out</h2>
+      <p>
+        windowlint read each script and the settings that are recorded in it. It did not run the scripts, and it cannot
+        see Stream: where Stream's settings differ from the record, so does the answer.
+      </p>
+      <p>
+        A basis of "analysed" is windowlint's own finding. "Declared", "measured" and "waived" rest on a comment by the
+        script's author.
+      </p>
+      ${describeBaseline(outcome).map(prose)}
+    </footer>`;
+  return htmlPage(title, REPORT_STYLE, body);
 }
 
 function verdictOn(outcome: Outcome): { tone: string; headline: string } {
