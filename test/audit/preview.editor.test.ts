@@ -22,19 +22,6 @@ let editor: Editor;
 const button = (name: string) => editor.webview().getByRole('button', { name, exact: true });
 const see = (text: string | RegExp) => editor.webview().getByText(text).first().waitFor();
 
-async function enterPath(name: string) {
-  const input = editor.page.locator('.quick-input-widget input');
-  await editor.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
-  await input.fill(join(editor.folder, name));
-  // The file dialog ignores Enter while it is still listing the folder.
-  await expect
-    .poll(async () => {
-      if (await input.isVisible()) await editor.page.keyboard.press('Enter');
-      return input.isVisible();
-    })
-    .toBe(false);
-}
-
 beforeAll(async () => {
   editor = await startEditor({ files: FILES, open: 'billing.py', settings: { 'files.simpleDialog.enable': true } });
   await editor.runCommand('Open Preview to the Side');
@@ -61,14 +48,14 @@ test('an audit asks for the schedule, shows what is wrong, and is saved as a pag
   await editor.screenshot('preview-audit-end');
 
   await button('Save as a page…').click();
-  await enterPath('sent.html');
+  await editor.enterPath(join(editor.folder, 'sent.html'));
   const saved = join(editor.folder, 'sent.html');
   await expect.poll(() => existsSync(saved) && readFileSync(saved, 'utf8')).toContain('89 of 89 values are wrong');
 });
 
 test('stored values are chosen in a dialog, and a mismatch is plain', async () => {
   await button('Audit stored values…').click();
-  await enterPath('stored.csv');
+  await editor.enterPath(join(editor.folder, 'stored.csv'));
   await see('The simulation does NOT match the historian: 4 of 4 values differ');
   await editor.screenshot('preview-audit-stored');
 });

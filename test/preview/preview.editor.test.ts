@@ -64,19 +64,6 @@ describe('the preview', () => {
       .waitFor();
   }
 
-  async function enterInQuickInput(text: string) {
-    const input = editor.page.locator('.quick-input-widget input');
-    await editor.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
-    await input.fill(text);
-    // The file dialog ignores Enter while it is still listing the folder.
-    await expect
-      .poll(async () => {
-        if (await input.isVisible()) await editor.page.keyboard.press('Enter');
-        return input.isVisible();
-      })
-      .toBe(false);
-  }
-
   beforeAll(async () => {
     const settings = {
       'files.simpleDialog.enable': true,
@@ -204,7 +191,7 @@ describe('the preview', () => {
     await follow('site/pump.py');
     await see('2026-04-03 08:01:00');
     await button('Choose another…').click();
-    await enterInQuickInput(join(editor.folder, 'site/us.csv'));
+    await editor.enterPath(join(editor.folder, 'site/us.csv'));
     await button('Month first').click();
     await see('2026-03-04 08:01:00');
     const order = editor.webview().locator('.field', { hasText: 'Order of the dates' }).locator('vscode-single-select');
@@ -319,7 +306,7 @@ describe('the preview', () => {
   test('an export is chosen, asked about, mapped and written out as rows', async () => {
     await follow('own.py');
     await button('Use your own export…').click();
-    await enterInQuickInput(join(editor.folder, 'plant.csv'));
+    await editor.enterPath(join(editor.folder, 'plant.csv'));
     await button('Day first').click();
     await see(/Left out 1 reading.*Bad/);
     await button('Choose a tag for x1…').click();
@@ -332,7 +319,7 @@ describe('the preview', () => {
 
     const saved = join(editor.folder, 'rows.csv');
     await button('Export as CSV…').click();
-    await enterInQuickInput(saved);
+    await editor.enterPath(saved);
     await expect
       .poll(() => readFileSync(saved, 'utf8'))
       .toBe('timestamp,x1\n2026-04-03T08:00:00Z,1.5\n2026-04-03T08:02:00Z,2.5\n');
@@ -360,7 +347,7 @@ describe('the preview', () => {
     const written = () => expect.poll(() => readdirSync(editor.folder).filter((name) => name.startsWith('seconds')));
     await follow('fine.py');
     await button('Export as CSV…').click();
-    await enterInQuickInput(join(editor.folder, 'seconds.csv'));
+    await editor.enterPath(join(editor.folder, 'seconds.csv'));
     await written().toHaveLength(1);
     await editor.page.locator('.notifications-toasts').getByRole('button', { name: 'Cancel' }).click();
     await written().toEqual([]);

@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { expect } from 'vitest';
 import { hasCodeServer, launchCodeServer } from './code-server';
 import { launchDesktop, runSuiteOnDesktop } from './desktop';
 import { temporaryFolder, writeFiles, type Files } from './folders';
@@ -115,6 +116,20 @@ export class Editor {
   /** By its title in the palette. */
   async runCommand(title: string): Promise<void> {
     await this.pick(`>${title}`, title);
+  }
+
+  /** Answers the file dialog that is opening. */
+  async enterPath(path: string): Promise<void> {
+    const input = this.page.locator('.quick-input-widget input');
+    await this.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+    await input.fill(path);
+    // The file dialog ignores Enter while it is still listing the folder.
+    await expect
+      .poll(async () => {
+        if (await input.isVisible()) await this.page.keyboard.press('Enter');
+        return input.isVisible();
+      })
+      .toBe(false);
   }
 
   /** As a person's reload would: the file that `open` names is not put in front again. */
