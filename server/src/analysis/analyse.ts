@@ -5,7 +5,6 @@ import type { Span } from '../text/span';
 import { unknown } from './domain/obstacles';
 import { keyOfPlace } from './domain/place';
 import {
-  dependsOnRows,
   extend,
   NO_REACH,
   obstaclesOf,
@@ -113,7 +112,8 @@ function analyseWith(
         written.map(({ name }) => script.scope.own(name)),
       );
   // A line that already leaves the script with no number needs no second report.
-  const stops = obstaclesOf(own).length > 0 ? mayStop.filter(({ reach }) => dependsOnRows(reach)) : mayStop;
+  const isBlocked = obstaclesOf(own).some(({ amount }) => amount === undefined);
+  const stops = mayStop.filter(({ isLastResort }) => !(isBlocked && isLastResort));
   const guarded = reachOfGuards([...context.guards, ...stops], own);
   const outputs = written.map(({ name, span, reach }) => ({ name, span, reach: union(reach, guarded) }));
   const missing = unknown(

@@ -2,7 +2,7 @@
 import type { Operator } from './fold';
 import { constant } from './plain';
 import type { RowSet } from './row-set';
-import { uniform, type Signal } from './signal';
+import { factorOf, uniform, type Signal } from './signal';
 import { negatedIn, partsIn, testOf, truthWhen, valuesToTry } from './term';
 import { rowsTrimmed, type Timeline } from './timeline';
 
@@ -50,21 +50,55 @@ export function rowsAskedBy(test: Signal): RowsAsked {
 /** A guard for more rows than this is not tried. */
 const MAX_TRIED = 2000;
 
+export interface RowsNeeded {
+  readonly of: Timeline;
+  readonly least: number;
+}
+
+/** Whether a run that has the first has the second too. */
+export function coversRows(had: RowsNeeded, needed: RowsNeeded): boolean {
+  const isSame = had.of.id.isPickedFrom(needed.of.id) || had.of.id.unmoved.of === needed.of.id.unmoved.of;
+  return isSame && had.least + rowsTrimmed(had.of) >= needed.least + rowsTrimmed(needed.of);
+}
+
 /** Whether the test is as `wanted` only where there are at least `least` of these rows. */
 export function ensuresRows(test: Signal | undefined, wanted: boolean, timeline: Timeline, least: number): boolean {
-  return countsIn(test).some(({ count, among, rows }) => {
+  const { origin } = timeline.id;
+  return countsIn(test).some(({ count, among, rows, mask }) => {
     const fewest = least + rowsTrimmed(timeline) - rowsTrimmed(among);
     // `count()` and `notna()` pick the rows that `dropna()` does, under masks of their own.
-    const isSame = rows.isPickedFrom(timeline.id) || (rows !== among.id && isWithoutBlanks(timeline.id, among.id));
-    if (!test || !isSame || fewest > MAX_TRIED) return false;
+    const isAlike =
+      origin.kind === 'subset' && origin.of === among.id && mask && origin.where && picksValuesOf(mask, origin.where);
+    if (!test || !(rows.isPickedFrom(timeline.id) || isAlike) || fewest > MAX_TRIED) return false;
     for (let fewer = 0; fewer < fewest; fewer++) if (truthWhen(test, count, fewer) !== !wanted) return false;
     return true;
   });
 }
 
-function isWithoutBlanks({ origin }: RowSet, all: RowSet): boolean {
-  const where = origin.kind === 'subset' && origin.of === all ? origin.where : undefined;
-  return where !== undefined && (where.meaning?.kind === 'uniform' || negatedIn(where)?.term?.op === 'isna');
+/** Whether the test is as `wanted` only where the signal has a value on one of these rows. */
+export function ensuresValue(test: Signal, wanted: boolean, timeline: Timeline, signal: Signal): boolean {
+  return countsIn(test).some(({ count, rows }) => {
+    const masks = rows.lineage().flatMap(({ origin }) => (origin.kind === 'subset' && origin.where) || []);
+    const areValues = rows.isPickedFrom(timeline.id) && masks.some((mask) => isFalseIfBlank(mask, signal));
+    return areValues && truthWhen(test, count, 0) === !wanted;
+  });
+}
+
+function picksValuesOf(mask: Signal, notBlank: Signal): boolean {
+  const tested = negatedIn(notBlank)?.term;
+  const subject = tested?.op === 'isna' ? tested.operands[0] : notBlank.meaning?.kind === 'uniform' && notBlank;
+  return subject !== undefined && subject !== false && isFalseIfBlank(mask, subject);
+}
+
+/** `notna()` of a column that is blank only at the edges is true on every written row, and keeps that column's reach. */
+function isFalseIfBlank(mask: Signal, signal: Signal): boolean {
+  const isOfSame = (part: Signal): boolean =>
+    part.reach.lineage === signal.reach.lineage && signal.gaps.kind === 'none';
+  return (
+    truthWhen(mask, signal, NaN) === false ||
+    (factorOf(mask) === 1 && isOfSame(mask)) ||
+    (isOfSame(mask) && negatedIn(mask)?.term?.op === 'isna')
+  );
 }
 
 /** Whether a run, or its part of a group, can have none of these rows though it has others. */

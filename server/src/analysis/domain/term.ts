@@ -9,7 +9,7 @@ import { combine, CONSTANT, factorOf, Signal, uniform } from './signal';
 import type { Timeline } from './timeline';
 
 export interface Formula {
-  /** `choice` has a mask and its two values. `same` marks a copy that differs only in what it needs. A `label` is that of some row, and a `list` has an item for each of some rows. */
+  /** `choice` has a mask and its two values. `same` marks a copy that differs only in what it needs. A `label` is that of some row, and a `list` has an item for each of some rows. A `max` or a `min` is that of the readings in a run. */
   readonly op:
     | Operator
     | 'same'
@@ -22,7 +22,9 @@ export interface Formula {
     | 'cast'
     | 'count'
     | 'label'
-    | 'list';
+    | 'list'
+    | 'max'
+    | 'min';
   readonly operands: readonly Signal[];
   /** For a choice that fills gaps of any length: on which rows, and the obstacles that come of that alone. */
   readonly fill?: { readonly timeline: Timeline; readonly step: Step; readonly obstacles: readonly Obstacle[] };
@@ -155,6 +157,6 @@ export function isTest(signal: Signal): boolean {
   return isMask(signal) || (value?.kind === 'constant' && typeof value.value === 'boolean');
 }
 
-export function markedAs(op: 'label' | 'list', signal: Signal): Signal {
+export function markedAs(op: 'label' | 'list' | 'max' | 'min', signal: Signal): Signal {
   return signal.restated({ term: { op, operands: [] } });
 }

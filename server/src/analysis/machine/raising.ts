@@ -1,10 +1,11 @@
 // What the data can make the script raise, and whether one row then decides for the others.
-import { countsIn, ensuresRows, type Counted, type RowsAsked } from '../domain/counts';
+import { coversRows, ensuresRows, type RowsAsked, type RowsNeeded } from '../domain/counts';
+import { dataDependent, unknown } from '../domain/obstacles';
 import { FALSE, TRUE } from '../domain/plain';
-import { dependsOnRows, NO_REACH, obstaclesOf, unionOf, type Reach } from '../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, unionOf, type Reach } from '../domain/reach';
 import type { RowSet } from '../domain/row-set';
 import type { Signal } from '../domain/signal';
-import { truthWhen } from '../domain/term';
+import { negatedIn, partsIn, truthWhen, valuesToTry } from '../domain/term';
 import type { Timeline } from '../domain/timeline';
 import type { Site } from './call';
 import type { Context } from './context';
@@ -29,14 +30,16 @@ export interface Failure {
 
 /** What a step needs in order not to raise. */
 export interface Lack {
-  /** So many of these rows. Without them it is a value, for which any test of the data is taken to be a guard. */
-  readonly rows?: { readonly of: Timeline; readonly least: number } | undefined;
-  /** What it takes for every run to have them, or why nothing does. Without it, the data decides. */
+  /** So many of these rows. */
+  readonly rows?: RowsNeeded | undefined;
+  /** For a lack of anything else: whether a test is sure to go the other way then. */
+  readonly isRuledOut?: ((test: Signal, holds: boolean) => boolean) | undefined;
+  /** What it takes for every run to have it. Without this, the data decides. */
   readonly guard?: LengthGuard | undefined;
   /** It raises only in a run that has none of these. */
   readonly noneOf?: RowSet | undefined;
-  /** The script raises on purpose. */
-  readonly isOwn?: boolean;
+  /** What goes wrong and what to do, as whole sentences. */
+  readonly reason?: string;
   readonly advice?: string;
 }
 
@@ -64,6 +67,16 @@ interface Trial extends Watch {
   readonly tests: number;
   readonly outer: Trial | undefined;
 }
+
+const LACKING = {
+  reason: 'This stops with an error if a run, or its first or last bin, lacks the readings that it needs.',
+  advice: 'Test for those rows first, or drop the blank ones.',
+};
+const ON_PURPOSE = {
+  reason: 'This can stop one run and not another, since the test before it depends on which rows a run reads.',
+  advice: 'Blank the rows that fail the test, and let the run go on.',
+};
+const IF_NEVER = 'If it never happens, add the comment `# windowlint: history=0` here.';
 
 export class Raising {
   private trial: Trial | undefined;
@@ -200,19 +213,19 @@ export class Raising {
     this.uncaught.push({ site: guard.step, reach: NO_REACH, isWide: true, lack: { ...lack, guard } });
   }
 
-  /** Runs the arm that a test of the length leaves to runs with this many rows. */
-  givenRows<T>(rows: number, action: () => T): T {
-    const isMet = ({ lack }: Failure): boolean =>
-      lack?.rows !== undefined && !lack.rows.of.group && !lack.rows.of.edges.mayBeEmpty && lack.rows.least <= rows;
+  /** Runs the arm that a test of the length leaves to runs with these rows. */
+  givenRows<T>(given: readonly RowsNeeded[], action: () => T): T {
+    const isMet = ({ lack }: Failure): boolean => given.some((rows) => lack?.rows && coversRows(rows, lack.rows));
     return this.revising((failure) => (isMet(failure) ? { ...failure, lack: undefined } : failure), action);
   }
 
-  /** A test of a count rules out the lack of rows that it covers. Any other test of the data may well guard what is in its arms. */
   note(failure: Failure): void {
     const { lack } = failure;
-    const rulesOut = (arm: Arm): boolean =>
-      lack?.rows ? ensuresRows(arm.test, arm.holds, lack.rows.of, lack.rows.least) : isOfData(arm);
-    if (lack && this.tests.some(rulesOut)) return;
+    const rulesOut = ({ test, holds }: Arm): boolean =>
+      lack?.rows
+        ? ensuresRows(test, holds, lack.rows.of, lack.rows.least)
+        : test !== undefined && lack?.isRuledOut?.(test, holds) === true;
+    if (this.tests.some(rulesOut)) return;
     const isOfValues = (arm: Arm): boolean => isOfData(arm) && (arm.rows === undefined || arm.mask !== undefined);
     const reach = unionOf([failure.reach, ...this.testsInTrial().flatMap((arm) => (isOfValues(arm) ? arm.reach : []))]);
     const { site, isWide } = failure;
@@ -229,7 +242,7 @@ export class Raising {
       reach: unionOf(tests.map((test) => test.reach)),
       isWide: tests.some(({ rows }) => rows !== undefined),
       isDoubtful: withoutRows !== undefined,
-      lack: tests.some(maySuitOnlySomeRuns) ? { isOwn: true, noneOf: withoutRows?.rows } : undefined,
+      lack: tests.some(maySuitOnlySomeRuns) ? { ...ON_PURPOSE, noneOf: withoutRows?.rows } : undefined,
     });
   }
 
@@ -237,15 +250,30 @@ export class Raising {
   pass(failure: Failure): void {
     const { trial, context } = this;
     if (context.hasOneRow) return;
-    if (trial === undefined) {
-      if (failure.lack) this.uncaught.push(failure);
-      return;
-    }
+    if (trial === undefined) return this.letThrough(failure);
     const isRepeated = trial.repeats !== this.repeats;
     trial.failures.push(
       isRepeated ? { ...failure, isWide: failure.reach !== NO_REACH || context.loop?.atEdge !== undefined } : failure,
     );
     if (!failure.isDoubtful) this.checkpoint(true);
+  }
+
+  /** A run that raises writes nothing. That matters only if one run over all the data would have got past. */
+  letThrough(failure: Failure): void {
+    const { lack, site, isDoubtful } = failure;
+    if (lack)
+      this.uncaught.push({ ...failure, lack: { ...lack, guard: lack.guard ?? this.noGuard(site, lack, isDoubtful) } });
+  }
+
+  private noGuard(
+    { span }: Site,
+    { reason = LACKING.reason, advice = LACKING.advice }: Lack,
+    isDoubtful?: boolean,
+  ): LengthGuard {
+    const whole = `${reason} That run then writes nothing, so its values go missing.`;
+    const obstacle = (isDoubtful ? unknown : dataDependent)(span, whole, `${advice} ${IF_NEVER}`);
+    const step = { span, label: '', effect: '' };
+    return { step, reach: this.context.extend(OWN_ROW, { history: obstacle, future: 0 }, step), isLastResort: true };
   }
 
   private testsInTrial(): Arm[] {
@@ -263,12 +291,41 @@ export function isOfManyRows(reach: Reach): boolean {
   return isOfBin || obstaclesOf(reach).some(({ cause }) => cause === 'whole-frame-statistic');
 }
 
-/** An arm that is taken because there are such rows is taken by a run over all the data too. */
 function maySuitOnlySomeRuns({ reach, test, holds }: Arm): boolean {
-  const isForSuchRows = ({ count, among }: Counted): boolean =>
-    test !== undefined &&
-    !among.bins &&
-    truthWhen(test, count, 0) === !holds &&
-    truthWhen(test, count, Infinity) === holds;
-  return isOfManyRows(reach) && !countsIn(test).some(isForSuchRows);
+  return isOfManyRows(reach) && !(test && goesOnHolding(test, holds));
+}
+
+/** More rows cannot turn the test from `holds`, so a run over all the data takes that arm if any run does. */
+function goesOnHolding(test: Signal, holds: boolean): boolean {
+  const { op, operands = [] } = test.term ?? {};
+  const negated = negatedIn(test);
+  if (negated) return goesOnHolding(negated, !holds);
+  if (op === '&' || op === '|') return operands.every((operand) => goesOnHolding(operand, holds));
+  const values = valuesToTry([test]).toSorted((a, b) => a - b);
+  const holdsFromSomeValueOn = (part: Signal, inTurn: readonly number[]): boolean => {
+    const truths = inTurn.map((value) => truthWhen(test, part, value));
+    return truths.every((truth, at) => truth === holds || (truth === !holds && truths[at - 1] !== holds));
+  };
+  const grows = ({ term }: Signal): boolean =>
+    term?.op === 'max' ||
+    (term?.among !== undefined && !term.among.bins && term.operands.every((mask) => isFalseAtEdges(mask, term.among)));
+  return [...partsIn(test)].some((part) =>
+    part.term?.op === 'min'
+      ? holdsFromSomeValueOn(part, values.toReversed())
+      : grows(part) &&
+        holdsFromSomeValueOn(
+          part,
+          values.filter((value) => value >= 0 || part.term?.op === 'max'),
+        ),
+  );
+}
+
+/** No row passes the mask merely for being at the edge of what a run reads, as one does `diff().fillna(99) > 10`. */
+function isFalseAtEdges(mask: Signal, among: Timeline | undefined): boolean {
+  const origin = among?.id.origin;
+  const afterDropna = origin?.kind === 'subset' && origin.where?.meaning?.kind === 'uniform' && origin.where;
+  if (afterDropna && afterDropna.reach.lineage === mask.reach.lineage) return true;
+  const isBlankThere = (part: Signal): boolean =>
+    part.gaps.atEdge === 'every run' && truthWhen(mask, part, NaN) === false;
+  return mask.reach.lineage === undefined || [...partsIn(mask)].some(isBlankThere);
 }

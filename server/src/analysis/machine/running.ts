@@ -1,6 +1,7 @@
 // What the models and the evaluator may ask of the script, and of the loop over rows that is running.
 import type { ParsedScript } from '../../syntax/parse';
 import type { Span } from '../../text/span';
+import type { RowsNeeded } from '../domain/counts';
 import type { Reach } from '../domain/reach';
 import type { ColumnName } from '../domain/rows';
 import type { Signal } from '../domain/signal';
@@ -49,5 +50,7 @@ export interface LengthGuard {
   readonly reach: Reach;
   /** It counts only for the values that have its step in their lineage. Any other may stop the whole run. */
   readonly isMarked?: boolean;
-  readonly rows?: number;
+  readonly rows?: RowsNeeded;
+  /** It says only that a run may stop, which is no news in a script that cannot be followed anyway. */
+  readonly isLastResort?: boolean;
 }

@@ -75,16 +75,21 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   qcut: { raisesBelow: 2, needsValue: true },
   [`nanmean nanmedian nansum nanprod nanstd nanvar nanpercentile nanquantile product count_nonzero dot norm
   trapz trapezoid sort sorted sort_values argsort rankdata nlargest nsmallest drop_duplicates iqr median_abs_deviation trim_mean theilslopes
-  fmean pstdev pvariance equals allclose array_equal memory_usage to_dict to_json to_string to_markdown to_html to_latex`]:
+  fmean pstdev pvariance equals allclose array_equal memory_usage info to_csv to_excel to_parquet to_pickle to_sql to_dict to_json to_string to_markdown to_html to_latex`]:
     {},
   describe: { ofNoRows: 'other', parameters: '~percentiles' },
   value_counts: { ofNoRows: 'other', isList: true, parameters: '~normalize ~sort ~ascending ~dropna' },
   'mode unique': { isList: true },
 });
 
-/** One that is not listed is taken to raise on a single row. */
 export function statisticNamed(name: string): Omit<Statistic, 'name'> {
-  return STATISTICS.get(name) ?? { raisesBelow: 2 };
+  return STATISTICS.get(name) ?? {};
+}
+
+/** Not known for one that is not listed. */
+export function rowsNeededBy(name: string): number | undefined {
+  const statistic = STATISTICS.get(name);
+  return statistic && (statistic.raisesBelow ?? 0);
 }
 
 /** A function of the script's own may give a number for an empty bin. */

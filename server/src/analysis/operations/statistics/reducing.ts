@@ -1,10 +1,10 @@
-import { asCount, compared } from '../../domain/counts';
-import { NO_GAPS } from '../../domain/gaps';
+import { asCount, compared, mayLackRows } from '../../domain/counts';
+import { NO_GAPS, withEdge } from '../../domain/gaps';
 import { words } from '../../domain/names';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, isBlankIfEmpty, pastGaps, Signal } from '../../domain/signal';
+import { combine, isBlankIfEmpty, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { isTest, markedAs, negationOf, testOf } from '../../domain/term';
 import { rowsTrimmed } from '../../domain/timeline';
@@ -99,7 +99,11 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
 function asCounting({ name }: Call, rows: Rows, result: Signal): Signal {
   const signal = wholeSignal(rows);
   const count = (mask: Signal): Signal => asCount(result, rows.timeline, mask);
-  if (name === 'idxmax' || name === 'idxmin') return markedAs('label', result);
+  // Where there is no such row, the call itself raises.
+  if (name === 'idxmax' || name === 'idxmin')
+    return markedAs('label', result.restated({ gaps: withEdge(result.gaps, undefined) }));
+  const isOfReadings = signal.reach.lineage === undefined && !mayBeUndefined(signal) && !mayLackRows(rows.timeline);
+  if ((name === 'max' || name === 'min') && isOfReadings && !rows.timeline.group) return markedAs(name, result);
   if (statisticNamed(name).isList) return markedAs('list', result);
   // `mask.all()` asks whether `~mask` leaves no rows.
   if (name === 'all') return compared(count(negationOf(signal)), '==', 0);

@@ -134,7 +134,7 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
   const isThere = (term?.op === 'label' && gaps.atEdge !== 'some runs') || meaning?.kind === 'edge-stamp';
   const isByTime = access !== 'position' && isLabelled(rows) && rows.labels === 'time';
   if (isByTime && !isThere && !context.loop && !context.isDeclared)
-    raisesOnBlanks(context, site, rows.timeline, 'KeyError');
+    raisesOnBlanks(context, site, rows.timeline, undefined, 'KeyError');
   const reason = 'windowlint cannot work out which row this is.';
   return (
     asSettled(context, rowAt(context, site, table, rows, rowKey)) ??
@@ -177,7 +177,7 @@ function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Row
   if (meaning?.kind === 'found' && (access === 'position' || !isLabelled(rows)))
     return atPositionsFound(context, site, rows, mask, meaning);
   if (meaning?.kind === 'bin' && rows.timeline.id.isThinnedBeside(mask.timeline.id))
-    raisesOnBlanks(context, site, rows.timeline, 'KeyError');
+    raisesOnBlanks(context, site, rows.timeline, undefined, 'KeyError');
   if (holdsLabels(mask)) return lookedUp(context, site, rows, mask);
   // A mask has an entry for every row, so this must hold labels.
   if (

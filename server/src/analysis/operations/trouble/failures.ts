@@ -1,31 +1,44 @@
 // The operations that raise on some readings, where most only give NaN.
-import { countsIn, mayLackRows } from '../../domain/counts';
+import { countsIn, ensuresRows, ensuresValue } from '../../domain/counts';
 import type { Operator } from '../../domain/fold';
 import { mayHaveNoValue } from '../../domain/gaps';
 import { words } from '../../domain/names';
 import { numberOf, textOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
-import { dependsOnRows, obstaclesOf, withoutObstacles } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, unless, withoutObstacles } from '../../domain/reach';
 import { wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, mayBeBlank, mayBeUndefined, type Signal } from '../../domain/signal';
-import { truthWhen } from '../../domain/term';
+import { partsIn, truthWhen } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { isOfManyRows, type Failure } from '../../machine/raising';
+import { isOfManyRows, type Failure, type Lack } from '../../machine/raising';
 import { isPythonNumber, tuple, type Opaque, type Value } from '../../machine/values';
-import { statisticNamed } from '../statistics/aggregations';
+import { rowsNeededBy, statisticNamed } from '../statistics/aggregations';
 import { raisesOnFewer, raisesOnRows } from './length-guards';
-import { DIVISION, domainOf } from './risks';
+import { conditionsOf, DIVISION, domainOf, riskOutside } from './risks';
 
 type Kind = Pick<Failure, 'error' | 'isDoubtful' | 'lack'>;
 
 export const TO_INTEGER = words('builtins.int builtins.round math.floor math.ceil math.trunc');
 
 const BAD_VALUE: Kind = { error: 'ValueError' };
-const NO_VALUE: Kind = { error: 'ValueError', lack: {} };
-const NO_ITEM: Kind = { isDoubtful: true, lack: {} };
+
+/** It raises where the number has this value. A spread or a length of time has that only for a single row. */
+function failingAt(signal: Signal, value: number): Lack {
+  const needsTwoRows = rangeOf(signal).isChange === true && !mayBeBlank(signal);
+  return {
+    isRuledOut: (test, holds) =>
+      truthWhen(test, signal, value) === !holds ||
+      (needsTwoRows && countsIn(test).some(({ among }) => ensuresRows(test, holds, among, 2))),
+  };
+}
+
+/** A list that may be empty, or a stamp that may be None. Only a test of that very thing guards it. */
+function noItem({ reach }: Signal): Kind {
+  return { isDoubtful: true, lack: { isRuledOut: (test) => test.reach === reach } };
+}
 
 function onNumber(context: Context, site: Site, { reach }: Signal, kind: Kind): void {
   const isWide = obstaclesOf(reach).some((obstacle) => obstacle.kind === 'unbounded');
@@ -37,22 +50,30 @@ export function noteStatistic(call: Call, rows: Rows): void {
   const { context, site, name } = call;
   const { timeline, form } = rows;
   const { raisesBelow = 0, raisesIn, needsValue } = statisticNamed(name);
-  if (raisesIn === undefined || (raisesIn === 'arrays' ? form === 'array' : call.has('a')))
+  if (rowsNeededBy(name) === undefined) noteUnknownNeed(call, timeline);
+  else if (raisesIn === undefined || (raisesIn === 'arrays' ? form === 'array' : call.has('a')))
     raisesOnFewer(context, site.span, timeline, raisesBelow, `${name}()`, raisesBelow > 1 ? 'maybe' : 'ValueError');
   const { gaps } = wholeSignal(rows);
   const mayBeAllBlank = timeline.group ? mayHaveNoValue(gaps) : gaps.kind === 'data';
   if (needsValue && !timeline.group && gaps.atEdge) needsClearRow(call, wholeSignal(rows));
   if (name === 'dot' || name === 'average') noteKernels(context, site, rows, call.operands());
-  const weights = call.has('weights') ? signalOf(call.required('weights')) : CONSTANT;
-  if ((needsValue && mayBeAllBlank) || rangeOf(weights).zero !== 'never') raisesOnBlanks(context, site, timeline);
+  if (needsValue && mayBeAllBlank) raisesOnBlanks(context, site, timeline, wholeSignal(rows));
+  if (call.has('weights')) noteWeights(call, timeline, signalOf(call.required('weights')));
 }
 
-/** A call of numpy's or pandas' that has no model. Unless it is known not to, it may raise on the few rows of a bin or a filter. */
-export function noteUnfollowed({ context, site, name }: Call, operands: readonly Value[]): void {
-  const { raisesBelow = 0 } = statisticNamed(name);
+/** A call of numpy's or pandas' that has no model. Unless it is known how many rows it needs, any run may have too few. */
+export function noteUnfollowed(call: Call, operands: readonly Value[]): void {
+  const { context, site, name } = call;
+  const needed = rowsNeededBy(name);
   for (const { timeline } of context.isDeclared ? [] : tablesIn(operands).map(({ cell }) => cell.value))
-    if (timeline.group || mayLackRows(timeline))
-      raisesOnFewer(context, site.span, timeline, raisesBelow, `${name}()`, 'maybe');
+    if (needed === undefined) noteUnknownNeed(call, timeline);
+    else raisesOnFewer(context, site.span, timeline, needed, `${name}()`, 'maybe');
+}
+
+function noteUnknownNeed({ context, site, name }: Call, timeline: Timeline): void {
+  const reason = `windowlint does not know how many rows ${name}() needs, and a run with too few may stop with an error.`;
+  const lack = { reason, advice: 'Put the call in a `try` block, or remove it if no output needs it.' };
+  raisesOnRows(context, site, timeline, CONSTANT, { isDoubtful: true, lack });
 }
 
 /** A kernel fits only a bin that has all its rows. */
@@ -69,7 +90,8 @@ function noteKernels(
 
 /** The stamp of a row that a run may lack is then None or NaT. */
 export function noteUseOfLabel(context: Context, site: Site, { signal }: Opaque): void {
-  if (signal.term?.op === 'label' && signal.gaps.atEdge === 'some runs') onNumber(context, site, signal, NO_ITEM);
+  if (signal.term?.op === 'label' && signal.gaps.atEdge === 'some runs')
+    onNumber(context, site, signal, noItem(signal));
 }
 
 /** A statistic of a column that a window leaves blank at its edge has a value once a row is clear of that. */
@@ -79,9 +101,30 @@ function needsClearRow({ context, site: { span }, name }: Call, { reach }: Signa
   if (obstaclesOf(own).length === 0) context.raising.require({ step, reach: own });
 }
 
-/** For a step that raises if the rows that a run has of a table, or of a bin, lack a value. */
-export function raisesOnBlanks(context: Context, site: Site, timeline: Timeline, error = NO_VALUE.error): void {
-  if (!timeline.isUnsure) raisesOnRows(context, site, timeline, CONSTANT, { ...NO_VALUE, error });
+/** For a step that raises if the rows that a run has of a table, or of a bin, lack a value. Any value of `signal` is enough. */
+export function raisesOnBlanks(
+  context: Context,
+  site: Site,
+  timeline: Timeline,
+  signal?: Signal,
+  error: Failure['error'] = 'ValueError',
+): void {
+  const isRuledOut = signal && ((test: Signal, holds: boolean): boolean => ensuresValue(test, holds, timeline, signal));
+  if (!timeline.isUnsure) raisesOnRows(context, site, timeline, CONSTANT, { error, lack: { isRuledOut } });
+}
+
+/** A weighted mean raises if its weights come to 0. Readings do so only in trouble, but a change does on any single row. */
+function noteWeights({ context, site }: Call, timeline: Timeline, weights: Signal): void {
+  const risk = riskOutside({ ...DIVISION, operand: 'the weight' }, site, weights);
+  if (risk === undefined) return;
+  if (risk.isUsual || risk.kind !== 'zero') return raisesOnBlanks(context, site, timeline);
+  const reason = `Then ${context.places.describe(site.span)} stops the run with an error, and its values go missing.`;
+  const advice = 'Test the sum of the weights first, and return NaN if it is 0.';
+  const reach = unless(NO_REACH, conditionsOf([{ ...risk, advice, recipes: undefined }], reason));
+  const guard = { step: { span: site.span, label: '', effect: '' }, reach };
+  const isRuledOut: Lack['isRuledOut'] = (test, holds) =>
+    [...partsIn(test)].some((part) => truthWhen(test, part, 0) === !holds && !part.term?.among);
+  raisesOnRows(context, site, timeline, CONSTANT, { error: 'ZeroDivisionError', lack: { guard, isRuledOut } });
 }
 
 /** With no rows to call a function on, pandas hands back the frame's own columns, and what uses the result may raise. */
@@ -106,7 +149,8 @@ export function noteFunction(call: Call, path: string): void {
   const { zero, isChange } = rangeOf(signal);
   // The spread of one row is 0.
   const isLogOfSpread = path.startsWith('math.log') && isChange && zero !== 'never' && isOfManyRows(signal.reach);
-  if (isLogOfSpread || (isToWhole && signal.gaps.atEdge === 'some runs')) onNumber(context, site, signal, NO_VALUE);
+  if (isLogOfSpread || (isToWhole && signal.gaps.atEdge === 'some runs'))
+    onNumber(context, site, signal, { ...BAD_VALUE, lack: failingAt(signal, isToWhole ? NaN : 0) });
   else if (isToWhole && signal.gaps.atEdge && isOfManyRows(signal.reach)) needsClearRow(call, signal);
   // A bad value stops a run over all the data too, so only a handler makes it matter.
   if (!context.raising.isWatched) return;
@@ -124,7 +168,7 @@ const OF_ANY_TABLE =
 export function noteMember(context: Context, site: Site, rows: Rows, name: string): void {
   const { form, timeline } = rows;
   // A column of blanks holds no text.
-  if (name === 'str' && mayBeBlank(wholeSignal(rows))) raisesOnBlanks(context, site, timeline);
+  if (name === 'str' && mayBeBlank(wholeSignal(rows))) raisesOnBlanks(context, site, timeline, wholeSignal(rows));
   if (timeline.edges.isUntyped && form !== 'array' && !OF_ANY_TABLE.has(name))
     raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
 }
@@ -209,17 +253,22 @@ export function noteOperator(context: Context, site: Site, operator: Operator, l
   const rows = counted && !counted.mask ? zeroAt(counted.count) : undefined;
   if (counted && rows !== undefined)
     raisesOnFewer(context, site.span, counted.among, rows + 1, 'The division', 'ZeroDivisionError');
-  else onNumber(context, site, signal, { ...kind, lack: isOfManyRows(signal.reach) ? {} : undefined });
+  else
+    onNumber(context, site, signal, { ...kind, lack: isOfManyRows(signal.reach) ? failingAt(signal, 0) : undefined });
+}
+
+function itemAt(position: number | undefined, list: Signal): Kind {
+  return position === 0 || position === -1 ? noItem(list) : { isDoubtful: true, lack: {} };
 }
 
 export function noteSubscript(context: Context, site: Site, owner: Value, key: Value): void {
   const position = numberOf(key.kind === 'tuple' ? key.items[0] : key);
   const picksOne = key.kind !== 'slice' && key.kind !== 'table';
   if (position !== undefined && owner.kind === 'native' && owner.name === 'positions')
-    onNumber(context, site, signalOf(owner), NO_ITEM);
+    onNumber(context, site, signalOf(owner), itemAt(position, signalOf(owner)));
   if (picksOne && owner.kind === 'opaque' && owner.signal.term?.op === 'list') {
-    const isFirstOrLast = key.kind === 'constant' && (key.value === 0 || key.value === -1);
-    if (!isFirstOrLast || owner.signal.gaps.atEdge === 'some runs') onNumber(context, site, owner.signal, NO_ITEM);
+    const isThere = (position === 0 || position === -1) && owner.signal.gaps.atEdge !== 'some runs';
+    if (!isThere) onNumber(context, site, owner.signal, itemAt(position, owner.signal));
   }
   const table = rowsOf(owner);
   if (table?.form === 'frame' && key.kind === 'constant') noteMember(context, site, table, 'The column');

@@ -23,7 +23,7 @@ import { rowsOf } from '../../machine/dependence';
 import type { Failure } from '../../machine/raising';
 import type { LengthGuard } from '../../machine/running';
 import { settled, type Value } from '../../machine/values';
-import type { Step, Condition } from '../../result';
+import type { Step } from '../../result';
 import { presumedRows } from '../pairing/unsure-pairing';
 import { isUnknown, statisticOf } from '../statistics/whole-run';
 import { rowsWindow } from '../windows/windows';
@@ -54,7 +54,11 @@ function guardFor(
   const inOrder = timeline.reordered({ isShuffled: false, descending: false });
   // The first of several bins may hold just its last row, and the last just its first.
   const from = timeline.bins && between > 0 ? union(timeline.existence, OWN_ROW) : timeline.existence;
-  return { step, rows, reach: context.extend(from, rowsWindow(inOrder, -gaps, 0, step), step) };
+  return {
+    step,
+    rows: { of: timeline, least: rows },
+    reach: context.extend(from, rowsWindow(inOrder, -gaps, 0, step), step),
+  };
 }
 
 export function requireHistory(context: Context, step: Step, timeline: Timeline, window: Window): void {
@@ -93,8 +97,7 @@ export function raisesOnFewer(
 
   if (!group && !mayLack) {
     const guard = guardFor(context, span, timeline, least, label);
-    // Where no time is sure to hold that many rows, only a quiet spell leaves a run without them.
-    if (guard && obstaclesOf(guard.reach).length > 0) note();
+    if (guard && obstaclesOf(guard.reach).length > 0) note({ ...guard, isLastResort: true });
     else if (guard) raising.require(guard, lack);
   } else if (group?.bins && !mayLack && error !== 'maybe' && !raising.isUnderTestOfData) {
     const reason = `${label} needs ${needed} rows of each ${group.bins.noun}, and stops the run with an error if there are fewer. A run can begin or end part-way through any ${group.bins.noun}.`;
@@ -138,27 +141,9 @@ export function reachOfGuards(guards: readonly LengthGuard[], own: Reach): Reach
  * What every output needs on account of the steps that can stop a run. A run that raises writes nothing, so its values go
  * missing, unless it had none to write.
  */
-export function guardsOfUncaught({ raising, places }: Context, outputs: readonly (Value | undefined)[]): LengthGuard[] {
+export function guardsOfUncaught({ raising }: Context, outputs: readonly (Value | undefined)[]): LengthGuard[] {
   const timelines = outputs.map((output) => rowsOf(output && settled(output))?.timeline);
-  const said = new Set<string>();
-  return raising.uncaught.flatMap(({ site: { span }, lack }) => {
-    if (lack === undefined) return [];
-    const { guard, noneOf, isOwn, advice = 'Test for those rows first, or drop the blank ones.' } = lack;
-    if (guard) return guard;
-    if (noneOf && timelines.every((timeline) => timeline?.id.isMadeFrom(noneOf))) return [];
-    const line = places.describe(span);
-    if (said.has(line)) return [];
-    said.add(line);
-    const condition: Condition = {
-      kind: 'other',
-      span,
-      unless: `a short or quiet run stops at ${line}`,
-      reason: isOwn
-        ? 'The test before this depends on how many rows the run reads, or on which. A run that stops here writes nothing.'
-        : 'This fails if the run, or its first or last bin, lacks the readings that it needs. That run then writes nothing, so its values go missing.',
-      advice: isOwn ? 'Blank the rows that fail the test, and let the run go on.' : advice,
-      isHarmless: isOwn === true,
-    };
-    return { step: { span, label: '', effect: '' }, reach: unless(NO_REACH, [condition]) };
-  });
+  return raising.uncaught.flatMap(({ lack: { guard, noneOf } = {} }) =>
+    !guard || (noneOf && timelines.every((timeline) => timeline?.id.isMadeFrom(noneOf))) ? [] : guard,
+  );
 }

@@ -81,7 +81,10 @@ export function chooseOnTest(context: Context, test: () => Truth, ifTrue: () => 
 }
 
 function underGuards<T>({ raising }: Context, guards: readonly LengthGuard[], arm: () => T): T {
-  return raising.givenRows(Math.max(...guards.map(({ rows = 0 }) => rows)), arm);
+  return raising.givenRows(
+    guards.flatMap(({ rows }) => rows ?? []),
+    arm,
+  );
 }
 
 /** An edit to an object that the test has picked would spare the other, which carries no mark. */

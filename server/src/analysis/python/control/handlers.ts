@@ -126,7 +126,7 @@ function guarded(
         if (causes.length > 0 && causes.every(({ isWide }) => isWide)) {
           const lacking = unboundOutputs(context);
           for (const [cell, value] of body.changes) if (cell.value === undefined) store.write(cell, value);
-          if (unboundOutputs(context) < lacking) raising.uncaught.push(...causes.filter(({ lack }) => lack));
+          if (unboundOutputs(context) < lacking) for (const cause of causes) raising.letThrough(cause);
         }
         return outcome;
       },
@@ -170,7 +170,7 @@ function shareOut(context: Context, failures: readonly Failure[], handlers: read
 function reachOfFailures(context: Context, node: TryNode | WithNode, failures: readonly Failure[]): Reach {
   const own = unionOf(failures.filter(({ isWide }) => !isWide).map(({ reach }) => reach));
   const wide = failures.filter(({ isWide }) => isWide);
-  const cause = wide.find(({ isDoubtful }) => !isDoubtful) ?? wide[0];
+  const cause = wide.find(({ isDoubtful, lack }) => !isDoubtful || lack) ?? wide[0];
   if (cause === undefined) return own;
   const keyword = node.nodeType === ParseNodeType.Try ? 'try' : 'with';
   const span = context.places.of(node, { start: node.start, end: node.start + keyword.length });
@@ -179,7 +179,7 @@ function reachOfFailures(context: Context, node: TryNode | WithNode, failures: r
   const advice =
     'Remove or fill such rows before that line. If there never are any, add the comment `# windowlint: history=0 future=0` here.';
   const reach = context.statement(node, () =>
-    cause.isDoubtful && !context.isDeclared
+    cause.isDoubtful && !cause.lack && !context.isDeclared
       ? unless(NO_REACH, [
           { kind: 'other', span, unless: 'a reading causes an error in the try block', reason, advice },
         ])

@@ -1,5 +1,6 @@
 // The members and items of what has no rows of its own: a number, a row, a window's chunk or an unknown object.
 // Any of them is taken to share its memory, unless it is known not to.
+import { countsIn } from '../../domain/counts';
 import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
 import { byName, words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
@@ -83,6 +84,12 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   const known = numberOf(knownValue(owner));
   if (known !== undefined && (name === 'any' || name === 'all' || (name === 'sum' && known === 0)))
     return method(name, owner, (call) => call.bind('~axis', () => verdict(name === 'sum' ? 0 : known !== 0)));
+  if (
+    name === 'any' || name === 'all'
+      ? countsIn(signal).length > 0
+      : /^m(?:ax|in)$/.test(name) && signal.term?.op === name
+  )
+    return method(name, owner, (call) => call.bind('~axis', () => opaque(signal)));
   const { meaning } = signal;
   if (meaning?.kind === 'vector') {
     if (name === 'size') return constant(meaning.length);

@@ -59,7 +59,7 @@ export function unknownCall(call: Call, callee: Value, obstacle: Obstacle): Valu
   context.hasLeaked ||= call.name === 'write';
   if (isReport(call.name, callee)) return reportOf(context, obstacle, operands);
   noteDoubt(context, site, operands);
-  if (!isUnknownCode(callee) && !isDiscarded(site)) noteUnfollowed(call, operands);
+  if (!isUnknownCode(callee)) noteUnfollowed(call, operands);
 
   const reached = [...reachedFrom(operands)];
   // A decorator has no call of its own in the text, and has not yet run the function.
