@@ -88,10 +88,10 @@ y1 = pd.Series(lfilter([0.5], [1, -0.5], s, zi=state)[0], index=s.index)`,
     gives: `${SMOOTHED}y1 = smoothed(s)`,
   },
   {
-    code: 'y1 = s[~np.ma.masked_greater(s.to_numpy(), 58).mask]',
+    code: 'y1 = s[~np.ma.asarray(s.to_numpy()).mask]',
     says: /Use `np.ma.getmaskarray\(\)`/,
-    followed: 'y1 = s[~np.ma.getmaskarray(np.ma.masked_greater(s.to_numpy(), 58))]',
-    gives: 'y1 = s[s <= 58]',
+    followed: 'y1 = s[~np.ma.getmaskarray(np.ma.asarray(s.to_numpy()))]',
+    gives: 'y1 = s',
   },
   {
     code: ROW_AFTER.replace('@', 'p'),

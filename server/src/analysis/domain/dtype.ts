@@ -12,6 +12,8 @@ export interface Dtype {
   readonly countedIn: number | undefined;
   /** It has 64 bits, so a time fits in it. */
   readonly isWide: boolean;
+  /** It is unsigned or has few bits, so everyday arithmetic wraps round in it. */
+  readonly mayWrap: boolean;
 }
 
 const KINDS: readonly (readonly [RegExp, Dtype['kind']])[] = [
@@ -39,6 +41,7 @@ export function dtypeNamed(name: string | undefined): Dtype {
     countedIn: DURATION_UNITS.get(/^(?:timedelta64|<?m8)\[(\w+)\]$/.exec(name ?? '')?.[1] ?? ''),
     isNanoseconds: name?.startsWith('datetime64[ns') === true,
     isWide: /^(?:u?int(?:64)?|float(?:64)?|double|[iuf]8)$/.test(name ?? ''),
+    mayWrap: /^(?:u|int(?:8|16)$|i[12]$)/i.test(name ?? ''),
     isNullable: name === undefined || /^(?:Float|U?Int)\d+$|^(?:boolean|string)$|\[pyarrow\]$/.test(name),
   };
 }

@@ -28,7 +28,8 @@ const ON_NUMBERS: Readonly<Record<Operator, (a: number, b: number) => number | b
   '-': (a, b) => a - b,
   '*': (a, b) => a * b,
   '/': (a, b) => a / b,
-  '//': (a, b) => Math.floor(a / b),
+  // Python goes by the remainder, so `1 // 0.1` is 9.
+  '//': (a, b) => Math.round((a - (a % b)) / b) - Number(a % b !== 0 && a < 0 !== b < 0),
   '%': modulo,
   '**': (a, b) => a ** b,
   '@': () => NaN,

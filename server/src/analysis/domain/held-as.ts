@@ -1,8 +1,8 @@
 // Whether numbers are held as floats or as whole numbers, where that can differ from run to run.
 import type { Operator } from './fold';
 import { numberOf, type Constant } from './plain';
-import type { Facts, Signal } from './signal';
-import { isMask } from './term';
+import { hasLooseType, mayBeBlank, type Facts, type Signal } from './signal';
+import { isMask, isTest } from './term';
 
 type HeldAs = Facts['heldAs'];
 
@@ -15,11 +15,16 @@ export function isWhole(signal: Signal): boolean {
   const number = numberIn(signal);
   return number
     ? number.type !== 'float' && Number.isInteger(numberOf(number))
-    : signal.heldAs === 'whole' || isMask(signal);
+    : signal.heldAs === 'whole' || (signal.heldAs === undefined && isMask(signal));
+}
+
+/** It is held as True and False, and has not been cast to a number. */
+export function isFlag(signal: Signal): boolean {
+  return signal.heldAs === undefined && isTest(signal);
 }
 
 function mayBeWhole(signal: Signal): boolean {
-  return signal.heldAs === 'mixed' || isWhole(signal);
+  return signal.heldAs === 'mixed' || signal.heldAs === 'flags' || isWhole(signal);
 }
 
 /** Of a value that is one of these on each row. */
@@ -27,9 +32,21 @@ export function heldAsEither(signals: readonly Signal[]): HeldAs {
   return signals.every(isWhole) ? 'whole' : signals.some(mayBeWhole) ? 'mixed' : undefined;
 }
 
+/** Of a pandas column with this value on some rows. Its type widens only in a run that has such a row. */
+export function heldWith(column: Signal, value: Signal): HeldAs {
+  if (hasLooseType(column)) return column.heldAs;
+  if (isFlag(column)) return isFlag(value) ? undefined : 'flags';
+  if (isWhole(column)) return isWhole(value) && !mayBeBlank(value) ? 'whole' : 'mixed';
+  return column.heldAs === 'short floats' || value.heldAs === 'floats' || (numberIn(value) && !isFlag(value))
+    ? column.heldAs
+    : undefined;
+}
+
 export function heldAfter(operator: Operator, operands: readonly Signal[]): HeldAs {
   if (operands.some(({ heldAs }) => heldAs === 'objects')) return 'objects';
+  if ('&|^'.includes(operator) && !operands.some(({ heldAs }) => heldAs === 'whole')) return undefined;
   if (operator !== '/' && operands.every(mayBeWhole)) return heldAsEither(operands);
+  if (operands.some(({ heldAs }) => heldAs === 'short floats')) return 'short floats';
   const floats = operands.filter(({ heldAs }) => heldAs === 'floats');
   return floats.length > 0 && operands.every((side) => floats.includes(side) || numberIn(side)) ? 'floats' : undefined;
 }

@@ -11,6 +11,8 @@ export type Chance = 'never' | 'trouble' | 'usual';
 export interface Range {
   readonly zero: Chance;
   readonly negative: Chance;
+  /** It has steps or limits, or is picked from other values, so on healthy data it can equal another value for any time. */
+  readonly mayTie?: boolean | undefined;
   /** It is a difference or a spread of readings, so it is 0 while they stay the same. */
   readonly isChange?: boolean | undefined;
   /** All that keeps it from 0 is this constant, which is so small that a smoothed value which is divided by it is not settled. */
@@ -26,12 +28,13 @@ export interface Range {
 }
 
 export const READING: Range = { zero: 'trouble', negative: 'trouble' };
-/** For any value of which nothing is known. */
 export const SIGNED: Range = { zero: 'trouble', negative: 'usual' };
 export const POSITIVE: Range = { zero: 'never', negative: 'never' };
 export const RISING: Range = { ...POSITIVE, isRising: true };
 export const SPREAD: Range = { zero: 'trouble', negative: 'never', isChange: true };
-export const COUNT: Range = { zero: 'usual', negative: 'never' };
+export const COUNT: Range = { zero: 'usual', negative: 'never', mayTie: true };
+/** For any value of which nothing is known. */
+export const ANY: Range = { ...COUNT, negative: 'usual' };
 
 /** Assumed about Stream: no reading is exactly minus a number as small as this, which scripts add to guard a division. */
 const TINY = 1e-6;
@@ -49,21 +52,39 @@ function rarer(a: Chance, b: Chance): Chance {
 }
 
 export function rangeOf(signal: Signal): Range {
-  const { reach, meaning, range } = signal;
-  const factor = factorOf(signal);
+  const { reach, meaning, range, term } = signal;
+  const factor = meaning?.kind === 'settled' ? meaning.value : factorOf(signal);
   if (factor !== undefined)
     return {
       zero: factor === 0 ? 'usual' : 'never',
       negative: factor < 0 ? 'usual' : 'never',
+      mayTie: true,
       keptAbove: Math.abs(factor) < SMALL ? Math.abs(factor) : undefined,
     };
-  if (range) return range;
-  if (meaning?.kind === 'vector' && meaning.numbers)
-    return rangeOfOptions(meaning.numbers.map((number) => rangeOf(uniform(constant(number)))));
+  if (range) return term?.op === 'choice' || meaning?.kind === 'clock' ? withTies(range) : range;
   if (isMask(signal)) return COUNT;
-  if (meaning?.kind === 'clock') return meaning.field ? COUNT : { ...COUNT, negative: 'usual' };
   // A setting is the same in every run, so it fails in all or in none.
-  return dependsOnRows(reach) && meaning === undefined ? SIGNED : POSITIVE;
+  if (meaning === undefined) return dependsOnRows(reach) ? ANY : POSITIVE;
+  if (meaning.kind === 'vector' && meaning.numbers)
+    return rangeOfOptions(meaning.numbers.map((number) => rangeOf(uniform(constant(number)))));
+  if (meaning.kind === 'clock') return meaning.field ? COUNT : ANY;
+  return ['run-length', 'position', 'found', 'roaming', 'bin-number', 'label'].includes(meaning.kind) ? ANY : POSITIVE;
+}
+
+export function withTies(range: Range): Range {
+  return { ...range, mayTie: true };
+}
+
+/** Of a standard deviation. */
+export function rangeOfSpread({ mayTie }: Range): Range {
+  return mayTie ? { ...SPREAD, zero: 'usual', mayTie } : SPREAD;
+}
+
+/** A constant moves a value that varies, and does not make it rest. */
+export function ties(signal: Signal): boolean {
+  const { reach, meaning } = signal;
+  const isConstant = meaning ? meaning.kind === 'uniform' || meaning.kind === 'settled' : !dependsOnRows(reach);
+  return !isConstant && rangeOf(signal).mayTie === true;
 }
 
 export function mayFade({ zero, keptAbove }: Range): boolean {
@@ -85,6 +106,12 @@ export function maySwamp({ leastDivisor = 0 }: Range): boolean {
 }
 
 export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range | undefined {
+  const mayTie = ties(a) || ties(b);
+  const range = boundsAfter(operator, a, b, mayTie);
+  return range && mayTie ? withTies(range) : range;
+}
+
+function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean): Range | undefined {
   const [left, right] = [rangeOf(a), rangeOf(b)];
   const [first, second] = [factorOf(a), factorOf(b)];
   const negative = likelier(left.negative, right.negative);
@@ -98,9 +125,10 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
   switch (operator) {
     case '+': {
       const added = first ?? second ?? 0;
-      const cancels = negative !== 'never' && !(added > 0 && (added <= TINY || added >= LARGE));
+      const isClear = added > 0 && (added <= TINY || (added >= LARGE && !mayTie));
+      const cancels = isClear ? 'never' : mayTie ? negative : rarer(negative, 'trouble');
       return {
-        zero: likelier(rarer(left.zero, right.zero), cancels ? 'trouble' : 'never'),
+        zero: likelier(rarer(left.zero, right.zero), cancels),
         negative,
         isChange,
         keptAbove: keptAboveBy(left, right),
@@ -109,10 +137,9 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
     }
     case '-':
       if (a.meaning?.kind === 'stamp' || left.isRising) return mayBeOwnTime(b) ? COUNT : RISING;
-      // A correction is less than the constant that it corrects, but in trouble.
       return {
-        zero: isMask(a) || isMask(b) ? 'usual' : 'trouble',
-        negative: (first ?? 0) > 0 ? 'trouble' : 'usual',
+        zero: mayTie ? 'usual' : 'trouble',
+        negative: 'usual',
         isChange: (first ?? second) === undefined,
         isRounded: left.isRounded && right.isRounded,
         hasFewDigits: left.hasFewDigits && right.hasFewDigits,
@@ -140,7 +167,7 @@ export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range
       };
     case '//':
     case '%':
-      return { zero: 'usual', negative };
+      return { ...COUNT, negative };
     case '**':
       return {
         zero: left.zero,
@@ -167,6 +194,7 @@ export function rangeOfOptions(options: readonly Range[]): Range {
     (a, b) => ({
       zero: likelier(a.zero, b.zero),
       negative: likelier(a.negative, b.negative),
+      mayTie: a.mayTie || b.mayTie,
       keptAbove: least(a.keptAbove, b.keptAbove),
       leastDivisor: least(a.leastDivisor, b.leastDivisor),
       isRounded: a.isRounded || b.isRounded,
@@ -186,14 +214,16 @@ export function rangeOfMaximum(a: Range, b: Range): Range {
   return {
     zero: rarer(notPositive, likelier(a.zero, b.zero)),
     negative: rarer(a.negative, b.negative),
+    mayTie: true,
     keptAbove: keptAboveBy(a, b),
     isChange: a.isChange || b.isChange,
   };
 }
 
 /** Of a mean or a sum, in which values of both signs may cancel. */
-export function rangeOfMixture({ zero, negative, isChange, leastDivisor }: Range): Range {
-  return { zero: negative === 'never' ? zero : likelier(zero, 'trouble'), negative, isChange, leastDivisor };
+export function rangeOfMixture({ zero, negative, mayTie, isChange, leastDivisor }: Range): Range {
+  const cancels = mayTie ? negative : rarer(negative, 'trouble');
+  return { zero: likelier(zero, cancels), negative, mayTie, isChange, leastDivisor };
 }
 
 /** Of the signal on the rows where a mask is as `wanted`. */

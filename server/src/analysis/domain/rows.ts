@@ -14,8 +14,6 @@ export interface Rows {
   readonly mayHoldArrays?: boolean | undefined;
   /** Whether an array has a second axis, where that is known. */
   readonly isTwoDimensional?: boolean | undefined;
-  /** It is a masked array whose mask is one False, and not a flag for each row, in a run where nothing is masked. */
-  readonly mayLackMask?: boolean | undefined;
   readonly timeline: Timeline;
   /** What the pandas index holds: the stamps, the positions that the rows once had, a `Meaning` of that name, or something else. */
   readonly labels: 'time' | 'ticks' | 'mirrored' | Numbering | 'other';

@@ -21,10 +21,10 @@ export interface Facts {
   /** As a key, it gives every run the same columns: it has fixed categories, say. */
   readonly hasEveryValue?: boolean | undefined;
   /**
-   * pandas and numpy pick a column's type from the values that a run has. `mixed` is whole numbers on some rows and floats on
-   * others, and `objects` is None on some, so a run with only such rows gets another type.
+   * pandas and numpy pick a column's type from the values that a run has. The last three are types that differ by run:
+   * integers or floats, `bool` or `object`, and floats or `object`.
    */
-  readonly heldAs?: 'floats' | 'whole' | 'mixed' | 'objects' | undefined;
+  readonly heldAs?: 'floats' | 'short floats' | 'whole' | 'mixed' | 'flags' | 'objects' | undefined;
   readonly meaning?: Meaning | undefined;
   readonly smoothing?: Smoothing | undefined;
   readonly linear?: Linear | undefined;
@@ -132,7 +132,7 @@ export function combine(signals: readonly Signal[], facts?: Partial<Facts>): Sig
     reach = union(reach, signal.reach);
     gaps = eitherGaps(gaps, signal.gaps);
   }
-  const heldAs = signals.find(hasLooseType)?.heldAs;
+  const heldAs = signals.find((signal) => hasLooseType(signal) || signal.heldAs === 'short floats')?.heldAs;
   return Signal.of({ reach, gaps, heldAs, ifEmpty: signals.some(isBlankIfEmpty) ? 'blank' : undefined, ...facts });
 }
 
@@ -151,8 +151,8 @@ export function factorOf({ meaning }: Signal): number | undefined {
 }
 
 /** It has gaps on healthy data, and not only in trouble. */
-export function mayBeBlank({ gaps }: Signal): boolean {
-  return gaps.kind === 'data' || gaps.kind === 'bounded';
+export function mayBeBlank({ gaps, reach }: Signal): boolean {
+  return gaps.kind === 'data' || gaps.kind === 'bounded' || reach.risks.some(({ isUsual }) => isUsual);
 }
 
 export function mayBeUndefined(signal: Signal): boolean {
@@ -177,5 +177,5 @@ export function pastInfinities(reach: Reach): Reach {
 
 /** Its type may differ from run to run. */
 export function hasLooseType({ heldAs }: Signal): boolean {
-  return heldAs === 'mixed' || heldAs === 'objects';
+  return heldAs === 'mixed' || heldAs === 'flags' || heldAs === 'objects';
 }

@@ -3,7 +3,7 @@ import { words } from '../domain/names';
 /** Public members of pandas that are left unknown on purpose: most reshape a table until its rows are not stamps. */
 export const DELIBERATELY_UNKNOWN = {
   'Series and DataFrame':
-    words(`attrs axes bool boxplot cat compare divmod explode factorize first from_arrow from_dict from_records hist info
+    words(`attrs axes bool boxplot cat compare convert_dtypes divmod explode factorize first from_arrow from_dict from_records hist info
     is_monotonic_decreasing isetitem last list nbytes plot rdivmod reorder_levels repeat sparse stack struct
     style swapaxes swaplevel take to_clipboard to_csv to_excel to_feather to_gbq to_hdf to_iceberg to_orc to_parquet to_pickle to_records to_sql
     to_stata to_xarray to_xml xs`),

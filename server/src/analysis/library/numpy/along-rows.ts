@@ -1,7 +1,7 @@
-import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { DATA_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { numberOf } from '../../domain/plain';
-import { rangeOf, rangeOfMixture, rangeOfOptions } from '../../domain/range';
+import { rangeOf, rangeOfMixture, rangeOfOptions, SIGNED, ties } from '../../domain/range';
 import { union } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
@@ -93,16 +93,18 @@ const gradient = onArray((call, rows, signal) => {
   const spacingReach = times && (spacing.kind === 'table' ? reachOfDifferences(times) : times.reach);
   const reach = union(reachOfDifferences(signal), spacingReach ?? reachOfDifferences(signal));
   const step = call.step('takes the slope between the rows on either side');
-  return single(
-    rows,
-    'array',
-    overRows(call.context, rows.timeline, Signal.of({ reach, gaps: signal.gaps }), -1, 1, step),
-  );
+  // It divides by the distance between rows, which is 0 wherever they tie.
+  const isApart = !times || times.linear || times.meaning || rangeOf(times).isRising || !ties(times);
+  const gaps = isApart ? eitherGaps(signal.gaps, times?.gaps ?? NO_GAPS) : DATA_GAPS;
+  const slope = overRows(call.context, rows.timeline, Signal.of({ reach, gaps }), -1, 1, step);
+  return single(rows, 'array', slope.restated({ range: ties(signal) ? undefined : { ...SIGNED, isChange: true } }));
 });
 
 /** What wraps round lands only on the edge of what was read, where a statistic of the whole run still sees it. */
 const roll = onArray((call, rows, signal) => {
   if (rows.timeline.group) call.refuse('windowlint cannot follow roll() inside a group.');
+  if (rowsOf(call.value('a'))?.columns[1] && !call.has('axis'))
+    call.refuse('With no axis, roll() moves values between columns.', 'Give it `axis=0`.');
   const periods = call.integer('shift') ?? 0;
   return single(
     rows,

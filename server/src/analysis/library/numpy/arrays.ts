@@ -1,10 +1,11 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
+import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
 import { union, obstaclesOf } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { BLANK, combine, CONSTANT, gapless, oneOf } from '../../domain/signal';
+import { BLANK, combine, CONSTANT, gapless, mayBeBlank, oneOf, type Signal } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import { Call } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
@@ -22,28 +23,32 @@ import { asArray, storedIn, unlabelled } from '../../operations/values/conversio
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
 
-const values: AttributeModel = (context, table) => viewOf(context, table, arrayOf(table.cell.value));
+/** It keeps count of its columns, so that flattening one column is told from flattening several. */
+function matrixOf(rows: Rows): Rows {
+  const array = arrayOf(rows);
+  return { ...array, columns: rows.columns.length > 1 ? rows.columns.flatMap(() => array.columns) : array.columns };
+}
+
+const values: AttributeModel = (context, table) => viewOf(context, table, matrixOf(table.cell.value));
 
 const filledArray: FunctionModel = (call) => {
   const given = call.required('shape');
   const fill = call.name.startsWith('full')
     ? (call.given('fill_value') ?? constant(0))
     : constant(Number(call.name.startsWith('ones')));
+  const filler = signalOf(fill) === BLANK ? BLANK : combine([signalOf(fill)], { range: rangeOf(signalOf(fill)) });
+  if (fill.kind === 'table') call.unreadable('fill_value');
   const like = rowsOf(given);
   if (like)
     return single(
       arrayOf(like),
       'array',
-      storedIn(
-        call.site,
-        call.effect('dtype') ? CONSTANT : wholeSignal(like),
-        signalOf(fill) === BLANK ? BLANK : combine([signalOf(fill)], { range: rangeOf(signalOf(fill)) }),
-        signalOf(fill),
-      ),
+      storedIn(call.site, call.effect('dtype') ? CONSTANT : wholeSignal(like), filler, signalOf(fill)),
     );
   const [size, width] = itemsOf(given) ?? [given];
   if (size?.kind === 'count' && size.of === 'length')
-    return { ...repeated(size, fill), isTwoDimensional: width !== undefined };
+    return { ...sized(size, filler), isTwoDimensional: width !== undefined };
+  if (tablesIn([given]).length > 0) call.unreadable('shape');
   // The array may well be as long as a table, and its values do not depend on that length.
   if (obstaclesOf(signalOf(given).reach).some((obstacle) => call.context.countObstacles.has(obstacle)))
     call.refuse('windowlint cannot work out which rows this array has.');
@@ -58,6 +63,8 @@ const filledArray: FunctionModel = (call) => {
 /** The same number, or the same row of numbers, on each row. */
 function onEveryRow(call: Call, value: Value, times: Value | undefined, isRow: boolean): Value | Rows {
   if (tablesIn([value]).length > 0) call.refuse(`${call.name}() of a table changes which value belongs to which row.`);
+  const length = isImmutable(value) && !isRow ? numberOf(times) : undefined;
+  if (length !== undefined) return opaque(combine([signalOf(value)], { meaning: { kind: 'vector', length } }));
   if (times?.kind !== 'count' || times.of !== 'length') return ofChunk(call, tuple([value, times ?? NONE]));
   return { ...repeated(times, value), isTwoDimensional: isRow };
 }
@@ -103,7 +110,7 @@ const arange: FunctionModel = (call) => {
 
 const toArray: FunctionModel = (call) => {
   const data = call.required('a');
-  if (data.kind === 'table') return arrayOf(data.cell.value);
+  if (data.kind === 'table') return matrixOf(data.cell.value);
   // Tables stacked as the rows of a matrix are kept apart, ready for a statistic along axis 0.
   const items = itemsOf(data);
   const copied = items?.map((item) => (item.kind === 'table' ? call.context.table(item.cell.value) : item));
@@ -135,12 +142,21 @@ function flattened(call: Call, array: Value, sizes: readonly Value[]): Value | R
 
 const ravel: FunctionModel = (call) => {
   const array = call.required('a');
-  return array.kind === 'table' ? flattened(call, array, []) : opaque(signalOf(array));
+  const rows = rowsOf(array);
+  // One row is squeezed to a plain number.
+  if (rows && call.name === 'squeeze' && !call.has('axis'))
+    raisesOnFewer(call.context, call.site.span, rows.timeline, 2, 'squeeze()', 'maybe');
+  return rows ? flattened(call, array, []) : opaque(withoutTables(call, array));
 };
+
+function withoutTables(call: Call, value: Value): Signal {
+  if (tablesIn([value]).length > 0) call.refuse(`windowlint cannot follow ${call.name}() with these arguments.`);
+  return signalOf(value);
+}
 
 const kernel: FunctionModel = (call) => {
   const length = call.value('M') ?? constant(50);
-  const [count, others] = [numberOf(length), signalOf(tuple([length, ...call.operands()]))];
+  const [count, others] = [numberOf(length), withoutTables(call, tuple([length, ...call.operands()]))];
   return opaque(count === undefined ? others : gapless(others.reach, { meaning: { kind: 'vector', length: count } }));
 };
 
@@ -152,13 +168,20 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
   const body = rowsOf(parts[at]);
   if (body === undefined) return ofChunk(call, tuple(parts));
   if (body.timeline.group) call.refuse(`windowlint cannot follow ${call.name}() inside a group.`);
+  const isCounted = (end: Value): boolean =>
+    end.kind === 'table' || isImmutable(end) || itemsOf(end) !== undefined || signalOf(end).meaning?.kind === 'vector';
+  if (!parts.every(isCounted)) call.refuse(`windowlint cannot work out how many rows ${call.name}() adds.`);
   const count = (ends: readonly Value[]): number => ends.reduce((sum, end) => sum + paddingOf(call, end), 0);
   // Blanks at the ends, or more of the same, leave the usual value as it is.
   const ends = parts.toSpliced(at, 1).flatMap((end) => itemsOf(end) ?? end);
   const isLike = (usual: Value | undefined): boolean =>
     usual !== undefined && ends.every((end) => Number.isNaN(numberOf(end)) || areEqual(end, usual));
+  const atEdge = ends.some((end) => mayBeBlank(signalOf(end))) ? EDGE_GAPS : NO_GAPS;
   const rows = mapSignals(arrayOf(body), (signal) =>
-    isLike(typicalValue(signal)) ? signal : signal.restated({ meaning: undefined }),
+    signal.restated({
+      gaps: eitherGaps(signal.gaps, atEdge),
+      meaning: isLike(typicalValue(signal)) ? signal.meaning : undefined,
+    }),
   );
   return trimmed(call.context, rows, -count(parts.slice(0, at)), -count(parts.slice(at + 1)), call.step(''));
 }
@@ -226,7 +249,7 @@ export const arrays: Family = {
   methods: {
     to_numpy: view('@dtype @copy na_value', (call, rows) => {
       const filler = call.value('na_value');
-      return mapSignals(arrayOf(rows), (signal) =>
+      return mapSignals(matrixOf(rows), (signal) =>
         filler ? combine([signal, signalOf(filler)], { ifEmpty: undefined }) : signal,
       );
     }),
@@ -267,7 +290,7 @@ export const arrays: Family = {
     'numpy: flip flipud': view('m', (call) => {
       const array = call.required('m');
       const rows = rowsOf(array);
-      return rows ? inOrder(arrayOf(rows), !rows.timeline.descending) : opaque(combine([signalOf(array)]));
+      return rows ? inOrder(arrayOf(rows), !rows.timeline.descending) : opaque(combine([withoutTables(call, array)]));
     }),
     'numpy: ravel squeeze': view('a ~axis|order', ravel),
     'numpy: atleast_1d': view('a', (call) =>

@@ -24,7 +24,7 @@ const select: FunctionModel = (call) => {
   return asArray(
     rowwise(call.context, call.site, operands, (signals) =>
       gapless(combine(signals).reach, {
-        ...selected(signals.slice(0, conditions.length), signals.slice(conditions.length)),
+        ...selected(call, signals.slice(0, conditions.length), signals.slice(conditions.length)),
         meaning: clockFrom(
           signals,
           (values) => values[conditions.length + [...values.slice(0, conditions.length), 1].findIndex(Boolean)] ?? 0,
@@ -54,9 +54,10 @@ const piecewise: FunctionModel = (call) => {
     if (!isCallable(piece)) return piece;
     const some = picked ? context.table(filtered(context, picked, gapless(wholeSignal(picked).reach))) : values;
     const result = context.interpreter.call(piece, [some], { span: site.span });
-    return picked && result.kind === 'table'
-      ? context.table(single(picked, 'array', combine([signalOf(result)])))
-      : result;
+    if (!picked || result.kind !== 'table') return result;
+    if (result.cell.value.timeline !== rowsOf(some)?.timeline)
+      call.refuse('A function given to piecewise() moves values between rows, which windowlint cannot follow.');
+    return context.table(single(picked, 'array', combine([signalOf(result)])));
   });
   const operands = [values, ...conditions, ...pieces].map((value) => unlabelled(call, value));
   return asArray(rowwise(context, site, operands, (signals) => oneOf(signals)));

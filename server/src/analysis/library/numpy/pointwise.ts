@@ -1,9 +1,18 @@
 import { fold, type Operator } from '../../domain/fold';
 import { bothGaps, DATA_GAPS } from '../../domain/gaps';
 import { constant, FALSE, type Plain } from '../../domain/plain';
-import { POSITIVE, rangeOfMagnitude, rangeOfMaximum, rangeOfOptions, type Range } from '../../domain/range';
-import { withRisks } from '../../domain/reach';
-import { combine, CONSTANT, gapless, pastGaps, pastInfinities, uniform } from '../../domain/signal';
+import {
+  ANY,
+  POSITIVE,
+  rangeOf,
+  rangeOfMagnitude,
+  rangeOfMaximum,
+  rangeOfOptions,
+  withTies,
+  type Range,
+} from '../../domain/range';
+import { union, withRisks } from '../../domain/reach';
+import { combine, CONSTANT, mayBeBlank, pastGaps, pastInfinities, Signal, uniform } from '../../domain/signal';
 import { testOf } from '../../domain/term';
 import { asValue } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
@@ -12,10 +21,10 @@ import { againstRunLength } from '../../operations/bins/run-lengths';
 import { ofDistances } from '../../operations/loops/nearest-row';
 import { rowwise, rowwiseOnFirst } from '../../operations/pairing/alignment';
 import { positionsFound } from '../../operations/pairing/time-axes';
-import { DIVISION, LOGARITHM, outside, ROOT } from '../../operations/trouble/risks';
+import { asFiller, DIVISION, LOGARITHM, outside, ROOT } from '../../operations/trouble/risks';
 import { afterSpike } from '../../operations/trouble/small-errors';
 import { operate } from '../../operations/values/arithmetic';
-import { unlabelled } from '../../operations/values/conversions';
+import { cast, unlabelled } from '../../operations/values/conversions';
 import { isReading } from '../../operations/values/verdicts';
 import { fresh, view, type Family, type FunctionModel, type Model } from '../family';
 import {
@@ -56,7 +65,7 @@ const bounded: Compute = (signals, call) => {
 
 function passingOverGaps(rangeFrom: (own: Range, other: Range) => Range): Compute {
   return (signals, call) =>
-    total(rangeFrom)(signals, call).restated({
+    total(signals.some(mayBeBlank) ? eitherRange : rangeFrom)(signals, call).restated({
       ifEmpty: undefined,
       gaps: signals.map(({ gaps }) => gaps).reduce(bothGaps, DATA_GAPS),
     });
@@ -68,7 +77,7 @@ function ofReadings(answer: boolean, otherwise: Compute): Compute {
     signals.every(isReading) ? uniform(constant(answer), combine(signals).reach) : otherwise(signals, call);
 }
 
-const eitherRange = (own: Range, other: Range): Range => rangeOfOptions([own, other]);
+const eitherRange = (own: Range, other: Range): Range => withTies(rangeOfOptions([own, other]));
 
 /** To cap the length of a run, it is enough to read as many rows as the cap. */
 const lesser: Compute = (signals, call) => {
@@ -80,15 +89,19 @@ const lesser: Compute = (signals, call) => {
 
 const nanToNumber: FunctionModel = (call) => {
   // By default an infinity becomes the largest float, which spoils as much.
-  const compute: Compute = (signals) => {
-    const { reach } = combine(signals);
-    return gapless(call.has('posinf') ? withRisks(reach, []) : pastGaps(reach));
+  const compute: Compute = ([own = CONSTANT, ...fillers]) => {
+    const isFinite = call.has('posinf') && (call.has('neginf') || rangeOf(own).negative === 'never');
+    const given = combine(fillers.map((filler) => asFiller(call.site, filler)));
+    const reach = isFinite ? withRisks(own.reach, []) : pastGaps(own.reach);
+    return Signal.of({ reach: union(reach, given.reach), gaps: given.gaps });
   };
   const result = asValue(call.context, onEachRow(compute, unlabelled)(call));
   if (call.flag('copy') !== false) return result;
   call.context.interpreter.overwrite(call.required('x'), result, call.site);
   return result;
 };
+
+const asType: Compute = ([signal = CONSTANT], { site, name }) => cast(site, signal, constant(name));
 
 /** Of the two, only the values may be a table. */
 function lookingUp(values: string, edges: string, compute: Compute): FunctionModel {
@@ -111,12 +124,7 @@ export const numpyRowByRow: Family = {
     'numpy: mod remainder fmod': fresh(
       TWO,
       onEachRow((signals, call) =>
-        outside(
-          DIVISION,
-          call.site,
-          signals[1] ?? CONSTANT,
-          combine(signals, { range: { zero: 'usual', negative: 'usual' } }),
-        ),
+        outside(DIVISION, call.site, signals[1] ?? CONSTANT, combine(signals, { range: ANY })),
       ),
     ),
     'numpy: power float_power': operator('**'),
@@ -168,19 +176,17 @@ export const numpyRowByRow: Family = {
     'numpy: logical_xor': fresh(TWO, onEachRow(neverBlank)),
     'numpy: isclose': fresh('+a +b +rtol +atol ~equal_nan', onEachRow(neverBlank, unlabelled)),
     'numpy: nan_to_num': fresh('+x copy +nan +posinf +neginf', nanToNumber),
-    'numpy: real float64': view(
-      '+val|value',
+    'numpy: real': view(
+      '+val',
       onEachRow(
         total((own) => own),
         unlabelled,
       ),
     ),
-    'numpy: imag sinc angle': fresh('+x|val|z ~deg', onEachRow(total(), unlabelled)),
-    'numpy: float32': fresh('+value', onEachRow(rounding, unlabelled)),
-    'numpy: int32 int64': fresh(
-      '+value',
-      onEachRow((signals, call) => rounding(signals, call).restated({ ifEmpty: undefined }), unlabelled),
-    ),
+    'numpy: imag': fresh('+val', onEachRow(neverBlank, unlabelled)),
+    'numpy: sinc': fresh('+x', onEachRow(total(), unlabelled)),
+    'numpy: angle': fresh('+z ~deg', onEachRow(jumping(total(() => ANY)), unlabelled)),
+    'numpy: float64 float32 int32 int64': view('+value', onEachRow(asType, unlabelled)),
     'numpy: polyval': fresh('p x', lookingUp('x', 'p', total())),
     'numpy: digitize': fresh('x bins ~right', lookingUp('x', 'bins', neverBlank)),
     'numpy: searchsorted': fresh('a v ~side ~sorter', (call) => {

@@ -1,5 +1,5 @@
 import type { Operator } from '../../domain/fold';
-import { bothGaps, eitherGaps, NO_GAPS } from '../../domain/gaps';
+import { bothGaps, eitherGaps } from '../../domain/gaps';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
 import { CONSTANT, oneOf } from '../../domain/signal';
 import type { Value } from '../../machine/values';
@@ -17,7 +17,7 @@ function operatorMethod(operator: Operator): Model<MethodModel> {
       const [left = a, right = b] = [a, b].map((side) =>
         side.gaps.kind === 'none'
           ? side
-          : oneOf([side, filler], { gaps: NO_GAPS, range: rangeOfOptions([side, filler].map(rangeOf)) }),
+          : oneOf([side, filler], { gaps: filler.gaps, range: rangeOfOptions([side, filler].map(rangeOf)) }),
       );
       const result = operateAt(call.context, call.site, operator, left, right);
       return result.restated({ gaps: eitherGaps(result.gaps, bothGaps(a.gaps, b.gaps)) });

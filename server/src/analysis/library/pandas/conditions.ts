@@ -1,11 +1,14 @@
 import type { Operator } from '../../domain/fold';
+import { heldWith } from '../../domain/held-as';
 import { isOwnStamp } from '../../domain/meaning';
 import { constant } from '../../domain/plain';
 import { single, wholeSignal } from '../../domain/rows';
 import { combine, oneOf, type Signal } from '../../domain/signal';
 import { isCallable, itemsOf } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/pairing/alignment';
+import { isAlways } from '../../operations/stamps/clock-patterns';
 import { amongStamps, timelineNamedBy } from '../../operations/stamps/stamp-sets';
+import { asFiller } from '../../operations/trouble/risks';
 import { operateAt, operateOnSignals } from '../../operations/values/arithmetic';
 import { amongValues, choose } from '../../operations/values/choosing';
 import { fresh, type Family, type MethodModel } from '../family';
@@ -20,12 +23,9 @@ const keepOrBlank: MethodModel = (call, rows, table) => {
     [table, condition ?? table, other ?? table],
     ([kept, mask, instead]) => {
       if (!kept || !mask || !instead) return combine([]);
-      return choose(
-        call,
-        rows,
-        mask,
-        ...(call.name === 'where' ? ([kept, instead] as const) : ([instead, kept] as const)),
-      );
+      const [ifTrue, ifFalse] = call.name === 'where' ? [kept, instead] : [instead, kept];
+      const heldAs = isAlways(mask, call.name === 'where') ? kept.heldAs : heldWith(kept, instead);
+      return choose(call, rows, mask, ifTrue, ifFalse).restated({ heldAs });
     },
   );
 };
@@ -71,7 +71,9 @@ export const conditions: Family = {
     case_when: fresh('caselist', (call, _rows, table) => {
       const cases = itemsOf(call.value('caselist'))?.flatMap((pair) => itemsOf(pair) ?? call.unreadable('caselist'));
       if (!cases || cases.some(isCallable)) return call.unreadable('caselist');
-      return rowwiseOnFirst(call.context, call.site, [table, ...cases], (signals) => oneOf(signals));
+      return rowwiseOnFirst(call.context, call.site, [table, ...cases], (signals) =>
+        oneOf(signals.map((signal) => asFiller(call.site, signal))),
+      );
     }),
   },
 };

@@ -6,7 +6,7 @@ import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { entriesOf, isCallable, itemsOf, opaque, tuple, type Table, type Value } from '../../machine/values';
-import { onEach, resultOfEach, resultSignal } from '../../operations/loops/mapping-rows';
+import { isNumeric, onEach, resultOfEach, resultSignal } from '../../operations/loops/mapping-rows';
 import { asRow, itemOf } from '../../operations/loops/row-access';
 import { acrossEachRow, commonRows, rowwise, signalOn } from '../../operations/pairing/alignment';
 import { valueByKey } from '../../operations/pairing/lookups';
@@ -37,7 +37,11 @@ const map: MethodModel = (call, rows) => {
     if (tablesIn([how]).length > 0) call.unreadable('mapping');
     return mapSignals(rows, (signal) => mapped(call, rows.timeline, signal, how));
   }
-  return mapSignals(rows, (signal) => resultSignal(onEach(call, how, [opaque(signal), ...args], keywords), signal));
+  return mapSignals(rows, (signal) => {
+    const result = onEach(call, how, [opaque(signal), ...args], keywords);
+    if (!isNumeric(result)) raisesIfNoRows(call, rows);
+    return resultSignal(result, signal);
+  });
 };
 
 /** Calls a function, or a method given by name, on each column. */

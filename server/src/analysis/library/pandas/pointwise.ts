@@ -1,13 +1,16 @@
-import { eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
-import { constant, NONE, numberOf } from '../../domain/plain';
-import { rangeOf, rangeOfOptions } from '../../domain/range';
+import { heldWith, isWhole } from '../../domain/held-as';
+import { DATA_GAPS, eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
+import { NONE, numberOf } from '../../domain/plain';
+import { rangeOf, rangeOfOptions, ties } from '../../domain/range';
 import { unionOf, type Reach } from '../../domain/reach';
 import { mapSignals } from '../../domain/rows';
-import { CONSTANT, isBlankIfEmpty, pastGaps, pastInfinities, Signal } from '../../domain/signal';
+import { combine, CONSTANT, isBlankIfEmpty, pastGaps, pastInfinities, Signal } from '../../domain/signal';
+import { isMask } from '../../domain/term';
 import { partsOf, signalOf } from '../../machine/dependence';
-import { entriesOf, itemsOf, tuple } from '../../machine/values';
+import { entriesOf, itemsOf } from '../../machine/values';
+import { asFiller } from '../../operations/trouble/risks';
 import { onFading } from '../../operations/trouble/small-errors';
-import { cast, NULLABLE } from '../../operations/values/conversions';
+import { cast } from '../../operations/values/conversions';
 import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
 import {
   asMethod,
@@ -17,6 +20,7 @@ import {
   rounding,
   testForGaps,
   testingForGaps,
+  type Compute,
 } from '../shared/row-functions';
 
 const replace: MethodModel = (call, rows) => {
@@ -27,7 +31,7 @@ const replace: MethodModel = (call, rows) => {
     return call.refuse('replace() with no value fills from the row above on pandas 2, and is an error on pandas 3.');
   if ([...partsOf(...replacements, from ?? NONE)].some((part) => part.kind === 'table'))
     return call.unreadable('value');
-  const { reach, gaps } = signalOf(tuple([...replacements, constant('')]));
+  const { reach, gaps } = combine(replacements.map((value) => asFiller(call.site, signalOf(value))));
   // Only a division by zero makes an infinity, which is as rare as the NaN that it might have made.
   const targets = (entriesOf(from)?.map(([key]) => key) ?? itemsOf(from) ?? [from]).map(numberOf);
   const added =
@@ -47,10 +51,20 @@ const replace: MethodModel = (call, rows) => {
       reach: unionOf([mended(signal), reach, matched]),
       gaps: eitherGaps(signal.gaps, added),
       ifEmpty: keepsBlanks ? 'blank' : undefined,
+      heldAs: replacements
+        .map((value) => heldWith(signal, signalOf(value)))
+        .reduce((a, b) => (a === 'mixed' ? a : b), undefined),
       range,
     });
     return targets.includes(0) ? onFading(call.site, signal, result) : result;
   });
+};
+
+/** Text that is no number becomes a blank, and any text leaves the type to the run. What varies as a reading does is no text. */
+const toNumeric: Compute = ([signal = CONSTANT], call) => {
+  const coerces = call.choice('errors', ['raise', 'coerce']) === 'coerce';
+  if (signal.heldAs === 'floats' || isWhole(signal) || !ties(signal)) return signal;
+  return combine([signal], { heldAs: 'mixed', gaps: coerces ? DATA_GAPS : signal.gaps });
 };
 
 export const pointwise: Family = {
@@ -62,6 +76,7 @@ export const pointwise: Family = {
       '+decimals',
       asMethod(([own = CONSTANT, ...others], call) =>
         rounding([own, ...others], call).restated({
+          heldAs: own.heldAs,
           ifEmpty: own.ifEmpty,
           ifAbsent: own.ifAbsent ? undefined : own.ifAbsent,
         }),
@@ -79,21 +94,22 @@ export const pointwise: Family = {
         );
       return mapSignals(rows, (signal) => cast(call.site, signal, call.given('dtype')));
     }),
-    view: view('dtype', (call, rows) => mapSignals(rows, (signal) => cast(call.site, signal, call.given('dtype')))),
-    convert_dtypes: fresh(
-      '~infer_objects ~convert_string ~convert_integer ~convert_boolean ~convert_floating ~dtype_backend',
-      (_call, rows) => mapSignals(rows, (signal) => signal.needing(NULLABLE)),
+    // It reads the same bits as another type, which is a cast only for times and flags.
+    view: view('dtype', (call, rows) =>
+      mapSignals(rows, (signal) =>
+        cast(
+          call.site,
+          signal.meaning?.kind === 'stamp' || signal.meaning?.kind === 'uniform' || isMask(signal)
+            ? signal
+            : combine([signal]),
+          call.given('dtype'),
+        ),
+      ),
     ),
   },
   functions: {
     'pandas: isna isnull': fresh('+x|obj', testingForGaps(true)),
     'pandas: notna notnull': fresh('+x|obj', testingForGaps(false)),
-    // Every input is a number already.
-    'pandas: to_numeric': viewOnPandas2(
-      '+arg ~errors',
-      onEachRow(([signal = CONSTANT]) =>
-        signal.heldAs === 'objects' ? signal.restated({ heldAs: undefined }) : signal,
-      ),
-    ),
+    'pandas: to_numeric': viewOnPandas2('+arg errors', onEachRow(toNumeric)),
   },
 };

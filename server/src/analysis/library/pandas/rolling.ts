@@ -5,7 +5,7 @@ import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { BY_THE_CLOCK, dataDependent, DECLARE, driftingBins, FILL_GAPS } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
-import { POSITIVE, rangeOf, SPREAD } from '../../domain/range';
+import { POSITIVE, rangeOf, rangeOfSpread } from '../../domain/range';
 import { withRisks, type Window } from '../../domain/reach';
 import { readColumn, type Rows } from '../../domain/rows';
 import {
@@ -127,7 +127,8 @@ const rolling: MethodModel = (call, given, table) => {
         // pandas takes an infinity in a window for a gap.
         const mayTie = (statistic.name === 'mean' || statistic.name === 'sum') && rangeOf(signal).hasFewDigits;
         const summed = mayTie ? { ...POSITIVE, isRounded: true, hasFewDigits: true } : undefined;
-        const range = origin === 'ignored' && statistic.range ? { ...SPREAD, isRounded: true } : summed;
+        const range =
+          origin === 'ignored' && statistic.range ? { ...rangeOfSpread(rangeOf(signal)), isRounded: true } : summed;
         const result = Signal.of({
           range,
           reach: pastInfinities(reach),

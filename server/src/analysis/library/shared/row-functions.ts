@@ -1,9 +1,30 @@
 // Functions that work on each row alone, as numpy, scipy, pandas and the standard library all have.
+import { heldWith } from '../../domain/held-as';
 import { byName, words } from '../../domain/names';
 import { constant, isNone, NONE, numberOf, typeOfNumbers } from '../../domain/plain';
-import { COUNT, rangeOf, rangeOfMagnitude, rangeOfMaximum, rangeOfOptions, type Range } from '../../domain/range';
+import {
+  COUNT,
+  rangeOf,
+  SIGNED,
+  ANY,
+  rangeOfMagnitude,
+  rangeOfMaximum,
+  rangeOfOptions,
+  ties,
+  withTies,
+  type Range,
+} from '../../domain/range';
 import { withRisks } from '../../domain/reach';
-import { combine, CONSTANT, factorOf, gapless, isBlankIfEmpty, pastInfinities, type Signal } from '../../domain/signal';
+import {
+  combine,
+  CONSTANT,
+  factorOf,
+  gapless,
+  isBlankIfEmpty,
+  mayBeBlank,
+  pastInfinities,
+  type Signal,
+} from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
@@ -81,12 +102,17 @@ export function total(rangeFrom?: (own: Range, other: Range) => Range): Compute 
     const [own = CONSTANT, other = CONSTANT] = signals;
     const meaning =
       own.meaning?.kind === 'vector' ? ({ kind: 'vector', length: own.meaning.length } as const) : undefined;
-    return combine(signals, { meaning, range: rangeFrom?.(rangeOf(own), rangeOf(other)) });
+    const range = rangeFrom?.(rangeOf(own), rangeOf(other)) ?? SIGNED;
+    const mayTie = signals.some(ties);
+    return combine(signals, { meaning, range: mayTie ? (rangeFrom ? withTies(range) : ANY) : range });
   };
 }
 
 export const magnitude: Compute = (signals, call) =>
-  total(rangeOfMagnitude)(signals, call).restated({ term: { op: 'abs', operands: signals } });
+  total(rangeOfMagnitude)(signals, call).restated({
+    heldAs: signals[0]?.heldAs,
+    term: { op: 'abs', operands: signals },
+  });
 
 /** Whatever is near 0 becomes 0, and a sign is never forgotten. */
 export const rounding: Compute = (signals, call) => {
@@ -94,19 +120,24 @@ export const rounding: Compute = (signals, call) => {
   const hasFewDigits = digits !== undefined && (factorOf(digits) ?? 1) > 0;
   const range = (of: Range): Range => ({
     ...of,
-    zero: of.negative === 'usual' ? 'usual' : 'trouble',
+    zero: 'usual',
+    mayTie: true,
     isRounded: false,
     hasFewDigits,
   });
   const result = onTie(call.site, own, total(range)(signals, call));
-  return hasFewDigits || call.name === 'float32' ? result : onStep(call.site, own, result);
+  return hasFewDigits ? result : onStep(call.site, own, result);
 };
 
 /** For a function that jumps at 0, or at each whole number. Some of them make a number of a NaN. */
 export function jumping(compute: Compute): Compute {
   return (signals, call) => {
     const result = compute(signals, call);
-    return onFading(call.site, combine(signals), signals.length > 1 ? result.restated({ ifEmpty: undefined }) : result);
+    return onFading(
+      call.site,
+      combine(signals),
+      signals.length > 1 ? result.restated({ ifEmpty: undefined, range: ANY }) : result,
+    );
   };
 }
 
@@ -139,22 +170,32 @@ export function testingForGaps(answer: boolean): FunctionModel {
 
 /** For parameters called `lower` and `upper`. */
 export const clipped: Compute = (signals, call) => {
-  const [own = CONSTANT, lower] = signals;
+  const [own = CONSTANT] = signals;
   const positions = keptInside(own, call.value('lower'), call.value('upper'));
   if (positions) return positions;
-  const raised = lower && call.has('lower') ? rangeOfMaximum(rangeOf(lower), rangeOf(own)) : rangeOf(own);
-  const range = call.has('upper') ? rangeOfOptions([raised, rangeOf(signals.at(-1) ?? own)]) : raised;
-  const capped = call.has('upper') ? againstRunLength(call.context, call.site, own, signals.at(-1) ?? own) : undefined;
-  const { reach } = combine(capped ? [capped, ...signals.slice(1)] : signals);
-  const isFinite = call.has('upper') && (call.has('lower') || raised.negative === 'never');
+  const [lower, upper] = [call.has('lower') ? signals[1] : undefined, call.has('upper') ? signals.at(-1) : undefined];
   // A bound that is NaN leaves the value as it was.
+  const raised = lower && !mayBeBlank(lower) ? rangeOfMaximum(rangeOf(lower), rangeOf(own)) : rangeOf(own);
+  const range = withTies(upper ? rangeOfOptions([raised, rangeOf(upper)]) : raised);
+  const capped = upper && againstRunLength(call.context, call.site, own, upper);
+  const { reach } = combine(capped ? [capped, ...signals.slice(1)] : signals);
+  const isFinite = isLimit(upper) && (isLimit(lower) || raised.negative === 'never');
   const result = combine(signals, {
     reach: isFinite ? pastInfinities(reach) : reach,
-    range: { ...range, leastDivisor: call.has('upper') ? undefined : rangeOf(own).leastDivisor },
+    range: { ...range, leastDivisor: isLimit(upper) ? undefined : rangeOf(own).leastDivisor },
+    heldAs: signals
+      .slice(1)
+      .map((bound) => heldWith(own, bound))
+      .reduce((a, b) => (a === 'mixed' ? a : b), own.heldAs),
     ifEmpty: isBlankIfEmpty(own) ? 'blank' : undefined,
   });
-  return call.has('upper') ? afterSpike(call.site, own, result) : result;
+  return upper ? afterSpike(call.site, own, result) : result;
 };
+
+/** No infinity gets past this bound. */
+function isLimit(bound: Signal | undefined): boolean {
+  return bound !== undefined && !mayBeBlank(bound) && Number.isFinite(factorOf(bound) ?? 0);
+}
 
 /** A calibration curve through fixed points. */
 export const curve: FunctionModel = (origin) => {
@@ -165,7 +206,7 @@ export const curve: FunctionModel = (origin) => {
     asValue(
       call.context,
       rowwise(call.context, call.site, [unlabelled(call, call.required('x')), shape], (signals) =>
-        partial(signals, call),
+        (origin.name.toLowerCase().startsWith('poly') ? total() : partial)(signals, call),
       ),
     );
   return method(origin.name, shape, (call) => call.bind('x', evaluate));

@@ -1,4 +1,5 @@
-import { heldAsEither } from '../../domain/held-as';
+import { heldAsEither, isFlag } from '../../domain/held-as';
+import { textOf } from '../../domain/plain';
 import { combine, type Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { signalOf, tablesIn } from '../../machine/dependence';
@@ -30,6 +31,13 @@ export function resultSignal(result: Value, given: Signal): Signal {
     heldAs: heldOnEachRow(result),
     meaning: meaning?.kind === 'uniform' ? undefined : meaning,
   });
+}
+
+/** With no rows to call a function on, pandas keeps the column's own type, which suits no text, flag or time. */
+export function isNumeric(value: Value): boolean {
+  if (value.kind === 'choice') return value.options.every(isNumeric);
+  const signal = signalOf(value);
+  return textOf(value) === undefined && !isFlag(signal) && signal.meaning?.kind !== 'stamp';
 }
 
 /** How a column is held that has such a value on each row. */

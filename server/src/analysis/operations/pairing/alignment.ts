@@ -1,6 +1,7 @@
 // How pandas and numpy match the rows of one table with another's: by label, or by position.
 import { formatDuration } from '../../../time/duration';
 import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../../domain/gaps';
+import { heldWith } from '../../domain/held-as';
 import { mapReach } from '../../domain/linear';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import {
@@ -14,7 +15,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { combine, gapless, isBlankIfEmpty, Signal } from '../../domain/signal';
+import { BLANK, combine, gapless, isBlankIfEmpty, Signal } from '../../domain/signal';
 import { arePaired, covers, type Timeline } from '../../domain/timeline';
 import { outerJoin } from '../../domain/timeline-joins';
 import type { Call, Site } from '../../machine/call';
@@ -225,6 +226,7 @@ export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placem
     const { range, hasEveryValue } = signal;
     const placed = mapReach(signal, (reach) => union(reach, needed), {
       gaps: eitherGaps(signal.gaps, missing),
+      heldAs: heldWith(signal, BLANK),
       ifEmpty,
       range,
       hasEveryValue,

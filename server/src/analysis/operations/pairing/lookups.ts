@@ -1,3 +1,4 @@
+import { withTies } from '../../domain/range';
 import { commonGrid, gridOf, holdsGrid, type Grid } from '../../../time/grid';
 import { DAY } from '../../../time/units';
 import { UTC } from '../../../time/zone';
@@ -57,7 +58,7 @@ export function fromNearestRow(
     const gaps = signal.gaps.kind === 'bounded' ? DATA_GAPS : signal.gaps;
     return taken.restated({
       gaps: tolerance < apart || (tolerance < Infinity && source.spacing.unless) ? DATA_GAPS : gaps,
-      range: signal.range,
+      range: signal.range && withTies(signal.range),
     });
   };
 }

@@ -15,7 +15,7 @@ import { rowsOf } from '../../machine/dependence';
 import type { Value } from '../../machine/values';
 import type { Obstacle, Rewrite, Step } from '../../result';
 import { acrossEachRow, signalOn } from '../pairing/alignment';
-import { conditionsOf } from '../trouble/risks';
+import { asFiller, conditionsOf } from '../trouble/risks';
 import { isLevel, withJumpAtEdge } from '../windows/decay';
 import {
   conditionsOfSpacing,
@@ -79,6 +79,7 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
   return result.restated({
     reach,
     gaps: closesAll ? edgeGaps(timeline) : gaps,
+    heldAs: hasLooseType(signal) ? signal.heldAs : undefined,
     range: signal.range,
     term: filledIn(signal, result),
   });
@@ -136,7 +137,7 @@ export function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): 
 
 function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
   if (signal.gaps.kind === 'none' && !mayBeUndefined(signal)) return unchanged(signal).restated({ gaps: NO_GAPS });
-  const filler = signalOn(call.context, call.site, value, rows);
+  const filler = asFiller(call.site, signalOn(call.context, call.site, value, rows));
   return Signal.of({
     reach: union(pastGaps(signal.reach), filler.reach),
     gaps: bothGaps(signal.gaps, filler.gaps),

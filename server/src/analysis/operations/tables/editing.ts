@@ -16,7 +16,7 @@ import {
   type Rows,
 } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
-import { isUnfilled, untrimmed } from '../../domain/timeline';
+import { isShifted, isUnfilled, untrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -38,12 +38,22 @@ import { taintSignal } from '../values/either';
 import { asMasked } from '../values/masks';
 import { trimmed } from '../windows/trimming';
 import { columnName, withNames } from './columns';
-import { overwrite, replaceRows } from './sharing';
+import { overwrite, replaceRows, shareMemory } from './sharing';
 import { columnsAt, holdsLabels, isAll, splitKey, type Access } from './subscripts';
 
 export function writeItem(context: Context, site: Site, table: Table, key: Value, value: Value, access: Access): void {
   const [rowKey, columnKey] = splitKey(context, site, table, key, access);
   const rows = adopting(table.cell.value, rowKey, value);
+  if (
+    rowKey.kind === 'table' &&
+    isShifted(rowKey.cell.value.timeline, rows.timeline) &&
+    shareMemory(context, table, rowKey)
+  )
+    refuse(
+      site,
+      'numpy reads this mask as it writes into it, so one row can change all that follow.',
+      'Use a copy() of the mask.',
+    );
   const names = namesWritten(site, rows, columnKey, access);
   const sources = sourcesFor(context, names, value, access);
   const replaces = access === 'plain' && rows.form === 'frame' && isAll(rowKey) && !hasNoStamps(rows);

@@ -48,6 +48,17 @@ export function columnView(context: Context, table: Table, column: Column): Tabl
   return context.versions.includes(2) ? viewOf(context, table, rows, { column: column.name }) : context.table(rows);
 }
 
+/** Whether both are views of one table's memory. */
+export function shareMemory({ store }: Context, a: Table, b: Table): boolean {
+  const basesOf = ({ cell }: Table): Set<Cell<unknown>> => {
+    const cells = new Set<Cell<unknown>>([cell]);
+    for (const view of cells) for (const { base } of store.linksOf('view', view)) cells.add(base);
+    return cells;
+  };
+  const own = basesOf(a);
+  return [...basesOf(b)].some((cell) => own.has(cell));
+}
+
 function memoryIn(value: Value | undefined): Cell<unknown> | undefined {
   if (value?.kind === 'native') return memoryIn(value.source);
   return value?.kind === 'table' ? value.cell : value?.kind === 'opaque' ? value.buffer : undefined;

@@ -63,7 +63,7 @@ export function riskOutside(domain: Domain, site: Site, operand: Signal): Risk |
   const { span } = site;
   const range = rangeOf(operand);
   const { chance, kind } = chanceOf(domain, range);
-  if (chance === 'never' || factorOf(operand) !== undefined) return undefined;
+  if (chance === 'never') return undefined;
   const failsAt = (value: number): boolean => (domain.zero && value === 0) || (domain.negative && value < 0);
   const { unless, advice } = troubleWith(domain, range);
   return {
@@ -89,8 +89,22 @@ export function riskOfRange({ span }: Site, name: string, operand: Signal): Risk
     unless: `${name}() is given values outside its range`,
     advice,
     isInfinite: true,
-    isUsual: false,
+    isUsual: true,
   };
+}
+
+/** For a value that the script puts on some rows, which may be `np.inf`. */
+export function asFiller({ span }: Site, signal: Signal): Signal {
+  if (Math.abs(factorOf(signal) ?? 0) !== Infinity) return signal;
+  const advice = 'Use a finite number in its place, which changes the values.';
+  return atRisk(signal, {
+    kind: 'other',
+    span,
+    unless: 'a row is given infinity',
+    advice,
+    isInfinite: true,
+    isUsual: true,
+  });
 }
 
 /** A flat stretch has no correlation and no skew. */

@@ -1,10 +1,10 @@
 import { isComparison, type Operator } from '../../domain/fold';
-import { heldAfter } from '../../domain/held-as';
+import { heldAfter, isFlag } from '../../domain/held-as';
 import { weightedSum } from '../../domain/linear';
 import { COUNT, rangeOf, rangeOfOperator } from '../../domain/range';
 import { dependsOnRows, obstaclesOf, withRisks } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, factorOf, oneOf, type Signal } from '../../domain/signal';
+import { combine, CONSTANT, factorOf, hasLooseType, type Signal } from '../../domain/signal';
 import { isTest, testOf } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -17,6 +17,7 @@ import { againstEdge } from '../stamps/edge-stamps';
 import { domainOf, outside } from '../trouble/risks';
 import { afterSpike, besideRounded, besideSmoothed, onFading, onStep, onTie } from '../trouble/small-errors';
 import { orUnknown, refuse } from '../trouble/unknown';
+import { refuseLooseType } from './conversions';
 import { broadcast, meaningOf } from './operator-meanings';
 import { countAgainstLength } from './verdicts';
 
@@ -31,9 +32,10 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
   if (distances) return distances;
   if (operator === '@' && right.kind === 'table')
     refuse(site, 'windowlint cannot follow a product with a table on the right.');
-  const result = rowwise(context, site, [left, right], ([a, b]) =>
-    a && b ? operateAt(context, site, operator, a, b) : CONSTANT,
-  );
+  const result = rowwise(context, site, [left, right], ([a = CONSTANT, b = CONSTANT]) => {
+    if (left.kind === 'table' || right.kind === 'table') needFixedTypes(site, operator, a, b);
+    return operateAt(context, site, operator, a, b);
+  });
   const asksForAll =
     countAgainstLength(operator, left, right) ??
     (operator === '==' || operator === '!=' ? countAgainstLength(operator, right, left) : undefined);
@@ -50,6 +52,23 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
   context.loop?.reliesOn(reach);
   return result.signal.meaning.value;
 }
+
+/** Integers have no negative powers and overflow in large ones. `~True` and `True + True` differ between `bool` and `object`. */
+function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): void {
+  const exponent = factorOf(b) ?? Infinity;
+  const isInverted = operator === '==' && isFlag(b) && factorOf(b) === 0;
+  const isOfFlags = '+-'.includes(operator) && [a, b].every((side) => side.heldAs === 'flags' || isFlag(side));
+  if ((isInverted && hasLooseType(a)) || (isOfFlags && [a, b].some(hasLooseType)))
+    refuse(
+      site,
+      'pandas holds these flags as objects in a run where one was blank, and this then gives other values.',
+      'Fix the type first, with `astype(bool)`.',
+    );
+  if (operator === '**' && a.heldAs === 'mixed' && (exponent < 0 || exponent > MAX_EXPONENT))
+    refuseLooseType(site, 'this power fails or overflows');
+}
+
+const MAX_EXPONENT = 3;
 
 /** With what may go wrong there. */
 export function operateAt(context: Context, site: Site, operator: Operator, a: Signal, b: Signal): Signal {
@@ -75,8 +94,9 @@ export function operateAt(context: Context, site: Site, operator: Operator, a: S
 
 export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {
   const operands = [a, b];
-  const meaning =
-    meaningOf(operator, a.meaning, b.meaning) ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
+  // Two flags add up to 2 in Python, and to True in numpy.
+  const known = operator === '+' && operands.every(isFlag) ? undefined : meaningOf(operator, a.meaning, b.meaning);
+  const meaning = known ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
   if (isComparison(operator)) {
     const test = testOf(operator, operands, meaning);
     return a.linear || b.linear ? test.restated({ reach: withRisks(weightedSum(operands, [1, -1]).reach, []) }) : test;
@@ -98,7 +118,8 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
     const ifAbsent = own.ifAbsent ? undefined : own.ifAbsent;
     return weightedSum([own, by], [factor, 1], { ...facts, ifEmpty: own.ifEmpty, ifAbsent });
   }
-  // NaN ** 0 and 1 ** NaN are both 1.
-  if (operator === '**' && !factorOf(b)) return oneOf(operands, facts);
+  // NaN ** 0 and 1 ** NaN are both 1, and NaN counts as true.
+  if ((operator === '**' && !factorOf(b)) || operator === '&' || operator === '|')
+    return combine(operands, { ...facts, ifEmpty: undefined });
   return combine(operands, operator === '/' && a.ifEmpty && b.ifEmpty ? { ...facts, ifEmpty: 'blank' } : facts);
 }

@@ -1,10 +1,11 @@
-import { eitherGaps } from '../../domain/gaps';
+import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
+import { isWhole } from '../../domain/held-as';
 import { numberOf, textOf } from '../../domain/plain';
-import { guardedBy, rangeOf, rangeOfOptions } from '../../domain/range';
+import { guardedBy, rangeOf, rangeOfOptions, withTies } from '../../domain/range';
 import { union, withRisks } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, type Facts, type Signal } from '../../domain/signal';
-import { testOf } from '../../domain/term';
+import { isTest, testOf } from '../../domain/term';
 import type { Call } from '../../machine/call';
 import { signalOf } from '../../machine/dependence';
 import { itemsOf, type Value } from '../../machine/values';
@@ -12,6 +13,7 @@ import { rowwise } from '../pairing/alignment';
 import { inShortGaps } from '../rows/short-gaps';
 import { chosenByClock } from '../stamps/clock-keys';
 import { clockFrom, codeOf, gapsOfMask } from '../stamps/clock-patterns';
+import { asFiller } from '../trouble/risks';
 
 /** One of two values, as the mask says. */
 export function choose(
@@ -21,28 +23,35 @@ export function choose(
   ifTrue: Signal,
   ifFalse: Signal,
 ): Signal {
-  const arms = [ifTrue, ifFalse].map((arm, at) => guardedBy(inShortGaps(context, arm, mask, at === 0), mask, at === 0));
+  const arms = [ifTrue, ifFalse].map((arm, at) =>
+    asFiller({ span: context.current }, guardedBy(inShortGaps(context, arm, mask, at === 0), mask, at === 0)),
+  );
   const facts = {
     reach: union(withRisks(mask.reach, []), oneOf(arms).reach),
     meaning: chosenByClock(mask, ifTrue, ifFalse),
     range: rangeOfOptions(arms.map(rangeOf)),
     term: { op: 'choice', operands: [mask, ifTrue, ifFalse] },
   } as const;
-  if ((ifTrue === BLANK) === (ifFalse === BLANK)) return oneOf(arms, facts);
+  if ((ifTrue === BLANK) === (ifFalse === BLANK))
+    return oneOf(arms, arms.every(isWhole) && !arms.some(isTest) ? { ...facts, heldAs: 'whole' } : facts);
   const kept = ifTrue === BLANK ? ifFalse : ifTrue;
-  return combine([kept], {
-    ...facts,
-    gaps: eitherGaps(kept.gaps, gapsOfMask(context, rows?.timeline, mask, kept === ifTrue)),
-  });
+  const blanked = gapsOfMask(context, rows?.timeline, mask, kept === ifTrue);
+  // A test that keeps every row which is written can still go the other way at the edge.
+  const atEdge = blanked.kind === 'none' && mask.reach.lineage ? EDGE_GAPS : NO_GAPS;
+  return combine([kept], { ...facts, gaps: [kept.gaps, blanked, atEdge].reduce(eitherGaps) });
 }
 
 /** Each choice is taken only where its own mask is true and the earlier ones are false. */
-export function selected(masks: readonly Signal[], choices: readonly Signal[]): Partial<Facts> {
+export function selected({ site }: Call, masks: readonly Signal[], choices: readonly Signal[]): Partial<Facts> {
   const arms = choices.map((choice, at) =>
-    masks.slice(0, at + 1).reduce((arm, mask, which) => guardedBy(arm, mask, which === at), choice),
+    masks.slice(0, at + 1).reduce((arm, mask, which) => guardedBy(arm, mask, which === at), asFiller(site, choice)),
   );
   const { reach, gaps } = oneOf(arms);
-  return { reach: union(withRisks(combine(masks).reach, []), reach), gaps, range: rangeOfOptions(arms.map(rangeOf)) };
+  return {
+    reach: union(withRisks(combine(masks).reach, []), reach),
+    gaps,
+    range: withTies(rangeOfOptions(arms.map(rangeOf))),
+  };
 }
 
 export function amongValues(call: Call, value: Value, options: Value): Value | Rows {

@@ -3,31 +3,38 @@ import { dtypeNamed, type Dtype } from '../../domain/dtype';
 import { isWhole } from '../../domain/held-as';
 import { constant, textOf, type Plain } from '../../domain/plain';
 import { RISING } from '../../domain/range';
-import { dependsOnRows, NO_REACH, unless, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, type Reach } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, gapless, uniform, type Signal } from '../../domain/signal';
-import { isMask, termOf, testOf } from '../../domain/term';
+import { combine, gapless, uniform, type Facts, type Signal } from '../../domain/signal';
+import { isMask, isTest, termOf, testOf } from '../../domain/term';
 import type { Call, Site } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
-import type { Condition } from '../../result';
 import { asLabels, clockFrom } from '../stamps/clock-patterns';
 import { asTicks, NANOSECONDS, timeOfTicks } from '../stamps/ticks';
 import { floorOf, heldAsDates } from '../stamps/times';
 import { onFading, onStep, onTie } from '../trouble/small-errors';
+import { refuse } from '../trouble/unknown';
 import { isFloatType } from './value-types';
+
+const HELD_AS: Partial<Record<Dtype['kind'], Facts['heldAs']>> = {
+  float: 'floats',
+  'short-float': 'short floats',
+  integer: 'whole',
+};
 
 export function cast(site: Site, signal: Signal, type: Value | undefined): Signal {
   if (type?.kind === 'native' && type.name === 'CategoricalDtype') return combine([signal], { hasEveryValue: true });
   const dtype = dtypeOf(type);
   const known = signal.meaning?.kind === 'uniform' ? castPlain(signal.meaning.value, dtype) : undefined;
   if (known) return signal.restated({ meaning: { kind: 'uniform', value: known }, heldAs: undefined, term: undefined });
+  if (dtype.kind === 'text') needFixedText(site, signal);
   const plain = converted(site, dtype.kind === 'category' ? signal : signal.restated({ hasEveryValue: false }), dtype);
   const result = dtype.kind === 'integer' ? onTie(site, signal, onStep(site, signal, plain)) : plain;
   const ifAbsent = dtype.kind === 'float' || signal.ifAbsent === 0 ? signal.ifAbsent : undefined;
   return result.needing(dtype.isNullable ? NULLABLE : NO_REACH, {
     ifAbsent,
-    heldAs: dtype.kind === 'float' ? 'floats' : undefined,
+    heldAs: dtype.isNullable && dtype.kind === 'integer' ? undefined : HELD_AS[dtype.kind],
   });
 }
 
@@ -39,7 +46,11 @@ export function castPlain(value: Plain, { kind, countedIn, isNullable }: Dtype):
 }
 
 /** A cast to a float, or to what a value already is, keeps all that is known of it. */
-function converted(site: Site, signal: Signal, { kind, isNullable, unit, isNanoseconds, isWide }: Dtype): Signal {
+function converted(
+  site: Site,
+  signal: Signal,
+  { kind, isNullable, unit, isNanoseconds, isWide, mayWrap }: Dtype,
+): Signal {
   const { meaning } = signal;
   const isToWhole = kind === 'integer' || kind === 'bool';
   const term = { op: 'cast', operands: [signal] } as const;
@@ -49,6 +60,8 @@ function converted(site: Site, signal: Signal, { kind, isNullable, unit, isNanos
     (kind === 'float' || (kind === 'integer' && isWide && Number.isInteger(meaning.value)))
   )
     return signal;
+  if (meaning?.kind === 'clock' && (mayWrap || kind === 'short-float' || kind === 'other'))
+    return combine([signal], { meaning: { kind: 'clock', period: meaning.period, zone: meaning.zone } });
   if (meaning?.kind === 'clock' && isToWhole)
     return combine([signal], {
       meaning: clockFrom([signal], ([value = 0]) => (kind === 'bool' ? Number(value !== 0) : Math.trunc(value))),
@@ -70,12 +83,12 @@ function converted(site: Site, signal: Signal, { kind, isNullable, unit, isNanos
       : signal.restated({ meaning: undefined, term });
   // A short float rounds a total by its size, so its origin no longer cancels.
   if (kind === 'short-float') return combine([signal], { range: signal.range, term });
-  if (kind === 'text') return asText(site, signal);
+  if (kind === 'text') return combine([signal], { ifEmpty: undefined });
   if (kind === 'category') return combine([signal], { hasEveryValue: signal.hasEveryValue });
   if (!isToWhole || isNullable) return combine([signal], { term });
   if (kind === 'bool') return onFading(site, signal, testOf('!=', [signal, uniform(constant(0))]));
   return gapless(signal.reach, {
-    range: meaning?.kind === 'stamp' ? RISING : undefined,
+    range: meaning?.kind === 'stamp' && isWide ? RISING : undefined,
     meaning: isWide ? asTicks(meaning) : undefined,
     term,
   });
@@ -88,25 +101,30 @@ export function inUnit(signal: Signal, isInNanoseconds: boolean): Signal {
   return meaning?.kind === 'stamp' ? signal.restated({ meaning: { ...meaning, isInNanoseconds } }) : signal;
 }
 
-/** pandas picks a column's type from the values that the run has, and writes a whole number as 2 or as 2.0 by that. */
-export function asText(site: Site, signal: Signal): Signal {
-  const { reach, meaning } = signal;
-  const isFixed = !dependsOnRows(reach) || meaning !== undefined || isMask(signal) || termOf(signal)?.op === 'cast';
-  const condition = whenAllWhole(site, 'That run then writes 2 where another writes 2.0.');
-  return combine([signal], { reach: isFixed ? reach : unless(reach, [condition]) });
+/** How pandas writes a value depends on the others in the run: 2 or 2.0, a time or only its date. */
+function needFixedText(site: Site, signal: Signal): void {
+  const { reach, meaning, heldAs, hasEveryValue } = signal;
+  if (meaning?.kind === 'stamp' && !meaning.isDate)
+    refuse(
+      site,
+      'pandas leaves the time out of this text in a run whose rows are all at midnight.',
+      'Use `strftime()`.',
+    );
+  const isKnown = !dependsOnRows(reach) || meaning !== undefined || isTest(signal) || termOf(signal)?.op === 'cast';
+  if (!isKnown && !hasEveryValue && heldAs !== 'floats' && heldAs !== 'whole')
+    refuseLooseType(site, 'this writes 2 where another run writes 2.0');
 }
 
 /** What a column becomes once the value is stored in its memory. */
 export function storedIn(site: Site, column: Signal, result: Signal, value = result): Signal {
   if (column.heldAs !== 'mixed') return result;
-  const reason =
-    'That run makes it a column of integers, which cuts off or refuses the fractions that are written here.';
-  return result.unless(isWhole(value) ? [] : [whenAllWhole(site, reason)]).restated({ heldAs: 'mixed' });
+  if (!isWhole(value)) refuseLooseType(site, 'the fractions that are written here are cut off or refused');
+  return result.restated({ heldAs: 'mixed' });
 }
 
-function whenAllWhole({ span }: Site, reason: string): Condition {
-  const advice = 'Fix the type first, with `astype(float)`.';
-  return { kind: 'other', span, unless: 'the column holds only whole numbers in some run', reason, advice };
+export function refuseLooseType(site: Site, effect: string): never {
+  const reason = `In a run with only whole numbers this column can hold integers, and then ${effect}.`;
+  return refuse(site, reason, 'Fix the type first, with `astype(float)`.');
 }
 
 export function asArray(result: Value | Rows): Value | Rows {

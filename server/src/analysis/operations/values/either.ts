@@ -2,8 +2,8 @@
 import type { RowsAsked } from '../../domain/counts';
 import { unknown } from '../../domain/obstacles';
 import { constant } from '../../domain/plain';
-import { guardedBy, rangeOf, rangeOfOptions } from '../../domain/range';
-import { NO_REACH, obstaclesOf, union, withRisks, type Reach } from '../../domain/reach';
+import { guardedBy, rangeOf, rangeOfOptions, withTies } from '../../domain/range';
+import { dependsOnRows, NO_REACH, obstaclesOf, union, withRisks, type Reach } from '../../domain/reach';
 import {
   columnsNamed,
   existenceFor,
@@ -43,9 +43,10 @@ export function joinSignals({ reach: decided, mask, test, whenEnoughRows }: Deci
   const tested = test && !isMask(test) ? testOf('!=', [test, uniform(constant(0))]) : test;
   const arms = tested ? [guardedBy(a, tested, true), guardedBy(b, tested, false)] : [a, b];
   const isSameStamp = a.meaning?.kind === 'stamp' && JSON.stringify(a.meaning) === JSON.stringify(b.meaning);
+  const range = rangeOfOptions(arms.map(rangeOf));
   const facts = {
     meaning: isSameStamp ? a.meaning : test && chosenByClock(test, a, b),
-    range: rangeOfOptions(arms.map(rangeOf)),
+    range: dependsOnRows(decided) ? withTies(range) : range,
   };
   return oneOf(arms, facts).needing(withRisks(decided, []));
 }

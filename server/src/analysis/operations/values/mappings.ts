@@ -1,19 +1,20 @@
 // `map` with a dict or a constant Series, which gives NaN for a key that it lacks.
-import { DATA_GAPS, eitherGaps, NO_GAPS, POSSIBLE_GAPS, type Gaps } from '../../domain/gaps';
+import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps } from '../../domain/gaps';
+import { isWhole } from '../../domain/held-as';
 import { byName } from '../../domain/names';
 import { constant, FALSE, TRUE } from '../../domain/plain';
+import { rangeOf, rangeOfOptions, withTies } from '../../domain/range';
 import { NO_REACH } from '../../domain/reach';
-import type { Risk } from '../../domain/risk';
 import { isExactName } from '../../domain/rows';
 import { combine, gapless, type Signal } from '../../domain/signal';
+import { isTest } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
-import type { Call, Site } from '../../machine/call';
+import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import { entriesOf, isSameKey, opaque, type Entry, type Value } from '../../machine/values';
 import { clockFrom, gapsOfMask, isAlwaysTrue } from '../stamps/clock-patterns';
 import { DAY_NAMES } from '../stamps/times';
-import { atRisk } from '../trouble/risks';
 
 function upTo(first: number, last: number): Value[] {
   return Array.from({ length: last - first + 1 }, (_, at) => constant(first + at));
@@ -36,7 +37,7 @@ const VALUES_OF_FIELDS = byName<readonly Value[]>({
   month_name: named('January February March April May June July August September October November December'),
 });
 
-export function mapped({ context, site }: Call, timeline: Timeline, signal: Signal, mapping: Value): Signal {
+export function mapped({ context }: Call, timeline: Timeline, signal: Signal, mapping: Value): Signal {
   const pairs = knownEntries(mapping);
   const keys = pairs.map(([key]) => key);
   const values = pairs.map(([, value]) => signalOf(value));
@@ -50,23 +51,13 @@ export function mapped({ context, site }: Call, timeline: Timeline, signal: Sign
           ([key = NaN, ...table]) => table[keys.length + table.indexOf(key)] ?? NaN,
         )
       : undefined;
-  const result = combine(sources, {
+  return combine(sources, {
+    ifEmpty: undefined,
+    heldAs: values.some(isWhole) && missing !== NO_GAPS ? 'mixed' : undefined,
+    range: values.length > 0 ? withTies(rangeOfOptions(values.map(rangeOf))) : undefined,
     gaps: eitherGaps(combine(sources).gaps, missing),
     meaning: clock ?? (meaning?.kind === 'clock' ? { kind: 'clock', period: meaning.period } : undefined),
   });
-  return missing === POSSIBLE_GAPS ? atRisk(result, riskOfMissingKey(site)) : result;
-}
-
-function riskOfMissingKey({ span }: Site): Risk {
-  const advice = 'Give it a dict that lists every value, so that windowlint can check it.';
-  return {
-    kind: 'other',
-    span,
-    unless: 'the table lacks a value for some time',
-    advice,
-    isInfinite: false,
-    isUsual: false,
-  };
 }
 
 function knownEntries(mapping: Value): Entry[] {
@@ -79,17 +70,13 @@ function knownEntries(mapping: Value): Entry[] {
 
 function gapsOfMissingKeys(context: Context, timeline: Timeline, signal: Signal, keys: readonly Value[]): Gaps {
   const { meaning } = signal;
-  // A table that cannot be read is taken to cover the clock, unless the script goes on to treat gaps.
-  if (keys.length === 0 && meaning?.kind === 'clock') return POSSIBLE_GAPS;
   const isKey = clockFrom([signal, ...keys.map(signalOf)], ([key = NaN, ...known]) => Number(known.includes(key)));
   if (isKey?.at)
     return isAlwaysTrue(context, isKey)
       ? NO_GAPS
       : gapsOfMask(context, timeline, gapless(NO_REACH, { meaning: isKey }), true);
 
-  // A script that gives True or False as a key is taken to be looking up a mask.
-  const isMask = keys.some((key) => key.kind === 'constant' && typeof key.value === 'boolean');
   const field = meaning?.kind === 'clock' ? VALUES_OF_FIELDS.get(meaning.field?.name ?? '') : undefined;
-  const needed = field ?? (isMask ? [TRUE, FALSE] : undefined);
+  const needed = field ?? (isTest(signal) ? [TRUE, FALSE] : undefined);
   return needed?.every((value) => keys.some((key) => isSameKey(key, value))) ? NO_GAPS : DATA_GAPS;
 }

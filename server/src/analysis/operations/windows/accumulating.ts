@@ -57,6 +57,8 @@ export function accumulatedRows(context: Context, step: Step, timeline: Timeline
 
 /** What is added up, unless healthy data can spoil the total. */
 export function asTotal({ name, site }: Call, given: Signal, risks: readonly Risk[]): Signal | undefined {
+  // A short float rounds the total by its size.
+  if (given.heldAs === 'short floats') return undefined;
   const signal = inRunningTotal(site, given);
   if (risks.length === 0) return signal;
   const conditions = conditionsOf(
