@@ -16,7 +16,8 @@ function needOf(extent: Extent): Need {
   const [worst] = obstacles;
   const hasFormula = obstacles.every(({ amount }) => amount !== undefined);
   if (worst) return { kind: worst.kind, obstacles, formula: hasFormula ? chainsOf(extent) : undefined };
-  if (extent.span <= 0) return { kind: 'exact', duration: 0, least: 0, terms: [] };
+  const kind = extent.approximate ? 'approximate' : 'exact';
+  if (extent.span <= 0) return { kind, duration: 0, least: 0, terms: [] };
 
   const chain: Trail[] = [];
   for (let trail = extent.trail; trail; trail = trail.previous) chain.push(trail);
@@ -26,5 +27,5 @@ function needOf(extent: Extent): Need {
     return { step, duration: rounds ? span + slack : span };
   });
   const duration = terms.reduce((sum, term) => sum + term.duration, 0);
-  return { kind: extent.approximate ? 'approximate' : 'exact', duration, least: extent.span, terms };
+  return { kind, duration, least: extent.span, terms };
 }

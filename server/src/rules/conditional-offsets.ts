@@ -27,7 +27,7 @@ off, \`ewm\` keeps repeating its last value. A run that starts during the stop n
 | \`zero\`, \`negative\` | a reading stays at or below 0 | \`np.log(x1).ewm(…)\`, a smoothed ratio |
 | \`stuck\` | a reading stays the same | A ratio of two smoothed values |
 | \`burst\` | readings bunch up | \`ewm(times=…)\` on irregular rows |
-| \`other\` | something that the message names | An \`except\` that the data can trigger; a line that raises when a filter leaves no rows; offsets measured with no mode recorded |
+| \`other\` | something that the message names | An \`except\` that the data can trigger; offsets measured with no mode recorded |
 
 You can still enter and record the recommended offsets. The task's status is then "right unless …", and not "fine".`,
     cure: `Rule the trouble out, as the message says: record \`max-gap\`, or change the script with \`clip\` or \`min_count=1\`.
