@@ -18,8 +18,8 @@ import {
 import { windowExample } from './explain/examples';
 import { Context, type Interpreter } from './machine/context';
 import { partsOf, signalOf } from './machine/dependence';
+import { Hindsight } from './machine/hindsight';
 import { limitIn } from './machine/limits';
-import { Modules, NeedsEveryModule } from './machine/modules';
 import { settled, type Value } from './machine/values';
 import { needsOf } from './needs';
 import { seenAcrossColumns } from './operations/bins/spread-columns';
@@ -60,11 +60,13 @@ function interpret(
   declarations: readonly Declaration[],
   resolver: Resolver,
 ): Analysis {
-  try {
-    return analyseWith(parsed, settings, declarations, resolver, new Modules(true));
-  } catch (error) {
-    if (!(error instanceof NeedsEveryModule)) throw error;
-    return analyseWith(parsed, settings, declarations, resolver, new Modules(false));
+  for (let known = new Hindsight(); ;) {
+    try {
+      return analyseWith(parsed, settings, declarations, resolver, known);
+    } catch (error) {
+      if (!(error instanceof Hindsight)) throw error;
+      known = error;
+    }
   }
 }
 
@@ -73,7 +75,7 @@ function analyseWith(
   settings: TaskSettings,
   declarations: readonly Declaration[],
   resolver: Resolver,
-  modules: Modules,
+  known: Hindsight,
 ): Analysis {
   const interpreter: Interpreter = {
     call: (callee, args, site, keywords) => callValue(context, site, callee, args, keywords),
@@ -88,7 +90,7 @@ function analyseWith(
     settings,
     declarations,
     resolver,
-    modules,
+    known,
     interpreter,
     (own) => new RunningScript(own, parsed),
   );

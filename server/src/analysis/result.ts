@@ -148,6 +148,8 @@ export interface Obstacle {
   readonly amount?: Amount | undefined;
   /** Those that compute the same kind of thing in a way that offsets can make right. */
   readonly recipes?: readonly Recipe[] | undefined;
+  /** What is unknown is the same in every run, so a branch on it only picks an arm. */
+  readonly isSetting?: boolean;
   /** The step reaches this far at the best, whatever is declared. */
   readonly least?: number;
   /** Recording any one of these settings would give a number. The first is the likelier to apply. */

@@ -1,10 +1,15 @@
 import {
   type FStringMiddleToken,
   type IdentifierToken,
+  StringTokenFlags,
   TokenType,
 } from '@zzzen/pyright-internal/dist/parser/tokenizerTypes';
 import type { ParsedScript } from './parse';
-import type { ParseNode } from './tree';
+import type { ParseNode, StringNode } from './tree';
+
+export function isBytes({ d }: StringNode): boolean {
+  return (d.token.flags & StringTokenFlags.Bytes) !== 0;
+}
 
 /** The format specification after an f-string's field, which the tree leaves out. Absent if it is not plain text. */
 export function specificationOf({ tokens }: ParsedScript, field: ParseNode): string | undefined {

@@ -10,8 +10,9 @@ import type { Declaration, FrequencyProblem, Obstacle, Place, SideName, Step } f
 import type { Resolver } from '../sources';
 import type { Site } from './call';
 import { Declarations } from './declarations';
+import type { Hindsight } from './hindsight';
 import { LimitReached, MAX_DEPTH, MAX_MODULE_STEPS, MAX_SIZE, MAX_STEPS, STEPS_PER_CHARACTER } from './limits';
-import type { Modules } from './modules';
+import { Modules } from './modules';
 import { OpenedFiles } from './opened-files';
 import { Places } from './places';
 import { Raising } from './raising';
@@ -52,7 +53,8 @@ export class Context {
   readonly stampUses = new StampUses();
   /** The title of the rewrite that would suit each run of a call, if one would. */
   readonly proposals = new Map<CallNode, Set<string | undefined>>();
-  readonly files = new OpenedFiles();
+  readonly files: OpenedFiles;
+  readonly modules: Modules;
   readonly resolver: Resolver;
   readonly countObstacles = new Set<Obstacle>();
   readonly declarations: Declarations;
@@ -88,10 +90,12 @@ export class Context {
     readonly settings: TaskSettings,
     declarations: readonly Declaration[],
     resolver: Resolver,
-    readonly modules: Modules,
+    known: Hindsight,
     readonly interpreter: Interpreter,
     scriptOf: (context: Context) => Script,
   ) {
+    this.files = new OpenedFiles(known);
+    this.modules = new Modules(known);
     this.resolver = this.files.through(resolver);
     this.input = inputTimeline(settings);
     this.places = new Places(parsed);
@@ -210,17 +214,15 @@ export class Context {
     }
   }
 
-  /** Takes back all that an action did, if it throws or its result is rejected. */
-  unlessRejected<T>(action: () => T, rejects: (result: T) => boolean): T | undefined {
+  /** Takes back all that an action did, if it throws. */
+  tentatively<T>(action: () => T): T {
     const [guards, uncaught, windows] = [this.guards.length, this.raising.uncaught.length, this.windows.size];
-    let result: T | undefined;
     try {
-      return (result = this.store.unlessRejected(action, rejects));
-    } finally {
-      if (result === undefined) {
-        [this.guards.length, this.raising.uncaught.length] = [guards, uncaught];
-        for (const step of [...this.windows.keys()].slice(windows)) this.windows.delete(step);
-      }
+      return this.store.tentatively(action);
+    } catch (error) {
+      [this.guards.length, this.raising.uncaught.length] = [guards, uncaught];
+      for (const step of [...this.windows.keys()].slice(windows)) this.windows.delete(step);
+      throw error;
     }
   }
 

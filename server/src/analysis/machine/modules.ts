@@ -1,7 +1,6 @@
+import type { Obstacle } from '../result';
+import { Hindsight } from './hindsight';
 import type { Library, Value } from './values';
-
-/** A module that was put off may matter after all. The analysis starts again, and puts none off. */
-export class NeedsEveryModule {}
 
 /** The modules that have been imported, and whether it was safe to put others off. */
 export class Modules {
@@ -9,17 +8,21 @@ export class Modules {
   readonly loaded = new Map<string, Library>();
   /** Those that were put off, and all that they import. */
   readonly putOff = new Set<string>();
-  /** Those that change another module, and ran in a branch that may not be taken. */
-  readonly patchedInBranch = new Set<string>();
+  /** Code that cannot be read has run, and may have changed the user's modules, but for the package that ran it. */
+  readonly doubts: { readonly obstacle: Obstacle; readonly spared: string }[] = [];
   /** The tick at which the running statement of a module's top level began. The script's own ticks are above 0. */
   statementSince = 0;
   private isDecorating = false;
 
-  constructor(readonly mayPutOff: boolean) {}
+  constructor(private readonly known: Hindsight) {}
+
+  get mayPutOff(): boolean {
+    return !this.known.needsEveryModule;
+  }
 
   /** Says that what is running could see, or change, what a module that was put off does. */
   relyOnAll(): void {
-    if (this.putOff.size > 0) throw new NeedsEveryModule();
+    if (this.putOff.size > 0) throw new Hindsight(true, this.known.written);
   }
 
   /** Any module's import could have added to a list, a dict or an object that an earlier statement made. */

@@ -98,13 +98,10 @@ export class Store {
     }
   }
 
-  /** Undoes the action's writes only if it throws, or if its result is rejected while they still stand. */
-  unlessRejected<T>(action: () => T, rejects: (result: T) => boolean): T | undefined {
-    const { result, changes } = this.attempt(() => {
-      const made = action();
-      return rejects(made) ? undefined : made;
-    }, false);
-    if (result !== undefined) this.apply(changes);
+  /** Undoes the action's writes only if it throws. */
+  tentatively<T>(action: () => T): T {
+    const { result, changes } = this.attempt(action, false);
+    this.apply(changes);
     return result;
   }
 
@@ -113,9 +110,7 @@ export class Store {
     const { isEarly } = this;
     this.isEarly = true;
     try {
-      const { result, changes } = this.attempt(action, false);
-      this.apply(changes);
-      return result;
+      return this.tentatively(action);
     } finally {
       this.isEarly = isEarly;
     }

@@ -43,7 +43,12 @@ interface MayBeLazy {
   readonly iteration?: Iteration | undefined;
 }
 
-export interface Tuple extends MayBeLazy {
+/** An array of tables, a table's `columns` and a `range` are followed item by item, though they are no tuple or list. */
+interface Sequence extends MayBeLazy {
+  readonly standsFor?: 'array' | 'index' | 'range' | undefined;
+}
+
+export interface Tuple extends Sequence {
   readonly kind: 'tuple';
   readonly items: readonly Value[];
   /** The contents of a dict, as key and value pairs. */
@@ -51,7 +56,7 @@ export interface Tuple extends MayBeLazy {
 }
 
 /** A list, set or deque. It holds a tuple while its items are known, and otherwise what stands for them. */
-export interface List extends MayBeLazy {
+export interface List extends Sequence {
   readonly kind: 'list';
   readonly cell: Cell<Value>;
   readonly maxLength?: number | undefined;
@@ -195,9 +200,18 @@ export interface UserClass {
   readonly name: string;
   readonly ancestors: readonly UserClass[];
   readonly members: Scope;
-  /** The annotated names of a dataclass or named tuple. */
-  readonly fields: string[];
+  /** The names that its own body annotates. */
+  readonly annotated: readonly string[];
+  /** Those of a dataclass or named tuple, and of any that it inherits from. */
+  readonly fields: Field[];
   readonly style: 'plain' | 'record' | 'enum';
+}
+
+export interface Field {
+  readonly name: string;
+  /** What makes its default, as that was when the class was defined. */
+  readonly fallback?: ((site: Site) => Value | undefined) | undefined;
+  readonly isByName?: boolean | undefined;
 }
 
 export interface Instance {
@@ -268,6 +282,13 @@ export function isSet(value: Value): boolean {
   return value.kind === 'list' && value.isSet === true;
 }
 
+/** It is a real list or tuple, with Python's meaning of `+`, `*` and `==`, and its items are known. */
+export function sequenceOf(value: Value): readonly Value[] | undefined {
+  return (value.kind === 'list' || value.kind === 'tuple') && !value.standsFor && !isSet(value)
+    ? itemsOf(value)
+    : undefined;
+}
+
 export function isPlain(value: Value): value is Plain {
   return value.kind === 'constant' || value.kind === 'duration' || value.kind === 'offset';
 }
@@ -317,14 +338,15 @@ export function areEqual(a: Value, b: Value): boolean | undefined {
   if (b.kind === 'count' && isSameCount(a, b)) return true;
   if (a.kind === 'library' && b.kind === 'library') return a.path === b.path ? true : undefined;
   if (a.kind === 'instance' && b.kind === 'instance' && a.of.style === 'enum') return a === b;
-  const [left, right] = [itemsOf(a), itemsOf(b)];
+  const [left, right] = [sequenceOf(a), sequenceOf(b)];
   if ((left && b.kind === 'constant') || (right && a.kind === 'constant')) return false;
-  if (left === undefined || right === undefined || a.kind !== b.kind || a.kind === 'native' || isSet(a) || isSet(b))
-    return undefined;
+  if (left === undefined || right === undefined || a.kind !== b.kind) return undefined;
   if (left.length !== right.length) return false;
-  // Nested lists can hold themselves.
+  // Nested lists can hold themselves, and a NaN in a list is equal to itself.
   if (left.some(itemsOf)) return undefined;
-  const verdicts = left.map((item, at) => areEqual(item, right[at] ?? NONE));
+  const verdicts = left.map((item, at) =>
+    Number.isNaN(numberOf(item)) ? undefined : areEqual(item, right[at] ?? NONE),
+  );
   return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
 }
 

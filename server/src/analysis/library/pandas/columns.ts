@@ -117,7 +117,7 @@ export const columns: Family = {
   summary:
     "Each column is followed by itself, so one that no output uses needs no offset. You may call an input's one column by any name.",
   attributes: {
-    columns: (context, { cell }) => context.list(namesAsValues(cell.value)),
+    columns: (context, { cell }) => ({ ...context.list(namesAsValues(cell.value)), standsFor: 'index' }),
     name: (_context, { cell, groupKey }) => (groupKey ? opaque(groupKey) : (namesAsValues(cell.value)[0] ?? NONE)),
     'dtype dtypes': (context, table, site) => {
       const { timeline, columns: own } = table.cell.value;

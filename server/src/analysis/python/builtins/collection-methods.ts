@@ -8,7 +8,6 @@ import {
   entries,
   entriesOf,
   isCallable,
-  isSameKey,
   itemsOf,
   tuple,
   type Dict,
@@ -94,8 +93,10 @@ function ofSets(operator: Operator): Model<ListMethod> {
 /** A table's `columns` is a list here, so these are of an index. */
 const withoutLabels: ListMethod = (call, items) => {
   const given = call.required('labels');
-  const kept = items.filter((item) => !(itemsOf(given) ?? [given]).some((label) => isSameKey(item, label)));
-  return call.context.list((call.name === 'difference' ? sortedItems(kept) : undefined) ?? kept);
+  const positions = items.map((item) => positionOf(itemsOf(given) ?? [given], item));
+  const kept = items.filter((_, at) => positions[at] === -1);
+  const ordered = call.name === 'difference' ? sortedItems(kept) : kept;
+  return ordered && !positions.includes(undefined) ? { ...call.context.list(ordered), standsFor: 'index' } : undefined;
 };
 
 const LIST_METHODS = byName<Model<ListMethod>>({
@@ -121,8 +122,9 @@ const LIST_METHODS = byName<Model<ListMethod>>({
     call.context.store.write(list.cell, tuple(items.toSpliced(at, 1)));
     return items.at(at);
   }),
-  'copy tolist to_list': fresh('', ({ context }, _items, list) => ({
+  'copy tolist to_list': fresh('', ({ context, name }, _items, list) => ({
     ...list,
+    standsFor: name === 'copy' ? list.standsFor : undefined,
     iteration: undefined,
     cell: context.store.cell(list.cell.value),
   })),

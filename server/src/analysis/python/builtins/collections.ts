@@ -7,7 +7,6 @@ import { signalOf } from '../../machine/dependence';
 import {
   entries,
   entriesOf,
-  isPlain,
   isSameKey,
   itemsOf,
   tuple,
@@ -45,16 +44,17 @@ export function latest(items: readonly Value[], maxLength = Infinity): Value[] {
 
 function isKnownKey(key: Value): boolean {
   return (
-    isPlain(key) ||
+    key.kind === 'constant' ||
+    key.kind === 'duration' ||
     // Two records with equal fields are one key.
     (key.kind === 'instance' && key.of.fields.length === 0) ||
     (key.kind === 'library' && isNumeric(key.path)) ||
-    (key.kind === 'tuple' && key.items.every(isPlain))
+    (key.kind === 'tuple' && key.items.every(isKnownKey))
   );
 }
 
 /** Whether two keys are equal, where that can be told. The columns of one table have different names. */
-function areSameKey(a: Value, b: Value): boolean | undefined {
+export function areSameKey(a: Value, b: Value): boolean | undefined {
   if (isSameKey(a, b)) return true;
   const [first, second] = [a, b].map((key) => (key.kind === 'opaque' ? key.column : undefined));
   if (first !== undefined && second !== undefined) return first === second;

@@ -4,7 +4,7 @@ import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 import { method, type Value } from '../../machine/values';
 import { SETTING } from '../../operations/trouble/unknown';
-import { singleDispatch } from './dispatch';
+import { withFields } from '../evaluate/records';
 
 /** A decorator that may be written with or without arguments. */
 function decorating(call: Call, decorate: (value: Value) => Value): Value {
@@ -57,7 +57,6 @@ export const decorators: Readonly<Record<string, Model<FunctionModel>>> = {
   'functools: update_wrapper': fresh('wrapper wrapped ~assigned ~updated', (call) =>
     wrapping(call, call.required('wrapper'), call.required('wrapped')),
   ),
-  'functools: singledispatch': fresh('func', (call) => singleDispatch(call)),
   'functools: lru_cache cache': fresh('maxsize|function ~typed', cached),
   'functools: cached_property': fresh('x|func', (call) => {
     const action = call.required('x');
@@ -77,5 +76,8 @@ export const decorators: Readonly<Record<string, Model<FunctionModel>>> = {
     call.rest();
     return TRUE;
   }),
-  'dataclasses: dataclass': fresh('function * ~frozen ~slots ~repr ~eq ~order ~kw_only ~unsafe_hash', transparent),
+  'dataclasses: dataclass': fresh('function * ~frozen ~slots ~repr ~eq ~order kw_only ~unsafe_hash', (call) => {
+    const isByName = call.flag('kw_only');
+    return decorating(call, (of) => (of.kind === 'class' ? withFields(call.context, of, isByName) : of));
+  }),
 };

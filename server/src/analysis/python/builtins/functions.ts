@@ -23,13 +23,14 @@ import { dependingOn, isFlat } from '../control/joining';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';
 import { isForeign } from '../evaluate/libraries';
+import { listOfVector } from '../evaluate/opaques';
 import { applyOperator, negation } from '../evaluate/operators';
 import { mergedDict } from './collections';
 import { introspection } from './introspection';
 import { iteration } from './iteration';
 import { setOf } from './sets';
 import { joinPieces, unknownText } from './strings';
-import { hasNoItems, typeOf } from './types';
+import { hasNoItems, reachOfType, typeOf } from './types';
 
 function viaNumpy(call: Call, name: string, args: readonly Value[]): Value {
   return call.context.interpreter.call({ kind: 'library', path: `numpy.${name}` }, args, call.site);
@@ -113,6 +114,8 @@ const extreme: FunctionModel = (call) => {
   )
     return opaque(
       combine(values.map(signalOf), {
+        // `max(0, nan)` is 0.
+        ifEmpty: undefined,
         range: call.name === 'max' ? values.map((value) => rangeOf(signalOf(value))).reduce(rangeOfMaximum) : undefined,
       }),
     );
@@ -177,15 +180,13 @@ export const BUILTINS = byName<Model<FunctionModel>>({
   'builtins: str format': fresh('x|object spec', (call) =>
     joinPieces(call.context, call.site, [{ value: call.given('x') ?? constant(''), spec: call.text('spec') ?? '' }]),
   ),
-  'builtins: repr type id hash': fresh(
-    'x',
-    (call) =>
-      (call.name === 'type' ? typeOf(call.given('x') ?? NONE) : undefined) ??
-      unknownText(
-        call.context,
-        call.site,
-        [call.given('x') ?? NONE].filter(({ kind }) => kind !== 'table' || call.name === 'repr'),
-      ),
+  'builtins: repr': fresh('x', (call) => unknownText(call.context, call.site, [call.given('x') ?? NONE])),
+  'builtins: type': fresh('x', (call) => {
+    const value = call.given('x') ?? NONE;
+    return typeOf(value) ?? { ...SETTING, signal: gapless(reachOfType(value)) };
+  }),
+  'builtins: id hash input': fresh('*args', (call) =>
+    call.refuse(`${call.name}() may give another value in each run.`),
   ),
   'builtins: abs': fresh('x', (call) => {
     const value = call.required('x');
@@ -224,8 +225,8 @@ export const BUILTINS = byName<Model<FunctionModel>>({
     if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return { ...given, iteration: undefined };
     return tablesIn([given]).length > 0
       ? call.refuse(`windowlint cannot follow ${call.name}() of this.`)
-      : given.kind === 'opaque' && !call.name.endsWith('set')
-        ? opaque(given.signal)
+      : given.kind === 'opaque' && !given.holds && !call.name.endsWith('set')
+        ? listOfVector(call.context, given)
         : anyItem(call.context, call.site, given);
   }),
   'builtins: dict': fresh('*args **', makeDict),
@@ -245,6 +246,5 @@ export const BUILTINS = byName<Model<FunctionModel>>({
     call.rest();
     return NONE;
   }),
-  'builtins: input': fresh('~prompt', () => SETTING),
   'builtins: exec eval': fresh('*args **', runsText),
 });

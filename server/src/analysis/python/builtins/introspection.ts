@@ -9,30 +9,27 @@ import { signalOf } from '../../machine/dependence';
 import { opaque, type Instance, type Value } from '../../machine/values';
 import { forkValues, truthOf, undecided } from '../control/branches';
 import { getAttribute, setAttribute } from '../evaluate/attributes';
-import { lineageOf } from '../evaluate/classes';
-import { unknownTest } from '../evaluate/unknown-code';
+import { ANY_MEMBER, dataMembersOf, lineageOf } from '../evaluate/classes';
+import { isDiscarded } from '../evaluate/unknown-code';
 import { loadModule } from '../modules/loading';
 import { rootOf } from '../modules/modelled';
+import { mayChangeSettings } from '../modules/unread';
 import { answerAbout, hasUsualMember, typeTests } from './types';
 
 function hasMember(owner: Instance, name: string): Value {
   const holders = [owner, ...lineageOf(owner.of)].filter(({ members }) => members.own(name));
   const doubts = holders.flatMap(({ members }) => members.doubtOf(name) ?? []);
   if (holders.length > doubts.length) return TRUE;
-  // Every object has special members that no class of the script lists.
-  return holders.length === 0 && !name.startsWith('__') ? FALSE : opaque(gapless(unionOf(doubts)));
+  // A base that is not the script's own gives it members too, and every object has special ones.
+  const isOpen = name.startsWith('__') || (owner.of.style !== 'plain' && /^(?:_|count$|index$)/.test(name));
+  const added = owner.members.own(ANY_MEMBER);
+  if (holders.length === 0 && !isOpen && !added) return FALSE;
+  return opaque(gapless(unionOf([...doubts, signalOf(added ?? NONE).reach])));
 }
 
 /** The name comes from a file of settings, say. Each member that holds data may be the one. */
 function setAnyMember(context: Context, site: Site, owner: Value, name: Value, value: Value): void {
-  const holders =
-    owner.kind === 'instance' ? [owner, ...lineageOf(owner.of)] : owner.kind === 'class' ? lineageOf(owner) : [owner];
-  const isData = (held: Value = NONE): boolean => !['function', 'class', 'library'].includes(held.kind);
-  const scopes = holders.flatMap((holder) => ('members' in holder && holder.members) || []);
-  const names = scopes.flatMap((scope) =>
-    scope.names().filter((it) => !/^(?:\*|__)/.test(it) && isData(scope.own(it))),
-  );
-  for (const member of new Set(names)) {
+  for (const member of dataMembersOf(owner)) {
     const set = (): Value => {
       setAttribute(context, site, owner, member, value);
       return NONE;
@@ -44,10 +41,8 @@ function setAnyMember(context: Context, site: Site, owner: Value, name: Value, v
 export const introspection: Readonly<Record<string, Model<FunctionModel>>> = {
   ...typeTests,
   'builtins: callable': fresh('object', (call) => {
-    const { kind } = call.given('object') ?? NONE;
-    return ['opaque', 'instance', 'library', 'native'].includes(kind)
-      ? unknownTest(call.context, call.site)
-      : constant(kind === 'function' || kind === 'class');
+    const value = call.given('object') ?? NONE;
+    return answerAbout(call, value, hasUsualMember(value, '__call__'));
   }),
   'builtins: hasattr': fresh('object name', (call) => {
     const [owner, name = ''] = [call.given('object') ?? NONE, textOf(call.given('name'))];
@@ -75,11 +70,14 @@ export const introspection: Readonly<Record<string, Model<FunctionModel>>> = {
     const [, dots = '', name = ''] = /^(\.*)(.*)$/s.exec(call.text('name') ?? '') ?? [];
     const within = (call.text('package') ?? '').split('.');
     const base = dots === '' ? [] : within.slice(0, within.length + 1 - dots.length);
-    return loadModule(call.context, call.site, [...base, name].filter(Boolean).join('.'));
+    const module = loadModule(call.context, call.site, [...base, name].filter(Boolean).join('.'));
+    if (isDiscarded(call.site)) mayChangeSettings(call.context, call.site, module);
+    return module;
   }),
   'builtins: __import__': fresh('name', (call) => {
     const name = call.text('name') ?? '';
-    loadModule(call.context, call.site, name);
+    const module = loadModule(call.context, call.site, name);
+    if (isDiscarded(call.site)) mayChangeSettings(call.context, call.site, module);
     return loadModule(call.context, call.site, rootOf(name));
   }),
   'builtins: setattr object.__setattr__': fresh('object name value', (call) => {

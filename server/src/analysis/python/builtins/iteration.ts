@@ -43,7 +43,7 @@ const range: FunctionModel = (call) => {
   const counted = (first: number, end: number, step: number, itemAt: (position: number) => Value): Value => {
     const length = Math.max(0, Math.ceil((end - first) / step)) || 0;
     call.context.allow(length);
-    return call.context.list(Array.from({ length }, (_, at) => itemAt(first + at * step)));
+    return { ...call.context.list(Array.from({ length }, (_, at) => itemAt(first + at * step))), standsFor: 'range' };
   };
   if (from !== undefined && to !== undefined && by) return counted(from, to, by, constant);
   if (start.kind === 'count' && stop.kind === 'count' && start.of === 'position' && stop.of === 'position' && by) {

@@ -1,7 +1,7 @@
 // The `inspect` module, with which a decorator finds an argument by its name.
 import { ParamCategory } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
-import { constant, NONE, numberOf } from '../../domain/plain';
+import { constant, NONE } from '../../domain/plain';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -10,7 +10,6 @@ import {
   entriesOf,
   itemsOf,
   method,
-  sliceOf,
   tuple,
   valueFor,
   type Entry,
@@ -20,7 +19,8 @@ import {
   type Value,
 } from '../../machine/values';
 import { refuse, unknownCopy } from '../../operations/trouble/unknown';
-import { instanceOf, memberOf, recordClass } from '../evaluate/classes';
+import { instanceOf, memberOf } from '../evaluate/classes';
+import { madeClass, withFields } from '../evaluate/records';
 import { unknownTest } from '../evaluate/unknown-code';
 
 const KINDS = ['POSITIONAL_ONLY', 'POSITIONAL_OR_KEYWORD', 'VAR_POSITIONAL', 'KEYWORD_ONLY', 'VAR_KEYWORD'] as const;
@@ -77,7 +77,7 @@ function inspected(call: Call, unwraps: boolean): UserFunction {
 }
 
 function record(context: Context, name: string, values: Readonly<Record<string, Value>>): Instance {
-  return instanceOf(context, recordClass(context, name, Object.keys(values)), values);
+  return instanceOf(context, withFields(context, madeClass(context, name, 'record', Object.keys(values))), values);
 }
 
 const signature: FunctionModel = (origin) => {
@@ -187,42 +187,9 @@ const fullArgumentSpec: FunctionModel = (call) => {
   });
 };
 
-/** `co_varnames` goes on to the local variables, so only a slice of the parameters is known. */
-export function codeOf(action: UserFunction): Native {
-  const names = parametersOf(action)
-    .filter(isPositional)
-    .map(({ name }) => constant(name));
-  const item: Native['item'] = (key) => {
-    const stop = key.kind === 'slice' ? (numberOf(key.stop) ?? -1) : -1;
-    const part =
-      key.kind === 'slice' && stop >= 0 && stop <= names.length && (numberOf(key.start) ?? 0) >= 0
-        ? sliceOf(names, key)
-        : undefined;
-    return part && tuple(part);
-  };
-  const attribute: Native['attribute'] = (name) =>
-    name === 'co_argcount'
-      ? constant(names.length)
-      : name === 'co_varnames'
-        ? { kind: 'native', name, source: action, item }
-        : undefined;
-  return { kind: 'native', name: '__code__', source: action, attribute };
-}
-
 export const signatures: Readonly<Record<string, Model<FunctionModel>>> = {
   'inspect: signature': fresh('obj * follow_wrapped', signature),
   'inspect: getfullargspec': fresh('obj|func', fullArgumentSpec),
-  'inspect: getcallargs': fresh('obj *args **', (call) => {
-    const { context, site } = call;
-    const action = inspected(call, false);
-    const { args, keywords } = call.rest();
-    const bound = boundArguments(
-      call.with(action.self ? [action.self, ...args] : args, keywords),
-      parametersOf(action),
-    );
-    context.interpreter.call(context.interpreter.attribute(bound, 'apply_defaults', site), [], { span: site.span });
-    return context.interpreter.attribute(bound, 'arguments', site);
-  }),
   'inspect: isclass isfunction ismethod': fresh('object', (call) => {
     const value = call.given('object') ?? NONE;
     // A cache makes another kind of object of a function.

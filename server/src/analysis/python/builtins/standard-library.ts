@@ -8,9 +8,10 @@ import { signalOf } from '../../machine/dependence';
 import { LibraryChanged } from '../../machine/limits';
 import { entriesOf, itemsOf, method, newBuffer, tuple, type Value } from '../../machine/values';
 import { knownItems } from '../control/loops';
-import { instanceOf, membersAsDict, recordClass } from '../evaluate/classes';
+import { instanceOf, membersAsDict } from '../evaluate/classes';
 import { getItem } from '../evaluate/items';
-import { applyOperator } from '../evaluate/operators';
+import { applyOperator, sequenceLike } from '../evaluate/operators';
+import { madeClass, withFields } from '../evaluate/records';
 import { OPEN_FILES } from '../files/open-files';
 import { PATHS } from '../files/paths';
 import { latest } from './collections';
@@ -36,13 +37,17 @@ function copied(context: Context, value: Value, made?: Map<Value, Value>): Value
     made?.set(item, made.get(item) ?? context.nested(() => copied(context, item, made)));
     return made?.get(item) ?? item;
   };
+  if (value.kind === 'choice') return { ...value, options: value.options.map(inner) };
   if (value.kind === 'opaque') return { ...value, signal: signalOf(value), buffer: newBuffer(context.store) };
   const [items, pairs] = [itemsOf(value), entriesOf(value)];
   if (items)
-    return value.kind === 'list' ? { ...value, cell: context.list(items.map(inner)).cell } : tuple(items.map(inner));
+    return value.kind === 'list'
+      ? { ...value, cell: context.list(items.map(inner)).cell }
+      : sequenceLike(context, value, items.map(inner));
   if (pairs) return context.dict(pairs.map(([key, item]) => [key, inner(item)]));
   if (value.kind === 'table') return context.table(value.cell.value);
-  if (value.kind === 'list' || value.kind === 'dict') return { ...value, cell: context.store.cell(value.cell.value) };
+  if (value.kind === 'list' || value.kind === 'dict')
+    return { ...value, cell: context.store.cell(inner(value.cell.value)) };
   if (value.kind !== 'instance' || value.of.style === 'enum') return value;
   return instanceOf(
     context,
@@ -146,17 +151,20 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     ]);
     return call.name === 'asdict'
       ? call.context.dict(
-          original.of.fields.map((name) => [constant(name), copied(call.context, values.get(name) ?? NONE, new Map())]),
+          original.of.fields.map(({ name }) => [
+            constant(name),
+            copied(call.context, values.get(name) ?? NONE, new Map()),
+          ]),
         )
       : call.context.interpreter.call(
           original.of,
           [],
           { span: call.site.span },
-          new Map([...values].filter(([name]) => original.of.fields.includes(name))),
+          new Map([...values].filter(([name]) => original.of.fields.some((field) => field.name === name))),
         );
   }),
   'types: SimpleNamespace': fresh('**', (call) =>
-    instanceOf(call.context, recordClass(call.context, call.name, []), Object.fromEntries(call.rest().keywords)),
+    instanceOf(call.context, madeClass(call.context, call.name, 'plain'), Object.fromEntries(call.rest().keywords)),
   ),
   ...Object.fromEntries([...OPEN_FILES, ...PATHS]),
   'copy: copy deepcopy': fresh('x', (call) =>
@@ -181,10 +189,10 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     const names =
       textOf(fields)?.match(/\w+/g) ??
       knownList(call, fields).map((field) => textOf(field) ?? call.unreadable('fields'));
-    const made = recordClass(call.context, call.text('typename') ?? '', [...names]);
+    const made = madeClass(call.context, call.text('typename') ?? '', 'record', names);
     const defaults = itemsOf(call.value('defaults')) ?? [];
     for (const [at, value] of defaults.entries()) made.members.bind(names.at(at - defaults.length) ?? '', value);
-    return made;
+    return withFields(call.context, made);
   }),
   'collections: deque': fresh('iterable maxlen', (call) => {
     const given = call.value('iterable');

@@ -1,9 +1,10 @@
 // Every way of building a string, since window arguments are often built.
 import { DEFAULT_COLUMN } from '../../../task/settings';
+import { thinnedGaps } from '../../domain/gaps';
 import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf, textOf } from '../../domain/plain';
-import { gapless } from '../../domain/signal';
+import { Signal } from '../../domain/signal';
 import { roundHalfToEven } from '../../library/shared/row-functions';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -27,6 +28,8 @@ export function joinPieces(context: Context, site: Site, pieces: readonly Piece[
       joinPieces(context, site, pieces.with(at, { ...chosen, value })),
     );
 
+  const [only, another] = pieces.filter((piece) => piece !== '');
+  if (typeof only === 'object' && !another && only.spec === '' && isInputColumn(only.value)) return only.value;
   const texts = pieces.map((piece) => (typeof piece === 'string' ? piece : format(piece.value, piece.spec)));
   if (texts.includes(undefined))
     return unknownText(
@@ -41,14 +44,23 @@ export function joinPieces(context: Context, site: Site, pieces: readonly Piece[
 export function unknownText(context: Context, site: Site, values: readonly Value[]): Value {
   const source =
     tablesIn(values).length > 0 ||
-    [...partsOf(...values)].some((part) => part.kind === 'instance' && part.of.style === 'plain')
+    [...partsOf(...values)].some(
+      (part) => part.kind === 'class' || (part.kind === 'instance' && part.of.style === 'plain'),
+    )
       ? unknownResult(
           context,
           unknown(site.span, 'A table or an object is written out as text here, which windowlint cannot follow.'),
           values,
         )
       : tuple(values);
-  return { ...opaque(gapless(signalOf(source).reach)), dimensions: 0 };
+  // `float()` turns the text of a NaN back into one.
+  const { reach, gaps } = signalOf(source);
+  return { ...opaque(Signal.of({ reach, gaps: thinnedGaps(gaps) })), dimensions: 0 };
+}
+
+/** Its name is a text that the script may test, and that is not known. */
+function isInputColumn(value: Value): boolean {
+  return value.kind === 'opaque' && typeof value.column === 'object' && value.column.isInput === true;
 }
 
 const SPEC = /^(0?)(\d{0,2})(?:\.(\d{1,2}))?([dfgis]?)$/;

@@ -2,9 +2,9 @@
 import { isOwnStamp } from '../../domain/meaning';
 import { byName } from '../../domain/names';
 import { constant, isNone, NONE, textOf } from '../../domain/plain';
-import { dependsOnRows, obstaclesOf } from '../../domain/reach';
+import { dependsOnRows, obstaclesOf, type Reach } from '../../domain/reach';
 import { isCalled } from '../../domain/rows';
-import { gapless } from '../../domain/signal';
+import { gapless, hasLooseType } from '../../domain/signal';
 import { isUnfilled } from '../../domain/timeline';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
@@ -113,12 +113,13 @@ function kindsOf(value: Value): Kinds | undefined {
       return kinds('int number');
     case 'duration':
       return kinds('timedelta', 'pandas-timedelta numpy-number');
-    // A table's `columns` is a list here, and tables that are stacked are a tuple.
     case 'list':
       if (value.isSet) return kinds('set', 'some-set');
-      return value.maxLength === undefined ? kinds('list', 'index other-index') : undefined;
+      if (value.standsFor === 'index') return kinds('index', 'times other-index');
+      // A model may have made a list or a tuple of what is an index or an array.
+      return value.maxLength === undefined && !value.standsFor ? kinds('list', 'index other-index') : undefined;
     case 'tuple':
-      return kinds('tuple', 'array');
+      return value.standsFor ? undefined : kinds('tuple', 'array');
     case 'dict':
     case 'slice':
     case 'offset':
@@ -165,10 +166,15 @@ export function hasUsualMember(value: Value, name: string): boolean | undefined 
   return isAmong(kindsOf(value), MEMBERS.get(name));
 }
 
+/** The data may decide the type of one value, and of what unknown code makes. */
+export function reachOfType(value: Value): Reach {
+  return signalOf(value.kind === 'opaque' || rowsOf(value)?.timeline.isUnsure ? value : NONE).reach;
+}
+
 /** The answer to a question about what a value is. */
 export function answerAbout({ context, site }: Call, value: Value, answer: boolean | undefined): Value {
   if (answer !== undefined) return constant(answer);
-  const { reach } = signalOf(value.kind === 'opaque' ? value : NONE);
+  const reach = reachOfType(value);
   return dependsOnRows(reach) || obstaclesOf(reach).length > 0 ? opaque(gapless(reach)) : unknownTest(context, site);
 }
 
@@ -235,9 +241,12 @@ export const typeTests: Readonly<Record<string, Model<FunctionModel>>> = {
   'numpy: isscalar': asking,
   'pandas.api.types: is_scalar is_number is_list_like is_dict_like is_array_like': asking,
   'numpy: issubdtype': fresh('arg1 arg2', (call) =>
-    answerAbout(call, NONE, isSubtype(call.required('arg1'), call.required('arg2'))),
+    answerAbout(call, call.required('arg1'), isSubtype(call.required('arg1'), call.required('arg2'))),
   ),
-  [`pandas.api.types: ${[...TYPE_TESTS.keys()].join(' ')}`]: fresh('arr_or_dtype', (call) =>
-    answerAbout(call, NONE, passesTypeTest(call.required('arr_or_dtype'), call.name)),
-  ),
+  [`pandas.api.types: ${[...TYPE_TESTS.keys()].join(' ')}`]: fresh('arr_or_dtype', (call) => {
+    const given = call.required('arr_or_dtype');
+    const answer = passesTypeTest(given, call.name);
+    const isLoose = answer === undefined && given.kind === 'table' && hasLooseType(signalOf(given));
+    return answerAbout(call, isLoose ? call.context.interpreter.attribute(given, 'dtype', call.site) : given, answer);
+  }),
 };

@@ -107,12 +107,15 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
   }
 }
 
-/** A condition that the data has no part in, however unknown, only picks an arm. */
+/** A test that is the same in every run only picks an arm. Unknown code may read the clock, or draw a random number. */
 export function undecided(site: Site, reach: Reach): Decision {
-  const isBroken = reach.history.obstacles.some(({ cause }) => cause !== 'unknown-window');
-  return dependsOnRows(reach) || isBroken
-    ? { site, reach }
-    : { site, reach: NO_REACH, isUnknown: reach.history.obstacles.length > 0 };
+  if (dependsOnRows(reach)) return { site, reach };
+  const { obstacles } = reach.history;
+  return {
+    site,
+    reach: obstacles.every(({ isSetting }) => isSetting) ? NO_REACH : reach,
+    isUnknown: obstacles.length > 0,
+  };
 }
 
 export function forkValues(context: Context, condition: Truth, ifTrue: () => Value, ifFalse: () => Value): Value {

@@ -192,7 +192,9 @@ export function hasShape(a: Tuple, b: Tuple): boolean {
 
 function joinItems(context: Context, condition: Decision, a: Tuple, b: Tuple): Value {
   const items = a.items.map((item, at) => joinValues(context, condition, item, b.items[at]));
-  return a.isEntries ? entries(pairsOf(a).map(([key], at) => [key, itemsOf(items[at])?.[1] ?? NONE])) : tuple(items);
+  return a.isEntries
+    ? entries(pairsOf(a).map(([key], at) => [key, itemsOf(items[at])?.[1] ?? NONE]))
+    : { kind: 'tuple', items, standsFor: a.standsFor ?? b.standsFor };
 }
 
 /** It holds only numbers and the like: nothing that can be edited or called. */

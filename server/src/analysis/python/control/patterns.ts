@@ -118,7 +118,7 @@ function matches(context: Context, scope: Scope, pattern: PatternAtomNode, value
       return all([
         isOfClass,
         ...pattern.d.args.map(({ d }, at) => {
-          const name = d.name?.d.value ?? (value.kind === 'instance' ? value.of.fields[at] : undefined);
+          const name = d.name?.d.value ?? (value.kind === 'instance' ? value.of.fields[at]?.name : undefined);
           return matches(
             context,
             scope,

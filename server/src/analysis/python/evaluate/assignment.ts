@@ -105,7 +105,8 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       context.store.write(old.cell, result.kind === 'list' ? result.cell.value : result);
       return old;
     }
-    if (old.kind === 'opaque' && !isImmutable(old)) {
+    // A setting to which a list is added is itself one.
+    if (old.kind === 'opaque' && (!isImmutable(old) || ['list', 'tuple', 'dict'].includes(right.kind))) {
       // A number is replaced and an array is changed, so its other names may have either value.
       writeOpaque(context, site, old, [result]);
       return result.kind === 'opaque'

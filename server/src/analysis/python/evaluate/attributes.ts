@@ -19,11 +19,11 @@ import { noteUseOfLabel } from '../../operations/trouble/failures';
 import { refuse, unknownCopy } from '../../operations/trouble/unknown';
 import { asNumber, dtypeOf } from '../../operations/values/conversions';
 import { callDictMethod, callListMethod } from '../builtins/collection-methods';
-import { codeOf } from '../builtins/signatures';
 import { callTextMethod } from '../builtins/strings';
 import { hasUsualMember, isKnownType, typeOf } from '../builtins/types';
 import { forEachChoice, overOptions } from '../control/branches';
 import { dependingOn } from '../control/joining';
+import { fileMember } from '../files/paths';
 import { memberOfModule } from '../modules/imports';
 import { memberOf, setMember } from './classes';
 import { memberOfOpaque, writeOpaque } from './opaques';
@@ -35,7 +35,7 @@ const TEXT_METHODS = words('lower upper strip startswith endswith is_integer');
 /** These are not modelled, and give nothing through which a table could be edited. */
 const DISPLAYS = words('plot hist boxplot style');
 
-const SCOPES = words('__globals__ __closure__ f_globals f_locals');
+const SCOPES = words('__globals__ __closure__ __defaults__ __kwdefaults__ __builtins__ f_globals f_locals');
 
 export function getAttribute(context: Context, site: Site, owner: Value, name: string): Value {
   if (SCOPES.has(name)) throw new LimitReached(`The script gets at its variables through ${name}.`);
@@ -64,7 +64,9 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         );
       case 'opaque':
         noteUseOfLabel(context, site, owner);
-        return memberOfOpaque(owner, name);
+        return (
+          (owner.signal.reach === NO_REACH ? fileMember(undefined, name) : undefined) ?? memberOfOpaque(owner, name)
+        );
       case 'instance':
       case 'class':
         return (
@@ -118,7 +120,6 @@ function memberOfFunction(context: Context, site: Site, owner: UserFunction, nam
   const own = name === '__wrapped__' ? undefined : members.own(name);
   if (own) return dependingOn(context, members.doubtOf(name) ?? NO_REACH, own);
   if (name === '__name__') return constant(node.nodeType === ParseNodeType.Lambda ? '<lambda>' : node.d.name.d.value);
-  if (name === '__code__') return codeOf(owner);
   if (name === '__doc__' || name === '__qualname__' || name === '__module__') return opaque(CONSTANT);
   return refuse(site, `windowlint cannot follow an attribute of a function, ${name}.`);
 }

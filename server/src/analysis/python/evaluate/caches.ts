@@ -1,14 +1,26 @@
 // `lru_cache` and `cached_property` hand back the first result, with whatever has been done to it since.
 import { unknown } from '../../domain/obstacles';
-import { constant } from '../../domain/plain';
+import { constant, NONE } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, OWN_ROW } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { reachedFrom, signalOf } from '../../machine/dependence';
-import { entries, entriesOf, opaque, tuple, valueFor, type UserFunction, type Value } from '../../machine/values';
+import {
+  entries,
+  entriesOf,
+  itemsOf,
+  opaque,
+  tuple,
+  valueFor,
+  type Entry,
+  type UserFunction,
+  type Value,
+} from '../../machine/values';
 import { unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import type { Obstacle } from '../../result';
+import { anyOf, areSameKey } from '../builtins/collections';
+import { forkValues, undecided } from '../control/branches';
 import { isFlat } from '../control/joining';
 
 export function throughCache(
@@ -24,16 +36,21 @@ export function throughCache(
   const key = tuple([...(self ? [self] : []), ...args, ...keywords.values(), constant([...keywords.keys()].join())]);
   const { results, size } = cache;
   const pairs = entriesOf(results);
-  // One row's number stands for many, each with a result of its own.
-  const isOwn = key.items.every(({ kind }) => kind !== 'opaque' && kind !== 'count' && kind !== 'choice');
-  const known = isOwn ? pairs && valueFor(pairs, key) : undefined;
+  const known = pairs && valueFor(pairs, key);
   if (pairs === undefined || (known && pairs.length > size))
     return unknownResult(context, cacheObstacle(site), [results, call()]);
   if (known) return known;
-  const result = call();
-  return keptResult(context, site, action, result, () => {
-    if (isOwn) context.store.write(results.cell, entries([...(entriesOf(results) ?? []), [key, result]]));
-  });
+  const mayBeKey = ([own]: Entry): boolean =>
+    itemsOf(own)?.every((part, at) => areSameKey(part, key.items[at] ?? NONE) !== false) === true;
+  const earlier = pairs.filter(mayBeKey).map(([, value]) => value);
+  const afresh = (): Value => {
+    const result = call();
+    return keptResult(context, site, action, result, () =>
+      context.store.write(results.cell, entries([...(entriesOf(results) ?? []), [key, result]])),
+    );
+  };
+  const isKept = earlier.length > 0 && undecided(site, signalOf(tuple([key, ...pairs.map(([own]) => own)])).reach);
+  return forkValues(context, isKept, () => anyOf(context, site, earlier, key), afresh);
 }
 
 /** Where code runs for each row, a result that was kept would count as state, so it must be one that makes no difference. */

@@ -11,11 +11,12 @@ import type { Scope } from '../../machine/scope';
 import { entriesOf, isChoice, method, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { SETTING } from '../../operations/trouble/unknown';
 import { MAKE_WINDOWS, unreadWindow } from '../../operations/windows/unread-window';
+import { taken } from '../builtins/iterators';
 import { forkValues, overOptions, truthOf } from '../control/branches';
 import { knownItems } from '../control/loops';
 import { getAttribute } from './attributes';
 import { callValue, UNNAMED } from './calls';
-import { memberOf } from './classes';
+import { keepArguments, memberOf } from './classes';
 import { evaluate } from './expressions';
 import { isDiscarded, isReport, unknownCall } from './unknown-code';
 
@@ -90,7 +91,7 @@ function callWith(
         ? unreadWindow(new Call(context, name, site, values, new Map()), table, obstacle)
         : unknownCall(new Call(context, name, site, values, new Map()), callee, obstacle);
     }
-    args.push(...(items ?? []));
+    args.push(...(items ?? []).map((item) => taken(context, site, item)));
     for (const [key = '', item] of pairs) keywords.set(key, item);
   }
   return callValue(context, site, callee, args, keywords, name);
@@ -110,16 +111,17 @@ function callOnScope(context: Context, scope: Scope, name: string, { d }: CallNo
     name,
     source: self,
     attribute: (member, site) =>
-      memberOf(context, site, self, member, owner) ?? (member === '__init__' ? SETTING : undefined),
+      memberOf(context, site, self, member, owner) ??
+      (member === '__init__' ? method(member, self, (call) => keepArguments(call, self)) : undefined),
   };
 }
 
 function variablesOf(context: Context, scope: Scope): Native {
   // Stream may supply variables of its own, so a name that the script has not assigned may be there all the same.
   const has = (name: string): Value => {
-    const doubt = scope.homeOf(name)?.doubtOf(name);
-    const isThere = (scope.lookUp(name) !== undefined && doubt === undefined) || scope.globals?.isInput(name) === true;
-    return isThere ? TRUE : opaque(gapless(doubt ?? NO_REACH));
+    const doubt = scope.doubtOf(name);
+    const isInput = scope.kind === 'module' && scope.globals?.isInput(name) === true;
+    return (scope.own(name) && !doubt) || isInput ? TRUE : opaque(gapless(doubt ?? NO_REACH));
   };
   const read = (key: Value | undefined, { span }: Site): Value | undefined => {
     const name = textOf(key);
@@ -141,6 +143,7 @@ function variablesOf(context: Context, scope: Scope): Native {
   return {
     kind: 'native',
     name: 'globals',
+    source: tuple(scope.values().filter((value) => value !== undefined)),
     contains: (key) => has(textOf(key) ?? ''),
     item: read,
     setItem: (key, value, { span }) => {
@@ -150,8 +153,8 @@ function variablesOf(context: Context, scope: Scope): Native {
       if (scope.kind !== 'function') scope.bind(name, value, span);
     },
     attribute: (member) => {
-      if (member === 'update' || member === 'setdefault' || member === 'pop')
-        throw new LimitReached(`The script sets its variables through ${member}(), which is not followed.`);
+      if (/^(?:update|setdefault|pop)$/.test(member) || (scope.kind === 'module' && /^(?:items|values)$/.test(member)))
+        throw new LimitReached(`The script gets at its variables through ${member}(), which is not followed.`);
       return member === 'get' ? method(member, undefined, (call) => call.bind('key default', get)) : undefined;
     },
   };

@@ -9,6 +9,7 @@ import {
   type SuiteNode,
 } from '../../../syntax/tree';
 import { heldAsEither } from '../../domain/held-as';
+import { words } from '../../domain/names';
 import { DECLARE, unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
@@ -24,7 +25,8 @@ import { asIterator, hasChanged, lazily, readThrough, stateOf } from '../builtin
 import { forkValues, overChoices, overOptions } from '../control/branches';
 import { joinValues } from '../control/joining';
 import { executeBlock, redirect } from '../control/statements';
-import { noteSaving } from '../files/open-files';
+import { noteFiles } from '../files/state';
+import { giveUpOnCalls, unfollowedCall } from '../modules/giving-up';
 import { boundaryOf } from '../modules/imported-calls';
 import { throughCache } from './caches';
 import { instantiate, memberOf } from './classes';
@@ -36,6 +38,9 @@ import { editedBy, unknownCall } from './unknown-code';
 
 /** What messages call a function that the script does not name. */
 export const UNNAMED = 'function';
+
+/** Any other numeric function that gives several items may give them as an array. */
+const GIVE_TUPLES = words('shape where nonzero divmod');
 
 const NO_KEYWORDS: ReadonlyMap<string, Value> = new Map();
 
@@ -90,16 +95,20 @@ function callOne(
   const fixed = (value: Value): Value => atCap(context, site, value);
   const named = keywords.size === 0 ? keywords : new Map([...keywords].map(([name, value]) => [name, fixed(value)]));
   const call = new Call(context, nameOf(callee) ?? written, site, args.map(fixed), named);
-  noteSaving(call, callee);
 
   try {
+    const fromEarlierRun = noteFiles(call, callee);
+    if (fromEarlierRun) return fromEarlierRun;
     let result = asValue(context, dispatch(call, callee));
     call.finish();
     if (callee.kind === 'opaque' || callee.kind === 'library')
       for (const target of partsOf(...editedBy(call, callee)))
         if (target.kind === 'opaque') writeOpaque(context, site, target, [result, ...given]);
     if (result.kind === 'tuple' && callee.kind === 'library' && isNumeric(callee.path))
-      return tuple(result.items.map((item) => withBuffer(context.store, item)));
+      return {
+        ...tuple(result.items.map((item) => withBuffer(context.store, item))),
+        standsFor: GIVE_TUPLES.has(call.name) ? undefined : 'array',
+      };
     if (result.kind === 'constant' && callee.kind === 'library' && TO_INTEGER.has(callee.path) && given.length === 1)
       return { ...result, type: 'int' };
     if (result.kind === 'opaque' && callee.kind === 'library') result = heldAsPythonDoes(callee.path, args, result);
@@ -204,6 +213,11 @@ function callFunction(
         'Correct the call.',
       );
       return unknownCall(new Call(context, UNNAMED, site, args, keywords), callee, obstacle);
+    }
+    if (node.nodeType === ParseNodeType.Function && node.d.isAsync) {
+      const obstacle = unknown(site.span, 'windowlint cannot follow when an async function runs.');
+      giveUpOnCalls(context, obstacle, [callee]);
+      return unfollowedCall(new Call(context, UNNAMED, site, args, keywords), callee, obstacle);
     }
     for (const declaration of declarationsIn(node)) redirect(scope, declaration);
     if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);

@@ -12,10 +12,10 @@ import {
   entriesOf,
   isSameKey,
   method,
+  tuple,
   type Instance,
   type Native,
   type UserClass,
-  type UserFunction,
   type Value,
 } from '../../machine/values';
 import { refuse } from '../../operations/trouble/unknown';
@@ -24,6 +24,7 @@ import { executeBlock } from '../control/statements';
 import { keptResult } from './caches';
 import { callValue } from './calls';
 import { evaluate } from './expressions';
+import { merged, withFields } from './records';
 import { foreignObject } from './unknown-code';
 
 /** The special members that the evaluator calls, or that change no value. Python calls any other unseen. */
@@ -32,7 +33,7 @@ const FOLLOWED = words(`__init__ __post_init__ __call__ __getitem__ __len__ __bo
 
 /** Bases that add nothing which a member of the script's own could be mistaken for. */
 const PLAIN_BASES =
-  /^(?:builtins\.(?:object|str|int|\w*(?:Error|Exception|Warning))|abc\.ABC|collections\.abc\.Sequence|enum\.\w*Enum|typing\.(?:NamedTuple|Protocol)|pydantic\.BaseModel|sklearn\.base\.\w+|pandas\.api\.indexers\.BaseIndexer)$/;
+  /^(?:builtins\.(?:object|str|int|\w*(?:Error|Exception|Warning))|abc\.ABC|collections\.abc\.Sequence|enum\.\w*Enum|typing\.(?:NamedTuple|Protocol)|sklearn\.base\.\w+|pandas\.api\.indexers\.BaseIndexer)$/;
 
 export function defineClass(context: Context, scope: Scope, node: ClassNode): Value {
   const bases = node.d.arguments.map(({ d }) => evaluate(context, scope, d.valueExpr));
@@ -58,9 +59,9 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
   const isRecord = inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record');
   const style =
     inherits(/^enum\./) || parents.some((parent) => parent.style === 'enum') ? 'enum' : isRecord ? 'record' : 'plain';
-  const fields = [...new Set([...parents.flatMap((parent) => parent.fields), ...annotatedNames(node)])];
   const ancestors = linearised([...parents.map(lineageOf), parents]);
-  const defined: UserClass = { kind: 'class', name: node.d.name.d.value, ancestors, members, fields, style };
+  const [annotated, fields] = [annotatedNames(node), merged(ancestors.toReversed().flatMap((base) => base.fields))];
+  const defined: UserClass = { kind: 'class', name: node.d.name.d.value, ancestors, members, annotated, fields, style };
 
   for (const name of members.names()) {
     const member = members.own(name);
@@ -76,7 +77,7 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
     } else if (member?.kind === 'constant' && style === 'enum' && inherits(/^builtins\./))
       members.bind(name, { ...member, isMember: true });
   }
-  return defined;
+  return inherits(/NamedTuple$/) ? withFields(context, defined) : defined;
 }
 
 function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scope): string | undefined {
@@ -116,10 +117,6 @@ function annotatedNames({ d }: ClassNode): string[] {
   });
 }
 
-export function recordClass(context: Context, name: string, fields: string[]): UserClass {
-  return { kind: 'class', name, ancestors: [], members: new Scope(context.store, 'members'), fields, style: 'record' };
-}
-
 export function instanceOf(context: Context, of: UserClass, values: Readonly<Record<string, Value>> = {}): Instance {
   const members = new Scope(context.store, 'members');
   for (const [name, value] of Object.entries(values)) members.bind(name, value);
@@ -139,7 +136,7 @@ export function lineageOf(of: UserClass): UserClass[] {
   return [of, ...of.ancestors];
 }
 
-function inherited(classes: readonly UserClass[], name: string): Value | undefined {
+export function inherited(classes: readonly UserClass[], name: string): Value | undefined {
   return classes.map(({ members }) => members.own(name)).find((member) => member !== undefined);
 }
 
@@ -159,8 +156,7 @@ export function memberOf(
   const found = holders.filter(({ members }) => members.own(name));
   const from = ([holder, ...others]: typeof found): Value | undefined => {
     const member = holder?.members.own(name);
-    const value =
-      holder?.kind === 'class' && member?.kind === 'function' ? boundTo(context, site, owner, name, member) : member;
+    const value = holder?.kind === 'class' && member ? boundTo(context, site, owner, name, member) : member;
     const doubt = holder?.members.doubtOf(name);
     return doubt && others.length > 0 ? joinValues(context, { site, reach: doubt }, value, from(others)) : value;
   };
@@ -173,7 +169,10 @@ export function memberOf(
   );
 }
 
-function boundTo(context: Context, site: Site, owner: Instance | UserClass, name: string, member: UserFunction): Value {
+function boundTo(context: Context, site: Site, owner: Instance | UserClass, name: string, member: Value): Value {
+  const run = member.kind === 'native' && name === '__init__' && owner.kind === 'instance' ? member.call : undefined;
+  if (run) return method(name, owner, (call) => run(call.handedTo(owner)));
+  if (member.kind !== 'function') return member;
   if (member.binding === 'class') return { ...member, self: owner.kind === 'class' ? owner : owner.of };
   if (owner.kind === 'class' || member.binding === 'static' || member.self) return member;
   if (member.binding === undefined) return { ...member, self: owner };
@@ -182,6 +181,21 @@ function boundTo(context: Context, site: Site, owner: Instance | UserClass, name
   return member.binding === 'property'
     ? value
     : keptResult(context, site, getter, value, () => owner.members.bind(name, value));
+}
+
+/** Code that is not followed may have given an object any member. What those hold is kept under this name. */
+export const ANY_MEMBER = '*';
+
+/** The members that such code may replace. */
+export function dataMembersOf(owner: Value): string[] {
+  const of = owner.kind === 'instance' ? owner.of : owner.kind === 'class' ? owner : undefined;
+  if (of?.style === 'enum') return [];
+  const scopes = [owner, ...(of ? lineageOf(of) : [])].flatMap((one) => ('members' in one && one.members) || []);
+  const isData = ({ kind }: Value): boolean => kind !== 'function' && kind !== 'class' && kind !== 'library';
+  const names = scopes.flatMap((scope) =>
+    scope.names().filter((it) => !/^(?:\*|__)/.test(it) && isData(scope.own(it) ?? NONE)),
+  );
+  return [...new Set(names), ...(owner.kind === 'instance' ? [ANY_MEMBER] : [])];
 }
 
 export function setMember(context: Context, site: Site, owner: Instance | UserClass, name: string, value: Value): void {
@@ -206,7 +220,7 @@ export function membersAsDict(context: Context, owner: Value & { readonly member
       owner.members
         .names()
         .map((name) =>
-          owner.members.doubtOf(name)
+          owner.members.doubtOf(name) || name === ANY_MEMBER
             ? refuse(site, 'Which members this object has cannot be worked out.')
             : [constant(name), owner.members.own(name) ?? NONE],
         ),
@@ -226,41 +240,23 @@ export function membersAsDict(context: Context, owner: Value & { readonly member
   };
 }
 
-/** What `dataclasses.field` gives. The second takes no argument by position. */
-const FIELDS = words('field keyword-field');
-
 export function instantiate(call: Call, of: UserClass): Value {
   const { context, site } = call;
-  const { args, keywords } = call.rest();
   if (of.style === 'enum')
     return call.refuse(`windowlint cannot follow looking a member of ${of.name} up by its value.`);
   const instance = instanceOf(context, of);
   const initialise = memberOf(context, site, instance, '__init__');
-  // Which of the classes are dataclasses, and with what options, decides where such arguments go.
-  const isInherited = initialise ? !of.members.own('__init__') : args.length > 0;
-  if (
-    isInherited &&
-    of.ancestors.some((base) => base.fields.length < of.fields.length && (initialise ?? base.fields.length > 0))
-  )
-    call.refuse(`windowlint cannot follow how ${of.name} shares its arguments with its base.`);
-  if (initialise) {
-    callValue(context, site, initialise, args, keywords);
-    return instance;
-  }
-  // A dataclass, or a model of a library that makes its fields into arguments as one does.
-  let next = 0;
-  for (const name of of.fields) {
-    const fallback = inherited(lineageOf(of), name);
-    const field = fallback?.kind === 'native' && FIELDS.has(fallback.name) ? fallback : undefined;
-    const given = field && field.name !== 'field' ? undefined : args[next++];
-    instance.members.bind(
-      name,
-      given ?? keywords.get(name) ?? (field ? callValue(context, site, field, []) : fallback),
-    );
-  }
-  const finish = memberOf(context, site, instance, '__post_init__');
-  if (finish) callValue(context, site, finish, []);
+  if (initialise === undefined) keepArguments(call, instance);
+  else if (initialise.kind === 'native' && initialise.call) initialise.call(call);
+  else callValue(context, site, initialise, call.rest().args, call.keywords);
   return instance;
+}
+
+/** The `__init__` of a base from elsewhere, such as an exception's. */
+export function keepArguments(call: Call, self: Instance | UserClass): Value {
+  const given = call.restValues();
+  if (given.length > 0) self.members.bind(ANY_MEMBER, tuple(given));
+  return NONE;
 }
 
 /** The fields of a named tuple, or the members of an enum. */
@@ -272,5 +268,5 @@ export function recordItems(value: Instance | UserClass): Value[] | undefined {
           .filter((member): member is Value => member !== undefined && member.kind !== 'function')
           .filter((member, at, all) => all.findIndex((other) => isSameKey(other, member)) === at)
       : undefined;
-  return value.of.style === 'record' ? value.of.fields.flatMap((name) => value.members.own(name) ?? []) : undefined;
+  return value.of.style === 'record' ? value.of.fields.flatMap(({ name }) => value.members.own(name) ?? []) : undefined;
 }

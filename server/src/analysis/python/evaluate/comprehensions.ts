@@ -52,7 +52,7 @@ export function generate(context: Context, scope: Scope, node: ComprehensionNode
     first?.nodeType === ParseNodeType.ComprehensionFor ? evaluate(context, scope, first.d.iterableExpr) : NONE;
   const named = new Set([node.d.expr, ...later].flatMap(freeNamesIn));
   const names = freeNamesIn(node).filter((name) => named.has(name));
-  const reads = (): Value[] => [...scope.valuesOf(names), ...readThrough([source])()];
+  const reads = (): Value[] => [...scope.valuesOf(names), source, ...readThrough([source])()];
   const site = context.siteOf(node);
   return lazily(context, site, reads, () => listOf(context, scope, site, node, source));
 }

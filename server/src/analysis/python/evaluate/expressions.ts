@@ -7,6 +7,7 @@ import {
   type DictionaryNode,
   type ExpressionNode,
   type IndexNode,
+  type MemberAccessNode,
   type NameNode,
   type ParseNode,
   type UnaryOperationNode,
@@ -38,6 +39,7 @@ import { callValue, defineFunction, runAnnotation } from './calls';
 import { comprehend, generate, listOf } from './comprehensions';
 import { evaluateStrings } from './format-strings';
 import { getItem } from './items';
+import { isModelled, libraryValue } from './libraries';
 import { applyOperator, isIn, isSame, negation } from './operators';
 
 export const OPERATORS = new Map<OperatorType, Operator>([
@@ -98,12 +100,7 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
     case ParseNodeType.StringList:
       return evaluateStrings(context, scope, node);
     case ParseNodeType.MemberAccess:
-      return getAttribute(
-        context,
-        context.siteOf(node.d.member),
-        evaluate(context, scope, node.d.leftExpr),
-        node.d.member.d.value,
-      );
+      return readMember(context, scope, node);
     case ParseNodeType.Call:
       return evaluateCall(context, scope, node);
     case ParseNodeType.Index:
@@ -155,8 +152,6 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
     case ParseNodeType.Yield:
     case ParseNodeType.YieldFrom:
       return evaluateYield(context, scope, node, node.d.expr ? evaluate(context, scope, node.d.expr) : NONE);
-    case ParseNodeType.Await:
-      return evaluate(context, scope, node.d.expr);
     case ParseNodeType.TypeAnnotation:
       runAnnotation(context, scope, node.d.annotation);
       return NONE;
@@ -172,10 +167,28 @@ function readName(context: Context, scope: Scope, node: NameNode): Value {
   if (value === undefined) return scope.globals?.missing(name, context.places.of(node)) ?? NONE;
   if (doubt === undefined) return value.kind === 'library' ? imported(context.siteOf(node), value) : value;
   const site = context.siteOf(node);
-  const input = home?.kind === 'module' ? scope.globals?.input(name) : undefined;
-  if (input) return joinValues(context, { site, reach: doubt }, value, input);
+  const hidden = home && hiddenBy(context, home, name);
+  if (hidden) return joinValues(context, { site, reach: doubt }, value, hidden);
   context.raising.pass({ error: 'NameError', site, reach: doubt, isWide: false, isDoubtful: true });
   return value;
+}
+
+/** What a name means while this scope has not assigned it. */
+function hiddenBy(context: Context, { kind, parent, globals }: Scope, name: string): Value | undefined {
+  if (kind === 'function' || kind === 'comprehension') return undefined;
+  const builtin = `builtins.${name}`;
+  return (
+    parent?.lookUp(name) ?? globals?.input(name) ?? (isModelled(builtin) ? libraryValue(context, builtin) : undefined)
+  );
+}
+
+function readMember(context: Context, scope: Scope, node: MemberAccessNode): Value {
+  const site = context.siteOf(node.d.member);
+  const value = getAttribute(context, site, evaluate(context, scope, node.d.leftExpr), node.d.member.d.value);
+  const isUsed = node.parent?.nodeType !== ParseNodeType.MemberAccess;
+  if (value.kind !== 'library' || !value.unread || !context.hasLeaked || !isUsed) return value;
+  const obstacle = unknown(site.span, `${value.path} may hold data that was passed to unknown code before.`);
+  return unknownResult(context, obstacle, [opaque(gapless(OWN_ROW))]);
 }
 
 /** The brackets, with the accessor before them: `iloc[::6]`. */
@@ -198,6 +211,12 @@ function isComparing(node: ExpressionNode): node is BinaryOperationNode {
   return /^[=!<>]=$|^[<>]$/.test(OPERATORS.get(node.d.operator) ?? '') || TESTS.has(node.d.operator);
 }
 
+/** The parser nests `a < b < c` as `a < (b < c)`. This gives the `b < c`. */
+export function chainedTo(node: BinaryOperationNode): BinaryOperationNode | undefined {
+  const { rightExpr } = node.d;
+  return isComparing(node) && isComparing(rightExpr) && !rightExpr.d.hasParens ? rightExpr : undefined;
+}
+
 function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNode, known?: Value): Value {
   const site = context.siteOf(node);
   const { operator, rightExpr } = node.d;
@@ -206,16 +225,14 @@ function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNod
   if (operator === OperatorType.And || operator === OperatorType.Or)
     return shortCircuit(context, site, operator === OperatorType.And ? '&' : '|', left, evaluateRight);
 
-  // The parser nests `a < b < c` as `a < (b < c)`.
-  if (!isComparing(node)) return applyBinary(context, site, operator, left, evaluateRight());
-  if (!isComparing(rightExpr) || rightExpr.d.hasParens)
-    return applyBinary(context, site, operator, left, evaluateRight());
-  const middle = evaluate(context, scope, rightExpr.d.leftExpr);
+  const next = chainedTo(node);
+  if (next === undefined) return applyBinary(context, site, operator, left, evaluateRight());
+  const middle = evaluate(context, scope, next.d.leftExpr);
   const first = applyBinary(context, site, operator, left, middle);
   return forkValues(
     context,
     truthOf(context, site, first),
-    () => evaluateBinary(context, scope, rightExpr, middle),
+    () => evaluateBinary(context, scope, next, middle),
     () => first,
   );
 }
@@ -253,8 +270,13 @@ function evaluateUnary(context: Context, scope: Scope, node: UnaryOperationNode)
   if (node.d.operator === OperatorType.Not) return negation(context, site, operand);
   return overOptions(context, site, operand, (value) => {
     const number = numberOf(value);
-    if (node.d.operator === OperatorType.BitwiseInvert)
-      return number === undefined ? applyOperator(context, site, '==', value, FALSE) : constant(-number - 1);
+    if (node.d.operator === OperatorType.BitwiseInvert) {
+      const signal = signalOf(value);
+      const isWhole = number !== undefined || value.kind === 'count' || (signal.heldAs === 'whole' && !isTest(signal));
+      return isWhole
+        ? applyOperator(context, site, '-', constant(-1), value)
+        : applyOperator(context, site, '==', value, FALSE);
+    }
     const sign = node.d.operator === OperatorType.Add ? 1 : -1;
     return number === 0 ? value : applyOperator(context, site, '*', value, { ...constant(sign), type: 'int' });
   });

@@ -1,14 +1,16 @@
-import { specificationOf } from '../../../syntax/fields';
+import { isBytes, specificationOf } from '../../../syntax/fields';
 import { ParseNodeType, type FormatStringNode, type StringListNode } from '../../../syntax/tree';
 import { constant } from '../../domain/plain';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
 import type { Value } from '../../machine/values';
+import { SETTING } from '../../operations/trouble/unknown';
 import { joinPieces, type Piece } from '../builtins/strings';
 import { evaluate } from './expressions';
 
 export function evaluateStrings(context: Context, scope: Scope, node: StringListNode): Value {
   const [only] = node.d.strings;
+  if (only?.nodeType === ParseNodeType.String && isBytes(only)) return SETTING;
   if (only?.nodeType === ParseNodeType.String && node.d.strings.length === 1) return constant(only.d.value);
   const pieces = node.d.strings.flatMap((part) =>
     part.nodeType === ParseNodeType.String ? part.d.value : piecesOf(context, scope, part),
@@ -28,5 +30,10 @@ function piecesOf(context: Context, scope: Scope, { d }: FormatStringNode): Piec
       piece: { value, spec: specificationOf(context.places.fileOf(field), field) ?? 'unreadable' },
     };
   });
-  return [...literals, ...fields].toSorted((a, b) => a.start - b.start).map(({ piece }) => piece);
+  // A field inside a specification, as in `{x:.{n}f}`.
+  const inner = d.formatExprs.map((field) => ({
+    start: field.start,
+    piece: { value: evaluate(context, scope, field), spec: 'unreadable' },
+  }));
+  return [...literals, ...fields, ...inner].toSorted((a, b) => a.start - b.start).map(({ piece }) => piece);
 }

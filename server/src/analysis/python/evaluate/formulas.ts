@@ -1,14 +1,14 @@
 // The expressions of `DataFrame.eval` and `query`: names are columns, and every operator works row by row.
 import { parseScript } from '../../../syntax/parse';
-import { OperatorType, ParseNodeType, type ParseNode } from '../../../syntax/tree';
-import { constant, FALSE, TRUE } from '../../domain/plain';
+import { KeywordType, OperatorType, ParseNodeType, type ParseNode } from '../../../syntax/tree';
+import { constant } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
 import type { Value } from '../../machine/values';
 import { getAttribute } from './attributes';
 import { callValue } from './calls';
-import { OPERATORS } from './expressions';
+import { chainedTo, OPERATORS } from './expressions';
 import { applyOperator } from './operators';
 
 const LOCAL = '__local_';
@@ -25,6 +25,8 @@ export function evaluateFormula(
   const python = formula
     .replaceAll(/`([^`]*)`/g, (_, name: string) => QUOTED + (quoted.push(name) - 1))
     .replaceAll('@', LOCAL)
+    // pandas gives these the precedence of the words.
+    .replaceAll(/('[^']*'|"[^"]*")|[&|]/g, (sign, text?: string) => text ?? (sign === '&' ? ' and ' : ' or '))
     .trim();
   const { module, errors } = parseScript(python);
   const [line] = module.d.statements;
@@ -46,7 +48,7 @@ export function evaluateFormula(
       case ParseNodeType.StringList:
         return constant(node.d.strings.map(({ d }) => d.value).join(''));
       case ParseNodeType.Constant:
-        return python.startsWith('True', node.start) ? TRUE : FALSE;
+        return node.d.constType === KeywordType.None ? undefined : constant(node.d.constType === KeywordType.True);
       case ParseNodeType.UnaryOperation: {
         const operand = valueOf(node.d.expr);
         if (node.d.operator === OperatorType.Add) return operand;
@@ -62,11 +64,17 @@ export function evaluateFormula(
         );
       }
       case ParseNodeType.BinaryOperation: {
-        const [left, right] = [valueOf(node.d.leftExpr), valueOf(node.d.rightExpr)];
+        const { leftExpr, rightExpr } = node.d;
+        const next = chainedTo(node);
+        const [left, right] = [valueOf(leftExpr), valueOf(next?.d.leftExpr ?? rightExpr)];
         const operator =
           OPERATORS.get(node.d.operator) ??
           (node.d.operator === OperatorType.And ? '&' : node.d.operator === OperatorType.Or ? '|' : undefined);
-        return left && right && operator && applyOperator(context, at, operator, left, right);
+        const [first, rest] = [
+          left && right && operator && applyOperator(context, at, operator, left, right),
+          valueOf(next),
+        ];
+        return next ? first && rest && applyOperator(context, at, '&', first, rest) : first;
       }
       case ParseNodeType.MemberAccess: {
         const owner = valueOf(node.d.leftExpr);

@@ -16,6 +16,7 @@ import { forEachChoice, overChoices, overOptions } from '../control/branches';
 import { anyItem } from '../control/loops';
 import { memberOf, recordItems } from './classes';
 import { readUpToCap } from './length-shares';
+import { isNumeric } from './libraries';
 import { itemOfOpaque, writeOpaque } from './opaques';
 import { sequenceLike } from './operators';
 import { orUnknownPart, spoil, storeOutside } from './unknown-code';
@@ -52,7 +53,8 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
         return key.kind === 'table' ? rowwise(context, site, [owner, key], combine) : itemOfOpaque(context, owner, key);
       case 'library':
         if (owner.path === 'sys.modules') return loadedModule(context, textOf(key) ?? '');
-        return tablesIn([key]).length === 0
+        if (/^(?:numpy\.s_|pandas\.IndexSlice)$/.test(owner.path)) return key;
+        return tablesIn([key]).length === 0 && !isNumeric(owner.path)
           ? { ...SETTING, signal: combine([signalOf(key)]) }
           : refuse(site, `windowlint cannot follow ${owner.path}[…].`);
       default:

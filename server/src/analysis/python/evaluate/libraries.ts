@@ -1,10 +1,10 @@
-import { nodesIn } from '../../../syntax/names';
-import { ParseNodeType, type ParseNode } from '../../../syntax/tree';
+import { DATA_GAPS, eitherGaps } from '../../domain/gaps';
 import { words } from '../../domain/names';
+import { unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
-import { combine } from '../../domain/signal';
+import { Signal } from '../../domain/signal';
 import { runFunction } from '../../library/binder';
 import type { FunctionModel, Model } from '../../library/family';
 import { arrayJoiner } from '../../library/numpy/arrays';
@@ -12,6 +12,7 @@ import { FUNCTIONS } from '../../library/registry';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { LibraryChanged, LimitReached } from '../../machine/limits';
 import { isImmutable, opaque, tuple, type Value } from '../../machine/values';
 import { statisticOf } from '../../operations/statistics/whole-run';
 import { viewOf } from '../../operations/tables/sharing';
@@ -21,8 +22,7 @@ import { BUILTINS } from '../builtins/functions';
 import { PARAMETER_CONSTANTS } from '../builtins/signatures';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
 import { isFlat } from '../control/joining';
-import { mayHoldState } from '../files/open-files';
-import { countsRows, editedBy, unknownTest } from './unknown-code';
+import { countsRows, editedBy, reportOf, storeOutside, unknownTest } from './unknown-code';
 
 const CONSTANTS = new Map<string, Value>([
   ...['numpy.nan', 'numpy.NaN', 'numpy.NAN', 'math.nan', 'pandas.NA', 'pandas.NaT'].map(
@@ -48,18 +48,30 @@ const OTHER_NAMES = new Map([
 
 const NUMERIC = /^(?:numpy|scipy|pandas)\b/;
 const MAY_VIEW = /^(?:numpy\.(?!linalg|fft|polynomial)|pandas\.|itertools\.)/;
-/** The parts of those whose results differ from call to call. */
-const IMPURE = /^(?:numpy|scipy|pandas)\.(?:random|read_|load|genfrom|fromfile|memmap|io\.)|\.rvs$/;
+
+/** These read the clock or draw random numbers, whichever module or object they belong to. */
+const VARYING =
+  /(?:^|\.)(?:rand|samples?$)|rvs|bootstrap|permutation|monte_carlo|goodness_of_fit|qmc\.|kmeans|_evolution|annealing|basinhopping|(?:^|\.)(?:now|utcnow|today|urandom|uuid\d)$|^time\.(?!sleep|strptime)/;
+const READS_FILES = /^(?:numpy|scipy|pandas)\.(?:read_|load|genfrom|fromfile|fromregex|memmap|io\.|Excel|HDF)/;
 
 /** Their functions depend on nothing but their arguments, and edit none of them. */
 const PURE =
   /^(?:(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|itertools|typing|zoneinfo)\b|bisect\.bisect|builtins\.(?:\w+(?:Error|Exception|Warning|Exit)|Exception|str\.\w+|object|bytes|complex|chr|ord|hex|bin|issubclass|filter)$|operator\.(?:neg|not_|abs|mod|pow|floordiv)$)/;
 
-const FOR_REPORTS =
-  /^(?:logging|loguru|warnings|traceback|pprint|matplotlib|pylab|seaborn|plotly|bokeh|IPython\.display)\b/;
+const LOGGING = /^(?:logging|loguru|warnings|traceback|pprint|IPython\.display)\b/;
+const PLOTTING = /^(?:matplotlib|pylab|seaborn|plotly|bokeh)\b/;
 
-/** These read settings. They change none of the tables that they are given. */
-const OUTSIDE = /^(?:os|sys|pathlib|json|tomllib|toml|yaml|configparser|argparse|time|contextlib)\b/;
+/** These change nothing that they are given. */
+const OUTSIDE = /^(?:os|sys|pathlib|json|tomllib|toml|yaml|configparser|argparse|time)\b/;
+
+/** Assumed about Stream: what these give is the same in every run. */
+const SETTINGS =
+  /^(?:(?:json|tomllib|toml|yaml|configparser|argparse|platform|pathlib\.Pure\w+)\b|os\.(?:getenv|environ\.|cpu_count|path\.(?:isabs|expand|rel|norm|common|split))|sys\.(?:exit|std(?:out|err)\.|version|platform|argv|path\.|[gs]etrecursion)|time\.(?:sleep|strptime)|socket\.gethostname)/;
+
+const WRITES_SETTINGS = /^(?:os\.(?:putenv|environ\.(?:update|setdefault))|sys\.argv\.(?:append|extend|insert))$/;
+
+/** Through these, code gets hold of variables that it does not name. */
+const BACK_DOORS = /^(?:sys\.modules\.(?!keys)|inspect\.getmodule$|gc\.get_|runpy\.|pkgutil\.resolve_name)/;
 
 /** Calls of these make numpy raise where it would give NaN. */
 const STRICTNESS = words('numpy.errstate numpy.seterr warnings.simplefilter warnings.filterwarnings');
@@ -84,12 +96,12 @@ export function isNumeric(path: string): boolean {
 }
 
 export function isForReports(path: string): boolean {
-  return FOR_REPORTS.test(path);
+  return LOGGING.test(path) || PLOTTING.test(path);
 }
 
 export function leavesArgumentsAlone(path: string): boolean {
   return (
-    PURE.test(path) || OUTSIDE.test(path) || FOR_REPORTS.test(path) || (!isNumeric(path) && modelOf(path) !== undefined)
+    PURE.test(path) || OUTSIDE.test(path) || isForReports(path) || (!isNumeric(path) && modelOf(path) !== undefined)
   );
 }
 
@@ -106,10 +118,12 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     noteDoubt(context, site, given);
   if (STRICTNESS.has(path) && given.some((value) => /^(?:raise|error)$/.test(textOf(value) ?? '')))
     context.raising.isStrict = true;
-  if (/^(?:(?:builtins|io)\.open$|pathlib\.)/.test(path) && writesFiles(context.script.parsed.module))
-    return mayHoldState(call, 'The script writes files, so what it reads from one may come from an earlier run.');
   if (/^(?:sys|builtins)\.(?:exit|quit)$/.test(path)) context.raising.noteRaise(site);
+  if (model && given.some(({ kind }) => kind === 'list')) refuseIfVarying(call, path);
   if (model) return runFunction(call, model);
+  if (/^(?:unittest\.)?mock\.patch/.test(path)) throw new LibraryChanged('patch() replaces a part of other code.');
+  if (BACK_DOORS.test(path)) throw new LimitReached(`The script gets at its variables through ${path}().`);
+  if (WRITES_SETTINGS.test(path)) storeOutside(context, { kind: 'library', path: 'os.environ' }, tuple(given));
 
   const { args, keywords } = call.rest();
   const [self, ...others] = args;
@@ -121,8 +135,9 @@ export function callLibrary(call: Call, path: string): Value | Rows {
       keywords,
     );
 
-  const signal = combine([signalOf(tuple(given.filter((value) => value !== NONE)))]);
-  const isPure = (PURE.test(path) || (isNumeric(path) && !IMPURE.test(path))) && !editsAny(call, path);
+  refuseIfVarying(call, path);
+  const signal = madeOf(given);
+  const isPure = (PURE.test(path) || (isNumeric(path) && !READS_FILES.test(path))) && !editsAny(call, path);
   const parts = [...partsOf(...given)];
   const isOfData =
     !parts.some(({ kind }) => kind === 'function' || kind === 'instance') && !countsRows(context, signal);
@@ -145,14 +160,29 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     noteUnfollowed(call, given);
     return opaque(statisticOf(context, site, `${call.name}()`, group, signal));
   }
-  if (
-    isOfNumbers &&
-    (OUTSIDE.test(path) || isForReports(path)) &&
-    !dependsOnRows(signal.reach) &&
-    obstaclesOf(signal.reach).length === 0
-  )
-    return SETTING;
+  // A figure remembers what it was given before.
+  if (PLOTTING.test(path) && isOfNumbers)
+    return reportOf(context, unknown(site.span, `windowlint cannot follow ${path}().`), given);
+  const isFixed = isOfNumbers && !dependsOnRows(signal.reach) && obstaclesOf(signal.reach).length === 0;
+  if (isFixed && (SETTINGS.test(path) || LOGGING.test(path))) return SETTING;
   return call.refuse(`windowlint cannot follow ${path}().`);
+}
+
+export function refuseIfVarying(call: Call, path: string): void {
+  const isNow = (value: Value): boolean => /^(?:now|today)$/i.test(textOf(value) ?? '');
+  const asksForNow =
+    /date|time|period/i.test(path) && [...partsOf(...call.args, ...call.keywords.values())].some(isNow);
+  if (asksForNow || VARYING.test(path))
+    call.refuse(
+      `${call.name}() may give another value in each run.`,
+      "Use a constant or the rows' own timestamps. If it is the same in every run, add the comment `# windowlint: history=0 future=0`.",
+    );
+}
+
+/** What a function with no model makes of these values alone. It may be NaN where they are not. */
+export function madeOf(values: readonly Value[]): Signal {
+  const { reach, gaps } = signalOf(tuple(values.filter((value) => value !== NONE)));
+  return Signal.of({ reach, gaps: dependsOnRows(reach) ? eitherGaps(gaps, DATA_GAPS) : gaps });
 }
 
 /** What it writes into an array that has no rows of its own stays within that array. */
@@ -164,15 +194,4 @@ function editsAny(call: Call, path: string): boolean {
 function mayRaise(path: string, isModelled: boolean): boolean {
   if (path.startsWith('scipy.') || path.endsWith('fit')) return true;
   return !isModelled && !isForReports(path) && !path.startsWith('builtins.');
-}
-
-const WRITERS = words('dump write write_text write_bytes writelines');
-
-function writesFiles(module: ParseNode): boolean {
-  for (const node of nodesIn(module)) {
-    if (node.nodeType !== ParseNodeType.MemberAccess || !WRITERS.has(node.d.member.d.value)) continue;
-    const owner = node.d.leftExpr;
-    if (owner.nodeType !== ParseNodeType.MemberAccess || !owner.d.member.d.value.startsWith('std')) return true;
-  }
-  return false;
 }

@@ -1,13 +1,13 @@
 // The members and items of what has no rows of its own: a number, a row, a window's chunk or an unknown object.
 // Any of them is taken to share its memory, unless it is known not to.
 import { countsIn } from '../../domain/counts';
-import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { DATA_GAPS } from '../../domain/gaps';
 import { byName, words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE, numberOf, textOf, TRUE } from '../../domain/plain';
 import { dependsOnRows } from '../../domain/reach';
 import { isCalled, readColumn } from '../../domain/rows';
-import { combine, type Signal } from '../../domain/signal';
+import { combine, gapless, type Signal } from '../../domain/signal';
 import { isMask } from '../../domain/term';
 import { FUNCTIONS, METHODS } from '../../library/registry';
 import { timeMember } from '../../library/shared/time-members';
@@ -35,6 +35,7 @@ import { unknownCopy } from '../../operations/trouble/unknown';
 import { cast } from '../../operations/values/conversions';
 import { knownValue, verdict } from '../../operations/values/verdicts';
 import { isFlat } from '../control/joining';
+import { madeOf, refuseIfVarying } from './libraries';
 import { spoil } from './unknown-code';
 
 /** These hand back the same numbers. */
@@ -51,6 +52,15 @@ function mayView({ name, args, keywords }: Call): boolean {
   const copy = name === 'copy' ? (keywords.get('deep') ?? args[0] ?? TRUE) : keywords.get('copy');
   if (copy) return numberOf(copy) !== 1 && textOf(copy) === undefined;
   return (METHODS.get(name) ?? FUNCTIONS.get(`numpy.${name}`))?.memory !== 'fresh';
+}
+
+/** As a list, it no longer adds or multiplies item by item. */
+export function listOfVector(context: Context, given: Opaque): Value {
+  const { meaning } = given.signal;
+  const item = { ...opaque(combine([given.signal])), dimensions: 0 };
+  if (meaning?.kind !== 'vector') return opaque(item.signal);
+  context.allow(meaning.length);
+  return context.list(meaning.numbers?.map(constant) ?? Array.from({ length: meaning.length }, () => item));
 }
 
 export function memberOfOpaque(owner: Opaque, name: string): Value {
@@ -70,6 +80,7 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   if (name === 'iloc' || name === 'iat') return part(combine([signal]), dimensions);
   if (CONVERSIONS.has(name)) {
     const convert = (call: Call): Value => {
+      if (name === 'tolist' && signal.meaning?.kind === 'vector') return listOfVector(call.context, owner);
       const type = call.value('dtype');
       return {
         ...owner,
@@ -105,8 +116,13 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   );
 }
 
-/** The methods of a window's chunk that decide whether the result can be NaN. An array's `sum` keeps one. */
-const GAPS_AFTER = byName({ 'count nunique any all': NO_GAPS, 'where mask query shift corr autocorr': DATA_GAPS });
+const NEVER_BLANK = words('count nunique any all');
+
+/** Of a window's chunk, a number or a stamp, these give NaN only where it has one, or at a risk that is noted. */
+const KEEP_GAPS =
+  words(`mean median sum prod min max ptp std var sem skew kurt quantile rank argmax argmin idxmax idxmin dot abs round
+  clip diff cumsum cummax cummin dropna sort_values argsort head tail nlargest nsmallest reshape to_series add sub mul gt ge
+  lt le eq ne between isna notna timestamp total_seconds strftime date time weekday isoweekday`);
 
 const MAY_GIVE_NONE = words('get first_valid_index last_valid_index match search fullmatch');
 
@@ -125,8 +141,13 @@ export function callOpaque(call: Call, callee: Opaque): Value {
         : 'is given a table here, which windowlint cannot follow';
     return call.refuse(`${call.name}() ${cause}.`);
   }
+  refuseIfVarying(call, call.name);
   const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
-  const plain = combine([given], { gaps: GAPS_AFTER.get(call.name) ?? given.gaps });
+  const plain = KEEP_GAPS.has(call.name)
+    ? given
+    : NEVER_BLANK.has(call.name)
+      ? gapless(given.reach)
+      : madeOf([opaque(given)]);
   const whole = opaque(
     callee.dimensions !== 0 && dependsOnRows(given.reach) ? asStatistic(site, call.name, plain) : plain,
   );

@@ -9,7 +9,6 @@ import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
-import { describe } from '../../machine/describe';
 import type { Loop } from '../../machine/running';
 import {
   areEqual,
@@ -17,8 +16,8 @@ import {
   isImmutable,
   isPlain,
   isPythonNumber,
-  itemsOf,
   opaque,
+  sequenceOf,
   tuple,
   type Value,
 } from '../../machine/values';
@@ -30,7 +29,7 @@ import { orUnknown, unknownResult } from '../../operations/trouble/unknown';
 import { operate } from '../../operations/values/arithmetic';
 import { asNumber } from '../../operations/values/conversions';
 import { isSameDtype } from '../../operations/values/value-types';
-import { mergedDict } from '../builtins/collections';
+import { latest, mergedDict } from '../builtins/collections';
 import { onSets } from '../builtins/sets';
 import { formatWithPercent } from '../builtins/strings';
 import { areSameType, unionOfTypes } from '../builtins/types';
@@ -164,14 +163,11 @@ function onSequences(context: Context, site: Site, operator: Operator, left: Val
     if (verdict !== undefined) return constant(verdict === (operator === '=='));
   }
   const text = textOf(left);
-  // What a model has made may have items, and is still no list.
-  if (left.kind === 'native' || right.kind === 'native')
-    return operator === '%' && text !== undefined ? formatWithPercent(context, site, text, right) : undefined;
-  const items = itemsOf(left);
+  const items = sequenceOf(left);
   if (operator === '%' && text !== undefined) return formatWithPercent(context, site, text, right);
   if (operator === '|' && entriesOf(left) && entriesOf(right)) return mergedDict(context, [left, right]);
   if (operator === '+') {
-    const [moreText, moreItems] = [textOf(right), itemsOf(right)];
+    const [moreText, moreItems] = [textOf(right), sequenceOf(right)];
     if (text !== undefined && moreText !== undefined) {
       context.allow(text.length + moreText.length);
       return constant(text + moreText);
@@ -184,7 +180,7 @@ function onSequences(context: Context, site: Site, operator: Operator, left: Val
   }
   if (operator !== '*') return undefined;
   if (text === undefined && items === undefined)
-    return textOf(right) !== undefined || itemsOf(right)
+    return textOf(right) !== undefined || sequenceOf(right)
       ? onSequences(context, site, operator, right, left)
       : undefined;
   const [only] = items ?? [];
@@ -200,13 +196,16 @@ function onSequences(context: Context, site: Site, operator: Operator, left: Val
 
 export function sequenceLike(context: Context, model: Value, items: readonly Value[]): Value {
   context.allow(items.length);
-  return model.kind === 'tuple' ? tuple(items) : context.list(items);
+  if (model.kind === 'tuple') return { ...tuple(items), standsFor: model.standsFor };
+  if (model.kind !== 'list') return model.kind === 'instance' ? tuple(items) : context.list(items);
+  const { standsFor, maxLength } = model;
+  return { ...context.list(latest(items, maxLength)), standsFor, maxLength };
 }
 
 export function negation(context: Context, site: Site, value: Value): Value {
   const truth = truthOf(context, site, value);
   if (typeof truth === 'boolean') return constant(!truth);
-  if (truth.isUnknown) return unknownTest(context, site);
+  if (truth.isUnknown && truth.reach === NO_REACH) return unknownTest(context, site);
   return opaque(gapless(truth.reach, { term: truth.test && negationOf(truth.test).term }));
 }
 
@@ -224,8 +223,12 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
     context.loop?.reliesOn(reach);
     return awayFrom(context, 'front', false);
   }
+  // Whether two equal numbers or texts are one object is up to Python.
+  const isSingleton = (value: Value): boolean => value.kind === 'constant' && !/number|string/.test(typeof value.value);
+  if (isImmutable(left) && isImmutable(right) && !isSingleton(right))
+    return isSingleton(left) ? isSame(context, site, right, left) : open;
   if (isPlain(left) && isPlain(right))
-    return constant(areEqual(left, right) === true && describe(left) === describe(right));
+    return constant(left.kind === 'constant' && right.kind === 'constant' && left.value === right.value);
   const isSameType = areSameType(left, right);
   if (isSameType !== undefined) return constant(isSameType);
   if (left.kind === 'native' && left.name === 'dtype') return open;
@@ -236,7 +239,12 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
   if (isUnsure(left) || isUnsure(right)) return open;
   if (left === right || left.kind !== right.kind) return constant(left === right);
   // A table after a branch, or a function with its owner, may be a new value here and the same object in Python.
-  return left.kind === 'instance' || left.kind === 'list' || left.kind === 'dict' ? FALSE : open;
+  return left.kind === 'instance' || left.kind === 'dict' || (left.kind === 'list' && !left.standsFor) ? FALSE : open;
+}
+
+/** `in` finds it only if it is the very same object. */
+function isNaNConstant(value: Value): boolean {
+  return Number.isNaN(numberOf(value));
 }
 
 export function isIn(context: Context, site: Site, item: Value, collection: Value): Value {
@@ -262,7 +270,9 @@ export function isIn(context: Context, site: Site, item: Value, collection: Valu
         )
       : opaque(gapless(signalOf(tuple([item, collection])).reach));
   }
-  const verdicts = items.map((one) => one === item || equality(one, item));
+  const verdicts = items.map(
+    (one) => one === item || ([one, item].every(isNaNConstant) ? undefined : equality(one, item)),
+  );
   if (verdicts.includes(true)) return TRUE;
   asNumber({ context }, item);
   return verdicts.includes(undefined) ? opaque(gapless(signalOf(tuple([item, ...items])).reach)) : FALSE;

@@ -22,6 +22,7 @@ import {
   opaque,
   tuple,
   type Content,
+  type Instance,
   type Library,
   type UserFunction,
   type Value,
@@ -30,8 +31,9 @@ import { overwrite, viewOf, writeInto } from '../../operations/tables/sharing';
 import { noteDoubt, noteUnfollowed } from '../../operations/trouble/failures';
 import { SETTING, unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import type { Obstacle } from '../../result';
-import { lineageOf } from './classes';
-import { isForReports, isNumeric, leavesArgumentsAlone } from './libraries';
+import { mayChangeSettings } from '../modules/unread';
+import { dataMembersOf, lineageOf } from './classes';
+import { isForReports, isModelled, isNumeric, leavesArgumentsAlone } from './libraries';
 
 /** What loggers, figures and files do with data. Any other code may give these names to something that edits it. */
 const REPORTS =
@@ -74,7 +76,10 @@ export function unknownCall(call: Call, callee: Value, obstacle: Obstacle): Valu
   // The declaration of a call whose result is used speaks of that result, and says that it does nothing else.
   if (context.isDeclared && !isDiscarded(site) && isUnknownCode(callee)) return foreignObject(context, obstacle, read);
 
-  const edited = editedBy(call, callee);
+  // It may call a bound method, such as `found.append`.
+  const methods = operands.slice(1).filter((one) => one.kind === 'native' && one.call && IN_PLACE.has(one.name));
+  const edited = [...editedBy(call, callee), ...methods];
+  if (callee.kind === 'library' && callee.unread && !context.isDeclared) mayChangeSettings(context, site, callee);
   context.hasLeaked ||= readsData && isUnknownCode(callee);
   const mayEdit = isUnknownCode(callee) && callee.kind === 'library' && tablesIn(edited).length > 0;
   const told = mayEdit
@@ -99,7 +104,7 @@ export function reportOf(context: Context, obstacle: Obstacle, shown: readonly V
 }
 
 /** It is not a part of numpy, scipy or pandas, whose ways of editing are known. */
-function isUnknownCode(callee: Value): boolean {
+export function isUnknownCode(callee: Value): boolean {
   if (callee.kind === 'library') return !isNumeric(callee.path) && !leavesArgumentsAlone(callee.path);
   if (callee.kind === 'opaque') {
     // A name that the script never defines is unknown before any data has touched it.
@@ -143,8 +148,12 @@ export function isDiscarded({ node }: Site): boolean {
 /** Calls each of the script's functions among these, and returns what that wrote. */
 function effectsOfCallbacks(context: Context, { span }: Site, values: readonly Value[], piece: Value): Changes {
   const { callbacks, guards, raising, store } = context;
-  const parts = [...partsOf(...values)];
-  const functions = parts
+  const methodsOf = (self: Instance): UserFunction[] =>
+    lineageOf(self.of)
+      .flatMap(({ members }) => members.values())
+      .flatMap((member) => (member?.kind === 'function' && reachesVariables(member) ? { ...member, self } : []));
+  const functions = [...partsOf(...values)]
+    .flatMap((part): Value[] => (part.kind === 'instance' ? methodsOf(part) : [part]))
     .flatMap((part) => (part.kind === 'function' && !callbacks.has(part.node) ? part : []))
     .filter((action) => !context.modules.isImporting || reachesVariables(action));
   const before = guards.length;
@@ -200,14 +209,17 @@ function mayBeEmpty({ store }: Context, value: Value): Value {
   return value;
 }
 
-/** An assignment into a module or a function. Nothing that is put there is read back. */
+/** An assignment into a module that is not read, or into a function. Nothing that is put there is read back. */
 export function storeOutside(context: Context, owner: Library | UserFunction, value: Value, name = ''): void {
   const path = owner.kind === 'library' ? owner.path : 'a function';
-  context.files.isPathInDoubt ||= path === 'sys.path' || (path === 'sys' && name === 'path');
-  const isOption = path.startsWith('pandas.options') || isForReports(path);
-  if (!isOption && (isNumeric(path) || /^__(?:(?:kw)?defaults|code)__$/.test(name)))
+  if (path === 'sys.path' || (path === 'sys' && name === 'path')) context.files.addFolder(undefined, 'first');
+  if (path.startsWith('pandas.options') || isForReports(path)) return;
+  const { isImporting } = context.modules;
+  const isReplaced = isNumeric(path) || isModelled(`${path}.${name}`) || (path === 'sys.modules' && !isImporting);
+  if (isReplaced || /^__(?:(?:kw)?defaults|code)__$/.test(name))
     throw new LibraryChanged(`The script replaces a part of ${path}.`);
-  if (!isOption && !context.modules.isImporting && dependsOnRows(signalOf(tuple([value])).reach))
+  const { reach } = signalOf(tuple([value]));
+  if (!isImporting && (dependsOnRows(reach) || (path === 'os.environ' && obstaclesOf(reach).length > 0)))
     throw new LimitReached(`The script keeps data in ${path}, which is not followed.`);
 }
 
@@ -233,13 +245,8 @@ export function spoil(
     if (part.kind === 'list' || part.kind === 'dict') store.write(part.cell, result);
     if (part.kind === 'opaque' && !(isImmutable(part) && dependsOnRows(part.signal.reach)))
       writeInto(context, obstacle, part, signalOf(result));
-    if (part.kind === 'instance' && part.of.style !== 'enum')
-      for (const name of new Set(
-        [part, ...lineageOf(part.of)].flatMap(({ members }) =>
-          members.names().filter((own) => members.own(own)?.kind !== 'function'),
-        ),
-      ))
-        part.members.bind(name, result);
+    if (part.kind === 'instance' || part.kind === 'class')
+      for (const name of dataMembersOf(part)) part.members.bind(name, result);
     if (part.kind === 'library' && part.members) forgetSettings(context, obstacle, part.members);
     if (part.kind !== 'table' || unsure === undefined) continue;
     const rows = part.cell.value;
@@ -260,7 +267,8 @@ export function spoil(
 export function forgetSettings(context: Context, obstacle: Obstacle, scope: Scope): void {
   for (const name of scope.names()) {
     const value = scope.own(name) ?? NONE;
-    if (isSetting(value) && !/^(?:\*|__)/.test(name)) scope.bind(name, unknownResult(context, obstacle, [value]));
+    if (isSetting(value) && !/^(?:\*|__)/.test(name))
+      scope.bind(name, unknownResult(context, { ...obstacle, isSetting: true }, [value]));
   }
 }
 
@@ -292,5 +300,9 @@ export function countsRows({ countObstacles }: Context, { reach }: Signal): bool
 
 /** The answer to a question that the data has no part in. */
 export function unknownTest(context: Context, { span }: Site): Value {
-  return unknownResult(context, unknown(span, 'windowlint cannot work out the answer to this test.'), []);
+  return unknownResult(
+    context,
+    { ...unknown(span, 'windowlint cannot work out the answer to this test.'), isSetting: true },
+    [],
+  );
 }

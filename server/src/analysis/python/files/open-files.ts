@@ -1,65 +1,35 @@
 // Config files. What a file holds is known if it can be read, and is otherwise some setting that every run has alike.
 import { basename } from 'node:path';
 import { formatCount } from '../../../text/count';
-import { byName, words } from '../../domain/names';
-import { unknown } from '../../domain/obstacles';
-import { constant, FALSE, isNone, NONE, numberOf, textOf } from '../../domain/plain';
-import { OWN_ROW } from '../../domain/reach';
-import { gapless } from '../../domain/signal';
+import { byName } from '../../domain/names';
+import { constant, FALSE, NONE, numberOf, textOf } from '../../domain/plain';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { LibraryChanged, MAX_ITEMS_READ, MAX_SIZE } from '../../machine/limits';
-import { mayHave } from '../../machine/opened-files';
-import { method, opaque, type Native, type Value } from '../../machine/values';
-import { SETTING, unknownResult } from '../../operations/trouble/unknown';
+import { MAX_ITEMS_READ, MAX_SIZE } from '../../machine/limits';
+import { method, type Native, type Value } from '../../machine/values';
+import { SETTING } from '../../operations/trouble/unknown';
 import { parseAs, type Data, type Format } from './formats';
 import { someSetting } from './outside';
 import { absolute, textOfPath } from './path-text';
+import { leftByEarlierRun, noteWrite } from './state';
 
 export const OPEN_OPTIONS = 'mode ~buffering encoding ~errors newline';
 
 const UTF_8 = /^utf[-_]?8(?:[-_]sig)?$/i;
 const AGREES_WITH_ASCII = /^(?:ascii|latin|iso|cp125|windows|mbcs|ansi)/i;
 
-const SAVERS = words('to_csv to_json to_string to_markdown savetxt tofile');
-const PATH_KEYWORDS = words('path_or_buf buf fname file dst');
-
 interface Contents {
   readonly name: string;
   readonly text: string;
 }
 
-export function mayHoldState(call: Call, reason: string): Value {
-  call.unread();
-  const advice = 'If it is a setting, declare `# windowlint: history=0 future=0` here.';
-  return unknownResult(call.context, unknown(call.site.span, reason, advice), [opaque(gapless(OWN_ROW))]);
-}
-
-/** What was read from that file has been taken for a setting, and may have reached any output. */
-export function noteWrite(context: Context, path: string | undefined): void {
-  const target = absolute(context, path) ?? path;
-  context.files.written.add(target);
-  if (mayHave(context.files.read, target))
-    throw new LibraryChanged('This may write a file that the task reads, so a run may depend on the runs before it.');
-}
-
-/** pandas and numpy write to the path that they are given first, and a move or a copy to the second. */
-export function noteSaving({ context, name, args, keywords }: Call, callee: Value): void {
-  const isMove = callee.kind === 'library' && /^(?:os\.(?:rename|replace)|shutil\.(?:move|copy\w*))$/.test(callee.path);
-  if (!isMove && !SAVERS.has(name)) return;
-  const named = [...keywords].find(([keyword]) => PATH_KEYWORDS.has(keyword))?.[1];
-  const target = named ?? args[isMove ? 1 : 0];
-  if (target && !isNone(target) && target.kind !== 'table') noteWrite(context, textOfPath(target));
-}
-
 export function openFile(call: Call, path: string | undefined): Value {
   const mode = call.has('mode') ? textOf(call.value('mode')) : 'r';
   if (mode === undefined || /[wax+]/.test(mode)) {
-    const setting = someSetting(call);
-    if (mode === undefined || mode.includes('+')) noteRead(call.context, path);
+    const state = mode === undefined || /[x+]/.test(mode) ? leftByEarlierRun(call, path) : undefined;
     noteWrite(call.context, path);
-    return setting;
+    return state ?? someSetting(call);
   }
   const isBinary = mode.includes('b');
   return withContents(call, path, isBinary, (contents) => fileValue(call.context, contents, isBinary));
@@ -69,13 +39,6 @@ export function readWhole(call: Call, path: string | undefined, isBinary: boolea
   return withContents(call, path, isBinary, (contents) => (isBinary ? SETTING : textValue(call.context, contents)));
 }
 
-/** Gives whether the code has written it. A declaration is the author's word that it is a setting. */
-function noteRead(context: Context, path: string | undefined): boolean {
-  const target = absolute(context, path) ?? path;
-  if (!context.isDeclared) context.files.read.add(target);
-  return mayHave(context.files.written, target);
-}
-
 function withContents(
   call: Call,
   path: string | undefined,
@@ -83,8 +46,8 @@ function withContents(
   use: (contents: Contents) => Value,
 ): Value {
   const { context } = call;
-  if (noteRead(context, path))
-    return mayHoldState(call, 'The task may write this file, so what it reads may come from an earlier run.');
+  const state = leftByEarlierRun(call, path);
+  if (state) return state;
   const encoding = call.has('encoding') ? textOf(call.value('encoding')) : 'utf-8';
   if (path === undefined || encoding === undefined || (context.files.hasMoved && !absolute(context, path)))
     return someSetting(call);

@@ -1,7 +1,7 @@
 // `os.path` and `pathlib`, as far as they build the path of a config file.
 import { basename, dirname, extname, normalize, parse, sep } from 'node:path';
 import type { Operator } from '../../domain/fold';
-import { byName } from '../../domain/names';
+import { byName, words } from '../../domain/names';
 import { constant, numberOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
@@ -11,11 +11,14 @@ import { signalOf } from '../../machine/dependence';
 import { method, tuple, type Native, type Value } from '../../machine/values';
 import { SETTING } from '../../operations/trouble/unknown';
 import type { AddedFolder } from '../../sources';
-import { noteWrite, OPEN_OPTIONS, openFile, readWhole } from './open-files';
+import { OPEN_OPTIONS, openFile, readWhole } from './open-files';
 import { someSetting } from './outside';
 import { absolute, isPath, joined, textOfPath } from './path-text';
+import { leftByEarlierRun, noteWrite } from './state';
 
 const SEPARATORS = sep === '/' ? /\// : /[\\/]/;
+
+const PARTS_OF_PATH = words('parts suffixes anchor drive root is_absolute relative_to with_stem as_uri match');
 
 function pathValue(text: string | undefined): Native {
   const own = text === undefined ? undefined : tidied(text);
@@ -38,7 +41,7 @@ function tidied(text: string): string {
   return root + parts.filter((part) => part !== '' && part !== '.').join(sep) || '.';
 }
 
-function memberOfPath(self: Native, text: string | undefined, name: string): Value {
+function memberOfPath(self: Native, text: string | undefined, name: string): Value | undefined {
   const callable = (parameters: string, model: (call: Call) => Value): Value =>
     method(name, self, (call) => call.bind(parameters, model));
   const deriving = (derive: (parts: (string | undefined)[], context: Context) => string | undefined): Value =>
@@ -69,22 +72,44 @@ function memberOfPath(self: Native, text: string | undefined, name: string): Val
       );
     case 'as_posix':
       return callable('', () => (text === undefined ? SETTING : constant(text.replaceAll(sep, '/'))));
-    case 'open':
-      return callable(OPEN_OPTIONS, (call) => openFile(call, text));
-    case 'read_text':
-    case 'read_bytes':
-      return callable('encoding ~errors newline', (call) => readWhole(call, text, name === 'read_bytes'));
-    case 'write_text':
-    case 'write_bytes':
-      return callable('*args **', (call) => {
-        call.rest();
-        noteWrite(call.context, text);
-        return SETTING;
-      });
+    case 'rename':
+    case 'replace':
+      return callable('target', (call) => change(call, [text, textOfPath(call.given('target'))]));
     default:
-      return SETTING;
+      return PARTS_OF_PATH.has(name) ? SETTING : fileMember(text, name);
   }
 }
+
+/** The methods of a path that go to its file. A setting that has one of these is taken for a path. */
+export function fileMember(text: string | undefined, name: string): Value | undefined {
+  const model = FILE_METHODS.get(name);
+  return model && method(name, undefined, (call) => call.bind(model.parameters, (own) => model.run(own, text)));
+}
+
+function lookFor(call: Call, path: string | undefined): Value {
+  return leftByEarlierRun(call, path) ?? someSetting(call);
+}
+
+/** Unless it is told not to, it raises on what an earlier run has done. */
+function change(call: Call, paths: readonly (string | undefined)[]): Value {
+  const mayRaise =
+    call.context.raising.isWatched &&
+    /^(?:mk|make|rm|re|un)/.test(call.name) &&
+    ![...call.keywords.keys()].some((name) => name.endsWith('_ok'));
+  for (const path of paths) noteWrite(call.context, path);
+  if (mayRaise) leftByEarlierRun(call, paths[0]);
+  call.unread();
+  return SETTING;
+}
+
+const FILE_METHODS = byName<Model<(call: Call, path: string | undefined) => Value>>({
+  open: fresh(OPEN_OPTIONS, openFile),
+  'read_text read_bytes': fresh('encoding ~errors newline', (call, path) =>
+    readWhole(call, path, call.name === 'read_bytes'),
+  ),
+  'exists is_file is_dir': fresh('**', lookFor),
+  'write_text write_bytes touch mkdir unlink rmdir': fresh('*args **', (call, path) => change(call, [path])),
+});
 
 function ancestorOf(path: string | undefined, steps: number | undefined): string | undefined {
   if (path === undefined || steps === undefined || steps < 0 || dirname(path) === path) return undefined;
@@ -118,18 +143,29 @@ const textOrSetting = (call: Call, text: string | undefined): Value =>
 /** Windows would log in to a server to look at its share, so code alone cannot name one. */
 function addFolder(call: Call, place: AddedFolder['place']): Value {
   const path = absolute(call.context, textOfPath(call.given('path')));
-  if (path === undefined || path.startsWith('\\\\')) {
-    call.context.files.isPathInDoubt ||= place !== 'last';
-    return someSetting(call);
-  }
-  const { addedFolders } = call.context.files;
-  if (!addedFolders.some((it) => it.path === path && it.place === place)) addedFolders.push({ path, place });
-  return SETTING;
+  const isKnown = path !== undefined && !path.startsWith('\\\\');
+  call.context.files.addFolder(isKnown ? path : undefined, place);
+  return isKnown ? SETTING : someSetting(call);
+}
+
+function changing(parameters: string, ...changed: readonly string[]): Model<FunctionModel> {
+  return fresh(`${parameters} *args **`, (call) =>
+    change(
+      call,
+      changed.map((name) => textOfPath(call.given(name))),
+    ),
+  );
 }
 
 export const PATHS = byName<Model<FunctionModel>>({
   'pathlib: Path PurePath': fresh('*args', (call) => pathFrom(call, joined(call.restValues().map(textOfPath)))),
   'pathlib.Path: cwd': fresh('', ({ context }) => pathValue(absolute(context, '.'))),
+  'pathlib.Path: home': fresh('', () => pathValue(undefined)),
+  'os.path: exists lexists isfile isdir': fresh('path|s', (call) => lookFor(call, textOfPath(call.given('path')))),
+  'os: mkdir makedirs remove unlink rmdir': changing('path|name', 'path'),
+  'os: rename replace': changing('src dst', 'src', 'dst'),
+  'shutil: move': changing('src dst', 'src', 'dst'),
+  'shutil: copy copy2 copyfile': changing('src dst', 'dst'),
   'os: getcwd': fresh('', (call) => textOrSetting(call, absolute(call.context, '.'))),
   'os: chdir': fresh('path', (call) => {
     const { context } = call;

@@ -1,15 +1,14 @@
 // A call that leaves the script for imported code, or that a declaration speaks of.
 import { unknown } from '../../domain/obstacles';
 import { obstaclesOf, type Reach } from '../../domain/reach';
-import { Call, type Site } from '../../machine/call';
+import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { isShorterThan } from '../../machine/declarations';
-import { reachedFrom, signalOf } from '../../machine/dependence';
+import { signalOf } from '../../machine/dependence';
 import { localLimitIn } from '../../machine/limits';
+import type { Scope } from '../../machine/scope';
 import { tuple, type Value } from '../../machine/values';
-import type { Obstacle } from '../../result';
-import { unknownCall } from '../evaluate/unknown-code';
-import { giveUpOnCalls } from './giving-up';
+import { giveUpOnCalls, unfollowedCall } from './giving-up';
 import { imported } from './putting-off';
 
 /** How to run the call, if it needs more than running. */
@@ -34,21 +33,26 @@ function isImported({ places, script }: Context, callee: Value): boolean {
   return home !== undefined && home !== script.scope;
 }
 
+const declaredNames = new WeakMap<Scope, string | undefined>();
+
 /** A function may be declared under any name that a loaded module has for it. */
-function declaredName({ settings, modules }: Context, site: Site, callee: Value): string | undefined {
-  if (settings.declared === undefined) return undefined;
-  if (callee.kind === 'library') return settings.declared.has(callee.path) ? callee.path : undefined;
+function declaredName({ settings: { declared }, modules }: Context, site: Site, callee: Value): string | undefined {
+  if (declared === undefined) return undefined;
+  if (callee.kind === 'library') return declared.has(callee.path) ? callee.path : undefined;
   if (modules.isImporting || (callee.kind !== 'function' && callee.kind !== 'class')) return undefined;
-  return [...settings.declared.keys()].find((name) => {
+  // Its members are the same, whatever it is bound to.
+  const { members } = callee;
+  const namesIt = (name: string): boolean => {
     const [root = '', ...steps] = name.split('.');
-    const named = steps.reduce<Value | undefined>((owner, step) => {
-      const member = owner && 'members' in owner ? owner.members?.own(step) : undefined;
-      return member && imported(site, member);
-    }, modules.loaded.get(root));
-    return named?.kind === 'function' && callee.kind === 'function'
-      ? named.node === callee.node && named.scope === callee.scope
-      : named === callee;
-  });
+    const named = steps.reduce((owner, step) => {
+      const member = owner?.own(step);
+      const value = member && imported(site, member);
+      return value && 'members' in value ? value.members : undefined;
+    }, modules.loaded.get(root)?.members);
+    return named === members;
+  };
+  if (!declaredNames.has(members)) declaredNames.set(members, [...declared.keys()].find(namesIt));
+  return declaredNames.get(members);
 }
 
 /** What can be read is never overridden. A declaration stands for the whole call, if a part of it has no number. */
@@ -58,23 +62,20 @@ function follow(call: Call, callee: Value, run: () => Value): Value {
   const declaration = context.declarations.running;
   const reachOf = (...values: Value[]): Reach => signalOf(tuple([...values, ...operands])).reach;
   const given = declaration ? obstaclesOf(reachOf()) : [];
-  const gapIn = (reach: Reach): Obstacle | undefined =>
-    declaration && !isShorterThan(declaration, reach, site.span)
-      ? obstaclesOf(reach).find((it) => it.kind !== 'unbounded' && !given.includes(it))
-      : undefined;
-
-  let obstacle: Obstacle | undefined;
+  const whole = (): Value => {
+    const result = context.declarations.setAside(() => context.sparingly(run));
+    if (declaration === undefined) return result;
+    const reach = reachOf(result);
+    const gap = obstaclesOf(reach).find((it) => it.kind !== 'unbounded' && !given.includes(it));
+    if (gap && !isShorterThan(declaration, reach, site.span)) throw new NotUnderstood(gap);
+    return result;
+  };
   try {
-    const result = context.unlessRejected(
-      () => context.declarations.setAside(() => context.sparingly(run)),
-      (value) => (obstacle = declaration && gapIn(reachOf(value))) !== undefined,
-    );
-    if (result) return result;
+    return context.tentatively(whole);
   } catch (error) {
-    obstacle = unknown(context.current.inside ? context.current : site.span, localLimitIn(error));
+    if (error instanceof NotUnderstood) return unfollowedCall(call, callee, error.obstacle);
+    const obstacle = unknown(context.current.inside ? context.current : site.span, localLimitIn(error));
     giveUpOnCalls(context, obstacle, [callee]);
+    return unfollowedCall(call, callee, obstacle);
   }
-  const reached = [...reachedFrom([callee])].filter(({ kind }) => ['table', 'list', 'dict', 'instance'].includes(kind));
-  const whole = new Call(context, call.name, site, [...args, ...reached], keywords);
-  return unknownCall(whole, { kind: 'library', path: `imported.${call.name}` }, obstacle!);
 }

@@ -1,5 +1,6 @@
 // `import` and `from`, and the members of a module.
-import { ParseNodeType, spanOf, type ImportFromNode, type ImportNode } from '../../../syntax/tree';
+import { isBinding, isVariable, nodesIn, remembered } from '../../../syntax/names';
+import { ParseNodeType, spanOf, type ImportFromNode, type ImportNode, type NameNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
 import type { Site } from '../../machine/call';
@@ -14,6 +15,11 @@ import { unboundName } from '../script';
 import { loadModule, outside, unreadModule } from './loading';
 import { rootOf } from './modelled';
 import { absoluteName, imported, later, packageOf, putsOff } from './putting-off';
+import { mayChangeSettings } from './unread';
+
+const namesReadIn = remembered(
+  (module) => new Set([...nodesIn(module)].filter(isVariable).flatMap((use) => (isBinding(use) ? [] : use.d.value))),
+);
 
 export function executeImport(context: Context, scope: Scope, node: ImportNode | ImportFromNode): void {
   const site = context.siteOf(node);
@@ -24,6 +30,13 @@ export function executeImport(context: Context, scope: Scope, node: ImportNode |
     return putsOff(context, scope, module, name) ? later(path, now, (at) => loadModule(context, at, path)) : now(site);
   };
   const member = (owner: Value, name: string, at: Site): Value => context.interpreter.attribute(owner, name, at);
+  const bind = (name: NameNode, value: Value): void => {
+    scope.bind(name.d.value, value, spanOf(name));
+    // Stream has the same modules, so one that a `try` allows to be missing is.
+    if (value.kind !== 'library' || !value.unread || (value.unread.kind === 'missing' && context.raising.isWatched))
+      return;
+    if (!namesReadIn(context.places.fileOf(node).module).has(name.d.value)) mayChangeSettings(context, site, value);
+  };
 
   if (node.nodeType === ParseNodeType.Import) {
     for (const { d } of node.d.list) {
@@ -32,7 +45,7 @@ export function executeImport(context: Context, scope: Scope, node: ImportNode |
       const value = load(module, undefined, (_, at) =>
         steps.reduce((owner, step) => member(owner, step, at), loadModule(context, at, rootOf(module))),
       );
-      if (name) scope.bind(name.d.value, value, spanOf(name));
+      if (name) bind(name, value);
     }
     return;
   }
@@ -41,7 +54,7 @@ export function executeImport(context: Context, scope: Scope, node: ImportNode |
   for (const { d } of node.d.imports) {
     const [name, alias] = [d.name.d.value, d.alias ?? d.name];
     const value = load(module, name, (loaded, at) => member(loaded, name, at));
-    scope.bind(alias.d.value, value, spanOf(alias));
+    bind(alias, value);
   }
 }
 
@@ -69,6 +82,7 @@ export function memberOfModule(context: Context, site: Site, owner: Library, nam
 function importAll(context: Context, scope: Scope, site: Site, module: Value): void {
   if (module.kind !== 'library') return;
   const { members } = module;
+  if (!context.raising.isWatched) mayChangeSettings(context, site, module);
   const listed = members?.own('__all__');
   const names = listed ? itemsOf(listed)?.map(textOf) : members?.names().filter((name) => !/^[_*]/.test(name));
   if (members === undefined || names === undefined || !names.every((name) => name !== undefined))

@@ -1,7 +1,7 @@
 // Finds a module and runs its top level, once.
 import { factsOf } from '../../../syntax/module-facts';
 import { lineOf } from '../../../syntax/parse';
-import { constant, NONE } from '../../domain/plain';
+import { constant, FALSE, NONE, TRUE } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { LibraryChanged } from '../../machine/limits';
@@ -12,15 +12,20 @@ import { libraryValue } from '../evaluate/libraries';
 import { unboundName } from '../script';
 import { findRoot } from './modelled';
 import { runTopLevel } from './top-level';
+import { applyDoubts } from './unread';
+
+/** A module runs only once here. A branch takes back what it did to other modules, and this variable of its own with that. */
+const HAS_PATCHED = '__has patched__';
 
 /** The module by its whole dotted name, after the packages that it is in. */
 export function loadModule(context: Context, site: Site, name: string): Value {
+  if (name === '__main__') return { kind: 'library', path: name, members: context.script.scope };
   const dot = name.lastIndexOf('.');
   const parent = dot < 0 ? undefined : loadModule(context, site, name.slice(0, dot));
   if (parent && (parent.kind !== 'library' || parent.members === undefined)) return outside(context, name, parent);
   // The package may have imported it.
   const known = context.modules.loaded.get(name);
-  if (context.modules.patchedInBranch.has(name) && !context.store.isTrying)
+  if ((known?.members?.own(HAS_PATCHED) ?? TRUE) !== TRUE)
     throw new LibraryChanged(`${name} changes another module, and may already have been imported. Import it once.`);
   if (known) return known;
 
@@ -28,6 +33,8 @@ export function loadModule(context: Context, site: Site, name: string): Value {
   if (found === undefined) return libraryValue(context, name);
   const module = 'reason' in found ? unreadModule(name, found) : runModule(context, site, name, found);
   context.modules.loaded.set(name, module);
+  if (module.members?.own(HAS_PATCHED)) module.members.bind(HAS_PATCHED, TRUE);
+  applyDoubts(context, module);
   // After `from .alma import alma`, the package's `alma` is the function, though the module is loaded later.
   const [member, own] = [name.slice(dot + 1), parent?.members?.own(name.slice(dot + 1))];
   if (module.members && !(own?.kind === 'library' && own.load)) parent?.members?.bind(member, module);
@@ -50,17 +57,18 @@ function runModule(context: Context, site: Site, name: string, found: Exclude<Fo
     const reason = `${source.name} has a syntax error on line ${lineOf(source.parsed, error.span.start)}.`;
     return unreadModule(name, { kind: 'unread', reason, advice: 'Correct it.' });
   }
-  if (!found.isInstalled && !name.includes('.') && context.files.isPathInDoubt)
+  if (!found.isInstalled && !name.includes('.') && context.files.mayHideModules)
     return unreadModule(name, shadowed(name));
-  if (source && !found.isInstalled && context.store.isTrying && factsOf(source.parsed.module).patches)
-    context.modules.patchedInBranch.add(name);
   const isPackage = found.kind === 'namespace' || found.isPackage;
   return context.importing(site, source?.parsed.text.length ?? 0, () => {
     const members = moduleScope(context, name, isPackage, source);
     const module: Library = { kind: 'library', path: name, members };
     // A cycle of imports ends here, with the names that the module has so far.
     context.modules.loaded.set(name, module);
-    if (source === undefined || runTopLevel(context, members, source)) return module;
+    if (source === undefined) return module;
+    const ends = runTopLevel(context, members, source);
+    if (!found.isInstalled && factsOf(source.parsed.module).patches) members.bind(HAS_PATCHED, FALSE);
+    if (ends) return module;
     const reason = `${source.name} raises an error when it is imported.`;
     return unreadModule(name, { kind: 'unread', reason, advice: 'Correct it.' });
   });

@@ -35,7 +35,7 @@ export function putsOff(context: Context, importer: Scope, module: string, name?
 }
 
 /** Nothing for a package that is not read. */
-function isInstalled(context: Context, root: string): boolean | undefined {
+export function isInstalled(context: Context, root: string): boolean | undefined {
   const found = findRoot(context, root);
   return found && 'isInstalled' in found ? found.isInstalled : undefined;
 }

@@ -1,0 +1,59 @@
+// Dataclasses and named tuples, whose `__init__` is made from their fields.
+import { NONE } from '../../domain/plain';
+import type { Call } from '../../machine/call';
+import type { Context } from '../../machine/context';
+import { Scope } from '../../machine/scope';
+import { method, type Field, type UserClass, type Value } from '../../machine/values';
+import { callValue } from './calls';
+import { inherited, lineageOf, memberOf } from './classes';
+
+/** A class that a model makes. */
+export function madeClass(
+  { store }: Context,
+  name: string,
+  style: UserClass['style'],
+  annotated: readonly string[] = [],
+): UserClass {
+  return { kind: 'class', name, ancestors: [], members: new Scope(store, 'members'), annotated, fields: [], style };
+}
+
+/** A field that is declared again keeps its place. */
+export function merged(fields: readonly Field[]): Field[] {
+  return [...new Map(fields.map((field) => [field.name, field])).values()];
+}
+
+/** Makes fields of the names that the class annotates. */
+export function withFields(context: Context, of: UserClass, areByName = false): UserClass {
+  // `_: KW_ONLY`
+  const marker = of.annotated.includes('_') ? of.annotated.indexOf('_') : Infinity;
+  const own = of.annotated.flatMap((name, at): Field | [] => {
+    const given = inherited(lineageOf(of), name);
+    // What `dataclasses.field` gives. The second takes no argument by position.
+    const field = given?.kind === 'native' && /^(?:keyword-)?field$/.test(given.name) ? given : undefined;
+    const fallback: Field['fallback'] = (site) => (field ? callValue(context, site, field, []) : given);
+    return at === marker
+      ? []
+      : { name, fallback, isByName: areByName || at > marker || field?.name === 'keyword-field' };
+  });
+  of.fields.splice(0, Infinity, ...merged([...of.fields, ...own]));
+  if (!of.members.own('__init__'))
+    of.members.bind(
+      '__init__',
+      method('__init__', undefined, (call) => initialise(call, of)),
+    );
+  return of;
+}
+
+function initialise(call: Call, { fields }: UserClass): Value {
+  const { context, site } = call;
+  const { args, keywords } = call.rest();
+  const self = args.shift();
+  if (self?.kind !== 'instance') return call.unreadable('object');
+  for (const { name, fallback, isByName } of fields)
+    self.members.bind(name, (isByName ? undefined : args.shift()) ?? keywords.get(name) ?? fallback?.(site));
+  const finish = memberOf(context, site, self, '__post_init__');
+  if (finish?.kind === 'function' && finish.node.d.params.length > 1)
+    call.refuse('windowlint cannot follow an InitVar.');
+  if (finish) callValue(context, site, finish, []);
+  return NONE;
+}
