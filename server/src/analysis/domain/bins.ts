@@ -66,6 +66,16 @@ export function labelSlip({ labelShift, clockChange, mayMistakeHour }: Bins): nu
   return labelShift === 0 && !mayMistakeHour ? 0 : clockChange;
 }
 
+/** How short one can be when the clocks go forward. A bin that they skip altogether gets no row. */
+export function leastLength({ shortest, clockChange }: Bins): number {
+  return shortest > clockChange ? shortest - clockChange : shortest;
+}
+
+/** With an edge inside the hour that the clocks repeat, a bin's rows come in two pieces, with another's between. */
+export function mayInterleave({ shortest, clockChange, localPhase = 0 }: Bins): boolean {
+  return clockChange > 0 && (shortest % clockChange !== 0 || localPhase % clockChange !== 0);
+}
+
 export function stampGrid({ edges, labelShift }: Bins): Grid | undefined {
   return edges && gridOf(edges.step, edges.phase + labelShift);
 }

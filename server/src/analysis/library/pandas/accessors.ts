@@ -3,6 +3,7 @@ import { wholeFrame } from '../../domain/obstacles';
 import { FALSE, TRUE } from '../../domain/plain';
 import { isStillEmpty } from '../../domain/rows';
 import { gapless } from '../../domain/signal';
+import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
@@ -28,7 +29,8 @@ function isEmpty(context: Context, { cell }: Table, site: Site): Value {
   const { timeline } = cell.value;
   if (isStillEmpty(cell.value)) return TRUE;
   if (!timeline.group) requireRows(context, site.span, timeline, 1);
-  if (!mayLackRows(timeline)) return FALSE;
+  const isCutShort = timeline.group !== undefined && rowsTrimmed(timeline) > (timeline.group.trimmed ?? 0);
+  if (!mayLackRows(timeline) && !isCutShort) return FALSE;
   const obstacle = wholeFrame(site.span, 'Whether a filter leaves any rows depends on every row that the run reads.');
   const count = timeline.group
     ? signalOf(lengthOfRows(context, site, timeline))

@@ -5,15 +5,15 @@ import { lengthOf } from '../../domain/fold';
 import type { Meaning } from '../../domain/meaning';
 import { unboundedHistory } from '../../domain/obstacles';
 import { constant, duration, numberOf, textOf, type Plain } from '../../domain/plain';
-import { NO_REACH, OWN_ROW } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, OWN_ROW } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless } from '../../domain/signal';
 import type { Call } from '../../machine/call';
-import { signalOf } from '../../machine/dependence';
+import { rowsOf, signalOf } from '../../machine/dependence';
 import { isPlain, method, opaque, tuple, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
 import { readDuration, readFrequency } from '../../operations/stamps/frequencies';
-import { readZone } from '../../operations/stamps/restamping';
+import { converted, readZone } from '../../operations/stamps/restamping';
 import { timeOfTicks } from '../../operations/stamps/ticks';
 import { heldAsDates, instantOf } from '../../operations/stamps/times';
 import { SETTING } from '../../operations/trouble/unknown';
@@ -105,6 +105,10 @@ const now: FunctionModel = (call) => {
 function fromTicks(call: Call, value: Value, ticks: Meaning): Value | Rows {
   const time = timeOfTicks(ticks, timedeltaUnit(call.text('unit') ?? 'ns') ?? call.unreadable('unit'));
   const zone = call.flag('utc') ? readZone(call, constant('UTC')) : undefined;
+  // pandas 3 may count microseconds, and every time is then in 1970. That is plain to see only in a table's own index.
+  const isInDoubt = ticks.kind === 'ticks' && !ticks.isUnitSure && call.context.versions.includes(3);
+  if (isInDoubt && rowsOf(value)?.labels !== 'ticks')
+    call.refuse('The unit of these numbers depends on the version of pandas.', "Fix it first, with as_unit('ns').");
   const meaning = time?.kind === 'stamp' ? { ...time, zone } : undefined;
   const result = rowwise(call.context, call.site, [value], (signals) => combine(signals, { meaning }));
   return result.kind === 'rows' && result.form === 'array' ? { ...result, form: 'index' } : result;
@@ -116,6 +120,10 @@ const toTime: FunctionModel = (call) => {
   const { meaning } = signalOf(value);
   if (meaning?.kind === 'ticks' && call.name === 'to_datetime') return fromTicks(call, value, meaning);
   const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';
+  const isText = meaning?.kind === 'bin' ? meaning.isText : !meaning && !dependsOnRows(signalOf(value).reach);
+  const isGuessed = isText ? !call.has('format') && !call.has('unit') : isTime && call.has('dayfirst');
+  if (call.name === 'to_datetime' && value.kind === 'table' && isGuessed)
+    call.refuse('to_datetime() guesses the format of text from the first row that the run reads.', 'Give it format=.');
   if (!isTime) {
     const at = call.args.length + call.keywords.size === 1 ? instantOf(value) : undefined;
     if (at !== undefined) return opaque(gapless(NO_REACH, { meaning: { kind: 'instant', at } }));
@@ -129,7 +137,7 @@ const toTime: FunctionModel = (call) => {
   if (zone && (meaning.isWallClock || (zone.name !== 'UTC' && !meaning.zone)))
     call.refuse(`${call.name}() gives naive times a zone, which windowlint cannot follow.`);
   const result = rowwise(call.context, call.site, [value], ([signal = CONSTANT]) =>
-    heldAsDates(zone ? signal.restated({ meaning: { ...meaning, zone } }) : signal, false),
+    heldAsDates(zone ? signal.restated({ meaning: converted(meaning, zone) }) : signal, false),
   );
   if (result.kind !== 'rows' || (result.form !== 'array' && call.name !== 'DatetimeIndex')) return result;
   const { timeline } = result;
@@ -166,7 +174,7 @@ const dateOffset: FunctionModel = (call) => {
   if (value.kind !== 'duration') return value;
   return {
     kind: 'offset',
-    frequency: { kind: 'fixed', length: value.length, inDays, keepsClock: inDays && !isBare },
+    frequency: { kind: 'fixed', length: value.length, inDays, keepsClock: !isBare },
     spelling: call.label(),
   };
 };

@@ -1,31 +1,56 @@
+import { mayInterleave } from '../../domain/bins';
+import { DATA_GAPS, NO_GAPS, thinnedGaps } from '../../domain/gaps';
 import { byName, words } from '../../domain/names';
 import { dataDependent } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
-import { union } from '../../domain/reach';
+import { dependsOnRows, union, type Reach } from '../../domain/reach';
 import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { CONSTANT, gapless, Signal } from '../../domain/signal';
-import { pickedSpacing } from '../../domain/spacing';
+import { CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
+import { pickedSpacing, regularStep } from '../../domain/spacing';
 import { haveSameValues } from '../../domain/term';
+import { hasSameOrder } from '../../domain/timeline';
 import { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { itemsOf, opaque, tuple, type Native, type Value } from '../../machine/values';
+import { itemsOf, mayBeNone, opaque, tuple, type Native, type Value } from '../../machine/values';
+import { mayHaveEmptyBins, outageOf } from '../../operations/bins/binned-rows';
 import { aggregatorOf } from '../../operations/bins/group-aggregators';
 import { keysOf, type Keys } from '../../operations/bins/group-keys';
-import { asGroup, groupTimeline, namedGroup, transformGroups, ungrouped } from '../../operations/bins/groups';
+import {
+  asGroup,
+  groupTimeline,
+  namedGroup,
+  startsOfRuns,
+  transformGroups,
+  ungrouped,
+  withOwnIndex,
+} from '../../operations/bins/groups';
 import { nearStartOfBins } from '../../operations/bins/part-of-day';
 import { runLength } from '../../operations/bins/run-lengths';
 import { fillsEachBin, keepsEveryCategory, spreadColumn } from '../../operations/bins/spread-columns';
+import { isLabelled } from '../../operations/pairing/alignment';
 import { resetIndex, stampsOf } from '../../operations/rows/labels';
 import { inOrderOfTies } from '../../operations/rows/ties';
 import { toWallClock } from '../../operations/stamps/restamping';
-import { aggregationsOf, BIN_STATISTICS, OF_BINS, OWN_FUNCTION } from '../../operations/statistics/aggregations';
+import {
+  aggregationsOf,
+  BIN_STATISTICS,
+  OF_BINS,
+  OWN_FUNCTION,
+  type Aggregator,
+} from '../../operations/statistics/aggregations';
 import { statisticOf } from '../../operations/statistics/whole-run';
-import { namesAsValues } from '../../operations/tables/columns';
-import { raisesIfNoRows } from '../../operations/trouble/failures';
+import { raisesIfNoRows, raisesOnBlanks } from '../../operations/trouble/failures';
 import { requireHistory } from '../../operations/trouble/length-guards';
+import { conditionsOf } from '../../operations/trouble/risks';
 import { accumulated } from '../../operations/windows/accumulating';
-import { ANY_ARGUMENTS, chunkOf, windowObject, type OwnMembers } from '../../operations/windows/window-object';
+import {
+  ANY_ARGUMENTS,
+  chunkOf,
+  windowObject,
+  type Member,
+  type OwnMembers,
+} from '../../operations/windows/window-object';
 import { fresh, type Family, type MethodModel } from '../family';
 
 const STATISTICS = aggregationsOf(`${BIN_STATISTICS} describe value_counts`, {
@@ -64,55 +89,73 @@ const groupby: MethodModel = (call, given) => {
   const rows = keys.rows.form === 'frame' && kept.length > 0 ? { ...keys.rows, columns: kept } : keys.rows;
 
   const own: OwnMembers = (name, selected) => {
-    if (name === 'transform')
-      return { parameters: ANY_ARGUMENTS, run: (next) => transformGroups(next, selected, keys, STATISTICS) };
-    if (name === 'cumcount') return { parameters: 'ascending', run: (next) => countWithin(next, selected, keys) };
+    const onRows = (parameters: string, run: (next: Call, rows: Rows, keys: Keys) => Value | Rows): Member => ({
+      parameters,
+      run: (next) => run(next, withOwnIndex(next, selected, given), keys),
+    });
+    if (name === 'transform') return onRows(ANY_ARGUMENTS, (next, all) => transformGroups(next, all, keys, STATISTICS));
+    if (name === 'cumcount') return onRows('ascending', countWithin);
+    if (PICKING.has(name)) return onRows('n|func', pickWithin);
+    if (WINDOWS.has(name)) return onRows('*args **', windowsWithin);
     if (name === 'apply')
       return {
         parameters: 'func *args ~include_groups **',
-        run: (next) => applyToGroups(next, selected === rows ? keys.rows : selected, keys, addsKeys),
+        run: (next) => applyToGroups(next, selected === rows ? keys.rows : selected, given, keys, addsKeys),
       };
-    if (name === 'resample')
-      return {
-        parameters: 'rule **',
-        run: (next) => resampleWithin(next, call, given, selected === rows ? undefined : selected),
-      };
-    if (PICKING.has(name)) return { parameters: 'n|func', run: (next) => pickWithin(next, selected, keys) };
-    if (WINDOWS.has(name)) return { parameters: '*args **', run: (next) => windowsWithin(next, selected, keys) };
+    if (name === 'resample') return { parameters: 'rule **', run: (next) => statisticsOf(selected, withBins(next)) };
     const parameters = ON_EACH_GROUP.get(name);
-    if (parameters === undefined) return undefined;
-    const run = (next: Call): Rows => {
-      const group = asGroup(selected, keys);
-      return ungrouped(next, rowsOf(onGroup(next, group)) ?? next.unreadable('result'), selected, group);
+    return parameters === undefined ? undefined : onRows(parameters, alongEachGroup);
+  };
+  const withBins = (next: Call): Keys => {
+    const keywords = new Map([['freq', next.required('rule')], ...next.rest().keywords]);
+    const options = new Call(call.context, 'resample', next.site, [], keywords);
+    return keysOf(call, given, [{ kind: 'native', name: 'Grouper', options }]);
+  };
+  const statisticsOf = (selected: Rows, by: Keys, members?: OwnMembers): Native => {
+    const finish = (what: string, result: Rows): Rows => {
+      // A bin with nothing to count has no row.
+      const mayLackBins = what === 'value_counts' && !wholeSignal(selected).hasEveryValue;
+      const stamped = asLabelled(by, mayLackBins ? someOf(result, wholeSignal(result).reach, false) : result);
+      return keepsIndex ? stamped : resetIndex({ ...stamped, form: 'frame' }, false);
     };
-    return { parameters, run };
+    const aggregator = (what: string): Aggregator => ({
+      ...aggregatorOf(selected, by, what),
+      finish: (result) => finish(what, result),
+    });
+    return windowObject(call, selected, STATISTICS, aggregator, members);
   };
-  const finish = (result: Rows): Rows => {
-    const stamped =
-      keys.isWallClock && keys.zone && result.labels === 'time'
-        ? toWallClock(call, { ...result, timeline: result.timeline.restated({ zone: keys.zone }) })
-        : result;
-    return keepsIndex ? stamped : resetIndex({ ...stamped, form: 'frame' }, false);
-  };
-  const object = windowObject(call, rows, STATISTICS, (what) => ({ ...aggregatorOf(rows, keys, what), finish }), own);
-  return { ...object, walk: keys.bins && keys.keys.length === 0 ? walkOverGroups(keys) : undefined };
+  const walk = keys.bins && keys.keys.length === 0 ? walkOverGroups(keys) : undefined;
+  return { ...statisticsOf(rows, keys, own), walk };
 };
 
-/** The same as grouping by the keys and a `Grouper` together. */
-function resampleWithin(call: Call, origin: Call, given: Rows, selected: Rows | undefined): Value {
-  const { context, site } = call;
-  const rule = call.required('rule');
-  const options = new Call(context, 'Grouper', site, [], new Map([...call.rest().keywords, ['freq', rule]]));
-  const by = origin.required('by');
-  const keys = tuple([...(itemsOf(by) ?? [by]), { kind: 'native', name: 'Grouper', options }]);
-  const groups = context.interpreter.call(
-    context.interpreter.attribute(context.table(given), 'groupby', site),
-    [keys],
-    { span: site.span },
-  );
-  const names = selected && namesAsValues(selected);
-  const key = names && (selected.form === 'frame' ? context.list(names) : names[0]);
-  return (key && groups.kind === 'native' ? groups.item?.(key, site) : undefined) ?? groups;
+/** Keys that have lost their zone leave local times in the index. */
+function asLabelled({ origin, isWallClock, zone }: Keys, rows: Rows): Rows {
+  const isLocal = isWallClock && zone && rows.labels === 'time';
+  return isLocal ? toWallClock(origin, { ...rows, timeline: rows.timeline.restated({ zone }) }) : rows;
+}
+
+/** Those of the rows that the data picks. */
+function someOf(rows: Rows, decidedBy: Reach, mayBeEmpty = true, among = rows.timeline.id): Rows {
+  const edges = mayBeEmpty ? { mayBeEmpty } : {};
+  return {
+    ...mapSignals(rows, (signal) => signal.restated({ gaps: thinnedGaps(signal.gaps), ifAbsent: signal.ifAbsent })),
+    timeline: rows.timeline.subset(among.subset(), decidedBy, pickedSpacing, edges),
+  };
+}
+
+/** A result that pandas puts together from each group's own. */
+function joined(call: Call, result: Rows, rows: Rows, group: Rows): Rows {
+  const { timeline, labels } = result;
+  const isInOrder =
+    hasSameOrder(timeline, group.timeline) && timeline.order.isShuffled === group.timeline.order.isShuffled;
+  if (!isInOrder || labels !== group.labels || !isLabelled(result))
+    call.refuse(`${call.name}() changes the rows of each group here, which windowlint cannot follow.`);
+  return ungrouped(call, result, rows, group);
+}
+
+function alongEachGroup(call: Call, rows: Rows, keys: Keys): Rows {
+  const group = asGroup(rows, keys);
+  return joined(call, rowsOf(onGroup(call, group)) ?? call.unreadable('result'), rows, group);
 }
 
 function onGroup(call: Call, group: Rows): Value {
@@ -125,71 +168,78 @@ function onGroup(call: Call, group: Rows): Value {
 function countWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const timeline = groupTimeline(rows.timeline, keys);
   const ordered = timeline.reordered({ descending: timeline.descending === (call.flag('ascending') ?? true) });
-  return single(
-    rows,
-    'series',
-    accumulated(call.with([]), ordered, CONSTANT, false).restated({ meaning: runLength(ordered, false) }),
-  );
+  const facts = { meaning: runLength(ordered, false), gaps: timeline.group?.keyGaps ?? NO_GAPS };
+  return single(rows, 'series', accumulated(call.with([]), ordered, CONSTANT, false).restated(facts));
 }
 
-function applyToGroups(call: Call, rows: Rows, keys: Keys, addsKeys: boolean): Value | Rows {
+function applyToGroups(call: Call, rows: Rows, given: Rows, keys: Keys, addsKeys: boolean): Value | Rows {
   const { context, site } = call;
-
+  const { grouper, bins } = keys;
   const how = call.required('func');
   const { args, keywords } = call.rest();
-  const group = asGroup(rows, keys);
+  const seesEmptyBins = grouper && bins && keys.keys.length === 0 && mayHaveEmptyBins(rows.timeline, bins);
+  const group = asGroup(
+    rows.timeline.id === given.timeline.id ? withOwnIndex(call, rows, given) : rows,
+    keys,
+    seesEmptyBins,
+  );
   const result = context.interpreter.repeatedly(site, () =>
     context.interpreter.call(how, [namedGroup(group, keys), ...args], { span: site.span }, keywords),
   );
   const resultRows = rowsOf(result);
+  const fields = result.kind === 'opaque' ? result.fields : undefined;
+  // With no group, or None for each, pandas cannot tell which columns and levels the result should have.
+  if (rows.form === 'frame' || fields || (resultRows && addsKeys)) raisesIfNoRows(call, rows);
+  if ((rows.form === 'frame' || fields) && mayBeNone(result)) raisesOnBlanks(context, site, rows.timeline);
   if (resultRows) {
-    if (resultRows.timeline.id !== group.timeline.id)
-      call.refuse('The function given to apply() changes the rows of each group, which windowlint cannot follow.');
-    const whole = ungrouped(call, resultRows, rows, group);
+    const whole = joined(call, resultRows, withOwnIndex(call, rows, given), group);
     const mayTurn = rows.form === 'frame' && resultRows.form === 'series';
-    return regrouped(mayTurn ? turnedIfOneGroup(call, whole, keys) : whole, keys, addsKeys);
+    return regrouped(mayTurn ? turnedIfOneGroup(call, whole, keys) : whole, group, keys, addsKeys);
   }
   if (tablesIn([result]).length > 0) call.unreadable('result');
-  if (rows.form === 'frame') raisesIfNoRows(call, rows);
   const aggregator = aggregatorOf(rows, keys, 'result');
-  const fields = result.kind === 'opaque' ? result.fields : undefined;
-  const columns: readonly Column[] = fields ?? [{ name: {}, signal: signalOf(tuple([result])) }];
-  const aggregated = mapSignals(
-    {
-      ...aggregator.rows,
-      form: fields ? 'frame' : 'series',
-      columns,
-      ...(fields && rows.form === 'series' && { levels: [{ name: {}, signal: CONSTANT }] }),
-    },
-    (signal) => aggregator.signal(signal, OWN_FUNCTION),
+  const { timeline, levels = [] } = aggregator.rows;
+  const stacked = fields &&
+    rows.form === 'series' && {
+      levels: [...levels, { name: {}, signal: CONSTANT }],
+      timeline: timeline.respaced({ minGap: 0 }),
+    };
+  const columns = fields ?? [{ name: {}, signal: signalOf(tuple([result])) }];
+  const results: Rows = { ...aggregator.rows, form: fields ? 'frame' : 'series', columns, ...stacked };
+  return asLabelled(
+    keys,
+    mapSignals(results, (signal) => aggregator.signal(signal, OWN_FUNCTION)),
   );
-  return keys.isWallClock && keys.zone
-    ? toWallClock(call, { ...aggregated, timeline: aggregated.timeline.restated({ zone: keys.zone }) })
-    : aggregated;
 }
 
 function turnedIfOneGroup(call: Call, rows: Rows, { bins }: Keys): Rows {
   const { context, site } = call;
-  if (bins) {
-    const step = call.step('needs two groups in every run, or it turns its result into one wide row');
-    requireHistory(context, step, rows.timeline, { history: bins.longest + bins.clockChange, future: 0 });
-    return rows;
-  }
+  const { timeline } = rows;
   const reason =
     'In a run with only one group, apply() turns the Series that its function returns into a single wide row.';
-  const advice = 'Return a frame, with to_frame(), and take its column afterwards.';
-  const obstacle = dataDependent(site.span, reason, advice);
-  return mapSignals(rows, (signal) =>
-    Signal.of({ reach: context.obstruct(signal.reach, obstacle), gaps: signal.gaps }),
-  );
+  if (bins && !mayHaveEmptyBins(timeline, bins)) {
+    const step = call.step('needs two groups in every run, or it turns its result into one wide row');
+    const { maxGap } = timeline.sorted().spacing;
+    const gap = regularStep(timeline) ? 0 : Math.min(maxGap, bins.longest);
+    const conditions = conditionsOf([outageOf(timeline, bins, step) ?? []].flat(), reason);
+    requireHistory(context, step, timeline, { history: bins.longest + bins.clockChange + gap, future: 0, conditions });
+    return rows;
+  }
+  const obstacle = dataDependent(site.span, reason, 'Return a frame, with to_frame(), and take its column afterwards.');
+  return mapSignals(rows, ({ reach, gaps }) => Signal.of({ reach: context.obstruct(reach, obstacle), gaps }));
 }
 
-/** pandas lists such a result group by group, under the keys, which is the order of time only for bins and runs. */
-function regrouped(rows: Rows, keys: Keys, addsKeys: boolean): Rows {
+/** pandas leaves out a row whose key is NaN. With `addsKeys` it lists the rest group by group, under their keys. */
+function regrouped(all: Rows, { timeline }: Rows, keys: Keys, addsKeys: boolean): Rows {
+  const rows = timeline.group?.keyGaps?.kind === 'none' ? all : someOf(all, timeline.existence);
   if (!addsKeys) return rows;
+  const { bins, isText } = keys;
+  const isRising = ({ signal }: Column): boolean =>
+    startsOfRuns(signal) !== undefined &&
+    signal.reach.future.obstacles.length === 0 &&
+    [...(signal.linear?.origins.values() ?? [])].every((multiple) => multiple > 0);
+  const isInOrder = !timeline.descending && !isText && !(bins && mayInterleave(bins)) && keys.keys.every(isRising);
   const levels = [{ name: keys.binName ?? {}, signal: CONSTANT }];
-  const areBinsInOrder = keys.bins === undefined || !(rows.timeline.descending || keys.isText);
-  const isInOrder = areBinsInOrder && (keys.keys.length === 0 || (keys.isRun && keys.keys.length === 1));
   return { ...rows, levels, timeline: isInOrder ? rows.timeline : rows.timeline.shuffled() };
 }
 
@@ -198,7 +248,7 @@ function windowsWithin(call: Call, rows: Rows, keys: Keys): Value {
   const group = asGroup(rows, keys);
   const lift = (value: Value): Value => {
     const result = rowsOf(value);
-    if (result) return context.table(regrouped(ungrouped(call, result, rows, group), keys, true));
+    if (result) return context.table(regrouped(joined(call, result, rows, group), group, keys, true));
     if (value.kind !== 'native') return value;
     const lifted =
       <Args extends unknown[]>(handler: ((...args: Args) => Value | undefined) | undefined) =>
@@ -242,11 +292,7 @@ function pickWithin(call: Call, rows: Rows, keys: Keys): Rows {
   const isByBinsAlone = isFromTop && keys.keys.length === 0;
   const near =
     isByBinsAlone && keys.bins ? nearStartOfBins(rows.timeline, keys.bins, call.integer('n') ?? 5) : undefined;
-  const among = near ? rows.timeline.id.subset(near) : rows.timeline.id;
-  return {
-    ...rows,
-    timeline: rows.timeline.subset(among.subset(), existence, pickedSpacing, { mayBeEmpty: true }),
-  };
+  return someOf(rows, existence, true, near && rows.timeline.id.subset(near));
 }
 
 function walkOverGroups(keys: Keys): Native['walk'] {
@@ -263,39 +309,50 @@ function walkOverGroups(keys: Keys): Native['walk'] {
 }
 
 /** A row for each group of `index`. The columns that `columns` spreads it into are taken as one. */
-const pivotTable: MethodModel = (call, given, table) => {
+const pivotTable: MethodModel = (call, given) => {
   const { context, site } = call;
   const { timeline } = given;
-
   const [values, index, columns] = ['values', 'index', 'columns'].map((name) => call.value(name));
   if (timeline.edges.mayBeEmpty && index?.kind === 'native')
     call.refuse(`windowlint cannot follow ${call.name}() by a Grouper after a filter.`);
-  const invoke = (owner: Value, name: string, args: readonly Value[]): Value =>
-    context.interpreter.call(context.interpreter.attribute(owner, name, site), args, { span: site.span });
-  const groups = invoke(table, 'groupby', [index ?? call.unreadable('index')]);
-  if (columns && !(itemsOf(columns) ?? [columns]).every((key) => textOf(key) !== undefined)) call.unreadable('columns');
+  const keys = (columns ? (itemsOf(columns) ?? [columns]) : []).map(
+    (key) => readColumn(given.columns, textOf(key) ?? call.unreadable('columns')) ?? CONSTANT,
+  );
+  // Each new column has the values of only some rows.
+  const source = mapSignals(given, (signal) =>
+    columns && dependsOnRows(signal.reach) ? signal.restated({ gaps: DATA_GAPS }) : signal,
+  );
+  const invoke = (owner: Value, name: string, argument: Value): Value =>
+    context.interpreter.call(context.interpreter.attribute(owner, name, site), [argument], { span: site.span });
+  const groups = invoke(context.table(source), 'groupby', index ?? call.unreadable('index'));
   const chosen =
     values && !columns && groups.kind === 'native'
       ? groups.item?.(context.list(itemsOf(values) ?? [values]), site)
       : undefined;
   const how = call.value('aggfunc') ?? constant('mean');
-  const result = invoke(chosen ?? groups, 'agg', [how]);
-  const rows = rowsOf(result);
-  if (rows === undefined) return result;
-  // pandas sorts the columns by name.
-  if (columns === undefined) return { ...rows, isOrderUnsure: true };
+  const result = invoke(chosen ?? groups, 'agg', how);
+  const all = rowsOf(result);
+  if (all === undefined) return result;
 
-  // pandas drops a column that is blank throughout.
-  const keepsUnused = STATISTICS.get(textOf(how) ?? '')?.ofNoRows !== undefined || call.flag('dropna') === false;
-  const hasEveryValue = (itemsOf(columns) ?? [columns]).every((column) => {
-    const key = readColumn(given.columns, textOf(column) ?? '') ?? CONSTANT;
-    return (
-      fillsEachBin(key, timeline, rows.timeline.bins) || (key.hasEveryValue && keepsUnused && keepsEveryCategory(call))
-    );
-  });
-  const fill = call.value('fill_value');
+  // pandas drops each row and each column that is blank throughout, and sorts the columns by name.
+  const { ofNoRows, leastRows = 1 } = STATISTICS.get(textOf(how) ?? '') ?? { leastRows: 2 };
+  const dropsBlanks = call.name === 'pivot_table' && (call.flag('dropna') ?? true);
+  const named = values && (itemsOf(values) ?? [values]).map((name) => readColumn(given.columns, textOf(name) ?? ''));
+  const taken = [...keys, ...(named ?? [undefined]).map((signal) => signal ?? wholeSignal(given))];
+  const mayDrop = dropsBlanks && (columns ? leastRows > 1 || taken.some(mayBeBlank) : mayBeBlank(wholeSignal(all)));
+  const rows = mayDrop ? someOf(all, wholeSignal(all).reach) : all;
+  if (columns === undefined) {
+    if (mayDrop) raisesOnBlanks(context, site, timeline, undefined, 'KeyError');
+    raisesIfNoRows(call, given);
+    return { ...rows, isOrderUnsure: true };
+  }
+  const keepsUnused = (ofNoRows !== undefined || !dropsBlanks) && keepsEveryCategory(call);
+  const isWhole = (key: Signal): boolean =>
+    keys.length === 1 && !mayDrop && fillsEachBin(key, timeline, all.timeline.bins);
+  const hasEveryValue = keys.every((key) => isWhole(key) || (key.hasEveryValue && keepsUnused));
   const range = rangeOfOptions(rows.columns.map(({ signal }) => rangeOf(signal)));
-  const { name, signal } = spreadColumn(call, gapless(wholeSignal(rows).reach, { range }), fill, hasEveryValue);
+  const whole = gapless(wholeSignal(rows).reach, { range });
+  const { name, signal } = spreadColumn(call, whole, call.value('fill_value'), hasEveryValue);
   return single(rows, 'frame', signal, name);
 };
 

@@ -8,7 +8,7 @@ import { labelRight } from '../../explain/bin-advice';
 import type { Call } from '../../machine/call';
 import { binAggregator, binsStep, binTimeline } from '../../operations/bins/binned-rows';
 import { binsOf } from '../../operations/bins/binning';
-import { transformGroups, type Grouping } from '../../operations/bins/groups';
+import { transformGroups, withOwnIndex, type Grouping } from '../../operations/bins/groups';
 import { byLabel } from '../../operations/pairing/alignment';
 import { fromNearestRow } from '../../operations/pairing/lookups';
 import { INTERPOLATE, interpolate } from '../../operations/rows/filling';
@@ -47,7 +47,7 @@ const resample: MethodModel = (call, given) => {
     if (name === 'transform')
       return {
         parameters: 'func|arg *args **',
-        run: (next) => transformGroups(next, inOrder(selected, false), grouping, STATISTICS),
+        run: (next) => transformGroups(next, inOrder(withOwnIndex(next, selected, given), false), grouping, STATISTICS),
       };
     if (name === 'apply' || name === 'agg' || name === 'aggregate')
       return { parameters: ANY_ARGUMENTS, run: aggregate };

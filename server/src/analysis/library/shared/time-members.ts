@@ -1,6 +1,7 @@
 import { greatestDivisor, gridOf } from '../../../time/grid';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../time/units';
 import { meetsClockChange, UTC, type Zone } from '../../../time/zone';
+import { isOwnStamp } from '../../domain/meaning';
 import { byName } from '../../domain/names';
 import { constant, duration, NONE, numberOf, textOf } from '../../domain/plain';
 import { RISING } from '../../domain/range';
@@ -51,15 +52,15 @@ function roundedInZone(call: Call, signal: Signal, length: number, how: 'floor' 
 function periodOf(call: Call, signal: Signal, alias: Value): Signal {
   const text = textOf(alias);
   const frequency = readPeriod(call, alias, 'freq');
-  if (frequency.kind === 'fixed' && DAY % frequency.length === 0 && !/\d/.test(text ?? ''))
+  if (frequency.kind === 'fixed' && DAY % frequency.length === 0 && /^\D+$/.test(text ?? ''))
     return naive(rounded(signal, frequency.length, 'floor'));
   const { meaning } = signal;
-  const isOwnStamp = meaning?.kind === 'stamp' && meaning.earliest === meaning.latest;
+  const isExact = meaning?.kind === 'stamp' && meaning.earliest === meaning.latest;
   if (
     frequency.kind !== 'calendar' ||
     frequency.count !== 1 ||
     !/^(?:W|[MQY]S)$/.test(frequency.unit.alias) ||
-    !isOwnStamp
+    !isExact
   )
     return combine([signal]);
   const bins = calendarBins(frequency, meaning.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left');
@@ -67,7 +68,7 @@ function periodOf(call: Call, signal: Signal, alias: Value): Signal {
     combine([signal], {
       meaning: {
         kind: 'bin',
-        bins: forMovedStamps(bins, meaning.latest),
+        bins: forMovedStamps(bins, meaning),
         zone: meaning.zone,
         isWallClock: meaning.isWallClock,
       },
@@ -84,7 +85,9 @@ function formatted(call: Call, signal: Signal): Signal {
   const depth = fields.filter(Boolean).length;
   if (/^%H:%M$/.test(format))
     return asLabels(operateOnSignals('//', fieldOf(signal, 'time'), signalOf(constant(MINUTE))));
-  if (depth === 0 || fields.slice(0, depth).includes(false) || /%[^YymbBdHMaA]/.test(format)) return combine([signal]);
+  // The name of the day adds nothing to a date, but splits a month.
+  const hasOthers = (depth < 3 ? /%[^YymbB]/ : /%[^YymbBdHMaA]/).test(format);
+  if (depth === 0 || fields.slice(0, depth).includes(false) || hasOthers) return combine([signal]);
   const length = [DAY, HOUR, MINUTE][depth - 3];
   const binned = length
     ? naive(rounded(signal, length, 'floor'))
@@ -145,24 +148,18 @@ export function timeMember(
         )
       : undefined;
   if (name === 'isocalendar') {
-    const part = (key: string | undefined): Value =>
-      wrap(
-        key === 'year' || key === 'week'
-          ? fieldOf(signal, key === 'year' ? 'isoyear' : key)
-          : operateOnSignals('+', fieldOf(signal, 'weekday'), signalOf(constant(1))),
-      );
-    return method(name, wrap(signal), () => ({
-      kind: 'native',
-      name,
-      source: wrap(signal),
-      attribute: part,
-      item: (key) => part(textOf(key) ?? ['year', 'week'][numberOf(key) ?? 2]),
-    }));
+    const parts = ['year', 'week', isOneStamp ? 'weekday' : 'day'];
+    const part = (key: string | undefined): Value | undefined =>
+      parts.includes(key ?? '') ? wrap(fieldOf(signal, `iso${key}`)) : undefined;
+    const item = (key: Value): Value | undefined => part(textOf(key) ?? parts[numberOf(key) ?? -1]);
+    return method(name, wrap(signal), () => ({ kind: 'native', name, source: wrap(signal), attribute: part, item }));
   }
   const attribute = ATTRIBUTES.get(name) ?? (FIELDS.has(name) ? (given: Signal) => fieldOf(given, name) : undefined);
   if (attribute) {
     const isCalled = CALLED_FIELDS.has(name) || (isOneStamp && CALLED_ON_ONE_STAMP.has(name));
-    return isCalled ? method(name, wrap(signal), () => wrap(attribute(signal))) : wrap(attribute(signal));
+    return isCalled
+      ? method(name, wrap(signal), (call) => call.bind('', () => wrap(attribute(signal))))
+      : wrap(attribute(signal));
   }
   if (name === 'tz' || name === 'tzinfo') {
     const { meaning } = signal;
@@ -176,6 +173,13 @@ export function timeMember(
 }
 
 export function timeMemberOfRows(context: Context, rows: Rows, name: string): Value | undefined {
+  // Periods that are resampled keep their starts, though stamps would get each one's last day.
+  if (
+    (name === 'to_timestamp' || name === 'start_time') &&
+    isOwnStamp(wholeSignal(rows).meaning) &&
+    rows.timeline.bins?.label === 'right'
+  )
+    return undefined;
   const form = rows.form === 'index' && (name === 'date' || name === 'time') ? 'array' : rows.form;
   const member = timeMember(
     wholeSignal(rows),

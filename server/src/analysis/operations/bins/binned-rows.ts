@@ -1,6 +1,15 @@
 // One row for each bin: which stamps exist, and what each value depends on.
 import { holdsGrid } from '../../../time/grid';
-import { beyondBins, fromStamp, labelSlip, placeRows, stampGrid, type Bins, type Placing } from '../../domain/bins';
+import {
+  beyondBins,
+  fromStamp,
+  labelSlip,
+  leastLength,
+  placeRows,
+  stampGrid,
+  type Bins,
+  type Placing,
+} from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, mayHaveNoValue, NO_GAPS, thinnedGaps, withEdge, type Gaps } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp, type Meaning } from '../../domain/meaning';
@@ -23,19 +32,27 @@ import { inputStep } from '../windows/windows';
 import { placeHeldRows, placeRowsFor } from './part-of-day';
 
 /** On healthy data. With no `max-gap`, only an outage empties a bin of irregular rows. */
-function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
-  if (timeline.bins?.key === bins.key && timeline.spacing.maxGap === bins.longest) return false;
-  if (timeline.spacing.madeFrom?.timelines.some((source) => mayHaveEmptyBins(source, bins))) return true;
-  if (!Number.isFinite(timeline.spacing.maxGap)) return timeline.spacing.cause === 'filtered';
-  if (bins.isClosedOnBoth && timeline.spacing.maxGap === bins.shortest) return true;
-  return timeline.spacing.maxGap + (bins.clockChange ? 0 : timeline.spacing.clockChange) > bins.shortest;
+export function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
+  const { maxGap, clockChange, cause, madeFrom } = timeline.sorted().spacing;
+  if (timeline.bins?.key === bins.key && maxGap === bins.longest) return false;
+  if (madeFrom?.timelines.some((source) => mayHaveEmptyBins(source, bins))) return true;
+  if (!Number.isFinite(maxGap)) return cause === 'filtered';
+  if (bins.isClosedOnBoth && maxGap === bins.shortest) return true;
+  // Rows that follow the local clock stretch and shrink with such bins.
+  return clockChange && bins.clockChange ? maxGap > bins.shortest : maxGap + clockChange > leastLength(bins);
+}
+
+/** Whether healthy data can leave a bin with some values, but fewer than these. */
+export function mayHoldFewer(least: number, { spacing }: Timeline, bins: Bins, gaps: Gaps): boolean {
+  const longestGap = gaps.kind === 'bounded' ? gaps.longest : spacing.maxGap;
+  return least > 1 && least * longestGap + spacing.clockChange > leastLength(bins);
 }
 
 /** From a bin's stamp to the last row at or before its end, and to the first row at or after its start. */
 function toNearestRows(timeline: Timeline, bins: Bins): { history: number; future: number } {
-  const { head, tail, step } = placeRows(bins, timeline.spacing.grid);
-  const search =
-    timeline.spacing.maxGap + timeline.spacing.clockChange + labelSlip(bins) - (bins.isClosedOnBoth ? 0 : step);
+  const { grid, maxGap, clockChange } = timeline.sorted().spacing;
+  const { head, tail, step } = placeRows(bins, grid);
+  const search = maxGap + clockChange + labelSlip(bins) - (bins.isClosedOnBoth ? 0 : step);
   const shortest = bins.shortest - bins.clockChange;
   const nearest =
     bins.label === 'left'
@@ -76,31 +93,25 @@ export function binTimeline(context: Context, source: Timeline, bins: Bins, keep
   const needed = skips
     ? { ...source.existence, history: beyondBins(history, bins, head), future: beyondBins(future, bins, tail) }
     : source.existence;
+  const { maxGap, clockChange, cause, unless } = source.sorted().spacing;
   const outage = outageOf(source, bins, step);
-  const conditions =
-    keepsEmpty && outage
-      ? conditionsOf(
-          [outage],
-          `${step.label} makes a row for an empty ${bins.noun} only in a run that has readings on both sides of it, so values there go missing or are wrong.`,
-        )
-      : [];
+  const [ifEmptied = unless] = conditionsOf(
+    outage ? [outage] : [],
+    keepsEmpty
+      ? `${step.label} makes a row for an empty ${bins.noun} only in a run that has readings on both sides of it, so values there go missing or are wrong.`
+      : `${step.label} makes no row for an empty ${bins.noun}, so a later step that counts rows looks back across the whole outage.`,
+  );
+  const conditions = keepsEmpty && ifEmptied ? [ifEmptied] : [];
   const window = Number.isFinite(nearest.history) ? { ...nearest, conditions } : { history: open, future: open };
-  const skipped =
-    keepsEmpty || !outage
-      ? []
-      : conditionsOf(
-          [outage],
-          `${step.label} makes no row for an empty ${bins.noun}, so a later step that counts rows looks back across the whole outage.`,
-        );
   return Timeline.of({
     id: binnedSet(beforeFinerBins(source, bins) ?? source.id, source.edges, bins, skips),
     spacing: {
       grid: stampGrid(bins),
       minGap: bins.shortest,
-      maxGap: skips ? (Math.floor(source.spacing.maxGap / bins.shortest) + 1) * bins.longest : bins.longest,
-      cause: source.spacing.cause,
+      maxGap: skips ? (Math.floor((maxGap + clockChange) / bins.shortest) + 1) * bins.longest : bins.longest,
+      cause,
       clockChange: bins.clockChange,
-      unless: skipped[0],
+      unless: keepsEmpty ? undefined : ifEmptied,
     },
     order: IN_ORDER,
     edges: untrimmed(source.edges),
@@ -132,14 +143,17 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
     },
   });
   const hasEmpty = mayHaveEmptyBins(source, bins);
+  const { unless, maxGap } = source.spacing;
+  const isUnbroken = !hasEmpty && !source.edges.isDated && !unless && !source.group && Number.isFinite(maxGap);
+  /** Its first and last values lie within one gap of the edges. */
+  const isFull = ({ gaps }: Signal): boolean => isUnbroken && gaps.kind === 'none';
 
   const windowFor = (
     signal: Signal,
     { name, leastRows = 1 }: Statistic,
     whole: ReturnType<typeof covering>,
   ): Window => {
-    const mayLackRows = hasEmpty || source.edges.isDated || signal.gaps.kind !== 'none';
-    if (mayLackRows || leastRows > 1 || (name !== 'first' && name !== 'last')) return whole;
+    if (!isFull(signal) || leastRows > 1 || (name !== 'first' && name !== 'last')) return whole;
     const side = (name === 'first') === (source.descending && !keepsEmpty) ? 'history' : 'future';
     const nearest = toNearestRows(source, bins)[side];
     return nearest < whole[side] ? { ...whole, [side]: nearest, slack: { ...whole.slack, [side]: 0 } } : whole;
@@ -181,9 +195,7 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
         ofNoRows === 'other' || statistic.name === 'size' ? source.existence : existenceFor(source, signal);
       const present = (reach: Reach): Reach => union(reach, existence);
       const { linear, gaps } = signal;
-      const longestGap = gaps.kind === 'bounded' ? gaps.longest : source.spacing.maxGap;
-      const mayBeTooFew =
-        (Number.isFinite(source.spacing.maxGap) || hasEmpty) && leastRows > 1 && leastRows * longestGap > bins.shortest;
+      const mayBeTooFew = (Number.isFinite(maxGap) || hasEmpty) && mayHoldFewer(leastRows, source, bins, gaps);
       const reach = through(
         present(origin === 'ignored' ? reachOfDifferences(signal) : signal.reach),
         window,
@@ -194,12 +206,7 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       const isFirst =
         (statistic.name === 'min' || (statistic.name === 'first' && !source.descending)) && isOwnStamp(signal.meaning);
       const toFirst =
-        isFirst &&
-        !hasEmpty &&
-        gaps.kind === 'none' &&
-        bins.label === 'left' &&
-        !source.edges.isDated &&
-        !source.spacing.unless
+        isFirst && isFull(signal) && bins.label === 'left'
           ? head + longestSpan(source, 1) + labelSlip(bins) - bins.labelShift
           : Infinity;
       const meaning = stampInBin(
@@ -208,7 +215,7 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
         { ...whole, future: Math.min(whole.future, toFirst) },
         source,
       );
-      if (ofNoRows && statistic !== OWN_FUNCTION) {
+      if (ofNoRows && leastRows === 1 && statistic !== OWN_FUNCTION) {
         const ifAbsent = ofNoRows === 'no-sum' && signal.ifAbsent !== undefined && !signal.ifAbsent ? 0 : undefined;
         const { blanking = () => [] } = statistic;
         const ifEmpty = ofNoRows === 'no-sum' ? { blanking } : ofNoRows === 'no-count' ? ofNoRows : undefined;
@@ -217,7 +224,10 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       const result = Signal.of({
         reach,
         gaps: withEdge(
-          eitherGaps(gapsOfBins(source, bins, gaps, keepsEmpty), mayBeTooFew ? DATA_GAPS : NO_GAPS),
+          eitherGaps(
+            gapsOfBins(source, bins, skipsBlanks ? gaps : thinnedGaps(gaps), keepsEmpty),
+            mayBeTooFew ? DATA_GAPS : NO_GAPS,
+          ),
           leastRows > 1 || mayHaveNoValue(gaps) ? 'some runs' : undefined,
         ),
         ifEmpty: !ofNoRows && window === whole ? 'blank' : undefined,
@@ -233,7 +243,7 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
 }
 
 function gapsOfBins(source: Timeline, bins: Bins, gaps: Gaps, keepsEmpty: boolean): Gaps {
-  const own = gaps.kind === 'bounded' && gaps.longest <= bins.shortest ? NO_GAPS : thinnedGaps(gaps);
+  const own = gaps.kind === 'bounded' && gaps.longest <= leastLength(bins) ? NO_GAPS : thinnedGaps(gaps);
   if (!keepsEmpty || own.kind === 'data') return own;
   if (!mayHaveEmptyBins(source, bins)) return own;
   if (own.kind !== 'none' || !Number.isFinite(source.spacing.maxGap)) return DATA_GAPS;
@@ -254,8 +264,8 @@ function stampInBin(
 }
 
 /** The trouble that empties a bin, where healthy data fills them all. */
-function outageOf(source: Timeline, bins: Bins, step: Step): Risk | undefined {
-  const { maxGap, unless } = source.spacing;
+export function outageOf(source: Timeline, bins: Bins, step: Step): Risk | undefined {
+  const { maxGap, unless } = source.sorted().spacing;
   const isKnown = Number.isFinite(maxGap) && unless === undefined;
   if (isKnown || mayHaveEmptyBins(source, bins)) return undefined;
   const empty = `${/^(?:hour|8|1[18]\D)/.test(bins.noun) ? 'an' : 'a'} ${bins.noun}`;

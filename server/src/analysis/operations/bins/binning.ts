@@ -5,7 +5,7 @@ import { DAY, MINUTE, WEEK } from '../../../time/units';
 import { UTC, type Zone } from '../../../time/zone';
 import type { Bins } from '../../domain/bins';
 import { driftingBins } from '../../domain/obstacles';
-import { textOf } from '../../domain/plain';
+import { NONE, textOf } from '../../domain/plain';
 import { dependsOnRows } from '../../domain/reach';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
@@ -101,6 +101,11 @@ export function clockBins(length: number, phase: number | undefined, zone: Zone,
   };
 }
 
+/** Whether each is a day by that zone's clock, which may start at any time. */
+export function areDaysOf(zone: Zone, { key, localPhase }: Bins): boolean {
+  return localPhase !== undefined && key === clockBins(DAY, localPhase, zone, 'left', 'left').key;
+}
+
 function inUtc({ step, phase }: Grid, zone: Zone): Grid {
   return gridOf(greatestDivisor(step, zone.clockChange), phase - zone.offset);
 }
@@ -177,16 +182,17 @@ function anchorOf(
     if (inDays || zone.clockChange % length === 0) return { origin: 'midnight', phase: offset };
     return { origin: 'midnight', drift: { side, from: `${from} and ignores clock changes` } };
   }
-  if (name === 'start' || name === 'end') {
-    if (timeline.spacing.grid && timeline.spacing.grid.step % length === 0 && regularStep(timeline))
-      return { origin: 'from-rows', phase: timeline.spacing.grid.phase + zone.offset + offset };
-    return { origin: 'from-rows', drift: { side, from: `the ${end} row that the run reads` } };
+  const { reach, meaning } = signalOf(origin ?? NONE);
+  const isEdgeRow = name === 'start' || name === 'end';
+  if (isEdgeRow || dependsOnRows(reach)) {
+    const ofRows = isEdgeRow && regularStep(timeline) ? timeline.spacing.grid : undefined;
+    const grid = meaning?.kind === 'edge-stamp' ? meaning.grid : ofRows;
+    // Days follow the local clock, on which a grid moves in summer.
+    if (grid && grid.step % length === 0 && !(inDays && zone.clockChange))
+      return { origin: 'from-rows', phase: grid.phase + zone.offset + offset };
+    const from = isEdgeRow ? `the ${end} row that the run reads` : 'a time taken from the rows that the run reads';
+    return { origin: 'from-rows', drift: { side, from } };
   }
-  const { reach, meaning } = signalOf(origin ?? { kind: 'constant', value: 0 });
-  if (meaning?.kind === 'edge-stamp' && meaning.grid && meaning.grid.step % length === 0)
-    return { origin: 'from-rows', phase: meaning.grid.phase + zone.offset + offset };
-  if (dependsOnRows(reach))
-    return { origin: 'from-rows', drift: { side, from: 'a time taken from the rows that the run reads' } };
   if (origin?.kind === 'library' || reach.history.obstacles.length > 0) call.unreadable('origin');
 
   const instant = name === 'epoch' ? 0 : origin && instantOf(origin);

@@ -1,4 +1,4 @@
-import { NO_GAPS, thinnedGaps } from '../../domain/gaps';
+import { DATA_GAPS, NO_GAPS, thinnedGaps, type Gaps } from '../../domain/gaps';
 import { TRUE } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
@@ -7,7 +7,7 @@ import { pickedSpacing, type Spacing } from '../../domain/spacing';
 import { IN_ORDER } from '../../domain/timeline';
 import { labelRight } from '../../explain/bin-advice';
 import { inOrder, stampsOf } from '../rows/labels';
-import type { Aggregator } from '../statistics/aggregations';
+import { OWN_FUNCTION, type Aggregator, type Statistic } from '../statistics/aggregations';
 import { statisticOf } from '../statistics/whole-run';
 import { binAggregator, binsStep } from './binned-rows';
 import type { Keys } from './group-keys';
@@ -25,14 +25,19 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
     const merged = sorted.subset(sorted.id.subset(uniform(TRUE)), NO_REACH, apart).restated({ order: IN_ORDER });
     return {
       rows: { ...rows, labels: 'time', indexName, timeline: merged },
-      signal: ({ reach, gaps }, { ofNoRows, origin }) =>
-        Signal.of({ reach, gaps: ofNoRows ? NO_GAPS : origin === 'kept' ? gaps : thinnedGaps(gaps) }),
+      signal: ({ reach, gaps }, statistic) => Signal.of({ reach, gaps: gapsOfAnyRows(gaps, statistic) }),
     };
   }
   if (bins === undefined || bins.longest === 0) return unbinnedAggregator(rows, keys);
 
   const step = binsStep(grouper ?? origin, bins, rows.timeline, what, grouper && (() => labelRight(grouper, bins)));
   const isSplit = keys.keys.some(({ signal }) => shiftsNumberedBy(signal) !== bins);
+  const hasLooseCategories = origin.flag('observed') === false && keys.keys.some(({ signal }) => !signal.hasEveryValue);
+  if (isSplit && hasLooseCategories)
+    origin.refuse(
+      'With observed=False, groupby() makes a row for every category that the run happens to read.',
+      'Write observed=True, or fix the categories with pd.CategoricalDtype.',
+    );
   const source = isSplit
     ? timeline.respaced({ maxGap: Infinity, cause: 'filtered' })
     : keys.keys.length > 0
@@ -42,7 +47,8 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
     context,
     { ...rows, timeline: source },
     bins,
-    grouper !== undefined && !isSplit,
+    // `groupby(key).resample()` fills in each group's empty bins, and `groupby([key, Grouper])` does not.
+    grouper !== undefined && (!isSplit || grouper.name === 'resample'),
     step,
   );
   const levels = isSplit
@@ -89,17 +95,22 @@ function unbinnedAggregator(rows: Rows, keys: Keys): Aggregator {
       timeline,
       levels: keys.keys.map(({ name, signal }) => ({ name, signal: gapless(union(reach, signal.reach)) })),
     },
-    signal: (signal, { name, origin }) =>
+    signal: (signal, statistic) =>
       Signal.of({
         reach: statisticOf(context, site, label, group, signal).reach,
-        gaps: signal.gaps,
-        meaning: name.startsWith('idx')
-          ? stampsOf({ ...rows, labels: 'time' }).meaning
-          : stampKept(signal, origin === 'kept'),
+        gaps: gapsOfAnyRows(signal.gaps, statistic),
+        meaning: statistic.name.startsWith('idx')
+          ? stampsOf(rows).meaning
+          : statistic.origin === 'kept' && signal.meaning?.kind === 'stamp'
+            ? signal.meaning
+            : undefined,
       }),
   };
 }
 
-function stampKept({ meaning }: Signal, keepsOrigin: boolean): Signal['meaning'] {
-  return keepsOrigin && meaning?.kind === 'stamp' ? meaning : undefined;
+/** Those of a statistic of groups that may have just one row. */
+function gapsOfAnyRows(gaps: Gaps, statistic: Statistic): Gaps {
+  const { ofNoRows, origin, leastRows = 1 } = statistic;
+  if (leastRows > 1) return DATA_GAPS;
+  return ofNoRows && statistic !== OWN_FUNCTION ? NO_GAPS : origin === 'kept' ? gaps : thinnedGaps(gaps);
 }

@@ -6,16 +6,17 @@ import type { Bins } from '../../domain/bins';
 import { isOwnStamp, type Meaning, type Zoned } from '../../domain/meaning';
 import { DECLARE, unknown } from '../../domain/obstacles';
 import { numberOf, textOf } from '../../domain/plain';
-import { dependsOnRows } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
 import { readColumn, wholeSignal, type Column, type ColumnName, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, type Signal } from '../../domain/signal';
+import { isMask } from '../../domain/term';
 import { type Call, NotUnderstood } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { itemsOf, opaque, type Value } from '../../machine/values';
 import { signalOn } from '../pairing/alignment';
 import { indexedBy, stampsOf } from '../rows/labels';
 import { countsYears, monthsNamedBy } from '../stamps/clock-keys';
-import { floorOf } from '../stamps/times';
+import { floorOf, onWallClock } from '../stamps/times';
 import { binsOf, calendarBins } from './binning';
 import { isRunLabel, shiftsNumberedBy, type Grouping } from './groups';
 
@@ -24,13 +25,14 @@ export interface Keys extends Grouping, Zoned {
   /** The `pd.Grouper` call, whose bins are kept even when empty. */
   readonly grouper?: Call | undefined;
   readonly binName?: ColumnName | undefined;
-  /** The groups are labelled by fields such as year and month, which are not stamps. */
+  /** No one level of the result's index is known to hold stamps: the keys are a year and a month, say, or two times. */
   readonly hasFieldLabels: boolean;
   /** The labels are text, so the groups are not listed in order of time. */
   readonly isText?: boolean | undefined;
 }
 
-export function keysOf(call: Call, given: Rows): Keys {
+/** `more` is a key that the call does not list. */
+export function keysOf(call: Call, given: Rows, more: readonly Value[] = []): Keys {
   const by = call.value('by');
   const level = call.value('level');
   let rows = given;
@@ -40,7 +42,7 @@ export function keysOf(call: Call, given: Rows): Keys {
 
   if (by === undefined && (given.levels || (numberOf(level) !== 0 && textOf(level) === undefined)))
     call.unreadable('level');
-  for (const key of by ? (itemsOf(by) ?? [by]) : [undefined]) {
+  for (const key of [...(by ? (itemsOf(by) ?? [by]) : [undefined]), ...more]) {
     const options = key?.kind === 'native' && key.name === 'Grouper' ? key.options : undefined;
     const fromGrouper = (own: Call): Column => {
       const [column, frequency] = [own.value('key'), own.value('freq')];
@@ -66,18 +68,18 @@ export function keysOf(call: Call, given: Rows): Keys {
   const meaning = binKey?.signal.meaning?.kind === 'bin' ? binKey.signal.meaning : undefined;
   const others = keys.filter((key) => key !== binKey);
   for (const { signal } of others) {
-    const isUnread = signal.meaning === undefined || signal.meaning.kind === 'calendar-move';
-    const isFromStampsAlone = isUnread && !dependsOnRows(signal.reach) && !isRunLabel(signal);
-    if ((isFromStampsAlone || countsYears(signal)) && !meaning) {
+    if ((isUnreadTime(signal) || countsYears(signal)) && !meaning) {
       const reason = 'The key of groupby() is made from the timestamps in a way that windowlint cannot follow.';
       const obstacle = unknown(call.site.span, reason, `Make the key as a recipe does, or ${DECLARE}.`);
       throw new NotUnderstood({ ...obstacle, recipes: ['Local day', 'Month to date', 'Year from April'] });
     }
   }
   const shifts = others.length === 1 && !meaning ? shiftsNumberedBy(others[0]?.signal ?? CONSTANT) : undefined;
+  // A row is in its bin only if the run can work its key out.
+  const existence = union(rows.timeline.existence, binKey?.signal.reach ?? NO_REACH);
   return {
     origin: call,
-    rows,
+    rows: existence === rows.timeline.existence ? rows : { ...rows, timeline: rows.timeline.restated({ existence }) },
     grouper,
     bins: meaning?.bins ?? shifts,
     zone: meaning?.zone,
@@ -85,14 +87,27 @@ export function keysOf(call: Call, given: Rows): Keys {
     binName: binKey?.name,
     keys: others,
     isRun: others.some(({ signal }) => isRunLabel(signal)),
-    hasFieldLabels: calendar !== undefined || shifts !== undefined || meaning?.isText === true,
+    hasFieldLabels:
+      calendar !== undefined || shifts !== undefined || meaning?.isText === true || others.some(mayBeTime),
     isText: meaning?.isText,
   };
 }
 
+/** It is made from the stamps alone, in a way that is not followed. */
+function isUnreadTime(signal: Signal): boolean {
+  const isUnread = signal.meaning === undefined || signal.meaning.kind === 'calendar-move';
+  return isUnread && !dependsOnRows(signal.reach) && !isRunLabel(signal);
+}
+
+function mayBeTime({ signal }: Column): boolean {
+  return (
+    signal.meaning?.kind === 'bin' || signal.meaning?.kind === 'stamp' || (isUnreadTime(signal) && !isMask(signal))
+  );
+}
+
 function lengthOf(key: Column | undefined): number {
-  const meaning = key?.signal.meaning;
-  return meaning?.kind === 'bin' ? meaning.bins.longest : Infinity;
+  const { meaning, gaps } = key?.signal ?? CONSTANT;
+  return meaning?.kind === 'bin' && gaps.kind === 'none' ? meaning.bins.longest : Infinity;
 }
 
 function keyColumn(call: Call, rows: Rows, key: Value | undefined): Column {
@@ -146,11 +161,22 @@ const PERIODS: readonly (readonly [fields: string, period: number | string])[] =
   ['date hour', HOUR],
   ['year month day', DAY],
   ['year dayofyear', DAY],
-  ['isoyear week', 'W'],
+  ['isoyear isoweek', 'W'],
   ['year month', 'MS'],
   ['year quarter', 'QS'],
   ['year', 'YS'],
 ];
+
+function periodsOf(stamp: Extract<Meaning, { kind: 'stamp' }>, period: number | string): Bins | undefined {
+  if (typeof period === 'number') {
+    const floor = floorOf(stamp, period);
+    return floor && onWallClock(floor.bins, stamp.zone);
+  }
+  const frequency = parseFrequency(period, 3);
+  return frequency?.kind === 'calendar' && stamp.earliest === 0 && stamp.latest === 0
+    ? calendarBins(frequency, stamp.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left')
+    : undefined;
+}
 
 function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } | undefined {
   const fieldOf = ({ signal: { meaning } }: Column): { name: string; of?: Meaning } | undefined => {
@@ -163,26 +189,17 @@ function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } 
   };
   for (const [names, period] of PERIODS) {
     const fields = names.split(' ').flatMap((name) => keys.find((key) => fieldOf(key)?.name === name) ?? []);
-    const stamps = fields.flatMap((key) => fieldOf(key)?.of ?? []);
-    const [stamp] = stamps;
-    const [first] = fields;
-    if (!first || stamp?.kind !== 'stamp' || fields.length < names.split(' ').length) continue;
-    if (
-      stamps.some(
-        (other) => other.kind !== 'stamp' || other.latest !== stamp.latest || other.zone?.name !== stamp.zone?.name,
-      )
-    )
-      continue;
-    const frequency = typeof period === 'string' ? parseFrequency(period, 3) : undefined;
-    const monthly = frequency?.kind === 'calendar' && stamp.earliest === 0 && stamp.latest === 0;
-    const fixed = typeof period === 'number' ? floorOf({ ...stamp, isWallClock: true }, period) : undefined;
-    const meaning: Meaning | undefined = monthly
-      ? {
-          kind: 'bin',
-          bins: calendarBins(frequency, stamp.zone ?? UTC, frequency.unit.endsPeriod ? 'right' : 'left', 'left'),
-        }
-      : fixed;
-    if (meaning) return { key: { name: {}, signal: combine([first.signal], { meaning }) }, fields };
+    const [stamp, ...others] = fields.map((key) => fieldOf(key)?.of);
+    if (stamp?.kind !== 'stamp' || fields.length < names.split(' ').length) continue;
+    const isSame = (other: Meaning | undefined): boolean =>
+      other?.kind === 'stamp' &&
+      other.earliest === stamp.earliest &&
+      other.latest === stamp.latest &&
+      other.zone === stamp.zone &&
+      (stamp.latest === 0 || !other.isWallClock === !stamp.isWallClock);
+    const bins = others.every(isSame) ? periodsOf(stamp, period) : undefined;
+    const signals = fields.map(({ signal }) => signal);
+    if (bins) return { key: { name: {}, signal: combine(signals, { meaning: { kind: 'bin', bins } }) }, fields };
   }
   const fields = keys.filter(({ signal: { meaning } }) => meaning?.kind === 'clock' && meaning.inMonth);
   const signals = fields.map(({ signal }) => signal);

@@ -1,23 +1,24 @@
 // Work done inside each group of a `groupby`, with the result put back on the table's own rows.
-import type { Bins } from '../../domain/bins';
+import { mayInterleave, type Bins } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, mayHaveNoValue, NO_GAPS, thinnedGaps, withEdge } from '../../domain/gaps';
 import { mapReach, reachOfDifferences } from '../../domain/linear';
 import { textOf } from '../../domain/plain';
-import { rangeOf } from '../../domain/range';
-import { union, unionOf, type Reach } from '../../domain/reach';
+import { union, unionOf } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { gapless, Signal } from '../../domain/signal';
-import { regularStep, withCycle } from '../../domain/spacing';
+import { factorOf, gapless, Signal } from '../../domain/signal';
+import { withCycle } from '../../domain/spacing';
+import { partsIn, termOf } from '../../domain/term';
 import { rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { tuple, type Table, type Value } from '../../machine/values';
+import { itemsOf, tuple, type Table, type Value } from '../../machine/values';
 import { signalOn } from '../pairing/alignment';
-import { inOrderOfTies } from '../rows/ties';
 import { cycleOf, subdivided } from '../stamps/clock-patterns';
 import type { Statistic } from '../statistics/aggregations';
 import { statisticOf, valueAtEdge } from '../statistics/whole-run';
-import { drifted } from './binned-rows';
+import { raisesOnBlanks } from '../trouble/failures';
+import { aggregated } from '../windows/window-object';
+import { drifted, mayHoldFewer } from './binned-rows';
 import { runLength } from './run-lengths';
 
 export interface Grouping {
@@ -39,10 +40,12 @@ export function shiftsNumberedBy({ meaning }: Signal): Bins | undefined {
   return meaning?.kind === 'bin-number' ? meaning.bins : undefined;
 }
 
-/** Only a total that never falls is sure not to come back to a value. */
-function startsOfRuns({ linear }: Signal): Signal | undefined {
-  const [origin, another] = linear?.origins.keys() ?? [];
-  return another ? undefined : origin?.counts;
+/** Only a total that never falls, with nothing but constants added to it, is sure not to come back to a value. */
+export function startsOfRuns(signal: Signal): Signal | undefined {
+  const [origin, another] = signal.linear?.origins.keys() ?? [];
+  const isPure = [...partsIn(signal)].every((part) => part.linear !== undefined || factorOf(part) !== undefined);
+  const isSum = [...partsIn(signal)].some((part) => termOf(part)?.operands.filter(({ linear }) => linear)[1]);
+  return another || !isPure || isSum ? undefined : origin?.counts;
 }
 
 /** The rows of any one group. Which rows those are depends on the keys. */
@@ -50,44 +53,51 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
   const { context } = origin;
   const decided = unionOf([timeline.existence, ...keys.map(({ signal }) => reachOfDifferences(signal))]);
   const existence = bins ? drifted(context, decided, bins, origin.step('')) : decided;
-  const runStarts =
-    keys.length === 1 && keys[0] && bins === shiftsNumberedBy(keys[0].signal)
-      ? startsOfRuns(keys[0].signal)
-      : undefined;
-  const keyGaps = keys.map(({ signal }) => thinnedGaps(signal.gaps)).reduce(eitherGaps, NO_GAPS);
-  const grouped = timeline.restated({
-    existence,
-    // A group is made only for a row that there is.
-    edges: { ...timeline.edges, mayBeEmpty: false },
-    group: {
-      rows: timeline.id,
-      bins: bins ?? timeline.group?.bins,
-      isRun,
-      runStarts,
-      keyGaps,
-      trimmed: rowsTrimmed(timeline),
-    },
-  });
+  const [only, another] = keys.map(({ signal }) => signal);
   const scattering = keys.map(({ signal }) => signal).filter((signal) => startsOfRuns(signal) === undefined);
-  if (scattering.length === 0) return grouped;
-  const finer = bins && subdivided(bins, scattering);
-  if (finer)
-    return grouped.restated({ group: { rows: timeline.id, bins: finer, isRun, trimmed: rowsTrimmed(timeline) } });
-  const cycle = cycleOf(context, timeline, scattering);
+  const finer = bins && scattering.length > 0 ? subdivided(bins, scattering) : undefined;
+  const own = finer ?? bins;
+  const grouped = timeline
+    .restated({
+      existence,
+      // A group is made only for a row that there is.
+      edges: { ...timeline.edges, mayBeEmpty: false },
+      group: {
+        rows: timeline.id,
+        bins: own ?? timeline.group?.bins,
+        isRun,
+        runStarts: only && !another && bins === shiftsNumberedBy(only) ? startsOfRuns(only) : undefined,
+        keyGaps: keys.map(({ signal }) => thinnedGaps(signal.gaps)).reduce(eitherGaps, NO_GAPS),
+        trimmed: rowsTrimmed(timeline),
+      },
+    })
+    .respaced(own && mayInterleave(own) ? { clockChange: own.clockChange + timeline.spacing.clockChange } : {});
+  if (scattering.length === 0 || finer) return grouped;
+  const cycle = cycleOf(context, grouped, scattering);
   if (cycle) return grouped.respaced(withCycle(timeline.spacing, cycle));
   const isByClock =
     scattering.every(({ meaning }) => meaning?.kind === 'clock') && !Number.isFinite(timeline.spacing.maxGap);
   return grouped.respaced({ maxGap: Infinity, cause: isByClock ? timeline.spacing.cause : 'filtered' });
 }
 
-export function asGroup(rows: Rows, grouping: Grouping): Rows {
+export function asGroup(rows: Rows, grouping: Grouping, mayBeEmpty = false): Rows {
   const timeline = groupTimeline(rows.timeline, grouping);
   return {
     ...mapSignals(rows, (signal) =>
       signal.restated({ ifEmpty: undefined, gaps: grouping.keys.length > 0 ? thinnedGaps(signal.gaps) : signal.gaps }),
     ),
-    timeline,
+    timeline: mayBeEmpty ? timeline.restated({ edges: { ...timeline.edges, mayBeEmpty } }) : timeline,
   };
+}
+
+/** Bins may be drawn on a column of times, but a value for each row keeps the index that the table was given with. */
+export function withOwnIndex(call: Call, rows: Rows, { timeline, labels, indexName }: Rows): Rows {
+  if (rows.timeline.id !== timeline.id)
+    call.refuse(
+      `windowlint cannot follow ${call.name}() in bins of a column of other times.`,
+      "Group by that column's floor(), or make it the index first.",
+    );
+  return { ...rows, labels, indexName };
 }
 
 /** A group as a function is given it. Here a key's own value counts, and not only where it changes. */
@@ -98,15 +108,11 @@ export function namedGroup(group: Rows, { origin, keys }: Grouping): Table {
 
 /** Takes a result computed on one group back to the rows of the whole table. */
 export function ungrouped(call: Call, result: Rows, whole: Rows, group: Rows): Rows {
-  const target = { ...group, form: result.form };
+  const { context, site } = call;
   return {
     ...mapSignals(result, (signal) => {
-      const placed = signalOn(
-        call.context,
-        call.site,
-        call.context.table(single(result, 'series', signal)),
-        single(target, 'series', signal),
-      );
+      const own = context.table(single(result, result.form === 'array' ? 'array' : 'series', signal));
+      const placed = signalOn(context, site, own, single(group, 'series', signal));
       return Signal.of({
         reach: union(placed.reach, group.timeline.existence),
         gaps: eitherGaps(placed.gaps, group.timeline.group?.keyGaps ?? NO_GAPS),
@@ -126,16 +132,19 @@ export function transformGroups(
 ): Rows {
   const { context, site } = call;
   const how = call.required('func');
-  const { args, keywords } = call.rest();
   const group = asGroup(rows, grouping);
   const name = textOf(how);
-  const statistic = name === undefined ? undefined : statistics.get(name);
+  if (statistics.has(name ?? ''))
+    return aggregated(call, group, statistics, () => ({
+      rows,
+      signal: (signal, statistic) => statisticOfGroup(call, group.timeline, signal, statistic),
+    }));
+  const { args, keywords } = call.rest();
 
   const transformed = (column: Column): Signal => {
     const own = single(group, 'series', column.signal, column.name);
     // The columns of a frame keep their names.
     const series = rows.form === 'frame' ? context.table(own) : namedGroup(own, grouping);
-    if (statistic) return statisticOfGroup(call, group.timeline, column.signal, statistic);
     const action = (): Value =>
       context.interpreter.call(
         name === undefined ? how : context.interpreter.attribute(series, name, site),
@@ -145,41 +154,39 @@ export function transformGroups(
       );
     const result = context.interpreter.repeatedly(site, action);
     const resultRows = rowsOf(result);
-    if (resultRows === undefined && tablesIn([result]).length > 0) call.unreadable('result');
+    const isSequence = itemsOf(result) !== undefined || signalOf(result).meaning?.kind === 'vector';
+    if (resultRows === undefined && (isSequence || tablesIn([result]).length > 0)) call.unreadable('result');
     const signal = resultRows ? wholeSignal(ungrouped(call, resultRows, rows, group)) : signalOf(tuple([result]));
-    return Signal.of({ reach: union(signal.reach, group.timeline.existence), gaps: signal.gaps });
+    const gaps = eitherGaps(
+      resultRows ? signal.gaps : thinnedGaps(signal.gaps),
+      group.timeline.group?.keyGaps ?? NO_GAPS,
+    );
+    return Signal.of({ reach: union(signal.reach, group.timeline.existence), gaps });
   };
   return { ...rows, columns: group.columns.map((column) => ({ name: column.name, signal: transformed(column) })) };
 }
 
 function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statistic: Statistic): Signal {
   const { context, site } = call;
-  const { name, origin, ofNoRows, leastRows = 1 } = statistic;
-  const isAtEdge = (name === 'first' || name === 'last') && signal.gaps.kind === 'none';
-  const over = (reach: Reach): Reach => {
-    const given = Signal.of({ reach, gaps: signal.gaps });
-    const source = statistic.goesByOrder ? inOrderOfTies(timeline, given) : given;
+  const { name, origin, ofNoRows, needsValue, leastRows = 1 } = statistic;
+  const { gaps } = signal;
+  const { bins, keyGaps = NO_GAPS } = timeline.group ?? {};
+  if (needsValue && mayHaveNoValue(gaps)) raisesOnBlanks(context, site, timeline, signal);
+  const isAtEdge = (name === 'first' || name === 'last') && gaps.kind === 'none' && leastRows === 1;
+  const { reach, linear } = mapReach(signal, (own) => {
+    const source = Signal.of({ reach: own, gaps });
     const value = isAtEdge && valueAtEdge(context, site, call.label(), timeline, source, name === 'first' ? 0 : -1);
     return (value ? signalOf(value) : statisticOf(context, site, call.label(), timeline, source)).reach;
-  };
-  const { reach, linear } = mapReach(signal, over);
-  const mayHaveTooFew = leastRows > 1 && regularStep(timeline) === undefined;
-  const isCount = name === 'size' || (name === 'count' && signal.gaps.kind === 'none');
+  });
+  const mayHaveTooFew = bins ? mayHoldFewer(leastRows, timeline, bins, gaps) : leastRows > 1;
+  const atEdge = leastRows > 1 || mayHaveNoValue(gaps) ? 'some runs' : undefined;
+  const isCount = name === 'size' || (name === 'count' && gaps.kind === 'none');
   return Signal.of({
     reach,
-    gaps: eitherGaps(
-      ofNoRows && !call.keywords.has('min_count')
-        ? NO_GAPS
-        : withEdge(
-            mayHaveTooFew ? DATA_GAPS : signal.gaps,
-            leastRows > 1 || mayHaveNoValue(signal.gaps) ? 'some runs' : undefined,
-          ),
-      timeline.group?.keyGaps ?? NO_GAPS,
-    ),
-    range: statistic.range?.(rangeOf(signal)),
+    gaps: eitherGaps(ofNoRows ? NO_GAPS : withEdge(mayHaveTooFew ? DATA_GAPS : gaps, atEdge), keyGaps),
     linear: origin === 'kept' ? linear : undefined,
     meaning:
-      isCount || name === 'sum'
+      isCount || (name === 'sum' && ofNoRows)
         ? runLength(timeline, true, isCount ? undefined : signal, name === 'count' ? signal.reach : undefined)
         : undefined,
   });

@@ -1,6 +1,6 @@
 // Rows that the clock picks, such as those of the night, fill only part of each bin.
 import { modulo } from '../../../time/grid';
-import { DAY, MINUTE } from '../../../time/units';
+import { MINUTE } from '../../../time/units';
 import { UTC } from '../../../time/zone';
 import { beyondBins, placeRows, type Bins, type Placing } from '../../domain/bins';
 import { NO_REACH, type Extent, type Reach } from '../../domain/reach';
@@ -9,7 +9,7 @@ import { gapless, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import { masksOfValues } from '../rows/ties';
 import { knownClocks, MAX_ROWS_TRIED, type KnownClock } from '../stamps/clock-patterns';
-import { clockBins } from './binning';
+import { areDaysOf } from './binning';
 
 type Stamps = Pick<Timeline, 'id' | 'spacing'>;
 
@@ -63,9 +63,7 @@ function placeByClock(bins: Bins, placing: Placing, clock: KnownClock): Placing 
   const { at, period, zone = UTC } = clock;
   const followsClock = clockChange > 0;
   const first = followsClock ? (localPhase ?? 0) - zone.offset : edges?.phase;
-  const isEven = followsClock
-    ? longest === DAY && clockBins(DAY, localPhase, zone, 'left', 'left').key === bins.key
-    : edges?.step === longest;
+  const isEven = followsClock ? areDaysOf(zone, bins) : edges?.step === longest;
   const whole = Math.max(period, longest);
   const step = placing.step || MINUTE;
   const fits = whole % period === 0 && whole % longest === 0 && longest % step === 0;
@@ -92,8 +90,9 @@ export function nearStartOfBins(timeline: Timeline, bins: Bins, rows: number): S
   const { longest, edges, localPhase, clockChange } = bins;
   const { zone = UTC, spacing } = timeline;
   const start = clockChange === 0 ? (edges?.step === longest ? edges.phase : undefined) : localPhase;
-  const isOwnDay = clockChange === 0 || clockBins(DAY, localPhase, zone, 'left', 'left').key === bins.key;
-  const isInOrder = !timeline.descending && bins.closed === 'left' && !spacing.unless && !timeline.edges.isDated;
+  const isOwnDay = clockChange === 0 || areDaysOf(zone, bins);
+  const startsAtEdge = bins.closed === 'left' && !bins.isClosedOnBoth && !timeline.group;
+  const isInOrder = startsAtEdge && !timeline.descending && !spacing.unless && !timeline.edges.isDated;
   const { step } = placeRows(bins, spacing.grid);
   const span = rows * spacing.maxGap + spacing.clockChange + clockChange;
   if (start === undefined || !isOwnDay || !isInOrder || span + step >= longest) return undefined;

@@ -39,9 +39,9 @@ export function scaledRunLength(operator: Operator, length: RunLength, other: Me
   return factor > 0 ? { ...length, perRow: length.perRow * factor, offset: length.offset * factor } : undefined;
 }
 
-/** A run of this many rows is over the limit. */
+/** A run of this many rows is over the limit, however the division is rounded. */
 export function rowsToPass({ offset, perRow }: RunLength, limit: number): number {
-  return Math.max(0, Math.floor((limit - offset) / perRow)) + 1;
+  return Math.max(0, Math.floor((limit - offset) / perRow + 1e-9)) + 1;
 }
 
 export function againstRunLength(

@@ -6,7 +6,7 @@ import { constant, numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles } from '../../domain/reach';
 import { isExactName, withColumns, type Column, type ColumnName, type Rows } from '../../domain/rows';
-import { combine, gapless, Signal } from '../../domain/signal';
+import { combine, gapless, isBlankIfEmpty, Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
@@ -16,13 +16,14 @@ import { isPlain, itemsOf, type Value } from '../../machine/values';
 
 /** All the new columns as one. It needs to know which of them a run has, until a step shows that that does not matter. */
 export function spreadColumn(call: Call, signal: Signal, fill: Value | undefined, hasEveryValue: boolean): Column {
-  if (hasEveryValue) return { name: {}, signal: Signal.of({ reach: signal.reach, gaps: DATA_GAPS }) };
+  const ifEmpty = !fill && isBlankIfEmpty(signal) ? 'blank' : undefined;
+  if (hasEveryValue) return { name: {}, signal: Signal.of({ reach: signal.reach, gaps: DATA_GAPS, ifEmpty }) };
   const reason = `${call.name}() makes a column only for a value that the run reads, so a run without that value lacks the column.`;
   const advice = `List the columns straight after it, with reindex(columns=[…]${fill ? `, fill_value=${describe(fill)}` : ''}), or ${DECLARE}.`;
   const presence = call.context.obstruct(NO_REACH, dataDependent(call.site.span, reason, advice));
   const range = rangeOfOptions([rangeOf(signal), rangeOf(signalOf(fill ?? constant(NaN)))]);
   const facts = { gaps: fill ? signal.gaps : DATA_GAPS, ifAbsent: fill ? numberOf(fill) : NaN, range };
-  return { name: { presence }, signal: Signal.of({ reach: union(signal.reach, presence), ...facts }) };
+  return { name: { presence }, signal: Signal.of({ reach: union(signal.reach, presence), ifEmpty, ...facts }) };
 }
 
 export function countOfColumns(names: readonly ColumnName[]): Signal {
@@ -44,7 +45,7 @@ function unlessAbsent(rows: Rows, isHarmless: (held: number, signal: Signal) => 
 /** Whether every bin holds every value of a key, as a day does the hours. */
 export function fillsEachBin({ meaning }: Signal, timeline: Timeline, bins: Bins | undefined): boolean {
   const step = regularStep(timeline);
-  if (meaning?.kind !== 'clock' || step === undefined || bins === undefined) return false;
+  if (meaning?.kind !== 'clock' || !meaning.at || !step || !bins || timeline.edges.isDated) return false;
   return meaning.period <= bins.shortest && meaning.period % step === 0 && !meaning.zone?.clockChange;
 }
 

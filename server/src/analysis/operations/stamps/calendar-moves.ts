@@ -1,5 +1,7 @@
 // Moving the stamps of monthly bins by whole months, as scripts do to stamp each month at its end.
+import { parseFrequency } from '../../../time/frequency';
 import { DAY } from '../../../time/units';
+import { UTC } from '../../../time/zone';
 import { movedPastBin } from '../../domain/bins';
 import type { Plain } from '../../domain/plain';
 import type { Reach } from '../../domain/reach';
@@ -7,6 +9,9 @@ import { mapSignals, type Rows } from '../../domain/rows';
 import { Signal } from '../../domain/signal';
 import { longestSpan, shortestSpan } from '../../domain/spacing';
 import type { Call } from '../../machine/call';
+import { calendarBins } from '../bins/binning';
+
+const MONTHS = parseFrequency('MS', 3);
 
 /** How many months on, and how far from the start of that month, an offset takes the first of a month. */
 export interface MonthMove {
@@ -28,9 +33,11 @@ export function movedByMonths(
   { months, by }: MonthMove,
 ): Rows | undefined {
   const { timeline } = rows;
-  const { bins } = timeline;
-  const isMonthStart = bins?.unit === 'MS' && bins.label === 'left' && bins.labelShift === 0 && bins.closed === 'left';
-  if (!bins || !isMonthStart || timeline.spacing.maxGap !== bins.longest) return undefined;
+  const { bins, zone = UTC } = timeline;
+  // In another zone than the one that drew them, the months do not start on the first.
+  const isOwn = MONTHS?.kind === 'calendar' && bins?.key === calendarBins(MONTHS, zone, 'left', 'left').key;
+  const isMonthStart = isOwn && bins.label === 'left' && bins.labelShift === 0;
+  if (!isMonthStart || timeline.spacing.maxGap !== bins.longest) return undefined;
 
   const effect = by === 0 ? 'stamps each month at its end' : 'stamps each month at the start of its last day';
   const step = {

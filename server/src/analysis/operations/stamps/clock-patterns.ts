@@ -1,17 +1,18 @@
 // Masks and keys such as `index.hour >= 6` repeat, so trying one period shows which rows they pick.
 import { modulo } from '../../../time/grid';
-import { DAY, HOUR, MINUTE } from '../../../time/units';
-import { UTC } from '../../../time/zone';
+import { DAY, HOUR, MINUTE, WEEK } from '../../../time/units';
+import { UTC, type Zone } from '../../../time/zone';
 import type { Bins } from '../../domain/bins';
+import { onNumbers, type Operator } from '../../domain/fold';
 import { DATA_GAPS, NO_GAPS, type Gaps } from '../../domain/gaps';
-import type { Clock } from '../../domain/meaning';
+import type { Clock, Meaning } from '../../domain/meaning';
 import { numberOf, textOf } from '../../domain/plain';
 import { combine, type Signal } from '../../domain/signal';
 import { regularStep, type Cycle } from '../../domain/spacing';
 import { negationOf } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import type { Context } from '../../machine/context';
-import { clockBins } from '../bins/binning';
+import { areDaysOf, clockBins } from '../bins/binning';
 import { onWallClock } from './times';
 
 /** A week of rows six seconds apart. */
@@ -25,7 +26,17 @@ export function knownClocks(signals: readonly Signal[]): KnownClock[] | undefine
   const clocks = signals.flatMap(({ meaning }) =>
     meaning?.kind === 'clock' && meaning.at ? { ...meaning, at: meaning.at } : [],
   );
-  return clocks.length === signals.length ? clocks : undefined;
+  return clocks.length === signals.length && changeTogether(clocks) ? clocks : undefined;
+}
+
+/** Whether one offset from UTC, in summer as in winter, gives all of them. A change of a whole hour leaves the minutes alone. */
+function changeTogether(clocks: readonly Pick<Clock, 'period' | 'zone'>[]): boolean {
+  const changing = clocks.map(({ period, zone }) => ({ period, name: zone?.clockChange ? zone.name : '' }));
+  return new Set(changing.flatMap(({ period, name }) => (period > HOUR ? name : []))).size <= 1;
+}
+
+function zoneOf(clocks: readonly Pick<Clock, 'period' | 'zone'>[]): Zone | undefined {
+  return clocks.toSorted((a, b) => b.period - a.period)[0]?.zone;
 }
 
 /** The rows where a mask is as `wanted` or, with no `wanted`, the sparsest group of some keys. */
@@ -42,8 +53,11 @@ export function cycleOf(
   const step = cycle?.holds ? cycle.step : regularStep(timeline);
   if (clocks === undefined || step === undefined || grid === undefined) return undefined;
   const period = Math.max(cycle?.period ?? 0, ...clocks.map((clock) => clock.period));
-  const { offset, clockChange } = [...clocks, cycle].find((one) => one?.zone?.clockChange)?.zone ?? UTC;
-  if (period % step !== 0 || clockChange % step !== 0 || period / step > MAX_ROWS_TRIED) return undefined;
+  const all = cycle ? [...clocks, cycle] : clocks;
+  const zone = zoneOf(all) ?? UTC;
+  const { offset, clockChange } = zone;
+  if (!changeTogether(all) || period % step !== 0 || clockChange % step !== 0 || period / step > MAX_ROWS_TRIED)
+    return undefined;
 
   context.spend((period / step) >> 4);
   const holds = (stamp: number): boolean =>
@@ -67,30 +81,15 @@ export function cycleOf(
   };
   const longestSpan = (gaps: number): number =>
     [...groups.values()].reduce((longest, stamps) => Math.max(longest, spanOfGroup(stamps, gaps)), 0);
-  return {
-    period,
-    step,
-    zone: { name: '', offset, clockChange },
-    longestSpan,
-    holds: wanted === undefined ? undefined : holds,
-  };
+  return { period, step, zone, longestSpan, holds: wanted === undefined ? undefined : holds };
 }
 
 /** The shorter bins that clock keys cut these into, if they cut them evenly, as `hour // 8` does a day. */
 export function subdivided(bins: Bins, signals: readonly Signal[]): Bins | undefined {
   const clocks = knownClocks(signals);
-  const zone = clocks?.[0]?.zone ?? UTC;
-  const { longest, localPhase } = bins;
-  const isWhole =
-    longest === DAY && bins.closed === 'left' && bins.clockChange === zone.clockChange && !bins.isClosedOnBoth;
-  if (
-    !clocks?.every(({ period }) => DAY % period === 0 && period >= HOUR) ||
-    !isWhole ||
-    localPhase === undefined ||
-    bins.edges === undefined
-  )
-    return undefined;
-  if (modulo(localPhase - zone.offset - bins.edges.phase, bins.edges.step) !== 0) return undefined;
+  const zone = zoneOf(clocks ?? []) ?? UTC;
+  const { localPhase = 0 } = bins;
+  if (!clocks?.every(({ period }) => DAY % period === 0 && period >= HOUR) || !areDaysOf(zone, bins)) return undefined;
 
   const keyAt = (stamp: number): string => clocks.map(({ at }) => at(stamp)).join();
   const keys = Array.from({ length: DAY / MINUTE }, (_, minute) => keyAt(localPhase - zone.offset + minute * MINUTE));
@@ -120,8 +119,16 @@ export function asLabels(signal: Signal): Signal {
   return combine([signal], { meaning: { ...meaning, isLabel: true }, hasEveryValue: signal.hasEveryValue });
 }
 
+/** Text stands for a number above this, and no number that is followed is as large. */
+const FIRST_CODE = 2 ** 45;
+
 export function codeOf(text: string): number {
-  return text.split('').reduce((code, letter) => (code * 131 + letter.charCodeAt(0)) % 2 ** 45, 0.5);
+  return FIRST_CODE + text.split('').reduce((code, letter) => (code * 131 + letter.charCodeAt(0)) % FIRST_CODE, 1);
+}
+
+/** It still repeats, but its values are not known. */
+export function unfollowed({ period, zone }: Clock): Clock {
+  return { kind: 'clock', period, zone };
 }
 
 /** A value computed from clocks and constants repeats as the slowest of them does. */
@@ -132,24 +139,44 @@ export function clockFrom(
   const clocks = signals.map(asClock).filter((clock) => clock !== undefined);
   const period = Math.max(...clocks.map((clock) => clock.period));
   if (clocks.length < signals.length || period === 0) return undefined;
-  const readers = clocks.map(({ at }) => at).filter((at) => at !== undefined);
-  const zone = clocks.find((clock) => clock.zone)?.zone;
-  const depth = 1 + clocks.reduce((sum, clock) => sum + (clock.size ?? 0), 0);
-  const changeTogether =
-    new Set(clocks.flatMap((one) => (one.period > HOUR ? (one.zone?.clockChange ?? 0) : []))).size <= 1;
-  const monthly = clocks.map(({ inMonth }) => inMonth).filter((inMonth) => inMonth !== undefined);
+  const readers = clocks.flatMap(({ at }) => at ?? []);
+  const monthly = clocks.flatMap(({ inMonth }) => inMonth ?? []);
+  const zone = zoneOf(clocks);
+  const size = 1 + clocks.reduce((sum, clock) => sum + (clock.size ?? 0), 0);
+  const isFollowed = size <= MAX_CLOCK_SIZE && !clocks.some(({ isLabel }) => isLabel);
   const isOneCalendar = clocks.every((one) => one.period === 0 || one.zone === zone);
-  const isFollowed = depth <= MAX_CLOCK_SIZE && !clocks.some(({ isLabel }) => isLabel);
   const isMonthly = isFollowed && isOneCalendar && monthly.length === clocks.length;
-  const isKnown = isFollowed && changeTogether && readers.length === clocks.length;
+  const isKnown = isFollowed && changeTogether(clocks) && readers.length === clocks.length;
   return {
     kind: 'clock',
     period,
     zone,
-    size: depth,
+    size,
     inMonth: isMonthly ? (month) => compute(monthly.map((inMonth) => inMonth(month))) : undefined,
     at: isKnown ? (stamp) => compute(readers.map((at) => at(stamp))) : undefined,
   };
+}
+
+/** An operator, where its result is what it would be on plain numbers. */
+export function onClocks(operator: Operator, a: Meaning, b: Meaning): Clock | undefined {
+  const sides = [{ meaning: a }, { meaning: b }];
+  const result = clockFrom(sides, ([left = 0, right = 0]) => onNumbers(operator, left, right));
+  if (!result || operator === '==' || operator === '!=') return result;
+  const clocks = sides.flatMap((side) => asClock(side) ?? []);
+  const hasText = clocks.some(({ at, inMonth }) => ((at ?? inMonth)?.(0) ?? 0) >= FIRST_CODE);
+  // True + True is True in an array, and the fields of a stamp are 32-bit integers, which wrap round.
+  const mayBeFlags =
+    operator === '+' && clocks.every((one) => one.period > 0 && isEach(one, (it) => it === 0 || it === 1));
+  const mayWrap = /^(?:\*+|<<)$/.test(operator) && !isEach(result, (value) => !(Math.abs(value) >= 2 ** 31));
+  return hasText || (mayBeFlags && !isEach(result, (value) => value < 2)) || mayWrap ? unfollowed(result) : result;
+}
+
+/** Whether each value that is known passes the test, at both ends of every minute. */
+function isEach({ at, inMonth, period }: Clock, test: (value: number) => boolean): boolean {
+  const end = at ? Math.min(period, WEEK) : 0;
+  for (let stamp = 0; at && stamp < end; stamp += MINUTE)
+    if (!test(at(stamp)) || !test(at(stamp + MINUTE - 1))) return false;
+  return !inMonth || Array.from({ length: 12 }, (_, month) => inMonth(2080 * 12 + month)).every(test);
 }
 
 /** The operations in one clock. Each is run for every row of a period. */
@@ -159,12 +186,10 @@ export function isAlways({ meaning }: Signal, wanted: boolean): boolean {
   return meaning?.kind === 'uniform' && numberOf(meaning.value) === Number(wanted);
 }
 
-/** Whether it holds at both ends of every minute, wherever the rows may lie. */
-export function isAlwaysTrue(context: Context, { at, period }: Clock): boolean {
-  if (at === undefined || period / MINUTE > MAX_ROWS_TRIED) return false;
-  context.spend((period / MINUTE) >> 4);
-  for (let stamp = 0; stamp < period; stamp += MINUTE) if (!at(stamp) || !at(stamp + MINUTE - 1)) return false;
-  return true;
+/** Whether it holds wherever the rows may lie. */
+export function isAlwaysTrue(context: Context, clock: Clock): boolean {
+  context.spend((clock.period / MINUTE) >> 4);
+  return clock.at !== undefined && clock.period <= WEEK && isEach(clock, Boolean);
 }
 
 /** The gaps left by blanking each row where the mask is not as `wanted`. */

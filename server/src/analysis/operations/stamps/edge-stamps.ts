@@ -10,7 +10,7 @@ import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Slice } from '../../machine/values';
 import type { Obstacle } from '../../result';
-import { unevenRows } from '../windows/windows';
+import { conditionsOfSpacing, unevenRows } from '../windows/windows';
 
 /**
  * A test of each stamp against the first or last one read, as when a script drops its own warm-up or its unfinished bin.
@@ -37,7 +37,8 @@ export function againstEdge(
   const distance = end === 'front' ? edge.latest - stamp.earliest : stamp.latest - edge.earliest;
   const reach = distance + timeline.spacing.maxGap + timeline.spacing.clockChange;
   const side = Number.isFinite(reach) ? reach : unevenRows(timeline, step);
-  const window = end === 'front' ? { history: side, future: 0 } : { history: 0, future: side };
+  const sides = end === 'front' ? { history: side, future: 0 } : { history: 0, future: side };
+  const window = { ...sides, conditions: conditionsOfSpacing(timeline) };
   const isLater = (end === 'front') !== isFlipped;
   const holds = operator === '!=' || operator.includes(isLater ? '>' : '<');
   return Signal.of({

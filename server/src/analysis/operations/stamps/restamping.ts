@@ -1,8 +1,8 @@
 import { formatDuration } from '../../../time/duration';
 import { commonGrid, gridOf } from '../../../time/grid';
 import { DAY } from '../../../time/units';
-import { UTC, zoneNamed, type Zone } from '../../../time/zone';
-import { fromStamp, movedPastBin, stampGrid } from '../../domain/bins';
+import { meetsClockChange, UTC, zoneNamed, type Zone } from '../../../time/zone';
+import { fromStamp, mayInterleave, movedPastBin, stampGrid } from '../../domain/bins';
 import { mapReach } from '../../domain/linear';
 import type { Meaning } from '../../domain/meaning';
 import { textOf } from '../../domain/plain';
@@ -17,8 +17,11 @@ import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Value } from '../../machine/values';
 import type { Step } from '../../result';
+import { mayHaveEmptyBins } from '../bins/binned-rows';
+import { areDaysOf } from '../bins/binning';
 import { placeHeldRows } from '../bins/part-of-day';
 import { monthMoveOf, movedByMonths } from './calendar-moves';
+import { naive } from './times';
 
 /** Gives each row a stamp that is between `earliest` and `latest` after the one it had. */
 export function restamped(context: Context, rows: Rows, earliest: number, latest: number, step: Step): Rows {
@@ -92,12 +95,13 @@ export function stampedAs(
       label: 'The new index',
       effect: binsEffect(bins),
     });
-    const maxGap = rows.timeline.spacing.maxGap <= bins.shortest ? bins.longest : result.timeline.spacing.maxGap;
-    if (result !== rows)
-      result = {
-        ...result,
-        timeline: result.timeline.respaced({ grid: stampGrid(bins), maxGap, clockChange: bins.clockChange }),
-      };
+    const { maxGap, clockChange } = rows.timeline.spacing;
+    const fillsEach = Number.isFinite(maxGap) && !mayHaveEmptyBins(rows.timeline, bins);
+    const timeline = result.timeline
+      .respaced({ grid: stampGrid(bins), clockChange: Math.max(clockChange, bins.clockChange) })
+      .respaced(fillsEach ? { maxGap: bins.longest, clockChange: bins.clockChange } : {})
+      .reordered(mayInterleave(bins) ? { repeats: 'apart' } : {});
+    if (result !== rows) result = { ...result, timeline };
   }
   const { bins: kept } = result.timeline;
   if (kept?.isOfDates && meaning.kind === 'stamp' && !meaning.isDate)
@@ -116,8 +120,8 @@ export function stampedAs(
 }
 
 /** A local day of 25 hours has ended all the same when the next begins. */
-function atEndOfDays({ timeline: { bins }, columns }: Rows, moved: Rows, step: Step): Rows {
-  if (bins?.longest !== DAY || bins.clockChange === 0) return moved;
+function atEndOfDays({ timeline: { bins, zone = UTC }, columns }: Rows, moved: Rows, step: Step): Rows {
+  if (!bins?.clockChange || !areDaysOf(zone, bins)) return moved;
   return withColumns(
     moved,
     moved.columns.map(({ name, signal }, at) => ({
@@ -207,7 +211,6 @@ export function readZone(call: Call, value: Value): Zone {
   return zoneNamed(name) ?? call.refuse(`${call.name}() names a time zone that is not known.`);
 }
 
-/** What `tz_convert` or `tz_localize` makes of a column of times. */
 /** The zone that a call such as `tz_localize` gives the stamps, if any. */
 export function newZone(call: Call): Zone | undefined {
   if (textOf(call.value('ambiguous')) === 'infer')
@@ -215,31 +218,45 @@ export function newZone(call: Call): Zone | undefined {
       "ambiguous='infer' stops with an error in a run that begins or ends in the hour that the clocks repeat.",
       'Keep the zone on the timestamps, and change it with tz_convert().',
     );
+  if (call.has('nonexistent')) call.text('nonexistent');
   const given = call.value('tz');
   return given && readZone(call, given);
 }
 
+/** What `tz_convert` or `tz_localize` makes of a column of times. */
 export function changeZone(call: Call, signal: Signal): Signal {
   const zone = newZone(call);
   const { meaning } = signal;
-  const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';
-  if (call.name === 'tz_localize') return combine([signal], { meaning: isTime ? localized(meaning, zone) : undefined });
-  if (!isTime || meaning.isWallClock) return combine([signal]);
-  const isMoved = meaning.kind === 'bin' && meaning.zone?.name !== zone?.name;
-  return combine([signal], {
-    meaning: isMoved ? { ...meaning, zone, bins: { ...meaning.bins, localPhase: undefined } } : { ...meaning, zone },
-  });
+  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return combine([signal]);
+  if (call.name !== 'tz_localize') return combine([signal], { meaning: converted(meaning, zone) });
+  if (zone) return combine([signal], { meaning: localized(meaning, zone) });
+  if (meaning.kind === 'bin') return naive(signal);
+  const own = meaning.zone === UTC ? undefined : meaning.zone;
+  return combine([signal], { meaning: { ...meaning, zone: own, isWallClock: own !== undefined } });
 }
 
-function localized(time: Extract<Meaning, { kind: 'stamp' | 'bin' }>, zone: Zone | undefined): Meaning | undefined {
-  if (zone === undefined)
-    return {
-      ...time,
-      isWallClock: time.zone !== undefined && time.zone !== UTC,
-      zone: time.zone === UTC ? undefined : time.zone,
-    };
-  const isFaithful = time.isWallClock ? time.zone?.name === zone.name : zone === UTC;
-  if (isFaithful) return { ...time, zone, isWallClock: false };
-  if (time.kind === 'bin' || time.isWallClock) return undefined;
-  return { ...time, zone, earliest: time.earliest - zone.offset - zone.clockChange, latest: time.latest - zone.offset };
+type Time = Extract<Meaning, { kind: 'stamp' | 'bin' }>;
+
+export function converted(time: Time, zone: Zone | undefined): Meaning | undefined {
+  if (time.isWallClock) return undefined;
+  const isMoved = time.kind === 'bin' && (time.zone ?? UTC) !== (zone ?? UTC);
+  return isMoved ? { ...time, zone, bins: { ...time.bins, localPhase: undefined } } : { ...time, zone };
+}
+
+function localized(time: Time, zone: Zone): Meaning | undefined {
+  const { offset, clockChange } = zone;
+  if (!time.isWallClock) {
+    if (zone === UTC) return { ...time, zone };
+    if (time.kind === 'bin') return undefined;
+    return { ...time, zone, earliest: time.earliest - offset - clockChange, latest: time.latest - offset };
+  }
+  if (time.zone?.name !== zone.name) return undefined;
+  // A time that the clocks repeat may be taken for the other.
+  const back = { zone, isWallClock: false };
+  if (time.kind === 'stamp')
+    return { ...time, ...back, earliest: time.earliest - clockChange, latest: time.latest + clockChange };
+  const { shortest, longest, localPhase, labelShift } = time.bins;
+  const labels = gridOf(shortest === longest ? longest : DAY, (localPhase ?? 0) + labelShift);
+  const mayMistakeHour = localPhase === undefined || meetsClockChange(zone, labels);
+  return { ...time, ...back, bins: { ...time.bins, mayMistakeHour } };
 }

@@ -1,4 +1,4 @@
-import { gridOf, modulo } from '../../../time/grid';
+import { greatestDivisor, gridOf, modulo } from '../../../time/grid';
 import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../../../time/units';
 import { UTC, type Zone } from '../../../time/zone';
 import type { Bins } from '../../domain/bins';
@@ -23,6 +23,7 @@ export function instantOf(value: Value): number | undefined {
 }
 
 type Stamp = Extract<Meaning, { kind: 'stamp' }>;
+type Bin = Extract<Meaning, { kind: 'bin' }>;
 
 const YEAR = 366 * DAY;
 export const DAY_NAMES = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
@@ -54,8 +55,9 @@ export function fieldOf(signal: Signal, name: string): Signal {
   if (meaning?.kind === 'calendar-move') return combine([signal], { meaning: fieldMonthsAway(meaning, name) });
   if (meaning?.kind !== 'stamp') return combine([signal]);
   const { offset } = meaning.zone ?? UTC;
-  const local =
-    at && meaning.earliest === meaning.latest ? (stamp: number) => at(stamp + meaning.latest + offset) : undefined;
+  // A time that has been moved with its zone on meets the change of the clocks on other rows.
+  const isExact = meaning.earliest === meaning.latest && !isMovedInZone(meaning);
+  const local = at && isExact ? (stamp: number) => at(stamp + meaning.latest + offset) : undefined;
   return combine([signal], {
     range: period > WEEK && !name.startsWith('is_') ? POSITIVE : undefined,
     meaning: {
@@ -87,21 +89,22 @@ function fieldMonthsAway(move: Extract<Meaning, { kind: 'calendar-move' }>, name
   };
 }
 
+function isMovedInZone({ latest, zone, isWallClock }: Stamp): boolean {
+  return latest !== 0 && !isWallClock && Boolean(zone?.clockChange);
+}
+
 /** The start of the bin that holds a time. A stamp that was moved first moves the bins the other way. */
-export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'round' = 'floor'): Meaning | undefined {
-  if (stamp.earliest !== stamp.latest) return undefined;
+export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'round' = 'floor'): Bin | undefined {
+  if (stamp.earliest !== stamp.latest || length <= 0) return undefined;
   const { zone, isWallClock, latest: moved } = stamp;
   const side = how === 'ceil' ? 'right' : 'left';
   const half = how === 'round' ? length / 2 : 0;
-  const even = { ...clockBins(length, -moved - half, zone ?? UTC, side, side), labelShift: moved + half };
-  const bins = isWallClock ? onWallClock(even, zone) : even;
+  let bins: Bins = { ...clockBins(length, -moved - half, zone ?? UTC, side, side), labelShift: moved + half };
+  if (isMovedInZone(stamp)) bins = { ...bins, key: `${moved} ${bins.key}` };
+  if (isWallClock) bins = onWallClock(bins, zone);
   // A stamp half-way between goes to the even bin, so it can lie on either edge.
-  return {
-    kind: 'bin',
-    bins: how === 'round' ? { ...bins, key: `round ${bins.key}`, isClosedOnBoth: true } : bins,
-    zone,
-    isWallClock,
-  };
+  if (how === 'round') bins = { ...bins, key: `round ${bins.key}`, isClosedOnBoth: true };
+  return { kind: 'bin', bins, zone, isWallClock };
 }
 
 /** Without its zone, an hour of the autumn night happens twice. */
@@ -109,12 +112,12 @@ export function onWallClock(bins: Bins, { clockChange }: Zone = UTC): Bins {
   return bins.clockChange === clockChange ? bins : { ...bins, key: `wall ${bins.key}`, unit: undefined, clockChange };
 }
 
-export function forMovedStamps(bins: Bins, moved: number): Bins {
+export function forMovedStamps(bins: Bins, { latest: moved, isWallClock = false }: Stamp): Bins {
   if (moved === 0) return { ...bins, labelShift: 0 };
   const edges = bins.edges && gridOf(bins.edges.step, bins.edges.phase - moved);
   return {
     ...bins,
-    key: `${moved} ${bins.key}`,
+    key: `${moved} ${isWallClock} ${bins.key}`,
     unit: undefined,
     edges,
     localPhase: (bins.localPhase ?? 0) - moved,
@@ -124,21 +127,18 @@ export function forMovedStamps(bins: Bins, moved: number): Bins {
 
 export function rounded(signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'): Signal {
   const { meaning } = signal;
-  if (meaning?.kind === 'edge-stamp')
-    return combine([signal], {
-      meaning: {
-        ...meaning,
-        earliest: meaning.earliest - (how === 'ceil' ? 0 : length),
-        latest: meaning.latest + (how === 'floor' ? 0 : length),
-        grid: meaning.timeline.zone?.offset ? undefined : gridOf(length, 0),
-      },
-    });
-  if (
-    meaning?.kind === 'bin' &&
-    meaning.bins.longest === length &&
-    (meaning.bins.localPhase ?? NaN) + meaning.bins.labelShift === 0
-  )
-    return signal;
+  if (meaning?.kind === 'edge-stamp') {
+    const { offset, clockChange } = meaning.timeline.zone ?? UTC;
+    const slip = clockChange % length === 0 ? 0 : clockChange;
+    const earliest = meaning.earliest - (how === 'ceil' ? 0 : length + slip);
+    const latest = meaning.latest + (how === 'floor' ? 0 : length + slip);
+    const grid = gridOf(greatestDivisor(length, slip), -offset);
+    return combine([signal], { meaning: { ...meaning, earliest, latest, grid } });
+  }
+  if (meaning?.kind === 'bin') {
+    const { shortest, longest, localPhase = NaN, labelShift } = meaning.bins;
+    if (shortest === length && longest === length && localPhase + labelShift === 0) return signal;
+  }
   return combine([signal], { meaning: meaning?.kind === 'stamp' ? floorOf(meaning, length, how) : undefined });
 }
 

@@ -77,7 +77,7 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   trapz trapezoid sort sorted sort_values argsort rankdata nlargest nsmallest drop_duplicates iqr median_abs_deviation trim_mean theilslopes
   fmean pstdev pvariance equals allclose array_equal memory_usage info to_csv to_excel to_parquet to_pickle to_sql to_dict to_json to_string to_markdown to_html to_latex`]:
     {},
-  describe: { ofNoRows: 'other', parameters: '~percentiles' },
+  describe: { ofNoRows: 'other', leastRows: 2, parameters: '~percentiles' },
   value_counts: { ofNoRows: 'other', isList: true, parameters: '~normalize ~sort ~ascending ~dropna' },
   'mode unique': { isList: true },
 });

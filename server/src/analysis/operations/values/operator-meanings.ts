@@ -5,7 +5,7 @@ import { constant, duration, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
 import type { Signal } from '../../domain/signal';
 import { scaledRunLength } from '../bins/run-lengths';
-import { clockFrom } from '../stamps/clock-patterns';
+import { onClocks } from '../stamps/clock-patterns';
 import { onTicks } from '../stamps/ticks';
 
 /** A kernel keeps its length when it is scaled by a constant, even one whose value is not known. */
@@ -34,9 +34,7 @@ export function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning
   if (b.kind === 'position') return operator === '+' ? movedPosition(operator, b, a) : undefined;
   if (a.kind === 'settled' || b.kind === 'settled') return onSettled(operator, a, b);
   if (a.kind === 'run-length') return scaledRunLength(operator, a, b);
-  if (a.kind === 'clock' || b.kind === 'clock') {
-    return clockFrom([{ meaning: a }, { meaning: b }], ([left = 0, right = 0]) => onNumbers(operator, left, right));
-  }
+  if (a.kind === 'clock' || b.kind === 'clock') return onClocks(operator, a, b);
   const areAlike = a.kind === 'stamp' && b.kind === 'stamp' && a.zone === b.zone && !a.isDate && !b.isDate;
   const lead = areAlike && isComparison(operator) ? timeBetween(a, b) : undefined;
   if (lead !== undefined) return { kind: 'uniform', value: constant(onNumbers(operator, lead, 0) === 1) };
@@ -53,7 +51,9 @@ export function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning
     if (isDate && b.value.kind === 'duration' && b.value.length % DAY !== 0) return undefined;
     const moved = length === undefined ? undefined : later(a, operator === '+' ? length : -length);
     const fixed = b.value.kind === 'offset' && b.value.frequency.kind === 'fixed' ? b.value.frequency : undefined;
-    if (!fixed?.inDays || moved?.kind !== 'stamp' || moved.isWallClock || !moved.zone?.clockChange) return moved;
+    if (!fixed?.inDays && !fixed?.keepsClock) return moved;
+    if (moved?.kind === 'edge-stamp' && moved.timeline.zone?.clockChange) return undefined;
+    if (moved?.kind !== 'stamp' || moved.isWallClock || !moved.zone?.clockChange) return moved;
     // A calendar day keeps the time of day across a clock change.
     const {
       earliest,
