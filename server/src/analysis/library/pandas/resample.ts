@@ -1,7 +1,8 @@
 import { holdsGrid, meetingStep } from '../../../time/grid';
 import type { Bins } from '../../domain/bins';
-import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../../domain/gaps';
+import { DATA_GAPS, eitherGaps, thinnedGaps, withEdge, type Gaps } from '../../domain/gaps';
 import { mapSignals, type Rows } from '../../domain/rows';
+import { type Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import { labelRight } from '../../explain/bin-advice';
@@ -59,10 +60,11 @@ const resample: MethodModel = (call, given) => {
       const timeline = waitingForNextRow(next, selected.timeline, sampleTimeline(call, selected.timeline, bins));
       const limit = next.integer('limit');
       const tolerance = limit === undefined ? undefined : limit * bins.longest + bins.clockChange;
-      return {
-        ...mapSignals(selected, fromNearestRow(next, selected.timeline, timeline, SAMPLERS[name], tolerance)),
+      return sampledOn(
+        selected,
         timeline,
-      };
+        fromNearestRow(next, selected.timeline, timeline, SAMPLERS[name], tolerance),
+      );
     };
     return { parameters: 'limit', run };
   };
@@ -102,16 +104,18 @@ function sampled(origin: Call, rows: Rows, bins: Bins): Rows {
   const timeline = sampleTimeline(origin, rows.timeline, bins);
   const carry = byLabel(rows.timeline, timeline);
   const missing = gapsOfSampling(rows.timeline, timeline);
+  return sampledOn(rows, timeline, (signal) => {
+    const carried = carry(signal);
+    const gaps = missing ? eitherGaps(thinnedGaps(signal.gaps), missing) : carried.gaps;
+    return carried.restated({ ifEmpty: undefined, gaps });
+  });
+}
 
-  return {
-    ...mapSignals(rows, (signal) =>
-      carry(signal).restated({
-        ifEmpty: undefined,
-        gaps: missing ? eitherGaps(thinnedGaps(signal.gaps), missing) : carry(signal).gaps,
-      }),
-    ),
-    timeline,
-  };
+/** Unless every row lies on a new stamp, the outermost of those can be beyond all the rows of a run, and so blank. */
+function sampledOn(rows: Rows, timeline: Timeline, sample: (signal: Signal) => Signal): Rows {
+  const isInside = regularStep(timeline) !== undefined && holdsGrid(timeline.spacing.grid, rows.timeline.spacing.grid);
+  const atEdges = (signal: Signal): Signal => signal.restated({ gaps: withEdge(signal.gaps, 'some runs') });
+  return { ...mapSignals(rows, (signal) => (isInside ? sample(signal) : atEdges(sample(signal)))), timeline };
 }
 
 /** Only a row that falls on a new stamp is kept. */
