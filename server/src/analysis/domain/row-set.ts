@@ -1,4 +1,5 @@
-import type { Signal } from './signal';
+import { NO_REACH } from './reach';
+import { factorOf, type Signal } from './signal';
 import { haveSameValues } from './term';
 
 /** Masks that were applied longer ago than this are no longer looked for. */
@@ -6,7 +7,7 @@ const MAX_REMEMBERED = 32;
 
 /** Which rows a table has, by how they were made. Two tables have the same rows if they have the same `RowSet`. */
 export class RowSet {
-  private subsets: RowSet[] | undefined;
+  private subsets: (readonly [where: Signal, front: number, back: number, RowSet])[] | undefined;
   private groupings: (readonly [Signal, RowSet])[] | undefined;
   private derivations: Map<string, RowSet> | undefined;
 
@@ -14,7 +15,7 @@ export class RowSet {
     readonly origin:
       | { readonly kind: 'input' | 'empty' | 'other' }
       | { readonly kind: 'derived' | 'between'; readonly of: RowSet }
-      | { readonly kind: 'subset'; readonly of: RowSet; readonly where: Signal | undefined }
+      | { readonly kind: 'subset'; readonly of: RowSet; readonly where: Signal | undefined; readonly alsoOf?: RowSet }
       | { readonly kind: 'moved'; readonly of: RowSet; readonly by: number }
       | { readonly kind: 'union'; readonly of: readonly RowSet[] },
   ) {}
@@ -28,18 +29,19 @@ export class RowSet {
     return new RowSet({ kind: 'union', of });
   }
 
-  /** The rows where a mask is true or, with none, some that no other table is known to have. */
-  subset(where?: Signal): RowSet {
-    const isSame = ({ origin }: RowSet): boolean =>
-      origin.kind === 'subset' &&
-      origin.where !== undefined &&
-      where !== undefined &&
-      haveSameValues(origin.where, where);
-    const known = this.subsets?.find(isSame);
-    if (known) return known;
+  /** The rows where a mask is true or, with none, some that no other table is known to have. Some may be sliced off first. */
+  subset(where?: Signal, { front, back } = { front: 0, back: 0 }): RowSet {
+    const known =
+      where &&
+      this.subsets?.find(([mask, top, bottom]) => top === front && bottom === back && haveSameValues(mask, where));
+    if (known) return known[3];
     const made = new RowSet({ kind: 'subset', of: this, where });
-    if (where) this.subsets = [made, ...(this.subsets ?? []).slice(0, MAX_REMEMBERED)];
+    if (where) this.subsets = [[where, front, back, made], ...(this.subsets ?? []).slice(0, MAX_REMEMBERED)];
     return made;
+  }
+
+  intersection(other: RowSet): RowSet {
+    return new RowSet({ kind: 'subset', of: this, where: undefined, alsoOf: other });
   }
 
   /** Other stamps, none of which is before the first of these or after the last. */
@@ -74,9 +76,9 @@ export class RowSet {
 
   /** These rows, and each set that they were picked from. */
   lineage(): RowSet[] {
-    const sets: RowSet[] = [this];
-    for (const { origin } of sets) if (origin.kind === 'subset') sets.push(origin.of);
-    return sets;
+    const sets = new Set<RowSet>([this]);
+    for (const { origin } of sets) if (origin.kind === 'subset') sets.add(origin.of).add(origin.alsoOf ?? origin.of);
+    return [...sets];
   }
 
   isPickedFrom(other: RowSet): boolean {
@@ -100,7 +102,15 @@ export class RowSet {
   }
 
   holds(other: RowSet): boolean {
-    return other.isPickedFrom(this) || (this.origin.kind === 'union' && this.origin.of.includes(other));
+    const { origin } = this;
+    if (other.isPickedFrom(this)) return true;
+    if (origin.kind === 'union') return origin.of.some((part) => other.isPickedFrom(part));
+    return (
+      origin.kind === 'subset' &&
+      origin.where?.reach === NO_REACH &&
+      factorOf(origin.where) === 1 &&
+      origin.of.holds(other)
+    );
   }
 
   private remembered(key: string, origin: RowSet['origin']): RowSet {

@@ -1,8 +1,8 @@
 import { DEFAULT_COLUMN } from '../../task/settings';
-import { NO_REACH, union, type Reach } from './reach';
+import { NO_REACH, union, unionOf, type Reach } from './reach';
 import type { RowSet } from './row-set';
-import { isBlankIfEmpty, oneOf, type Signal } from './signal';
-import { isUnfilled, type Timeline } from './timeline';
+import { BLANK, isBlankIfEmpty, oneOf, type Signal } from './signal';
+import { isUnfilled, type Order, type Timeline } from './timeline';
 
 /** The contents of a table. */
 export interface Rows {
@@ -49,21 +49,47 @@ export interface AnyName {
 export interface Numbering {
   /** How many rows had been sliced off the top by then. */
   readonly front: number;
-  readonly descending: boolean;
+  readonly order: Order;
 }
 
 const NUMBERINGS = new WeakMap<RowSet, Numbering>();
 
 /** The same object for the same rows. */
-export function positionLabels({ id, edges, descending }: Timeline, front = edges.front): Numbering {
-  const numbered = id.derived('numbered', front, descending);
-  const numbering = NUMBERINGS.get(numbered) ?? { front, descending };
+export function positionLabels({ id, edges, order }: Timeline, front = edges.front): Numbering {
+  const numbered = id.derived('numbered', front, order.descending, order.isShuffled);
+  const numbering = NUMBERINGS.get(numbered) ?? { front, order };
   NUMBERINGS.set(numbered, numbering);
   return numbering;
 }
 
 export function numberingOf({ labels }: Rows): Numbering | undefined {
   return typeof labels === 'object' ? labels : undefined;
+}
+
+/** Each row's label is its position. */
+export function isNumberedInTurn({ labels, timeline }: Rows): boolean {
+  return labels === positionLabels(timeline);
+}
+
+/** A column with no name may stand for several. */
+export function arePositionsKnown({ columns, isOrderUnsure }: Rows): boolean {
+  return !isOrderUnsure && columns.every(({ name }) => isExactName(name) || name.isInput);
+}
+
+/** What decides which of the columns a run has. */
+export function presenceOf(columns: readonly Column[]): Reach {
+  return unionOf(columns.flatMap(({ name }) => (isExactName(name) ? [] : (name.presence ?? []))));
+}
+
+/** The name once the script has changed it in some way. */
+export function unnamed(name: ColumnName): AnyName {
+  return isExactName(name) || !name.presence ? {} : { presence: name.presence };
+}
+
+/** What pandas pairs with a column of this name. It is blank if the frame has no such column. */
+export function matchingColumn(rows: Rows, name: ColumnName): Signal {
+  const columns = rows.form === 'frame' ? columnsNamed(rows.columns, name) : rows.columns;
+  return columns.length > 0 ? wholeSignal({ columns }) : BLANK;
 }
 
 export function isExactName(name: ColumnName): name is string | number {
@@ -74,8 +100,8 @@ export function isExactName(name: ColumnName): name is string | number {
 export function columnsNamed(columns: readonly Column[], name: ColumnName): Column[] {
   const called = columns.filter((column) => isCalled(column, name));
   if (called.length > 0) return called;
-  const unnamed = columns.filter((column) => !isExactName(column.name));
-  return unnamed.length > 0 || isExactName(name) ? unnamed : [...columns];
+  const others = columns.filter((column) => !isExactName(column.name));
+  return others.length > 0 || isExactName(name) ? others : [...columns];
 }
 
 /** `isSure` says that the script raises here, in every run, unless the table has such a column. */
@@ -97,8 +123,8 @@ export function isCalled(column: Column, name: ColumnName): boolean {
 }
 
 export function withColumn(rows: Rows, name: ColumnName, signal: Signal): Rows {
-  const unnamed = rows.columns.filter((column) => !isExactName(column.name));
-  const isUsualName = typeof name === 'string' && name.toLowerCase() === DEFAULT_COLUMN && unnamed.length === 1;
+  const hidden = rows.columns.filter((column) => !isExactName(column.name));
+  const isUsualName = typeof name === 'string' && name.toLowerCase() === DEFAULT_COLUMN && hidden.length === 1;
   const isInput = ({ name: own }: Column): boolean =>
     !isExactName(own) && own.isInput === true && own.known === undefined;
   const own = rows.columns.findIndex(

@@ -1,40 +1,51 @@
 import { commonGrid } from '../../time/grid';
+import { mayLackRows } from './counts';
 import { union } from './reach';
 import { RowSet } from './row-set';
 import { pickedSpacing } from './spacing';
-import { covers, hasSameOrder, hasSameTrim, Timeline } from './timeline';
+import { covers, hasSameOrder, hasSameTrim, holdsAll, isRising, Timeline, type Order } from './timeline';
 
 /** The rows that are in either. */
 export function outerJoin(first: Timeline, second: Timeline): Timeline {
   if (first === second) return first;
   const [a, b] = [first.sorted(), second.sorted()];
   const wider = a.id === b.id ? (a.group ? b : a) : covers(a, b) ? a : covers(b, a) ? b : undefined;
+  const order = orderOfUnion(first, second);
   // Rows from elsewhere may run on past its ends, so its rows no longer pair by position.
-  const isWhole = wider && (a.id.isPickedFrom(b.id) || b.id.isPickedFrom(a.id));
-  const denser = wider ?? (a.spacing.maxGap <= b.spacing.maxGap ? a : b);
+  const isWhole =
+    wider && (a.id === b.id || (!order.isShuffled && order.repeats === 'none' && holdsAll(wider, wider === a ? b : a)));
+  // Rows that start or stop at a date bound no gap beyond it.
+  const [denser] = [a, b].filter(({ edges }) => !edges.isDated).toSorted((x, y) => x.spacing.maxGap - y.spacing.maxGap);
   const grid = commonGrid(a.spacing.grid, b.spacing.grid);
+  const spacing = denser?.spacing ?? pickedSpacing(a.spacing);
+  const minGap = order.repeats === 'none' ? (grid?.step ?? 0) : 0;
   return Timeline.of({
     id: isWhole ? wider.id : RowSet.union([a.id, b.id]),
-    spacing: wider?.spacing ?? { ...denser.spacing, grid, minGap: grid?.step ?? 0, cycle: undefined },
-    // pandas sorts the union of two indexes that differ.
-    order: {
-      ...(a.order.repeats === 'none' ? b : a).order,
-      descending: a.descending && hasSameOrder(a, b),
-      isPatchwork: false,
-    },
+    spacing:
+      wider && wider.order.repeats === order.repeats ? wider.spacing : { ...spacing, grid, minGap, cycle: undefined },
+    order,
     edges: {
       front: Math.min(a.edges.front, b.edges.front),
       back: Math.min(a.edges.back, b.edges.back),
       isDated: wider ? wider.edges.isDated : a.edges.isDated || b.edges.isDated,
-      mayBeEmpty: a.edges.mayBeEmpty && b.edges.mayBeEmpty,
+      mayBeEmpty: isWhole ? wider.edges.mayBeEmpty : mayLackRows(a) && mayLackRows(b),
       fixedLength: a.id === b.id ? a.edges.fixedLength : undefined,
     },
     existence: union(a.existence, b.existence),
     existenceIfFilled: union(a.existenceIfFilled, b.existenceIfFilled),
-    zone: denser.zone,
+    zone: (wider ?? a).zone,
     bins: wider?.bins,
     group: a.group === b.group ? a.group : undefined,
   });
+}
+
+/** pandas sorts the union of two indexes, unless they are equal or one is empty. */
+function orderOfUnion(a: Timeline, b: Timeline): Order {
+  const rising = [a, b].filter(isRising);
+  const isSorted = rising.length === 2 || rising.some((one) => !mayLackRows(one));
+  const descending = a.descending && hasSameOrder(a, b) && !a.order.isShuffled && !b.order.isShuffled;
+  const { repeats } = (a.order.repeats === 'none' ? b : a).order;
+  return { descending, isShuffled: !isSorted && !descending, repeats, ties: a.order.ties ?? b.order.ties };
 }
 
 /** The rows that are in both. */
@@ -42,9 +53,11 @@ export function innerJoin(a: Timeline, b: Timeline): Timeline {
   if (a === b) return a;
   if (a.id === b.id && hasSameTrim(a, b)) return a.restated({ existence: union(a.existence, b.existence) });
   const narrower = covers(b, a) ? a : covers(a, b) ? b : undefined;
+  const [own, other] = narrower === b ? [b, a] : [a, b];
+  const id = own.id.intersection(other.id);
   const kept = narrower
-    ? narrower.subset(narrower.id.subset(), (narrower === a ? b : a).existence, (own) => own)
-    : a.subset(a.id.subset(), b.existence, pickedSpacing, { mayBeEmpty: true });
+    ? own.subset(id, other.existence, (spacing) => spacing)
+    : own.subset(id, other.existence, pickedSpacing, { mayBeEmpty: true });
   return kept.restated({ order: a.order });
 }
 
@@ -58,14 +71,18 @@ export function eitherTimeline(a: Timeline, b: Timeline): Timeline {
   return Timeline.of({
     id: isAlike ? a.id : RowSet.fresh(),
     spacing: { ...joined.spacing, maxGap, cause, clockChange, cycle: undefined, unless: one.unless ?? other.unless },
-    order: { ...joined.order, isShuffled: a.descending !== b.descending || a.order.isShuffled || b.order.isShuffled },
+    order: {
+      ...joined.order,
+      descending: a.descending && b.descending,
+      isShuffled: a.descending !== b.descending || a.order.isShuffled || b.order.isShuffled,
+    },
     edges: {
       ...joined.edges,
       // Padding that only one of them has cannot be cut off for nothing.
       front: isAlike ? a.edges.front : Math.max(0, joined.edges.front),
       back: isAlike ? a.edges.back : Math.max(0, joined.edges.back),
       isDated: a.edges.isDated || b.edges.isDated,
-      mayBeEmpty: a.edges.mayBeEmpty || b.edges.mayBeEmpty,
+      mayBeEmpty: [a, b].some((one) => (isAlike ? one.edges.mayBeEmpty : mayLackRows(one))),
     },
     existence: joined.existence,
     existenceIfFilled: joined.existenceIfFilled,

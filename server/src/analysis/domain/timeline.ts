@@ -54,9 +54,9 @@ export interface Edges {
 
 /** The table is one group of a `groupby`, so "all the rows" means the group's. */
 export interface Group {
-  /** Each group lies within one of these. */
   /** The rows of the whole group. Any others have been picked within it. */
   readonly rows: RowSet;
+  /** Each group lies within one of these. */
   readonly bins?: Bins | undefined;
   /** Each group is a stretch of consecutive rows, as long as the data makes it. */
   readonly isRun: boolean;
@@ -173,6 +173,11 @@ export class Timeline {
     });
   }
 
+  /** The same rows and, in some runs, others that are blank. */
+  withBlankRows(decidedBy: Reach): Timeline {
+    return new Timeline({ ...this.parts, existence: union(this.existence, decidedBy) });
+  }
+
   respaced(change: Partial<Spacing>): Timeline {
     return this.restated({ spacing: { ...this.parts.spacing, ...change } });
   }
@@ -230,6 +235,16 @@ export function covers(timeline: Timeline, other: Timeline): boolean {
   return step !== undefined && step === grid?.step && holdsGrid(grid, other.spacing.grid);
 }
 
+/** The same, at the edges too. */
+export function holdsAll({ id, edges }: Timeline, other: Timeline): boolean {
+  const { front, back } = id === other.id ? other.edges : OPEN_EDGES;
+  return id.holds(other.id) && edges.front <= front && edges.back <= back;
+}
+
+export function isRising({ order }: Timeline): boolean {
+  return !order.descending && !order.isShuffled;
+}
+
 export function hasSameTrim({ edges: a }: Timeline, { edges: b }: Timeline): boolean {
   return a.front === b.front && a.back === b.back;
 }
@@ -245,7 +260,7 @@ export function rowsTrimmed({ edges }: Timeline): number {
 
 /** As many rows, each made from the row in the same place of the other, or the same number of places away. */
 export function arePaired(a: Timeline, b: Timeline): boolean {
-  const isSameWay = a.descending === b.descending && a.order.isShuffled === b.order.isShuffled;
+  const isSameWay = (['descending', 'isShuffled', 'ties'] as const).every((part) => a.order[part] === b.order[part]);
   return a.id.unmoved.of === b.id.unmoved.of && isSameWay && rowsTrimmed(a) === rowsTrimmed(b);
 }
 

@@ -6,7 +6,7 @@ import type { Context } from '../machine/context';
 import { rowsOf } from '../machine/dependence';
 import { method, type Native, type Table, type Value } from '../machine/values';
 import { signalOn } from '../operations/pairing/alignment';
-import { selectColumns } from '../operations/tables/columns';
+import { noteColumnsNeeded, selectColumns } from '../operations/tables/columns';
 import { viewOf } from '../operations/tables/sharing';
 import { noteMember, notingMethod } from '../operations/trouble/failures';
 import { refuse } from '../operations/trouble/unknown';
@@ -65,6 +65,7 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
           isOwn && !context.store.isTrying,
         )
       : undefined;
+  if (column) noteColumnsNeeded(context, site, rows, constant(name));
   return column ? viewOf(context, table, column, { column: name }) : refuse(site, `windowlint cannot follow ${name}.`);
 }
 

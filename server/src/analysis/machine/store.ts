@@ -21,8 +21,8 @@ export interface Link {
   readonly base: Cell<unknown>;
   readonly view: Cell<unknown>;
   /** For an end that is a frame: the columns that take part, each at the position that it had. */
-  readonly inBase?: readonly (ColumnName | undefined)[] | undefined;
-  readonly inView?: readonly (ColumnName | undefined)[] | undefined;
+  readonly inBase?: ReadonlyMap<number, ColumnName> | undefined;
+  readonly inView?: ReadonlyMap<number, ColumnName> | undefined;
   /** `object`: they may be one, so that even a new column counts for both. `row`: the view is the row that code has come to. */
   readonly as?: 'object' | 'row' | undefined;
   /** What decides whether they share it. */

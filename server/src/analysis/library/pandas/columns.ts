@@ -1,22 +1,40 @@
 // Choosing, naming and arranging columns. No row is touched.
 import { unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE, numberOf, textOf } from '../../domain/plain';
-import { isCalled, isExactName, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { CONSTANT, hasLooseType, oneOf } from '../../domain/signal';
+import {
+  columnsNamed,
+  isCalled,
+  isExactName,
+  presenceOf,
+  single,
+  unnamed,
+  wholeSignal,
+  type Rows,
+} from '../../domain/rows';
+import { CONSTANT, gapless, hasLooseType } from '../../domain/signal';
+import { holdsAll } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
-import { entriesOf, itemsOf, opaque } from '../../machine/values';
-import { rowwise, signalOn } from '../../operations/pairing/alignment';
+import { entriesOf, opaque } from '../../machine/values';
+import { signalOn } from '../../operations/pairing/alignment';
 import { withIndex } from '../../operations/rows/labels';
 import { timelineNamedBy, withoutStamps } from '../../operations/stamps/stamp-sets';
 import { statisticOf } from '../../operations/statistics/whole-run';
-import { columnName, namesAsValues, selectColumns, TIME_NAMES, withNames } from '../../operations/tables/columns';
+import {
+  columnName,
+  namesAsValues,
+  noteColumnsNeeded,
+  renamed,
+  selectColumns,
+  TIME_NAMES,
+  withNames,
+  withoutColumns,
+} from '../../operations/tables/columns';
 import { adopting } from '../../operations/tables/editing';
-import { replaceRows } from '../../operations/tables/sharing';
+import { columnView, replaceRows } from '../../operations/tables/sharing';
 import { ALL } from '../../operations/tables/subscripts';
-import { requireRows } from '../../operations/trouble/length-guards';
+import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { dtypeValue } from '../../operations/values/value-types';
-import type { Condition } from '../../result';
 import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
 
 const rename: MethodModel = (call, rows) => {
@@ -51,9 +69,7 @@ const rename: MethodModel = (call, rows) => {
 /** pandas raises on a label that the table lacks, so they must have been picked from its own. */
 function dropRows(call: Call, rows: Rows): Rows {
   const other = timelineNamedBy(call, call.value('index') ?? call.value('labels') ?? NONE);
-  const { id, edges } = rows.timeline;
-  const areOwn = other?.id.isPickedFrom(id) && edges.front <= 0 && edges.back <= 0;
-  return other && (areOwn || call.text('errors') === 'ignore')
+  return other && (holdsAll(rows.timeline, other) || call.text('errors') === 'ignore')
     ? withoutStamps(call, rows, other)
     : call.refuse('windowlint cannot follow drop() of rows by their labels.', 'Use a mask instead.');
 }
@@ -61,8 +77,8 @@ function dropRows(call: Call, rows: Rows): Rows {
 const drop: MethodModel = (call, rows) => {
   const labels = call.value('columns') ?? (call.acrossColumns() ? call.value('labels') : undefined);
   if (labels === undefined) return dropRows(call, rows);
-  const names = (itemsOf(labels) ?? [labels]).map((label) => columnName(label) ?? {});
-  return { ...rows, columns: rows.columns.filter((column) => !names.some((name) => isCalled(column, name))) };
+  if (call.text('errors') !== 'ignore') noteColumnsNeeded(call.context, call.site, rows, labels);
+  return withoutColumns(rows, labels);
 };
 
 function affixed(call: Call, rows: Rows): Rows {
@@ -71,7 +87,10 @@ function affixed(call: Call, rows: Rows): Rows {
   return rows.form === 'frame'
     ? {
         ...rows,
-        columns: rows.columns.map(({ name, signal }) => ({ name: isExactName(name) ? join(name) : {}, signal })),
+        columns: rows.columns.map(({ name, signal }) => ({
+          name: isExactName(name) ? join(name) : unnamed(name),
+          signal,
+        })),
       }
     : call.unreadable('axis');
 }
@@ -79,15 +98,18 @@ function affixed(call: Call, rows: Rows): Rows {
 /** A column whose name is not known may or may not be the one that is asked for. */
 const get: MethodModel = (call, rows, table) => {
   const [key, fallback = NONE] = [call.required('key'), call.given('default')];
+  const name = columnName(key);
   // A refusal would say that it may raise, which it never does.
-  if (rows.form !== 'frame') {
-    const obstacle = unknown(call.site.span, 'windowlint cannot follow get() of a row by its label.');
+  if (rows.form !== 'frame' || name === undefined) {
+    const obstacle = unknown(call.site.span, 'windowlint can follow get() only of one column by its name.');
     return unknownResult(call.context, obstacle, [table, key, fallback]);
   }
   const found = selectColumns(rows, key);
-  const isSure = isNone(fallback) || rows.columns.some((column) => isCalled(column, columnName(key) ?? {}));
-  if (found === undefined || isSure) return found ?? fallback;
-  return rowwise(call.context, call.site, [call.context.table(found), fallback], (signals) => oneOf(signals));
+  if (found === undefined) return fallback;
+  const column = columnView(call.context, table, { name, signal: wholeSignal(found) });
+  const isSure = !rows.isOrderUnsure && rows.columns.some((own) => isCalled(own, name));
+  const condition = presenceOf(columnsNamed(rows.columns, name));
+  return isSure ? column : { kind: 'choice', condition, options: [column, fallback] };
 };
 
 /** Unless it is told the axis, it also turns a run of one row into a number. */
@@ -97,19 +119,10 @@ const squeeze: MethodModel = (call, given) => {
     given.columns.length === 1 && given.form === 'frame'
       ? { ...given, form: 'series' }
       : { ...given, isTwoDimensional: false };
-  if (call.acrossColumns() || rows.timeline.group) return rows;
-  if (Number.isFinite(rows.timeline.spacing.maxGap)) {
-    requireRows(context, site.span, rows.timeline, 2, 'squeeze()');
-    return rows;
-  }
-  const condition: Condition = {
-    kind: 'outage',
-    span: site.span,
-    unless: 'a run reads only one row',
-    reason: 'squeeze() then gives a number in place of a column.',
-    advice: 'Give it axis=1, or pick the column by name.',
-  };
-  return mapSignals(rows, (signal) => signal.unless([condition]));
+  if (call.acrossColumns()) return rows;
+  if (rows.timeline.group) raisesOnFewer(context, site.span, rows.timeline, 2, 'squeeze()', 'maybe');
+  else requireRows(context, site.span, rows.timeline, 2, 'squeeze()');
+  return rows;
 };
 
 export const columns: Family = {
@@ -117,21 +130,19 @@ export const columns: Family = {
   summary:
     "Each column is followed by itself, so one that no output uses needs no offset. You may call an input's one column by any name.",
   attributes: {
-    columns: (context, { cell }) => ({ ...context.list(namesAsValues(cell.value)), standsFor: 'index' }),
-    name: (_context, { cell, groupKey }) => (groupKey ? opaque(groupKey) : (namesAsValues(cell.value)[0] ?? NONE)),
+    columns: (context, { cell: { value: rows } }) => {
+      const names = namesAsValues(rows);
+      return names ? { ...context.list(names), standsFor: 'index' } : opaque(gapless(presenceOf(rows.columns)));
+    },
+    name: (_context, { cell, groupKey }) =>
+      groupKey ? opaque(groupKey) : (namesAsValues(cell.value)?.[0] ?? opaque(gapless(presenceOf(cell.value.columns)))),
     'dtype dtypes': (context, table, site) => {
       const { timeline, columns: own } = table.cell.value;
       const loose = own.find(({ signal }) => hasLooseType(signal))?.signal;
       return loose ? opaque(statisticOf(context, site, 'The type of this column', timeline, loose)) : dtypeValue(table);
     },
-    ndim: (
-      _context,
-      {
-        cell: {
-          value: { form, isTwoDimensional, timeline },
-        },
-      },
-    ) => {
+    ndim: (_context, { cell }) => {
+      const { form, isTwoDimensional, timeline } = cell.value;
       const isFlat = form === 'array' ? isTwoDimensional === false : form !== 'frame';
       return timeline.isUnsure || (form === 'array' && !isFlat)
         ? opaque(CONSTANT)
@@ -147,7 +158,8 @@ export const columns: Family = {
     rename: fresh('mapper|index|name * columns axis @copy @inplace ~errors', rename),
     drop: fresh('labels * axis index columns @inplace ~errors', drop),
     'add_prefix add_suffix': fresh('prefix|suffix', affixed),
-    to_frame: viewOnPandas2('name', (call, rows) => {
+    to_frame: viewOnPandas2('name', (call, given, table) => {
+      const rows = given.form === 'index' ? withIndex(call.context, call.site, given, table) : given;
       const name = call.value('name');
       if (rows.form === 'index' && numberOf(name) !== undefined) call.unreadable('index');
       return { ...(name ? single(rows, 'frame', wholeSignal(rows), columnName(name) ?? {}) : rows), form: 'frame' };
@@ -155,7 +167,7 @@ export const columns: Family = {
     squeeze: view('axis', squeeze),
     set_axis: fresh('labels * axis @copy', (call, rows) =>
       call.acrossColumns()
-        ? withNames(rows, call.required('labels'))
+        ? renamed(call.context, call.site, rows, call.required('labels'))
         : withIndex(call.context, call.site, rows, call.required('labels')),
     ),
     filter: fresh('items like ~regex axis', (call, rows) => {
@@ -165,16 +177,16 @@ export const columns: Family = {
       const columns = rows.columns.filter(({ name }) => !isExactName(name) || String(name).includes(like));
       return (items && selectColumns(rows, items)) ?? { ...rows, isOrderUnsure: true, columns };
     }),
-    get: viewOnPandas2('key default', get),
+    get: fresh('key default', get),
     pop: viewOnPandas2('item', (call, rows, table) => {
       const key = call.required('item');
       const taken = selectColumns(rows, key) ?? call.unreadable('column');
-      const columns = rows.columns.filter((column) => !isCalled(column, columnName(key) ?? {}));
-      replaceRows(call.context, call.site, table, { ...rows, columns });
+      noteColumnsNeeded(call.context, call.site, rows, key);
+      replaceRows(call.context, call.site, table, withoutColumns(rows, key));
       return taken;
     }),
     insert: fresh('loc column value ~allow_duplicates', (call, given, table) => {
-      const rows = adopting(given, ALL, call.required('value'));
+      const rows = adopting(call.context, call.site, given, ALL, call.required('value'));
       if (rows.form !== 'frame') call.refuse('windowlint cannot follow insert() into an index.');
       const added = {
         name: columnName(call.required('column')) ?? {},

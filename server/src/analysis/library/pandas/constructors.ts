@@ -14,8 +14,8 @@ import { BLANK, combine } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { entriesOf, itemsOf, opaque, settled, tuple, type Value } from '../../machine/values';
-import { commonRows, isLabelled, signalOn } from '../../operations/pairing/alignment';
-import { byLabelOrPosition, hasNoStamps } from '../../operations/pairing/unsure-pairing';
+import { carryOver, commonRows, isLabelled, signalOn } from '../../operations/pairing/alignment';
+import { hasNoStamps } from '../../operations/pairing/unsure-pairing';
 import { edgeRowOn } from '../../operations/rows/edge-rows';
 import { withIndex } from '../../operations/rows/labels';
 import { columnName, selectColumns, withNames } from '../../operations/tables/columns';
@@ -122,21 +122,21 @@ function onIndex(call: Call, sources: readonly Source[], index: Value): Rows {
   const base: Rows = { ...labels, form: 'array', columns: [] };
   const paired = sources.map(([name, value]) => ({
     name,
-    signal: stampedRows(value) ? BLANK : signalOn(context, site, value, base),
+    signal: labelledRows(value) ? BLANK : signalOn(context, site, value, base),
   }));
   const stamped = withIndex(context, site, { ...base, columns: paired }, index);
   const columns = stamped.columns.map((column, at) => {
-    const given = stampedRows(sources[at]?.[1]);
+    const given = labelledRows(sources[at]?.[1]);
     if (given === undefined) return column;
-    const carry = byLabelOrPosition(context, site, given.timeline, stamped.timeline);
+    const carry = carryOver(context, site, given, { ...stamped, form: 'series' });
     return { name: column.name, signal: carry(wholeSignal(given)) };
   });
   return { ...stamped, columns };
 }
 
-function stampedRows(value: Value | undefined): Rows | undefined {
+function labelledRows(value: Value | undefined): Rows | undefined {
   const rows = rowsOf(value);
-  return rows && isLabelled(rows) && rows.labels === 'time' && !hasNoStamps(rows) ? rows : undefined;
+  return rows && isLabelled(rows) && !hasNoStamps(rows) ? rows : undefined;
 }
 
 export const constructors: Family = {

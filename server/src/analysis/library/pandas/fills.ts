@@ -1,8 +1,9 @@
 import { counted } from '../../../text/count';
 import { textOf } from '../../domain/plain';
-import { isCalled, mapSignals, type Rows } from '../../domain/rows';
+import { isCalled, mapSignals, matchingColumn, single, type Rows } from '../../domain/rows';
 import { oneOf } from '../../domain/signal';
 import type { Call } from '../../machine/call';
+import { rowsOf } from '../../machine/dependence';
 import { entriesOf } from '../../machine/values';
 import { acrossEachRow } from '../../operations/pairing/alignment';
 import { filled, fillWith, INTERPOLATE, interpolate } from '../../operations/rows/filling';
@@ -33,7 +34,17 @@ const fillna: MethodModel = (call, rows) => {
 
   const value = call.required('value');
   const perColumn = entriesOf(value);
+  const given = rowsOf(value);
+  // The keys of a dict or a Series name a frame's columns, and a Series' rows.
+  if (
+    rows.form === 'frame' ? given?.form === 'series' && !given.timeline.isUnsure && !rows.timeline.isUnsure : perColumn
+  )
+    call.unreadable('value');
   const columns = rows.columns.map((column) => {
+    if (given?.form === 'frame') {
+      const filler = call.context.table(single(given, 'series', matchingColumn(given, column.name)));
+      return { ...column, signal: fillWith(call, rows, column.signal, filler) };
+    }
     const filler = perColumn ? perColumn.find(([key]) => isCalled(column, textOf(key) ?? {}))?.[1] : value;
     const mayMatch = perColumn && filler === undefined && typeof column.name === 'object';
     if (mayMatch)

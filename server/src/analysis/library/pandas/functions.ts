@@ -1,4 +1,5 @@
 // Methods that take a function or a formula of the script's own, which is followed.
+import { DATA_GAPS } from '../../domain/gaps';
 import { constant, textOf } from '../../domain/plain';
 import { mapSignals, single, wholeSignal, withColumn, type Column, type Rows } from '../../domain/rows';
 import { combine, gapless, oneOf } from '../../domain/signal';
@@ -10,7 +11,7 @@ import { isNumeric, onEach, resultOfEach, resultSignal } from '../../operations/
 import { asRow, itemOf } from '../../operations/loops/row-access';
 import { acrossEachRow, commonRows, rowwise, signalOn } from '../../operations/pairing/alignment';
 import { valueByKey } from '../../operations/pairing/lookups';
-import { stampsOf } from '../../operations/rows/labels';
+import { labelsOf } from '../../operations/rows/labels';
 import { selectColumns } from '../../operations/tables/columns';
 import { adopting } from '../../operations/tables/editing';
 import { columnView, overwrite } from '../../operations/tables/sharing';
@@ -23,6 +24,14 @@ function extraArguments(call: Call): { args: Value[]; keywords: Map<string, Valu
   const given = call.value('args');
   const { args, keywords } = call.rest();
   return { args: [...(given ? (itemsOf(given) ?? call.unreadable('args')) : []), ...args], keywords };
+}
+
+function optionsIn(value: Value): readonly Value[] {
+  return value.kind === 'choice' ? value.options : [value];
+}
+
+function hasFields(value: Value): boolean {
+  return value.kind === 'opaque' && value.fields !== undefined;
 }
 
 const map: MethodModel = (call, rows) => {
@@ -40,6 +49,7 @@ const map: MethodModel = (call, rows) => {
   return mapSignals(rows, (signal) => {
     const result = onEach(call, how, [opaque(signal), ...args], keywords);
     if (!isNumeric(result)) raisesIfNoRows(call, rows);
+    if (optionsIn(result).some(hasFields)) call.unreadable('result');
     return resultSignal(result, signal);
   });
 };
@@ -100,13 +110,20 @@ const apply: MethodModel = (call, rows, table) => {
   let edited = table;
   const result = resultOfEach(call, () => {
     edited = call.context.table(rows);
-    const row = itemOf(call.context, edited, rows, asRow(rows, rows.columns, stampsOf(rows)), true);
+    const row = itemOf(
+      call.context,
+      edited,
+      rows,
+      asRow(rows, rows.columns, labelsOf(call.context, call.site, rows)),
+      true,
+    );
     return call.context.interpreter.call(how, [row, ...args], { span: call.site.span }, keywords);
   });
   if (edited.cell.value !== rows) overwrite(call.context, table, edited.cell.value);
   const own = gapless(rows.timeline.existence);
   const fields = result.kind === 'opaque' ? result.fields : undefined;
-  if (fields) raisesIfNoRows(call, rows);
+  raisesIfNoRows(call, rows);
+  if (!fields && optionsIn(result).some(hasFields)) call.unreadable('result');
   if (fields)
     return {
       ...rows,
@@ -122,7 +139,7 @@ const assign: MethodModel = (call, rows) => {
     // A function is handed the very frame that is being built, and may edit it.
     const built = context.table(result);
     const value = isCallable(given) ? context.interpreter.call(given, [built], { span: site.span }) : given;
-    const own = adopting(built.cell.value, ALL, value);
+    const own = adopting(context, site, built.cell.value, ALL, value);
     result = withColumn(own, name, signalOn(context, site, value, own));
   }
   return { ...result };
@@ -157,7 +174,7 @@ export const functions: Family = {
     }),
     'map applymap': fresh('func|arg|mapper ~na_action **', map),
     apply: {
-      ...fresh('func ^~convert_dtype args * ~by_row **', apply),
+      ...fresh('func ^~convert_dtype args * by_row **', apply),
       ofFrames: 'func axis ~raw ~result_type args ~by_row ~engine ~engine_kwargs **',
     },
     'agg aggregate transform': fresh('func axis *args **', apply),
@@ -188,9 +205,11 @@ export const functions: Family = {
         call: (call) =>
           asValue(
             context,
-            name === 'cat' || name === 'get_dummies'
+            /^(?:cat|get_dummies|extractall)$/.test(name) || (name.endsWith('split') && call.keywords.has('expand'))
               ? call.refuse(`windowlint cannot follow str.${name}().`)
-              : rowwise(context, call.site, [table, ...call.restValues()], combine),
+              : rowwise(context, call.site, [table, ...call.restValues()], (signals) =>
+                  combine(signals, { gaps: DATA_GAPS, ifEmpty: undefined }),
+                ),
           ),
       }),
     }),

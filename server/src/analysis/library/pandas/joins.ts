@@ -3,28 +3,30 @@ import { isOwnStamp } from '../../domain/meaning';
 import { NONE, textOf, TRUE } from '../../domain/plain';
 import { union } from '../../domain/reach';
 import {
-  columnsNamed,
-  isExactName,
+  arePositionsKnown,
+  isOrderUnsure,
   isStillEmpty,
   mapSignals,
+  matchingColumn,
+  unnamed,
   wholeSignal,
-  type AnyName,
+  type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { combine, CONSTANT, gapless, pastGaps, Signal, uniform } from '../../domain/signal';
+import { BLANK, combine, CONSTANT, gapless, mayBeUndefined, pastGaps, Signal, uniform } from '../../domain/signal';
 import { innerJoin, outerJoin } from '../../domain/timeline-joins';
 import type { Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
 import { entriesOf, itemsOf, tuple, type Value } from '../../machine/values';
 import { carryOver, rowwise } from '../../operations/pairing/alignment';
 import {
+  endToEnd,
+  inOneOrder,
+  inOrderMet,
   joinedRows,
   sideBySide,
   withClashesUnnamed,
   withColumnsOf,
-  inOneOrder,
-  inOrderMet,
-  endToEnd,
 } from '../../operations/pairing/joined-tables';
 import { fromNearestRow, valueByKey } from '../../operations/pairing/lookups';
 import { edgeRowIn, withEdgeRows } from '../../operations/rows/edge-rows';
@@ -50,7 +52,9 @@ const concat: FunctionModel = (call) => {
   const tables = pieces
     .filter((piece) => call.acrossColumns() || !edgeRowIn(piece))
     .map((piece) => tableArgument(call, piece));
-  const keys = entries?.map(([key]) => key) ?? itemsOf(call.value('keys'));
+  const keys =
+    entries?.map(([key]) => key) ??
+    (call.has('keys') ? (itemsOf(call.value('keys')) ?? call.unreadable('keys')) : undefined);
   const how = call.choice('join', ['outer', 'inner']) ?? 'outer';
   if (!call.acrossColumns()) {
     const filled = tables.filter((rows) => !isStillEmpty(rows));
@@ -64,33 +68,27 @@ const concat: FunctionModel = (call) => {
 
   const named = tables.map((rows, at): Rows => {
     const key = keys?.[at];
-    const isOneColumn = rows.form === 'series';
-    return key
-      ? {
-          ...rows,
-          columns: [
-            { name: (isOneColumn ? columnName(key) : undefined) ?? guessed(textOf(key)), signal: wholeSignal(rows) },
-          ],
-        }
-      : rows;
+    if (key === undefined) return rows;
+    // Under a key, a frame's columns have two levels of name, and scripts use either.
+    const nameOf = (own: ColumnName): ColumnName =>
+      (rows.form === 'series' ? columnName(key) : undefined) ?? { ...unnamed(own), known: textOf(key) };
+    return { ...rows, columns: rows.columns.map(({ name, signal }) => ({ name: nameOf(name), signal })) };
   });
   const joined = inOrderMet(
     sideBySide(call, sorts ? named.map(ascending) : inOneOrder(call, named), how),
     named,
     sorts !== false,
   );
-  return call.flag('ignore_index')
-    ? { ...joined, columns: joined.columns.map(({ signal }, name) => ({ name, signal })) }
-    : joined;
+  if (!call.flag('ignore_index')) return joined;
+  const areKnown = !joined.isOrderUnsure && tables.every((rows) => rows.form === 'series' || arePositionsKnown(rows));
+  return {
+    ...joined,
+    columns: joined.columns.map(({ name, signal }, at) => ({ name: areKnown ? at : unnamed(name), signal })),
+  };
 };
 
 function ascending(rows: Rows): Rows {
   return rows.labels === 'time' && rows.timeline.descending ? inOrder(rows, false) : rows;
-}
-
-/** Under a key, a frame's columns have two levels of name, and scripts use either. */
-function guessed(known: string | undefined): AnyName {
-  return { known };
 }
 
 /** Each side of a merge, indexed by the key that it is merged on. */
@@ -108,13 +106,19 @@ function keyedSides(call: Call, left: Rows, right: Rows): { sides: [Rows, Rows];
   return { sides: [first, second], key: keys[0] };
 }
 
+function nameIn(key: Value | undefined): string | undefined {
+  const [only, another] = itemsOf(key) ?? [key];
+  return another ? undefined : textOf(only);
+}
+
+/** The key goes back to its place among the columns, which is not known. */
 function unkeyed(rows: Rows, key: Value | undefined): Rows {
-  return key ? resetIndex({ ...rows, indexName: textOf(itemsOf(key)?.[0] ?? key) }, false) : rows;
+  return key ? resetIndex({ ...rows, isOrderUnsure: true, indexName: nameIn(key) }, false) : rows;
 }
 
 function merge(call: Call, left: Rows, right: Rows): Rows {
   const how = call.choice('how', HOWS) ?? 'inner';
-  const name = textOf(call.value('left_on') ?? call.value('on'));
+  const name = nameIn(call.value('left_on') ?? call.value('on'));
   const key = name === undefined ? undefined : columnOfTimes(left, name);
   if (name !== undefined && key?.meaning?.kind === 'bin' && (how === 'left' || how === 'inner')) {
     const rightKey = call.flag('right_index') ? undefined : (call.value('right_on') ?? call.value('on'));
@@ -125,7 +129,7 @@ function merge(call: Call, left: Rows, right: Rows): Rows {
     return rightKey ? resetIndex(kept, true) : kept;
   }
   const { sides, key: leftKey } = keyedSides(call, left, right);
-  return unkeyed(withClashesUnnamed(sideBySide(call, sides, how)), leftKey);
+  return unkeyed(withClashesUnnamed(call, sideBySide(call, sides, how)), leftKey);
 }
 
 /** The rows whose key the other table has. */
@@ -136,7 +140,7 @@ function whereFound({ context, site }: Call, rows: Rows, other: Rows, key: Signa
 
 function withLookedUp(call: Call, left: Rows, right: Rows, key: Signal): Rows {
   const added = mapSignals(right, valueByKey(call.context, call.site, right, left.timeline, key)).columns;
-  return withClashesUnnamed({ ...left, columns: [...left.columns, ...added] });
+  return withClashesUnnamed(call, { ...left, isOrderUnsure: true, columns: [...left.columns, ...added] });
 }
 
 const mergeAsof: FunctionModel = (call) => {
@@ -155,7 +159,12 @@ const mergeAsof: FunctionModel = (call) => {
     isStrict,
   );
   return unkeyed(
-    withClashesUnnamed({ ...left, form: 'frame', columns: [...left.columns, ...mapSignals(right, carry).columns] }),
+    withClashesUnnamed(call, {
+      ...left,
+      form: 'frame',
+      isOrderUnsure: left.isOrderUnsure || right.isOrderUnsure,
+      columns: [...left.columns, ...mapSignals(right, carry).columns],
+    }),
     key,
   );
 };
@@ -170,7 +179,7 @@ export const joins: Family = {
       const others = (itemsOf(other) ?? [other]).map((value) => tableArgument(call, value));
       const on = call.text('on');
       const how = call.choice('how', HOWS) ?? 'left';
-      if (on === undefined) return withClashesUnnamed(sideBySide(call, [rows, ...others], how));
+      if (on === undefined) return withClashesUnnamed(call, sideBySide(call, [rows, ...others], how));
       if (how !== 'left') call.refuse('windowlint can follow join() on a column only as a left join.');
       return withLookedUp(call, rows, tableArgument(call, other), columnOfTimes(rows, on) ?? call.unreadable('key'));
     }),
@@ -185,6 +194,7 @@ export const joins: Family = {
           call.context.table({
             ...mapSignals(side, carryOver(call.context, call.site, side, target, how === 'outer')),
             timeline: target.timeline,
+            isOrderUnsure: isOrderUnsure(rows, other),
           }),
         ),
       );
@@ -197,7 +207,7 @@ export const joins: Family = {
       if (empty && isStillEmpty(empty) && !filled.timeline.descending) return withColumnsOf({ ...filled }, [empty]);
       return rowwise(call.context, call.site, [table, other], ([own, fallback]) => {
         if (!own || !fallback) return wholeSignal(rows);
-        return own.gaps.kind === 'none'
+        return own.gaps.kind === 'none' && !mayBeUndefined(own)
           ? combine([own])
           : Signal.of({ reach: union(pastGaps(own.reach), fallback.reach), gaps: bothGaps(own.gaps, fallback.gaps) });
       });
@@ -206,17 +216,9 @@ export const joins: Family = {
       const other = tableArgument(call, call.value('other'));
       const carry = carryOver(call.context, call.site, other, rows);
       const columns = rows.columns.map(({ name, signal }) => {
-        const sources = isExactName(name) && other.form === 'frame' ? columnsNamed(other.columns, name) : other.columns;
-        return {
-          name,
-          signal:
-            sources.length === 0
-              ? signal
-              : Signal.of({
-                  reach: union(signal.reach, carry(wholeSignal({ columns: sources })).reach),
-                  gaps: signal.gaps,
-                }),
-        };
+        const source = matchingColumn(other, name);
+        const reach = union(signal.reach, carry(source).reach);
+        return { name, signal: source === BLANK ? signal : Signal.of({ reach, gaps: signal.gaps }) };
       });
       overwrite(call.context, table, { ...rows, columns });
       return NONE;

@@ -1,67 +1,124 @@
 // The index: reading it, moving it into a column and back, and replacing it.
 import { spellFrequency } from '../../../time/frequency';
-import { constant, FALSE, NONE, textOf } from '../../domain/plain';
+import { mayLackRows } from '../../domain/counts';
+import { dataDependent } from '../../domain/obstacles';
+import { constant, FALSE, NONE, numberOf, textOf, TRUE } from '../../domain/plain';
+import { NO_REACH, OWN_ROW, union } from '../../domain/reach';
 import { numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, CONSTANT } from '../../domain/signal';
+import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
+import { isRising } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
 import { itemsOf, opaque, type Value } from '../../machine/values';
 import { spreadColumn } from '../../operations/bins/spread-columns';
-import { columnOfTimes, indexedBy, indexOf, inOrder, resetIndex, withIndex } from '../../operations/rows/labels';
+import {
+  columnOfTimes,
+  indexedBy,
+  indexOf,
+  inOrder,
+  labelsOf,
+  resetIndex,
+  withIndex,
+} from '../../operations/rows/labels';
 import { afterSort } from '../../operations/rows/ties';
 import { statisticOf } from '../../operations/statistics/whole-run';
+import { selectColumns, withNames } from '../../operations/tables/columns';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
-import { refuse } from '../../operations/trouble/unknown';
 import { areDistinctStamps } from '../../operations/values/verdicts';
 import { fresh, type Family, type MethodModel } from '../family';
 import { timeMemberOfRows } from '../shared/time-members';
 
 const resetIndexMethod: MethodModel = (call, rows) => {
   const drops = call.flag('drop') ?? false;
-  if (call.value('level') && rows.levels && rows.labels === 'time') {
-    return { ...rows, levels: undefined, ...(!drops && { form: 'frame', columns: [...rows.levels, ...rows.columns] }) };
+  if (call.has('level') && rows.levels && rows.labels === 'time') {
+    const columns = drops ? rows.columns : [...rows.levels, ...rows.columns];
+    return { ...withoutKeys(call, rows), form: drops ? rows.form : 'frame', columns };
   }
+  call.value('level');
   const indexName = call.text('names') ?? rows.indexName;
   const name = call.text('name');
+  const named = name === undefined ? rows : single(rows, rows.form, wholeSignal(rows), name);
+  if (drops || rows.levels || rows.labels === 'time') return resetIndex({ ...named, indexName }, drops);
+  const free = rows.columns.some((column) => column.name === 'index') ? 'level_0' : 'index';
   return resetIndex(
-    { ...(name === undefined ? rows : single(rows, rows.form, wholeSignal(rows), name)), indexName },
-    drops,
+    { ...named, levels: [{ name: indexName ?? free, signal: labelsOf(call.context, call.site, rows) }] },
+    false,
   );
 };
 
+/** Where `groupby` has put its keys before the timestamps, a level that is not the first may be those. */
+function withoutKeys(call: Call, rows: Rows): Rows {
+  const level = call.required('level');
+  const [first = level] = itemsOf(level) ?? [];
+  const areKeysFirst = rows.levels?.some(({ signal }) => signal === CONSTANT);
+  const isKey = textOf(first) === undefined ? numberOf(first) === 0 || !areKeysFirst : textOf(first) !== rows.indexName;
+  if (!rows.levels || rows.labels !== 'time' || !isKey)
+    call.refuse(`windowlint can follow ${call.name}() only for the keys that groupby adds.`);
+  return { ...rows, levels: undefined };
+}
+
 const sortIndex: MethodModel = (call, rows) => {
   if (call.acrossColumns()) return { ...rows, isOrderUnsure: true };
-  if (rows.labels === 'other' || rows.labels === 'mirrored')
+  const numbered = numberingOf(rows)?.order;
+  if (rows.labels === 'other' || rows.labels === 'mirrored' || numbered?.isShuffled)
     call.refuse('windowlint cannot follow sort_index() on an index that does not hold the timestamps.');
   const descending = !(call.flag('ascending') ?? true);
-  const sorted = inOrder(rows, numberingOf(rows)?.descending ? !descending : descending);
+  const sorted = inOrder(rows, numbered?.descending ? !descending : descending);
   return rows.labels === 'time' || rows.labels === 'ticks' ? afterSort(call, sorted, sorted === rows) : sorted;
 };
 
-function frequencyOf({ timeline }: Rows): Value {
-  const length = regularStep(timeline);
-  return length
+const sortValues: MethodModel = (call, rows) => {
+  const keys = rows.form === 'frame' ? (itemsOf(call.value('by')) ?? [call.required('by')]) : [];
+  const [first = wholeSignal(rows), ...others] = keys.map((key) => {
+    const column = selectColumns(rows, key);
+    return (column ? wholeSignal(column) : columnOfTimes(rows, textOf(key) ?? '')) ?? call.unreadable('key');
+  });
+  if (!risesWithTime(first))
+    call.refuse('sort_values() takes the rows out of order of time, which windowlint cannot follow.');
+  const sorted = inOrder(rows, !(call.flag('ascending') ?? true));
+  const { timeline } = sorted;
+  if (others.length === 0 || timeline.order.repeats === 'none') return afterSort(call, sorted, false);
+  // A sort by several columns is always stable.
+  return {
+    ...sorted,
+    timeline: timeline.reordered({ ties: union(timeline.order.ties ?? NO_REACH, combine(others).reach) }),
+  };
+};
+
+function risesWithTime({ meaning }: Signal): boolean {
+  return (
+    meaning?.kind === 'stamp' &&
+    meaning.earliest === meaning.latest &&
+    !(meaning.isWallClock && meaning.zone?.clockChange)
+  );
+}
+
+/** A fact about an index that is not known to be the same in every run. */
+function ofThisRun(context: Context, site: Site, label: string, rows: Rows): Value {
+  return opaque(statisticOf(context, site, label, rows.timeline, wholeSignal(rows), 'any'));
+}
+
+function frequencyOf(context: Context, site: Site, rows: Rows, name: 'freq' | 'freqstr' | 'inferred'): Value {
+  const { timeline } = rows;
+  const areStamps = risesWithTime(wholeSignal(rows)) && isRising(timeline);
+  const length = areStamps ? regularStep(timeline) : undefined;
+  const { kind } = timeline.id.unmoved.of.origin;
+  // Bins have a frequency, and irregular events have none, though a few of them can be evenly spaced.
+  const isFixed =
+    name !== 'inferred' && (timeline.bins ? kind === 'derived' && !mayLackRows(timeline) : kind === 'input');
+  if (!length && !(areStamps && isFixed)) {
+    if (kind !== 'input' || regularStep(timeline)) return ofThisRun(context, site, 'The frequency', rows);
+    const reason =
+      'The frequency is worked out from the rows that the run reads, and the time between rows is not recorded.';
+    return opaque(gapless(context.obstruct(OWN_ROW, dataDependent(site.span, reason, '', { settings: ['interval'] }))));
+  }
+  if (name === 'inferred') requireRows(context, site.span, timeline, 3, 'Inferring the frequency');
+  if (!length) return opaque(CONSTANT);
+  return name === 'freq'
     ? { kind: 'offset', frequency: { kind: 'fixed', length, inDays: false }, spelling: `'${spellFrequency(length)}'` }
-    : opaque(combine([]));
-}
-
-/** pandas infers nothing from fewer than three stamps. */
-function inferredFrequency(context: Context, site: Site, rows: Rows | undefined): Value {
-  if (rows && regularStep(rows.timeline)) requireRows(context, site.span, rows.timeline, 3, 'Inferring the frequency');
-  return (rows && ifFiltered(context, site, rows)) ?? frequencyText(rows);
-}
-
-/** The rows that a filter leaves are evenly spaced in some runs, and not in others. */
-function ifFiltered(context: Context, site: Site, { timeline }: Rows): Value | undefined {
-  const isUneven = timeline.spacing.cause === 'filtered' || (timeline.spacing.cycle && !regularStep(timeline));
-  return isUneven ? opaque(statisticOf(context, site, 'The frequency', timeline, CONSTANT, 'any')) : undefined;
-}
-
-function frequencyText(rows: Rows | undefined): Value {
-  const length = rows && regularStep(rows.timeline);
-  return length ? constant(spellFrequency(length)) : opaque(combine([]));
+    : constant(spellFrequency(length));
 }
 
 function throughIndex(call: Call, rows: Rows): Value | Rows {
@@ -73,29 +130,22 @@ function throughIndex(call: Call, rows: Rows): Value | Rows {
   return rows.form === 'index' ? index : withIndex(context, site, rows, index);
 }
 
-/** Only a run that reads the hour which the clocks repeat, say, finds a stamp twice. */
-function ifStampsRepeat(context: Context, site: Site, { timeline }: Rows): Value | undefined {
-  return timeline.order.repeats === 'none'
-    ? undefined
-    : opaque(statisticOf(context, site, 'This test', timeline, CONSTANT, 'any'));
-}
-
 export const labels: Family = {
   title: 'The index',
   summary:
     "You can move the timestamps into a column and back. Moving them, as with `index + pd.Timedelta('1h')`, changes the history and the future. In Interval mode, a sampling rate read from the index is the interval. If rows share a timestamp, sort with `kind='stable'` to keep their order.",
   attributes: {
     index: (context, { cell }, site) => indexOf(context, site, cell.value),
-    freq: (context, { cell }, site) => ifFiltered(context, site, cell.value) ?? frequencyOf(cell.value),
-    freqstr: (context, { cell }, site) => ifFiltered(context, site, cell.value) ?? frequencyText(cell.value),
-    inferred_freq: (context, { cell }, site) => inferredFrequency(context, site, cell.value),
-    is_monotonic_increasing: (context, { cell: { value: rows } }, site) =>
-      rows.form === 'index'
-        ? (ifStampsRepeat(context, site, rows) ??
-          constant(!rows.timeline.descending && !(rows.labels === 'time' && rows.timeline.order.isShuffled)))
-        : refuse(site, 'windowlint can follow this test only for the index.'),
+    freq: (context, { cell }, site) => frequencyOf(context, site, cell.value, 'freq'),
+    freqstr: (context, { cell }, site) => frequencyOf(context, site, cell.value, 'freqstr'),
+    inferred_freq: (context, { cell }, site) => frequencyOf(context, site, cell.value, 'inferred'),
+    is_monotonic_increasing: (context, { cell: { value: rows } }, site) => {
+      const { timeline } = rows;
+      const isInOrder = risesWithTime(wholeSignal(rows)) && isRising(timeline) && timeline.order.repeats === 'none';
+      return rows.form === 'index' && isInOrder ? TRUE : ofThisRun(context, site, 'This test', rows);
+    },
     has_duplicates: (context, { cell }, site) =>
-      ifStampsRepeat(context, site, cell.value) ?? (areDistinctStamps(cell.value) ? FALSE : opaque(CONSTANT)),
+      areDistinctStamps(cell.value) ? FALSE : ofThisRun(context, site, 'This test', cell.value),
   },
   methods: {
     reset_index: fresh('level * drop name names @inplace ~allow_duplicates', resetIndexMethod),
@@ -103,22 +153,10 @@ export const labels: Family = {
       indexedBy(call, rows, call.required('keys'), call.flag('drop') ?? true),
     ),
     sort_index: fresh('* axis ascending @inplace ~kind ~na_position', sortIndex),
-    sort_values: fresh('by * ascending @inplace ~kind ~na_position', (call, rows) => {
-      const [key, tieBreaker] = rows.form === 'frame' ? (itemsOf(call.value('by')) ?? [call.required('by')]) : [];
-      const name = textOf(key);
-      const meaning = (name === undefined ? wholeSignal(rows) : columnOfTimes(rows, name))?.meaning;
-      if (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest)
-        call.refuse('sort_values() takes the rows out of order of time, which windowlint cannot follow.');
-      const sorted = inOrder(rows, !(call.flag('ascending') ?? true));
-      // A sort by several columns is always stable.
-      return tieBreaker ? sorted : afterSort(call, sorted, false);
-    }),
-    droplevel: fresh('~level axis', (call, rows) => {
-      if (call.acrossColumns()) return rows;
-      if (!rows.levels || rows.labels !== 'time')
-        call.refuse('windowlint can follow droplevel() only for the keys that groupby adds.');
-      return { ...rows, levels: undefined };
-    }),
+    sort_values: fresh('by * ascending @inplace ~kind ~na_position', sortValues),
+    droplevel: fresh('~level axis', (call, rows) =>
+      call.acrossColumns() ? withNames(rows, NONE) : withoutKeys(call, rows),
+    ),
     unstack: fresh('~level fill_value', (call, rows) => {
       if (!rows.levels || rows.labels !== 'time' || !rows.timeline.bins)
         return call.refuse('windowlint can follow unstack() only after grouping by time and a key.');
@@ -130,7 +168,7 @@ export const labels: Family = {
     }),
     rename_axis: fresh('mapper|index * ~columns axis @copy @inplace', (call, rows) => {
       const indexName = call.text('mapper');
-      return call.acrossColumns() ? rows : { ...rows, indexName };
+      return call.acrossColumns() || !call.given('mapper') ? rows : { ...rows, indexName };
     }),
     to_series: fresh('index ~name', (call, rows) => {
       const series: Rows = { ...rows, form: 'series' };
@@ -141,9 +179,9 @@ export const labels: Family = {
   },
   functions: {
     'pandas: infer_freq': fresh('index', (call) => {
-      const rows = rowsOf(call.required('index'));
-      if (rows) raisesOnFewer(call.context, call.site.span, rows.timeline, 3, 'infer_freq()');
-      return inferredFrequency(call.context, call.site, rows);
+      const rows = rowsOf(call.required('index')) ?? call.unreadable('index');
+      raisesOnFewer(call.context, call.site.span, rows.timeline, 3, 'infer_freq()');
+      return frequencyOf(call.context, call.site, rows, 'inferred');
     }),
   },
 };

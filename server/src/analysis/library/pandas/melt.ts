@@ -1,12 +1,12 @@
 import { thinnedGaps } from '../../domain/gaps';
 import { textOf } from '../../domain/plain';
-import { NO_REACH } from '../../domain/reach';
-import { RowSet } from '../../domain/row-set';
-import { isCalled, positionLabels, wholeSignal, type Column, type Rows } from '../../domain/rows';
+import { union } from '../../domain/reach';
+import { isCalled, positionLabels, presenceOf, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { gapless, Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
 import { itemsOf } from '../../machine/values';
+import { stacked } from '../../operations/pairing/joined-tables';
 import { selectColumns } from '../../operations/tables/columns';
 import { fresh, type Family } from '../family';
 
@@ -20,9 +20,9 @@ function melt(call: Call, rows: Rows): Rows {
   const melted =
     columnsGiven(call, rows, 'value_vars') ??
     rows.columns.filter((column) => !ids.some(({ name }) => isCalled(column, name)));
-  const long = timeline
-    .subset(RowSet.fresh(), NO_REACH, (own) => ({ ...own, minGap: 0, cycle: undefined }))
-    .restated({ order: { descending: false, isShuffled: true, repeats: 'apart' }, bins: undefined });
+  const long = stacked([timeline], { descending: false, isShuffled: true, repeats: 'apart' }).restated({
+    bins: undefined,
+  });
   return {
     kind: 'rows',
     form: 'frame',
@@ -34,7 +34,7 @@ function melt(call: Call, rows: Rows): Rows {
         name,
         signal: repeated(signal).restated({ meaning: signal.meaning?.kind === 'stamp' ? signal.meaning : undefined }),
       })),
-      { name: call.text('var_name') ?? 'variable', signal: gapless(timeline.existence) },
+      { name: call.text('var_name') ?? 'variable', signal: gapless(union(timeline.existence, presenceOf(melted))) },
       { name: call.text('value_name') ?? 'value', signal: repeated(wholeSignal({ columns: melted })) },
     ],
   };

@@ -1,24 +1,25 @@
 // Putting a table's values on other stamps.
-import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { DATA_GAPS, eitherGaps, thinnedGaps } from '../../domain/gaps';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
-import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, gapless, Signal } from '../../domain/signal';
+import { isCalled, mapSignals, matchingColumn, wholeSignal, type Column, type Rows } from '../../domain/rows';
+import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
 import { covers, rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { opaque, type Native } from '../../machine/values';
+import { itemsOf, opaque, type Native, type Value } from '../../machine/values';
 import { withListedColumns } from '../../operations/bins/spread-columns';
-import { byLabel } from '../../operations/pairing/alignment';
+import { byLabel, isPadded, refuseRepeats } from '../../operations/pairing/alignment';
 import { evenStamps, fromNearestRow, lookedUp } from '../../operations/pairing/lookups';
 import { positionsFound } from '../../operations/pairing/time-axes';
 import { filledForward } from '../../operations/rows/filling';
 import { stampsOf, withIndex } from '../../operations/rows/labels';
 import { optionalDuration, readFrequency } from '../../operations/stamps/frequencies';
 import { instantOf } from '../../operations/stamps/times';
-import { selectColumns } from '../../operations/tables/columns';
+import { columnName } from '../../operations/tables/columns';
 import { unknownCopy } from '../../operations/trouble/unknown';
+import { taintSignal } from '../../operations/values/either';
 import { fresh, type Family, type FunctionModel, type MethodModel } from '../family';
 
 const METHODS = {
@@ -38,6 +39,7 @@ function rowsCounted(call: Call, target: Timeline, direction: 'backward' | 'forw
 
 function onto(call: Call, rows: Rows, target: Rows): Rows {
   const method = call.choice('method', ['ffill', 'pad', 'bfill', 'backfill', 'nearest']);
+  if (isPadded(rows.timeline)) refuseRepeats(call.site, rows.timeline);
   const limit = call.integer('limit');
   const limited =
     limit === undefined ? Infinity : limit * target.timeline.spacing.maxGap + target.timeline.spacing.clockChange;
@@ -51,25 +53,38 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
     method && limit !== undefined
       ? rowsCounted(call, target.timeline, METHODS[method], Math.min(tolerance, rows.timeline.spacing.maxGap))
       : NO_REACH;
+  // The limit counts new rows, which may lie closer together than they can lie apart.
+  const mayRunOut = limit !== undefined && (limit + 1) * target.timeline.spacing.minGap < rows.timeline.spacing.maxGap;
   const place = (signal: Signal): Signal => {
     const placed = carry(fill ? signal.restated({ ifEmpty: undefined }) : signal);
-    const carried = counted === NO_REACH ? placed : placed.needing(counted);
-    const fillsNone =
-      carried.gaps === signal.gaps && (signal.gaps.kind !== 'data' || covers(rows.timeline, target.timeline));
-    if (fill === undefined || fillsNone) return fill ? carried.restated({ meaning: undefined }) : carried;
-    return Signal.of({
-      reach: union(carried.reach, signalOf(fill).reach),
-      gaps: signal.gaps.kind === 'none' ? NO_GAPS : DATA_GAPS,
-    });
+    const carried = limit === undefined ? placed : placed.needing(counted, mayRunOut ? { gaps: DATA_GAPS } : {});
+    if (fill === undefined) return carried;
+    const { reach, gaps } = signalOf(fill);
+    if (covers(rows.timeline, target.timeline))
+      return carried.restated({ meaning: undefined, gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
+    return Signal.of({ reach: union(carried.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
   };
   return { ...mapSignals(rows, place), timeline: target.timeline, labels: target.labels };
+}
+
+/** A column that the frame lacks is added. */
+function withColumnsListed(rows: Rows, names: Value, fill: Value | undefined): Rows {
+  const listed = withListedColumns(rows, names, fill);
+  const added = fill ? signalOf(fill) : BLANK;
+  const columnOf = (key: Value): Column => {
+    const name = columnName(key) ?? {};
+    const own = matchingColumn(listed, name);
+    const isSure = !listed.isOrderUnsure && listed.columns.some((column) => isCalled(column, name));
+    return { name, signal: isSure ? own : own === BLANK ? combine([added]) : (fill ? oneOf : combine)([own, added]) };
+  };
+  const columns = (itemsOf(names) ?? [names]).map(columnOf);
+  return mapSignals({ ...rows, columns, isOrderUnsure: false }, (signal) => taintSignal(signal, signalOf(names).reach));
 }
 
 const reindex: MethodModel = (call, rows) => {
   const { context, site } = call;
   const names = call.value('columns') ?? (call.acrossColumns() ? call.value('labels') : undefined);
-  const listed = names ? withListedColumns(rows, names, call.value('fill_value')) : rows;
-  const chosen = names ? (selectColumns(listed, names) ?? listed) : rows;
+  const chosen = names ? withColumnsListed(rows, names, call.value('fill_value')) : rows;
   const index = call.has('axis') && names ? undefined : call.value('labels');
   if (index === undefined) return chosen;
   const keys = rowsOf(index) ?? call.unreadable('index');
@@ -123,7 +138,7 @@ const dateRange: FunctionModel = (call) => {
   const isInside =
     start.earliest >= 0 && end.latest <= 0 && [start, end].every((edge) => rowsTrimmed(edge.timeline) === 0);
   const timeline = (isInside ? even.subset(start.timeline.id.between(), NO_REACH, (own) => own) : even).restated({
-    existence: call.context.extend(even.existence, inwards, step),
+    existence: call.context.extend(union(even.existence, end.timeline.existence), inwards, step),
   });
   const rows: Rows = { kind: 'rows', form: 'index', labels: 'time', timeline, columns: [] };
   return { ...rows, columns: [{ name: {}, signal: stampsOf(rows) }] };
@@ -157,9 +172,14 @@ export const reindexing: Family = {
       const wanted = rowsOf(call.value('target')) ?? call.unreadable('target');
       return positionsFound(call, rows, wanted, METHODS[method]);
     }),
-    reindex_like: fresh('other method @copy limit tolerance', (call, rows) =>
-      onto(call, rows, rowsOf(call.required('other')) ?? call.unreadable('table')),
-    ),
+    reindex_like: fresh('other method @copy limit tolerance', (call, rows) => {
+      const { context, site } = call;
+      const other = call.required('other');
+      const target = rowsOf(other);
+      if (rows.labels !== 'time' || target?.labels !== 'time') return call.unreadable('table');
+      const names = rows.form === 'frame' && context.interpreter.attribute(other, 'columns', site);
+      return onto(call, names ? withColumnsListed(rows, names, undefined) : rows, target);
+    }),
     asfreq: fresh('freq method * fill_value', (call, rows) => {
       const frequency = call.required('freq');
       if (rows.labels !== 'time')

@@ -1,4 +1,5 @@
 // One row, picked by where a loop over the rows has come to.
+import { signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Count, type Native, type Table, type Value } from '../../machine/values';
 import { walkOverValues } from '../../operations/loops/row-access';
 import { stampsOf } from '../../operations/rows/labels';
@@ -19,6 +20,7 @@ export const rowByRow: Family = {
     'iterrows items': fresh('', ({ context, site, name }, rows, table) => {
       if (name === 'items' && rows.form === 'frame') {
         const names = namesAsValues(rows);
+        if (names === undefined) return opaque(signalOf(table));
         return tuple(
           rows.columns.map((column, at) =>
             tuple([names[at] ?? opaque(column.signal), columnView(context, table, column)]),

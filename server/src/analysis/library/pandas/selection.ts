@@ -2,11 +2,13 @@
 import { DAY } from '../../../time/units';
 import { NO_GAPS } from '../../domain/gaps';
 import { isOwnStamp } from '../../domain/meaning';
-import { constant, FALSE, textOf, TRUE } from '../../domain/plain';
-import { withRisks } from '../../domain/reach';
-import { fullReach, single, wholeSignal } from '../../domain/rows';
+import { dataDependent } from '../../domain/obstacles';
+import { constant, FALSE, numberOf, TRUE } from '../../domain/plain';
+import { NO_REACH, withRisks } from '../../domain/reach';
+import { fullReach, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, isBlankIfEmpty, pastGaps, uniform, type Signal } from '../../domain/signal';
 import { negationOf, testOf } from '../../domain/term';
+import { Call } from '../../machine/call';
 import type { Value } from '../../machine/values';
 import { signalOn } from '../../operations/pairing/alignment';
 import { positionsOf } from '../../operations/rows/positions';
@@ -17,12 +19,26 @@ import { conditionsOf, riskOfOutage } from '../../operations/trouble/risks';
 import { dependsOnEvents, inTableOrder, overWindow } from '../../operations/windows/windows';
 import { fresh, viewOnPandas2, type Family, type MethodModel } from '../family';
 
+function withoutBlankColumns({ context, site }: Call, rows: Rows): Rows {
+  const reason =
+    'dropna() of columns keeps or drops each by all the rows that the run reads, so runs differ in their columns.';
+  const presence = context.obstruct(
+    NO_REACH,
+    dataDependent(site.span, reason, 'Leave it out: a blank is not written.'),
+  );
+  return {
+    ...rows,
+    columns: rows.columns.map(({ signal }) => ({ name: { presence }, signal: signal.needing(presence) })),
+  };
+}
+
 const dropna: MethodModel = (call, rows) => {
   const { timeline } = rows;
+  const [how, least] = [call.choice('how', ['any', 'all']) ?? 'any', call.integer('thresh')];
+  if (call.acrossColumns()) return withoutBlankColumns(call, rows);
+  if (least !== undefined && least < 1) call.unreadable('thresh');
+  const needsAll = how === 'any' && least === undefined;
   const subset = call.value('subset');
-  const needsAll = (call.choice('how', ['any', 'all']) ?? 'any') === 'any' && call.integer('thresh') === undefined;
-  if (call.acrossColumns())
-    call.refuse('dropna() of columns looks through all their rows, which windowlint cannot follow.');
   const tested = subset ? (selectColumns(rows, subset) ?? call.unreadable('subset')) : rows;
   const whole = wholeSignal(tested);
   const { reach, gaps } = combine(tested.columns.map(({ signal }) => signal));
@@ -67,14 +83,15 @@ const byTimeOfDay: MethodModel = (call, rows) => {
   const { mask, length } = timeOfDayMask(call, rows.timeline, inclusive);
   const clockChange = rows.timeline.zone?.clockChange ?? 0;
   const result = filtered(call.context, rows, mask);
+  const { cause, minGap, maxGap } = rows.timeline.sorted().spacing;
   const isEvents =
-    rows.timeline.spacing.cause === 'events' &&
-    !Number.isFinite(result.timeline.spacing.maxGap) &&
-    length > (Number.isFinite(rows.timeline.spacing.maxGap) ? rows.timeline.spacing.maxGap : 0);
+    cause === 'events' &&
+    !Number.isFinite(result.timeline.sorted().spacing.maxGap) &&
+    length > (Number.isFinite(maxGap) ? maxGap : minGap);
   if (!isEvents) return result;
   const outage = riskOfOutage(call.site, 'that part of a day has no reading');
   const [condition] = conditionsOf([outage], 'The rows that are kept are then more than a day apart.');
-  const unless = Number.isFinite(rows.timeline.spacing.maxGap) ? rows.timeline.spacing.unless : condition;
+  const unless = Number.isFinite(maxGap) ? rows.timeline.spacing.unless : condition;
   // So short a part of the day may be the very hour that the clocks skip.
   const days = length <= clockChange ? 2 : 1;
   return {
@@ -118,8 +135,8 @@ const query: MethodModel = (call, rows) => {
 
 const duplicated: MethodModel = (call, rows) => {
   const { timeline } = rows;
-  const keep = call.has('keep') ? textOf(call.value('keep')) : 'first';
-  const { meaning } = wholeSignal(rows);
+  const keep = numberOf(call.value('keep')) === 0 ? undefined : (call.text('keep') ?? 'first');
+  const { meaning, reach } = wholeSignal(rows);
   if (meaning?.kind !== 'stamp' || meaning.earliest !== meaning.latest)
     return call.refuse('duplicated() looks through every earlier row, which windowlint cannot follow.');
   const change = meaning.isWallClock ? meaning.zone?.clockChange : undefined;
@@ -127,7 +144,7 @@ const duplicated: MethodModel = (call, rows) => {
     return single(
       rows,
       'array',
-      hasDistinctStamps(timeline) ? uniform(FALSE) : repeatedStamps(timeline, keep !== undefined),
+      hasDistinctStamps(timeline) ? uniform(FALSE, reach) : repeatedStamps(timeline, keep !== undefined).needing(reach),
     );
   const kept = timeline.order.isShuffled ? undefined : keep;
   const window = inTableOrder(timeline, kept === 'last' ? 0 : change, kept === 'first' ? 0 : change);

@@ -1,5 +1,5 @@
 import { formatDuration } from '../../../time/duration';
-import { eitherGaps, withEdge } from '../../domain/gaps';
+import { eitherGaps, thinnedGaps, withEdge } from '../../domain/gaps';
 import { duration, isNone, numberOf } from '../../domain/plain';
 import { SIGNED } from '../../domain/range';
 import { union } from '../../domain/reach';
@@ -40,7 +40,8 @@ const shift: MethodModel = (call, rows) => {
       const filled = moved.restated({ meaning: undefined, gaps: withEdge(moved.gaps, signal.gaps.atEdge) });
       return numberOf(fill) === 0 && isLevel(signal) ? withJumpAtEdge(call, filled) : filled;
     }
-    return Signal.of({ reach: union(moved.reach, signalOf(fill).reach), gaps: signal.gaps });
+    const { reach, gaps } = signalOf(fill);
+    return Signal.of({ reach: union(moved.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
   });
 };
 

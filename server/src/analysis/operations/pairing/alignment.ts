@@ -1,6 +1,7 @@
 // How pandas and numpy match the rows of one table with another's: by label, or by position.
 import { formatDuration } from '../../../time/duration';
-import { DATA_GAPS, eitherGaps, thinnedGaps, type Gaps } from '../../domain/gaps';
+import { mayLackRows } from '../../domain/counts';
+import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, withEdge, type Gaps } from '../../domain/gaps';
 import { heldWith } from '../../domain/held-as';
 import { mapReach } from '../../domain/linear';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
@@ -8,21 +9,24 @@ import {
   columnsNamed,
   existenceFor,
   isExactName,
+  isNumberedInTurn,
   isOrderUnsure,
   mapSignals,
+  matchingColumn,
   wholeSignal,
   withColumns,
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
 import { BLANK, combine, gapless, isBlankIfEmpty, Signal } from '../../domain/signal';
-import { arePaired, covers, type Timeline } from '../../domain/timeline';
+import { arePaired, covers, holdsAll, isShifted, type Timeline } from '../../domain/timeline';
 import { outerJoin } from '../../domain/timeline-joins';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
 import type { Step } from '../../result';
+import { raisesOnFewer } from '../trouble/length-guards';
 import { atRisk } from '../trouble/risks';
 import { refuse } from '../trouble/unknown';
 import { overRows, overWindow } from '../windows/windows';
@@ -57,12 +61,14 @@ export function rowwise(
   }
 
   const [first] = tables;
-  const name = first?.columns[0]?.name;
-  if (first && name !== undefined && tables.every((rows) => isTwinColumn(rows, first))) {
+  if (first && tables.every((rows) => isTwinColumn(rows, first))) {
     const signals = operands.map(
       (operand, at) => forOneColumn(scalars[at], first) ?? wholeSignal(rowsOf(operand) ?? first),
     );
-    return withColumns(first, [{ name, signal: compute(signals) }]);
+    return withColumns(
+      first,
+      resultNames(tables, first).map((name) => ({ name, signal: compute(signals) })),
+    );
   }
 
   const common = commonRows(site, tables);
@@ -74,14 +80,7 @@ export function rowwise(
     const rows = rowsOf(operand);
     if (rows === undefined) return () => forOneColumn(scalars[at], target) ?? scalarSignal(site, operand);
     const carry = carryOver(context, site, rows, target, true);
-    return (name) => {
-      const columns =
-        rows.form === 'frame' && target.form === 'frame' ? columnsNamed(rows.columns, name) : rows.columns;
-      // A column that one frame lacks is all NaN.
-      return columns.length > 0
-        ? carry(wholeSignal({ columns }))
-        : Signal.of({ reach: carry(wholeSignal(rows)).reach, gaps: DATA_GAPS });
-    };
+    return (name) => carry(target.form === 'frame' ? matchingColumn(rows, name) : wholeSignal(rows));
   });
   const columns = resultNames(tables, target).map((name) => ({
     name,
@@ -145,7 +144,9 @@ function scalarSignal(site: Site, value: Value): Signal {
 
 function resultNames(tables: readonly Rows[], target: Rows): ColumnName[] {
   const names = new Set(target.columns.map(({ name }) => name));
-  if (target.form !== 'frame') return [...names].slice(0, 1);
+  const [own = {}] = names;
+  if (target.form !== 'frame')
+    return [tables.every(({ form, columns }) => form === 'array' || columns[0]?.name === own) ? own : {}];
   for (const { form, columns } of tables) {
     if (form === 'frame')
       for (const { name } of columns)
@@ -167,16 +168,24 @@ export function commonRows(site: Site, tables: readonly Rows[]): Rows {
   let { timeline } = widest;
   for (const rows of tables) {
     if (isLabelled(rows) && isLabelled(widest) && matchesByLabel(site, rows, widest)) {
-      // pandas sorts the two unless they are equal, and a filter may or may not have left them so.
-      if (timeline.descending && rows.timeline.descending && timeline.id !== rows.timeline.id)
-        refuse(site, 'Two reversed tables with different rows are matched here.', 'Call sort_index() first.');
+      const [zone, other] = [timeline.zone, rows.timeline.zone];
+      // The result is in UTC, unless a run finds that their timestamps are equal.
+      if (zone && other && zone.name !== other.name)
+        refuse(site, 'Tables in two time zones are matched here.', 'Give both the same zone, with tz_convert().');
       if (isMatchingInDoubt(rows.timeline, widest.timeline))
         refuse(
           site,
           'Whether these rows are matched by label or by position depends on what an unknown call returns.',
           'Make a Series of it first, with the index that it belongs on.',
         );
+      const isReversed = timeline.descending || rows.timeline.descending;
       timeline = outerJoin(timeline, rows.timeline);
+      if (isReversed && timeline.order.isShuffled)
+        refuse(
+          site,
+          'A reversed table is matched with other rows here, which pandas may or may not sort.',
+          'Call sort_index() first.',
+        );
     }
   }
   return timeline === widest.timeline ? widest : { ...widest, timeline };
@@ -189,15 +198,33 @@ function isUnsure({ timeline }: Rows): boolean {
 function matchesByLabel(site: Site, from: Rows, to: Rows): boolean {
   if (!isLabelled(from) || !(isLabelled(to) || to.form === 'index')) return false;
   if (isUnsure(from) || isUnsure(to)) return !hasNoStamps(from) && !hasNoStamps(to);
+  const [a, b] = [from.timeline, to.timeline];
+  // pandas pairs such rows one to one if the indexes are equal, as a short run can find them, and if not each with each.
+  const mayMultiply = (a.order.repeats !== 'none' && b.order.repeats !== 'none') || isPadded(a);
+  if (mayMultiply && from.labels === 'time' && (!arePaired(a, b) || isShifted(a, b))) refuseRepeats(site, a);
   if (from.labels === to.labels) return from.labels !== 'other' && from.labels !== 'mirrored';
-  if (from.labels === 'time' || to.labels === 'time') {
+  if (isNumberedInTurn(from) && isNumberedInTurn(to)) return false;
+  return refuse(
+    site,
+    from.labels === 'time' || to.labels === 'time'
+      ? 'One table here is indexed by time and the other is not, so pandas matches none of their rows.'
+      : 'pandas matches these tables by their row numbers, which may belong to other rows in each.',
+    'Give both the same index.',
+  );
+}
+
+/** A row that the script has added at the edge may or may not fall on a stamp that is there. */
+export function isPadded({ edges }: Timeline): boolean {
+  return edges.front < 0 || edges.back < 0;
+}
+
+export function refuseRepeats(site: Site, from: Timeline): void {
+  if (from.order.repeats !== 'none' || isPadded(from))
     refuse(
       site,
-      'One table here is indexed by time and the other is not, so pandas matches none of their rows.',
-      'Give both the same index.',
+      'Rows are matched here on timestamps that can come more than once.',
+      'Keep one row for each first, as with `groupby(level=0).last()`.',
     );
-  }
-  return false;
 }
 
 /** Takes signals from one table onto the rows of another. `keepsAll` says that those include all of its own. */
@@ -209,6 +236,15 @@ export function carryOver(context: Context, site: Site, from: Rows, to: Rows, ke
     : byPosition(context, site, from.timeline, to.timeline);
 }
 
+/** In which runs some of the wanted stamps are missing at the edge of what was read. */
+export function missingAtEdge(own: Timeline, wanted: Timeline): Gaps['atEdge'] {
+  if (own.isUnsure || wanted.isUnsure || holdsAll(own, wanted)) return undefined;
+  // With no window behind a filter, it keeps a row in every run that reads it.
+  const source = own.id.lineage().at(-1);
+  if (source && own.existence.lineage === undefined && wanted.id.isPickedFrom(source)) return undefined;
+  return wanted.bins || mayLackRows(wanted) ? 'some runs' : 'every run';
+}
+
 export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placement {
   if (given === to) return (signal) => signal;
   const from = given.sorted();
@@ -216,13 +252,17 @@ export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placem
   const keepsEach = keepsAll || covers(to, from);
   const isSparse = keepsEach && Number.isFinite(maxGap) && !from.edges.isDated;
   const missing: Gaps = isSparse ? { kind: 'bounded', longest: maxGap + clockChange, pattern: from.id } : DATA_GAPS;
+  const atEdge = withEdge(NO_GAPS, missingAtEdge(from, to));
   return (signal) => {
     // Where the result has the very same bins, its own rows answer for the empty ones.
     const isTwin = keepsAll && from.id === to.id;
     const needed = isTwin ? from.existenceIfFilled : existenceFor(from, signal);
     const ifEmpty = isTwin || (isBlankIfEmpty(signal) && (keepsAll || from.id === to.id)) ? signal.ifEmpty : undefined;
     if (covers(from, to))
-      return signal.needing(needed, { gaps: keepsEach ? signal.gaps : thinnedGaps(signal.gaps), ifEmpty });
+      return signal.needing(needed, {
+        gaps: eitherGaps(keepsEach ? signal.gaps : thinnedGaps(signal.gaps), atEdge),
+        ifEmpty,
+      });
     const { range, hasEveryValue } = signal;
     const placed = mapReach(signal, (reach) => union(reach, needed), {
       gaps: eitherGaps(signal.gaps, missing),
@@ -287,6 +327,7 @@ export function signalOn(context: Context, site: Site, value: Value, to: Rows, k
   const rows = rowsOf(value);
   if (rows) return carryOver(context, site, rows, to, keepsAll)(wholeSignal(rows));
   const signal = scalarSignal(site, value);
-  // A list of known length fits only a run with just that many rows.
-  return signal.meaning?.kind === 'vector' ? gapless(signal.reach) : signal;
+  if (signal.meaning?.kind !== 'vector') return signal;
+  if (!to.isTwoDimensional) raisesOnFewer(context, site.span, to.timeline, signal.meaning.length, 'This list');
+  return gapless(signal.reach);
 }

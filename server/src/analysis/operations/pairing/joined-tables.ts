@@ -1,23 +1,27 @@
 // The rows and columns of tables that are put side by side, or end to end.
+import { mayLackRows } from '../../domain/counts';
 import { DATA_GAPS, type Gaps } from '../../domain/gaps';
 import { NO_REACH, union } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import {
   columnsNamed,
   isCalled,
+  isExactName,
   isStillEmpty,
   mapSignals,
+  presenceOf,
+  unnamed,
   wholeSignal,
   type Column,
   type Rows,
 } from '../../domain/rows';
 import { BLANK, combine, oneOf, Signal } from '../../domain/signal';
-import { longestSpan } from '../../domain/spacing';
-import { covers, hasSameOrder } from '../../domain/timeline';
+import { longestSpan, type Spacing } from '../../domain/spacing';
+import { covers, hasSameOrder, isRising, rowsTrimmed, Timeline, type Order } from '../../domain/timeline';
 import { innerJoin, outerJoin } from '../../domain/timeline-joins';
 import type { Call } from '../../machine/call';
 import { orderOfPieces } from '../rows/ties';
-import { carryOver, commonRows } from './alignment';
+import { carryOver, commonRows, refuseRepeats } from './alignment';
 
 type How = 'left' | 'right' | 'outer' | 'inner';
 
@@ -30,7 +34,9 @@ export function joinedRows(call: Call, tables: readonly Rows[], how: How): Rows 
   const filled = tables.filter((rows) => !isStillEmpty(rows));
   const outer = commonRows(call.site, filled.length > 0 ? filled : tables);
   if (how === 'outer') return outer;
-  if (how !== 'inner') return how === 'left' ? first : last;
+  const kept = how === 'right' ? last : first;
+  for (const { timeline } of tables) if (timeline.id !== kept.timeline.id) refuseRepeats(call.site, timeline);
+  if (how !== 'inner') return kept;
   return { ...first, timeline: tables.map(({ timeline }) => timeline).reduce((a, b) => innerJoin(a, b)) };
 }
 
@@ -41,14 +47,19 @@ export function sideBySide(call: Call, tables: readonly Rows[], how: How): Rows 
       ? rows.columns
       : mapSignals(rows, carryOver(call.context, call.site, rows, target, how === 'outer')).columns,
   );
-  return { ...target, form: 'frame', columns };
+  return { ...target, form: 'frame', columns, isOrderUnsure: tables.some((rows) => rows.isOrderUnsure) };
 }
 
-/** Columns that clash are renamed by suffixes, so any name may then mean them. */
-export function withClashesUnnamed(rows: Rows): Rows {
-  const clashes = (column: Column): boolean =>
-    rows.columns.some((other) => other !== column && other.name === column.name);
-  return { ...rows, columns: rows.columns.map((column) => (clashes(column) ? { ...column, name: {} } : column)) };
+/** The columns of both. Those that clash are renamed by suffixes, so any name may then mean them. */
+export function withClashesUnnamed(call: Call, rows: Rows): Rows {
+  const isHidden = ({ name }: Column): boolean => !isExactName(name) && name.known === undefined;
+  const mayAllClash = (call.has('rsuffix') || call.has('suffixes')) && rows.columns.some(isHidden);
+  const names = rows.columns.map(({ name }) => name);
+  const clashes = ({ name }: Column): boolean => mayAllClash || names.indexOf(name) !== names.lastIndexOf(name);
+  return {
+    ...rows,
+    columns: rows.columns.map((column) => (clashes(column) ? { ...column, name: unnamed(column.name) } : column)),
+  };
 }
 
 /** Tables with no rows add only their columns, which are blank and may change the order. */
@@ -76,9 +87,23 @@ export function inOneOrder(call: Call, tables: readonly Rows[]): readonly Rows[]
 
 /** With `sort=False`, rows that the first table lacks come after all of its own. */
 export function inOrderMet(joined: Rows, [first]: readonly Rows[], isSorted: boolean): Rows {
-  return isSorted || first === undefined || covers(first.timeline, joined.timeline)
-    ? joined
-    : { ...joined, timeline: joined.timeline.shuffled() };
+  if (isSorted || first === undefined) return joined;
+  const { timeline } = joined;
+  if (
+    first.timeline.order.isShuffled === timeline.order.isShuffled &&
+    covers(first.timeline, timeline) &&
+    (isRising(timeline) || timeline.id === first.timeline.id)
+  )
+    return joined;
+  return { ...joined, timeline: timeline.subset(RowSet.union([timeline.id]), NO_REACH, (own) => own).shuffled() };
+}
+
+/** The rows of all these, end to end. */
+export function stacked(pieces: readonly Timeline[], order: Order): Timeline {
+  const timeline = pieces.reduce((a, b) => outerJoin(a, b));
+  const id = RowSet.union(pieces.flatMap((piece) => (rowsTrimmed(piece) === 0 ? piece.id : [])));
+  const spacingOf = (own: Spacing): Spacing => ({ ...own, minGap: 0, cycle: undefined });
+  return timeline.subset(id, NO_REACH, spacingOf, { mayBeEmpty: mayLackRows(timeline) }).restated({ order });
 }
 
 export function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean): Rows {
@@ -86,7 +111,6 @@ export function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean):
   if (first && tables.length === 1 && !hasKeys) return first;
   if (first === undefined || hasKeys || tables.some(({ labels }) => labels !== 'time'))
     return call.refuse('windowlint cannot follow concat() of these tables end to end.');
-  const timeline = tables.map((rows) => rows.timeline).reduce((a, b) => outerJoin(a, b));
   const signal = oneOf(
     tables.map((rows) =>
       Signal.of({
@@ -102,14 +126,19 @@ export function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean):
   const longest = Math.min(...whole.map((rows) => longestSpan(rows.timeline.sorted(), 1)));
   const isBounded = signal.gaps.kind === 'data' && Number.isFinite(longest);
   const gaps: Gaps = isBounded ? { kind: 'bounded', longest, pattern: RowSet.fresh() } : signal.gaps;
-  const stacked = timeline.subset(RowSet.fresh(), NO_REACH, (own) => ({ ...own, minGap: 0, cycle: undefined }));
+  const form = tables.some((rows) => rows.form === 'frame') ? 'frame' : first.form;
+  const presence = presenceOf(tables.flatMap(({ columns }) => columns));
   return {
     ...first,
-    timeline: stacked.restated({ order: orderOfPieces(tables) }),
+    form,
+    timeline: stacked(
+      tables.map(({ timeline }) => timeline),
+      orderOfPieces(tables),
+    ),
     columns: [
       {
-        name: {},
-        signal: first.form === 'series' ? signal.restated({ gaps }) : combine([signal], { gaps: DATA_GAPS }),
+        name: presence === NO_REACH ? {} : { presence },
+        signal: form === 'series' ? signal.restated({ gaps }) : combine([signal], { gaps: DATA_GAPS }),
       },
     ],
   };

@@ -2,8 +2,9 @@ import { withTies } from '../../domain/range';
 import { commonGrid, gridOf, holdsGrid, type Grid } from '../../../time/grid';
 import { DAY } from '../../../time/units';
 import { UTC } from '../../../time/zone';
-import { fromStamp, placeRows } from '../../domain/bins';
-import { DATA_GAPS } from '../../domain/gaps';
+import { fromStamp, placeRows, type Bins } from '../../domain/bins';
+import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, withEdge } from '../../domain/gaps';
+import type { Meaning } from '../../domain/meaning';
 import { BY_THE_CLOCK, driftingBins } from '../../domain/obstacles';
 import { union } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
@@ -18,9 +19,10 @@ import { binTimeline } from '../bins/binned-rows';
 import { calendarBins, clockBins } from '../bins/binning';
 import { withIndex } from '../rows/labels';
 import { readFrequency } from '../stamps/frequencies';
+import { raisesOnBlanks } from '../trouble/failures';
 import { refuse } from '../trouble/unknown';
 import { conditionsOfSpacing, overWindow, unevenRows } from '../windows/windows';
-import { byLabel, type Placement } from './alignment';
+import { byLabel, missingAtEdge, refuseRepeats, type Placement } from './alignment';
 
 export type Direction = 'backward' | 'forward' | 'nearest';
 
@@ -53,9 +55,12 @@ export function fromNearestRow(
     future: direction === 'backward' ? 0 : reach,
     conditions: farthest < tolerance ? conditionsOfSpacing(source) : [],
   };
+  // A run's first bin is stamped no later than its first row.
+  const startsInTime = direction === 'backward' && !isStrict && from.bins?.label === 'left' && areBinsOf(from, to);
+  const atEdge = withEdge(NO_GAPS, direction === 'nearest' || startsInTime ? undefined : 'some runs');
   return (signal) => {
     const taken = overWindow(call.context, source.reordered({ descending: false }), signal, window, step);
-    const gaps = signal.gaps.kind === 'bounded' ? DATA_GAPS : signal.gaps;
+    const gaps = eitherGaps(thinnedGaps(signal.gaps), atEdge);
     return taken.restated({
       gaps: tolerance < apart || (tolerance < Infinity && source.spacing.unless) ? DATA_GAPS : gaps,
       range: signal.range && withTies(signal.range),
@@ -63,13 +68,37 @@ export function fromNearestRow(
   };
 }
 
-/** For each row of `keys`, the row of `rows` whose stamp it holds. */
-export function lookedUp(context: Context, site: Site, rows: Rows, keys: Rows): Rows {
+/** Each of the rows went into one of the bins. */
+function areBinsOf({ id, edges }: Timeline, rows: Timeline): boolean {
+  return edges.front <= 0 && edges.back <= 0 && !id.isThinnedBeside(rows.id);
+}
+
+function isLabelOf(meaning: Meaning | undefined, own: Bins | undefined): boolean {
+  return (
+    meaning?.kind === 'bin' &&
+    (['key', 'label', 'labelShift'] as const).every((part) => own?.[part] === meaning.bins[part])
+  );
+}
+
+/** `loc` and a mask raise on a timestamp that is not there. One that every run lacks is the author's to see. */
+export function noteLookup(context: Context, site: Site, own: Timeline, wanted: Timeline, key?: Signal): void {
+  const mayLack =
+    key?.meaning?.kind === 'bin'
+      ? !isLabelOf(key.meaning, own.bins) || !areBinsOf(own, wanted)
+      : missingAtEdge(own, wanted) === 'some runs';
+  if (mayLack) raisesOnBlanks(context, site, own, undefined, 'KeyError');
+}
+
+/** For each row of `keys`, the row of `rows` whose stamp it holds. With `mustFind`, it raises if there is none. */
+export function lookedUp(context: Context, site: Site, rows: Rows, keys: Rows, mustFind = false): Rows {
   const key = wholeSignal(keys);
   const { meaning } = key;
-  if (meaning?.kind !== 'bin' && rows.labels === (meaning?.kind === 'ticks' ? 'ticks' : 'time')) {
-    const target = withIndex(context, site, { ...keys, columns: [] }, context.table(keys));
-    return { ...mapSignals(rows, byLabel(rows.timeline, target.timeline)), timeline: target.timeline };
+  const isByStamp = meaning?.kind !== 'bin' && rows.labels === (meaning?.kind === 'ticks' ? 'ticks' : 'time');
+  const { timeline } = isByStamp ? withIndex(context, site, { ...keys, columns: [] }, context.table(keys)) : keys;
+  if (mustFind) noteLookup(context, site, rows.timeline, timeline, key);
+  if (isByStamp) {
+    refuseRepeats(site, rows.timeline);
+    return { ...mapSignals(rows, byLabel(rows.timeline, timeline)), timeline };
   }
   return {
     ...mapSignals(rows, valueByKey(context, site, rows, keys.timeline, key)),
@@ -88,6 +117,7 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
   if (source.labels !== 'time' || source.levels || (meaning?.kind !== 'bin' && meaning?.kind !== 'stamp')) {
     return refuse(site, 'Rows are looked up here by a key that is not known to be a timestamp.');
   }
+  refuseRepeats(site, source.timeline);
   const { head, tail } = meaning.kind === 'bin' ? placeRows(meaning.bins, timeline.spacing.grid) : { head: 0, tail: 0 };
   const back =
     meaning.kind === 'bin'
@@ -104,11 +134,7 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
         : 'takes the value of another timestamp',
   };
   const own = source.timeline.bins;
-  const isOwnBin =
-    meaning.kind === 'bin' &&
-    own?.key === meaning.bins.key &&
-    own.label === meaning.bins.label &&
-    own.labelShift === meaning.bins.labelShift;
+  const isOwnBin = own !== undefined && isLabelOf(meaning, own);
   return (signal) => {
     const { edge } = signal.reach.future;
     const taken = overWindow(context, source.timeline, signal, window, step);
@@ -118,7 +144,10 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
       reach: union({ ...taken.reach, future }, key.reach),
       gaps:
         isOwnBin && source.timeline.spacing.maxGap <= own.longest && !source.timeline.edges.isDated
-          ? signal.gaps
+          ? eitherGaps(
+              thinnedGaps(signal.gaps),
+              withEdge(NO_GAPS, areBinsOf(source.timeline, timeline) ? undefined : 'some runs'),
+            )
           : DATA_GAPS,
     });
   };
@@ -133,6 +162,8 @@ export function evenStamps(call: Call, source: Timeline, start: Grid | undefined
   if (unit <= 0 || (frequency.kind === 'calendar' && frequency.count < 1)) call.unreadable('frequency');
   const isAnchored =
     start !== undefined &&
+    // Days keep the local time of the first row, which the clocks change.
+    (zone.clockChange === 0 || (frequency.kind === 'fixed' && !frequency.inDays)) &&
     start.step % unit === 0 &&
     (frequency.kind === 'fixed' || (frequency.count === 1 && holdsGrid(gridOf(DAY, 0), start)));
   const bins =

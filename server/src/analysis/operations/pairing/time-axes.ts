@@ -8,7 +8,7 @@ import { union, type Reach } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, factorOf, gapless, Signal, uniform } from '../../domain/signal';
 import { termOf } from '../../domain/term';
-import { hasSameOrder, rowsTrimmed, type Timeline } from '../../domain/timeline';
+import { hasSameOrder, isRising, rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Value } from '../../machine/values';
@@ -32,7 +32,7 @@ export interface Sought {
 export function soughtIn(axis: Rows, wanted: Rows): Sought | undefined {
   const { timeline } = axis;
   const [own, other] = onOneScale(wholeSignal(axis), wholeSignal(wanted)) ?? [];
-  const isInOrder = !timeline.descending && !timeline.order.isShuffled && timeline.order.repeats === 'none';
+  const isInOrder = isRising(timeline) && timeline.order.repeats === 'none';
   const areOpen = !timeline.edges.isDated && !timeline.group && !wanted.timeline.group;
   if (!own || !other || own.stamp.earliest !== own.stamp.latest || !isInOrder || !areOpen) return undefined;
   const [earliest, latest] = [other.stamp.earliest - own.stamp.latest, other.stamp.latest - own.stamp.latest];

@@ -1,5 +1,5 @@
 import { amountOf } from '../../amounts';
-import { bothGaps, NO_GAPS } from '../../domain/gaps';
+import { bothGaps, NO_GAPS, withEdge } from '../../domain/gaps';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
@@ -78,7 +78,8 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
   const reach = closesAll ? pastGaps(result.reach) : result.reach;
   return result.restated({
     reach,
-    gaps: closesAll ? edgeGaps(timeline) : gaps,
+    // A run may begin or end inside a gap, which then has nothing to be filled from.
+    gaps: closesAll ? withEdge(edgeGaps(timeline), 'some runs') : gaps,
     heldAs: hasLooseType(signal) ? signal.heldAs : undefined,
     range: signal.range,
     term: filledIn(signal, result),
@@ -149,7 +150,7 @@ function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signa
 }
 
 export const INTERPOLATE = 'method * axis limit limit_direction limit_area ~order';
-const LOCAL_METHODS = ['linear', 'time', 'index', 'values', 'nearest', 'zero', 'slinear'] as const;
+const LOCAL_METHODS = ['linear', 'time', 'index', 'values', 'nearest', 'zero'] as const;
 
 /** A value in a gap comes from both its ends, so `limit` bounds only the side that the fill runs from. */
 export const interpolate = (call: Call, rows: Rows): Rows => {

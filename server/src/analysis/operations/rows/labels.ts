@@ -5,6 +5,7 @@ import { textOf } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
 import {
   isCalled,
+  isExactName,
   mapSignals,
   numberingOf,
   positionLabels,
@@ -13,7 +14,7 @@ import {
   type Column,
   type Rows,
 } from '../../domain/rows';
-import { CONSTANT, gapless, type Signal } from '../../domain/signal';
+import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -22,6 +23,7 @@ import { itemsOf, type Value } from '../../machine/values';
 import { byPosition } from '../pairing/alignment';
 import { stampedAs } from '../stamps/restamping';
 import { asTicks, NANOSECONDS, timeOfTicks } from '../stamps/ticks';
+import { TIME_NAMES } from '../tables/columns';
 import { refuse } from '../trouble/unknown';
 import { overAllRows } from '../windows/windows';
 
@@ -52,13 +54,18 @@ export function rowNumbers(context: Context, { span }: Site, timeline: Timeline)
   return timeline.group ? gapless(reach) : asOrigin(gapless(reach), timeline.existence, { isRunningTotal: false });
 }
 
+/** Each row's entry in the index. */
+export function labelsOf(context: Context, site: Site, rows: Rows): Signal {
+  if (rows.labels === 'ticks')
+    return gapless(NO_REACH, { meaning: asTicks({ kind: 'stamp', earliest: 0, latest: 0 }) });
+  if (rows.labels === 'time' || rows.labels === 'other') return stampsOf(rows);
+  return context.unshown(() => rowNumbers(context, site, rows.timeline));
+}
+
 export function indexOf(context: Context, site: Site, rows: Rows): Rows {
   if (rows.levels) refuse(site, 'windowlint cannot follow an index with several levels.');
-  const signal = numberingOf(rows)
-    ? context.unshown(() => rowNumbers(context, site, rows.timeline)).restated({ meaning: { kind: 'label' } })
-    : rows.labels === 'ticks'
-      ? gapless(NO_REACH, { meaning: asTicks({ kind: 'stamp', earliest: 0, latest: 0 }) })
-      : stampsOf(rows);
+  const labels = labelsOf(context, site, rows);
+  const signal = numberingOf(rows) ? labels.restated({ meaning: { kind: 'label' } }) : labels;
   return single(rows, 'index', signal, rows.indexName ?? {});
 }
 
@@ -108,10 +115,10 @@ export function indexedBy(call: Call, rows: Rows, key: Value, drops: boolean): R
 
 /** Stream does not say what it calls the index, so a name that is used as times means the column that `reset_index` made. */
 export function columnOfTimes(rows: Rows, name: string): Signal | undefined {
-  const exact = rows.columns.find((column) => column.name === name);
-  return (
-    (exact ?? rows.columns.find((column) => column.name === UNNAMED_INDEX))?.signal ?? readColumn(rows.columns, name)
-  );
+  const isOthers = (column: Column): boolean =>
+    isCalled(column, name) || (!isExactName(column.name) && !column.name.isInput && !TIME_NAMES.test(name));
+  const stamps = rows.columns.some(isOthers) ? undefined : rows.columns.find((column) => column.name === UNNAMED_INDEX);
+  return stamps?.signal ?? readColumn(rows.columns, name);
 }
 
 const UNNAMED_INDEX = 'index';
@@ -119,13 +126,15 @@ const UNNAMED_INDEX = 'index';
 export function resetIndex(rows: Rows, drops: boolean): Rows {
   const stampColumn = rows.labels === 'time' ? [{ name: rows.indexName ?? UNNAMED_INDEX, signal: stampsOf(rows) }] : [];
   const columns = drops ? rows.columns : [...stampColumn, ...(rows.levels ?? []), ...rows.columns];
+  // A column of the old labels does not name rows under the new ones.
+  const unlabelled = (signal: Signal): Signal => (signal.meaning?.kind === 'label' ? combine([signal]) : signal);
   return {
-    ...rows,
+    ...mapSignals({ ...rows, columns }, unlabelled),
     form: drops ? rows.form : 'frame',
     labels: positionLabels(rows.timeline),
     levels: undefined,
     indexName: undefined,
-    columns,
+    isOrderUnsure: rows.isOrderUnsure || (!drops && rows.levels !== undefined && rows.labels === 'time'),
   };
 }
 

@@ -3,7 +3,7 @@ import { asCount } from '../../domain/counts';
 import type { Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
-import { positionLabels, single, wholeSignal, type Rows } from '../../domain/rows';
+import { isNumberedInTurn, single, wholeSignal, type Rows } from '../../domain/rows';
 import type { Signal } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
@@ -122,7 +122,7 @@ function bounds(source: Positions, front: number, back: number): Bounds {
 export function asMask(context: Context, site: Site, rows: Rows, key: Value, access: Access): Value {
   if (!arePositions(key)) return key;
   const hasNoLabels = rows.form === 'array' || rows.form === 'index';
-  if (access !== 'position' && !hasNoLabels && rows.labels !== positionLabels(rows.timeline)) return key;
+  if (access !== 'position' && !hasNoLabels && !isNumberedInTurn(rows)) return key;
   const { source, first } = key;
   const { timeline } = source.cell.value;
   if (timeline.isUnsure || rows.timeline.isUnsure) return first === 0 ? source : key;

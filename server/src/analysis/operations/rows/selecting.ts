@@ -31,7 +31,8 @@ export function filtered(context: Context, given: Rows, mask: Signal): Rows {
   if (isAlways(mask, true) && mask.reach.lineage === undefined) return given;
   const rows = mapSignals(given, (signal) => guardedBy(inShortGaps(context, signal, mask, true), mask, true));
   const keep = (spacingOf: (own: Spacing) => Spacing, edges?: Partial<Edges>): Timeline => {
-    const kept = timeline.subset(timeline.id.subset(mask), withRisks(mask.reach, []), spacingOf, edges);
+    const id = timeline.id.subset(mask, timeline.edges);
+    const kept = timeline.subset(id, withRisks(mask.reach, []), spacingOf, edges);
     return negatedIn(mask)?.term?.op === 'duplicated' ? kept.reordered({ repeats: 'none', ties: undefined }) : kept;
   };
   if (isAlways(mask, true)) return { ...rows, timeline: keep((own) => own) };
@@ -162,8 +163,9 @@ function timeOfDay(call: Call, name: string): number {
   const value = call.required(name);
   const text = textOf(value);
   return (
-    (text === undefined ? numberOf(value) : parseTimedelta(/^\d+:\d+$/.test(text) ? `${text}:00` : text)) ??
-    call.unreadable(name)
+    (text === undefined
+      ? numberOf(value)
+      : parseTimedelta(/^\d+:\d+$/.test(text) ? `${text}:00` : text.includes(':') ? text : '')) ?? call.unreadable(name)
   );
 }
 

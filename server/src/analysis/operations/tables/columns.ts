@@ -1,15 +1,20 @@
 import { constant, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import {
+  columnsNamed,
   isCalled,
   isExactName,
+  presenceOf,
   readColumn,
+  unnamed,
   wholeSignal,
   type Column,
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { CONSTANT, gapless } from '../../domain/signal';
+import { CONSTANT } from '../../domain/signal';
+import type { Site } from '../../machine/call';
+import { Context } from '../../machine/context';
 import { itemsOf, opaque, type Value } from '../../machine/values';
 
 /** The name that a value gives a column: any name, if it is a string that is not known. */
@@ -49,22 +54,47 @@ export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | un
   return { ...rows, form: isList ? 'frame' : 'series', isOrderUnsure: false, columns };
 }
 
-export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] {
-  if (isOrderUnsure && columns.length > 1)
-    return columns.map(({ name }) =>
-      isExactName(name) || !name.presence
-        ? opaque(CONSTANT)
-        : { ...opaque(gapless(name.presence)), column: { presence: name.presence } },
-    );
+/** Returns nothing if the data decides which columns there are. */
+export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] | undefined {
+  if (presenceOf(columns) !== NO_REACH) return undefined;
+  const isSure = !isOrderUnsure || columns.length === 1;
   return columns.map(({ name }) =>
-    isExactName(name) ? constant(name) : { ...opaque(gapless(name.presence ?? NO_REACH)), column: name },
+    isExactName(name) && isSure
+      ? constant(name)
+      : { ...opaque(CONSTANT), column: isSure && !isExactName(name) && name.isInput ? name : undefined },
   );
+}
+
+/** A column that is made of a key's values is missing from a run that lacks the value. With no key, all must be there. */
+export function noteColumnsNeeded(context: Context, site: Site, { columns }: Rows, key?: Value): void {
+  const names = key && (itemsOf(key) ?? [key]).map((one) => columnName(one) ?? {});
+  const reach = presenceOf(names?.flatMap((name) => columnsNamed(columns, name)) ?? columns);
+  const guard = { step: { span: site.span, label: '', effect: '' }, reach };
+  if (reach !== NO_REACH) context.raising.note({ error: 'KeyError', site, reach, isWide: true, lack: { guard } });
+}
+
+/** The table less these columns. One whose name is not known stays, though it may be gone. */
+export function withoutColumns(rows: Rows, key: Value): Rows {
+  const names = (itemsOf(key) ?? [key]).map((one) => columnName(one) ?? {});
+  const columns = rows.columns.filter((column) => !names.some((name) => isCalled(column, name)));
+  return {
+    ...rows,
+    columns,
+    isOrderUnsure: rows.isOrderUnsure || columns.length + names.length !== rows.columns.length,
+  };
+}
+
+/** pandas raises unless there is a name for each column. */
+export function renamed(context: Context, site: Site, rows: Rows, names: Value): Rows {
+  if (itemsOf(names)) noteColumnsNeeded(context, site, rows);
+  return withNames(rows, names);
 }
 
 export function withNames(rows: Rows, names: Value): Rows {
   const items = itemsOf(names);
   const { columns } = rows;
-  if (items === undefined) return { ...rows, columns: columns.map(({ signal }) => ({ name: {}, signal })) };
+  if (items === undefined)
+    return { ...rows, columns: columns.map(({ name, signal }) => ({ name: unnamed(name), signal })) };
   return {
     ...rows,
     columns: items.map((item, at) => ({

@@ -1,17 +1,21 @@
 // Writing into a table, and into whatever shares its memory.
+import { mayLackRows } from '../../domain/counts';
 import { isOwnStamp } from '../../domain/meaning';
+import { dataDependent } from '../../domain/obstacles';
 import { constant, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
 import {
   columnsNamed,
   isCalled,
+  isNumberedInTurn,
   mapSignals,
+  matchingColumn,
+  numberingOf,
   positionLabels,
   readColumn,
   single,
   wholeSignal,
   withColumn,
-  type Column,
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
@@ -23,8 +27,9 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { isImmutable, itemsOf, tuple, type Slice, type Table, type Value } from '../../machine/values';
 import { spreadOfKey } from '../loops/roaming';
 import { rowsAhead } from '../loops/row-access';
-import { byLabel, byPosition, isLabelled, signalOn } from '../pairing/alignment';
-import { hasNoStamps } from '../pairing/unsure-pairing';
+import { isLabelled, signalOn } from '../pairing/alignment';
+import { noteLookup } from '../pairing/lookups';
+import { hasNoStamps, presumedRows } from '../pairing/unsure-pairing';
 import { stampsOf, withIndex } from '../rows/labels';
 import { boundOf, filtered } from '../rows/selecting';
 import { isAlways } from '../stamps/clock-patterns';
@@ -37,13 +42,15 @@ import { storedIn } from '../values/conversions';
 import { taintSignal } from '../values/either';
 import { asMasked } from '../values/masks';
 import { trimmed } from '../windows/trimming';
-import { columnName, withNames } from './columns';
+import { columnName, renamed } from './columns';
 import { overwrite, replaceRows, shareMemory } from './sharing';
 import { columnsAt, holdsLabels, isAll, splitKey, type Access } from './subscripts';
 
+const WHICH_ROWS = 'windowlint cannot work out which rows this writes to.';
+
 export function writeItem(context: Context, site: Site, table: Table, key: Value, value: Value, access: Access): void {
   const [rowKey, columnKey] = splitKey(context, site, table, key, access);
-  const rows = adopting(table.cell.value, rowKey, value);
+  const rows = adopting(context, site, table.cell.value, rowKey, value);
   if (
     rowKey.kind === 'table' &&
     isShifted(rowKey.cell.value.timeline, rows.timeline) &&
@@ -55,7 +62,8 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
       'Use a copy() of the mask.',
     );
   const names = namesWritten(site, rows, columnKey, access);
-  const sources = sourcesFor(context, names, value, access);
+  const isByPosition = access === 'position' || (access === 'plain' && rowKey.kind === 'slice' && isAll(columnKey));
+  const sources = sourcesFor(context, names, value, access === 'label' || rowsOf(rowKey)?.form === 'frame');
   const replaces = access === 'plain' && rows.form === 'frame' && isAll(rowKey) && !hasNoStamps(rows);
   const ahead =
     rowKey.kind === 'table' || rowKey.kind === 'slice' ? undefined : rowsAhead(context, rows.timeline, rowKey);
@@ -64,20 +72,25 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
       ? spreadOfKey(context, site, rows, rowKey, access)
       : { first: ahead, last: ahead, decidedBy: NO_REACH };
 
+  const isByLabel = access === 'label' || (rows.form === 'series' && !isByPosition && numberingOf(rows) !== undefined);
+
   let result = rows;
   for (const [at, name] of names.entries()) {
-    const source = sources[at] ?? value;
+    const source = isByPosition ? asBareArray(context, sources[at] ?? value) : (sources[at] ?? value);
     const old =
       rows.columns.find((column) => isCalled(column, name))?.signal ??
       (columnsNamed(rows.columns, name).length > 0 && !isAll(rowKey)
         ? oneOf([wholeSignal({ columns: columnsNamed(rows.columns, name) }), BLANK])
         : BLANK);
+    // pandas cannot add a column in this way to a frame with no rows.
+    if (old === BLANK && access === 'label' && source.kind !== 'table' && mayLackRows(rows.timeline) && !context.loop)
+      raisesOnFewer(context, site.span, rows.timeline, 1, 'The assignment');
     const stored = (signal: Signal): Signal => (replaces ? signal : storedIn(site, old, signal, signalOf(source)));
     if (spread === undefined)
       result = withColumn(
         result,
         name,
-        stored(edited(context, site, rows, access === 'label' ? withStop(rowKey) : rowKey, old, source)),
+        stored(edited(context, site, rows, isByLabel ? asPositions(site, rows, rowKey) : rowKey, old, source)),
       );
     else if (tablesIn([source]).some(({ cell }) => !cell.value.timeline.isUnsure))
       refuse(site, 'A table is written into one row here, which windowlint cannot follow.');
@@ -89,16 +102,25 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
   else overwrite(context, table, result);
 }
 
-/** A slice by label includes its stop. */
-function withStop(key: Value): Value {
+function asBareArray(context: Context, value: Value): Value {
+  return value.kind === 'table' && isLabelled(value.cell.value)
+    ? context.table({ ...value.cell.value, form: 'array' })
+    : value;
+}
+
+/** Labels that are numbers, as the positions of the same rows. A slice by label includes its stop. */
+function asPositions(site: Site, rows: Rows, key: Value): Value {
+  const labels = key.kind === 'slice' ? [key.start, key.stop] : (itemsOf(key) ?? [key]);
+  const numbers = labels.flatMap((label) => (label?.kind === 'count' ? 0 : (numberOf(label) ?? [])));
+  if (numbers.some((number) => number < 0 || !isNumberedInTurn(rows))) refuse(site, WHICH_ROWS);
   const stop = key.kind === 'slice' ? numberOf(key.stop) : undefined;
   return key.kind === 'slice' && stop !== undefined ? { ...key, stop: constant(stop + 1) } : key;
 }
 
 /** An empty frame takes the index of the first column that it is given. A list or a label gives it rows of no known kind. */
-export function adopting(rows: Rows, rowKey: Value, value: Value): Rows {
+export function adopting(context: Context, site: Site, rows: Rows, rowKey: Value, value: Value): Rows {
   const given = rowsOf(value);
-  if (!isUnfilled(rows.timeline)) return rows;
+  if (!isUnfilled(rows.timeline)) return given && isAll(rowKey) ? adoptingIfEmpty(context, site, rows, given) : rows;
   if (given === undefined)
     return isAll(rowKey) && isImmutable(value) ? rows : { ...rows, timeline: unsureRows(NO_REACH).timeline };
   if (rows.form !== 'frame') return { ...rows, timeline: unsureRows(given.timeline.existence).timeline };
@@ -107,6 +129,23 @@ export function adopting(rows: Rows, rowKey: Value, value: Value): Rows {
     form: 'frame',
     labels: isLabelled(given) ? given.labels : positionLabels(given.timeline),
     columns: rows.columns,
+  };
+}
+
+/** So does one that a filter has left empty, whose own columns are then blank. */
+function adoptingIfEmpty(context: Context, { span }: Site, rows: Rows, given: Rows): Rows {
+  const { timeline } = rows;
+  const isAsEmpty = presumedRows(given.timeline).every(({ id }) => id.isMadeFrom(timeline.id));
+  if (rows.form !== 'frame' || !isLabelled(given) || timeline.isUnsure || !mayLackRows(timeline) || isAsEmpty)
+    return rows;
+  const obstacle = dataDependent(
+    span,
+    'In a run where the filter leaves no rows, pandas gives the empty table all the rows of the column that is added here.',
+    'Add the column before the filter, or give it the same rows first, with `reindex(table.index)`.',
+  );
+  return {
+    ...(timeline.bins ? rows : mapSignals(rows, (signal) => signal.restated({ ifEmpty: 'blank' }))),
+    timeline: timeline.withBlankRows(context.obstruct(NO_REACH, obstacle)),
   };
 }
 
@@ -121,15 +160,17 @@ function namesWritten(site: Site, rows: Rows, key: Value, access: Access): Colum
     : refuse(site, 'windowlint cannot work out which column this is.');
 }
 
-/** What goes into each column. `loc` matches a frame's columns by name, and the rest by position. */
-function sourcesFor(context: Context, names: readonly ColumnName[], value: Value, access: Access): readonly Value[] {
+/** What goes into each column. A frame's columns are matched by name or by position. */
+function sourcesFor(context: Context, names: readonly ColumnName[], value: Value, isByName: boolean): readonly Value[] {
   const rows = rowsOf(value);
   if (rows?.form !== 'frame')
     return names.length > 1 && itemsOf(value)?.length === names.length ? (itemsOf(value) ?? []) : [];
-  if (rows.columns.length !== names.length || rows.isOrderUnsure) return [];
-  const matched = (name: ColumnName, at: number): Column[] =>
-    access === 'label' ? columnsNamed(rows.columns, name) : rows.columns.slice(at, at + 1);
-  return names.map((name, at) => context.table(single(rows, 'series', wholeSignal({ columns: matched(name, at) }))));
+  const inTurn = rows.columns.length === names.length && !rows.isOrderUnsure ? rows.columns : [];
+  return names.map((name, at) =>
+    context.table(
+      single(rows, 'series', isByName ? matchingColumn(rows, name) : (inTurn[at]?.signal ?? wholeSignal(rows))),
+    ),
+  );
 }
 
 function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Signal, value: Value): Signal {
@@ -146,14 +187,8 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     return choose({ context }, rows, stretch, signalOn(context, site, value, rows), old);
   const mask = rowsOf(rowKey);
   if (mask) {
-    const test = holdsLabels(mask) ? amongLabels(site, rows, mask) : signalOn(context, site, rowKey, rows);
-    const picked = filtered(context, rows, test);
-    const given = rowsOf(value);
-    const signal =
-      given && !(isLabelled(given) && isLabelled(rows))
-        ? signalOn(context, site, value, picked)
-        : onPicked(context, site, value, picked);
-    return choose({ context }, rows, test, signal, old);
+    const test = holdsLabels(mask) ? amongLabels(context, site, rows, mask) : signalOn(context, site, rowKey, rows);
+    return choose({ context }, rows, test, signalOn(context, site, value, filtered(context, rows, test)), old);
   }
   if (
     rowKey.kind === 'slice' &&
@@ -198,15 +233,13 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
       rows.timeline.descending === (meaning.end === 'front') ? 'back' : 'front',
       1,
     );
-  const dates =
-    rowKey.kind === 'slice'
-      ? [rowKey.start, rowKey.stop, rowKey.step].filter((bound) => bound !== undefined)
-      : [rowKey];
   context.stampUses.relyOn(rows.timeline);
-  const isFixedDate = dates.every((date) => textOf(date) !== undefined || signalOf(date).meaning?.kind === 'instant');
-  return isFixedDate
+  const isDate = (date: Value): boolean => textOf(date) !== undefined || signalOf(date).meaning?.kind === 'instant';
+  if (isDate(rowKey))
+    refuse(site, 'A run that does not read this date gets a new row for it.', 'Write it as a slice, `loc[date:date]`.');
+  return rowKey.kind === 'slice' && [rowKey.start, rowKey.stop, rowKey.step].every((bound) => !bound || isDate(bound))
     ? oneOf([old, signalOn(context, site, value, rows)])
-    : refuse(site, 'windowlint cannot work out which rows this writes to.');
+    : refuse(site, WHICH_ROWS);
 }
 
 /** A slice by label that covers only rows near one end of what was read, such as `[: index[0] + window]`. */
@@ -221,17 +254,12 @@ function betweenEdgeStamps(context: Context, site: Site, rows: Rows, { start, st
 }
 
 /** True on the rows whose labels are in an index that was taken from this table. */
-function amongLabels(site: Site, rows: Rows, index: Rows): Signal {
+function amongLabels(context: Context, site: Site, rows: Rows, index: Rows): Signal {
   const { meaning, reach } = wholeSignal(index);
   const isOwn = meaning?.kind === 'label' || isOwnStamp(timeNamedBy(meaning));
-  if (!isOwn || index.labels !== rows.labels) refuse(site, 'windowlint cannot work out which rows this writes to.');
+  if (!isOwn || index.labels !== rows.labels) refuse(site, WHICH_ROWS);
+  noteLookup(context, site, rows.timeline, index.timeline);
   return gapless(meaning?.kind === 'label' ? index.timeline.existence : union(reach, index.timeline.existence));
-}
-
-/** The value needs to be there only on the rows that the mask picks. */
-function onPicked(context: Context, site: Site, value: Value, picked: Rows): Signal {
-  const given = rowsOf(value);
-  return given ? byLabel(given.timeline, picked.timeline)(wholeSignal(given)) : signalOn(context, site, value, picked);
 }
 
 /** Those rows are wrong and no others, so the value does not matter: they must only not be written. */
@@ -275,8 +303,7 @@ function editedInside(
     effect: 'leaves out rows at the edge of what the run reads',
   };
   const { timeline } = trimmed(context, rows, front, back, step);
-  const given = rowsOf(value);
-  const signal = given ? byPosition(context, site, given.timeline, timeline)(wholeSignal(given)) : signalOf(value);
+  const signal = signalOn(context, site, value, { ...rows, timeline });
   const written = Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
   return rows.timeline.group || rows.isTwoDimensional ? oneOf([old, written]) : written;
 }
@@ -290,7 +317,8 @@ export function writeAttribute(context: Context, site: Site, table: Table, name:
       table,
       asMasked(mapSignals(rows, (signal) => combine([signal, signalOn(context, site, value, rows)]))),
     );
-  else if (name === 'columns') replaceRows(context, site, table, withNames(rows, value));
+  else if (rows.form === 'array' && name !== 'fill_value') refuse(site, `windowlint cannot follow setting ${name}.`);
+  else if (name === 'columns') replaceRows(context, site, table, renamed(context, site, rows, value));
   else if (name === 'name' && rows.form !== 'frame')
     context.store.write(table.cell, single(rows, rows.form, wholeSignal(rows), columnName(value) ?? {}));
   // pandas makes no new column in this way.

@@ -73,16 +73,28 @@ function namesIn(cell: Cell<unknown>, only?: ColumnName): Link['inBase'] {
   const rows = rowsIn(cell);
   if (rows?.form !== 'frame' || rows.timeline.isUnsure) return undefined;
   const named = only === undefined ? [] : columnsNamed(rows.columns, only);
-  return rows.columns.map((column) => (named.length === 0 || named.includes(column) ? column.name : undefined));
+  return new Map(
+    named.length > 0
+      ? named.map((column) => [rows.columns.indexOf(column), column.name])
+      : rows.columns.map(({ name }, at) => [at, name]),
+  );
 }
 
-function isShared({ columns }: Rows, column: Column, names: Link['inBase']): boolean {
-  const isIt = (name: ColumnName, at: number): boolean => {
-    const named = columnsNamed(columns, name);
-    // The column may have been renamed since, or have swapped names with another.
-    return named.length === 0 || named.includes(column) || columns[at] === column;
-  };
-  return names?.some((name, at) => name !== undefined && isIt(name, at)) ?? true;
+/** Those of some columns of a table that take part in a link. */
+function sharedAmong(some: readonly Column[], { columns }: Rows, names: Link['inBase']): readonly Column[] {
+  if (names === undefined) return some;
+  const shared = new Set<Column | undefined>();
+  let byName: Map<ColumnName, Column> | undefined;
+  for (const [at, name] of names) {
+    shared.add(columns[at]);
+    if (columns[at]?.name === name) continue;
+    // The column may have moved since, have been renamed, or have swapped names with another.
+    const moved = (byName ??= new Map(columns.map((column) => [column.name, column]))).get(name);
+    const named = moved ? [moved] : columnsNamed(columns, name);
+    if (named.length === 0) return some;
+    for (const column of named) shared.add(column);
+  }
+  return some.filter((column) => shared.has(column));
 }
 
 /** Gives a table new columns or a new index. That leaves the old memory alone, but not another name for the same object. */
@@ -99,8 +111,12 @@ export function replaceRows(context: Context, site: Site, table: Table, rows: Ro
 /** Changes a table's values in place. pandas 2 and numpy let that show through in views, and pandas 3 does not. */
 export function overwrite(context: Context, table: Table, rows: Rows): void {
   const before = table.cell.value;
-  const changed = rows.columns.filter((column) => !before.columns.some(({ signal }) => signal === column.signal));
-  const isReshaped = rows.timeline !== before.timeline || rows.columns.length !== before.columns.length;
+  const held = new Map(before.columns.map(({ name, signal }) => [name, signal]));
+  const changed = rows.columns.filter(
+    ({ name, signal }, at) => signal !== (held.get(name) ?? before.columns[at]?.signal),
+  );
+  const isReshaped =
+    rows.timeline !== before.timeline || rows.labels !== before.labels || rows.columns.length !== before.columns.length;
   if (isReshaped) replaceRows(context, { span: context.current }, table, rows);
   else context.store.write(table.cell, rows);
   passOn(context, table.cell, changed, showingThrough(context, { span: context.current }));
@@ -143,7 +159,7 @@ function showingThrough(context: Context, site: Site): Crossing {
   return (link, from, to, columns) => {
     const [source, rows] = [rowsIn(from), rowsIn(to)];
     const [near, far] = link.base === from ? [link.inBase, link.inView] : [link.inView, link.inBase];
-    const shown = source ? columns.filter((column) => isShared(source, column, near)) : columns;
+    const shown = source ? sharedAmong(columns, source, near) : columns;
     if (shown.length === 0) return [];
     const signal = combine([...shown.map((one) => one.signal), gapless(link.condition ?? NO_REACH)]);
     if (rows === undefined) {
@@ -157,12 +173,7 @@ function showingThrough(context: Context, site: Site): Crossing {
     // The same memory can lie under another index.
     const [a, b] = [source.timeline, rows.timeline];
     const carried = (isShifted(a, b) ? byPosition(context, site, a, b) : byLabel(a, b))(signal);
-    return merge(
-      context,
-      table,
-      rows.columns.filter((column) => isShared(rows, column, far)),
-      carried,
-    );
+    return merge(context, table, sharedAmong(rows.columns, rows, far), carried);
   };
 }
 
@@ -188,12 +199,7 @@ function fromPiece(
     );
     const reach = union(signal.reach, OWN_ROW);
     const edited = Signal.of({ reach: isKnown ? context.obstruct(reach, obstacle) : reach, gaps: DATA_GAPS });
-    return merge(
-      context,
-      table,
-      rows.columns.filter((column) => isShared(rows, column, inBase)),
-      edited,
-    );
+    return merge(context, table, sharedAmong(rows.columns, rows, inBase), edited);
   }
   // A new field makes the row a copy.
   const columns = columnsNamed(rows.columns, field).filter(
@@ -209,9 +215,14 @@ function fromPiece(
 /** Returns the columns as they have become. */
 function merge({ store }: Context, { cell }: Table, edited: readonly Column[], signal: Signal): Column[] {
   const rows = cell.value;
-  const columns = rows.columns.map((one) =>
-    edited.includes(one) ? { name: one.name, signal: oneOf([one.signal, signal]) } : one,
-  );
-  if (edited.length > 0) store.write(cell, withColumns(rows, columns));
-  return columns.filter((one) => !rows.columns.includes(one));
+  const merged = new Map(edited.map((one) => [one, { name: one.name, signal: oneOf([one.signal, signal]) }]));
+  if (edited.length > 0)
+    store.write(
+      cell,
+      withColumns(
+        rows,
+        rows.columns.map((one) => merged.get(one) ?? one),
+      ),
+    );
+  return [...merged.values()];
 }

@@ -2,8 +2,17 @@
 import { compared, countsIn } from '../../domain/counts';
 import { constant, isNone, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
-import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
+import {
+  arePositionsKnown,
+  isNumberedInTurn,
+  mapSignals,
+  presenceOf,
+  single,
+  wholeSignal,
+  type Rows,
+} from '../../domain/rows';
 import { truthWhen } from '../../domain/term';
+import { isRising } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
@@ -12,7 +21,7 @@ import { roamedTo } from '../loops/roaming';
 import { asSettled, itemOf, rowAt } from '../loops/row-access';
 import { rowsAround, unknownRows } from '../loops/row-slices';
 import { byLabel, isLabelled, rowwiseOnFirst, signalOn } from '../pairing/alignment';
-import { lookedUp } from '../pairing/lookups';
+import { lookedUp, noteLookup } from '../pairing/lookups';
 import { atPositionsFound } from '../pairing/time-axes';
 import { stampsOf } from '../rows/labels';
 import { asMask } from '../rows/positions';
@@ -26,7 +35,7 @@ import { raisesOnFewer } from '../trouble/length-guards';
 import { refuse } from '../trouble/unknown';
 import { choose } from '../values/choosing';
 import { gatheredBy } from '../windows/sliding';
-import { columnName, selectColumns } from './columns';
+import { columnName, noteColumnsNeeded, selectColumns } from './columns';
 import { viewOf } from './sharing';
 import { transposed, untransposed } from './transposing';
 
@@ -63,28 +72,25 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, is
   if (isAll(key)) return rows;
   if (rows.form !== 'frame')
     return { ...rows, isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library' };
-  if (access !== 'position') {
-    return (
-      selectColumns(rows, key, isSure) ??
-      (key.kind === 'slice'
-        ? { ...rows, isOrderUnsure: true }
-        : refuse(site, 'The table is not known to have this column.'))
-    );
-  }
+  if (access !== 'position' && key.kind !== 'slice')
+    return selectColumns(rows, key, isSure) ?? refuse(site, 'The table is not known to have this column.');
   const position = numberOf(key);
   const listed = itemsOf(key)?.map((item) => rows.columns.at(numberOf(item) ?? Infinity));
   const picked =
     position === undefined ? (key.kind === 'slice' ? sliceOf(rows.columns, key) : listed) : [rows.columns.at(position)];
   const form = key.kind === 'slice' || listed ? 'frame' : 'series';
-  if (!rows.isOrderUnsure && picked?.every((column) => column !== undefined)) return { ...rows, form, columns: picked };
-  return form === 'frame'
-    ? { ...rows, isOrderUnsure: true }
-    : { ...single(rows, form, wholeSignal(rows)), isOrderUnsure: true };
+  if (access === 'position' && arePositionsKnown(rows) && picked?.every((column) => column !== undefined))
+    return { ...rows, form, columns: picked };
+  const presence = presenceOf(rows.columns);
+  const any = presence === NO_REACH ? rows : mapSignals(rows, (signal) => signal.needing(presence));
+  return { ...(form === 'frame' ? any : single(any, form, wholeSignal(any))), isOrderUnsure: true };
 }
 
 export function readItem(context: Context, site: Site, table: Table, key: Value, access: Access): Value | Rows {
   const [rowKey, columnKey] = splitKey(context, site, table, key, access);
   const rows = columnsAt(site, table.cell.value, columnKey, access, !context.store.isTrying);
+  if (table.cell.value.form === 'frame' && !isAll(columnKey))
+    noteColumnsNeeded(context, site, table.cell.value, access === 'position' ? undefined : columnKey);
   const column = access === 'position' ? undefined : columnName(columnKey);
   if (isAll(rowKey)) return itemsOf(columnKey) ? rows : viewOf(context, table, rows, { column });
 
@@ -150,7 +156,7 @@ export function holdsLabels(key: Rows): boolean {
 
 /** A slice by label, whose bounds are fixed dates or the first and last stamps read. */
 function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, step }: Slice): Rows {
-  if (rows.labels !== 'time' || step || rows.timeline.descending)
+  if (rows.labels !== 'time' || step || !isRising(rows.timeline))
     refuse(site, 'windowlint cannot work out the bounds of this slice.');
   return (
     [
@@ -170,15 +176,15 @@ function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, 
 }
 
 function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Rows, access: Access): Value | Rows {
-  if (wholeSignal(mask).meaning?.kind === 'label' && mask.labels === rows.labels) {
+  const { meaning } = wholeSignal(mask);
+  const isByPosition = access === 'position' || !isLabelled(rows);
+  if (meaning?.kind === 'label' && mask.labels === rows.labels && (!isByPosition || isNumberedInTurn(rows))) {
+    noteLookup(context, site, rows.timeline, mask.timeline);
     return { ...mapSignals(rows, byLabel(rows.timeline, mask.timeline)), timeline: mask.timeline };
   }
-  const { meaning } = wholeSignal(mask);
-  if (meaning?.kind === 'found' && (access === 'position' || !isLabelled(rows)))
-    return atPositionsFound(context, site, rows, mask, meaning);
-  if (meaning?.kind === 'bin' && rows.timeline.id.isThinnedBeside(mask.timeline.id))
-    raisesOnBlanks(context, site, rows.timeline, undefined, 'KeyError');
-  if (holdsLabels(mask)) return lookedUp(context, site, rows, mask);
+  if (meaning?.kind === 'found' && isByPosition) return atPositionsFound(context, site, rows, mask, meaning);
+  if (holdsLabels(mask)) return lookedUp(context, site, rows, mask, true);
+  if (mask.form === 'series' && !isByPosition) noteLookup(context, site, mask.timeline, rows.timeline);
   // A mask has an entry for every row, so this must hold labels.
   if (
     mask.timeline.bins &&

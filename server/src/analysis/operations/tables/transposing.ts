@@ -1,7 +1,7 @@
 // A transposed table has a column for each row. Only what works down those columns, or takes one of its rows, is modelled.
 import { words } from '../../domain/names';
 import { constant, numberOf } from '../../domain/plain';
-import { isExactName, single, wholeSignal, type Rows } from '../../domain/rows';
+import { arePositionsKnown, single, wholeSignal } from '../../domain/rows';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { method, type Native, type Table, type Value } from '../../machine/values';
@@ -42,7 +42,7 @@ export function transposed(context: Context, table: Table, isArray = table.cell.
   };
   const rowAt = (position: number): Value => {
     const rows = table.cell.value;
-    const column = areColumnsKnown(rows) ? rows.columns.at(position) : undefined;
+    const column = rows.form === 'frame' && arePositionsKnown(rows) ? rows.columns.at(position) : undefined;
     return viewOf(context, table, single(rows, 'array', column?.signal ?? wholeSignal(rows)));
   };
   const item: Native['item'] = (key) => {
@@ -50,13 +50,10 @@ export function transposed(context: Context, table: Table, isArray = table.cell.
     return isArray && position !== undefined ? rowAt(position) : undefined;
   };
   const items = (): Value[] | undefined =>
-    isArray && areColumnsKnown(table.cell.value) ? table.cell.value.columns.map((_, at) => rowAt(at)) : undefined;
+    isArray && form === 'frame' && arePositionsKnown(table.cell.value)
+      ? table.cell.value.columns.map((_, at) => rowAt(at))
+      : undefined;
   const setItem: Native['setItem'] = (_key, _value, site) =>
     refuse(site, 'windowlint cannot follow writing into a transposed table.');
   return { kind: 'native', name: 'T', source: table, attribute, item, items, setItem };
-}
-
-/** A column with no name may stand for several. */
-function areColumnsKnown({ form, columns, isOrderUnsure }: Rows): boolean {
-  return form === 'frame' && !isOrderUnsure && columns.every(({ name }) => isExactName(name) || name.isInput);
 }

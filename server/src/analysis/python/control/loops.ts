@@ -62,7 +62,8 @@ export function knownItems(value: Value): readonly Value[] | undefined {
 
 export function walkOf(context: Context, site: Site, value: Value): Walk | undefined {
   if (value.kind === 'native') return value.walk;
-  if (value.kind !== 'table' || value.cell.value.timeline.isUnsure) return undefined;
+  if (value.kind !== 'table' || value.cell.value.form === 'frame' || value.cell.value.timeline.isUnsure)
+    return undefined;
   context.usesInputsAsTables = true;
   return walkOverValues(context, site, value);
 }

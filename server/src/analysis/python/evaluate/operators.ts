@@ -3,12 +3,13 @@ import { fold, isComparison, type Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
 import { constant, FALSE, isNone, numberOf, textOf, TRUE, type Plain } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
+import { presenceOf } from '../../domain/rows';
 import { CONSTANT, gapless } from '../../domain/signal';
 import { negationOf } from '../../domain/term';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { signalOf, tablesIn } from '../../machine/dependence';
+import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import type { Loop } from '../../machine/running';
 import {
   areEqual,
@@ -257,6 +258,8 @@ export function isIn(context: Context, site: Site, item: Value, collection: Valu
 
   const items = knownMembers(collection);
   if (items === undefined) {
+    const rows = rowsOf(collection);
+    if (rows?.form === 'frame' && !rows.timeline.isUnsure) return opaque(gapless(presenceOf(rows.columns)));
     const isTable = tablesIn([collection]).length > 0;
     return isTable
       ? opaque(
