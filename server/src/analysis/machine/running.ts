@@ -35,6 +35,8 @@ export interface Loop {
   readonly atEdge: 'front' | 'back' | undefined;
   /** The body took a branch, or used a value, that holds only once this much has been read. */
   reliesOn(reach: Reach): void;
+  /** The body takes the one row that is this many below its own, which raises if there is none. */
+  looksUp(site: Site, ahead: number): void;
   /** Takes an item for a collection, if that was there before the loop. */
   adds(collection: List | Dict, value: Value, key?: Value): boolean;
   /** Writes one row of a column or, of a wider spread, any of the rows. */
@@ -48,8 +50,6 @@ export interface LengthGuard {
   readonly step: Step;
   /** That of a value which depends on as many rows as the guard asks for. */
   readonly reach: Reach;
-  /** It counts only for the values that have its step in their lineage. Any other may stop the whole run. */
-  readonly isMarked?: boolean;
   readonly rows?: RowsNeeded;
   /** It says only that a run may stop, which is no news in a script that cannot be followed anyway. */
   readonly isLastResort?: boolean;

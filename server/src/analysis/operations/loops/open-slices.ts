@@ -31,7 +31,7 @@ import { stampsOf } from '../rows/labels';
 import { selectColumns } from '../tables/columns';
 import { viewOf, writeInto } from '../tables/sharing';
 import { inTableOrder, overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from '../windows/windows';
-import { asChunk, rowsAhead } from './row-access';
+import { asChunk, hasFixedEnds, rowsAhead } from './row-access';
 
 /** Where a slice ends, counted from the loop's row. The slice includes it. */
 export type Bound =
@@ -59,11 +59,6 @@ function inRows(context: Context, timeline: Timeline, bound: Bound): Bound {
   return Number.isInteger(later) && !hasFixedEnds(timeline)
     ? { kind: 'row', ahead: timeline.descending ? -later : later }
     : bound;
-}
-
-/** Past such an end the nearest row is the same one, however far away. */
-function hasFixedEnds({ group, edges: { isDated } }: Timeline): boolean {
-  return isDated === true || group !== undefined;
 }
 
 class OpenSlice {

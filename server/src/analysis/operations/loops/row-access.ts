@@ -23,11 +23,19 @@ export function rowsAhead(context: Context, timeline: Timeline, key: Value): num
   const loop = context.loop?.timeline;
   if (loop === undefined) return undefined;
   if (key.kind === 'count' && key.of === 'position') {
-    const isSame = key.timeline === loop && loop.id === timeline.id && loop.descending === timeline.descending;
+    const isInOrder = loop.descending === timeline.descending && !loop.order.isShuffled && !timeline.order.isShuffled;
+    const isSame = key.timeline === loop && loop.id === timeline.id && (isInOrder || loop.order === timeline.order);
+    // Python counts a negative position from the other end, and in a group those rows are written.
+    if (key.offset < 0 && hasFixedEnds(loop)) key.onGuard?.('front', -key.offset);
     return isSame ? key.offset + timeline.edges.front - loop.edges.front : undefined;
   }
   const { meaning } = signalOf(key);
   return isOwnStamp(meaning) && isTrueTime(meaning) && covers(timeline, loop) ? 0 : undefined;
+}
+
+/** Its first and last rows are the same in every run that has them, and are written like any other. */
+export function hasFixedEnds({ group, edges: { isDated } }: Timeline): boolean {
+  return isDated || group !== undefined;
 }
 
 export function signalAhead(
@@ -58,6 +66,7 @@ export function rowAt(
 ): Opaque | undefined {
   const ahead = rowsAhead(context, rows.timeline, key);
   if (ahead === undefined) return undefined;
+  if (key.kind === 'count') context.loop?.looksUp(site, key.offset);
   const read = ({ name, signal }: Column): Column => ({
     name,
     signal:

@@ -3,17 +3,7 @@ import { counted } from '../../../text/count';
 import type { Span } from '../../../text/span';
 import { mayLackRows } from '../../domain/counts';
 import { dataDependent } from '../../domain/obstacles';
-import {
-  extend,
-  NO_REACH,
-  obstaclesOf,
-  OWN_ROW,
-  stepsOf,
-  union,
-  unless,
-  type Reach,
-  type Window,
-} from '../../domain/reach';
+import { extend, NO_REACH, obstaclesOf, OWN_ROW, union, unless, type Reach, type Window } from '../../domain/reach';
 import { CONSTANT, type Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { rowsTrimmed, type Timeline } from '../../domain/timeline';
@@ -123,11 +113,9 @@ export function raisesOnRows(
 /** What a script of this reach needs on top. The rows may lie on either side of a stamp, so its windows often supply them. */
 export function reachOfGuards(guards: readonly LengthGuard[], own: Reach): Reach {
   if (guards.length === 0) return NO_REACH;
-  const steps = stepsOf(own);
   const ahead = Math.max(0, own.future.span);
   let added = NO_REACH;
-  for (const { step, reach, isMarked } of guards) {
-    if (isMarked && !steps.has(step)) continue;
+  for (const { step, reach } of guards) {
     const span = reach.history.span + Math.max(0, reach.future.span);
     added = unless(added, reach.conditions);
     if (obstaclesOf(reach).length > 0) added = union(added, reach);

@@ -1,7 +1,8 @@
 import { compared, rowsAskedBy } from '../../domain/counts';
 import { lengthOf } from '../../domain/fold';
+import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
-import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, union, unionOf, type Reach } from '../../domain/reach';
 import type { Signal } from '../../domain/signal';
 import { isMask } from '../../domain/term';
 import type { Site } from '../../machine/call';
@@ -84,16 +85,20 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
     case 'choice': {
       const verdicts = new Set(value.options.map((option) => truthOf(context, site, option)));
       const [only] = verdicts;
-      return verdicts.size === 1 && typeof only === 'boolean' && value.options.length > 1
-        ? only
-        : undecided(site, signalOf(value).reach);
+      if (verdicts.size === 1 && typeof only === 'boolean' && value.options.length > 1) return only;
+      const reaches = [...verdicts].flatMap((verdict) => (typeof verdict === 'boolean' ? [] : verdict.reach));
+      return undecided(site, unionOf([signalOf(value).reach, ...reaches]));
     }
     case 'library':
       return { site, reach: NO_REACH, isUnknown: true };
-    case 'native':
-      return value.length
-        ? truthOf(context, site, value.length())
-        : value.call !== undefined || undecided(site, signalOf(value).reach);
+    case 'native': {
+      if (value.length) return truthOf(context, site, value.length());
+      const { reach } = signalOf(value);
+      const obstacle = unknown(site.span, 'windowlint cannot tell whether this has any items.');
+      return (
+        value.call !== undefined || undecided(site, dependsOnRows(reach) ? context.obstruct(reach, obstacle) : reach)
+      );
+    }
     case 'instance': {
       const test = ['__bool__', '__len__']
         .map((name) => memberOf(context, site, value, name))

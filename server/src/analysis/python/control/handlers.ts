@@ -29,13 +29,8 @@ interface Handler {
   readonly needsCause?: boolean;
 }
 
-const PARENTS = {
-  ValueError: 'ValueError',
-  IndexError: 'LookupError',
-  KeyError: 'LookupError',
-  ZeroDivisionError: 'ArithmeticError',
-  NameError: 'UnboundLocalError',
-};
+/** Any other error may be one of these under another name, as pandas' own often are. */
+const KINDS = words('ValueError IndexError KeyError ZeroDivisionError NameError TypeError');
 
 /** These come of how Python is set up, and never of a reading. */
 const NOT_OF_DATA = words('ImportError ModuleNotFoundError NameError AttributeError FileNotFoundError OSError IOError');
@@ -150,17 +145,16 @@ function shareOut(context: Context, failures: readonly Failure[], handlers: read
     const isBroad = errors.includes('Exception') || errors.includes('BaseException');
     const catches = ({ error, isDoubtful }: Failure): boolean =>
       error
-        ? isBroad || errors.includes(error) || errors.includes(PARENTS[error])
+        ? errors.some((name) => name === error || !(KINDS.has(name) || NOT_OF_DATA.has(name)))
         : !isDoubtful || !errors.every((name) => NOT_OF_DATA.has(name));
     const own = open
       .filter(catches)
       .map((failure) =>
         failure.error && errors.includes(failure.error) ? { ...failure, isDoubtful: false } : failure,
       );
-    // An error of no known kind may get past any handler that is not for all.
-    open = open.filter(
-      (failure) => !catches(failure) || (failure.error === undefined && !isBroad) || handler.needsCause,
-    );
+    // Only a handler that names the error, or is for all, is sure to stop it.
+    const stops = (failure: Failure): boolean => isBroad || errors.some((name) => name === failure.error);
+    open = open.filter((failure) => !stops(failure) || handler.needsCause);
     return own;
   });
   for (const failure of open) context.raising.pass(failure);

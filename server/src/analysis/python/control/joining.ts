@@ -1,9 +1,9 @@
 // What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
-import { mayLackRows } from '../../domain/counts';
 import { heldAsEither } from '../../domain/held-as';
 import { unknown } from '../../domain/obstacles';
-import { isNone, NONE } from '../../domain/plain';
+import { NONE } from '../../domain/plain';
 import { NO_REACH, union, unionOf, type Reach } from '../../domain/reach';
+import type { RowSet } from '../../domain/row-set';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { oneOf, Signal } from '../../domain/signal';
 import { haveSameValues, negatedIn } from '../../domain/term';
@@ -39,16 +39,25 @@ import { foreignObject } from '../evaluate/unknown-code';
 
 /** More alternatives than this are no longer followed one by one. */
 const MAX_OPTIONS = 8;
+const MAX_SHARED = 64;
 
 export function joinChanges(context: Context, condition: Decision, ifTrue: Changes, ifFalse: Changes): void {
   const cells = [...new Set([...ifTrue.keys(), ...ifFalse.keys()])] as Cell<Content>[];
   const holdsRows = ({ value }: Cell<Content>): number => Number(value?.kind === 'rows');
+  // Contents that were one value in each arm are one value afterwards.
+  const joined: { a: Content; b: Content; value: Value | undefined }[] = [];
+  const joinOnce = (a: Value | undefined, b: Value | undefined): Value | undefined => {
+    const known = joined.find((one) => one.a === a && one.b === b);
+    const value = known ? known.value : joinValues(context, condition, a, b);
+    if (!known && joined.length < MAX_SHARED) joined.push({ a, b, value });
+    return value;
+  };
   // A join of two tables reads their rows, so those go first.
   for (const cell of cells.toSorted((a, b) => holdsRows(b) - holdsRows(a))) {
     const [a, b] = [ifTrue, ifFalse].map((changes) => (changes.has(cell) ? changes.get(cell) : cell.value) as Content);
     if (a?.kind === 'rows' && b?.kind === 'rows') context.store.write(cell, joinRows(context, condition, a, b));
     else if (a?.kind !== 'rows' && b?.kind !== 'rows')
-      context.store.write(cell, (cell.isVariable ? joinVariable : joinValues)(context, condition, a, b));
+      context.store.write(cell, cell.isVariable ? joinVariable(context, condition, a, b) : joinOnce(a, b));
   }
 }
 
@@ -88,7 +97,7 @@ export function joinValues(
     condition.rows &&
     enough?.kind === 'table' &&
     enough.cell.value.timeline.id.isMadeFrom(condition.rows) &&
-    isNothing(few, enough.cell.value.timeline) &&
+    isNothing(few, condition.rows) &&
     !asksForAll(condition, enough.cell.value.timeline)
   )
     return enough;
@@ -148,13 +157,11 @@ function asksForAll({ mask }: Decision, kept: Timeline): boolean {
   return !sets.some(({ origin }) => origin.kind === 'subset' && origin.where && haveSameValues(origin.where, mask));
 }
 
-/** Other filtered rows are no such thing, but a fallback that only some runs take. */
-function isNothing(value: Value | undefined, kept: Timeline): boolean {
-  if (value?.kind !== 'table')
-    return value === undefined || isNone(value) || (value.kind === 'opaque' && value.signal.reach === NO_REACH);
+/** Whether it has no rows when there are none of these. Anything else is a fallback that only some runs take. */
+function isNothing(value: Value | undefined, rows: RowSet): boolean {
+  if (value?.kind !== 'table') return value === undefined;
   const { timeline } = value.cell.value;
-  const isSameFilter = mayLackRows(timeline) && kept.id.isMadeFrom(timeline.id);
-  return isUnfilled(timeline) || isSameFilter || timeline.edges.fixedLength === 0;
+  return isUnfilled(timeline) || timeline.id.isMadeFrom(rows) || timeline.edges.fixedLength === 0;
 }
 
 function joinScalars(context: Context, condition: Decision, a: Value, b: Value): Opaque {
@@ -175,7 +182,6 @@ function joinScalars(context: Context, condition: Decision, a: Value, b: Value):
     mayBeNone: [a, b].some(mayBeNone),
     dimensions,
     buffer: newBuffer(context.store),
-    decidedAt: condition.site.span,
   };
   return [a, b].reduce<Opaque>(
     (view, arm) => (isImmutable(arm) ? view : viewOf(context, arm, view, { condition: condition.reach })),
@@ -228,7 +234,6 @@ export function dependingOn(context: Context, reach: Reach, value: Value | undef
   if (value.kind === 'opaque')
     return {
       ...value,
-
       signal: taintSignal(value.signal, reach),
       fields: value.fields?.map(({ name, signal }) => ({ name, signal: taintSignal(signal, reach) })),
     };

@@ -178,7 +178,7 @@ export function repeatUntilSettled(
     // A pass is made only if no earlier one has left the loop.
     const reach = union(test.reach, last.condition?.reach ?? NO_REACH);
     const outcome = fork(context, reach === test.reach ? test : { site, reach }, body, () => GOES_ON);
-    last = { ...outcome, goesOn: true, continues: false, breaks: false };
+    last = { ...outcome, goesOn: true, continues: false };
   };
   const spoiled = new Set<Cell<unknown>>();
   const since = context.store.tick();

@@ -12,6 +12,7 @@ import { callValue } from '../evaluate/calls';
 import { evaluate } from '../evaluate/expressions';
 import { applyOperator, isSame } from '../evaluate/operators';
 import { fork, forkValues, GOES_ON, overOptions, truthOf, type Outcome } from './branches';
+import { joinChanges } from './joining';
 import { anyItem } from './loops';
 import { executeBlock } from './statements';
 
@@ -21,7 +22,14 @@ export function executeMatch(context: Context, scope: Scope, node: MatchNode): O
     if (first === undefined) return GOES_ON;
     const { pattern, guardExpr, suite } = first.d;
     const site = context.siteOf(pattern);
-    const matched = overOptions(context, site, subject, (option) => matches(context, scope, pattern, option));
+    const matched = overOptions(context, site, subject, (option) => {
+      const { result, changes } = context.store.attempt(() => matches(context, scope, pattern, option));
+      // A pattern that does not match leaves its names as they were.
+      const truth = truthOf(context, site, result);
+      if (truth === true) context.store.apply(changes);
+      else if (truth) joinChanges(context, truth, changes, new Map());
+      return result;
+    });
     const passed = guardExpr
       ? forkValues(
           context,

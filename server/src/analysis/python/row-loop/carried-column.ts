@@ -1,5 +1,5 @@
 import { mapReach } from '../../domain/linear';
-import { union } from '../../domain/reach';
+import { NO_REACH, union } from '../../domain/reach';
 import { isCalled, isExactName, withColumn, type ColumnName } from '../../domain/rows';
 import { combine, CONSTANT, oneOf, type Signal } from '../../domain/signal';
 import { covers } from '../../domain/timeline';
@@ -25,14 +25,15 @@ export class CarriedColumn implements Carried {
     private readonly table: Table,
     private readonly name: ColumnName,
     public rows: Spread,
-    private readonly original: Signal,
+    readonly start: Signal,
   ) {
     this.current = loop.context.store.cell<Value>(
-      opaque(this.isScattered ? CONSTANT : this.moved(original, rows.first)),
+      opaque(this.isScattered ? CONSTANT : this.moved(start, rows.first)),
       0,
     );
     this.cells = [this.current];
-    this.carry = loop.newCarry();
+    // A row at the edge may give it another start.
+    this.carry = loop.newCarry(() => (loop.isGuarded ? undefined : start));
   }
 
   /** Whether this is the column that a table has under a name: its own, or one of which it is a direct view. */
@@ -69,19 +70,25 @@ export class CarriedColumn implements Carried {
 
   read(ahead: number): Signal {
     const { first, last } = this.rows;
-    if (ahead > last) return this.moved(this.original, ahead);
-    if (!this.isScattered) return ahead === last ? signalOf(this.current.value) : this.carry.read(last - ahead);
+    // A write above the first row goes to one of the last.
+    if (ahead > last)
+      return this.moved(this.start, ahead).needing(first < 0 ? this.moved(CONSTANT, ahead - first).reach : NO_REACH);
+    if (!this.isScattered) {
+      const signal = ahead === last ? signalOf(this.current.value) : this.carry.read(last - ahead);
+      // The entries of a row are not told apart, so one less another does not cancel.
+      return this.table.cell.value.isTwoDimensional ? combine([signal]) : signal;
+    }
     // The row may have been written by this row of the loop, by those above it, or not at all.
     const above = { first: ahead - last, last: Math.min(-1, ahead - first) };
     const { solved } = this.carry;
     const earlier = ahead === last ? CONSTANT : solved ? this.over(solved, above) : this.carry.read(1);
-    return oneOf([this.moved(this.original, ahead), signalOf(this.current.value), earlier]);
+    return oneOf([this.moved(this.start, ahead), signalOf(this.current.value), earlier]);
   }
 
   /** Read in any other way, a row of it may or may not have been written yet. */
   enter(): void {
     if (this.isScattered) this.loop.context.store.write(this.current, opaque(CONSTANT));
-    this.store(oneOf([this.original, this.carry.solved ? this.placed(this.carry.solved) : this.carry.read(1)]));
+    this.store(oneOf([this.start, this.carry.solved ? this.placed(this.carry.solved) : this.carry.read(1)]));
   }
 
   left(): [Carry, Signal][] {
@@ -94,9 +101,9 @@ export class CarriedColumn implements Carried {
     const edge = timeline === own ? this.loop.edge() : union(this.loop.edge(), timeline.existence);
     const written = mapReach(signalOf(this.current.value), (reach) => union(reach, edge));
     return () => {
-      const placed = this.placed(written);
+      const placed = this.placed(this.loop.withEdgeGaps(written));
       // The rows that the loop does not visit keep what they had.
-      this.store(covers(timeline, own) && !this.isScattered ? placed : oneOf([placed, this.original]));
+      this.store(covers(timeline, own) && !this.isScattered ? placed : oneOf([placed, this.start]));
     };
   }
 
@@ -119,6 +126,9 @@ export class CarriedColumn implements Carried {
   }
 
   private store(signal: Signal): void {
-    overwrite(this.loop.context, this.table, withColumn(this.table.cell.value, this.name, signal));
+    const rows = this.table.cell.value;
+    // An array keeps its type, whatever is written into it.
+    const stored = rows.form === 'array' && !rows.isList ? signal.restated({ heldAs: this.start.heldAs }) : signal;
+    overwrite(this.loop.context, this.table, withColumn(rows, this.name, stored));
   }
 }

@@ -1,9 +1,12 @@
 // A list or dict that a loop over rows adds to, which makes it a column.
+import { thinnedGaps } from '../../domain/gaps';
 import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf } from '../../domain/plain';
+import { NO_REACH, union, withRisks, type Reach } from '../../domain/reach';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
-import { BLANK, combine, oneOf, Signal } from '../../domain/signal';
+import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
+import { pickedSpacing } from '../../domain/spacing';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -24,7 +27,6 @@ import {
   type Value,
 } from '../../machine/values';
 import { heldOnEachRow } from '../../operations/loops/mapping-rows';
-import { filtered } from '../../operations/rows/selecting';
 import { stampedAs } from '../../operations/stamps/restamping';
 import { columnName } from '../../operations/tables/columns';
 import { refuse, unknownResult } from '../../operations/trouble/unknown';
@@ -32,12 +34,26 @@ import { taintSignal } from '../../operations/values/either';
 import { trimmed } from '../../operations/windows/trimming';
 import { overAllRows, overRows } from '../../operations/windows/windows';
 import { hasChanged, stateOf } from '../builtins/iterators';
+import { joinValues } from '../control/joining';
 import type { Carried } from './carried';
 import { signalOfKept } from './carried-variable';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
 
+const NO_ITEM = constant(0);
+const ONE_ITEM = constant(1);
+const SUCCESSORS = new WeakMap<Value, Value>([[NO_ITEM, ONE_ITEM]]);
+
+/** The same object for the same count, so that lists which grow together are seen to. */
+function oneMore(count: Value): Value {
+  const number = numberOf(count);
+  const next = SUCCESSORS.get(count) ?? (number === undefined ? { ...count } : constant(number + 1));
+  SUCCESSORS.set(count, next);
+  return next;
+}
+
 export class CarriedList implements Carried {
+  readonly start: Signal;
   private readonly context: Context;
   private readonly site: Site;
   private readonly carry: Carry;
@@ -52,6 +68,13 @@ export class CarriedList implements Carried {
   /** How many items are left over from earlier rows, for a list that drops its oldest. */
   private kept: number | undefined;
   private lastGuard: number | undefined;
+  /** How many items a row at each end adds. */
+  private readonly addedAt: Record<'front' | 'back', Value> = { front: ONE_ITEM, back: ONE_ITEM };
+  /** Where rows at the front may not add one item each: what must be read to be clear of them. */
+  private skipped: Reach | undefined;
+  private mayRepeat = false;
+  /** Some row changes it in a way that is not followed. */
+  private isLost = false;
 
   constructor(
     private readonly loop: RowLoop,
@@ -59,10 +82,12 @@ export class CarriedList implements Carried {
   ) {
     this.context = loop.context;
     this.site = loop.site;
-    this.carry = loop.newCarry();
+    const first = itemsOf(list.cell.value)?.at(-1);
+    this.start = signalOf(list);
+    this.carry = loop.newCarry(() => (first && !loop.isGuarded ? signalOf(first) : undefined));
     const { store } = loop.context;
-    this.added = store.cell<Value>(constant(0), 0);
-    this.dropped = store.cell<Value>(constant(0), 0);
+    this.added = store.cell<Value>(NO_ITEM, 0);
+    this.dropped = store.cell<Value>(NO_ITEM, 0);
     this.newest = store.cell<Value | undefined>(undefined, 0);
     this.key = store.cell<Value | undefined>(undefined, 0);
     this.initialLength = itemsOf(list.cell.value)?.length ?? 0;
@@ -72,12 +97,18 @@ export class CarriedList implements Carried {
     return [this.added, this.dropped, this.newest, this.key, this.list.cell];
   }
 
+  get dropsItems(): boolean {
+    return this.kept !== undefined;
+  }
+
   add(value: Value, key?: Value): void {
-    const { store } = this.context;
-    const count = numberOf(this.added.value);
-    store.write(this.added, count === undefined ? this.added.value : constant(count + 1));
-    store.write(this.newest, this.asRecord(value));
-    if (key) store.write(this.key, key);
+    const { context, site } = this;
+    const keep = (cell: Cell<Value | undefined>, item: Value): void =>
+      context.store.write(cell, joinValues(context, { site, reach: NO_REACH }, item, cell.value));
+    this.mayRepeat ||= this.added.value !== NO_ITEM && !key;
+    context.store.write(this.added, oneMore(this.added.value));
+    keep(this.newest, this.asRecord(value));
+    if (key) keep(this.key, key);
     if (!isImmutable(value)) this.records.push({ value, asAdded: stateOf(this.context, [value]) });
     this.carry.edge = this.context.unshown(() => this.loop.edge());
   }
@@ -88,10 +119,49 @@ export class CarriedList implements Carried {
   }
 
   left(): [Carry, Signal][] {
+    const { loop, carry } = this;
+    const added = this.added.value;
+    const isSteady = added === ONE_ITEM;
+    if (loop.atEdge) this.addedAt[loop.atEdge] = added;
+    // One list at a time, since the next may wait for this one to fill.
+    if (loop.atEdge === 'front' && !isSteady && !this.skipped && !loop.hasLearnt)
+      loop.learn(() => (this.skipped = carry.edge));
+    if (!loop.atEdge && !isSteady && !carry.isUnsteady) loop.learn(() => (carry.isUnsteady = true));
+    // Once it is full it must stay as long, whatever else the body tests.
+    if (this.dropsItems && (!loop.atEdge || loop.filled === this) && this.dropped.value !== added) this.lose();
     const signal = signalOf(this.item());
-    const isSteady = numberOf(this.added.value) === 1;
-    if (!isSteady && !this.carry.isUnsteady) this.loop.learn(() => (this.carry.isUnsteady = true));
-    return [[this.carry, isSteady ? signal : combine([signal, signalOf(this.added.value)])]];
+    return [[carry, isSteady ? signal : combine([signal, signalOf(added)])]];
+  }
+
+  private lose(): void {
+    if (!this.isLost) this.loop.learn(() => (this.isLost = this.carry.isUnsteady = true));
+  }
+
+  private drop(position: number | undefined): Value {
+    const { context, loop, site } = this;
+    const oldest = opaque(this.latest(this.size()));
+    const added = numberOf(this.added.value);
+    // Near an edge the list may be of any length.
+    if (position === 0 && this.dropsItems && loop.atEdge && loop.filled !== this) return oldest;
+    const isByData = context.raising.isUnderTestOfData;
+    if (position !== 0 || added === undefined || isByData || this.isLost || this.maxLength !== undefined) {
+      this.lose();
+      if (!isByData) refuse(site, 'windowlint cannot follow taking items out of this list.');
+      refuse(
+        site,
+        'The data decides when this list drops an item, so its length cannot be worked out.',
+        "For a window by time, use `rolling('1h')` with your own length.",
+      );
+    }
+    // What only a row at the edge comes to is behind `len(items) == 6`, and that guard is for more than 6.
+    const full = (this.lastGuard ?? 0) - Number(loop.atEdge !== undefined);
+    if (!this.dropsItems) loop.learn(() => (this.kept = Math.max(this.initialLength, full - added)));
+    context.store.write(this.dropped, oneMore(this.dropped.value));
+    return oldest;
+  }
+
+  private get maxLength(): number | undefined {
+    return this.list.kind === 'list' ? this.list.maxLength : undefined;
   }
 
   finish(): () => void {
@@ -115,37 +185,19 @@ export class CarriedList implements Carried {
   /** The list as the loop's body sees it. */
   private view(): Native {
     const whole = (): Value => opaque(this.latest(this.size()));
-    const drop = (position: number | undefined): Value => {
-      const [added, dropped] = [numberOf(this.added.value), numberOf(this.dropped.value)];
-      if (position !== 0 || added === undefined || dropped === undefined)
-        return refuse(this.site, 'windowlint cannot follow taking items out of this list.');
-      if (this.context.raising.isUnderTestOfData)
-        refuse(
-          this.site,
-          'The data decides when this list drops an item, so its length cannot be worked out.',
-          "For a window by time, use `rolling('1h')` with your own length.",
-        );
-      if (this.kept === undefined)
-        this.loop.learn(
-          () =>
-            (this.kept = Math.max(
-              this.initialLength,
-              (this.lastGuard ?? refuse(this.site, 'The length of this list cannot be worked out.')) - added,
-            )),
-        );
-      const oldest = whole();
-      this.context.store.write(this.dropped, constant(dropped + 1));
-      return oldest;
-    };
     const add = (items: readonly Value[]): Value => {
       for (const item of items) this.add(item);
       return NONE;
     };
     const members = byName<(call: Call) => Value>({
       append: (call) => add([call.given('x') ?? NONE]),
-      extend: (call) => add(itemsOf(call.given('x')) ?? call.unreadable('items')),
-      pop: (call) => drop(numberOf(call.given('x'))),
-      popleft: () => drop(0),
+      extend: (call) => {
+        const items = itemsOf(call.given('x'));
+        if (items === undefined) this.lose();
+        return add(items ?? call.unreadable('items'));
+      },
+      pop: (call) => this.drop(numberOf(call.given('x'))),
+      popleft: () => this.drop(0),
     });
     return {
       kind: 'native',
@@ -155,16 +207,16 @@ export class CarriedList implements Carried {
       },
       attribute: (name) => {
         const member = members.get(name);
-        if (name === 'maxlen' && this.list.kind === 'list') return constant(this.list.maxLength ?? null);
-        if (member === undefined) this.context.store.write(this.added, opaque(signalOf(whole())));
+        if (name === 'maxlen') return constant(this.maxLength ?? null);
+        if (member === undefined) this.lose();
         return member && method(name, undefined, (call) => call.bind('x', member));
       },
       length: () => this.length(),
       item: (key) => this.itemAt(key) ?? opaque(combine([this.latest(this.size()), signalOf(tuple([key]))])),
       setItem: (key, value) => {
-        if (numberOf(key) === -1 && numberOf(this.added.value) === 1)
+        if (numberOf(key) === -1 && this.added.value === ONE_ITEM && !this.loop.atEdge)
           return this.context.store.write(this.newest, this.asRecord(value));
-        if (this.list.kind === 'list') this.context.store.write(this.added, opaque(signalOf(value)));
+        if (this.list.kind === 'list') this.lose();
         this.add(value, this.list.kind === 'dict' ? key : undefined);
       },
     };
@@ -187,15 +239,13 @@ export class CarriedList implements Carried {
       columns: fields ?? [{ name: {}, signal: signal.restated({ heldAs: heldOnEachRow(newest) }) }],
     };
     const rows = mapSignals(all, (own) =>
-      taintSignal(own, loop.edge()).restated({ meaning: own.meaning?.kind === 'uniform' ? undefined : own.meaning }),
+      loop
+        .withEdgeGaps(taintSignal(own, loop.edge()))
+        .restated({ meaning: own.meaning?.kind === 'uniform' ? undefined : own.meaning }),
     );
     const count = numberOf(this.added.value);
-    const step = { span: site.span, label: 'The loop', effect: 'leaves out rows at the edge of what the run reads' };
     const isByKey = this.key.value !== undefined;
-    const made =
-      count === 1
-        ? trimmed(context, rows, loop.bounds.front - (isByKey ? 0 : this.initialLength), loop.bounds.back, step)
-        : untyped(filtered(context, rows, loop.rowsAddedBy(this.added.value)));
+    const made = this.onItsRows(rows);
     const result = this.key.value
       ? stampedAs({ context, site }, { ...made, form: fields ? 'frame' : 'series' }, signalOf(this.key.value).meaning)
       : made;
@@ -205,9 +255,9 @@ export class CarriedList implements Carried {
     );
     const isEditedLater =
       objects.length > 0 &&
-      (loop.editsEarlierRows || objects.some((part) => 'cell' in part && loop.carries(part.cell)));
-    if (result && !isEditedLater && (count ?? 1) === 1 && this.size() === Infinity && !(isByKey && fields))
-      return context.table(result);
+      (loop.editsEarlierRows || objects.some((part) => 'cell' in part && loop.isCarried(part.cell)));
+    const isColumn = (count ?? 1) === 1 && !this.isLost && this.size() === Infinity && !(isByKey && fields);
+    if (result && !isEditedLater && isColumn) return context.table(result);
     return unknownResult(
       context,
       unknown(
@@ -218,6 +268,27 @@ export class CarriedList implements Carried {
       ),
       [context.table(rows)],
     );
+  }
+
+  /** The rows that have added an item. */
+  private onItsRows(all: Rows): Rows {
+    const { context, site, loop, addedAt } = this;
+    const added = this.added.value;
+    const counts = [added, addedAt.front, addedAt.back];
+    if (counts.every((count) => count === ONE_ITEM)) {
+      const step = { span: site.span, label: 'The loop', effect: 'leaves out rows at the edge of what the run reads' };
+      const padding = this.key.value ? 0 : this.initialLength;
+      return untypedIfEmpty(trimmed(context, all, loop.bounds.front - padding, loop.bounds.back, step));
+    }
+    const [id, decidedBy] = [loop.rowsAddedBy(counts), withRisks(union(signalOf(added).reach, loop.edge()), [])];
+    if (added === ONE_ITEM)
+      return untypedIfEmpty({ ...all, timeline: all.timeline.subset(id, decidedBy, (own) => own) });
+    const picked = all.timeline.subset(id, decidedBy, pickedSpacing, { mayBeEmpty: true });
+    const isRepeated = this.mayRepeat && picked.order.repeats === 'none';
+    return untypedIfEmpty({
+      ...mapSignals(all, (signal) => signal.restated({ gaps: thinnedGaps(signal.gaps) })),
+      timeline: isRepeated ? picked.reordered({ repeats: 'adjacent' }) : picked,
+    });
   }
 
   private asRecord(value: Value): Value {
@@ -250,26 +321,31 @@ export class CarriedList implements Carried {
   }
 
   private size(): number {
-    const maxLength = this.list.kind === 'list' ? this.list.maxLength : undefined;
-    return (
-      maxLength ?? (this.kept ?? Infinity) + (numberOf(this.added.value) ?? 1) - (numberOf(this.dropped.value) ?? 0)
-    );
+    const kept = (this.isLost ? undefined : this.kept) ?? Infinity;
+    const size = kept + (numberOf(this.added.value) ?? 1) - (numberOf(this.dropped.value) ?? 0);
+    return (this.isLost ? undefined : this.maxLength) ?? size;
   }
 
   private length(): Value {
-    const added = numberOf(this.added.value);
-    const size = this.size();
+    const { context, loop, site, skipped } = this;
+    const [added, size] = [numberOf(this.added.value), this.size()];
     if (added === undefined || this.carry.isUnsteady) return opaque(this.latest(size));
-    if (size < Infinity) {
-      this.loop.guard('front', size - added);
+    const needs = (rows: number): void => {
+      loop.guard('front', rows);
+      const step = { span: site.span, label: 'The list', effect: 'has to fill up first' };
+      if (skipped && rows > 0) loop.reliesOn(overRows(context, loop.timeline, gapless(skipped), -rows, 0, step).reach);
+    };
+    if (size < Infinity && (loop.atEdge !== 'front' || loop.filled === this)) {
+      needs(loop.bounds.front + size - added);
       return constant(size);
     }
-    const offset = this.initialLength - this.loop.bounds.front + added;
+    const offset = this.initialLength - loop.bounds.front + added;
     const onGuard = (end: 'front' | 'back', rows: number): void => {
       this.lastGuard = rows + offset;
-      this.loop.guard(end, rows);
+      if (end === 'front') needs(rows);
+      else loop.guard(end, rows);
     };
-    return { ...this.loop.position, offset, onGuard };
+    return { ...loop.position, offset, onGuard };
   }
 
   private itemAt(key: Value): Value | undefined {
@@ -290,7 +366,7 @@ export class CarriedList implements Carried {
   private fromEnd(key: Value): number | undefined {
     const [added, position] = [numberOf(this.added.value), numberOf(key)];
     if (position !== undefined) return position < 0 ? position : undefined;
-    const keepsStep = added !== undefined && !this.carry.isUnsteady && this.size() === Infinity;
+    const keepsStep = added !== undefined && !this.carry.isUnsteady && !this.skipped && this.size() === Infinity;
     return keepsStep && key.kind === 'count' && key.of === 'position'
       ? key.offset + this.loop.bounds.front - this.initialLength - added
       : undefined;
@@ -315,7 +391,8 @@ export class CarriedList implements Carried {
   }
 }
 
-function untyped(rows: Rows): Rows {
+function untypedIfEmpty(rows: Rows): Rows {
   const { timeline } = rows;
-  return { ...rows, timeline: timeline.restated({ edges: { ...timeline.edges, isUntyped: true } }) };
+  const edges = { ...timeline.edges, isUntyped: true };
+  return edges.mayBeEmpty ? { ...rows, timeline: timeline.restated({ edges }) } : rows;
 }

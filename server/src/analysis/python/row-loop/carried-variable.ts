@@ -1,5 +1,5 @@
+import { mayLackRows } from '../../domain/counts';
 import { unknown } from '../../domain/obstacles';
-import { isNone } from '../../domain/plain';
 import { OWN_ROW, union } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
@@ -12,6 +12,7 @@ import {
   ifBound,
   isImmutable,
   isPlain,
+  mayBeNone,
   opaque,
   pairsOf,
   tuple,
@@ -34,6 +35,7 @@ import type { RowLoop } from './row-loop';
 /** A variable, or the contents of a container. A small container of numbers that keeps its shape has a carry for each. */
 export class CarriedVariable implements Carried {
   readonly cells: readonly Cell<unknown>[];
+  readonly start: Signal;
   private readonly before: Content;
   private shape: Tuple | undefined;
   private carries: Carry[];
@@ -47,11 +49,14 @@ export class CarriedVariable implements Carried {
   ) {
     this.cells = [cell];
     this.before = this.held();
+    this.start = signalOfContent(this.before);
     const parts = this.before?.kind === 'tuple' ? itemsIn(this.before) : [];
     const isFlat =
       parts.length > 0 && parts.length <= MAX_PARTS && parts.every((part) => isPlain(part) || part.kind === 'opaque');
     this.shape = isFlat && this.before?.kind === 'tuple' ? this.before : undefined;
-    this.carries = (this.shape ? parts : [this.before]).map((start) => loop.newCarry(start));
+    this.carries = (this.shape ? parts : [this.before]).map((start) =>
+      loop.newCarry(() => start && signalOfContent(start)),
+    );
     if (this.before?.kind === 'table' || this.before?.kind === 'function') this.aliases.add(this.before);
   }
 
@@ -89,8 +94,10 @@ export class CarriedVariable implements Carried {
     const parts = this.shape && held?.kind === 'tuple' ? itemsIn(held) : [held];
     return this.carries.map((carry, at) => {
       const part = parts[at];
-      const mayBeNone = part?.kind !== 'rows' && (isNone(part) || (part?.kind === 'opaque' && part.mayBeNone));
-      if (mayBeNone && !carry.mayBeNone) this.loop.learn(() => (carry.mayBeNone = true));
+      // What only some rows assign may stay as it began for any time.
+      const options = carry.isMemory ? [part, this.shape ? itemsIn(this.shape)[at] : this.before] : [part];
+      if (!carry.mayBeNone && options.some((one) => one && one.kind !== 'rows' && mayBeNone(one)))
+        this.loop.learn(() => (carry.mayBeNone = true));
       return [carry, part && part.kind !== 'rows' ? this.handedOn(part) : signalOfContent(part)];
     });
   }
@@ -115,7 +122,11 @@ export class CarriedVariable implements Carried {
     const last = this.left().map(([, signal]) =>
       withBuffer(
         context.store,
-        opaque(context.unshown(() => statisticOf(context, site, 'What the loop ends with', timeline, signal))),
+        opaque(
+          context.unshown(() =>
+            statisticOf(context, site, 'What the loop ends with', timeline, signal.needing(this.loop.inGroup)),
+          ),
+        ),
       ),
     );
     const isContainer =
@@ -133,7 +144,13 @@ export class CarriedVariable implements Carried {
       ]);
     const whole = before?.kind === 'rows' ? changedTable(this.loop, before, signalOfContent(this.held())) : undefined;
     const result = whole ?? (isContainer || this.cell.isBuffer ? unread() : this.holding(last));
-    return () => context.store.write(this.cell, result);
+    const { front, back } = this.loop.bounds;
+    const mayBeUnbound = before === undefined && (front + back > 0 || mayLackRows(timeline) || this.isMemory);
+    const stored: Content =
+      mayBeUnbound && result && result.kind !== 'rows'
+        ? { kind: 'choice', options: [result], condition: signalOf(result).reach, mayBeUnbound }
+        : result;
+    return () => context.store.write(this.cell, stored);
   }
 
   private held(): Content {

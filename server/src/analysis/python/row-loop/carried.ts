@@ -6,6 +6,8 @@ import type { Carry } from './carry';
 export interface Carried {
   /** The cells that it answers for. */
   readonly cells: readonly Cell<unknown>[];
+  /** What it held before the loop. */
+  readonly start: Signal;
   /** Puts in what the rows above have left. */
   enter(): void;
   /** What this row leaves for those below. */

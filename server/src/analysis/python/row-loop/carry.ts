@@ -45,7 +45,8 @@ export class Carry {
     private readonly context: Context,
     private readonly site: Site,
     private readonly timeline: Timeline,
-    private readonly startsFromNumber: boolean,
+    /** What it holds before the first row, where that is known. */
+    private readonly start: () => Signal | undefined,
   ) {
     this.marker = unboundedHistory(site.span, `carried ${context.store.tick()}`, '');
   }
@@ -66,25 +67,32 @@ export class Carry {
       this.solved = left.needing(edge, { term: undefined });
       return;
     }
-    const fresh = Signal.of({ reach: union(withoutObstacles(left.reach, isMarker), edge), gaps: left.gaps });
+    const added = withoutObstacles(left.reach, isMarker);
+    const fresh = Signal.of({ reach: union(added, edge), gaps: left.gaps });
     const feedback = this.feedback(left);
-    if (feedback === undefined) return this.remember(fresh);
+    const start = this.start();
+    // One NaN spoils all the rest, and here it is the run that decides whether there is one.
+    const mayBeSpoilt =
+      left.gaps.atEdge === 'some runs' || (start && dependsOnRows(start.reach) && mayBeUndefined(start));
+    if (feedback === undefined || mayBeSpoilt) return this.remember(fresh);
 
     const { context, timeline } = this;
     const response = responseOfCoefficients([1], feedback);
-    const label = { span: this.site.span, label: 'The loop' };
-    if (response === undefined) return this.accumulate(fresh, withoutObstacles(left.reach, isMarker), feedback);
+    if (response === undefined) return this.accumulate(fresh, added, feedback);
+    // With no readings to outweigh it, what is left of its start is all there is.
+    if (!dependsOnRows(added)) return this.remember(fresh);
     context.spend(response.length >> 3);
-    const tolerance = context.tolerance * (this.startsFromNumber ? FROM_ZERO : 1);
+    const isFromNumber =
+      start !== undefined &&
+      !dependsOnRows(start.reach) &&
+      !mayBeUndefined(start) &&
+      obstaclesOf(start.reach).length === 0;
+    const tolerance = context.tolerance * (isFromNumber ? FROM_ZERO : 1);
     const rows = memoryOf(response, tolerance);
-    const step = {
-      ...label,
-      effect: `carries a value that has ${weightWithin(tolerance)} in the last ${rows} rows`,
-    };
+    const effect = `carries a value that has ${weightWithin(tolerance)} in the last ${rows} rows`;
+    const step = { span: this.site.span, label: 'The loop', effect };
     const smoothed = overWindow(context, timeline, fresh, decayWindow(context, timeline, fresh, rows, step), step);
-    this.solved = this.startsFromNumber
-      ? startingFromZero(step, smoothed, 'Start it from the first reading.')
-      : smoothed;
+    this.solved = isFromNumber ? startingFromZero(step, smoothed, 'Start it from the first reading.') : smoothed;
   }
 
   remember(fresh: Signal): void {
@@ -132,11 +140,22 @@ export class Carry {
   }
 }
 
-/** Solves each carry that waits on no other, from what a pass left in it. Returns whether all are solved. */
-export function solveCarries(left: ReadonlyMap<Carry, Signal>, edge: Reach): boolean {
-  const open = [...left].filter(([{ solved }]) => solved === undefined);
-  const markers = new Set<Obstacle>(open.map(([{ marker }]) => marker));
-  const isMarker = (obstacle: Obstacle): boolean => markers.has(obstacle);
+/**
+ * Solves each carry that waits on no other, from what a pass left in it. Those that the body has `tested` for None go
+ * first, since they say how far the edge reaches. Returns whether all were solved already.
+ */
+export function solveCarries(left: ReadonlyMap<Carry, Signal>, edge: Reach, tested: Reach): boolean {
+  const unsolved = [...left].filter(([{ solved }]) => solved === undefined);
+  const reachOf = new Map(unsolved.map(([{ marker }, { reach }]) => [marker, reach]));
+  const isMarker = (obstacle: Obstacle): boolean => reachOf.has(obstacle);
+  const awaitedBy = (reach: Reach): Set<Obstacle> => {
+    const markers = new Set(obstaclesOf(reach).filter(isMarker));
+    for (const marker of markers)
+      for (const next of obstaclesOf(reachOf.get(marker) ?? reach).filter(isMarker)) markers.add(next);
+    return markers;
+  };
+  const urgent = awaitedBy(tested);
+  const open = unsolved.filter(([{ marker }]) => urgent.size === 0 || urgent.has(marker));
   const ready = open.filter(([{ marker }, { reach }]) =>
     obstaclesOf(reach).every((obstacle) => obstacle === marker || !isMarker(obstacle)),
   );
@@ -144,16 +163,12 @@ export function solveCarries(left: ReadonlyMap<Carry, Signal>, edge: Reach): boo
     if (carry.isUnsteady) carry.giveUp(combine([signal], { reach: withoutObstacles(signal.reach, isMarker) }));
     else carry.solve(signal, carry.edge ?? edge, isMarker);
   }
-  if (ready.length > 0) return ready.length === open.length;
-
-  // They wait on each other, so each may remember whatever went into those that it waits on.
-  const reachOf = new Map(open.map(([{ marker }, { reach }]) => [marker, reach]));
-  for (const [carry, { reach, gaps }] of open) {
-    const awaited = new Set([reach]);
-    for (const one of awaited) for (const marker of obstaclesOf(one)) awaited.add(reachOf.get(marker) ?? reach);
-    carry.remember(Signal.of({ reach: withoutObstacles(unionOf(awaited), isMarker), gaps }));
+  // If they wait on each other, each may remember whatever went into those that it waits on.
+  for (const [carry, { reach, gaps }] of ready.length > 0 ? [] : open) {
+    const awaited = [...awaitedBy(reach)].map((marker) => reachOf.get(marker) ?? reach);
+    carry.remember(Signal.of({ reach: withoutObstacles(unionOf([reach, ...awaited]), isMarker), gaps }));
   }
-  return true;
+  return unsolved.length === 0;
 }
 
 /** A total less an old copy of it is a window. Returns whether any total is newly found to be kept in that way. */

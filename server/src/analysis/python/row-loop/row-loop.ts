@@ -1,10 +1,11 @@
 // A loop over the rows of a table. Its body is run for one row that stands for all those away from the edges.
 import { counted } from '../../../text/count';
-import { unboundedHistory } from '../../domain/obstacles';
-import { keyOfPlace } from '../../domain/place';
-import { dependsOnRows, NO_REACH, obstaclesOf, union, type Reach } from '../../domain/reach';
-import { withColumn, type ColumnName } from '../../domain/rows';
-import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
+import { eitherGaps } from '../../domain/gaps';
+import { unboundedHistory, unknown } from '../../domain/obstacles';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, union, withoutObstacles, type Reach } from '../../domain/reach';
+import type { RowSet } from '../../domain/row-set';
+import type { ColumnName } from '../../domain/rows';
+import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -13,7 +14,6 @@ import { LimitReached } from '../../machine/limits';
 import type { Loop, Spread } from '../../machine/running';
 import type { Cell, Changes } from '../../machine/store';
 import {
-  ifBound,
   isWritten,
   newBuffer,
   opaque,
@@ -27,24 +27,30 @@ import {
   type Walk,
 } from '../../machine/values';
 import { tryOut } from '../../operations/bins/part-bins';
+import { hasFixedEnds } from '../../operations/loops/row-access';
 import { statisticOf } from '../../operations/statistics/whole-run';
-import { overwrite } from '../../operations/tables/sharing';
+import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { refuse } from '../../operations/trouble/unknown';
 import { decayWindow } from '../../operations/windows/decay';
-import { inTableOrder, overAllRows, overRows, overWindow } from '../../operations/windows/windows';
+import { edgeGaps, inTableOrder, overAllRows, overRows, overWindow } from '../../operations/windows/windows';
 import { SIDES } from '../../result';
 import type { Outcome } from '../control/branches';
-import { dependingOn } from '../control/joining';
+import { summary } from '../control/joining';
 import type { Carried } from './carried';
 import { CarriedColumn } from './carried-column';
 import { CarriedList } from './carried-list';
-import { CarriedVariable, changedTable, signalOfContent, signalOfKept } from './carried-variable';
+import { CarriedVariable, changedTable, signalOfContent } from './carried-variable';
 import { Carry, doubtTotals, solveCarries } from './carry';
 import { loopPosition } from './counting';
 import { numberIn, SettledVariable, settling } from './settled-variable';
 
 /** Each pass solves at least one carried value, or finds out something new. */
 const MAX_PASSES = 200;
+
+const RAISES_AT_EDGE = {
+  reason: 'This loop can stop with an error on a row at the edge of what a run reads.',
+  advice: 'Leave that row blank, and let the run go on.',
+};
 
 type Body = (item: Value) => Outcome;
 
@@ -54,27 +60,31 @@ export class RowLoop implements Loop {
   /** The rows at each end that the loop does not visit. */
   readonly bounds: { readonly front: number; readonly back: number };
   atEdge: Loop['atEdge'];
+  hasLearnt = false;
+  /** At the front, the one list that is taken to have reached its full length. */
+  filled: CarriedList | undefined;
+  /** What the rows at the ends of a group may depend on. Unlike those at the edges of a run, they are written. */
+  inGroup = NO_REACH;
 
   private carried: Carried[] = [];
   /** What must be read for the gains that the loop works out to have come to rest. */
   private settled = NO_REACH;
   private readonly columns: CarriedColumn[] = [];
   private readonly lists = new Map<List | Dict, CarriedList>();
-  private readonly masks = new Map<string, Signal>();
+  private readonly carries: Carry[] = [];
+  private readonly subsets: { counts: readonly Value[]; rows: RowSet }[] = [];
   private readonly setAtEdge = new Set<Cell<unknown>>();
-  private readonly writtenAtEdge: (() => void)[] = [];
   /** The rows at each end where the body may take another branch. */
   private guarded = { front: 0, back: 0 };
   private reliedOn = NO_REACH;
-  private readonly guardedEnds = new Set<Loop['atEdge']>();
-  /** A row near the start of what was read may end the loop. */
-  private mayStopEarly = false;
-  private hasLearnt = false;
+  /** The carried values that the body has taken not to be None. */
+  private tested = NO_REACH;
+  private readonly guardedEnds = new Set<'front' | 'back'>();
+  /** How a row at an edge may end the loop. */
+  private readonly endings = new Set<'breaks at front' | 'breaks at back' | 'returns'>();
   readonly born: number;
   /** The buffers of the values that earlier rows have handed to this one. */
   private handedOn: Cell<Value>[] = [];
-  /** How far beyond the guarded rows a row at an edge writes. */
-  private overshoot = 0;
 
   constructor(
     readonly context: Context,
@@ -101,48 +111,65 @@ export class RowLoop implements Loop {
     context.stampUses.relyOn(this.timeline);
     const { asTable } = this.walk;
     if (asTable) tryOut(context, () => body(asTable()));
-    const isSolved = (): boolean => this.solve(body) && this.tryEdge(body, 'front') && this.tryEdge(body, 'back');
-    for (let passes = 0; !context.unshown(isSolved) || this.settle(body); passes++) {
+    for (let passes = 0; !context.unshown(() => this.solve(body)) || this.settle(body); passes++) {
       if (passes > MAX_PASSES) throw new LimitReached('The state that this loop carries is too tangled to follow.');
     }
     return this.commit(body);
   }
 
+  get isGuarded(): boolean {
+    return this.guardedEnds.size > 0;
+  }
+
   guard(end: 'front' | 'back', rows: number): void {
-    this.guardedEnds.add(end);
+    if (rows > this.bounds[end]) this.guardedEnds.add(end);
     this.guarded[end] = Math.max(this.guarded[end], rows);
   }
 
   reliesOn(reach: Reach): void {
     this.guardedEnds.add('front');
-    if (obstaclesOf(reach).length === 0) this.reliedOn = union(this.reliedOn, reach);
+    this.tested = union(this.tested, reach);
+    // A total is not None once the row above has run, however far back its value reaches.
+    this.reliedOn = union(
+      this.reliedOn,
+      withoutObstacles(reach, ({ kind }) => kind === 'unbounded'),
+    );
+  }
+
+  looksUp(site: Site, ahead: number): void {
+    const wrapped = -ahead - this.guarded.front;
+    if (wrapped > 1) raisesOnFewer(this.context, site.span, this.timeline, wrapped, 'The lookup', 'IndexError');
+    // Past the last row it raises, so a handler is a guard.
+    if (ahead > 0 && this.context.raising.isWatched) this.guard('back', ahead);
   }
 
   /** What must be read for a row to be clear of the edges, where the body may do something else. */
   edge(): Reach {
-    const [front = 0, back = 0] = [this.guarded.front, this.guarded.back].map((rows) => rows + this.overshoot);
+    const { front, back } = this.guarded;
     if (front <= 0 && back <= 0) return this.reliedOn;
     const effect = 'treats the rows at the edge of what the run reads differently';
     const step = { span: this.site.span, label: 'The loop', effect };
-    return union(
-      this.reliedOn,
-      overRows(this.context, this.timeline, CONSTANT, -Math.max(0, front), Math.max(0, back), step).reach,
-    );
+    return union(this.reliedOn, overRows(this.context, this.timeline, CONSTANT, -front, back, step).reach);
+  }
+
+  /** At the ends of a group the body may have done something else, and left a blank. */
+  withEdgeGaps(signal: Signal): Signal {
+    const isEdged = hasFixedEnds(this.timeline) && (this.isGuarded || this.bounds.front + this.bounds.back > 0);
+    return isEdged ? combine([signal], { gaps: eitherGaps(signal.gaps, edgeGaps(this.timeline)) }) : signal;
   }
 
   /** Something that earlier passes did not know, so that what they solved must be solved again. */
   learn(change: () => unknown): void {
-    if (this.atEdge) return;
     change();
     this.hasLearnt = true;
   }
 
-  /** The mask of the rows that add to a list, from its count. Lists that one test guards get the same. */
-  rowsAddedBy(count: Value): Signal {
-    const decidedAt = count.kind === 'opaque' && count.decidedAt ? keyOfPlace(count.decidedAt) : undefined;
-    const mask = this.masks.get(decidedAt ?? '') ?? gapless(union(signalOf(count).reach, this.edge()));
-    if (decidedAt !== undefined) this.masks.set(decidedAt, mask);
-    return mask;
+  /** The rows that add to a list. Two lists have the same if each way through the body counted their items alike. */
+  rowsAddedBy(counts: readonly Value[]): RowSet {
+    const known = this.subsets.find((one) => one.counts.every((count, at) => count === counts[at]));
+    const rows = known?.rows ?? this.timeline.id.subset();
+    if (!known) this.subsets.push({ counts, rows });
+    return rows;
   }
 
   /** A value that an earlier row has left. */
@@ -152,7 +179,7 @@ export class RowLoop implements Loop {
     return { ...value, buffer };
   }
 
-  carries(cell: Cell<unknown>): boolean {
+  isCarried(cell: Cell<unknown>): boolean {
     return this.carried.some(({ cells }) => cells.includes(cell));
   }
 
@@ -160,17 +187,14 @@ export class RowLoop implements Loop {
     return this.handedOn.some(isWritten);
   }
 
-  newCarry(start?: Content): Carry {
-    return new Carry(
-      this.context,
-      this.site,
-      this.timeline,
-      start?.kind === 'constant' && Number.isFinite(start.value),
-    );
+  newCarry(start: () => Signal | undefined = () => undefined): Carry {
+    const carry = new Carry(this.context, this.site, this.timeline, start);
+    this.carries.push(carry);
+    return carry;
   }
 
   adds(list: List | Dict, value: Value, key?: Value): boolean {
-    if (list.cell.born < this.born && !this.lists.has(list)) {
+    if (list.cell.born < this.born && !this.lists.has(list) && !this.atEdge) {
       this.learn(() => {
         const added = new CarriedList(this, list);
         this.lists.set(list, added);
@@ -182,25 +206,15 @@ export class RowLoop implements Loop {
   }
 
   write(site: Site, table: Table, name: ColumnName, rows: Spread, old: Signal, signal: Signal): void {
-    const usual = this.columns.find((one) => one.is(table, name))?.rows ?? { first: 0, last: 0 };
-    const beyond = Math.max(0, usual.first - rows.first || 0, rows.last - usual.last || 0);
-    if (this.atEdge && table.cell.born < this.born) {
-      if (beyond === Infinity) refuse(site, 'windowlint cannot tell how far this writes from the edge of the rows.');
-      this.overshoot = Math.max(this.overshoot, beyond);
-    }
     if (table.cell.born < this.born && !this.columns.some((column) => column.is(table, name))) {
-      // Written only at an edge, the column is as it was on every row that is clear of it.
-      const clear = (): void =>
-        overwrite(this.context, table, withColumn(table.cell.value, name, combine([old, gapless(this.edge())])));
-      if (this.atEdge) return void this.writtenAtEdge.push(clear);
       const added = new CarriedColumn(this, table, name, rows, old);
       this.columns.push(added);
       this.learn(() => this.carried.push(added));
     }
     const column = this.columns.find((one) => one.is(table, name));
-    if (column && !column.spans(rows)) this.learn(() => column.widen(rows));
-    if (column?.spans(rows)) column.write(signal);
-    else if (!this.atEdge) refuse(site, 'windowlint cannot follow a loop that writes through a view.');
+    if (column === undefined) return refuse(site, 'windowlint cannot follow a loop that writes through a view.');
+    if (!column.spans(rows)) this.learn(() => column.widen(rows));
+    column.write(signal);
   }
 
   written(table: Table, name: ColumnName, ahead: number): Signal | undefined {
@@ -208,11 +222,13 @@ export class RowLoop implements Loop {
   }
 
   /** Runs the body once and takes it back. Returns the cells that it wrote and nothing answers for. */
-  private pass<T>(body: Body, read: (outcome: Outcome) => T): { result: T; strays: Changes } {
-    const { store } = this.context;
+  private pass<T>(body: Body, read: (outcome: Outcome) => T): { result: T; strays: Changes; raised: number } {
+    const { store, raising } = this.context;
+    const { raised } = raising;
     this.guarded = { ...this.bounds };
     this.handedOn = [];
     this.reliedOn = this.settled;
+    this.tested = NO_REACH;
     const { result: inner } = store.attempt(() => {
       const repeating = <R>(action: () => R): R => this.context.repeating(this, action);
       repeating(() => this.carried.forEach((carried) => carried.enter()));
@@ -221,31 +237,47 @@ export class RowLoop implements Loop {
     const own = new Set(this.carried.flatMap(({ cells }) => cells));
     return {
       result: inner.result,
+      raised: raising.raised - raised,
       strays: new Map([...inner.changes].filter(([cell]) => !own.has(cell) && cell.born < this.born)),
     };
   }
 
-  /** Makes one pass, and returns whether every carry is now solved. */
+  /** Returns whether every carry was solved already, and neither this pass nor those at the edges found anything new. */
   private solve(body: Body): boolean {
     this.hasLearnt = false;
-    const { result: left, strays } = this.pass(body, () => new Map(this.carried.flatMap((carried) => carried.left())));
+    const { result: left, strays, raised } = this.pass(body, () => this.left());
     for (const cell of strays.keys()) this.learn(() => this.carried.push(new CarriedVariable(this, cell)));
     for (const [carry, { gaps }] of left) {
       if (gaps.kind === 'data' && !carry.mayBeBlank) this.learn(() => (carry.mayBeBlank = true));
     }
-    if (!this.hasLearnt) {
-      if (!solveCarries(left, this.edge())) return false;
-      if (!doubtTotals([...left.keys()])) return true;
+    const isSolved = !this.hasLearnt && solveCarries(left, this.edge(), this.tested);
+    if (isSolved) {
+      this.hasLearnt = doubtTotals([...left.keys()]);
+      const atEdges = [...this.guardedEnds].flatMap((end) => {
+        const bounded = end === 'front' ? [...this.lists.values()].filter(({ dropsItems }) => dropsItems) : [];
+        return [...bounded, undefined].flatMap((filled) => this.tryEdge(body, end, filled, raised));
+      });
+      if (hasFixedEnds(this.timeline)) this.inGroup = this.reachOfEnds([...left.values(), ...atEdges]);
     }
-    for (const carry of left.keys()) carry.solved = undefined;
-    return false;
+    if (this.hasLearnt) for (const carry of this.carries) carry.solved = undefined;
+    return isSolved && !this.hasLearnt;
+  }
+
+  private left(): Map<Carry, Signal> {
+    return new Map(this.carried.flatMap((carried) => carried.left()));
+  }
+
+  private reachOfEnds(left: readonly Signal[]): Reach {
+    const { context, site, timeline, carried, isGuarded } = this;
+    const { reach } = combine(carried.map(({ start }) => start));
+    return isGuarded ? union(reach, statisticOf(context, site, 'The loop', timeline, combine(left)).reach) : reach;
   }
 
   /** Where the loop seems to remember for ever, some of its numbers may come to rest. Returns whether any do. */
   private settle(body: Body): boolean {
     const { context, site, timeline, carried } = this;
     // A row at an edge may start them from other values.
-    if (this.settled !== NO_REACH || this.guardedEnds.size > 0) return false;
+    if (this.settled !== NO_REACH || this.isGuarded) return false;
     const variables = carried.filter((one) => one instanceof CarriedVariable);
     const numbersIn = (cells: Iterable<Cell<unknown>>): Map<Cell<unknown>, number> =>
       new Map(
@@ -272,82 +304,74 @@ export class RowLoop implements Loop {
     };
     const window = decayWindow(context, timeline, CONSTANT, found.rows, step);
     this.settled = overWindow(context, timeline, CONSTANT, window, step).reach;
-    const { result: carries } = this.pass(body, () => this.carried.flatMap((one) => one.left()));
-    for (const [carry] of carries) [carry.solved, carry.isMemory] = [undefined, false];
+    for (const carry of this.carries) [carry.solved, carry.isMemory] = [undefined, false];
     return true;
   }
 
-  /** What only a row at an edge writes, every later row sees. Returns whether there was nothing new of that kind. */
-  private tryEdge(body: Body, end: 'front' | 'back'): boolean {
-    if (!this.guardedEnds.has(end)) return true;
-    const { context, site, timeline, overshoot } = this;
-    this.atEdge = end;
-    const { result: carries, strays } = this.pass(body, ({ breaks, returned }) => {
-      this.mayStopEarly ||= end === 'front' && (breaks === true || returned !== undefined);
-      return this.carried.flatMap((carried) => carried.left().map(([carry]) => carry));
+  /** Runs the body for a row at an edge, and returns what that leaves. `usual` is how often any other row may raise. */
+  private tryEdge(body: Body, end: 'front' | 'back', filled: CarriedList | undefined, usual: number): Signal[] {
+    [this.atEdge, this.filled] = [end, filled];
+    const { result, strays, raised } = this.pass(body, ({ breaks, returned }) => {
+      if (breaks) this.endings.add(`breaks at ${end}`);
+      if (returned) this.endings.add('returns');
+      return [...this.left().values()];
     });
-    this.atEdge = undefined;
+    [this.atEdge, this.filled] = [undefined, undefined];
+    // Each run has another row there.
+    if (raised > usual)
+      this.context.raising.pass({ site: this.site, reach: OWN_ROW, isWide: true, lack: RAISES_AT_EDGE });
+    for (const [cell, content] of strays)
+      if (!this.setAtEdge.has(cell)) this.learn(() => this.keepFromEdge(cell, content as Content, end));
+    return result;
+  }
 
+  /** What only the rows at an edge write, every later row sees. */
+  private keepFromEdge(cell: Cell<unknown>, content: Content, end: 'front' | 'back'): void {
+    const { context, site, timeline } = this;
+    this.setAtEdge.add(cell);
+    const signal = signalOfContent(content);
+    if (content?.kind === 'rows') {
+      // The rows that the loop writes one by one would hide such an edit.
+      if (obstaclesOf(signal.reach).some(({ kind }) => kind === 'unknown'))
+        this.carried.push(new CarriedVariable(this, cell));
+      return context.store.write(cell, changedTable(this, content, signal));
+    }
     const step = {
       span: site.span,
       label: 'The loop',
       effect: 'keeps something from the rows at an edge of what the run reads',
     };
-    const obstacle = unboundedHistory(
-      site.span,
-      `${step.label} ${step.effect}, which differ from run to run.`,
-      'Use a fixed value, or a rolling window. Either changes the values.',
-    );
+    const obstacle =
+      dependsOnRows(signal.reach) || signal.meaning?.kind === 'stamp'
+        ? unboundedHistory(
+            site.span,
+            `${step.label} ${step.effect}, which differ from run to run.`,
+            'Use a fixed value, or a rolling window. Either changes the values.',
+          )
+        : unknown(site.span, `${step.label} ${step.effect}, and windowlint cannot work out what.`);
     const isAtSide = inTableOrder(timeline, true, end === 'back');
-    const fresh = [...strays].filter(([cell]) => !this.setAtEdge.has(cell));
-    for (const [cell, changed] of fresh) {
-      const content = changed as Content;
-      const signal =
-        content && content.kind !== 'rows' ? signalOfKept(context, site, content) : signalOfContent(content);
-      const isFromRows = dependsOnRows(signal.reach) || signal.meaning?.kind === 'stamp' || content?.kind === 'opaque';
-      const kept = (): Value =>
-        opaque(
-          Signal.of({
-            reach: overAllRows(
-              context,
-              timeline,
-              signal,
-              SIDES.filter((side) => isAtSide[side]),
-              step,
-              obstacle,
-            ),
-            gaps: signal.gaps,
-          }),
-        );
-      this.setAtEdge.add(cell);
-      // The rows that the loop writes one by one would hide such an edit.
-      if (content?.kind === 'rows' && obstaclesOf(signal.reach).some(({ kind }) => kind === 'unknown'))
-        this.carried.push(new CarriedVariable(this, cell));
-      context.store.write(
-        cell,
-        content?.kind === 'rows' ? changedTable(this, content, signal) : isFromRows ? kept() : content,
-      );
-    }
-    const isNew = fresh.length > 0 || overshoot !== this.overshoot;
-    if (isNew) for (const carry of carries) carry.solved = undefined;
-    return !isNew;
+    const sides = SIDES.filter((side) => isAtSide[side]);
+    const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
+    context.store.write(cell, summary(context, { site, reach }, content ? [content] : []));
   }
 
   /** Runs the body with everything solved, and leaves what the whole loop would. */
   private commit(body: Body): Outcome {
-    const { context, site, timeline } = this;
+    const { context, site, timeline, endings } = this;
+    const mayStopEarly = endings.has('breaks at front') || endings.has('returns');
     const { result } = this.pass(body, ({ breaks, returned, condition }) => {
-      const decided = this.mayStopEarly && !condition ? this.position.signal : gapless(condition?.reach ?? NO_REACH);
+      const decided = mayStopEarly && !condition ? this.position.signal : gapless(condition?.reach ?? NO_REACH);
       const ending =
-        breaks || returned || this.mayStopEarly
+        breaks || returned || mayStopEarly
           ? statisticOf(context, site, 'Where the loop stops', timeline, decided).reach
           : NO_REACH;
-      this.reliedOn = union(this.reliedOn, ending);
+      this.reliedOn = union(this.reliedOn, union(ending, this.inGroup));
+      const given = [...(returned ? [signalOf(returned)] : []), gapless(union(ending, this.inGroup))];
       const outcome = {
         goesOn: true,
-        breaks: breaks === true || (this.mayStopEarly && !returned),
-        returned: returned && opaque(combine([signalOf(returned), gapless(ending)])),
-        condition: { site, reach: ending },
+        breaks: breaks === true || endings.has('breaks at front') || endings.has('breaks at back'),
+        returned: returned || endings.has('returns') ? opaque(combine(given)) : undefined,
+        condition: { site, reach: endings.has('breaks at back') ? union(ending, this.edge()) : ending },
       };
       // What is known of a whole table has the last word over its single columns.
       const ordered = this.carried.toSorted(
@@ -355,13 +379,7 @@ export class RowLoop implements Loop {
       );
       return { outcome, stores: ordered.map((carried) => carried.finish()) };
     });
-    for (const store of [...this.writtenAtEdge, ...result.stores]) store();
-    // Only a run that has such a row sets these.
-    for (const cell of this.setAtEdge) {
-      const content = cell.value as Content;
-      if (content && content.kind !== 'rows' && !this.carries(cell))
-        context.store.write(cell, dependingOn(context, this.edge(), ifBound(content)));
-    }
+    for (const store of result.stores) store();
     return result.outcome;
   }
 }

@@ -17,6 +17,7 @@ type Numbers = ReadonlyMap<Cell<unknown>, number>;
 /** Once it has come to rest, it is the same in every run. */
 export class SettledVariable implements Carried {
   readonly cells: readonly Cell<unknown>[];
+  readonly start = CONSTANT;
 
   constructor(
     private readonly loop: RowLoop,
