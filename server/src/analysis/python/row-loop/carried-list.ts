@@ -110,7 +110,7 @@ export class CarriedList implements Carried {
     keep(this.newest, this.asRecord(value));
     if (key) keep(this.key, key);
     if (!isImmutable(value)) this.records.push({ value, asAdded: stateOf(this.context, [value]) });
-    this.carry.edge = this.context.unshown(() => this.loop.edge());
+    if (!this.loop.atEdge) this.carry.edge = context.unshown(() => this.loop.edge());
   }
 
   enter(): void {
@@ -125,7 +125,7 @@ export class CarriedList implements Carried {
     if (loop.atEdge) this.addedAt[loop.atEdge] = added;
     // One list at a time, since the next may wait for this one to fill.
     if (loop.atEdge === 'front' && !isSteady && !this.skipped && !loop.hasLearnt)
-      loop.learn(() => (this.skipped = carry.edge));
+      loop.learn(() => (this.skipped = carry.edge ?? NO_REACH));
     if (!loop.atEdge && !isSteady && !carry.isUnsteady) loop.learn(() => (carry.isUnsteady = true));
     // Once it is full it must stay as long, whatever else the body tests.
     if (this.dropsItems && (!loop.atEdge || loop.filled === this) && this.dropped.value !== added) this.lose();
