@@ -89,6 +89,13 @@ test.each([
   expect(last.findings.filter(({ severity }) => severity !== 'hint')).toEqual([]);
 });
 
+test('a writer with no mode recorded leaves its reader with that condition', () => {
+  const files = { 'a.py': writer([]).replace(/# mode.*\n/, ''), 'b.py': reader(['realtime-offset = "1h"']) };
+  expect(checkAmong(files, 'b.py').conditions).toMatchObject([
+    { unless: 'the mode is Interval or Keys in a.py, which feeds this task' },
+  ]);
+});
+
 test.each([
   [GRID, 'y1 = x1 * 2', { gap: MINUTE, mayBeBlank: false }],
   [GRID, "y1 = x1.resample('1h').mean()", { gap: HOUR, mayBeBlank: false }],

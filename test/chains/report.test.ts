@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { costInBrief, costsOf } from '../../server/src/advice/cost';
 import { Batch } from '../advice/pandas';
 import { checkJson, project, windowlint } from '../cli/run';
-import { check, script } from '../rules/check';
+import { IN_UNION, check, script } from '../rules/check';
 import { PROJECT_ROOT } from '../support/toolchain';
 import { checkAmong, FLOW, GRID, PUMPS, task } from './support';
 
@@ -63,7 +63,8 @@ test('the page says what to do, keeps text as text, and gives no folder away', (
 });
 
 test.each([
-  [{ 'a.py': 'y1 = x1' }, '1 of 1 task is right<'],
+  [{ 'a.py': 'y1 = x1', ...IN_UNION }, '1 of 1 task is right<'],
+  [{ 'a.py': 'y1 = x1' }, '1 of 1 task is right only under a condition'],
   [{ 'a.py': 'import v\ny1 = v.f(x1)' }, '1 of 1 task is not yet known to be right'],
   [{ 'a.py': 'y1 = x1', 'b.py': '\0' }, 'Some files could not be checked'],
   [{}, 'Found no Python files'],

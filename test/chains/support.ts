@@ -5,7 +5,8 @@ import { script } from '../rules/check';
 export const GRID = ['mode = "interval"', 'interval = "1min"', 'functions = { x1 = "discrete" }'];
 
 export function task(reads: string, writes: string, settings: string[], code = 'y1 = x1 * 2') {
-  return script([`channels = { x1 = "${reads}" }`, `writes = { y1 = "${writes}" }`, ...settings], code);
+  const mode = settings.some((it) => it.startsWith('mode')) ? [] : ['mode = "merge-union"'];
+  return script([`channels = { x1 = "${reads}" }`, `writes = { y1 = "${writes}" }`, ...settings, ...mode], code);
 }
 
 /** Three tasks that are each right alone. */

@@ -5,7 +5,7 @@ import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
-import { script } from '../rules/check';
+import { IN_UNION, script } from '../rules/check';
 import { PROJECT_ROOT } from '../support/toolchain';
 import { checkJson, project, windowlint } from './run';
 
@@ -71,6 +71,7 @@ test('json lists every task script in seconds, clean ones too', () => {
     'b.py': 'y1 = x1',
     'c.py': 'y1 = x1.cumsum()',
     'd.py': 'pass',
+    ...IN_UNION,
   });
   const reach = { history: { kind: 'exact', seconds: 3600 }, future: { kind: 'exact', seconds: 0 } };
   expect(checkJson(folder).files).toMatchObject([

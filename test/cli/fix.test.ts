@@ -21,7 +21,9 @@ test('it records the offsets, lists what to enter in Stream, and has nothing to 
   expect(readFileSync(join(folder, 'a.py'), 'utf8')).toBe(
     script(['max-lateness = "3min"', 'hold-back = "1h"', 'realtime-offset = "3min"'], HOURLY),
   );
-  expect(windowlint(folder, ['check', '--fix']).stdout).toBe('Checked 2 task scripts: no findings.\n');
+  expect(windowlint(folder, ['check', '--fix']).stdout).toBe(
+    'Checked 2 task scripts: no findings. 2 are right only under a condition. Record the mode of 2 tasks: Interval, Keys or Snapshot mode can need more.\n',
+  );
 });
 
 test('it keeps json clean, and says there what it recorded', () => {

@@ -29,7 +29,7 @@ test("an internal error after a script's check, or in a folder's defaults, spare
     'site/task.py': 'total = flow',
   });
   const { tasks, failures } = await checkPaths([folder], {});
-  expect(tasks).toMatchObject([{ path: join(folder, 'good.py'), status: 'fine' }]);
+  expect(tasks).toMatchObject([{ path: join(folder, 'good.py'), status: 'conditional' }]);
   const message = expect.stringMatching(/internal error.*A bug/);
   expect(failures).toEqual(['bad.py', 'site/pyproject.toml'].map((name) => ({ path: join(folder, name), message })));
 });

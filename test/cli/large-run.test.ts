@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { IN_UNION } from '../rules/check';
 import { PROJECT_ROOT, WINDOWLINT } from '../support/toolchain';
 import { project, windowlint } from './run';
 
@@ -73,7 +74,7 @@ describe('on eight cores', () => {
 
   function run(preload: string, shell = '') {
     const scripts = Array.from({ length: 1200 }, (_, at) => [`${at}.py`, 'y1 = x1\n']);
-    const cwd = project({ ...Object.fromEntries(scripts), 'preload.cjs': PRELOAD + preload });
+    const cwd = project({ ...Object.fromEntries(scripts), ...IN_UNION, 'preload.cjs': PRELOAD + preload });
     const words = ['-c', `${shell}\nexec "$@"`, 'sh', process.execPath, '-r', './preload.cjs', WINDOWLINT, 'check'];
     const { status, stdout, stderr } = spawnSync('sh', words, { cwd, encoding: 'utf8' });
     const left = readdirSync(cwd);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { script } from '../rules/check';
+import { IN_UNION, script } from '../rules/check';
 import { project, windowlint } from './run';
 
 const HOURLY = "y1 = x1.resample('1h').mean()";
@@ -14,6 +14,7 @@ const TASKS = {
   'e.py': 'y1 = x1.cumsum()',
   'f.py': script(['start-offset = "1h"'], HOURLY),
   'helper.py': 'pass',
+  ...IN_UNION,
 };
 
 test('the table has one line for each task, worst first', () => {
@@ -73,7 +74,7 @@ test('a csv cell stays text in a spreadsheet', () => {
 });
 
 test('csv is marked as UTF-8 for Excel, on standard output and in a file', () => {
-  const folder = project({ 'Kühler.py': 'y1 = x1', 'tasks.csv': 'older' });
+  const folder = project({ 'Kühler.py': 'y1 = x1', 'tasks.csv': 'older', ...IN_UNION });
   const { stdout } = windowlint(folder, ['report', '--format', 'csv']);
   expect(stdout).toMatch(/^\uFEFFTask,.*\nKühler\.py,fine,/);
   expect(windowlint(folder, ['report', '--format', 'csv', '--output', 'tasks.csv'])).toEqual({

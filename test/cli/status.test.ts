@@ -2,11 +2,12 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { STATUS_LABELS } from '../../server/src/advice/status';
-import { GRID, script } from '../rules/check';
+import { IN_UNION, GRID, script } from '../rules/check';
 import { checkJson, project, windowlint } from './run';
 
 const HOURLY = "y1 = x1.resample('1h').mean()";
 const TASKS = {
+  ...IN_UNION,
   'held.py': script(['mode = "interval"', 'interval = "5min"', 'hold-back = "1h"'], HOURLY),
   'live.py': `${HOURLY}  # windowlint: ignore[short-hold-back] live display`,
   'measured.py': script(

@@ -6,7 +6,7 @@ const GRID = ['mode = "interval"', 'interval = "5min"', 'functions = { x1 = "dis
 
 describe('the code lens', () => {
   test.each([
-    [['hold-back = "60min"'], "y1 = x1.resample('1h').mean()", '0', '1h'],
+    [['mode = "merge-union"', 'hold-back = "60min"'], "y1 = x1.resample('1h').mean()", '0', '1h'],
     [[], "y1 = x1.resample('1h').mean()", '0', '1h (none recorded)'],
     [['start-offset = "1h"'], "y1 = x1.rolling('24h').mean()", '24h (1h recorded)', '0'],
     [[], 'y1 = x1.cumsum()', 'no value can make this right, because of line 4', '0'],

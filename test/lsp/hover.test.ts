@@ -53,7 +53,7 @@ describe('on a window call', () => {
 
   test('a long chain is cut short, and still adds up', async () => {
     const text = await hover(`y1 = x1.roll‸ing('1h').mean()${"\ny1 = y1.rolling('1h').mean()".repeat(11)}`);
-    expect(text).toMatch(/History 12h = (1h from line \d \+ ){8}4h from 4 more/);
+    expect(text).toMatch(/History 12h = (1h from line \d \+ ){8}4h from 4 other steps/);
   });
 
   test('with both sides, the start offset is shown as their sum', async () => {

@@ -17,7 +17,7 @@ test('an internal error in one script is reported as such, and spares the rest',
   const client = await connect({ files });
   expect(await client.connection.sendRequest(TasksRequest)).toMatchObject([
     { status: 'not-understood', reason: expect.stringContaining('internal error') },
-    { status: 'fine' },
+    { status: 'conditional' },
   ]);
 
   const script = await client.open(files['bad.py'], client.uriOf('bad.py'));

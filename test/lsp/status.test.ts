@@ -5,6 +5,7 @@ import { OpenPreview } from '../preview/support';
 import { connect, openScript, withSettings } from '../support/language-client';
 
 const GRID = ['mode = "interval"', 'interval = "5min"'];
+const UNION = ['mode = "merge-union"'];
 const HOURLY = "y‸1 = x1.resample('1h').mean()";
 
 async function views(marked: string) {
@@ -38,20 +39,32 @@ test('a condition does not call a short offset right', async () => {
   });
 });
 
+test('no mode', async () => {
+  const unless = 'unless the mode is Interval, Keys or Snapshot';
+  expect(await views(withSettings(['hold-back = "1h"'], HOURLY))).toMatchObject({
+    lenses: ['Start offset: 0', 'Output hold-back: 1h', `Right ${unless} (none is recorded)`],
+    hover: expect.stringContaining(`These are right ${unless} (none is recorded).`),
+    summary: { status: 'conditional', reason: expect.stringContaining('Record the mode') },
+    header: `right ${unless}`,
+  });
+});
+
 test('a declaration', async () => {
-  expect(await views('import plant\ny‸1 = plant.f(x1)  # windowlint: history=0 future=0')).toMatchObject({
-    lenses: expect.arrayContaining(['Basis: declared (line 2)']),
-    hover: expect.stringContaining('Basis: declared. The comment on line 2 declares a window'),
-    summary: { status: 'fine', basis: 'declared', reason: expect.stringContaining('line 2 declares a window') },
+  expect(
+    await views(withSettings(UNION, 'import plant\ny‸1 = plant.f(x1)  # windowlint: history=0 future=0')),
+  ).toMatchObject({
+    lenses: expect.arrayContaining(['Basis: declared (line 6)']),
+    hover: expect.stringContaining('Basis: declared. The comment on line 6 declares a window'),
+    summary: { status: 'fine', basis: 'declared', reason: expect.stringContaining('line 6 declares a window') },
     header: 'fine (declared)',
   });
 });
 
 test('a live display is not said to have the offsets that it needs', async () => {
-  expect(await views(`${HOURLY}  # windowlint: ignore[short-hold-back]`)).toMatchObject({
+  expect(await views(withSettings(UNION, `${HOURLY}  # windowlint: ignore[short-hold-back]`))).toMatchObject({
     summary: {
       basis: 'waived',
-      reason: 'The comment on line 1 accepts values that are written before they are final.',
+      reason: 'The comment on line 5 accepts values that are written before they are final.',
     },
     header: 'fine (waived)',
   });

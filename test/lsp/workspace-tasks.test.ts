@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver';
 import { TaskRequest, TasksRequest } from '../../server/src/protocol';
+import { IN_UNION } from '../rules/check';
 import { connect, type TestClient, withSettings } from '../support/language-client';
 
 const HOURLY = "y1 = x1.resample('1h').mean()";
@@ -27,6 +28,7 @@ test('one line a task, worst first, without what git ignores or what is no task'
       'g.py': new Uint8Array([0, 1, 2]),
       'helpers.py': 'def double(x):\n    return 2 * x',
       'old/h.py': HOURLY,
+      ...IN_UNION,
       '.gitignore': 'old/',
     },
   });
@@ -65,6 +67,7 @@ test('within a status the worst shortfall is first, and every task has a reason'
       'b.py': rolling('24h'),
       'c.py': withSettings(['colum = "v"', 'start-offset = "2h"'], 'y1 = x1'),
       'd.py': rolling('1h'),
+      ...IN_UNION,
       'site/e.py': 'y1 = x1',
       'site/pyproject.toml': '[tool.windowlint]\nhold-back = "1 huor"',
     },
@@ -87,7 +90,7 @@ test('an open script whose file has been renamed is listed under its new name al
 });
 
 test('unsaved text counts in place of the file, however its address is spelt', async () => {
-  const client = await connect({ files: { 'a+b.py': HOURLY, 'c.py': HOURLY } });
+  const client = await connect({ files: { 'a+b.py': HOURLY, 'c.py': HOURLY, ...IN_UNION } });
   const fixed = await client.open(withSettings(['hold-back = "1h"'], HOURLY), client.uriOf('/') + 'a+b.py');
   await client.open('print()', client.uriOf('c.py'));
   await client.open(HOURLY, 'untitled:Untitled-1');
@@ -97,14 +100,14 @@ test('unsaved text counts in place of the file, however its address is spelt', a
 });
 
 test('a task that is not open follows a change of its file, its defaults and its helper', async () => {
-  const client = await connect({ files: { 'a.py': 'y1 = x1 * 2', 'lib.py': 'def f(x):\n    return x' } });
+  const client = await connect({ files: { 'a.py': 'y1 = x1 * 2', 'lib.py': 'def f(x):\n    return x', ...IN_UNION } });
   const after = (name: string, text: string): Promise<string[]> => {
     writeFileSync(join(client.folder, name), text);
     return listed(client);
   };
   expect(await listed(client)).toEqual(['a.py fine']);
   expect(await after('a.py', `import lib\n${HOURLY}.pipe(lib.f)`)).toEqual(['a.py no-offsets']);
-  expect(await after('pyproject.toml', '[tool.windowlint]\nhold-back = "1h"')).toEqual(['a.py fine']);
+  expect(await after('pyproject.toml', `${IN_UNION['pyproject.toml']}hold-back = "1h"`)).toEqual(['a.py fine']);
   expect(await after('lib.py', 'def f(x):\n    return x.cumsum()')).toEqual(['a.py cannot-be-right']);
 });
 

@@ -181,10 +181,10 @@ test('a replay that hangs can be cancelled', async () => {
   expect(preview.task.isReplayCancelled).toBe(true);
 });
 
-test('a task is not called fine once a replay has shown that it fails in trouble', async () => {
+test('the header says so once a replay has shown that a task fails in trouble', async () => {
   const text = script('import lib\ny1 = lib.total(x1)  # windowlint: history=0 future=1h', 'hold-back = "1h"');
   const preview = new OpenPreview(text, UNREADABLE);
-  expect(preview.task.status).toBe('fine');
-  expect((await preview.replay()).current).toMatchObject({ wrong: 0, missing: 0 });
   expect(preview.task.status).toBe('conditional');
+  expect((await preview.replay()).current).toMatchObject({ wrong: 0, missing: 0 });
+  expect(preview.task.headline).toContain('not in the trouble that the replay tried');
 });

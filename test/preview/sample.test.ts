@@ -107,7 +107,9 @@ describe('the offsets', () => {
   });
 
   test('the recommendation, once recorded, leaves nothing to do', () => {
-    const preview = new OpenPreview(script("y1 = x1.resample('1h').mean()", 'start-offset = "1h"'));
+    const preview = new OpenPreview(
+      script("y1 = x1.resample('1h').mean()", 'mode = "merge-union"', 'start-offset = "1h"'),
+    );
     expect(preview.task.status).toBe('wrong-values');
     preview.change(preview.task.offsets.fix);
     expect(preview.task.status).toBe('fine');

@@ -107,6 +107,7 @@ y1 = pd.Series(out, index=x1.index)`;
     expect(longest.status).toBe('right unless the task is in a mode other than Merge Union (measured)');
     const withMode = longest.text.replace('[tool.windowlint]\n', '$&# mode = "merge-union"\n');
     expect(checkScript(withMode)).toMatchObject({ status: 'fine', basis: 'measured' });
+    expect(checkScript(withMode.replace('merge-union', 'merge-align'))).toMatchObject({ status: 'conditional' });
   });
 
   test('a choice that its own replay disproves is not called fine', async () => {

@@ -73,7 +73,7 @@ describe('for a call that cannot be read', () => {
   ])('a declaration is offered, under which the recommendation is clean: %j', async (code, words) => {
     const text = task(`import vendor\n${code}`);
     const declared = (await run(text, { path, measure: true })).choices!.options[0]!.text;
-    expect(declared).toContain(`import vendor\n# windowlint: ${words} measured, not proven\n`);
+    expect(declared).toContain(`import vendor\n# windowlint: ${words} measured, not proven; rows: interval 5min\n`);
     expect((await run(declared, { path })).recommended).toMatchObject(CLEAN);
   });
 });

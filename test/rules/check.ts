@@ -7,6 +7,8 @@ import { formatDuration } from '../../server/src/time/duration';
 
 export { example as script };
 
+export const UNION = 'mode = "merge-union"';
+export const IN_UNION = { 'pyproject.toml': `[tool.windowlint]\n${UNION}\n` };
 export const GRID = ['mode = "interval"', 'interval = "5min"', 'functions = { x1 = "discrete", x2 = "discrete" }'];
 
 export function folder(...settings: string[]) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { conditionRewrites } from '../../server/src/rules/shared/rewrites';
 import { applyEdits } from '../../server/src/text/span';
-import { check, finding, findings, fixed, GRID, offsets, script } from './check';
+import { check, finding, findings, fixed, GRID, offsets, script, UNION } from './check';
 import { expectSoundFixes } from './sound-fixes';
 
 const RULE = 'conditional-offsets';
@@ -31,7 +31,7 @@ describe("a condition of the script's", () => {
   });
 
   test('is a hint where it only decides whether a meaningless value is written', () => {
-    const text = script(['hold-back = "1h"'], SUM);
+    const text = script([UNION, 'hold-back = "1h"'], SUM);
     expect([findings(text), verdict(text)]).toEqual([[`hint ${RULE}`], ['conditional', 'analysed', 'outage']]);
   });
 
@@ -50,7 +50,11 @@ describe("a condition of the script's", () => {
   });
 
   test('asks for the setting that ends it', () => {
-    const asked = fixed(script(['start-offset = "4h"', 'hold-back = "1h"'], SUMS), RULE, /max-gap, at most 10min/);
+    const asked = fixed(
+      script([UNION, 'start-offset = "4h"', 'hold-back = "1h"'], SUMS),
+      RULE,
+      /max-gap, at most 10min/,
+    );
     expect(verdict(asked)).toEqual(['fine', 'analysed']);
   });
 

@@ -27,6 +27,13 @@ describe('a task that lacks only the spacing of its rows', () => {
     expect(check(text).status).toBe('needs-setting');
   });
 
+  test('gets a formula in gaps, unless that leaves out part of what the script needs', () => {
+    const formulaOf = (code: string) => check(code).outlook.formulas.startOffset;
+    expect(formulaOf("y1 = x1.resample('5min').mean().ffill()")).toContain('5min + the longest gap');
+    const hourBefore = "[s.loc[: at - pd.Timedelta('1h')].iloc[-1] for at in s.index]";
+    expect(formulaOf(`s = x1['value']\ny1 = pd.Series(${hourBefore}, index=s.index)`)).not.toBe('the longest gap');
+  });
+
   test('gets no count of rows where the clock picks them', () => {
     for (const code of ['x1.groupby(x1.index.hour).diff()', "x1.between_time('08:00', '16:00').diff()"]) {
       const { formulas, rows } = check(`y1 = ${code}`).outlook;

@@ -104,3 +104,50 @@ test.each([
   const text = script(settings, `y1 = x1.where(x1 > 0).ffill()  # windowlint: ${comment}`);
   expect(verdict(text)).toEqual([headline, 'measured']);
 });
+
+describe('a measured comment', () => {
+  const DISCRETE = 'functions = { x1 = "discrete" }';
+  const measured = (rows: string, settings: string[]) =>
+    check(
+      script(
+        [
+          ...settings,
+          'start-offset = "3h"',
+          'max-gap = "1min"',
+          ...(settings.includes(DISCRETE) ? [] : ['hold-back = "1min"']),
+        ],
+        `y1 = x1.where(x1 > 0).ffill()  # windowlint: history=2h future=0 measured, not proven${rows}`,
+      ),
+    );
+  const onGrid = (interval: string) => ['mode = "interval"', `interval = "${interval}"`, DISCRETE];
+
+  test.each([
+    ['interval 1min, x1 discrete', onGrid('60 s'), true],
+    ['Interval 1 min, x1 Discrete', onGrid('1min'), true],
+    ['interval 1min, x1 discrete', onGrid('5min'), false],
+    ['interval 1min, x1 discrete', onGrid('1min').slice(0, 2), false],
+    ['merge-union', onGrid('1min'), false],
+    ['keys x2, x1 discrete', ['mode = "keys"', 'keys = ["x2"]', DISCRETE], true],
+    ['keys x2, x1 discrete', ['mode = "keys"', 'keys = ["x1"]', DISCRETE], false],
+    ['merge-align', [], false],
+  ])('from the rows %j, on %j, fits: %s', (rows, settings, fits) => {
+    const { status, conditions } = measured(`; rows: ${rows}`, settings);
+    expect(status).toBe(fits ? 'fine' : 'conditional');
+    expect(conditions.map(({ reason }) => reason)).toEqual(fits ? [] : [expect.stringContaining(`with "${rows}"`)]);
+  });
+
+  test('that names no rows holds, and says so', () => {
+    expect(measured('', onGrid('5min'))).toMatchObject({
+      status: 'fine',
+      trusted: [{ text: expect.stringContaining('does not name its mode') }],
+    });
+  });
+});
+
+test('Merge Align waits for an input that the script does not read', () => {
+  expect(offsets(script(['mode = "merge-align"', EACH], 'y1 = x2.diff()'))).toEqual(['4d', '0']);
+});
+
+test('max-gap does not stand in for the interval of a task in Interval mode', () => {
+  expect(offsets(script(['mode = "interval"', 'max-gap = "1min"'], 'y1 = x1.diff()'))[0]).toBe('no number');
+});

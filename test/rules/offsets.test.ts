@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { check, finding, findings, fixed, folder, GRID, offsets, problems, script } from './check';
+import { check, finding, findings, fixed, folder, GRID, offsets, problems, script, UNION } from './check';
 
 const HOURLY = "y1 = x1.resample('1h').mean()";
 const ROLLING = "y1 = x1.rolling('1h').mean()";
@@ -202,9 +202,9 @@ test.each([
   ['y1 = x1.diff()', 'needs-setting'],
   ['y1 = x1\nprint(', 'not-understood'],
   [ROLLING, 'no-offsets'],
-  [script(['hold-back = "2h"'], HOURLY), 'needless-lag'],
-  [script(['hold-back = "1h"'], HOURLY), 'fine'],
-  ['y1 = x1', 'fine'],
+  [script([UNION, 'hold-back = "2h"'], HOURLY), 'needless-lag'],
+  [script([UNION, 'hold-back = "1h"'], HOURLY), 'fine'],
+  [script([UNION], 'y1 = x1'), 'fine'],
 ])('the status of %j is %s', (text, status) => {
   expect(check(text).status).toBe(status);
 });

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { withoutRounding } from '../../server/src/advice/rounding';
+import { headlineOf, unlessOf } from '../../server/src/advice/status';
 import { MINUTE } from '../../server/src/time/units';
-import { check, finding, GRID, script } from './check';
+import { check, finding, folder, GRID, script, UNION } from './check';
 
 const HOURLY = "y1 = x1.resample('1h').mean()";
 const ROLLING = "y1 = x1.rolling('1h').mean()";
@@ -27,7 +28,7 @@ describe('the basis', () => {
 
   test('is not waived by a comment on a hint that leaves the status alone', () => {
     const code = "y1 = x1.rolling('2h', center=True).mean()  # windowlint: ignore[two-sided-window]";
-    const task = check(script(['start-offset = "2h"', 'hold-back = "1h"'], code));
+    const task = check(script([UNION, 'start-offset = "2h"', 'hold-back = "1h"'], code));
     expect(task).toMatchObject({ status: 'fine', basis: 'analysed', findings: [] });
   });
 
@@ -36,6 +37,33 @@ describe('the basis', () => {
       { basis: 'declared', line: 2, text: 'The comment on line 2 declares a window, which windowlint cannot check.' },
     ]);
   });
+});
+
+describe('a task with no mode recorded', () => {
+  test.each([
+    [['hold-back = "1h"'], HOURLY, 'Interval, Keys or Snapshot'],
+    [['start-offset = "1h"'], ROLLING, 'Interval, Keys or Snapshot'],
+    [['hold-back = "10min"'], 'y1 = x1', 'Interval or Keys'],
+    [[], 'y1 = max(x1, 0)', 'Interval or Keys'],
+  ])('is not fine with %j, %j', (settings, code, modes) => {
+    const task = check(script(settings, code));
+    expect(headlineOf(task)).toBe(`right unless the mode is ${modes}`);
+    expect(task.reason).toMatch(/No mode is recorded.*Record the mode/);
+    expect(task.findings.filter(({ condition }) => condition)).toEqual([]);
+    expect(check(task.text, folder(UNION)).conditions).toEqual([]);
+  });
+
+  test.each([HOURLY, ROLLING])('keeps its plain answer while %s has no offsets', (code) => {
+    expect(check(code)).toMatchObject({ status: 'no-offsets', conditions: [], findings: [{ severity: 'warning' }] });
+  });
+});
+
+test.each([
+  [['a', 'a'], 'a'],
+  [['a', 'b'], 'a, or b'],
+  [['a', 'b', 'c'], 'a, or b (and 1 more condition)'],
+])('the conditions %j are listed as %j', (all, words) => {
+  expect(unlessOf(all.map((unless) => ({ unless })))).toBe(words);
 });
 
 describe('a task that is fine has no offset to lengthen', () => {
@@ -50,7 +78,7 @@ describe('a task that is fine has no offset to lengthen', () => {
     [['start-offset = "5min"'], `${ROLLING}  # windowlint: ignore[short-start-offset]`, 'wrong-values'],
     [['hold-back = "2h"  # windowlint: ignore[needless-hold-back]'], 'y1 = x1', 'fine'],
   ])('so a comment on %j, %j leaves it %s', (settings, code, status) => {
-    expect(check(script(settings, code))).toMatchObject({ status, basis: 'waived', findings: [] });
+    expect(check(script([UNION, ...settings], code))).toMatchObject({ status, basis: 'waived', findings: [] });
   });
 
   test('where it is long enough, though shorter than the round figure', () => {

@@ -69,7 +69,7 @@ describe('a value that describes the time after its stamp', () => {
 
   test('may do without hold-back on a live display', () => {
     const text = fixed(HOURLY, 'short-hold-back', /live display/);
-    expect([findings(text), check(text).status]).toEqual([[], 'fine']);
+    expect([findings(text), check(text).basis]).toEqual([[], 'waived']);
   });
 
   test.each(['channel', 'table', 'json', 'sql'])('needs the same hold-back when it goes to %s', (destination) => {

@@ -36,9 +36,10 @@ test('check gives every field as it did, for the examples and for a task of each
 });
 
 test('--fix records the same offsets', () => {
-  expect(JSON.parse(run('check --fix --format json tasks/hourly.py tasks/unrecorded.py'))).toMatchObject(
-    released('fix.json'),
-  );
+  const expected = released('fix.json');
+  // "A task with no mode recorded" in the changelog.
+  expected.files.find(({ path }) => path === 'tasks/unrecorded.py').status = 'conditional';
+  expect(JSON.parse(run('check --fix --format json tasks/hourly.py tasks/unrecorded.py'))).toMatchObject(expected);
 });
 
 test('a replay gives every field as it did', () => {

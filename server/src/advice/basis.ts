@@ -49,9 +49,7 @@ export function groundsOf(task: Task, waived: readonly Silenced[]): Grounds {
   };
   const all = [
     ...waived.map((finding) => on({ span: finding.silencer }, 'waived', claimOf(finding))),
-    ...used
-      .filter(({ isMeasured }) => isMeasured)
-      .map((it) => on(it, 'measured', 'gives a window that a replay measured, and other data may need a longer one')),
+    ...used.filter(({ isMeasured }) => isMeasured).map((it) => on(it, 'measured', measuredClaim(it))),
     ...(hasMeasuredGaps ? [measuredGaps(positionOf(placeOf(task, 'maxGap').start).line)] : []),
     ...used
       .filter(({ isMeasured }) => !isMeasured)
@@ -81,6 +79,11 @@ export function withTrust(reason: string | undefined, { trusted }: Grounds): str
 /** `fine (declared)`. The usual basis goes without saying where there is little room. */
 export function withBasis(label: string, basis: Basis): string {
   return basis === 'analysed' ? label : `${label} (${basis})`;
+}
+
+function measuredClaim({ measuredOn }: Declaration): string {
+  const claim = 'gives a window that a replay measured, and other data may need a longer one';
+  return measuredOn ? claim : `${claim}. It does not name its mode, so measure again if that has changed`;
 }
 
 function measuredGaps(line: number): Trusted {

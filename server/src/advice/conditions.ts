@@ -1,5 +1,5 @@
 // The kinds of trouble in which a task's offsets do not hold: the script's own, and the one that alignment brings.
-import { type Condition, namesOf, type NameUse } from '../analysis/result';
+import { type Condition, isFiniteNeed, namesOf, type NameUse, SIDES } from '../analysis/result';
 import type { Task } from '../rules/rule';
 import { hasNumbers, isReachInDoubt, WHY_SINGLE_ROW } from './advise';
 
@@ -7,6 +7,9 @@ const MAX_NAMED = 3;
 
 export const HOW_TO_MEASURE =
   'To measure it on your own data, use the quick fix in VS Code, or `windowlint replay SCRIPT --data EXPORT --measure`.';
+
+/** It stands in place of a line number. */
+export const NO_MODE = 'none is recorded';
 
 export function scriptConditions({ analysis, advice, unreadable }: Task): readonly Condition[] {
   // A script that is given one row at a time has no window to fall short.
@@ -42,6 +45,24 @@ export function interpolatedCondition(task: Task): Condition | undefined {
   };
 }
 
+/**
+ * With no mode, the offsets are those of Merge Union and Merge Align. It has no finding, since nothing in the script is
+ * amiss and one line can record the mode of a whole folder.
+ */
+export function unknownModeCondition({ settings, analysis }: Task): Condition | undefined {
+  const [input] = analysis.inputs;
+  if (settings.mode !== undefined || !input) return undefined;
+  const hasWindow = SIDES.map((side) => analysis.needs[side]).some((need) => isFiniteNeed(need) && need.duration > 0);
+  const snapshot = hasWindow ? ' In Snapshot mode, the script gets only one row.' : '';
+  return {
+    kind: 'interpolated',
+    span: input.span,
+    unless: `the mode is ${hasWindow ? 'Interval, Keys or Snapshot' : 'Interval or Keys'}`,
+    reason: `No mode is recorded. In Interval or Keys mode, the newest values of an Interpolated input are wrong until its next reading comes.${snapshot}`,
+    advice: "Record the mode that is on the task's Time Alignment tab in Stream.",
+  };
+}
+
 export function conditionMessage(task: Task, condition: Condition): string {
   const { unless, reason, advice } = condition;
   const lead = hasNumbers(task.advice) ? 'The recommended offsets are right unless' : 'Values can also go wrong if';
@@ -65,6 +86,6 @@ export function interpolatedNames({ advice }: Task): string {
 
 function listed(inputs: readonly NameUse[]): string {
   const names = namesOf(inputs);
-  const last = names.length > MAX_NAMED ? `${names.splice(MAX_NAMED - 1).length} more` : names.pop();
+  const last = names.length > MAX_NAMED ? `${names.splice(MAX_NAMED - 1).length} other inputs` : names.pop();
   return names.length === 0 ? `${last}` : `${names.join(', ')} and ${last}`;
 }

@@ -1,8 +1,9 @@
 // What can be said of the offsets while they have no number.
-import { coverOf, longestOf, plus } from '../analysis/amounts';
+import { coverOf, covers, longestOf, plus } from '../analysis/amounts';
 import {
   type Amount,
   type Analysis,
+  GAP,
   isFiniteNeed,
   type Need,
   type Needs,
@@ -114,19 +115,28 @@ function sumOf({ span, counts }: Amount): string {
 
 function inExample(amounts: readonly Amount[]): number {
   const shown = amounts.length > 2 ? [coverOf(amounts)] : amounts;
-  return Math.max(...shown.map(({ span, counts }) => Math.max(0, span) + (counts[ROW] ?? 0) * EXAMPLE_SPACING));
+  return Math.max(...shown.map((it) => withExampleSpacing(it).span));
 }
 
 function isUpToData({ kind }: Obstacle): boolean {
   return kind === 'data-dependent';
 }
 
-/** Rows that the clock picks out can be further apart than Stream's, and then a count of them would promise too little. */
+/**
+ * A step with no number may hide what else it needs, and rows that the clock picks out can be further apart than Stream's.
+ * So a formula stands only if it covers what the script needs once it has a spacing.
+ */
 function amountsOf(need: Need, spaced: Need | undefined): readonly Amount[] | undefined {
   if (isFiniteNeed(need)) return [{ span: need.duration, counts: {} }];
   const { formula } = need;
-  if (!formula?.every(isOfRows) || !spaced || !isFiniteNeed(spaced)) return formula;
-  return inExample(formula) >= spaced.least ? formula : undefined;
+  if (!formula || !spaced) return formula;
+  const needed = isFiniteNeed(spaced) ? [{ span: spaced.least, counts: {} }] : spaced.formula;
+  const promised = formula.map(withExampleSpacing);
+  return needed?.every((it) => promised.some((own) => covers(own, withExampleSpacing(it)))) ? formula : undefined;
+}
+
+function withExampleSpacing({ span, counts: { [ROW]: rows = 0, [GAP]: gaps = 0, ...counts } }: Amount): Amount {
+  return { span: Math.max(0, span) + (rows + gaps) * EXAMPLE_SPACING, counts };
 }
 
 export function isOfRows({ counts }: Amount): boolean {

@@ -3,8 +3,11 @@ import { type Analysis, type Condition, type Declaration, isFiniteNeed, namesOf,
 import type { Task } from '../rules/rule';
 import { placeOf } from '../rules/shared/places';
 import { gapOf, overlaidGaps, rowGapOf, rowMakersOf } from '../task/gaps';
+import { areSameRows, rowsInWords } from '../task/measured-rows';
 import type { Gaps } from '../task/settings';
 import { formatDuration } from '../time/duration';
+import { areOffsetsInDoubt } from './advise';
+import { HOW_TO_MEASURE } from './conditions';
 
 export interface LeftOut extends Condition {
   /** The sentence of `reason` that says what goes wrong. */
@@ -33,17 +36,31 @@ export function leftOutConditions(task: Task): LeftOut[] {
 }
 
 /** A spell is as long as the rows that the script was given show it to be, and the mode decides those. */
-export function assumedModeCondition(task: Task): Condition | undefined {
-  if (task.settings.mode !== undefined || task.unreadable.has('mode') || task.advice.singleRow) return undefined;
-  const declared = [...task.analysis.usedDeclarations].find(({ isMeasured }) => isMeasured);
-  if (!declared && !restsOnMeasuredGaps(task)) return undefined;
-  return {
-    kind: 'other',
-    span: declared?.span ?? placeOf(task, 'maxGap'),
-    unless: 'the task is in a mode other than Merge Union',
-    reason: 'No mode is recorded, so they were measured with a row at each reading. Other rows can need far more.',
-    advice: 'Record the mode that Stream has. If it is not Merge Union, measure again.',
-  };
+export function measuredOnOtherRows({ settings, unreadable, advice, analysis }: Task): Condition[] {
+  const measured = [...analysis.usedDeclarations].filter(({ isMeasured }) => isMeasured);
+  if (measured.length === 0 || areOffsetsInDoubt(unreadable) || advice.singleRow) return [];
+  const rows = rowsInWords(settings, namesOf(analysis.inputs));
+  const stale = measured.flatMap(({ span, measuredOn }): Condition | [] =>
+    measuredOn === undefined || areSameRows(measuredOn, rows)
+      ? []
+      : {
+          kind: 'other',
+          span,
+          unless: "the task's rows need a longer window than was measured on other rows",
+          reason: `This comment was measured with "${measuredOn}", and the task now has ${settings.mode ? `"${rows}"` : 'no mode recorded'}. Other rows can need far more.`,
+          advice: settings.mode ? `Measure again. ${HOW_TO_MEASURE}` : 'Record the mode that Stream has.',
+        },
+  );
+  if (stale.length > 0 || settings.mode !== undefined) return stale;
+  return [
+    {
+      kind: 'other',
+      span: measured[0]!.span,
+      unless: 'the task is in a mode other than Merge Union',
+      reason: 'No mode is recorded, so they were measured with a row at each reading. Other rows can need far more.',
+      advice: 'Record the mode that Stream has. If it is not Merge Union, measure again.',
+    },
+  ];
 }
 
 function longerGaps(task: Task): LeftOut[] {

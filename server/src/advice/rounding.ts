@@ -1,10 +1,8 @@
 import type { TaskSettings } from '../task/settings';
 import type { Advice } from './advise';
-import type { Status } from './status';
+import { isLongEnough, type Status } from './status';
 
 type Figures = Pick<Advice, 'recommended' | 'lag'>;
-
-const LONG_ENOUGH: ReadonlySet<Status> = new Set(['conditional', 'needless-lag', 'fine']);
 
 /**
  * What a list of tasks asks for. A recommendation is rounded up, so 55min may do where it says 1h, and a list must
@@ -13,7 +11,7 @@ const LONG_ENOUGH: ReadonlySet<Status> = new Set(['conditional', 'needless-lag',
 export function withoutRounding(status: Status, settings: TaskSettings, figures: Figures): Figures {
   const { startOffset, holdBack } = figures.recommended;
   const { lag } = figures;
-  if (!LONG_ENOUGH.has(status) || startOffset === undefined || holdBack === undefined) return figures;
+  if (!isLongEnough(status) || startOffset === undefined || holdBack === undefined) return figures;
   const kept = Math.min(holdBack, settings.holdBack ?? 0);
   return {
     recommended: { startOffset: Math.min(startOffset, settings.startOffset ?? 0), holdBack: kept },

@@ -1,8 +1,11 @@
 import { type Condition, type Obstacle, SIDES, obstaclesOfNeed } from '../analysis/result';
 import type { Finding, Findings, Task } from '../rules/rule';
+import { counted } from '../text/count';
 import { areOffsetsInDoubt, hasNumbers } from './advise';
 import { type Grounds, groundsOf } from './basis';
+import { conditionMessage, unknownModeCondition } from './conditions';
 import { doubtAbout } from './doubts';
+import { measuredOnOtherRows } from './measured';
 
 /** Worst first. */
 export const STATUSES = [
@@ -35,6 +38,10 @@ export interface Verdict extends Grounds {
   readonly status: Status;
   /** The finding that decided it, if one did. */
   readonly cause?: Finding;
+  /** Why it has that status, where a finding or a condition says. */
+  readonly reason?: string;
+  /** The one of `conditions` that has no finding. */
+  readonly unknownMode?: Condition;
   /** A comment silences that finding, so the author knows of it. */
   readonly isAccepted: boolean;
   /** Those that no comment waives: the warnings first, and then in the order of the text. */
@@ -73,16 +80,28 @@ export function verdictOf(task: Task, { findings, silenced }: Findings): Verdict
     ...waived.filter(outlastsComments).map(judged),
   ];
   if (!hasNumbers(task.advice)) verdicts.push({ status: whyNoNumber(task) });
-  const status = STATUSES.find((worst) => verdicts.some((verdict) => verdict.status === worst)) ?? 'fine';
-  const cause = verdicts.find((verdict) => verdict.status === status)?.cause;
+  const worst = STATUSES.find((it) => verdicts.some((verdict) => verdict.status === it)) ?? 'fine';
+  // Until the offsets are long enough, what they lack is the answer.
+  const unknownMode =
+    isLongEnough(worst) && measuredOnOtherRows(task).length === 0 ? unknownModeCondition(task) : undefined;
+  const status = unknownMode ? 'conditional' : worst;
+  const first = verdicts.find((verdict) => verdict.status === status)?.cause;
+  // A warning is worth a mention even on a task that is fine. A hint is not.
+  const cause = status === 'fine' && first?.severity === 'hint' ? undefined : first;
   return {
     status,
-    // A warning is worth a mention even on a task that is fine. A hint is not.
-    cause: status === 'fine' && cause?.severity === 'hint' ? undefined : cause,
+    cause,
+    reason: cause?.message ?? (unknownMode && conditionMessage(task, unknownMode)),
+    unknownMode,
     isAccepted: waived.some((finding) => finding === cause),
-    conditions: ranked.flatMap(({ condition }) => condition ?? []),
+    conditions: [...ranked.flatMap(({ condition }) => condition ?? []), ...(unknownMode ? [unknownMode] : [])],
     ...groundsOf(task, waived),
   };
+}
+
+/** Whether the recorded offsets cover the recommended ones. */
+export function isLongEnough(status: Status): boolean {
+  return STATUSES.indexOf(status) >= STATUSES.indexOf('conditional');
 }
 
 /** It holds though a comment silences the finding. */
@@ -101,9 +120,10 @@ export function headlineOf({ status, conditions }: { readonly status: Status; re
 }
 
 /** What follows "right unless", for one condition or more. */
-export function unlessOf(conditions: Unless): string {
-  const [first, ...others] = new Set(conditions.map(({ unless }) => unless));
-  return `${first}${others.length > 0 ? `, or ${others.length} more` : ''}`;
+export function unlessOf(conditions: Unless, most = 2): string {
+  const all = [...new Set(conditions.map(({ unless }) => unless))];
+  const rest = all.length > most ? ` (and ${counted(all.length - most, 'more condition')})` : '';
+  return all.slice(0, most).join(', or ') + rest;
 }
 
 export function hasRecordedOffsets({ settings }: Task): boolean {

@@ -27,7 +27,7 @@ export function coverOf(amounts: readonly Amount[]): Amount {
   return amounts.reduce((a, b) => ({ span: Math.max(a.span, b.span), counts: combined(a, b, Math.max) }));
 }
 
-function covers(a: Amount, b: Amount): boolean {
+export function covers(a: Amount, b: Amount): boolean {
   return a.span >= b.span && Object.entries(b.counts).every(([unit, count]) => (a.counts[unit] ?? 0) >= count);
 }
 

@@ -82,6 +82,9 @@ export interface Amount {
 /** The time from one of Stream's rows to the next. */
 export const ROW = 'row';
 
+/** The longest time from one reading to the next. */
+export const GAP = 'the longest gap';
+
 /** The headings of docs/recipes.md. */
 export const RECIPES = [
   'Local day',
@@ -197,6 +200,8 @@ export interface Declaration {
   readonly name?: string;
   /** Its figures come from a replay, as its reason says. */
   readonly isMeasured?: boolean;
+  /** The rows that it was measured on, where its reason says. */
+  readonly measuredOn?: string;
   /** What the export's worst spell needed, where the author chose to declare less. */
   readonly atWorst?: Pick<Declaration, SideName>;
   /** What it speaks of, as `statementOf` gives it. */

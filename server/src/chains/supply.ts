@@ -1,4 +1,4 @@
-import type { Status } from '../advice/status';
+import { isLongEnough } from '../advice/status';
 import type { CheckedTask, CheckResult } from '../check/check-script';
 import { adviceAsKept } from '../rules/shared/offset-changes';
 import { longestBetweenRuns } from '../time/runs';
@@ -6,7 +6,6 @@ import { spacingsOf } from './spacing';
 import { isWaitSettled, longestWait, type Supply, worstFault } from './upstream';
 
 const MAX_CONDITIONS = 5;
-const SOUND: ReadonlySet<Status> = new Set(['conditional', 'needless-lag', 'fine']);
 
 export function supplyOf(name: string, result: CheckResult): Supply | undefined {
   if (result.kind === 'not-a-task') return undefined;
@@ -14,7 +13,7 @@ export function supplyOf(name: string, result: CheckResult): Supply | undefined 
 }
 
 function supplyOfTask(name: string, task: CheckedTask): Supply {
-  const { settings, advice, upstream, findings, trusted } = task;
+  const { settings, advice, upstream, findings, trusted, unknownMode } = task;
   const { realtimeOffset = 0, maxLateness = 0, schedule, writes } = settings;
   const holdBack = advice.singleRow ? 0 : (settings.holdBack ?? 0);
   // A recommendation is rounded up, and a hold-back that no finding asks to lengthen will stay as it is.
@@ -25,6 +24,7 @@ function supplyOfTask(name: string, task: CheckedTask): Supply {
       ? (carried ?? { kind: condition.kind, unless: condition.unless, isHarmless: condition.isHarmless, origin: name })
       : [],
   );
+  if (unknownMode) conditions.push({ kind: unknownMode.kind, unless: unknownMode.unless, origin: name });
   return {
     name,
     recorded: { realtimeOffset, holdBack },
@@ -59,5 +59,5 @@ function unknownSupply(name: string): Supply {
 function faultOf(name: string, { status, upstream, findings }: CheckedTask): Supply['fault'] {
   const isInherited = findings.some((finding) => finding.rule === 'upstream-fault' && finding.status);
   const inherited = isInherited ? upstream.feeds.map(({ supply }) => supply.fault) : [];
-  return worstFault([...inherited, SOUND.has(status) ? undefined : { name, status }]);
+  return worstFault([...inherited, isLongEnough(status) ? undefined : { name, status }]);
 }

@@ -8,7 +8,7 @@ import { type Client, clientCommand } from './client';
 import type { TaskDocument } from './open-scripts';
 import { lineOf } from './positions';
 import { spacingAction } from './spacing-choices';
-import { offsetsOf, realtimeOffsetOf } from './summary';
+import { offsetsOf, placedConditions, realtimeOffsetOf } from './summary';
 
 /** The two values to enter in Stream, above the script. In VS Code a click copies one, and an icon eats a plain space. */
 export function codeLenses(script: TaskDocument, client: Client): CodeLens[] {
@@ -43,10 +43,13 @@ function caveatsOf({ document, task }: TaskDocument, client: Client): Command[] 
   const { status, conditions, findings, advice, trusted } = task;
   const commands: Command[] = [];
   const first = findings.find(({ condition }) => condition !== undefined && condition === conditions[0]);
-  if (first && hasNumbers(advice)) {
-    const placed = conditions.map(({ unless, span }) => ({ unless: `${unless} (line ${lineOf(document, span)})` }));
+  if (conditions.length > 0 && hasNumbers(advice)) {
+    const placed = placedConditions({ document, task });
     const title = `${status === 'conditional' ? 'Right' : 'These hold'} unless ${unlessOf(placed)}`;
-    const link = { ...clientCommand(title, 'windowlint.openRulePage', first.rule), tooltip: first.message };
+    // The preview is where a mode is picked.
+    const link = first
+      ? { ...clientCommand(title, 'windowlint.openRulePage', first.rule), tooltip: first.message }
+      : { ...clientCommand(title, 'windowlint.openPreview', document.uri), tooltip: task.reason };
     commands.push(client.hasCommands ? link : { title, command: '' });
   }
   const spoilt = findings.find((it) => it.rule === upstreamFault.name && it.status === 'wrong-values');

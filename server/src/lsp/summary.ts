@@ -1,5 +1,6 @@
 import { areOffsetsInDoubt } from '../advice/advise';
 import { withTrust } from '../advice/basis';
+import { NO_MODE } from '../advice/conditions';
 import { costsOf } from '../advice/cost';
 import { withoutRounding } from '../advice/rounding';
 import { headlineOf, STATUS_LABELS } from '../advice/status';
@@ -81,6 +82,13 @@ export function offsetsOf(script: TaskDocument): OffsetSummary[] {
   });
 }
 
+/** Each with where to look. */
+export function placedConditions({ document, task }: TaskDocument): { unless: string }[] {
+  return task.conditions.map((it) => ({
+    unless: `${it.unless} (${it === task.unknownMode ? NO_MODE : `line ${lineOf(document, it.span)}`})`,
+  }));
+}
+
 export function realtimeOffsetOf(task: CheckedTask): TaskSummary['realtimeOffset'] {
   const { realtimeOffset = 0 } = task.settings;
   const needed = realtimeNeededBy(task);
@@ -103,6 +111,7 @@ function explanationOf(
     };
   }
   if (cause) return { reason: cause.message, cause: { uri: document.uri, range: rangeOf(document, cause.span) } };
+  if (task.reason) return { reason: task.reason };
   const open = offsets.find(({ recommended }) => recommended === undefined);
   if (open) return { reason: `${open.label}: ${open.answer}.` };
   const [hint] = task.findings;

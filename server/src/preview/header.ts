@@ -1,5 +1,5 @@
 import { withBasis } from '../advice/basis';
-import { headlineOf, STATUS_LABELS, STATUSES } from '../advice/status';
+import { headlineOf, isLongEnough, STATUS_LABELS, STATUSES } from '../advice/status';
 import type { CheckedTask } from '../check/check-script';
 import { isClean } from '../replay/result';
 import type { AuditView, ReplayView, TaskView } from './view';
@@ -26,7 +26,7 @@ export function headerOf(
   }
   const trouble = replay.kind === 'done' && !replay.isStale ? replay.trouble : undefined;
   const failsInTrouble = trouble?.spells.some((spell) => !isClean(spell) || spell.failure);
-  if (failsInTrouble && STATUSES.indexOf('conditional') < STATUSES.indexOf(task.status)) {
+  if (failsInTrouble && isLongEnough(task.status) && task.conditions.every((it) => it === task.unknownMode)) {
     return { status: 'conditional', headline: 'right on healthy data, but not in the trouble that the replay tried' };
   }
   return { status: task.status, headline: withBasis(headlineOf(task), task.basis) };

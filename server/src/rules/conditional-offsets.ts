@@ -1,5 +1,6 @@
 import { conditionMessage, scriptConditions } from '../advice/conditions';
-import { assumedModeCondition, leftOutConditions } from '../advice/measured';
+import { leftOutConditions, measuredOnOtherRows } from '../advice/measured';
+import type { Condition } from '../analysis/result';
 import type { Fix, Report, Rule, Task } from './rule';
 import { reportCondition, reportLeftOut } from './shared/conditions';
 import { example } from './shared/example';
@@ -12,7 +13,7 @@ export const conditionalOffsets: Rule = {
   check: (task) => [
     ...scriptConditions(task).map((condition) => reportCondition(task, conditionalOffsets.name, condition)),
     ...leftOutConditions(task).map((condition) => reportLeftOut(task, condition)),
-    ...reportAssumedMode(task),
+    ...measuredOnOtherRows(task).map((condition) => reportOtherRows(task, condition)),
   ],
   doc: {
     summary: 'The offsets are right on healthy data, and too short in some kind of trouble, such as an outage.',
@@ -27,7 +28,7 @@ off, \`ewm\` keeps repeating its last value. A run that starts during the stop n
 | \`zero\`, \`negative\` | a reading stays at or below 0 | \`np.log(x1).ewm(…)\`, a smoothed ratio |
 | \`stuck\` | a reading stays the same | A ratio of two smoothed values |
 | \`burst\` | readings bunch up | \`ewm(times=…)\` on irregular rows |
-| \`other\` | something that the message names | An \`except\` that the data can trigger; offsets measured with no mode recorded |
+| \`other\` | something that the message names | An \`except\` that the data can trigger; a window that was measured in another mode, or with none recorded |
 
 You can still enter and record the recommended offsets. The task's status is then "right unless …", and not "fine".`,
     cure: `Rule the trouble out, as the message says: record \`max-gap\`, or change the script with \`clip\` or \`min_count=1\`.
@@ -43,12 +44,11 @@ Recipes: [smoothed ratio](../recipes.md#smoothed-ratio) for a pump that stops, a
   },
 };
 
-/** Only the mode that was measured is a fix: any other would leave the old figure standing. */
-function reportAssumedMode(task: Task): Report[] {
-  const condition = assumedModeCondition(task);
-  if (!condition) return [];
+function reportOtherRows(task: Task, condition: Condition): Report {
+  const report = { message: conditionMessage(task, condition), span: condition.span, condition };
+  if (task.settings.mode !== undefined) return { ...report, severity: 'warning', isMeasurable: true };
   const fixes = (): (Fix | undefined)[] => [
     settingFix(task, 'Record that the task runs in Merge Union mode', { mode: 'merge-union' }),
   ];
-  return [{ severity: 'hint', message: conditionMessage(task, condition), span: condition.span, condition, fixes }];
+  return { ...report, severity: 'hint', fixes };
 }

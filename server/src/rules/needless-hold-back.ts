@@ -37,7 +37,7 @@ makes it late and no more right. A hold-back also gives a script none of the his
   },
 };
 
-function otherPurpose({ advice }: Task): string {
-  const mayWait = advice.withoutGap.length > 0;
-  return mayWait ? " If it waits for an Interpolated channel's next event, record max-gap." : '';
+function otherPurpose({ advice, settings }: Task): string {
+  const missing = settings.mode === undefined ? 'the mode' : advice.withoutGap.length > 0 && 'max-gap';
+  return missing ? ` If it waits for an Interpolated channel's next event, record ${missing}.` : '';
 }

@@ -6,7 +6,7 @@ import type { Report, Rule, Task } from './rule';
 import { example } from './shared/example';
 import { placeOf } from './shared/places';
 
-const HOURLY = ['writes = { y1 = "FT-101.HOURLY" }', 'schedule = "every 15 min"'];
+const HOURLY = ['mode = "merge-union"', 'writes = { y1 = "FT-101.HOURLY" }', 'schedule = "every 15 min"'];
 
 export const upstreamFault: Rule = {
   name: 'upstream-fault',

@@ -43,12 +43,16 @@ export const MEASURED = 'measured, not proven';
 /** How such a reason names each side of the worst spell: `at worst 7h back and 5h ahead`. Scripts store these too. */
 export const AT_WORST = { lead: 'at worst', history: 'back', future: 'ahead' } as const;
 
+/** How it names the rows that were measured: `rows: merge-union`. Scripts store this too. */
+export const MEASURED_ON = 'rows:';
+
 /** A directive runs to the next `#`, so that it can share a comment with others. */
 const DIRECTIVE = /(#[ \t]*windowlint[ \t]*:[ \t]*)([^#]*)/gi;
 /** A line of the block up to its own comment. A `#` in quotes is text. */
 const TOML_CODE = /^(?:[^"'#]+|"(?:[^"\\]|\\.)*"|'[^']*')*/;
 const IGNORE = /^(ignore[ \t]*\[)([^\]]*)\]/i;
 const SIDE = /\b(history|future)[ \t]*=/gi;
+const ROWS = new RegExp(`; *${MEASURED_ON}([^;]+)`, 'i');
 const NOT_UNDERSTOOD =
   'This directive is not understood. Write "ignore[rule] reason" or "history=2h future=0" after "windowlint:".';
 const MAX_DURATION_WORDS = 10;
@@ -82,6 +86,7 @@ export function readDirectives(script: ParsedScript, block: Block | undefined): 
           statement: scope,
           ...sides,
           isMeasured: sides.reason.toLowerCase().includes(MEASURED),
+          measuredOn: ROWS.exec(sides.reason)?.[1]?.trim(),
           atWorst: readAtWorst(sides.reason),
         });
     }

@@ -15,9 +15,12 @@ export function overlaidGaps(under: Gaps | undefined, over: Gaps): Gaps {
 }
 
 /** The inputs whose events make the rows, given those that the script reads. */
-export function rowMakersOf({ mode, interval, keys, inputs = [] }: TaskSettings, read: readonly string[]): string[] {
+export function rowMakersOf({ mode, interval, keys, inputs, maxGap }: TaskSettings, read: readonly string[]): string[] {
   if (mode === 'interval' && interval !== undefined) return [];
-  return mode === 'keys' && keys?.length ? [...keys] : [...new Set([...inputs, ...read])];
+  if (mode === 'keys' && keys?.length) return [...keys];
+  // Merge Align also waits for an input that the script does not read.
+  const named = mode === 'merge-align' && typeof maxGap === 'object' ? [...maxGap.keys()] : [];
+  return [...new Set([...(inputs ?? named.filter((name) => name !== OTHER_INPUTS)), ...read])];
 }
 
 /**
@@ -25,7 +28,8 @@ export function rowMakersOf({ mode, interval, keys, inputs = [] }: TaskSettings,
  * the busiest channel decides. Merge Align waits for the slowest, and a mode that is not recorded may be that one.
  */
 export function rowGapOf(settings: TaskSettings, read: readonly string[]): number | undefined {
-  const { mode, keys, maxGap } = settings;
+  const { mode, interval, keys, maxGap } = settings;
+  if (mode === 'interval' && interval === undefined) return undefined;
   if (typeof maxGap !== 'object') return maxGap;
   const gaps = rowMakersOf(settings, read).map((input) => gapOf(maxGap, input) ?? Infinity);
   const isAnyEnough = mode === 'merge-union' || (mode === 'keys' && Boolean(keys?.length));

@@ -44,7 +44,6 @@ export interface Failure {
 export interface TaskOutcome extends Grounds {
   readonly path: string;
   readonly status: Status;
-  /** The message of the finding that decided the status. */
   readonly reason?: string;
   readonly settings: TaskSettings;
   readonly needs: Reach;
@@ -85,6 +84,7 @@ export interface ConditionOutcome {
   readonly kind: Condition['kind'];
   readonly line: number;
   readonly unless: string;
+  readonly isUnknownMode: boolean;
   readonly message: string;
 }
 
@@ -121,7 +121,7 @@ export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
     status,
     basis,
     trusted,
-    reason: task.cause?.message,
+    reason: task.reason,
     settings,
     needs: reachOf(analysis.needs, task.outlook.rows),
     formulas: task.outlook.formulas,
@@ -140,6 +140,10 @@ export function taskOutcome(path: string, task: CheckedTask): TaskOutcome {
     costs: costsOf(task, recommended),
     fixable: fixableOffsets(task),
   };
+}
+
+export function unknownModeOf({ conditions }: TaskOutcome): ConditionOutcome | undefined {
+  return conditions.find(({ isUnknownMode }) => isUnknownMode);
 }
 
 export function outcomeOfTask(task: TaskOutcome): Outcome {
@@ -201,6 +205,7 @@ function conditionsOf(task: CheckedTask): ConditionOutcome[] {
     kind: it.kind,
     line: positionOf(it.span.start).line,
     unless: it.unless,
+    isUnknownMode: it === task.unknownMode,
     message: conditionMessage(task, it),
   }));
 }

@@ -13,6 +13,7 @@ import { keyOfPlace } from '../../analysis/sources';
 import { askForSpacing, helpfulFor } from '../../rules/shared/spacing';
 import { isDescribed } from '../../rules/shared/step-names';
 import { DEFAULT_TOLERANCE } from '../../task/settings';
+import { counted } from '../../text/count';
 import { formatDuration } from '../../time/duration';
 import type { TaskDocument } from '../open-scripts';
 import { lineInWords } from '../positions';
@@ -63,7 +64,7 @@ function sum({ document, task }: TaskDocument, name: string, { kind, duration, t
   });
   const rest = merged.slice(MAX_TERMS);
   const restDuration = rest.reduce((total, term) => total + term.duration, 0);
-  if (rest.length > 0) parts.push({ duration: restDuration, source: `${rest.length} more` });
+  if (rest.length > 0) parts.push({ duration: restDuration, source: counted(rest.length, 'other step') });
 
   const [first, ...others] = parts;
   const total = `${name} **${formatDuration(duration)}**`;

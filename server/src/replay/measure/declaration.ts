@@ -1,6 +1,7 @@
 // Turns a measured reach into a declaration on the calls that the analysis could not read.
 import {
   isFiniteNeed,
+  namesOf,
   type Need,
   type Needs,
   type Obstacle,
@@ -10,8 +11,9 @@ import {
 } from '../../analysis/result';
 import { checkEdited } from '../../check/check-script';
 import type { Task } from '../../rules/rule';
-import { AT_WORST, MEASURED } from '../../task/directives';
+import { AT_WORST, MEASURED, MEASURED_ON } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
+import { rowsInWords } from '../../task/measured-rows';
 import { applyEdits, type Span, type TextEdit } from '../../text/span';
 import { formatDuration } from '../../time/duration';
 import type { Reach } from '../result';
@@ -47,12 +49,12 @@ export function declareReach(task: Task, covered: Sides, worst: Sides, hasSpells
   const more = SIDES.filter((side) => atWorst[side] > sides[side]).map(
     (side) => `${formatDuration(atWorst[side])} ${AT_WORST[side]}`,
   );
-  return editsFor(
-    task,
-    spans,
-    sides,
-    more.length > 0 ? `${MEASURED}; ${AT_WORST.lead} ${more.join(' and ')}` : MEASURED,
-  );
+  const reason = [
+    MEASURED,
+    ...(more.length > 0 ? [`${AT_WORST.lead} ${more.join(' and ')}`] : []),
+    `${MEASURED_ON} ${rowsInWords(task.settings, namesOf(task.analysis.inputs))}`,
+  ];
+  return editsFor(task, spans, sides, reason.join('; '));
 }
 
 /** The rest of the script accounts for all that was measured. */

@@ -4,7 +4,7 @@ import type { Colors } from 'picocolors/types';
 import { BASES } from '../../../advice/basis';
 import { anchorOf } from '../../../text/anchor';
 import { counted } from '../../../text/count';
-import { type Diagnostic, findingsOf, type Outcome, relatedPlace } from '../../checking/file-outcome';
+import { type Diagnostic, findingsOf, type Outcome, relatedPlace, unknownModeOf } from '../../checking/file-outcome';
 import { describeBaseline, describeFixes, describeNoTasks, printable } from '../terminal';
 import { type WidthOf, widthsFor } from '../width';
 
@@ -47,6 +47,7 @@ function describe(path: string, diagnostic: Diagnostic, colours: Colors, widthOf
 /** What "no findings", or a mere hint, would otherwise leave unsaid. */
 function caveats({ tasks }: Outcome): string[] {
   const conditional = tasks.filter(({ status }) => status === 'conditional').length;
+  const modeless = tasks.filter(unknownModeOf).length;
   const spoilt = tasks.filter(
     ({ status, diagnostics }) => status === 'wrong-values' && diagnostics.some(({ rule }) => rule === 'upstream-fault'),
   ).length;
@@ -57,6 +58,9 @@ function caveats({ tasks }: Outcome): string[] {
   return [
     ...(spoilt > 0 ? [`${spoilt} ${spoilt === 1 ? 'reads' : 'read'} from a task that may be wrong.`] : []),
     ...(conditional > 0 ? [`${conditional} ${conditional === 1 ? 'is' : 'are'} right only under a condition.`] : []),
+    ...(modeless > 0
+      ? [`Record the mode of ${counted(modeless, 'task')}: Interval, Keys or Snapshot mode can need more.`]
+      : []),
     ...(bases.length > 0 ? [`Taken on trust from comments: ${bases.join(', ')}.`] : []),
   ];
 }

@@ -1,5 +1,6 @@
 // What the three formats of `report` say of each task and each chain.
 import { hasNumbers } from '../../../advice/advise';
+import { NO_MODE } from '../../../advice/conditions';
 import { withTrust } from '../../../advice/basis';
 import { type Status, STATUSES } from '../../../advice/status';
 import { shortfallOf, worstFirst } from '../../../advice/worst-first';
@@ -74,7 +75,9 @@ export function reasonOf(task: TaskOutcome): string {
 
 /** What follows "right unless". That cannot be said of a task with no number. */
 export function troublesOf({ conditions, advice }: TaskOutcome): string[] {
-  return hasNumbers(advice) ? conditions.map(({ unless, line }) => `${unless} (line ${line})`) : [];
+  return hasNumbers(advice)
+    ? conditions.map(({ unless, line, isUnknownMode }) => `${unless} (${isUnknownMode ? NO_MODE : `line ${line}`})`)
+    : [];
 }
 
 export function show(duration: number | undefined, otherwise: string): string {

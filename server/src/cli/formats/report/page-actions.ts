@@ -6,7 +6,7 @@ import { OFFSET_FIELDS } from '../../../rules/shared/offset-changes';
 import { SCHEMA } from '../../../task/schema';
 import { counted } from '../../../text/count';
 import { type Html, html, type HtmlPart } from '../../../text/html';
-import type { TaskOutcome } from '../../checking/file-outcome';
+import { type TaskOutcome, unknownModeOf } from '../../checking/file-outcome';
 import { figuresOf, show, type Step, troublesOf } from './listing';
 import { prose, table } from './page-parts';
 
@@ -54,9 +54,12 @@ export function actionsFor(tasks: readonly TaskOutcome[], steps: ReadonlyMap<str
       who: 'Whoever looks after Stream',
       lead: "Look these up on each task's Time Alignment tab, and record them in its script. windowlint can then give the offsets.",
       ...listOf(
-        tasks.filter(({ status }) => status === 'needs-setting'),
+        tasks.filter((task) => task.status === 'needs-setting' || unknownModeOf(task)),
         ['What is missing'],
-        (task) => [reasons(task, false)],
+        (task) => {
+          const mode = unknownModeOf(task);
+          return [mode ? prose(mode.message) : reasons(task, false)];
+        },
       ),
     },
     {
@@ -86,7 +89,7 @@ export function actionsFor(tasks: readonly TaskOutcome[], steps: ReadonlyMap<str
       who: 'Whoever knows the plant',
       lead: 'With the recommended offsets these are right on healthy data. "windowlint check" gives the cure for each.',
       ...listOf(
-        tasks.filter((task) => troublesOf(task).length > 0),
+        tasks.filter((task) => troublesOf(task).length > (unknownModeOf(task) ? 1 : 0)),
         ['Right unless'],
         (task) => [troublesOf(task).map(prose)],
       ),

@@ -27,7 +27,7 @@ const MEANINGS: Readonly<Record<Status, string>> = {
   'data-dependent': 'The offset must cover the longest gap or spell, and the script does not limit that.',
   'needs-setting': 'One fact is not recorded, such as the interval. With it, windowlint can give the offsets.',
   'no-offsets': 'It needs an offset, and what Stream has is not recorded.',
-  conditional: 'Right on healthy data, and wrong in a named kind of trouble.',
+  conditional: 'Wrong in a named kind of trouble, or in a mode that the record does not rule out.',
   'needless-lag': 'Right, but later than it needs to be.',
   fine: 'Right on any data.',
 };
@@ -102,7 +102,7 @@ function verdictOn(outcome: Outcome): { tone: string; headline: string } {
   if (unsure > 0) return { tone: 'doubt', headline: `${share(unsure, 'is', 'are')} not yet known to be right` };
   if (failures.length > 0) return { tone: 'doubt', headline: 'Some files could not be checked' };
   if (conditional > 0)
-    return { tone: 'doubt', headline: `${share(conditional, 'is', 'are')} right only on healthy data` };
+    return { tone: 'doubt', headline: `${share(conditional, 'is', 'are')} right only under a condition` };
   const onTrust = tasks.filter(({ basis }) => basis !== 'analysed').length;
   return {
     tone: 'good',
