@@ -44,7 +44,8 @@ export function rowsAskedBy(test: Signal): RowsAsked {
   if (only === undefined || ifNone === undefined) return {};
   const some = [2, ...valuesToTry([test]).filter((value) => value >= 1)];
   if (some.some((value) => truthWhen(test, only.count, value) !== !ifNone)) return {};
-  return { whenEnoughRows: !ifNone, rows: only.rows, mask: only.among.edges.mayBeEmpty ? undefined : only.mask };
+  const isOfAllRows = !only.among.edges.mayBeEmpty && rowsTrimmed(only.among) === 0;
+  return { whenEnoughRows: !ifNone, rows: only.rows, mask: isOfAllRows ? only.mask : undefined };
 }
 
 /** A guard for more rows than this is not tried. */

@@ -1,5 +1,6 @@
 import { roundToNanoseconds } from '../../time/frequency';
 import { modulo } from '../../time/grid';
+import { DAY } from '../../time/units';
 import { constant, duration, numberOf, textOf, type Plain } from './plain';
 
 export type Operator =
@@ -76,6 +77,11 @@ export function fold(operator: Operator, left: Plain, right: Plain): Plain | und
   if (typeof result === 'boolean') return constant(result);
   if (!Number.isFinite(result) && Number.isFinite(a + b)) return undefined;
   if (leftLength === undefined && rightLength === undefined) return constant(result);
+
+  // A multiple of a calendar day still keeps the local time of day.
+  const offset = [left, right].find((side) => side.kind === 'offset');
+  if (operator === '*' && offset?.frequency.kind === 'fixed' && offset.frequency.inDays && !(leftLength && rightLength))
+    return { ...offset, frequency: { ...offset.frequency, length: result }, spelling: `${result / DAY}D` };
 
   const isRatio = operator === '/' || operator === '//';
   if (leftLength !== undefined && rightLength !== undefined) {

@@ -3,7 +3,7 @@ import type { Operator } from './fold';
 import { constant } from './plain';
 import { dependsOnRows, withRisks } from './reach';
 import type { Risk } from './risk';
-import { factorOf, uniform, type Signal } from './signal';
+import { BLANK, CONSTANT, factorOf, uniform, type Signal } from './signal';
 import { haveSameValues, isMask, rulesOut, termOf, truthWhen } from './term';
 
 export type Chance = 'never' | 'trouble' | 'usual';
@@ -11,8 +11,11 @@ export type Chance = 'never' | 'trouble' | 'usual';
 export interface Range {
   readonly zero: Chance;
   readonly negative: Chance;
-  /** It has steps or limits, or is picked from other values, so on healthy data it can equal another value for any time. */
-  readonly mayTie?: boolean | undefined;
+  /**
+   * It has steps or limits, or is picked from other values, so on healthy data it can equal another value for any time.
+   * The `max` and the `min` of values that vary are equal to each other only in trouble.
+   */
+  readonly mayTie?: boolean | 'max' | 'min' | undefined;
   /** It is a difference or a spread of readings, so it is 0 while they stay the same. */
   readonly isChange?: boolean | undefined;
   /** All that keeps it from 0 is this constant, which is so small that a smoothed value which is divided by it is not settled. */
@@ -52,7 +55,7 @@ function rarer(a: Chance, b: Chance): Chance {
 }
 
 export function rangeOf(signal: Signal): Range {
-  const { reach, meaning, range, term } = signal;
+  const { meaning, range, term } = signal;
   const factor = meaning?.kind === 'settled' ? meaning.value : factorOf(signal);
   if (factor !== undefined)
     return {
@@ -64,7 +67,7 @@ export function rangeOf(signal: Signal): Range {
   if (range) return term?.op === 'choice' || meaning?.kind === 'clock' ? withTies(range) : range;
   if (isMask(signal)) return COUNT;
   // A setting is the same in every run, so it fails in all or in none.
-  if (meaning === undefined) return dependsOnRows(reach) ? ANY : POSITIVE;
+  if (meaning === undefined) return signal === CONSTANT || signal === BLANK ? POSITIVE : ANY;
   if (meaning.kind === 'vector' && meaning.numbers)
     return rangeOfOptions(meaning.numbers.map((number) => rangeOf(uniform(constant(number)))));
   if (meaning.kind === 'clock') return meaning.field ? COUNT : ANY;
@@ -75,16 +78,20 @@ export function withTies(range: Range): Range {
   return { ...range, mayTie: true };
 }
 
+/** Of the largest or the smallest of several values. */
+export function rangeOfExtreme(range: Range, end: 'max' | 'min'): Range {
+  return { ...range, mayTie: range.mayTie ? true : end };
+}
+
 /** Of a standard deviation. */
 export function rangeOfSpread({ mayTie }: Range): Range {
-  return mayTie ? { ...SPREAD, zero: 'usual', mayTie } : SPREAD;
+  return mayTie ? { ...SPREAD, zero: 'usual', mayTie: true } : SPREAD;
 }
 
 /** A constant moves a value that varies, and does not make it rest. */
 export function ties(signal: Signal): boolean {
-  const { reach, meaning } = signal;
-  const isConstant = meaning ? meaning.kind === 'uniform' || meaning.kind === 'settled' : !dependsOnRows(reach);
-  return !isConstant && rangeOf(signal).mayTie === true;
+  const kind = signal.meaning?.kind;
+  return kind !== 'uniform' && kind !== 'settled' && Boolean(rangeOf(signal).mayTie);
 }
 
 export function mayFade({ zero, keptAbove }: Range): boolean {
@@ -106,7 +113,8 @@ export function maySwamp({ leastDivisor = 0 }: Range): boolean {
 }
 
 export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range | undefined {
-  const mayTie = ties(a) || ties(b);
+  const ends = new Set([rangeOf(a).mayTie, rangeOf(b).mayTie]);
+  const mayTie = (ties(a) || ties(b)) && !(operator === '-' && ends.has('max') && ends.has('min'));
   const range = boundsAfter(operator, a, b, mayTie);
   return range && mayTie ? withTies(range) : range;
 }
@@ -194,7 +202,7 @@ export function rangeOfOptions(options: readonly Range[]): Range {
     (a, b) => ({
       zero: likelier(a.zero, b.zero),
       negative: likelier(a.negative, b.negative),
-      mayTie: a.mayTie || b.mayTie,
+      mayTie: a.mayTie && b.mayTie ? true : a.mayTie || b.mayTie,
       keptAbove: least(a.keptAbove, b.keptAbove),
       leastDivisor: least(a.leastDivisor, b.leastDivisor),
       isRounded: a.isRounded || b.isRounded,

@@ -1,6 +1,6 @@
 import type { Condition, Rewrite } from '../result';
 import { lengthOf } from './fold';
-import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps } from './gaps';
+import { DATA_GAPS, eitherGaps, NO_GAPS, POSSIBLE_GAPS, type Gaps } from './gaps';
 import { mapReach, type Linear } from './linear';
 import type { Meaning } from './meaning';
 import { numberOf, type Plain } from './plain';
@@ -132,6 +132,8 @@ export function combine(signals: readonly Signal[], facts?: Partial<Facts>): Sig
     reach = union(reach, signal.reach);
     gaps = eitherGaps(gaps, signal.gaps);
   }
+  // Arithmetic can make NaN of an infinity.
+  if (gaps.kind === 'none' && reach.risks.some(({ isUsual }) => isUsual)) gaps = eitherGaps(gaps, POSSIBLE_GAPS);
   const heldAs = signals.find((signal) => hasLooseType(signal) || signal.heldAs === 'short floats')?.heldAs;
   return Signal.of({ reach, gaps, heldAs, ifEmpty: signals.some(isBlankIfEmpty) ? 'blank' : undefined, ...facts });
 }

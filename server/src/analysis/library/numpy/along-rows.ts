@@ -94,7 +94,7 @@ const gradient = onArray((call, rows, signal) => {
   const reach = union(reachOfDifferences(signal), spacingReach ?? reachOfDifferences(signal));
   const step = call.step('takes the slope between the rows on either side');
   // It divides by the distance between rows, which is 0 wherever they tie.
-  const isApart = !times || times.linear || times.meaning || rangeOf(times).isRising || !ties(times);
+  const isApart = !times || times.linear || rangeOf(times).isRising || !ties(times);
   const gaps = isApart ? eitherGaps(signal.gaps, times?.gaps ?? NO_GAPS) : DATA_GAPS;
   const slope = overRows(call.context, rows.timeline, Signal.of({ reach, gaps }), -1, 1, step);
   return single(rows, 'array', slope.restated({ range: ties(signal) ? undefined : { ...SIGNED, isChange: true } }));

@@ -19,7 +19,7 @@ import { arrayOf, repeated, sized, vector } from '../../operations/tables/arrays
 import { viewOf } from '../../operations/tables/sharing';
 import { transposed, untransposed } from '../../operations/tables/transposing';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
-import { asArray, storedIn, unlabelled } from '../../operations/values/conversions';
+import { asArray, dtypeOf, storedIn, unlabelled } from '../../operations/values/conversions';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
 
@@ -93,6 +93,8 @@ const tile: FunctionModel = (call) => {
 
 const arange: FunctionModel = (call) => {
   const args = call.operands();
+  const { kind, mayWrap } = dtypeOf(call.value('dtype') ?? constant('int'));
+  if (mayWrap || (kind !== 'integer' && kind !== 'float')) call.unreadable('dtype');
   const [start, stop = constant(0), stride = constant(1)] = args.length === 1 ? [constant(0), ...args] : args;
   const [from, to, by] = [start, stop, stride].map(numberOf);
   if (from !== undefined && by === 1 && stop.kind === 'count' && stop.of === 'length') {
@@ -169,8 +171,21 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
   if (body === undefined) return ofChunk(call, tuple(parts));
   if (body.timeline.group) call.refuse(`windowlint cannot follow ${call.name}() inside a group.`);
   const isCounted = (end: Value): boolean =>
-    end.kind === 'table' || isImmutable(end) || itemsOf(end) !== undefined || signalOf(end).meaning?.kind === 'vector';
+    end.kind === 'table' ||
+    isImmutable(end) ||
+    itemsOf(end)?.every((item) => !itemsOf(item) && item.kind !== 'table') === true ||
+    signalOf(end).meaning?.kind === 'vector';
   if (!parts.every(isCounted)) call.refuse(`windowlint cannot work out how many rows ${call.name}() adds.`);
+  // A run with fewer rows would pad with fewer.
+  for (const part of parts)
+    raisesOnFewer(
+      call.context,
+      call.site.span,
+      body.timeline,
+      rowsOf(part)?.timeline.edges.fixedLength ?? 0,
+      call.label(),
+      'maybe',
+    );
   const count = (ends: readonly Value[]): number => ends.reduce((sum, end) => sum + paddingOf(call, end), 0);
   // Blanks at the ends, or more of the same, leave the usual value as it is.
   const ends = parts.toSpliced(at, 1).flatMap((end) => itemsOf(end) ?? end);
@@ -264,7 +279,7 @@ export const arrays: Family = {
     'numpy: stack': fresh('a|arrays axis', (call) => (call.integer('axis') ? sideBySide(call) : toArray(call))),
     'numpy: zeros ones empty zeros_like ones_like empty_like': fresh('shape|a|prototype @dtype ~order', filledArray),
     'numpy: full full_like': fresh('shape|a fill_value @dtype ~order', filledArray),
-    'numpy: arange': fresh('+start +stop +step * ~dtype', arange),
+    'numpy: arange': fresh('+start +stop +step * dtype', arange),
     'numpy: linspace': fresh('+start +stop M|num ~endpoint * ~dtype', kernel),
     'numpy: hanning hamming blackman bartlett kaiser': fresh('M +beta', kernel),
     'numpy: concatenate hstack': fresh('a|arrays|tup axis @out * @dtype', (call) => {

@@ -11,7 +11,7 @@ import { filtered } from '../../operations/rows/selecting';
 import { clockFrom } from '../../operations/stamps/clock-patterns';
 import { isAll } from '../../operations/tables/subscripts';
 import { amongValues, choose, selected } from '../../operations/values/choosing';
-import { asArray, unlabelled } from '../../operations/values/conversions';
+import { asArray, storedIn, unlabelled } from '../../operations/values/conversions';
 import { fresh, type Family, type FunctionModel } from '../family';
 import { finding } from '../shared/finding';
 
@@ -60,7 +60,9 @@ const piecewise: FunctionModel = (call) => {
     return context.table(single(picked, 'array', combine([signalOf(result)])));
   });
   const operands = [values, ...conditions, ...pieces].map((value) => unlabelled(call, value));
-  return asArray(rowwise(context, site, operands, (signals) => oneOf(signals)));
+  return asArray(
+    rowwise(context, site, operands, ([own = CONSTANT, ...others]) => storedIn(site, own, oneOf([own, ...others]))),
+  );
 };
 
 const nonZero = finding((_call, rows) => gapless(wholeSignal(rows).reach));

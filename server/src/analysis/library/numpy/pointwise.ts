@@ -13,10 +13,10 @@ import {
 } from '../../domain/range';
 import { union, withRisks } from '../../domain/reach';
 import { combine, CONSTANT, mayBeBlank, pastGaps, pastInfinities, Signal, uniform } from '../../domain/signal';
-import { testOf } from '../../domain/term';
+import { isTest, testOf } from '../../domain/term';
 import { asValue } from '../../machine/context';
-import { rowsOf } from '../../machine/dependence';
-import { isPlain } from '../../machine/values';
+import { rowsOf, signalOf } from '../../machine/dependence';
+import { isPlain, type Value } from '../../machine/values';
 import { againstRunLength } from '../../operations/bins/run-lengths';
 import { ofDistances } from '../../operations/loops/nearest-row';
 import { rowwise, rowwiseOnFirst } from '../../operations/pairing/alignment';
@@ -54,12 +54,22 @@ function operator(symbol: Operator): Model<FunctionModel> {
   });
 }
 
+/** Each operand that is not a test is tested against 0. */
+function logical(symbol: Operator): Model<FunctionModel> {
+  return fresh(TWO, (call) => {
+    const { context, site } = call;
+    const tested = (value: Value): Value =>
+      isTest(signalOf(value)) ? value : asValue(context, operate(context, site, '!=', value, constant(0)));
+    return operate(context, site, symbol, tested(call.required('x1')), tested(call.required('x2')));
+  });
+}
+
 function withConstant(symbol: Operator, other: Plain): Model<FunctionModel> {
   return fresh(ONE, (call) => operate(call.context, call.site, symbol, call.required('x'), other));
 }
 
 const bounded: Compute = (signals, call) => {
-  const result = total((own) => ({ ...own, leastDivisor: undefined }))(signals, call);
+  const result = total((own) => ({ ...withTies(own), leastDivisor: undefined }))(signals, call);
   return afterSpike(call.site, signals[0] ?? CONSTANT, result.restated({ reach: pastInfinities(result.reach) }));
 };
 
@@ -128,8 +138,10 @@ export const numpyRowByRow: Family = {
       ),
     ),
     'numpy: power float_power': operator('**'),
-    'numpy: logical_and bitwise_and': operator('&'),
-    'numpy: logical_or bitwise_or': operator('|'),
+    'numpy: bitwise_and': operator('&'),
+    'numpy: bitwise_or': operator('|'),
+    'numpy: logical_and': logical('&'),
+    'numpy: logical_or': logical('|'),
     'numpy: greater': operator('>'),
     'numpy: greater_equal': operator('>='),
     'numpy: less': operator('<'),

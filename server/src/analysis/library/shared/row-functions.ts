@@ -109,7 +109,7 @@ export function total(rangeFrom?: (own: Range, other: Range) => Range): Compute 
 }
 
 export const magnitude: Compute = (signals, call) =>
-  total(rangeOfMagnitude)(signals, call).restated({
+  total((own) => rangeOfMagnitude(own.negative === 'usual' ? withTies(own) : own))(signals, call).restated({
     heldAs: signals[0]?.heldAs,
     term: { op: 'abs', operands: signals },
   });
@@ -147,7 +147,7 @@ export function definedOn(domain: Domain, rangeFrom?: (own: Range) => Range): Co
 
 /** A function that gives NaN outside some range. */
 export const partial: Compute = (signals, call) =>
-  atRisk(total()(signals, call), riskOfRange(call.site, call.name, combine(signals)));
+  atRisk(total()(signals, call), riskOfRange(call.site, call.name, signals[0] ?? CONSTANT));
 
 export const neverBlank: Compute = (signals, { site }) =>
   signals.reduce(

@@ -1,5 +1,5 @@
 // The operations that raise on some readings, where most only give NaN.
-import { countsIn, ensuresRows, ensuresValue } from '../../domain/counts';
+import { countsIn, ensuresRows, ensuresValue, mayLackRows } from '../../domain/counts';
 import type { Operator } from '../../domain/fold';
 import { mayHaveNoValue } from '../../domain/gaps';
 import { words } from '../../domain/names';
@@ -168,6 +168,8 @@ const OF_ANY_TABLE =
 export function noteMember(context: Context, site: Site, rows: Rows, name: string): void {
   const { form, timeline } = rows;
   // A column of blanks holds no text.
+  // A function that is mapped over no rows leaves a column of floats.
+  if (name === 'str' && mayLackRows(timeline)) raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
   if (name === 'str' && mayBeBlank(wholeSignal(rows))) raisesOnBlanks(context, site, timeline, wholeSignal(rows));
   if (timeline.edges.isUntyped && form !== 'array' && !OF_ANY_TABLE.has(name))
     raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');

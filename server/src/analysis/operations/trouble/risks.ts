@@ -7,7 +7,7 @@ import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { mayFade, rangeOf, type Chance, type Range } from '../../domain/range';
 import { dependsOnRows, isApproximate, NO_REACH, withRisks, type Window } from '../../domain/reach';
 import type { Risk } from '../../domain/risk';
-import { factorOf, type Signal } from '../../domain/signal';
+import { CONSTANT, factorOf, type Signal } from '../../domain/signal';
 import { zeroUnderRoot } from '../../explain/condition-advice';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -81,7 +81,7 @@ export function riskOutside(domain: Domain, site: Site, operand: Signal): Risk |
 
 /** For a function whose domain is not followed. */
 export function riskOfRange({ span }: Site, name: string, operand: Signal): Risk | undefined {
-  if (!dependsOnRows(operand.reach)) return undefined;
+  if (operand === CONSTANT || factorOf(operand) !== undefined) return undefined;
   const advice = `Give those rows a value with \`np.nan_to_num(…, posinf=0, neginf=0)\`, which changes the values: they then count as 0.`;
   return {
     kind: 'other',

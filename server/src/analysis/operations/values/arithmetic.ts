@@ -1,11 +1,11 @@
 import { isComparison, type Operator } from '../../domain/fold';
 import { heldAfter, isFlag } from '../../domain/held-as';
 import { weightedSum } from '../../domain/linear';
-import { COUNT, rangeOf, rangeOfOperator } from '../../domain/range';
+import { rangeOfOperator } from '../../domain/range';
 import { dependsOnRows, obstaclesOf, withRisks } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, factorOf, hasLooseType, type Signal } from '../../domain/signal';
-import { isTest, testOf } from '../../domain/term';
+import { combine, CONSTANT, factorOf, hasLooseType, mayBeBlank, type Signal } from '../../domain/signal';
+import { testOf } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { opaque, type Value } from '../../machine/values';
@@ -15,7 +15,7 @@ import { rowwise } from '../pairing/alignment';
 import { foundInside } from '../pairing/time-axes';
 import { againstEdge } from '../stamps/edge-stamps';
 import { domainOf, outside } from '../trouble/risks';
-import { afterSpike, besideRounded, besideSmoothed, onFading, onStep, onTie } from '../trouble/small-errors';
+import { afterSpike, besideRounded, besideSmoothed, onStep, onTie } from '../trouble/small-errors';
 import { orUnknown, refuse } from '../trouble/unknown';
 import { refuseLooseType } from './conversions';
 import { broadcast, meaningOf } from './operator-meanings';
@@ -34,7 +34,8 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
     refuse(site, 'windowlint cannot follow a product with a table on the right.');
   const result = rowwise(context, site, [left, right], ([a = CONSTANT, b = CONSTANT]) => {
     if (left.kind === 'table' || right.kind === 'table') needFixedTypes(site, operator, a, b);
-    return operateAt(context, site, operator, a, b);
+    // `~1` is -2, which is as true as 1.
+    return operateAt(context, site, operator, isInversion(operator, b) && a.heldAs === 'whole' ? combine([a]) : a, b);
   });
   const asksForAll =
     countAgainstLength(operator, left, right) ??
@@ -53,12 +54,20 @@ export function operate(context: Context, site: Site, operator: Operator, left: 
   return result.signal.meaning.value;
 }
 
+/** `~a` is run as `a == False`. */
+function isInversion(operator: Operator, b: Signal): boolean {
+  return operator === '==' && isFlag(b) && factorOf(b) === 0;
+}
+
 /** Integers have no negative powers and overflow in large ones. `~True` and `True + True` differ between `bool` and `object`. */
 function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): void {
   const exponent = factorOf(b) ?? Infinity;
-  const isInverted = operator === '==' && isFlag(b) && factorOf(b) === 0;
+  const isFilled = a.term?.op === 'choice' && !a.reach.isNullable && a.term.operands.some(mayBeBlank);
   const isOfFlags = '+-'.includes(operator) && [a, b].every((side) => side.heldAs === 'flags' || isFlag(side));
-  if ((isInverted && hasLooseType(a)) || (isOfFlags && [a, b].some(hasLooseType)))
+  const differs = isInversion(operator, b)
+    ? hasLooseType(a) || (isFilled && a.heldAs === undefined)
+    : (isOfFlags && [a, b].some(hasLooseType)) || (operator === '*' && a.heldAs === 'flags' && exponent === -1);
+  if (differs)
     refuse(
       site,
       'pandas holds these flags as objects in a run where one was blank, and this then gives other values.',
@@ -83,13 +92,7 @@ export function operateAt(context: Context, site: Site, operator: Operator, a: S
   }
   const [result, failing] = [operateOnSignals(operator, a, b), domainOf(operator, a, b)];
   const defined = failing ? outside(failing[0], site, failing[1], result) : result;
-  if (operator === '//' || operator === '%') return onTie(site, a, onStep(site, a, defined));
-  // numpy's logical functions test each number against 0.
-  const numbers =
-    operator === '&' || operator === '|'
-      ? [a, b].filter((side) => !isTest(side) && side.heldAs !== 'whole' && rangeOf(side) !== COUNT)
-      : [];
-  return numbers.reduce((tested, number) => onFading(site, number, tested), defined);
+  return operator === '//' || operator === '%' ? onTie(site, a, onStep(site, a, defined)) : defined;
 }
 
 export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {

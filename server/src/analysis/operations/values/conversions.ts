@@ -1,11 +1,12 @@
 // One kind of value taken as another: a cast, a table as an array, an input as one row's number.
+import { DAY } from '../../../time/units';
 import { dtypeNamed, type Dtype } from '../../domain/dtype';
 import { isWhole } from '../../domain/held-as';
 import { constant, textOf, type Plain } from '../../domain/plain';
 import { RISING } from '../../domain/range';
 import { dependsOnRows, NO_REACH, type Reach } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, gapless, uniform, type Facts, type Signal } from '../../domain/signal';
+import { BLANK, combine, gapless, uniform, type Facts, type Signal } from '../../domain/signal';
 import { isMask, isTest, termOf, testOf } from '../../domain/term';
 import type { Call, Site } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
@@ -54,14 +55,15 @@ function converted(
   const { meaning } = signal;
   const isToWhole = kind === 'integer' || kind === 'bool';
   const term = { op: 'cast', operands: [signal] } as const;
+  if (meaning?.kind === 'clock' && (mayWrap || kind === 'short-float' || kind === 'other'))
+    return combine([signal], { meaning: { kind: 'clock', period: meaning.period, zone: meaning.zone } });
+  if (meaning?.kind === 'uniform' && /nan|inf/i.test(textOf(meaning.value) ?? '')) return combine([signal, BLANK]);
   if (isMask(signal) && (isToWhole || kind === 'float' || kind === 'short-float')) return signal;
   if (
     meaning?.kind === 'settled' &&
     (kind === 'float' || (kind === 'integer' && isWide && Number.isInteger(meaning.value)))
   )
     return signal;
-  if (meaning?.kind === 'clock' && (mayWrap || kind === 'short-float' || kind === 'other'))
-    return combine([signal], { meaning: { kind: 'clock', period: meaning.period, zone: meaning.zone } });
   if (meaning?.kind === 'clock' && isToWhole)
     return combine([signal], {
       meaning: clockFrom([signal], ([value = 0]) => (kind === 'bool' ? Number(value !== 0) : Math.trunc(value))),
@@ -104,14 +106,20 @@ export function inUnit(signal: Signal, isInNanoseconds: boolean): Signal {
 /** How pandas writes a value depends on the others in the run: 2 or 2.0, a time or only its date. */
 function needFixedText(site: Site, signal: Signal): void {
   const { reach, meaning, heldAs, hasEveryValue } = signal;
-  if (meaning?.kind === 'stamp' && !meaning.isDate)
+  const hasTime =
+    meaning?.kind === 'stamp'
+      ? !meaning.isDate
+      : meaning?.kind === 'bin'
+        ? !meaning.isText && meaning.bins.longest < DAY
+        : meaning?.kind === 'calendar-move';
+  if (hasTime)
     refuse(
       site,
       'pandas leaves the time out of this text in a run whose rows are all at midnight.',
       'Use `strftime()`.',
     );
   const isKnown = !dependsOnRows(reach) || meaning !== undefined || isTest(signal) || termOf(signal)?.op === 'cast';
-  if (!isKnown && !hasEveryValue && heldAs !== 'floats' && heldAs !== 'whole')
+  if (heldAs === 'mixed' || (!isKnown && !hasEveryValue && heldAs !== 'floats' && heldAs !== 'whole'))
     refuseLooseType(site, 'this writes 2 where another run writes 2.0');
 }
 

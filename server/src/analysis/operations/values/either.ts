@@ -91,10 +91,12 @@ export function joinColumns(condition: Decision, a: readonly Column[], b: readon
   return [...joined, ...added.map((column) => ({ ...column, signal: taintSignal(column.signal, reach) })), ...optional];
 }
 
-export function joinRows(context: Context, condition: Decision, a: Rows, b: Rows): Rows {
-  const { reach, site } = condition;
+export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): Rows {
+  const { reach, site, mask } = given;
   if (a === b) return a;
-  const [edited, skipped] = condition.whenEnoughRows ? [a, b] : [b, a];
+  const [edited, skipped] = given.whenEnoughRows ? [a, b] : [b, a];
+  // A test of other rows says nothing about these.
+  const condition = mask && given.rows !== skipped.timeline.id.subset(mask) ? { ...given, mask: undefined } : given;
   if (condition.mask && isSkippedFilter(condition.mask, edited, skipped)) return edited;
   const [filled, empty] = isUnfilled(a.timeline) ? [b, a] : [a, b];
   if (isUnfilled(empty.timeline) || empty.timeline.edges.fixedLength === 0) return taint(filled, reach);
