@@ -1,7 +1,7 @@
 // Whether numbers are held as floats or as whole numbers, where that can differ from run to run.
 import type { Operator } from './fold';
 import { numberOf, type Constant } from './plain';
-import { hasLooseType, mayBeBlank, type Facts, type Signal } from './signal';
+import { BLANK, hasLooseType, mayBeBlank, type Facts, type Signal } from './signal';
 import { isMask, isTest } from './term';
 
 type HeldAs = Facts['heldAs'];
@@ -37,9 +37,9 @@ export function heldWith(column: Signal, value: Signal): HeldAs {
   if (hasLooseType(column)) return column.heldAs;
   if (isFlag(column)) return isFlag(value) ? undefined : 'flags';
   if (isWhole(column)) return isWhole(value) && !mayBeBlank(value) ? 'whole' : 'mixed';
-  return column.heldAs === 'short floats' || value.heldAs === 'floats' || (numberIn(value) && !isFlag(value))
-    ? column.heldAs
-    : undefined;
+  if (column.heldAs !== 'floats') return column.heldAs;
+  if (isFlag(value) || (value.meaning?.kind === 'uniform' && !numberIn(value))) return 'objects';
+  return value.heldAs === 'floats' || value === BLANK || numberIn(value) ? 'floats' : undefined;
 }
 
 export function heldAfter(operator: Operator, operands: readonly Signal[]): HeldAs {

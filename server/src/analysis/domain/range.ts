@@ -144,6 +144,8 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
       };
     }
     case '-':
+      if ((a.meaning?.kind === 'stamp' || left.isRising) && (b.meaning?.kind === 'instant' || second !== undefined))
+        return { ...SIGNED, isRising: true };
       if (a.meaning?.kind === 'stamp' || left.isRising) return mayBeOwnTime(b) ? COUNT : RISING;
       return {
         zero: mayTie ? 'usual' : 'trouble',

@@ -1,9 +1,10 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
 import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
+import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
-import { union, obstaclesOf } from '../../domain/reach';
+import { NO_REACH, union, obstaclesOf } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, mayBeBlank, oneOf, type Signal } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
@@ -31,12 +32,24 @@ function matrixOf(rows: Rows): Rows {
 
 const values: AttributeModel = (context, table) => viewOf(context, table, matrixOf(table.cell.value));
 
+/** The rows that the script does not write hold whatever was in that memory. */
+function unwritten({ context, site, name }: Call): Signal {
+  const reason = `${name}() holds whatever was in memory, and windowlint cannot tell that the script overwrites every row.`;
+  return gapless(
+    context.obstruct(NO_REACH, unknown(site.span, reason, 'Use `np.zeros()` or `np.full()` in its place.')),
+  );
+}
+
 const filledArray: FunctionModel = (call) => {
   const given = call.required('shape');
   const fill = call.name.startsWith('full')
     ? (call.given('fill_value') ?? constant(0))
     : constant(Number(call.name.startsWith('ones')));
-  const filler = signalOf(fill) === BLANK ? BLANK : combine([signalOf(fill)], { range: rangeOf(signalOf(fill)) });
+  const filler = call.name.startsWith('empty')
+    ? unwritten(call)
+    : signalOf(fill) === BLANK
+      ? BLANK
+      : combine([signalOf(fill)], { range: rangeOf(signalOf(fill)) });
   if (fill.kind === 'table') call.unreadable('fill_value');
   const like = rowsOf(given);
   if (like)

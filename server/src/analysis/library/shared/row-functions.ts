@@ -123,6 +123,7 @@ export const rounding: Compute = (signals, call) => {
     zero: 'usual',
     mayTie: true,
     isRounded: false,
+    isRising: false,
     hasFewDigits,
   });
   const result = onTie(call.site, own, total(range)(signals, call));

@@ -1,5 +1,12 @@
 import { byName, words } from '../../domain/names';
-import { rangeOfMixture, rangeOfOptions, SPREAD, type Range } from '../../domain/range';
+import {
+  rangeOfExtreme,
+  rangeOfMixture,
+  rangeOfOptions,
+  rangeOfSpread,
+  withTies,
+  type Range,
+} from '../../domain/range';
 import type { Rows } from '../../domain/rows';
 import type { NoSum, Signal } from '../../domain/signal';
 
@@ -44,23 +51,29 @@ export interface Aggregator {
   readonly finish?: (result: Rows) => Rows;
 }
 
-const MAY_BE_NONE: Range = { zero: 'trouble', negative: 'never' };
+const MAY_BE_NONE: Range = { zero: 'trouble', negative: 'never', mayTie: true };
 
 const STATISTICS = byName<Omit<Statistic, 'name'>>({
-  'mean median': { origin: 'kept', range: rangeOfMixture },
+  mean: { origin: 'kept', range: rangeOfMixture },
+  median: { origin: 'kept', range: (own) => withTies(rangeOfMixture(own)) },
   quantile: {
     origin: 'kept',
-    range: rangeOfMixture,
+    range: (own) => withTies(rangeOfMixture(own)),
     raisesBelow: 1,
     raisesIn: 'functions',
     parameters: 'q|quantile ~interpolation',
   },
-  'min max amin amax ptp': { raisesBelow: 1, raisesIn: 'arrays', origin: 'kept', range: (own) => own },
+  'min amin': { raisesBelow: 1, raisesIn: 'arrays', origin: 'kept', range: (own) => rangeOfExtreme(own, 'min') },
+  'max amax': { raisesBelow: 1, raisesIn: 'arrays', origin: 'kept', range: (own) => rangeOfExtreme(own, 'max') },
+  ptp: { raisesBelow: 1, raisesIn: 'arrays', origin: 'ignored', range: rangeOfSpread },
   'first last ohlc': { origin: 'kept', goesByOrder: true, range: (own) => own },
-  sum: { ofNoRows: 'no-sum', range: (own) => rangeOfOptions([rangeOfMixture(own), MAY_BE_NONE]) },
+  sum: {
+    ofNoRows: 'no-sum',
+    range: (own) => ({ ...rangeOfOptions([rangeOfMixture(own), MAY_BE_NONE]), mayTie: Boolean(own.mayTie) }),
+  },
   'count size': { ofNoRows: 'no-count', range: () => MAY_BE_NONE },
   'nunique prod any all': { ofNoRows: 'other', parameters: '~dropna|skipna' },
-  'std var sem': { origin: 'ignored', leastRows: 2, range: () => SPREAD, parameters: '~ddof|bias' },
+  'std var sem': { origin: 'ignored', leastRows: 2, range: rangeOfSpread, parameters: '~ddof|bias' },
   cov: { origin: 'ignored', leastRows: 2, parameters: 'other ~pairwise ~ddof|bias' },
   corr: { origin: 'ignored', leastRows: 2, needsSpread: true, parameters: 'other ~pairwise ~ddof' },
   skew: { origin: 'ignored', leastRows: 3, needsSpread: true },

@@ -4,7 +4,7 @@ import { amountOf } from '../../amounts';
 import type { Operator } from '../../domain/fold';
 import { eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
-import { mayFade, rangeOf, type Chance, type Range } from '../../domain/range';
+import { mayFade, rangeOf, ties, type Chance, type Range } from '../../domain/range';
 import { dependsOnRows, isApproximate, NO_REACH, withRisks, type Window } from '../../domain/reach';
 import type { Risk } from '../../domain/risk';
 import { CONSTANT, factorOf, type Signal } from '../../domain/signal';
@@ -108,7 +108,7 @@ export function asFiller({ span }: Site, signal: Signal): Signal {
 }
 
 /** A flat stretch has no correlation and no skew. */
-export function riskOfFlatness({ span }: Pick<Step, 'span'>): Risk {
+export function riskOfFlatness({ span }: Pick<Step, 'span'>, operands: readonly Signal[] = []): Risk {
   const advice =
     'Blank the result where the standard deviation of an input is near 0, and then fill it with a fixed value.';
   return {
@@ -117,14 +117,14 @@ export function riskOfFlatness({ span }: Pick<Step, 'span'>): Risk {
     unless: 'a reading stays the same for a whole window',
     advice,
     isInfinite: true,
-    isUsual: false,
+    isUsual: operands.some(ties),
   };
 }
 
 /** For a statistic that the script's own function takes of a window or a group. */
-export function riskOfStatistic(site: Site, name: string): Risk | undefined {
+export function riskOfStatistic(site: Site, name: string, operand?: Signal): Risk | undefined {
   const { needsSpread, leastRows = 1 } = statisticNamed(name);
-  if (needsSpread) return riskOfFlatness(site);
+  if (needsSpread) return riskOfFlatness(site, operand && [operand]);
   if (leastRows < 2) return undefined;
   return {
     kind: 'other',
@@ -233,6 +233,6 @@ export function acrossRisks(
 
 /** The result of a statistic that the script's own function takes of a window. */
 export function asStatistic(site: Site, name: string, result: Signal): Signal {
-  const risked = atRisk(result, riskOfStatistic(site, name));
+  const risked = atRisk(result, riskOfStatistic(site, name, result));
   return statisticNamed(name).jumps ? onFading(site, result, risked) : risked;
 }

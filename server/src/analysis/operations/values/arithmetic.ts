@@ -1,7 +1,7 @@
 import { isComparison, type Operator } from '../../domain/fold';
 import { heldAfter, isFlag } from '../../domain/held-as';
 import { weightedSum } from '../../domain/linear';
-import { rangeOfOperator } from '../../domain/range';
+import { rangeOf, rangeOfOperator } from '../../domain/range';
 import { dependsOnRows, obstaclesOf, withRisks } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, factorOf, hasLooseType, mayBeBlank, type Signal } from '../../domain/signal';
@@ -73,8 +73,11 @@ function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): v
       'pandas holds these flags as objects in a run where one was blank, and this then gives other values.',
       'Fix the type first, with `astype(bool)`.',
     );
-  if (operator === '**' && a.heldAs === 'mixed' && (exponent < 0 || exponent > MAX_EXPONENT))
+  if (heldAfter(operator, [a, b]) !== 'mixed') return;
+  if (operator === '**' && (exponent < 0 || exponent > MAX_EXPONENT))
     refuseLooseType(site, 'this power fails or overflows');
+  if ((operator === '//' || operator === '%') && rangeOf(b).zero !== 'never')
+    refuseLooseType(site, 'a division by 0 gives 0');
 }
 
 const MAX_EXPONENT = 3;

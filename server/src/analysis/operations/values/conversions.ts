@@ -11,7 +11,7 @@ import { isMask, isTest, termOf, testOf } from '../../domain/term';
 import type { Call, Site } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
-import { asLabels, clockFrom } from '../stamps/clock-patterns';
+import { asLabels, clockFrom, unfollowed } from '../stamps/clock-patterns';
 import { asTicks, NANOSECONDS, timeOfTicks } from '../stamps/ticks';
 import { floorOf, heldAsDates } from '../stamps/times';
 import { onFading, onStep, onTie } from '../trouble/small-errors';
@@ -56,7 +56,7 @@ function converted(
   const isToWhole = kind === 'integer' || kind === 'bool';
   const term = { op: 'cast', operands: [signal] } as const;
   if (meaning?.kind === 'clock' && (mayWrap || kind === 'short-float' || kind === 'other'))
-    return combine([signal], { meaning: { kind: 'clock', period: meaning.period, zone: meaning.zone } });
+    return combine([signal], { meaning: unfollowed(meaning) });
   if (meaning?.kind === 'uniform' && /nan|inf/i.test(textOf(meaning.value) ?? '')) return combine([signal, BLANK]);
   if (isMask(signal) && (isToWhole || kind === 'float' || kind === 'short-float')) return signal;
   if (
@@ -125,6 +125,9 @@ function needFixedText(site: Site, signal: Signal): void {
 
 /** What a column becomes once the value is stored in its memory. */
 export function storedIn(site: Site, column: Signal, result: Signal, value = result): Signal {
+  // An array of integers cuts off the fractions.
+  if (column.heldAs === 'whole' && !isWhole(value))
+    return combine([result], { term: result.term?.op === 'choice' ? result.term : undefined });
   if (column.heldAs !== 'mixed') return result;
   if (!isWhole(value)) refuseLooseType(site, 'the fractions that are written here are cut off or refused');
   return result.restated({ heldAs: 'mixed' });
