@@ -34,14 +34,14 @@ export function interpolatedCondition(task: Task): Condition | undefined {
   } as const;
   if (advice.singleRow !== undefined) {
     return {
-      ...cause,
       advice: `${WHY_SINGLE_ROW[advice.singleRow]} It takes no hold-back, so set the Function to Discrete.`,
+      ...cause,
     };
   }
   return {
-    ...cause,
     advice: `Record max-gap${advice.slowest ? ` for ${listed(advice.withoutGap)}` : ''} to include that wait in the output hold-back, or set the Function to Discrete.`,
     settings: ['max-gap'],
+    ...cause,
   };
 }
 

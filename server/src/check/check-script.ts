@@ -91,8 +91,14 @@ function check(text: string, { defaults, resolverFor }: Surroundings, upstream: 
   const { settings, spacedBy, analysis = analyseWith(settings) } = withUpstreamSpacing(record, alone, upstream);
   const advice = advise(analysis, settings, record.unreadable, upstream);
   const outlook = outlookOf({ analysis, advice, settings }, record.unreadable, analyseWith);
+  const { block, table, unreadable, problems } = record;
   const task = {
-    ...record,
+    kind: 'task' as const,
+    block,
+    table,
+    defaults,
+    unreadable,
+    problems,
     asked,
     settings,
     text,
@@ -107,7 +113,7 @@ function check(text: string, { defaults, resolverFor }: Surroundings, upstream: 
     resolverFor,
   };
   const found = runRules(task);
-  return { kind: 'task', ...task, findings: found.findings, ...verdictOf(task, found) };
+  return Object.assign(task, { findings: found.findings }, verdictOf(task, found));
 }
 
 /** Several rules ask what the answer would be under other settings, and mostly under the same ones. */

@@ -26,14 +26,15 @@ export function runRules(task: Task): Findings {
   const findings: Finding[] = [];
   const silenced: Silenced[] = [];
   const usedSuppressions = new Set<Span>();
+  const earlier = { usedSuppressions, ruleNames: RULE_NAMES };
   for (const rule of RULES) {
     const shown: Finding[] = [];
-    for (const report of rule.check(task, { usedSuppressions, ruleNames: RULE_NAMES })) {
+    for (const report of rule.check(task, earlier)) {
       const fixes = (): Fix[] => fixesOf(task, rule, report);
       const finding = {
+        rule: rule.name,
         ...report,
         message: report.message + namesOf(report.recipes),
-        rule: rule.name,
         related: [...importedCode(report.span), ...(report.related ?? [])],
         fixes,
       };
@@ -58,6 +59,7 @@ function oneForEachCause(findings: readonly Finding[]): Finding[] {
     if (!byCause.get(key)?.push(finding)) byCause.set(key, [finding]);
   }
   return [...byCause.values()].map((group) => {
+    if (group.length === 1) return group[0]!;
     const [first, ...others] = group.toSorted(
       (a, b) => (b.weight ?? 0) - (a.weight ?? 0) || a.span.start - b.span.start,
     );

@@ -1,12 +1,17 @@
 import { contains, type Span } from '../text/span';
-import { nodesIn } from './names';
+import { nodesIn, remembered } from './names';
 import type { ParsedScript } from './parse';
 import { type ParseNode, ParseNodeType, spanOf } from './tree';
 
-/** Gives a way to find the outermost `for` or `while` statement that holds a span. */
-export function loopsIn({ module }: ParsedScript): (span: Span) => Span | undefined {
-  const loops = [...nodesIn(module, (node) => !isLoop(node))].filter(isLoop).map(spanOf);
-  return (span) => loops.find((loop) => contains(loop, span));
+/** The outermost `for` or `while` statement that holds a span. */
+export function loopAround({ module }: ParsedScript, span: Span): Span | undefined {
+  return outerLoopsIn(module).find((loop) => contains(loop, span));
+}
+
+const outerLoopsIn = remembered((root) => [...nodesIn(root, mayHoldLoop)].filter(isLoop).map(spanOf));
+
+function mayHoldLoop(node: ParseNode): boolean {
+  return !isLoop(node) && node.nodeType !== ParseNodeType.StatementList;
 }
 
 function isLoop({ nodeType }: ParseNode): boolean {

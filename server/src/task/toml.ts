@@ -69,7 +69,7 @@ function parse(toml: string, base: number): TomlDocument {
   let source = toml.replace(/^\uFEFF/, ' ');
   while (errors.length < MAX_RECOVERIES) {
     try {
-      return { ...flatten(parseTOML(source, OPTIONS), base), errors };
+      return { errors, ...flatten(parseTOML(source, OPTIONS), base) };
     } catch (error) {
       if (error instanceof RangeError) return lost('It is nested too deeply');
       if (!(error instanceof ParseError)) throw error;

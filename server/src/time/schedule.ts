@@ -138,7 +138,7 @@ function daysOf(words: string): string | undefined {
   if (day !== undefined) return `${day === 'last' ? 'L' : day} * *`;
   const ranges = phrase
     .replace(/^week(?:ly)? /, '')
-    .replaceAll(/ ?[-–] ?| to /g, '-')
+    .replaceAll(/ ?[-\u2013] ?| to /g, '-')
     .split(' ');
   const names = ranges.map((range) => range.split('-').map((name) => WEEKDAY.exec(name)?.[1]));
   return names.flat().includes(undefined) ? undefined : `* * ${names.map((range) => range.join('-')).join(',')}`;

@@ -10,9 +10,8 @@ import { fixFiles, fixStandardInput } from '../fixing/fix';
 import type { FixList } from '../fixing/fix-list';
 import { expandWildcards } from '../options/wildcards';
 import { checkBatch } from './check-batch';
-import { withChains } from './check-chains';
+import { checkWithChains, withChains } from './check-chains';
 import { readersOf } from './check-readers';
-import { checkInThreads } from './check-threads';
 import { type Failure, joinOutcomes, type Outcome } from './file-outcome';
 
 export interface CheckOptions {
@@ -28,10 +27,11 @@ export async function checkPaths(paths: readonly string[], options: CheckOptions
   const disk = new Disk({ python: options.python });
   const typed = paths.includes(STANDARD_INPUT) ? [await checkStandardInput(options, disk)] : [];
   const named = expandWildcards(paths.filter((path) => path !== STANDARD_INPUT));
-  const own = joinOutcomes(await checkInThreads([...findScripts(named)], options.python));
+  const own = await checkWithChains([...findScripts(named)], disk, options.python);
   const { readers, unread } = await readersOf(named, own, options.python);
   const found = { ...own, tasks: [...own.tasks, ...readers] };
-  const linked = withChains(options.fixList ? await fixFiles(found, options.fixList, disk) : found, disk);
+  const fixed = options.fixList && (await fixFiles(found, options.fixList, disk));
+  const linked = fixed || readers.length > 0 ? withChains(fixed ?? found, disk) : own;
   return { ...joinOutcomes([...typed, linked]), links: linked.links, passedOver: passedOver(unread, disk) };
 }
 

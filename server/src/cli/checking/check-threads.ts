@@ -15,6 +15,7 @@ const STACK_MEGABYTES = 1.15;
 interface Work {
   readonly batches: readonly (readonly FoundFile[])[];
   readonly python: string | undefined;
+  readonly taggedWait: boolean;
   /** The threads share this counter. */
   readonly batchesTaken: Int32Array;
 }
@@ -22,13 +23,17 @@ interface Work {
 type Report = (batch: number, outcome: Outcome) => void;
 
 /** One outcome for each batch, in the order of the files. */
-export async function checkInThreads(files: readonly FoundFile[], python: string | undefined): Promise<Outcome[]> {
+export async function checkInThreads(
+  files: readonly FoundFile[],
+  python: string | undefined,
+  taggedWait = false,
+): Promise<Outcome[]> {
   const batches = Array.from({ length: Math.ceil(files.length / BATCH_SIZE) }, (_, at) =>
     files.slice(at * BATCH_SIZE, (at + 1) * BATCH_SIZE),
   );
-  const outcomes = await share(batches, python, threadsFor(files.length));
+  const outcomes = await share({ batches, python, taggedWait }, threadsFor(files.length));
   // A worker that dies, as for want of memory, leaves its batch undone.
-  return batches.map((batch, at) => outcomes.get(at) ?? checkBatch(read(batch), new Disk({ python })));
+  return batches.map((batch, at) => outcomes.get(at) ?? checkBatch(read(batch), new Disk({ python }), taggedWait));
 }
 
 export function helpMainThread(): void {
@@ -36,17 +41,16 @@ export function helpMainThread(): void {
 }
 
 /** Ends once every batch is done, or no worker is left. */
-async function share(batches: Work['batches'], python: Work['python'], threads: number): Promise<Map<number, Outcome>> {
+async function share(job: Omit<Work, 'batchesTaken'>, threads: number): Promise<Map<number, Outcome>> {
   const work: Work = {
-    batches,
-    python,
+    ...job,
     batchesTaken: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
   };
   const workers = new Set(Array.from({ length: threads - 1 }).flatMap(() => startWorker(work) ?? []));
   const outcomes = new Map<number, Outcome>();
   await new Promise<void>((resolve) => {
     const endIfOver = (): void => {
-      if (outcomes.size === batches.length || workers.size === 0) resolve();
+      if (outcomes.size === work.batches.length || workers.size === 0) resolve();
     };
     for (const worker of workers) {
       worker.on('message', ([batch, outcome]: Parameters<Report>) => {
@@ -77,13 +81,13 @@ function startWorker(work: Work): Worker | undefined {
   }
 }
 
-function takeBatches({ batches, python, batchesTaken }: Work, report: Report): void {
+function takeBatches({ batches, python, taggedWait, batchesTaken }: Work, report: Report): void {
   const disk = new Disk({ python });
   for (;;) {
     const at = Atomics.add(batchesTaken, 0, 1);
     const batch = batches[at];
     if (batch === undefined) return;
-    report(at, checkBatch(read(batch), disk));
+    report(at, checkBatch(read(batch), disk, taggedWait));
   }
 }
 

@@ -29,10 +29,17 @@ export interface Outcome {
   others: number;
   /** Those of them that were asked for by name, each with the reason. */
   readonly passedOver?: readonly Failure[];
+  /** The files that name a tag, where they were left unchecked. */
+  readonly waiting?: readonly Waiting[];
   /** They may name tasks that were not asked for. */
   readonly links?: Links;
   /** How many findings the baseline excuses, and how many of its entries for these scripts excuse none. */
   readonly baseline?: { readonly known: number; readonly gone: number };
+}
+
+export interface Waiting {
+  readonly path: string;
+  readonly tags: Tags;
 }
 
 /** A file that could not be checked or fixed. */
@@ -163,7 +170,7 @@ export function joinOutcomes(outcomes: readonly Outcome[]): Outcome {
 /** A fault in a folder's defaults is listed once, in that file. */
 export function findingsOf({ tasks }: Outcome): (Diagnostic & { readonly path: string })[] {
   const all = tasks.flatMap(({ path, diagnostics }) =>
-    diagnostics.map((it) => (it.inDefaults ? { ...it.inDefaults, isKnown: it.isKnown } : { ...it, path })),
+    diagnostics.map((it) => (it.inDefaults ? { ...it.inDefaults, isKnown: it.isKnown } : { path, ...it })),
   );
   return [...new Map(all.map((it) => [JSON.stringify([it.path, it.start, it.message, it.isKnown]), it])).values()];
 }

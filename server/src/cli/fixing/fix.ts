@@ -25,7 +25,7 @@ type Save = (fixed: Buffer, change: OffsetChange) => Promise<void>;
  * Linked tasks come last, each after those that feed it, since its realtime offset depends on their fixes.
  */
 export async function fixFiles(found: Outcome, list: FixList, disk: Disk): Promise<Outcome> {
-  const chains = new Chains(linksOf(found, disk.defaults));
+  const chains = new Chains(linksOf(found.tasks, disk.defaults));
   const linked = new Set(chains.links.order);
   const outcomes = new Map(found.tasks.map((task) => [task.path, outcomeOfTask(task)]));
   const paths = [...[...outcomes.keys()].filter((path) => !linked.has(path)), ...linked];

@@ -9,7 +9,7 @@ import {
   type SideName,
   obstaclesOfNeed,
 } from '../../analysis/result';
-import { loopsIn } from '../../syntax/loops';
+import { loopAround } from '../../syntax/loops';
 import { BLANK, statementAt } from '../../task/directives';
 import { declarationEdit } from '../../task/edit-directives';
 import { positionsIn } from '../../text/lines';
@@ -48,7 +48,6 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
   const found = obstaclesOf(task, (obstacle) => obstacle.cause === cause && !comesFromBadSettings(task, obstacle));
   if (found.length === 0 || task.analysis.outputs.length === 0) return [];
   const positionOf = positionsIn(task.text);
-  const loopAround = loopsIn(task.script);
   const curable = curableBySettings(task);
   return found.flatMap(({ obstacle, sides }): Report | [] => {
     const { span, reason, recipes } = obstacle;
@@ -90,7 +89,7 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
       {
         ...report,
         message: sentences(lead, reason, missingSide(task, obstacle, sides) ?? obstacle.advice, doubt),
-        cause: `${isHopeless ? cause : 'open'} ${(loopAround(span) ?? statementAt(task.script, span.start))?.start}`,
+        cause: `${isHopeless ? cause : 'open'} ${(loopAround(task.script, span) ?? statementAt(task.script, span.start))?.start}`,
         // What is said of the rest may follow from code that was not understood, and a cure is better than a comment.
         weight: obstacle.kind !== 'unknown' ? 0 : obstacle.advice.includes('# windowlint') ? 1 : 2,
         recipes,
