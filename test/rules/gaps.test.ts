@@ -151,3 +151,25 @@ test('Merge Align waits for an input that the script does not read', () => {
 test('max-gap does not stand in for the interval of a task in Interval mode', () => {
   expect(offsets(script(['mode = "interval"', 'max-gap = "1min"'], 'y1 = x1.diff()'))[0]).toBe('no number');
 });
+
+test('a max-gap that leaves out the key channel is asked for by name', () => {
+  const text = script(['mode = "keys"', 'keys = ["x2"]', 'max-gap = { x1 = "5min" }'], 'y1 = x1.diff()');
+  expect(finding(text, 'data-dependent-window').message).toContain('Record max-gap for x2 too.');
+});
+
+describe('an Interpolated input', () => {
+  const ON_GRID = ['mode = "interval"', 'interval = "1min"'];
+
+  test.each([
+    [[], 'conditional'],
+    [['max-gap = "10min"'], 'wrong-values'],
+    [['functions = { x1 = "discrete" }'], 'fine'],
+    [['functions = { x1 = "discrete" }', 'inputs = ["x1", "x2"]'], 'conditional'],
+  ])('of a task with no calculation and %j makes it %s', (settings, status) => {
+    expect(check(script([...ON_GRID, 'calculation = "none"', ...settings])).status).toBe(status);
+  });
+
+  test('may be what a hold-back is for, so that is only a hint', () => {
+    expect(finding(script([...ON_GRID, 'hold-back = "10min"'], 'y1 = x1'), 'needless-hold-back').severity).toBe('hint');
+  });
+});

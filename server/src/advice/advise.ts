@@ -1,4 +1,4 @@
-import { type Analysis, isFiniteNeed, type NameUse, type Need } from '../analysis/result';
+import { type Analysis, isFiniteNeed, namesOf, type NameUse, type Need } from '../analysis/result';
 import { longestWait, NO_UPSTREAM } from '../chains/upstream';
 import { gapOf } from '../task/gaps';
 import { type Field, SCHEMA } from '../task/schema';
@@ -13,6 +13,8 @@ export interface Advice {
   readonly calculation: Calculation;
   /** Why the script only ever sees one row, if so. Stream then ignores the hold-back. */
   readonly singleRow?: SingleRow;
+  /** Those whose values reach what the task writes. */
+  readonly inputs: readonly NameUse[];
   /** The inputs whose newest rows wait for their next event. */
   readonly interpolated: readonly NameUse[];
   /** Those of them that have no `max-gap`. */
@@ -49,7 +51,8 @@ export function advise(
 ): Advice {
   const calculation = settings.calculation ?? (analysis.perRow ? 'per-row' : 'dataframe');
   const singleRow = calculation === 'dataframe' ? (settings.mode === 'snapshot' ? 'snapshot' : undefined) : calculation;
-  const interpolated = analysis.inputs.filter(({ name }) => isInterpolated(name, settings));
+  const inputs = calculation === 'none' ? copiedInputs(analysis, settings) : analysis.inputs;
+  const interpolated = inputs.filter(({ name }) => isInterpolated(name, settings));
   const waits = interpolated.map((input) => ({ ...input, gap: gapOf(settings.maxGap, input.name) ?? 0 }));
   const withoutGap = waits.filter(({ gap }) => gap === 0);
   const [slowest] = waits.filter(({ gap }) => gap > 0).sort((a, b) => b.gap - a.gap);
@@ -66,7 +69,7 @@ export function advise(
         ? undefined
         : Math.max(realtime, settings.maxLateness ?? 0, longestWait(upstream)) + recommended.holdBack,
   };
-  return { recommended, lag, calculation, singleRow, interpolated, withoutGap, slowest, alignmentFuture };
+  return { recommended, lag, calculation, singleRow, inputs, interpolated, withoutGap, slowest, alignmentFuture };
 }
 
 /** Whether a setting that the offsets depend on could not be read. */
@@ -103,6 +106,16 @@ function singleRowOffsets({ needs }: Analysis, singleRow: SingleRow): Offsets {
       : singleRow === 'per-row' && need.obstacles.every(({ cause }) => cause === 'unknown-window');
   const isRight = singleRow === 'none' || (isWindowless(needs.history) && isWindowless(needs.future));
   return isRight ? { startOffset: 0, holdBack: 0 } : NO_NUMBERS;
+}
+
+/** A task with no calculation has no code to name its inputs, and has at least one. */
+function copiedInputs(analysis: Analysis, { inputs, channels, functions }: TaskSettings): NameUse[] {
+  const named = new Set(
+    inputs ?? [...namesOf(analysis.inputs), ...(channels?.keys() ?? []), ...(functions?.keys() ?? [])],
+  );
+  return (named.size > 0 ? [...named] : ['x1']).map(
+    (name) => analysis.inputs.find((it) => it.name === name) ?? { name, span: { start: 0, end: 1 } },
+  );
 }
 
 /** A lone key has an event on every row. Several keys are each sampled onto the others' stamps. */

@@ -91,7 +91,7 @@ function measuredGaps(line: number): Trusted {
 }
 
 function claimOf({ rule, condition }: Silenced): string {
-  if (condition) return `says it never happens that ${condition.unless}`;
+  if (condition && condition.kind !== 'interpolated') return `says it never happens that ${condition.unless}`;
   const isEarly = rule === 'short-hold-back' || rule === 'held-newest-rows';
   return isEarly ? 'accepts values that are written before they are final' : `accepts the ${rule} finding`;
 }

@@ -49,8 +49,8 @@ export function interpolatedCondition(task: Task): Condition | undefined {
  * With no mode, the offsets are those of Merge Union and Merge Align. It has no finding, since nothing in the script is
  * amiss and one line can record the mode of a whole folder.
  */
-export function unknownModeCondition({ settings, analysis }: Task): Condition | undefined {
-  const [input] = analysis.inputs;
+export function unknownModeCondition({ settings, analysis, advice }: Task): Condition | undefined {
+  const [input] = advice.inputs;
   if (settings.mode !== undefined || !input) return undefined;
   const hasWindow = SIDES.map((side) => analysis.needs[side]).some((need) => isFiniteNeed(need) && need.duration > 0);
   const snapshot = hasWindow ? ' In Snapshot mode, the script gets only one row.' : '';

@@ -12,13 +12,15 @@ export const needlessHoldBack: Rule = {
     if (task.advice.singleRow !== undefined || holdBack === undefined || recorded <= holdBack) return [];
 
     const lead = `Output hold-back of ${formatDuration(recorded)}`;
+    // Until max-gap says how long the wait is, the hold-back may be what makes the values right.
+    const isSurelyIdle = holdBack === 0 && task.advice.withoutGap.length === 0;
     const message =
       holdBack === 0
-        ? `${lead} is not needed, and makes the values late: none depends on time after its timestamp.`
+        ? `${lead} is not needed${isSurelyIdle ? '' : ' by the script'}, and makes the values late: none depends on time after its timestamp.`
         : `${lead} is ${formatDuration(recorded - holdBack)} more than needed: ${formatDuration(holdBack)} is enough.`;
     return [
       {
-        severity: holdBack === 0 ? 'warning' : 'hint',
+        severity: isSurelyIdle ? 'warning' : 'hint',
         message: message + otherPurpose(task) + sourceOf(task, 'holdBack'),
         span: placeOf(task, 'holdBack'),
         offsets: recommendedChange(task, 'holdBack'),
@@ -27,7 +29,8 @@ export const needlessHoldBack: Rule = {
   },
   doc: {
     summary: 'The output hold-back delays values that are already final.',
-    level: 'Warning if the script needs no future at all. A hint if it needs less.',
+    level:
+      'Warning if the script needs no future at all. A hint if it needs less, or if an input is Interpolated and has no `max-gap`.',
     why: `A value that depends only on the time up to its timestamp is final as soon as it can be computed. Holding it back
 makes it late and no more right. A hold-back also gives a script none of the history that it may need.`,
     cure: `Remove or shorten the hold-back. If it is there to wait for an Interpolated channel's next event, record

@@ -17,7 +17,7 @@ import { contains } from '../../text/span';
 import type { Fix, Report, Task } from '../rule';
 import { neededSoFar } from './formula-words';
 import { obstacleRewrites } from './rewrites';
-import { askForSpacing, helpfulFor, isGapAskedFor, measurable, spacingFixes } from './spacing';
+import { askForOtherGaps, askForSpacing, helpfulFor, isGapAskedFor, measurable, spacingFixes } from './spacing';
 
 export interface SidedObstacle {
   readonly obstacle: Obstacle;
@@ -88,7 +88,13 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
     return measurable(
       {
         ...report,
-        message: sentences(lead, reason, missingSide(task, obstacle, sides) ?? obstacle.advice, doubt),
+        message: sentences(
+          lead,
+          reason,
+          askForOtherGaps(task, obstacle),
+          missingSide(task, obstacle, sides) ?? obstacle.advice,
+          doubt,
+        ),
         cause: `${isHopeless ? cause : 'open'} ${(loopAround(task.script, span) ?? statementAt(task.script, span.start))?.start}`,
         // What is said of the rest may follow from code that was not understood, and a cure is better than a comment.
         weight: obstacle.kind !== 'unknown' ? 0 : obstacle.advice.includes('# windowlint') ? 1 : 2,

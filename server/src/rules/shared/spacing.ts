@@ -1,7 +1,8 @@
 // Asking for the one fact that a script cannot show: how far apart its rows are.
 import { HOW_TO_MEASURE } from '../../advice/conditions';
 import { changeFor, type Spacing } from '../../advice/formula';
-import type { Obstacle } from '../../analysis/result';
+import { namesOf, type Obstacle } from '../../analysis/result';
+import { gapOf, rowMakersOf } from '../../task/gaps';
 import { readSettings } from '../../task/read-settings';
 import { applyEdits } from '../../text/span';
 import { formatDuration } from '../../time/duration';
@@ -50,6 +51,15 @@ export function askForSpacing(task: Task, helpful: readonly Spacing[]): string {
   return asked[0] === 'interval'
     ? `Record the task's interval. If it is not in Interval mode, record ${gap}.`
     : `Record ${gap}. For a task in Interval mode, record its interval instead.`;
+}
+
+/** A whole sentence, where `max-gap` is recorded for other inputs than those that make the rows. */
+export function askForOtherGaps({ settings, analysis }: Task, obstacle: Obstacle): string | undefined {
+  if (settings.maxGap === undefined || !obstacle.settings?.includes('max-gap')) return undefined;
+  const missing = rowMakersOf(settings, namesOf(analysis.inputs)).filter(
+    (it) => gapOf(settings.maxGap, it) === undefined,
+  );
+  return missing.length > 0 ? `Record max-gap for ${missing.join(' and ')} too.` : undefined;
 }
 
 /** Each value is left selected, so that another can be typed over it. */
