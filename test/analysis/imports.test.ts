@@ -175,12 +175,28 @@ describe('a setting that is changed by name', () => {
 
   test.each([
     ['importlib.reload(lib)'],
+    ['import overrides'],
+    ['import site1', '', { 'site1.py': 'import overrides' }],
+    ['import overrides\noverrides.apply()'],
+    ["importlib.import_module('overrides')"],
+    ["from unittest import mock\nmock.patch('lib.W', '2h').start()"],
+    ["sys.modules.get('lib').W = '2h'"],
     ['', "globals().update(W='2h')"],
     ['', "exec(open('local.py').read())"],
     ["lib.configure(W='2h')", 'def configure(**given):\n    globals().update(given)'],
     ['lib.configure()', "def configure():\n    global W\n    W = eval('text')"],
     ['import site1\nsite1.configure()', '', { 'site1.py': "import lib\ndef configure():\n    lib.W = eval('text')" }],
   ])('is unknown: %s %s', (task, rest, files) => expect(after(task, rest, files)).toBe('unknown'));
+
+  test('code that cannot be read may have changed a module that is imported after it', () => {
+    expect(run('import overrides, lib\ny1 = lib.smooth(x1)', { 'lib.py': LIB }).reason).toMatch(/overrides was not found/);
+  });
+
+  test.each([
+    ['try:\n    import ujson\nexcept ImportError:\n    pass'],
+    ['import vendor\ny2 = vendor.clean(x1)  # windowlint: history=0 future=0'],
+    ['', 'import plotter'],
+  ])('is left alone by %s %s', (task, rest) => expect(after(task, rest)).toBe('1h'));
 
   test('`*` may leave a name that the module sets only sometimes', () => {
     const files = { 'lib.py': "import os\nif os.environ.get('FAST'):\n    W = '1h'" };

@@ -148,6 +148,19 @@ def save(path):
     `${LOAD}\nx1.tail(1).to_json('new.json')\nos.replace('new.json', 'site.json')`,
   ])('%s', (code) => expect(historyOf(code, { 'state.py': state })).toMatch(/earlier run|runs before/));
 
+  test.each([
+    "w = '2h' if os.path.exists('site.json') else '1h'\nPath('site.json').touch()",
+    "w = '2h' if Path('last.npy').is_file() else '1h'\nnp.save('last', x1)",
+    "import joblib\nw = '2h' if os.path.exists('model.pkl') else '1h'\njoblib.dump([], 'model.pkl')",
+    "try:\n    os.mkdir('lock')\n    w = '1h'\nexcept OSError:\n    w = '2h'",
+  ])('and whether it is there is no setting: %s', (code) => expect(historyOf(code)).toMatch(/earlier run/));
+
+  test.each([
+    `${LOAD}\nif not os.path.exists('out'):\n    os.makedirs('out')\nx1.to_csv('out/log.csv')`,
+    `${LOAD}\nwith open('log.txt', 'a') as log:\n    log.write('done')`,
+    "w = json.load(open('site.json'))['w'] if os.path.exists('site.json') else '1h'",
+  ])('but no output depends on that in %s', (code) => expect(historyOf(code)).toBe('2h'));
+
   test('but a helper may write another', () => {
     expect(historyOf("import state\nw = state.load()['w']\nstate.save('log.json')", { 'state.py': state })).toBe('2h');
   });

@@ -1,3 +1,4 @@
+import { getUnescapedString } from '@zzzen/pyright-internal/dist/parser/stringTokenUtils';
 import {
   type FStringMiddleToken,
   type IdentifierToken,
@@ -6,6 +7,11 @@ import {
 } from '@zzzen/pyright-internal/dist/parser/tokenizerTypes';
 import type { ParsedScript } from './parse';
 import type { ParseNode, StringNode } from './tree';
+
+/** The text between an f-string's fields. */
+export function literalOf(token: FStringMiddleToken): string {
+  return getUnescapedString({ ...token, escapedValue: token.escapedValue.replaceAll(/([{}])\1/g, '$1') }).value;
+}
 
 export function isBytes({ d }: StringNode): boolean {
   return (d.token.flags & StringTokenFlags.Bytes) !== 0;

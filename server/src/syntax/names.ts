@@ -1,6 +1,6 @@
 // What some code binds and reads, as Python's compiler sees it.
 import { getChildNodes } from '@zzzen/pyright-internal/dist/parser/parseTreeUtils';
-import { type NameNode, type ParseNode, ParseNodeType } from './tree';
+import { type MemberAccessNode, type NameNode, type ParseNode, ParseNodeType } from './tree';
 
 /** The node and all that is in it, from the end of the text. It takes no stack, since a tree may be very deep. */
 export function* nodesIn(root: ParseNode, enters: (node: ParseNode) => boolean = () => true): Generator<ParseNode> {
@@ -51,6 +51,18 @@ export function isVariable(node: ParseNode): node is NameNode {
   return parent?.nodeType === ParseNodeType.Argument
     ? parent.d.name !== node
     : parent?.nodeType !== ParseNodeType.ModuleName;
+}
+
+/** Inside `class Pump`, Python spells `__speed` as `_Pump__speed`. */
+export function mangled(name: string, within: ParseNode | undefined): string {
+  if (!name.startsWith('__') || name.endsWith('__') || within === undefined) return name;
+  return within.nodeType === ParseNodeType.Class
+    ? `_${within.d.name.d.value.replace(/^_+/, '')}${name}`
+    : mangled(name, within.parent);
+}
+
+export function memberName(node: MemberAccessNode): string {
+  return mangled(node.d.member.d.value, node);
 }
 
 export function isBinding(node: ParseNode): boolean {

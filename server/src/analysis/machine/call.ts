@@ -253,8 +253,10 @@ function isSetting(value: Value): boolean {
 /** It is the same in every run. */
 function isFixed(value: Value): boolean {
   if (isPlain(value)) return true;
+  const { reach } = signalOf(value);
   return (
-    !dependsOnRows(signalOf(value).reach) &&
+    !dependsOnRows(reach) &&
+    obstaclesOf(reach).every((obstacle) => obstacle.isSetting) &&
     ![...partsOf(value)].some(({ kind }) => kind === 'function' || kind === 'table')
   );
 }

@@ -1,5 +1,5 @@
 import { freeNamesIn } from '../../syntax/names';
-import { numberOf } from '../domain/plain';
+import { numberOf, type Constant } from '../domain/plain';
 import { NO_REACH } from '../domain/reach';
 import { existenceFor, wholeSignal, type Rows } from '../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, uniform, type Signal } from '../domain/signal';
@@ -11,7 +11,7 @@ export function signalOf(value: Value): Signal {
     return combine([value.signal, writtenIn(value.buffer)]);
   if (value.kind === 'opaque' || value.kind === 'count') return value.signal;
   if (value.kind === 'table') return standingAlone(value.cell.value);
-  if (value.kind === 'constant' && (value.value === null || Number.isNaN(value.value))) return BLANK;
+  if (value.kind === 'constant' && isBlank(value)) return BLANK;
   if (isPlain(value)) return uniform(value);
 
   const items = itemsOf(value);
@@ -20,6 +20,11 @@ export function signalOf(value: Value): Signal {
     return gapless(NO_REACH, { meaning: { kind: 'vector', length: items.length, numbers } });
   }
   return combine([...partsOf(value)].map(signalOfPart));
+}
+
+/** The text `'nan'` is one `float()` away from a blank. */
+function isBlank({ value }: Constant): boolean {
+  return typeof value === 'string' ? /^nan$/i.test(value) : value === null || Number.isNaN(value);
 }
 
 function signalOfPart(part: Value): Signal {

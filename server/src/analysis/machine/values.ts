@@ -43,9 +43,9 @@ interface MayBeLazy {
   readonly iteration?: Iteration | undefined;
 }
 
-/** An array of tables, a table's `columns` and a `range` are followed item by item, though they are no tuple or list. */
+/** An array of tables, a table's `columns` and the like are followed item by item, but have other operators and methods. */
 interface Sequence extends MayBeLazy {
-  readonly standsFor?: 'array' | 'index' | 'range' | undefined;
+  readonly standsFor?: 'array' | 'index' | 'range' | 'frozenset' | undefined;
 }
 
 export interface Tuple extends Sequence {
@@ -211,7 +211,8 @@ export interface Field {
   readonly name: string;
   /** What makes its default, as that was when the class was defined. */
   readonly fallback?: ((site: Site) => Value | undefined) | undefined;
-  readonly isByName?: boolean | undefined;
+  /** How `__init__` takes it. */
+  readonly given: 'by position' | 'by name' | 'never';
 }
 
 export interface Instance {
@@ -340,7 +341,8 @@ export function areEqual(a: Value, b: Value): boolean | undefined {
   if (a.kind === 'instance' && b.kind === 'instance' && a.of.style === 'enum') return a === b;
   const [left, right] = [sequenceOf(a), sequenceOf(b)];
   if ((left && b.kind === 'constant') || (right && a.kind === 'constant')) return false;
-  if (left === undefined || right === undefined || a.kind !== b.kind) return undefined;
+  const hasDeque = [a, b].some((one) => one.kind === 'list' && one.maxLength !== undefined);
+  if (left === undefined || right === undefined || a.kind !== b.kind || hasDeque) return undefined;
   if (left.length !== right.length) return false;
   // Nested lists can hold themselves, and a NaN in a list is equal to itself.
   if (left.some(itemsOf)) return undefined;

@@ -16,7 +16,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
-import { append, blur, entryOf, positionOf, setEntry, sortedItems, update } from './collections';
+import { append, blur, entryOf, noteLookUp, positionOf, setEntry, sortedItems, update } from './collections';
 import { onSets, setOf } from './sets';
 
 type ListMethod = (call: Call, items: readonly Value[], list: List) => Value | undefined;
@@ -28,7 +28,8 @@ const READING = words(
 );
 
 export function callListMethod(call: Call, list: List): Value {
-  const model = LIST_METHODS.get(call.name);
+  // An index cannot be edited: its `append` and `insert` make another.
+  const model = list.standsFor && /^(?:append|insert)$/.test(call.name) ? undefined : LIST_METHODS.get(call.name);
   // A loop over rows, or a blur, can take one more item without knowing the others.
   const items = itemsOf(list) ?? (/^(?:append|add|extend|copy)$/.test(call.name) ? [] : undefined);
   return (model && items && attempted(call, model, (own) => model.run(own, items, list))) ?? unfollowed(call, list);
@@ -58,7 +59,9 @@ function unfollowed(call: Call, collection: List | Dict): Value {
   call.rest();
   if (values.some((value) => isCallable(value) && value.kind !== 'library'))
     call.refuse(`windowlint cannot follow ${name}() with a function.`);
-  if (READING.has(name)) return anyItem(context, site, tuple([collection, ...values]));
+  if (values.length === 1 && /^(?:index|remove|pop)$/.test(name)) noteLookUp(context, site, values[0]!);
+  if (READING.has(name) || (collection.kind === 'list' && collection.standsFor))
+    return anyItem(context, site, tuple([collection, ...values]));
   blur(context, site, collection, values);
   return anyItem(context, site, collection);
 }

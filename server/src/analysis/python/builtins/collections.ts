@@ -1,9 +1,11 @@
 // Lists, sets, tuples and dicts.
 import { NONE, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
+import { isTest } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
+import { isOfManyRows } from '../../machine/raising';
 import {
   entries,
   entriesOf,
@@ -53,11 +55,12 @@ function isKnownKey(key: Value): boolean {
   );
 }
 
-/** Whether two keys are equal, where that can be told. The columns of one table have different names. */
+/** Whether two keys are equal, where that can be told. Columns have different names, but those of two inputs may not. */
 export function areSameKey(a: Value, b: Value): boolean | undefined {
   if (isSameKey(a, b)) return true;
   const [first, second] = [a, b].map((key) => (key.kind === 'opaque' ? key.column : undefined));
-  if (first !== undefined && second !== undefined) return first === second;
+  const areInputs = [first, second].every((name) => typeof name === 'object' && name.isInput);
+  if (first !== undefined && second !== undefined) return first === second || (areInputs ? undefined : false);
   return isKnownKey(a) && isKnownKey(b) ? false : undefined;
 }
 
@@ -114,6 +117,18 @@ export function anyOf(context: Context, site: Site, values: readonly Value[], ke
     condition.reach,
     others.reduce((joined, value) => joinValues(context, condition, joined, value), first),
   );
+}
+
+/** A run that reads only some of the rows may come to a key that is not there. A test or a field of the clock picks one of a few. */
+export function noteLookUp(context: Context, site: Site, key: Value): void {
+  const signal = signalOf(key);
+  if (!isOfManyRows(signal.reach) || isTest(signal) || signal.meaning?.kind === 'clock') return;
+  const lack = {
+    reason:
+      'This looks up a value that depends on how many rows there are, and stops the run with an error if it is not there.',
+    advice: 'Give it a default, as with `get(key, np.nan)`.',
+  };
+  context.raising.note({ site, reach: signal.reach, isWide: false, isDoubtful: true, lack });
 }
 
 export function entryOf(context: Context, site: Site, dict: Dict, key: Value, fallback?: Value): Value | undefined {

@@ -6,7 +6,6 @@ import { NO_REACH } from '../../domain/reach';
 import { isStillEmpty, single, wholeSignal } from '../../domain/rows';
 import { combine, gapless } from '../../domain/signal';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
-import { roundHalfToEven } from '../../library/shared/row-functions';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
@@ -19,7 +18,7 @@ import { onStep } from '../../operations/trouble/small-errors';
 import { SETTING } from '../../operations/trouble/unknown';
 import { asNumber } from '../../operations/values/conversions';
 import { forkValues, truthOf } from '../control/branches';
-import { dependingOn, isFlat } from '../control/joining';
+import { dependingOn, isFlat, joinValues } from '../control/joining';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';
 import { isForeign } from '../evaluate/libraries';
@@ -29,11 +28,18 @@ import { mergedDict } from './collections';
 import { introspection } from './introspection';
 import { iteration } from './iteration';
 import { setOf } from './sets';
-import { joinPieces, unknownText } from './strings';
+import { joinPieces, toDecimals, unknownText } from './strings';
 import { hasNoItems, reachOfType, typeOf } from './types';
+
+const MAX_PLACES = 20;
 
 function viaNumpy(call: Call, name: string, args: readonly Value[]): Value {
   return call.context.interpreter.call({ kind: 'library', path: `numpy.${name}` }, args, call.site);
+}
+
+/** Python's own `sum` and `max` pass over no NaN, where numpy would hand a Series to its own method, which does. */
+function withBlanks(call: Call, values: Value): Value {
+  return rowsOf(values)?.form === 'series' ? viaNumpy(call, 'asarray', [values]) : values;
 }
 
 const length: FunctionModel = (call) => {
@@ -82,7 +88,11 @@ const extreme: FunctionModel = (call) => {
   const key = call.value('key');
   const fallback = call.given('default');
   if (only?.kind === 'table' && call.args.length === 1 && !key && (fallback === undefined || isPlain(fallback)))
-    return viaNumpy(call, call.name, call.rest().args);
+    return viaNumpy(
+      call,
+      call.name,
+      call.rest().args.map((table) => withBlanks(call, table)),
+    );
   const { args } = call.rest();
   const values = (only && args.length === 1 ? knownMembers(only) : args)?.map((value) => asNumber(call, value));
   if (key && (key.kind !== 'library' || isForeign(key.path) || tablesIn(args).length > 0))
@@ -135,8 +145,20 @@ const sum: FunctionModel = (call) => {
   const values = call.required('x');
   const start = call.value('start') ?? constant(0);
   const items = values.kind === 'table' ? undefined : knownMembers(values);
-  if (items) return items.reduce((total, item) => applyOperator(call.context, call.site, '+', total, item), start);
-  return applyOperator(call.context, call.site, '+', start, viaNumpy(call, 'sum', [values]));
+  if (items) {
+    const total = items.reduce((sofar, item) => applyOperator(call.context, call.site, '+', sofar, item), start);
+    // From Python 3.12 it makes up for rounding, so that ten times 0.1 is 1.
+    const number = items.length > 2 ? numberOf(total) : undefined;
+    const isNearWhole =
+      number !== undefined && !Number.isInteger(number) && Math.abs(number - Math.round(number)) < 1e-12;
+    return isNearWhole
+      ? joinValues(call.context, { site: call.site, reach: NO_REACH }, total, {
+          ...constant(Math.round(number)),
+          type: 'float',
+        })
+      : total;
+  }
+  return applyOperator(call.context, call.site, '+', start, viaNumpy(call, 'sum', [withBlanks(call, values)]));
 };
 
 const anyOrAll: FunctionModel = (call) => {
@@ -195,9 +217,9 @@ export const BUILTINS = byName<Model<FunctionModel>>({
   'builtins: round': fresh('number ndigits', (call) => {
     const [value, digits] = [call.required('number'), call.value('ndigits') ?? constant(0)];
     const [number, places] = [numberOf(value), numberOf(digits)];
-    return number === undefined || places === undefined
+    return number === undefined || places === undefined || places < 0 || places > MAX_PLACES
       ? viaNumpy(call, 'round', [value, digits])
-      : { ...constant(roundHalfToEven(number, places)), type: typeOfNumbers([value]) };
+      : { ...constant(Number(toDecimals(number, places))), type: typeOfNumbers([value]) };
   }),
   'builtins: pow': fresh('x|base y|exp', (call) =>
     applyOperator(call.context, call.site, '**', call.required('x'), call.required('y')),
@@ -216,7 +238,8 @@ export const BUILTINS = byName<Model<FunctionModel>>({
     const given = call.value('x') ?? tuple([]);
     const items = call.name.endsWith('set') ? knownMembers(given) : knownItems(given);
     const rows = rowsOf(given);
-    if (items && call.name.endsWith('set')) return setOf(call.context, call.site, items);
+    if (items && call.name.endsWith('set'))
+      return { ...setOf(call.context, call.site, items), standsFor: call.name === 'set' ? undefined : 'frozenset' };
     if (items) return call.name === 'tuple' ? tuple(items) : call.context.list(items);
     if (isSet(given)) return anyItem(call.context, call.site, given);
     // A copy of a list holds the very same records.

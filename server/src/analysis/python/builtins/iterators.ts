@@ -27,6 +27,11 @@ function iterationOf(value: Value): Iteration | undefined {
   return 'iteration' in value ? value.iteration : undefined;
 }
 
+export function isOlderIterator(value: Value, since: number): boolean {
+  if (value.kind === 'choice') return value.options.some((option) => isOlderIterator(option, since));
+  return (iterationOf(value)?.isTaken.born ?? since) < since;
+}
+
 /** Runs code that Python runs later, or in part, or never. Nothing is then known of what it writes. */
 export function lazily(context: Context, site: Site, reads: Iteration['reads'], run: () => Value): Value {
   const { result, changes } = context.store.attempt(run);

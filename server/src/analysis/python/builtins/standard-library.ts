@@ -110,15 +110,23 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
       args: [action = NONE, ...first],
       keywords,
     } = origin.rest();
-    return method('partial', tuple([action, ...first, ...keywords.values()]), (call) => {
+    const named = origin.context.dict([...keywords].map(([name, value]) => [constant(name), value]));
+    const run = (call: Call): Value => {
       const more = call.rest();
+      const kept = (entriesOf(named) ?? call.unreadable('keywords')).map(
+        ([name, value]) => [textOf(name) ?? call.unreadable('keywords'), value] as const,
+      );
       return call.context.interpreter.call(
         action,
         [...first, ...more.args],
         { span: call.site.span },
-        new Map([...keywords, ...more.keywords]),
+        new Map([...kept, ...more.keywords]),
       );
-    });
+    };
+    return {
+      ...method('partial', tuple([action, ...first, named]), run),
+      attribute: (name) => (name === 'keywords' ? named : undefined),
+    };
   }),
   'functools: reduce': fresh('function iterable initial', (call) => {
     const [action, values, initial] = [call.required('function'), call.given('iterable'), call.given('initial')];
@@ -132,12 +140,8 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     applyOperator(call.context, call.site, OPERATORS[call.name] ?? '+', call.required('x'), call.required('y')),
   ),
   'dataclasses: field': fresh('* default default_factory init kw_only ~repr ~hash ~compare ~metadata', (call) => {
-    const [fallback, factory] = [call.given('default'), call.value('default_factory')];
-    const isByName = call.flag('init') === false || call.flag('kw_only') === true;
-
-    return method(isByName ? 'keyword-field' : 'field', fallback ?? factory, (next) =>
-      factory ? next.context.interpreter.call(factory, [], next.site) : (fallback ?? NONE),
-    );
+    for (const flag of ['init', 'kw_only']) call.flag(flag);
+    return { kind: 'native', name: 'field', source: tuple([...call.named().values()]), options: call };
   }),
   'dataclasses: replace asdict': fresh('*args **', (call) => {
     const {

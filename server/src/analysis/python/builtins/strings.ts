@@ -1,20 +1,21 @@
 // Every way of building a string, since window arguments are often built.
-import { DEFAULT_COLUMN } from '../../../task/settings';
 import { thinnedGaps } from '../../domain/gaps';
 import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
-import { constant, numberOf, textOf } from '../../domain/plain';
+import { constant, numberOf, textOf, type Constant } from '../../domain/plain';
 import { Signal } from '../../domain/signal';
 import { roundHalfToEven } from '../../library/shared/row-functions';
-import type { Call, Site } from '../../machine/call';
+import { Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { partsOf, signalOf } from '../../machine/dependence';
 import { spell } from '../../machine/describe';
 import { MAX_ITEMS_READ } from '../../machine/limits';
 import { entriesOf, itemsOf, opaque, tuple, valueFor, type Value } from '../../machine/values';
+import { noteFunction, noteUseOfLabel } from '../../operations/trouble/failures';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { overOptions } from '../control/branches';
 import { knownItems } from '../control/loops';
+import { inherited, lineageOf } from '../evaluate/classes';
 import { isPath, textOfPath } from '../files/path-text';
 
 /** Literal text, or a value with its format specification. */
@@ -28,8 +29,8 @@ export function joinPieces(context: Context, site: Site, pieces: readonly Piece[
       joinPieces(context, site, pieces.with(at, { ...chosen, value })),
     );
 
-  const [only, another] = pieces.filter((piece) => piece !== '');
-  if (typeof only === 'object' && !another && only.spec === '' && isInputColumn(only.value)) return only.value;
+  for (const piece of pieces)
+    if (typeof piece !== 'string' && piece.spec !== '') noteFormat(context, site, piece.value, piece.spec);
   const texts = pieces.map((piece) => (typeof piece === 'string' ? piece : format(piece.value, piece.spec)));
   if (texts.includes(undefined))
     return unknownText(
@@ -42,47 +43,55 @@ export function joinPieces(context: Context, site: Site, pieces: readonly Piece[
 }
 
 export function unknownText(context: Context, site: Site, values: readonly Value[]): Value {
-  const source =
-    tablesIn(values).length > 0 ||
-    [...partsOf(...values)].some(
-      (part) => part.kind === 'class' || (part.kind === 'instance' && part.of.style === 'plain'),
-    )
-      ? unknownResult(
-          context,
-          unknown(site.span, 'A table or an object is written out as text here, which windowlint cannot follow.'),
-          values,
-        )
-      : tuple(values);
+  const hasOwnText = (part: Value): boolean =>
+    part.kind === 'instance' &&
+    (part.of.style === 'plain' || ['__str__', '__repr__'].some((name) => inherited(lineageOf(part.of), name)));
+  const isOpen = [...partsOf(...values)].some(
+    (part) => part.kind === 'table' || part.kind === 'class' || hasOwnText(part),
+  );
+  const reason = 'A table or an object is written out as text here, which windowlint cannot follow.';
+  const source = isOpen ? unknownResult(context, unknown(site.span, reason), values) : tuple(values);
   // `float()` turns the text of a NaN back into one.
   const { reach, gaps } = signalOf(source);
   return { ...opaque(Signal.of({ reach, gaps: thinnedGaps(gaps) })), dimensions: 0 };
 }
 
-/** Its name is a text that the script may test, and that is not known. */
-function isInputColumn(value: Value): boolean {
-  return value.kind === 'opaque' && typeof value.column === 'object' && value.column.isInput === true;
+/** None and NaT take no format, and `%d` takes no NaN. */
+function noteFormat(context: Context, site: Site, value: Value, spec: string): void {
+  if (value.kind !== 'opaque' || /^[^%]*[sr]$/.test(spec)) return;
+  noteUseOfLabel(context, site, value);
+  if (/^[^%]*[di]$/.test(spec)) noteFunction(new Call(context, 'int', site, [value], new Map()), 'builtins.int');
 }
 
 const SPEC = /^(0?)(\d{0,2})(?:\.(\d{1,2}))?([dfgis]?)$/;
 
 function format(value: Value, spec: string): string | undefined {
   const [, zero, width = '', digits, type] = SPEC.exec(spec) ?? [];
-  // Any name will do for an input's column, so long as it is the same each time.
-  if (value.kind === 'opaque' && typeof value.column === 'object' && spec === '')
-    return String(value.column.known ?? DEFAULT_COLUMN);
+  const known = value.kind === 'opaque' && typeof value.column === 'object' ? value.column.known : undefined;
+  if (known !== undefined && spec === '') return String(known);
   if (isPath(value) && spec === '') return textOfPath(value);
   if (value.kind !== 'constant' || value.isMember || type === undefined) return undefined;
-  const number = numberOf(value);
-  let text: string | undefined;
-  if (type === 's' || type === '')
-    text =
-      digits === undefined
-        ? spell(value) + (value.type === 'float' && Number.isSafeInteger(number) ? '.0' : '')
-        : undefined;
-  else if (number === undefined) text = undefined;
-  else if (type === 'f') text = roundHalfToEven(number, Number(digits ?? 6)).toFixed(Number(digits ?? 6));
-  else text = String(type === 'g' ? Number(number.toPrecision(Number(digits ?? 6) || 1)) : Math.trunc(number));
-  return number === undefined ? text?.padEnd(Number(width)) : text?.padStart(Number(width), zero || ' ');
+  if (typeof value.value !== 'number') return spec === '' || spec === 's' ? spell(value) : undefined;
+  const number = value.value;
+  const text = spelledAs(value, number, type, digits === undefined ? undefined : Number(digits));
+  // The two languages differ on when they use an exponent, and on where a sign goes in padding.
+  const isUsual =
+    number === 0 || (Math.abs(number) >= 1e-4 && Math.abs(number) < (type === 'g' ? 10 ** Number(digits ?? 6) : 1e15));
+  return isUsual && (number >= 0 || zero === '') ? text?.padStart(Number(width), zero || ' ') : undefined;
+}
+
+function spelledAs(value: Constant, number: number, type: string, digits: number | undefined): string | undefined {
+  if (type === 'f') return toDecimals(number, digits ?? 6);
+  if (type === 'g') return String(Number(number.toPrecision((digits ?? 6) || 1)));
+  if (digits !== undefined) return undefined;
+  if (type === 'd' || type === 'i') return String(Math.trunc(number));
+  return spell(value) + (value.type === 'float' && Number.isInteger(number) ? '.0' : '');
+}
+
+/** Python rounds the exact binary value, so 0.45 goes up, and only a true tie such as 0.25 goes to the even digit. */
+export function toDecimals(number: number, places: number): string {
+  const isTie = Number.isInteger(number * 2 ** (places + 1));
+  return (isTie ? roundHalfToEven(number, places) : number).toFixed(places);
 }
 
 function fillTemplate(
@@ -137,7 +146,7 @@ const ON_TEXT = byName<
   (text: string, args: readonly string[], name: string) => string | boolean | string[] | undefined
 >({
   upper: (text) => text.toUpperCase(),
-  'lower casefold': (text) => text.toLowerCase(),
+  lower: (text) => text.toLowerCase(),
   'strip lstrip rstrip': (text, [characters], name) => strip(text, characters, name),
   replace: (text, [from, to]) => (from && to !== undefined ? text.replaceAll(from, () => to) : undefined),
   removesuffix: (text, [end = '']) => (end && text.endsWith(end) ? text.slice(0, -end.length) : text),

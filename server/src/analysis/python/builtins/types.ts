@@ -11,10 +11,10 @@ import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { isPlain, opaque, tuple, type Value } from '../../machine/values';
 import { hasMemberOfType, isSubtype, passesTypeTest, TYPE_TESTS } from '../../operations/values/value-types';
-import { lineageOf } from '../evaluate/classes';
+import { ANY_MEMBER, lineageOf } from '../evaluate/classes';
 import { unknownTest } from '../evaluate/unknown-code';
 
-const SEQUENCES = 'list tuple str';
+const SEQUENCES = 'list tuple str sequence';
 const COLLECTIONS = `frame series index array dict set ${SEQUENCES}`;
 
 /** Each type that is told apart, with the kinds of value that are of it. A value of no such kind is not of it. */
@@ -59,7 +59,7 @@ const TESTS = byName<string>({
   isscalar: 'str number',
   is_scalar: 'str number none timedelta offset',
   is_number: 'number',
-  is_list_like: 'frame series index array list tuple dict set',
+  is_list_like: 'frame series index array list tuple sequence dict set',
   is_dict_like: 'frame series dict',
   is_array_like: 'series index array',
 });
@@ -97,7 +97,7 @@ function kindsOf(value: Value): Kinds | undefined {
     case 'table': {
       const { form, labels, isList, timeline } = value.cell.value;
       if (timeline.isUnsure && !isUnfilled(timeline)) return undefined;
-      if (form !== 'index') return isList ? kinds('list', 'tuple') : kinds(form);
+      if (form !== 'index') return isList ? kinds('sequence', 'list tuple') : kinds(form);
       const isOfTimes = isOwnStamp(signalOf(value).meaning) && labels === 'time';
       // Bins may be held as periods.
       return isOfTimes ? kinds('index times', timeline.bins ? 'other-index' : '') : kinds('index', 'times other-index');
@@ -153,7 +153,8 @@ export function isInstance(value: Value, type: Value): boolean | undefined {
   if (type.kind !== 'library' || ('iteration' in value && value.iteration)) return undefined;
   if (value.kind !== 'instance') return isAmong(kindsOf(value), TYPES.get(type.path));
   // Its own special methods decide whether it is iterable or callable.
-  if (value.of.style === 'enum' || /^(?:collections|typing)\./.test(type.path)) return undefined;
+  if (value.of.style === 'enum' || value.members.own(ANY_MEMBER) || /^(?:collections|typing)\./.test(type.path))
+    return undefined;
   return isAmong(kinds(value.of.style === 'record' ? 'tuple' : ''), TYPES.get(type.path));
 }
 
@@ -162,6 +163,7 @@ export function hasUsualMember(value: Value, name: string): boolean | undefined 
   const rows = rowsOf(value);
   // A frame's columns are members too, and a script may have set any on a class or a function.
   if (rows?.form === 'frame' && rows.columns.some((column) => isCalled(column, name))) return true;
+  if (name === 'name' && value.kind === 'table' && value.groupKey) return undefined;
   if (name !== '__call__' && (value.kind === 'class' || value.kind === 'function')) return undefined;
   return isAmong(kindsOf(value), MEMBERS.get(name));
 }

@@ -1,4 +1,6 @@
+import { memberName } from '../../../syntax/names';
 import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNode } from '../../../syntax/tree';
+import { unknown } from '../../domain/obstacles';
 import { constant } from '../../domain/plain';
 import { mapSignals, wholeSignal } from '../../domain/rows';
 import type { Signal } from '../../domain/signal';
@@ -6,9 +8,10 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { isImmutable, newBuffer, opaque, settled, type Value } from '../../machine/values';
+import { isImmutable, newBuffer, opaque, settled, withBuffer, type Value } from '../../machine/values';
 import { carryOver } from '../../operations/pairing/alignment';
 import { overwrite, viewOf } from '../../operations/tables/sharing';
+import { noteSubscript } from '../../operations/trouble/failures';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { orUnknown } from '../../operations/trouble/unknown';
 import { storedIn } from '../../operations/values/conversions';
@@ -21,6 +24,7 @@ import { evaluate, evaluateKey, OPERATORS, subscriptSite } from './expressions';
 import { getItem, setItem } from './items';
 import { writeOpaque } from './opaques';
 import { applyOperator } from './operators';
+import { spoil } from './unknown-code';
 
 export function assign(context: Context, scope: Scope, target: ExpressionNode, value: Value): void {
   switch (target.nodeType) {
@@ -48,7 +52,13 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
           });
         return;
       }
-      return setAttribute(context, context.siteOf(target), evaluate(context, scope, leftExpr), member.d.value, value);
+      return setAttribute(
+        context,
+        context.siteOf(target),
+        evaluate(context, scope, leftExpr),
+        memberName(target),
+        value,
+      );
     }
     case ParseNodeType.Index: {
       const owner = evaluate(context, scope, target.d.leftExpr);
@@ -71,6 +81,7 @@ function unpack(context: Context, scope: Scope, site: Site, targets: readonly Ex
   const isUnsure = rows?.timeline.isUnsure;
   if (rows && !isUnsure && rows.form !== 'frame')
     raisesOnFewer(context, site.span, rows.timeline, targets.length - Number(star >= 0), 'The assignment');
+  if (value.kind === 'opaque' && value.signal.term?.op === 'list') noteSubscript(context, site, value, constant(1));
   for (const [at, target] of targets.entries()) {
     const fromEnd = at - targets.length + (items?.length ?? 0);
     const item =
@@ -95,6 +106,12 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
   };
   const updatedBy = (old: Value, right: Value): Value => {
     const operator = OPERATORS.get(node.d.operator) ?? '+';
+    if ((old.kind === 'list' || old.kind === 'tuple') && old.standsFor) {
+      const made = applyOperator(context, site, operator, old, right);
+      if (old.standsFor === 'array')
+        spoil(context, unknown(site.span, 'windowlint cannot follow an edit of this array.'), [old], [right]);
+      return made;
+    }
     const isList = old.kind === 'list' || (old.kind === 'native' && old.name === 'list');
     if ((isList && operator === '+') || (old.kind === 'dict' && operator === '|')) {
       callValue(context, site, getAttribute(context, site, old, isList ? 'extend' : 'update'), [right]);
@@ -135,6 +152,17 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
     overwrite(context, old, own.form === 'array' ? mapSignals(kept ?? rows, stored) : (kept ?? rows));
     return old;
   };
+  if (leftExpr.nodeType === ParseNodeType.MemberAccess) {
+    const [owner, name, at] = [
+      evaluate(context, scope, leftExpr.d.leftExpr),
+      memberName(leftExpr),
+      context.siteOf(leftExpr),
+    ];
+    const old = withBuffer(context.store, settled(getAttribute(context, at, owner, name)));
+    context.modules.noteRead(old);
+    const value = updated(old);
+    return value === old && old.kind !== 'table' ? undefined : setAttribute(context, at, owner, name, value);
+  }
   if (leftExpr.nodeType !== ParseNodeType.Index) {
     const old = evaluate(context, scope, leftExpr);
     const value = updated(old);
@@ -157,7 +185,10 @@ export function remove(context: Context, scope: Scope, target: ExpressionNode): 
     for (const item of target.d.items) remove(context, scope, item);
   else if (target.nodeType === ParseNodeType.MemberAccess) {
     const owner = evaluate(context, scope, target.d.leftExpr);
-    if (owner.kind === 'instance' || owner.kind === 'class') owner.members.bind(target.d.member.d.value, undefined);
+    overOptions(context, context.siteOf(target), owner, (own) => {
+      if ('members' in own) own.members?.bind(memberName(target), undefined);
+      return own;
+    });
   } else if (target.nodeType === ParseNodeType.Index) {
     const site = subscriptSite(context, target);
     const [owner, key] = [evaluate(context, scope, target.d.leftExpr), evaluateKey(context, scope, target)];

@@ -9,7 +9,7 @@ import { combine, CONSTANT } from '../../domain/signal';
 import { durationMember } from '../../library/pandas/durations';
 import { tableMember } from '../../library/table-members';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
-import type { Context } from '../../machine/context';
+import { asValue, type Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
 import { entries, method, opaque, settled, type UserFunction, type Value } from '../../machine/values';
@@ -27,7 +27,7 @@ import { fileMember } from '../files/paths';
 import { memberOfModule } from '../modules/imports';
 import { memberOf, setMember } from './classes';
 import { memberOfOpaque, writeOpaque } from './opaques';
-import { orUnknownPart, reportOf, spoil, storeOutside } from './unknown-code';
+import { ofUnknownRows, orUnknownPart, reportOf, spoil, storeOutside } from './unknown-code';
 
 /** No table has these, so an input that does is one row's text. */
 const TEXT_METHODS = words('lower upper strip startswith endswith is_integer');
@@ -54,7 +54,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         context.usesInputsAsTables ||= !owner.cell.value.timeline.isUnsure;
         if (DISPLAYS.has(name) && !owner.cell.value.columns.some((column) => isCalled(column, name)))
           return reportOf(context, unknown(site.span, `windowlint cannot follow ${name}.`), [owner]);
-        return tableMember(context, site, owner, name);
+        return ofUnknownRows(context, owner, asValue(context, tableMember(context, site, owner, name)));
       case 'library':
         return memberOfModule(context, site, owner, name);
       case 'native':
@@ -63,6 +63,8 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
           refuse(site, `windowlint cannot follow .${name} on the result of ${owner.name}().`)
         );
       case 'opaque':
+        // These give the state of an iterator, or the array that a window's chunk is cut from.
+        if (owner.iteration || name === 'base') refuse(site, `windowlint cannot follow .${name} here.`);
         noteUseOfLabel(context, site, owner);
         return (
           (owner.signal.reach === NO_REACH ? fileMember(undefined, name) : undefined) ?? memberOfOpaque(owner, name)

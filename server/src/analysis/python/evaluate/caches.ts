@@ -9,10 +9,10 @@ import { reachedFrom, signalOf } from '../../machine/dependence';
 import {
   entries,
   entriesOf,
+  isSameKey,
   itemsOf,
   opaque,
   tuple,
-  valueFor,
   type Entry,
   type UserFunction,
   type Value,
@@ -36,7 +36,10 @@ export function throughCache(
   const key = tuple([...(self ? [self] : []), ...args, ...keywords.values(), constant([...keywords.keys()].join())]);
   const { results, size } = cache;
   const pairs = entriesOf(results);
-  const known = pairs && valueFor(pairs, key);
+  // Whether 1 and 1.0 are one key depends on the cache.
+  const isSame = (a: Value, b: Value = NONE): boolean =>
+    isSameKey(a, b) && (a.kind !== 'constant' || b.kind !== 'constant' || (a.value === b.value && a.type === b.type));
+  const known = pairs?.find(([own]) => itemsOf(own)?.every((part, at) => isSame(part, key.items[at])))?.[1];
   if (pairs === undefined || (known && pairs.length > size))
     return unknownResult(context, cacheObstacle(site), [results, call()]);
   if (known) return known;

@@ -1,4 +1,5 @@
-import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../../syntax/tree';
+import { memberName } from '../../../syntax/names';
+import { ArgCategory, ParseNodeType, spanOf, type CallNode, type ExpressionNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf, TRUE } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
@@ -11,13 +12,12 @@ import type { Scope } from '../../machine/scope';
 import { entriesOf, isChoice, method, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { SETTING } from '../../operations/trouble/unknown';
 import { MAKE_WINDOWS, unreadWindow } from '../../operations/windows/unread-window';
-import { taken } from '../builtins/iterators';
 import { forkValues, overOptions, truthOf } from '../control/branches';
 import { knownItems } from '../control/loops';
 import { getAttribute } from './attributes';
 import { callValue, UNNAMED } from './calls';
 import { keepArguments, memberOf } from './classes';
-import { evaluate } from './expressions';
+import { evaluate, evaluateUnpacked, isComparing } from './expressions';
 import { isDiscarded, isReport, unknownCall } from './unknown-code';
 
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
@@ -40,21 +40,25 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode): Va
   if (special) return special;
 
   const owner = isMethod ? evaluate(context, scope, leftExpr.d.leftExpr) : undefined;
-  const callee = owner ? getAttribute(context, site, owner, name) : evaluate(context, scope, leftExpr);
-  const evaluateArguments = (): Value[] => node.d.args.map(({ d }) => evaluate(context, scope, d.valueExpr));
-  const values =
-    isDiscarded(site) && isReport(name, callee) ? onlyReported(context, evaluateArguments) : evaluateArguments();
+  const callee =
+    owner && isMethod ? getAttribute(context, site, owner, memberName(leftExpr)) : evaluate(context, scope, leftExpr);
+  const isShown = isDiscarded(site) && isReport(name, callee);
+  const values = node.d.args.map(({ d: { argCategory, valueExpr } }) => {
+    if (argCategory !== ArgCategory.Simple) return evaluateUnpacked(context, scope, valueExpr);
+    return (isShown && isComparing(valueExpr) ? onlyShown : evaluate)(context, scope, valueExpr);
+  });
   context.scope = scope;
 
   return callWith(context, site, node, callee, values, name);
 }
 
-/** A length that is only reported asks for no rows. */
-function onlyReported({ guards, store }: Context, evaluateArguments: () => Value[]): Value[] {
-  const before = guards.length;
-  const { result, changes } = store.attempt(evaluateArguments);
+/** A test of a length that is only printed asks for no rows. */
+function onlyShown(context: Context, scope: Scope, test: ExpressionNode): Value {
+  const { guards, store, raising } = context;
+  const [before, { raised }] = [guards.length, raising];
+  const { result, changes } = store.attempt(() => evaluate(context, scope, test));
   store.apply(changes);
-  if (changes.size === 0) guards.length = before;
+  if (changes.size === 0 && raising.raised === raised) guards.length = before;
   return result;
 }
 
@@ -91,7 +95,7 @@ function callWith(
         ? unreadWindow(new Call(context, name, site, values, new Map()), table, obstacle)
         : unknownCall(new Call(context, name, site, values, new Map()), callee, obstacle);
     }
-    args.push(...(items ?? []).map((item) => taken(context, site, item)));
+    args.push(...(items ?? []));
     for (const [key = '', item] of pairs) keywords.set(key, item);
   }
   return callValue(context, site, callee, args, keywords, name);

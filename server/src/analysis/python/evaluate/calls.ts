@@ -21,7 +21,7 @@ import { tuple, withBuffer, type Opaque, type UserFunction, type Value } from '.
 import { TO_INTEGER } from '../../operations/trouble/failures';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { append } from '../builtins/collections';
-import { asIterator, hasChanged, lazily, readThrough, stateOf } from '../builtins/iterators';
+import { asIterator, hasChanged, lazily, readThrough, stateOf, taken } from '../builtins/iterators';
 import { forkValues, overChoices, overOptions } from '../control/branches';
 import { joinValues } from '../control/joining';
 import { executeBlock, redirect } from '../control/statements';
@@ -34,7 +34,7 @@ import { evaluate } from './expressions';
 import { atCap, callOnShare } from './length-shares';
 import { callLibrary, isNumeric } from './libraries';
 import { callOpaque, givesNumber, writeOpaque } from './opaques';
-import { editedBy, unknownCall } from './unknown-code';
+import { editedBy, ofUnknownRows, unknownCall } from './unknown-code';
 
 /** What messages call a function that the script does not name. */
 export const UNNAMED = 'function';
@@ -92,7 +92,9 @@ function callOne(
 
   const share = keywords.size === 0 ? callOnShare(callee, args) : undefined;
   if (share) return share;
-  const fixed = (value: Value): Value => atCap(context, site, value);
+  // A model uses up an iterator, and a class hands it to code that reads it by name.
+  const fixed = (value: Value): Value =>
+    atCap(context, site, callee.kind === 'class' ? value : taken(context, site, value));
   const named = keywords.size === 0 ? keywords : new Map([...keywords].map(([name, value]) => [name, fixed(value)]));
   const call = new Call(context, nameOf(callee) ?? written, site, args.map(fixed), named);
 
@@ -156,7 +158,7 @@ function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {
   if (callee.kind === 'library' && callee.path.startsWith('numpy.') && call.args.some(holdsObjects))
     call.refuse(`windowlint cannot follow a dict or an object inside an array.`);
   if (callee.kind === 'library') return callLibrary(call, callee.path);
-  if (callee.kind === 'native' && callee.call) return callee.call(call);
+  if (callee.kind === 'native' && callee.call) return ofUnknownRows(call.context, callee.source, callee.call(call));
   if (callee.kind === 'class') return instantiate(call, callee);
   if (callee.kind === 'opaque') return callOpaque(call, callee);
 

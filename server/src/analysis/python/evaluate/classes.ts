@@ -1,4 +1,4 @@
-import { nodesIn } from '../../../syntax/names';
+import { mangled, nodesIn } from '../../../syntax/names';
 import { ParseNodeType, type ClassNode, type ParseNode } from '../../../syntax/tree';
 import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
@@ -40,6 +40,11 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
   const members = new Scope(context.store, 'members', scope);
   executeBlock(context, members, node.d.suite.d.statements);
 
+  for (const name of members.names().filter((own) => mangled(own, node) !== own)) {
+    members.bind(mangled(name, node), members.own(name));
+    members.bind(name, undefined);
+  }
+
   const hidden = unfollowedPart(node, bases, members);
   if (hidden !== undefined) {
     const obstacle = unknown(
@@ -60,7 +65,10 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
   const style =
     inherits(/^enum\./) || parents.some((parent) => parent.style === 'enum') ? 'enum' : isRecord ? 'record' : 'plain';
   const ancestors = linearised([...parents.map(lineageOf), parents]);
-  const [annotated, fields] = [annotatedNames(node), merged(ancestors.toReversed().flatMap((base) => base.fields))];
+  const [annotated, fields] = [
+    annotatedNames(node).map((name) => mangled(name, node)),
+    merged(ancestors.toReversed().flatMap((base) => base.fields)),
+  ];
   const defined: UserClass = { kind: 'class', name: node.d.name.d.value, ancestors, members, annotated, fields, style };
 
   for (const name of members.names()) {
@@ -85,11 +93,6 @@ function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scop
     base.kind === 'library' ? PLAIN_BASES.test(base.path) || base.path === 'abc.ABCMeta' : base.kind === 'class';
   if (!bases.every(isPlainBase) || d.arguments.some((base, at) => base.d.name && bases[at]?.kind === 'class'))
     return 'a base or a metaclass from elsewhere';
-  // Python gives each class its own member for such a name.
-  const isPrivate = (node: ParseNode): boolean =>
-    node.nodeType === ParseNodeType.Name && /^__(?!.*__$)/.test(node.d.value);
-  if (bases.some(({ kind }) => kind === 'class') && [...nodesIn(d.suite)].some(isPrivate))
-    return 'a base and private names';
   return members.names().find((name) => {
     const member = members.own(name);
     // Python calls a descriptor, or a method under an unknown decorator, with the instance.

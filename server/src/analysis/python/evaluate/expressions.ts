@@ -1,3 +1,4 @@
+import { memberName } from '../../../syntax/names';
 import {
   KeywordType,
   OperatorType,
@@ -21,11 +22,12 @@ import { isTest } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
+import { isOfManyRows } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
 import { opaque, settled, tuple, withBuffer, type Value } from '../../machine/values';
 import { SETTING, unknownResult } from '../../operations/trouble/unknown';
 import { mergedDict, setEntry } from '../builtins/collections';
-import { taken } from '../builtins/iterators';
+import { isOlderIterator, taken } from '../builtins/iterators';
 import { setOf } from '../builtins/sets';
 import { forkValues, GOES_ON, overOptions, truthOf } from '../control/branches';
 import { chooseOnTest } from '../control/guarded-branches';
@@ -75,14 +77,30 @@ const TESTS = new Map([
   [OperatorType.NotIn, isIn],
 ]);
 
-const STORED = new Set<ParseNodeType>([ParseNodeType.Name, ParseNodeType.MemberAccess, ParseNodeType.Index]);
+const STORED = new Set<ParseNodeType>([
+  ParseNodeType.Name,
+  ParseNodeType.MemberAccess,
+  ParseNodeType.Index,
+  ParseNodeType.AssignmentExpression,
+]);
 
 export function evaluate(context: Context, scope: Scope, node: ExpressionNode): Value {
   context.spend();
+  const since = node.nodeType === ParseNodeType.Call ? context.store.tick() : undefined;
   const value = withBuffer(context.store, settled(evaluateNode(context, scope, node)));
+  // A call may hand back an iterator that something still holds.
+  if (since !== undefined) return isOlderIterator(value, since) ? taken(context, context.siteOf(node), value) : value;
   if (!STORED.has(node.nodeType)) return value;
   context.modules.noteRead(value);
   return taken(context, context.siteOf(node), value);
+}
+
+/** What follows a `*` or `**` is copied at once, before the next item can change it. */
+export function evaluateUnpacked(context: Context, scope: Scope, node: ExpressionNode): Value {
+  const value = evaluate(context, scope, node);
+  return value.kind === 'list' || value.kind === 'dict'
+    ? { ...value, cell: context.store.cell(value.cell.value) }
+    : value;
 }
 
 function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Value {
@@ -169,7 +187,9 @@ function readName(context: Context, scope: Scope, node: NameNode): Value {
   const site = context.siteOf(node);
   const hidden = home && hiddenBy(context, home, name);
   if (hidden) return joinValues(context, { site, reach: doubt }, value, hidden);
-  context.raising.pass({ error: 'NameError', site, reach: doubt, isWide: false, isDoubtful: true });
+  const reason = `Only some runs give \`${name}\` a value, and this line stops any other with an error.`;
+  const lack = isOfManyRows(doubt) ? { reason, advice: 'Give it a value first.' } : undefined;
+  context.raising.pass({ error: 'NameError', site, reach: doubt, isWide: false, isDoubtful: true, lack });
   return value;
 }
 
@@ -184,7 +204,7 @@ function hiddenBy(context: Context, { kind, parent, globals }: Scope, name: stri
 
 function readMember(context: Context, scope: Scope, node: MemberAccessNode): Value {
   const site = context.siteOf(node.d.member);
-  const value = getAttribute(context, site, evaluate(context, scope, node.d.leftExpr), node.d.member.d.value);
+  const value = getAttribute(context, site, evaluate(context, scope, node.d.leftExpr), memberName(node));
   const isUsed = node.parent?.nodeType !== ParseNodeType.MemberAccess;
   if (value.kind !== 'library' || !value.unread || !context.hasLeaked || !isUsed) return value;
   const obstacle = unknown(site.span, `${value.path} may hold data that was passed to unknown code before.`);
@@ -206,7 +226,7 @@ export function evaluateKey(context: Context, scope: Scope, { d }: IndexNode): V
   return keys.length === 1 && !d.trailingComma ? (keys[0] ?? NONE) : tuple(keys);
 }
 
-function isComparing(node: ExpressionNode): node is BinaryOperationNode {
+export function isComparing(node: ExpressionNode): node is BinaryOperationNode {
   if (node.nodeType !== ParseNodeType.BinaryOperation) return false;
   return /^[=!<>]=$|^[<>]$/.test(OPERATORS.get(node.d.operator) ?? '') || TESTS.has(node.d.operator);
 }
@@ -297,7 +317,9 @@ function evaluateSequence(
       : list;
   }
   const values = nodes.map((item) =>
-    evaluate(context, scope, item.nodeType === ParseNodeType.Unpack ? item.d.expr : item),
+    item.nodeType === ParseNodeType.Unpack
+      ? evaluateUnpacked(context, scope, item.d.expr)
+      : evaluate(context, scope, item),
   );
   const items = unpackedItems(values, (at) => nodes[at]?.nodeType === ParseNodeType.Unpack);
   if (items === undefined)

@@ -1,4 +1,4 @@
-import { isBytes, specificationOf } from '../../../syntax/fields';
+import { isBytes, literalOf, specificationOf } from '../../../syntax/fields';
 import { ParseNodeType, type FormatStringNode, type StringListNode } from '../../../syntax/tree';
 import { constant } from '../../domain/plain';
 import type { Context } from '../../machine/context';
@@ -19,10 +19,7 @@ export function evaluateStrings(context: Context, scope: Scope, node: StringList
 }
 
 function piecesOf(context: Context, scope: Scope, { d }: FormatStringNode): Piece[] {
-  const literals = d.middleTokens.map(({ start, escapedValue }) => ({
-    start,
-    piece: escapedValue.replaceAll(/([{}])\1/g, '$1').replaceAll('\\n', '\n'),
-  }));
+  const literals = d.middleTokens.map((token) => ({ start: token.start, piece: literalOf(token) }));
   const fields = d.fieldExprs.map((field) => {
     const value = evaluate(context, scope, field);
     return {

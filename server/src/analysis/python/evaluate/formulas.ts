@@ -33,7 +33,9 @@ export function evaluateFormula(
   const at = { span: site.span };
 
   const named = (name: string): Value | undefined => {
-    if (name.startsWith(LOCAL)) return scope.lookUp(name.slice(LOCAL.length));
+    const variable = name.startsWith(LOCAL) ? name.slice(LOCAL.length) : undefined;
+    // pandas may not see the variables of an outer function.
+    if (variable) return [scope, scope.module].find((own) => own === scope.homeOf(variable))?.own(variable);
     return name === 'index'
       ? undefined
       : column(name.startsWith(QUOTED) ? (quoted[Number(name.slice(QUOTED.length))] ?? '') : name);

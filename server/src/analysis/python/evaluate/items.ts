@@ -11,7 +11,7 @@ import { writeItem } from '../../operations/tables/editing';
 import { readItem } from '../../operations/tables/subscripts';
 import { noteDoubt, noteSubscript } from '../../operations/trouble/failures';
 import { refuse, SETTING } from '../../operations/trouble/unknown';
-import { anyOf, blur, entryOf, setEntry } from '../builtins/collections';
+import { anyOf, blur, entryOf, noteLookUp, setEntry } from '../builtins/collections';
 import { forEachChoice, overChoices, overOptions } from '../control/branches';
 import { anyItem } from '../control/loops';
 import { memberOf, recordItems } from './classes';
@@ -36,6 +36,8 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
   if (capped) return capped;
   noteSubscript(context, site, owner, key);
   if (key.kind === 'opaque' && owner.kind !== 'table' && owner.kind !== 'native') noteDoubt(context, site, [key]);
+  if (key.kind !== 'slice' && ['list', 'tuple', 'dict'].includes(owner.kind) && key.kind !== 'table')
+    noteLookUp(context, site, key);
   if (owner.kind === 'opaque' && Math.abs((numberOf(key) ?? 0) + 0.5) > 1)
     noteDoubt(context, site, [owner], 'IndexError');
   return orUnknownPart(context, site, [owner, key], () => {
@@ -54,7 +56,7 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
       case 'library':
         if (owner.path === 'sys.modules') return loadedModule(context, textOf(key) ?? '');
         if (/^(?:numpy\.s_|pandas\.IndexSlice)$/.test(owner.path)) return key;
-        return tablesIn([key]).length === 0 && !isNumeric(owner.path)
+        return tablesIn([key]).length === 0 && !isNumeric(owner.path) && !(owner.unread && context.hasLeaked)
           ? { ...SETTING, signal: combine([signalOf(key)]) }
           : refuse(site, `windowlint cannot follow ${owner.path}[…].`);
       default:

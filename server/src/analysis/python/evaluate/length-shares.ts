@@ -118,7 +118,9 @@ export function readUpToCap(
   const [table] =
     owner.kind === 'table' || (owner.kind === 'native' && INDEXERS.has(owner.name)) ? tablesIn([owner]) : [];
   const isFromTop = share.at(ENOUGH) >= 0 && settles(context, site, share, -HAIR);
-  if (!table || !isFromTop || capped.length > 1 || (key.kind === 'slice' && key.step)) {
+  // A shorter warm-up may end among the blanks that a window leaves at the top.
+  const isFull = table && !signalOf(table).gaps.atEdge;
+  if (!isFull || !isFromTop || capped.length > 1 || (key.kind === 'slice' && key.step)) {
     const isSettled = !capped.some((bound) => isCapped(atCap(context, site, bound)));
     return isSettled ? read(withBounds((bound) => atCap(context, site, bound))) : undefined;
   }

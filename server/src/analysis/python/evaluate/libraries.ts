@@ -13,7 +13,7 @@ import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LibraryChanged, LimitReached } from '../../machine/limits';
-import { isImmutable, opaque, tuple, type Value } from '../../machine/values';
+import { isCallable, isImmutable, opaque, tuple, type Value } from '../../machine/values';
 import { statisticOf } from '../../operations/statistics/whole-run';
 import { viewOf } from '../../operations/tables/sharing';
 import { noteDoubt, noteFunction, noteUnfollowed } from '../../operations/trouble/failures';
@@ -22,6 +22,7 @@ import { BUILTINS } from '../builtins/functions';
 import { PARAMETER_CONSTANTS } from '../builtins/signatures';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
 import { isFlat } from '../control/joining';
+import { orDefault } from './opaques';
 import { countsRows, editedBy, reportOf, storeOutside, unknownTest } from './unknown-code';
 
 const CONSTANTS = new Map<string, Value>([
@@ -56,7 +57,7 @@ const READS_FILES = /^(?:numpy|scipy|pandas)\.(?:read_|load|genfrom|fromfile|fro
 
 /** Their functions depend on nothing but their arguments, and edit none of them. */
 const PURE =
-  /^(?:(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|itertools|typing|zoneinfo)\b|bisect\.bisect|builtins\.(?:\w+(?:Error|Exception|Warning|Exit)|Exception|str\.\w+|object|bytes|complex|chr|ord|hex|bin|issubclass|filter)$|operator\.(?:neg|not_|abs|mod|pow|floordiv)$)/;
+  /^(?:(?:math|cmath|statistics|datetime|calendar|re|string|decimal|fractions|itertools|zoneinfo)\b|bisect\.bisect|builtins\.(?:\w+(?:Error|Exception|Warning|Exit)|Exception|str\.\w+|object|bytes|complex|chr|ord|hex|bin|issubclass|filter)$|operator\.(?:neg|not_|abs|mod|pow|floordiv)$)/;
 
 const LOGGING = /^(?:logging|loguru|warnings|traceback|pprint|IPython\.display)\b/;
 const PLOTTING = /^(?:matplotlib|pylab|seaborn|plotly|bokeh)\b/;
@@ -119,7 +120,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   if (STRICTNESS.has(path) && given.some((value) => /^(?:raise|error)$/.test(textOf(value) ?? '')))
     context.raising.isStrict = true;
   if (/^(?:sys|builtins)\.(?:exit|quit)$/.test(path)) context.raising.noteRaise(site);
-  if (model && given.some(({ kind }) => kind === 'list')) refuseIfVarying(call, path);
+  if (path === 'pandas.to_datetime' && given[0]?.kind === 'list') refuseIfVarying(call, path);
   if (model) return runFunction(call, model);
   if (/^(?:unittest\.)?mock\.patch/.test(path)) throw new LibraryChanged('patch() replaces a part of other code.');
   if (BACK_DOORS.test(path)) throw new LimitReached(`The script gets at its variables through ${path}().`);
@@ -135,7 +136,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
       keywords,
     );
 
-  refuseIfVarying(call, path);
+  if (!isForeign(path) || VARYING.test(path)) refuseIfVarying(call, path);
   const signal = madeOf(given);
   const isPure = (PURE.test(path) || (isNumeric(path) && !READS_FILES.test(path))) && !editsAny(call, path);
   const parts = [...partsOf(...given)];
@@ -160,19 +161,25 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     noteUnfollowed(call, given);
     return opaque(statisticOf(context, site, `${call.name}()`, group, signal));
   }
-  // A figure remembers what it was given before.
-  if (PLOTTING.test(path) && isOfNumbers)
+  // A figure remembers what it was given before, and the data decides what is caught.
+  const recalls =
+    PLOTTING.test(path) ||
+    path.startsWith('traceback.format') ||
+    (call.name === 'catch_warnings' && keywords.has('record'));
+  if (recalls && isOfNumbers)
     return reportOf(context, unknown(site.span, `windowlint cannot follow ${path}().`), given);
   const isFixed = isOfNumbers && !dependsOnRows(signal.reach) && obstaclesOf(signal.reach).length === 0;
-  if (isFixed && (SETTINGS.test(path) || LOGGING.test(path))) return SETTING;
+  if (isFixed && (SETTINGS.test(path) || LOGGING.test(path))) return orDefault(call, SETTING);
   return call.refuse(`windowlint cannot follow ${path}().`);
 }
 
 export function refuseIfVarying(call: Call, path: string): void {
   const isNow = (value: Value): boolean => /^(?:now|today)$/i.test(textOf(value) ?? '');
-  const asksForNow =
-    /date|time|period/i.test(path) && [...partsOf(...call.args, ...call.keywords.values())].some(isNow);
-  if (asksForNow || VARYING.test(path))
+  const parts = [...partsOf(...call.args, ...call.keywords.values())];
+  const asksForNow = /date|time|period/i.test(path) && parts.some(isNow);
+  const isVarying = (part: Value): boolean =>
+    part.kind === 'library' && (VARYING.test(part.path) || (isForeign(part.path) && isCallable(part)));
+  if (asksForNow || VARYING.test(path) || parts.some(isVarying))
     call.refuse(
       `${call.name}() may give another value in each run.`,
       "Use a constant or the rows' own timestamps. If it is the same in every run, add the comment `# windowlint: history=0 future=0`.",

@@ -17,6 +17,7 @@ import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import {
   isCallable,
   isImmutable,
+  isPlain,
   itemsOf,
   method,
   opaque,
@@ -34,7 +35,7 @@ import { asStatistic } from '../../operations/trouble/risks';
 import { unknownCopy } from '../../operations/trouble/unknown';
 import { cast } from '../../operations/values/conversions';
 import { knownValue, verdict } from '../../operations/values/verdicts';
-import { isFlat } from '../control/joining';
+import { isFlat, joinValues } from '../control/joining';
 import { madeOf, refuseIfVarying } from './libraries';
 import { spoil } from './unknown-code';
 
@@ -112,7 +113,7 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
     meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
   return (
     (isTime ? timeMember(signal, name, opaque, true) : undefined) ??
-    (FACTS.has(name) ? opaque(combine([signal])) : part(combine([signal]), undefined))
+    (FACTS.has(name) ? opaque(combine([signal])) : { ...part(combine([signal]), undefined), mayBeNone: true })
   );
 }
 
@@ -121,10 +122,11 @@ const NEVER_BLANK = words('count nunique any all');
 /** Of a window's chunk, a number or a stamp, these give NaN only where it has one, or at a risk that is noted. */
 const KEEP_GAPS =
   words(`mean median sum prod min max ptp std var sem skew kurt quantile rank argmax argmin idxmax idxmin dot abs round
-  clip diff cumsum cummax cummin dropna sort_values argsort head tail nlargest nsmallest reshape to_series add sub mul gt ge
+  clip diff cumsum cummax cummin dropna sort_values argsort reshape to_series add sub mul gt ge
   lt le eq ne between isna notna timestamp total_seconds strftime date time weekday isoweekday`);
 
-const MAY_GIVE_NONE = words('get first_valid_index last_valid_index match search fullmatch');
+/** So do these, if the data does not decide how many. */
+const PICK_SOME = words('head tail nlargest nsmallest');
 
 /** Calls a method of something opaque, or the thing itself. Given no table, it can make nothing that reaches further. */
 export function callOpaque(call: Call, callee: Opaque): Value {
@@ -143,11 +145,12 @@ export function callOpaque(call: Call, callee: Opaque): Value {
   }
   refuseIfVarying(call, call.name);
   const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
-  const plain = KEEP_GAPS.has(call.name)
-    ? given
-    : NEVER_BLANK.has(call.name)
-      ? gapless(given.reach)
-      : madeOf([opaque(given)]);
+  const plain =
+    KEEP_GAPS.has(call.name) || (PICK_SOME.has(call.name) && values.every(isPlain))
+      ? given
+      : NEVER_BLANK.has(call.name)
+        ? gapless(given.reach)
+        : madeOf([opaque(given)]);
   const whole = opaque(
     callee.dimensions !== 0 && dependsOnRows(given.reach) ? asStatistic(site, call.name, plain) : plain,
   );
@@ -165,9 +168,22 @@ export function callOpaque(call: Call, callee: Opaque): Value {
     call.refuse(`The function given to ${call.name}() returns a table, which windowlint cannot follow.`);
   const result = {
     ...opaque(combine([whole.signal, signalOf(tuple(results))])),
-    mayBeNone: MAY_GIVE_NONE.has(call.name),
+    mayBeNone: (!KEEP_GAPS.has(call.name) && !METHODS.has(call.name)) || /^get$|_valid_index$/.test(call.name),
   };
-  return mayView(call) ? viewOf(context, callee, { ...result, dimensions: callee.dimensions && undefined }) : result;
+  const view = mayView(call)
+    ? viewOf(context, callee, { ...result, dimensions: callee.dimensions && undefined })
+    : result;
+  return orDefault(call, view);
+}
+
+/** A look-up may give the very list or dict that is its default, and a later edit then shows in both. */
+export function orDefault({ context, site, name, args, keywords }: Call, found: Opaque): Value {
+  const fallback = /^(?:get|getenv|pop|setdefault)$/.test(name)
+    ? (args[1] ?? [...keywords.values()].at(-1))
+    : undefined;
+  return fallback && !isFlat([fallback])
+    ? joinValues(context, { site, reach: found.signal.reach }, found, fallback)
+    : found;
 }
 
 export function itemOfOpaque(context: Context, owner: Opaque, key: Value): Value {
@@ -203,8 +219,10 @@ function pickedFrom(owner: Opaque, key: Value): Value {
   const byPosition = position !== undefined && owner.stamp ? owner.fields?.at(position)?.signal : undefined;
   const signal = field ?? byPosition;
   const picked = combine([owner.signal, signalOf(tuple([key]))]);
-  // A mask may leave a window's chunk with no rows, and most statistics of none are NaN.
-  const isMasked = [...partsOf(key)].some((part) => part.kind === 'opaque' && isMask(part.signal));
+  // A mask, or a bound that the data decides, may leave a window's chunk with no rows. Most statistics of none are NaN.
+  const isOfData = (part: Value): boolean =>
+    part.kind === 'opaque' && (isMask(part.signal) || dependsOnRows(part.signal.reach));
+  const isMasked = !isImmutable(key) && [...partsOf(key)].some(isOfData);
   return {
     ...opaque(signal ?? (isMasked ? combine([picked], { gaps: DATA_GAPS }) : picked)),
     holds: owner.holds,
@@ -245,7 +263,7 @@ export function writeOpaque(
 }
 
 const STATISTICS = words(
-  'mean median sum prod min max std var ptp count nanmean nanmedian nansum nanmin nanmax nanstd',
+  'mean median sum prod min max std var ptp count nanmean nanmedian nansum nanmin nanmax nanstd argmax argmin idxmax idxmin',
 );
 
 /** Whether a call is known to give one number, so that `+=` on its result changes nothing else. */

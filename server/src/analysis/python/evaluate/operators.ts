@@ -26,7 +26,7 @@ import { movedBy, overSpread, roamingOf, roams } from '../../operations/loops/ro
 import { repeated } from '../../operations/tables/arrays';
 import { noteDoubt, noteOperator } from '../../operations/trouble/failures';
 import { isUpToData, requireRows } from '../../operations/trouble/length-guards';
-import { orUnknown, unknownResult } from '../../operations/trouble/unknown';
+import { orUnknown, SETTING, unknownResult } from '../../operations/trouble/unknown';
 import { operate } from '../../operations/values/arithmetic';
 import { asNumber } from '../../operations/values/conversions';
 import { isSameDtype } from '../../operations/values/value-types';
@@ -73,6 +73,17 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
 }
 
 function folded(operator: Operator, left: Plain, right: Plain): Value | undefined {
+  // Python's integers have no limit, and whether a duration equals a number depends on its type.
+  const isHuge = [left, right].some(
+    (one) =>
+      one.kind === 'constant' &&
+      one.type !== 'float' &&
+      Number.isInteger(one.value) &&
+      !Number.isSafeInteger(one.value),
+  );
+  const isMixed =
+    [left, right].some(({ kind }) => kind === 'duration') && [left, right].some((one) => numberOf(one) !== undefined);
+  if ((isHuge && (operator === '%' || isComparison(operator))) || (isMixed && /^[=!]=$/.test(operator))) return SETTING;
   const result = fold(operator, left, right);
   if (result?.kind !== 'constant' || typeof result.value !== 'number') return result;
   if (
@@ -123,8 +134,13 @@ function onCounts(context: Context, site: Site, operator: Operator, left: Value,
     ({ offset, timeline, of }) => offset - (of === 'length' ? rowsTrimmed(timeline) : -timeline.edges.front),
   );
   if (a === undefined || b === undefined) return undefined;
-  if (left.of === right.of)
-    return operator === '-' || isComparison(operator) ? fold(operator, constant(a), constant(b)) : undefined;
+  if (left.of === right.of) {
+    if (operator !== '-' && !isComparison(operator)) return undefined;
+    // No slice has fewer than no rows.
+    const cut = left.of === 'length' ? rowsTrimmed(left.timeline) - rowsTrimmed(right.timeline) : 0;
+    requireRows(context, site.span, (cut > 0 ? right : left).timeline, Math.abs(cut));
+    return fold(operator, constant(a), constant(b));
+  }
   if (!isComparison(operator)) return undefined;
   left.onGuard?.('back', left.offset - b - left.timeline.edges.front - left.timeline.edges.back);
   context.lengthGuards++;
@@ -218,8 +234,8 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
   if (left.kind === 'opaque' && isNone(right)) {
     const { reach, meaning } = left.signal;
     const isSure = context.loop !== undefined && (dependsOnRows(reach) || obstaclesOf(reach).length > 0);
-    if (left.mayBeNone || obstaclesOf(reach).some(({ kind }) => kind !== 'unbounded') || !(isSure || meaning))
-      return open;
+    const mayBeNone = left.mayBeNone === true || left.signal.heldAs === 'objects';
+    if (mayBeNone || obstaclesOf(reach).some(({ kind }) => kind !== 'unbounded') || !(isSure || meaning)) return open;
     // What a loop carries is None until its first row has run.
     context.loop?.reliesOn(reach);
     return awayFrom(context, 'front', false);
@@ -228,8 +244,13 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
   const isSingleton = (value: Value): boolean => value.kind === 'constant' && !/number|string/.test(typeof value.value);
   if (isImmutable(left) && isImmutable(right) && !isSingleton(right))
     return isSingleton(left) ? isSame(context, site, right, left) : open;
+  // A truth value that is worked out may be numpy's, which is another object.
   if (isPlain(left) && isPlain(right))
-    return constant(left.kind === 'constant' && right.kind === 'constant' && left.value === right.value);
+    return left.kind !== 'constant' || right.kind !== 'constant' || left.value !== right.value
+      ? FALSE
+      : left === right || isNone(left)
+        ? TRUE
+        : open;
   const isSameType = areSameType(left, right);
   if (isSameType !== undefined) return constant(isSameType);
   if (left.kind === 'native' && left.name === 'dtype') return open;

@@ -1,5 +1,5 @@
 // Dataclasses and named tuples, whose `__init__` is made from their fields.
-import { NONE } from '../../domain/plain';
+import { NONE, numberOf } from '../../domain/plain';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
@@ -27,13 +27,14 @@ export function withFields(context: Context, of: UserClass, areByName = false): 
   // `_: KW_ONLY`
   const marker = of.annotated.includes('_') ? of.annotated.indexOf('_') : Infinity;
   const own = of.annotated.flatMap((name, at): Field | [] => {
-    const given = inherited(lineageOf(of), name);
-    // What `dataclasses.field` gives. The second takes no argument by position.
-    const field = given?.kind === 'native' && /^(?:keyword-)?field$/.test(given.name) ? given : undefined;
-    const fallback: Field['fallback'] = (site) => (field ? callValue(context, site, field, []) : given);
-    return at === marker
-      ? []
-      : { name, fallback, isByName: areByName || at > marker || field?.name === 'keyword-field' };
+    const value = inherited(lineageOf(of), name);
+    const options = value?.kind === 'native' && value.name === 'field' ? value.options : undefined;
+    const factory = options?.keywords.get('default_factory');
+    const fallback: Field['fallback'] = (site) =>
+      factory ? callValue(context, site, factory, []) : options ? options.keywords.get('default') : value;
+    const isByName = (numberOf(options?.keywords.get('kw_only')) ?? Number(areByName || at > marker)) !== 0;
+    const given = numberOf(options?.keywords.get('init')) === 0 ? 'never' : isByName ? 'by name' : 'by position';
+    return at === marker ? [] : { name, fallback, given };
   });
   of.fields.splice(0, Infinity, ...merged([...of.fields, ...own]));
   if (!of.members.own('__init__'))
@@ -49,8 +50,10 @@ function initialise(call: Call, { fields }: UserClass): Value {
   const { args, keywords } = call.rest();
   const self = args.shift();
   if (self?.kind !== 'instance') return call.unreadable('object');
-  for (const { name, fallback, isByName } of fields)
-    self.members.bind(name, (isByName ? undefined : args.shift()) ?? keywords.get(name) ?? fallback?.(site));
+  for (const { name, fallback, given } of fields) {
+    const value = (given === 'by position' ? args.shift() : undefined) ?? keywords.get(name);
+    self.members.bind(name, (given === 'never' ? undefined : value) ?? fallback?.(site));
+  }
   const finish = memberOf(context, site, self, '__post_init__');
   if (finish?.kind === 'function' && finish.node.d.params.length > 1)
     call.refuse('windowlint cannot follow an InitVar.');

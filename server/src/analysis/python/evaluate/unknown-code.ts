@@ -1,7 +1,7 @@
 // What code that is not understood may do with what it is given: edit it, keep it, or call it.
 import { declarationsIn, freeNamesIn } from '../../../syntax/names';
 import { ParseNodeType } from '../../../syntax/tree';
-import { words } from '../../domain/names';
+import { byName, words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { NONE, numberOf } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, OWN_ROW } from '../../domain/reach';
@@ -27,10 +27,12 @@ import {
   type UserFunction,
   type Value,
 } from '../../machine/values';
+import { isUnknown } from '../../operations/statistics/whole-run';
 import { overwrite, viewOf, writeInto } from '../../operations/tables/sharing';
 import { noteDoubt, noteUnfollowed } from '../../operations/trouble/failures';
 import { SETTING, unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import type { Obstacle } from '../../result';
+import { dependingOn } from '../control/joining';
 import { mayChangeSettings } from '../modules/unread';
 import { dataMembersOf, lineageOf } from './classes';
 import { isForReports, isModelled, isNumeric, leavesArgumentsAlone } from './libraries';
@@ -47,6 +49,12 @@ const IN_PLACE =
   append appendleft extend remove reverse rotate clear setdefault`);
 /** numpy's functions that write into their first argument. */
 const WRITING = words('put putmask place copyto fill_diagonal put_along_axis shuffle at');
+
+/** How many arguments numpy's functions take before `out`, where they have no model to say so. */
+const BEFORE_OUT = byName({
+  'dot matmul outer round choose max min argmax argmin any all nextafter ldexp gcd lcm': 2,
+  'clip take compress sum prod mean std var cumsum cumprod': 3,
+});
 
 export function isReport(name: string, callee: Value): boolean {
   if (callee.kind === 'library' && isForReports(callee.path)) return true;
@@ -135,7 +143,10 @@ export function editedBy({ name, args, keywords, site }: Call, callee: Value): V
   // A call that is not a report, and whose result is thrown away, can be there only for what it edits.
   const isForEffect =
     isDiscarded(site) && !/^(?:to_?[a-z]|save|assert_)/.test(name) && !(callee.kind !== 'library' && METHODS.has(name));
+  const operands = callee.kind === 'library' ? args : [callee, ...args];
   const targets = [keywords.get('out'), keywords.get('output')];
+  if (callee.kind === 'opaque' || (callee.kind === 'library' && !isModelled(callee.path)))
+    targets.push(operands[BEFORE_OUT.get(name) ?? NaN]);
   if (isSwitchedOn || isMutator || name.startsWith('_') || isForEffect) targets.push(owner);
   if (isForEffect && callee.kind === 'library') targets.push(args.at(-1));
   return targets.filter((target) => target !== undefined);
@@ -227,7 +238,19 @@ export function storeOutside(context: Context, owner: Library | UserFunction, va
 export function foreignObject(context: Context, obstacle: Obstacle, operands: readonly Value[]): Value {
   const result = unknownResult(context, obstacle, operands);
   const holds = [...partsOf(...operands)].filter(({ kind }) => ['list', 'dict', 'instance', 'function'].includes(kind));
-  return result.kind === 'opaque' ? { ...result, holds } : result;
+  if (result.kind === 'opaque') return { ...result, holds };
+  // A table holds nothing, so an edit to a collection that is taken out of it would go unseen.
+  for (const part of context.isDeclared ? [] : holds)
+    if ((part.kind === 'list' || part.kind === 'dict') && !operands.includes(part))
+      context.store.write(part.cell, result);
+  return result;
+}
+
+/** What unknown code makes of a table may be any object, so a model's answer about it, such as its columns, is unknown too. */
+export function ofUnknownRows(context: Context, owner: Value | undefined, answer: Value): Value {
+  const timeline = rowsOf(owner)?.timeline;
+  if (!timeline?.isUnsure || !isUnknown(timeline) || answer.kind === 'native') return answer;
+  return obstaclesOf(signalOf(answer).reach).length > 0 ? answer : dependingOn(context, timeline.existence, answer);
 }
 
 /** Anything in the targets may now depend on anything in them, or in the other operands. */

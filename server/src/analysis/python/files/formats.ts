@@ -1,6 +1,6 @@
 // JSON and TOML as Python reads them.
 import { type AST, ParseError, parseTOML } from 'toml-eslint-parser';
-import { constant, type Constant } from '../../domain/plain';
+import { constant, FALSE, NONE, TRUE, type Constant } from '../../domain/plain';
 
 /** A date or a time is `undefined`. */
 export type Data = Constant | undefined | Data[] | Map<string, Data>;
@@ -40,7 +40,7 @@ function parseJson(text: string): Data {
       if (Object.keys(parsed).some((key) => key.startsWith('#'))) throw new SyntaxError('A key is a number.');
       return new Map(Object.entries(parsed).map(([key, value]) => [key.slice(1), convert(value)]));
     }
-    if (typeof parsed !== 'string') return constant(parsed as boolean | null);
+    if (typeof parsed !== 'string') return parsed === null ? NONE : parsed ? TRUE : FALSE;
     if (parsed.startsWith('_')) return constant(parsed.slice(1));
     return { ...constant(Number(parsed.slice(1))), type: /^#-?\d+$/.test(parsed) ? 'int' : 'float' };
   };
