@@ -189,7 +189,9 @@ describe('a setting that is changed by name', () => {
   ])('is unknown: %s %s', (task, rest, files) => expect(after(task, rest, files)).toBe('unknown'));
 
   test('code that cannot be read may have changed a module that is imported after it', () => {
-    expect(run('import overrides, lib\ny1 = lib.smooth(x1)', { 'lib.py': LIB }).reason).toMatch(/overrides was not found/);
+    expect(run('import overrides, lib\ny1 = lib.smooth(x1)', { 'lib.py': LIB }).reason).toMatch(
+      /overrides was not found/,
+    );
   });
 
   test.each([

@@ -226,9 +226,12 @@ export class Call {
     for (const part of partsOf(...this.args, ...this.keywords.values()))
       if (part.kind === 'library' && part.unread)
         this.refuse(`The ${name} of ${this.name}() comes from ${part.path}. ${part.unread.reason}`, part.unread.advice);
-    const kinds = [...this.args, ...this.keywords.values()].flatMap((given) =>
-      given.kind === 'opaque' ? obstaclesOf(given.signal.reach).map(({ kind }) => kind) : [],
+    const obstacles = [...this.args, ...this.keywords.values()].flatMap((given) =>
+      given.kind === 'opaque' ? obstaclesOf(given.signal.reach) : [],
     );
+    const setting = obstacles.find((obstacle) => obstacle.isSetting);
+    if (setting) this.refuse(`The ${name} of ${this.name}() is not known. ${setting.reason}`, setting.advice);
+    const kinds = obstacles.map(({ kind }) => kind);
     // One that the data decides has been understood well enough.
     if (kinds.includes('unbounded') && !kinds.includes('unknown')) {
       const reason = `The ${name} of ${this.name}() is worked out from the data.`;
