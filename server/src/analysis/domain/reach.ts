@@ -14,8 +14,10 @@ export interface Reach {
   readonly risks: readonly Risk[];
   /** A type such as `Float64` went into it, in which a comparison with a gap is a gap, and not false. */
   readonly isNullable: boolean;
-  /** These become conditions if a decaying filter takes the value in, since that never quite forgets the edge of a run. */
-  readonly ifSmoothed: readonly Condition[];
+  /** How many times its usual swing a value at the edge of a run can be off. A decaying filter has to forget that. */
+  readonly jump: number;
+  /** The same, once something stands in for the blanks there. */
+  readonly jumpIfFilled: number;
 }
 
 /** One side of a reach. */
@@ -23,6 +25,8 @@ export interface Extent {
   /** Exact on the grid, and negative where the dependency stops short of the stamp. */
   readonly span: number;
   readonly approximate: boolean;
+  /** What to add if a later step magnifies what a decaying filter leaves out, and which filter that is. */
+  readonly fade?: { readonly span: number; readonly unit: number; readonly step: Step } | undefined;
   /** The steps of the longest chain, last first. */
   readonly trail: Trail | undefined;
   readonly obstacles: readonly Obstacle[];
@@ -53,11 +57,18 @@ export interface Window {
   readonly future: number | Obstacle;
   readonly slack?: Readonly<Record<SideName, number>>;
   readonly approximate?: boolean;
+  /** The share of itself that an approximate window grows by if a later step magnifies what it leaves out. */
+  readonly growth?: number | undefined;
+  /** It grows by whole steps of this length. */
+  readonly unit?: number | undefined;
   readonly conditions?: readonly Condition[] | undefined;
 }
 
 /** More obstacles or conditions than this tell the author nothing new, and would make long scripts quadratic. */
 const MAX_REPORTS = 16;
+
+/** Half as much again leaves out a thirtieth as much, at the default tolerance. */
+export const USUAL_GROWTH = 0.5;
 
 const NO_AMOUNT: Amount = { span: 0, counts: {} };
 
@@ -70,7 +81,8 @@ function plainReach(span: number): Reach {
     conditions: [],
     risks: [],
     isNullable: false,
-    ifSmoothed: [],
+    jump: 1,
+    jumpIfFilled: 1,
   };
 }
 
@@ -98,10 +110,12 @@ export function union(a: Reach, b: Reach): Reach {
   const risks = mergeRisks(a.risks, b.risks);
   const isNullable = a.isNullable || b.isNullable;
   const hasSameSides = history === a.history && future === a.future && lineage === a.lineage;
-  const ifSmoothed = merge(a.ifSmoothed, b.ifSmoothed);
-  const hasSameTrouble = conditions === a.conditions && risks === a.risks && ifSmoothed === a.ifSmoothed;
-  const isSame = hasSameSides && hasSameTrouble && isNullable === a.isNullable;
-  return isSame ? a : { history, future, lineage, conditions, risks, isNullable, ifSmoothed };
+  const jump = Math.max(a.jump, b.jump);
+  const jumpIfFilled = Math.max(a.jumpIfFilled, b.jumpIfFilled);
+  const hasSameEdge = jump === a.jump && jumpIfFilled === a.jumpIfFilled;
+  const hasSameTrouble = conditions === a.conditions && risks === a.risks && isNullable === a.isNullable;
+  if (hasSameSides && hasSameEdge && hasSameTrouble) return a;
+  return { history, future, lineage, conditions, risks, isNullable, jump, jumpIfFilled };
 }
 
 export function unionOf(reaches: Iterable<Reach>): Reach {
@@ -120,14 +134,11 @@ function unionOfExtents(a: Extent, b: Extent): Extent {
   const edge = bins && { bins, inset, beyond: unionOfExtents(beyondEdge(a, bins), beyondEdge(b, bins)) };
   const shorter = longer === a ? b : a;
   const open = shorter.open.length === 0 ? longer.open : longestOf([...a.open, ...b.open]);
-  if (
-    !edge &&
-    approximate === longer.approximate &&
-    obstacles.length === longer.obstacles.length &&
-    open === longer.open
-  )
-    return longer;
-  return { span: longer.span, trail: longer.trail, approximate, obstacles, open, edge };
+  const beyond = shorter.span + (shorter.fade?.span ?? 0) - longer.span;
+  const fade = shorter.fade && beyond > (longer.fade?.span ?? 0) ? { ...shorter.fade, span: beyond } : longer.fade;
+  const isAsExact = approximate === longer.approximate && fade === longer.fade;
+  if (!edge && isAsExact && obstacles.length === longer.obstacles.length && open === longer.open) return longer;
+  return { span: longer.span, trail: longer.trail, approximate, fade, obstacles, open, edge };
 }
 
 function isRounder(a: Extent, b: Extent): boolean {
@@ -156,14 +167,25 @@ export function extend(reach: Reach, window: Window, step: Step): Reach {
     history: extendSide(reach.history, window, 'history', step),
     future: extendSide(reach.future, window, 'future', step),
     lineage: { step, first: reach.lineage },
-    conditions: merge(
-      window.approximate ? merge(reach.conditions, reach.ifSmoothed) : reach.conditions,
-      window.conditions ?? [],
-    ),
+    conditions: merge(reach.conditions, window.conditions ?? []),
     risks: window.history === 0 && window.future === 0 ? reach.risks : onOtherRows(reach.risks),
     isNullable: reach.isNullable,
-    ifSmoothed: reach.ifSmoothed,
+    jump: reach.jump,
+    jumpIfFilled: reach.jumpIfFilled,
   };
+}
+
+/** The reach of a value in which what its decaying filters leave out may have been magnified. */
+export function magnified(reach: Reach, times = 1): Reach {
+  const longer = (side: SideName): Extent => {
+    const { fade } = reach[side];
+    if (fade === undefined) return reach[side];
+    const { span, label } = fade.step;
+    const step = { span, label, effect: 'needs this much more, since later steps can magnify what it leaves out' };
+    const added = Math.ceil((times * fade.span) / fade.unit) * fade.unit;
+    return { ...extendSide(reach[side], { history: added, future: added }, side, step), fade: undefined };
+  };
+  return isApproximate(reach) ? { ...reach, history: longer('history'), future: longer('future') } : reach;
 }
 
 /** The same reach, which holds only while none of these comes about. */
@@ -185,12 +207,22 @@ export function extendSide(extent: Extent, window: Window, side: SideName, step:
   }
   return {
     span: extent.span + added,
+    fade: window.approximate && added > 0 ? fadeAfter(extent, added, window, step) : extent.fade,
     approximate: extent.approximate || (window.approximate === true && added > 0),
     trail: { step, span: added, slack: window.slack?.[side] ?? 0, previous: extent.trail },
     obstacles: extent.obstacles,
     open: extent.open.map((chain) => ({ ...chain, span: chain.span + added })),
     edge: added < 0 ? extent.edge : undefined,
   };
+}
+
+/** Filters in a row forget at the same time, though their windows are added. So each gives the other time to spare. */
+function fadeAfter({ fade }: Extent, added: number, window: Window, step: Step): Extent['fade'] {
+  const { growth = USUAL_GROWTH, unit = added / 2 } = window;
+  const earlier = fade?.span ?? 0;
+  const [own, left] = [added * growth - 1.5 * earlier, earlier - added * Math.max(0, 1 - growth)];
+  if (fade && left > Math.max(0, own)) return { ...fade, span: left };
+  return own > 0 ? { span: own, unit, step } : undefined;
 }
 
 /** Every chain that may be the longest. */

@@ -9,7 +9,7 @@ import { combine, CONSTANT, factorOf, Signal, uniform } from './signal';
 import type { Timeline } from './timeline';
 
 export interface Formula {
-  /** `choice` has a mask and its two values. `same` marks a copy that differs only in what it needs. A `label` is that of some row, and a `list` has an item for each of some rows. A `max` or a `min` is that of the readings in a run. A `masked` array has a flag for each row. */
+  /** `choice` has a mask and its two values. `same` marks a copy that differs only in what it needs. A `label` is that of some row, and a `list` has an item for each of some rows. A `max` or a `min` is that of the readings in a run. A `masked` array has a flag for each row. A `window` is what one gives, with its first rows as they were. */
   readonly op:
     | Operator
     | 'same'
@@ -25,7 +25,8 @@ export interface Formula {
     | 'list'
     | 'max'
     | 'min'
-    | 'masked';
+    | 'masked'
+    | 'window';
   readonly operands: readonly Signal[];
   /** For a choice that fills gaps of any length: on which rows, and the obstacles that come of that alone. */
   readonly fill?: { readonly timeline: Timeline; readonly step: Step; readonly obstacles: readonly Obstacle[] };

@@ -5,6 +5,7 @@ import { CONSTANT, oneOf } from '../../domain/signal';
 import type { Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
 import { operate, operateAt } from '../../operations/values/arithmetic';
+import { WITH_JUMP } from '../../operations/windows/edges';
 import { fresh, type Family, type MethodModel, type Model } from '../family';
 
 function operatorMethod(operator: Operator): Model<MethodModel> {
@@ -16,7 +17,9 @@ function operatorMethod(operator: Operator): Model<MethodModel> {
     return rowwise(call.context, call.site, [...operands, fill], ([a = CONSTANT, b = CONSTANT, filler = CONSTANT]) => {
       const [left = a, right = b] = [a, b].map((side) =>
         side.gaps.kind === 'none'
-          ? side
+          ? side.gaps.atEdge
+            ? side.needing(WITH_JUMP)
+            : side
           : oneOf([side, filler], { gaps: filler.gaps, range: rangeOfOptions([side, filler].map(rangeOf)) }),
       );
       const result = operateAt(call.context, call.site, operator, left, right);

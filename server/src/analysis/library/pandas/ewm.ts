@@ -1,11 +1,12 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
 import { MINUTE, SECOND } from '../../../time/units';
-import { NO_GAPS } from '../../domain/gaps';
+import { mayHaveNoValue, NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
-import { words } from '../../domain/names';
+import { isOwnStamp } from '../../domain/meaning';
 import { numberOf } from '../../domain/plain';
-import { unless, withRisks } from '../../domain/reach';
+import { ties } from '../../domain/range';
+import { union, unless, withRisks } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { Signal, type Smoothing } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
@@ -15,23 +16,18 @@ import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { readDuration } from '../../operations/stamps/frequencies';
-import { aggregationsOf } from '../../operations/statistics/aggregations';
+import { aggregationsOf, type Statistic } from '../../operations/statistics/aggregations';
 import { conditionsOf, riskOfFlatness } from '../../operations/trouble/risks';
-import {
-  decayWindow,
-  FROM_ZERO,
-  fromFirstValue,
-  isLevel,
-  startingFromZero,
-  weightWithin,
-} from '../../operations/windows/decay';
+import { decayWindow, shareLeftOut, weightWithin } from '../../operations/windows/decay';
+import { jumpOf, unchained, WITH_BLANK_EDGE } from '../../operations/windows/edges';
 import { windowObject } from '../../operations/windows/window-object';
 import { edgeGaps, overWindow } from '../../operations/windows/windows';
-import type { Condition } from '../../result';
+import type { Condition, Step } from '../../result';
 import { fresh, type Family, type MethodModel } from '../family';
 
 const STATISTICS = aggregationsOf('mean sum std var corr cov');
-const WITH_NO_ROOT = words('mean var cov');
+const IF_FLAT =
+  'These values can stay the same for any time. They then have no correlation, and what a run writes depends on when they last changed.';
 
 /** The rows after which all but `tolerance` of the weight is in, when each row keeps this share of the one before. */
 function decayRows(kept: number, tolerance: number): number {
@@ -39,65 +35,65 @@ function decayRows(kept: number, tolerance: number): number {
 }
 
 const ewm: MethodModel = (call, rows) => {
-  const { tolerance } = call.context;
+  const { context } = call;
   const { timeline } = rows;
-
+  const { minGap } = timeline.spacing;
   const minPeriods = call.integer('min_periods') ?? 0;
-  const halflife = call.value('halflife');
-  const memoryFor = (share: number): { span: number | undefined; count: number } =>
-    halflife && numberOf(halflife) === undefined
-      ? { span: timedSpan(call, rows, readDuration(call, halflife, 'halflife'), share), count: minPeriods - 1 }
-      : { span: undefined, count: Math.max(decayRows(1 - alphaOf(call), share), minPeriods - 1) };
-  const usual = memoryFor(tolerance);
-  const startsFromOne = call.has('adjust') && numberOf(call.value('adjust')) !== 1 && usual.span === undefined;
-  const ofStart = startsFromOne
-    ? Math.min(1, ...rows.columns.map(({ signal }) => fromFirstValue(signal, alphaOf(call))))
-    : 1;
+  const halflife = timedHalflife(call, rows);
+  // Rows that are no known time apart are taken to be a thousandth of the halflife apart.
+  const alpha = halflife ? 1 - 0.5 ** (minGap / halflife || 1e-3) : alphaOf(call);
+  const startsFromOne = call.has('adjust') && numberOf(call.value('adjust')) !== 1;
+  // A row that a filter has kept may stand alone against all those of an earlier spell.
+  const mayStandAlone = halflife !== undefined && timeline.spacing.cause !== 'events';
+  const steps = new Map<string, Step>();
 
-  return windowObject(call, rows, STATISTICS, (what) => {
-    // The root of what is left out of a variance must be within the tolerance.
+  const smoothed = (signal: Signal, { name, origin, needsSpread }: Statistic): Signal => {
+    if (halflife && name !== 'mean') call.refuse('pandas goes by `times` only for the mean of ewm().');
+    if (needsSpread && ties(signal)) call.refuse(IF_FLAT, 'Use cov(), which does not divide by the spread.');
+    const start = name === 'sum' ? 'a constant' : startsFromOne || mayStandAlone ? { pace: alpha } : 'a mean';
+    const usual = shareLeftOut(context, signal, start);
+    // The root of what is left out of a variance must be within the tolerance, and a variance squares a jump.
     const share =
-      what === 'sum' ? tolerance * FROM_ZERO : WITH_NO_ROOT.has(what) ? tolerance * ofStart : tolerance ** 2;
-    const { span, count } = share === tolerance ? usual : memoryFor(share);
+      Math.min(usual, name === 'std' || needsSpread ? context.tolerance ** 2 : 1) /
+      (origin === 'ignored' ? jumpOf(signal) : 1);
+    const span = halflife && timedSpan(timeline, halflife, share);
+    const count = Math.max(span ? 0 : decayRows(1 - alpha, share), minPeriods - 1);
+    const isPlain = name === 'mean' && !span && signal.gaps.kind === 'none' && !timeline.group && regularStep(timeline);
+    const chain = isPlain ? chained(call, timeline, signal, count, minPeriods, share) : undefined;
+    const added = Math.max(0, chain?.added ?? count);
+
     const covered = span ?? (regularStep(timeline) ?? NaN) * count;
-    const effect = `has ${weightWithin(share)} in the last ${span === undefined ? counted(count, 'row') : formatDuration(span)}`;
-    const step = call.step(
-      effect,
-      Number.isNaN(covered) ? {} : { example: () => windowExample(`weighted ${what}`, covered, 0) },
-    );
-    return {
-      rows,
-      signal: (signal, statistic) => {
-        const source = Signal.of({
-          reach: withRisks(statistic.origin === 'ignored' ? reachOfDifferences(signal) : signal.reach, []),
-          gaps: signal.gaps,
-        });
-        const isPlain =
-          what === 'mean' &&
-          span === undefined &&
-          signal.gaps.kind === 'none' &&
-          !timeline.group &&
-          regularStep(timeline) !== undefined;
-        const chain = isPlain ? chained(call, timeline, signal, count, minPeriods) : undefined;
-        const added = chain?.added ?? count;
-        const own =
-          added < count ? call.step(`adds ${counted(added, 'row')} to the memory of the smoothing before it`) : step;
-        const window = decayWindow(call.context, timeline, signal, Math.max(added, 0), own, span);
-        const inTrouble = [
-          ...(span === undefined ? [] : whenRowsBunch(call, timeline)),
-          ...(statistic.needsSpread ? whenFlat(call) : []),
-        ];
-        const { reach } = overWindow(call.context, timeline, source, window, own);
-        const result = Signal.of({
-          reach: unless(reach, inTrouble),
-          smoothing: chain?.smoothing,
-          gaps: statistic.origin === 'ignored' || minPeriods > 1 ? edgeGaps(timeline) : NO_GAPS,
-        });
-        const advice = 'Take the mean instead, and scale it.';
-        return what === 'sum' && isLevel(signal) ? startingFromZero(step, result, advice) : result;
+    const effect =
+      added < count
+        ? `adds ${counted(added, 'row')} to the memory of the smoothing before it`
+        : `has ${weightWithin(share)} in the last ${span ? formatDuration(span) : counted(count, 'row')}`;
+    const example = (): string => windowExample(`weighted ${name}`, covered, 0);
+    const step = steps.get(effect) ?? call.step(effect, Number.isNaN(covered) || added < count ? {} : { example });
+    steps.set(effect, step);
+
+    const source = Signal.of({
+      reach: {
+        ...withRisks(origin === 'ignored' ? reachOfDifferences(signal) : signal.reach, []),
+        jump: jumpOf(signal),
+        jumpIfFilled: 1,
       },
-    };
-  });
+      gaps: signal.gaps,
+    });
+    const own = decayWindow(context, timeline, signal, added, step, share, span);
+    // A stage of a chain has no time to spare.
+    const window = { ...own, growth: own.growth && (own.growth * count) / Math.max(1, added) };
+    const { reach } = overWindow(context, timeline, source, window, step);
+    const startsBlank = origin === 'ignored' || minPeriods > 1 || mayHaveNoValue(signal.gaps);
+    return Signal.of({
+      reach: unless(startsBlank ? union(reach, WITH_BLANK_EDGE) : reach, [
+        ...(span ? whenRowsBunch(call, timeline) : []),
+        ...(needsSpread ? whenFlat(call) : []),
+      ]),
+      smoothing: chain?.smoothing ?? (needsSpread ? undefined : unchained(timeline)),
+      gaps: startsBlank ? edgeGaps(timeline) : NO_GAPS,
+    });
+  };
+  return windowObject(call, rows, STATISTICS, () => ({ rows, signal: smoothed }));
 };
 
 /** A longer chain, or a longer memory, would take too long to work through. */
@@ -111,6 +107,7 @@ function chained(
   signal: Signal,
   alone: number,
   minPeriods: number,
+  share: number,
 ): { added: number; smoothing: Smoothing } {
   const earlier = signal.smoothing;
   const canChain =
@@ -121,29 +118,36 @@ function chained(
   const before = canChain ? earlier : { kept: [], rows: 0, blank: 0 };
   const kept = [...before.kept, 1 - alphaOf(call)];
   const blank = Math.max(0, minPeriods - 1);
-  const together = canChain ? rowsToForget(call.context, kept, before.rows + alone) + before.blank : Infinity;
+  const together = canChain ? rowsToForget(call.context, kept, before.rows + alone, share) + before.blank : Infinity;
   const added = Math.min(alone, Math.max(together - before.rows, blank));
   return { added, smoothing: { among: id, descending, kept, rows: before.rows + added, blank: before.blank + blank } };
 }
 
 /** Each stage starts wrong by a whole step, and passes its error on to the next. */
-function rowsToForget(context: Context, kept: readonly number[], most: number): number {
+function rowsToForget(context: Context, kept: readonly number[], most: number, left: number): number {
   const errors = kept.map(() => 1);
   let rows = 0;
-  for (; rows < most && (errors.at(-1) ?? 0) > context.tolerance; rows++)
+  for (; rows < most && (errors.at(-1) ?? 0) > left; rows++)
     for (const [at, share] of kept.entries())
       errors[at] = share * (errors[at] ?? 0) + (1 - share) * (errors[at - 1] ?? 0);
   context.spend(rows >> 6);
   return rows;
 }
 
-function timedSpan(call: Call, rows: Rows, halflife: number, tolerance: number): number {
-  const times = call.required('times');
-  const isOwn = signalOf(times).meaning?.kind === 'stamp' && rowsOf(times)?.timeline.id === rows.timeline.id;
-  if (!isOwn || halflife <= 0 || rows.timeline.descending)
+function timedHalflife(call: Call, { timeline }: Rows): number | undefined {
+  const given = call.value('halflife');
+  if (given === undefined || numberOf(given) !== undefined) return undefined;
+  const [halflife, times] = [readDuration(call, given, 'halflife'), call.required('times')];
+  const { meaning } = signalOf(times);
+  const isOwn = isOwnStamp(meaning) && !meaning.isWallClock && rowsOf(times)?.timeline.id === timeline.id;
+  if (!isOwn || halflife <= 0 || timeline.descending)
     call.refuse("ewm() goes by times that are not known to be the rows' own timestamps.");
-  const unit = rows.timeline.spacing.grid?.step ?? (halflife >= MINUTE ? MINUTE : SECOND);
-  return Math.ceil((halflife * Math.log2(1 / tolerance)) / unit) * unit;
+  return halflife;
+}
+
+function timedSpan({ spacing: { grid } }: Timeline, halflife: number, share: number): number {
+  const unit = grid?.step ?? (halflife >= MINUTE ? MINUTE : SECOND);
+  return Math.ceil((halflife * Math.log2(1 / share)) / unit) * unit;
 }
 
 function alphaOf(call: Call): number {
@@ -159,7 +163,7 @@ function alphaOf(call: Call): number {
 export const exponentialWindows: Family = {
   title: 'Exponential windows',
   summary:
-    'Old readings never drop out, so the history is cut off where at most `tolerance` of the weight is left. There is no number if the input can be blank for any length of time. `x1 / x2` can be blank while `x2` is 0, which gives the number a condition.',
+    'Old readings never drop out, so the history is cut off where at most `tolerance` of the weight is left. It is longer where that would still show: after a step that fills in the first rows of a run, or before one that can magnify the rest, such as a difference or a ratio. There is no number if the input can be blank for any length of time. `x1 / x2` can be blank while `x2` is 0, which gives the number a condition.',
   methods: { ewm: fresh('com span halflife alpha min_periods adjust ~ignore_na * times', ewm) },
   members: { ExponentialMovingWindow: [...STATISTICS.keys(), 'agg', 'aggregate'] },
 };

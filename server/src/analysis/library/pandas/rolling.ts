@@ -5,11 +5,12 @@ import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { BY_THE_CLOCK, dataDependent, DECLARE, driftingBins, FILL_GAPS } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
-import { POSITIVE, rangeOf, rangeOfSpread } from '../../domain/range';
-import { withRisks, type Window } from '../../domain/reach';
+import { COUNT, POSITIVE, rangeOf, rangeOfSpread, ties } from '../../domain/range';
+import { union, withRisks, type Window } from '../../domain/reach';
 import { readColumn, type Rows } from '../../domain/rows';
 import {
   combine,
+  factorOf,
   gapless,
   isBlankIfEmpty,
   mayBeBlank,
@@ -18,6 +19,7 @@ import {
   Signal,
 } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
+import { isMask } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import { windowExample } from '../../explain/examples';
 import { dropKeyword, rewrite } from '../../explain/rewrites';
@@ -34,11 +36,13 @@ import {
 import { viewOf } from '../../operations/tables/sharing';
 import { atRisk, conditionsOf, riskOfFlatness, riskOfOutage } from '../../operations/trouble/risks';
 import { accumulated } from '../../operations/windows/accumulating';
+import { WITH_BLANK_EDGE } from '../../operations/windows/edges';
 import { chunkOf, keptForLater, windowObject } from '../../operations/windows/window-object';
 import {
   edgeGaps,
   inputStep,
   inTableOrder,
+  outOfOrder,
   overWindow,
   passingOverBlanks,
   rowsWindow,
@@ -50,6 +54,9 @@ import { fresh, type Family, type MethodModel } from '../family';
 const STATISTICS = aggregationsOf(
   'mean median sum min max std var sem skew kurt count nunique quantile rank first last corr cov',
 );
+
+const DRIFTING_WEIGHTS =
+  'pandas counts the weights of a weighted variance from the first row that the run reads, so each run gets other values.';
 
 type Closed = 'right' | 'left' | 'both' | 'neither';
 
@@ -68,6 +75,9 @@ const rolling: MethodModel = (call, given, table) => {
   const center = call.flag('center') ?? false;
   const closed = call.choice('closed', ['right', 'left', 'both', 'neither']) ?? 'right';
   const stride = call.integer('step') ?? 1;
+  const isWeighted = call.has('win_type');
+  if (isWeighted && closed !== 'right')
+    call.refuse('pandas ignores `closed` in a window with a `win_type`.', 'Use shift().');
 
   const on = call.text('on');
   const rows = on === undefined ? given : { ...given, columns: given.columns.filter(({ name }) => name !== on) };
@@ -101,7 +111,10 @@ const rolling: MethodModel = (call, given, table) => {
       overlap: true,
       signal: (signal, statistic) => {
         const { origin, leastRows = 1 } = statistic;
-        const source = origin === 'ignored' ? combine([signal], { reach: reachOfDifferences(signal) }) : signal;
+        if (isWeighted && origin === 'ignored')
+          call.refuse(DRIFTING_WEIGHTS, 'Work it out from weighted means instead.');
+        const source =
+          origin === 'ignored' ? combine([signal], { reach: reachOfDifferences(signal), term: signal.term }) : signal;
         const skipsBlanks = statistic !== OWN_FUNCTION && statistic.name !== 'count';
         const { reach, linear } = overWindow(
           call.context,
@@ -110,7 +123,10 @@ const rolling: MethodModel = (call, given, table) => {
           window,
           step,
         );
-        if (statistic.name === 'count' && (minPeriods ?? 0) <= 1) {
+        if (
+          statistic.name === 'count' &&
+          (minPeriods === 0 || (!needsAll && (closed === 'right' || closed === 'both')))
+        ) {
           const isFull = isTimed && !center && closed === 'right' && stride === 1 && hasEveryRow(timeline, signal);
           return gapless(withRisks(reach, []), {
             meaning: isFull ? { kind: 'settled', value: shape.mostRows } : undefined,
@@ -125,13 +141,13 @@ const rolling: MethodModel = (call, given, table) => {
         const needsOwnRow = !isTimed && minPeriods === undefined && closed === 'right';
         const ifEmpty = needsOwnRow && isBlankIfEmpty(signal) ? 'blank' : undefined;
         // pandas takes an infinity in a window for a gap.
-        const mayTie = (statistic.name === 'mean' || statistic.name === 'sum') && rangeOf(signal).hasFewDigits;
+        const mayTie = (statistic.name === 'mean' || statistic.name === 'sum') && hasFewDigits(signal);
         const summed = mayTie ? { ...POSITIVE, isRounded: true, hasFewDigits: true } : undefined;
         const range =
           origin === 'ignored' && statistic.range ? { ...rangeOfSpread(rangeOf(signal)), isRounded: true } : summed;
         const result = Signal.of({
           range,
-          reach: pastInfinities(reach),
+          reach: pastInfinities(mayBeShort ? union(reach, WITH_BLANK_EDGE) : reach),
           gaps,
           ifEmpty,
           linear: origin === 'kept' ? linear : undefined,
@@ -158,6 +174,15 @@ const rolling: MethodModel = (call, given, table) => {
   };
   return { ...windowObject(call, rows, STATISTICS, aggregator), walk: stride === 1 ? { timeline, item } : undefined };
 };
+
+/** A share of a flag, such as the hours that one row stands for, has no more digits than a rounded value. */
+function hasFewDigits(signal: Signal): boolean {
+  const { op, operands = [] } = signal.term ?? {};
+  const isShare = op === '/' || operands.some((operand) => !Number.isInteger(factorOf(operand) ?? 0));
+  const isOfFlags =
+    operands.length > 0 && operands.every((operand) => factorOf(operand) !== undefined || rangeOf(operand) === COUNT);
+  return rangeOf(signal).hasFewDigits === true || (isShare && isOfFlags && !isMask(signal));
+}
 
 function hasEveryRow(timeline: Timeline, signal: Signal): boolean {
   const isOpen = !timeline.group && !timeline.edges.isDated && !timeline.spacing.unless && !timeline.descending;
@@ -241,7 +266,8 @@ function timeShape(call: Call, timeline: Timeline, length: number, center: boole
   const where = center ? 'around' : timeline.descending ? 'after' : 'before';
   return {
     effect: `covers the ${formatDuration(length)} ${where} each timestamp`,
-    window: () => ({ ...inTableOrder(timeline, reachAbove, reachBelow), slack }),
+    window: (own) =>
+      timeline.order.isShuffled ? outOfOrder(own) : { ...inTableOrder(timeline, reachAbove, reachBelow), slack },
     bridges: length,
     mostRows:
       timeline.spacing.minGap > 0 ? Math.floor((reachAbove + reachBelow) / timeline.spacing.minGap) + 1 : Infinity,
@@ -285,6 +311,11 @@ export const rollingWindows: Family = {
 /** pandas carries sums of powers from one window to the next, so what it makes of a flat or blank window depends on the rows before. */
 function fromRunningSums(call: Call, { name }: Statistic, given: Signal, result: Signal): Signal {
   if (name === 'corr') {
+    if (ties(given))
+      call.refuse(
+        'These values can stay the same for a whole window. Then the correlation is 0/0, and rounding decides whether a run writes a number for it.',
+        'Use cov(), which does not divide by the spread.',
+      );
     const reason = 'The correlation is then 0/0, and rounding decides whether a run writes a number for it.';
     return result.unless(conditionsOf([riskOfFlatness(call.site)], reason));
   }

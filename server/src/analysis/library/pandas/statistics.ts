@@ -1,6 +1,6 @@
 import { thinnedGaps } from '../../domain/gaps';
 import { isOwnStamp } from '../../domain/meaning';
-import { constant, textOf, TRUE } from '../../domain/plain';
+import { constant, numberOf, textOf, TRUE } from '../../domain/plain';
 import { dependsOnRows, union } from '../../domain/reach';
 import {
   fullReach,
@@ -108,7 +108,11 @@ export const statistics: Family = {
       ),
     ),
     'nlargest nsmallest': fresh('+n ~columns ~keep', rearranged),
-    sample: fresh('+n +frac ~replace +weights ~random_state', rearranged),
+    sample: fresh('+n +frac ~replace +weights ~random_state', (call, rows, table) =>
+      rows.timeline.group && numberOf(call.value('random_state')) === undefined
+        ? call.refuse('sample() draws other random numbers in each run.', 'Give it `random_state=0`.')
+        : rearranged(call, rows, table),
+    ),
     argsort: fresh('~axis ~kind', rearranged),
     drop_duplicates: fresh('subset * ~keep @inplace', dropDuplicates),
     'first_valid_index last_valid_index': fresh('', (call, rows) =>

@@ -1,28 +1,43 @@
 import { unboundedHistory } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
-import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
-import { mapSignals, wholeSignal } from '../../domain/rows';
-import { combine, CONSTANT, gapless, mayBeBlank } from '../../domain/signal';
-import type { Call } from '../../machine/call';
+import { dependsOnRows, NO_REACH, unless } from '../../domain/reach';
+import { fullReach, mapSignals, wholeSignal } from '../../domain/rows';
+import { combine, CONSTANT, gapless, mayBeBlank, type Signal } from '../../domain/signal';
+import { NotUnderstood, type Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { vector } from '../../operations/tables/arrays';
 import { conditionsOf } from '../../operations/trouble/risks';
-import { FROM_ZERO } from '../../operations/windows/decay';
-import { memoryOf, responseOfCoefficients, responseOfDesign, type Band } from '../../operations/windows/filter-design';
+import { isLevel, shareLeftOut } from '../../operations/windows/decay';
+import {
+  keepsLevel,
+  memoryOf,
+  paceOf,
+  responseOfCoefficients,
+  responseOfDesign,
+  type Band,
+} from '../../operations/windows/filter-design';
 import { applied, type Support } from '../../operations/windows/filter-support';
+import { edgeGaps } from '../../operations/windows/windows';
+import type { Condition } from '../../result';
 import { fresh, type Family, type FunctionModel } from '../family';
-import { convolve, kernelLength } from '../shared/convolve';
+import { convolving, kernelLength } from '../shared/convolve';
 
 /** No design that runs on plant data comes near this, and the work grows with it. */
 const MAX_ORDER = 32;
 
-function filter(supportOf: (call: Call) => Support | undefined): FunctionModel {
+function filter(supportOf: (call: Call, given: Signal) => Support): FunctionModel {
   return (call) => {
     const values = call.required('x');
     const rows = rowsOf(values);
-    return rows ? applied(call, rows, supportOf(call)) : ofChunk(call, values);
+    if (rows === undefined) return ofChunk(call, values);
+    const padsWithReadings = !/constant/.test(call.text('mode') ?? '') && call.name !== 'medfilt';
+    return applied(call, rows, {
+      padsWithReadings,
+      mayWrap: call.has('mode') || call.has('origin'),
+      ...supportOf(call, wholeSignal(rows)),
+    });
   };
 }
 
@@ -39,62 +54,102 @@ function coefficientsOf(value: Value): readonly number[] | undefined {
   return number === undefined ? (meaning?.kind === 'vector' ? meaning.numbers : undefined) : [number];
 }
 
-function recursive(isTwoWay: boolean, isSections: boolean): (call: Call) => Support | undefined {
+/** A low-pass filter that climbs from 0 gets this much of the tolerance, which is enough for a level of a thousand swings. */
+const FROM_ZERO = 0.01;
+
+/** Whether the state is `lfilter_zi(…)` times a reading, so that the filter starts from that reading. */
+function isSteady(state: Value | undefined): boolean {
+  const { op, operands = [] } = (state && signalOf(state).term) ?? {};
+  const fixed = operands.filter(({ reach }) => !dependsOnRows(reach));
+  return op === '*' && fixed.length === 1 && fixed[0]?.meaning === undefined;
+}
+
+/** A design gives its sections as one value, or its numerator as a kernel beside that. */
+function responseOf(call: Call, numerator: Value, denominator: Value): { response: readonly number[]; size: number } {
+  const { meaning } = signalOf(denominator);
+  const [b, a] = [coefficientsOf(numerator), coefficientsOf(denominator)];
+  const isDesigned =
+    meaning?.kind === 'filter' &&
+    (numerator === denominator || (!b && kernelLength(call, numerator, 'coefficients') === meaning.coefficients));
+  const isWritten = a && b && numerator !== denominator && a.length <= MAX_ORDER;
+  const response = isDesigned
+    ? meaning.impulseResponse()
+    : isWritten
+      ? responseOfCoefficients(b, a)
+      : call.unreadable('coefficients');
+  if (response === undefined) {
+    const reason = `In this ${call.name}(), old readings never lose their effect.`;
+    throw new NotUnderstood(unboundedHistory(call.site.span, reason, 'Use a stable filter.'));
+  }
+  call.context.spend(response.length >> 3);
+  return { response, size: isDesigned ? meaning.coefficients : Math.max(a?.length ?? 0, b?.length ?? 0) };
+}
+
+function recursive(isTwoWay: boolean, isSections: boolean): FunctionModel {
   return (call) => {
-    // Unless its state is made from a reading, it climbs from 0.
+    const { context, site } = call;
     const state = isTwoWay ? undefined : call.value('zi');
-    const startsFromZero = !isTwoWay && !(state && dependsOnRows(signalOf(state).reach));
-    const share = isTwoWay ? 1 / 2 : startsFromZero ? FROM_ZERO : 1;
-    const numerator = call.required('b');
-    const denominator = isSections ? numerator : call.required('a');
-    const a = coefficientsOf(denominator);
-    const leastRows = (coefficients: number): number =>
-      isTwoWay ? (call.integer('padlen') ?? 3 * coefficients) + 1 : 0;
-    if (a?.length === 1) {
-      const taps = (numberOf(numerator) === undefined ? kernelLength(call, numerator, 'coefficients') : 1) - 1;
-      return { first: -taps, last: isTwoWay ? taps : 0, leastRows: leastRows(taps + 1) };
-    }
-    const { meaning } = signalOf(denominator);
-    const b = coefficientsOf(numerator);
-    if (a && a.length > MAX_ORDER) call.unreadable('coefficients');
-    const simulated = (): readonly number[] | undefined =>
-      a && b ? responseOfCoefficients(b, a) : call.unreadable('coefficients');
-    const response = meaning?.kind === 'filter' ? meaning.impulseResponse() : simulated();
-    if (response === undefined) return undefined;
-    call.context.spend(response.length >> 3);
-    const rows = memoryOf(response, call.context.tolerance * share);
-    const size = meaning?.kind === 'filter' ? meaning.coefficients : Math.max(a?.length ?? 0, b?.length ?? 0);
-    return {
-      first: -rows,
-      last: isTwoWay ? rows : 0,
-      isDecaying: true,
-      keepsState: true,
-      startsFromZero,
-      leastRows: leastRows(size),
-    };
+    const conditions: Condition[] = [];
+    const filtered = filter((_, given) => {
+      const numerator = call.required('b');
+      const denominator = isSections ? numerator : call.required('a');
+      const leastRows = (size: number): number => (isTwoWay ? (call.integer('padlen') ?? 3 * size) + 1 : 0);
+      if (!isSections && coefficientsOf(denominator)?.length === 1) {
+        const taps = (numberOf(numerator) === undefined ? kernelLength(call, numerator, 'coefficients') : 1) - 1;
+        return {
+          first: -taps,
+          last: isTwoWay ? taps : 0,
+          leastRows: leastRows(taps + 1),
+          mayWrap: isTwoWay,
+          padsWithReadings: isTwoWay,
+        };
+      }
+      const { response, size } = responseOf(call, numerator, denominator);
+      const fromReading = shareLeftOut(context, given, { pace: paceOf(response) });
+      const isLowPass = !state && !isTwoWay && keepsLevel(response);
+      if (isLowPass && isLevel(given)) conditions.push(whenFarFromZero(call));
+      const fromZero = isLowPass
+        ? Math.min(fromReading, context.tolerance * FROM_ZERO)
+        : shareLeftOut(context, given, 'a constant');
+      const leftOut = isTwoWay ? fromReading / 2 : isSteady(state) ? fromReading : fromZero;
+      const rows = memoryOf(response, leftOut);
+      return {
+        first: -rows,
+        last: isTwoWay ? rows : 0,
+        leftOut,
+        keepsState: true,
+        leastRows: leastRows(size),
+        padsWithReadings: isTwoWay || isSteady(state),
+        mayWrap: isTwoWay,
+      };
+    })(call);
+    if (filtered.kind !== 'rows') return state ? opaque(combine([filtered, state].map(signalOf))) : filtered;
+    // The first rows of a group, or after a fixed date, are written.
+    const start = state && edgeGaps(filtered.timeline).kind !== 'none' ? signalOf(state).reach : NO_REACH;
+    const result = mapSignals(filtered, (signal) => signal.needing(unless(start, conditions)));
+    if (state === undefined) return result;
+    const reason = 'The final state of a filter belongs to the last row that the run reads.';
+    const obstacle = unboundedHistory(site.span, reason, 'Use the filtered values alone.');
+    const last = context.obstruct(fullReach(result.timeline, wholeSignal(result)), obstacle);
+    return tuple([context.table(result), opaque(gapless(last))]);
   };
 }
 
-function withState(model: FunctionModel): FunctionModel {
-  return (call) => {
-    const result = model(call);
-    if (!call.has('zi') || result.kind !== 'rows') return result;
-    const state = call.context.obstruct(
-      union(wholeSignal(result).reach, result.timeline.existence),
-      unboundedHistory(
-        call.site.span,
-        'The final state of a filter belongs to the last row that the run reads.',
-        'Use the filtered values alone.',
-      ),
-    );
-    return tuple([call.context.table(result), opaque(gapless(state))]);
+function whenFarFromZero({ name, site: { span } }: Call): Condition {
+  return {
+    kind: 'other',
+    span,
+    unless: 'the readings lie over a thousand times their swing from 0, as a total can',
+    reason:
+      'The filter starts each run from 0, and has then not climbed all the way to the readings within the start offset.',
+    advice: `Give it a \`zi\` that is \`${name}_zi(…)\` times the first reading. It then also returns its last state.`,
   };
 }
 
 const BANDS: readonly (readonly [RegExp, Band])[] = [
   [/^l/, 'lowpass'],
   [/^h/, 'highpass'],
-  [/stop|^bs$/, 'bandstop'],
+  [/stop|^bs$|^bands$/, 'bandstop'],
   [/^b|pass/, 'bandpass'],
 ];
 
@@ -125,7 +180,7 @@ const design: FunctionModel = (call) => {
       },
     }),
   );
-  return output === 'sos' ? designed : tuple([designed, designed]);
+  return output === 'sos' ? designed : tuple([vector(order * edges.length + 1), designed]);
 };
 
 const kernelOfLength: FunctionModel = (call) => vector(call.integer('M') ?? call.unreadable('length'));
@@ -159,7 +214,7 @@ function ranking(sizeOf: (call: Call) => number | undefined): FunctionModel {
       call.refuse(reason, 'Fill the blanks first, or use a centred rolling window, which passes over them.');
     const result = model(call);
     const conditions = conditionsOf(given.reach.risks, reason);
-    return result.kind === 'rows' ? mapSignals(result, (signal) => signal.unless(conditions)) : result;
+    return result.kind === 'rows' ? mapSignals(result, (signal) => combine([signal]).unless(conditions)) : result;
   };
 }
 
@@ -176,15 +231,26 @@ export const filters: Family = {
   summary:
     'A filter with a fixed length, such as `savgol_filter`, looks as far as it is long. A recursive one, such as `lfilter`, is cut off where its response to a spike has faded to `tolerance`.',
   functions: {
-    'scipy.signal: convolve fftconvolve': fresh('a|in1 v|in2 mode', convolve),
+    'scipy.signal: convolve fftconvolve': fresh('a|in1 v|in2 mode', convolving(true)),
     'scipy.signal: savgol_filter': fresh(
       'x window_length ~polyorder deriv ~delta ~axis ~mode ~cval',
-      filter((call) => {
+      filter((call, given) => {
         const half = Math.floor((call.integer('window_length') ?? call.unreadable('window_length')) / 2);
+        const fitsEnds = (call.text('mode') ?? 'interp') === 'interp';
+        if (
+          fitsEnds &&
+          !rowsOf(call.value('x'))?.timeline.isUnsure &&
+          (mayBeBlank(given) || given.gaps.atEdge === 'some runs')
+        )
+          call.refuse(
+            `${call.name}() raises if there is a blank near either end of a run.`,
+            "Give it `mode='nearest'`.",
+          );
         return {
+          mayWrap: true,
           first: -half,
           last: half,
-          leastRows: (call.text('mode') ?? 'interp') === 'interp' ? 2 * half + 1 : 0,
+          leastRows: fitsEnds ? 2 * half + 1 : 0,
           ignoresOrigin: (call.integer('deriv') ?? 0) > 0,
         };
       }),
@@ -193,10 +259,10 @@ export const filters: Family = {
       'x|volume kernel_size',
       ranking((call) => call.integer('kernel_size') ?? 3),
     ),
-    'scipy.signal: lfilter': fresh('b a x ~axis zi', withState(filter(recursive(false, false)))),
-    'scipy.signal: filtfilt': fresh('b a x ~axis ~padtype ~padlen', filter(recursive(true, false))),
-    'scipy.signal: sosfilt': fresh('b|sos x ~axis zi', withState(filter(recursive(false, true)))),
-    'scipy.signal: sosfiltfilt': fresh('b|sos x ~axis ~padtype ~padlen', filter(recursive(true, true))),
+    'scipy.signal: lfilter': fresh('b a x ~axis zi', recursive(false, false)),
+    'scipy.signal: filtfilt': fresh('b a x ~axis ~padtype ~padlen', recursive(true, false)),
+    'scipy.signal: sosfilt': fresh('b|sos x ~axis zi', recursive(false, true)),
+    'scipy.signal: sosfiltfilt': fresh('b|sos x ~axis ~padtype ~padlen', recursive(true, true)),
     'scipy.signal: butter': fresh('N Wn btype analog output fs', design),
     'scipy.signal: cheby1': fresh('N rp Wn btype analog output fs', design),
     'scipy.signal: lfilter_zi sosfilt_zi': fresh('+b|sos +a', (call) => opaque(combine(call.operands().map(signalOf)))),

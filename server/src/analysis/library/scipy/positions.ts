@@ -1,9 +1,10 @@
 import { counted } from '../../../text/count';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf, textOf } from '../../domain/plain';
+import { ties } from '../../domain/range';
 import { union, type Window } from '../../domain/reach';
 import { wholeSignal } from '../../domain/rows';
-import { gapless } from '../../domain/signal';
+import { gapless, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
@@ -27,7 +28,7 @@ const extrema = finding((call, rows) => {
 });
 
 /** The rows on each side that decide whether a row is a peak, or what makes that up to the data. */
-function peakWindow(call: Call, timeline: Timeline, step: Step): Window {
+function peakWindow(call: Call, timeline: Timeline, signal: Signal, step: Step): Window {
   const isMeasured = [call.value('prominence'), call.value('width')].some((limit) => limit !== undefined);
   const [distance = 1, length] = [call.number('distance'), call.number('wlen')];
   const widest = numberOf(itemsOf(call.value('plateau_size'))?.[1]);
@@ -45,13 +46,17 @@ function peakWindow(call: Call, timeline: Timeline, step: Step): Window {
       `${call.name}() measures each peak as far as the next higher reading, and the data decides how far away that is.`,
       'Give it `wlen`, the number of rows to look at, which changes the result for wider peaks.',
     );
+  const limitTops = 'Limit the rows in a top, as with `plateau_size=(1, 5)`, which leaves out wider ones.';
+  const reason = `${call.name}() marks the middle of a flat top, so it must see both ends of it.`;
+  if (widest === undefined && ties(signal))
+    return open(`${reason} These values can stay the same for any time.`, limitTops);
   const rows = Math.max(Math.ceil(widest ?? 1), isMeasured ? Math.ceil((length ?? 0) / 2) : 0);
   const flatTop: Condition = {
     kind: 'stuck',
     span: step.span,
     unless: 'a peak has a flat top, as when a sensor is stuck or reads in coarse steps',
-    reason: `${call.name}() marks the middle of a flat top, so it must see both ends of it.`,
-    advice: 'Limit the rows in a top, as with `plateau_size=(1, 5)`, which leaves out wider ones.',
+    reason,
+    advice: limitTops,
   };
   const window = rowsWindow(timeline, -rows, rows, step);
   return widest === undefined ? { ...window, conditions: [...(window.conditions ?? []), flatTop] } : window;
@@ -63,7 +68,8 @@ const findPeaks: FunctionModel = (call) => {
     const limits = [...call.operands(), ...['prominence', 'width'].flatMap((name) => call.value(name) ?? [])];
     if (tablesIn(limits).length > 0) call.unreadable('limits');
     const step = call.step('compares each row with its neighbours');
-    const compared = overWindow(context, timeline, wholeSignal({ columns }), peakWindow(call, timeline, step), step);
+    const signal = wholeSignal({ columns });
+    const compared = overWindow(context, timeline, signal, peakWindow(call, timeline, signal, step), step);
     return gapless(union(compared.reach, signalOf(tuple(limits)).reach));
   })(call);
   const [positions] = found.kind === 'tuple' ? found.items : [];

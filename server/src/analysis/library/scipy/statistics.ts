@@ -27,7 +27,8 @@ const cumulativeIntegral: FunctionModel = (call) => {
 
   const times = call.value('x') ?? call.value('dx');
   const heights = wholeSignal(rows);
-  const widths = times && reachOfDifferences(signalOn(call.context, call.site, times, rows));
+  const along = times && signalOn(call.context, call.site, times, rows);
+  const widths = along && (call.has('x') ? reachOfDifferences(along) : along.reach);
   const step = call.step('takes the area since the row before');
   const slices = overRows(
     call.context,
@@ -37,7 +38,8 @@ const cumulativeIntegral: FunctionModel = (call) => {
     0,
     step,
   );
-  const summed = mayBeBlank(slices) ? undefined : asTotal(call, slices, slices.reach.risks);
+  const summed =
+    mayBeBlank(slices) || heights.gaps.atEdge === 'some runs' ? undefined : asTotal(call, slices, slices.reach.risks);
   const total = mapSignals(rows, () => accumulated(call, rows.timeline, summed ?? slices, summed !== undefined));
   return asArray(call.value('initial') ? total : trimmed(call.context, total, 1, 0, step));
 };

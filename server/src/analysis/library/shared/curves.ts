@@ -2,7 +2,7 @@
 import { isOwnStamp } from '../../domain/meaning';
 import { byName } from '../../domain/names';
 import { textOf } from '../../domain/plain';
-import { mapSignals, single, type Rows } from '../../domain/rows';
+import { single, type Rows } from '../../domain/rows';
 import { mayBeUndefined } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { rowsTrimmed, type Timeline } from '../../domain/timeline';
@@ -13,7 +13,7 @@ import { method, tuple, type Value } from '../../machine/values';
 import { signalOn } from '../../operations/pairing/alignment';
 import { aroundSought, soughtIn } from '../../operations/pairing/time-axes';
 import { unlabelled } from '../../operations/values/conversions';
-import type { Condition } from '../../result';
+import { shareLeftOut } from '../../operations/windows/decay';
 import type { FunctionModel } from '../family';
 
 /** The rows on each side that a value needs, by the function or by the `kind` of `interp1d`. Outside them it has none. */
@@ -35,7 +35,7 @@ export function alongCurve(call: Call, shape: string, knots: Value, heights: Val
   const signal = signalOn(context, site, unlabelled(call, heights), axis);
   const isCubic =
     /^(?:cubic|CubicSpline)$/.test(shape) && regularStep(axis.timeline) !== undefined && !mayBeUndefined(signal);
-  const decayed = Math.ceil(Math.log(context.tolerance / 2) / Math.log(CUBIC_DECAY)) + 2;
+  const decayed = Math.ceil(Math.log(shareLeftOut(context, signal, 'a mean') / 2) / Math.log(CUBIC_DECAY)) + 2;
   const around = isCubic ? decayed : ROWS_AROUND.get(shape);
   if (around === undefined) return undefined;
   context.stampUses.noteMatch(axis.timeline, wanted.timeline);
@@ -63,14 +63,17 @@ export const curveThroughRows: FunctionModel = (origin) => {
       origin.refuse(
         `windowlint can follow ${origin.name}() through the data only against its timestamps, and not as a spline of uneven rows.`,
       );
-    return mayRaise
-      ? mapSignals(result, (signal) => signal.unless(ifOutside(call, axis.timeline, call.required('x'))))
-      : result;
+    if (mayRaise && mayLieOutside(axis.timeline, call.required('x')))
+      call.refuse(
+        'interp1d() raises if a time lies before the first row of a run, or after its last.',
+        'Give it `bounds_error=False`, which leaves such a value blank.',
+      );
+    return result;
   };
   return method(origin.name, tuple([x, y]), (call) => asValue(call.context, call.bind('x', evaluate)));
 };
 
-function ifOutside({ site }: Call, knots: Timeline, at: Value): Condition[] {
+function mayLieOutside(knots: Timeline, at: Value): boolean {
   const wanted = rowsOf(at);
   const { origin } = wanted?.timeline.id ?? knots.id;
   const { meaning } = signalOf(at);
@@ -78,14 +81,5 @@ function ifOutside({ site }: Call, knots: Timeline, at: Value): Condition[] {
     (time) => time?.kind === 'stamp' && !isOwnStamp(time),
   );
   const isAmong = (origin.kind === 'between' && origin.of === knots.id) || wanted?.timeline.id.isPickedFrom(knots.id);
-  if (isAmong && !isMoved && rowsTrimmed(knots) === 0) return [];
-  return [
-    {
-      kind: 'other',
-      span: site.span,
-      unless: 'a time lies before the first row of a run, or after its last',
-      reason: 'interp1d() then raises, and the run writes nothing.',
-      advice: 'Give it `bounds_error=False`, which leaves such a value blank.',
-    },
-  ];
+  return !isAmong || isMoved || rowsTrimmed(knots) !== 0;
 }

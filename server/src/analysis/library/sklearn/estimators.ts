@@ -7,6 +7,7 @@ import { asValue } from '../../machine/context';
 import { partsOf, rowsOf, signalOf } from '../../machine/dependence';
 import { method, newBuffer, opaque, tuple, writtenIn, type Native, type Value } from '../../machine/values';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
+import { atRisk, riskOfFlatness } from '../../operations/trouble/risks';
 import { fresh, type Family, type FunctionModel } from '../family';
 import { appliedToEachRow, learntFrom } from '../shared/fitting';
 
@@ -16,14 +17,20 @@ const TRANSFORMS = words('transform inverse_transform predict_proba');
 /** Any other is taken to raise on a single row. */
 const FIT_ONE_ROW = words(`LinearRegression Ridge Lasso ElasticNet RandomForestRegressor StandardScaler MinMaxScaler
   RobustScaler MaxAbsScaler`);
+/** Any other result may divide by the spread of the rows. */
+const ALWAYS_FINITE = words('coef_ intercept_ mean_ scale_ var_ cluster_centers_ inertia_');
 const USUAL_CLUSTERS = 8;
 
 /** The object keeps its settings and the last fit, and nothing of any fit before that. */
 const estimator: FunctionModel = (origin) => {
   const { context } = origin;
   const given = origin.restValues();
-  if (origin.keywords.has('warm_start') || [...origin.keywords.keys()].some((name) => name.startsWith('copy')))
-    origin.refuse(`${origin.label()} keeps or edits what it is given, which windowlint cannot follow.`);
+  if (
+    origin.keywords.has('warm_start') ||
+    origin.keywords.has('selection') ||
+    [...origin.keywords.keys()].some((name) => name.startsWith('copy'))
+  )
+    origin.refuse(`${origin.label()} keeps, edits or shuffles what it is given, which windowlint cannot follow.`);
   if ([...partsOf(...given)].some(({ kind }) => kind === 'table' || kind === 'function')) origin.unreadable('settings');
   const settings = combine([signalOf(tuple(given))]);
   const parts =
@@ -46,7 +53,8 @@ const estimator: FunctionModel = (origin) => {
   const member = (name: string, parameters: string, run: (call: Call) => Value | Rows): Value =>
     method(name, state, (call) => asValue(context, call.bind(parameters, run)));
   const attribute: Native['attribute'] = (name) => {
-    if (/^[a-z]\w*_$/.test(name) && name !== 'labels_') return { ...opaque(learnt()), buffer };
+    if (/^[a-z]\w*_$/.test(name) && name !== 'labels_')
+      return { ...opaque(atRisk(learnt(), ALWAYS_FINITE.has(name) ? undefined : riskOfFlatness(origin.site))), buffer };
     if (name === 'fit') return member(name, DATA, (call) => (fit(call), self));
     if (name === 'score')
       return member(name, DATA, (call) => opaque(combine([learnt(), learntFrom(call, call.operands())])));

@@ -9,7 +9,7 @@ import { method, opaque, tuple, withBuffer, type Native, type Value } from '../.
 import { isLabelled, rowwise, signalOn } from '../../operations/pairing/alignment';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
-import { conditionsOf, riskOfFlatness } from '../../operations/trouble/risks';
+import { atRisk, conditionsOf, riskOfFlatness } from '../../operations/trouble/risks';
 import { unlabelled } from '../../operations/values/conversions';
 import { overRows } from '../../operations/windows/windows';
 import type { Condition } from '../../result';
@@ -47,7 +47,7 @@ const leastSquares: FunctionModel = (origin) => {
       return like(rows ? context.table(single(rows, isLabelled(rows) ? 'series' : 'array', wholeSignal(rows))) : input);
     };
     const attribute: Native['attribute'] = (name) => {
-      if (OF_THE_FIT.has(name)) return source;
+      if (OF_THE_FIT.has(name)) return name === 'params' ? source : opaque(atRisk(learnt, riskOfFlatness(fit.site)));
       if (dropsRows && observed.kind === 'table') return undefined;
       if (name === 'predict') return method(name, source, (call) => call.bind('exog', predict));
       return ofEachRow.get(name);

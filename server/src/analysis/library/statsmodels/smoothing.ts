@@ -7,7 +7,7 @@ import { mapSignals, single, wholeSignal } from '../../domain/rows';
 import { combine, mayBeUndefined, type Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { method, opaque, tuple, type Table, type Value } from '../../machine/values';
+import { method, opaque, tuple, type Table } from '../../machine/values';
 import { isLabelled } from '../../operations/pairing/alignment';
 import { ofChunk, statisticOf } from '../../operations/statistics/whole-run';
 import { viewOf } from '../../operations/tables/sharing';
@@ -15,6 +15,7 @@ import { noteDoubt } from '../../operations/trouble/failures';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { atRisk, riskOfFlatness } from '../../operations/trouble/risks';
 import { SETTING } from '../../operations/trouble/unknown';
+import { shareLeftOut } from '../../operations/windows/decay';
 import { applied } from '../../operations/windows/filter-support';
 import { overRows } from '../../operations/windows/windows';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -89,10 +90,13 @@ const hodrickPrescott: FunctionModel = (call) => {
     call.refuse(`One blank spoils all that ${call.name}() gives, and this column can have one.`, FILL_GAPS);
   const quarter = 1 / (4 * Math.sqrt(smoothness));
   const decay = Math.acosh(quarter + Math.hypot(1, quarter));
-  const reach = Math.ceil(Math.log(4 / context.tolerance) / decay);
-  const signal = wholeSignal(applied(call, rows, { first: -reach, last: reach, isDecaying: true, leastRows: 3 }));
-  const part = (): Value => context.table(single(rows, isLabelled(rows) ? 'series' : 'array', combine([signal])));
-  return tuple([part(), part()]);
+  const leftOut = shareLeftOut(context, wholeSignal(rows), 'a mean');
+  const reach = Math.ceil(Math.log(4 / leftOut) / decay);
+  const signal = wholeSignal(
+    applied(call, rows, { first: -reach, last: reach, leftOut, padsWithReadings: true, leastRows: 3 }),
+  );
+  const form = isLabelled(rows) ? 'series' : 'array';
+  return tuple([combine([signal]), signal].map((part) => context.table(single(rows, form, part))));
 };
 
 /** A test or a correlogram, which gives a few numbers of all the rows that it is given. */

@@ -4,19 +4,18 @@ import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
 import { union, type Window } from '../../domain/reach';
-import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
+import { mapSignals, type Rows } from '../../domain/rows';
 import { hasLooseType, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
 import { longestSpan } from '../../domain/spacing';
 import { testOf, type Formula } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import { rewrite, setKeyword } from '../../explain/rewrites';
 import type { Call } from '../../machine/call';
-import { rowsOf } from '../../machine/dependence';
 import type { Value } from '../../machine/values';
 import type { Obstacle, Rewrite, Step } from '../../result';
 import { acrossEachRow, signalOn } from '../pairing/alignment';
 import { asFiller, conditionsOf } from '../trouble/risks';
-import { isLevel, withJumpAtEdge } from '../windows/decay';
+import { WITH_JUMP } from '../windows/edges';
 import {
   conditionsOfSpacing,
   dependsOnEvents,
@@ -130,10 +129,9 @@ export function filledForward(call: Call, timeline: Timeline, signal: Signal): S
 
 export function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
   const result = withFiller(call, rows, signal, value);
-  const table = rowsOf(value);
-  const given = table && wholeSignal(table);
-  const isOutOfScale = given ? isLevel(given) && rangeOf(signal).isChange : isLevel(signal) && numberOf(value) === 0;
-  return signal.gaps.atEdge && isOutOfScale ? withJumpAtEdge(call, result) : result;
+  return signal.gaps.atEdge && numberOf(value) !== 0
+    ? result.needing(WITH_JUMP, { ifAbsent: result.ifAbsent })
+    : result;
 }
 
 function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signal {

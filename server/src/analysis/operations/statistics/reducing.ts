@@ -5,19 +5,19 @@ import { constant, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, isBlankIfEmpty, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
-import { regularStep } from '../../domain/spacing';
 import { isTest, markedAs, negationOf, testOf } from '../../domain/term';
-import { rowsTrimmed } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
 import { seenAcrossColumns } from '../bins/spread-columns';
 import { noteStatistic } from '../trouble/failures';
-import { raisesOnFewer, requireRows } from '../trouble/length-guards';
+import { raisesOnFewer } from '../trouble/length-guards';
+import { atRisk, riskOfFlatness } from '../trouble/risks';
+import { onFading } from '../trouble/small-errors';
 import { gapTest, haveSameStamps, knownValue, verdict, verdictOnRows } from '../values/verdicts';
 import { statisticNamed } from './aggregations';
 import { isTally, tallyOf, onlyItem } from './tallies';
-import { COUNTS, statisticOf, typicalValue, valueAtEdge } from './whole-run';
+import { COUNTS, statisticOf, typicalOfRun, valueAtEdge } from './whole-run';
 
 /** Of a column that is the same on every row, these give that value. */
 const TYPICAL = words('mean median min max mode nanmean nanmedian amin amax unique');
@@ -38,20 +38,20 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
     const reach = union(isNeverBlank ? pastGaps(signal.reach) : signal.reach, signalOf(tuple(others)).reach);
     const ifEmpty =
       TYPICAL.has(call.name) && rows.columns.every((one) => isBlankIfEmpty(one.signal)) ? 'blank' : undefined;
-    const result = single(rows, rows.form === 'array' ? 'array' : 'series', Signal.of({ reach, gaps, ifEmpty }));
+    const { needsSpread, jumps } = statisticNamed(call.name);
+    const plain = atRisk(Signal.of({ reach, gaps, ifEmpty }), needsSpread ? riskOfFlatness(call.site) : undefined);
+    const result = single(
+      rows,
+      rows.form === 'array' ? 'array' : 'series',
+      jumps ? onFading(call.site, signal, plain) : plain,
+    );
     return call.flag('keepdims') ? { ...result, isTwoDimensional: true } : result;
   }
   const { meaning } = signal;
   if (call.name === 'item') raisesOnFewer(call.context, call.site.span, rows.timeline, 1, call.label());
   if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
-  const spanned = Math.max(0, signal.reach.history.span) + Math.max(0, signal.reach.future.span);
-  // No offset gives a run several rows of a group that it ends in.
-  const isTypical = (TYPICAL.has(call.name) || isTally(call, rows)) && !(spanned > 0 && rows.timeline.group);
-  const typical = isTypical ? typicalValue(signal) : undefined;
-  if (typical && spanned > 0) {
-    const back = Math.max(1, Math.ceil(spanned / (regularStep(rows.timeline) ?? Infinity)));
-    requireRows(call.context, call.site.span, rows.timeline, back + 1 - rowsTrimmed(rows.timeline), call.label());
-  }
+  const isTypical = others.length === 0 && (TYPICAL.has(call.name) || isTally(call, rows));
+  const typical = isTypical ? typicalOfRun(call.context, call.site, call.label(), rows.timeline, signal) : undefined;
   if (typical && call.name === 'nunique') return constant(1);
   if (typical && call.name === 'value_counts') return tallyOf(call, rows, typical);
   if (typical && call.name === 'mode' && rows.form === 'series') return onlyItem(call.name, typical);

@@ -7,14 +7,15 @@ import { unboundedHistory, wholeFrame } from '../../domain/obstacles';
 import { constant, isNone } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { combine, CONSTANT, gapless, mayBeUndefined, Signal } from '../../domain/signal';
-import { longestSpan, shortestSpan } from '../../domain/spacing';
+import { longestSpan, regularStep, shortestSpan } from '../../domain/spacing';
 import { markedAs } from '../../domain/term';
-import type { Timeline } from '../../domain/timeline';
+import { rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, opaque, tuple, type Value } from '../../machine/values';
 import { SIDES } from '../../result';
+import { requireRows } from '../trouble/length-guards';
 import { asStatistic, atRisk, riskOfStatistic } from '../trouble/risks';
 import { SETTING } from '../trouble/unknown';
 import { inTableOrder, overAllRows } from '../windows/windows';
@@ -52,7 +53,7 @@ export function statisticOf(
     mayBeUndefined(signal) ||
     riskOfStatistic(site, name) ||
     SIDES.some((side) => signal.reach[side].span > 0)
-    ? Signal.of({ reach, gaps: withEdge(NO_GAPS, gaps.atEdge) })
+    ? Signal.of({ reach, gaps: withEdge(isSparse ? DATA_GAPS : NO_GAPS, gaps.atEdge) })
     : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
 
@@ -72,7 +73,7 @@ export function valueAtEdge(
 ): Value {
   const { meaning } = signal;
 
-  const typical = typicalValue(signal);
+  const typical = typicalOfRun(context, site, label, timeline, signal, Math.max(1, -position));
   if (typical) return typical;
   if (isUnknown(timeline) || context.hasOneRow)
     return opaque(Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps }));
@@ -123,6 +124,24 @@ export function typicalValue({ meaning }: Signal): Value | undefined {
   if (meaning?.kind === 'steady') return SETTING;
   if (meaning?.kind !== 'uniform') return undefined;
   return meaning.value.kind === 'constant' && typeof meaning.value.value === 'boolean' ? undefined : meaning.value;
+}
+
+/** The value of a column that is the same on every row, where each run can be given `rows` of those that are clear of its edges. */
+export function typicalOfRun(
+  context: Context,
+  site: Site,
+  label: string,
+  timeline: Timeline,
+  signal: Signal,
+  rows = 1,
+): Value | undefined {
+  const [value, { reach }] = [typicalValue(signal), signal];
+  const spanned = Math.max(0, reach.history.span) + Math.max(0, reach.future.span);
+  // No offset gives a run several rows of a group that it ends in.
+  if (value === undefined || mayLackRows(timeline) || (spanned > 0 && timeline.group)) return undefined;
+  const back = Math.max(1, Math.ceil(spanned / (regularStep(timeline) ?? Infinity)));
+  if (spanned > 0) requireRows(context, site.span, timeline, back + rows - rowsTrimmed(timeline), label);
+  return value;
 }
 
 export function lengthOfRows(context: Context, site: Site, timeline: Timeline): Value {

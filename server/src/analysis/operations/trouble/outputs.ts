@@ -5,9 +5,14 @@ import { existenceFor } from '../../domain/rows';
 import type { NoSum, Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Condition } from '../../result';
+import { allowingForSteps } from './small-errors';
+
+export function reachAsWritten(timeline: Timeline, signal: Signal): Reach {
+  return allowingForSteps(signal, timeline, withItsRow(timeline, signal));
+}
 
 /** Where a sum is all that an empty bin would write, no more than that is at stake. */
-export function reachAsWritten(timeline: Timeline, signal: Signal): Reach {
+function withItsRow(timeline: Timeline, signal: Signal): Reach {
   const { ifEmpty } = signal;
   if (typeof ifEmpty !== 'object') return union(inEarnest(signal), existenceFor(timeline, signal));
   const { existence } = timeline;

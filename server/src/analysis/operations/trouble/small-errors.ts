@@ -1,15 +1,83 @@
 // Where a small error, from rounding or from what a decaying filter leaves out, can become a large one.
-import { onNumbers, type Operator } from '../../domain/fold';
+import { isComparison, onNumbers, type Operator } from '../../domain/fold';
+import { dataDependent, unknown } from '../../domain/obstacles';
 import { isSamePlace } from '../../domain/place';
 import { maySwamp, rangeOf } from '../../domain/range';
-import { dependsOnRows, isApproximate } from '../../domain/reach';
+import { dependsOnRows, extend, isApproximate, magnified, NO_REACH, type Reach } from '../../domain/reach';
 import { factorOf, type Signal } from '../../domain/signal';
 import { isMask, termOf } from '../../domain/term';
+import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
-import type { Condition } from '../../result';
+import type { Condition, Obstacle } from '../../result';
 
 /** What a decaying filter leaves out of an ordinary reading is more than this. */
 const NO_MARGIN = 0.001;
+/** A term is a graph, so a walk that went deeper could take exponential time. */
+const MAX_DEPTH = 8;
+
+/** The weighted mean that the signal is, in whatever units, or beside a reading. */
+export function meanIn(signal: Signal, depth = MAX_DEPTH): Signal | undefined {
+  if (signal.smoothing) return signal;
+  const { op = '', operands = [] } = signal.term ?? {};
+  const isReading = ({ reach }: Signal): boolean => reach.history.span <= 0 && reach.future.span <= 0;
+  const [only, another] = operands.filter((operand) =>
+    op === '+' || op === '-' ? !isReading(operand) : dependsOnRows(operand.reach),
+  );
+  const keepsShape =
+    /^(?:same|lag|[-+*])$/.test(op) ||
+    (op === '/' && only === operands[0]) ||
+    (op === 'cast' && signal.heldAs === 'floats');
+  return only && !another && keepsShape && depth > 0 ? meanIn(only, depth - 1) : undefined;
+}
+
+/** No step has magnified what a decaying filter left out of it. */
+export function isUnmagnified(signal: Signal): boolean {
+  return !isApproximate(signal.reach) || meanIn(signal) !== undefined;
+}
+
+/** It is one of a few constants, as tests of such values decide. So it can be wrong only within the tolerance of a limit. */
+function isAlarm(signal: Signal, depth = MAX_DEPTH): boolean {
+  const { op = '', operands = [] } = signal.term ?? {};
+  const holds = (part: Signal): boolean =>
+    !dependsOnRows(part.reach) || (isMask(part) && !isApproximate(part.reach)) || isAlarm(part, depth - 1);
+  if (depth === 0) return false;
+  if (isComparison(op) || op === 'isna') return operands.every((side) => isUnmagnified(side) || holds(side));
+  return /^(?:same|cast|choice|[&|*])$/.test(op) && operands.every(holds);
+}
+
+/** The reach of an output. The tolerance is enough only for a smoothed value as it is, or for an alarm on one. */
+export function allowingForSteps(signal: Signal, { id: { origin }, existence }: Timeline, reach: Reach): Reach {
+  const isPickedPlainly =
+    !isApproximate(existence) || (origin.kind === 'subset' && origin.where && isAlarm(origin.where));
+  return (isUnmagnified(signal) || isAlarm(signal)) && isPickedPlainly ? reach : magnified(reach);
+}
+
+/** It is a flag that has been smoothed, so it gets ever closer to 0 on healthy data too. */
+function isFadingFlag(signal: Signal): boolean {
+  const mean = isApproximate(signal.reach) ? meanIn(signal) : undefined;
+  const range = mean && rangeOf(mean);
+  return range?.zero === 'usual' && range.negative !== 'usual' && !range.isChange;
+}
+
+function obstructed(result: Signal, obstacle: Obstacle): Signal {
+  const step = { span: obstacle.span, label: '', effect: '' };
+  return result.needing(extend(NO_REACH, { history: obstacle, future: 0 }, step));
+}
+
+/** The result of a step that tells 0 from a value just above it. Returns nothing if healthy data cannot upset it. */
+export function onFadingFlag({ span }: Site, operand: Signal, result: Signal): Signal | undefined {
+  const reason =
+    'While the flag stays the same, its smoothed value gets ever closer to it. This step turns the tiny difference into a large one, so it depends on when the flag last changed.';
+  const advice = 'Smooth with a rolling window, which forgets completely. That changes the values.';
+  return isFadingFlag(operand) ? obstructed(result, dataDependent(span, reason, advice)) : undefined;
+}
+
+/** A step that jumps, or is steep, magnifies without limit, so it gets this many times the history that others do. */
+const FOR_A_JUMP = 3;
+
+export function afterJump(result: Signal): Signal {
+  return isApproximate(result.reach) ? result.restated({ reach: magnified(result.reach, FOR_A_JUMP) }) : result;
+}
 
 /** The result of a step that jumps, or is steep, just where a smoothed value may come to rest. */
 export function onFading({ span }: Site, operand: Signal, result: Signal): Signal {
@@ -22,7 +90,7 @@ export function onFading({ span }: Site, operand: Signal, result: Signal): Signa
       'The smoothed value then gets ever closer to that reading. This step turns the tiny difference into a large one, and that difference depends on where the run began.',
     advice: 'Smooth with a rolling window, which forgets completely. That changes the values.',
   };
-  return result.unless([condition]);
+  return afterJump(result).unless([condition]);
 }
 
 const ON_A_STEP = 'a smoothed value lies just on a limit or a step';
@@ -31,22 +99,35 @@ const ON_A_STEP = 'a smoothed value lies just on a limit or a step';
 export function onStep({ span }: Site, operand: Signal, result: Signal): Signal {
   const { conditions } = result.reach;
   const isSaid = conditions.some((one) => one.unless === ON_A_STEP || isSamePlace(one.span, span));
-  if (isSaid || isMask(operand) || !isApproximate(operand.reach)) return result;
+  if (isMask(operand) || isAlarm(operand) || !isApproximate(operand.reach)) return result;
+  const stepped = isMask(result) ? result : afterJump(result);
+  if (isSaid) return stepped;
   const reason = 'The little that the start offset leaves out of the filter then decides which way this goes.';
   const advice = 'A lower tolerance makes that rarer. A rolling window rules it out, and changes the values.';
-  return result.unless([{ kind: 'other', span, unless: ON_A_STEP, reason, advice, isHarmless: true }]);
+  return stepped.unless([{ kind: 'other', span, unless: ON_A_STEP, reason, advice, isHarmless: true }]);
 }
 
-/** A mean of rounded values often lies exactly on a step, and running sums then put it on either side. */
+/** A sum of values with few digits often lies exactly on a limit or a step, and running sums then put it on either side. */
+function mayLieOnStep(signal: Signal): boolean {
+  const { isRounded, hasFewDigits } = rangeOf(signal);
+  return isRounded === true && hasFewDigits === true;
+}
+
+const RUNNING_SUMS =
+  'pandas takes the value from running sums, whose rounding error then decides which way this goes, and differs from run to run.';
+
+/** The result of a test or of a step. Where the step is to a decimal, only the last digit is at stake. */
 export function onTie({ span }: Site, operand: Signal, result: Signal): Signal {
-  const { isRounded, hasFewDigits } = rangeOf(operand);
-  if (!isRounded || !hasFewDigits) return result;
-  const reason =
-    'pandas takes it from running sums, whose rounding error then decides the last digit, and differs from run to run.';
-  const advice = 'Round once, at the end. That changes the values a little.';
-  return result.unless([
-    { kind: 'other', span, unless: 'a value lies exactly between two steps', reason, advice, isHarmless: true },
-  ]);
+  if (!mayLieOnStep(operand)) return result;
+  if (!result.range?.hasFewDigits) {
+    const reason = `This value often lies exactly on a limit or a step. ${RUNNING_SUMS}`;
+    return obstructed(result, unknown(span, reason, 'Round it first, as with `round(9)`.'));
+  }
+  const [unless, advice] = [
+    'a value lies exactly between two steps',
+    'Round once, at the end. That changes the values a little.',
+  ];
+  return result.unless([{ kind: 'other', span, unless, reason: RUNNING_SUMS, advice, isHarmless: true }]);
 }
 
 /** The result of a limit or a test, beside which even the little that a decaying filter leaves out of a spike is large. */
@@ -71,7 +152,12 @@ export function inRunningTotal({ span }: Site, signal: Signal): Signal {
 }
 
 /** A smoothed value creeps up to a steady reading for ever, so which side of it it lies on is never forgotten. */
-export function besideSmoothed({ span }: Site, operator: Operator, a: Signal, b: Signal, result: Signal): Signal {
+export function besideSmoothed(site: Site, operator: Operator, a: Signal, b: Signal, result: Signal): Signal {
+  const isRest = (side: Signal): boolean =>
+    isFadingFlag(side) || isMask(side) || factorOf(side) === 0 || factorOf(side) === 1;
+  const never = isRest(a) && isRest(b) && (onFadingFlag(site, a, result) ?? onFadingFlag(site, b, result));
+  if (never) return never;
+  const { span } = site;
   const isExact = operator === '==' || operator === '!=';
   const mayMeet =
     isExact || [a, b].every((side) => dependsOnRows(side.reach) || Math.abs(factorOf(side) ?? 1) <= NO_MARGIN);
@@ -105,6 +191,7 @@ function hasMargin(signal: Signal): boolean {
 
 /** A test that tells a spread of 0 from one just above it. */
 export function besideRounded(site: Site, operator: Operator, a: Signal, b: Signal, result: Signal): Signal {
+  if (mayLieOnStep(a) || mayLieOnStep(b)) return onTie(site, mayLieOnStep(a) ? a : b, result);
   const [left, right] = [rangeOf(a), rangeOf(b)];
   const tips = (above: number, below: number): boolean =>
     onNumbers(operator, above, below) !== onNumbers(operator, 0, 0);

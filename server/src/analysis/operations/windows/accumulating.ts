@@ -78,7 +78,7 @@ export function accumulate(call: Call, rows: Rows, skipsGaps: boolean): Rows {
   return mapSignals(rows, (signal) => {
     const total = skipsGaps
       ? asTotal(call, signal, pastGaps(signal.reach).risks)
-      : mayBeBlank(signal)
+      : mayBeBlank(signal) || signal.gaps.atEdge === 'some runs'
         ? undefined
         : asTotal(call, signal, signal.reach.risks);
     return accumulated(

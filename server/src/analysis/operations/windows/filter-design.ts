@@ -90,9 +90,23 @@ export function responseOfDesign(
   }, order);
 }
 
+function totalWeight(response: readonly number[]): number {
+  return response.reduce((sum, weight) => sum + Math.abs(weight), 0);
+}
+
+/** The largest share of the weight that a single row has. */
+export function paceOf(response: readonly number[]): number {
+  return response.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / totalWeight(response) || 1;
+}
+
+/** Whether it keeps the level of the readings, as a low-pass filter does. */
+export function keepsLevel(response: readonly number[]): boolean {
+  return Math.abs(response.reduce((sum, weight) => sum + weight, 0)) > totalWeight(response) / 10;
+}
+
 /** The rows after which no more than this share of the weight is left. */
 export function memoryOf(response: readonly number[], share: number): number {
-  const allowed = share * response.reduce((sum, weight) => sum + Math.abs(weight), 0);
+  const allowed = share * totalWeight(response);
   let rows = response.length - 1;
   let left = Math.abs(response[rows] ?? 0);
   while (rows > 0 && left <= allowed) left += Math.abs(response[--rows] ?? 0);

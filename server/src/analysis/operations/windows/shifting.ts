@@ -13,6 +13,7 @@ import type { Step } from '../../result';
 import { movedMeaning } from '../pairing/alignment';
 import { operateOnSignals } from '../values/arithmetic';
 import { meaningOf } from '../values/operator-meanings';
+import { JUMP_IN_CHANGES } from './edges';
 import { overRows, passingOverBlanks } from './windows';
 
 export function rowStep(
@@ -31,10 +32,11 @@ export function rowStep(
 
 /** Each row takes the value of the one this many above it. */
 export function shifted({ context }: Call, timeline: Timeline, signal: Signal, rows: number, step: Step): Signal {
-  const moved = overRows(context, timeline, signal, -rows, -rows, step).restated({
+  const over = overRows(context, timeline, signal, -rows, -rows, step);
+  const isLag = rows === 1 && !timeline.descending && !timeline.order.isShuffled;
+  const moved = over.restated({
     meaning: movedMeaning(signal, timeline, -rows),
-    term:
-      rows === 1 && !timeline.descending && !timeline.order.isShuffled ? { op: 'lag', operands: [signal] } : undefined,
+    term: isLag ? { op: 'lag', operands: [signal] } : over.term,
   });
   if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending) return moved;
   const pastEnd = shortestSpan(timeline, rows - 1);
@@ -45,7 +47,7 @@ export function difference(call: Call, timeline: Timeline, signal: Signal, rows:
   const { reach, gaps } = overRows(
     call.context,
     passingOverBlanks(timeline, signal),
-    Signal.of({ reach: reachOfDifferences(signal), gaps: signal.gaps }),
+    Signal.of({ reach: reachOfDifferences(signal), gaps: signal.gaps, term: signal.term }),
     Math.min(0, -rows),
     Math.max(0, -rows),
     step,
@@ -57,7 +59,7 @@ export function difference(call: Call, timeline: Timeline, signal: Signal, rows:
   );
   const change = meaning ? undefined : steadyChange(signal, timeline, rows);
   return Signal.of({
-    reach,
+    reach: { ...reach, jumpIfFilled: JUMP_IN_CHANGES },
     gaps,
     meaning: change ? { kind: 'uniform', value: change } : meaning,
     range,

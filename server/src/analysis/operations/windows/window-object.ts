@@ -1,11 +1,11 @@
 // What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
 import type { Bins } from '../../domain/bins';
-import { eitherGaps, mayHaveNoValue } from '../../domain/gaps';
+import { eitherGaps, mayHaveNoValue, thinnedGaps } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { isNone, textOf } from '../../domain/plain';
-import { COUNT, POSITIVE, rangeOf, rangeOfOptions } from '../../domain/range';
+import { ANY, COUNT, POSITIVE, rangeOf, rangeOfOptions, SIGNED, ties, withTies } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
-import { readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
+import { numberingOf, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
 import { hasSameOrder } from '../../domain/timeline';
 import { blankIfEmpty } from '../../explain/condition-advice';
@@ -31,7 +31,8 @@ import { selectColumns } from '../tables/columns';
 import { viewOf } from '../tables/sharing';
 import { raisesOnBlanks } from '../trouble/failures';
 import { atRisk, riskOfFlatness } from '../trouble/risks';
-import { onFading } from '../trouble/small-errors';
+import { isUnmagnified, onFading } from '../trouble/small-errors';
+import { jumpOf, ofWindow, unchained, WITH_JUMP } from './edges';
 
 export type OwnMembers = (name: string, rows: Rows) => Member | undefined;
 
@@ -119,16 +120,26 @@ function binsOver({ timeline }: Rows, windows: Aggregator): Bins | undefined {
   return windows.overlap || windows.rows.timeline === timeline ? undefined : windows.rows.timeline.bins;
 }
 
-function ofWindows(windows: Aggregator, { timeline }: Rows, given: Signal, statistic: Statistic): Signal {
-  const result = windows.signal(statistic.goesByOrder ? inOrderOfTies(timeline, given) : given, statistic);
-  const range = statistic.range?.(rangeOf(given));
+function ofWindows({ site }: Call, windows: Aggregator, rows: Rows, given: Signal, statistic: Statistic): Signal {
+  const { timeline } = rows;
+  const { name, origin, goesByOrder } = statistic;
+  const plain = windows.signal(goesByOrder ? inOrderOfTies(timeline, given) : given, statistic);
+  const usual = statistic.range?.(rangeOf(given));
+  // One row can be the largest, or the middle one, of many windows.
+  const own = usual && windows.overlap && origin === 'kept' && name !== 'mean' ? withTies(usual) : usual;
   const mayHaveNoRows = statistic.ofNoRows !== undefined && (mayBeBlank(given) || timeline.edges.mayBeEmpty);
-  return range
-    ? result.restated({
-        range: rangeOfOptions([range, mayHaveNoRows ? COUNT : POSITIVE, result.range ?? POSITIVE]),
-        ifAbsent: result.ifAbsent,
-      })
-    : result;
+  const isMean =
+    name === 'mean' ? windows.overlap || binsOver(rows, windows) : name === 'last' && binsOver(rows, windows);
+  const smoothing = isUnmagnified(given) ? (plain.smoothing ?? (isMean ? unchained(timeline) : undefined)) : undefined;
+  // The sum of part of a window is far from that of a whole one.
+  const result = plain.needing(origin ? NO_REACH : WITH_JUMP, {
+    range: own ? rangeOfOptions([own, mayHaveNoRows ? COUNT : POSITIVE, plain.range ?? POSITIVE]) : plain.range,
+    ifAbsent: plain.ifAbsent,
+    smoothing,
+    term: windows.overlap && !smoothing ? ofWindow() : undefined,
+  });
+  const risk = statistic.needsSpread ? { ...riskOfFlatness(site), isUsual: ties(given) } : undefined;
+  return atRisk(statistic.jumps ? onFading(site, given, result) : result, risk);
 }
 
 function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Aggregator): Rows {
@@ -139,7 +150,11 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const statistic =
     leastRows > 0 ? { ...given, ofNoRows: undefined, leastRows } : { ...given, blanking: () => blankIfEmpty(call) };
   if (given.name === 'size')
-    return single(aggregator.rows, 'series', ofWindows(aggregator, rows, gapless(rows.timeline.existence), statistic));
+    return single(
+      aggregator.rows,
+      'series',
+      ofWindows(call, aggregator, rows, gapless(rows.timeline.existence), statistic),
+    );
 
   if (given.needsValue && binsOver(rows, aggregator) && mayHaveNoValue(wholeSignal(rows).gaps))
     raisesOnBlanks(call.context, call.site, rows.timeline);
@@ -156,16 +171,18 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
     const gaps = eitherGaps(signal.gaps, partner.gaps);
-    return Signal.of({ reach: union(reachOfDifferences(signal), reachOfDifferences(partner)), gaps });
+    const range = [signal, partner].some(ties) ? ANY : SIGNED;
+    const jump = Math.max(jumpOf(signal), jumpOf(partner));
+    return Signal.of({
+      reach: { ...union(reachOfDifferences(signal), reachOfDifferences(partner)), jump },
+      gaps,
+      range,
+    });
   };
-  const columns = rows.columns.map(({ name, signal }) => {
-    const plain = ofWindows(aggregator, rows, paired(signal), statistic);
-    const taken = statistic.jumps ? onFading(call.site, signal, plain) : plain;
-    return {
-      name: isSeveral ? {} : name,
-      signal: atRisk(taken, statistic.needsSpread ? riskOfFlatness(call.site) : undefined),
-    };
-  });
+  const columns = rows.columns.map(({ name, signal }) => ({
+    name: isSeveral ? {} : name,
+    signal: ofWindows(call, aggregator, rows, paired(signal), statistic),
+  }));
   const level =
     given.name === 'value_counts' ? gapless(NO_REACH, { hasEveryValue: wholeSignal(rows).hasEveryValue }) : CONSTANT;
   const stacked = hasLevel && {
@@ -197,19 +214,33 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     extra: readonly Value[] = [],
     named?: ReadonlyMap<string, Value>,
   ): Signal => {
-    const name =
-      textOf(what) ??
-      (what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path) ? what.path.replace(/.*\./, '') : undefined);
-    const statistic = name === undefined ? undefined : statistics.get(name);
-    if (statistic) return ofWindows(windows, rows, wholeSignal({ columns }), statistic);
+    const given = wholeSignal({ columns });
+    // Unlike pandas' own statistics, a function need not pass over blanks.
+    const isNumpy = what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path);
+    const name = isNumpy && !mayBeBlank(given) ? what.path.replace(/.*\./, '') : textOf(what);
+    const statistic = extra.length + (named?.size ?? 0) === 0 ? statistics.get(name ?? '') : undefined;
+    if (statistic?.needsValue && bins && mayHaveNoValue(given.gaps))
+      raisesOnBlanks(call.context, call.site, rows.timeline);
+    if (statistic) return ofWindows(call, windows, rows, given, statistic);
     if (textOf(what) !== undefined) return call.refuse(`windowlint cannot follow the statistic ${name}.`);
+    if (!isRaw && numberingOf(rows) && !isNumpy)
+      call.refuse(
+        `The function given to ${call.name}() can read the rows' numbers, which differ from run to run.`,
+        'Give it `raw=True`.',
+      );
     if (bins && isCallable(what)) {
       const form = rows.form === 'frame' && call.name === 'apply' ? 'frame' : 'series';
       tryOnBin(call, { ...rows, form, columns }, bins, (bin) =>
         call.context.interpreter.call(what, [bin, ...extra], { span: call.site.span }, named),
       );
     }
-    return ofWindows(windows, rows, resultOnChunk(call, rows, columns, what, isShared, extra, named), OWN_FUNCTION);
+    return ofWindows(
+      call,
+      windows,
+      rows,
+      resultOnChunk(call, rows, columns, what, isShared, extra, named),
+      OWN_FUNCTION,
+    );
   };
   const columnsCalled = (key: Value | undefined): readonly Column[] => {
     const name = textOf(key);
@@ -307,7 +338,7 @@ function resultOnChunk(
     call.refuse(`The function given to ${call.name}() returns a table of its own, which windowlint cannot follow.`);
   return combine([
     signalOf(isNone(result) ? result : tuple([result])),
-    Signal.of({ reach: chunk.signal.reach, gaps: chunk.signal.gaps }),
+    Signal.of({ reach: chunk.signal.reach, gaps: thinnedGaps(chunk.signal.gaps) }),
   ]);
 }
 

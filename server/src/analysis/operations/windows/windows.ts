@@ -3,16 +3,18 @@ import { amountOf } from '../../amounts';
 import { beyondBins, type Bins } from '../../domain/bins';
 import { DATA_GAPS, EDGE_GAPS, eitherGaps, movedGaps, POSSIBLE_GAPS, thinnedGaps, type Gaps } from '../../domain/gaps';
 import { dataDependent, DECLARE, unknown } from '../../domain/obstacles';
-import { NO_REACH, obstaclesOf, union, type Reach, type Window } from '../../domain/reach';
+import { NO_REACH, obstaclesOf, unionOf, type Reach, type Window } from '../../domain/reach';
 import { existenceFor, fullReach } from '../../domain/rows';
 import { Signal } from '../../domain/signal';
 import { longestSpan, regularStep, shortestSpan } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import { withinBinExample } from '../../explain/bin-words';
 import type { Context } from '../../machine/context';
-import { ROW, SIDES, type Condition, type Obstacle, type SideName, type Step } from '../../result';
+import { GAP, ROW, SIDES, type Condition, type Obstacle, type SideName, type Step } from '../../result';
 import { placeRowsFor } from '../bins/part-of-day';
 import { inOrderOfTies } from '../rows/ties';
+import { meanIn } from '../trouble/small-errors';
+import { jumpOf, ofWindow, unchained, WITH_BLANK_EDGE } from './edges';
 
 /** From `first` to `last` rows after each row, in the table's own order. `byTime` says how the call could go by time. */
 export function rowsWindow(timeline: Timeline, first: number, last: number, step: Step, byTime?: string): Window {
@@ -73,7 +75,7 @@ export function unevenRows(timeline: Timeline, { span, label }: Step, byTime?: s
 
 /** For a step that looks across the gap between two readings, and `beyond` it. */
 export function untilNextReading(span: Step['span'], reason: string, beyond = 0): Obstacle {
-  const amount = amountOf('the longest gap', 1, beyond);
+  const amount = amountOf(GAP, 1, beyond);
   return dataDependent(span, reason, '', { settings: ['max-gap', 'interval'], amount });
 }
 
@@ -108,11 +110,13 @@ export function statedAsRows(context: Context, timeline: Timeline, window: Windo
 /** The signal under a window that leaves its origins as they are. */
 export function overWindow(context: Context, timeline: Timeline, signal: Signal, window: Window, step: Step): Signal {
   const { linear } = signal;
+  const jump = jumpOf(signal);
+  const edge = jump > signal.reach.jump ? { ...NO_REACH, jump } : NO_REACH;
   const through = (reach: Reach, isShown: boolean): Reach =>
     applyWindow(
       context,
       timeline,
-      union(union(reach, timeline.existence), timeline.order.ties ?? NO_REACH),
+      unionOf([reach, timeline.existence, timeline.order.ties ?? NO_REACH, edge]),
       window,
       step,
       isShown,
@@ -134,9 +138,12 @@ export function overRows(
 ): Signal {
   const moved = overWindow(context, timeline, signal, rowsWindow(timeline, first, last, step), step);
   const gaps = first === last ? movedGaps(moved.gaps, first) : thinnedGaps(moved.gaps);
-  return moved.restated({
+  const isMean = first === last && meanIn(signal) !== undefined;
+  return moved.needing(WITH_BLANK_EDGE, {
     gaps: eitherGaps(gaps, edgeGaps(timeline)),
     range: first === last ? signal.range : undefined,
+    smoothing: isMean ? unchained(timeline) : undefined,
+    term: isMean ? undefined : ofWindow(),
   });
 }
 
@@ -202,6 +209,7 @@ function withinBins(context: Context, timeline: Timeline, bins: Bins, reach: Rea
   for (const side of wholeSides) {
     start[side] = beyondBins(reach[side], bins, insets[side]);
     clipped[side] = across;
+    clipped.growth = 0;
     clipped.slack[side] = Math.min(head + tail, inputStep(context, timeline));
   }
   const effect = wholeSides.length === 2 ? `covers the whole ${bins.noun}` : `starts afresh each ${bins.noun}`;

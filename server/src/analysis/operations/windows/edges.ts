@@ -1,0 +1,41 @@
+// A run's first rows are not those of a longer run. Nothing is written for them, but a decaying filter starts from them.
+import { NO_REACH, type Reach } from '../../domain/reach';
+import type { Signal, Smoothing } from '../../domain/signal';
+import { isMask, partsIn, type Formula } from '../../domain/term';
+import type { Timeline } from '../../domain/timeline';
+
+/** A made-up 0 beside a totaliser's reading can be this many times its change from row to row. */
+export const ANY_JUMP = 1e9;
+/** A made-up 0 beside such a change is taken to be no more than this many times the change's own swing. */
+export const JUMP_IN_CHANGES = 100;
+
+export const WITH_JUMP: Reach = { ...NO_REACH, jump: ANY_JUMP };
+export const WITH_BLANK_EDGE: Reach = { ...NO_REACH, jumpIfFilled: ANY_JUMP };
+
+/** The term of what a window gives. */
+export function ofWindow(): Formula {
+  return { op: 'window', operands: [] };
+}
+
+/** The mark of a weighted mean that shares its memory with no later one. */
+export function unchained({ id, descending }: Timeline): Smoothing {
+  return { among: id, descending, kept: [], rows: 0, blank: 0 };
+}
+
+/** Nothing can have filled the blanks that a window has left at the edge. */
+function isAsItWas({ reach, smoothing, term }: Signal, depth = 6): boolean {
+  if (reach.jumpIfFilled <= JUMP_IN_CHANGES || smoothing || term?.op === 'window' || term?.op === 'lag') return true;
+  const keepsBlanks = /^(?:same|abs|[-+*/]|\*\*)$/.test(term?.op ?? '');
+  return keepsBlanks && depth > 0 && term!.operands.every((operand) => isAsItWas(operand, depth - 1));
+}
+
+/** How many times its usual swing a value at the edge of a run can be off. */
+export function jumpOf(signal: Signal): number {
+  const { reach, gaps, term } = signal;
+  if (reach.jump === 1 && reach.jumpIfFilled === 1) return 1;
+  const [converted] = term?.op === 'cast' ? term.operands : [];
+  if (isMask(converted ?? signal)) return 1;
+  const isStillBlank =
+    gaps.atEdge && isAsItWas(signal) && ![...partsIn(signal)].some((part) => part.term?.op === 'choice');
+  return isStillBlank ? reach.jump : Math.max(reach.jump, reach.jumpIfFilled);
+}
