@@ -2,13 +2,13 @@ import { DATA_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfMixture, rangeOfOptions, SIGNED, ties } from '../../domain/range';
-import { union } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
 import { changeExample, moveExample } from '../../explain/examples';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { opaque } from '../../machine/values';
+import { opaque, tuple } from '../../machine/values';
 import { acrossEachRow, rowwise, signalOn } from '../../operations/pairing/alignment';
 import { filled } from '../../operations/rows/filling';
 import { numberingShifts } from '../../operations/stamps/clock-keys';
@@ -17,10 +17,10 @@ import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { asArray, unlabelled } from '../../operations/values/conversions';
 import { accumulate } from '../../operations/windows/accumulating';
-import { isLevel, withJumpAtEdge } from '../../operations/windows/decay';
+import { WITH_JUMP } from '../../operations/windows/edges';
 import { difference, rowStep, shifted } from '../../operations/windows/shifting';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
-import { overRows } from '../../operations/windows/windows';
+import { edgeGaps, overRows } from '../../operations/windows/windows';
 import { fresh, type Family, type FunctionModel } from '../family';
 import { convolve } from '../shared/convolve';
 import { alongCurve } from '../shared/curves';
@@ -79,9 +79,11 @@ const arrayDiff = onArray((call, rows, signal) => {
     order,
     step,
   );
-  // ediff1d adds its values to the changes, and diff to the readings.
-  const startsFromZero = call.name === 'diff' && numberOf(call.value('prepend')) === 0 && isLevel(signal);
-  const changes = single(rows, 'array', startsFromZero ? withJumpAtEdge(call, change) : change);
+  const ends = ['prepend', 'append'].flatMap((name) => call.value(name) ?? []);
+  const isMadeUp = ends.some((end) => !dependsOnRows(signalOf(end).reach) && !Number.isNaN(numberOf(end)));
+  // The rows at the edge of a group, or at a fixed date, are written.
+  const ofEnds = edgeGaps(rows.timeline).kind === 'none' ? NO_REACH : signalOf(tuple(ends)).reach;
+  const changes = single(rows, 'array', change.needing(union(ofEnds, isMadeUp ? WITH_JUMP : NO_REACH)));
   const [front, back] = ['prepend', 'append'].map((name) => paddingOf(call, call.value(name)));
   return trimmed(call.context, changes, order - (front ?? 0), -(back ?? 0), step);
 });

@@ -1,6 +1,6 @@
 import { formatDuration } from '../../../time/duration';
 import { eitherGaps, thinnedGaps, withEdge } from '../../domain/gaps';
-import { duration, isNone, numberOf } from '../../domain/plain';
+import { duration, isNone } from '../../domain/plain';
 import { SIGNED } from '../../domain/range';
 import { union } from '../../domain/reach';
 import { mapSignals, single, type Rows } from '../../domain/rows';
@@ -18,7 +18,7 @@ import { readFrequency } from '../../operations/stamps/frequencies';
 import { restamped } from '../../operations/stamps/restamping';
 import { DIVISION, outside } from '../../operations/trouble/risks';
 import { operateOnSignals } from '../../operations/values/arithmetic';
-import { isLevel, withJumpAtEdge } from '../../operations/windows/decay';
+import { WITH_JUMP } from '../../operations/windows/edges';
 import { difference, rowStep, shifted } from '../../operations/windows/shifting';
 import { edgeGaps, overRows, passingOverBlanks } from '../../operations/windows/windows';
 import type { Rewrite } from '../../result';
@@ -36,10 +36,8 @@ const shift: MethodModel = (call, rows) => {
     const moved = shifted(call, fill ? rows.timeline : passingOverBlanks(rows.timeline, signal), signal, periods, step);
     if (fill === undefined) return moved;
     // The fill lands only on the edge of what was read, unless each group has an edge of its own.
-    if (edgeGaps(rows.timeline).kind === 'none') {
-      const filled = moved.restated({ meaning: undefined, gaps: withEdge(moved.gaps, signal.gaps.atEdge) });
-      return numberOf(fill) === 0 && isLevel(signal) ? withJumpAtEdge(call, filled) : filled;
-    }
+    if (edgeGaps(rows.timeline).kind === 'none')
+      return moved.needing(WITH_JUMP, { meaning: undefined, gaps: withEdge(moved.gaps, signal.gaps.atEdge) });
     const { reach, gaps } = signalOf(fill);
     return Signal.of({ reach: union(moved.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
   });

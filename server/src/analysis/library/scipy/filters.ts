@@ -9,7 +9,7 @@ import { opaque, tuple, type Value } from '../../machine/values';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { vector } from '../../operations/tables/arrays';
 import { conditionsOf } from '../../operations/trouble/risks';
-import { isLevel, shareLeftOut } from '../../operations/windows/decay';
+import { shareLeftOut } from '../../operations/windows/decay';
 import {
   keepsLevel,
   memoryOf,
@@ -107,7 +107,7 @@ function recursive(isTwoWay: boolean, isSections: boolean): FunctionModel {
       const { response, size } = responseOf(call, numerator, denominator);
       const fromReading = shareLeftOut(context, given, { pace: paceOf(response) });
       const isLowPass = !state && !isTwoWay && keepsLevel(response);
-      if (isLowPass && isLevel(given)) conditions.push(whenFarFromZero(call));
+      if (isLowPass) conditions.push(whenFarFromZero(call));
       const fromZero = isLowPass
         ? Math.min(fromReading, context.tolerance * FROM_ZERO)
         : shareLeftOut(context, given, 'a constant');

@@ -129,9 +129,8 @@ export function filledForward(call: Call, timeline: Timeline, signal: Signal): S
 
 export function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
   const result = withFiller(call, rows, signal, value);
-  return signal.gaps.atEdge && numberOf(value) !== 0
-    ? result.needing(WITH_JUMP, { ifAbsent: result.ifAbsent })
-    : result;
+  const isNoChange = numberOf(value) === 0 && rangeOf(signal).isChange;
+  return signal.gaps.atEdge && !isNoChange ? result.needing(WITH_JUMP, { ifAbsent: result.ifAbsent }) : result;
 }
 
 function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signal {

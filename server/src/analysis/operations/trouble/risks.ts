@@ -13,7 +13,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Condition, Step } from '../../result';
 import { statisticNamed } from '../statistics/aggregations';
-import { onFading, whenRounded } from './small-errors';
+import { afterJump, meanIn, onFading, onFadingFlag, whenRounded } from './small-errors';
 
 /** Where a function is not defined. */
 export interface Domain {
@@ -171,6 +171,8 @@ export function outside(domain: Domain, site: Site, operand: Signal, result: Sig
   if (domain.zero && range.isRounded) return risked.unless([whenRounded(site, 'a number for 0/0', true)]);
   if (!mayFade(range) || !isApproximate(operand.reach)) return risked;
   if (!domain.zero) return range.zero === 'never' ? risked : onFading(site, operand, risked);
+  const always = onFadingFlag(site, operand, risked);
+  if (always) return always;
   const reason = `The smoothed value then gets ever closer to 0, so ${domain.operand} depends on how long that has lasted, which a run cannot see.`;
   const condition = {
     kind: range.isChange ? 'stuck' : 'zero',
@@ -179,7 +181,8 @@ export function outside(domain: Domain, site: Site, operand: Signal, result: Sig
     unless: troubleWith(domain, range).unless,
     advice: `Limit ${domain.operand} to a value that is not small beside your readings, as with \`clip(lower=1)\`, which changes the values below that limit.`,
   } as const;
-  return risked.unless([condition]);
+  // A value of either sign passes close to 0 on healthy data.
+  return (range.negative === 'usual' && meanIn(operand) ? afterJump(risked) : risked).unless([condition]);
 }
 
 export function conditionsOf(risks: readonly Risk[], reason: string): Condition[] {

@@ -2,15 +2,13 @@ import { counted } from '../../../text/count';
 import { MINUTE } from '../../../time/units';
 import { amountOf } from '../../amounts';
 import { dataDependent, DECLARE, FILL_GAPS } from '../../domain/obstacles';
-import { rangeOf } from '../../domain/range';
-import { dependsOnRows, USUAL_GROWTH, type Window } from '../../domain/reach';
+import { USUAL_GROWTH, type Window } from '../../domain/reach';
 import type { Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
-import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Step } from '../../result';
 import { acrossRisks } from '../trouble/risks';
-import { ANY_JUMP, jumpOf, WITH_JUMP } from './edges';
+import { ANY_JUMP, jumpOf } from './edges';
 import { inTableOrder, outOfOrder, rowsWindow } from './windows';
 
 /** What is left out stays within ten times the tolerance, as a share of the result's own swing. */
@@ -31,24 +29,6 @@ export function shareLeftOut({ tolerance }: Context, signal: Signal, start: Star
 export function decaying({ tolerance }: Context, { spacing }: Timeline, share: number): Partial<Window> {
   const growth = Math.max(0, ((1 + USUAL_GROWTH) * Math.log(tolerance)) / Math.log(share) - 1);
   return { approximate: true, growth, unit: Number.isFinite(spacing.maxGap) ? spacing.maxGap : MINUTE };
-}
-
-/** It is of the size of a reading, which may lie far from 0, and not of a change, a flag or a count. */
-export function isLevel(signal: Signal): boolean {
-  const { isChange, zero, negative } = rangeOf(signal);
-  return dependsOnRows(signal.reach) && !isChange && zero !== 'usual' && negative !== 'usual';
-}
-
-/** The result of a step that makes up a value at the edge of a run, which may be far from the real ones beside it. */
-export function withJumpAtEdge(_call: Call, result: Signal): Signal {
-  return result.needing(WITH_JUMP);
-}
-
-/** The share of the tolerance for a filter that starts each run from a constant. */
-export const FROM_ZERO = 1 / ANY_JUMP;
-
-export function startingFromZero(_step: Step, result: Signal, _advice: string): Signal {
-  return result.needing(WITH_JUMP);
 }
 
 export function weightWithin(share: number): string {

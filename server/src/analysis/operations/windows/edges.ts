@@ -6,11 +6,14 @@ import type { Timeline } from '../../domain/timeline';
 
 /** A made-up 0 beside a totaliser's reading can be this many times its change from row to row. */
 export const ANY_JUMP = 1e9;
+/** For an edge that is not known to hold one. */
+export const POSSIBLE_JUMP = ANY_JUMP / 10;
 /** A made-up 0 beside such a change is taken to be no more than this many times the change's own swing. */
 export const JUMP_IN_CHANGES = 100;
 
 export const WITH_JUMP: Reach = { ...NO_REACH, jump: ANY_JUMP };
-export const WITH_BLANK_EDGE: Reach = { ...NO_REACH, jumpIfFilled: ANY_JUMP };
+export const WITH_BLANK_EDGE: Reach = { ...NO_REACH, jumpIfFilled: POSSIBLE_JUMP };
+export const WITH_PADDING: Reach = { ...NO_REACH, jump: POSSIBLE_JUMP };
 
 /** The term of what a window gives. */
 export function ofWindow(): Formula {

@@ -1,4 +1,4 @@
-import { union } from '../../domain/reach';
+import { OWN_ROW, union } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -6,7 +6,7 @@ import { signalOf } from '../../machine/dependence';
 import { itemsOf, type Value } from '../../machine/values';
 import type { Step } from '../../result';
 import { requireRows } from '../trouble/length-guards';
-import { WITH_JUMP } from './edges';
+import { WITH_PADDING } from './edges';
 import { rowsWindow } from './windows';
 
 /** The table less this many rows at each end. A negative count pads it. */
@@ -20,7 +20,7 @@ export function trimmed(context: Context, rows: Rows, front: number, back: numbe
   const edges = { ...timeline.edges, front: timeline.edges.front + front, back: timeline.edges.back + back };
   // A padded row exists whatever was read, so it is the values that now need what the rows did.
   const padded =
-    front >= 0 && back >= 0 ? rows : mapSignals(rows, (signal) => signal.needing(union(existence, WITH_JUMP)));
+    front >= 0 && back >= 0 ? rows : mapSignals(rows, (signal) => signal.needing(union(existence, WITH_PADDING)));
   return { ...padded, timeline: timeline.restated(isCut ? { edges, existence } : { edges }) };
 }
 
@@ -33,7 +33,8 @@ export function paddingOf(call: Call, value: Value | undefined): number {
     const rows =
       timeline.edges.fixedLength ?? call.refuse(`windowlint cannot follow ${call.name}() of two tables end to end.`);
     // A shorter run would add fewer.
-    if (rows > 1) requireRows(call.context, call.site.span, timeline, rows, `${call.name}()`);
+    if (rows > 1)
+      requireRows(call.context, call.site.span, timeline.restated({ existence: OWN_ROW }), rows, `${call.name}()`);
     return rows;
   }
   return itemsOf(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : 1);

@@ -3,7 +3,7 @@ import type { Bins } from '../../domain/bins';
 import { eitherGaps, mayHaveNoValue, thinnedGaps } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { isNone, textOf } from '../../domain/plain';
-import { ANY, COUNT, POSITIVE, rangeOf, rangeOfOptions, SIGNED, ties, withTies } from '../../domain/range';
+import { ANY, COUNT, POSITIVE, rangeOf, rangeOfOptions, SIGNED, ties } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { numberingOf, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
@@ -124,9 +124,7 @@ function ofWindows({ site }: Call, windows: Aggregator, rows: Rows, given: Signa
   const { timeline } = rows;
   const { name, origin, goesByOrder } = statistic;
   const plain = windows.signal(goesByOrder ? inOrderOfTies(timeline, given) : given, statistic);
-  const usual = statistic.range?.(rangeOf(given));
-  // One row can be the largest, or the middle one, of many windows.
-  const own = usual && windows.overlap && origin === 'kept' && name !== 'mean' ? withTies(usual) : usual;
+  const own = statistic.range?.(rangeOf(given));
   const mayHaveNoRows = statistic.ofNoRows !== undefined && (mayBeBlank(given) || timeline.edges.mayBeEmpty);
   const isMean =
     name === 'mean' ? windows.overlap || binsOver(rows, windows) : name === 'last' && binsOver(rows, windows);

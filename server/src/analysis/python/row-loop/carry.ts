@@ -5,14 +5,15 @@ import { asOrigin, type Origin } from '../../domain/linear';
 import { carriedState, unboundedHistory } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
 import { fullReach } from '../../domain/rows';
-import { combine, mayBeUndefined, Signal } from '../../domain/signal';
+import { combine, gapless, mayBeUndefined, Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalAhead } from '../../operations/loops/row-access';
 import { accumulatedRows } from '../../operations/windows/accumulating';
-import { decayWindow, FROM_ZERO, startingFromZero, weightWithin } from '../../operations/windows/decay';
-import { memoryOf, responseOfCoefficients } from '../../operations/windows/filter-design';
+import { decayWindow, shareLeftOut, weightWithin } from '../../operations/windows/decay';
+import { ANY_JUMP, WITH_JUMP } from '../../operations/windows/edges';
+import { memoryOf, paceOf, responseOfCoefficients } from '../../operations/windows/filter-design';
 import { inTableOrder, overWindow } from '../../operations/windows/windows';
 import type { Obstacle } from '../../result';
 import { loopPosition } from './counting';
@@ -87,12 +88,19 @@ export class Carry {
       !dependsOnRows(start.reach) &&
       !mayBeUndefined(start) &&
       obstaclesOf(start.reach).length === 0;
-    const tolerance = context.tolerance * (isFromNumber ? FROM_ZERO : 1);
+    // A loop's first rows are often its own, so only a value that is known to be made up counts as a jump.
+    const taken = gapless(fresh.reach.jump < ANY_JUMP ? NO_REACH : WITH_JUMP);
+    const tolerance = shareLeftOut(context, taken, isFromNumber ? 'a constant' : { pace: paceOf(response) });
     const rows = memoryOf(response, tolerance);
     const effect = `carries a value that has ${weightWithin(tolerance)} in the last ${rows} rows`;
     const step = { span: this.site.span, label: 'The loop', effect };
-    const smoothed = overWindow(context, timeline, fresh, decayWindow(context, timeline, fresh, rows, step), step);
-    this.solved = isFromNumber ? startingFromZero(step, smoothed, 'Start it from the first reading.') : smoothed;
+    this.solved = overWindow(
+      context,
+      timeline,
+      fresh,
+      decayWindow(context, timeline, fresh, rows, step, tolerance),
+      step,
+    );
   }
 
   remember(fresh: Signal): void {
