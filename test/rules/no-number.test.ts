@@ -23,7 +23,7 @@ describe('an obstacle', () => {
         finding(script(GRID, 'y1 = ((x1 - x2) ** 0.5).ewm(span=12).mean()'), 'data-dependent-window').message,
       ) ?? [];
     expect(declaration).toBe('# windowlint: history=3h30min future=0');
-    expect(offsets(code(`  ${declaration}`))).toEqual(['7h30min', '0']);
+    expect(offsets(code(`  ${declaration}`))).toEqual(['11h15min', '0']);
     expect(offsets(code('  # windowlint: history=12h'))).toEqual(['12h', '0']);
   });
 

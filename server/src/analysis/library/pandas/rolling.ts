@@ -314,7 +314,7 @@ function fromRunningSums(call: Call, { name }: Statistic, given: Signal, result:
     if (ties(given))
       call.refuse(
         'These values can stay the same for a whole window. Then the correlation is 0/0, and rounding decides whether a run writes a number for it.',
-        'Use cov(), which does not divide by the spread.',
+        'Use the covariance, which does not divide by the spread.',
       );
     const reason = 'The correlation is then 0/0, and rounding decides whether a run writes a number for it.';
     return result.unless(conditionsOf([riskOfFlatness(call.site)], reason));

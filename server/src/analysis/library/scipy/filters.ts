@@ -1,5 +1,6 @@
 import { unboundedHistory } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
+import { rangeOf } from '../../domain/range';
 import { dependsOnRows, NO_REACH, unless } from '../../domain/reach';
 import { fullReach, mapSignals, wholeSignal } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, type Signal } from '../../domain/signal';
@@ -107,7 +108,8 @@ function recursive(isTwoWay: boolean, isSections: boolean): FunctionModel {
       const { response, size } = responseOf(call, numerator, denominator);
       const fromReading = shareLeftOut(context, given, { pace: paceOf(response) });
       const isLowPass = !state && !isTwoWay && keepsLevel(response);
-      if (isLowPass) conditions.push(whenFarFromZero(call));
+      if (isLowPass && rangeOf(given).zero !== 'usual' && !rangeOf(given).isChange)
+        conditions.push(whenFarFromZero(call));
       const fromZero = isLowPass
         ? Math.min(fromReading, context.tolerance * FROM_ZERO)
         : shareLeftOut(context, given, 'a constant');

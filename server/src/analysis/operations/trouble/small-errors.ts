@@ -121,7 +121,7 @@ export function onTie({ span }: Site, operand: Signal, result: Signal): Signal {
   if (!mayLieOnStep(operand)) return result;
   if (!result.range?.hasFewDigits) {
     const reason = `This value often lies exactly on a limit or a step. ${RUNNING_SUMS}`;
-    return obstructed(result, unknown(span, reason, 'Round it first, as with `round(9)`.'));
+    return obstructed(result, unknown(span, reason, 'Round it to nine decimals first.'));
   }
   const [unless, advice] = [
     'a value lies exactly between two steps',
