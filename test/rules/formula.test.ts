@@ -30,6 +30,7 @@ describe('a task that lacks only the spacing of its rows', () => {
   test('gets a formula in gaps, unless that leaves out part of what the script needs', () => {
     const formulaOf = (code: string) => check(code).outlook.formulas.startOffset;
     expect(formulaOf("y1 = x1.resample('5min').mean().ffill()")).toContain('5min + the longest gap');
+    expect(formulaOf("y1 = x1.resample('1min').last().ffill()")).toContain('1min + the longest gap');
     const hourBefore = "[s.loc[: at - pd.Timedelta('1h')].iloc[-1] for at in s.index]";
     expect(formulaOf(`s = x1['value']\ny1 = pd.Series(${hourBefore}, index=s.index)`)).not.toBe('the longest gap');
   });

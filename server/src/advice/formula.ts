@@ -1,5 +1,5 @@
 // What can be said of the offsets while they have no number.
-import { coverOf, covers, longestOf, plus } from '../analysis/amounts';
+import { amountOf, coverOf, covers, longestOf, plus } from '../analysis/amounts';
 import {
   type Amount,
   type Analysis,
@@ -64,7 +64,11 @@ export function outlookOf(
     }),
   );
 
-  const [history, future] = SIDES.map((side) => amountsOf(analysis.needs[side], spaced?.needs[side]));
+  const [history, future] = SIDES.map((side) =>
+    analysis.outputs.every((it, at) => amountsOf(it[side], spaced?.outputs[at]?.[side]))
+      ? amountsOf(analysis.needs[side], spaced?.needs[side])
+      : undefined,
+  );
   const holdBack = future?.map((it) => ({ ...it, span: Math.max(0, it.span) + advice.alignmentFuture }));
   const startOffset = history && holdBack && longestOf(history.flatMap((a) => holdBack.map((b) => plus(a, b))));
   const { recommended } = advice;
@@ -131,8 +135,15 @@ function amountsOf(need: Need, spaced: Need | undefined): readonly Amount[] | un
   const { formula } = need;
   if (!formula || !spaced) return formula;
   const needed = isFiniteNeed(spaced) ? [{ span: spaced.least, counts: {} }] : spaced.formula;
-  const promised = formula.map(withExampleSpacing);
-  return needed?.every((it) => promised.some((own) => covers(own, withExampleSpacing(it)))) ? formula : undefined;
+  return needed?.every((it) => formula.some((own) => mayCover(own, it))) ? formula : undefined;
+}
+
+function mayCover(own: Amount, spaced: Amount): boolean {
+  // A number counts a gap twice, once for an empty bin to exist and once to fill it. One gap serves both.
+  const [promised, needed] = [plus(own, amountOf(GAP, own.counts[GAP] ?? 0)), spaced].map(withExampleSpacing);
+  // A spell that the spacing has turned into a number is as long as it needs to be.
+  const hasOpenLength = Object.keys(promised!.counts).some((unit) => !(unit in needed!.counts));
+  return hasOpenLength || covers(promised!, needed!);
 }
 
 function withExampleSpacing({ span, counts: { [ROW]: rows = 0, [GAP]: gaps = 0, ...counts } }: Amount): Amount {

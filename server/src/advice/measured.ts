@@ -46,7 +46,7 @@ export function measuredOnOtherRows({ settings, unreadable, advice, analysis }: 
       : {
           kind: 'other',
           span,
-          unless: "the task's rows need a longer window than was measured on other rows",
+          unless: 'a window that was measured with other settings is now too short',
           reason: `This comment was measured with "${measuredOn}", and the task now has ${settings.mode ? `"${rows}"` : 'no mode recorded'}. Other rows can need far more.`,
           advice: settings.mode ? `Measure again. ${HOW_TO_MEASURE}` : 'Record the mode that Stream has.',
         },
