@@ -39,6 +39,7 @@ const cut: FunctionModel = (call) => {
     const result = combine(signals, {
       gaps: numbers?.[0] === -Infinity && numbers.at(-1) === Infinity ? value.gaps : DATA_GAPS,
       hasEveryValue: hasLabels,
+      heldAs: hasLabels ? undefined : 'mixed',
       meaning: band && (numbers && !mayRepeat ? { ...band, isLabel: hasLabels } : unfollowed(band)),
     });
     return numbers?.includes(0) === false ? onStep(call.site, value, result) : onFading(call.site, value, result);

@@ -13,7 +13,7 @@ import { rowsOf, signalOf } from '../../machine/dependence';
 import { isPlain, method, opaque, tuple, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
 import { readDuration, readFrequency } from '../../operations/stamps/frequencies';
-import { converted, readZone } from '../../operations/stamps/restamping';
+import { converted, inNumpy, readZone } from '../../operations/stamps/restamping';
 import { timeOfTicks } from '../../operations/stamps/ticks';
 import { heldAsDates, instantOf } from '../../operations/stamps/times';
 import { SETTING } from '../../operations/trouble/unknown';
@@ -137,7 +137,14 @@ const toTime: FunctionModel = (call) => {
   if (zone && (meaning.isWallClock || (zone.name !== 'UTC' && !meaning.zone)))
     call.refuse(`${call.name}() gives naive times a zone, which windowlint cannot follow.`);
   const result = rowwise(call.context, call.site, [value], ([signal = CONSTANT]) =>
-    heldAsDates(zone ? signal.restated({ meaning: converted(meaning, zone) }) : signal, false),
+    heldAsDates(
+      zone
+        ? signal.restated({ meaning: converted(meaning, zone) })
+        : call.name === 'datetime64'
+          ? inNumpy(signal)
+          : signal,
+      false,
+    ),
   );
   if (result.kind !== 'rows' || (result.form !== 'array' && call.name !== 'DatetimeIndex')) return result;
   const { timeline } = result;

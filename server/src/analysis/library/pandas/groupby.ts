@@ -6,7 +6,7 @@ import { constant, NONE, textOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
 import { dependsOnRows, union, type Reach } from '../../domain/reach';
 import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
+import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
 import { pickedSpacing, regularStep } from '../../domain/spacing';
 import { haveSameValues } from '../../domain/term';
 import { hasSameOrder } from '../../domain/timeline';
@@ -19,6 +19,7 @@ import { keysOf, type Keys } from '../../operations/bins/group-keys';
 import {
   asGroup,
   groupTimeline,
+  inOwnIndex,
   namedGroup,
   startsOfRuns,
   transformGroups,
@@ -73,6 +74,14 @@ const ON_EACH_GROUP = byName({
 const WINDOWS = words('rolling expanding ewm');
 const PICKING = words('head tail nth filter');
 
+const MEMBERS = [
+  ...STATISTICS.keys(),
+  ...ON_EACH_GROUP.keys(),
+  ...WINDOWS,
+  ...PICKING,
+  ...words('transform resample cumcount agg aggregate apply pipe'),
+];
+
 const groupby: MethodModel = (call, given) => {
   if (call.flag('sort') === false && (given.timeline.descending || given.timeline.order.isShuffled))
     call.refuse('windowlint cannot follow groupby(sort=False) of rows that are out of order.');
@@ -119,13 +128,17 @@ const groupby: MethodModel = (call, given) => {
       return keepsIndex ? stamped : resetIndex({ ...stamped, form: 'frame' }, false);
     };
     const aggregator = (what: string): Aggregator => ({
-      ...aggregatorOf(selected, by, what),
+      ...inOwnIndex(call, aggregatorOf(selected, by, what), selected, given),
       finish: (result) => finish(what, result),
     });
     return windowObject(call, selected, STATISTICS, aggregator, members);
   };
   const walk = keys.bins && keys.keys.length === 0 ? walkOverGroups(keys) : undefined;
-  return { ...statisticsOf(rows, keys, own), walk };
+  const [groups, withKeys] = [statisticsOf(rows, keys, own), statisticsOf(keys.rows, keys, own)];
+  // A key is left out of the statistics, but can still be asked for by name.
+  const attribute: Native['attribute'] = (name, site) =>
+    (names.has(name) && !MEMBERS.includes(name) ? withKeys : groups).attribute?.(name, site);
+  return { ...groups, walk, attribute, item: (key, site) => withKeys.item?.(key, site) };
 };
 
 /** Keys that have lost their zone leave local times in the index. */
@@ -148,7 +161,7 @@ function joined(call: Call, result: Rows, rows: Rows, group: Rows): Rows {
   const { timeline, labels } = result;
   const isInOrder =
     hasSameOrder(timeline, group.timeline) && timeline.order.isShuffled === group.timeline.order.isShuffled;
-  if (!isInOrder || labels !== group.labels || !isLabelled(result))
+  if (!isInOrder || !timeline.group || labels !== group.labels || !isLabelled(result))
     call.refuse(`${call.name}() changes the rows of each group here, which windowlint cannot follow.`);
   return ungrouped(call, result, rows, group);
 }
@@ -239,7 +252,9 @@ function regrouped(all: Rows, { timeline }: Rows, keys: Keys, addsKeys: boolean)
     signal.reach.future.obstacles.length === 0 &&
     [...(signal.linear?.origins.values() ?? [])].every((multiple) => multiple > 0);
   const isInOrder = !timeline.descending && !isText && !(bins && mayInterleave(bins)) && keys.keys.every(isRising);
-  const levels = [{ name: keys.binName ?? {}, signal: CONSTANT }];
+  const ofBins =
+    bins && keys.binName !== undefined ? [{ name: keys.binName, signal: gapless(timeline.existence) }] : [];
+  const levels = [...ofBins, ...keys.keys.map(({ name, signal }) => ({ name, signal: combine([signal]) }))];
   return { ...rows, levels, timeline: isInOrder ? rows.timeline : rows.timeline.shuffled() };
 }
 
@@ -340,7 +355,10 @@ const pivotTable: MethodModel = (call, given) => {
   const named = values && (itemsOf(values) ?? [values]).map((name) => readColumn(given.columns, textOf(name) ?? ''));
   const taken = [...keys, ...(named ?? [undefined]).map((signal) => signal ?? wholeSignal(given))];
   const mayDrop = dropsBlanks && (columns ? leastRows > 1 || taken.some(mayBeBlank) : mayBeBlank(wholeSignal(all)));
-  const rows = mayDrop ? someOf(all, wholeSignal(all).reach) : all;
+  const { bins } = all.timeline;
+  // With columns, a Grouper makes no row for an empty bin.
+  const rows =
+    mayDrop || (columns && bins && mayHaveEmptyBins(timeline, bins)) ? someOf(all, wholeSignal(all).reach) : all;
   if (columns === undefined) {
     if (mayDrop) raisesOnBlanks(context, site, timeline, undefined, 'KeyError');
     raisesIfNoRows(call, given);
@@ -365,19 +383,5 @@ export const grouping: Family = {
     pivot_table: fresh('values index columns aggfunc ~fill_value * ~dropna ~observed ~sort', pivotTable),
     pivot: fresh('* values index columns', pivotTable),
   },
-  members: {
-    GroupBy: [
-      ...STATISTICS.keys(),
-      ...ON_EACH_GROUP.keys(),
-      ...WINDOWS,
-      ...PICKING,
-      'transform',
-      'resample',
-      'cumcount',
-      'agg',
-      'aggregate',
-      'apply',
-      'pipe',
-    ],
-  },
+  members: { GroupBy: MEMBERS },
 };

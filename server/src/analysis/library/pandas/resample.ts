@@ -2,14 +2,14 @@ import { holdsGrid, meetingStep } from '../../../time/grid';
 import type { Bins } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, thinnedGaps, withEdge, type Gaps } from '../../domain/gaps';
 import { mapSignals, type Rows } from '../../domain/rows';
-import { type Signal } from '../../domain/signal';
+import type { Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import { labelRight } from '../../explain/bin-advice';
 import type { Call } from '../../machine/call';
 import { binAggregator, binsStep, binTimeline } from '../../operations/bins/binned-rows';
 import { binsOf } from '../../operations/bins/binning';
-import { transformGroups, withOwnIndex, type Grouping } from '../../operations/bins/groups';
+import { inOwnIndex, transformGroups, withOwnIndex, type Grouping } from '../../operations/bins/groups';
 import { byLabel } from '../../operations/pairing/alignment';
 import { fromNearestRow } from '../../operations/pairing/lookups';
 import { INTERPOLATE, interpolate } from '../../operations/rows/filling';
@@ -40,7 +40,12 @@ const resample: MethodModel = (call, given) => {
   const bins = binsOf(call, call.required('rule'), rows.timeline);
   const rewrites = (): Rewrite[] => labelRight(call, bins);
   const aggregator = (what: string): Aggregator =>
-    binAggregator(call.context, rows, bins, true, binsStep(call, bins, rows.timeline, what, rewrites));
+    inOwnIndex(
+      call,
+      binAggregator(call.context, rows, bins, true, binsStep(call, bins, rows.timeline, what, rewrites)),
+      rows,
+      given,
+    );
 
   const own: OwnMembers = (name, selected) => {
     const grouping: Grouping = { origin: call, bins, keys: [], isRun: false };

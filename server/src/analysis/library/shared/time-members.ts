@@ -15,7 +15,7 @@ import { method, opaque, type Value } from '../../machine/values';
 import { calendarBins } from '../../operations/bins/binning';
 import { asLabels } from '../../operations/stamps/clock-patterns';
 import { readFixedLength, readPeriod } from '../../operations/stamps/frequencies';
-import { changeZone, newZone } from '../../operations/stamps/restamping';
+import { changeZone, inNumpy, newZone, readClockChangeOptions } from '../../operations/stamps/restamping';
 import { asSeconds, asTicks } from '../../operations/stamps/ticks';
 import {
   fieldOf,
@@ -41,9 +41,9 @@ function roundedInZone(call: Call, signal: Signal, length: number, how: 'floor' 
   if (meaning?.kind !== 'bin' || meaning.isWallClock || !meaning.zone?.clockChange) return result;
   if (result !== signal) reportRoundingAtClockChange(call, meaning.zone, length);
   // One answer for every row puts both of the hours that share a time in one bin.
-  const isSummer = numberOf(call.value('ambiguous'));
+  const isSummer = readClockChangeOptions(call);
   if (isSummer === undefined) return result;
-  const mayMistakeHour = (how === 'ceil') === (isSummer !== 0) && meetsClockChange(meaning.zone, gridOf(length, 0));
+  const mayMistakeHour = (how === 'ceil') === isSummer && meetsClockChange(meaning.zone, gridOf(length, 0));
   return result.restated({
     meaning: { ...meaning, bins: { ...onWallClock(meaning.bins, meaning.zone), mayMistakeHour } },
   });
@@ -94,7 +94,7 @@ function formatted(call: Call, signal: Signal): Signal {
     : periodOf(call, signal, constant(depth === 1 ? 'Y' : 'M'));
   return binned.meaning?.kind === 'bin'
     ? binned.restated({ meaning: { ...binned.meaning, isText: !ISO_FORMAT.test(format) } })
-    : binned;
+    : combine([signal]);
 }
 
 /** `replace` that sets every field below some unit to zero is a floor. */
@@ -116,7 +116,8 @@ const METHODS = byName<Model<(call: Call, signal: Signal) => Signal>>({
   to_period: fresh('freq', (call, signal) => periodOf(call, signal, call.required('freq'))),
   strftime: fresh('format|date_format', formatted),
   'tz_convert tz_localize astimezone': fresh('tz ~ambiguous ~nonexistent', changeZone),
-  'to_timestamp to_pydatetime to_datetime64': fresh('', (_call, signal) => signal),
+  'to_timestamp to_pydatetime': fresh('', (_call, signal) => signal),
+  to_datetime64: fresh('', (_call, signal) => inNumpy(signal)),
   as_unit: fresh('unit', (call, signal) => inUnit(signal, call.choice('unit', ['ns', 'us', 'ms']) === 'ns')),
   total_seconds: fresh('', (_call, signal) => operateOnSignals('/', signal, signalOf(duration(SECOND)))),
   timestamp: fresh('', (_call, signal) => combine([signal], { range: RISING, meaning: asSeconds(signal.meaning) })),

@@ -34,6 +34,11 @@ export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
 
   if (frequency.kind === 'fixed') {
     const usual = textOf(origin)?.startsWith('end') ? 'right' : 'left';
+    if (usual === 'right' && offset !== 0)
+      call.refuse(
+        'With this origin and an offset, pandas can put the first rows of a run in the wrong bin.',
+        'Leave out origin.',
+      );
     const edges = { closed: closed ?? usual, label: label ?? usual };
     return {
       ...tickBins(call, { ...frequency, spelling: textOf(rule) }, timeline, edges, origin, offset),

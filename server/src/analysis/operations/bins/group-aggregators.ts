@@ -51,21 +51,21 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
     grouper !== undefined && (!isSplit || grouper.name === 'resample'),
     step,
   );
-  const levels = isSplit
-    ? keys.keys.map(({ name, signal: key }) => ({
-        name,
-        signal: gapless(binned.timeline.existence, {
-          hasEveryValue: fillsEachBin(key, rows.timeline, bins) || (key.hasEveryValue && keepsEveryCategory(origin)),
-        }),
-      }))
-    : keys.keys.length > 0
-      ? keys.keys.map(({ name, signal: key }) => ({ name, signal: gapless(key.reach) }))
-      : undefined;
+  // Unsorted, the values of a key come in the order that the run meets them.
+  const isWhole = (key: Signal): boolean =>
+    (origin.flag('sort') !== false && fillsEachBin(key, rows.timeline, bins)) ||
+    (key.hasEveryValue === true && keepsEveryCategory(origin));
+  const levels = keys.keys.map(({ name, signal: key }) => ({
+    name,
+    signal: gapless(union(binned.timeline.existence, key.linear ? key.reach : NO_REACH), {
+      hasEveryValue: isWhole(key),
+    }),
+  }));
   return {
     rows: {
       ...binned,
       indexName,
-      levels,
+      levels: levels.length > 0 ? levels : undefined,
       labels: keys.hasFieldLabels ? 'other' : 'time',
       timeline: binned.timeline
         .restated({ zone: keys.zone })

@@ -5,7 +5,7 @@ import { mapReach, reachOfDifferences } from '../../domain/linear';
 import { textOf } from '../../domain/plain';
 import { union, unionOf } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { factorOf, gapless, Signal } from '../../domain/signal';
+import { factorOf, gapless, Signal, type Facts } from '../../domain/signal';
 import { withCycle } from '../../domain/spacing';
 import { partsIn, termOf } from '../../domain/term';
 import { rowsTrimmed, type Timeline } from '../../domain/timeline';
@@ -14,7 +14,7 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Table, type Value } from '../../machine/values';
 import { signalOn } from '../pairing/alignment';
 import { cycleOf, subdivided } from '../stamps/clock-patterns';
-import type { Statistic } from '../statistics/aggregations';
+import type { Aggregator, Statistic } from '../statistics/aggregations';
 import { statisticOf, valueAtEdge } from '../statistics/whole-run';
 import { raisesOnBlanks } from '../trouble/failures';
 import { aggregated } from '../windows/window-object';
@@ -100,10 +100,29 @@ export function withOwnIndex(call: Call, rows: Rows, { timeline, labels, indexNa
   return { ...rows, labels, indexName };
 }
 
+/** `idxmax` gives labels of the index that the table was given with, and these are followed only if they are its stamps. */
+export function inOwnIndex(call: Call, aggregator: Aggregator, rows: Rows, given: Rows): Aggregator {
+  const isByStamps = given.labels === 'time' && rows.timeline.id === given.timeline.id;
+  const signal: Aggregator['signal'] = (own, statistic) =>
+    statistic.name.startsWith('idx') && !isByStamps
+      ? call.refuse(
+          `${statistic.name}() gives row labels, and these are not the timestamps that the bins are drawn on.`,
+          'Make those timestamps the index first.',
+        )
+      : aggregator.signal(own, statistic);
+  return { ...aggregator, signal };
+}
+
 /** A group as a function is given it. Here a key's own value counts, and not only where it changes. */
 export function namedGroup(group: Rows, { origin, keys }: Grouping): Table {
   const reach = unionOf([group.timeline.existence, ...keys.map(({ signal }) => signal.reach)]);
   return { ...origin.context.table(group), groupKey: gapless(reach) };
+}
+
+/** A value from within a group also needs what decides the group, and a row with no key gets none. */
+function onGroupRows({ existence, group }: Timeline, facts: Facts): Signal {
+  const gaps = eitherGaps(facts.gaps, group?.keyGaps ?? NO_GAPS);
+  return Signal.of({ ...facts, reach: union(facts.reach, existence), gaps });
 }
 
 /** Takes a result computed on one group back to the rows of the whole table. */
@@ -113,11 +132,8 @@ export function ungrouped(call: Call, result: Rows, whole: Rows, group: Rows): R
     ...mapSignals(result, (signal) => {
       const own = context.table(single(result, result.form === 'array' ? 'array' : 'series', signal));
       const placed = signalOn(context, site, own, single(group, 'series', signal));
-      return Signal.of({
-        reach: union(placed.reach, group.timeline.existence),
-        gaps: eitherGaps(placed.gaps, group.timeline.group?.keyGaps ?? NO_GAPS),
-        meaning: placed.meaning?.kind === 'run-length' ? placed.meaning : undefined,
-      });
+      const meaning = placed.meaning?.kind === 'run-length' ? placed.meaning : undefined;
+      return onGroupRows(group.timeline, { reach: placed.reach, gaps: placed.gaps, meaning });
     }),
     timeline: whole.timeline,
     labels: whole.labels,
@@ -134,11 +150,9 @@ export function transformGroups(
   const how = call.required('func');
   const group = asGroup(rows, grouping);
   const name = textOf(how);
+  const signal: Aggregator['signal'] = (own, statistic) => statisticOfGroup(call, group.timeline, own, statistic);
   if (statistics.has(name ?? ''))
-    return aggregated(call, group, statistics, () => ({
-      rows,
-      signal: (signal, statistic) => statisticOfGroup(call, group.timeline, signal, statistic),
-    }));
+    return aggregated(call, group, statistics, () => inOwnIndex(call, { rows, signal }, rows, rows));
   const { args, keywords } = call.rest();
 
   const transformed = (column: Column): Signal => {
@@ -156,12 +170,10 @@ export function transformGroups(
     const resultRows = rowsOf(result);
     const isSequence = itemsOf(result) !== undefined || signalOf(result).meaning?.kind === 'vector';
     if (resultRows === undefined && (isSequence || tablesIn([result]).length > 0)) call.unreadable('result');
-    const signal = resultRows ? wholeSignal(ungrouped(call, resultRows, rows, group)) : signalOf(tuple([result]));
-    const gaps = eitherGaps(
-      resultRows ? signal.gaps : thinnedGaps(signal.gaps),
-      group.timeline.group?.keyGaps ?? NO_GAPS,
-    );
-    return Signal.of({ reach: union(signal.reach, group.timeline.existence), gaps });
+    const { reach, gaps } = resultRows
+      ? wholeSignal(ungrouped(call, resultRows, rows, group))
+      : signalOf(tuple([result]));
+    return onGroupRows(group.timeline, { reach, gaps: resultRows ? gaps : thinnedGaps(gaps) });
   };
   return { ...rows, columns: group.columns.map((column) => ({ name: column.name, signal: transformed(column) })) };
 }

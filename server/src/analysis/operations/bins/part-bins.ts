@@ -1,6 +1,8 @@
 // A run can begin or end part-way through a bin. A chunk has no rows to count, so code that is run for each bin is also
 // tried on a table, which shows where it would raise.
+import { DAY } from '../../../time/units';
 import type { Bins } from '../../domain/bins';
+import { NO_REACH } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -22,7 +24,13 @@ export function tryOut<T>(context: Context, action: () => T): T {
 /** Where the function returns rows, pandas keeps their own stamps, unless the first bin of the run has just one row. */
 export function tryOnBin(call: Call, rows: Rows, bins: Bins, run: (bin: Table) => Value): void {
   const { context } = call;
-  const bin = asGroup(rows, { origin: call, bins, keys: [], isRun: false });
+  const own = asGroup(rows, { origin: call, bins, keys: [], isRun: false });
+  // pandas may draw one more of these at either end of a run, with nothing in it.
+  const mayBeEmpty = bins.closed === 'right' && bins.shortest >= DAY && bins.labelledBy !== undefined;
+  const { timeline } = own;
+  const bin = mayBeEmpty
+    ? { ...own, timeline: timeline.subset(timeline.id.subset(), NO_REACH, (it) => it, { mayBeEmpty }) }
+    : own;
   // numpy has been told to raise where a single row would give NaN.
   if (context.raising.isStrict) raisesOnFewer(context, call.site.span, bin.timeline, 2, `${call.name}()`, 'maybe');
   const isOfRows = ({ cell: { value } }: Table): boolean =>

@@ -11,6 +11,7 @@ import { mapSignals, withColumns, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
 import type { Spacing } from '../../domain/spacing';
 import { hasSameOrder } from '../../domain/timeline';
+import { AT_CLOCK_CHANGES } from '../../explain/bin-advice';
 import { binsEffect } from '../../explain/bin-words';
 import { moveExample } from '../../explain/examples';
 import type { Call } from '../../machine/call';
@@ -211,16 +212,29 @@ export function readZone(call: Call, value: Value): Zone {
   return zoneNamed(name) ?? call.refuse(`${call.name}() names a time zone that is not known.`);
 }
 
-/** The zone that a call such as `tz_localize` gives the stamps, if any. */
-export function newZone(call: Call): Zone | undefined {
-  if (textOf(call.value('ambiguous')) === 'infer')
+/** For a time that the clocks repeat: whether it is taken for summer time. Without an answer, pandas raises on it. */
+export function readClockChangeOptions(call: Call): boolean | undefined {
+  const nonexistent = call.text('nonexistent');
+  const ambiguous = textOf(call.value('ambiguous'));
+  if (ambiguous === 'infer')
     call.refuse(
       "ambiguous='infer' stops with an error in a run that begins or ends in the hour that the clocks repeat.",
       'Keep the zone on the timestamps, and change it with tz_convert().',
     );
-  if (call.has('nonexistent')) call.text('nonexistent');
+  if (ambiguous === 'NaT' || nonexistent === 'NaT')
+    call.refuse(
+      `${call.name}() leaves some rows with no time when the clocks change.`,
+      `Give it \`${AT_CLOCK_CHANGES}\`.`,
+    );
+  return ambiguous === undefined ? call.flag('ambiguous') : undefined;
+}
+
+/** The zone that a call such as `tz_localize` gives the stamps, if any. */
+export function newZone(call: Call): Zone | undefined {
   const given = call.value('tz');
-  return given && readZone(call, given);
+  const zone = given && readZone(call, given);
+  if (zone?.clockChange) readClockChangeOptions(call);
+  return zone;
 }
 
 /** What `tz_convert` or `tz_localize` makes of a column of times. */
@@ -241,6 +255,13 @@ export function converted(time: Time, zone: Zone | undefined): Meaning | undefin
   if (time.isWallClock) return undefined;
   const isMoved = time.kind === 'bin' && (time.zone ?? UTC) !== (zone ?? UTC);
   return isMoved ? { ...time, zone, bins: { ...time.bins, localPhase: undefined } } : { ...time, zone };
+}
+
+/** numpy holds a time in UTC, with no zone. */
+export function inNumpy(signal: Signal): Signal {
+  const { meaning } = signal;
+  const isZoned = (meaning?.kind === 'stamp' || meaning?.kind === 'bin') && meaning.zone && !meaning.isWallClock;
+  return isZoned ? signal.restated({ meaning: converted(meaning, undefined) }) : signal;
 }
 
 function localized(time: Time, zone: Zone): Meaning | undefined {
