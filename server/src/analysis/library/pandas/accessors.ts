@@ -1,6 +1,7 @@
 import { asCount, compared, mayLackRows } from '../../domain/counts';
 import { wholeFrame } from '../../domain/obstacles';
 import { FALSE, TRUE } from '../../domain/plain';
+import { obstaclesOf } from '../../domain/reach';
 import { isStillEmpty } from '../../domain/rows';
 import { gapless } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
@@ -8,7 +9,7 @@ import type { Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import { opaque, type Native, type Table, type Value } from '../../machine/values';
-import { isUnknown, lengthOfRows } from '../../operations/statistics/whole-run';
+import { lengthOfRows } from '../../operations/statistics/whole-run';
 import { writeItem } from '../../operations/tables/editing';
 import { readItem, type Access } from '../../operations/tables/subscripts';
 import { requireRows } from '../../operations/trouble/length-guards';
@@ -28,7 +29,7 @@ function accessor(access: Access): AttributeModel {
 function isEmpty(context: Context, { cell }: Table, site: Site): Value {
   const { timeline } = cell.value;
   if (isStillEmpty(cell.value)) return TRUE;
-  if (isUnknown(timeline)) return opaque(gapless(timeline.existence));
+  if (timeline.isUnsure && obstaclesOf(timeline.existence).length > 0) return opaque(gapless(timeline.existence));
   if (!timeline.group) requireRows(context, site.span, timeline, 1);
   const isCutShort = timeline.group !== undefined && rowsTrimmed(timeline) > (timeline.group.trimmed ?? 0);
   if (!mayLackRows(timeline) && !isCutShort) return FALSE;

@@ -22,7 +22,9 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   if (bins?.longest === 0 && keys.keys.length === 0) {
     const sorted = inOrder({ ...rows, levels: undefined }, false).timeline;
     const apart = (own: Spacing): Spacing => ({ ...own, minGap: own.minGap || (own.grid?.step ?? 0) });
-    const merged = sorted.subset(sorted.id.subset(uniform(TRUE)), NO_REACH, apart).restated({ order: IN_ORDER });
+    const merged = sorted
+      .subset(sorted.id.subset(uniform(TRUE)), NO_REACH, apart)
+      .restated({ order: IN_ORDER, zone: keys.zone });
     return {
       rows: { ...rows, labels: 'time', indexName, timeline: merged },
       signal: ({ reach, gaps }, statistic) => Signal.of({ reach, gaps: gapsOfAnyRows(gaps, statistic) }),

@@ -119,12 +119,11 @@ function keyColumn(call: Call, rows: Rows, key: Value | undefined): Column {
     return {
       name,
       signal: ownStampAsBins(
-        rows,
         signal ?? call.refuse(`groupby() names a column, '${name}', that the table is not known to have.`),
       ),
     };
   }
-  if (key === undefined) return { name: rows.indexName ?? {}, signal: ownStampAsBins(rows, stampsOf(rows)) };
+  if (key === undefined) return { name: rows.indexName ?? {}, signal: ownStampAsBins(stampsOf(rows)) };
   if (key.kind === 'function') {
     const label = context.interpreter.repeatedly(site, () =>
       context.interpreter.call(key, [opaque(stampsOf(rows))], { span: site.span }),
@@ -133,11 +132,11 @@ function keyColumn(call: Call, rows: Rows, key: Value | undefined): Column {
   }
   const keyRows = rowsOf(key) ?? call.unreadable('key');
   const signal = keyRows.timeline === rows.timeline ? wholeSignal(keyRows) : signalOn(context, site, key, rows);
-  return { name: keyRows.columns[0]?.name ?? {}, signal: ownStampAsBins(rows, signal) };
+  return { name: keyRows.columns[0]?.name ?? {}, signal: ownStampAsBins(signal) };
 }
 
 /** Grouping by the stamp itself merges the rows that share one, so each is a bin of no length. */
-function ownStampAsBins({ timeline }: Rows, signal: Signal): Signal {
+function ownStampAsBins(signal: Signal): Signal {
   const { meaning } = signal;
   if (!isOwnStamp(meaning) || meaning.isWallClock) return signal;
   const bins: Bins = {
@@ -151,7 +150,7 @@ function ownStampAsBins({ timeline }: Rows, signal: Signal): Signal {
     label: 'left',
     labelShift: 0,
   };
-  return signal.restated({ meaning: { kind: 'bin', bins, zone: timeline.zone } });
+  return signal.restated({ meaning: { kind: 'bin', bins, zone: meaning.zone } });
 }
 
 /** Each set of fields of one stamp that names a period, finest first. */

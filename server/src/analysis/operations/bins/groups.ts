@@ -97,7 +97,13 @@ export function withOwnIndex(call: Call, rows: Rows, { timeline, labels, indexNa
       `windowlint cannot follow ${call.name}() in bins of a column of other times.`,
       "Group by that column's floor(), or make it the index first.",
     );
-  return { ...rows, labels, indexName };
+  const { zone } = timeline;
+  return {
+    ...rows,
+    labels,
+    indexName,
+    timeline: rows.timeline.zone === zone ? rows.timeline : rows.timeline.restated({ zone }),
+  };
 }
 
 /** `idxmax` gives labels of the index that the table was given with, and these are followed only if they are its stamps. */

@@ -127,7 +127,13 @@ export function countsYears(signal: Signal): boolean {
 /** The local times in its period of the rows on which a clock is true, if the rows are even. */
 function markedRows(timeline: Timeline, { at, period, zone = UTC }: KnownClock): number[] | undefined {
   const [step, { grid }] = [regularStep(timeline), timeline.spacing];
-  if (!step || !grid || period % step !== 0 || zone.clockChange % step !== 0 || period / step > MAX_ROWS_TRIED)
+  if (
+    !step ||
+    grid?.step !== step ||
+    period % step !== 0 ||
+    zone.clockChange % step !== 0 ||
+    period / step > MAX_ROWS_TRIED
+  )
     return undefined;
   const first = modulo(grid.phase + zone.offset, step);
   return Array.from({ length: period / step }, (_, row) => first + row * step).filter((time) => at(time - zone.offset));

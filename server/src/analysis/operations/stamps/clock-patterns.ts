@@ -51,7 +51,7 @@ export function cycleOf(
   } = timeline;
   const clocks = knownClocks(signals);
   const step = cycle?.holds ? cycle.step : regularStep(timeline);
-  if (clocks === undefined || step === undefined || grid === undefined) return undefined;
+  if (clocks === undefined || step === undefined || grid?.step !== step) return undefined;
   const period = Math.max(cycle?.period ?? 0, ...clocks.map((clock) => clock.period));
   const all = cycle ? [...clocks, cycle] : clocks;
   const zone = zoneOf(all) ?? UTC;
