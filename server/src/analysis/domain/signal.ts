@@ -18,7 +18,7 @@ export interface Facts {
   readonly ifEmpty?: 'blank' | 'no-count' | NoSum | undefined;
   /** For the columns made of a key's values: what one that a run lacks would have held on every row. */
   readonly ifAbsent?: number | undefined;
-  /** As a key, it gives every run the same columns: it has fixed categories, say. */
+  /** As a key, it gives every run the same columns: it has fixed categories, say. False for categories that a run draws from its own values. */
   readonly hasEveryValue?: boolean | undefined;
   /**
    * pandas and numpy pick a column's type from the values that a run has. The last three are types that differ by run:

@@ -3,7 +3,7 @@ import { constant, numberOf, textOf } from '../../domain/plain';
 import { COUNT } from '../../domain/range';
 import { dependsOnRows } from '../../domain/reach';
 import { wholeSignal, type Column } from '../../domain/rows';
-import { combine, CONSTANT, gapless, mayBeBlank } from '../../domain/signal';
+import { combine, CONSTANT, gapless, hasLooseType, mayBeBlank } from '../../domain/signal';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { itemsOf } from '../../machine/values';
 import { spreadColumn } from '../../operations/bins/spread-columns';
@@ -38,7 +38,7 @@ const cut: FunctionModel = (call) => {
     const band = clockFrom([value], bandOf);
     const result = combine(signals, {
       gaps: numbers?.[0] === -Infinity && numbers.at(-1) === Infinity ? value.gaps : DATA_GAPS,
-      hasEveryValue: hasLabels,
+      hasEveryValue: hasLabels || undefined,
       heldAs: hasLabels ? undefined : 'mixed',
       meaning: band && (numbers && !mayRepeat ? { ...band, isLabel: hasLabels } : unfollowed(band)),
     });
@@ -60,7 +60,8 @@ const getDummies: FunctionModel = (call) => {
   const key = wholeSignal({ columns: encoded });
   const { name, signal } = spreadColumn(call, gapless(key.reach), constant(0), hasEveryValue);
   // Which column comes first differs by run, and listing the columns does not bring it back.
-  const ifAbsent = dropsFirst ? undefined : signal.ifAbsent;
+  // Nor is it sure whether one is called `k_1` or `k_1.0`.
+  const ifAbsent = dropsFirst || hasLooseType(key) ? undefined : signal.ifAbsent;
   // A run of blanks has no column at all, so the largest of a row need not be 0.
   const range = mayBeBlank(key) && !hasEveryValue ? undefined : COUNT;
   const dummies = { name, signal: gapless(signal.reach, { ifAbsent, range }) };

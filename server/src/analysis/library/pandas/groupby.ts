@@ -248,7 +248,7 @@ function regrouped(all: Rows, { timeline }: Rows, keys: Keys, addsKeys: boolean)
   if (!addsKeys) return rows;
   const { bins, isText } = keys;
   const isRising = ({ signal }: Column): boolean =>
-    startsOfRuns(signal) !== undefined &&
+    startsOfRuns(signal, all.timeline) !== undefined &&
     signal.reach.future.obstacles.length === 0 &&
     [...(signal.linear?.origins.values() ?? [])].every((multiple) => multiple > 0);
   const isInOrder = !timeline.descending && !isText && !(bins && mayInterleave(bins)) && keys.keys.every(isRising);
@@ -357,8 +357,10 @@ const pivotTable: MethodModel = (call, given) => {
   const mayDrop = dropsBlanks && (columns ? leastRows > 1 || taken.some(mayBeBlank) : mayBeBlank(wholeSignal(all)));
   const { bins } = all.timeline;
   // With columns, a Grouper makes no row for an empty bin.
-  const rows =
-    mayDrop || (columns && bins && mayHaveEmptyBins(timeline, bins)) ? someOf(all, wholeSignal(all).reach) : all;
+  const lacksBins = columns
+    ? bins && mayHaveEmptyBins(timeline, bins)
+    : dropsBlanks && wholeSignal(all).gaps.kind !== 'none';
+  const rows = mayDrop || lacksBins ? someOf(all, wholeSignal(all).reach, mayDrop) : all;
   if (columns === undefined) {
     if (mayDrop) raisesOnBlanks(context, site, timeline, undefined, 'KeyError');
     raisesIfNoRows(call, given);
@@ -366,7 +368,7 @@ const pivotTable: MethodModel = (call, given) => {
   }
   const keepsUnused = (ofNoRows !== undefined || !dropsBlanks) && keepsEveryCategory(call);
   const isWhole = (key: Signal): boolean =>
-    keys.length === 1 && !mayDrop && fillsEachBin(key, timeline, all.timeline.bins);
+    keys.length === 1 && !mayDrop && fillsEachBin(call, key, timeline, all.timeline.bins);
   const hasEveryValue = keys.every((key) => isWhole(key) || (key.hasEveryValue && keepsUnused));
   const range = rangeOfOptions(rows.columns.map(({ signal }) => rangeOf(signal)));
   const whole = gapless(wholeSignal(rows).reach, { range });

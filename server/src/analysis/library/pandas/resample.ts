@@ -65,10 +65,10 @@ const resample: MethodModel = (call, given) => {
       const timeline = waitingForNextRow(next, selected.timeline, sampleTimeline(call, selected.timeline, bins));
       const limit = next.integer('limit');
       const tolerance = limit === undefined ? undefined : limit * bins.longest + bins.clockChange;
-      return sampledOn(
-        selected,
-        timeline,
-        fromNearestRow(next, selected.timeline, timeline, SAMPLERS[name], tolerance),
+      const nearest = fromNearestRow(next, selected.timeline, timeline, SAMPLERS[name], tolerance);
+      // It takes a blank row's value as it is, but passes over a row that the run lacks.
+      return sampledOn(selected, timeline, (signal) =>
+        nearest(signal.needing(selected.timeline.existence, { ifEmpty: undefined })),
       );
     };
     return { parameters: 'limit', run };

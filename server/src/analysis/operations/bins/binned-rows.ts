@@ -43,9 +43,11 @@ export function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
 }
 
 /** Whether healthy data can leave a bin with some values, but fewer than these. */
-export function mayHoldFewer(least: number, { spacing }: Timeline, bins: Bins, gaps: Gaps): boolean {
+export function mayHoldFewer(least: number, { spacing, edges }: Timeline, bins: Bins, gaps: Gaps): boolean {
   const longestGap = gaps.kind === 'bounded' ? gaps.longest : spacing.maxGap;
-  return least > 1 && least * longestGap + spacing.clockChange > leastLength(bins);
+  // The rows on both edges of a rounded bin may go to its neighbours.
+  const needed = least * longestGap + spacing.clockChange + (bins.isClosedOnBoth ? 1 : 0);
+  return least > 1 && (edges.isDated || needed > leastLength(bins));
 }
 
 /** From a bin's stamp to the last row at or before its end, and to the first row at or after its start. */

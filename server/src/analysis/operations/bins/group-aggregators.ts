@@ -34,11 +34,12 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
 
   const step = binsStep(grouper ?? origin, bins, rows.timeline, what, grouper && (() => labelRight(grouper, bins)));
   const isSplit = keys.keys.some(({ signal }) => shiftsNumberedBy(signal) !== bins);
-  const hasLooseCategories = origin.flag('observed') === false && keys.keys.some(({ signal }) => !signal.hasEveryValue);
-  if (isSplit && hasLooseCategories)
+  const fixed = keys.keys.map(({ signal }) => signal.hasEveryValue);
+  const hasCategories = fixed.some((isFixed) => isFixed !== undefined);
+  if (isSplit && hasCategories && !fixed.every(Boolean) && !(origin.flag('observed') ?? !context.versions.includes(2)))
     origin.refuse(
-      'With observed=False, groupby() makes a row for every category that the run happens to read.',
-      'Write observed=True, or fix the categories with pd.CategoricalDtype.',
+      'With a key of categories, groupby() can make a row for each mix of the values that the run happens to read.',
+      'Write observed=True.',
     );
   const source = isSplit
     ? timeline.respaced({ maxGap: Infinity, cause: 'filtered' })
@@ -55,7 +56,7 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   );
   // Unsorted, the values of a key come in the order that the run meets them.
   const isWhole = (key: Signal): boolean =>
-    (origin.flag('sort') !== false && fillsEachBin(key, rows.timeline, bins)) ||
+    (origin.flag('sort') !== false && fillsEachBin(origin, key, rows.timeline, bins)) ||
     (key.hasEveryValue === true && keepsEveryCategory(origin));
   const levels = keys.keys.map(({ name, signal: key }) => ({
     name,

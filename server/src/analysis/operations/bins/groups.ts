@@ -7,11 +7,12 @@ import { union, unionOf } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { factorOf, gapless, Signal, type Facts } from '../../domain/signal';
 import { withCycle } from '../../domain/spacing';
-import { partsIn, termOf } from '../../domain/term';
+import { termOf } from '../../domain/term';
 import { rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Table, type Value } from '../../machine/values';
+import { SIDES } from '../../result';
 import { signalOn } from '../pairing/alignment';
 import { cycleOf, subdivided } from '../stamps/clock-patterns';
 import type { Aggregator, Statistic } from '../statistics/aggregations';
@@ -40,12 +41,19 @@ export function shiftsNumberedBy({ meaning }: Signal): Bins | undefined {
   return meaning?.kind === 'bin-number' ? meaning.bins : undefined;
 }
 
-/** Only a total that never falls, with nothing but constants added to it, is sure not to come back to a value. */
-export function startsOfRuns(signal: Signal): Signal | undefined {
-  const [origin, another] = signal.linear?.origins.keys() ?? [];
-  const isPure = [...partsIn(signal)].every((part) => part.linear !== undefined || factorOf(part) !== undefined);
-  const isSum = [...partsIn(signal)].some((part) => termOf(part)?.operands.filter(({ linear }) => linear)[1]);
-  return another || !isPure || isSum ? undefined : origin?.counts;
+/** The mask of a key that is its running count, give or take constants. No other key is sure never to come back to a value. */
+export function startsOfRuns(key: Signal, { existence }: Timeline): Signal | undefined {
+  const [origin, another] = key.linear?.origins.keys() ?? [];
+  const mask = another || key.gaps.kind !== 'none' ? undefined : origin?.counts;
+  // A count of rows that were out of order reaches both ways.
+  if (!mask || SIDES.every((side) => key.reach[side].obstacles.length > 0)) return undefined;
+  const own = union(mask.reach, existence);
+  const isCount = (part: Signal): boolean => {
+    const varying = termOf(part)?.operands.filter((operand) => factorOf(operand) === undefined);
+    if (varying) return varying.length === 1 && varying.every(isCount);
+    return SIDES.every((side) => part.linear && part.linear.local[side].span <= own[side].span);
+  };
+  return isCount(key) ? mask : undefined;
 }
 
 /** The rows of any one group. Which rows those are depends on the keys. */
@@ -54,7 +62,7 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
   const decided = unionOf([timeline.existence, ...keys.map(({ signal }) => reachOfDifferences(signal))]);
   const existence = bins ? drifted(context, decided, bins, origin.step('')) : decided;
   const [only, another] = keys.map(({ signal }) => signal);
-  const scattering = keys.map(({ signal }) => signal).filter((signal) => startsOfRuns(signal) === undefined);
+  const scattering = keys.map(({ signal }) => signal).filter((signal) => startsOfRuns(signal, timeline) === undefined);
   const finer = bins && scattering.length > 0 ? subdivided(bins, scattering) : undefined;
   const own = finer ?? bins;
   const grouped = timeline
@@ -66,7 +74,7 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
         rows: timeline.id,
         bins: own ?? timeline.group?.bins,
         isRun,
-        runStarts: only && !another && bins === shiftsNumberedBy(only) ? startsOfRuns(only) : undefined,
+        runStarts: only && !another && bins === shiftsNumberedBy(only) ? startsOfRuns(only, timeline) : undefined,
         keyGaps: keys.map(({ signal }) => thinnedGaps(signal.gaps)).reduce(eitherGaps, NO_GAPS),
         trimmed: rowsTrimmed(timeline),
       },

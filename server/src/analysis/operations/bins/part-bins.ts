@@ -22,11 +22,11 @@ export function tryOut<T>(context: Context, action: () => T): T {
 }
 
 /** Where the function returns rows, pandas keeps their own stamps, unless the first bin of the run has just one row. */
-export function tryOnBin(call: Call, rows: Rows, bins: Bins, run: (bin: Table) => Value): void {
+export function tryOnBin(call: Call, rows: Rows, bins: Bins | undefined, run: (bin: Table) => Value): void {
   const { context } = call;
   const own = asGroup(rows, { origin: call, bins, keys: [], isRun: false });
   // pandas may draw one more of these at either end of a run, with nothing in it.
-  const mayBeEmpty = bins.closed === 'right' && bins.shortest >= DAY && bins.labelledBy !== undefined;
+  const mayBeEmpty = bins?.closed === 'right' && bins.shortest >= DAY && bins.labelledBy !== undefined;
   const { timeline } = own;
   const bin = mayBeEmpty
     ? { ...own, timeline: timeline.subset(timeline.id.subset(), NO_REACH, (it) => it, { mayBeEmpty }) }

@@ -13,6 +13,7 @@ import type { Call } from '../../machine/call';
 import { signalOf } from '../../machine/dependence';
 import { describe } from '../../machine/describe';
 import { isPlain, itemsOf, type Value } from '../../machine/values';
+import { requireRows } from '../trouble/length-guards';
 
 /** All the new columns as one. It needs to know which of them a run has, until a step shows that that does not matter. */
 export function spreadColumn(call: Call, signal: Signal, fill: Value | undefined, hasEveryValue: boolean): Column {
@@ -42,11 +43,13 @@ function unlessAbsent(rows: Rows, isHarmless: (held: number, signal: Signal) => 
   return withColumns(rows, columns);
 }
 
-/** Whether every bin holds every value of a key, as a day does the hours. */
-export function fillsEachBin({ meaning }: Signal, timeline: Timeline, bins: Bins | undefined): boolean {
+/** Whether every bin holds every value of a key, as a day does the hours. If so, every run is made to read them all. */
+export function fillsEachBin(call: Call, { meaning }: Signal, timeline: Timeline, bins: Bins | undefined): boolean {
   const step = regularStep(timeline);
   if (meaning?.kind !== 'clock' || !meaning.at || !step || !bins || timeline.edges.isDated) return false;
-  return meaning.period <= bins.shortest && meaning.period % step === 0 && !meaning.zone?.clockChange;
+  const fills = meaning.period <= bins.shortest && meaning.period % step === 0 && !meaning.zone?.clockChange;
+  if (fills) requireRows(call.context, call.site.span, timeline, meaning.period / step, call.label());
+  return fills;
 }
 
 /** pandas 3 leaves out the categories that no row has, unless it is told not to. */

@@ -59,7 +59,8 @@ export function labelsOf(context: Context, site: Site, rows: Rows): Signal {
   if (rows.labels === 'ticks')
     return gapless(NO_REACH, { meaning: asTicks({ kind: 'stamp', earliest: 0, latest: 0 }) });
   if (rows.labels === 'time' || rows.labels === 'other') return stampsOf(rows);
-  return context.unshown(() => rowNumbers(context, site, rows.timeline));
+  // A group keeps the numbers that its rows had in the whole table.
+  return context.unshown(() => rowNumbers(context, site, rows.timeline.restated({ group: undefined })));
 }
 
 export function indexOf(context: Context, site: Site, rows: Rows): Rows {

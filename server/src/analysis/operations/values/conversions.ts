@@ -30,7 +30,11 @@ export function cast(site: Site, signal: Signal, type: Value | undefined): Signa
   const known = signal.meaning?.kind === 'uniform' ? castPlain(signal.meaning.value, dtype) : undefined;
   if (known) return signal.restated({ meaning: { kind: 'uniform', value: known }, heldAs: undefined, term: undefined });
   if (dtype.kind === 'text') needFixedText(site, signal);
-  const plain = converted(site, dtype.kind === 'category' ? signal : signal.restated({ hasEveryValue: false }), dtype);
+  const plain = converted(
+    site,
+    dtype.kind === 'category' ? signal : signal.restated({ hasEveryValue: undefined }),
+    dtype,
+  );
   const result = dtype.kind === 'integer' ? onTie(site, signal, onStep(site, signal, plain)) : plain;
   const ifAbsent = dtype.kind === 'float' || signal.ifAbsent === 0 ? signal.ifAbsent : undefined;
   return result.needing(dtype.isNullable ? NULLABLE : NO_REACH, {
@@ -86,12 +90,13 @@ function converted(
   // A short float rounds a total by its size, so its origin no longer cancels.
   if (kind === 'short-float') return combine([signal], { range: signal.range, term });
   if (kind === 'text') return combine([signal], { ifEmpty: undefined });
-  if (kind === 'category') return combine([signal], { hasEveryValue: signal.hasEveryValue });
+  if (kind === 'category') return combine([signal], { hasEveryValue: signal.hasEveryValue ?? false });
   if (!isToWhole || isNullable) return combine([signal], { term });
   if (kind === 'bool') return onFading(site, signal, testOf('!=', [signal, uniform(constant(0))]));
   return gapless(signal.reach, {
     range: meaning?.kind === 'stamp' && isWide ? RISING : undefined,
-    meaning: isWide ? asTicks(meaning) : undefined,
+    // The NaT at the edge of a run becomes a huge number, which a statistic takes in.
+    meaning: isWide && !(meaning?.kind === 'uniform' && signal.gaps.atEdge) ? asTicks(meaning) : undefined,
     term,
   });
 }
@@ -99,7 +104,9 @@ function converted(
 export function inUnit(signal: Signal, isInNanoseconds: boolean): Signal {
   const { meaning } = signal;
   if (meaning?.kind === 'ticks')
-    return combine([signal], { meaning: isInNanoseconds ? timeOfTicks(meaning, 1 / NANOSECONDS) : undefined });
+    return combine([signal], {
+      meaning: isInNanoseconds && meaning.isUnitSure ? timeOfTicks(meaning, 1 / NANOSECONDS) : undefined,
+    });
   return meaning?.kind === 'stamp' ? signal.restated({ meaning: { ...meaning, isInNanoseconds } }) : signal;
 }
 
