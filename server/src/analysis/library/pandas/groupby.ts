@@ -252,9 +252,8 @@ function regrouped(all: Rows, { timeline }: Rows, keys: Keys, addsKeys: boolean)
     signal.reach.future.obstacles.length === 0 &&
     [...(signal.linear?.origins.values() ?? [])].every((multiple) => multiple > 0);
   const isInOrder = !timeline.descending && !isText && !(bins && mayInterleave(bins)) && keys.keys.every(isRising);
-  const ofBins =
-    bins && keys.binName !== undefined ? [{ name: keys.binName, signal: gapless(timeline.existence) }] : [];
-  const levels = [...ofBins, ...keys.keys.map(({ name, signal }) => ({ name, signal: combine([signal]) }))];
+  const outer = keys.listed.map(({ name, signal }) => ({ name, signal: combine([signal]), isBeforeStamps: true }));
+  const levels = [...outer, ...(rows.levels ?? [])];
   return { ...rows, levels, timeline: isInOrder ? rows.timeline : rows.timeline.shuffled() };
 }
 

@@ -2,7 +2,7 @@
 import { spellFrequency } from '../../../time/frequency';
 import { mayLackRows } from '../../domain/counts';
 import { dataDependent } from '../../domain/obstacles';
-import { constant, FALSE, NONE, numberOf, textOf, TRUE } from '../../domain/plain';
+import { constant, FALSE, NONE, textOf, TRUE } from '../../domain/plain';
 import { NO_REACH, OWN_ROW, union } from '../../domain/reach';
 import { numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
@@ -12,6 +12,7 @@ import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
 import { itemsOf, opaque, type Value } from '../../machine/values';
+import { withoutLevels } from '../../operations/bins/levels';
 import { spreadColumn } from '../../operations/bins/spread-columns';
 import {
   columnOfTimes,
@@ -33,8 +34,8 @@ import { timeMemberOfRows } from '../shared/time-members';
 const resetIndexMethod: MethodModel = (call, rows) => {
   const drops = call.flag('drop') ?? false;
   if (call.has('level') && rows.levels && rows.labels === 'time') {
-    const columns = drops ? rows.columns : [...rows.levels, ...rows.columns];
-    return { ...withoutKeys(call, rows), form: drops ? rows.form : 'frame', columns };
+    const { taken, rest } = withoutLevels(call, rows, call.required('level'));
+    return drops ? rest : { ...rest, form: 'frame', columns: [...taken, ...rows.columns] };
   }
   call.value('level');
   const indexName = call.text('names') ?? rows.indexName;
@@ -47,17 +48,6 @@ const resetIndexMethod: MethodModel = (call, rows) => {
     false,
   );
 };
-
-/** Where `groupby` has put its keys before the timestamps, a level that is not the first may be those. */
-function withoutKeys(call: Call, rows: Rows): Rows {
-  const level = call.required('level');
-  const [first = level] = itemsOf(level) ?? [];
-  const areKeysFirst = rows.levels?.some(({ signal }) => signal === CONSTANT);
-  const isKey = textOf(first) === undefined ? numberOf(first) === 0 || !areKeysFirst : textOf(first) !== rows.indexName;
-  if (!rows.levels || rows.labels !== 'time' || !isKey)
-    call.refuse(`windowlint can follow ${call.name}() only for the keys that groupby adds.`);
-  return { ...rows, levels: undefined };
-}
 
 const sortIndex: MethodModel = (call, rows) => {
   if (call.acrossColumns()) return { ...rows, isOrderUnsure: true };
@@ -155,16 +145,17 @@ export const labels: Family = {
     sort_index: fresh('* axis ascending @inplace ~kind ~na_position', sortIndex),
     sort_values: fresh('by * ascending @inplace ~kind ~na_position', sortValues),
     droplevel: fresh('~level axis', (call, rows) =>
-      call.acrossColumns() ? withNames(rows, NONE) : withoutKeys(call, rows),
+      call.acrossColumns() ? withNames(rows, NONE) : withoutLevels(call, rows, call.required('level')).rest,
     ),
-    unstack: fresh('~level fill_value', (call, rows) => {
+    unstack: fresh('level fill_value', (call, rows) => {
       if (!rows.levels || rows.labels !== 'time' || !rows.timeline.bins)
         return call.refuse('windowlint can follow unstack() only after grouping by time and a key.');
       const fill = call.value('fill_value');
-      const hasEveryValue = rows.levels.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
-      const timeline = rows.timeline.respaced({ minGap: rows.timeline.bins.shortest });
+      const { taken, rest } = withoutLevels(call, rows, call.value('level') ?? constant(-1));
+      const hasEveryValue = taken.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
+      const timeline = rest.levels ? rows.timeline : rows.timeline.respaced({ minGap: rows.timeline.bins.shortest });
       const { name, signal } = spreadColumn(call, wholeSignal(rows), fill, hasEveryValue);
-      return { ...single(rows, 'frame', signal, name), timeline, levels: undefined };
+      return { ...single(rest, 'frame', signal, name), timeline };
     }),
     rename_axis: fresh('mapper|index * ~columns axis @copy @inplace', (call, rows) => {
       const indexName = call.text('mapper');

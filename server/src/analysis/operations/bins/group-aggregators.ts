@@ -12,6 +12,7 @@ import { statisticOf } from '../statistics/whole-run';
 import { binAggregator, binsStep } from './binned-rows';
 import type { Keys } from './group-keys';
 import { groupTimeline, shiftsNumberedBy } from './groups';
+import type { Level } from './levels';
 import { fillsEachBin, keepsEveryCategory } from './spread-columns';
 
 export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
@@ -58,8 +59,10 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
   const isWhole = (key: Signal): boolean =>
     (origin.flag('sort') !== false && fillsEachBin(origin, key, rows.timeline, bins)) ||
     (key.hasEveryValue === true && keepsEveryCategory(origin));
-  const levels = keys.keys.map(({ name, signal: key }) => ({
+  const stampsAt = keys.listed.findIndex((key) => !keys.keys.includes(key));
+  const levels = keys.keys.map(({ name, signal: key }, at): Level => ({
     name,
+    isBeforeStamps: at < stampsAt,
     signal: gapless(union(binned.timeline.existence, key.linear ? key.reach : NO_REACH), {
       hasEveryValue: isWhole(key),
     }),

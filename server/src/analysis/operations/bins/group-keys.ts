@@ -24,6 +24,8 @@ export interface Keys extends Grouping, Zoned {
   readonly rows: Rows;
   /** The `pd.Grouper` call, whose bins are kept even when empty. */
   readonly grouper?: Call | undefined;
+  /** Every key, as the call lists them. */
+  readonly listed: readonly Column[];
   readonly binName?: ColumnName | undefined;
   /** No one level of the result's index is known to hold stamps: the keys are a year and a month, say, or two times. */
   readonly hasFieldLabels: boolean;
@@ -38,7 +40,7 @@ export function keysOf(call: Call, given: Rows, more: readonly Value[] = []): Ke
   let rows = given;
   let grouper: Call | undefined;
   let binKey: Column | undefined;
-  let keys: Column[] = [];
+  const listed: Column[] = [];
 
   if (by === undefined && (given.levels || (numberOf(level) !== 0 && textOf(level) === undefined)))
     call.unreadable('level');
@@ -55,15 +57,15 @@ export function keysOf(call: Call, given: Rows, more: readonly Value[] = []): Ke
       const meaning = { kind: 'bin', bins: binsOf(own, frequency, rows.timeline), zone: rows.timeline.zone } as const;
       return { name: textOf(column) ?? {}, signal: stampsOf(rows).restated({ meaning }) };
     };
-    keys.push(
+    listed.push(
       options
         ? options.bind('key ~level freq * closed label origin offset ~sort ~dropna', fromGrouper)
         : keyColumn(call, rows, key),
     );
   }
 
-  const calendar = calendarOf(keys);
-  keys = calendar ? [calendar.key, ...keys.filter((key) => !calendar.fields.includes(key))] : keys;
+  const calendar = calendarOf(listed);
+  const keys = calendar ? [calendar.key, ...listed.filter((key) => !calendar.fields.includes(key))] : listed;
   for (const key of keys) if (lengthOf(key) < lengthOf(binKey)) binKey = key;
   const meaning = binKey?.signal.meaning?.kind === 'bin' ? binKey.signal.meaning : undefined;
   const others = keys.filter((key) => key !== binKey);
@@ -84,6 +86,7 @@ export function keysOf(call: Call, given: Rows, more: readonly Value[] = []): Ke
     bins: meaning?.bins ?? shifts,
     zone: meaning?.zone,
     isWallClock: meaning?.isWallClock,
+    listed,
     binName: binKey?.name,
     keys: others,
     isRun: others.some(({ signal }) => isRunLabel(signal)),

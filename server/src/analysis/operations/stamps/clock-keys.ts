@@ -49,10 +49,12 @@ function movedDay(mask: Signal, a: Meaning | undefined, b: Meaning | undefined):
 function changesOf({ at, period, zone = UTC }: KnownClock): number[] | undefined {
   if (period % MINUTE !== 0 || period / MINUTE > MAX_ROWS_TRIED) return undefined;
   const changes: number[] = [];
+  let before = at(-zone.offset - 1);
   for (let time = 0; time < period; time += MINUTE) {
-    const stamp = time - zone.offset;
-    if (at(stamp) !== at(stamp + MINUTE - 1)) return undefined;
-    if (at(stamp) !== at(stamp - 1)) changes.push(time);
+    const value = at(time - zone.offset);
+    if (value !== at(time - zone.offset + MINUTE - 1)) return undefined;
+    if (value !== before) changes.push(time);
+    before = value;
   }
   return changes;
 }

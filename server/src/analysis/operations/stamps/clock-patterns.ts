@@ -152,8 +152,20 @@ export function clockFrom(
     period,
     zone,
     size,
-    inMonth: isMonthly ? (month) => compute(monthly.map((inMonth) => inMonth(month))) : undefined,
-    at: isKnown ? (stamp) => compute(readers.map((at) => at(stamp))) : undefined,
+    inMonth: isMonthly ? composed(monthly, compute) : undefined,
+    at: isKnown ? composed(readers, compute) : undefined,
+  };
+}
+
+/** It is run for every minute of a period, so it fills the same list each time. */
+function composed(
+  parts: readonly ((at: number) => number)[],
+  compute: (values: number[]) => number,
+): (at: number) => number {
+  const values = parts.map(() => NaN);
+  return (at) => {
+    for (let part = 0; part < parts.length; part++) values[part] = parts[part]?.(at) ?? NaN;
+    return compute(values);
   };
 }
 
