@@ -83,7 +83,14 @@ const arrayDiff = onArray((call, rows, signal) => {
   const isMadeUp = ends.some((end) => !dependsOnRows(signalOf(end).reach) && !Number.isNaN(numberOf(end)));
   // The rows at the edge of a group, or at a fixed date, are written.
   const ofEnds = edgeGaps(rows.timeline).kind === 'none' ? NO_REACH : signalOf(tuple(ends)).reach;
-  const changes = single(rows, 'array', change.needing(union(ofEnds, isMadeUp ? WITH_JUMP : NO_REACH)));
+  const changes = single(
+    rows,
+    'array',
+    change.needing(
+      union(ofEnds, isMadeUp ? WITH_JUMP : NO_REACH),
+      ends.every((end) => Number.isNaN(numberOf(end))) ? {} : { meaning: undefined },
+    ),
+  );
   const [front, back] = ['prepend', 'append'].map((name) => paddingOf(call, call.value(name)));
   return trimmed(call.context, changes, order - (front ?? 0), -(back ?? 0), step);
 });

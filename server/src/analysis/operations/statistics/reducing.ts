@@ -3,7 +3,7 @@ import { NO_GAPS, withEdge } from '../../domain/gaps';
 import { words } from '../../domain/names';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
-import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
+import { mapSignals, numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, isBlankIfEmpty, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
 import { isTest, markedAs, negationOf, testOf } from '../../domain/term';
 import type { Call } from '../../machine/call';
@@ -28,7 +28,12 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
   const others = call.operands();
   const signal = wholeSignal(
     isAcross
-      ? seenAcrossColumns(rows, call.flag('skipna') === false || others.length > 0 ? undefined : call.name)
+      ? seenAcrossColumns(
+          rows,
+          call.flag('skipna') === false || call.has('min_count') || call.has('dropna') || others.length > 0
+            ? undefined
+            : call.name,
+        )
       : rows,
   );
   if (isAcross) {
@@ -47,6 +52,11 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
     );
     return call.flag('keepdims') ? { ...result, isTwoDimensional: true } : result;
   }
+  if (call.name.startsWith('idx') && rows.timeline.group && numberingOf(rows))
+    call.refuse(
+      `${call.name}() gives a row's number, which differs from run to run.`,
+      'Make the timestamps the index first.',
+    );
   const { meaning } = signal;
   if (call.name === 'item') raisesOnFewer(call.context, call.site.span, rows.timeline, 1, call.label());
   if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);

@@ -1,5 +1,6 @@
 // A run's first rows are not those of a longer run. Nothing is written for them, but a decaying filter starts from them.
-import { NO_REACH, type Reach } from '../../domain/reach';
+import { rangeOf } from '../../domain/range';
+import { dependsOnRows, NO_REACH, type Reach } from '../../domain/reach';
 import type { Signal, Smoothing } from '../../domain/signal';
 import { isMask, partsIn, type Formula } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
@@ -38,7 +39,13 @@ export function jumpOf(signal: Signal): number {
   if (reach.jump === 1 && reach.jumpIfFilled === 1) return 1;
   const [converted] = term?.op === 'cast' ? term.operands : [];
   if (isMask(converted ?? signal)) return 1;
-  const isStillBlank =
-    gaps.atEdge && isAsItWas(signal) && ![...partsIn(signal)].some((part) => part.term?.op === 'choice');
-  return isStillBlank ? reach.jump : Math.max(reach.jump, reach.jumpIfFilled);
+  const choices = [...partsIn(signal)].flatMap((part) => (part.term?.op === 'choice' ? [part.term.operands] : []));
+  // A change that has been put beside other values may have been filled with those.
+  const isChange = (part: Signal): boolean => !dependsOnRows(part.reach) || rangeOf(part).isChange === true;
+  const isMixed =
+    reach.jumpIfFilled === JUMP_IN_CHANGES && ![signal, ...choices.flatMap(([, ...arms]) => arms)].every(isChange);
+  if (isMixed) return Math.max(reach.jump, POSSIBLE_JUMP);
+  return gaps.atEdge && choices.length === 0 && isAsItWas(signal)
+    ? reach.jump
+    : Math.max(reach.jump, reach.jumpIfFilled);
 }

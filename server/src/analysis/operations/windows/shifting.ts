@@ -47,7 +47,7 @@ export function difference(call: Call, timeline: Timeline, signal: Signal, rows:
   const { reach, gaps } = overRows(
     call.context,
     passingOverBlanks(timeline, signal),
-    Signal.of({ reach: reachOfDifferences(signal), gaps: signal.gaps, term: signal.term }),
+    Signal.of({ reach: reachOfDifferences(signal), gaps: signal.gaps, term: signal.term, range: signal.range }),
     Math.min(0, -rows),
     Math.max(0, -rows),
     step,

@@ -16,7 +16,8 @@ export function trimmed(context: Context, rows: Rows, front: number, back: numbe
   const lost = (cut: number, before: number): number => Math.max(0, Math.max(0, before + cut) - Math.max(0, before));
   const window = rowsWindow(timeline, -lost(front, timeline.edges.front), lost(back, timeline.edges.back), step);
   const isCut = window.history !== 0 || window.future !== 0;
-  const existence = isCut ? context.extend(timeline.existence, window, step) : timeline.existence;
+  // Whatever a later step puts in the place of those rows is made up.
+  const existence = isCut ? union(context.extend(timeline.existence, window, step), WITH_PADDING) : timeline.existence;
   const edges = { ...timeline.edges, front: timeline.edges.front + front, back: timeline.edges.back + back };
   // A padded row exists whatever was read, so it is the values that now need what the rows did.
   const padded =

@@ -145,8 +145,11 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   if (share && dependsOnRows(signalOf(share).reach)) call.unreadable('q');
   const hasLevel = itemsOf(share) !== undefined || given.name === 'value_counts';
   const leastRows = call.integer('min_count') ?? 0;
+  const spread = call.has('ddof') && { leastRows: Math.max(given.leastRows ?? 1, (call.integer('ddof') ?? 0) + 1) };
   const statistic =
-    leastRows > 0 ? { ...given, ofNoRows: undefined, leastRows } : { ...given, blanking: () => blankIfEmpty(call) };
+    leastRows > 0
+      ? { ...given, ofNoRows: undefined, leastRows }
+      : { ...given, ...spread, blanking: () => blankIfEmpty(call) };
   if (given.name === 'size')
     return single(
       aggregator.rows,
@@ -224,9 +227,9 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     if (!isRaw && numberingOf(rows) && !isNumpy)
       call.refuse(
         `The function given to ${call.name}() can read the rows' numbers, which differ from run to run.`,
-        'Give it `raw=True`.',
+        windows.overlap ? 'Give it `raw=True`.' : 'Make the timestamps the index first.',
       );
-    if (bins && isCallable(what)) {
+    if (!windows.overlap && windows.rows.timeline !== rows.timeline && isCallable(what)) {
       const form = rows.form === 'frame' && call.name === 'apply' ? 'frame' : 'series';
       tryOnBin(call, { ...rows, form, columns }, bins, (bin) =>
         call.context.interpreter.call(what, [bin, ...extra], { span: call.site.span }, named),
