@@ -227,7 +227,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     if (!isRaw && numberingOf(rows) && !isNumpy)
       call.refuse(
         `The function given to ${call.name}() can read the rows' numbers, which differ from run to run.`,
-        windows.overlap ? 'Give it `raw=True`.' : 'Make the timestamps the index first.',
+        'Make the timestamps the index first.',
       );
     if (!windows.overlap && windows.rows.timeline !== rows.timeline && isCallable(what)) {
       const form = rows.form === 'frame' && call.name === 'apply' ? 'frame' : 'series';
