@@ -224,17 +224,21 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
       raisesOnBlanks(call.context, call.site, rows.timeline);
     if (statistic) return ofWindows(call, windows, rows, given, statistic);
     if (textOf(what) !== undefined) return call.refuse(`windowlint cannot follow the statistic ${name}.`);
-    if (!isRaw && numberingOf(rows) && !isNumpy)
+    // A window's labels are not followed, so only a trial on a bin can show that they are not used.
+    let mayUseLabels = !isRaw && !isNumpy;
+    if (!windows.overlap && windows.rows.timeline !== rows.timeline && isCallable(what)) {
+      const form = rows.form === 'frame' && call.name === 'apply' ? 'frame' : 'series';
+      tryOnBin(call, { ...rows, form, columns }, bins, (bin) => {
+        const result = call.context.interpreter.call(what, [bin, ...extra], { span: call.site.span }, named);
+        mayUseLabels &&= obstaclesOf(signalOf(tuple([result])).reach).length > 0;
+        return result;
+      });
+    }
+    if (mayUseLabels && numberingOf(rows))
       call.refuse(
         `The function given to ${call.name}() can read the rows' numbers, which differ from run to run.`,
         'Make the timestamps the index first.',
       );
-    if (!windows.overlap && windows.rows.timeline !== rows.timeline && isCallable(what)) {
-      const form = rows.form === 'frame' && call.name === 'apply' ? 'frame' : 'series';
-      tryOnBin(call, { ...rows, form, columns }, bins, (bin) =>
-        call.context.interpreter.call(what, [bin, ...extra], { span: call.site.span }, named),
-      );
-    }
     return ofWindows(
       call,
       windows,
