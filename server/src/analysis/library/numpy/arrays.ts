@@ -58,15 +58,18 @@ const filledArray: FunctionModel = (call) => {
       'array',
       storedIn(call.site, call.effect('dtype') ? CONSTANT : wholeSignal(like), filler, signalOf(fill)),
     );
-  const [size, width] = itemsOf(given) ?? [given];
+  const [size, ...across] = itemsOf(given) ?? [given];
   if (size?.kind === 'count' && size.of === 'length')
-    return { ...sized(size, filler), isTwoDimensional: width !== undefined };
+    return {
+      ...sized(size, across.length > 0 ? filler.needing(signalOf(tuple(across)).reach) : filler),
+      isTwoDimensional: across.length > 0,
+    };
   if (tablesIn([given]).length > 0) call.unreadable('shape');
   // The array may well be as long as a table, and its values do not depend on that length.
   if (obstaclesOf(signalOf(given).reach).some((obstacle) => call.context.countObstacles.has(obstacle)))
     call.refuse('windowlint cannot work out which rows this array has.');
   const [length, number] = [numberOf(size), numberOf(fill)];
-  if (length === undefined || width || call.name.endsWith('like'))
+  if (length === undefined || across.length > 0 || call.name.endsWith('like'))
     return opaque(combine([signalOf(given), signalOf(fill)]));
   return number === undefined || Number.isNaN(number)
     ? opaque(combine([signalOf(fill)], { meaning: { kind: 'vector', length } }))
@@ -172,7 +175,10 @@ function withoutTables(call: Call, value: Value): Signal {
 const kernel: FunctionModel = (call) => {
   const length = call.value('M') ?? constant(50);
   const [count, others] = [numberOf(length), withoutTables(call, tuple([length, ...call.operands()]))];
-  return opaque(count === undefined ? others : gapless(others.reach, { meaning: { kind: 'vector', length: count } }));
+  const isFlat = call.operands().every((end) => signalOf(end).meaning?.kind !== 'vector');
+  return opaque(
+    count === undefined || !isFlat ? others : gapless(others.reach, { meaning: { kind: 'vector', length: count } }),
+  );
 };
 
 /** One array with constants, or its own edge values, joined to its ends. */
@@ -182,6 +188,8 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
   const at = parts.findIndex(isBody);
   const body = rowsOf(parts[at]);
   if (body === undefined) return ofChunk(call, tuple(parts));
+  if (body.columns.length > 1 && (call.name === 'append' || call.name === 'insert'))
+    call.refuse(`${call.name}() puts the columns end to end, which windowlint cannot follow.`);
   if (body.timeline.group) call.refuse(`windowlint cannot follow ${call.name}() inside a group.`);
   const isCounted = (end: Value): boolean =>
     end.kind === 'table' ||

@@ -49,7 +49,8 @@ const TWO = `+x1 +x2 ${UFUNC}`;
 function operator(symbol: Operator): Model<FunctionModel> {
   return fresh(TWO, (call) => {
     const [left, right] = [call.required('x1'), call.required('x2')];
-    const folded = isPlain(left) && isPlain(right) ? fold(symbol, left, right) : undefined;
+    const areFlags = [left, right].every((side) => isTest(signalOf(side)));
+    const folded = isPlain(left) && isPlain(right) && !areFlags ? fold(symbol, left, right) : undefined;
     return folded ?? operate(call.context, call.site, symbol, left, right);
   });
 }

@@ -18,7 +18,7 @@ function operatorMethod(operator: Operator): Model<MethodModel> {
       const [left = a, right = b] = [a, b].map((side) =>
         side.gaps.kind === 'none'
           ? side.gaps.atEdge
-            ? side.needing(WITH_JUMP)
+            ? side.needing(WITH_JUMP, { meaning: undefined })
             : side
           : oneOf([side, filler], { gaps: filler.gaps, range: rangeOfOptions([side, filler].map(rangeOf)) }),
       );

@@ -100,8 +100,8 @@ export function onEachRow(compute: Compute, prepare?: (call: Call, operand: Valu
 export function total(rangeFrom?: (own: Range, other: Range) => Range): Compute {
   return (signals) => {
     const [own = CONSTANT, other = CONSTANT] = signals;
-    const meaning =
-      own.meaning?.kind === 'vector' ? ({ kind: 'vector', length: own.meaning.length } as const) : undefined;
+    const length = Math.max(...signals.map(({ meaning }) => (meaning?.kind === 'vector' ? meaning.length : 0)));
+    const meaning = own.meaning?.kind === 'vector' ? ({ kind: 'vector', length } as const) : undefined;
     const range = rangeFrom?.(rangeOf(own), rangeOf(other)) ?? SIGNED;
     const mayTie = signals.some(ties);
     return combine(signals, { meaning, range: mayTie ? (rangeFrom ? withTies(range) : ANY) : range });

@@ -1,11 +1,12 @@
 import { isComparison, type Operator } from '../../domain/fold';
 import { heldAfter, isFlag } from '../../domain/held-as';
 import { weightedSum } from '../../domain/linear';
+import type { Meaning } from '../../domain/meaning';
 import { rangeOf, rangeOfOperator } from '../../domain/range';
 import { dependsOnRows, obstaclesOf, withRisks } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, factorOf, hasLooseType, mayBeBlank, type Signal } from '../../domain/signal';
-import { testOf } from '../../domain/term';
+import { isTest, testOf } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { opaque, type Value } from '../../machine/values';
@@ -98,10 +99,20 @@ export function operateAt(context: Context, site: Site, operator: Operator, a: S
   return operator === '//' || operator === '%' ? onTie(site, a, onStep(site, a, defined)) : defined;
 }
 
+/** A test of a window goes the other way at the edge of a run, where a number would be blank. */
+function meaningIn(operator: Operator, signal: Signal): Meaning | undefined {
+  const value = factorOf(signal);
+  const isCounted = value !== undefined && !isComparison(operator) && !'&|^'.includes(operator);
+  return isCounted && isTest(signal) && signal.reach.lineage ? { kind: 'settled', value } : signal.meaning;
+}
+
 export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Signal {
   const operands = [a, b];
   // Two flags add up to 2 in Python, and to True in numpy.
-  const known = operator === '+' && operands.every(isFlag) ? undefined : meaningOf(operator, a.meaning, b.meaning);
+  const known =
+    operator === '+' && operands.every(isFlag)
+      ? undefined
+      : meaningOf(operator, meaningIn(operator, a), meaningIn(operator, b));
   const meaning = known ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
   if (isComparison(operator)) {
     const test = testOf(operator, operands, meaning);

@@ -96,7 +96,8 @@ export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): R
   if (a === b) return a;
   const [edited, skipped] = given.whenEnoughRows ? [a, b] : [b, a];
   // A test of other rows says nothing about these.
-  const condition = mask && given.rows !== skipped.timeline.id.subset(mask) ? { ...given, mask: undefined } : given;
+  const isOfThese = mask && a.form === b.form && given.rows === skipped.timeline.id.subset(mask);
+  const condition = isOfThese ? given : { ...given, mask: undefined };
   if (condition.mask && isSkippedFilter(condition.mask, edited, skipped)) return edited;
   const [filled, empty] = isUnfilled(a.timeline) ? [b, a] : [a, b];
   if (isUnfilled(empty.timeline) || empty.timeline.edges.fixedLength === 0) return taint(filled, reach);
