@@ -88,6 +88,22 @@ y1 = pd.Series(lfilter([0.5], [1, -0.5], s, zi=state)[0], index=s.index)`,
     gives: `${SMOOTHED}y1 = smoothed(s)`,
   },
   {
+    code: 'y1 = pd.Series(s.index.astype(str).str.len(), s.index)',
+    says: /Use `strftime\(\)`/,
+    followed: "y1 = pd.Series(s.index.strftime('%Y-%m-%d %H:%M:%S').str.len(), s.index)",
+  },
+  {
+    code: 'high = s.to_numpy() > 55\nhigh[1:][high[:-1]] = True\ny1 = pd.Series(high * 1.0, s.index)',
+    says: /Use a copy\(\) of the mask/,
+    followed: 'high = s.to_numpy() > 55\nhigh[1:][high[:-1].copy()] = True\ny1 = pd.Series(high * 1.0, s.index)',
+    gives: 'y1 = ((s > 55) | (s.shift() > 55)) * 1.0',
+  },
+  {
+    code: 'z = np.empty(len(s))\nz[s.values > 50] = 1\nz[s.values <= 50] = 2\ny1 = pd.Series(z, s.index)',
+    says: /Use `np.zeros\(\)` or `np.full\(\)`/,
+    followed: 'z = np.zeros(len(s))\nz[s.values > 50] = 1\nz[s.values <= 50] = 2\ny1 = pd.Series(z, s.index)',
+  },
+  {
     code: 'y1 = s[~np.ma.asarray(s.to_numpy()).mask]',
     says: /Use `np.ma.getmaskarray\(\)`/,
     followed: 'y1 = s[~np.ma.getmaskarray(np.ma.asarray(s.to_numpy()))]',

@@ -3,6 +3,7 @@ import { mayInterleave, type Bins } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, mayHaveNoValue, NO_GAPS, thinnedGaps, withEdge } from '../../domain/gaps';
 import { mapReach, reachOfDifferences } from '../../domain/linear';
 import { textOf } from '../../domain/plain';
+import { POSITIVE, withTies } from '../../domain/range';
 import { union, unionOf } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { factorOf, gapless, Signal, type Facts } from '../../domain/signal';
@@ -164,7 +165,11 @@ export function transformGroups(
   const how = call.required('func');
   const group = asGroup(rows, grouping);
   const name = textOf(how);
-  const signal: Aggregator['signal'] = (own, statistic) => statisticOfGroup(call, group.timeline, own, statistic);
+  const signal: Aggregator['signal'] = (own, statistic) => {
+    const result = statisticOfGroup(call, group.timeline, own, statistic);
+    // The rows of a group share one value.
+    return statistic.range ? result.restated({ range: withTies(result.range ?? POSITIVE) }) : result;
+  };
   if (statistics.has(name ?? ''))
     return aggregated(call, group, statistics, () => inOwnIndex(call, { rows, signal }, rows, rows));
   const { args, keywords } = call.rest();

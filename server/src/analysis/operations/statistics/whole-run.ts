@@ -46,7 +46,7 @@ export function statisticOf(
   const mayBeBlank =
     !COUNTS.has(name) && (isSparse || mayLackRows(timeline) || (statisticNamed(name).leastRows ?? 1) > 1);
   const gaps = withEdge(own, mayBeBlank ? 'some runs' : COUNTS.has(name) ? undefined : own.atEdge);
-  if (timeline.group) return atRisk(Signal.of({ reach, gaps }), riskOfStatistic(site, name));
+  if (timeline.group) return atRisk(Signal.of({ reach, gaps }), riskOfStatistic(site, name, signal));
   // A NaN would not cancel as an origin does: it would blank the whole run.
   return mayBeBlank ||
     gaps.kind === 'data' ||
