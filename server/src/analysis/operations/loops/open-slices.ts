@@ -4,7 +4,7 @@ import { thinnedGaps } from '../../domain/gaps';
 import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf, textOf } from '../../domain/plain';
-import { NO_REACH, type Window } from '../../domain/reach';
+import type { Window } from '../../domain/reach';
 import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
 import { longestSpan, regularStep } from '../../domain/spacing';
@@ -158,7 +158,7 @@ class OpenSlice {
     const count = key.kind === 'slice' ? this.depthOfSlice(key) : this.depthOfRow(numberOf(key));
     if (count === undefined) return undefined;
     const picked = column ? single(rows, 'series', wholeSignal(rows)) : rows;
-    const piece = this.nearest(picked, count, key.kind === 'slice' ? this.skippedBy(key) : count - 1);
+    const piece = this.nearest(picked, count);
     return piece && key.kind !== 'slice' ? { ...piece, dimensions: (piece.dimensions ?? 1) - 1 } : piece;
   }
 
@@ -168,36 +168,29 @@ class OpenSlice {
     return position < 0 ? -position : position + 1;
   }
 
-  private depthOfSlice(slice: Slice): number | undefined {
-    const near = this.skippedBy(slice);
-    const far = this.open === 'front' ? -(numberOf(slice.start) ?? NaN) : (numberOf(slice.stop) ?? NaN);
-    return slice.step === undefined && near >= 0 && far > near ? far : undefined;
+  private depthOfSlice({ start, stop, step }: Slice): number | undefined {
+    const [inner, outer, sign] = this.open === 'front' ? [stop, start, -1] : [start, stop, 1];
+    const [near, far] = [inner ? sign * (numberOf(inner) ?? NaN) : 0, sign * (numberOf(outer) ?? NaN)];
+    return step === undefined && near >= 0 && far > near ? far : undefined;
   }
 
-  private skippedBy({ start, stop }: Slice): number {
-    const inner = this.open === 'front' ? stop : start;
-    return inner ? (this.open === 'front' ? -1 : 1) * (numberOf(inner) ?? NaN) : 0;
-  }
-
-  /** The rows nearest to the bound. Any that a subscript skips must be there, since it is counted through them. */
-  private nearest(rows: Rows, count: number, skipped = 0): Opaque | undefined {
+  /** The rows nearest to the bound. */
+  private nearest(rows: Rows, count: number): Opaque | undefined {
     const { context, timeline } = this;
     const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
     const window = this.windowOf(count, step);
     if (window === undefined) return undefined;
-    const taken = this.windowOf(count, step, skipped) ?? window;
-    const counting = skipped > 0 ? context.extend(timeline.existence, window, step) : NO_REACH;
     const picked = mapSignals(rows, (signal) =>
-      overWindow(context, timeline, signal, taken, step).needing(counting, { gaps: thinnedGaps(signal.gaps) }),
+      overWindow(context, timeline, signal, window, step).restated({ gaps: thinnedGaps(signal.gaps) }),
     );
     return { ...asChunk(picked), buffer: this.buffer };
   }
 
-  private windowOf(count: number, step: Step, skipped = 0): Window | undefined {
+  private windowOf(count: number, step: Step): Window | undefined {
     const { context, timeline, bound, open } = this;
     if (bound.kind === 'row') {
-      const first = open === 'front' ? bound.ahead - count + 1 : bound.ahead + skipped;
-      return statedAsRows(context, timeline, rowsWindow(timeline, first, first + count - skipped - 1, step));
+      const first = open === 'front' ? bound.ahead - count + 1 : bound.ahead;
+      return statedAsRows(context, timeline, rowsWindow(timeline, first, first + count - 1, step));
     }
     if (hasFixedEnds(timeline)) return undefined;
     // The nearest row may be up to one gap from the bound.

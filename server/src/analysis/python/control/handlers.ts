@@ -5,13 +5,14 @@ import type { Span } from '../../../text/span';
 import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
-import { NO_REACH, OWN_ROW, union, unionOf, unless, type Reach } from '../../domain/reach';
+import { NO_REACH, OWN_ROW, union, unionOf, unless, withoutObstacles, type Reach } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import type { Context } from '../../machine/context';
-import { partsOf } from '../../machine/dependence';
+import { partsOf, signalOf } from '../../machine/dependence';
 import type { Failure, Watch } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
-import { opaque, type Value } from '../../machine/values';
+import type { Changes } from '../../machine/store';
+import { ifBound, opaque, tuple, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { assign } from '../evaluate/assignment';
 import { callValue } from '../evaluate/calls';
@@ -99,6 +100,13 @@ function guarded(
       () => executeBlock(context, scope, afterwards?.d.statements ?? []),
     );
   });
+  // In a loop over rows, whatever the body works out may raise for want of the rows that it is made from.
+  const made = context.loop
+    ? [...body.changes].filter(([cell]) => cell.isVariable).map(([, value]) => value as Value | undefined)
+    : [];
+  const read = withoutObstacles(signalOf(tuple(made.flatMap((value) => ifBound(value) ?? []))).reach, (one) =>
+    context.countObstacles.has(one),
+  );
   const caught = shareOut(context, watch.failures, handlers);
 
   const from = (at: number): Outcome => {
@@ -110,12 +118,10 @@ function guarded(
     if (handler.needsCause && causes.length === 0) return from(at + 1);
     return fork(
       context,
-      { site, reach: reachOfFailures(context, node, causes) },
+      { site, reach: union(reachOfFailures(context, node, causes), read) },
       () => from(at + 1),
       () => {
-        for (const [cell, values] of watch.states)
-          for (const value of values)
-            joinChanges(context, { site, reach: NO_REACH }, new Map([[cell, value]]), new Map());
+        for (const state of statesIn(watch)) joinChanges(context, { site, reach: NO_REACH }, state, new Map());
         const outcome = raising.handling(handler.run);
         // A name that the handler leaves unbound gives no output, just as if the script had raised.
         if (causes.length > 0 && causes.every(({ isWide }) => isWide)) {
@@ -131,6 +137,14 @@ function guarded(
   if (!raising.hasFailed || raising.hasOtherWay) return outcome;
   raising.recover();
   return GOES_ON;
+}
+
+/** The first value that each cell has held, then the second, and so on. */
+function statesIn({ states }: Watch): Changes[] {
+  const rounds: Changes[] = [];
+  for (const [cell, values] of states)
+    for (const [at, value] of [...values].entries()) (rounds[at] ??= new Map()).set(cell, value);
+  return rounds;
 }
 
 function unboundOutputs({ script }: Context): number {

@@ -2,10 +2,10 @@
 import { heldAsEither } from '../../domain/held-as';
 import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
-import { NO_REACH, union, unionOf, type Reach } from '../../domain/reach';
+import { NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
-import { mapSignals, type Rows } from '../../domain/rows';
-import { oneOf, Signal } from '../../domain/signal';
+import { mapSignals, type Column, type Rows } from '../../domain/rows';
+import { gapless, oneOf, Signal } from '../../domain/signal';
 import { haveSameValues, negatedIn } from '../../domain/term';
 import { isUnfilled, type Timeline } from '../../domain/timeline';
 import type { Context } from '../../machine/context';
@@ -100,7 +100,9 @@ export function joinValues(
     isNothing(few, condition.rows) &&
     !asksForAll(condition, enough.cell.value.timeline)
   )
-    return enough;
+    return few?.kind === 'table' && isUnfilled(few.cell.value.timeline)
+      ? standingFor(context, NO_REACH, untypedIfEmpty(enough.cell.value), [enough])
+      : enough;
   if (a === undefined || b === undefined) return dependingOn(context, condition.reach, a ?? b);
   if (isSamePlain(a, b) || (b.kind === 'count' && isSameCount(a, b))) return a;
 
@@ -132,6 +134,13 @@ export function joinValues(
   return distinct.length > MAX_OPTIONS
     ? summary(context, condition, [a, b])
     : { kind: 'choice', options: distinct, condition: reach };
+}
+
+/** For rows that are held in a list, or give way to an empty table when there are none. */
+export function untypedIfEmpty(rows: Rows): Rows {
+  const { timeline } = rows;
+  const edges = { ...timeline.edges, isUntyped: true };
+  return edges.mayBeEmpty ? { ...rows, timeline: timeline.restated({ edges }) } : rows;
 }
 
 /** `1`, `1.0` and `True` are equal, and a script can still tell them apart. */
@@ -170,7 +179,7 @@ function joinScalars(context: Context, condition: Decision, a: Value, b: Value):
   const heldAs = heldAsEither(arms);
   const signal = heldAs === either.heldAs ? either : either.restated({ heldAs });
   const [first, second] = [a, b].map((value) => (value.kind === 'opaque' ? value.fields : undefined));
-  const fields = first && second && joinColumns(condition, first, second);
+  const fields = first && second && joinFields(context, condition, first, second);
   const [own, other] = [a, b].map((value) =>
     isImmutable(value) || value.kind === 'choice' ? 0 : value.kind === 'opaque' ? value.dimensions : undefined,
   );
@@ -187,6 +196,27 @@ function joinScalars(context: Context, condition: Decision, a: Value, b: Value):
     (view, arm) => (isImmutable(arm) ? view : viewOf(context, arm, view, { condition: condition.reach })),
     joined,
   );
+}
+
+/** A table that is made of records has the columns, and the order, that those of each run give it. */
+function joinFields(context: Context, condition: Decision, a: readonly Column[], b: readonly Column[]): Column[] {
+  const joined = joinColumns(condition, a, b);
+  if (a.length === b.length && a.every(({ name }, at) => name === b[at]?.name)) return joined;
+  const obstacle = unknown(
+    condition.site.span,
+    'These records differ in their fields, so a run may lack a column.',
+    'Give every record the same fields, with `np.nan` where there is no value.',
+  );
+  const isInOne = ({ name }: Column): boolean => [a, b].some((own) => !own.some((field) => field.name === name));
+  return withUnsure(joined, isInOne, context.obstruct(OWN_ROW, obstacle));
+}
+
+/** The columns, of which a run may lack some. `reach` is what decides that. */
+export function withUnsure(columns: readonly Column[], isUnsure: (column: Column) => boolean, reach: Reach): Column[] {
+  return [
+    ...columns.map((column) => (isUnsure(column) ? { ...column, signal: taintSignal(column.signal, reach) } : column)),
+    { name: { presence: reach }, signal: gapless(reach) },
+  ];
 }
 
 /** As many items or, for the contents of a dict, the same keys in the same order. */

@@ -74,9 +74,19 @@ function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
   return outcome && !context.raising.hasFailed ? outcome : { goesOn: false };
 }
 
+/** A line is judged by its statements. `items.append(name)` cannot fail, so two lists that are filled in turn keep in step. */
+function mayRaise(node: ParseNode): boolean {
+  if (node.nodeType !== ParseNodeType.Call) return node.nodeType !== ParseNodeType.StatementList;
+  const { leftExpr: callee, args } = node.d;
+  if (callee.nodeType !== ParseNodeType.MemberAccess || callee.d.member.d.value !== 'append') return true;
+  return [callee.d.leftExpr, ...args.map(({ d }) => d.valueExpr)].some(
+    ({ nodeType }) => nodeType !== ParseNodeType.Name,
+  );
+}
+
 function executeStatement(context: Context, scope: Scope, node: ParseNode): Outcome {
   context.spend();
-  context.raising.checkpoint();
+  if (mayRaise(node)) context.raising.checkpoint();
   switch (node.nodeType) {
     case ParseNodeType.StatementList:
       return context.statement(

@@ -1,6 +1,10 @@
+import { DEFAULT_COLUMN } from '../../../task/settings';
+import { mayLackRows } from '../../domain/counts';
 import { mapReach } from '../../domain/linear';
-import { NO_REACH, union } from '../../domain/reach';
-import { isCalled, isExactName, withColumn, type ColumnName } from '../../domain/rows';
+import { unknown } from '../../domain/obstacles';
+import { FALSE, TRUE } from '../../domain/plain';
+import { NO_REACH, OWN_ROW, union } from '../../domain/reach';
+import { columnsNamed, isCalled, isExactName, withColumn, type Column, type ColumnName } from '../../domain/rows';
 import { combine, CONSTANT, oneOf, type Signal } from '../../domain/signal';
 import { covers } from '../../domain/timeline';
 import { signalOf } from '../../machine/dependence';
@@ -10,6 +14,7 @@ import { opaque, type Table, type Value } from '../../machine/values';
 import { overSpread } from '../../operations/loops/roaming';
 import { signalAhead } from '../../operations/loops/row-access';
 import { overwrite } from '../../operations/tables/sharing';
+import { withUnsure } from '../control/joining';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
@@ -19,6 +24,8 @@ export class CarriedColumn implements Carried {
   readonly cells: readonly Cell<unknown>[];
   private readonly current: Cell<Value>;
   private readonly carry: Carry;
+  /** Whether the column is there once this row has run, if the table lacked it before. */
+  private readonly exists: Cell<Value>;
 
   constructor(
     private readonly loop: RowLoop,
@@ -31,7 +38,19 @@ export class CarriedColumn implements Carried {
       opaque(this.isScattered ? CONSTANT : this.moved(start, rows.first)),
       0,
     );
-    this.cells = [this.current];
+    const { columns, form } = table.cell.value;
+    const mayBeIt = ({ name: own }: Column): boolean =>
+      isExactName(own) ||
+      !isExactName(name) ||
+      !own.isInput ||
+      own.known === name ||
+      name === DEFAULT_COLUMN ||
+      own.suspected?.has(name) === true;
+    this.exists = loop.context.store.cell<Value>(
+      form !== 'frame' || columnsNamed(columns, name).some(mayBeIt) ? TRUE : FALSE,
+      0,
+    );
+    this.cells = [this.current, this.exists];
     // A row at the edge may give it another start.
     this.carry = loop.newCarry(() => (loop.isGuarded ? undefined : start));
   }
@@ -63,6 +82,7 @@ export class CarriedColumn implements Carried {
   }
 
   write(signal: Signal): void {
+    this.loop.context.store.write(this.exists, TRUE);
     const earlier = signalOf(this.current.value);
     const whole = this.table.cell.value.isTwoDimensional ? combine([signal, earlier]) : signal;
     this.loop.context.store.write(this.current, opaque(this.isScattered ? oneOf([signal, earlier]) : whole));
@@ -100,11 +120,29 @@ export class CarriedColumn implements Carried {
     const own = this.table.cell.value.timeline;
     const edge = timeline === own ? this.loop.edge() : union(this.loop.edge(), timeline.existence);
     const written = mapReach(signalOf(this.current.value), (reach) => union(reach, edge));
+    const isWritten = this.exists.value === TRUE;
     return () => {
       const placed = this.placed(this.loop.withEdgeGaps(written));
       // The rows that the loop does not visit keep what they had.
       this.store(covers(timeline, own) && !this.isScattered ? placed : oneOf([placed, this.start]));
+      if (this.exists.value !== TRUE && (!isWritten || mayLackRows(timeline))) this.doubtPresence();
     };
+  }
+
+  private doubtPresence(): void {
+    const { context, site } = this.loop;
+    const rows = this.table.cell.value;
+    const obstacle = unknown(
+      site.span,
+      'This loop makes a new column only if some row passes its test, so a quiet run lacks that column.',
+      "Make the column before the loop, as in `table['alarm'] = np.nan`.",
+    );
+    const columns = withUnsure(
+      rows.columns,
+      (column) => column.name === this.name,
+      context.obstruct(OWN_ROW, obstacle),
+    );
+    overwrite(context, this.table, { ...rows, columns });
   }
 
   private get isScattered(): boolean {

@@ -4,7 +4,7 @@ import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH, union, withRisks, type Reach } from '../../domain/reach';
-import { mapSignals, type Column, type Rows } from '../../domain/rows';
+import { isExactName, mapSignals, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
 import { pickedSpacing } from '../../domain/spacing';
 import type { Call, Site } from '../../machine/call';
@@ -34,7 +34,7 @@ import { taintSignal } from '../../operations/values/either';
 import { trimmed } from '../../operations/windows/trimming';
 import { overAllRows, overRows } from '../../operations/windows/windows';
 import { hasChanged, stateOf } from '../builtins/iterators';
-import { joinValues } from '../control/joining';
+import { joinValues, untypedIfEmpty } from '../control/joining';
 import type { Carried } from './carried';
 import { signalOfKept } from './carried-variable';
 import type { Carry } from './carry';
@@ -73,8 +73,9 @@ export class CarriedList implements Carried {
   /** Where rows at the front may not add one item each: what must be read to be clear of them. */
   private skipped: Reach | undefined;
   private mayRepeat = false;
+  private stamps = 0;
   /** Some row changes it in a way that is not followed. */
-  private isLost = false;
+  private isLost: boolean;
 
   constructor(
     private readonly loop: RowLoop,
@@ -91,6 +92,7 @@ export class CarriedList implements Carried {
     this.newest = store.cell<Value | undefined>(undefined, 0);
     this.key = store.cell<Value | undefined>(undefined, 0);
     this.initialLength = itemsOf(list.cell.value)?.length ?? 0;
+    this.isLost = this.carry.isUnsteady = list.cell.value.kind !== 'tuple';
   }
 
   get cells(): Cell<unknown>[] {
@@ -129,6 +131,10 @@ export class CarriedList implements Carried {
     if (!loop.atEdge && !isSteady && !carry.isUnsteady) loop.learn(() => (carry.isUnsteady = true));
     // Once it is full it must stay as long, whatever else the body tests.
     if (this.dropsItems && (!loop.atEdge || loop.filled === this) && this.dropped.value !== added) this.lose();
+    // What a row at the edge adds under another time may fall on any row.
+    const stamps = stampsIn(this.item()) + stampsIn(this.key.value ?? NONE);
+    if (!loop.atEdge) this.stamps = stamps;
+    else if (stamps < this.stamps && added !== NO_ITEM) this.lose();
     const signal = signalOf(this.item());
     return [[carry, isSteady ? signal : combine([signal, signalOf(added)])]];
   }
@@ -234,6 +240,7 @@ export class CarriedList implements Carried {
       labels: 'other',
       isList: true,
       isTwoDimensional: fields !== undefined,
+      isOrderUnsure: fields?.some(({ name }) => !isExactName(name) && name.presence !== undefined),
       mayHoldArrays: !isImmutable(newest),
       timeline: loop.timeline,
       columns: fields ?? [{ name: {}, signal: signal.restated({ heldAs: heldOnEachRow(newest) }) }],
@@ -256,7 +263,14 @@ export class CarriedList implements Carried {
     const isEditedLater =
       objects.length > 0 &&
       (loop.editsEarlierRows || objects.some((part) => 'cell' in part && loop.isCarried(part.cell)));
-    const isColumn = (count ?? 1) === 1 && !this.isLost && this.size() === Infinity && !(isByKey && fields);
+    // What it began with has no rows, so it can only pad a list that is in step with them.
+    const isPadded = !isByKey && made.timeline.id === loop.timeline.id;
+    const isColumn =
+      (this.initialLength === 0 || isPadded) &&
+      (count ?? 1) === 1 &&
+      !this.isLost &&
+      this.size() === Infinity &&
+      !(isByKey && fields);
     if (result && !isEditedLater && isColumn) return context.table(result);
     return unknownResult(
       context,
@@ -391,8 +405,8 @@ export class CarriedList implements Carried {
   }
 }
 
-function untypedIfEmpty(rows: Rows): Rows {
-  const { timeline } = rows;
-  const edges = { ...timeline.edges, isUntyped: true };
-  return edges.mayBeEmpty ? { ...rows, timeline: timeline.restated({ edges }) } : rows;
+/** How many of its parts are known to be times near the row's own. */
+function stampsIn(item: Value): number {
+  const signals = item.kind === 'opaque' && item.fields ? item.fields.map(({ signal }) => signal) : [signalOf(item)];
+  return signals.filter(({ meaning }) => meaning?.kind === 'stamp' || meaning?.kind === 'bin').length;
 }

@@ -1,7 +1,7 @@
 import { mayLackRows } from '../../domain/counts';
 import { unknown } from '../../domain/obstacles';
 import { OWN_ROW, union } from '../../domain/reach';
-import { mapSignals, type Rows } from '../../domain/rows';
+import { isExactName, mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -26,7 +26,7 @@ import { statisticOf } from '../../operations/statistics/whole-run';
 import { viewOf } from '../../operations/tables/sharing';
 import { unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import { SIDES } from '../../result';
-import { hasShape, isFlat } from '../control/joining';
+import { hasShape, isFlat, withUnsure } from '../control/joining';
 import { lineageOf } from '../evaluate/classes';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
@@ -80,7 +80,8 @@ export class CarriedVariable implements Carried {
       };
       return [...aliases].reduce<Value>((view, alias) => viewOf(loop.context, alias, view), loop.fromEarlierRow(value));
     });
-    loop.context.store.write(this.cell, this.holding(values));
+    const content = this.holding(values);
+    loop.context.store.write(this.cell, before === undefined ? ifAssigned(content) : content);
   }
 
   left(): [Carry, Signal][] {
@@ -146,11 +147,7 @@ export class CarriedVariable implements Carried {
     const result = whole ?? (isContainer || this.cell.isBuffer ? unread() : this.holding(last));
     const { front, back } = this.loop.bounds;
     const mayBeUnbound = before === undefined && (front + back > 0 || mayLackRows(timeline) || this.isMemory);
-    const stored: Content =
-      mayBeUnbound && result && result.kind !== 'rows'
-        ? { kind: 'choice', options: [result], condition: signalOf(result).reach, mayBeUnbound }
-        : result;
-    return () => context.store.write(this.cell, stored);
+    return () => context.store.write(this.cell, mayBeUnbound ? ifAssigned(result) : result);
   }
 
   private held(): Content {
@@ -167,6 +164,12 @@ export class CarriedVariable implements Carried {
 }
 
 const MAX_PARTS = 16;
+
+/** The variable is there only if the rows that its value comes from have run. */
+function ifAssigned(content: Content): Content {
+  if (content === undefined || content.kind === 'rows') return content;
+  return { kind: 'choice', options: [content], condition: signalOf(content).reach, mayBeUnbound: true };
+}
 
 function itemsIn(contents: Tuple): readonly Value[] {
   return contents.isEntries ? pairsOf(contents).map(([, value]) => value) : contents.items;
@@ -197,10 +200,14 @@ export function changedTable({ context, site }: RowLoop, rows: Rows, added: Sign
   const obstacle = unknown(site.span, 'This loop changes a whole table as it goes, which windowlint cannot follow.');
   // One report is enough.
   const isUnknown = SIDES.every((side) => added.reach[side].obstacles.some(({ kind }) => kind === 'unknown'));
-  return mapSignals(rows, ({ reach, gaps }) =>
+  const changed = mapSignals(rows, ({ reach, gaps }) =>
     Signal.of({
       reach: isUnknown ? union(reach, added.reach) : context.obstruct(union(reach, added.reach), obstacle),
       gaps,
     }),
   );
+  const isDoubted = rows.form !== 'frame' || rows.columns.some(({ name }) => !isExactName(name) && name.presence);
+  return isDoubted
+    ? changed
+    : { ...changed, columns: withUnsure(changed.columns, () => false, wholeSignal(changed).reach) };
 }
