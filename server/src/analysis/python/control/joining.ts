@@ -1,8 +1,9 @@
 // What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
+import { DATA_GAPS } from '../../domain/gaps';
 import { heldAsEither } from '../../domain/held-as';
 import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
-import { NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
 import { gapless, oneOf, Signal } from '../../domain/signal';
@@ -242,7 +243,9 @@ export function isFlat(values: readonly Value[]): boolean {
 
 /** A collection whose items are no longer known one by one. */
 export function summary(context: Context, { site, reach }: Decision, values: readonly Value[]): Value {
-  const { reach: held, gaps } = signalOf(tuple(values));
+  const { reach: held, gaps: own } = signalOf(tuple(values));
+  // Most statistics of no items are NaN.
+  const gaps = dependsOnRows(reach) && values.some((value) => itemsOf(value)?.length === 0) ? DATA_GAPS : own;
   const merged = {
     ...opaque(Signal.of({ reach: union(held, reach), gaps })),
     mayBeNone: [...partsOf(...values)].some(mayBeNone),
