@@ -113,18 +113,19 @@ export function isTrueTime(meaning: Meaning | undefined): meaning is Extract<Mea
   return !meaning.isWallClock || (!meaning.zone?.offset && !meaning.zone?.clockChange);
 }
 
+export function unpaired(context: Context, { span }: Site, signal: Signal): Value {
+  const obstacle = unknown(span, 'This loop pairs rows by position that may not belong together.');
+  return unknownResult(context, obstacle, [opaque(signal)]);
+}
+
 export function walkOverValues(context: Context, site: Site, table: Table): Walk {
   const rows = table.cell.value;
-  const unpaired = (): Value =>
-    unknownResult(context, unknown(site.span, 'This loop pairs rows by position that may not belong together.'), [
-      opaque(wholeSignal(rows)),
-    ]);
   const holdsLabels = rows.form === 'index' && wholeSignal(rows).meaning?.kind === 'label';
   return {
     timeline: rows.timeline,
     item: (position) =>
       holdsLabels && rowsAhead(context, rows.timeline, position) === 0
         ? labelAt(rows, position)
-        : (rowAt(context, site, table, table.cell.value, position) ?? unpaired()),
+        : (rowAt(context, site, table, table.cell.value, position) ?? unpaired(context, site, wholeSignal(rows))),
   };
 }

@@ -21,11 +21,12 @@ import {
   tuple,
   undecidedCell,
   type Content,
+  type Count,
   type Value,
   type Walk,
 } from '../../machine/values';
 import { movingOn, roamingOf, roams } from '../../operations/loops/roaming';
-import { walkOverValues } from '../../operations/loops/row-access';
+import { rowsAhead, unpaired, walkOverValues } from '../../operations/loops/row-access';
 import { namesAsValues } from '../../operations/tables/columns';
 import { viewOf } from '../../operations/tables/sharing';
 import type { Decision } from '../../operations/values/either';
@@ -61,7 +62,15 @@ export function knownItems(value: Value): readonly Value[] | undefined {
 }
 
 export function walkOf(context: Context, site: Site, value: Value): Walk | undefined {
-  if (value.kind === 'native') return value.walk;
+  if (value.kind === 'native') {
+    const { walk } = value;
+    // Such an item, with its stamp, is that of the loop's own row.
+    const item = (position: Count): Value =>
+      walk && rowsAhead(context, walk.timeline, position) === 0
+        ? walk.item(position)
+        : unpaired(context, site, signalOf(value));
+    return walk && { ...walk, item };
+  }
   if (value.kind !== 'table' || value.cell.value.form === 'frame' || value.cell.value.timeline.isUnsure)
     return undefined;
   context.usesInputsAsTables = true;

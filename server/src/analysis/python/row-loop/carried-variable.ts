@@ -18,6 +18,7 @@ import {
   tuple,
   withBuffer,
   type Content,
+  type Table,
   type Tuple,
   type UserClass,
   type Value,
@@ -107,10 +108,13 @@ export class CarriedVariable implements Carried {
     const { context, site, born } = this.loop;
     const isObject = (part: Value): boolean => (part.kind === 'opaque' ? (part.dimensions ?? 0) > 0 : !isFlat([part]));
     if (!this.holdsObjects && [...partsOf(value)].some(isObject)) this.loop.learn(() => (this.holdsObjects = true));
-    for (const part of partsOf(value)) {
+    for (const part of [...partsOf(value)].flatMap((one) => [one, ...tablesShownBy(context, one)])) {
       const isOld = 'cell' in part ? part.cell.born < born : part.kind === 'instance' && part.members.born < born;
       const isListed = [...this.aliases].some(
-        (one) => one === part || (one.kind === 'function' && part.kind === 'function' && one.node === part.node),
+        (one) =>
+          one === part ||
+          (one.kind === 'table' && part.kind === 'table' && one.cell === part.cell) ||
+          (one.kind === 'function' && part.kind === 'function' && one.node === part.node),
       );
       if ((isOld || part.kind === 'function') && !isListed) this.loop.learn(() => this.aliases.add(part));
     }
@@ -164,6 +168,16 @@ export class CarriedVariable implements Carried {
 }
 
 const MAX_PARTS = 16;
+
+/** The tables of which a row or a chunk may be a view. */
+function tablesShownBy({ store }: Context, value: Value): Table[] {
+  const cells = new Set<Cell<unknown>>(
+    value.kind === 'opaque' && value.buffer && value.dimensions !== 0 ? [value.buffer] : [],
+  );
+  for (const cell of cells) for (const { base } of store.linksOf('view', cell)) cells.add(base);
+  const holdsRows = (cell: Cell<unknown>): cell is Cell<Rows> => (cell.value as Content)?.kind === 'rows';
+  return [...cells].filter(holdsRows).map((cell) => ({ kind: 'table', cell }));
+}
 
 /** The variable is there only if the rows that its value comes from have run. */
 function ifAssigned(content: Content): Content {

@@ -1,6 +1,7 @@
 // What a loop over rows hands from each row to the next, and how far back that makes it remember.
 import { counted } from '../../../text/count';
 import { DATA_GAPS, NO_GAPS } from '../../domain/gaps';
+import { isFlag } from '../../domain/held-as';
 import { asOrigin, type Origin } from '../../domain/linear';
 import { carriedState, unboundedHistory } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
@@ -75,7 +76,9 @@ export class Carry {
     // One NaN spoils all the rest, and here it is the run that decides whether there is one.
     const mayBeSpoilt =
       left.gaps.atEdge === 'some runs' || (start && dependsOnRows(start.reach) && mayBeUndefined(start));
-    if (feedback === undefined || mayBeSpoilt) return this.remember(fresh);
+    // numpy adds two flags as `or` does.
+    const isOfFlags = start !== undefined && (isFlag(start) || isTruth(start));
+    if (feedback === undefined || mayBeSpoilt || isOfFlags) return this.remember(fresh);
 
     const { context, timeline } = this;
     const response = responseOfCoefficients([1], feedback);
@@ -146,6 +149,10 @@ export class Carry {
     };
     return [1, ...Array.from({ length: longest }, (_, at) => -weightAt(at + 1))];
   }
+}
+
+function isTruth({ meaning }: Signal): boolean {
+  return meaning?.kind === 'uniform' && meaning.value.kind === 'constant' && typeof meaning.value.value === 'boolean';
 }
 
 /**
