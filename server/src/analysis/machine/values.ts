@@ -5,7 +5,6 @@ import type { Reach } from '../domain/reach';
 import { wholeSignal, type ColumnName, type Rows } from '../domain/rows';
 import { combine, CONSTANT, type Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
-import type { Place } from '../result';
 import type { Unread } from '../sources';
 import type { Call, Site } from './call';
 import type { Scope } from './scope';
@@ -98,8 +97,6 @@ export interface Opaque extends MayBeLazy {
   readonly mayBeNone?: boolean | undefined;
   /** It is one of Python's own numbers, which raise on a division by zero where numpy's give an infinity. */
   readonly isPythonNumber?: boolean | undefined;
-  /** Where in the text the condition is that chose between two values to make this one. */
-  readonly decidedAt?: Place | undefined;
   /** It is the name of this column, which the script has not spelled out. */
   readonly column?: ColumnName | undefined;
   /** None for a number, one for a row or a piece of a column. If absent, it may be an array or any other object. */

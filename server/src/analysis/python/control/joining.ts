@@ -206,7 +206,7 @@ function joinFields(context: Context, condition: Decision, a: readonly Column[],
   const obstacle = unknown(
     condition.site.span,
     'These records differ in their fields, so a run may lack a column.',
-    'Give every record the same fields, with `np.nan` where there is no value.',
+    'Give every record the same fields, with a blank where there is no value.',
   );
   const isInOne = ({ name }: Column): boolean => [a, b].some((own) => !own.some((field) => field.name === name));
   return withUnsure(joined, isInOne, context.obstruct(OWN_ROW, obstacle));

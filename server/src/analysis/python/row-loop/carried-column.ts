@@ -135,7 +135,7 @@ export class CarriedColumn implements Carried {
     const obstacle = unknown(
       site.span,
       'This loop makes a new column only if some row passes its test, so a quiet run lacks that column.',
-      "Make the column before the loop, as in `table['alarm'] = np.nan`.",
+      'Make the column before the loop, with a blank on every row.',
     );
     const columns = withUnsure(
       rows.columns,
