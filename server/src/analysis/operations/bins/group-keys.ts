@@ -19,6 +19,7 @@ import { countsYears, monthsNamedBy } from '../stamps/clock-keys';
 import { floorOf, onWallClock } from '../stamps/times';
 import { binsOf, calendarBins } from './binning';
 import { isRunLabel, shiftsNumberedBy, type Grouping } from './groups';
+import { mayNameKey } from './levels';
 
 export interface Keys extends Grouping, Zoned {
   readonly rows: Rows;
@@ -52,7 +53,8 @@ export function keysOf(call: Call, given: Rows, more: readonly Value[] = []): Ke
       grouper = own;
       if (column) rows = indexedBy(own, rows, column, false);
       if (rows.timeline.descending) call.refuse('windowlint cannot follow a Grouper on reversed rows.');
-      if (rows.labels !== 'time')
+      const within = own.value('level');
+      if (rows.labels !== 'time' || (within && mayNameKey(rows, within)))
         call.refuse('The Grouper is given a table whose index is not known to hold its timestamps.');
       const meaning = { kind: 'bin', bins: binsOf(own, frequency, rows.timeline), zone: rows.timeline.zone } as const;
       return { name: textOf(column) ?? {}, signal: stampsOf(rows).restated({ meaning }) };

@@ -8,21 +8,28 @@ export interface Level extends Column {
   readonly isBeforeStamps?: boolean;
 }
 
+/** Nothing for the stamps, or for a level that is not known. */
+function levelAt({ levels: given = [], indexName }: Rows, key: Value): Level | undefined {
+  const levels: readonly Level[] = given;
+  const [position, name] = [numberOf(key), textOf(key)];
+  const all = [...levels.filter((it) => it.isBeforeStamps), undefined, ...levels.filter((it) => !it.isBeforeStamps)];
+  if (position !== undefined) return all.at(position);
+  if (name === undefined || name === indexName) return undefined;
+  return levels.find((level) => level.name === name) ?? levels.find((level) => !isExactName(level.name));
+}
+
+export function mayNameKey(rows: Rows, level: Value): boolean {
+  return rows.levels !== undefined && (level.kind !== 'constant' || levelAt(rows, level) !== undefined);
+}
+
 /** The levels that a call takes out of the index, and the table without them. The stamps must stay. */
 export function withoutLevels(call: Call, rows: Rows, which: Value): { taken: Level[]; rest: Rows } {
-  const levels: readonly Level[] = rows.levels ?? [];
-  const all = [...levels.filter((it) => it.isBeforeStamps), undefined, ...levels.filter((it) => !it.isBeforeStamps)];
-  const named = (name: string | undefined): Level | undefined =>
-    name === undefined || name === rows.indexName
-      ? undefined
-      : (levels.find((level) => level.name === name) ?? levels.find((level) => !isExactName(level.name)));
-  const taken = (itemsOf(which) ?? [which]).map((key) => {
-    const position = numberOf(key);
-    const level = position === undefined ? named(textOf(key)) : all.at(position);
-    return level && rows.labels === 'time'
-      ? level
-      : call.refuse(`windowlint can follow ${call.name}() only for the keys that groupby adds to the timestamps.`);
-  });
+  const { levels = [], labels } = rows;
+  const taken = (itemsOf(which) ?? [which]).map(
+    (key) =>
+      (labels === 'time' ? levelAt(rows, key) : undefined) ??
+      call.refuse(`windowlint can follow ${call.name}() only for the keys that groupby adds to the timestamps.`),
+  );
   const left = levels.filter((level) => !taken.includes(level));
   return { taken, rest: { ...rows, levels: left.length > 0 ? left : undefined } };
 }

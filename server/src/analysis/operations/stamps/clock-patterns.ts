@@ -179,7 +179,11 @@ export function onClocks(operator: Operator, a: Meaning, b: Meaning): Clock | un
   // True + True is True in an array, and the fields of a stamp are 32-bit integers, which wrap round.
   const mayBeFlags =
     operator === '+' && clocks.every((one) => one.period > 0 && isEach(one, (it) => it === 0 || it === 1));
-  const mayWrap = /^(?:\*+|<<)$/.test(operator) && !isEach(result, (value) => !(Math.abs(value) >= 2 ** 31));
+  const isSmall = (value: number): boolean => !(Math.abs(value) >= MAX_TERM);
+  const terms = /^(?:\*+|<<)$/.test(operator)
+    ? [result]
+    : clocks.filter(({ period }) => period === 0 && '+-'.includes(operator));
+  const mayWrap = !terms.every((term) => isEach(term, isSmall));
   return hasText || (mayBeFlags && !isEach(result, (value) => value < 2)) || mayWrap ? unfollowed(result) : result;
 }
 
@@ -193,6 +197,8 @@ function isEach({ at, inMonth, period }: Clock, test: (value: number) => boolean
 
 /** The operations in one clock. Each is run for every row of a period. */
 const MAX_CLOCK_SIZE = 40;
+/** That many of these add up to less than 32 bits hold. */
+const MAX_TERM = 2 ** 25;
 
 export function isAlways({ meaning }: Signal, wanted: boolean): boolean {
   return meaning?.kind === 'uniform' && numberOf(meaning.value) === Number(wanted);
