@@ -5,9 +5,26 @@ import { haveSameValues } from './term';
 /** Masks that were applied longer ago than this are no longer looked for. */
 const MAX_REMEMBERED = 32;
 
+/** Rows sliced off each end, in the table's own order. Padding makes them negative. */
+export interface Trim {
+  readonly front: number;
+  readonly back: number;
+}
+
+export const NO_TRIM: Trim = { front: 0, back: 0 };
+
+interface Subset {
+  readonly kind: 'subset';
+  readonly of: RowSet;
+  readonly alsoOf?: RowSet;
+  readonly where: Signal | undefined;
+  /** That of the rows which these were picked from. */
+  readonly trim: Trim;
+}
+
 /** Which rows a table has, by how they were made. Two tables have the same rows if they have the same `RowSet`. */
 export class RowSet {
-  private subsets: (readonly [where: Signal, front: number, back: number, RowSet])[] | undefined;
+  private subsets: RowSet[] | undefined;
   private groupings: (readonly [Signal, RowSet])[] | undefined;
   private derivations: Map<string, RowSet> | undefined;
 
@@ -15,7 +32,7 @@ export class RowSet {
     readonly origin:
       | { readonly kind: 'input' | 'empty' | 'other' }
       | { readonly kind: 'derived' | 'between'; readonly of: RowSet }
-      | { readonly kind: 'subset'; readonly of: RowSet; readonly where: Signal | undefined; readonly alsoOf?: RowSet }
+      | Subset
       | { readonly kind: 'moved'; readonly of: RowSet; readonly by: number }
       | { readonly kind: 'union'; readonly of: readonly RowSet[] },
   ) {}
@@ -29,19 +46,24 @@ export class RowSet {
     return new RowSet({ kind: 'union', of });
   }
 
-  /** The rows where a mask is true or, with none, some that no other table is known to have. Some may be sliced off first. */
-  subset(where?: Signal, { front, back } = { front: 0, back: 0 }): RowSet {
-    const known =
-      where &&
-      this.subsets?.find(([mask, top, bottom]) => top === front && bottom === back && haveSameValues(mask, where));
-    if (known) return known[3];
-    const made = new RowSet({ kind: 'subset', of: this, where });
-    if (where) this.subsets = [[where, front, back, made], ...(this.subsets ?? []).slice(0, MAX_REMEMBERED)];
+  /** The rows where a mask is true or, with none, some that no other table is known to have. */
+  subset(where?: Signal, trim = NO_TRIM): RowSet {
+    const isSame = ({ origin }: RowSet): boolean =>
+      origin.kind === 'subset' &&
+      origin.trim.front === trim.front &&
+      origin.trim.back === trim.back &&
+      origin.where !== undefined &&
+      where !== undefined &&
+      haveSameValues(origin.where, where);
+    const known = this.subsets?.find(isSame);
+    if (known) return known;
+    const made = new RowSet({ kind: 'subset', of: this, where, trim });
+    if (where) this.subsets = [made, ...(this.subsets ?? []).slice(0, MAX_REMEMBERED)];
     return made;
   }
 
   intersection(other: RowSet): RowSet {
-    return new RowSet({ kind: 'subset', of: this, where: undefined, alsoOf: other });
+    return new RowSet({ kind: 'subset', of: this, alsoOf: other, where: undefined, trim: NO_TRIM });
   }
 
   /** Other stamps, none of which is before the first of these or after the last. */

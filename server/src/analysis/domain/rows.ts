@@ -1,7 +1,7 @@
 import { DEFAULT_COLUMN } from '../../task/settings';
 import { NO_REACH, union, unionOf, type Reach } from './reach';
 import type { RowSet } from './row-set';
-import { BLANK, isBlankIfEmpty, oneOf, type Signal } from './signal';
+import { BLANK, combine, isBlankIfEmpty, oneOf, type Signal } from './signal';
 import { isUnfilled, type Order, type Timeline } from './timeline';
 
 /** The contents of a table. */
@@ -81,15 +81,22 @@ export function presenceOf(columns: readonly Column[]): Reach {
   return unionOf(columns.flatMap(({ name }) => (isExactName(name) ? [] : (name.presence ?? []))));
 }
 
-/** The name once the script has changed it in some way. */
-export function unnamed(name: ColumnName): AnyName {
-  return isExactName(name) || !name.presence ? {} : { presence: name.presence };
+/** A name for these columns, once their own are lost. */
+export function unnamed(columns: readonly Column[]): AnyName {
+  const presence = presenceOf(columns);
+  return presence === NO_REACH ? {} : { presence };
 }
 
 /** What pandas pairs with a column of this name. It is blank if the frame has no such column. */
 export function matchingColumn(rows: Rows, name: ColumnName): Signal {
   const columns = rows.form === 'frame' ? columnsNamed(rows.columns, name) : rows.columns;
-  return columns.length > 0 ? wholeSignal({ columns }) : BLANK;
+  if (columns.length === 0) return BLANK;
+  const isFound =
+    rows.form !== 'frame' ||
+    !isExactName(name) ||
+    name === DEFAULT_COLUMN ||
+    columns.some((one) => isCalled(one, name));
+  return isFound ? wholeSignal({ columns }) : combine([wholeSignal({ columns }), BLANK]);
 }
 
 export function isExactName(name: ColumnName): name is string | number {

@@ -13,14 +13,16 @@ export function outerJoin(first: Timeline, second: Timeline): Timeline {
   const order = orderOfUnion(first, second);
   // Rows from elsewhere may run on past its ends, so its rows no longer pair by position.
   const isWhole =
-    wider && (a.id === b.id || (!order.isShuffled && order.repeats === 'none' && holdsAll(wider, wider === a ? b : a)));
+    a.id === b.id
+      ? holdsAll(a, b) || holdsAll(b, a)
+      : wider && !order.isShuffled && order.repeats === 'none' && holdsAll(wider, wider === a ? b : a);
   // Rows that start or stop at a date bound no gap beyond it.
   const [denser] = [a, b].filter(({ edges }) => !edges.isDated).toSorted((x, y) => x.spacing.maxGap - y.spacing.maxGap);
   const grid = commonGrid(a.spacing.grid, b.spacing.grid);
   const spacing = denser?.spacing ?? pickedSpacing(a.spacing);
   const minGap = order.repeats === 'none' ? (grid?.step ?? 0) : 0;
   return Timeline.of({
-    id: isWhole ? wider.id : RowSet.union([a.id, b.id]),
+    id: wider && isWhole ? wider.id : RowSet.union([a.id, b.id]),
     spacing:
       wider && wider.order.repeats === order.repeats ? wider.spacing : { ...spacing, grid, minGap, cycle: undefined },
     order,
@@ -28,7 +30,7 @@ export function outerJoin(first: Timeline, second: Timeline): Timeline {
       front: Math.min(a.edges.front, b.edges.front),
       back: Math.min(a.edges.back, b.edges.back),
       isDated: wider ? wider.edges.isDated : a.edges.isDated || b.edges.isDated,
-      mayBeEmpty: isWhole ? wider.edges.mayBeEmpty : mayLackRows(a) && mayLackRows(b),
+      mayBeEmpty: wider && isWhole ? wider.edges.mayBeEmpty : mayLackRows(a) && mayLackRows(b),
       fixedLength: a.id === b.id ? a.edges.fixedLength : undefined,
     },
     existence: union(a.existence, b.existence),

@@ -4,7 +4,7 @@ import type { Zone } from '../../time/zone';
 import type { Bins } from './bins';
 import type { Gaps } from './gaps';
 import { OWN_ROW, union, type Reach } from './reach';
-import { RowSet } from './row-set';
+import { NO_TRIM, RowSet, type Trim } from './row-set';
 import type { Signal } from './signal';
 import { regularStep, type Spacing } from './spacing';
 
@@ -38,10 +38,7 @@ export interface Order {
   readonly ties?: Reach | undefined;
 }
 
-export interface Edges {
-  /** Rows sliced off each end, in the table's own order. Padding makes them negative. */
-  readonly front: number;
-  readonly back: number;
+export interface Edges extends Trim {
   /** The rows start or stop at a fixed date, however far a run reads. */
   readonly isDated: boolean;
   /** Some filter on the data made these rows, or the rows that they came from. */
@@ -237,8 +234,14 @@ export function covers(timeline: Timeline, other: Timeline): boolean {
 
 /** The same, at the edges too. */
 export function holdsAll({ id, edges }: Timeline, other: Timeline): boolean {
-  const { front, back } = id === other.id ? other.edges : OPEN_EDGES;
+  const picked = other.id.lineage().find(({ origin }) => origin.kind === 'subset' && origin.of === id)?.origin;
+  const { front, back } = id === other.id ? other.edges : picked?.kind === 'subset' ? picked.trim : NO_TRIM;
   return id.holds(other.id) && edges.front <= front && edges.back <= back;
+}
+
+/** Its ends can lie among the rows that a run writes. */
+export function hasInnerEdges({ group, edges }: Timeline): boolean {
+  return group !== undefined || edges.isDated;
 }
 
 export function isRising({ order }: Timeline): boolean {

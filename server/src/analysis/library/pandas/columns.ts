@@ -29,7 +29,7 @@ import {
   withNames,
   withoutColumns,
 } from '../../operations/tables/columns';
-import { adopting } from '../../operations/tables/editing';
+import { adopting } from '../../operations/tables/adopting';
 import { columnView, replaceRows } from '../../operations/tables/sharing';
 import { ALL } from '../../operations/tables/subscripts';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
@@ -57,6 +57,7 @@ const rename: MethodModel = (call, rows) => {
       column.name === 'index' ? unmatched.find(([from]) => TIME_NAMES.test(textOf(from) ?? '')) : undefined;
     const isOnlyGuess =
       !isExactName(column.name) &&
+      column.name.isInput &&
       unmatched.length === 1 &&
       rows.columns.filter(({ name }) => !isExactName(name)).length === 1 &&
       !TIME_NAMES.test(textOf(unmatched[0]?.[0]) ?? '');
@@ -87,9 +88,9 @@ function affixed(call: Call, rows: Rows): Rows {
   return rows.form === 'frame'
     ? {
         ...rows,
-        columns: rows.columns.map(({ name, signal }) => ({
-          name: isExactName(name) ? join(name) : unnamed(name),
-          signal,
+        columns: rows.columns.map((column) => ({
+          ...column,
+          name: isExactName(column.name) ? join(column.name) : unnamed([column]),
         })),
       }
     : call.unreadable('axis');

@@ -1,5 +1,5 @@
-import { constant, FALSE } from '../../domain/plain';
-import { NO_REACH } from '../../domain/reach';
+import { constant, FALSE, NONE, textOf } from '../../domain/plain';
+import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import {
   mapSignals,
@@ -18,7 +18,7 @@ import { carryOver, commonRows, isLabelled, signalOn } from '../../operations/pa
 import { hasNoStamps } from '../../operations/pairing/unsure-pairing';
 import { edgeRowOn } from '../../operations/rows/edge-rows';
 import { withIndex } from '../../operations/rows/labels';
-import { columnName, selectColumns, withNames } from '../../operations/tables/columns';
+import { columnName, withColumnsListed, withNames } from '../../operations/tables/columns';
 import { unsureRows } from '../../operations/trouble/unknown';
 import { fresh, view, type Family, type FunctionModel } from '../family';
 
@@ -54,6 +54,7 @@ function build(form: 'series' | 'frame'): FunctionModel {
       );
       return context.interpreter.attribute(joined, 'T', call.site);
     }
+    if (form === 'series' && entries && index) call.unreadable('data');
     if (itemsOf(data) && tablesIn(itemsOf(data) ?? []).length > 0)
       call.refuse(`windowlint cannot follow ${call.name}() of a list of tables.`);
 
@@ -76,9 +77,9 @@ function build(form: 'series' | 'frame'): FunctionModel {
         (names && columnName(names)) ?? rows.columns[0]?.name ?? {},
       );
     if (names === undefined) return rows;
-    const areNamed = entries !== undefined || (given?.form === 'frame' && given.columns.length > 1);
+    const areNamed = entries !== undefined || (given?.form === 'frame' && !given.timeline.isUnsure);
     return areNamed
-      ? (selectColumns(rows, context.list(itemsOf(names) ?? [names])) ?? { ...rows, isOrderUnsure: true })
+      ? withColumnsListed(rows, names, undefined)
       : withNames(rows.columns.length > 0 ? rows : single(rows, form, BLANK), names);
   };
 }
@@ -96,9 +97,19 @@ function withoutRows(call: Call, form: 'series' | 'frame', data: Value | undefin
       (itemsOf(names) ?? []).map((name) => ({ name: columnName(name) ?? {}, signal: BLANK })),
     );
   }
-  const fields = entriesOf(data)?.map(([key, value]) => ({ name: columnName(key) ?? {}, signal: signalOf(value) }));
+  const [labels, items] = [itemsOf(call.value('index')), itemsOf(data)];
+  const pairs =
+    entriesOf(data) ??
+    (form === 'series' ? items?.map((item, at) => [labels?.[at] ?? NONE, item] as const) : undefined);
+  const areNamed = pairs?.every(([key]) => textOf(key) !== undefined);
+  const fields = (entriesOf(data) || areNamed ? pairs : undefined)?.map(([key, value]) => ({
+    name: columnName(key) ?? {},
+    signal: signalOf(value),
+  }));
   const meaning = form === 'series' || fields ? edgeRowOn(call.value('index')) : undefined;
   const given = signalOf(tuple([...call.args, ...call.keywords.values()]));
+  // Whatever is made of a look-up table has a value only under its own labels.
+  if (!fields && !dependsOnRows(given.reach)) return { ...opaque(combine([given, BLANK])), fields: [] };
   return { ...opaque(combine([given], { meaning })), fields };
 }
 

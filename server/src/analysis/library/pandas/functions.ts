@@ -1,8 +1,8 @@
 // Methods that take a function or a formula of the script's own, which is followed.
 import { DATA_GAPS } from '../../domain/gaps';
-import { constant, textOf } from '../../domain/plain';
-import { mapSignals, single, wholeSignal, withColumn, type Column, type Rows } from '../../domain/rows';
-import { combine, gapless, oneOf } from '../../domain/signal';
+import { constant, NONE, textOf } from '../../domain/plain';
+import { isExactName, mapSignals, single, unnamed, wholeSignal, type Rows } from '../../domain/rows';
+import { combine, gapless, oneOf, Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -12,10 +12,9 @@ import { asRow, itemOf } from '../../operations/loops/row-access';
 import { acrossEachRow, commonRows, rowwise, signalOn } from '../../operations/pairing/alignment';
 import { valueByKey } from '../../operations/pairing/lookups';
 import { labelsOf } from '../../operations/rows/labels';
-import { selectColumns } from '../../operations/tables/columns';
-import { adopting } from '../../operations/tables/editing';
+import { assigned } from '../../operations/tables/adopting';
+import { formulaOn } from '../../operations/tables/columns';
 import { columnView, overwrite } from '../../operations/tables/sharing';
-import { ALL } from '../../operations/tables/subscripts';
 import { raisesIfNoRows } from '../../operations/trouble/failures';
 import { mapped } from '../../operations/values/mappings';
 import { fresh, type Family, type MethodModel } from '../family';
@@ -26,12 +25,14 @@ function extraArguments(call: Call): { args: Value[]; keywords: Map<string, Valu
   return { args: [...(given ? (itemsOf(given) ?? call.unreadable('args')) : []), ...args], keywords };
 }
 
-function optionsIn(value: Value): readonly Value[] {
-  return value.kind === 'choice' ? value.options : [value];
-}
-
-function hasFields(value: Value): boolean {
-  return value.kind === 'opaque' && value.fields !== undefined;
+/** A Series that a function returns for each row becomes that row of a frame. */
+function asColumns(call: Call, rows: Rows, result: Value, given: Signal): Rows | undefined {
+  if (result.kind !== 'opaque' || result.fields === undefined) return undefined;
+  if (result.fields.length === 0 || result.fields.some(({ name }) => !isExactName(name) && name.presence))
+    call.refuse(`The function given to ${call.name}() may return other columns for some rows, which a run may lack.`);
+  raisesIfNoRows(call, rows);
+  const columns = result.fields.map(({ name, signal }) => ({ name, signal: resultSignal(opaque(signal), given) }));
+  return { ...rows, form: 'frame', columns };
 }
 
 const map: MethodModel = (call, rows) => {
@@ -46,12 +47,15 @@ const map: MethodModel = (call, rows) => {
     if (tablesIn([how]).length > 0) call.unreadable('mapping');
     return mapSignals(rows, (signal) => mapped(call, rows.timeline, signal, how));
   }
-  return mapSignals(rows, (signal) => {
-    const result = onEach(call, how, [opaque(signal), ...args], keywords);
-    if (!isNumeric(result)) raisesIfNoRows(call, rows);
-    if (optionsIn(result).some(hasFields)) call.unreadable('result');
-    return resultSignal(result, signal);
-  });
+  const results = rows.columns.map(({ signal }) => onEach(call, how, [opaque(signal), ...args], keywords));
+  const [first = NONE] = results;
+  if (!results.every(isNumeric)) raisesIfNoRows(call, rows);
+  const spread = call.name === 'apply' ? asColumns(call, rows, first, wholeSignal(rows)) : undefined;
+  const columns = rows.columns.map(({ name, signal }, at) => ({
+    name,
+    signal: resultSignal(results[at] ?? NONE, signal),
+  }));
+  return spread ?? { ...rows, columns };
 };
 
 /** Calls a function, or a method given by name, on each column. */
@@ -70,7 +74,7 @@ function onColumns(
       ? context.interpreter.call(how, [table, ...args], { span: site.span }, keywords)
       : context.interpreter.call(context.interpreter.attribute(table, name, site), args, { span: site.span }, keywords);
   };
-  if (rows.form !== 'frame' || textOf(how) !== undefined) return invoke(context.table(rows));
+  if (rows.form !== 'frame' || textOf(how) !== undefined) return invoke(whole);
   const results = rows.columns.map((column) => invoke(columnView(context, whole, column)));
   const tables = results.flatMap((result) => rowsOf(result) ?? []);
   if (tables.length === 0)
@@ -101,7 +105,7 @@ const apply: MethodModel = (call, rows, table) => {
   if (several) {
     const results = several.map((one) => asValue(call.context, onColumns(call, table, one, args, keywords)));
     const merged = rowwise(call.context, call.site, results, combine);
-    return merged.kind === 'rows' ? single(merged, 'frame', wholeSignal(merged)) : merged;
+    return merged.kind === 'rows' ? single(merged, 'frame', wholeSignal(merged), unnamed(rows.columns)) : merged;
   }
   if (!isAcross) return onColumns(call, table, how, args, keywords);
 
@@ -121,15 +125,11 @@ const apply: MethodModel = (call, rows, table) => {
   });
   if (edited.cell.value !== rows) overwrite(call.context, table, edited.cell.value);
   const own = gapless(rows.timeline.existence);
-  const fields = result.kind === 'opaque' ? result.fields : undefined;
   raisesIfNoRows(call, rows);
-  if (!fields && optionsIn(result).some(hasFields)) call.unreadable('result');
-  if (fields)
-    return {
-      ...rows,
-      columns: fields.map(({ name, signal }): Column => ({ name, signal: resultSignal(opaque(signal), own) })),
-    };
-  return single(rows, call.has('result_type') ? 'frame' : 'series', resultSignal(result, own));
+  return (
+    asColumns(call, rows, result, own) ??
+    single(rows, call.has('result_type') ? 'frame' : 'series', resultSignal(result, own))
+  );
 };
 
 const assign: MethodModel = (call, rows) => {
@@ -139,8 +139,7 @@ const assign: MethodModel = (call, rows) => {
     // A function is handed the very frame that is being built, and may edit it.
     const built = context.table(result);
     const value = isCallable(given) ? context.interpreter.call(given, [built], { span: site.span }) : given;
-    const own = adopting(context, site, built.cell.value, ALL, value);
-    result = withColumn(own, name, signalOn(context, site, value, own));
+    result = assigned(context, site, built.cell.value, name, value);
   }
   return { ...result };
 };
@@ -151,13 +150,9 @@ const evaluate: MethodModel = (call, rows) => {
   let result = rows;
   for (const line of (call.text('expr') ?? '').split('\n').filter((text) => text.trim() !== '')) {
     const [, name, formula = ''] = /^\s*(?:(\w+)\s*=(?!=))?\s*(.*)$/s.exec(line) ?? [];
-    const lookUp = (column: string): Value | undefined => {
-      const selected = selectColumns(result, constant(column));
-      return selected && context.table(selected);
-    };
-    const value = context.interpreter.evaluateFormula(formula, lookUp, site) ?? call.unreadable('expression');
+    const value = formulaOn(call, result, formula);
     if (name === undefined) return value;
-    result = withColumn(result, name, signalOn(context, site, value, result));
+    result = assigned(context, site, result, name, value);
   }
   return result;
 };

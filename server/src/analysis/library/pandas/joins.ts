@@ -10,6 +10,7 @@ import {
   matchingColumn,
   unnamed,
   wholeSignal,
+  type Column,
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
@@ -70,9 +71,9 @@ const concat: FunctionModel = (call) => {
     const key = keys?.[at];
     if (key === undefined) return rows;
     // Under a key, a frame's columns have two levels of name, and scripts use either.
-    const nameOf = (own: ColumnName): ColumnName =>
-      (rows.form === 'series' ? columnName(key) : undefined) ?? { ...unnamed(own), known: textOf(key) };
-    return { ...rows, columns: rows.columns.map(({ name, signal }) => ({ name: nameOf(name), signal })) };
+    const nameOf = (own: Column): ColumnName =>
+      (rows.form === 'series' ? columnName(key) : undefined) ?? { ...unnamed([own]), known: textOf(key) };
+    return { ...rows, columns: rows.columns.map((column) => ({ ...column, name: nameOf(column) })) };
   });
   const joined = inOrderMet(
     sideBySide(call, sorts ? named.map(ascending) : inOneOrder(call, named), how),
@@ -83,12 +84,12 @@ const concat: FunctionModel = (call) => {
   const areKnown = !joined.isOrderUnsure && tables.every((rows) => rows.form === 'series' || arePositionsKnown(rows));
   return {
     ...joined,
-    columns: joined.columns.map(({ name, signal }, at) => ({ name: areKnown ? at : unnamed(name), signal })),
+    columns: joined.columns.map((column, at) => ({ ...column, name: areKnown ? at : unnamed([column]) })),
   };
 };
 
 function ascending(rows: Rows): Rows {
-  return rows.labels === 'time' && rows.timeline.descending ? inOrder(rows, false) : rows;
+  return rows.labels === 'time' ? inOrder(rows, false) : rows;
 }
 
 /** Each side of a merge, indexed by the key that it is merged on. */

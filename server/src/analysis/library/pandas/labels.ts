@@ -77,8 +77,9 @@ const sortValues: MethodModel = (call, rows) => {
   };
 };
 
-function risesWithTime({ meaning }: Signal): boolean {
+function risesWithTime({ meaning, gaps }: Signal): boolean {
   return (
+    !gaps.atEdge &&
     meaning?.kind === 'stamp' &&
     meaning.earliest === meaning.latest &&
     !(meaning.isWallClock && meaning.zone?.clockChange)
@@ -106,9 +107,13 @@ function frequencyOf(context: Context, site: Site, rows: Rows, name: 'freq' | 'f
   }
   if (name === 'inferred') requireRows(context, site.span, timeline, 3, 'Inferring the frequency');
   if (!length) return opaque(CONSTANT);
-  return name === 'freq'
-    ? { kind: 'offset', frequency: { kind: 'fixed', length, inDays: false }, spelling: `'${spellFrequency(length)}'` }
-    : constant(spellFrequency(length));
+  const spelling = spellFrequency(length);
+  if (name === 'inferred') return constant(spelling);
+  const frequency = { kind: 'fixed', length, inDays: false } as const;
+  const recorded: Value =
+    name === 'freq' ? { kind: 'offset', frequency, spelling: `'${spelling}'` } : constant(spelling);
+  // Evenly spaced timestamps need not have a frequency recorded.
+  return { kind: 'choice', condition: NO_REACH, options: [recorded, NONE] };
 }
 
 function throughIndex(call: Call, rows: Rows): Value | Rows {

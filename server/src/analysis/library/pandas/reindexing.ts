@@ -3,13 +3,12 @@ import { DATA_GAPS, eitherGaps, thinnedGaps } from '../../domain/gaps';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
-import { isCalled, mapSignals, matchingColumn, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
-import { covers, rowsTrimmed, type Timeline } from '../../domain/timeline';
+import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
+import { combine, gapless, Signal } from '../../domain/signal';
+import { rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { itemsOf, opaque, type Native, type Value } from '../../machine/values';
-import { withListedColumns } from '../../operations/bins/spread-columns';
+import { opaque, type Native } from '../../machine/values';
 import { byLabel, isPadded, refuseRepeats } from '../../operations/pairing/alignment';
 import { evenStamps, fromNearestRow, lookedUp } from '../../operations/pairing/lookups';
 import { positionsFound } from '../../operations/pairing/time-axes';
@@ -17,9 +16,8 @@ import { filledForward } from '../../operations/rows/filling';
 import { stampsOf, withIndex } from '../../operations/rows/labels';
 import { optionalDuration, readFrequency } from '../../operations/stamps/frequencies';
 import { instantOf } from '../../operations/stamps/times';
-import { columnName } from '../../operations/tables/columns';
+import { withColumnsListed } from '../../operations/tables/columns';
 import { unknownCopy } from '../../operations/trouble/unknown';
-import { taintSignal } from '../../operations/values/either';
 import { fresh, type Family, type FunctionModel, type MethodModel } from '../family';
 
 const METHODS = {
@@ -60,25 +58,11 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
     const carried = limit === undefined ? placed : placed.needing(counted, mayRunOut ? { gaps: DATA_GAPS } : {});
     if (fill === undefined) return carried;
     const { reach, gaps } = signalOf(fill);
-    if (covers(rows.timeline, target.timeline))
+    if (carried.gaps.kind === 'none')
       return carried.restated({ meaning: undefined, gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
     return Signal.of({ reach: union(carried.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
   };
   return { ...mapSignals(rows, place), timeline: target.timeline, labels: target.labels };
-}
-
-/** A column that the frame lacks is added. */
-function withColumnsListed(rows: Rows, names: Value, fill: Value | undefined): Rows {
-  const listed = withListedColumns(rows, names, fill);
-  const added = fill ? signalOf(fill) : BLANK;
-  const columnOf = (key: Value): Column => {
-    const name = columnName(key) ?? {};
-    const own = matchingColumn(listed, name);
-    const isSure = !listed.isOrderUnsure && listed.columns.some((column) => isCalled(column, name));
-    return { name, signal: isSure ? own : own === BLANK ? combine([added]) : (fill ? oneOf : combine)([own, added]) };
-  };
-  const columns = (itemsOf(names) ?? [names]).map(columnOf);
-  return mapSignals({ ...rows, columns, isOrderUnsure: false }, (signal) => taintSignal(signal, signalOf(names).reach));
 }
 
 const reindex: MethodModel = (call, rows) => {

@@ -9,12 +9,11 @@ import { fullReach, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, isBlankIfEmpty, pastGaps, uniform, type Signal } from '../../domain/signal';
 import { negationOf, testOf } from '../../domain/term';
 import { Call } from '../../machine/call';
-import type { Value } from '../../machine/values';
 import { signalOn } from '../../operations/pairing/alignment';
 import { positionsOf } from '../../operations/rows/positions';
 import { filtered, sliced, timeOfDayMask, untilDate } from '../../operations/rows/selecting';
 import { hasDistinctStamps, repeatedStamps } from '../../operations/rows/ties';
-import { selectColumns } from '../../operations/tables/columns';
+import { formulaOn, selectColumns } from '../../operations/tables/columns';
 import { conditionsOf, riskOfOutage } from '../../operations/trouble/risks';
 import { dependsOnEvents, inTableOrder, overWindow } from '../../operations/windows/windows';
 import { fresh, viewOnPandas2, type Family, type MethodModel } from '../family';
@@ -123,13 +122,7 @@ const truncate: MethodModel = (call, rows) => {
 };
 
 const query: MethodModel = (call, rows) => {
-  const lookUp = (name: string): Value | undefined => {
-    const column = selectColumns(rows, constant(name));
-    return column && call.context.table(column);
-  };
-  const mask =
-    call.context.interpreter.evaluateFormula(call.text('expr') ?? '', lookUp, call.site) ??
-    call.unreadable('expression');
+  const mask = formulaOn(call, rows, call.text('expr') ?? '');
   return filtered(call.context, rows, signalOn(call.context, call.site, mask, rows));
 };
 
@@ -168,7 +161,7 @@ export const selection: Family = {
     ),
     tail: viewOnPandas2(
       'n',
-      sliceMethod((count) => [-count, undefined]),
+      sliceMethod((count) => (count === 0 ? [undefined, 0] : [-count, undefined])),
     ),
     query: fresh('expr * @inplace ~parser ~engine', query),
     truncate: fresh('before after * @copy', truncate),

@@ -4,7 +4,7 @@ import { duration, isNone } from '../../domain/plain';
 import { SIGNED } from '../../domain/range';
 import { union } from '../../domain/reach';
 import { mapSignals, single, type Rows } from '../../domain/rows';
-import { combine, mayBeBlank, Signal } from '../../domain/signal';
+import { BLANK, combine, mayBeBlank, Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { changeExample, moveExample } from '../../explain/examples';
 import { rewrite, setKeyword } from '../../explain/rewrites';
@@ -30,7 +30,8 @@ const shift: MethodModel = (call, rows) => {
   if (call.acrossColumns()) return acrossEachRow(call, rows);
   if (frequency || rows.form === 'index') return shiftStamps(call, rows, periods, frequency);
 
-  const fill = call.value('fill_value');
+  const given = call.value('fill_value');
+  const fill = given && signalOf(given) !== BLANK ? given : undefined;
   const step = rowStep(call, rows.timeline, periods, 'takes the value from', moveExample);
   return mapSignals(rows, (signal) => {
     const moved = shifted(call, fill ? rows.timeline : passingOverBlanks(rows.timeline, signal), signal, periods, step);

@@ -14,11 +14,12 @@ import { DATA_GAPS, eitherGaps, mayHaveNoValue, NO_GAPS, thinnedGaps, withEdge, 
 import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp, type Meaning } from '../../domain/meaning';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
+import { TRUE } from '../../domain/plain';
 import { NO_REACH, union, type Extent, type Reach, type Window } from '../../domain/reach';
 import type { Risk } from '../../domain/risk';
 import type { RowSet } from '../../domain/row-set';
 import { existenceFor, type Rows } from '../../domain/rows';
-import { gapless, pastGaps, Signal } from '../../domain/signal';
+import { gapless, pastGaps, Signal, uniform } from '../../domain/signal';
 import { longestSpan, regularStep } from '../../domain/spacing';
 import { IN_ORDER, Timeline, untrimmed, type Edges } from '../../domain/timeline';
 import { binsEffect, binsExample } from '../../explain/bin-words';
@@ -66,8 +67,9 @@ function toNearestRows(timeline: Timeline, bins: Bins): { history: number; futur
   return { history: Math.min(nearest.history, whole.history), future: Math.min(nearest.future, whole.future) };
 }
 
-function binnedSet(rows: RowSet, { front, back }: Edges, bins: Bins, skips: boolean): RowSet {
-  return rows.derived('bins', front, back, bins.key, bins.label, bins.labelShift, skips);
+function binnedSet(rows: RowSet, edges: Edges, bins: Bins, skips: boolean): RowSet {
+  const source = edges.front === 0 && edges.back === 0 ? rows : rows.subset(uniform(TRUE), edges);
+  return source.derived('bins', bins.key, bins.label, bins.labelShift, skips);
 }
 
 /** The months of a table's quarter hours are the months of the table itself. */

@@ -43,5 +43,6 @@ export function isNumeric(value: Value): boolean {
 /** How a column is held that has such a value on each row. */
 export function heldOnEachRow(value: Value): Signal['heldAs'] {
   if (mayBeNone(value)) return 'objects';
-  return heldAsEither((value.kind === 'choice' ? value.options : [value]).map(signalOf));
+  const options = (value.kind === 'choice' ? value.options : [value]).map(signalOf);
+  return options.every(isFlag) ? undefined : heldAsEither(options);
 }

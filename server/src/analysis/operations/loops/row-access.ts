@@ -12,7 +12,7 @@ import { signalOf } from '../../machine/dependence';
 import { opaque, type Opaque, type Table, type Value, type Walk } from '../../machine/values';
 import type { Step } from '../../result';
 import { byLabel, movedMeaning } from '../pairing/alignment';
-import { stampsOf } from '../rows/labels';
+import { labelsOf } from '../rows/labels';
 import { labelAt } from '../rows/row-labels';
 import { viewOf } from '../tables/sharing';
 import { unknownResult } from '../trouble/unknown';
@@ -72,7 +72,11 @@ export function rowAt(
     signal:
       (table && context.loop?.written(table, name, ahead)) ?? signalAhead(context, site, rows.timeline, signal, ahead),
   });
-  const row = asRow(rows, rows.columns.map(read), signalAhead(context, site, rows.timeline, stampsOf(rows), ahead));
+  const row = asRow(
+    rows,
+    rows.columns.map(read),
+    signalAhead(context, site, rows.timeline, labelsOf(context, site, rows), ahead),
+  );
   return table ? itemOf(context, table, rows, row, ahead === 0) : row;
 }
 

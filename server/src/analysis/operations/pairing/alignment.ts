@@ -19,12 +19,12 @@ import {
   type Rows,
 } from '../../domain/rows';
 import { BLANK, combine, gapless, isBlankIfEmpty, Signal } from '../../domain/signal';
-import { arePaired, covers, holdsAll, isShifted, type Timeline } from '../../domain/timeline';
+import { arePaired, covers, hasInnerEdges, holdsAll, isShifted, type Timeline } from '../../domain/timeline';
 import { outerJoin } from '../../domain/timeline-joins';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { opaque, tuple, type Value } from '../../machine/values';
+import { opaque, tuple, type Opaque, type Value } from '../../machine/values';
 import type { Step } from '../../result';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { atRisk } from '../trouble/risks';
@@ -61,7 +61,8 @@ export function rowwise(
   }
 
   const [first] = tables;
-  if (first && tables.every((rows) => isTwinColumn(rows, first))) {
+  const isNamed = tables.some(isLabelled) && operands.some(isFixedSeries);
+  if (first && !isNamed && tables.every((rows) => isTwinColumn(rows, first))) {
     const signals = operands.map(
       (operand, at) => forOneColumn(scalars[at], first) ?? wholeSignal(rowsOf(operand) ?? first),
     );
@@ -72,17 +73,18 @@ export function rowwise(
   }
 
   const common = commonRows(site, tables);
-  const isMixed = tables.some(
-    (rows) => rows.form === 'frame' && common.columns.length > 1 && isOrderUnsure(rows, common),
-  );
+  const names = resultNames(tables, common);
+  const isMixed = names.length > 1 && tables.some((rows) => rows.form === 'frame' && isOrderUnsure(rows, common));
   const target = isMixed ? { ...common, isOrderUnsure: true } : common;
   const readers = operands.map((operand, at): ((name: ColumnName) => Signal) => {
     const rows = rowsOf(operand);
+    if (isNamed && isFixedSeries(operand))
+      return (name) => entryFor(site, operand, target.form === 'frame' ? name : undefined);
     if (rows === undefined) return () => forOneColumn(scalars[at], target) ?? scalarSignal(site, operand);
     const carry = carryOver(context, site, rows, target, true);
     return (name) => carry(target.form === 'frame' ? matchingColumn(rows, name) : wholeSignal(rows));
   });
-  const columns = resultNames(tables, target).map((name) => ({
+  const columns = names.map((name) => ({
     name,
     signal: compute(readers.map((read) => read(name))),
   }));
@@ -133,6 +135,18 @@ function belongsToOneRow({ reach, meaning }: Signal): boolean {
 
 function isRowsTime(meaning: Signal['meaning']): boolean {
   return (meaning?.kind === 'ticks' ? meaning.of : meaning)?.kind === 'stamp';
+}
+
+/** A Series of constants, which pandas matches by its own labels. */
+function isFixedSeries(value: Value): value is Opaque {
+  return value.kind === 'opaque' && value.fields !== undefined && !dependsOnRows(value.signal.reach);
+}
+
+function entryFor(site: Site, { fields = [] }: Opaque, column: ColumnName | undefined): Signal {
+  if (column === undefined || fields.length === 0)
+    refuse(site, 'A Series of constants is matched with these rows by its labels, which windowlint cannot follow.');
+  const entries = columnsNamed(fields, column);
+  return entries.length > 0 ? wholeSignal({ columns: entries }) : BLANK;
 }
 
 function scalarSignal(site: Site, value: Value): Signal {
@@ -245,6 +259,12 @@ export function missingAtEdge(own: Timeline, wanted: Timeline): Gaps['atEdge'] {
   return wanted.bins || mayLackRows(wanted) ? 'some runs' : 'every run';
 }
 
+/** The blanks where some rows are put on others that run on past their ends, as they may past those of each group. */
+export function gapsAtEdge(from: Timeline, to: Timeline, atEdge: Gaps['atEdge']): Gaps {
+  const isShort = from.group ? to.group === undefined || !holdsAll(from, to) : atEdge !== undefined;
+  return isShort && hasInnerEdges(from) ? DATA_GAPS : withEdge(NO_GAPS, atEdge);
+}
+
 export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placement {
   if (given === to) return (signal) => signal;
   const from = given.sorted();
@@ -252,7 +272,7 @@ export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placem
   const keepsEach = keepsAll || covers(to, from);
   const isSparse = keepsEach && Number.isFinite(maxGap) && !from.edges.isDated;
   const missing: Gaps = isSparse ? { kind: 'bounded', longest: maxGap + clockChange, pattern: from.id } : DATA_GAPS;
-  const atEdge = withEdge(NO_GAPS, missingAtEdge(from, to));
+  const atEdge = gapsAtEdge(from, to, missingAtEdge(from, to));
   return (signal) => {
     // Where the result has the very same bins, its own rows answer for the empty ones.
     const isTwin = keepsAll && from.id === to.id;
@@ -265,7 +285,7 @@ export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placem
       });
     const { range, hasEveryValue } = signal;
     const placed = mapReach(signal, (reach) => union(reach, needed), {
-      gaps: eitherGaps(signal.gaps, missing),
+      gaps: eitherGaps(signal.gaps, from.group ? DATA_GAPS : missing),
       heldAs: heldWith(signal, BLANK),
       ifEmpty,
       range,
@@ -326,7 +346,7 @@ export function movedMeaning(
 export function signalOn(context: Context, site: Site, value: Value, to: Rows, keepsAll = false): Signal {
   const rows = rowsOf(value);
   if (rows) return carryOver(context, site, rows, to, keepsAll)(wholeSignal(rows));
-  const signal = scalarSignal(site, value);
+  const signal = isFixedSeries(value) ? entryFor(site, value, undefined) : scalarSignal(site, value);
   if (signal.meaning?.kind !== 'vector') return signal;
   if (!to.isTwoDimensional) raisesOnFewer(context, site.span, to.timeline, signal.meaning.length, 'This list');
   return gapless(signal.reach);

@@ -9,7 +9,6 @@ import {
   isExactName,
   isStillEmpty,
   mapSignals,
-  presenceOf,
   unnamed,
   wholeSignal,
   type Column,
@@ -29,8 +28,12 @@ export function joinedRows(call: Call, tables: readonly Rows[], how: How): Rows 
   const [first] = tables;
   const last = tables.at(-1);
   if (first === undefined || last === undefined) return call.unreadable('tables');
-  if (tables.some(({ timeline }) => timeline.descending) && call.name !== 'concat')
-    call.refuse(`windowlint cannot follow ${call.name}() of reversed rows.`);
+  const maySort = how === 'outer' || call.has('sort');
+  if (call.name !== 'concat' && tables.some(({ timeline }) => (maySort ? !isRising(timeline) : timeline.descending)))
+    call.refuse(
+      `windowlint cannot follow ${call.name}() of rows that are not in order of time.`,
+      'Call sort_index() first.',
+    );
   const filled = tables.filter((rows) => !isStillEmpty(rows));
   const outer = commonRows(call.site, filled.length > 0 ? filled : tables);
   if (how === 'outer') return outer;
@@ -58,7 +61,7 @@ export function withClashesUnnamed(call: Call, rows: Rows): Rows {
   const clashes = ({ name }: Column): boolean => mayAllClash || names.indexOf(name) !== names.lastIndexOf(name);
   return {
     ...rows,
-    columns: rows.columns.map((column) => (clashes(column) ? { ...column, name: unnamed(column.name) } : column)),
+    columns: rows.columns.map((column) => (clashes(column) ? { ...column, name: unnamed([column]) } : column)),
   };
 }
 
@@ -127,7 +130,6 @@ export function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean):
   const isBounded = signal.gaps.kind === 'data' && Number.isFinite(longest);
   const gaps: Gaps = isBounded ? { kind: 'bounded', longest, pattern: RowSet.fresh() } : signal.gaps;
   const form = tables.some((rows) => rows.form === 'frame') ? 'frame' : first.form;
-  const presence = presenceOf(tables.flatMap(({ columns }) => columns));
   return {
     ...first,
     form,
@@ -137,7 +139,7 @@ export function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean):
     ),
     columns: [
       {
-        name: presence === NO_REACH ? {} : { presence },
+        name: unnamed(tables.flatMap(({ columns }) => columns)),
         signal: form === 'series' ? signal.restated({ gaps }) : combine([signal], { gaps: DATA_GAPS }),
       },
     ],

@@ -1,4 +1,3 @@
-import { withTies } from '../../domain/range';
 import { commonGrid, gridOf, holdsGrid, type Grid } from '../../../time/grid';
 import { DAY } from '../../../time/units';
 import { UTC } from '../../../time/zone';
@@ -6,10 +5,11 @@ import { fromStamp, placeRows, type Bins } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, withEdge } from '../../domain/gaps';
 import type { Meaning } from '../../domain/meaning';
 import { BY_THE_CLOCK, driftingBins } from '../../domain/obstacles';
+import { withTies } from '../../domain/range';
 import { union } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
-import { Signal } from '../../domain/signal';
+import { CONSTANT, Signal } from '../../domain/signal';
 import { covers, type Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -19,10 +19,10 @@ import { binTimeline } from '../bins/binned-rows';
 import { calendarBins, clockBins } from '../bins/binning';
 import { withIndex } from '../rows/labels';
 import { readFrequency } from '../stamps/frequencies';
-import { raisesOnBlanks } from '../trouble/failures';
+import { raisesOnRows } from '../trouble/length-guards';
 import { refuse } from '../trouble/unknown';
 import { conditionsOfSpacing, overWindow, unevenRows } from '../windows/windows';
-import { byLabel, missingAtEdge, refuseRepeats, type Placement } from './alignment';
+import { byLabel, gapsAtEdge, missingAtEdge, refuseRepeats, type Placement } from './alignment';
 
 export type Direction = 'backward' | 'forward' | 'nearest';
 
@@ -36,7 +36,11 @@ export function fromNearestRow(
   isStrict = false,
 ): Placement {
   call.context.stampUses.noteMatch(from, to);
-  if (covers(from, to) && !isStrict) return byLabel(from, to);
+  if (covers(from, to) && !isStrict && from.order.repeats === 'none' && !from.group) {
+    const carry = byLabel(from, to);
+    // A missing row is passed over, and a blank one is not.
+    return (signal) => carry(signal.restated({ ifEmpty: undefined }));
+  }
   if (from.descending || (from.edges.isDated && tolerance === Infinity))
     call.refuse(`windowlint cannot follow ${call.name}() from rows that are reversed, or that stop at a date.`);
   const source = from.sorted();
@@ -57,7 +61,7 @@ export function fromNearestRow(
   };
   // A run's first bin is stamped no later than its first row.
   const startsInTime = direction === 'backward' && !isStrict && from.bins?.label === 'left' && areBinsOf(from, to);
-  const atEdge = withEdge(NO_GAPS, direction === 'nearest' || startsInTime ? undefined : 'some runs');
+  const atEdge = gapsAtEdge(from, to, direction === 'nearest' || startsInTime ? undefined : 'some runs');
   return (signal) => {
     const taken = overWindow(call.context, source.reordered({ descending: false }), signal, window, step);
     const gaps = eitherGaps(thinnedGaps(signal.gaps), atEdge);
@@ -86,7 +90,11 @@ export function noteLookup(context: Context, site: Site, own: Timeline, wanted: 
     key?.meaning?.kind === 'bin'
       ? !isLabelOf(key.meaning, own.bins) || !areBinsOf(own, wanted)
       : missingAtEdge(own, wanted) === 'some runs';
-  if (mayLack) raisesOnBlanks(context, site, own, undefined, 'KeyError');
+  const lack = {
+    reason: 'This stops with an error if a timestamp is not in the table, as can happen at the start or end of a run.',
+    advice: 'Use reindex(), which leaves a blank there.',
+  };
+  if (mayLack && !own.isUnsure) raisesOnRows(context, site, own, CONSTANT, { error: 'KeyError', lack });
 }
 
 /** For each row of `keys`, the row of `rows` whose stamp it holds. With `mustFind`, it raises if there is none. */

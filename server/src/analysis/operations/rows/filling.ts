@@ -1,5 +1,5 @@
 import { amountOf } from '../../amounts';
-import { bothGaps, NO_GAPS, withEdge } from '../../domain/gaps';
+import { bothGaps, withEdge } from '../../domain/gaps';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
@@ -11,6 +11,7 @@ import { testOf, type Formula } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import { rewrite, setKeyword } from '../../explain/rewrites';
 import type { Call } from '../../machine/call';
+import { signalOf } from '../../machine/dependence';
 import type { Value } from '../../machine/values';
 import type { Obstacle, Rewrite, Step } from '../../result';
 import { acrossEachRow, signalOn } from '../pairing/alignment';
@@ -134,7 +135,8 @@ export function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): 
 }
 
 function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
-  if (signal.gaps.kind === 'none' && !mayBeUndefined(signal)) return unchanged(signal).restated({ gaps: NO_GAPS });
+  if (signal.gaps.kind === 'none' && !mayBeUndefined(signal))
+    return unchanged(signal).restated({ gaps: bothGaps(signal.gaps, signalOf(value).gaps) });
   const filler = asFiller(call.site, signalOn(call.context, call.site, value, rows));
   return Signal.of({
     reach: union(pastGaps(signal.reach), filler.reach),

@@ -1,5 +1,5 @@
 import { NO_REACH } from '../../domain/reach';
-import { single, wholeSignal, type Rows } from '../../domain/rows';
+import { presenceOf, single, unnamed, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, type Signal } from '../../domain/signal';
 import { signalOf } from '../../machine/dependence';
 import { MAX_SIZE } from '../../machine/limits';
@@ -12,12 +12,18 @@ export function vector(length: number, numberAt?: (position: number) => number):
 }
 
 export function arrayOf(rows: Rows): Rows {
-  const signal = wholeSignal(rows);
+  const presence = presenceOf(rows.columns);
+  const signal = presence === NO_REACH ? wholeSignal(rows) : wholeSignal(rows).needing(presence);
   const { meaning } = signal;
   // numpy has no zones: it gets the times in UTC.
   const isZoned = meaning?.kind === 'stamp' && !meaning.isWallClock && meaning.zone;
   return {
-    ...single(rows, 'array', isZoned ? signal.restated({ meaning: { ...meaning, zone: undefined } }) : signal),
+    ...single(
+      rows,
+      'array',
+      isZoned ? signal.restated({ meaning: { ...meaning, zone: undefined } }) : signal,
+      unnamed(rows.columns),
+    ),
     isTwoDimensional: rows.form === 'array' ? rows.isTwoDimensional : rows.form === 'frame',
   };
 }

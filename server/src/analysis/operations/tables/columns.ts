@@ -4,18 +4,25 @@ import {
   columnsNamed,
   isCalled,
   isExactName,
+  mapSignals,
+  matchingColumn,
   presenceOf,
   readColumn,
+  single,
   unnamed,
   wholeSignal,
   type Column,
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { CONSTANT } from '../../domain/signal';
-import type { Site } from '../../machine/call';
+import { BLANK, combine, CONSTANT, oneOf } from '../../domain/signal';
+import { Call, type Site } from '../../machine/call';
 import { Context } from '../../machine/context';
+import { signalOf } from '../../machine/dependence';
 import { itemsOf, opaque, type Value } from '../../machine/values';
+import { withListedColumns } from '../bins/spread-columns';
+import { indexOf } from '../rows/labels';
+import { taintSignal } from '../values/either';
 
 /** The name that a value gives a column: any name, if it is a string that is not known. */
 export function columnName(key: Value): ColumnName | undefined {
@@ -94,7 +101,7 @@ export function withNames(rows: Rows, names: Value): Rows {
   const items = itemsOf(names);
   const { columns } = rows;
   if (items === undefined)
-    return { ...rows, columns: columns.map(({ name, signal }) => ({ name: unnamed(name), signal })) };
+    return { ...rows, columns: columns.map((column) => ({ ...column, name: unnamed([column]) })) };
   return {
     ...rows,
     columns: items.map((item, at) => ({
@@ -103,4 +110,31 @@ export function withNames(rows: Rows, names: Value): Rows {
         (items.length === columns.length && !rows.isOrderUnsure ? columns[at]?.signal : undefined) ?? wholeSignal(rows),
     })),
   };
+}
+
+/** A column that the frame lacks is added. */
+export function withColumnsListed(rows: Rows, names: Value, fill: Value | undefined): Rows {
+  const listed = withListedColumns(rows, names, fill);
+  const added = fill ? signalOf(fill) : BLANK;
+  const columnOf = (key: Value): Column => {
+    const name = columnName(key) ?? {};
+    const own = matchingColumn(listed, name);
+    const isSure = !listed.isOrderUnsure && listed.columns.some((column) => isCalled(column, name));
+    return { name, signal: isSure ? own : own === BLANK ? combine([added]) : (fill ? oneOf : combine)([own, added]) };
+  };
+  const columns = (itemsOf(names) ?? [names]).map(columnOf);
+  return mapSignals({ ...rows, columns, isOrderUnsure: false }, (signal) => taintSignal(signal, signalOf(names).reach));
+}
+
+/** Evaluates the text as `query` and `eval` do, where a name means a column or the index. */
+export function formulaOn(call: Call, rows: Rows, formula: string): Value {
+  const { context, site } = call;
+  const lookUp = (name: string): Value | undefined => {
+    const isIndex = (name === 'index' || name === rows.indexName) && !rows.columns.some((own) => isCalled(own, name));
+    const column = isIndex
+      ? single(rows, 'series', wholeSignal(indexOf(context, site, rows)))
+      : selectColumns(rows, constant(name));
+    return column && context.table(column);
+  };
+  return context.interpreter.evaluateFormula(formula, lookUp, site) ?? call.unreadable('expression');
 }

@@ -1,7 +1,7 @@
 // Writing into a table, and into whatever shares its memory.
 import { mayLackRows } from '../../domain/counts';
+import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { isOwnStamp } from '../../domain/meaning';
-import { dataDependent } from '../../domain/obstacles';
 import { constant, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
 import {
@@ -11,40 +11,42 @@ import {
   mapSignals,
   matchingColumn,
   numberingOf,
-  positionLabels,
   readColumn,
   single,
   wholeSignal,
   withColumn,
+  withColumns,
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
-import { isShifted, isUnfilled, untrimmed } from '../../domain/timeline';
+import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { isImmutable, itemsOf, tuple, type Slice, type Table, type Value } from '../../machine/values';
+import { itemsOf, tuple, type Slice, type Table, type Value } from '../../machine/values';
 import { spreadOfKey } from '../loops/roaming';
 import { rowsAhead } from '../loops/row-access';
 import { isLabelled, signalOn } from '../pairing/alignment';
 import { noteLookup } from '../pairing/lookups';
-import { hasNoStamps, presumedRows } from '../pairing/unsure-pairing';
+import { hasNoStamps } from '../pairing/unsure-pairing';
 import { stampsOf, withIndex } from '../rows/labels';
 import { boundOf, filtered } from '../rows/selecting';
 import { isAlways } from '../stamps/clock-patterns';
 import { againstEdge, betweenFoundRows } from '../stamps/edge-stamps';
 import { timeNamedBy } from '../stamps/ticks';
 import { raisesOnFewer } from '../trouble/length-guards';
-import { refuse, unsureRows } from '../trouble/unknown';
+import { refuse } from '../trouble/unknown';
 import { choose } from '../values/choosing';
 import { storedIn } from '../values/conversions';
 import { taintSignal } from '../values/either';
 import { asMasked } from '../values/masks';
+import { WITH_PADDING } from '../windows/edges';
 import { trimmed } from '../windows/trimming';
+import { adopting } from './adopting';
 import { columnName, renamed } from './columns';
 import { overwrite, replaceRows, shareMemory } from './sharing';
-import { columnsAt, holdsLabels, isAll, splitKey, type Access } from './subscripts';
+import { columnsAt, holdsLabels, isAll, maskOn, splitKey, type Access } from './subscripts';
 
 const WHICH_ROWS = 'windowlint cannot work out which rows this writes to.';
 
@@ -117,38 +119,6 @@ function asPositions(site: Site, rows: Rows, key: Value): Value {
   return key.kind === 'slice' && stop !== undefined ? { ...key, stop: constant(stop + 1) } : key;
 }
 
-/** An empty frame takes the index of the first column that it is given. A list or a label gives it rows of no known kind. */
-export function adopting(context: Context, site: Site, rows: Rows, rowKey: Value, value: Value): Rows {
-  const given = rowsOf(value);
-  if (!isUnfilled(rows.timeline)) return given && isAll(rowKey) ? adoptingIfEmpty(context, site, rows, given) : rows;
-  if (given === undefined)
-    return isAll(rowKey) && isImmutable(value) ? rows : { ...rows, timeline: unsureRows(NO_REACH).timeline };
-  if (rows.form !== 'frame') return { ...rows, timeline: unsureRows(given.timeline.existence).timeline };
-  return {
-    ...given,
-    form: 'frame',
-    labels: isLabelled(given) ? given.labels : positionLabels(given.timeline),
-    columns: rows.columns,
-  };
-}
-
-/** So does one that a filter has left empty, whose own columns are then blank. */
-function adoptingIfEmpty(context: Context, { span }: Site, rows: Rows, given: Rows): Rows {
-  const { timeline } = rows;
-  const isAsEmpty = presumedRows(given.timeline).every(({ id }) => id.isMadeFrom(timeline.id));
-  if (rows.form !== 'frame' || !isLabelled(given) || timeline.isUnsure || !mayLackRows(timeline) || isAsEmpty)
-    return rows;
-  const obstacle = dataDependent(
-    span,
-    'In a run where the filter leaves no rows, pandas gives the empty table all the rows of the column that is added here.',
-    'Add the column before the filter, or give it the same rows first, with `reindex(table.index)`.',
-  );
-  return {
-    ...(timeline.bins ? rows : mapSignals(rows, (signal) => signal.restated({ ifEmpty: 'blank' }))),
-    timeline: timeline.withBlankRows(context.obstruct(NO_REACH, obstacle)),
-  };
-}
-
 function namesWritten(site: Site, rows: Rows, key: Value, access: Access): ColumnName[] {
   if (rows.form !== 'frame' || isAll(key)) return rows.columns.map(({ name }) => name);
   const picked = access === 'position' ? columnsAt(site, rows, key, access) : undefined;
@@ -187,8 +157,14 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     return choose({ context }, rows, stretch, signalOn(context, site, value, rows), old);
   const mask = rowsOf(rowKey);
   if (mask) {
-    const test = holdsLabels(mask) ? amongLabels(context, site, rows, mask) : signalOn(context, site, rowKey, rows);
-    return choose({ context }, rows, test, signalOn(context, site, value, filtered(context, rows, test)), old);
+    const test = holdsLabels(mask) ? amongLabels(context, site, rows, mask) : maskOn(context, site, mask, rows);
+    return choose(
+      { context },
+      rows,
+      test,
+      signalOn(context, site, value, filtered(context, withColumns(rows, []), test)),
+      old,
+    );
   }
   if (
     rowKey.kind === 'slice' &&
@@ -199,8 +175,10 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
       boundOf(site, rows.timeline, rowKey.start, 'front'),
       boundOf(site, rows.timeline, rowKey.stop, 'back'),
     ];
-    if (from.end === to.end)
-      return editedAtEdge(context, site, rows, old, value, from.end, Math.max(from.rows, to.rows));
+    const count = Math.max(from.rows, to.rows);
+    if (from.end === to.end && itemsOf(value))
+      raisesOnFewer(context, site.span, rows.timeline, count, 'The assignment');
+    if (from.end === to.end) return editedAtEdge(context, site, rows, old, value, from.end, count);
     if (from.end === 'front') return editedInside(context, site, rows, old, value, from.rows, to.rows);
   }
   const positions = (itemsOf(rowKey) ?? [rowKey]).map(numberOf);
@@ -284,8 +262,13 @@ function editedAtEdge(
     end === 'back' ? count : 0,
     step,
   ).timeline;
-  const kept = old.needing(existence, { meaning: undefined });
-  return rows.timeline.group ? oneOf([kept, signalOf(tuple([value]))]) : kept;
+  const written = signalOf(tuple([value]));
+  const isBlank = count > 0 && (written.gaps.kind !== 'none' || written.gaps.atEdge !== undefined);
+  const kept = old.needing(count > 0 && !isBlank ? union(existence, WITH_PADDING) : existence, {
+    meaning: undefined,
+    gaps: eitherGaps(old.gaps, isBlank ? EDGE_GAPS : NO_GAPS),
+  });
+  return hasInnerEdges(rows.timeline) ? oneOf([kept, written]) : kept;
 }
 
 function editedInside(
@@ -304,8 +287,9 @@ function editedInside(
   };
   const { timeline } = trimmed(context, rows, front, back, step);
   const signal = signalOn(context, site, value, { ...rows, timeline });
-  const written = Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
-  return rows.timeline.group || rows.isTwoDimensional ? oneOf([old, written]) : written;
+  const gaps = eitherGaps(signal.gaps, old.gaps.kind === 'none' && !old.gaps.atEdge ? NO_GAPS : EDGE_GAPS);
+  const written = Signal.of({ reach: union(signal.reach, timeline.existence), gaps });
+  return hasInnerEdges(rows.timeline) || rows.isTwoDimensional ? oneOf([old, written]) : written;
 }
 
 export function writeAttribute(context: Context, site: Site, table: Table, name: string, value: Value): void {

@@ -11,6 +11,7 @@ import {
   wholeSignal,
   type Rows,
 } from '../../domain/rows';
+import { Signal } from '../../domain/signal';
 import { truthWhen } from '../../domain/term';
 import { isRising } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
@@ -20,7 +21,7 @@ import { isCallable, itemsOf, sliceOf, type Slice, type Table, type Value } from
 import { roamedTo } from '../loops/roaming';
 import { asSettled, itemOf, rowAt } from '../loops/row-access';
 import { rowsAround, unknownRows } from '../loops/row-slices';
-import { byLabel, isLabelled, rowwiseOnFirst, signalOn } from '../pairing/alignment';
+import { byLabel, carryOver, isLabelled, rowwiseOnFirst } from '../pairing/alignment';
 import { lookedUp, noteLookup } from '../pairing/lookups';
 import { atPositionsFound } from '../pairing/time-axes';
 import { stampsOf } from '../rows/labels';
@@ -154,6 +155,16 @@ export function holdsLabels(key: Rows): boolean {
   return kind === 'stamp' || kind === 'bin' || kind === 'label';
 }
 
+/** A key that holds no labels, as a test of each row. */
+export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Signal {
+  const signal = wholeSignal(mask);
+  const op = signal.term?.op;
+  if (signal.heldAs === 'whole' && mask.form === 'array' && op && op !== 'same' && op !== '&' && op !== '|')
+    refuse(site, 'Whole numbers pick rows by their position in the run.', 'If you mean a mask, add `.astype(bool)`.');
+  if (mask.form === 'series' && isLabelled(rows)) noteLookup(context, site, mask.timeline, rows.timeline);
+  return carryOver(context, site, mask, rows)(signal);
+}
+
 /** A slice by label, whose bounds are fixed dates or the first and last stamps read. */
 function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, step }: Slice): Rows {
   if (rows.labels !== 'time' || step || !isRising(rows.timeline))
@@ -184,7 +195,6 @@ function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Row
   }
   if (meaning?.kind === 'found' && isByPosition) return atPositionsFound(context, site, rows, mask, meaning);
   if (holdsLabels(mask)) return lookedUp(context, site, rows, mask, true);
-  if (mask.form === 'series' && !isByPosition) noteLookup(context, site, mask.timeline, rows.timeline);
   // A mask has an entry for every row, so this must hold labels.
   if (
     mask.timeline.bins &&
@@ -193,7 +203,7 @@ function byTable(context: Context, site: Site, rows: Rows, key: Value, mask: Row
     !rows.timeline.bins
   )
     refuse(site, 'windowlint cannot work out the rows that this key names.');
-  if (mask.form !== 'frame' || access !== 'plain') return filtered(context, rows, signalOn(context, site, key, rows));
+  if (mask.form !== 'frame' || access !== 'plain') return filtered(context, rows, maskOn(context, site, mask, rows));
   // A frame as the mask keeps every row and blanks the rest.
   return rowwiseOnFirst(context, site, [context.table(rows), key, constant(NaN)], ([kept, test, blank]) =>
     kept && test && blank ? choose({ context }, rows, test, kept, blank) : wholeSignal(rows),
