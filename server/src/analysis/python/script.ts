@@ -13,6 +13,7 @@ import { OWN_ROW } from '../domain/reach';
 import { withColumns } from '../domain/rows';
 import { gapless } from '../domain/signal';
 import type { Context } from '../machine/context';
+import { LimitReached } from '../machine/limits';
 import type { Script } from '../machine/running';
 import { Scope } from '../machine/scope';
 import type { Table, Value } from '../machine/values';
@@ -101,6 +102,7 @@ export function unboundName(context: Context, scope: Scope, name: string, span: 
   const path = [...scope.starred.toReversed(), 'builtins'].map((module) => `${module}.${name}`).find(isModelled);
   const isBuiltin = OTHER_BUILTINS.has(name) || /(?:Error|Exception|Warning|Exit)$/.test(name);
   if (path !== undefined || isBuiltin) return libraryValue(context, path ?? `builtins.${name}`);
+  if (name === 'globals') throw new LimitReached('The script hands globals on, and so may set any variable.');
   if (name.startsWith('__')) return SETTING;
   const obstacle =
     scope === context.script.scope

@@ -25,7 +25,7 @@ import { forEachChoice, overOptions } from '../control/branches';
 import { dependingOn } from '../control/joining';
 import { fileMember } from '../files/paths';
 import { memberOfModule } from '../modules/imports';
-import { memberOf, setMember } from './classes';
+import { memberOf, membersAsDict, setMember } from './classes';
 import { memberOfOpaque, writeOpaque } from './opaques';
 import { ofUnknownRows, orUnknownPart, reportOf, spoil, storeOutside } from './unknown-code';
 
@@ -121,6 +121,7 @@ function memberOfFunction(context: Context, site: Site, owner: UserFunction, nam
   // A decorator that is taken to change nothing hides a layer of wrapping.
   const own = name === '__wrapped__' ? undefined : members.own(name);
   if (own) return dependingOn(context, members.doubtOf(name) ?? NO_REACH, own);
+  if (name === '__dict__') return membersAsDict(context, owner);
   if (name === '__name__') return constant(node.nodeType === ParseNodeType.Lambda ? '<lambda>' : node.d.name.d.value);
   if (name === '__doc__' || name === '__qualname__' || name === '__module__') return opaque(CONSTANT);
   return refuse(site, `windowlint cannot follow an attribute of a function, ${name}.`);

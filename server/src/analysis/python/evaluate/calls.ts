@@ -34,7 +34,7 @@ import { evaluate } from './expressions';
 import { atCap, callOnShare } from './length-shares';
 import { callLibrary, isNumeric } from './libraries';
 import { callOpaque, givesNumber, writeOpaque } from './opaques';
-import { editedBy, ofUnknownRows, unknownCall } from './unknown-code';
+import { editedBy, ofUnknownRows, unknownCall, withDoubtsOf } from './unknown-code';
 
 /** What messages call a function that the script does not name. */
 export const UNNAMED = 'function';
@@ -101,7 +101,7 @@ function callOne(
   try {
     const fromEarlierRun = noteFiles(call, callee);
     if (fromEarlierRun) return fromEarlierRun;
-    let result = asValue(context, dispatch(call, callee));
+    let result = withDoubtsOf(context, given, asValue(context, dispatch(call, callee)));
     call.finish();
     if (callee.kind === 'opaque' || callee.kind === 'library')
       for (const target of partsOf(...editedBy(call, callee)))

@@ -2,7 +2,7 @@
 import { constant, NONE, numberOf, textOf } from '../../domain/plain';
 import { combine } from '../../domain/signal';
 import { NotUnderstood, type Site } from '../../machine/call';
-import type { Context } from '../../machine/context';
+import { asValue, type Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
 import { itemsOf, sliceOf, tuple, type Value } from '../../machine/values';
@@ -19,7 +19,7 @@ import { readUpToCap } from './length-shares';
 import { isNumeric } from './libraries';
 import { itemOfOpaque, writeOpaque } from './opaques';
 import { sequenceLike } from './operators';
-import { orUnknownPart, spoil, storeOutside } from './unknown-code';
+import { orUnknownPart, spoil, storeOutside, withDoubtsOf } from './unknown-code';
 
 export function getItem(context: Context, site: Site, owner: Value, key: Value): Value {
   const picked = overChoices(context, site, [owner, key], (operands) => getItem(context, site, ...operands));
@@ -44,7 +44,7 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
     switch (owner.kind) {
       case 'table':
         context.usesInputsAsTables = true;
-        return readItem(context, site, owner, key, 'plain');
+        return withDoubtsOf(context, [key], asValue(context, readItem(context, site, owner, key, 'plain')));
       case 'native':
         return (
           owner.item?.(key, site) ?? refuse(site, `windowlint cannot follow […] on the result of ${owner.name}().`)

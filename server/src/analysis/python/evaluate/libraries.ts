@@ -69,7 +69,8 @@ const OUTSIDE = /^(?:os|sys|pathlib|json|tomllib|toml|yaml|configparser|argparse
 const SETTINGS =
   /^(?:(?:json|tomllib|toml|yaml|configparser|argparse|platform|pathlib\.Pure\w+)\b|os\.(?:getenv|environ\.|cpu_count|path\.(?:isabs|expand|rel|norm|common|split))|sys\.(?:exit|std(?:out|err)\.|version|platform|argv|path\.|[gs]etrecursion)|time\.(?:sleep|strptime)|socket\.gethostname)/;
 
-const WRITES_SETTINGS = /^(?:os\.(?:putenv|environ\.(?:update|setdefault))|sys\.argv\.(?:append|extend|insert))$/;
+const WRITES_SETTINGS =
+  /^(?:os\.(?:putenv|environ\.(?:update|setdefault))|sys\.argv\.(?:append|extend|insert)|pandas\.set_option|numpy\.set_printoptions)$/;
 
 /** Through these, code gets hold of variables that it does not name. */
 const BACK_DOORS = /^(?:sys\.modules\.(?!keys)|inspect\.getmodule$|gc\.get_|runpy\.|pkgutil\.resolve_name)/;
@@ -120,7 +121,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   if (STRICTNESS.has(path) && given.some((value) => /^(?:raise|error)$/.test(textOf(value) ?? '')))
     context.raising.isStrict = true;
   if (/^(?:sys|builtins)\.(?:exit|quit)$/.test(path)) context.raising.noteRaise(site);
-  if (path === 'pandas.to_datetime' && given[0]?.kind === 'list') refuseIfVarying(call, path);
+  if (/^pandas\.(?:to_datetime|DatetimeIndex)$/.test(path) && given[0]?.kind === 'list') refuseIfVarying(call, path);
   if (model) return runFunction(call, model);
   if (/^(?:unittest\.)?mock\.patch/.test(path)) throw new LibraryChanged('patch() replaces a part of other code.');
   if (BACK_DOORS.test(path)) throw new LimitReached(`The script gets at its variables through ${path}().`);
@@ -179,7 +180,9 @@ export function refuseIfVarying(call: Call, path: string): void {
   const asksForNow = /date|time|period/i.test(path) && parts.some(isNow);
   const isVarying = (part: Value): boolean =>
     part.kind === 'library' && (VARYING.test(part.path) || (isForeign(part.path) && isCallable(part)));
-  if (asksForNow || VARYING.test(path) || parts.some(isVarying))
+  // A density's `resample` draws from it, and a table's takes a frequency.
+  const draws = path === 'resample' && !parts.some((part) => textOf(part) !== undefined);
+  if (asksForNow || draws || VARYING.test(path) || parts.some(isVarying))
     call.refuse(
       `${call.name}() may give another value in each run.`,
       "Use a constant or the rows' own timestamps. If it is the same in every run, add the comment `# windowlint: history=0 future=0`.",

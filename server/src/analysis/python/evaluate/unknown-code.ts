@@ -4,7 +4,7 @@ import { ParseNodeType } from '../../../syntax/tree';
 import { byName, words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { NONE, numberOf } from '../../domain/plain';
-import { dependsOnRows, obstaclesOf, OWN_ROW } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, unionOf } from '../../domain/reach';
 import { isExactName, mapSignals, wholeSignal, withColumns, type Rows } from '../../domain/rows';
 import { gapless, type Signal } from '../../domain/signal';
 import { METHODS } from '../../library/registry';
@@ -147,7 +147,9 @@ export function editedBy({ name, args, keywords, site }: Call, callee: Value): V
   const targets = [keywords.get('out'), keywords.get('output')];
   if (callee.kind === 'opaque' || (callee.kind === 'library' && !isModelled(callee.path)))
     targets.push(operands[BEFORE_OUT.get(name) ?? NaN]);
-  if (isSwitchedOn || isMutator || name.startsWith('_') || isForEffect) targets.push(owner);
+  // A parser of settings keeps what it is given.
+  const isKept = callee.kind === 'opaque' && callee.signal.reach === NO_REACH && /^(?:set|add_|read_)/.test(name);
+  if (isSwitchedOn || isMutator || isKept || name.startsWith('_') || isForEffect) targets.push(owner);
   if (isForEffect && callee.kind === 'library') targets.push(args.at(-1));
   return targets.filter((target) => target !== undefined);
 }
@@ -224,9 +226,12 @@ function mayBeEmpty({ store }: Context, value: Value): Value {
 export function storeOutside(context: Context, owner: Library | UserFunction, value: Value, name = ''): void {
   const path = owner.kind === 'library' ? owner.path : 'a function';
   if (path === 'sys.path' || (path === 'sys' && name === 'path')) context.files.addFolder(undefined, 'first');
-  if (path.startsWith('pandas.options') || isForReports(path)) return;
+  if (isForReports(path)) return;
   const { isImporting } = context.modules;
-  const isReplaced = isNumeric(path) || isModelled(`${path}.${name}`) || (path === 'sys.modules' && !isImporting);
+  const isReplaced =
+    (isNumeric(path) && !path.startsWith('pandas.options')) ||
+    isModelled(`${path}.${name}`) ||
+    (path === 'sys.modules' && !isImporting);
   if (isReplaced || /^__(?:(?:kw)?defaults|code)__$/.test(name))
     throw new LibraryChanged(`The script replaces a part of ${path}.`);
   const { reach } = signalOf(tuple([value]));
@@ -251,6 +256,17 @@ export function ofUnknownRows(context: Context, owner: Value | undefined, answer
   const timeline = rowsOf(owner)?.timeline;
   if (!timeline?.isUnsure || !isUnknown(timeline) || answer.kind === 'native') return answer;
   return obstaclesOf(signalOf(answer).reach).length > 0 ? answer : dependingOn(context, timeline.existence, answer);
+}
+
+/** A model may take a key or an option for a setting, though it comes of unknown code and so may differ from run to run. */
+export function withDoubtsOf(context: Context, given: readonly Value[], result: Value): Value {
+  const doubts = given.flatMap((one) => {
+    const reach = one.kind === 'opaque' && !dependsOnRows(one.signal.reach) ? one.signal.reach : NO_REACH;
+    return obstaclesOf(reach).some((obstacle) => !obstacle.isSetting) ? reach : [];
+  });
+  const isAnswer = result.kind === 'table' || (isPlain(result) && result !== NONE);
+  if (doubts.length === 0 || context.isDeclared || !isAnswer) return result;
+  return obstaclesOf(signalOf(result).reach).length > 0 ? result : dependingOn(context, unionOf(doubts), result);
 }
 
 /** Anything in the targets may now depend on anything in them, or in the other operands. */

@@ -16,6 +16,7 @@ import { absolute, isPath, textOfPath } from './path-text';
 /** The calls of pandas, numpy, scipy, the plotting libraries and `logging` that write to the path that they are given. */
 const SAVES =
   /^(?:to_(?:csv|json|string|markdown|pickle|parquet|feather|excel|hdf|html|latex|xml|stata|orc)|save\w*|write_(?:html|image|json)|tofile|dump|memmap|ExcelWriter|HDFStore|\w*FileHandler|basicConfig)$/;
+const READS = /^(?:(?:numpy|pandas)\.(?:load|read_)|os\.(?:l?stat|access|path\.get))/;
 const PATH_KEYWORDS = words(
   'path path_or_buf buf fname file filename file_name excel_writer filenames filepath_or_buffer',
 );
@@ -46,7 +47,10 @@ export function leftByEarlierRun(call: Call, path: string | undefined): Value | 
 export function noteFiles(call: Call, callee: Value): Value | undefined {
   const { context, site, name, args, keywords } = call;
   const isForeign = callee.kind !== 'class' && callee.kind !== 'instance' && isUnknownCode(callee);
-  const isOfSystem = callee.kind === 'library' && /^os\.(?:open|\w*link|mknod|mkfifo|system|popen)$/.test(callee.path);
+  // A command may write any file.
+  if (callee.kind === 'library' && /^(?:os\.(?:system|popen)$|subprocess\.)/.test(callee.path) && !context.isDeclared)
+    noteWrite(context, undefined);
+  const isOfSystem = callee.kind === 'library' && /^os\.(?:open|\w*link|mknod|mkfifo)$/.test(callee.path);
   if ((isForeign || isOfSystem) && !context.isDeclared && !/^(?:load|read)/.test(name))
     for (const given of [...args, ...keywords.values()].filter(mayBePath)) {
       const path = textOfPath(given);
@@ -55,8 +59,7 @@ export function noteFiles(call: Call, callee: Value): Value | undefined {
     }
 
   const isParser = name === 'read' && callee.kind === 'opaque' && callee.signal.reach === NO_REACH;
-  const reads =
-    isParser || (callee.kind === 'library' && /^(?:load|read_)/.test(name) && /^(?:numpy|pandas)\./.test(callee.path));
+  const reads = isParser || (callee.kind === 'library' && READS.test(callee.path));
   if (!reads && !SAVES.test(name)) return undefined;
   const target = [...keywords].find(([keyword]) => PATH_KEYWORDS.has(keyword))?.[1] ?? args[0];
   if (target === undefined || isNone(target) || (name === 'dump' && !mayBePath(target))) return undefined;
