@@ -125,7 +125,12 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   if (model) return runFunction(call, model);
   if (/^(?:unittest\.)?mock\.patch/.test(path)) throw new LibraryChanged('patch() replaces a part of other code.');
   if (BACK_DOORS.test(path)) throw new LimitReached(`The script gets at its variables through ${path}().`);
-  if (WRITES_SETTINGS.test(path)) storeOutside(context, { kind: 'library', path: 'os.environ' }, tuple(given));
+  if (WRITES_SETTINGS.test(path))
+    storeOutside(
+      context,
+      { kind: 'library', path: path.startsWith('os.') ? 'os.environ' : 'the settings of a library' },
+      tuple(given),
+    );
 
   const { args, keywords } = call.rest();
   const [self, ...others] = args;
