@@ -57,6 +57,7 @@ for i in range(len(values)):
     means.append(piece.mean())
 `;
 const WIDE = "y1 = pd.DataFrame({'flow': t, 'band': s // 30}).pivot_table('flow', s.index, 'band')";
+const EARLIER = "table = pd.DataFrame({'flow': s, 'earlier': s.index - pd.Timedelta('30min')})\n";
 const BY_BAND = "groups = pd.DataFrame({'flow': s, 'band': t // 20}).groupby('band', group_keys=False)[['flow']]\n";
 
 const OWN_CALL = 'import plant\nrows = plant.smooth(s)  # windowlint: history=0 future=0\n';
@@ -402,6 +403,29 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
     says: /Finish the call, with a statistic such as mean\(\)/,
     followed: 'y1 = s.rolling(2).mean()',
     gives: 'y1 = (s + s.shift()) / 2',
+  },
+  {
+    code: "y1 = s.groupby([s.index.floor('1h'), (t > 50).astype('category')], observed=False).sum().unstack().sum(axis=1)",
+    says: /Write observed=True/,
+    followed:
+      "y1 = s.groupby([s.index.floor('1h'), (t > 50).astype('category')], observed=True).sum().unstack().sum(axis=1)",
+  },
+  {
+    code: "y1 = s.groupby(pd.to_datetime(s.index.strftime('%d/%m/%Y'))).transform('mean')",
+    says: /Give it format=/,
+    followed: "y1 = s.groupby(pd.to_datetime(s.index.strftime('%d/%m/%Y'), format='%d/%m/%Y')).transform('mean')",
+    gives: "y1 = s.groupby(s.index.normalize()).transform('mean')",
+  },
+  {
+    code: `${EARLIER}y1 = table.groupby(pd.Grouper(key='earlier', freq='1h'))['flow'].transform('mean')`,
+    says: /Group by that column's floor/,
+    followed: `${EARLIER}y1 = table.groupby(table['earlier'].dt.floor('1h'))['flow'].transform('mean')`,
+  },
+  {
+    code: `${inZone('Europe/Berlin')}y1 = local.groupby(local.index.floor('1h', ambiguous='NaT')).transform('sum')`,
+    says: /Give it `ambiguous=True/,
+    followed: `${inZone('Europe/Berlin')}y1 = local.groupby(local.index.floor('1h', $CODE)).transform('sum')`,
+    gives: `${inZone('Europe/Berlin')}y1 = local.groupby(local.index.tz_localize(None).floor('1h')).transform('sum')`,
   },
 ];
 

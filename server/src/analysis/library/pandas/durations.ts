@@ -108,7 +108,7 @@ function fromTicks(call: Call, value: Value, ticks: Meaning): Value | Rows {
   // pandas 3 may count microseconds, and every time is then in 1970. That is plain to see only in a table's own index.
   const isInDoubt = ticks.kind === 'ticks' && !ticks.isUnitSure && call.context.versions.includes(3);
   if (isInDoubt && rowsOf(value)?.labels !== 'ticks')
-    call.refuse('The unit of these numbers depends on the version of pandas.', "Fix it first, with as_unit('ns').");
+    call.refuse('The unit of these numbers depends on the version of pandas.', 'Use the timestamps themselves.');
   const meaning = time?.kind === 'stamp' ? { ...time, zone } : undefined;
   const result = rowwise(call.context, call.site, [value], (signals) => combine(signals, { meaning }));
   return result.kind === 'rows' && result.form === 'array' ? { ...result, form: 'index' } : result;
