@@ -81,6 +81,29 @@ y1 = pd.Series(y, index=s.index)`;
 
 const ADVICE: Advice[] = [
   {
+    code: "table = s[s > 40].to_frame('a')\ny1 = table.assign(b=t)['b']",
+    says: /give it the same rows first/,
+    followed: "table = s[s > 40].to_frame('a')\ny1 = table.assign(b=t.$CODE)['b']",
+  },
+  {
+    code: 'changes = s.diff().dropna()\ny1 = changes.loc[t[t > 40].index]',
+    says: /Use reindex\(\), which leaves a blank/,
+    followed: 'changes = s.diff().dropna()\ny1 = changes.reindex(t[t > 40].index)',
+    gives: 'y1 = s.diff()[t > 40]',
+  },
+  {
+    code: 'both = pd.concat([s, t])\ny1 = both + both[both > 40]',
+    says: /Keep one row for each first/,
+    followed: 'both = pd.concat([s, t]).$CODE\ny1 = both + both[both > 40]',
+    gives: 'y1 = t + t[t > 40]',
+  },
+  {
+    code: 'y1 = s.iloc[(s.to_numpy() > 40) * 1]',
+    says: /If you mean a mask/,
+    followed: 'y1 = s.iloc[((s.to_numpy() > 40) * 1)$CODE]',
+    gives: 'y1 = s[s > 40]',
+  },
+  {
     code: FILTER.replace('@', 's'),
     says: /`lfilter_zi\(…\)` times the first reading/,
     followed: `from scipy.signal import lfilter, lfilter_zi
