@@ -126,7 +126,7 @@ export function noteLookUp(context: Context, site: Site, key: Value): void {
   const lack = {
     reason:
       'This looks up a value that depends on how many rows there are, and stops the run with an error if it is not there.',
-    advice: 'Give it a default, as with `get(key, np.nan)`.',
+    advice: 'Look it up in a dict with `get`, and give that a default.',
   };
   context.raising.note({ site, reach: signal.reach, isWide: false, isDoubtful: true, lack });
 }
