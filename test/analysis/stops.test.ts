@@ -48,6 +48,9 @@ test.each([
   "print(s.between_time('06:00', '07:00').iloc[0])\ny1 = s",
   'y1 = np.sqrt(s.apply(lambda v: v if v > 55 else None).fillna(0))',
   "y1 = pd.Series({at: v for at, v in s.items() if v > 55}).resample('1h').max().reindex(s.index).fillna(0)",
+  "y1 = s.diff().groupby(s.index.floor('h')).apply(lambda g: g.dropna().iloc[0])",
+  'import math\ny1 = hours.apply(lambda w: math.sqrt(w.max() - 55))',
+  "night = x1.between_time('01:00', '02:00').copy()\nnight['k'] = night.apply(lambda row: int(row.value), axis=1)\ny1 = s",
   'print(s.sample(5))\ny1 = s',
   'from scipy import stats\nprint(stats.normaltest(s))\ny1 = t',
   'if s.max() < 55:\n    raise ValueError\ny1 = s',
@@ -94,4 +97,10 @@ test.each([
   'y1 = pd.Series({at: v for at, v in s.items() if v > 55}, dtype=float).reindex(s.index).fillna(0)',
 ])('%s cannot', (code) => {
   expect(troubleIn(code)).toEqual([]);
+});
+
+test('a per-row script that keeps a value in a file has no number', () => {
+  const script =
+    "import json\ny1 = float(x1) - json.load(open('last.json'))\njson.dump(float(x1), open('last.json', 'w'))\n";
+  expect(analyse(parseScript(script), {}, [])).toMatchObject({ perRow: true, needs: { history: { kind: 'unknown' } } });
 });

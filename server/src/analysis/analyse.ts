@@ -103,7 +103,7 @@ function analyseWith(
     return {
       name,
       span,
-      reach: perRow && !obstaclesOf(reach).some(({ cause }) => cause === 'syntax-error') ? OWN_ROW : reach,
+      reach: perRow && !obstaclesOf(reach).some(isOutsideRow) ? OWN_ROW : reach,
     };
   });
   const own = unionOf(written.map(({ reach }) => reach));
@@ -147,6 +147,11 @@ function analyseWith(
     usedDeclarations: stopped ? new Set(declarations) : context.declarations.used,
     shortDeclarations: context.declarations.shorterThan(outputs.map((output) => output.reach)),
   };
+}
+
+/** A per-row script sees one row, so only text that does not parse or what an earlier run left can hide a window. */
+function isOutsideRow({ cause, isOfEarlierRun }: Obstacle): boolean {
+  return cause === 'syntax-error' || isOfEarlierRun === true;
 }
 
 /** Returns why the script could not be followed to its end, if it could not. */

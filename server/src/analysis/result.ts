@@ -147,6 +147,8 @@ export interface Obstacle {
   readonly reason: string;
   /** A whole sentence that says what to do. It is plain text, but for code in backticks. */
   readonly advice: string;
+  /** The value may have been left by an earlier run. */
+  readonly isOfEarlierRun?: boolean;
   /** What it adds to the side, where that can be said. */
   readonly amount?: Amount | undefined;
   /** Those that compute the same kind of thing in a way that offsets can make right. */

@@ -111,7 +111,8 @@ export function mayLackRows({ id, edges, group }: Timeline): boolean {
     rows = rows.origin.of
   ) {
     const where = rows.origin.kind === 'subset' ? rows.origin.where : undefined;
-    if (where && where.meaning?.kind !== 'uniform') return true;
+    // `dropna()` after a window takes only rows at the edge, but those can be all that a run has of a group.
+    if (where && (where.meaning?.kind !== 'uniform' || (group && where.reach.lineage))) return true;
   }
   return false;
 }

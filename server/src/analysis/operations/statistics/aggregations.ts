@@ -84,6 +84,7 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   pearsonr: { leastRows: 2, needsSpread: true, raisesBelow: 2 },
   'diff pct_change': { leastRows: 2 },
   'percentile nanmin nanmax average simpson fft ifft rfft irfft hilbert': { raisesBelow: 1 },
+  'resize hstack vstack concatenate concat where DataFrame': { raisesBelow: 1 },
   'histogram detrend': { raisesBelow: 1, needsValue: true },
   qcut: { raisesBelow: 2, needsValue: true },
   [`nanmean nanmedian nansum nanprod nanstd nanvar nanpercentile nanquantile product count_nonzero dot norm

@@ -3,7 +3,7 @@ import { mayLackRows } from '../../domain/counts';
 import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { isOwnStamp } from '../../domain/meaning';
 import { constant, numberOf, textOf } from '../../domain/plain';
-import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, union } from '../../domain/reach';
 import {
   columnsNamed,
   isCalled,
@@ -19,7 +19,9 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
+import { BLANK, combine, gapless, oneOf, Signal, uniform } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
+import { haveSameValues } from '../../domain/term';
 import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -185,6 +187,8 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
   if (positions.every((position) => position !== undefined)) {
     const [front, back] = [Math.max(-1, ...positions) + 1, -Math.min(0, ...positions)];
     raisesOnFewer(context, site.span, rows.timeline, Math.max(front, back), 'The assignment', 'IndexError');
+    if (front === 1 && back === 0 && isLikeLaterRows(rows, old, signalOf(value)))
+      return signalOf(value).needing(OWN_ROW);
     return editedAtEdge(
       context,
       site,
@@ -238,6 +242,14 @@ function amongLabels(context: Context, site: Site, rows: Rows, index: Rows): Sig
   if (!isOwn || index.labels !== rows.labels) refuse(site, WHICH_ROWS);
   noteLookup(context, site, rows.timeline, index.timeline);
   return gapless(meaning?.kind === 'label' ? index.timeline.existence : union(reach, index.timeline.existence));
+}
+
+/** `steps.iloc[0] = step`: every row but the first already has this value, so none then depends on where a run starts. */
+function isLikeLaterRows({ timeline, form }: Rows, { meaning, reach }: Signal, value: Signal): boolean {
+  const isPlainGrid = form === 'series' && timeline.existence === OWN_ROW && !timeline.descending && !timeline.group;
+  const isOneRowBack =
+    reach.history.span === regularStep(timeline) && reach.future.span <= 0 && obstaclesOf(reach).length === 0;
+  return isPlainGrid && isOneRowBack && meaning?.kind === 'uniform' && haveSameValues(uniform(meaning.value), value);
 }
 
 /** Those rows are wrong and no others, so the value does not matter: they must only not be written. */

@@ -8,7 +8,7 @@ import { rangeOf } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, unless, withoutObstacles } from '../../domain/reach';
 import { wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, mayBeBlank, mayBeUndefined, type Signal } from '../../domain/signal';
-import { partsIn, truthWhen } from '../../domain/term';
+import { partsIn, rulesOut, truthWhen } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -56,7 +56,7 @@ export function noteStatistic(call: Call, rows: Rows): void {
   const { gaps } = wholeSignal(rows);
   const mayBeAllBlank = timeline.group ? mayHaveNoValue(gaps) : gaps.kind === 'data';
   if (needsValue && !timeline.group && gaps.atEdge) needsClearRow(call, wholeSignal(rows));
-  if (name === 'dot' || name === 'average') noteKernels(context, site, rows, call.operands());
+  if (!/quantile|percentile|histogram/.test(name)) noteKernels(context, site, rows, call.operands());
   if (needsValue && mayBeAllBlank) raisesOnBlanks(context, site, timeline, wholeSignal(rows));
   if (call.has('weights')) noteWeights(call, timeline, signalOf(call.required('weights')));
 }
@@ -129,7 +129,7 @@ function noteWeights({ context, site }: Call, timeline: Timeline, weights: Signa
 
 /** With no rows to call a function on, pandas hands back the frame's own columns, and what uses the result may raise. */
 export function raisesIfNoRows({ context, site, name }: Call, { timeline }: Rows): void {
-  if (timeline.edges.mayBeEmpty) raisesOnFewer(context, site.span, timeline, 1, `${name}()`, 'maybe');
+  if (mayLackRows(timeline)) raisesOnFewer(context, site.span, timeline, 1, `${name}()`, 'maybe');
 }
 
 export function noteFunction(call: Call, path: string): void {
@@ -146,7 +146,14 @@ export function noteFunction(call: Call, path: string): void {
   }
   const signal = signalOf(first);
   const isToWhole = TO_INTEGER.has(path) && args.length === 1;
-  const { zero, isChange } = rangeOf(signal);
+  const { zero, negative, isChange } = rangeOf(signal);
+  const hasDomain = /^math\.(?:sqrt|log|pow|acos|asin|atanh)/.test(path);
+  const mayBeOutside = hasDomain && (negative === 'usual' || name.startsWith('a'));
+  if (mayBeOutside && isOfManyRows(signal.reach))
+    onNumber(context, site, signal, {
+      ...BAD_VALUE,
+      lack: { isRuledOut: (test, holds) => rulesOut(test, holds, signal, (value) => value < 0) },
+    });
   // The spread of one row is 0.
   const isLogOfSpread = path.startsWith('math.log') && isChange && zero !== 'never' && isOfManyRows(signal.reach);
   if (isLogOfSpread || (isToWhole && signal.gaps.atEdge === 'some runs'))
@@ -154,9 +161,7 @@ export function noteFunction(call: Call, path: string): void {
   else if (isToWhole && signal.gaps.atEdge && isOfManyRows(signal.reach)) needsClearRow(call, signal);
   // A bad value stops a run over all the data too, so only a handler makes it matter.
   if (!context.raising.isWatched) return;
-  const raises = isToWhole
-    ? mayBeUndefined(signal)
-    : path.startsWith('math.') && /sqrt|log|pow/.test(name) && rangeOf(signal).negative === 'usual';
+  const raises = isToWhole ? mayBeUndefined(signal) : mayBeOutside;
   if (raises) onNumber(context, site, signal, BAD_VALUE);
 }
 

@@ -68,11 +68,11 @@ export function raisesOnFewer(
   error: Failure['error'] | 'maybe' = 'ValueError',
 ): void {
   if (timeline.isUnsure) {
-    if (least < 1 || !isUnknown(timeline)) return;
-    if (timeline.edges.mayBeEmpty)
+    if (least < 1 || context.isDeclared) return;
+    if (timeline.edges.mayBeEmpty && isUnknown(timeline))
       return raisesOnRows(context, { span }, timeline, CONSTANT, { isDoubtful: true, lack: {} });
     for (const source of presumedRows(timeline))
-      if (source.group) raisesOnFewer(context, span, source, least, label, 'maybe');
+      if (!source.isUnsure) raisesOnFewer(context, span, source, least, label, 'maybe');
     return;
   }
   const { group } = timeline;
@@ -87,7 +87,9 @@ export function raisesOnFewer(
 
   if (!group && !mayLack) {
     const guard = guardFor(context, span, timeline, least, label);
-    if (guard && obstaclesOf(guard.reach).length > 0) note({ ...guard, isLastResort: true });
+    const obstacles = guard ? obstaclesOf(guard.reach) : [];
+    if (guard && obstacles.length > 0)
+      note(obstacles.every(({ amount }) => amount) ? { ...guard, isLastResort: true } : undefined);
     else if (guard) raising.require(guard, lack);
   } else if (group?.bins && !mayLack && error !== 'maybe' && !raising.isUnderTestOfData) {
     const reason = `${label} needs ${needed} rows of each ${group.bins.noun}, and stops the run with an error if there are fewer. A run can begin or end part-way through any ${group.bins.noun}.`;

@@ -91,6 +91,15 @@ export function joinColumns(condition: Decision, a: readonly Column[], b: readon
   return [...joined, ...added.map((column) => ({ ...column, signal: taintSignal(column.signal, reach) })), ...optional];
 }
 
+/** A Series has one column, whatever it is called in each arm. */
+function columnsOf(condition: Decision, a: Rows, b: Rows): Column[] {
+  const [one, other] = [a.columns[0], b.columns[0]];
+  if (a.form !== 'series' || b.form !== 'series' || !one || !other) return joinColumns(condition, a.columns, b.columns);
+  return [
+    { name: one.name === other.name ? one.name : {}, signal: joinSignals(condition, wholeSignal(a), wholeSignal(b)) },
+  ];
+}
+
 export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): Rows {
   const { reach, site, mask } = given;
   if (a === b) return a;
@@ -102,7 +111,7 @@ export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): R
   const [filled, empty] = isUnfilled(a.timeline) ? [b, a] : [a, b];
   if (isUnfilled(empty.timeline) || empty.timeline.edges.fixedLength === 0) return taint(filled, reach);
   if (a.timeline === b.timeline && a.labels === b.labels)
-    return { ...a, isOrderUnsure: isOrderUnsure(a, b), columns: joinColumns(condition, a.columns, b.columns) };
+    return { ...a, isOrderUnsure: isOrderUnsure(a, b), columns: columnsOf(condition, a, b) };
 
   // `if unfinished: y = y.iloc[:-1]` decides only about rows at the edge, which are not written either way.
   const isOnlyTrimmed =
@@ -133,7 +142,7 @@ export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): R
     isOrderUnsure: isOrderUnsure(a, b),
     labels: a.labels === b.labels || a.form === 'array' || b.form === 'array' ? labelled.labels : 'other',
     timeline: existence === either.existence ? either : either.restated({ existence }),
-    columns: joinColumns(condition, first.columns, second.columns),
+    columns: columnsOf(condition, first, second),
   };
 }
 

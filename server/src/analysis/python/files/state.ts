@@ -38,7 +38,7 @@ export function leftByEarlierRun(call: Call, path: string | undefined): Value | 
     'The task may write this file, so what it finds may come from an earlier run.',
     'If it is a setting, declare `# windowlint: history=0 future=0` here.',
   );
-  const result = unknownResult(context, obstacle, [opaque(gapless(OWN_ROW))]);
+  const result = unknownResult(context, { ...obstacle, isOfEarlierRun: true }, [opaque(gapless(OWN_ROW))]);
   context.raising.pass({ site, reach: signalOf(result).reach, isWide: false });
   return result;
 }
