@@ -94,7 +94,7 @@ def operators_as_methods(script):
             continue
         codes = [script.code_of(side) for side in sides]
         for method, (own, other) in zip(METHODS.get(type(operator), ()), (codes, codes[::-1])):
-            if not re.fullmatch(r"[-\d.]+", own):
+            if not re.fullmatch(r"[-\d.]+|float\(.*\)", own):
                 yield script.replacing(node, f"({own}).{method}({other})")
 
 

@@ -261,8 +261,14 @@ export class Raising {
   /** A run that raises writes nothing. That matters only if one run over all the data would have got past. */
   letThrough(failure: Failure): void {
     const { lack, site, isDoubtful } = failure;
-    if (lack)
-      this.uncaught.push({ ...failure, lack: { ...lack, guard: lack.guard ?? this.noGuard(site, lack, isDoubtful) } });
+    if (lack === undefined) return;
+    // A step that only may raise does not put the script beyond help.
+    const own =
+      lack.guard && obstaclesOf(lack.guard.reach).every(({ kind }) => kind !== 'unbounded') ? lack.guard : undefined;
+    this.uncaught.push({
+      ...failure,
+      lack: { ...lack, guard: own ?? this.noGuard(site, lack, isDoubtful || lack.guard !== undefined) },
+    });
   }
 
   private noGuard(

@@ -64,7 +64,7 @@ export function noteStatistic(call: Call, rows: Rows): void {
 /** A call of numpy's or pandas' that has no model. Unless it is known how many rows it needs, any run may have too few. */
 export function noteUnfollowed(call: Call, operands: readonly Value[]): void {
   const { context, site, name } = call;
-  const needed = rowsNeededBy(name);
+  const needed = rowsNeededBy(name) ?? (OF_ANY_TABLE.has(name) ? 0 : undefined);
   for (const { timeline } of context.isDeclared ? [] : tablesIn(operands).map(({ cell }) => cell.value))
     if (needed === undefined) noteUnknownNeed(call, timeline);
     else raisesOnFewer(context, site.span, timeline, needed, `${name}()`, 'maybe');

@@ -87,9 +87,7 @@ export function raisesOnFewer(
 
   if (!group && !mayLack) {
     const guard = guardFor(context, span, timeline, least, label);
-    const obstacles = guard ? obstaclesOf(guard.reach) : [];
-    if (guard && obstacles.length > 0)
-      note(obstacles.every(({ amount }) => amount) ? { ...guard, isLastResort: true } : undefined);
+    if (guard && obstaclesOf(guard.reach).length > 0) note({ ...guard, isLastResort: true });
     else if (guard) raising.require(guard, lack);
   } else if (group?.bins && !mayLack && error !== 'maybe' && !raising.isUnderTestOfData) {
     const reason = `${label} needs ${needed} rows of each ${group.bins.noun}, and stops the run with an error if there are fewer. A run can begin or end part-way through any ${group.bins.noun}.`;

@@ -2,6 +2,7 @@ import { counted } from '../../../text/count';
 import { MINUTE } from '../../../time/units';
 import { amountOf } from '../../amounts';
 import { dataDependent, DECLARE, FILL_GAPS } from '../../domain/obstacles';
+import { rangeOf } from '../../domain/range';
 import { USUAL_GROWTH, type Window } from '../../domain/reach';
 import type { Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
@@ -21,7 +22,9 @@ export type Start = { readonly pace: number } | 'a mean' | 'a constant';
 export function shareLeftOut({ tolerance }: Context, signal: Signal, start: Start): number {
   if (start === 'a constant') return tolerance / ANY_JUMP;
   // A first reading counts in full, and the result may never swing by more than a later one moves it.
-  const ofFirst = start === 'a mean' ? 1 : Math.min(1, (MARGIN * start.pace) / (1 - start.pace));
+  // Changes cancel in a mean, so the result swings less still.
+  const margin = rangeOf(signal).isChange ? MARGIN / 2 : MARGIN;
+  const ofFirst = start === 'a mean' ? 1 : Math.min(1, (margin * start.pace) / (1 - start.pace));
   return tolerance * Math.min(ofFirst, 1 / jumpOf(signal));
 }
 
