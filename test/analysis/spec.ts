@@ -40,6 +40,12 @@ export function readExamples(): Example[] {
   });
 }
 
+/** The block with one output kept, under the name y1. */
+export function isolate(script: string, output: string): string {
+  const others = script.replaceAll(/^(y\d+) = .*# needs: .*$/gm, (line, name) => (name === output ? line : ''));
+  return `${others}\ny1 = ${output}\n`;
+}
+
 export function spellAnswer({ history, future, conditions }: Output): string {
   const kinds = [...new Set(conditions.map(({ kind }) => kind))].toSorted();
   return `${spellNeed(history)}, ${spellNeed(future)}${kinds.length > 0 ? `, unless ${kinds.join(' or ')}` : ''}`;

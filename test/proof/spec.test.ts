@@ -1,12 +1,6 @@
 import { expect, it } from 'vitest';
-import { readExamples } from '../analysis/spec';
+import { isolate, readExamples } from '../analysis/spec';
 import { describeVerdict, tryOnPandas, worldNamed } from './cut-windows';
-
-/** The block with one output kept, under the name y1. */
-function isolate(script: string, output: string): string {
-  const others = script.replaceAll(/^(y\d+) = .*# needs: .*$/gm, (line, name) => (name === output ? line : ''));
-  return `${others}\ny1 = ${output}\n`;
-}
 
 it('every number in the specification holds on real pandas', { timeout: 900_000 }, () => {
   const examples = readExamples().filter(({ world }) => !world.includes('unrun'));
