@@ -279,6 +279,26 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
     gives: `y1 = s[s > 40].resample('1h').${name}().reindex(s.index.floor('1h').unique()).fillna(0)`,
   })),
   {
+    code: "rows = s[s > 40]\ny1 = rows.resample('1h').apply(lambda hour: hour.max() - hour.min())",
+    says: /Or leave the empty bins out/,
+    followed: "rows = s[s > 40]\ny1 = rows.groupby(rows.index.floor('1h')).apply(lambda hour: hour.max() - hour.min())",
+  },
+  {
+    code: 'rows = s[s > 58]\nprint(rows.iloc[-1])\ny1 = s',
+    says: /Do it only if there are enough/,
+    followed: 'rows = s[s > 58]\n$CODE print(rows.iloc[-1])\ny1 = s',
+  },
+  {
+    code: 'rows = s.where(s > 58)\nprint(rows.idxmax())\ny1 = s',
+    says: /Do it only if there is a value/,
+    followed: 'rows = s.where(s > 58)\n$CODE print(rows.idxmax())\ny1 = s',
+  },
+  {
+    code: 'rows = s[s > 58]\ny1 = None if rows.empty else rows * 2',
+    says: /make the output an empty table/,
+    followed: 'rows = s[s > 58]\ny1 = $CODE if rows.empty else rows * 2',
+  },
+  {
     code: 'y1 = s.where(s > 40).ffill()',
     says: /Cap it, .* leaves the rest of a longer gap blank/,
     followed: 'y1 = s.where(s > 40).ffill($CODE)',

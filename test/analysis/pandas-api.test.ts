@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { ATTRIBUTES, FAMILIES, FUNCTIONS, METHODS } from '../../server/src/analysis/library/registry';
+import { OF_FRAMES } from '../../server/src/analysis/library/table-members';
 import { DELIBERATELY_UNKNOWN } from '../../server/src/analysis/library/unmodelled';
 import { pythonWithPandas } from '../support/toolchain';
 
@@ -53,6 +54,11 @@ describe.each(Object.keys(DELIBERATELY_UNKNOWN) as Owner[])('%s', (owner) => {
   it('has each member that is listed as unknown, and none of those is modelled', () => {
     expect([...unknown].filter((name) => !members.has(name) || modelled(owner).has(name))).toEqual([]);
   });
+});
+
+it.each([2, 3] as const)("the attributes that are taken for a frame's are those of pandas %i", (version) => {
+  const members = python<string[]>(version, 'import json, pandas; print(json.dumps(dir(pandas.DataFrame)))');
+  expect(new Set([...ATTRIBUTES.keys()].filter((name) => members.includes(name)))).toEqual(OF_FRAMES);
 });
 
 it('every function that is modelled exists', () => {

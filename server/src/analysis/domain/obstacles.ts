@@ -39,6 +39,13 @@ export function driftingBins(span: Span, reason: string, advice: string, extras?
   return { kind: 'unbounded', cause: 'drifting-bins', span, reason, advice, ...extras };
 }
 
+/** For a test of whether a filter has left rows, or a count of them. */
+export function rowsLeftByFilter(span: Span, reason: string): Obstacle {
+  const advice =
+    'If this is a test for no rows, make the output an empty table in that case, with `pd.Series(dtype=float)`, or remove the test. To count rows, count them in each hour or day, which changes the values.';
+  return { ...wholeFrame(span, reason), advice };
+}
+
 export function wholeFrame(span: Span, reason: string, recipes?: Obstacle['recipes']): Obstacle {
   const advice = 'Use a fixed number, a rolling window or a figure for each day instead. That changes the values.';
   return { kind: 'unbounded', cause: 'whole-frame-statistic', span, reason, advice, recipes };

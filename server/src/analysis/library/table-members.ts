@@ -1,3 +1,4 @@
+import { words } from '../domain/names';
 import { constant, NONE } from '../domain/plain';
 import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../domain/rows';
 import { combine } from '../domain/signal';
@@ -20,6 +21,9 @@ import { DELIBERATELY_UNKNOWN } from './unmodelled';
 
 /** On an index of times these mean what they do on one stamp, and not what they do on a Series. */
 const OF_TIMES = new Set(['round', 'to_period', 'to_timestamp', 'tz_convert', 'tz_localize']);
+
+/** Any other attribute is a Series' or an index's, so on a frame `df.freq` and `df.dt` are columns. */
+export const OF_FRAMES = words('T at columns dtypes empty flags iat iloc index loc ndim shape size values');
 
 export function tableMember(context: Context, site: Site, table: Table, name: string): Value | Rows {
   const rows = table.cell.value;
@@ -50,12 +54,15 @@ export function tableMember(context: Context, site: Site, table: Table, name: st
       ),
     );
   const attribute = ATTRIBUTES.get(name);
-  const isColumnCalledName = name === 'name' && rows.form === 'frame' && !table.groupKey;
-  if (attribute && !isColumnCalledName) return attribute(context, table, site);
+  const isOwn = rows.columns.some((column) => isCalled(column, name));
+  // What unknown code has made may be a Series.
+  const isColumn =
+    rows.form === 'frame' &&
+    (name === 'name' ? !table.groupKey : !OF_FRAMES.has(name) && (isOwn || !rows.timeline.isUnsure));
+  if (attribute && !isColumn) return attribute(context, table, site);
   if (rows.isList && (name === 'append' || name === 'insert'))
     return method(name, table, (call) => padList(call, table));
 
-  const isOwn = rows.columns.some((column) => isCalled(column, name));
   const column =
     (rows.form === 'frame' || (rows.form === 'series' && name === 'value')) &&
     (isOwn || !DELIBERATELY_UNKNOWN['Series and DataFrame'].has(name))

@@ -69,12 +69,13 @@ interface Trial extends Watch {
 }
 
 const LACKING = {
-  reason: 'This stops with an error if a run, or its first or last bin, lacks the readings that it needs.',
+  reason:
+    'This stops with an error if a reading that it needs is missing or blank, as it can be in a short run, or at the start or end of any run.',
   advice: 'Test for those rows first, or drop the blank ones.',
 };
 const ON_PURPOSE = {
-  reason: 'This can stop one run and not another, since the test before it depends on which rows a run reads.',
-  advice: 'Blank the rows that fail the test, and let the run go on.',
+  reason: 'This can stop one run and not another, since its test depends on which rows the run reads.',
+  advice: 'Print a warning instead, or blank the rows that fail the test, and let the run go on.',
 };
 const IF_NEVER = 'If it never happens, add the comment `# windowlint: history=0` here.';
 

@@ -1,5 +1,5 @@
 import { asCount, compared, mayLackRows } from '../../domain/counts';
-import { wholeFrame } from '../../domain/obstacles';
+import { rowsLeftByFilter } from '../../domain/obstacles';
 import { FALSE, TRUE } from '../../domain/plain';
 import { obstaclesOf } from '../../domain/reach';
 import { isStillEmpty } from '../../domain/rows';
@@ -33,7 +33,7 @@ function isEmpty(context: Context, { cell }: Table, site: Site): Value {
   if (!timeline.group) requireRows(context, site.span, timeline, 1);
   const isCutShort = timeline.group !== undefined && rowsTrimmed(timeline) > (timeline.group.trimmed ?? 0);
   if (!mayLackRows(timeline) && !isCutShort) return FALSE;
-  const obstacle = wholeFrame(site.span, 'Whether a filter leaves any rows depends on every row that the run reads.');
+  const obstacle = rowsLeftByFilter(site.span, 'The filter can leave rows in one run and none in another.');
   const count = timeline.group
     ? signalOf(lengthOfRows(context, site, timeline))
     : asCount(gapless(context.obstruct(timeline.existence, obstacle)), timeline);

@@ -49,7 +49,11 @@ const ewm: MethodModel = (call, rows) => {
 
   const smoothed = (signal: Signal, { name, origin, needsSpread }: Statistic): Signal => {
     if (halflife && name !== 'mean') call.refuse('pandas goes by `times` only for the mean of ewm().');
-    if (needsSpread && ties(signal)) call.refuse(IF_FLAT, 'Use the covariance, which does not divide by the spread.');
+    if (needsSpread && ties(signal))
+      call.refuse(
+        IF_FLAT,
+        'Correlate the readings before they are rounded, limited or filled. Or use the covariance, which does not divide by the spread.',
+      );
     const start = name === 'sum' ? 'a constant' : startsFromOne || mayStandAlone ? { pace: alpha } : 'a mean';
     const usual = shareLeftOut(context, signal, start);
     // The root of what is left out of a variance must be within the tolerance, and a variance squares a jump.

@@ -91,7 +91,7 @@ export function binTimeline(context: Context, source: Timeline, bins: Bins, keep
   const open = dataDependent(
     step.span,
     reason,
-    `Before sum(), mean(), min(), max() or count(), which skip blanks, use \`where(condition)\` in place of the filter. Otherwise ${DECLARE}.`,
+    `Before sum(), mean(), min(), max() or count(), which skip blanks, use \`where(condition)\` in place of the filter. Or leave the empty bins out, by grouping on the floored timestamps, as in \`rows.groupby(rows.index.floor('1h'))\`. Otherwise ${DECLARE}.`,
   );
   const { history, future } = source.existence;
   const needed = skips

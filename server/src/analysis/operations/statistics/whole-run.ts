@@ -3,7 +3,7 @@ import { DATA_GAPS, mayHaveNoValue, NO_GAPS, withEdge } from '../../domain/gaps'
 import { asOrigin, reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { words } from '../../domain/names';
-import { unboundedHistory, wholeFrame } from '../../domain/obstacles';
+import { rowsLeftByFilter, unboundedHistory, wholeFrame } from '../../domain/obstacles';
 import { constant, isNone } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { combine, CONSTANT, gapless, mayBeUndefined, Signal } from '../../domain/signal';
@@ -146,7 +146,12 @@ export function typicalOfRun(
 
 export function lengthOfRows(context: Context, site: Site, timeline: Timeline): Value {
   const obstacle = context.ofCount(
-    wholeFrame(site.span, 'This uses the number of rows that the run reads, which is different in each run.'),
+    mayLackRows(timeline)
+      ? rowsLeftByFilter(
+          site.span,
+          'This uses the number of rows that the filter leaves, which is different in each run.',
+        )
+      : wholeFrame(site.span, 'This uses the number of rows that the run reads, which is different in each run.'),
   );
   if (timeline.group) {
     const count = statisticOf(context, site, 'The number of rows', timeline, CONSTANT, 'count');

@@ -109,8 +109,12 @@ export function raisesOnBlanks(
   signal?: Signal,
   error: Failure['error'] = 'ValueError',
 ): void {
-  const isRuledOut = signal && ((test: Signal, holds: boolean): boolean => ensuresValue(test, holds, timeline, signal));
-  if (!timeline.isUnsure) raisesOnRows(context, site, timeline, CONSTANT, { error, lack: { isRuledOut } });
+  const lack: Lack | undefined = signal && {
+    isRuledOut: (test, holds) => ensuresValue(test, holds, timeline, signal),
+    reason: `This stops with an error if all its values are blank, as they can be in ${timeline.group ? 'the part of a group that a run reads' : 'a short run'}.`,
+    advice: 'Do it only if there is a value, with a test such as `if rows.notna().any():`.',
+  };
+  if (!timeline.isUnsure) raisesOnRows(context, site, timeline, CONSTANT, { error, lack: lack ?? {} });
 }
 
 /** A weighted mean raises if its weights come to 0. Readings do so only in trouble, but a change does on any single row. */

@@ -80,7 +80,12 @@ export function raisesOnFewer(
   const needed = least + rowsTrimmed(timeline) - (group?.trimmed ?? 0);
   const mayLack = mayLackRows(timeline);
   if (least < 1 || needed < (mayLack || !group ? 1 : 2)) return;
-  const lack = { rows: { of: timeline, least }, noneOf: needed === 1 ? timeline.id : undefined };
+  const lack = {
+    rows: { of: timeline, least },
+    noneOf: needed === 1 ? timeline.id : undefined,
+    reason: `This can stop with an error if it gets ${least === 1 ? 'no rows' : `fewer than ${least} rows`}, ${whenShort(timeline)}.`,
+    advice: `Do it only if there are enough, with a test such as \`if len(rows) >= ${least}:\`.`,
+  };
   const kind = error === 'maybe' ? { isDoubtful: true } : { error };
   const note = (guard?: LengthGuard): void =>
     raisesOnRows(context, { span }, timeline, CONSTANT, { ...kind, lack: { ...lack, guard } });
@@ -95,6 +100,12 @@ export function raisesOnFewer(
     const step = { span, label, effect: '' };
     note({ step, reach: context.extend(timeline.existence, { history: obstacle, future: 0 }, step) });
   } else note();
+}
+
+function whenShort(timeline: Timeline): string {
+  const noun = timeline.group?.bins?.noun ?? 'group';
+  if (mayLackRows(timeline)) return 'as it does in a run where the filter leaves too few';
+  return timeline.group ? `and a run can begin or end part-way through any ${noun}` : 'as it can in a short run';
 }
 
 /** Any of these rows, or their lack, can make the step raise. */
