@@ -285,7 +285,7 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
   },
   {
     code: 'rows = s[s > 58]\nprint(rows.iloc[-1])\ny1 = s',
-    says: /Do it only if there are enough/,
+    says: /Do that step only if there are enough rows/,
     followed: 'rows = s[s > 58]\n$CODE print(rows.iloc[-1])\ny1 = s',
   },
   {
@@ -297,6 +297,11 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
     code: 'rows = s[s > 58]\ny1 = None if rows.empty else rows * 2',
     says: /make the output an empty table/,
     followed: 'rows = s[s > 58]\ny1 = $CODE if rows.empty else rows * 2',
+  },
+  {
+    code: 'parts = []\nfor _, day in s.groupby(s.index.date):\n    parts.append(day - day.min())\ny1 = pd.concat(parts)',
+    says: /give the loop's body to the groups' transform/,
+    followed: 'y1 = s.groupby(s.index.date).transform(lambda day: day - day.min())',
   },
   {
     code: 'y1 = s.where(s > 40).ffill()',

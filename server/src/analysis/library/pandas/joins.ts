@@ -1,5 +1,6 @@
 import { bothGaps } from '../../domain/gaps';
 import { isOwnStamp } from '../../domain/meaning';
+import { DECLARE } from '../../domain/obstacles';
 import { NONE, textOf, TRUE } from '../../domain/plain';
 import { union } from '../../domain/reach';
 import {
@@ -49,7 +50,13 @@ const concat: FunctionModel = (call) => {
   const sorts = call.flag('sort');
   const given = call.required('objs');
   const entries = entriesOf(given);
-  const pieces = entries?.map(([, value]) => value) ?? itemsOf(given) ?? call.unreadable('tables');
+  const pieces =
+    entries?.map(([, value]) => value) ??
+    itemsOf(given) ??
+    call.refuse(
+      'windowlint cannot tell which tables concat() is given here.',
+      `If a loop over groups collects them, give the loop's body to the groups' transform() instead. Otherwise ${DECLARE}.`,
+    );
   const tables = pieces
     .filter((piece) => call.acrossColumns() || !edgeRowIn(piece))
     .map((piece) => tableArgument(call, piece));

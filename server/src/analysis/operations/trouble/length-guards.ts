@@ -84,7 +84,7 @@ export function raisesOnFewer(
     rows: { of: timeline, least },
     noneOf: needed === 1 ? timeline.id : undefined,
     reason: `This can stop with an error if it gets ${least === 1 ? 'no rows' : `fewer than ${least} rows`}, ${whenShort(timeline)}.`,
-    advice: `Do it only if there are enough, with a test such as \`if len(rows) >= ${least}:\`.`,
+    advice: `Do that step only if there are enough rows, with a test such as \`if len(rows) >= ${least}:\`.`,
   };
   const kind = error === 'maybe' ? { isDoubtful: true } : { error };
   const note = (guard?: LengthGuard): void =>
@@ -104,8 +104,8 @@ export function raisesOnFewer(
 
 function whenShort(timeline: Timeline): string {
   const noun = timeline.group?.bins?.noun ?? 'group';
-  if (mayLackRows(timeline)) return 'as it does in a run where the filter leaves too few';
-  return timeline.group ? `and a run can begin or end part-way through any ${noun}` : 'as it can in a short run';
+  if (mayLackRows(timeline)) return 'as can happen in a run where a filter leaves too few';
+  return timeline.group ? `and a run can begin or end part-way through any ${noun}` : 'as can happen in a short run';
 }
 
 /** Any of these rows, or their lack, can make the step raise. */

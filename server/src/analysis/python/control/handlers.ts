@@ -183,9 +183,11 @@ function reachOfFailures(context: Context, node: TryNode | WithNode, failures: r
   const keyword = node.nodeType === ParseNodeType.Try ? 'try' : 'with';
   const span = context.places.of(node, { start: node.start, end: node.start + keyword.length });
   const line = context.places.describe(cause.site.span);
-  const reason = `One row that causes an error on ${line} sends the whole run into \`except\`, which changes all its values.`;
-  const advice =
-    'Remove or fill such rows before that line. If there never are any, add the comment `# windowlint: history=0 future=0` here.';
+  const [trigger, cure] = cause.lack?.rows
+    ? [`Having too few rows on ${line}`, `${cause.lack.advice} If it never happens`]
+    : [`One row that causes an error on ${line}`, 'Remove or fill such rows before that line. If there never are any'];
+  const reason = `${trigger} sends the whole run into \`except\`, which changes all its values.`;
+  const advice = `${cure}, add the comment \`# windowlint: history=0 future=0\` here.`;
   const reach = context.statement(node, () =>
     cause.isDoubtful && !cause.lack && !context.isDeclared
       ? unless(NO_REACH, [
