@@ -154,7 +154,7 @@ export const columns: Family = {
   methods: {
     copy: viewOnPandas2('deep', (call, rows) => (call.flag('deep') === false ? rows : call.context.table(rows))),
     'infer_objects set_flags': viewOnPandas2('~copy * ~allows_duplicate_labels', (_call, rows) => rows),
-    set_names: fresh('~names', (_call, rows) => rows),
+    set_names: fresh('~names * @inplace', (_call, rows) => rows),
     select_dtypes: fresh('~include ~exclude', (_call, rows) => ({ ...rows, isOrderUnsure: true })),
     rename: fresh('mapper|index|name * columns axis @copy @inplace ~errors', rename),
     drop: fresh('labels * axis index columns @inplace ~errors', drop),
