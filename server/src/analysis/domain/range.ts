@@ -16,14 +16,16 @@ export interface Range {
    * The `max` and the `min` of values that vary are equal to each other only in trouble.
    */
   readonly mayTie?: boolean | 'max' | 'min' | undefined;
-  /** It is a difference or a spread of readings, so it is 0 while they stay the same. */
-  readonly isChange?: boolean | undefined;
+  /** It is a difference or a spread of readings, so it is 0 while they stay the same. `of steps` do so on healthy data. */
+  readonly isChange?: boolean | 'of steps' | undefined;
   /** All that keeps it from 0 is this constant, which is so small that a smoothed value which is divided by it is not settled. */
   readonly keptAbove?: number | undefined;
   /** It has a divisor that can be as small as this, so it can be thousands of times its usual size. */
   readonly leastDivisor?: number | undefined;
   /** pandas takes it from running sums, so where it should be 0 it is 0 in some runs and a rounding error in others. */
   readonly isRounded?: boolean | undefined;
+  /** The script has rounded it to whole numbers. */
+  readonly isInWholeSteps?: boolean | undefined;
   /** The script has rounded it, or what it is a sum of, to a few decimals. */
   readonly hasFewDigits?: boolean | undefined;
   /** It is a count of time, so no two rows have the same. */
@@ -150,7 +152,8 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
       return {
         zero: mayTie ? 'usual' : 'trouble',
         negative: 'usual',
-        isChange: (first ?? second) === undefined,
+        isChange:
+          (first ?? second) === undefined && (a.range?.mayTie === true && b.range?.mayTie === true ? 'of steps' : true),
         isRounded: left.isRounded && right.isRounded,
         hasFewDigits: left.hasFewDigits && right.hasFewDigits,
       };

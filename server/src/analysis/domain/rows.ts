@@ -14,6 +14,8 @@ export interface Rows {
   readonly mayHoldArrays?: boolean | undefined;
   /** Whether an array has a second axis, where that is known. */
   readonly isTwoDimensional?: boolean | undefined;
+  /** An array may have several numbers in each row. What is made of it may too, until a step is known to leave one. */
+  readonly isWide?: boolean | undefined;
   readonly timeline: Timeline;
   /** What the pandas index holds: the stamps, the positions that the rows once had, a `Meaning` of that name, or something else. */
   readonly labels: 'time' | 'ticks' | 'mirrored' | Numbering | 'other';
@@ -175,7 +177,20 @@ export function wholeSignal({ columns }: Pick<Rows, 'columns'>): Signal {
 }
 
 export function single(rows: Rows, form: Rows['form'], signal: Signal, name: ColumnName = {}): Rows {
-  return { ...rows, form, isList: false, isTwoDimensional: undefined, columns: [{ name, signal }] };
+  return {
+    ...rows,
+    form,
+    isList: false,
+    isTwoDimensional: undefined,
+    isWide: isWide(rows),
+    columns: [{ name, signal }],
+  };
+}
+
+/** Whether it may have several numbers in each row. */
+export function isWide(rows: Rows): boolean {
+  if (rows.form !== 'frame') return rows.form === 'array' && rows.isWide === true;
+  return rows.columns.length > 1 || !(arePositionsKnown(rows) || rows.timeline.isUnsure);
 }
 
 /** What a value needs in order to be both there and right. */

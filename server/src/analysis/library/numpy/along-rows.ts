@@ -3,7 +3,7 @@ import { reachOfDifferences } from '../../domain/linear';
 import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfMixture, rangeOfOptions, SIGNED, ties } from '../../domain/range';
 import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
-import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
+import { isWide, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
 import { changeExample, moveExample } from '../../explain/examples';
 import type { Call } from '../../machine/call';
@@ -70,6 +70,8 @@ function onArray(model: (call: Call, rows: Rows, signal: Signal) => Rows): Funct
 }
 
 const arrayDiff = onArray((call, rows, signal) => {
+  if (isWide(rows) && !call.has('axis'))
+    call.refuse(`With no axis, ${call.name}() subtracts one column from another.`, 'Give diff() `axis=0`.');
   const order = call.integer('n') ?? 1;
   const step = rowStep(call, rows.timeline, order, 'subtracts the value from', changeExample);
   const change = difference(
@@ -112,7 +114,7 @@ const gradient = onArray((call, rows, signal) => {
 /** What wraps round lands only on the edge of what was read, where a statistic of the whole run still sees it. */
 const roll = onArray((call, rows, signal) => {
   if (rows.timeline.group) call.refuse('windowlint cannot follow roll() inside a group.');
-  if (rowsOf(call.value('a'))?.columns[1] && !call.has('axis'))
+  if (isWide(rows) && !call.has('axis'))
     call.refuse('With no axis, roll() moves values between columns.', 'Give it `axis=0`.');
   const periods = call.integer('shift') ?? 0;
   return single(

@@ -2,10 +2,10 @@
 import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { unknown } from '../../domain/obstacles';
-import { constant, NONE, numberOf } from '../../domain/plain';
+import { constant, numberOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
-import { NO_REACH, union, obstaclesOf } from '../../domain/reach';
-import { mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
+import { NO_REACH, obstaclesOf, union } from '../../domain/reach';
+import { isWide, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, mayBeBlank, oneOf, type Signal } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import { Call } from '../../machine/call';
@@ -16,21 +16,15 @@ import { rowwise } from '../../operations/pairing/alignment';
 import { inOrder, rowNumbers } from '../../operations/rows/labels';
 import { reduce } from '../../operations/statistics/reducing';
 import { ofChunk, statisticOf, typicalValue } from '../../operations/statistics/whole-run';
-import { arrayOf, repeated, sized, vector } from '../../operations/tables/arrays';
+import { arrayOf, flattenedKernel, repeated, sized, vector } from '../../operations/tables/arrays';
 import { viewOf } from '../../operations/tables/sharing';
 import { transposed, untransposed } from '../../operations/tables/transposing';
-import { raisesOnFewer } from '../../operations/trouble/length-guards';
+import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
 import { asArray, dtypeOf, storedIn, unlabelled } from '../../operations/values/conversions';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
 
-/** It keeps count of its columns, so that flattening one column is told from flattening several. */
-function matrixOf(rows: Rows): Rows {
-  const array = arrayOf(rows);
-  return { ...array, columns: rows.columns.length > 1 ? rows.columns.flatMap(() => array.columns) : array.columns };
-}
-
-const values: AttributeModel = (context, table) => viewOf(context, table, matrixOf(table.cell.value));
+const values: AttributeModel = (context, table) => viewOf(context, table, arrayOf(table.cell.value));
 
 /** The rows that the script does not write hold whatever was in that memory. */
 function unwritten({ context, site, name }: Call): Signal {
@@ -63,6 +57,7 @@ const filledArray: FunctionModel = (call) => {
     return {
       ...sized(size, across.length > 0 ? filler.needing(signalOf(tuple(across)).reach) : filler),
       isTwoDimensional: across.length > 0,
+      isWide: across.length > 0,
     };
   if (tablesIn([given]).length > 0) call.unreadable('shape');
   // The array may well be as long as a table, and its values do not depend on that length.
@@ -77,34 +72,17 @@ const filledArray: FunctionModel = (call) => {
 };
 
 /** The same number, or the same row of numbers, on each row. */
-function onEveryRow(call: Call, value: Value, times: Value | undefined, isRow: boolean): Value | Rows {
-  if (tablesIn([value]).length > 0) call.refuse(`${call.name}() of a table changes which value belongs to which row.`);
-  const length = isImmutable(value) && !isRow ? numberOf(times) : undefined;
-  if (length !== undefined) return opaque(combine([signalOf(value)], { meaning: { kind: 'vector', length } }));
-  if (times?.kind !== 'count' || times.of !== 'length') return ofChunk(call, tuple([value, times ?? NONE]));
-  return { ...repeated(times, value), isTwoDimensional: isRow };
-}
-
-function refuseRepeating(call: Call): never {
-  return call.refuse(`windowlint can follow ${call.name}() only for one value, or one row of values, on every row.`);
-}
-
 const repeat: FunctionModel = (call) => {
   const [value, times, axis] = [call.required('a'), call.required('repeats'), call.integer('axis')];
   const [only = value, ...others] = itemsOf(value) ?? [];
   const isRow = axis === 0 && only !== value && itemsOf(only) !== undefined;
-  if (times.kind === 'count' && (others.length > 0 || !(isRow || isImmutable(only)))) refuseRepeating(call);
-  return onEveryRow(call, value, times, isRow);
-};
-
-const tile: FunctionModel = (call) => {
-  const [value, repeats] = [call.required('a'), call.required('reps')];
-  const [times, across, ...more] = itemsOf(repeats) ?? [repeats];
-  if (![times, across, ...more].some((one) => one?.kind === 'count')) return onEveryRow(call, value, repeats, false);
-  const isRow = signalOf(value).meaning?.kind === 'vector' || itemsOf(value)?.every(isImmutable);
-  if (more.length > 0 || !(isImmutable(value) || (isRow && across)) || (across && numberOf(across) === undefined))
-    refuseRepeating(call);
-  return onEveryRow(call, value, times, across !== undefined);
+  const isOne = others.length === 0 && (isRow || isImmutable(only));
+  if (tablesIn([value]).length > 0 || (times.kind === 'count' && !isOne))
+    call.refuse('windowlint can follow repeat() only for one value, or one row of values, on every row.');
+  const length = isImmutable(value) ? numberOf(times) : undefined;
+  if (length !== undefined) return opaque(combine([signalOf(value)], { meaning: { kind: 'vector', length } }));
+  if (times.kind !== 'count' || times.of !== 'length') return ofChunk(call, tuple([value, times]));
+  return { ...repeated(times, value), isTwoDimensional: isRow, isWide: isRow };
 };
 
 const arange: FunctionModel = (call) => {
@@ -128,7 +106,7 @@ const arange: FunctionModel = (call) => {
 
 const toArray: FunctionModel = (call) => {
   const data = call.required('a');
-  if (data.kind === 'table') return matrixOf(data.cell.value);
+  if (data.kind === 'table') return arrayOf(data.cell.value);
   // Tables stacked as the rows of a matrix are kept apart, ready for a statistic along axis 0.
   const items = itemsOf(data);
   const copied = items?.map((item) => (item.kind === 'table' ? call.context.table(item.cell.value) : item));
@@ -153,7 +131,7 @@ function flattened(call: Call, array: Value, sizes: readonly Value[]): Value | R
   const shape = sizes
     .flatMap((size) => itemsOf(size) ?? [size])
     .map((size, at) => (at === 0 && isOwnLength(size) ? -1 : numberOf(size)));
-  if (rows.columns.length > 1 || (shape.length > 0 && shape[0] !== -1) || Math.abs(shape[1] ?? 1) !== 1)
+  if (isWide(rows) || (shape.length > 0 && shape[0] !== -1) || Math.abs(shape[1] ?? 1) !== 1)
     call.refuse(`${call.label()} changes which value belongs to which row, which windowlint cannot follow.`);
   return { ...arrayOf(rows), isTwoDimensional: shape.length > 1 };
 }
@@ -164,7 +142,7 @@ const ravel: FunctionModel = (call) => {
   // One row is squeezed to a plain number.
   if (rows && call.name === 'squeeze' && !call.has('axis'))
     raisesOnFewer(call.context, call.site.span, rows.timeline, 2, 'squeeze()', 'maybe');
-  return rows ? flattened(call, array, []) : opaque(withoutTables(call, array));
+  return rows ? flattened(call, array, []) : opaque(flattenedKernel(withoutTables(call, array)));
 };
 
 function withoutTables(call: Call, value: Value): Signal {
@@ -188,7 +166,7 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
   const at = parts.findIndex(isBody);
   const body = rowsOf(parts[at]);
   if (body === undefined) return ofChunk(call, tuple(parts));
-  if (body.columns.length > 1 && (call.name === 'append' || call.name === 'insert'))
+  if (isWide(body) && (call.name === 'append' || call.name === 'insert'))
     call.refuse(`${call.name}() puts the columns end to end, which windowlint cannot follow.`);
   if (body.timeline.group) call.refuse(`windowlint cannot follow ${call.name}() inside a group.`);
   const isCounted = (end: Value): boolean =>
@@ -207,6 +185,8 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
       call.label(),
       'maybe',
     );
+  // A run of fewer rows than were sliced off would come out longer than it was.
+  if (rowsTrimmed(body.timeline) > 1) requireRows(call.context, call.site.span, body.timeline, 1, call.label());
   const count = (ends: readonly Value[]): number => ends.reduce((sum, end) => sum + paddingOf(call, end), 0);
   // Blanks at the ends, or more of the same, leave the usual value as it is.
   const ends = parts.toSpliced(at, 1).flatMap((end) => itemsOf(end) ?? end);
@@ -238,6 +218,11 @@ const pad: FunctionModel = (call) => {
   const [front, back = front] = (itemsOf(width) ?? [width]).map(
     (count) => numberOf(count) ?? call.unreadable('pad_width'),
   );
+  if (rowsOf(array)?.isTwoDimensional || rowsOf(array)?.form === 'frame')
+    call.refuse(
+      'pad() adds columns to a matrix as well as rows, which windowlint cannot follow.',
+      'Pad one column at a time.',
+    );
   // What fills the ends lands only on the edge of what was read.
   call.operands();
   return padded(call, [vector(front ?? 0), array, vector(back ?? 0)]);
@@ -254,7 +239,7 @@ function sideBySide(call: Call): Value | Rows {
     ),
   );
   if (result.kind !== 'rows' || call.name === 'reduce') return result;
-  return { ...result, isTwoDimensional: true, columns: items.flatMap(() => result.columns) };
+  return { ...result, isTwoDimensional: true, isWide: true };
 }
 
 const polyfit: FunctionModel = (call) => {
@@ -285,7 +270,7 @@ export const arrays: Family = {
   methods: {
     to_numpy: view('@dtype @copy na_value', (call, rows) => {
       const filler = call.value('na_value');
-      return mapSignals(matrixOf(rows), (signal) =>
+      return mapSignals(arrayOf(rows), (signal) =>
         filler ? combine([signal, signalOf(filler)], { ifEmpty: undefined }) : signal,
       );
     }),
@@ -346,15 +331,7 @@ export const arrays: Family = {
     'numpy: reshape': view('a shape|newshape *args', (call) =>
       flattened(call, call.required('a'), [call.required('shape'), ...call.rest().args]),
     ),
-    'numpy: expand_dims': view('a axis', (call) => {
-      const array = call.required('a');
-      if (
-        array.kind === 'table' &&
-        (Math.abs(call.integer('axis') ?? 0) !== 1 || arrayOf(array.cell.value).isTwoDimensional)
-      )
-        call.unreadable('axis');
-      return array.kind === 'table' ? flattened(call, array, [constant(-1), constant(1)]) : ofChunk(call, array);
-    }),
+
     'numpy: ndim shape size': fresh('a', (call) => {
       const array = call.required('a');
       return array.kind === 'table'
@@ -364,6 +341,5 @@ export const arrays: Family = {
           : ofChunk(call, array);
     }),
     'numpy: repeat': fresh('a repeats axis', repeat),
-    'numpy: tile': fresh('a|A reps', tile),
   },
 };

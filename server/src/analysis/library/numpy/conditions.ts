@@ -4,7 +4,7 @@ import { combine, CONSTANT, gapless, hasLooseType, oneOf } from '../../domain/si
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { isCallable, isImmutable, itemsOf, method, opaque, type Native, type Value } from '../../machine/values';
+import { isCallable, itemsOf, method, opaque, type Native, type Value } from '../../machine/values';
 import { onEach, resultSignal } from '../../operations/loops/mapping-rows';
 import { rowwise } from '../../operations/pairing/alignment';
 import { filtered } from '../../operations/rows/selecting';
@@ -116,19 +116,7 @@ export const numpyConditions: Family = {
     ),
     'numpy: nonzero flatnonzero': fresh('a', nonZero),
     'numpy: argwhere': fresh('a', argwhere),
-    'numpy: putmask': fresh('a mask values', (call) => {
-      const { context, site } = call;
-      const [array, values] = [call.required('a'), call.given('values') ?? NONE];
-      // A shorter list is repeated from the first row read.
-      if (array.kind !== 'table' || !(values.kind === 'table' || isImmutable(values))) call.unreadable('values');
-      const chosen = context.interpreter.call(
-        { kind: 'library', path: 'numpy.where' },
-        [call.required('mask'), values, array],
-        { span: site.span },
-      );
-      context.interpreter.overwrite(array, chosen, site);
-      return NONE;
-    }),
+
     'numpy: vectorize': fresh('pyfunc otypes ~doc', vectorize),
   },
 };

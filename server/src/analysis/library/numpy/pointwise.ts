@@ -12,8 +12,17 @@ import {
   type Range,
 } from '../../domain/range';
 import { union, withRisks } from '../../domain/reach';
-import { combine, CONSTANT, mayBeBlank, pastGaps, pastInfinities, Signal, uniform } from '../../domain/signal';
-import { isTest, testOf } from '../../domain/term';
+import {
+  combine,
+  CONSTANT,
+  factorOf,
+  mayBeBlank,
+  pastGaps,
+  pastInfinities,
+  Signal,
+  uniform,
+} from '../../domain/signal';
+import { isTest, partsIn, testOf } from '../../domain/term';
 import { asValue } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { isPlain, type Value } from '../../machine/values';
@@ -112,6 +121,16 @@ const nanToNumber: FunctionModel = (call) => {
   return result;
 };
 
+/** Scripts divide a reading, or scale it down, before they raise e to it. One that is scaled up can overflow. */
+const exponential: Compute = (signals, call) => {
+  const parts = signals.flatMap((signal) => [...partsIn(signal)]);
+  const factors = parts.flatMap(({ term }) =>
+    term?.op === '*' ? term.operands.flatMap((one) => factorOf(one) ?? []) : [],
+  );
+  const mayOverflow = Math.abs(factors.reduce((a, b) => a * b, 1)) > 1 && !parts.some(({ term }) => term?.op === '/');
+  return mayOverflow ? partial(signals, call) : total(() => POSITIVE)(signals, call);
+};
+
 const asType: Compute = ([signal = CONSTANT], { site, name }) => cast(site, signal, constant(name));
 
 /** Of the two, only the values may be a table. */
@@ -158,7 +177,7 @@ export const numpyRowByRow: Family = {
       (call) => ofDistances(call, call.required('x')) ?? onEachRow(magnitude)(call),
     ),
     'numpy: square': fresh(ONE, onEachRow(total(rangeOfMagnitude))),
-    'numpy: exp exp2 cosh': fresh(ONE, onEachRow(total(() => POSITIVE))),
+    'numpy: exp exp2 cosh': fresh(ONE, onEachRow(exponential)),
     'numpy: cbrt': fresh(ONE, onEachRow(jumping(total((own) => own)))),
     'numpy: expm1 sinh arcsinh deg2rad rad2deg radians degrees': fresh(ONE, onEachRow(total((own) => own))),
     'numpy: sin cos tan': fresh(ONE, onEachRow(total())),

@@ -2,18 +2,21 @@ import type { Operator } from '../../domain/fold';
 import { bothGaps, eitherGaps } from '../../domain/gaps';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
 import { CONSTANT, oneOf } from '../../domain/signal';
+import { rowsOf } from '../../machine/dependence';
 import type { Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
-import { operate, operateAt } from '../../operations/values/arithmetic';
+import { operate, operateAt, operateByRow } from '../../operations/values/arithmetic';
 import { WITH_JUMP } from '../../operations/windows/edges';
 import { fresh, type Family, type MethodModel, type Model } from '../family';
 
 function operatorMethod(operator: Operator): Model<MethodModel> {
-  const run: MethodModel = (call, _rows, table) => {
+  const run: MethodModel = (call, rows, table) => {
     const other = call.required('other');
     const operands: [Value, Value] = call.name.startsWith('r') ? [other, table] : [table, other];
     const fill = call.value('fill_value');
-    if (fill === undefined) return operate(call.context, call.site, operator, ...operands);
+    const isByName =
+      rows.form === 'frame' && rowsOf(other)?.form === 'series' && (!call.has('axis') || call.acrossColumns());
+    if (fill === undefined) return (isByName ? operate : operateByRow)(call.context, call.site, operator, ...operands);
     return rowwise(call.context, call.site, [...operands, fill], ([a = CONSTANT, b = CONSTANT, filler = CONSTANT]) => {
       const [left = a, right = b] = [a, b].map((side) =>
         side.gaps.kind === 'none'

@@ -9,8 +9,9 @@ import { dependsOnRows, NO_REACH, OWN_ROW } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless } from '../../domain/signal';
 import type { Call } from '../../machine/call';
+import { asValue } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { isPlain, method, opaque, tuple, type Value } from '../../machine/values';
+import { isPlain, method, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
 import { readDuration, readFrequency } from '../../operations/stamps/frequencies';
 import { converted, inNumpy, readZone } from '../../operations/stamps/restamping';
@@ -102,6 +103,18 @@ const now: FunctionModel = (call) => {
   );
 };
 
+/** A time with no date may be given that of the run. Only its time of day is fixed. */
+function timeToday(call: Call): Native {
+  call.unread();
+  const attribute: Native['attribute'] = (name) =>
+    name === 'time'
+      ? method(name, undefined, () => SETTING)
+      : /^(?:hour|minute|second)$/.test(name)
+        ? SETTING
+        : undefined;
+  return { kind: 'native', name: call.name, source: asValue(call.context, now(call)), attribute };
+}
+
 function fromTicks(call: Call, value: Value, ticks: Meaning): Value | Rows {
   const time = timeOfTicks(ticks, timedeltaUnit(call.text('unit') ?? 'ns') ?? call.unreadable('unit'));
   const zone = call.flag('utc') ? readZone(call, constant('UTC')) : undefined;
@@ -117,6 +130,7 @@ function fromTicks(call: Call, value: Value, ticks: Meaning): Value | Rows {
 const toTime: FunctionModel = (call) => {
   const value = call.required('arg');
   if (/^(?:now|today)$/.test(textOf(value) ?? '')) return now(call);
+  if (/^\s*\d\d?:\d\d/.test(textOf(value) ?? '')) return timeToday(call);
   const { meaning } = signalOf(value);
   if (meaning?.kind === 'ticks' && call.name === 'to_datetime') return fromTicks(call, value, meaning);
   const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';

@@ -107,6 +107,8 @@ const apply: MethodModel = (call, rows, table) => {
     const merged = rowwise(call.context, call.site, results, combine);
     return merged.kind === 'rows' ? single(merged, 'frame', wholeSignal(merged), unnamed(rows.columns)) : merged;
   }
+  if (!isAcross && call.flag('raw'))
+    call.refuse('windowlint cannot follow apply() of each column as an array.', 'Leave out raw.');
   if (!isAcross) return onColumns(call, table, how, args, keywords);
 
   call.context.stampUses.relyOn(rows.timeline);

@@ -26,6 +26,7 @@ import {
   ungrouped,
   withOwnIndex,
 } from '../../operations/bins/groups';
+import { tryOnFrame } from '../../operations/bins/part-bins';
 import { nearStartOfBins } from '../../operations/bins/part-of-day';
 import { runLength } from '../../operations/bins/run-lengths';
 import { fillsEachBin, keepsEveryCategory, spreadColumn } from '../../operations/bins/spread-columns';
@@ -102,7 +103,11 @@ const groupby: MethodModel = (call, given) => {
       parameters,
       run: (next) => run(next, withOwnIndex(next, selected, given), keys),
     });
-    if (name === 'transform') return onRows(ANY_ARGUMENTS, (next, all) => transformGroups(next, all, keys, STATISTICS));
+    if (name === 'transform')
+      return onRows(ANY_ARGUMENTS, (next, all) => {
+        tryOnFrame(next, all, keys);
+        return transformGroups(next, all, keys, STATISTICS);
+      });
     if (name === 'cumcount') return onRows('ascending', countWithin);
     if (PICKING.has(name)) return onRows('n|func', pickWithin);
     if (WINDOWS.has(name)) return onRows('*args **', windowsWithin);
@@ -215,7 +220,7 @@ function applyToGroups(call: Call, rows: Rows, given: Rows, keys: Keys, addsKeys
   const stacked = fields &&
     rows.form === 'series' && {
       levels: [...levels, { name: {}, signal: CONSTANT }],
-      timeline: timeline.respaced({ minGap: 0 }),
+      timeline: timeline.respaced({ minGap: 0 }).reordered({ repeats: 'apart' }),
     };
   const columns = fields ?? [{ name: {}, signal: signalOf(tuple([result])) }];
   const results: Rows = { ...aggregator.rows, form: fields ? 'frame' : 'series', columns, ...stacked };
@@ -239,7 +244,7 @@ function turnedIfOneGroup(call: Call, rows: Rows, { bins }: Keys): Rows {
     return rows;
   }
   const obstacle = dataDependent(site.span, reason, 'Return a frame, with to_frame(), and take its column afterwards.');
-  return mapSignals(rows, ({ reach, gaps }) => Signal.of({ reach: context.obstruct(reach, obstacle), gaps }));
+  return { ...rows, timeline: timeline.restated({ existence: context.obstruct(timeline.existence, obstacle) }) };
 }
 
 /** pandas leaves out a row whose key is NaN. With `addsKeys` it lists the rest group by group, under their keys. */
@@ -326,6 +331,8 @@ function walkOverGroups(keys: Keys): Native['walk'] {
 const pivotTable: MethodModel = (call, given) => {
   const { context, site } = call;
   const { timeline } = given;
+  if (call.flag('sort') === false)
+    call.refuse('With sort=False, the columns come in the order that each run meets them.', 'Leave it out.');
   const [values, index, columns] = ['values', 'index', 'columns'].map((name) => call.value(name));
   if (timeline.edges.mayBeEmpty && index?.kind === 'native')
     call.refuse(`windowlint cannot follow ${call.name}() by a Grouper after a filter.`);
@@ -381,7 +388,7 @@ export const grouping: Family = {
     'You can group by a `Grouper`, a date, a floored or shifted timestamp, a period, the hour of the day or a spell. A value then looks no further than its group. `pivot` makes columns only for the values that a run happens to read, so list them with `reindex(columns=…)` before you fill them.',
   methods: {
     groupby: fresh('by ^axis level as_index sort group_keys ~observed ~dropna', groupby),
-    pivot_table: fresh('values index columns aggfunc ~fill_value * ~dropna ~observed ~sort', pivotTable),
+    pivot_table: fresh('values index columns aggfunc ~fill_value * ~dropna ~observed sort', pivotTable),
     pivot: fresh('* values index columns', pivotTable),
   },
   members: { GroupBy: MEMBERS },

@@ -3,7 +3,7 @@ import { spellFrequency } from '../../../time/frequency';
 import { mayLackRows } from '../../domain/counts';
 import { dataDependent } from '../../domain/obstacles';
 import { constant, FALSE, NONE, textOf, TRUE } from '../../domain/plain';
-import { NO_REACH, OWN_ROW, union } from '../../domain/reach';
+import { NO_REACH, obstaclesOf, OWN_ROW, union, unionOf } from '../../domain/reach';
 import { numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
@@ -158,8 +158,17 @@ export const labels: Family = {
       const fill = call.value('fill_value');
       const { taken, rest } = withoutLevels(call, rows, call.value('level') ?? constant(-1));
       const hasEveryValue = taken.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
-      const timeline = rest.levels ? rows.timeline : rows.timeline.respaced({ minGap: rows.timeline.bins.shortest });
-      const { name, signal } = spreadColumn(call, wholeSignal(rows), fill, hasEveryValue);
+      const timeline = rest.levels
+        ? rows.timeline
+        : rows.timeline.respaced({ minGap: rows.timeline.bins.shortest }).reordered({ repeats: 'none' });
+      // A running count names other columns in each run.
+      const { existence } = rows.timeline;
+      const named = unionOf(
+        taken
+          .map(({ signal }) => signal.reach)
+          .filter((reach) => obstaclesOf(reach).length > obstaclesOf(existence).length),
+      );
+      const { name, signal } = spreadColumn(call, wholeSignal(rows).needing(named), fill, hasEveryValue);
       return { ...single(rest, 'frame', signal, name), timeline };
     }),
     rename_axis: fresh('mapper|index * ~columns axis @copy @inplace', (call, rows) => {

@@ -10,6 +10,7 @@ import type { Call } from '../../machine/call';
 import { binAggregator, binsStep, binTimeline } from '../../operations/bins/binned-rows';
 import { binsOf } from '../../operations/bins/binning';
 import { inOwnIndex, transformGroups, withOwnIndex, type Grouping } from '../../operations/bins/groups';
+import { tryOnFrame } from '../../operations/bins/part-bins';
 import { byLabel } from '../../operations/pairing/alignment';
 import { fromNearestRow } from '../../operations/pairing/lookups';
 import { INTERPOLATE, interpolate } from '../../operations/rows/filling';
@@ -53,7 +54,10 @@ const resample: MethodModel = (call, given) => {
     if (name === 'transform')
       return {
         parameters: 'func|arg *args **',
-        run: (next) => transformGroups(next, inOrder(withOwnIndex(next, selected, given), false), grouping, STATISTICS),
+        run: (next) => {
+          tryOnFrame(next, selected, grouping);
+          return transformGroups(next, inOrder(withOwnIndex(next, selected, given), false), grouping, STATISTICS);
+        },
       };
     if (name === 'apply' || name === 'agg' || name === 'aggregate')
       return { parameters: ANY_ARGUMENTS, run: aggregate };

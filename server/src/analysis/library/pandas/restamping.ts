@@ -1,5 +1,5 @@
 import { reportLocalizingAtClockChange } from '../../explain/clock-advice';
-import { acrossZone, newZone, toWallClock, withZoneAgain } from '../../operations/stamps/restamping';
+import { acrossZone, newZone, toWallClock } from '../../operations/stamps/restamping';
 import { fresh, type Family, type FunctionModel, type MethodModel } from '../family';
 
 const changeZoneOfRows: MethodModel = (call, rows) => {
@@ -9,7 +9,7 @@ const changeZoneOfRows: MethodModel = (call, rows) => {
   if (zone)
     reportLocalizingAtClockChange(call, zone, spacing.grid, order.repeats === 'apart' || spacing.clockChange > 0);
   return zone
-    ? withZoneAgain(rows, acrossZone(call, rows, zone, -1, `takes the UTC timestamps for ${zone.name} times`))
+    ? acrossZone(call, rows, zone, -1, `takes the UTC timestamps for ${zone.name} times`)
     : toWallClock(call, rows);
 };
 

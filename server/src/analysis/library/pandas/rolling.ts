@@ -1,6 +1,7 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
 import { DATA_GAPS, eitherGaps, NO_GAPS, POSSIBLE_GAPS, type Gaps } from '../../domain/gaps';
+import { isWhole } from '../../domain/held-as';
 import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { BY_THE_CLOCK, dataDependent, DECLARE, driftingBins, FILL_GAPS } from '../../domain/obstacles';
@@ -144,7 +145,13 @@ const rolling: MethodModel = (call, given, table) => {
         const mayTie = (statistic.name === 'mean' || statistic.name === 'sum') && hasFewDigits(signal);
         const summed = mayTie ? { ...POSITIVE, isRounded: true, hasFewDigits: true } : undefined;
         const range =
-          origin === 'ignored' && statistic.range ? { ...rangeOfSpread(rangeOf(signal)), isRounded: true } : summed;
+          origin === 'ignored' && statistic.range
+            ? {
+                ...rangeOfSpread(rangeOf(signal)),
+                isRounded: true,
+                hasFewDigits: isWhole(signal) || rangeOf(signal).isInWholeSteps,
+              }
+            : summed;
         const result = Signal.of({
           range,
           reach: pastInfinities(mayBeShort ? union(reach, WITH_BLANK_EDGE) : reach),

@@ -10,6 +10,7 @@ import { opaque, tuple, type Value } from '../../machine/values';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { vector } from '../../operations/tables/arrays';
 import { conditionsOf } from '../../operations/trouble/risks';
+import { refuseLooseType } from '../../operations/values/conversions';
 import { shareLeftOut } from '../../operations/windows/decay';
 import {
   keepsLevel,
@@ -33,6 +34,8 @@ function filter(supportOf: (call: Call, given: Signal) => Support): FunctionMode
     const values = call.required('x');
     const rows = rowsOf(values);
     if (rows === undefined) return ofChunk(call, values);
+    if (wholeSignal(rows).heldAs === 'mixed')
+      refuseLooseType(call.site, `${call.name}() can cut off the fractions of its result`);
     const padsWithReadings = !/constant/.test(call.text('mode') ?? '') && call.name !== 'medfilt';
     return applied(call, rows, {
       padsWithReadings,

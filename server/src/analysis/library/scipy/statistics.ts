@@ -11,7 +11,7 @@ import { signalOn } from '../../operations/pairing/alignment';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { asArray } from '../../operations/values/conversions';
-import { accumulated, asTotal } from '../../operations/windows/accumulating';
+import { accumulated, asTotal, spreadingBlanks } from '../../operations/windows/accumulating';
 import { trimmed } from '../../operations/windows/trimming';
 import { overRows } from '../../operations/windows/windows';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -26,7 +26,7 @@ const cumulativeIntegral: FunctionModel = (call) => {
   if (rows === undefined) return ofChunk(call, values);
 
   const times = call.value('x') ?? call.value('dx');
-  const heights = wholeSignal(rows);
+  const heights = spreadingBlanks(wholeSignal(rows));
   const along = times && signalOn(call.context, call.site, times, rows);
   const widths = along && (call.has('x') ? reachOfDifferences(along) : along.reach);
   const step = call.step('takes the area since the row before');

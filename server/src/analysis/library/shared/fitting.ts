@@ -34,5 +34,11 @@ export function appliedToEachRow(call: Call, learnt: Signal, input: Value, isTwo
   // scikit-learn refuses an empty table. Where what was learnt has no number, that is the greater fault.
   if (rowsOf(given)?.timeline.edges.mayBeEmpty && obstaclesOf(learnt.reach).length === 0)
     call.refuse(`${call.name}() raises in a run where the filter leaves no rows.`, 'Call it before you filter.');
-  return result.kind === 'rows' ? { ...result, isTwoDimensional } : result;
+  return result.kind === 'rows'
+    ? {
+        ...result,
+        isTwoDimensional,
+        isWide: isTwoDimensional && (result.isWide === true || call.name === 'predict_proba'),
+      }
+    : result;
 }

@@ -125,6 +125,7 @@ export const rounding: Compute = (signals, call) => {
     isRounded: false,
     isRising: false,
     hasFewDigits,
+    isInWholeSteps: !hasFewDigits,
   });
   const result = onTie(call.site, own, total(range)(signals, call));
   return hasFewDigits ? result : onStep(call.site, own, result);

@@ -76,7 +76,7 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
       timeline: binned.timeline
         .restated({ zone: keys.zone })
         .respaced(isSplit ? { minGap: 0 } : {})
-        .reordered({ isShuffled: keys.isText === true }),
+        .reordered({ isShuffled: keys.isText === true, repeats: isSplit ? 'apart' : 'none' }),
     },
     signal,
   };

@@ -2,15 +2,15 @@
 // tried on a table, which shows where it would raise.
 import { DAY } from '../../../time/units';
 import type { Bins } from '../../domain/bins';
-import { NO_REACH } from '../../domain/reach';
-import type { Rows } from '../../domain/rows';
-import type { Call } from '../../machine/call';
+import { NO_REACH, obstaclesOf } from '../../domain/reach';
+import { wholeSignal, type Rows } from '../../domain/rows';
+import { NotUnderstood, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { tablesIn } from '../../machine/dependence';
-import type { Table, Value } from '../../machine/values';
+import { signalOf, tablesIn } from '../../machine/dependence';
+import { isCallable, tuple, type Table, type Value } from '../../machine/values';
 import { isLabelled } from '../pairing/alignment';
 import { raisesOnFewer } from '../trouble/length-guards';
-import { asGroup } from './groups';
+import { asGroup, type Grouping } from './groups';
 
 /** Runs the action for what it may raise, and undoes all else that it did. */
 export function tryOut<T>(context: Context, action: () => T): T {
@@ -19,6 +19,21 @@ export function tryOut<T>(context: Context, action: () => T): T {
   const { result } = store.attempt(() => context.unshown(() => raising.repeating(action)));
   guards.length = before;
   return result;
+}
+
+/** `transform` hands its function a whole frame, and not each column, if both give the same on the run's first group. */
+export function tryOnFrame(call: Call, rows: Rows, grouping: Grouping): void {
+  const { context, site, args } = call;
+  const how = call.required('func');
+  if (rows.form !== 'frame' || rows.columns.length < 2 || !isCallable(how)) return;
+  const keywords = new Map([...call.keywords].filter(([, value]) => value !== how));
+  const given = [context.table(asGroup(rows, grouping)), ...args.slice(1)];
+  const { reach } = tryOut(context, () =>
+    signalOf(tuple([context.interpreter.call(how, given, { span: site.span }, keywords)])),
+  );
+  const known = obstaclesOf(wholeSignal(rows).reach);
+  const added = obstaclesOf(reach).find((obstacle) => obstacle.kind === 'unknown' && !known.includes(obstacle));
+  if (added) throw new NotUnderstood(added);
 }
 
 /** Where the function returns rows, pandas keeps their own stamps, unless the first bin of the run has just one row. */

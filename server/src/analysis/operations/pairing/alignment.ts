@@ -11,10 +11,10 @@ import {
   isExactName,
   isNumberedInTurn,
   isOrderUnsure,
+  isWide,
   mapSignals,
   matchingColumn,
   wholeSignal,
-  withColumns,
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
@@ -24,7 +24,7 @@ import { outerJoin } from '../../domain/timeline-joins';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { opaque, tuple, type Opaque, type Value } from '../../machine/values';
+import { isImmutable, opaque, type Opaque, type Value } from '../../machine/values';
 import type { Step } from '../../result';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { atRisk } from '../trouble/risks';
@@ -60,16 +60,21 @@ export function rowwise(
     refuse(site, 'A column is broadcast against a row here, which pairs every row with every other.');
   }
 
+  // A column may be broadcast against a row of constants.
+  const widens =
+    tables.some(isWide) ||
+    (tables.some((rows) => rows.isTwoDimensional) && operands.some((one) => one.kind !== 'table' && !isImmutable(one)));
   const [first] = tables;
   const isNamed = tables.some(isLabelled) && operands.some(isFixedSeries);
   if (first && !isNamed && tables.every((rows) => isTwinColumn(rows, first))) {
     const signals = operands.map(
       (operand, at) => forOneColumn(scalars[at], first) ?? wholeSignal(rowsOf(operand) ?? first),
     );
-    return withColumns(
-      first,
-      resultNames(tables, first).map((name) => ({ name, signal: compute(signals) })),
-    );
+    return {
+      ...first,
+      isWide: widens,
+      columns: resultNames(tables, first).map((name) => ({ name, signal: compute(signals) })),
+    };
   }
 
   const common = commonRows(site, tables);
@@ -88,7 +93,7 @@ export function rowwise(
     name,
     signal: compute(readers.map((read) => read(name))),
   }));
-  return withColumns(target, columns);
+  return { ...target, isWide: widens, columns };
 }
 
 /** As `where` and `clip` do, it keeps the first operand's rows, whatever the others have. */
@@ -125,8 +130,15 @@ function forOneColumn(scalar: Signal | undefined, { form, columns, isTwoDimensio
 
 /** An operation with `axis=1`: any column may feed any other, but no row feeds another. */
 export function acrossEachRow(call: Call, rows: Rows): Rows {
-  const { reach } = combine([wholeSignal(rows), signalOf(tuple(call.unread()))]);
+  const { reach } = combine([wholeSignal(rows), besideEachRow(call, rows, call.unread())]);
   return mapSignals(rows, () => Signal.of({ reach, gaps: DATA_GAPS }));
+}
+
+/** The other arguments of such an operation. A table among them is matched with the rows. */
+export function besideEachRow({ context, site }: Call, rows: Rows, others: readonly Value[]): Signal {
+  return combine(
+    others.map((other) => (tablesIn([other]).length > 0 ? signalOn(context, site, other, rows) : signalOf(other))),
+  );
 }
 
 function belongsToOneRow({ reach, meaning }: Signal): boolean {

@@ -99,6 +99,7 @@ export function sliced(context: Context, site: Site, rows: Rows, { start, stop, 
       result,
       from.end === 'back' ? 'bottom' : 'top',
       from.end === to.end ? Math.abs(to.rows - from.rows) : undefined,
+      Math.min(from.rows, to.rows),
     );
   if (Math.abs(stride) === 1) return result;
   const reason = `The slice keeps one row in ${Math.abs(stride)}, counted from the first row that the run reads.`;
@@ -135,6 +136,7 @@ function atEdge(
   rows: Rows,
   end: 'top' | 'bottom',
   fixedLength: number | undefined,
+  skipped = 0,
 ): Rows {
   const { timeline } = rows;
   if (context.hasOneRow) return rows;
@@ -155,7 +157,10 @@ function atEdge(
   );
   return countingEmptyBins(
     rows,
-    timeline.subset(timeline.id.subset(), existence, (own) => own, { fixedLength }),
+    timeline.subset(timeline.id.subset(), existence, (own) => own, {
+      fixedLength,
+      front: skipped + Math.max(0, rowsTrimmed(timeline)),
+    }),
   );
 }
 

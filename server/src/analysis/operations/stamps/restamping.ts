@@ -6,11 +6,9 @@ import { fromStamp, mayInterleave, movedPastBin, stampGrid } from '../../domain/
 import { mapReach } from '../../domain/linear';
 import type { Meaning } from '../../domain/meaning';
 import { textOf } from '../../domain/plain';
-import type { Reach } from '../../domain/reach';
 import { mapSignals, withColumns, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
 import type { Spacing } from '../../domain/spacing';
-import { hasSameOrder } from '../../domain/timeline';
 import { AT_CLOCK_CHANGES } from '../../explain/bin-advice';
 import { binsEffect } from '../../explain/bin-words';
 import { moveExample } from '../../explain/examples';
@@ -113,11 +111,7 @@ export function stampedAs(
     timeline:
       result.timeline.zone === meaning.zone ? result.timeline : result.timeline.restated({ zone: meaning.zone }),
   };
-  if (meaning.isWallClock) return toWallClock(call, zoned);
-  const { offset = 0, clockChange = 0 } = meaning.zone ?? {};
-  const isLocalized =
-    meaning.kind === 'stamp' && meaning.latest === -offset && meaning.earliest === -offset - clockChange;
-  return isLocalized ? withZoneAgain(rows, zoned) : zoned;
+  return meaning.isWallClock ? toWallClock(call, zoned) : zoned;
 }
 
 /** A local day of 25 hours has ended all the same when the next begins. */
@@ -172,38 +166,7 @@ export function acrossZone(
 
 /** Assumed about Stream: it takes a naive stamp for UTC. */
 export function toWallClock(call: Pick<Call, 'context' | 'site'>, rows: Rows): Rows {
-  const stripped = acrossZone(
-    call,
-    rows,
-    rows.timeline.zone ?? UTC,
-    1,
-    'leaves local times, which Stream takes for UTC',
-  );
-  // Only a stamp that the clocks never repeat is sure to find its way back.
-  if ((rows.timeline.bins?.shortest ?? 0) >= DAY) STRIPPED.set(stripped.timeline.existence, { zoned: rows, stripped });
-  return stripped;
-}
-
-/** Each table of local days that has lost its zone, by what its rows then need. */
-const STRIPPED = new WeakMap<Reach, { readonly zoned: Rows; readonly stripped: Rows }>();
-
-/** Giving local days their zone again undoes the move, for each column that has needed nothing more since. */
-export function withZoneAgain(rows: Rows, localized: Rows): Rows {
-  const { zoned, stripped } = STRIPPED.get(rows.timeline.existence) ?? {};
-  if (
-    !zoned ||
-    !stripped ||
-    !hasSameOrder(rows.timeline, stripped.timeline) ||
-    zoned.timeline.zone !== localized.timeline.zone
-  )
-    return localized;
-  const columns = localized.columns.map((column, at) => {
-    const { reach, gaps, ifEmpty, range } = rows.columns[at]?.signal ?? column.signal;
-    const before = zoned.columns[stripped.columns.findIndex(({ signal }) => signal.reach === reach)]?.signal;
-    return { name: column.name, signal: Signal.of({ reach: (before ?? column.signal).reach, gaps, ifEmpty, range }) };
-  });
-  const { bins } = zoned.timeline;
-  return { ...localized, columns, timeline: zoned.timeline.restated({ bins: bins && { ...bins, isOfDates: false } }) };
+  return acrossZone(call, rows, rows.timeline.zone ?? UTC, 1, 'leaves local times, which Stream takes for UTC');
 }
 
 export function readZone(call: Call, value: Value): Zone {

@@ -3,20 +3,21 @@ import { NO_GAPS, withEdge } from '../../domain/gaps';
 import { words } from '../../domain/names';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
-import { mapSignals, numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
+import { isWide, mapSignals, numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, isBlankIfEmpty, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
 import { isTest, markedAs, negationOf, testOf } from '../../domain/term';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
 import { seenAcrossColumns } from '../bins/spread-columns';
+import { besideEachRow } from '../pairing/alignment';
 import { noteStatistic } from '../trouble/failures';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { atRisk, riskOfFlatness } from '../trouble/risks';
 import { onFading } from '../trouble/small-errors';
 import { gapTest, haveSameStamps, knownValue, verdict, verdictOnRows } from '../values/verdicts';
 import { statisticNamed } from './aggregations';
-import { isTally, tallyOf, onlyItem } from './tallies';
+import { isTally, onlyItem, tallyOf } from './tallies';
 import { COUNTS, statisticOf, typicalOfRun, valueAtEdge } from './whole-run';
 
 /** Of a column that is the same on every row, these give that value. */
@@ -37,10 +38,15 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
       : rows,
   );
   if (isAcross) {
+    if (statisticNamed(call.name).isList)
+      call.refuse(
+        `Across the columns, ${call.name}() makes as many columns as the run's longest answer needs.`,
+        'For a vote of three, use `median(axis=1)`.',
+      );
     const skipsGaps = call.name.startsWith('nan') || (rows.form !== 'array' && call.flag('skipna') !== false);
     const isNeverBlank = COUNTS.has(call.name) && !call.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));
     const gaps = isNeverBlank ? NO_GAPS : signal.gaps;
-    const reach = union(isNeverBlank ? pastGaps(signal.reach) : signal.reach, signalOf(tuple(others)).reach);
+    const reach = union(isNeverBlank ? pastGaps(signal.reach) : signal.reach, besideEachRow(call, rows, others).reach);
     const ifEmpty =
       TYPICAL.has(call.name) && rows.columns.every((one) => isBlankIfEmpty(one.signal)) ? 'blank' : undefined;
     const { needsSpread, jumps } = statisticNamed(call.name);
@@ -50,8 +56,13 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
       rows.form === 'array' ? 'array' : 'series',
       jumps ? onFading(call.site, signal, plain) : plain,
     );
-    return call.flag('keepdims') ? { ...result, isTwoDimensional: true } : result;
+    return { ...result, isTwoDimensional: call.flag('keepdims') || undefined, isWide: others.length > 0 };
   }
+  if (rows.timeline.group && isWide(rows) && call.has('a') && !call.has('axis'))
+    call.refuse(
+      `With no axis, ${call.name}() takes in all the columns of a group, which windowlint cannot follow.`,
+      "Use pandas' own method, or one column at a time.",
+    );
   if (call.name.startsWith('idx') && rows.timeline.group && numberingOf(rows))
     call.refuse(
       `${call.name}() gives a row's number, which differs from run to run.`,

@@ -11,6 +11,11 @@ export function vector(length: number, numberAt?: (position: number) => number):
   return { ...opaque(gapless(NO_REACH, { meaning: { kind: 'vector', length, numbers } })), dimensions: 1 };
 }
 
+/** A kernel whose numbers are not known may have been broadcast to a matrix, so it may now be longer. */
+export function flattenedKernel(signal: Signal): Signal {
+  return signal.meaning?.kind === 'vector' && !signal.meaning.numbers ? combine([signal]) : signal;
+}
+
 export function arrayOf(rows: Rows): Rows {
   const presence = presenceOf(rows.columns);
   const signal = presence === NO_REACH ? wholeSignal(rows) : wholeSignal(rows).needing(presence);

@@ -1,3 +1,4 @@
+import { isFlag, isWhole } from '../../domain/held-as';
 import { constant, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import {
@@ -120,7 +121,14 @@ export function withColumnsListed(rows: Rows, names: Value, fill: Value | undefi
     const name = columnName(key) ?? {};
     const own = matchingColumn(listed, name);
     const isSure = !listed.isOrderUnsure && listed.columns.some((column) => isCalled(column, name));
-    return { name, signal: isSure ? own : own === BLANK ? combine([added]) : (fill ? oneOf : combine)([own, added]) };
+    if (isSure || own === BLANK) return { name, signal: isSure ? own : combine([added]) };
+    // In a run that lacks the column, it has the type of what fills it.
+    return {
+      name,
+      signal: fill
+        ? oneOf([own, added], isWhole(added) && !isFlag(added) ? { heldAs: 'mixed' } : {})
+        : combine([own, added]),
+    };
   };
   const columns = (itemsOf(names) ?? [names]).map(columnOf);
   return mapSignals({ ...rows, columns, isOrderUnsure: false }, (signal) => taintSignal(signal, signalOf(names).reach));

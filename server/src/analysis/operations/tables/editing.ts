@@ -1,14 +1,13 @@
 // Writing into a table, and into whatever shares its memory.
 import { mayLackRows } from '../../domain/counts';
-import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
+import { EDGE_GAPS, eitherGaps, NO_GAPS, withEdge } from '../../domain/gaps';
 import { isOwnStamp } from '../../domain/meaning';
 import { constant, numberOf, textOf } from '../../domain/plain';
-import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, union } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, union, withRisks } from '../../domain/reach';
 import {
   columnsNamed,
   isCalled,
   isNumberedInTurn,
-  mapSignals,
   matchingColumn,
   numberingOf,
   readColumn,
@@ -19,7 +18,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { BLANK, combine, gapless, oneOf, Signal, uniform } from '../../domain/signal';
+import { BLANK, gapless, oneOf, Signal, uniform } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { haveSameValues } from '../../domain/term';
 import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
@@ -38,13 +37,13 @@ import { isAlways } from '../stamps/clock-patterns';
 import { againstEdge, betweenFoundRows } from '../stamps/edge-stamps';
 import { timeNamedBy } from '../stamps/ticks';
 import { raisesOnFewer } from '../trouble/length-guards';
+import { asFiller } from '../trouble/risks';
 import { refuse } from '../trouble/unknown';
 import { choose } from '../values/choosing';
 import { storedIn } from '../values/conversions';
 import { taintSignal } from '../values/either';
-import { asMasked } from '../values/masks';
 import { WITH_PADDING } from '../windows/edges';
-import { trimmed } from '../windows/trimming';
+import { requireWhole, trimmed } from '../windows/trimming';
 import { adopting } from './adopting';
 import { columnName, renamed } from './columns';
 import { overwrite, replaceRows, shareMemory } from './sharing';
@@ -180,6 +179,9 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     const count = Math.max(from.rows, to.rows);
     if (from.end === to.end && itemsOf(value))
       raisesOnFewer(context, site.span, rows.timeline, count, 'The assignment');
+    const piece = rowsOf(value)?.timeline;
+    if (from.end === to.end && piece && piece.edges.front > Math.min(from.rows, to.rows))
+      requireWhole(context, site, piece, 'The assignment');
     if (from.end === to.end) return editedAtEdge(context, site, rows, old, value, from.end, count);
     if (from.end === 'front') return editedInside(context, site, rows, old, value, from.rows, to.rows);
   }
@@ -278,9 +280,17 @@ function editedAtEdge(
   const isBlank = count > 0 && (written.gaps.kind !== 'none' || written.gaps.atEdge !== undefined);
   const kept = old.needing(count > 0 && !isBlank ? union(existence, WITH_PADDING) : existence, {
     meaning: undefined,
-    gaps: eitherGaps(old.gaps, isBlank ? EDGE_GAPS : NO_GAPS),
+    gaps: eitherGaps(
+      old.gaps,
+      withEdge(NO_GAPS, isBlank ? (signalOf(value) === BLANK ? 'every run' : 'some runs') : undefined),
+    ),
   });
-  return hasInnerEdges(rows.timeline) ? oneOf([kept, written]) : kept;
+  // An infinity there spoils a running total.
+  const risks = withRisks(
+    NO_REACH,
+    asFiller(site, signalOf(value)).reach.risks.filter(({ isInfinite }) => isInfinite),
+  );
+  return hasInnerEdges(rows.timeline) ? oneOf([kept, written]) : kept.needing(risks);
 }
 
 function editedInside(
@@ -307,12 +317,6 @@ function editedInside(
 export function writeAttribute(context: Context, site: Site, table: Table, name: string, value: Value): void {
   const rows = table.cell.value;
   if (name === 'index') replaceRows(context, site, table, withIndex(context, site, rows, value));
-  else if (name === 'mask' && rows.form === 'array')
-    overwrite(
-      context,
-      table,
-      asMasked(mapSignals(rows, (signal) => combine([signal, signalOn(context, site, value, rows)]))),
-    );
   else if (rows.form === 'array' && name !== 'fill_value') refuse(site, `windowlint cannot follow setting ${name}.`);
   else if (name === 'columns') replaceRows(context, site, table, renamed(context, site, rows, value));
   else if (name === 'name' && rows.form !== 'frame')

@@ -72,7 +72,11 @@ export function splitKey(
 export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, isSure = false): Rows {
   if (isAll(key)) return rows;
   if (rows.form !== 'frame')
-    return { ...rows, isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library' };
+    return {
+      ...rows,
+      isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library',
+      isWide: numberOf(key) === undefined && (rows.isWide === true || itemsOf(key) !== undefined),
+    };
   if (access !== 'position' && key.kind !== 'slice')
     return selectColumns(rows, key, isSure) ?? refuse(site, 'The table is not known to have this column.');
   const position = numberOf(key);

@@ -56,7 +56,7 @@ export function allowingForSteps(signal: Signal, { id: { origin }, existence }: 
 function isFadingFlag(signal: Signal): boolean {
   const mean = isApproximate(signal.reach) ? meanIn(signal) : undefined;
   const range = mean && rangeOf(mean);
-  return range?.zero === 'usual' && range.negative !== 'usual' && !range.isChange;
+  return range?.zero === 'usual' && range.negative !== 'usual' && range.isChange !== true;
 }
 
 function obstructed(result: Signal, obstacle: Obstacle): Signal {
@@ -189,9 +189,17 @@ function hasMargin(signal: Signal): boolean {
   );
 }
 
+const LEAST_SPREAD = 0.1;
+
 /** A test that tells a spread of 0 from one just above it. */
 export function besideRounded(site: Site, operator: Operator, a: Signal, b: Signal, result: Signal): Signal {
-  if (mayLieOnStep(a) || mayLieOnStep(b)) return onTie(site, mayLieOnStep(a) ? a : b, result);
+  // A spread of whole numbers is either 0 or well above it.
+  const isNearZero = (side: Signal, limit: Signal): boolean =>
+    rangeOf(side).negative === 'never' &&
+    Boolean(rangeOf(side).isChange) &&
+    Math.abs(factorOf(limit) ?? 1) < LEAST_SPREAD;
+  const tied = mayLieOnStep(a) && !isNearZero(a, b) ? a : mayLieOnStep(b) && !isNearZero(b, a) ? b : undefined;
+  if (tied) return onTie(site, tied, result);
   const [left, right] = [rangeOf(a), rangeOf(b)];
   const tips = (above: number, below: number): boolean =>
     onNumbers(operator, above, below) !== onNumbers(operator, 0, 0);

@@ -9,12 +9,14 @@ import { combine, CONSTANT, factorOf, hasLooseType, mayBeBlank, type Signal } fr
 import { isTest, testOf } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
+import { rowsOf } from '../../machine/dependence';
 import { opaque, type Value } from '../../machine/values';
 import { againstRunLength } from '../bins/run-lengths';
 import { distancesFrom } from '../loops/nearest-row';
-import { rowwise } from '../pairing/alignment';
+import { isLabelled, missingAtEdge, rowwise } from '../pairing/alignment';
 import { foundInside } from '../pairing/time-axes';
 import { againstEdge } from '../stamps/edge-stamps';
+import { raisesOnRows } from '../trouble/length-guards';
 import { domainOf, outside } from '../trouble/risks';
 import { afterSpike, besideRounded, besideSmoothed, onStep, onTie } from '../trouble/small-errors';
 import { orUnknown, refuse } from '../trouble/unknown';
@@ -22,8 +24,35 @@ import { refuseLooseType } from './conversions';
 import { broadcast, meaningOf } from './operator-meanings';
 import { countAgainstLength } from './verdicts';
 
-/** An operator where either side is computed from the data. */
+/** An operator where either side is computed from the data. Unlike pandas' methods, it does not match every pair of tables by row. */
 export function operate(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value | Rows {
+  const [a, b] = [rowsOf(left), rowsOf(right)];
+  if (a && b && [a, b].every((rows) => isLabelled(rows) && !rows.timeline.isUnsure)) {
+    const mayDiffer = [missingAtEdge(a.timeline, b.timeline), missingAtEdge(b.timeline, a.timeline)].includes(
+      'some runs',
+    );
+    const lack = {
+      reason:
+        'Comparing two tables stops with an error unless their timestamps are the same, and here they differ at the start or end of some runs.',
+      advice: 'Compare their difference with 0, which leaves out a row that only one has.',
+    };
+    if (isComparison(operator) && mayDiffer)
+      raisesOnRows(context, site, a.timeline, CONSTANT, { error: 'ValueError', lack });
+    if (a.form !== b.form && operator !== '@')
+      refuse(site, BY_COLUMN_NAME, "Take the frame's column first, as in `x1['value']`.");
+  }
+  return operateByRow(context, site, operator, left, right);
+}
+
+const BY_COLUMN_NAME = "pandas matches a Series with a frame's column names here, and not with its rows.";
+
+export function operateByRow(
+  context: Context,
+  site: Site,
+  operator: Operator,
+  left: Value,
+  right: Value,
+): Value | Rows {
   const own =
     (left.kind === 'native' ? left.operate?.(operator, right, site) : undefined) ??
     (right.kind === 'native' && operator === '+' ? right.operate?.(operator, left, site) : undefined);
@@ -75,6 +104,8 @@ function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): v
       'Fix the type first, with `astype(bool)`.',
     );
   if (heldAfter(operator, [a, b]) !== 'mixed') return;
+  if (operator === '<<' || (operator === '*' && [a, b].some((side) => Math.abs(factorOf(side) ?? 0) > MAX_FACTOR)))
+    refuseLooseType(site, 'this overflows');
   if (operator === '**' && (exponent < 0 || exponent > MAX_EXPONENT))
     refuseLooseType(site, 'this power fails or overflows');
   if ((operator === '//' || operator === '%') && rangeOf(b).zero !== 'never')
@@ -82,6 +113,7 @@ function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): v
 }
 
 const MAX_EXPONENT = 3;
+const MAX_FACTOR = 1e6;
 
 /** With what may go wrong there. */
 export function operateAt(context: Context, site: Site, operator: Operator, a: Signal, b: Signal): Signal {

@@ -15,7 +15,7 @@ import {
 } from '../../domain/rows';
 import { gapless, oneOf, uniform, type Signal } from '../../domain/signal';
 import { haveSameValues, isMask, negationOf, testOf } from '../../domain/term';
-import { hasSameTrim, isUnfilled } from '../../domain/timeline';
+import { isUnfilled } from '../../domain/timeline';
 import { eitherTimeline } from '../../domain/timeline-joins';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -55,23 +55,6 @@ function areOpposite(a: Signal, b: Signal): boolean {
   return haveSameValues(negationOf(a), b) || haveSameValues(a, negationOf(b));
 }
 
-/** `if not fine.all(): z = z[fine]` only saves work: with no row picked, the filter would keep them all. */
-function isSkippedFilter(mask: Signal, kept: Rows, all: Rows): boolean {
-  const { origin } = kept.timeline.id;
-  if (origin.kind !== 'subset' || origin.of !== all.timeline.id || !origin.where || !areOpposite(origin.where, mask))
-    return false;
-  const isAlike = ({ name, signal }: Column, at: number): boolean =>
-    name === all.columns[at]?.name && haveSameValues(signal, all.columns[at].signal);
-  return (
-    kept.labels === all.labels &&
-    hasSameTrim(kept.timeline, all.timeline) &&
-    kept.timeline.descending === all.timeline.descending &&
-    kept.timeline.zone === all.timeline.zone &&
-    kept.columns.length === all.columns.length &&
-    kept.columns.every(isAlike)
-  );
-}
-
 export function joinColumns(condition: Decision, a: readonly Column[], b: readonly Column[]): Column[] {
   const joined = a.map(({ name, signal }) => {
     const others = columnsNamed(b, name);
@@ -103,11 +86,11 @@ function columnsOf(condition: Decision, a: Rows, b: Rows): Column[] {
 export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): Rows {
   const { reach, site, mask } = given;
   if (a === b) return a;
-  const [edited, skipped] = given.whenEnoughRows ? [a, b] : [b, a];
+  const skipped = given.whenEnoughRows ? b : a;
   // A test of other rows says nothing about these.
   const isOfThese = mask && a.form === b.form && given.rows === skipped.timeline.id.subset(mask);
   const condition = isOfThese ? given : { ...given, mask: undefined };
-  if (condition.mask && isSkippedFilter(condition.mask, edited, skipped)) return edited;
+
   const [filled, empty] = isUnfilled(a.timeline) ? [b, a] : [a, b];
   if (isUnfilled(empty.timeline) || empty.timeline.edges.fixedLength === 0) return taint(filled, reach);
   if (a.timeline === b.timeline && a.labels === b.labels)

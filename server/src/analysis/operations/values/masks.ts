@@ -28,17 +28,11 @@ export function isMaskedArray(rows: Rows): boolean {
   return rows.form === 'array' && !rows.isList && wholeSignal(rows).reach.isNullable;
 }
 
-/** A sum, a difference and a magnitude keep the flags of their operands. */
-function hasFullMask({ term }: Signal, depth = 4): boolean {
-  if (term?.op !== '+' && term?.op !== '-' && term?.op !== 'abs') return term?.op === 'masked';
-  return depth > 0 && term.operands.some((operand) => hasFullMask(operand, depth - 1));
-}
-
 export function memberOfMasked(context: Context, site: Site, table: Table, name: string): Value | undefined {
   const rows = table.cell.value;
   const shown = (change: (signal: Signal) => Signal): Value => viewOf(context, table, mapSignals(rows, change));
   if (name === 'data') return shown(({ reach, gaps }) => Signal.of({ reach, gaps }));
-  if (name === 'mask' && !hasFullMask(wholeSignal(rows)))
+  if (name === 'mask' && wholeSignal(rows).term?.op !== 'masked')
     refuse(
       site,
       'In a run where nothing is masked, this mask can be one False, and not a flag for each row.',

@@ -1,4 +1,4 @@
-import { DATA_GAPS } from '../../domain/gaps';
+import { DATA_GAPS, eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
 import { asOrigin } from '../../domain/linear';
 import { rangeOf, SIGNED } from '../../domain/range';
 import type { Risk } from '../../domain/risk';
@@ -68,6 +68,11 @@ export function asTotal({ name, site }: Call, given: Signal, risks: readonly Ris
   return risks.some(({ isUsual }) => isUsual) ? undefined : signal.unless(conditions);
 }
 
+/** For a step in which a NaN on a run's first row spoils every row after it. */
+export function spreadingBlanks(signal: Signal): Signal {
+  return signal.gaps.atEdge ? signal.restated({ gaps: eitherGaps(signal.gaps, POSSIBLE_GAPS) }) : signal;
+}
+
 export function accumulate(call: Call, rows: Rows, skipsGaps: boolean): Rows {
   const rewrites = afreshEachDay(call, rows);
   if (call.acrossColumns()) return acrossEachRow(call, rows);
@@ -84,7 +89,7 @@ export function accumulate(call: Call, rows: Rows, skipsGaps: boolean): Rows {
     return accumulated(
       call,
       rows.timeline,
-      total ?? combine([signal], { gaps: DATA_GAPS }),
+      total ? (skipsGaps ? total : spreadingBlanks(total)) : combine([signal], { gaps: DATA_GAPS }),
       total !== undefined && isTotal,
       rewrites,
     );

@@ -41,7 +41,7 @@ export function jumpOf(signal: Signal): number {
   if (isMask(converted ?? signal)) return 1;
   const choices = [...partsIn(signal)].flatMap((part) => (part.term?.op === 'choice' ? [part.term.operands] : []));
   // A change that has been put beside other values may have been filled with those.
-  const isChange = (part: Signal): boolean => !dependsOnRows(part.reach) || rangeOf(part).isChange === true;
+  const isChange = (part: Signal): boolean => !dependsOnRows(part.reach) || Boolean(rangeOf(part).isChange);
   const isMixed =
     reach.jumpIfFilled === JUMP_IN_CHANGES && ![signal, ...choices.flatMap(([, ...arms]) => arms)].every(isChange);
   if (isMixed) return Math.max(reach.jump, POSSIBLE_JUMP);

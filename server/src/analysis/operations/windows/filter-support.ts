@@ -12,6 +12,7 @@ import type { Call } from '../../machine/call';
 import { SIDES } from '../../result';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { acrossRisks } from '../trouble/risks';
+import { spreadingBlanks } from './accumulating';
 import { decaying, weightWithin } from './decay';
 import { unchained, WITH_JUMP } from './edges';
 import { overAllRows, overWindow, rowsWindow } from './windows';
@@ -44,7 +45,7 @@ export function applied(call: Call, rows: Rows, support: Support): Rows {
       support.ignoresOrigin ? reachOfDifferences(given) : given.reach,
       support.padsWithReadings ? NO_REACH : WITH_JUMP,
     ),
-    gaps: thinnedGaps(given.gaps),
+    gaps: thinnedGaps((keepsState ? spreadingBlanks(given) : given).gaps),
   });
   const where = `${counted(-first, 'row')} before each timestamp${last > 0 ? ` and ${last} after` : ''}`;
   const gap = regularStep(timeline);

@@ -21,7 +21,11 @@ export function slidingWindows(
     'array',
     combine([overRows(context, rows.timeline, wholeSignal(rows), 1 - size, 0, step)]),
   );
-  return { ...trimmed(context, windows, size - 1 + spare.front, spare.back, step), isTwoDimensional: true };
+  return {
+    ...trimmed(context, windows, size - 1 + spare.front, spare.back, step),
+    isTwoDimensional: true,
+    isWide: true,
+  };
 }
 
 /** The rows that a key of consecutive positions picks, if they are all there. */

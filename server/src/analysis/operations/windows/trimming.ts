@@ -1,9 +1,10 @@
-import { OWN_ROW, union } from '../../domain/reach';
+import { dependsOnRows, OWN_ROW, union } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
-import type { Call } from '../../machine/call';
+import { Timeline } from '../../domain/timeline';
+import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
-import { itemsOf, type Value } from '../../machine/values';
+import { isImmutable, itemsOf, type Value } from '../../machine/values';
 import type { Step } from '../../result';
 import { requireRows } from '../trouble/length-guards';
 import { WITH_PADDING } from './edges';
@@ -25,18 +26,25 @@ export function trimmed(context: Context, rows: Rows, front: number, back: numbe
   return { ...padded, timeline: timeline.restated(isCut ? { edges, existence } : { edges }) };
 }
 
+/** A slice such as `[3:6]` has fewer rows in a shorter run. */
+export function requireWhole(context: Context, { span }: Site, timeline: Timeline, label: string): void {
+  const { fixedLength = 0, front } = timeline.edges;
+  if (fixedLength + front > 1)
+    requireRows(context, span, timeline.restated({ existence: OWN_ROW }), fixedLength + front, label);
+}
+
 /** How many rows this adds when joined to the end of an array. They fill only the edge, so their values do not matter. */
 export function paddingOf(call: Call, value: Value | undefined): number {
   if (value === undefined) return 0;
-  const { meaning } = signalOf(value);
+  const { meaning, reach, term } = signalOf(value);
   if (value.kind === 'table') {
     const { timeline } = value.cell.value;
     const rows =
       timeline.edges.fixedLength ?? call.refuse(`windowlint cannot follow ${call.name}() of two tables end to end.`);
-    // A shorter run would add fewer.
-    if (rows > 1)
-      requireRows(call.context, call.site.span, timeline.restated({ existence: OWN_ROW }), rows, `${call.name}()`);
+    requireWhole(call.context, call.site, timeline, `${call.name}()`);
     return rows;
   }
-  return itemsOf(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : 1);
+  const isOne = isImmutable(value) || (dependsOnRows(reach) && term?.op !== 'list');
+  const rows = itemsOf(value)?.length ?? (meaning?.kind === 'vector' ? meaning.length : isOne ? 1 : undefined);
+  return rows ?? call.refuse(`windowlint cannot work out how many rows ${call.name}() adds.`);
 }

@@ -162,6 +162,11 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const isSeveral = given.name === 'ohlc' || given.name === 'describe';
   const other = call.value('other');
   const otherRows = rowsOf(other);
+  if (/^co(?:rr|v)$/.test(given.name) && rows.form === 'frame' && (call.flag('pairwise') ?? !other))
+    call.refuse(
+      `${call.name}() of every pair of columns gives several rows for each timestamp.`,
+      'Call it on one column, and give it the other.',
+    );
   // pandas first aligns the two, which sorts them if they differ.
   if (otherRows && rows.timeline.descending && !hasSameOrder(rows.timeline, otherRows.timeline))
     call.refuse(
@@ -188,7 +193,7 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     given.name === 'value_counts' ? gapless(NO_REACH, { hasEveryValue: wholeSignal(rows).hasEveryValue }) : CONSTANT;
   const stacked = hasLevel && {
     levels: [...(aggregator.rows.levels ?? []), { name: {}, signal: level }],
-    timeline: aggregator.rows.timeline.respaced({ minGap: 0 }),
+    timeline: aggregator.rows.timeline.respaced({ minGap: 0 }).reordered({ repeats: 'apart' }),
   };
   return {
     ...aggregator.rows,
