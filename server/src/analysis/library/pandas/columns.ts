@@ -19,8 +19,10 @@ import { signalOn } from '../../operations/pairing/alignment';
 import { withIndex } from '../../operations/rows/labels';
 import { timelineNamedBy, withoutStamps } from '../../operations/stamps/stamp-sets';
 import { statisticOf } from '../../operations/statistics/whole-run';
+import { adopting } from '../../operations/tables/adopting';
 import {
   columnName,
+  fixedKey,
   namesAsValues,
   noteColumnsNeeded,
   renamed,
@@ -29,7 +31,6 @@ import {
   withNames,
   withoutColumns,
 } from '../../operations/tables/columns';
-import { adopting } from '../../operations/tables/adopting';
 import { columnView, replaceRows } from '../../operations/tables/sharing';
 import { ALL } from '../../operations/tables/subscripts';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
@@ -39,6 +40,7 @@ import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../fa
 
 const rename: MethodModel = (call, rows) => {
   const mapper = call.value('columns') ?? (call.acrossColumns() ? call.value('mapper') : undefined);
+  fixedKey(call.site, mapper);
   if (mapper === undefined) {
     const given = rows.form === 'frame' ? undefined : call.given('mapper');
     const name = given && (isNone(given) ? {} : columnName(given));
@@ -79,7 +81,7 @@ const drop: MethodModel = (call, rows) => {
   const labels = call.value('columns') ?? (call.acrossColumns() ? call.value('labels') : undefined);
   if (labels === undefined) return dropRows(call, rows);
   if (call.text('errors') !== 'ignore') noteColumnsNeeded(call.context, call.site, rows, labels);
-  return withoutColumns(rows, labels);
+  return withoutColumns(rows, fixedKey(call.site, labels));
 };
 
 function affixed(call: Call, rows: Rows): Rows {
@@ -172,7 +174,7 @@ export const columns: Family = {
         : withIndex(call.context, call.site, rows, call.required('labels')),
     ),
     filter: fresh('items like ~regex axis', (call, rows) => {
-      const [items, like = ''] = [call.value('items'), call.text('like')];
+      const [items, like = ''] = [fixedKey(call.site, call.value('items')), call.text('like')];
       if (rows.form !== 'frame' || (call.has('axis') && !call.acrossColumns()))
         call.refuse('windowlint cannot follow filter() of rows by their labels.');
       const columns = rows.columns.filter(({ name }) => !isExactName(name) || String(name).includes(like));
@@ -190,7 +192,7 @@ export const columns: Family = {
       const rows = adopting(call.context, call.site, given, ALL, call.required('value'));
       if (rows.form !== 'frame') call.refuse('windowlint cannot follow insert() into an index.');
       const added = {
-        name: columnName(call.required('column')) ?? {},
+        name: columnName(fixedKey(call.site, call.required('column'))) ?? {},
         signal: signalOn(call.context, call.site, call.required('value'), rows),
       };
       const columns = rows.columns.toSpliced(call.integer('loc') ?? 0, 0, added);

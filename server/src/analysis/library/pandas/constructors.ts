@@ -18,7 +18,7 @@ import { carryOver, commonRows, isLabelled, signalOn } from '../../operations/pa
 import { hasNoStamps } from '../../operations/pairing/unsure-pairing';
 import { edgeRowOn } from '../../operations/rows/edge-rows';
 import { withIndex } from '../../operations/rows/labels';
-import { columnName, withColumnsListed, withNames } from '../../operations/tables/columns';
+import { columnName, fixedKey, withColumnsListed, withNames } from '../../operations/tables/columns';
 import { unsureRows } from '../../operations/trouble/unknown';
 import { fresh, view, type Family, type FunctionModel } from '../family';
 
@@ -63,7 +63,8 @@ function build(form: 'series' | 'frame'): FunctionModel {
           column.name,
           context.table({ ...given, form: isLabelled(given) ? 'series' : 'array', columns: [column] }),
         ])
-      : (entries?.map(([key, value]) => [columnName(key) ?? {}, value]) ?? (data ? [[{}, data]] : []));
+      : (entries?.map(([key, value]) => [columnName(fixedKey(call.site, key)) ?? {}, value]) ??
+        (data ? [[{}, data]] : []));
     const rows = {
       ...(index ? onIndex(call, sources, index) : onOwnRows(call, sources)),
       form,
@@ -77,6 +78,7 @@ function build(form: 'series' | 'frame'): FunctionModel {
         (names && columnName(names)) ?? rows.columns[0]?.name ?? {},
       );
     if (names === undefined) return rows;
+    fixedKey(call.site, names);
     const areNamed = entries !== undefined || (given?.form === 'frame' && !given.timeline.isUnsure);
     return areNamed
       ? withColumnsListed(rows, names, undefined)

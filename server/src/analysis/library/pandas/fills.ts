@@ -8,6 +8,7 @@ import { entriesOf } from '../../machine/values';
 import { acrossEachRow } from '../../operations/pairing/alignment';
 import { filled, fillWith, INTERPOLATE, interpolate } from '../../operations/rows/filling';
 import { notingFill } from '../../operations/rows/short-gaps';
+import { fixedKey } from '../../operations/tables/columns';
 import { fresh, type Family, type MethodModel } from '../family';
 
 function fillFromNeighbour(call: Call, rows: Rows, isForward: boolean): Rows {
@@ -34,6 +35,7 @@ const fillna: MethodModel = (call, rows) => {
 
   const value = call.required('value');
   const perColumn = entriesOf(value);
+  for (const [key] of perColumn ?? []) fixedKey(call.site, key);
   const given = rowsOf(value);
   // The keys of a dict or a Series name a frame's columns, and a Series' rows.
   if (

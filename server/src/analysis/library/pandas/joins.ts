@@ -32,10 +32,11 @@ import {
 } from '../../operations/pairing/joined-tables';
 import { fromNearestRow, valueByKey } from '../../operations/pairing/lookups';
 import { edgeRowIn, withEdgeRows } from '../../operations/rows/edge-rows';
+import { inCaseOfGaps } from '../../operations/rows/filling';
 import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from '../../operations/rows/labels';
 import { filtered } from '../../operations/rows/selecting';
 import { optionalDuration } from '../../operations/stamps/frequencies';
-import { columnName } from '../../operations/tables/columns';
+import { columnName, fixedKey } from '../../operations/tables/columns';
 import { overwrite } from '../../operations/tables/sharing';
 import { fresh, type Family, type FunctionModel } from '../family';
 
@@ -61,8 +62,10 @@ const concat: FunctionModel = (call) => {
     .filter((piece) => call.acrossColumns() || !edgeRowIn(piece))
     .map((piece) => tableArgument(call, piece));
   const keys =
-    entries?.map(([key]) => key) ??
-    (call.has('keys') ? (itemsOf(call.value('keys')) ?? call.unreadable('keys')) : undefined);
+    call.has('keys') && !entries
+      ? (itemsOf(call.value('keys')) ?? call.unreadable('keys'))
+      : entries?.map(([key]) => key);
+  for (const key of keys ?? []) fixedKey(call.site, key);
   const how = call.choice('join', ['outer', 'inner']) ?? 'outer';
   if (!call.acrossColumns()) {
     const filled = tables.filter((rows) => !isStillEmpty(rows));
@@ -216,7 +219,7 @@ export const joins: Family = {
       return rowwise(call.context, call.site, [table, other], ([own, fallback]) => {
         if (!own || !fallback) return wholeSignal(rows);
         return own.gaps.kind === 'none' && !mayBeUndefined(own)
-          ? combine([own])
+          ? combine([own]).needing(inCaseOfGaps(own, fallback))
           : Signal.of({ reach: union(pastGaps(own.reach), fallback.reach), gaps: bothGaps(own.gaps, fallback.gaps) });
       });
     }),

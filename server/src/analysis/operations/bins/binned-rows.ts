@@ -29,6 +29,7 @@ import type { SideName, Step } from '../../result';
 import { presumedRows } from '../pairing/unsure-pairing';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from '../statistics/aggregations';
 import { atRisk, conditionsOf, riskOfOutage } from '../trouble/risks';
+import { refuse } from '../trouble/unknown';
 import { inputStep } from '../windows/windows';
 import { placeHeldRows, placeRowsFor } from './part-of-day';
 
@@ -84,6 +85,20 @@ function beforeFinerBins({ id, bins: inner, edges }: Timeline, outer: Bins): Row
 
 /** `resample` makes a row for an empty bin, so long as there are rows on both sides of it. `groupby` does not. */
 export function binTimeline(context: Context, source: Timeline, bins: Bins, keepsEmpty: boolean, step: Step): Timeline {
+  const outer = source.group?.bins;
+  const startsAtStamp = bins.label === 'left' && bins.labelShift === 0 && bins.closed === outer?.closed;
+  if (
+    outer &&
+    !(
+      startsAtStamp &&
+      (bins.key === outer.key || (bins.edges?.step === bins.longest && holdsGrid(bins.edges, outer.edges)))
+    )
+  )
+    refuse(
+      step,
+      `${step.label} can stamp a bin outside the group that it is drawn in, which windowlint cannot follow.`,
+      'Resample the whole table first.',
+    );
   const skips = !keepsEmpty && mayHaveEmptyBins(source, bins);
   const { head, tail } = placeRowsFor(source.existence, source, bins);
   const nearest = skips ? fromStamp(bins, head, tail) : toNearestRows(source, bins);

@@ -3,7 +3,7 @@ import { bothGaps, withEdge } from '../../domain/gaps';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
-import { union, type Window } from '../../domain/reach';
+import { NO_REACH, obstaclesOf, union, withRisks, type Reach, type Window } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { hasLooseType, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
 import { longestSpan } from '../../domain/spacing';
@@ -16,6 +16,7 @@ import type { Value } from '../../machine/values';
 import type { Obstacle, Rewrite, Step } from '../../result';
 import { acrossEachRow, signalOn } from '../pairing/alignment';
 import { asFiller, conditionsOf } from '../trouble/risks';
+import { isReading } from '../values/verdicts';
 import { WITH_JUMP } from '../windows/edges';
 import {
   conditionsOfSpacing,
@@ -134,9 +135,16 @@ export function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): 
   return signal.gaps.atEdge && !isNoChange ? result.needing(WITH_JUMP, { ifAbsent: result.ifAbsent }) : result;
 }
 
+/** A statistic can be blank on every row, as the spread of one column is. So a filler that has a number counts, unless it fills readings. */
+export function inCaseOfGaps(signal: Signal, { reach }: Signal): Reach {
+  return isReading(signal) || !reach.lineage || obstaclesOf(reach).length > 0 ? NO_REACH : withRisks(reach, []);
+}
+
 function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
   if (signal.gaps.kind === 'none' && !mayBeUndefined(signal))
-    return unchanged(signal).restated({ gaps: bothGaps(signal.gaps, signalOf(value).gaps) });
+    return unchanged(signal).needing(inCaseOfGaps(signal, signalOf(value)), {
+      gaps: bothGaps(signal.gaps, signalOf(value).gaps),
+    });
   const filler = asFiller(call.site, signalOn(call.context, call.site, value, rows));
   return Signal.of({
     reach: union(pastGaps(signal.reach), filler.reach),

@@ -41,7 +41,7 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
     if (statisticNamed(call.name).isList)
       call.refuse(
         `Across the columns, ${call.name}() makes as many columns as the run's longest answer needs.`,
-        'For a vote of three, use `median(axis=1)`.',
+        'For a vote of three columns, take their median.',
       );
     const skipsGaps = call.name.startsWith('nan') || (rows.form !== 'array' && call.flag('skipna') !== false);
     const isNeverBlank = COUNTS.has(call.name) && !call.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));

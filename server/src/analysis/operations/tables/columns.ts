@@ -23,6 +23,7 @@ import { signalOf } from '../../machine/dependence';
 import { itemsOf, opaque, type Value } from '../../machine/values';
 import { withListedColumns } from '../bins/spread-columns';
 import { indexOf } from '../rows/labels';
+import { refuse } from '../trouble/unknown';
 import { taintSignal } from '../values/either';
 
 /** The name that a value gives a column: any name, if it is a string that is not known. */
@@ -32,6 +33,17 @@ export function columnName(key: Value): ColumnName | undefined {
   if (key.kind === 'tuple' && key.items.every((item) => textOf(item) !== undefined))
     return key.items.map(textOf).join(' ');
   return key.kind === 'opaque' && !dependsOnRows(key.signal.reach) && key.signal.meaning === undefined ? {} : undefined;
+}
+
+/** A key that picks or names columns, which is followed only if it is the same in every run. */
+export function fixedKey<Key extends Value | undefined>(site: Site, key: Key): Key {
+  if (key && key.kind !== 'function' && dependsOnRows(signalOf(key).reach))
+    refuse(
+      site,
+      'The data decides which column this is, which windowlint cannot follow.',
+      'Name the column, or choose between the values with a mask.',
+    );
+  return key;
 }
 
 /** Names that scripts give the stamps once `reset_index` has made them a column. */
@@ -95,7 +107,7 @@ export function withoutColumns(rows: Rows, key: Value): Rows {
 /** pandas raises unless there is a name for each column. */
 export function renamed(context: Context, site: Site, rows: Rows, names: Value): Rows {
   if (itemsOf(names)) noteColumnsNeeded(context, site, rows);
-  return withNames(rows, names);
+  return withNames(rows, fixedKey(site, names));
 }
 
 export function withNames(rows: Rows, names: Value): Rows {

@@ -8,6 +8,7 @@ import {
   columnsNamed,
   isCalled,
   isNumberedInTurn,
+  mapSignals,
   matchingColumn,
   numberingOf,
   readColumn,
@@ -18,7 +19,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { BLANK, gapless, oneOf, Signal, uniform } from '../../domain/signal';
+import { BLANK, combine, gapless, oneOf, Signal, uniform } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { haveSameValues } from '../../domain/term';
 import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
@@ -42,6 +43,7 @@ import { refuse } from '../trouble/unknown';
 import { choose } from '../values/choosing';
 import { storedIn } from '../values/conversions';
 import { taintSignal } from '../values/either';
+import { asMasked } from '../values/masks';
 import { WITH_PADDING } from '../windows/edges';
 import { requireWhole, trimmed } from '../windows/trimming';
 import { adopting } from './adopting';
@@ -317,6 +319,12 @@ function editedInside(
 export function writeAttribute(context: Context, site: Site, table: Table, name: string, value: Value): void {
   const rows = table.cell.value;
   if (name === 'index') replaceRows(context, site, table, withIndex(context, site, rows, value));
+  else if (name === 'mask' && rows.form === 'array')
+    overwrite(
+      context,
+      table,
+      asMasked(mapSignals(rows, (signal) => combine([signal, signalOn(context, site, value, rows)]))),
+    );
   else if (rows.form === 'array' && name !== 'fill_value') refuse(site, `windowlint cannot follow setting ${name}.`);
   else if (name === 'columns') replaceRows(context, site, table, renamed(context, site, rows, value));
   else if (name === 'name' && rows.form !== 'frame')

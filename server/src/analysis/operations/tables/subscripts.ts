@@ -36,7 +36,7 @@ import { raisesOnFewer } from '../trouble/length-guards';
 import { refuse } from '../trouble/unknown';
 import { choose } from '../values/choosing';
 import { gatheredBy } from '../windows/sliding';
-import { columnName, noteColumnsNeeded, selectColumns } from './columns';
+import { columnName, fixedKey, noteColumnsNeeded, selectColumns } from './columns';
 import { viewOf } from './sharing';
 import { transposed, untransposed } from './transposing';
 
@@ -66,7 +66,7 @@ export function splitKey(
   if (access === 'plain' && rows.labels === 'time' && /^\D/.test(textOf(key) ?? '')) return [ALL, ALL];
   const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
   const isLabel = access === 'label' || (access === 'plain' && rows.form === 'series' && first.kind !== 'slice');
-  return [asMask(context, site, rows, isLabel ? asPosition(rows, first) : first, access), second];
+  return [asMask(context, site, rows, isLabel ? asPosition(rows, first) : first, access), fixedKey(site, second)];
 }
 
 export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, isSure = false): Rows {
@@ -80,7 +80,9 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, is
   if (access !== 'position' && key.kind !== 'slice')
     return selectColumns(rows, key, isSure) ?? refuse(site, 'The table is not known to have this column.');
   const position = numberOf(key);
-  const listed = itemsOf(key)?.map((item) => rows.columns.at(numberOf(item) ?? Infinity));
+  const listed = itemsOf(key)?.map((item) =>
+    item.kind === 'constant' && typeof item.value === 'number' ? rows.columns.at(item.value) : undefined,
+  );
   const picked =
     position === undefined ? (key.kind === 'slice' ? sliceOf(rows.columns, key) : listed) : [rows.columns.at(position)];
   const form = key.kind === 'slice' || listed ? 'frame' : 'series';

@@ -67,7 +67,7 @@ function obstructed(result: Signal, obstacle: Obstacle): Signal {
 /** The result of a step that tells 0 from a value just above it. Returns nothing if healthy data cannot upset it. */
 export function onFadingFlag({ span }: Site, operand: Signal, result: Signal): Signal | undefined {
   const reason =
-    'While the flag stays the same, its smoothed value gets ever closer to it. This step turns the tiny difference into a large one, so it depends on when the flag last changed.';
+    'While a flag or a held reading stays the same, its smoothed value gets ever closer to it. This step turns the tiny difference into a large one, so it depends on when that last changed.';
   const advice = 'Smooth with a rolling window, which forgets completely. That changes the values.';
   return isFadingFlag(operand) ? obstructed(result, dataDependent(span, reason, advice)) : undefined;
 }

@@ -4,7 +4,7 @@ import { dtypeNamed, type Dtype } from '../../domain/dtype';
 import { isWhole } from '../../domain/held-as';
 import { constant, textOf, type Plain } from '../../domain/plain';
 import { RISING } from '../../domain/range';
-import { dependsOnRows, NO_REACH, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, uniform, type Facts, type Signal } from '../../domain/signal';
 import { isMask, isTest, termOf, testOf } from '../../domain/term';
@@ -37,7 +37,7 @@ export function cast(site: Site, signal: Signal, type: Value | undefined): Signa
   );
   const result = dtype.kind === 'integer' ? onTie(site, signal, onStep(site, signal, plain)) : plain;
   const ifAbsent = dtype.kind === 'float' || signal.ifAbsent === 0 ? signal.ifAbsent : undefined;
-  return result.needing(dtype.isNullable ? NULLABLE : NO_REACH, {
+  return result.needing(union(dtype.isNullable ? NULLABLE : NO_REACH, type ? signalOf(type).reach : NO_REACH), {
     ifAbsent,
     heldAs: dtype.isNullable && dtype.kind === 'integer' ? undefined : HELD_AS[dtype.kind],
   });

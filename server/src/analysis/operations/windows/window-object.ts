@@ -27,7 +27,7 @@ import { tryOnBin } from '../bins/part-bins';
 import { signalOn } from '../pairing/alignment';
 import { inOrderOfTies } from '../rows/ties';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from '../statistics/aggregations';
-import { selectColumns } from '../tables/columns';
+import { fixedKey, selectColumns } from '../tables/columns';
 import { viewOf } from '../tables/sharing';
 import { raisesOnBlanks } from '../trouble/failures';
 import { atRisk, riskOfFlatness } from '../trouble/risks';
@@ -253,7 +253,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     );
   };
   const columnsCalled = (key: Value | undefined): readonly Column[] => {
-    const name = textOf(key);
+    const name = textOf(fixedKey(call.site, key));
     const signal = name === undefined ? undefined : readColumn(rows.columns, name);
     return name !== undefined && signal && rows.form === 'frame' ? [{ name, signal }] : rows.columns;
   };

@@ -196,11 +196,10 @@ function applyWindow(
 
 function withinBins(context: Context, timeline: Timeline, bins: Bins, reach: Reach, window: Window, step: Step): Reach {
   // What is made of some of a group's rows, as by `day[day.index.hour < 6].mean()`, may go to any of the others.
-  const { head, tail } = placeRowsFor(
-    reach,
-    { id: timeline.group?.rows ?? timeline.id, spacing: timeline.spacing },
-    bins,
-  );
+  const id = timeline.group?.rows ?? timeline.id;
+  // So may what is made of bins that are drawn in the group, whose stamps lie on another grid.
+  const spacing = timeline.id.isPickedFrom(id) ? timeline.spacing : { ...timeline.spacing, grid: undefined };
+  const { head, tail } = placeRowsFor(reach, { id, spacing }, bins);
   const across = Math.max(0, bins.longest + bins.clockChange - head - tail);
   const insets = { history: head, future: tail };
   const start = { ...reach };
