@@ -304,6 +304,17 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
     followed: 'y1 = s.groupby(s.index.date).transform(lambda day: day - day.min())',
   },
   {
+    code: 'y1 = (s.round(1).rolling(6).mean() > 50.01).astype(int)',
+    says: /Round it to nine decimals first/,
+    followed: 'y1 = (s.round(1).rolling(6).mean().$CODE > 50.01).astype(int)',
+  },
+  {
+    code: 'y1 = pd.Series(s.reset_index(drop=True).rolling(6).apply(lambda w: w.max() - w.min()).values, s.index)',
+    says: /give rolling windows `raw=True`/,
+    followed:
+      'y1 = pd.Series(s.reset_index(drop=True).rolling(6).apply(lambda w: w.max() - w.min(), $CODE).values, s.index)',
+  },
+  {
     code: 'y1 = s.where(s > 40).ffill()',
     says: /Cap it, .* leaves the rest of a longer gap blank/,
     followed: 'y1 = s.where(s > 40).ffill($CODE)',

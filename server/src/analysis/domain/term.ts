@@ -17,6 +17,7 @@ export interface Formula {
     | 'isfinite'
     | 'duplicated'
     | 'abs'
+    | 'round'
     | 'lag'
     | 'choice'
     | 'cast'

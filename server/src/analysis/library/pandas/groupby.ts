@@ -43,7 +43,7 @@ import {
 } from '../../operations/statistics/aggregations';
 import { statisticOf } from '../../operations/statistics/whole-run';
 import { raisesIfNoRows, raisesOnBlanks } from '../../operations/trouble/failures';
-import { requireHistory } from '../../operations/trouble/length-guards';
+import { raisesOnRows, requireHistory } from '../../operations/trouble/length-guards';
 import { conditionsOf } from '../../operations/trouble/risks';
 import { accumulated } from '../../operations/windows/accumulating';
 import {
@@ -190,6 +190,12 @@ function countWithin(call: Call, rows: Rows, keys: Keys): Rows {
   return single(rows, 'series', accumulated(call.with([]), ordered, CONSTANT, false).restated(facts));
 }
 
+const IF_ALL_NONE = {
+  reason:
+    'This function may return None. If it does for every group of a run, apply() gives an empty frame, on which later steps can stop with an error.',
+  advice: "Return `np.nan` in place of None, and pick a row's column with brackets, not with a dot.",
+};
+
 function applyToGroups(call: Call, rows: Rows, given: Rows, keys: Keys, addsKeys: boolean): Value | Rows {
   const { context, site } = call;
   const { grouper, bins } = keys;
@@ -208,7 +214,8 @@ function applyToGroups(call: Call, rows: Rows, given: Rows, keys: Keys, addsKeys
   const fields = result.kind === 'opaque' ? result.fields : undefined;
   // With no group, or None for each, pandas cannot tell which columns and levels the result should have.
   if (rows.form === 'frame' || fields || (resultRows && addsKeys)) raisesIfNoRows(call, rows);
-  if ((rows.form === 'frame' || fields) && mayBeNone(result)) raisesOnBlanks(context, site, rows.timeline);
+  if ((rows.form === 'frame' || fields) && mayBeNone(result))
+    raisesOnRows(context, site, rows.timeline, CONSTANT, { error: 'ValueError', lack: IF_ALL_NONE });
   if (resultRows) {
     const whole = joined(call, resultRows, withOwnIndex(call, rows, given), group);
     const mayTurn = rows.form === 'frame' && resultRows.form === 'series';

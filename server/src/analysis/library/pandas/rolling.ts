@@ -321,7 +321,7 @@ function fromRunningSums(call: Call, { name }: Statistic, given: Signal, result:
     if (ties(given))
       call.refuse(
         'These values can stay the same for a whole window. Then the correlation is 0/0, and rounding decides whether a run writes a number for it.',
-        'Use the covariance, which does not divide by the spread.',
+        'Correlate the readings before they are rounded, limited or filled. Or use the covariance, which does not divide by the spread.',
       );
     const reason = 'The correlation is then 0/0, and rounding decides whether a run writes a number for it.';
     return result.unless(conditionsOf([riskOfFlatness(call.site)], reason));

@@ -128,7 +128,7 @@ export const rounding: Compute = (signals, call) => {
     isInWholeSteps: !hasFewDigits,
   });
   const result = onTie(call.site, own, total(range)(signals, call));
-  return hasFewDigits ? result : onStep(call.site, own, result);
+  return hasFewDigits ? result.restated({ term: { op: 'round', operands: signals } }) : onStep(call.site, own, result);
 };
 
 /** For a function that jumps at 0, or at each whole number. Some of them make a number of a NaN. */

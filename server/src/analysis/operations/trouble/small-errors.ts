@@ -4,6 +4,7 @@ import { dataDependent, unknown } from '../../domain/obstacles';
 import { isSamePlace } from '../../domain/place';
 import { maySwamp, rangeOf } from '../../domain/range';
 import { dependsOnRows, extend, isApproximate, magnified, NO_REACH, type Reach } from '../../domain/reach';
+import type { RowSet } from '../../domain/row-set';
 import { factorOf, type Signal } from '../../domain/signal';
 import { isMask, termOf } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
@@ -45,11 +46,22 @@ function isAlarm(signal: Signal, depth = MAX_DEPTH): boolean {
   return /^(?:same|cast|choice|[&|*])$/.test(op) && operands.every(holds);
 }
 
+/** Rounding to decimals, as the last step, puts only the last digit at stake, and no history would rule that out. */
+function unrounded(signal: Signal): Signal {
+  return (signal.term?.op === 'round' && signal.term.operands[0]) || signal;
+}
+
+/** An alarm picks these rows, or a test that goes the same way on every written row, such as that of dropna(). */
+function arePickedPlainly({ origin }: RowSet): boolean {
+  if (origin.kind !== 'subset' || origin.where === undefined) return false;
+  if (origin.where.meaning?.kind !== 'uniform') return isAlarm(origin.where);
+  return origin.of.origin.kind === 'input' || arePickedPlainly(origin.of);
+}
+
 /** The reach of an output. The tolerance is enough only for a smoothed value as it is, or for an alarm on one. */
-export function allowingForSteps(signal: Signal, { id: { origin }, existence }: Timeline, reach: Reach): Reach {
-  const isPickedPlainly =
-    !isApproximate(existence) || (origin.kind === 'subset' && origin.where && isAlarm(origin.where));
-  return (isUnmagnified(signal) || isAlarm(signal)) && isPickedPlainly ? reach : magnified(reach);
+export function allowingForSteps(signal: Signal, { id, existence }: Timeline, reach: Reach): Reach {
+  const isPlain = isUnmagnified(unrounded(signal)) || isAlarm(signal);
+  return isPlain && (!isApproximate(existence) || arePickedPlainly(id)) ? reach : magnified(reach);
 }
 
 /** It is a flag that has been smoothed, so it gets ever closer to 0 on healthy data too. */
@@ -121,7 +133,7 @@ export function onTie({ span }: Site, operand: Signal, result: Signal): Signal {
   if (!mayLieOnStep(operand)) return result;
   if (!result.range?.hasFewDigits) {
     const reason = `This value often lies exactly on a limit or a step. ${RUNNING_SUMS}`;
-    return obstructed(result, unknown(span, reason, 'Round it to nine decimals first.'));
+    return obstructed(result, unknown(span, reason, 'Round it to nine decimals first, with `round(9)`.'));
   }
   const [unless, advice] = [
     'a value lies exactly between two steps',

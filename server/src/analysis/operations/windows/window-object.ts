@@ -6,7 +6,7 @@ import { isNone, textOf } from '../../domain/plain';
 import { ANY, COUNT, POSITIVE, rangeOf, rangeOfOptions, SIGNED, ties } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { numberingOf, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
+import { BLANK, combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
 import { hasSameOrder } from '../../domain/timeline';
 import { blankIfEmpty } from '../../explain/condition-advice';
 import type { Call } from '../../machine/call';
@@ -177,7 +177,7 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
     const gaps = eitherGaps(signal.gaps, partner.gaps);
-    const range = [signal, partner].some(ties) ? ANY : SIGNED;
+    const range = [signal, partner].some(mayRest) ? ANY : SIGNED;
     const jump = Math.max(jumpOf(signal), jumpOf(partner));
     return Signal.of({
       reach: { ...union(reachOfDifferences(signal), reachOfDifferences(partner)), jump },
@@ -242,7 +242,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     if (mayUseLabels && numberingOf(rows))
       call.refuse(
         `The function given to ${call.name}() can read the rows' numbers, which differ from run to run.`,
-        'Make the timestamps the index first.',
+        'Make the timestamps the index first. Or, if the function needs only the values, give rolling windows `raw=True`.',
       );
     return ofWindows(
       call,
@@ -356,4 +356,11 @@ function resultOnChunk(
 export interface Member {
   readonly parameters: string;
   readonly run: (call: Call) => Value | Rows;
+}
+
+/** Blanking some rows does not make the others alike. */
+function mayRest(signal: Signal): boolean {
+  const arms = signal.term?.op === 'choice' ? signal.term.operands.slice(1) : [];
+  const [kept, another] = arms.filter((arm) => arm !== BLANK);
+  return kept && !another ? kept.meaning !== undefined || mayRest(kept) : ties(signal);
 }
