@@ -126,7 +126,7 @@ const roll = onArray((call, rows, signal) => {
       signal,
       periods,
       rowStep(call, rows.timeline, periods, 'takes the value from', moveExample),
-    ).restated({ meaning: undefined }),
+    ).restated({ meaning: undefined, heldAs: signal.heldAs }),
   );
 });
 

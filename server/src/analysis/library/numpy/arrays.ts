@@ -131,7 +131,7 @@ function flattened(call: Call, array: Value, sizes: readonly Value[]): Value | R
   const shape = sizes
     .flatMap((size) => itemsOf(size) ?? [size])
     .map((size, at) => (at === 0 && isOwnLength(size) ? -1 : numberOf(size)));
-  if (isWide(rows) || (shape.length > 0 && shape[0] !== -1) || Math.abs(shape[1] ?? 1) !== 1)
+  if (isWide(rows) || rows.mayHoldArrays || (shape.length > 0 && shape[0] !== -1) || Math.abs(shape[1] ?? 1) !== 1)
     call.refuse(`${call.label()} changes which value belongs to which row, which windowlint cannot follow.`);
   return { ...arrayOf(rows), isTwoDimensional: shape.length > 1 };
 }

@@ -1,5 +1,6 @@
 import { fold, type Operator } from '../../domain/fold';
 import { bothGaps, DATA_GAPS } from '../../domain/gaps';
+import { isWhole } from '../../domain/held-as';
 import { constant, FALSE, type Plain } from '../../domain/plain';
 import {
   ANY,
@@ -33,7 +34,7 @@ import { positionsFound } from '../../operations/pairing/time-axes';
 import { asFiller, DIVISION, LOGARITHM, outside, ROOT } from '../../operations/trouble/risks';
 import { afterSpike } from '../../operations/trouble/small-errors';
 import { operate } from '../../operations/values/arithmetic';
-import { cast, unlabelled } from '../../operations/values/conversions';
+import { asWholeNumbers, cast, unlabelled } from '../../operations/values/conversions';
 import { isReading } from '../../operations/values/verdicts';
 import { fresh, view, type Family, type FunctionModel, type Model } from '../family';
 import {
@@ -83,6 +84,14 @@ const bounded: Compute = (signals, call) => {
   return afterSpike(call.site, signals[0] ?? CONSTANT, result.restated({ reach: pastInfinities(result.reach) }));
 };
 
+/** The larger or the smaller of two whole numbers is one too. */
+function ofOneType(compute: Compute): Compute {
+  return (signals, call) =>
+    signals.every(isWhole) && !signals.every(isTest)
+      ? compute(signals, call).restated({ heldAs: 'whole' })
+      : compute(signals, call);
+}
+
 function passingOverGaps(rangeFrom: (own: Range, other: Range) => Range): Compute {
   return (signals, call) =>
     total(signals.some(mayBeBlank) ? eitherRange : rangeFrom)(signals, call).restated({
@@ -103,7 +112,7 @@ const eitherRange = (own: Range, other: Range): Range => withTies(rangeOfOptions
 const lesser: Compute = (signals, call) => {
   const [a = CONSTANT, b = CONSTANT] = signals;
   const capped = againstRunLength(call.context, call.site, a, b) ?? againstRunLength(call.context, call.site, b, a);
-  const result = total(eitherRange)(signals, call);
+  const result = ofOneType(total(eitherRange))(signals, call);
   return capped ? result.restated({ reach: capped.reach }) : result;
 };
 
@@ -130,6 +139,8 @@ const exponential: Compute = (signals, call) => {
   const mayOverflow = Math.abs(factors.reduce((a, b) => a * b, 1)) > 1 && !parts.some(({ term }) => term?.op === '/');
   return mayOverflow ? partial(signals, call) : total(() => POSITIVE)(signals, call);
 };
+
+const amongEdges: Compute = (signals, call) => asWholeNumbers(neverBlank(signals, call));
 
 const asType: Compute = ([signal = CONSTANT], { site, name }) => cast(site, signal, constant(name));
 
@@ -193,7 +204,7 @@ export const numpyRowByRow: Family = {
     'numpy: arctan2 copysign heaviside': fresh(TWO, onEachRow(jumping(total()))),
     'numpy: logaddexp': fresh(TWO, onEachRow(total())),
     'numpy: hypot': fresh(TWO, onEachRow(total(rangeOfMagnitude))),
-    'numpy: maximum': fresh(TWO, onEachRow(total(rangeOfMaximum))),
+    'numpy: maximum': fresh(TWO, onEachRow(ofOneType(total(rangeOfMaximum)))),
     'numpy: minimum': fresh(TWO, onEachRow(lesser)),
     'numpy: fmax': fresh(TWO, onEachRow(passingOverGaps(rangeOfMaximum))),
     'numpy: fmin': fresh(TWO, onEachRow(passingOverGaps(eitherRange))),
@@ -220,12 +231,12 @@ export const numpyRowByRow: Family = {
     'numpy: angle': fresh('+z ~deg', onEachRow(jumping(total(() => ANY)), unlabelled)),
     'numpy: float64 float32 int32 int64': view('+value', onEachRow(asType, unlabelled)),
     'numpy: polyval': fresh('p x', lookingUp('x', 'p', total())),
-    'numpy: digitize': fresh('x bins ~right', lookingUp('x', 'bins', neverBlank)),
+    'numpy: digitize': fresh('x bins ~right', lookingUp('x', 'bins', amongEdges)),
     'numpy: searchsorted': fresh('a v ~side ~sorter', (call) => {
       const [axis, wanted] = [rowsOf(call.value('a')), rowsOf(call.value('v'))];
       return axis && wanted && !call.has('sorter')
         ? positionsFound(call, axis, wanted)
-        : lookingUp('v', 'a', neverBlank)(call);
+        : lookingUp('v', 'a', amongEdges)(call);
     }),
     'numpy: poly1d': fresh('+c_or_r ~r ~variable', curve),
     'numpy: polynomial.Polynomial': fresh('+coef +domain +window ~symbol', curve),

@@ -1,5 +1,6 @@
 import { asCount, compared, mayLackRows } from '../../domain/counts';
 import { NO_GAPS, withEdge } from '../../domain/gaps';
+import { isWhole } from '../../domain/held-as';
 import { words } from '../../domain/names';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
@@ -15,6 +16,7 @@ import { noteStatistic } from '../trouble/failures';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { atRisk, riskOfFlatness } from '../trouble/risks';
 import { onFading } from '../trouble/small-errors';
+import { asWholeNumbers } from '../values/conversions';
 import { gapTest, haveSameStamps, knownValue, verdict, verdictOnRows } from '../values/verdicts';
 import { statisticNamed } from './aggregations';
 import { isTally, onlyItem, tallyOf } from './tallies';
@@ -50,7 +52,15 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
     const ifEmpty =
       TYPICAL.has(call.name) && rows.columns.every((one) => isBlankIfEmpty(one.signal)) ? 'blank' : undefined;
     const { needsSpread, jumps } = statisticNamed(call.name);
-    const plain = atRisk(Signal.of({ reach, gaps, ifEmpty }), needsSpread ? riskOfFlatness(call.site) : undefined);
+    const own = Signal.of({ reach, gaps, ifEmpty });
+    const plain = atRisk(
+      call.name.startsWith('arg') ||
+        /^count/.test(call.name) ||
+        (call.name === 'sum' && isNeverBlank && rows.columns.every((one) => isWhole(one.signal)))
+        ? asWholeNumbers(own)
+        : own,
+      needsSpread ? riskOfFlatness(call.site) : undefined,
+    );
     const result = single(
       rows,
       rows.form === 'array' ? 'array' : 'series',

@@ -85,7 +85,8 @@ export function valueAtEdge(
   const obstacle = isEarliest
     ? unboundedHistory(site.span, reason, 'Use a fixed value, or the first of each day. Either changes the values.')
     : wholeFrame(site.span, reason);
-  const isOutermost = (position === 0 || position === -1) && signal.gaps.kind === 'none';
+  const isWholeGroup = timeline.id === timeline.group?.rows && rowsTrimmed(timeline) === timeline.group.trimmed;
+  const isOutermost = isWholeGroup && (position === 0 || position === -1) && signal.gaps.kind === 'none';
   const sides = timeline.group && !isOutermost ? SIDES : ([isEarliest ? 'history' : 'future'] as const);
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
   // A NaN would not cancel as an origin does: it would blank the whole run.

@@ -5,6 +5,7 @@ import { NO_REACH } from '../../domain/reach';
 import {
   arePositionsKnown,
   isNumberedInTurn,
+  isWide,
   mapSignals,
   presenceOf,
   single,
@@ -71,6 +72,9 @@ export function splitKey(
 
 export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, isSure = false): Rows {
   if (isAll(key)) return rows;
+  // After `...`, such a slice is of the rows.
+  if (key.kind === 'slice' && rows.form === 'array' && !rows.isTwoDimensional && !isWide(rows))
+    refuse(site, 'windowlint cannot work out which axis this slices.');
   if (rows.form !== 'frame')
     return {
       ...rows,
@@ -165,7 +169,8 @@ export function holdsLabels(key: Rows): boolean {
 export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Signal {
   const signal = wholeSignal(mask);
   const op = signal.term?.op;
-  if (signal.heldAs === 'whole' && mask.form === 'array' && op && op !== 'same' && op !== '&' && op !== '|')
+  const isNumbers = signal.heldAs === 'whole' || op === '%' || op === '//';
+  if (isNumbers && op !== '&' && op !== '|')
     refuse(site, 'Whole numbers pick rows by their position in the run.', 'If you mean a mask, add `.astype(bool)`.');
   if (mask.form === 'series' && isLabelled(rows)) noteLookup(context, site, mask.timeline, rows.timeline);
   return carryOver(context, site, mask, rows)(signal);

@@ -51,6 +51,7 @@ export function selected({ site }: Call, masks: readonly Signal[], choices: read
     reach: union(withRisks(combine(masks).reach, []), reach),
     gaps,
     range: withTies(rangeOfOptions(arms.map(rangeOf))),
+    heldAs: arms.every(isWhole) && !arms.some(isTest) ? 'whole' : undefined,
   };
 }
 

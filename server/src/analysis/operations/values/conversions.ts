@@ -140,6 +140,11 @@ export function storedIn(site: Site, column: Signal, result: Signal, value = res
   return result.restated({ heldAs: 'mixed' });
 }
 
+/** The result of a step that gives positions, which as a key are no mask. */
+export function asWholeNumbers(signal: Signal): Signal {
+  return signal.restated({ heldAs: 'whole', term: { op: 'cast', operands: [signal] } });
+}
+
 export function refuseLooseType(site: Site, effect: string): never {
   const reason = `In a run with only whole numbers this column can hold integers, and then ${effect}.`;
   return refuse(site, reason, 'Fix the type first, with `astype(float)`.');

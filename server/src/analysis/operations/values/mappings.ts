@@ -1,6 +1,6 @@
 // `map` with a dict or a constant Series, which gives NaN for a key that it lacks.
 import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps } from '../../domain/gaps';
-import { isWhole } from '../../domain/held-as';
+import { heldAsEither, isWhole } from '../../domain/held-as';
 import { byName } from '../../domain/names';
 import { constant, FALSE, TRUE } from '../../domain/plain';
 import { rangeOf, rangeOfOptions, withTies } from '../../domain/range';
@@ -53,7 +53,14 @@ export function mapped({ context }: Call, timeline: Timeline, signal: Signal, ma
       : undefined;
   return combine(sources, {
     ifEmpty: undefined,
-    heldAs: values.some(isWhole) && missing !== NO_GAPS ? 'mixed' : undefined,
+    heldAs:
+      missing !== NO_GAPS
+        ? values.some(isWhole)
+          ? 'mixed'
+          : undefined
+        : values.some(isTest)
+          ? undefined
+          : heldAsEither(values),
     range: values.length > 0 ? withTies(rangeOfOptions(values.map(rangeOf))) : undefined,
     gaps: eitherGaps(combine(sources).gaps, missing),
     meaning: clock ?? (meaning?.kind === 'clock' ? { kind: 'clock', period: meaning.period } : undefined),
