@@ -55,7 +55,7 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
     const own = Signal.of({ reach, gaps, ifEmpty });
     const plain = atRisk(
       call.name.startsWith('arg') ||
-        /^count/.test(call.name) ||
+        call.name.startsWith('count') ||
         (call.name === 'sum' && isNeverBlank && rows.columns.every((one) => isWhole(one.signal)))
         ? asWholeNumbers(own)
         : own,
