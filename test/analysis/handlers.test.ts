@@ -21,7 +21,6 @@ test.each([
   "y1 = s.rolling('1h').apply(lambda w: w[-3], raw=True)",
   'y1 = pd.Series(signal.savgol_filter(s, 5, 2), index=s.index)',
   'y1 = s.apply(lambda v: math.log(v - 1) if v > 0 else 0)',
-  'y1 = s.apply(lambda v: {1: 10, 2: 20}[v])',
   'y1 = plant.smooth(s)  # windowlint: history=1h future=0',
   "with np.errstate(all='raise'): y1 = 1 / s",
 ])('the data may send %s to its handler', (body) => {

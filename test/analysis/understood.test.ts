@@ -28,9 +28,9 @@ Constants and arithmetic; every way of building a string; lists, tuples, dicts a
 | An \`if\` on the data | Both branches count, and the result also depends on what the test looked at. A branch that raises an error does not count. |
 | A test that is the same in every run | It is answered: \`isinstance\`, \`type\`, \`hasattr\`, the \`dtype\` of readings and timestamps, or \`isna().all()\` of an input. |
 | \`try\` and \`except\` | Any \`except\` may run. If the data can cause that, as when a fit does not converge, the number has a condition. A look-up that is sure to fail goes straight to its \`except\`. |
-| A decorator | It is followed, and may use \`functools\` and \`inspect\`. Those of typeguard, beartype and numba's \`jit\` change nothing. |
+| A decorator | It is followed, and may use \`functools\`, and \`inspect\` to find an argument by its name. Those of typeguard, beartype and numba's \`jit\` change nothing. |
 | An unknown call | It may have changed or called whatever you pass it, so pass a \`copy()\` of what you still need. Printing, logging and plotting are trusted not to. So is a declared call whose result is used. |
-| A scan inside a loop over rows, with \`while\` or \`break\` | It is a window if the script limits how far it goes. Otherwise the data decides. A loop may write to several rows at once. |
+| A scan inside a loop over rows, with \`while\` or \`break\` | It is a window if the script limits how far it goes. Otherwise there is no number. A loop may write to several rows at once. |
 | A window such as \`min(len(x) // 4, 50)\` | Every run must read enough rows to get the same window: here 200. |
 | Inputs used as plain numbers | It is a per-row script, and needs no history or future. |
 | An import, or a config file | It [is read](imports.md). The libraries on this page are known already, so their source is not. |

@@ -5,7 +5,7 @@ import { mapReach, type Linear } from './linear';
 import type { Meaning } from './meaning';
 import { numberOf, type Plain } from './plain';
 import type { Range } from './range';
-import { NO_REACH, union, unless, withRisks, type Reach } from './reach';
+import { dependsOnRows, NO_REACH, union, unless, withRisks, type Reach } from './reach';
 import type { RowSet } from './row-set';
 import type { Formula } from './term';
 
@@ -140,7 +140,10 @@ export function combine(signals: readonly Signal[], facts?: Partial<Facts>): Sig
 
 /** A value that is one of these. */
 export function oneOf(signals: readonly Signal[], facts?: Partial<Facts>): Signal {
-  return combine(signals, { ifEmpty: signals.every(isBlankIfEmpty) ? 'blank' : undefined, ...facts });
+  // A setting that is NaN blanks every row that picks it.
+  const hasSetting = signals.some(({ gaps, reach }) => gaps.kind === 'possible' && !dependsOnRows(reach));
+  const ifEmpty = signals.every(isBlankIfEmpty) ? 'blank' : undefined;
+  return combine(hasSetting ? [...signals, BLANK] : signals, { ifEmpty, ...facts });
 }
 
 export function isBlankIfEmpty({ ifEmpty }: Signal): boolean {

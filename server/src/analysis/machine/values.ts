@@ -58,6 +58,7 @@ export interface Tuple extends Sequence {
 export interface List extends Sequence {
   readonly kind: 'list';
   readonly cell: Cell<Value>;
+  /** Only a deque has one, which may be infinite. */
   readonly maxLength?: number | undefined;
   /** Its items are in no known order. */
   readonly isSet?: boolean | undefined;

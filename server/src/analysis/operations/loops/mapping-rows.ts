@@ -3,7 +3,8 @@ import { textOf } from '../../domain/plain';
 import { combine, type Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { signalOf, tablesIn } from '../../machine/dependence';
-import { mayBeNone, type Value } from '../../machine/values';
+import { describe } from '../../machine/describe';
+import { entriesOf, itemsOf, mayBeNone, undecidedCell, type Value } from '../../machine/values';
 
 /** The result of a function that pandas calls on each value or each row. */
 export function onEach(
@@ -19,6 +20,16 @@ export function resultOfEach(call: Call, run: () => Value): Value {
   const result = call.context.interpreter.repeatedly(call.site, run);
   if (tablesIn([result]).some(({ cell }) => !cell.value.timeline.isUnsure))
     call.refuse(`The function given to ${call.name}() returns a table, which windowlint cannot follow.`);
+  const fieldsOf = (record: Value): string | number | undefined =>
+    entriesOf(record)
+      ?.map(([key]) => describe(key))
+      .join() ?? itemsOf(record)?.length;
+  const records = undecidedCell(result)?.value ?? result;
+  if (records.kind === 'choice' && (records !== result || new Set(records.options.map(fieldsOf)).size > 1))
+    call.refuse(
+      `The function given to ${call.name}() may return other fields for each row, so a run may lack a column.`,
+      'Return one record, with a blank where there is no value.',
+    );
   return result;
 }
 

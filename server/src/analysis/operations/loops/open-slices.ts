@@ -1,9 +1,9 @@
-// All the rows up to a loop's own, or from it on. How far that reaches depends on what the script then takes of them.
+// All the rows up to a loop's own. How far that reaches depends on what the script then takes of them.
 import { counted } from '../../../text/count';
 import { thinnedGaps } from '../../domain/gaps';
 import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
-import { constant, NONE, numberOf, textOf } from '../../domain/plain';
+import { constant, numberOf, textOf } from '../../domain/plain';
 import type { Window } from '../../domain/reach';
 import { isCalled, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
@@ -23,14 +23,13 @@ import {
   tuple,
   type Native,
   type Opaque,
-  type Slice,
   type Value,
 } from '../../machine/values';
 import type { Obstacle, Step } from '../../result';
-import { stampsOf } from '../rows/labels';
 import { selectColumns } from '../tables/columns';
 import { viewOf, writeInto } from '../tables/sharing';
-import { inTableOrder, overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from '../windows/windows';
+import { WITH_PADDING } from '../windows/edges';
+import { overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from '../windows/windows';
 import { asChunk, hasFixedEnds, rowsAhead } from './row-access';
 
 /** Where a slice ends, counted from the loop's row. The slice includes it. */
@@ -38,15 +37,12 @@ export type Bound =
   | { readonly kind: 'row'; readonly ahead: number }
   | { readonly kind: 'time'; readonly earliest: number; readonly latest: number };
 
-type End = 'front' | 'back';
-
 /** Totals are left out: the difference of two is a window. */
 const OF_EVERY_ROW = words('mean median min max std var quantile');
-const SAME_ROWS = words('copy to_numpy tolist to_list');
 
-/** The rows from the bound to the `open` end of the table. */
-export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, open: End, viewed: Value): Native {
-  const slice = new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), open, viewed);
+/** The rows from the top of the table to the bound. */
+export function openSlice(context: Context, site: Site, rows: Rows, bound: Bound, viewed: Value): Native {
+  const slice = new OpenSlice(context, site, rows.timeline, inRows(context, rows.timeline, bound), viewed);
   return slice.view(rows, slice.unpicked(rows));
 }
 
@@ -71,7 +67,7 @@ class OpenSlice {
     private readonly site: Site,
     private readonly timeline: Timeline,
     private readonly bound: Bound,
-    private readonly open: End,
+
     /** The table whose memory it shares, if any. */
     viewed: Value,
   ) {
@@ -115,20 +111,14 @@ class OpenSlice {
   private member(rows: Rows, unpicked: Rows, name: string): Value | undefined {
     const source = { ...asChunk(unpicked), buffer: this.buffer };
     const isOneColumn = rows.form !== 'frame' && !rows.isTwoDimensional;
-    const asArray = (of: OpenSlice = this): Value =>
-      of.view({ ...rows, form: 'array', isTwoDimensional: !isOneColumn }, unpicked);
+    const asArray = (): Value => this.view({ ...rows, form: 'array', isTwoDimensional: !isOneColumn }, unpicked);
     if (name === 'values') return asArray();
-    if (name === 'index' && rows.labels === 'time' && rows.form !== 'array')
-      return this.view(single(rows, 'index', stampsOf(rows)), unpicked);
+    if (name === 'to_numpy') return method(name, source, asArray);
     if (name === 'size' && isOneColumn) return this.length();
     if (name === 'empty') return this.nearest(single(rows, 'series', CONSTANT), 1);
-    if (SAME_ROWS.has(name))
-      return method(name, source, () =>
-        name === 'copy' ? this.copy().view(rows, unpicked) : asArray(name === 'to_numpy' ? this : this.copy()),
-      );
     if (OF_EVERY_ROW.has(name) && isOneColumn && rows.form !== 'index')
       return method(name, source, (call) => this.statistic(call, rows));
-    if (name === (this.open === 'front' ? 'tail' : 'head'))
+    if (name === 'tail')
       return method(name, source, (call) => {
         const count = call.bind('n', (own) => own.integer('n')) ?? 5;
         return (count > 0 ? this.nearest(rows, count) : undefined) ?? source;
@@ -136,10 +126,6 @@ class OpenSlice {
     return rows.form === 'frame' && rows.columns.some((column) => isCalled(column, name))
       ? this.byKey(rows, unpicked, constant(name))
       : undefined;
-  }
-
-  private copy(): OpenSlice {
-    return new OpenSlice(this.context, this.site, this.timeline, this.bound, this.open, NONE);
   }
 
   private byKey(rows: Rows, unpicked: Rows, key: Value): Value | undefined {
@@ -152,26 +138,11 @@ class OpenSlice {
     return columns && this.view(columns, selectColumns(unpicked, key) ?? unpicked);
   }
 
-  private byPosition(rows: Rows, given: Value): Value | undefined {
-    const [key, column] = given.kind === 'tuple' ? given.items : [given];
-    if (key === undefined || (column && numberOf(column) === undefined)) return undefined;
-    const count = key.kind === 'slice' ? this.depthOfSlice(key) : this.depthOfRow(numberOf(key));
-    if (count === undefined) return undefined;
-    const picked = column ? single(rows, 'series', wholeSignal(rows)) : rows;
-    const piece = this.nearest(picked, count);
+  private byPosition(rows: Rows, key: Value): Opaque | undefined {
+    const [start, stop] = key.kind === 'slice' && !key.step ? [key.start, key.stop] : [key];
+    const [first = 0, end = 0] = [start, stop].map((bound) => bound && (numberOf(bound) ?? NaN));
+    const piece = first < end && end <= 0 ? this.nearest(rows, -first) : undefined;
     return piece && key.kind !== 'slice' ? { ...piece, dimensions: (piece.dimensions ?? 1) - 1 } : piece;
-  }
-
-  /** How many rows there are from the bound to this one, if it is counted from there. */
-  private depthOfRow(position: number | undefined): number | undefined {
-    if (position === undefined || position < 0 !== (this.open === 'front')) return undefined;
-    return position < 0 ? -position : position + 1;
-  }
-
-  private depthOfSlice({ start, stop, step }: Slice): number | undefined {
-    const [inner, outer, sign] = this.open === 'front' ? [stop, start, -1] : [start, stop, 1];
-    const [near, far] = [inner ? sign * (numberOf(inner) ?? NaN) : 0, sign * (numberOf(outer) ?? NaN)];
-    return step === undefined && near >= 0 && far > near ? far : undefined;
   }
 
   /** The rows nearest to the bound. */
@@ -181,17 +152,15 @@ class OpenSlice {
     const window = this.windowOf(count, step);
     if (window === undefined) return undefined;
     const picked = mapSignals(rows, (signal) =>
-      overWindow(context, timeline, signal, window, step).restated({ gaps: thinnedGaps(signal.gaps) }),
+      overWindow(context, timeline, signal, window, step).needing(WITH_PADDING, { gaps: thinnedGaps(signal.gaps) }),
     );
     return { ...asChunk(picked), buffer: this.buffer };
   }
 
   private windowOf(count: number, step: Step): Window | undefined {
-    const { context, timeline, bound, open } = this;
-    if (bound.kind === 'row') {
-      const first = open === 'front' ? bound.ahead - count + 1 : bound.ahead;
-      return statedAsRows(context, timeline, rowsWindow(timeline, first, first + count - 1, step));
-    }
+    const { context, timeline, bound } = this;
+    if (bound.kind === 'row')
+      return statedAsRows(context, timeline, rowsWindow(timeline, bound.ahead - count + 1, bound.ahead, step));
     if (hasFixedEnds(timeline)) return undefined;
     // The nearest row may be up to one gap from the bound.
     const span = longestSpan(timeline, count);
@@ -228,12 +197,11 @@ class OpenSlice {
     const { context, timeline, bound } = this;
     const position = context.loop?.position;
     const ahead = position && rowsAhead(context, timeline, position);
-    if (!position || ahead === undefined || this.open === 'back' || bound.kind !== 'row' || bound.ahead > 0)
-      return undefined;
+    if (!position || ahead === undefined || bound.kind !== 'row' || bound.ahead > 0) return undefined;
     return { ...position, offset: bound.ahead + 1 - ahead };
   }
 
   private side(): 'history' | 'future' {
-    return inTableOrder(this.timeline, 'front', 'back').history === this.open ? 'history' : 'future';
+    return this.timeline.descending ? 'future' : 'history';
   }
 }

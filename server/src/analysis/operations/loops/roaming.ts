@@ -1,6 +1,6 @@
 // A position in a loop over rows that the data moves: where a scan stops, or `i - lag[i]`.
 import { amountOf } from '../../amounts';
-import { DATA_GAPS, eitherGaps, thinnedGaps } from '../../domain/gaps';
+import { eitherGaps, thinnedGaps } from '../../domain/gaps';
 import { weightedSum } from '../../domain/linear';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
@@ -8,16 +8,15 @@ import { dependsOnRows, NO_REACH, union, withRisks, type Reach } from '../../dom
 import { mapSignals, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
-import type { Timeline } from '../../domain/timeline';
+import { type Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Spread } from '../../machine/running';
 import { opaque, type Opaque, type Slice, type Table, type Value } from '../../machine/values';
-import { viewOf } from '../tables/sharing';
 import type { Access } from '../tables/subscripts';
 import { edgeGaps, inTableOrder, overWindow, rowsWindow } from '../windows/windows';
-import { asChunk, asRow, isTrueTime, itemOf, rowsAhead } from './row-access';
+import { asRow, isTrueTime, itemOf, rowsAhead } from './row-access';
 
 export interface Roaming extends Spread {
   /** What decides where in that spread it is. */
@@ -82,19 +81,6 @@ export function movedBy(context: Context, position: Value, sign: 1 | -1, amount:
   });
 }
 
-/** The items of `range(start, stop, way)`, which may run to an end of the table. */
-export function positionsBetween(context: Context, start: Value, stop: Value, way: 1 | -1): Opaque | undefined {
-  const boundOf = (bound: Value, end: number): Roaming | undefined => {
-    const isEnd = end > 0 ? bound.kind === 'count' && bound.of === 'length' : numberOf(bound) !== undefined;
-    return isEnd ? { first: end, last: end, decidedBy: NO_REACH } : roamingOf(context, bound);
-  };
-  const [from, to] = [roamingOf(context, start), boundOf(stop, way * Infinity)];
-  if (!from || !to) return undefined;
-  const spread = way > 0 ? { first: from.first, last: to.last - 1 } : { first: to.first + 1, last: from.last };
-  if (spread.first > spread.last) return undefined;
-  return { ...roaming(context, { ...spread, decidedBy: union(from.decidedBy, to.decidedBy) }), dimensions: 1 };
-}
-
 /** A value that may come from any row of the spread. */
 export function overSpread(context: Context, site: Site, timeline: Timeline, signal: Signal, spread: Spread): Signal {
   const { first, last } = spread;
@@ -133,7 +119,7 @@ export function spreadOfKey(context: Context, site: Site, rows: Rows, key: Value
   return { first: from.first, last: to.last, decidedBy: union(inside.reach, union(from.decidedBy, to.decidedBy)) };
 }
 
-/** What a key gives that has a roaming position in it. */
+/** The row at a roaming position. */
 export function roamedTo(
   context: Context,
   site: Site,
@@ -142,20 +128,11 @@ export function roamedTo(
   key: Value,
   access: Access,
 ): Opaque | undefined {
-  const parts = key.kind === 'slice' ? [key.start, key.stop] : [key];
-  const spread = parts.some((part) => roams(context, part)) && spreadOfKey(context, site, rows, key, access);
+  const spread = roams(context, key) && spreadOfKey(context, site, rows, key, access);
   if (!spread) return undefined;
-  const picked = mapSignals(rows, (signal) =>
-    overSpread(context, site, rows.timeline, signal, spread).needing(spread.decidedBy),
-  );
-  if (key.kind === 'opaque' && key.dimensions === 0) {
-    const stamp = overSpread(context, site, rows.timeline, CONSTANT, spread).needing(spread.decidedBy);
-    return itemOf(context, table, rows, asRow(rows, picked.columns, stamp));
-  }
-  const [from, to] = key.kind === 'slice' ? boundsOf(context, rows, key, access) : [];
-  const isFilled = from !== undefined && to !== undefined && from.last <= to.first;
-  const chunk = isFilled ? picked : mapSignals(picked, (signal) => signal.restated({ gaps: DATA_GAPS }));
-  return viewOf(context, table, asChunk(chunk));
+  const picked = (signal: Signal): Signal =>
+    overSpread(context, site, rows.timeline, signal, spread).needing(spread.decidedBy);
+  return itemOf(context, table, rows, asRow(rows, mapSignals(rows, picked).columns, picked(CONSTANT)));
 }
 
 /** The first row of a slice, and its last. */

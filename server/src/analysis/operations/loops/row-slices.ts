@@ -15,6 +15,7 @@ import type { SideName } from '../../result';
 import { viewOf } from '../tables/sharing';
 import type { Access } from '../tables/subscripts';
 import { unknownResult } from '../trouble/unknown';
+import { WITH_PADDING } from '../windows/edges';
 import { overWindow, rowsWindow, statedAsRows } from '../windows/windows';
 import { openSlice, type Bound } from './open-slices';
 import { asChunk, isTrueTime, rowsAhead } from './row-access';
@@ -31,18 +32,16 @@ export function rowsAround(
   const { timeline } = rows;
   if (![slice.start, slice.stop].some((bound) => bound && moves(context, timeline, bound))) return undefined;
   const start = numberOf(slice.start) === 0 && access !== 'label' ? undefined : slice.start;
-  const stop = isLengthOf(timeline, slice.stop) ? undefined : slice.stop;
   const from = start && boundAt(context, rows, start, 'start');
   // A slice by label includes its stop.
-  const to = stop && boundAt(context, rows, stop, access === 'label' ? 'last' : 'end');
+  const to = slice.stop && boundAt(context, rows, slice.stop, access === 'label' ? 'last' : 'end');
   const unread = (): Value =>
     unknownRows(context, site, rows, slice, 'windowlint cannot work out the bounds of this slice.');
   if (slice.step) return unread();
   // A slice of an array is a view, so writing to it changes the array. On pandas 2, so is a slice of a Series or a frame.
   const isView = rows.form === 'array' ? !rows.isList : rows.form !== 'index' && context.versions.includes(2);
   const viewed = isView ? table : NONE;
-  if (to && start === undefined) return openSlice(context, site, rows, to, 'front', viewed);
-  if (from && stop === undefined) return openSlice(context, site, rows, from, 'back', viewed);
+  if (to && start === undefined) return openSlice(context, site, rows, to, viewed);
 
   const step = { span: site.span, label: 'The slice', effect: 'covers a stretch of time around each row' };
   const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque =>
@@ -51,7 +50,7 @@ export function rowsAround(
       viewed,
       asChunk(
         mapSignals(rows, (signal) =>
-          overWindow(context, timeline, signal, window, { ...step, effect }).restated({
+          overWindow(context, timeline, signal, window, { ...step, effect }).needing(WITH_PADDING, {
             gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
           }),
         ),
@@ -92,10 +91,6 @@ function moves({ loop }: Context, timeline: Timeline, bound: Value): boolean {
   if (meaning?.kind === 'edge-stamp' || !dependsOnRows(reach)) return false;
   // Outside a loop, only a function that pandas calls for each row or window sees a value with a finite reach.
   return loop !== undefined || (obstaclesOf(reach).length === 0 && !timeline.group);
-}
-
-function isLengthOf(timeline: Timeline, bound: Value | undefined): boolean {
-  return bound?.kind === 'count' && bound.of === 'length' && bound.timeline === timeline && bound.offset >= 0;
 }
 
 function boundAt(context: Context, rows: Rows, bound: Value, role: 'start' | 'last' | 'end'): Bound | undefined {

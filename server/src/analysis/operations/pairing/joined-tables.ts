@@ -20,6 +20,7 @@ import { covers, hasSameOrder, isRising, rowsTrimmed, Timeline, type Order } fro
 import { innerJoin, outerJoin } from '../../domain/timeline-joins';
 import type { Call } from '../../machine/call';
 import { orderOfPieces } from '../rows/ties';
+import { raisesOnFewer } from '../trouble/length-guards';
 import { carryOver, commonRows, refuseRepeats } from './alignment';
 
 type How = 'left' | 'right' | 'outer' | 'inner';
@@ -44,6 +45,10 @@ export function joinedRows(call: Call, tables: readonly Rows[], how: How): Rows 
 }
 
 export function sideBySide(call: Call, tables: readonly Rows[], how: How): Rows {
+  // In a run with no rows, such a frame has no columns either.
+  for (const { form, timeline } of tables)
+    if (form === 'frame' && timeline.edges.isUntyped)
+      raisesOnFewer(call.context, call.site.span, timeline, 1, `${call.name}()`, 'maybe');
   const target = joinedRows(call, tables, how);
   const columns = tables.flatMap((rows) =>
     isStillEmpty(rows)

@@ -76,14 +76,14 @@ function noteUnknownNeed({ context, site, name }: Call, timeline: Timeline): voi
   raisesOnRows(context, site, timeline, CONSTANT, { isDoubtful: true, lack });
 }
 
-/** A kernel fits only a bin that has all its rows. */
+/** A kernel fits only a bin, or a slice, that has all its rows. */
 function noteKernels(
   context: Context,
   site: Site,
   { timeline, form, isTwoDimensional }: Rows,
   others: readonly Value[],
 ): void {
-  if (!timeline.group || form === 'frame' || isTwoDimensional) return;
+  if ((!timeline.group && timeline.edges.fixedLength === undefined) || form === 'frame' || isTwoDimensional) return;
   for (const { meaning } of others.map(signalOf))
     if (meaning?.kind === 'vector') raisesOnFewer(context, site.span, timeline, meaning.length, 'This');
 }
@@ -237,7 +237,7 @@ function isToPlainInteger(call: Call): boolean {
 export function noteOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): void {
   if (right.kind === 'table' && operator === '/') noteObjects({ context, site }, right.cell.value);
   const table = rowsOf(left) ?? rowsOf(right);
-  if (table?.timeline.group)
+  if (table)
     noteKernels(
       context,
       site,

@@ -1,9 +1,9 @@
-import { DATA_GAPS } from '../../domain/gaps';
+import { DATA_GAPS, POSSIBLE_GAPS } from '../../domain/gaps';
 import { unknown } from '../../domain/obstacles';
-import { dependsOnRows, OWN_ROW, union, withoutObstacles, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, OWN_ROW, union, withoutObstacles, type Reach } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import type { Rows } from '../../domain/rows';
-import { CONSTANT, Signal } from '../../domain/signal';
+import { Signal } from '../../domain/signal';
 import { hasSameTrim, IN_ORDER, Timeline } from '../../domain/timeline';
 import { NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
@@ -89,5 +89,5 @@ export function refuse({ span }: Site, reason: string, advice?: string): never {
   throw new NotUnderstood(unknown(span, reason, advice));
 }
 
-/** A value from outside the data, such as a setting read from a file. */
-export const SETTING: Opaque = { ...opaque(CONSTANT), dimensions: 0 };
+/** A value from outside the data, such as a setting read from a file. It may be NaN. */
+export const SETTING: Opaque = { ...opaque(Signal.of({ reach: NO_REACH, gaps: POSSIBLE_GAPS })), dimensions: 0 };

@@ -48,8 +48,7 @@ function isKnownKey(key: Value): boolean {
   return (
     key.kind === 'constant' ||
     key.kind === 'duration' ||
-    // Two records with equal fields are one key.
-    (key.kind === 'instance' && key.of.fields.length === 0) ||
+    (key.kind === 'instance' && key.of.style === 'enum') ||
     (key.kind === 'library' && isNumeric(key.path)) ||
     (key.kind === 'tuple' && key.items.every(isKnownKey))
   );

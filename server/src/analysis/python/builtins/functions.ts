@@ -18,12 +18,13 @@ import { onStep } from '../../operations/trouble/small-errors';
 import { SETTING } from '../../operations/trouble/unknown';
 import { asNumber } from '../../operations/values/conversions';
 import { forkValues, truthOf } from '../control/branches';
-import { dependingOn, isFlat, joinValues } from '../control/joining';
+import { isFlat, joinValues } from '../control/joining';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';
 import { isForeign } from '../evaluate/libraries';
 import { listOfVector } from '../evaluate/opaques';
 import { applyOperator, negation } from '../evaluate/operators';
+import { writtenOut } from '../evaluate/unknown-code';
 import { mergedDict } from './collections';
 import { introspection } from './introspection';
 import { iteration } from './iteration';
@@ -103,15 +104,6 @@ const extreme: FunctionModel = (call) => {
       : anyItem(call.context, call.site, tuple([...args, ...(fallback ? [fallback] : [])]));
 
   if (!isFlat(values)) call.unreadable('values');
-  // `max(0, j)` and `min(j, len(x))` change a position only near an end of the table.
-  const moving = values.find((value) => roams(call.context, value));
-  const end = values.find((value) =>
-    call.name === 'max' ? numberOf(value) !== undefined : value.kind === 'count' && value.of === 'length',
-  );
-  if (moving && end && values.length === 2) {
-    const { reach } = signalOf(applyOperator(call.context, call.site, '<', moving, end));
-    return dependingOn(call.context, reach, moving);
-  }
   const counts = values.filter((value) => value.kind === 'count');
   const [first = fallback ?? NONE, ...others] = values;
   const canCompare = values.every(
@@ -266,7 +258,7 @@ export const BUILTINS = byName<Model<FunctionModel>>({
   'builtins: print exit quit': fresh('*args file **', (call) => {
     const file = call.value('file');
     call.context.hasLeaked ||= file?.kind === 'opaque' && file.holds !== undefined;
-    call.rest();
+    writtenOut(call.context, call.site, call.restValues());
     return NONE;
   }),
   'builtins: exec eval': fresh('*args **', runsText),

@@ -5,7 +5,6 @@ import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
 import { tuple, type Native, type Value, type Walk } from '../../machine/values';
-import { positionsBetween } from '../../operations/loops/roaming';
 import { asNumber } from '../../operations/values/conversions';
 import { GOES_ON } from '../control/branches';
 import { anyItem, holdsCollections, knownItems, knownMembers, loopOver, walkOf } from '../control/loops';
@@ -63,8 +62,6 @@ const range: FunctionModel = (call) => {
       item: (position) => position,
     });
   }
-  const scanned = by === 1 || by === -1 ? positionsBetween(call.context, start, stop, by) : undefined;
-  if (scanned) return scanned;
   if (args.some((bound) => bound.kind === 'count' && bound.of === 'length'))
     return call.refuse(
       'windowlint cannot follow this range over the rows.',

@@ -3,41 +3,28 @@ import { ParamCategory } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE } from '../../domain/plain';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
-import type { Call, Site } from '../../machine/call';
-import type { Context } from '../../machine/context';
+import type { Call } from '../../machine/call';
 import {
   entries,
   entriesOf,
-  itemsOf,
   method,
   tuple,
   valueFor,
   type Entry,
-  type Instance,
   type Native,
   type UserFunction,
   type Value,
 } from '../../machine/values';
-import { refuse, unknownCopy } from '../../operations/trouble/unknown';
-import { instanceOf, memberOf } from '../evaluate/classes';
-import { madeClass, withFields } from '../evaluate/records';
-import { unknownTest } from '../evaluate/unknown-code';
-
-const KINDS = ['POSITIONAL_ONLY', 'POSITIONAL_OR_KEYWORD', 'VAR_POSITIONAL', 'KEYWORD_ONLY', 'VAR_KEYWORD'] as const;
+import { refuse } from '../../operations/trouble/unknown';
+import { instanceOf } from '../evaluate/classes';
+import { madeClass } from '../evaluate/records';
+import { foreignObject } from '../evaluate/unknown-code';
 
 interface Parameter {
   readonly name: string;
-  readonly kind: (typeof KINDS)[number];
+  readonly kind: 'POSITIONAL_ONLY' | 'POSITIONAL_OR_KEYWORD' | 'VAR_POSITIONAL' | 'KEYWORD_ONLY' | 'VAR_KEYWORD';
   readonly fallback: Value | undefined;
 }
-
-/** It stands for a default that a parameter lacks. */
-const EMPTY: Value = { kind: 'native', name: 'empty' };
-
-export const PARAMETER_CONSTANTS = new Map<string, Value>([
-  ...['Parameter.empty', 'Signature.empty', '_empty'].map((name) => [`inspect.${name}`, EMPTY] as const),
-  ...KINDS.map((kind, at) => [`inspect.Parameter.${kind}`, constant(at)] as const),
-]);
 
 function parametersOf({
   node: {
@@ -63,12 +50,9 @@ function isPositional({ kind }: Parameter): boolean {
 
 /** `signature` looks through `functools.wraps`, and `getfullargspec` does not. */
 function inspected(call: Call, unwraps: boolean): UserFunction {
-  const given = call.required('obj');
-  const layers = new Set([
-    given.kind === 'class' ? (memberOf(call.context, call.site, given, '__init__') ?? given) : given,
-  ]);
+  const layers = new Set([call.required('obj')]);
   for (const layer of layers) {
-    if (layer.kind !== 'function' || layer.members.own('__signature__')) break;
+    if (layer.kind !== 'function' || layer.self || layer.members.own('__signature__')) break;
     const inner = unwraps ? layer.members.own('__wrapped__') : undefined;
     if (inner === undefined) return layer;
     layers.add(inner);
@@ -76,33 +60,22 @@ function inspected(call: Call, unwraps: boolean): UserFunction {
   return call.unreadable('function');
 }
 
-function record(context: Context, name: string, values: Readonly<Record<string, Value>>): Instance {
-  return instanceOf(context, withFields(context, madeClass(context, name, 'record', Object.keys(values))), values);
-}
-
 const signature: FunctionModel = (origin) => {
-  const { context } = origin;
-  const given = origin.required('obj');
-  const all = parametersOf(inspected(origin, origin.flag('follow_wrapped') ?? true));
-  const hasSelf = given.kind === 'class' || (given.kind === 'function' && given.self !== undefined);
-  const parameters = hasSelf && all[0] && isPositional(all[0]) ? all.slice(1) : all;
-  const describe = ({ name, kind, fallback = EMPTY }: Parameter): Entry => [
-    constant(name),
-    record(context, 'Parameter', {
-      ...Object.fromEntries(KINDS.map((one, at) => [one, constant(at)])),
-      name: constant(name),
-      kind: constant(KINDS.indexOf(kind)),
-      default: fallback,
-      empty: EMPTY,
-    }),
-  ];
-  const attribute: Native['attribute'] = (name) => {
-    if (name === 'parameters') return context.dict(parameters.map(describe));
-    if (name === 'bind' || name === 'bind_partial')
-      return method(name, given, (call) => boundArguments(call, parameters));
-    return name === 'empty' ? EMPTY : undefined;
+  const { context, site } = origin;
+  const source = origin.required('obj');
+  const parameters = parametersOf(inspected(origin, true));
+  const attribute: Native['attribute'] = (member) => {
+    if (member === 'bind' || member === 'bind_partial')
+      return method(member, source, (call) => boundArguments(call, parameters));
+    if (member !== 'parameters') return undefined;
+    const details = foreignObject(
+      context,
+      unknown(site.span, 'windowlint follows only the names of parameters.'),
+      parameters.flatMap(({ fallback }) => fallback ?? []),
+    );
+    return context.dict(parameters.map(({ name }) => [constant(name), details]));
   };
-  return { kind: 'native', name: origin.name, source: given, attribute };
+  return { kind: 'native', name: origin.name, source, attribute };
 };
 
 function boundArguments(call: Call, parameters: readonly Parameter[]): Native {
@@ -133,7 +106,7 @@ function boundArguments(call: Call, parameters: readonly Parameter[]): Native {
     if (name === 'arguments') return bound;
     const held = ({ name: key }: Parameter): Value | undefined =>
       valueFor(entriesOf(bound) ?? refuse(site, UNREAD), constant(key));
-    if (name === 'args' || name === 'kwargs') return asPassed(context, site, parameters, held)[name];
+
     const applyDefaults = (): Value => {
       const fallback = ({ kind, fallback: own }: Parameter): Value | undefined =>
         kind === 'VAR_POSITIONAL' ? tuple([]) : kind === 'VAR_KEYWORD' ? context.dict([]) : own;
@@ -147,56 +120,23 @@ function boundArguments(call: Call, parameters: readonly Parameter[]): Native {
 
 const UNREAD = 'These arguments cannot be worked out from the script.';
 
-/** Arguments go by position until one is missing. */
-function asPassed(
-  context: Context,
-  site: Site,
-  parameters: readonly Parameter[],
-  held: (parameter: Parameter) => Value | undefined,
-): Record<'args' | 'kwargs', Value> {
-  const [args, keywords]: [Value[], Entry[]] = [[], []];
-  let isByName = false;
-  for (const parameter of parameters) {
-    const [{ name, kind }, value] = [parameter, held(parameter)];
-    isByName ||= value === undefined || kind === 'KEYWORD_ONLY';
-    if (value === undefined) continue;
-    if (kind === 'VAR_KEYWORD') keywords.push(...(entriesOf(value) ?? refuse(site, UNREAD)));
-    else if (isByName) keywords.push([constant(name), value]);
-    else args.push(...(kind === 'VAR_POSITIONAL' ? (itemsOf(value) ?? refuse(site, UNREAD)) : [value]));
-  }
-  return { args: tuple(args), kwargs: context.dict(keywords) };
-}
-
 const fullArgumentSpec: FunctionModel = (call) => {
   const { context } = call;
   const parameters = parametersOf(inspected(call, false));
   const ofKind = (wanted: Parameter['kind']): Parameter[] => parameters.filter(({ kind }) => kind === wanted);
   const names = (some: readonly Parameter[]): Value[] => some.map(({ name }) => constant(name));
   const defaults = parameters.filter(isPositional).flatMap(({ fallback }) => fallback ?? []);
-  const named = ofKind('KEYWORD_ONLY').flatMap(({ name, fallback }): Entry[] =>
-    fallback ? [[constant(name), fallback]] : [],
-  );
-  return record(context, 'FullArgSpec', {
+  const values = {
     args: context.list(names(parameters.filter(isPositional))),
     varargs: names(ofKind('VAR_POSITIONAL'))[0] ?? NONE,
     varkw: names(ofKind('VAR_KEYWORD'))[0] ?? NONE,
     defaults: defaults.length > 0 ? tuple(defaults) : NONE,
     kwonlyargs: context.list(names(ofKind('KEYWORD_ONLY'))),
-    kwonlydefaults: named.length > 0 ? context.dict(named) : NONE,
-    annotations: unknownCopy(context, unknown(call.site.span, 'Annotations are not followed.'), []),
-  });
+  };
+  return instanceOf(context, madeClass(context, 'FullArgSpec', 'plain'), values);
 };
 
 export const signatures: Readonly<Record<string, Model<FunctionModel>>> = {
-  'inspect: signature': fresh('obj * follow_wrapped', signature),
+  'inspect: signature': fresh('obj', signature),
   'inspect: getfullargspec': fresh('obj|func', fullArgumentSpec),
-  'inspect: isclass isfunction ismethod': fresh('object', (call) => {
-    const value = call.given('object') ?? NONE;
-    // A cache makes another kind of object of a function.
-    if (['opaque', 'library', 'native'].includes(value.kind) || (value.kind === 'function' && value.cache))
-      return unknownTest(call.context, call.site);
-    return constant(
-      call.name === (value.kind === 'function' ? (value.self ? 'ismethod' : 'isfunction') : `is${value.kind}`),
-    );
-  }),
 };

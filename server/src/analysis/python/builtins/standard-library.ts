@@ -9,7 +9,6 @@ import { LibraryChanged } from '../../machine/limits';
 import { entriesOf, itemsOf, method, newBuffer, tuple, type Value } from '../../machine/values';
 import { knownItems } from '../control/loops';
 import { instanceOf, membersAsDict } from '../evaluate/classes';
-import { getItem } from '../evaluate/items';
 import { applyOperator, sequenceLike } from '../evaluate/operators';
 import { madeClass, withFields } from '../evaluate/records';
 import { OPEN_FILES } from '../files/open-files';
@@ -18,18 +17,6 @@ import { latest } from './collections';
 import { decorators } from './decorators';
 import { listing } from './iteration';
 import { signatures } from './signatures';
-
-/** `attrgetter` and `itemgetter` give one part, or a tuple of several. */
-function getter(read: (call: Call, owner: Value, key: Value) => Value): Model<FunctionModel> {
-  return fresh('*args', (origin) => {
-    const keys = origin.rest().args;
-    const run = (call: Call): Value => {
-      const parts = keys.map((key) => read(call, call.required('x'), key));
-      return parts.length === 1 ? (parts[0] ?? NONE) : tuple(parts);
-    };
-    return method(origin.name, tuple(keys), (call) => call.bind('x', run));
-  });
-}
 
 /** A deep copy is given the copies made so far, since an object that is held twice is copied once. */
 function copied(context: Context, value: Value, made?: Map<Value, Value>): Value {
@@ -98,12 +85,6 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     };
     return method(origin.name, tuple([...args, ...keywords.values()]), (call) => call.bind('x', run));
   }),
-  'operator: attrgetter': getter((call, owner, path) =>
-    (textOf(path) ?? call.unreadable('name'))
-      .split('.')
-      .reduce((part, name) => call.context.interpreter.attribute(part, name, call.site), owner),
-  ),
-  'operator: itemgetter': getter(({ context, site }, owner, key) => getItem(context, site, owner, key)),
   'typing: cast': fresh('~typ val', (call) => call.given('val') ?? NONE),
   'functools: partial': fresh('*args **', (origin) => {
     const {
@@ -143,29 +124,14 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     for (const flag of ['init', 'kw_only']) call.flag(flag);
     return { kind: 'native', name: 'field', source: tuple([...call.named().values()]), options: call };
   }),
-  'dataclasses: replace asdict': fresh('*args **', (call) => {
-    const {
-      args: [original],
-      keywords,
-    } = call.rest();
-    if (original?.kind !== 'instance') return call.unreadable('object');
-    const values = new Map([
-      ...original.members.names().map((name) => [name, original.members.own(name) ?? NONE] as const),
-      ...keywords,
-    ]);
+  'dataclasses: replace asdict': fresh('obj **', (call) => {
+    const { context, site } = call;
+    const original = call.required('obj');
+    if (original.kind !== 'instance') return call.unreadable('object');
+    const values = original.of.fields.map(({ name }) => [name, original.members.own(name) ?? NONE] as const);
     return call.name === 'asdict'
-      ? call.context.dict(
-          original.of.fields.map(({ name }) => [
-            constant(name),
-            copied(call.context, values.get(name) ?? NONE, new Map()),
-          ]),
-        )
-      : call.context.interpreter.call(
-          original.of,
-          [],
-          { span: call.site.span },
-          new Map([...values].filter(([name]) => original.of.fields.some((field) => field.name === name))),
-        );
+      ? context.dict(values.map(([name, value]) => [constant(name), copied(context, value, new Map())]))
+      : context.interpreter.call(original.of, [], { span: site.span }, new Map([...values, ...call.rest().keywords]));
   }),
   'types: SimpleNamespace': fresh('**', (call) =>
     instanceOf(call.context, madeClass(call.context, call.name, 'plain'), Object.fromEntries(call.rest().keywords)),
@@ -187,7 +153,7 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     name: call.name,
     source: tuple(call.restValues()),
   })),
-  'types: MappingProxyType': fresh('x|mapping', (call) => call.required('x')),
+
   'collections: namedtuple': fresh('typename field_names * defaults', (call) => {
     const fields = call.required('field_names');
     const names =
@@ -200,7 +166,7 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
   }),
   'collections: deque': fresh('iterable maxlen', (call) => {
     const given = call.value('iterable');
-    const maxLength = call.integer('maxlen');
+    const maxLength = call.integer('maxlen') ?? Infinity;
     return { ...call.context.list(latest(given ? knownList(call, given) : [], maxLength)), maxLength };
   }),
   'itertools: chain': fresh(

@@ -16,6 +16,7 @@ import { unknownResult } from '../../operations/trouble/unknown';
 import { overOptions } from '../control/branches';
 import { knownItems } from '../control/loops';
 import { inherited, lineageOf } from '../evaluate/classes';
+import { writtenOut } from '../evaluate/unknown-code';
 import { isPath, textOfPath } from '../files/path-text';
 
 /** Literal text, or a value with its format specification. */
@@ -43,6 +44,7 @@ export function joinPieces(context: Context, site: Site, pieces: readonly Piece[
 }
 
 export function unknownText(context: Context, site: Site, values: readonly Value[]): Value {
+  writtenOut(context, site, values);
   const hasOwnText = (part: Value): boolean =>
     part.kind === 'instance' &&
     (part.of.style === 'plain' || ['__str__', '__repr__'].some((name) => inherited(lineageOf(part.of), name)));

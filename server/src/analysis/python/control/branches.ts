@@ -147,16 +147,24 @@ export function fork(context: Context, condition: Truth, ifTrue: () => Outcome, 
   });
 }
 
+const STOPS_BY_CHANCE = {
+  reason: 'This test decides whether the run stops, and may come out differently in each run.',
+  advice: 'Remove the test.',
+};
+
 function tryBoth<T>(
-  { raising, store }: Context,
+  { modules, raising, store }: Context,
   condition: Decision,
   ifTrue: () => T,
   ifFalse: () => T,
 ): [Attempt<T>, Attempt<T>] {
-  return [
-    raising.under(condition, true, () => store.attempt(ifTrue)),
-    raising.under(condition, false, () => store.attempt(ifFalse)),
-  ];
+  const { raised } = raising;
+  const a = raising.under(condition, true, () => store.attempt(ifTrue));
+  const b = raising.under(condition, false, () => store.attempt(ifFalse));
+  const { site, reach, isUnknown } = condition;
+  if (raising.raised > raised && isUnknown && reach !== NO_REACH && !modules.isImporting)
+    raising.pass({ site, reach, isWide: true, isDoubtful: true, lack: STOPS_BY_CHANCE });
+  return [a, b];
 }
 
 export function raise(context: Context, site: Site): Outcome {

@@ -9,6 +9,7 @@ import { mapSignals, type Column, type Rows } from '../../domain/rows';
 import { gapless, oneOf, Signal } from '../../domain/signal';
 import { haveSameValues, negatedIn } from '../../domain/term';
 import { isUnfilled, type Timeline } from '../../domain/timeline';
+import { type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
 import type { Cell, Changes } from '../../machine/store';
@@ -36,6 +37,8 @@ import {
 import { eitherPosition } from '../../operations/loops/roaming';
 import { viewOf } from '../../operations/tables/sharing';
 import { joinColumns, joinRows, joinSignals, taint, taintSignal, type Decision } from '../../operations/values/either';
+import { WITH_JUMP } from '../../operations/windows/edges';
+import { type Obstacle } from '../../result';
 import { foreignObject } from '../evaluate/unknown-code';
 
 /** More alternatives than this are no longer followed one by one. */
@@ -49,7 +52,18 @@ export function joinChanges(context: Context, condition: Decision, ifTrue: Chang
   const joined: { a: Content; b: Content; value: Value | undefined }[] = [];
   const joinOnce = (a: Value | undefined, b: Value | undefined): Value | undefined => {
     const known = joined.find((one) => one.a === a && one.b === b);
-    const value = known ? known.value : joinValues(context, condition, a, b);
+    // Nothing is gained by following each list of numbers that the data may make.
+    const isRagged =
+      a?.kind === 'tuple' &&
+      b?.kind === 'tuple' &&
+      !hasShape(a, b) &&
+      condition.reach !== NO_REACH &&
+      [a, b].every(isOfNumbers);
+    const value = known
+      ? known.value
+      : isRagged
+        ? summary(context, condition, [a, b])
+        : joinValues(context, condition, a, b);
     if (!known && joined.length < MAX_SHARED) joined.push({ a, b, value });
     return value;
   };
@@ -119,11 +133,8 @@ export function joinValues(
   const isOpen = a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH;
   if (isScalar(a) && isScalar(b) && isOpen)
     return eitherPosition(context, condition.reach, a, b) ?? joinScalars(context, condition, a, b);
-  // Nothing is gained by following each list of numbers that the data may make.
-  const isList = (value: Value): boolean =>
-    value.kind === 'opaque' || (value.kind === 'tuple' && !value.isEntries && isFlat([value]));
-  if (isOpen && isList(a) && isList(b)) return summary(context, condition, [a, b]);
-
+  if (isOpen && [a, b].some(({ kind }) => kind === 'opaque') && isOfNumbers(a) && isOfNumbers(b))
+    return summary(context, condition, [a, b]);
   const options = [a, b].flatMap((value) => (value.kind === 'choice' ? value.options : [value]));
   const distinct = options.filter(
     (option, at) => options.findIndex((earlier) => earlier === option || isSamePlain(earlier, option)) === at,
@@ -148,6 +159,10 @@ export function untypedIfEmpty(rows: Rows): Rows {
 function isSamePlain(a: Value, b: Value): boolean {
   if (a.kind !== 'constant' || b.kind !== 'constant') return isPlain(a) && areEqual(a, b) === true;
   return Object.is(a.value, b.value) && (a.type === b.type || a.type === undefined || b.type === undefined);
+}
+
+function isOfNumbers(value: Value): boolean {
+  return value.kind === 'opaque' || (value.kind === 'tuple' && !value.isEntries && isFlat([value]));
 }
 
 function isScalar(value: Value): boolean {
@@ -176,7 +191,13 @@ function isNothing(value: Value | undefined, rows: RowSet): boolean {
 
 function joinScalars(context: Context, condition: Decision, a: Value, b: Value): Opaque {
   const arms = [signalOf(a), signalOf(b)] as const;
-  const either = joinSignals(condition, ...arms);
+  const plain = joinSignals(condition, ...arms);
+  // A loop's first row gets a made-up value.
+  const isMadeUp =
+    context.loop?.atEdge === 'front' &&
+    !dependsOnRows(condition.reach) &&
+    arms.some((arm) => !dependsOnRows(arm.reach) && arm.gaps.kind === 'none');
+  const either = isMadeUp ? plain.needing(WITH_JUMP) : plain;
   const heldAs = heldAsEither(arms);
   const signal = heldAs === either.heldAs ? either : either.restated({ heldAs });
   const [first, second] = [a, b].map((value) => (value.kind === 'opaque' ? value.fields : undefined));
@@ -203,13 +224,16 @@ function joinScalars(context: Context, condition: Decision, a: Value, b: Value):
 function joinFields(context: Context, condition: Decision, a: readonly Column[], b: readonly Column[]): Column[] {
   const joined = joinColumns(condition, a, b);
   if (a.length === b.length && a.every(({ name }, at) => name === b[at]?.name)) return joined;
-  const obstacle = unknown(
-    condition.site.span,
-    'These records differ in their fields, so a run may lack a column.',
+  const isInOne = ({ name }: Column): boolean => [a, b].some((own) => !own.some((field) => field.name === name));
+  return withUnsure(joined, isInOne, context.obstruct(OWN_ROW, unevenRecords(condition.site)));
+}
+
+export function unevenRecords({ span }: Site): Obstacle {
+  return unknown(
+    span,
+    'These records may differ in their fields, so a run may lack a column.',
     'Give every record the same fields, with a blank where there is no value.',
   );
-  const isInOne = ({ name }: Column): boolean => [a, b].some((own) => !own.some((field) => field.name === name));
-  return withUnsure(joined, isInOne, context.obstruct(OWN_ROW, obstacle));
 }
 
 /** The columns, of which a run may lack some. `reach` is what decides that. */

@@ -25,7 +25,7 @@ import {
   type Value,
   type Walk,
 } from '../../machine/values';
-import { movingOn, roamingOf, roams } from '../../operations/loops/roaming';
+import { movingOn } from '../../operations/loops/roaming';
 import { rowsAhead, unpaired, walkOverValues } from '../../operations/loops/row-access';
 import { namesAsValues } from '../../operations/tables/columns';
 import { viewOf } from '../../operations/tables/sharing';
@@ -79,7 +79,6 @@ export function walkOf(context: Context, site: Site, value: Value): Walk | undef
 
 /** Any one item of something that cannot be taken apart. */
 export function anyItem(context: Context, site: Site, value: Value): Value {
-  if (value.kind === 'opaque' && roams(context, value)) return { ...value, dimensions: 0, buffer: undefined };
   if (isSet(value) && itemsOf(value))
     return foreignObject(
       context,
@@ -160,9 +159,8 @@ function overAnyItems(context: Context, site: Site, iterable: Value, onItem: (it
   return repeatUntilSettled(
     context,
     site,
-    () => undecided(site, roamingOf(context, item)?.decidedBy ?? signalOf(tuple([item])).reach),
-    // A new value each time, so that what the loop's variable is left with depends on where the loop stops.
-    () => onItem(roams(context, item) ? { ...item } : item),
+    () => undecided(site, signalOf(tuple([item])).reach),
+    () => onItem(item),
   );
 }
 

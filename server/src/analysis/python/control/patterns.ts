@@ -1,14 +1,13 @@
 // `match`
+import { nodesIn } from '../../../syntax/names';
 import { ParseNodeType, type CaseNode, type MatchNode, type PatternAtomNode } from '../../../syntax/tree';
-import { constant, FALSE, TRUE } from '../../domain/plain';
+import { constant, FALSE, NONE, TRUE } from '../../domain/plain';
 import { gapless } from '../../domain/signal';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
-import { entriesOf, isPlain, itemsOf, opaque, tuple, valueFor, type Value } from '../../machine/values';
+import { opaque, sequenceOf, type Value } from '../../machine/values';
 import { assign } from '../evaluate/assignment';
-import { getAttribute } from '../evaluate/attributes';
-import { callValue } from '../evaluate/calls';
 import { evaluate } from '../evaluate/expressions';
 import { applyOperator, isSame } from '../evaluate/operators';
 import { fork, forkValues, GOES_ON, overOptions, truthOf, type Outcome } from './branches';
@@ -51,18 +50,6 @@ export function executeMatch(context: Context, scope: Scope, node: MatchNode): O
 /** Binds the pattern's names, and returns whether it matches as a Python value. */
 function matches(context: Context, scope: Scope, pattern: PatternAtomNode, value: Value): Value {
   const site = context.siteOf(pattern);
-  const maybe = opaque(gapless(signalOf(tuple([value])).reach));
-  const all = (tests: readonly Value[]): Value =>
-    tests.reduce(
-      (sum, test) =>
-        forkValues(
-          context,
-          truthOf(context, site, sum),
-          () => test,
-          () => FALSE,
-        ),
-      TRUE,
-    );
   switch (pattern.nodeType) {
     case ParseNodeType.PatternAs: {
       if (pattern.d.target) assign(context, scope, pattern.d.target, value);
@@ -89,54 +76,28 @@ function matches(context: Context, scope: Scope, pattern: PatternAtomNode, value
         ? isSame(context, site, value, wanted)
         : applyOperator(context, site, '==', value, wanted);
     }
-    case ParseNodeType.PatternSequence: {
-      const { entries, starEntryIndex } = pattern.d;
-      const items = starEntryIndex === undefined ? itemsOf(value) : undefined;
-      if (isPlain(value) || value.kind === 'dict' || (items && items.length !== entries.length)) return FALSE;
-      return all([
-        items ? TRUE : maybe,
-        ...entries.map((entry, at) => matches(context, scope, entry, items?.[at] ?? anyItem(context, site, value))),
-      ]);
+    default: {
+      const items = sequenceOf(value);
+      if (items && pattern.nodeType === ParseNodeType.PatternSequence && pattern.d.starEntryIndex === undefined)
+        return pattern.d.entries.reduce<Value>(
+          (sofar, entry, at) =>
+            forkValues(
+              context,
+              truthOf(context, site, sofar),
+              () => matches(context, scope, entry, items[at] ?? NONE),
+              () => FALSE,
+            ),
+          constant(items.length === pattern.d.entries.length),
+        );
+      // Any other pattern may match or not, and each name in it may be any part of the value.
+      const part = anyItem(context, site, value);
+      for (const node of nodesIn(pattern)) {
+        const binds =
+          node.nodeType === ParseNodeType.PatternAs ||
+          (node.nodeType === ParseNodeType.PatternCapture && !node.d.isWildcard);
+        if (binds && node.d.target) assign(context, scope, node.d.target, part);
+      }
+      return opaque(gapless(signalOf(part).reach));
     }
-    case ParseNodeType.PatternMapping: {
-      const pairs = entriesOf(value);
-      if (isPlain(value) || itemsOf(value)) return FALSE;
-      return all(
-        pattern.d.entries.map((entry) => {
-          if (entry.nodeType === ParseNodeType.PatternMappingExpandEntry)
-            assign(context, scope, entry.d.target, anyItem(context, site, value));
-          if (
-            entry.nodeType !== ParseNodeType.PatternMappingKeyEntry ||
-            entry.d.keyPattern.nodeType === ParseNodeType.Error
-          )
-            return TRUE;
-          const item = pairs
-            ? valueFor(pairs, evaluate(context, scope, entry.d.keyPattern.d.expr))
-            : anyItem(context, site, value);
-          return item ? all([pairs ? TRUE : maybe, matches(context, scope, entry.d.valuePattern, item)]) : FALSE;
-        }),
-      );
-    }
-    case ParseNodeType.PatternClass: {
-      const isOfClass = callValue(context, site, { kind: 'library', path: 'builtins.isinstance' }, [
-        value,
-        evaluate(context, scope, pattern.d.className),
-      ]);
-      if (truthOf(context, site, isOfClass) === false) return FALSE;
-      return all([
-        isOfClass,
-        ...pattern.d.args.map(({ d }, at) => {
-          const name = d.name?.d.value ?? (value.kind === 'instance' ? value.of.fields[at]?.name : undefined);
-          return matches(
-            context,
-            scope,
-            d.pattern,
-            name === undefined ? value : getAttribute(context, site, value, name),
-          );
-        }),
-      ]);
-    }
-    default:
-      return constant(false);
   }
 }

@@ -7,6 +7,7 @@ import type { Signal } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
 import type { Scope } from '../../machine/scope';
 import { isImmutable, newBuffer, opaque, settled, withBuffer, type Value } from '../../machine/values';
 import { carryOver } from '../../operations/pairing/alignment';
@@ -18,7 +19,7 @@ import { storedIn } from '../../operations/values/conversions';
 import { hasNoItems } from '../builtins/types';
 import { forEachChoice, overOptions } from '../control/branches';
 import { anyItem, knownItems } from '../control/loops';
-import { getAttribute, setAttribute } from './attributes';
+import { getAttribute, isSetByData, setAttribute } from './attributes';
 import { callValue, runAnnotation } from './calls';
 import { evaluate, evaluateKey, OPERATORS, subscriptSite } from './expressions';
 import { getItem, setItem } from './items';
@@ -45,7 +46,10 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
         leftExpr.d.member.d.value === 'index'
       ) {
         const owner = evaluate(context, scope, leftExpr.d.leftExpr);
-        if (owner.kind === 'table')
+        if (context.loop) throw new LimitReached('A loop over rows renames an index, which is not followed.');
+        if (owner.kind === 'table' && isSetByData(context, value))
+          setAttribute(context, context.siteOf(target), owner, 'name', value);
+        else if (owner.kind === 'table')
           context.store.write(owner.cell, {
             ...owner.cell.value,
             indexName: value.kind === 'constant' && typeof value.value === 'string' ? value.value : undefined,

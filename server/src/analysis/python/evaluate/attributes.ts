@@ -142,15 +142,24 @@ function memberOfStack(context: Context, site: Site, stack: Value, name: string)
   });
 }
 
+/** The data decides what is assigned, or whether it is. */
+export function isSetByData({ loop, raising }: Context, value: Value): boolean {
+  return dependsOnRows(signalOf(value).reach) || raising.isUnderTestOfData || loop !== undefined;
+}
+
 export function setAttribute(context: Context, site: Site, owner: Value, name: string, value: Value): void {
   const again = ([own, given = value]: readonly [Value, ...Value[]]): void =>
     setAttribute(context, site, own, name, given);
   if (forEachChoice(context, site, owner.kind === 'table' ? [owner, value] : [owner], again)) return;
+  // A logger, say, is the same object each time that it is asked for.
+  const isOutside = owner.kind === 'opaque' && owner.signal.reach === NO_REACH;
+  if (isOutside && isSetByData(context, value))
+    throw new LimitReached(`The script keeps data in the ${name} of an object from elsewhere, which is not followed.`);
   if (owner.kind === 'instance' || owner.kind === 'class') setMember(context, site, owner, name, value);
   else if (owner.kind === 'opaque') writeOpaque(context, site, owner, [value], name);
   else if (owner.kind === 'table') {
     try {
-      if (name === 'name' && dependsOnRows(signalOf(value).reach))
+      if (name === 'name' && isSetByData(context, value))
         refuse(site, 'windowlint cannot follow a name that the data decides.');
       writeAttribute(context, site, owner, name, value);
     } catch (error) {

@@ -9,18 +9,18 @@ import { reachedFrom, signalOf } from '../../machine/dependence';
 import {
   entries,
   entriesOf,
-  isSameKey,
+  isPlain,
   itemsOf,
   opaque,
   tuple,
+  valueFor,
   type Entry,
   type UserFunction,
   type Value,
 } from '../../machine/values';
 import { unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import type { Obstacle } from '../../result';
-import { anyOf, areSameKey } from '../builtins/collections';
-import { forkValues, undecided } from '../control/branches';
+import { areSameKey } from '../builtins/collections';
 import { isFlat } from '../control/joining';
 
 export function throughCache(
@@ -33,27 +33,24 @@ export function throughCache(
 ): Value {
   const { cache, self } = action;
   if (cache === undefined) return call();
-  const key = tuple([...(self ? [self] : []), ...args, ...keywords.values(), constant([...keywords.keys()].join())]);
   const { results, size } = cache;
+  const given = [...(self ? [self] : []), ...args, ...keywords.values(), constant([...keywords.keys()].join())];
   const pairs = entriesOf(results);
+  const [key, known] = [tuple(given), pairs && valueFor(pairs, tuple(given))];
   // Whether 1 and 1.0 are one key depends on the cache.
-  const isSame = (a: Value, b: Value = NONE): boolean =>
-    isSameKey(a, b) && (a.kind !== 'constant' || b.kind !== 'constant' || (a.value === b.value && a.type === b.type));
-  const known = pairs?.find(([own]) => itemsOf(own)?.every((part, at) => isSame(part, key.items[at])))?.[1];
-  if (pairs === undefined || (known && pairs.length > size))
+  const mayBeKey = ([own]: Entry): boolean =>
+    itemsOf(own)?.every((part, at) => areSameKey(part, given[at] ?? NONE) !== false) === true;
+  const isExact = ([own]: Entry): boolean =>
+    itemsOf(own)?.every(
+      (part, at) => part === given[at] || (isPlain(part) && JSON.stringify(part) === JSON.stringify(given[at])),
+    ) === true;
+  if (pairs === undefined || pairs.length > size || !pairs.filter(mayBeKey).every(isExact))
     return unknownResult(context, cacheObstacle(site), [results, call()]);
   if (known) return known;
-  const mayBeKey = ([own]: Entry): boolean =>
-    itemsOf(own)?.every((part, at) => areSameKey(part, key.items[at] ?? NONE) !== false) === true;
-  const earlier = pairs.filter(mayBeKey).map(([, value]) => value);
-  const afresh = (): Value => {
-    const result = call();
-    return keptResult(context, site, action, result, () =>
-      context.store.write(results.cell, entries([...(entriesOf(results) ?? []), [key, result]])),
-    );
-  };
-  const isKept = earlier.length > 0 && undecided(site, signalOf(tuple([key, ...pairs.map(([own]) => own)])).reach);
-  return forkValues(context, isKept, () => anyOf(context, site, earlier, key), afresh);
+  const result = call();
+  return keptResult(context, site, action, result, () =>
+    context.store.write(results.cell, entries([...(entriesOf(results) ?? []), [key, result]])),
+  );
 }
 
 /** Where code runs for each row, a result that was kept would count as state, so it must be one that makes no difference. */

@@ -1,5 +1,5 @@
 import { memberName } from '../../../syntax/names';
-import { ArgCategory, ParseNodeType, spanOf, type CallNode, type ExpressionNode } from '../../../syntax/tree';
+import { ArgCategory, ParseNodeType, spanOf, type CallNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf, TRUE } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
@@ -17,8 +17,8 @@ import { knownItems } from '../control/loops';
 import { getAttribute } from './attributes';
 import { callValue, UNNAMED } from './calls';
 import { keepArguments, memberOf } from './classes';
-import { evaluate, evaluateUnpacked, isComparing } from './expressions';
-import { isDiscarded, isReport, unknownCall } from './unknown-code';
+import { evaluate, evaluateUnpacked } from './expressions';
+import { unknownCall } from './unknown-code';
 
 /** Items with those marked by `*` spread out, or nothing if one of those cannot be. */
 export function unpackedItems(values: readonly Value[], isStarred: (at: number) => boolean): Value[] | undefined {
@@ -42,24 +42,12 @@ export function evaluateCall(context: Context, scope: Scope, node: CallNode): Va
   const owner = isMethod ? evaluate(context, scope, leftExpr.d.leftExpr) : undefined;
   const callee =
     owner && isMethod ? getAttribute(context, site, owner, memberName(leftExpr)) : evaluate(context, scope, leftExpr);
-  const isShown = isDiscarded(site) && isReport(name, callee);
-  const values = node.d.args.map(({ d: { argCategory, valueExpr } }) => {
-    if (argCategory !== ArgCategory.Simple) return evaluateUnpacked(context, scope, valueExpr);
-    return (isShown && isComparing(valueExpr) ? onlyShown : evaluate)(context, scope, valueExpr);
-  });
+  const values = node.d.args.map(({ d }) =>
+    (d.argCategory === ArgCategory.Simple ? evaluate : evaluateUnpacked)(context, scope, d.valueExpr),
+  );
   context.scope = scope;
 
   return callWith(context, site, node, callee, values, name);
-}
-
-/** A test of a length that is only printed asks for no rows. */
-function onlyShown(context: Context, scope: Scope, test: ExpressionNode): Value {
-  const { guards, store, raising } = context;
-  const [before, { raised }] = [guards.length, raising];
-  const { result, changes } = store.attempt(() => evaluate(context, scope, test));
-  store.apply(changes);
-  if (changes.size === 0 && raising.raised === raised) guards.length = before;
-  return result;
 }
 
 function callWith(

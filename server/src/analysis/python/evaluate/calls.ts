@@ -28,6 +28,7 @@ import { executeBlock, redirect } from '../control/statements';
 import { noteFiles } from '../files/state';
 import { giveUpOnCalls, unfollowedCall } from '../modules/giving-up';
 import { boundaryOf } from '../modules/imported-calls';
+import { noteResult } from '../row-loop/starts';
 import { throughCache } from './caches';
 import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
@@ -103,6 +104,7 @@ function callOne(
     if (fromEarlierRun) return fromEarlierRun;
     let result = withDoubtsOf(context, given, asValue(context, dispatch(call, callee)));
     call.finish();
+    noteResult(call.name, result);
     if (callee.kind === 'opaque' || callee.kind === 'library')
       for (const target of partsOf(...editedBy(call, callee)))
         if (target.kind === 'opaque') writeOpaque(context, site, target, [result, ...given]);

@@ -95,6 +95,8 @@ function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scop
     return 'a base or a metaclass from elsewhere';
   return members.names().find((name) => {
     const member = members.own(name);
+    // Until the body assigns it, such a name means the module's variable and not the function's.
+    if (members.parent?.homeOf(name)?.kind === 'function') return true;
     // Python calls a descriptor, or a method under an unknown decorator, with the instance.
     return isSpecial(name)
       ? !FOLLOWED.has(name)

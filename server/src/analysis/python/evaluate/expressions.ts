@@ -226,7 +226,7 @@ export function evaluateKey(context: Context, scope: Scope, { d }: IndexNode): V
   return keys.length === 1 && !d.trailingComma ? (keys[0] ?? NONE) : tuple(keys);
 }
 
-export function isComparing(node: ExpressionNode): node is BinaryOperationNode {
+function isComparing(node: ExpressionNode): node is BinaryOperationNode {
   if (node.nodeType !== ParseNodeType.BinaryOperation) return false;
   return /^[=!<>]=$|^[<>]$/.test(OPERATORS.get(node.d.operator) ?? '') || TESTS.has(node.d.operator);
 }

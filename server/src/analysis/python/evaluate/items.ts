@@ -1,10 +1,14 @@
 // `value[key]`, read, written and deleted.
 import { constant, NONE, numberOf, textOf } from '../../domain/plain';
+import { dependsOnRows } from '../../domain/reach';
+import { type Rows } from '../../domain/rows';
 import { combine } from '../../domain/signal';
+import { isTest } from '../../domain/term';
 import { NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
-import { signalOf, tablesIn } from '../../machine/dependence';
+import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
+import { isOfManyRows } from '../../machine/raising';
 import { itemsOf, sliceOf, tuple, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
 import { writeItem } from '../../operations/tables/editing';
@@ -14,6 +18,7 @@ import { refuse, SETTING } from '../../operations/trouble/unknown';
 import { anyOf, blur, entryOf, noteLookUp, setEntry } from '../builtins/collections';
 import { forEachChoice, overChoices, overOptions } from '../control/branches';
 import { anyItem } from '../control/loops';
+import { noteSeed, noteTaken } from '../row-loop/starts';
 import { memberOf, recordItems } from './classes';
 import { readUpToCap } from './length-shares';
 import { isNumeric } from './libraries';
@@ -35,12 +40,14 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
   const capped = readUpToCap(context, site, owner, key, (fixed) => getItem(context, site, owner, fixed));
   if (capped) return capped;
   noteSubscript(context, site, owner, key);
+  if (key.kind === 'opaque' && owner.kind === 'dict' && dependsOnRows(key.signal.reach) && !isTest(key.signal))
+    context.raising.note({ error: 'KeyError', site, reach: key.signal.reach, isWide: isOfManyRows(key.signal.reach) });
   if (key.kind === 'opaque' && owner.kind !== 'table' && owner.kind !== 'native') noteDoubt(context, site, [key]);
   if (key.kind !== 'slice' && ['list', 'tuple', 'dict'].includes(owner.kind) && key.kind !== 'table')
     noteLookUp(context, site, key);
   if (owner.kind === 'opaque' && Math.abs((numberOf(key) ?? 0) + 0.5) > 1)
     noteDoubt(context, site, [owner], 'IndexError');
-  return orUnknownPart(context, site, [owner, key], () => {
+  const item = orUnknownPart(context, site, [owner, key], () => {
     switch (owner.kind) {
       case 'table':
         context.usesInputsAsTables = true;
@@ -57,12 +64,19 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
         if (owner.path === 'sys.modules') return loadedModule(context, textOf(key) ?? '');
         if (/^(?:numpy\.s_|pandas\.IndexSlice)$/.test(owner.path)) return key;
         return tablesIn([key]).length === 0 && !isNumeric(owner.path) && !(owner.unread && context.hasLeaked)
-          ? { ...SETTING, signal: combine([signalOf(key)]) }
+          ? { ...SETTING, signal: combine([SETTING.signal, signalOf(key)]) }
           : refuse(site, `windowlint cannot follow ${owner.path}[…].`);
       default:
         return itemOfSequence(context, site, owner, key);
     }
   });
+  noteTaken(indexedRows(owner), key, item);
+  return item;
+}
+
+/** Those of a table, or of its `loc` or `iloc`. */
+function indexedRows(owner: Value): Rows | undefined {
+  return rowsOf(owner.kind === 'native' ? owner.source : owner);
 }
 
 function loadedModule({ modules }: Context, name: string): Value {
@@ -109,6 +123,7 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
     setItem(context, site, own, at, given);
   const isStored = owner.kind !== 'table' && owner.kind !== 'native';
   if (forEachChoice(context, site, isStored ? [owner, key] : [owner, key, value], again)) return;
+  const before = indexedRows(owner);
   try {
     if (owner.kind === 'table') writeItem(context, site, owner, key, value, 'plain');
     else if (owner.kind === 'native' && owner.setItem) owner.setItem(key, value, site);
@@ -122,6 +137,8 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
     } else if (owner.kind === 'opaque') writeOpaque(context, site, owner, [key, value], textOf(key));
     else if (owner.kind === 'library') storeOutside(context, owner, value);
     else refuse(site, 'windowlint cannot follow this assignment.');
+    const [after, row] = [indexedRows(owner), key.kind === 'tuple' ? key.items[0] : key];
+    if (before && after && row?.kind !== 'table' && textOf(row) === undefined) noteSeed(before, after, value);
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
     spoil(context, error.obstacle, [owner], [key, value]);

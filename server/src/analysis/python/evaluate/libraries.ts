@@ -1,4 +1,4 @@
-import { DATA_GAPS, eitherGaps } from '../../domain/gaps';
+import { DATA_GAPS, eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
 import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
@@ -13,17 +13,17 @@ import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LibraryChanged, LimitReached } from '../../machine/limits';
-import { isCallable, isImmutable, opaque, tuple, type Value } from '../../machine/values';
+import { isImmutable, opaque, tuple, type Value } from '../../machine/values';
 import { statisticOf } from '../../operations/statistics/whole-run';
 import { viewOf } from '../../operations/tables/sharing';
 import { noteDoubt, noteFunction, noteUnfollowed } from '../../operations/trouble/failures';
 import { SETTING } from '../../operations/trouble/unknown';
 import { BUILTINS } from '../builtins/functions';
-import { PARAMETER_CONSTANTS } from '../builtins/signatures';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
 import { isFlat } from '../control/joining';
 import { orDefault } from './opaques';
 import { countsRows, editedBy, reportOf, storeOutside, unknownTest } from './unknown-code';
+import { isVarying, refuseIfToday, refuseIfVarying } from './varying';
 
 const CONSTANTS = new Map<string, Value>([
   ...['numpy.nan', 'numpy.NaN', 'numpy.NAN', 'math.nan', 'pandas.NA', 'pandas.NaT'].map(
@@ -50,9 +50,6 @@ const OTHER_NAMES = new Map([
 const NUMERIC = /^(?:numpy|scipy|pandas)\b/;
 const MAY_VIEW = /^(?:numpy\.(?!linalg|fft|polynomial)|pandas\.|itertools\.)/;
 
-/** These read the clock or draw random numbers, whichever module or object they belong to. */
-const VARYING =
-  /(?:^|\.)(?:rand|samples?$)|rvs|bootstrap|permutation|monte_carlo|goodness_of_fit|qmc\.|kmeans|_evolution|annealing|basinhopping|(?:^|\.)(?:now|utcnow|today|urandom|uuid\d)$|^time\.(?!sleep|strptime)/;
 const READS_FILES = /^(?:numpy|scipy|pandas)\.(?:read_|load|genfrom|fromfile|fromregex|memmap|io\.|Excel|HDF)/;
 
 /** Their functions depend on nothing but their arguments, and edit none of them. */
@@ -80,9 +77,7 @@ const STRICTNESS = words('numpy.errstate numpy.seterr warnings.simplefilter warn
 
 export function libraryValue(context: Context, path: string): Value {
   if (path === 'numpy.r_' || path === 'numpy.c_') return arrayJoiner(context, path === 'numpy.r_' ? 'r_' : 'c_');
-  return (
-    CONSTANTS.get(path) ?? PARAMETER_CONSTANTS.get(path) ?? { kind: 'library', path: OTHER_NAMES.get(path) ?? path }
-  );
+  return CONSTANTS.get(path) ?? { kind: 'library', path: OTHER_NAMES.get(path) ?? path };
 }
 
 function modelOf(path: string): Model<FunctionModel> | undefined {
@@ -121,7 +116,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   if (STRICTNESS.has(path) && given.some((value) => /^(?:raise|error)$/.test(textOf(value) ?? '')))
     context.raising.isStrict = true;
   if (/^(?:sys|builtins)\.(?:exit|quit)$/.test(path)) context.raising.noteRaise(site);
-  if (/^pandas\.(?:to_datetime|DatetimeIndex)$/.test(path) && given[0]?.kind === 'list') refuseIfVarying(call, path);
+  if (isNumeric(path)) refuseIfToday(call);
   if (model) return runFunction(call, model);
   if (/^(?:unittest\.)?mock\.patch/.test(path)) throw new LibraryChanged('patch() replaces a part of other code.');
   if (BACK_DOORS.test(path)) throw new LimitReached(`The script gets at its variables through ${path}().`);
@@ -142,7 +137,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
       keywords,
     );
 
-  if (!isForeign(path) || VARYING.test(path)) refuseIfVarying(call, path);
+  if (!isForeign(path) || isVarying(path)) refuseIfVarying(call, path);
   const signal = madeOf(given);
   const isPure = (PURE.test(path) || (isNumeric(path) && !READS_FILES.test(path))) && !editsAny(call, path);
   const parts = [...partsOf(...given)];
@@ -179,25 +174,10 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   return call.refuse(`windowlint cannot follow ${path}().`);
 }
 
-export function refuseIfVarying(call: Call, path: string): void {
-  const isNow = (value: Value): boolean => /^(?:now|today)$/i.test(textOf(value) ?? '');
-  const parts = [...partsOf(...call.args, ...call.keywords.values())];
-  const asksForNow = /date|time|period/i.test(path) && parts.some(isNow);
-  const isVarying = (part: Value): boolean =>
-    part.kind === 'library' && (VARYING.test(part.path) || (isForeign(part.path) && isCallable(part)));
-  // A density's `resample` draws from it, and a table's takes a frequency.
-  const draws = path === 'resample' && !parts.some((part) => textOf(part) !== undefined);
-  if (asksForNow || draws || VARYING.test(path) || parts.some(isVarying))
-    call.refuse(
-      `${call.name}() may give another value in each run.`,
-      "Use a constant or the rows' own timestamps. If it is the same in every run, add the comment `# windowlint: history=0 future=0`.",
-    );
-}
-
 /** What a function with no model makes of these values alone. It may be NaN where they are not. */
 export function madeOf(values: readonly Value[]): Signal {
   const { reach, gaps } = signalOf(tuple(values.filter((value) => value !== NONE)));
-  return Signal.of({ reach, gaps: dependsOnRows(reach) ? eitherGaps(gaps, DATA_GAPS) : gaps });
+  return Signal.of({ reach, gaps: eitherGaps(gaps, dependsOnRows(reach) ? DATA_GAPS : POSSIBLE_GAPS) });
 }
 
 /** What it writes into an array that has no rows of its own stays within that array. */

@@ -36,8 +36,9 @@ import { unknownCopy } from '../../operations/trouble/unknown';
 import { cast } from '../../operations/values/conversions';
 import { knownValue, verdict } from '../../operations/values/verdicts';
 import { isFlat, joinValues } from '../control/joining';
-import { madeOf, refuseIfVarying } from './libraries';
+import { madeOf } from './libraries';
 import { spoil } from './unknown-code';
+import { refuseIfVarying } from './varying';
 
 /** These hand back the same numbers. */
 const CONVERSIONS = byName({

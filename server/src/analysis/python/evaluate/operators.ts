@@ -3,7 +3,7 @@ import { fold, isComparison, type Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
 import { constant, FALSE, isNone, numberOf, textOf, TRUE, type Plain } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
-import { presenceOf } from '../../domain/rows';
+import { presenceOf, wholeSignal } from '../../domain/rows';
 import { CONSTANT, gapless } from '../../domain/signal';
 import { negationOf } from '../../domain/term';
 import { rowsTrimmed } from '../../domain/timeline';
@@ -24,7 +24,7 @@ import {
 } from '../../machine/values';
 import { movedBy, overSpread, roamingOf, roams } from '../../operations/loops/roaming';
 import { repeated } from '../../operations/tables/arrays';
-import { noteDoubt, noteOperator } from '../../operations/trouble/failures';
+import { noteDoubt, noteMember, noteOperator } from '../../operations/trouble/failures';
 import { isUpToData, requireRows } from '../../operations/trouble/length-guards';
 import { orUnknown, SETTING, unknownResult } from '../../operations/trouble/unknown';
 import { operate } from '../../operations/values/arithmetic';
@@ -39,6 +39,7 @@ import { anyItem, knownMembers } from '../control/loops';
 import { onPaths } from '../files/paths';
 import { onShares } from './length-shares';
 import { unknownTest } from './unknown-code';
+import { isOfToday, ofToday } from './varying';
 
 export function applyOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value {
   const known =
@@ -58,6 +59,11 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
   if ([left, right].some(isCollection) && [left, right].every((value) => isCollection(value) || isImmutable(value)))
     return anyItem(context, site, tuple([left, right]));
   noteOperator(context, site, operator, left, right);
+  const [rows, text] = [rowsOf(left) ?? rowsOf(right), textOf(left) ?? textOf(right)];
+  if (rows && text !== undefined && /^[+<>]/.test(operator) && !wholeSignal(rows).meaning)
+    noteMember(context, site, rows, 'str');
+  if (text !== undefined && isComparison(operator) && [left, right].some(isTime) && isOfToday(text))
+    return unknownResult(context, ofToday(site), [left, right]);
   if (context.raising.isStrict && !isComparison(operator)) noteDoubt(context, site, [left, right]);
   if (left.kind === 'instance' || right.kind === 'instance')
     return unknownResult(
@@ -70,6 +76,11 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
   return result.kind === 'opaque' && isImmutable(left) && isImmutable(right)
     ? { ...result, dimensions: 0, isPythonNumber: arePython }
     : result;
+}
+
+function isTime(value: Value): boolean {
+  const { meaning } = signalOf(value);
+  return meaning?.kind === 'stamp' || meaning?.kind === 'edge-stamp' || (meaning?.kind === 'bin' && !meaning.isText);
 }
 
 function folded(operator: Operator, left: Plain, right: Plain): Value | undefined {

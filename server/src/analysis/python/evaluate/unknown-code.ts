@@ -34,7 +34,7 @@ import { SETTING, unknownCopy, unknownResult } from '../../operations/trouble/un
 import type { Obstacle } from '../../result';
 import { dependingOn } from '../control/joining';
 import { mayChangeSettings } from '../modules/unread';
-import { dataMembersOf, lineageOf } from './classes';
+import { dataMembersOf, inherited, lineageOf } from './classes';
 import { isForReports, isModelled, isNumeric, leavesArgumentsAlone } from './libraries';
 
 /** What loggers, figures and files do with data. Any other code may give these names to something that edits it. */
@@ -108,7 +108,21 @@ export function unknownCall(call: Call, callee: Value, obstacle: Obstacle): Valu
 
 /** A figure, say. It depends on what it shows, and gives no way to edit that. */
 export function reportOf(context: Context, obstacle: Obstacle, shown: readonly Value[]): Value {
+  writtenOut(context, obstacle, shown);
   return opaque(signalOf(unknownCopy(context, obstacle, [...shown, opaque(gapless(OWN_ROW))])));
+}
+
+/** To write an object out is to call its `__str__` or `__repr__`, at some time or never. */
+export function writtenOut(context: Context, { span }: Site, values: readonly Value[]): void {
+  const methods = [...partsOf(...values)].flatMap((self) =>
+    ['__str__', '__repr__'].flatMap((name) => {
+      const member = self.kind === 'instance' ? inherited(lineageOf(self.of), name) : undefined;
+      return member?.kind === 'function' ? { ...member, self } : [];
+    }),
+  );
+  if (methods.length === 0) return;
+  const obstacle = unknown(span, 'Writing this object out as text changes something, which windowlint cannot follow.');
+  spoilCells(context, obstacle, effectsOfCallbacks(context, { span }, methods, NONE));
 }
 
 /** It is not a part of numpy, scipy or pandas, whose ways of editing are known. */
@@ -235,7 +249,8 @@ export function storeOutside(context: Context, owner: Library | UserFunction, va
   if (isReplaced || /^__(?:(?:kw)?defaults|code)__$/.test(name))
     throw new LibraryChanged(`The script replaces a part of ${path}.`);
   const { reach } = signalOf(tuple([value]));
-  if (!isImporting && (dependsOnRows(reach) || (path === 'os.environ' && obstaclesOf(reach).length > 0)))
+  const isOfData = dependsOnRows(reach) || (owner.kind === 'library' && context.raising.isUnderTestOfData);
+  if (!isImporting && (isOfData || (path === 'os.environ' && obstaclesOf(reach).length > 0)))
     throw new LimitReached(`The script keeps data in ${path}, which is not followed.`);
 }
 
@@ -264,7 +279,7 @@ export function withDoubtsOf(context: Context, given: readonly Value[], result: 
     const reach = one.kind === 'opaque' && !dependsOnRows(one.signal.reach) ? one.signal.reach : NO_REACH;
     return obstaclesOf(reach).some((obstacle) => !obstacle.isSetting) ? reach : [];
   });
-  const isAnswer = result.kind === 'table' || (isPlain(result) && result !== NONE);
+  const isAnswer = result.kind === 'table' || result.kind === 'choice' || (isPlain(result) && result !== NONE);
   if (doubts.length === 0 || context.isDeclared || !isAnswer) return result;
   return obstaclesOf(signalOf(result).reach).length > 0 ? result : dependingOn(context, unionOf(doubts), result);
 }

@@ -18,12 +18,15 @@ import { withUnsure } from '../control/joining';
 import type { Carried } from './carried';
 import type { Carry } from './carry';
 import type { RowLoop } from './row-loop';
+import { seedOf } from './starts';
 
 /** A column that the loop writes one row of each time, or any of several. */
 export class CarriedColumn implements Carried {
   readonly cells: readonly Cell<unknown>[];
+  readonly isNew: boolean;
   private readonly current: Cell<Value>;
   private readonly carry: Carry;
+  private readonly isUnderTest: boolean;
   /** Whether the column is there once this row has run, if the table lacked it before. */
   private readonly exists: Cell<Value>;
 
@@ -46,13 +49,13 @@ export class CarriedColumn implements Carried {
       own.known === name ||
       name === DEFAULT_COLUMN ||
       own.suspected?.has(name) === true;
-    this.exists = loop.context.store.cell<Value>(
-      form !== 'frame' || columnsNamed(columns, name).some(mayBeIt) ? TRUE : FALSE,
-      0,
-    );
+    this.isNew = form === 'frame' && !columnsNamed(columns, name).some(mayBeIt);
+    this.exists = loop.context.store.cell<Value>(this.isNew ? FALSE : TRUE, 0);
+    this.isUnderTest = loop.context.raising.isUnderTestOfData;
     this.cells = [this.current, this.exists];
     // A row at the edge may give it another start.
     this.carry = loop.newCarry(() => (loop.isGuarded ? undefined : start));
+    this.carry.seed = seedOf(start);
   }
 
   /** Whether this is the column that a table has under a name: its own, or one of which it is a direct view. */
@@ -125,21 +128,22 @@ export class CarriedColumn implements Carried {
       const placed = this.placed(this.loop.withEdgeGaps(written));
       // The rows that the loop does not visit keep what they had.
       this.store(covers(timeline, own) && !this.isScattered ? placed : oneOf([placed, this.start]));
-      if (this.exists.value !== TRUE && (!isWritten || mayLackRows(timeline))) this.doubtPresence();
+      const mayLack = this.isNew && (!isWritten || mayLackRows(timeline));
+      if (mayLack || (this.isNew && this.isUnderTest && this.loop.addsSeveralColumns)) this.doubtPresence(mayLack);
     };
   }
 
-  private doubtPresence(): void {
+  private doubtPresence(mayLack: boolean): void {
     const { context, site } = this.loop;
     const rows = this.table.cell.value;
     const obstacle = unknown(
       site.span,
-      'This loop makes a new column only if some row passes its test, so a quiet run lacks that column.',
+      'This loop makes a new column when some row passes its test, so a run may lack that column, or have it in another place.',
       'Make the column before the loop, with a blank on every row.',
     );
     const columns = withUnsure(
       rows.columns,
-      (column) => column.name === this.name,
+      (column) => mayLack && column.name === this.name,
       context.obstruct(OWN_ROW, obstacle),
     );
     overwrite(context, this.table, { ...rows, columns });

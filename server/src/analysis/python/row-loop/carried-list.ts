@@ -3,9 +3,9 @@ import { thinnedGaps } from '../../domain/gaps';
 import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf } from '../../domain/plain';
-import { NO_REACH, union, withRisks, type Reach } from '../../domain/reach';
+import { NO_REACH, OWN_ROW, union, withRisks, type Reach } from '../../domain/reach';
 import { isExactName, mapSignals, type Column, type Rows } from '../../domain/rows';
-import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
+import { combine, gapless, Signal } from '../../domain/signal';
 import { pickedSpacing } from '../../domain/spacing';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -20,7 +20,6 @@ import {
   opaque,
   settled,
   tuple,
-  undecidedCell,
   type Dict,
   type List,
   type Native,
@@ -29,12 +28,13 @@ import {
 import { heldOnEachRow } from '../../operations/loops/mapping-rows';
 import { stampedAs } from '../../operations/stamps/restamping';
 import { columnName } from '../../operations/tables/columns';
-import { refuse, unknownResult } from '../../operations/trouble/unknown';
+import { raisesOnFewer } from '../../operations/trouble/length-guards';
+import { refuse, unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import { taintSignal } from '../../operations/values/either';
 import { trimmed } from '../../operations/windows/trimming';
 import { overAllRows, overRows } from '../../operations/windows/windows';
 import { hasChanged, stateOf } from '../builtins/iterators';
-import { joinValues, untypedIfEmpty } from '../control/joining';
+import { joinValues, unevenRecords, untypedIfEmpty } from '../control/joining';
 import type { Carried } from './carried';
 import { signalOfKept } from './carried-variable';
 import type { Carry } from './carry';
@@ -167,7 +167,7 @@ export class CarriedList implements Carried {
   }
 
   private get maxLength(): number | undefined {
-    return this.list.kind === 'list' ? this.list.maxLength : undefined;
+    return this.list.kind === 'list' && this.list.maxLength !== Infinity ? this.list.maxLength : undefined;
   }
 
   finish(): () => void {
@@ -191,16 +191,16 @@ export class CarriedList implements Carried {
   /** The list as the loop's body sees it. */
   private view(): Native {
     const whole = (): Value => opaque(this.latest(this.size()));
-    const add = (items: readonly Value[]): Value => {
-      for (const item of items) this.add(item);
-      return NONE;
-    };
     const members = byName<(call: Call) => Value>({
-      append: (call) => add([call.given('x') ?? NONE]),
+      append: (call) => {
+        this.add(call.given('x') ?? NONE);
+        return NONE;
+      },
       extend: (call) => {
         const items = itemsOf(call.given('x'));
         if (items === undefined) this.lose();
-        return add(items ?? call.unreadable('items'));
+        for (const item of items ?? call.unreadable('items')) this.add(item);
+        return NONE;
       },
       pop: (call) => this.drop(numberOf(call.given('x'))),
       popleft: () => this.drop(0),
@@ -292,6 +292,9 @@ export class CarriedList implements Carried {
     if (counts.every((count) => count === ONE_ITEM)) {
       const step = { span: site.span, label: 'The loop', effect: 'leaves out rows at the edge of what the run reads' };
       const padding = this.key.value ? 0 : this.initialLength;
+      // In a shorter run the list is longer than the table.
+      if (padding > 1)
+        raisesOnFewer(context, site.span, loop.timeline, Math.min(padding, loop.bounds.front), 'The list', 'maybe');
       return untypedIfEmpty(trimmed(context, all, loop.bounds.front - padding, loop.bounds.back, step));
     }
     const [id, decidedBy] = [loop.rowsAddedBy(counts), withRisks(union(signalOf(added).reach, loop.edge()), [])];
@@ -327,8 +330,13 @@ export class CarriedList implements Carried {
       named ??
       itemsOf(value)?.map((item, name): Column => ({ name, signal: signalOfKept(this.context, this.site, item) }));
     if (fields) return { ...opaque(signalOf(tuple([value]))), fields };
-    // A record that lacks a key leaves a gap in that column.
-    if (undecidedCell(value)) return opaque(oneOf([signalOf(value), BLANK]));
+    // A table that is made of such records has the columns that those of each run give it.
+    const isRagged =
+      value.kind === 'opaque'
+        ? value.stamp !== undefined && value.fields === undefined
+        : [...partsOf(value)].some(({ kind }) => kind === 'list' || kind === 'dict' || kind === 'tuple');
+    if (isRagged)
+      return opaque(signalOf(unknownCopy(this.context, unevenRecords(this.site), [value, opaque(gapless(OWN_ROW))])));
     if (value.kind === 'opaque') return value;
     const signal = signalOfKept(this.context, this.site, value);
     return { ...opaque(signal), mayBeNone: mayBeNone(value), dimensions: isImmutable(value) ? 0 : undefined };

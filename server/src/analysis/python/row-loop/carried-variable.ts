@@ -3,6 +3,7 @@ import { unknown } from '../../domain/obstacles';
 import { OWN_ROW, union } from '../../domain/reach';
 import { isExactName, mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
+import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -150,7 +151,8 @@ export class CarriedVariable implements Carried {
     const whole = before?.kind === 'rows' ? changedTable(this.loop, before, signalOfContent(this.held())) : undefined;
     const result = whole ?? (isContainer || this.cell.isBuffer ? unread() : this.holding(last));
     const { front, back } = this.loop.bounds;
-    const mayBeUnbound = before === undefined && (front + back > 0 || mayLackRows(timeline) || this.isMemory);
+    const mayBeUnbound =
+      before === undefined && (front + back + rowsTrimmed(timeline) > 0 || mayLackRows(timeline) || this.isMemory);
     return () => context.store.write(this.cell, mayBeUnbound ? ifAssigned(result) : result);
   }
 
@@ -220,6 +222,8 @@ export function changedTable({ context, site }: RowLoop, rows: Rows, added: Sign
       gaps,
     }),
   );
+  if (rows.form === 'series')
+    return { ...changed, columns: changed.columns.map(({ signal }) => ({ name: { presence: signal.reach }, signal })) };
   const isDoubted = rows.form !== 'frame' || rows.columns.some(({ name }) => !isExactName(name) && name.presence);
   return isDoubted
     ? changed

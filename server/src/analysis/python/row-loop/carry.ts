@@ -6,7 +6,7 @@ import { asOrigin, type Origin } from '../../domain/linear';
 import { carriedState, unboundedHistory } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, union, unionOf, withoutObstacles, type Reach } from '../../domain/reach';
 import { fullReach } from '../../domain/rows';
-import { combine, gapless, mayBeUndefined, Signal } from '../../domain/signal';
+import { combine, factorOf, gapless, mayBeUndefined, Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -18,6 +18,7 @@ import { memoryOf, paceOf, responseOfCoefficients } from '../../operations/windo
 import { inTableOrder, overWindow } from '../../operations/windows/windows';
 import type { Obstacle } from '../../result';
 import { loopPosition } from './counting';
+import { startsNear } from './starts';
 
 /** A recurrence that looks further back than this is not solved. */
 const MAX_LAG = 32;
@@ -40,6 +41,10 @@ export class Carry {
   total: Obstacle | undefined;
   /** It is a running total from which an old value of its own may be taken away. */
   mayCancel = false;
+  /** A row at the front of the loop may start it from a constant. */
+  isMadeUp = false;
+  /** For a column: what was last written into its first rows. */
+  seed: Signal | undefined;
   readonly marker: Obstacle;
   private readonly lags = new Map<number, Origin>();
 
@@ -65,14 +70,15 @@ export class Carry {
 
   /** Solves it from what one pass left in it, given that this waits on no other carry. */
   solve(left: Signal, edge: Reach, isMarker: (obstacle: Obstacle) => boolean): void {
+    const start = this.start();
     if (!obstaclesOf(left.reach).includes(this.marker)) {
-      this.solved = left.needing(edge, { term: undefined });
+      const isMadeUp = this.isMadeUp || (start !== undefined && factorOf(start) !== undefined);
+      this.solved = left.needing(union(edge, isMadeUp ? WITH_JUMP : NO_REACH), { term: undefined });
       return;
     }
     const added = withoutObstacles(left.reach, isMarker);
     const fresh = Signal.of({ reach: union(added, edge), gaps: left.gaps });
     const feedback = this.feedback(left);
-    const start = this.start();
     // One NaN spoils all the rest, and here it is the run that decides whether there is one.
     const mayBeSpoilt =
       left.gaps.atEdge === 'some runs' || (start && dependsOnRows(start.reach) && mayBeUndefined(start));
@@ -86,14 +92,10 @@ export class Carry {
     // With no readings to outweigh it, what is left of its start is all there is.
     if (!dependsOnRows(added)) return this.remember(fresh);
     context.spend(response.length >> 3);
-    const isFromNumber =
-      start !== undefined &&
-      !dependsOnRows(start.reach) &&
-      !mayBeUndefined(start) &&
-      obstaclesOf(start.reach).length === 0;
+    const isNear = !this.isMadeUp && startsNear(this.seed ?? start, left, isMarker);
     // A loop's first rows are often its own, so only a value that is known to be made up counts as a jump.
     const taken = gapless(fresh.reach.jump < ANY_JUMP ? NO_REACH : WITH_JUMP);
-    const tolerance = shareLeftOut(context, taken, isFromNumber ? 'a constant' : { pace: paceOf(response) });
+    const tolerance = shareLeftOut(context, taken, isNear ? { pace: paceOf(response) } : 'a constant');
     const rows = memoryOf(response, tolerance);
     const effect = `carries a value that has ${weightWithin(tolerance)} in the last ${rows} rows`;
     const step = { span: this.site.span, label: 'The loop', effect };
@@ -125,7 +127,9 @@ export class Carry {
     const total = accumulatedRows(context, step, timeline, fresh);
     this.total = obstaclesOf(total.reach).find((obstacle) => !obstaclesOf(fresh.reach).includes(obstacle));
     // One NaN spoils all the rest, so its origin would not cancel.
-    const hasOrigin = isPlainSum && !timeline.group && !mayBeUndefined(fresh);
+    const start = this.start();
+    const isOfNumbers = start === undefined || factorOf(start) !== undefined || dependsOnRows(start.reach);
+    const hasOrigin = isPlainSum && isOfNumbers && !timeline.group && !mayBeUndefined(fresh);
     this.solved = hasOrigin ? asOrigin(total, fullReach(timeline, fresh), { isRunningTotal: true }) : total;
   }
 

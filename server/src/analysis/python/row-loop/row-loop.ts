@@ -32,6 +32,7 @@ import { statisticOf } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { refuse } from '../../operations/trouble/unknown';
 import { decayWindow } from '../../operations/windows/decay';
+import { ANY_JUMP, WITH_PADDING } from '../../operations/windows/edges';
 import { edgeGaps, inTableOrder, overAllRows, overRows, overWindow } from '../../operations/windows/windows';
 import { SIDES } from '../../result';
 import type { Outcome } from '../control/branches';
@@ -146,10 +147,12 @@ export class RowLoop implements Loop {
   /** What must be read for a row to be clear of the edges, where the body may do something else. */
   edge(): Reach {
     const { front, back } = this.guarded;
-    if (front <= 0 && back <= 0) return this.reliedOn;
+    // What the rows at an edge give may be far from the rest.
+    const reliedOn = this.isGuarded ? union(this.reliedOn, WITH_PADDING) : this.reliedOn;
+    if (front <= 0 && back <= 0) return reliedOn;
     const effect = 'treats the rows at the edge of what the run reads differently';
     const step = { span: this.site.span, label: 'The loop', effect };
-    return union(this.reliedOn, overRows(this.context, this.timeline, CONSTANT, -front, back, step).reach);
+    return union(reliedOn, overRows(this.context, this.timeline, CONSTANT, -front, back, step).reach);
   }
 
   /** At the ends of a group the body may have done something else, and left a blank. */
@@ -177,6 +180,11 @@ export class RowLoop implements Loop {
     const buffer = newBuffer(this.context.store);
     if (value.dimensions !== 0) this.handedOn.push(buffer);
     return { ...value, buffer };
+  }
+
+  /** The run's first row then decides the order of those columns. */
+  get addsSeveralColumns(): boolean {
+    return this.columns.filter(({ isNew }) => isNew).length > 1;
   }
 
   isCarried(cell: Cell<unknown>): boolean {
@@ -314,7 +322,10 @@ export class RowLoop implements Loop {
     const { result, strays, raised } = this.pass(body, ({ breaks, returned }) => {
       if (breaks) this.endings.add(`breaks at ${end}`);
       if (returned) this.endings.add('returns');
-      return [...this.left().values()];
+      const left = this.left();
+      for (const [carry, { reach }] of left)
+        if (reach.jump >= ANY_JUMP && !carry.isMadeUp) this.learn(() => (carry.isMadeUp = true));
+      return [...left.values()];
     });
     [this.atEdge, this.filled] = [undefined, undefined];
     // Each run has another row there.
