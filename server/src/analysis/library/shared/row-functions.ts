@@ -114,6 +114,9 @@ export const magnitude: Compute = (signals, call) =>
     term: { op: 'abs', operands: signals },
   });
 
+/** Rounding to this many decimals only takes off the error of running sums. */
+const FINE_DIGITS = 9;
+
 /** Whatever is near 0 becomes 0, and a sign is never forgotten. */
 export const rounding: Compute = (signals, call) => {
   const [own = CONSTANT, digits] = signals;
@@ -127,7 +130,9 @@ export const rounding: Compute = (signals, call) => {
     hasFewDigits,
     isInWholeSteps: !hasFewDigits,
   });
-  const result = onTie(call.site, own, total(range)(signals, call));
+  const rounded = total(range)(signals, call);
+  const isFine = digits !== undefined && (factorOf(digits) ?? 0) >= FINE_DIGITS;
+  const result = isFine ? rounded : onTie(call.site, own, rounded);
   return hasFewDigits ? result.restated({ term: { op: 'round', operands: signals } }) : onStep(call.site, own, result);
 };
 
