@@ -33,7 +33,7 @@ import { ofUnknownRows, orUnknownPart, reportOf, spoil, storeOutside } from './u
 const TEXT_METHODS = words('lower upper strip startswith endswith is_integer');
 
 /** These are not modelled, and give nothing through which a table could be edited. */
-const DISPLAYS = words('plot hist boxplot style');
+const DISPLAYS = words('plot hist boxplot style info');
 
 const SCOPES = words('__globals__ __closure__ __defaults__ __kwdefaults__ __builtins__ f_globals f_locals');
 

@@ -48,6 +48,9 @@ const CONVERSIONS = byName({
 });
 /** These describe an array, and are no part of it. */
 const FACTS = words('size shape ndim nbytes empty dtype index name columns');
+/** The numbers of a fit, of a test, and of a time. Any other attribute may be None, as a stamp's `tz` is. */
+const NUMBERS = words(`slope intercept rvalue pvalue stderr statistic real imag
+  year month day hour minute second dayofweek dayofyear days seconds`);
 
 /** Whether a method's result may show its owner's memory: unless its model, or the call, says that it is a copy. */
 function mayView({ name, args, keywords }: Call): boolean {
@@ -114,7 +117,9 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
     meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
   return (
     (isTime ? timeMember(signal, name, opaque, true) : undefined) ??
-    (FACTS.has(name) ? opaque(combine([signal])) : { ...part(combine([signal]), undefined), mayBeNone: true })
+    (FACTS.has(name)
+      ? opaque(combine([signal]))
+      : { ...part(combine([signal]), undefined), mayBeNone: !NUMBERS.has(name) })
   );
 }
 
