@@ -37,6 +37,23 @@ test('a call that holds many windows gets one hint, and a hover that names each 
   expect(await script.hinted(whole)).toContain('smooth(x1)‹7h history›');
 });
 
+test('a line of an installed package that can stop a run is answered by a comment on the call', async () => {
+  const packages = '.venv/lib/python3.12/site-packages';
+  const files = {
+    ...DEFAULTS,
+    [`${packages}/lib.py`]: smooth("'2h'").replace('\n', '\n    if s.mean().iloc[0] < 5:\n        raise ValueError\n'),
+    [`${packages}/lib-1.2.dist-info/RECORD`]: '',
+  };
+  const [{ message }] = await (await openScript(TASK, { files })).diagnostics();
+  expect(message).toContain('That code is in lib 1.2. If you cannot change it, say how far the whole call looks back');
+  expect(message).not.toContain('history=0');
+
+  const declared = (history) => openScript(`${TASK.trim()}  # windowlint: history=${history} future=0\n`, { files });
+  const rules = async (history) => (await (await declared(history)).diagnostics()).map(({ code }) => code);
+  expect(await rules('2h')).toEqual(['short-start-offset']);
+  expect(await rules('1h')).toContain('short-declaration');
+});
+
 test('a helper counts as it is made, changed, edited, closed and deleted', async () => {
   const script = await openScript(TASK, { files: DEFAULTS });
   const { client } = script;

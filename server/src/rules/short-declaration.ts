@@ -3,6 +3,7 @@ import { directiveRemoval } from '../task/edit-directives';
 import { formatDuration } from '../time/duration';
 import type { Report, Rule, Task } from './rule';
 import { example } from './shared/example';
+import { nameOfStep } from './shared/step-names';
 
 export const shortDeclaration: Rule = {
   name: 'short-declaration',
@@ -28,7 +29,7 @@ function report({ text }: Task, { declaration, side, duration, step }: ShortDecl
   const needed = `the code looks ${formatDuration(duration)} ${side === 'history' ? 'back' : 'ahead'}`;
   return {
     severity: 'error',
-    message: `${claim}, but ${needed}, because of ${step.label}${file}. Correct the declaration, or remove it.`,
+    message: `${claim}, but ${needed}, because of ${nameOfStep(text, step, 'within')}${file}. Correct the declaration, or remove it.`,
     span,
     fixes: () =>
       name || span.inside

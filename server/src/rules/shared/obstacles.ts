@@ -92,7 +92,7 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
           lead,
           reason,
           askForOtherGaps(task, obstacle),
-          missingSide(task, obstacle, sides) ?? obstacle.advice,
+          missingSide(task, obstacle, sides) ?? adviceFor(obstacle),
           doubt,
         ),
         cause: `${isHopeless ? cause : 'open'} ${(loopAround(task.script, span) ?? statementAt(task.script, span.start))?.start}`,
@@ -104,6 +104,16 @@ export function reportObstacles(task: Task, cause: Obstacle['cause']): Report[] 
       singleRow === undefined && (cause === 'data-dependent-window' || cause === 'unknown-window'),
     );
   });
+}
+
+/** The user of an installed package cannot edit its lines, or put a comment on them. */
+function adviceFor({ kind, span, advice }: Obstacle): string {
+  const release = span.inside?.source.release;
+  if (release === undefined || kind === 'unbounded') return advice;
+  return sentences(
+    advice.includes('# windowlint') ? undefined : advice,
+    `That code is in ${release}. If you cannot change it, say how far the whole call looks back and ahead, in a comment such as \`# windowlint: history=2h future=0\`.`,
+  );
 }
 
 function sentences(...parts: readonly (string | undefined)[]): string {

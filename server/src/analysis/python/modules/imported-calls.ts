@@ -63,10 +63,13 @@ function follow(call: Call, callee: Value, run: () => Value): Value {
   const reachOf = (...values: Value[]): Reach => signalOf(tuple([...values, ...operands])).reach;
   const given = declaration ? obstaclesOf(reachOf()) : [];
   const whole = (): Value => {
+    const { uncaught } = context.raising;
+    const before = uncaught.length;
     const result = context.declarations.setAside(() => context.sparingly(run));
     if (declaration === undefined) return result;
     const reach = reachOf(result);
-    const gap = obstaclesOf(reach).find((it) => it.kind !== 'unbounded' && !given.includes(it));
+    const stops = uncaught.slice(before).flatMap(({ lack }) => lack?.guard?.reach ?? []);
+    const gap = [reach, ...stops].flatMap(obstaclesOf).find((it) => it.kind !== 'unbounded' && !given.includes(it));
     if (gap && !isShorterThan(declaration, reach, site.span)) throw new NotUnderstood(gap);
     return result;
   };
