@@ -1,6 +1,7 @@
 // Whether a value can be 0 or negative, which is where arithmetic fails.
 import type { Operator } from './fold';
-import { constant } from './plain';
+import { isOperator } from './fold';
+import { constant, textOf } from './plain';
 import { dependsOnRows, withRisks } from './reach';
 import type { Risk } from './risk';
 import { BLANK, CONSTANT, factorOf, uniform, type Signal } from './signal';
@@ -68,6 +69,7 @@ export function rangeOf(signal: Signal): Range {
     };
   if (range) return term?.op === 'choice' || meaning?.kind === 'clock' ? withTies(range) : range;
   if (isMask(signal)) return COUNT;
+  if (meaning?.kind === 'uniform' && textOf(meaning.value) !== undefined) return ANY;
   // A setting is the same in every run, so it fails in all or in none.
   if (meaning === undefined) return signal === CONSTANT || signal === BLANK ? POSITIVE : ANY;
   if (meaning.kind === 'vector' && meaning.numbers)
@@ -148,7 +150,8 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
     case '-':
       if ((a.meaning?.kind === 'stamp' || left.isRising) && (b.meaning?.kind === 'instant' || second !== undefined))
         return { ...SIGNED, isRising: true };
-      if (a.meaning?.kind === 'stamp' || left.isRising) return mayBeOwnTime(b) ? COUNT : RISING;
+      if (a.meaning?.kind === 'stamp' || left.isRising)
+        return { ...(mayBeOwnTime(b) ? COUNT : RISING), negative: isEarlierTime(a, b) ? 'never' : 'usual' };
       return {
         zero: mayTie ? 'usual' : 'trouble',
         negative: 'usual',
@@ -192,6 +195,12 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
     default:
       return undefined;
   }
+}
+
+/** It is the time of the same row or of one above, and has not been moved since. */
+function isEarlierTime(own: Signal, { meaning, range, reach: { future }, term }: Signal): boolean {
+  const isTime = own.meaning?.kind === 'stamp' || meaning !== undefined || range?.isRising === true;
+  return isTime && !isOperator(term?.op ?? '') && future.span <= 0 && future.obstacles.length === 0;
 }
 
 /** The start of a row's hour, or the time of the last event, is now and then the row's own. */

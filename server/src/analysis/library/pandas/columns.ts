@@ -35,6 +35,7 @@ import { columnView, replaceRows } from '../../operations/tables/sharing';
 import { ALL } from '../../operations/tables/subscripts';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
 import { unknownResult } from '../../operations/trouble/unknown';
+import { refuseLooseType } from '../../operations/values/conversions';
 import { dtypeValue } from '../../operations/values/value-types';
 import { fresh, view, viewOnPandas2, type Family, type MethodModel } from '../family';
 
@@ -53,6 +54,8 @@ const rename: MethodModel = (call, rows) => {
   const unmatched = entries.filter(
     ([from]) => !rows.columns.some((column) => isCalled(column, columnName(from) ?? {})),
   );
+  // A key that is not known may name any column.
+  if (unmatched.some(([from]) => from.kind !== 'constant')) return withNames(rows, NONE);
   const columns = rows.columns.map((column) => {
     const match = entries.find(([from]) => isCalled(column, columnName(from) ?? {}));
     const timeMatch =
@@ -60,6 +63,7 @@ const rename: MethodModel = (call, rows) => {
     const isOnlyGuess =
       !isExactName(column.name) &&
       column.name.isInput &&
+      column.name.known === undefined &&
       unmatched.length === 1 &&
       rows.columns.filter(({ name }) => !isExactName(name)).length === 1 &&
       !TIME_NAMES.test(textOf(unmatched[0]?.[0]) ?? '');
@@ -157,7 +161,11 @@ export const columns: Family = {
     copy: viewOnPandas2('deep', (call, rows) => (call.flag('deep') === false ? rows : call.context.table(rows))),
     'infer_objects set_flags': viewOnPandas2('~copy * ~allows_duplicate_labels', (_call, rows) => rows),
     set_names: fresh('~names * @inplace', (_call, rows) => rows),
-    select_dtypes: fresh('~include ~exclude', (_call, rows) => ({ ...rows, isOrderUnsure: true })),
+    select_dtypes: fresh('~include ~exclude', (call, rows) =>
+      rows.columns.some(({ signal }) => hasLooseType(signal))
+        ? refuseLooseType(call.site, 'this picks other columns')
+        : { ...rows, isOrderUnsure: true },
+    ),
     rename: fresh('mapper|index|name * columns axis @copy @inplace ~errors', rename),
     drop: fresh('labels * axis index columns @inplace ~errors', drop),
     'add_prefix add_suffix': fresh('prefix|suffix', affixed),

@@ -1,6 +1,5 @@
 import { counted } from '../../../text/count';
-import { textOf } from '../../domain/plain';
-import { isCalled, mapSignals, matchingColumn, single, type Rows } from '../../domain/rows';
+import { isCalled, isExactName, mapSignals, matchingColumn, single, type Rows } from '../../domain/rows';
 import { oneOf } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
@@ -8,7 +7,7 @@ import { entriesOf } from '../../machine/values';
 import { acrossEachRow } from '../../operations/pairing/alignment';
 import { filled, fillWith, INTERPOLATE, interpolate } from '../../operations/rows/filling';
 import { notingFill } from '../../operations/rows/short-gaps';
-import { fixedKey } from '../../operations/tables/columns';
+import { columnName, fixedKey } from '../../operations/tables/columns';
 import { fresh, type Family, type MethodModel } from '../family';
 
 function fillFromNeighbour(call: Call, rows: Rows, isForward: boolean): Rows {
@@ -47,8 +46,11 @@ const fillna: MethodModel = (call, rows) => {
       const filler = call.context.table(single(given, 'series', matchingColumn(given, column.name)));
       return { ...column, signal: fillWith(call, rows, column.signal, filler) };
     }
-    const filler = perColumn ? perColumn.find(([key]) => isCalled(column, textOf(key) ?? {}))?.[1] : value;
-    const mayMatch = perColumn && filler === undefined && typeof column.name === 'object';
+    const filler = perColumn ? perColumn.find(([key]) => isCalled(column, columnName(key) ?? {}))?.[1] : value;
+    const mayMatch =
+      perColumn &&
+      filler === undefined &&
+      !(isExactName(column.name) && perColumn.every(([key]) => key.kind === 'constant'));
     if (mayMatch)
       return {
         ...column,

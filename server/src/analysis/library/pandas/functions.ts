@@ -93,7 +93,9 @@ function onColumns(
 const apply: MethodModel = (call, rows, table) => {
   const how = call.required('func');
   const isAcross = rows.form === 'frame' && call.acrossColumns();
-  if (call.name === 'apply' && rows.form !== 'frame' && textOf(how) === undefined) return map(call, rows, table);
+  // Unlike map(), it takes a dict for several functions.
+  if (call.name === 'apply' && rows.form !== 'frame' && textOf(how) === undefined && how.kind !== 'dict')
+    return map(call, rows, table);
   const { args, keywords } = extraArguments(call);
   const several = itemsOf(how) ?? entriesOf(how)?.flatMap(([, one]) => itemsOf(one) ?? [one]);
   if (isAcross && textOf(how) !== undefined)

@@ -5,6 +5,7 @@ import { NONE, textOf, TRUE } from '../../domain/plain';
 import { union } from '../../domain/reach';
 import {
   arePositionsKnown,
+  isExactName,
   isOrderUnsure,
   isStillEmpty,
   mapSignals,
@@ -15,7 +16,17 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { BLANK, combine, CONSTANT, gapless, mayBeUndefined, pastGaps, Signal, uniform } from '../../domain/signal';
+import {
+  BLANK,
+  combine,
+  CONSTANT,
+  gapless,
+  mayBeUndefined,
+  oneOf,
+  pastGaps,
+  Signal,
+  uniform,
+} from '../../domain/signal';
 import { innerJoin, outerJoin } from '../../domain/timeline-joins';
 import type { Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
@@ -110,7 +121,15 @@ function keyedSides(call: Call, left: Rows, right: Rows): { sides: [Rows, Rows];
   );
   const [first = left, second = right] = [left, right].map((rows, at) => {
     const key = keys[at];
-    return key ? indexedBy(call, rows, key, true) : rows;
+    const keyed = key ? indexedBy(call, rows, key, at === 0 || nameIn(key) === nameIn(keys[0])) : rows;
+    // Against an index, the result keeps the index of the side whose key is a column. merge_asof() keeps the left one.
+    const keepsIndex = keys[1 - at] === undefined && (at === 0 || call.name === 'merge');
+    if (keepsIndex && rows.labels === 'time' && keyed.timeline.id !== rows.timeline.id)
+      call.refuse(
+        `windowlint cannot follow ${call.name}() of a column of other times with an index.`,
+        'Make that column the index first, with set_index().',
+      );
+    return keyed;
   });
   if (first.labels !== 'time' || second.labels !== 'time')
     call.refuse(`windowlint can follow ${call.name}() only on the timestamps.`);
@@ -133,7 +152,7 @@ function merge(call: Call, left: Rows, right: Rows): Rows {
   const key = name === undefined ? undefined : columnOfTimes(left, name);
   if (name !== undefined && key?.meaning?.kind === 'bin' && (how === 'left' || how === 'inner')) {
     const rightKey = call.flag('right_index') ? undefined : (call.value('right_on') ?? call.value('on'));
-    const keyed = rightKey ? indexedBy(call, right, rightKey, true) : right;
+    const keyed = rightKey ? indexedBy(call, right, rightKey, nameIn(rightKey) === name) : right;
     const joined = withLookedUp(call, left, keyed, key);
     const kept = how === 'left' ? joined : whereFound(call, joined, keyed, key);
     // Against an index, pandas keeps the index of the left table.
@@ -216,8 +235,14 @@ export const joins: Family = {
       // pandas may or may not sort the rows, which makes no difference to those that are in order.
       const [filled, empty] = given && isStillEmpty(rows) ? [given, rows] : [rows, given];
       if (empty && isStillEmpty(empty) && !filled.timeline.descending) return withColumnsOf({ ...filled }, [empty]);
+      // A column whose name is not known may be one that only one frame has.
+      const names = [rows, given]
+        .flatMap((side) => (side?.form === 'frame' ? side.columns : []))
+        .map(({ name }) => name);
+      const areMatched = names.every(isExactName) || names.every((name) => !isExactName(name) && name.isInput);
       return rowwise(call.context, call.site, [table, other], ([own, fallback]) => {
         if (!own || !fallback) return wholeSignal(rows);
+        if (!areMatched) return oneOf([own, fallback]);
         return own.gaps.kind === 'none' && !mayBeUndefined(own)
           ? combine([own]).needing(inCaseOfGaps(own, fallback))
           : Signal.of({ reach: union(pastGaps(own.reach), fallback.reach), gaps: bothGaps(own.gaps, fallback.gaps) });

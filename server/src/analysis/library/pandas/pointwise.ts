@@ -60,11 +60,11 @@ const replace: MethodModel = (call, rows) => {
   });
 };
 
-/** Text that is no number becomes a blank, and any text leaves the type to the run. What varies as a reading does is no text. */
+/** Text that is empty or no number becomes a blank, and any text leaves the type to the run. What varies as a reading does is no text. */
 const toNumeric: Compute = ([signal = CONSTANT], call) => {
-  const coerces = call.choice('errors', ['raise', 'coerce']) === 'coerce';
+  call.choice('errors', ['raise', 'coerce']);
   if (signal.heldAs === 'floats' || isWhole(signal) || !ties(signal)) return signal;
-  return combine([signal], { heldAs: 'mixed', gaps: coerces ? DATA_GAPS : signal.gaps });
+  return combine([signal], { heldAs: 'mixed', gaps: DATA_GAPS });
 };
 
 export const pointwise: Family = {

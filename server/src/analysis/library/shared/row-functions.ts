@@ -178,7 +178,7 @@ export function testingForGaps(answer: boolean): FunctionModel {
 /** For parameters called `lower` and `upper`. */
 export const clipped: Compute = (signals, call) => {
   const [own = CONSTANT] = signals;
-  const positions = keptInside(own, call.value('lower'), call.value('upper'));
+  const positions = keptInside(call, own);
   if (positions) return positions;
   const [lower, upper] = [call.has('lower') ? signals[1] : undefined, call.has('upper') ? signals.at(-1) : undefined];
   // A bound that is NaN leaves the value as it was.

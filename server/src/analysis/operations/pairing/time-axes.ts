@@ -11,7 +11,6 @@ import { termOf } from '../../domain/term';
 import { hasSameOrder, isRising, rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import type { Value } from '../../machine/values';
 import type { Step } from '../../result';
 import { refuse } from '../trouble/unknown';
 import { overWindow, rowsWindow } from '../windows/windows';
@@ -112,19 +111,14 @@ export function positionsFound(call: Call, axis: Rows, wanted: Rows, direction?:
     wanted.timeline.id.isPickedFrom(axis.timeline.id) &&
     rowsTrimmed(axis.timeline) === 0 &&
     wanted.timeline.edges.back >= 0;
-  return single(
-    wanted,
-    'array',
-    gapless(reach, {
-      meaning: {
-        kind: 'found',
-        ...sought,
-        offset: direction === 'backward' ? -1 : 0,
-        isCapped: isInside || direction !== undefined,
-        mayBeOneLess: direction === 'nearest',
-      },
-    }),
-  );
+  const found: Found = {
+    kind: 'found',
+    ...sought,
+    offset: direction === 'backward' ? -1 : 0,
+    isCapped: isInside || direction !== undefined,
+    mayBeOneLess: direction === 'nearest',
+  };
+  return single(wanted, 'array', gapless(reach, { meaning: direction ? limited(call, found) : found }));
 }
 
 /** The values at such positions. The row at an offset of -1 is the last before the time, and at 0 the first after it. */
@@ -138,10 +132,19 @@ export function atPositionsFound(context: Context, site: Site, rows: Rows, keys:
       'A time after the last row has a position past the end, so this can raise.',
       'Limit the positions with `np.clip(positions, 0, len(table) - 1)`.',
     );
-  const step = { span: site.span, label: 'The lookup', effect: 'takes the row next to each time' };
+
   const sought = { ...found, among: rows.timeline };
-  const taken = (signal: Signal): Signal => aroundSought(context, sought, signal, rowsNear(found), step);
+  const taken = (signal: Signal): Signal => aroundSought(context, sought, signal, rowsNear(found), lookupAt(site));
   return { ...mapSignals(rows, taken), timeline: keys.timeline, labels: 'other', levels: undefined };
+}
+
+function lookupAt({ span }: Site): Step {
+  return { span, label: 'The lookup', effect: 'takes the row next to each time' };
+}
+
+/** A position that is clipped, or marked as not found, is right only if its own row was read, however it is moved later. */
+function limited({ context, site }: Call, found: Found): Found {
+  return { ...found, reach: aroundSought(context, found, CONSTANT, rowsNear(found), lookupAt(site)).reach };
 }
 
 function rowsNear({ offset, mayBeOneLess }: Found): [before: number, after: number] {
@@ -173,10 +176,11 @@ export function foundInside(
 const MAX_GUARDED = 100;
 
 /** Positions that are limited to those that the rows have. That changes them only near the edges. */
-export function keptInside(own: Signal, lower: Value | undefined, upper: Value | undefined): Signal | undefined {
+export function keptInside(call: Call, own: Signal): Signal | undefined {
+  const [lower, upper] = [call.value('lower'), call.value('upper')];
   const { meaning } = own;
   const isLast = upper?.kind === 'count' && upper.of === 'length' && upper.offset === -1;
   if (meaning?.kind !== 'found' || (lower && numberOf(lower) !== 0)) return undefined;
   if (upper && !(isLast && hasSameOrder(upper.timeline, meaning.among))) return undefined;
-  return gapless(own.reach, { meaning: { ...meaning, isCapped: meaning.isCapped || isLast } });
+  return gapless(own.reach, { meaning: limited(call, { ...meaning, isCapped: meaning.isCapped || isLast }) });
 }

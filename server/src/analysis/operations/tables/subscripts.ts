@@ -1,8 +1,10 @@
 // `table[key]`, `loc`, `iloc`, `at` and `iat`: which rows and columns a key means.
 import { compared, countsIn } from '../../domain/counts';
+import { isOperator } from '../../domain/fold';
 import { constant, isNone, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
 import {
+  apart,
   arePositionsKnown,
   isNumberedInTurn,
   isWide,
@@ -13,7 +15,7 @@ import {
   type Rows,
 } from '../../domain/rows';
 import { Signal } from '../../domain/signal';
-import { truthWhen } from '../../domain/term';
+import { isMask, truthWhen } from '../../domain/term';
 import { isRising } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -77,7 +79,7 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, is
     refuse(site, 'windowlint cannot work out which axis this slices.');
   if (rows.form !== 'frame')
     return {
-      ...rows,
+      ...(isWide(rows) ? apart(rows) : rows),
       isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library',
       isWide: numberOf(key) === undefined && (rows.isWide === true || itemsOf(key) !== undefined),
     };
@@ -93,7 +95,7 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, is
   if (access === 'position' && arePositionsKnown(rows) && picked?.every((column) => column !== undefined))
     return { ...rows, form, columns: picked };
   const presence = presenceOf(rows.columns);
-  const any = presence === NO_REACH ? rows : mapSignals(rows, (signal) => signal.needing(presence));
+  const any = apart(presence === NO_REACH ? rows : mapSignals(rows, (signal) => signal.needing(presence)));
   return { ...(form === 'frame' ? any : single(any, form, wholeSignal(any))), isOrderUnsure: true };
 }
 
@@ -168,9 +170,10 @@ export function holdsLabels(key: Rows): boolean {
 /** A key that holds no labels, as a test of each row. */
 export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Signal {
   const signal = wholeSignal(mask);
-  const op = signal.term?.op;
-  const isNumbers = signal.heldAs === 'whole' || op === '%' || op === '//';
-  if (isNumbers && op !== '&' && op !== '|')
+  const op = signal.term?.op ?? '';
+  const isField = signal.meaning?.kind === 'clock' && signal.meaning.field?.name.startsWith('is_') === false;
+  const isNumbers = signal.heldAs === 'whole' || isField || (isOperator(op) && op !== '^' && !isMask(signal));
+  if (isNumbers)
     refuse(site, 'Whole numbers pick rows by their position in the run.', 'If you mean a mask, add `.astype(bool)`.');
   if (mask.form === 'series' && isLabelled(rows)) noteLookup(context, site, mask.timeline, rows.timeline);
   return carryOver(context, site, mask, rows)(signal);

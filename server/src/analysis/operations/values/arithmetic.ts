@@ -1,5 +1,5 @@
 import { isComparison, type Operator } from '../../domain/fold';
-import { heldAfter, isFlag } from '../../domain/held-as';
+import { heldAfter, isFlag, isWhole } from '../../domain/held-as';
 import { weightedSum } from '../../domain/linear';
 import type { Meaning } from '../../domain/meaning';
 import { rangeOf, rangeOfOperator } from '../../domain/range';
@@ -150,11 +150,13 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
     const test = testOf(operator, operands, meaning);
     return a.linear || b.linear ? test.restated({ reach: withRisks(weightedSum(operands, [1, -1]).reach, []) }) : test;
   }
+  // `status & 3` picks bits, and is no mask.
+  const isOfBits = (operator === '&' || operator === '|') && operands.some((side) => isWhole(side) && !isTest(side));
   const facts = {
     heldAs: heldAfter(operator, operands),
     meaning,
     range: rangeOfOperator(operator, a, b),
-    term: { op: operator, operands },
+    term: isOfBits ? undefined : { op: operator, operands },
   };
   if (operator === '+' || operator === '-') {
     const sum = weightedSum(operands, [1, operator === '+' ? 1 : -1], facts);

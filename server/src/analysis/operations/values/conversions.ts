@@ -132,11 +132,15 @@ function needFixedText(site: Site, signal: Signal): void {
 
 /** What a column becomes once the value is stored in its memory. */
 export function storedIn(site: Site, column: Signal, result: Signal, value = result): Signal {
-  // An array of integers cuts off the fractions.
+  // An array of integers cuts off the fractions. pandas makes floats of them in a run that has a blank.
   if (column.heldAs === 'whole' && !isWhole(value))
-    return combine([result], { term: result.term?.op === 'choice' ? result.term : undefined });
+    return combine([result], {
+      term: result.term?.op === 'choice' ? result.term : undefined,
+      heldAs: value === BLANK ? 'mixed' : undefined,
+    });
   if (column.heldAs !== 'mixed') return result;
-  if (!isWhole(value)) refuseLooseType(site, 'the fractions that are written here are cut off or refused');
+  if (!isWhole(value) && value !== BLANK)
+    refuseLooseType(site, 'the fractions that are written here are cut off or refused');
   return result.restated({ heldAs: 'mixed' });
 }
 

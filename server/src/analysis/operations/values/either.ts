@@ -7,6 +7,7 @@ import { dependsOnRows, NO_REACH, obstaclesOf, union, withRisks, type Reach } fr
 import {
   columnsNamed,
   existenceFor,
+  isExactName,
   isOrderUnsure,
   mapSignals,
   wholeSignal,
@@ -55,7 +56,12 @@ function areOpposite(a: Signal, b: Signal): boolean {
   return haveSameValues(negationOf(a), b) || haveSameValues(a, negationOf(b));
 }
 
-export function joinColumns(condition: Decision, a: readonly Column[], b: readonly Column[]): Column[] {
+export function joinColumns(
+  condition: Decision,
+  a: readonly Column[],
+  b: readonly Column[],
+  isReordered = false,
+): Column[] {
   const joined = a.map(({ name, signal }) => {
     const others = columnsNamed(b, name);
     return {
@@ -68,8 +74,8 @@ export function joinColumns(condition: Decision, a: readonly Column[], b: readon
   });
   const added = b.filter(({ name }) => !a.some((column) => column.name === name));
   const { reach } = condition;
-  const isUneven = (added.length > 0 || a.length !== b.length) && obstaclesOf(reach).length > 0;
-  // It stands for the fact that the data decides which columns there are.
+  const isUneven = (isReordered || added.length > 0 || a.length !== b.length) && obstaclesOf(reach).length > 0;
+  // It stands for the fact that the data decides which columns there are, or their order.
   const optional = isUneven ? [{ name: { presence: reach }, signal: gapless(reach) }] : [];
   return [...joined, ...added.map((column) => ({ ...column, signal: taintSignal(column.signal, reach) })), ...optional];
 }
@@ -77,7 +83,11 @@ export function joinColumns(condition: Decision, a: readonly Column[], b: readon
 /** A Series has one column, whatever it is called in each arm. */
 function columnsOf(condition: Decision, a: Rows, b: Rows): Column[] {
   const [one, other] = [a.columns[0], b.columns[0]];
-  if (a.form !== 'series' || b.form !== 'series' || !one || !other) return joinColumns(condition, a.columns, b.columns);
+  const isReordered =
+    !a.isOrderUnsure !== !b.isOrderUnsure ||
+    a.columns.some(({ name }, at) => isExactName(name) && name !== b.columns[at]?.name);
+  if (a.form !== 'series' || b.form !== 'series' || !one || !other)
+    return joinColumns(condition, a.columns, b.columns, isReordered);
   return [
     { name: one.name === other.name ? one.name : {}, signal: joinSignals(condition, wholeSignal(a), wholeSignal(b)) },
   ];
