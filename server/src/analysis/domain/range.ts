@@ -199,6 +199,7 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
 
 /** It is the time of the same row or of one above, and has not been moved since. */
 function isEarlierTime(own: Signal, { meaning, range, reach: { future }, term }: Signal): boolean {
+  if (meaning?.kind === 'bin') return meaning.bins.label === 'left' && meaning.bins.labelShift <= 0;
   const isTime = own.meaning?.kind === 'stamp' || meaning !== undefined || range?.isRising === true;
   return isTime && !isOperator(term?.op ?? '') && future.span <= 0 && future.obstacles.length === 0;
 }

@@ -122,21 +122,9 @@ export function readColumn(columns: readonly Column[], name: string | number, is
     else own.suspected = new Set(own.suspected).add(name);
   }
   const [only] = found;
-  return only && anyColumn({ columns: found });
-}
-
-/** One of these, though it is not known which. One with no name may stand for several, each with values and origins of its own. */
-export function anyColumn({ columns }: Pick<Rows, 'columns'>): Signal {
-  const signal = wholeSignal({ columns });
-  const [only, another] = columns;
-  return !only || another || isExactName(only.name) || only.name.isInput
-    ? signal
-    : oneOf([signal], { range: signal.range });
-}
-
-/** For some of the columns that one signal stands for, which must not pass for the others. */
-export function apart(rows: Rows): Rows {
-  return mapSignals(rows, (signal) => signal.restated({ term: undefined, linear: undefined }));
+  if (only === undefined || found.length > 1) return only && oneOf(found.map(({ signal }) => signal));
+  // Any other may stand for several columns, each with values and origins of its own.
+  return isExactName(only.name) || only.name.isInput ? only.signal : oneOf([only.signal], { range: only.signal.range });
 }
 
 export function isCalled(column: Column, name: ColumnName): boolean {

@@ -3,7 +3,7 @@ import type { Obstacle, Step } from '../result';
 import { fold, isComparison, isOperator, onNumbers, type Operator } from './fold';
 import { NO_GAPS } from './gaps';
 import type { Meaning } from './meaning';
-import { FALSE, numberOf, type Plain } from './plain';
+import { constant, FALSE, numberOf, type Plain } from './plain';
 import { dependsOnRows, withRisks } from './reach';
 import { combine, CONSTANT, factorOf, Signal, uniform } from './signal';
 import type { Timeline } from './timeline';
@@ -27,7 +27,7 @@ export interface Formula {
     | 'max'
     | 'min'
     | 'masked'
-    | 'window';
+    | 'window' | 'column';
   readonly operands: readonly Signal[];
   /** For a choice that fills gaps of any length: on which rows, and the obstacles that come of that alone. */
   readonly fill?: { readonly timeline: Timeline; readonly step: Step; readonly obstacles: readonly Obstacle[] };
@@ -158,6 +158,12 @@ function valueWhen(signal: Signal, subject: Signal, value: number, depth: number
 export function isTest(signal: Signal): boolean {
   const value = signal.meaning?.kind === 'uniform' ? signal.meaning.value : undefined;
   return isMask(signal) || (value?.kind === 'constant' && typeof value.value === 'boolean');
+}
+
+/** One of the columns that a signal stands for. It must not pass for another, so it is the same only at the same position. */
+export function oneColumnOf(signal: Signal, position?: number): Signal {
+  const operands = position === undefined ? [] : [signal, uniform(constant(position))];
+  return signal.restated({ term: { op: 'column', operands }, linear: undefined });
 }
 
 export function markedAs(op: 'label' | 'list' | 'max' | 'min', signal: Signal): Signal {

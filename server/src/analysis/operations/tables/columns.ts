@@ -2,8 +2,6 @@ import { isFlag, isWhole } from '../../domain/held-as';
 import { constant, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import {
-  anyColumn,
-  arePositionsKnown,
   columnsNamed,
   isCalled,
   isExactName,
@@ -19,6 +17,7 @@ import {
   type Rows,
 } from '../../domain/rows';
 import { BLANK, combine, CONSTANT, oneOf } from '../../domain/signal';
+import { oneColumnOf } from '../../domain/term';
 import { Call, type Site } from '../../machine/call';
 import { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
@@ -45,8 +44,6 @@ export function fixedKey<Key extends Value | undefined>(site: Site, key: Key): K
       'The data decides which column this is, which windowlint cannot follow.',
       'Name the column, or choose between the values with a mask.',
     );
-  if (itemsOf(key)?.some((item) => item.kind === 'constant' && typeof item.value === 'boolean'))
-    refuse(site, 'windowlint cannot follow a list of True and False as columns.', 'Name the columns.');
   return key;
 }
 
@@ -55,7 +52,7 @@ export const TIME_NAMES = /^(?:timestamp|time|ts|datetime|date_?time|time_?stamp
 
 function columnCalled(rows: Rows, name: ColumnName, isSure: boolean): Column | undefined {
   if (!isExactName(name))
-    return rows.columns.find((column) => column.name === name) ?? { name, signal: anyColumn(rows) };
+    return rows.columns.find((column) => column.name === name) ?? { name, signal: oneColumnOf(wholeSignal(rows)) };
 
   const isUnknown = !rows.columns.some((column) => isCalled(column, name));
   const stamps =
@@ -76,15 +73,19 @@ export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | un
   const columns = names?.map((name) => (name === undefined ? undefined : columnCalled(rows, name, isSure)));
   if (columns === undefined || !columns.every((column) => column !== undefined)) return undefined;
   // A name that several columns have picks them all.
-  const isOrderUnsure =
-    isList && columns.some(({ name }) => rows.columns.filter((own) => isCalled(own, name)).length > 1);
+  const isOrderUnsure = isList && columns.some(({ name }) => rows.columns.filter((own) => isCalled(own, name)).length > 1);
   return { ...rows, form: isList ? 'frame' : 'series', isOrderUnsure, columns };
 }
 
-/** Returns nothing unless it is known how many columns there are. */
-export function namesAsValues(rows: Rows): Value[] | undefined {
-  if (!arePositionsKnown(rows)) return undefined;
-  return rows.columns.map(({ name }) => (isExactName(name) ? constant(name) : { ...opaque(CONSTANT), column: name }));
+/** Returns nothing if the data decides which columns there are. */
+export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] | undefined {
+  if (presenceOf(columns) !== NO_REACH) return undefined;
+  const isSure = !isOrderUnsure || columns.length === 1;
+  return columns.map(({ name }) =>
+    isExactName(name) && isSure
+      ? constant(name)
+      : { ...opaque(CONSTANT), column: isSure && !isExactName(name) && name.isInput ? name : undefined },
+  );
 }
 
 /** A column that is made of a key's values is missing from a run that lacks the value. With no key, all must be there. */
@@ -122,7 +123,7 @@ export function withNames(rows: Rows, names: Value): Rows {
     columns: items.map((item, at) => ({
       name: columnName(item) ?? {},
       signal:
-        (items.length === columns.length && !rows.isOrderUnsure ? columns[at]?.signal : undefined) ?? wholeSignal(rows),
+        (items.length === columns.length && !rows.isOrderUnsure ? columns[at]?.signal : undefined) ?? oneColumnOf(wholeSignal(rows)),
     })),
   };
 }

@@ -21,7 +21,7 @@ import {
 } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, Signal, uniform } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
-import { haveSameValues } from '../../domain/term';
+import { haveSameValues, oneColumnOf } from '../../domain/term';
 import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -136,12 +136,13 @@ function namesWritten(site: Site, rows: Rows, key: Value, access: Access): Colum
 /** What goes into each column. A frame's columns are matched by name or by position. */
 function sourcesFor(context: Context, names: readonly ColumnName[], value: Value, isByName: boolean): readonly Value[] {
   const rows = rowsOf(value);
-  if (rows?.form !== 'frame')
-    return names.length > 1 && itemsOf(value)?.length === names.length ? (itemsOf(value) ?? []) : [];
+  if (rows?.form === 'array' && names.length > 1)
+    return names.map(() => context.table(mapSignals(rows, (signal) => oneColumnOf(signal))));
+  if (rows?.form !== 'frame') return names.length > 1 && itemsOf(value)?.length === names.length ? (itemsOf(value) ?? []) : [];
   const inTurn = rows.columns.length === names.length && !rows.isOrderUnsure ? rows.columns : [];
   return names.map((name, at) =>
     context.table(
-      single(rows, 'series', isByName ? matchingColumn(rows, name) : (inTurn[at]?.signal ?? wholeSignal(rows))),
+      single(rows, 'series', isByName ? matchingColumn(rows, name) : (inTurn[at]?.signal ?? oneColumnOf(wholeSignal(rows)))),
     ),
   );
 }

@@ -1,21 +1,12 @@
 // `table[key]`, `loc`, `iloc`, `at` and `iat`: which rows and columns a key means.
 import { compared, countsIn } from '../../domain/counts';
 import { isOperator } from '../../domain/fold';
+import { isFlag } from '../../domain/held-as';
 import { constant, isNone, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
-import {
-  apart,
-  arePositionsKnown,
-  isNumberedInTurn,
-  isWide,
-  mapSignals,
-  presenceOf,
-  single,
-  wholeSignal,
-  type Rows,
-} from '../../domain/rows';
+import { arePositionsKnown, isNumberedInTurn, isWide, mapSignals, presenceOf, single, wholeSignal, type Rows } from '../../domain/rows';
 import { Signal } from '../../domain/signal';
-import { isMask, truthWhen } from '../../domain/term';
+import { isMask, oneColumnOf, truthWhen } from '../../domain/term';
 import { isRising } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -68,6 +59,8 @@ export function splitKey(
   // Only a frame with two levels of column names gives a "Series" that takes a name.
   if (access === 'plain' && rows.labels === 'time' && /^\D/.test(textOf(key) ?? '')) return [ALL, ALL];
   const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
+  if (access === 'label' && itemsOf(second)?.some((item) => isFlag(signalOf(item))))
+    refuse(site, 'windowlint cannot follow a list of True and False as columns.', 'Name the columns.');
   const isLabel = access === 'label' || (access === 'plain' && rows.form === 'series' && first.kind !== 'slice');
   return [asMask(context, site, rows, isLabel ? asPosition(rows, first) : first, access), fixedKey(site, second)];
 }
@@ -79,7 +72,7 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, is
     refuse(site, 'windowlint cannot work out which axis this slices.');
   if (rows.form !== 'frame')
     return {
-      ...(isWide(rows) ? apart(rows) : rows),
+      ...(isWide(rows) ? mapSignals(rows, (signal) => oneColumnOf(signal, numberOf(key))) : rows),
       isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library',
       isWide: numberOf(key) === undefined && (rows.isWide === true || itemsOf(key) !== undefined),
     };
@@ -95,7 +88,7 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, is
   if (access === 'position' && arePositionsKnown(rows) && picked?.every((column) => column !== undefined))
     return { ...rows, form, columns: picked };
   const presence = presenceOf(rows.columns);
-  const any = apart(presence === NO_REACH ? rows : mapSignals(rows, (signal) => signal.needing(presence)));
+  const any = mapSignals(rows, (signal) => oneColumnOf(signal).needing(presence));
   return { ...(form === 'frame' ? any : single(any, form, wholeSignal(any))), isOrderUnsure: true };
 }
 
@@ -173,7 +166,9 @@ export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Si
   const op = signal.term?.op ?? '';
   const isField = signal.meaning?.kind === 'clock' && signal.meaning.field?.name.startsWith('is_') === false;
   const isNumbers = signal.heldAs === 'whole' || isField || (isOperator(op) && op !== '^' && !isMask(signal));
-  if (isNumbers)
+  // pandas makes flags of a flag and a number, and numpy does not.
+  const isJoined = mask.form === 'series' && isMask(signal) && signal.term?.operands.some(isFlag) && (op === '&' || op === '|');
+  if (isNumbers && !isJoined)
     refuse(site, 'Whole numbers pick rows by their position in the run.', 'If you mean a mask, add `.astype(bool)`.');
   if (mask.form === 'series' && isLabelled(rows)) noteLookup(context, site, mask.timeline, rows.timeline);
   return carryOver(context, site, mask, rows)(signal);

@@ -1,7 +1,8 @@
 // A transposed table has a column for each row. Only what works down those columns, or takes one of its rows, is modelled.
 import { words } from '../../domain/names';
 import { constant, numberOf } from '../../domain/plain';
-import { apart, arePositionsKnown, single, wholeSignal } from '../../domain/rows';
+import { arePositionsKnown, single, wholeSignal } from '../../domain/rows';
+import { oneColumnOf } from '../../domain/term';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { method, type Native, type Table, type Value } from '../../machine/values';
@@ -43,7 +44,7 @@ export function transposed(context: Context, table: Table, isArray = table.cell.
   const rowAt = (position: number): Value => {
     const rows = table.cell.value;
     const column = rows.form === 'frame' && arePositionsKnown(rows) ? rows.columns.at(position) : undefined;
-    return viewOf(context, table, single(rows, 'array', column?.signal ?? wholeSignal(apart(rows))));
+    return viewOf(context, table, single(rows, 'array', column?.signal ?? oneColumnOf(wholeSignal(rows))));
   };
   const item: Native['item'] = (key) => {
     const position = numberOf(key);
