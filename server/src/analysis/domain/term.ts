@@ -27,7 +27,8 @@ export interface Formula {
     | 'max'
     | 'min'
     | 'masked'
-    | 'window' | 'column';
+    | 'window'
+    | 'column';
   readonly operands: readonly Signal[];
   /** For a choice that fills gaps of any length: on which rows, and the obstacles that come of that alone. */
   readonly fill?: { readonly timeline: Timeline; readonly step: Step; readonly obstacles: readonly Obstacle[] };

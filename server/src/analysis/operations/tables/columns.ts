@@ -73,7 +73,8 @@ export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | un
   const columns = names?.map((name) => (name === undefined ? undefined : columnCalled(rows, name, isSure)));
   if (columns === undefined || !columns.every((column) => column !== undefined)) return undefined;
   // A name that several columns have picks them all.
-  const isOrderUnsure = isList && columns.some(({ name }) => rows.columns.filter((own) => isCalled(own, name)).length > 1);
+  const isOrderUnsure =
+    isList && columns.some(({ name }) => rows.columns.filter((own) => isCalled(own, name)).length > 1);
   return { ...rows, form: isList ? 'frame' : 'series', isOrderUnsure, columns };
 }
 
@@ -123,7 +124,8 @@ export function withNames(rows: Rows, names: Value): Rows {
     columns: items.map((item, at) => ({
       name: columnName(item) ?? {},
       signal:
-        (items.length === columns.length && !rows.isOrderUnsure ? columns[at]?.signal : undefined) ?? oneColumnOf(wholeSignal(rows)),
+        (items.length === columns.length && !rows.isOrderUnsure ? columns[at]?.signal : undefined) ??
+        oneColumnOf(wholeSignal(rows)),
     })),
   };
 }

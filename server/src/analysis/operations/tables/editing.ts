@@ -138,11 +138,16 @@ function sourcesFor(context: Context, names: readonly ColumnName[], value: Value
   const rows = rowsOf(value);
   if (rows?.form === 'array' && names.length > 1)
     return names.map(() => context.table(mapSignals(rows, (signal) => oneColumnOf(signal))));
-  if (rows?.form !== 'frame') return names.length > 1 && itemsOf(value)?.length === names.length ? (itemsOf(value) ?? []) : [];
+  if (rows?.form !== 'frame')
+    return names.length > 1 && itemsOf(value)?.length === names.length ? (itemsOf(value) ?? []) : [];
   const inTurn = rows.columns.length === names.length && !rows.isOrderUnsure ? rows.columns : [];
   return names.map((name, at) =>
     context.table(
-      single(rows, 'series', isByName ? matchingColumn(rows, name) : (inTurn[at]?.signal ?? oneColumnOf(wholeSignal(rows)))),
+      single(
+        rows,
+        'series',
+        isByName ? matchingColumn(rows, name) : (inTurn[at]?.signal ?? oneColumnOf(wholeSignal(rows))),
+      ),
     ),
   );
 }

@@ -4,7 +4,16 @@ import { isOperator } from '../../domain/fold';
 import { isFlag } from '../../domain/held-as';
 import { constant, isNone, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
-import { arePositionsKnown, isNumberedInTurn, isWide, mapSignals, presenceOf, single, wholeSignal, type Rows } from '../../domain/rows';
+import {
+  arePositionsKnown,
+  isNumberedInTurn,
+  isWide,
+  mapSignals,
+  presenceOf,
+  single,
+  wholeSignal,
+  type Rows,
+} from '../../domain/rows';
 import { Signal } from '../../domain/signal';
 import { isMask, oneColumnOf, truthWhen } from '../../domain/term';
 import { isRising } from '../../domain/timeline';
@@ -167,7 +176,8 @@ export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Si
   const isField = signal.meaning?.kind === 'clock' && signal.meaning.field?.name.startsWith('is_') === false;
   const isNumbers = signal.heldAs === 'whole' || isField || (isOperator(op) && op !== '^' && !isMask(signal));
   // pandas makes flags of a flag and a number, and numpy does not.
-  const isJoined = mask.form === 'series' && isMask(signal) && signal.term?.operands.some(isFlag) && (op === '&' || op === '|');
+  const isJoined =
+    mask.form === 'series' && isMask(signal) && signal.term?.operands.some(isFlag) && (op === '&' || op === '|');
   if (isNumbers && !isJoined)
     refuse(site, 'Whole numbers pick rows by their position in the run.', 'If you mean a mask, add `.astype(bool)`.');
   if (mask.form === 'series' && isLabelled(rows)) noteLookup(context, site, mask.timeline, rows.timeline);

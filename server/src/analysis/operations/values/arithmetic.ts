@@ -151,7 +151,9 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
     return a.linear || b.linear ? test.restated({ reach: withRisks(weightedSum(operands, [1, -1]).reach, []) }) : test;
   }
   // `status & 3` picks bits, and is no mask.
-  const isOfBits = (operator === '|' || (operator === '&' && !operands.some(isTest))) && operands.some((side) => isWhole(side) && !isTest(side));
+  const isOfBits =
+    (operator === '|' || (operator === '&' && !operands.some(isTest))) &&
+    operands.some((side) => isWhole(side) && !isTest(side));
   const facts = {
     heldAs: heldAfter(operator, operands),
     meaning,
