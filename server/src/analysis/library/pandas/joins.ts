@@ -127,7 +127,7 @@ function keyedSides(call: Call, left: Rows, right: Rows): { sides: [Rows, Rows];
     if (keepsIndex && rows.labels === 'time' && keyed.timeline.id !== rows.timeline.id)
       call.refuse(
         `windowlint cannot follow ${call.name}() of a column of other times with an index.`,
-        'Make that column the index first, with set_index().',
+        'Make that column the index first.',
       );
     return keyed;
   });
