@@ -13,8 +13,8 @@ export interface Linear {
 
 export interface Origin {
   readonly isRunningTotal: boolean;
-  /** The mask that it is a total of, if so. Such a total never falls. */
-  readonly counts?: Signal | undefined;
+  /** The mask that it is a total of, or the column that it is one value of. */
+  readonly of?: Signal | undefined;
 }
 
 /** The reach of anything that adding a constant to the signal would not change. */
@@ -50,8 +50,8 @@ export function weightedSum(signals: readonly Signal[], factors: readonly number
   return combine(signals, origins.size > MAX_ORIGINS ? facts : { ...facts, linear: { local, origins } });
 }
 
-function isTotalOfReadings({ isRunningTotal, counts }: Origin): boolean {
-  return isRunningTotal && counts === undefined;
+function isTotalOfReadings({ isRunningTotal, of }: Origin): boolean {
+  return isRunningTotal && of === undefined;
 }
 
 /** The signal under a window whose weights add up to one, which leaves its origins as they are. */

@@ -5,6 +5,7 @@ import { rangeOf, rangeOfMixture, rangeOfOptions, SIGNED, ties } from '../../dom
 import { dependsOnRows, NO_REACH, union } from '../../domain/reach';
 import { isWide, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
+import { hasInnerEdges } from '../../domain/timeline';
 import { changeExample, moveExample } from '../../explain/examples';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
@@ -17,7 +18,7 @@ import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { asArray, unlabelled } from '../../operations/values/conversions';
 import { accumulate } from '../../operations/windows/accumulating';
-import { WITH_JUMP } from '../../operations/windows/edges';
+import { filledAtEdge, WITH_JUMP } from '../../operations/windows/edges';
 import { difference, rowStep, shifted } from '../../operations/windows/shifting';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { edgeGaps, overRows } from '../../operations/windows/windows';
@@ -73,6 +74,7 @@ const arrayDiff = onArray((call, rows, signal) => {
   if (isWide(rows) && !call.has('axis'))
     call.refuse(`With no axis, ${call.name}() subtracts one column from another.`, 'Give diff() `axis=0`.');
   const order = call.integer('n') ?? 1;
+  if (order < 1) call.refuse(`windowlint cannot follow ${call.name}() with an n of ${order}.`);
   const step = rowStep(call, rows.timeline, order, 'subtracts the value from', changeExample);
   const change = difference(
     call,
@@ -83,12 +85,14 @@ const arrayDiff = onArray((call, rows, signal) => {
   );
   const ends = ['prepend', 'append'].flatMap((name) => call.value(name) ?? []);
   const isMadeUp = ends.some((end) => !dependsOnRows(signalOf(end).reach) && !Number.isNaN(numberOf(end)));
-  // The rows at the edge of a group, or at a fixed date, are written.
-  const ofEnds = edgeGaps(rows.timeline).kind === 'none' ? NO_REACH : signalOf(tuple(ends)).reach;
+  // The rows at the edge of a group, or at a fixed date, are written, and there no origin cancels.
+  const areWritten = ends.length > 0 && edgeGaps(rows.timeline).kind !== 'none';
+  const ofEnds = areWritten ? union(signalOf(tuple(ends)).reach, signal.reach) : NO_REACH;
+  const joined = ends.map(signalOf).reduce(filledAtEdge, change);
   const changes = single(
     rows,
     'array',
-    change.needing(
+    joined.needing(
       union(ofEnds, isMadeUp ? WITH_JUMP : NO_REACH),
       ends.every((end) => Number.isNaN(numberOf(end))) ? {} : { meaning: undefined },
     ),
@@ -98,7 +102,9 @@ const arrayDiff = onArray((call, rows, signal) => {
 });
 
 const gradient = onArray((call, rows, signal) => {
-  raisesOnFewer(call.context, call.site.span, rows.timeline, (call.integer('edge_order') ?? 1) + 1, 'gradient()');
+  const atEnds = call.integer('edge_order') ?? 1;
+  const around = hasInnerEdges(rows.timeline) ? atEnds : 1;
+  raisesOnFewer(call.context, call.site.span, rows.timeline, atEnds + 1, 'gradient()');
   const spacing = call.value('spacing');
   const times = spacing && signalOn(call.context, call.site, spacing, rows);
   const spacingReach = times && (spacing.kind === 'table' ? reachOfDifferences(times) : times.reach);
@@ -107,13 +113,14 @@ const gradient = onArray((call, rows, signal) => {
   // It divides by the distance between rows, which is 0 wherever they tie.
   const isApart = !times || times.linear || rangeOf(times).isRising || !ties(times);
   const gaps = isApart ? eitherGaps(signal.gaps, times?.gaps ?? NO_GAPS) : DATA_GAPS;
-  const slope = overRows(call.context, rows.timeline, Signal.of({ reach, gaps }), -1, 1, step);
+  const slope = overRows(call.context, rows.timeline, Signal.of({ reach, gaps }), -around, around, step);
   return single(rows, 'array', slope.restated({ range: ties(signal) ? undefined : { ...SIGNED, isChange: true } }));
 });
 
 /** What wraps round lands only on the edge of what was read, where a statistic of the whole run still sees it. */
 const roll = onArray((call, rows, signal) => {
-  if (rows.timeline.group) call.refuse('windowlint cannot follow roll() inside a group.');
+  if (hasInnerEdges(rows.timeline))
+    call.refuse('windowlint cannot follow roll() inside a group, or of rows that are cut at a date.');
   if (isWide(rows) && !call.has('axis'))
     call.refuse('With no axis, roll() moves values between columns.', 'Give it `axis=0`.');
   const periods = call.integer('shift') ?? 0;

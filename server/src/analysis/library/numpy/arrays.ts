@@ -1,13 +1,12 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
-import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
 import { NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { isWide, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { BLANK, combine, CONSTANT, gapless, mayBeBlank, oneOf, type Signal } from '../../domain/signal';
-import { rowsTrimmed } from '../../domain/timeline';
+import { BLANK, combine, CONSTANT, gapless, oneOf, type Signal } from '../../domain/signal';
+import { hasInnerEdges, rowsTrimmed } from '../../domain/timeline';
 import { Call } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -21,6 +20,7 @@ import { viewOf } from '../../operations/tables/sharing';
 import { transposed, untransposed } from '../../operations/tables/transposing';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
 import { asArray, dtypeOf, storedIn, unlabelled } from '../../operations/values/conversions';
+import { filledAtEdge } from '../../operations/windows/edges';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
 
@@ -168,7 +168,8 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
   if (body === undefined) return ofChunk(call, tuple(parts));
   if (isWide(body) && (call.name === 'append' || call.name === 'insert'))
     call.refuse(`${call.name}() puts the columns end to end, which windowlint cannot follow.`);
-  if (body.timeline.group) call.refuse(`windowlint cannot follow ${call.name}() inside a group.`);
+  if (hasInnerEdges(body.timeline))
+    call.refuse(`windowlint cannot follow ${call.name}() inside a group, or of rows that are cut at a date.`);
   const isCounted = (end: Value): boolean =>
     end.kind === 'table' ||
     isImmutable(end) ||
@@ -192,12 +193,11 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
   const ends = parts.toSpliced(at, 1).flatMap((end) => itemsOf(end) ?? end);
   const isLike = (usual: Value | undefined): boolean =>
     usual !== undefined && ends.every((end) => Number.isNaN(numberOf(end)) || areEqual(end, usual));
-  const atEdge = ends.some((end) => mayBeBlank(signalOf(end))) ? EDGE_GAPS : NO_GAPS;
   const rows = mapSignals(arrayOf(body), (signal) =>
-    signal.restated({
-      gaps: eitherGaps(signal.gaps, atEdge),
-      meaning: isLike(typicalValue(signal)) ? signal.meaning : undefined,
-    }),
+    ends
+      .map(signalOf)
+      .reduce(filledAtEdge, signal)
+      .restated({ meaning: isLike(typicalValue(signal)) ? signal.meaning : undefined }),
   );
   return trimmed(call.context, rows, -count(parts.slice(0, at)), -count(parts.slice(at + 1)), call.step(''));
 }

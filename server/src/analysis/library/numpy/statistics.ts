@@ -6,13 +6,13 @@ export const numpyStatistics: Family = {
   summary:
     'Taken over a whole column, these depend on which rows a run reads, so no offset makes them right. Over a window, a group or one row, they need only that.',
   functions: {
-    'numpy: mean nanmean sum prod nansum nanprod': fresh('a axis @dtype @out ~keepdims +initial +where', reducing),
+    'numpy: mean nanmean sum prod nansum nanprod': fresh('a axis @dtype @out ~keepdims +initial', reducing),
     'numpy: median nanmedian': fresh('a axis @out * ~keepdims', reducing),
     'numpy: min max amin amax nanmin nanmax ptp any all argmax argmin': fresh(
-      'a axis @out ~keepdims +initial +where',
+      'a axis @out ~keepdims +initial',
       reducing,
     ),
-    'numpy: std var nanstd nanvar': fresh('a axis @dtype @out +ddof|correction ~keepdims * +where', reducing),
+    'numpy: std var nanstd nanvar': fresh('a axis @dtype @out +ddof|correction ~keepdims', reducing),
     'numpy: average': fresh('a axis +weights * ~keepdims', reducing),
     'numpy: count_nonzero': fresh('a axis * ~keepdims', reducing),
     'numpy: percentile quantile nanpercentile nanquantile': fresh(

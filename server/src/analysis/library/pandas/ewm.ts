@@ -56,10 +56,8 @@ const ewm: MethodModel = (call, rows) => {
       );
     const start = name === 'sum' ? 'a constant' : startsFromOne || mayStandAlone ? { pace: alpha } : 'a mean';
     const usual = shareLeftOut(context, signal, start);
-    // The root of what is left out of a variance must be within the tolerance, and a variance squares a jump.
-    const share =
-      Math.min(usual, name === 'std' || needsSpread ? context.tolerance ** 2 : 1) /
-      (origin === 'ignored' ? jumpOf(signal) : 1);
+    // A spread squares what it leaves out: a jump, or how far a trend has moved.
+    const share = origin === 'ignored' ? Math.min(usual, context.tolerance ** 2) / jumpOf(signal) : usual;
     const span = halflife && timedSpan(timeline, halflife, share);
     const count = Math.max(span ? 0 : decayRows(1 - alpha, share), minPeriods - 1);
     const isPlain = name === 'mean' && !span && signal.gaps.kind === 'none' && !timeline.group && regularStep(timeline);

@@ -18,7 +18,7 @@ import { readFrequency } from '../../operations/stamps/frequencies';
 import { restamped } from '../../operations/stamps/restamping';
 import { DIVISION, outside } from '../../operations/trouble/risks';
 import { operateOnSignals } from '../../operations/values/arithmetic';
-import { WITH_JUMP } from '../../operations/windows/edges';
+import { filledAtEdge, WITH_JUMP } from '../../operations/windows/edges';
 import { difference, rowStep, shifted } from '../../operations/windows/shifting';
 import { edgeGaps, overRows, passingOverBlanks } from '../../operations/windows/windows';
 import type { Rewrite } from '../../result';
@@ -38,7 +38,10 @@ const shift: MethodModel = (call, rows) => {
     if (fill === undefined) return moved;
     // The fill lands only on the edge of what was read, unless each group has an edge of its own.
     if (edgeGaps(rows.timeline).kind === 'none')
-      return moved.needing(WITH_JUMP, { meaning: undefined, gaps: withEdge(moved.gaps, signal.gaps.atEdge) });
+      return filledAtEdge(
+        moved.needing(WITH_JUMP, { meaning: undefined, gaps: withEdge(moved.gaps, signal.gaps.atEdge) }),
+        signalOf(fill),
+      );
     const { reach, gaps } = signalOf(fill);
     return Signal.of({ reach: union(moved.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
   });

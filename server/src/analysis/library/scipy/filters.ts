@@ -1,9 +1,10 @@
-import { unboundedHistory } from '../../domain/obstacles';
+import { FILL_GAPS, unboundedHistory } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
-import { dependsOnRows, NO_REACH, unless } from '../../domain/reach';
+import { NO_REACH, unless } from '../../domain/reach';
 import { fullReach, mapSignals, wholeSignal } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, type Signal } from '../../domain/signal';
+import { haveSameValues, termOf } from '../../domain/term';
 import { NotUnderstood, type Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
@@ -12,6 +13,7 @@ import { vector } from '../../operations/tables/arrays';
 import { conditionsOf } from '../../operations/trouble/risks';
 import { refuseLooseType } from '../../operations/values/conversions';
 import { shareLeftOut } from '../../operations/windows/decay';
+import { filledAtEdge } from '../../operations/windows/edges';
 import {
   keepsLevel,
   memoryOf,
@@ -61,25 +63,42 @@ function coefficientsOf(value: Value): readonly number[] | undefined {
 /** A low-pass filter that climbs from 0 gets this much of the tolerance, which is enough for a level of a thousand swings. */
 const FROM_ZERO = 0.01;
 
-/** Whether the state is `lfilter_zi(…)` times a reading, so that the filter starts from that reading. */
-function isSteady(state: Value | undefined): boolean {
+/** The state in which a filter rests at 1. Its term is the filter's ratio of coefficients. */
+const restingState: FunctionModel = (call) => {
+  const operands = call.operands().map(signalOf);
+  return opaque(combine(operands, { term: { op: '/', operands } }));
+};
+
+/** Whether the state is this filter's `lfilter_zi(…)` times a value of its own input, so that it starts from that value. */
+function isSteady(state: Value | undefined, coefficients: readonly Value[], given: Signal): boolean {
   const { op, operands = [] } = (state && signalOf(state).term) ?? {};
-  const fixed = operands.filter(({ reach }) => !dependsOnRows(reach));
-  return op === '*' && fixed.length === 1 && fixed[0]?.meaning === undefined;
+  const isAlike = (own: Value, other = CONSTANT): boolean =>
+    signalOf(own) === other || coefficientsOf(own)?.join() === (coefficientsOf(opaque(other))?.join() ?? '');
+  const isResting = ({ term }: Signal): boolean =>
+    term?.op === '/' && coefficients.every((own, at) => isAlike(own, term.operands[at]));
+  const isOwnValue = (value: Signal): boolean =>
+    !termOf(value) && [...(value.linear?.origins.keys() ?? [])].some(({ of }) => of && haveSameValues(of, given));
+  return op === '*' && operands.some(isResting) && operands.some(isOwnValue);
 }
 
 /** A design gives its sections as one value, or its numerator as a kernel beside that. */
-function responseOf(call: Call, numerator: Value, denominator: Value): { response: readonly number[]; size: number } {
+function responseOf(
+  call: Call,
+  numerator: Value,
+  denominator: Value,
+  hasAnyState: boolean,
+): { response: readonly number[]; size: number } {
   const { meaning } = signalOf(denominator);
   const [b, a] = [coefficientsOf(numerator), coefficientsOf(denominator)];
   const isDesigned =
     meaning?.kind === 'filter' &&
     (numerator === denominator || (!b && kernelLength(call, numerator, 'coefficients') === meaning.coefficients));
   const isWritten = a && b && numerator !== denominator && a.length <= MAX_ORDER;
+  // The numerator can cancel a slow part of the response to the input, but not of that to a state.
   const response = isDesigned
     ? meaning.impulseResponse()
     : isWritten
-      ? responseOfCoefficients(b, a)
+      ? responseOfCoefficients(hasAnyState ? b.map((_, at) => Number(at === b.length - 1)) : b, a)
       : call.unreadable('coefficients');
   if (response === undefined) {
     const reason = `In this ${call.name}(), old readings never lose their effect.`;
@@ -108,7 +127,12 @@ function recursive(isTwoWay: boolean, isSections: boolean): FunctionModel {
           padsWithReadings: isTwoWay,
         };
       }
-      const { response, size } = responseOf(call, numerator, denominator);
+      const { gaps, reach } = filledAtEdge(CONSTANT, state ? signalOf(state) : CONSTANT);
+      const ifBlank = `With a blank zi, ${call.name}() gives only blanks for the whole run.`;
+      if (gaps.atEdge === 'some runs') call.refuse(ifBlank, FILL_GAPS);
+      conditions.push(...conditionsOf(reach.risks, ifBlank));
+      const startsSteady = isSteady(state, isSections ? [numerator] : [numerator, denominator], given);
+      const { response, size } = responseOf(call, numerator, denominator, state !== undefined && !startsSteady);
       const fromReading = shareLeftOut(context, given, { pace: paceOf(response) });
       const isLowPass = !state && !isTwoWay && keepsLevel(response);
       if (isLowPass && rangeOf(given).zero !== 'usual' && !rangeOf(given).isChange)
@@ -116,7 +140,7 @@ function recursive(isTwoWay: boolean, isSections: boolean): FunctionModel {
       const fromZero = isLowPass
         ? Math.min(fromReading, context.tolerance * FROM_ZERO)
         : shareLeftOut(context, given, 'a constant');
-      const leftOut = isTwoWay ? fromReading / 2 : isSteady(state) ? fromReading : fromZero;
+      const leftOut = isTwoWay ? fromReading / 2 : startsSteady ? fromReading : fromZero;
       const rows = memoryOf(response, leftOut);
       return {
         first: -rows,
@@ -124,7 +148,7 @@ function recursive(isTwoWay: boolean, isSections: boolean): FunctionModel {
         leftOut,
         keepsState: true,
         leastRows: leastRows(size),
-        padsWithReadings: isTwoWay || isSteady(state),
+        padsWithReadings: isTwoWay || startsSteady,
         mayWrap: isTwoWay,
       };
     })(call);
@@ -256,7 +280,7 @@ export const filters: Family = {
           first: -half,
           last: half,
           leastRows: fitsEnds ? 2 * half + 1 : 0,
-          ignoresOrigin: (call.integer('deriv') ?? 0) > 0,
+          ignoresOrigin: (call.integer('deriv') ?? 0) > 0 && call.text('mode') !== 'constant',
         };
       }),
     ),
@@ -270,7 +294,7 @@ export const filters: Family = {
     'scipy.signal: sosfiltfilt': fresh('b|sos x ~axis ~padtype ~padlen', recursive(true, true)),
     'scipy.signal: butter': fresh('N Wn btype analog output fs', design),
     'scipy.signal: cheby1': fresh('N rp Wn btype analog output fs', design),
-    'scipy.signal: lfilter_zi sosfilt_zi': fresh('+b|sos +a', (call) => opaque(combine(call.operands().map(signalOf)))),
+    'scipy.signal: lfilter_zi sosfilt_zi': fresh('+b|sos +a', restingState),
     'scipy.signal: firwin': fresh('M|numtaps ~cutoff * ~width ~window ~pass_zero ~scale ~fs', kernelOfLength),
     'scipy.signal: savgol_coeffs': fresh('M|window_length ~polyorder ~deriv ~delta ~pos ~use', kernelOfLength),
     'scipy.signal: get_window': fresh('~window M|Nx ~fftbins', kernelOfLength),

@@ -1,7 +1,6 @@
 import { counted } from '../../../text/count';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf, textOf } from '../../domain/plain';
-import { ties } from '../../domain/range';
 import { union, type Window } from '../../domain/reach';
 import { wholeSignal } from '../../domain/rows';
 import { gapless, type Signal } from '../../domain/signal';
@@ -12,6 +11,7 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Native } from '../../machine/values';
 import { arrayOf } from '../../operations/tables/arrays';
 import { readItem } from '../../operations/tables/subscripts';
+import { mayRest } from '../../operations/windows/window-object';
 import { overRows, overWindow, rowsWindow } from '../../operations/windows/windows';
 import type { Condition, Step } from '../../result';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -48,7 +48,7 @@ function peakWindow(call: Call, timeline: Timeline, signal: Signal, step: Step):
     );
   const limitTops = 'Limit the rows in a top, as with `plateau_size=(1, 5)`, which leaves out wider ones.';
   const reason = `${call.name}() marks the middle of a flat top, so it must see both ends of it.`;
-  if (widest === undefined && ties(signal))
+  if (widest === undefined && mayRest(signal))
     return open(`${reason} These values can stay the same for any time.`, limitTops);
   const rows = Math.max(Math.ceil(widest ?? 1), isMeasured ? Math.ceil((length ?? 0) / 2) : 0);
   const flatTop: Condition = {
@@ -65,7 +65,10 @@ function peakWindow(call: Call, timeline: Timeline, signal: Signal, step: Step):
 const findPeaks: FunctionModel = (call) => {
   const { context } = call;
   const found = finding((_call, { timeline, columns }) => {
-    const limits = [...call.operands(), ...['prominence', 'width'].flatMap((name) => call.value(name) ?? [])];
+    const limits = [
+      ...call.operands(),
+      ...['prominence', 'width', 'plateau_size'].flatMap((name) => call.value(name) ?? []),
+    ];
     if (tablesIn(limits).length > 0) call.unreadable('limits');
     const step = call.step('compares each row with its neighbours');
     const signal = wholeSignal({ columns });

@@ -1,8 +1,7 @@
 import { reachOfDifferences } from '../../domain/linear';
 import { numberOf } from '../../domain/plain';
-import { union } from '../../domain/reach';
-import { mapSignals, wholeSignal } from '../../domain/rows';
-import { mayBeBlank, Signal } from '../../domain/signal';
+import { isWide, mapSignals, wholeSignal } from '../../domain/rows';
+import { combine, CONSTANT, mayBeBlank } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
 import { rowsOf } from '../../machine/dependence';
@@ -24,22 +23,16 @@ const cumulativeIntegral: FunctionModel = (call) => {
   const values = call.required('y');
   const rows = rowsOf(values);
   if (rows === undefined) return ofChunk(call, values);
+  if (isWide(rows)) call.refuse(`windowlint can follow ${call.name}() only for one column.`);
 
   const times = call.value('x') ?? call.value('dx');
-  const heights = spreadingBlanks(wholeSignal(rows));
-  const along = times && signalOn(call.context, call.site, times, rows);
-  const widths = along && (call.has('x') ? reachOfDifferences(along) : along.reach);
+  const along = times ? signalOn(call.context, call.site, times, rows) : CONSTANT;
+  const widths = combine([along], call.has('x') ? { reach: reachOfDifferences(along) } : {});
+  const areas = spreadingBlanks(combine([wholeSignal(rows), widths]));
   const step = call.step('takes the area since the row before');
-  const slices = overRows(
-    call.context,
-    rows.timeline,
-    Signal.of({ reach: union(heights.reach, widths ?? heights.reach), gaps: heights.gaps }),
-    -1,
-    0,
-    step,
-  );
+  const slices = overRows(call.context, rows.timeline, areas, -1, 0, step);
   const summed =
-    mayBeBlank(slices) || heights.gaps.atEdge === 'some runs' ? undefined : asTotal(call, slices, slices.reach.risks);
+    mayBeBlank(slices) || areas.gaps.atEdge === 'some runs' ? undefined : asTotal(call, slices, slices.reach.risks);
   const total = mapSignals(rows, () => accumulated(call, rows.timeline, summed ?? slices, summed !== undefined));
   return asArray(call.value('initial') ? total : trimmed(call.context, total, 1, 0, step));
 };

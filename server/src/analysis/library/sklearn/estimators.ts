@@ -1,5 +1,5 @@
 import { words } from '../../domain/names';
-import { numberOf } from '../../domain/plain';
+import { numberOf, textOf } from '../../domain/plain';
 import type { Rows } from '../../domain/rows';
 import { combine, CONSTANT, type Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
@@ -25,13 +25,11 @@ const USUAL_CLUSTERS = 8;
 const estimator: FunctionModel = (origin) => {
   const { context } = origin;
   const given = origin.restValues();
-  if (
-    origin.keywords.has('warm_start') ||
-    origin.keywords.has('selection') ||
-    [...origin.keywords.keys()].some((name) => name.startsWith('copy'))
-  )
-    origin.refuse(`${origin.label()} keeps, edits or shuffles what it is given, which windowlint cannot follow.`);
+  if ([...origin.keywords.keys()].some((name) => name === 'warm_start' || name.startsWith('copy')))
+    origin.refuse(`${origin.label()} keeps or edits what it is given, which windowlint cannot follow.`);
   if ([...partsOf(...given)].some(({ kind }) => kind === 'table' || kind === 'function')) origin.unreadable('settings');
+  // A setting that is text, such as `solver='sag'`, picks another method, which may shuffle the rows.
+  if (given.some((value) => textOf(value) !== undefined)) requireSeed(origin, 'may draw');
   const settings = combine([signalOf(tuple(given))]);
   const parts =
     origin.keywords.get('n_clusters') ??
@@ -71,10 +69,14 @@ const estimator: FunctionModel = (origin) => {
 
 const DATA = '+X +y +sample_weight';
 
-/** It draws random numbers, so two runs agree on a window only if it has a seed. */
-const seeded: FunctionModel = (call) => {
+/** Two runs agree on a window only if they draw the same random numbers. */
+function requireSeed(call: Call, draws: string): void {
   if (numberOf(call.keywords.get('random_state')) === undefined)
-    call.refuse(`${call.name}() draws other random numbers in each run.`, 'Give it `random_state=0`.');
+    call.refuse(`${call.name}() ${draws} other random numbers in each run.`, 'Give it `random_state=0`.');
+}
+
+const seeded: FunctionModel = (call) => {
+  requireSeed(call, 'draws');
   return estimator(call);
 };
 

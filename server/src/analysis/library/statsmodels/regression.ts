@@ -1,5 +1,7 @@
 import { byName, words } from '../../domain/names';
 import { NONE } from '../../domain/plain';
+import { rangeOf, rangeOfOptions } from '../../domain/range';
+import { dependsOnRows } from '../../domain/reach';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT } from '../../domain/signal';
 import type { Call } from '../../machine/call';
@@ -11,6 +13,7 @@ import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { atRisk, conditionsOf, riskOfFlatness } from '../../operations/trouble/risks';
 import { unlabelled } from '../../operations/values/conversions';
+import { mayRest } from '../../operations/windows/window-object';
 import { overRows } from '../../operations/windows/windows';
 import type { Condition } from '../../result';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -27,6 +30,12 @@ function unfitted(origin: Call, data: readonly Value[], parameters: string, resu
     source,
     attribute: (name) => (name === 'fit' ? method(name, source, (call) => call.bind(parameters, results)) : undefined),
   };
+}
+
+/** A column can stay the same on healthy data, and a fit then cannot tell it from the constant. */
+function hasRestingColumn(rows: Rows | undefined): boolean {
+  const columns = rows?.timeline.isUnsure ? [] : (rows?.columns ?? []);
+  return columns.some(({ signal }) => dependsOnRows(signal.reach) && !signal.range?.isRising && mayRest(signal));
 }
 
 const leastSquares: FunctionModel = (origin) => {
@@ -64,6 +73,11 @@ const rollingLeastSquares: FunctionModel = (origin) => {
     const [observed = NONE, inputs = NONE] = data;
     const rows = rowsOf(observed) ?? origin.unreadable('endog');
     const { timeline } = rows;
+    if (data.map(rowsOf).some(hasRestingColumn))
+      origin.refuse(
+        'These values may stay the same for a whole window. Then the fit has no single answer, and rounding decides what a run writes.',
+        'Fit the readings before they are rounded, limited or filled.',
+      );
     const given = combine([wholeSignal(rows), signalOn(context, site, unlabelled(origin, inputs), rows)]);
     raisesOnFewer(context, site.span, timeline, size, `${origin.name}()`);
     const fitted = overRows(context, timeline, given, 1 - size, 0, origin.step(`fits the ${size} rows up to each one`));
@@ -91,19 +105,23 @@ const addConstant: FunctionModel = (call) => {
   const mayAddNone = call.text('has_constant') !== 'add';
   if (rows === undefined) return ofChunk(call, data);
   if (mayAddNone) raisesOnFewer(context, site.span, rows.timeline, 2, `${call.name}()`);
+  const advice = "Give it `has_constant='add'`.";
+  if (mayAddNone && hasRestingColumn(rows))
+    call.refuse(`${call.name}() adds no column in a run where one of these values stays the same.`, advice);
   const condition: Condition = {
     kind: 'stuck',
     span: site.span,
     unless: 'a reading stays the same for a whole run',
     reason: `${call.name}() then takes it for the constant, and adds no column.`,
-    advice: "Give it `has_constant='add'`.",
+    advice,
   };
   const readings = mayAddNone && !wholeSignal(rows).range?.isRising ? [condition] : [];
   const ones = { name: 'const', signal: CONSTANT.unless(readings) };
   const widened = { ...rows, columns: [ones, ...rows.columns], isOrderUnsure: true };
+  const range = rangeOfOptions(rows.columns.map(({ signal }) => rangeOf(signal)));
   return isLabelled(rows)
     ? { ...widened, form: 'frame' }
-    : { ...single(rows, 'array', wholeSignal(widened)), isTwoDimensional: true };
+    : { ...single(rows, 'array', wholeSignal(widened).restated({ range })), isTwoDimensional: true };
 };
 
 export const regression: Family = {

@@ -6,6 +6,7 @@ import { dependsOnRows } from '../../domain/reach';
 import { mapSignals, single, wholeSignal } from '../../domain/rows';
 import { combine, mayBeUndefined, type Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
+import { hasInnerEdges } from '../../domain/timeline';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { method, opaque, tuple, type Table } from '../../machine/values';
 import { isLabelled } from '../../operations/pairing/alignment';
@@ -36,23 +37,24 @@ const decompose: FunctionModel = (call) => {
   if (rows === undefined) return ofChunk(call, data);
   const { timeline } = rows;
   const period = call.integer('period') ?? USUAL_PERIODS.get(regularStep(timeline) ?? 0) ?? call.unreadable('period');
-  // It extrapolates only at the ends of what it is given, which in a group are written too.
-  const fillsEnds = call.value('extrapolate_trend') !== undefined && timeline.group !== undefined;
+  // It extrapolates only at the ends of what it is given, which in a group or at a fixed date are written too.
+  if (call.value('extrapolate_trend') && hasInnerEdges(timeline))
+    call.refuse('windowlint cannot follow extrapolate_trend inside a group, or for rows that are cut at a date.');
   const half = Math.floor(period / 2);
   const ahead = (call.flag('two_sided') ?? true) ? half : 0;
   raisesOnFewer(context, site.span, timeline, 2 * period, `${call.name}()`);
   const step = call.step(`takes as its trend the mean of one period of ${counted(period, 'row')}`);
-  const overEveryPeriod = (label: string) => (signal: Signal) =>
-    combine([statisticOf(context, site, label, timeline, signal)]);
+  const seasonOf = (signal: Signal): Signal =>
+    combine([statisticOf(context, site, 'The seasonal part', timeline, signal)]);
   const trendOf = (signal: Signal): Signal =>
     combine([overRows(context, timeline, signal, ahead - 2 * half, ahead, step)]);
   const form = rows.columns.length === 1 && isLabelled(rows) ? 'series' : rows.form;
   const part = (compute: (signal: Signal) => Signal): Table => context.table({ ...mapSignals(rows, compute), form });
-  const seasonal = (): Table => context.unshown(() => part(overEveryPeriod('The seasonal part')));
+  const seasonal = (): Table => context.unshown(() => part(seasonOf));
   // Each is one object, so an edit to it lasts.
   const parts = byName({
     observed: viewOf(context, data, { ...rows, form }),
-    trend: part(fillsEnds ? overEveryPeriod('The trend') : trendOf),
+    trend: part(trendOf),
     seasonal: seasonal(),
     resid: seasonal(),
   });

@@ -45,7 +45,7 @@ export function shiftsNumberedBy({ meaning }: Signal): Bins | undefined {
 /** The mask of a key that is its running count, give or take constants. No other key is sure never to come back to a value. */
 export function startsOfRuns(key: Signal, { existence }: Timeline): Signal | undefined {
   const [origin, another] = key.linear?.origins.keys() ?? [];
-  const mask = another || key.gaps.kind !== 'none' ? undefined : origin?.counts;
+  const mask = origin?.isRunningTotal && !another && key.gaps.kind === 'none' ? origin.of : undefined;
   // A count of rows that were out of order reaches both ways.
   if (!mask || SIDES.every((side) => key.reach[side].obstacles.length > 0)) return undefined;
   const own = union(mask.reach, existence);

@@ -83,12 +83,14 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   'corrwith corrcoef autocorr spearmanr linregress kurtosis zscore': { leastRows: 2, needsSpread: true },
   pearsonr: { leastRows: 2, needsSpread: true, raisesBelow: 2 },
   'diff pct_change': { leastRows: 2 },
-  'percentile nanmin nanmax average simpson fft ifft rfft irfft hilbert': { raisesBelow: 1 },
+  'percentile nanmin nanmax average': { origin: 'kept', raisesBelow: 1 },
+  'nanmean nanmedian nanpercentile nanquantile': { origin: 'kept' },
+  'simpson fft ifft rfft irfft hilbert': { raisesBelow: 1 },
   'resize hstack vstack concatenate concat where DataFrame': { raisesBelow: 1 },
   'histogram detrend': { raisesBelow: 1, needsValue: true },
   'stdev variance': { raisesBelow: 2 },
   qcut: { raisesBelow: 2, needsValue: true },
-  [`nanmean nanmedian nansum nanprod nanstd nanvar nanpercentile nanquantile product count_nonzero dot norm
+  [`nansum nanprod nanstd nanvar product count_nonzero dot norm
   trapz trapezoid sort sorted sort_values argsort rankdata nlargest nsmallest drop_duplicates iqr median_abs_deviation trim_mean theilslopes
   gmean hmean gstd circmean circstd circvar variation moment entropy percentileofscore scoreatpercentile ttest_ind crosstab periodogram
   fmean pstdev pvariance equals allclose array_equal memory_usage info to_csv to_excel to_parquet to_pickle to_sql to_dict to_json to_string to_markdown to_html to_latex`]:

@@ -5,11 +5,13 @@ import { words } from '../../domain/names';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
 import { isWide, mapSignals, numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, isBlankIfEmpty, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
+import { BLANK, combine, isBlankIfEmpty, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
+import { shortestSpan } from '../../domain/spacing';
 import { isTest, markedAs, negationOf, testOf } from '../../domain/term';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { opaque, tuple, type Value } from '../../machine/values';
+import { SIDES } from '../../result';
 import { seenAcrossColumns } from '../bins/spread-columns';
 import { besideEachRow } from '../pairing/alignment';
 import { noteStatistic } from '../trouble/failures';
@@ -18,6 +20,7 @@ import { atRisk, riskOfFlatness } from '../trouble/risks';
 import { onFading } from '../trouble/small-errors';
 import { asWholeNumbers } from '../values/conversions';
 import { gapTest, haveSameStamps, knownValue, verdict, verdictOnRows } from '../values/verdicts';
+import { inTableOrder } from '../windows/windows';
 import { statisticNamed } from './aggregations';
 import { isTally, onlyItem, tallyOf } from './tallies';
 import { COUNTS, statisticOf, typicalOfRun, valueAtEdge } from './whole-run';
@@ -45,6 +48,8 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
         `Across the columns, ${call.name}() makes as many columns as the run's longest answer needs.`,
         'For a vote of three columns, take their median.',
       );
+    if (call.has('q') && numberOf(call.value('q')) === undefined)
+      call.refuse(`Across the columns, windowlint can follow ${call.name}() only for one fixed number at a time.`);
     const skipsGaps = call.name.startsWith('nan') || (rows.form !== 'array' && call.flag('skipna') !== false);
     const isNeverBlank = COUNTS.has(call.name) && !call.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));
     const gaps = isNeverBlank ? NO_GAPS : signal.gaps;
@@ -81,7 +86,10 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
   const { meaning } = signal;
   if (call.name === 'item') raisesOnFewer(call.context, call.site.span, rows.timeline, 1, call.label());
   if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
-  const isTypical = others.length === 0 && (TYPICAL.has(call.name) || isTally(call, rows));
+  // `unique()` also lists the blank at an edge, and numpy's may add positions or counts.
+  const listsMore =
+    call.name === 'unique' && (keepsBlankEdge(rows, signal) || call.args.length + call.keywords.size > 1);
+  const isTypical = others.length === 0 && !listsMore && (TYPICAL.has(call.name) || isTally(call, rows));
   const typical = isTypical ? typicalOfRun(call.context, call.site, call.label(), rows.timeline, signal) : undefined;
   if (typical && call.name === 'nunique') return constant(1);
   if (typical && call.name === 'value_counts') return tallyOf(call, rows, typical);
@@ -119,11 +127,17 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
 
   const [foreign] = tablesIn(others).filter(({ cell }) => cell.value.timeline.group !== rows.timeline.group);
   const timeline = foreign ? rows.timeline.restated({ group: undefined }) : rows.timeline;
-  const source = combine([signal.restated({ ifEmpty: undefined }), signalOf(tuple(others))]);
+  const ifTooFew = call.has('min_count') || call.has('min_periods') ? [BLANK] : [];
+  const source = combine([signal.restated({ ifEmpty: undefined }), signalOf(tuple(others)), ...ifTooFew]);
   noteStatistic(call, rows);
   return opaque(
     asCounting(call, rows, statisticOf(call.context, call.site, `${call.name}()`, timeline, source, call.name)),
   );
+}
+
+function keepsBlankEdge({ timeline }: Rows, { gaps, reach }: Signal): boolean {
+  const cut = inTableOrder(timeline, timeline.edges.front, timeline.edges.back);
+  return gaps.atEdge !== undefined && SIDES.some((side) => shortestSpan(timeline, cut[side]) < reach[side].span);
 }
 
 /** The result, marked if it names a row, lists values, counts rows or asks whether there are any. */

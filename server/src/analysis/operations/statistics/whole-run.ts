@@ -47,11 +47,11 @@ export function statisticOf(
     !COUNTS.has(name) && (isSparse || mayLackRows(timeline) || (statisticNamed(name).leastRows ?? 1) > 1);
   const gaps = withEdge(own, mayBeBlank ? 'some runs' : COUNTS.has(name) ? undefined : own.atEdge);
   if (timeline.group) return atRisk(Signal.of({ reach, gaps }), riskOfStatistic(site, name, signal));
-  // A NaN would not cancel as an origin does: it would blank the whole run.
-  return mayBeBlank ||
+  // Only a value among the readings cancels as an origin does. A NaN would blank the whole run, and a product swamp it.
+  return statisticNamed(name).origin !== 'kept' ||
+    mayBeBlank ||
     gaps.kind === 'data' ||
     mayBeUndefined(signal) ||
-    riskOfStatistic(site, name) ||
     SIDES.some((side) => signal.reach[side].span > 0)
     ? Signal.of({ reach, gaps: withEdge(isSparse ? DATA_GAPS : NO_GAPS, gaps.atEdge) })
     : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
@@ -102,7 +102,7 @@ export function valueAtEdge(
     return opaque(isOwnStamp(meaning) || signal.term?.op === 'label' ? markedAs('label', taken) : taken);
   }
 
-  const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
+  const value = asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false, of: signal });
   if (!isOwnStamp(meaning)) return opaque(value);
   const inward = position < 0 ? -position - 1 : position;
   const [near, far] = [shortestSpan(timeline, inward), longestSpan(timeline, inward)];

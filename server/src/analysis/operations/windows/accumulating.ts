@@ -40,7 +40,7 @@ export function accumulated(
   return isTotal && !timeline.group
     ? asOrigin(result, fullReach(timeline, signal), {
         isRunningTotal: true,
-        counts: isMask(signal) ? signal : undefined,
+        of: isMask(signal) ? signal : undefined,
       })
     : result;
 }

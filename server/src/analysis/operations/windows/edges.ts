@@ -1,7 +1,8 @@
 // A run's first rows are not those of a longer run. Nothing is written for them, but a decaying filter starts from them.
+import { eitherGaps, NO_GAPS, withEdge } from '../../domain/gaps';
 import { rangeOf } from '../../domain/range';
-import { dependsOnRows, NO_REACH, type Reach } from '../../domain/reach';
-import type { Signal, Smoothing } from '../../domain/signal';
+import { dependsOnRows, NO_REACH, withRisks, type Reach } from '../../domain/reach';
+import { mayBeBlank, type Signal, type Smoothing } from '../../domain/signal';
 import { isMask, partsIn, type Formula } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 
@@ -15,6 +16,13 @@ export const JUMP_IN_CHANGES = 100;
 export const WITH_JUMP: Reach = { ...NO_REACH, jump: ANY_JUMP };
 export const WITH_BLANK_EDGE: Reach = { ...NO_REACH, jumpIfFilled: POSSIBLE_JUMP };
 export const WITH_PADDING: Reach = { ...NO_REACH, jump: POSSIBLE_JUMP };
+
+/** The signal once this value fills the rows at an edge. Nothing is written there, but a blank can spoil the rows after it. */
+export function filledAtEdge(signal: Signal, fill: Signal): Signal {
+  const blank = dependsOnRows(fill.reach) ? 'some runs' : 'every run';
+  const gaps = eitherGaps(signal.gaps, withEdge(NO_GAPS, mayBeBlank(fill) ? blank : fill.gaps.atEdge));
+  return signal.needing(withRisks(NO_REACH, fill.reach.risks), { gaps });
+}
 
 /** The term of what a window gives. */
 export function ofWindow(): Formula {

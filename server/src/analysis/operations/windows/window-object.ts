@@ -7,7 +7,8 @@ import { ANY, COUNT, POSITIVE, rangeOf, rangeOfOptions, SIGNED, ties } from '../
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { numberingOf, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
-import { hasSameOrder } from '../../domain/timeline';
+import { partsIn } from '../../domain/term';
+import { covers, hasSameOrder } from '../../domain/timeline';
 import { blankIfEmpty } from '../../explain/condition-advice';
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
@@ -172,6 +173,16 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
     call.refuse(
       `windowlint cannot follow ${call.name}() of reversed rows with others.`,
       'Reverse both in the same way.',
+    );
+  if (
+    otherRows &&
+    !otherRows.timeline.isUnsure &&
+    !rows.timeline.isUnsure &&
+    !covers(rows.timeline, otherRows.timeline)
+  )
+    call.refuse(
+      `The other column of ${call.name}() can have more timestamps, and pandas then counts those rows too.`,
+      'Put both on the same timestamps first.',
     );
   const partner = other ? signalOn(call.context, call.site, other, rows) : wholeSignal(rows);
   const paired = (signal: Signal): Signal => {
@@ -358,9 +369,16 @@ export interface Member {
   readonly run: (call: Call) => Value | Rows;
 }
 
-/** Blanking some rows does not make the others alike. */
-function mayRest(signal: Signal): boolean {
+/** It can stay the same on healthy data. Blanking some rows does not make the others alike. */
+export function mayRest(signal: Signal): boolean {
   const arms = signal.term?.op === 'choice' ? signal.term.operands.slice(1) : [];
   const [kept, another] = arms.filter((arm) => arm !== BLANK);
-  return kept && !another ? kept.meaning !== undefined || mayRest(kept) : ties(signal);
+  return kept && !another
+    ? kept.meaning !== undefined || mayRest(kept)
+    : ties(signal) || [...partsIn(signal)].some(isWidth);
+}
+
+/** A max less a min rests while both do, though not at 0. */
+function isWidth({ term }: Signal): boolean {
+  return term?.op === '-' && term.operands.every(ties);
 }
