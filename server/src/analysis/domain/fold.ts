@@ -83,14 +83,22 @@ export function fold(operator: Operator, left: Plain, right: Plain): Plain | und
   if (operator === '*' && offset?.frequency.kind === 'fixed' && offset.frequency.inDays && !(leftLength && rightLength))
     return { ...offset, frequency: { ...offset.frequency, length: result }, spelling: `${result / DAY}D` };
 
+  // numpy keeps the finer unit, and drops any fraction of it.
+  const unit = Math.min(
+    ...[left, right].map((side) =>
+      side.kind === 'duration' ? (side.unit ?? 0) : side.kind === 'offset' ? 0 : Infinity,
+    ),
+  );
+  const scaled = (length: number): Plain =>
+    duration(roundToNanoseconds(unit ? Math.trunc(roundToNanoseconds(length / unit)) * unit : length), unit);
   const isRatio = operator === '/' || operator === '//';
   if (leftLength !== undefined && rightLength !== undefined) {
     const type = operator === '/' ? 'float' : 'int';
-    return isRatio ? { ...constant(result), type } : '+-%'.includes(operator) ? duration(result) : undefined;
+    return isRatio ? { ...constant(result), type } : '+-%'.includes(operator) ? duration(result, unit) : undefined;
   }
-  if (operator === '//' && leftLength !== undefined) return duration(roundToNanoseconds(a / b));
+  if (operator === '//' && leftLength !== undefined) return scaled(a / b);
   const scales = operator === '*' || (isRatio && leftLength !== undefined);
-  return scales ? duration(roundToNanoseconds(result)) : undefined;
+  return scales ? scaled(result) : undefined;
 }
 
 const COMPARISONS: ReadonlySet<string> = new Set(['==', '!=', '<', '<=', '>', '>=']);

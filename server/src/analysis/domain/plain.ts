@@ -33,8 +33,8 @@ export const TRUE = constant(true);
 
 export const FALSE = constant(false);
 
-export function duration(length: number): Plain {
-  return { kind: 'duration', length };
+export function duration(length: number, unit?: number): Plain {
+  return unit ? { kind: 'duration', length, unit } : { kind: 'duration', length };
 }
 
 function isConstant(value: Tagged): value is Constant {

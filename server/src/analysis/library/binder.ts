@@ -1,5 +1,6 @@
 // Runs a model, and then does what is the same for all of them: casts, views, and writes into an operand.
-import { NONE, numberOf } from '../domain/plain';
+import { isNone, NONE, numberOf } from '../domain/plain';
+import { NO_REACH } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
 import type { Call } from '../machine/call';
 import { asValue } from '../machine/context';
@@ -54,8 +55,8 @@ export function runMethod(
     // A method that changes the rows cannot do so in the old memory.
     if (rows?.timeline === table.cell.value.timeline || rows?.timeline.isUnsure) overwrite(context, table, rows);
     else if (rows) replaceRows(context, site, table, rows);
-    // pandas 3 returns the table from most of these, and pandas 2 returns None.
-    return context.versions.includes(3) ? table : NONE;
+    // pandas 3 returns the table from some of these. The others, and pandas 2, return None.
+    return context.versions.includes(3) ? { kind: 'choice', options: [table, NONE], condition: NO_REACH } : NONE;
   });
 }
 
@@ -76,7 +77,8 @@ function withEffects(
 ): Value {
   const { context } = call;
   const result = inType(call, compute(), call.effect('dtype'));
-  const copy = call.effect('copy');
+  // To numpy, `copy=None` means only if it has to.
+  const copy = call.effect('copy') ?? (isNone(call.keywords.get('copy')) ? NONE : undefined);
   const shares =
     copy === undefined ? memory : numberOf(copy) === 1 ? 'fresh' : memory === 'view' ? memory : 'view-on-pandas-2';
   const viewed = shares === 'fresh' ? undefined : operand?.();

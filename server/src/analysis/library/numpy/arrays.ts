@@ -266,7 +266,7 @@ export const arrays: Family = {
   title: 'Arrays',
   summary:
     'An array keeps the rows of the table that it came from. Slicing and padding it, and pairing it by position, shift those rows.',
-  attributes: { 'values array': values, T: (context, table) => transposed(context, table) },
+  attributes: { values, T: (context, table) => transposed(context, table) },
   methods: {
     to_numpy: view('@dtype @copy na_value', (call, rows) => {
       const filler = call.value('na_value');

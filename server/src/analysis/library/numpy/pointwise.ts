@@ -125,7 +125,8 @@ const nanToNumber: FunctionModel = (call) => {
     return Signal.of({ reach: union(reach, given.reach), gaps: given.gaps });
   };
   const result = asValue(call.context, onEachRow(compute, unlabelled)(call));
-  if (call.flag('copy') !== false) return result;
+  // `copy=None` means only if it has to.
+  if (call.flag('copy') ?? call.given('copy') === undefined) return result;
   call.context.interpreter.overwrite(call.required('x'), result, call.site);
   return result;
 };

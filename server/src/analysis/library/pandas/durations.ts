@@ -56,9 +56,9 @@ const timedelta: FunctionModel = (call) => {
   if (unit === undefined && numberOf(value) === undefined) return value;
   const length = duration(timedeltaUnit(unit ?? 'ns') ?? call.unreadable('unit'));
   const count = numberOf(value);
-  return count === undefined
-    ? operate(call.context, call.site, '*', value, length)
-    : duration(Number((count * (lengthOf(length) ?? 0)).toFixed(6)));
+  if (count === undefined) return operate(call.context, call.site, '*', value, length);
+  const step = lengthOf(length) ?? 0;
+  return duration(Number((count * step).toFixed(6)), call.name === 'timedelta64' ? step : undefined);
 };
 
 function offsetOf(call: Call, alias: string, count: number, keepsDay = false): Plain {
