@@ -17,14 +17,17 @@ import {
   type List,
   type Value,
 } from '../../machine/values';
+import { viewOf } from '../../operations/tables/sharing';
 import { forEachChoice } from '../control/branches';
 import { dependingOn, joinValues, summary } from '../control/joining';
 import { anyItem, knownItems } from '../control/loops';
-import { isNumeric } from '../evaluate/libraries';
 
 /** Stops following a collection's items one by one. */
 export function blur(context: Context, site: Site, collection: List | Dict, added: readonly Value[]): void {
-  context.store.write(collection.cell, summary(context, { site, reach: NO_REACH }, [collection.cell.value, ...added]));
+  const merged = summary(context, { site, reach: NO_REACH }, [collection.cell.value, ...added]);
+  // A setting may be a dict or a list, whose parts this now holds too.
+  for (const one of added) if (one.kind === 'opaque' && one.signal.reach === NO_REACH) viewOf(context, one, merged);
+  context.store.write(collection.cell, merged);
 }
 
 export function append(context: Context, site: Site, list: List, value: Value): void {
@@ -49,7 +52,6 @@ function isKnownKey(key: Value): boolean {
     key.kind === 'constant' ||
     key.kind === 'duration' ||
     (key.kind === 'instance' && key.of.style === 'enum') ||
-    (key.kind === 'library' && isNumeric(key.path)) ||
     (key.kind === 'tuple' && key.items.every(isKnownKey))
   );
 }

@@ -211,7 +211,7 @@ export const BUILTINS = byName<Model<FunctionModel>>({
     const [number, places] = [numberOf(value), numberOf(digits)];
     return number === undefined || places === undefined || places < 0 || places > MAX_PLACES
       ? viaNumpy(call, 'round', [value, digits])
-      : { ...constant(Number(toDecimals(number, places))), type: typeOfNumbers([value]) };
+      : { ...constant(Number(toDecimals(number, places))), type: call.has('ndigits') ? typeOfNumbers([value]) : 'int' };
   }),
   'builtins: pow': fresh('x|base y|exp', (call) =>
     applyOperator(call.context, call.site, '**', call.required('x'), call.required('y')),

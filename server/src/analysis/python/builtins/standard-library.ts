@@ -3,10 +3,11 @@ import { byName } from '../../domain/names';
 import { constant, NONE, textOf } from '../../domain/plain';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
-import type { Context } from '../../machine/context';
+
 import { signalOf } from '../../machine/dependence';
 import { LibraryChanged } from '../../machine/limits';
-import { entriesOf, itemsOf, method, newBuffer, tuple, type Value } from '../../machine/values';
+import { entriesOf, isImmutable, itemsOf, method, newBuffer, tuple, type Value } from '../../machine/values';
+import { isFlat } from '../control/joining';
 import { knownItems } from '../control/loops';
 import { instanceOf, membersAsDict } from '../evaluate/classes';
 import { applyOperator, sequenceLike } from '../evaluate/operators';
@@ -19,12 +20,18 @@ import { listing } from './iteration';
 import { signatures } from './signatures';
 
 /** A deep copy is given the copies made so far, since an object that is held twice is copied once. */
-function copied(context: Context, value: Value, made?: Map<Value, Value>): Value {
+function copied(call: Call, value: Value, made?: Map<Value, Value>): Value {
+  const { context } = call;
   const inner = (item: Value): Value => {
-    made?.set(item, made.get(item) ?? context.nested(() => copied(context, item, made)));
+    made?.set(item, made.get(item) ?? context.nested(() => copied(call, item, made)));
     return made?.get(item) ?? item;
   };
   if (value.kind === 'choice') return { ...value, options: value.options.map(inner) };
+  // A setting may be a dict or a list, whose shallow copy holds the same parts.
+  if (made === undefined && isImmutable(value)) return value;
+  const owner = value.kind === 'function' ? value.self : value.kind === 'native' ? value.source : undefined;
+  if (made && owner && !isFlat([owner]))
+    call.refuse(`windowlint cannot follow a copy of a method, or of what one made.`);
   if (value.kind === 'opaque') return { ...value, signal: signalOf(value), buffer: newBuffer(context.store) };
   const [items, pairs] = [itemsOf(value), entriesOf(value)];
   if (items)
@@ -130,7 +137,7 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     if (original.kind !== 'instance') return call.unreadable('object');
     const values = original.of.fields.map(({ name }) => [name, original.members.own(name) ?? NONE] as const);
     return call.name === 'asdict'
-      ? context.dict(values.map(([name, value]) => [constant(name), copied(context, value, new Map())]))
+      ? context.dict(values.map(([name, value]) => [constant(name), copied(call, value, new Map())]))
       : context.interpreter.call(original.of, [], { span: site.span }, new Map([...values, ...call.rest().keywords]));
   }),
   'types: SimpleNamespace': fresh('**', (call) =>
@@ -138,7 +145,7 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
   ),
   ...Object.fromEntries([...OPEN_FILES, ...PATHS]),
   'copy: copy deepcopy': fresh('x', (call) =>
-    copied(call.context, call.required('x'), call.name === 'deepcopy' ? new Map() : undefined),
+    copied(call, call.required('x'), call.name === 'deepcopy' ? new Map() : undefined),
   ),
   'builtins: vars': fresh('x', (call) => {
     const owner = call.required('x');

@@ -1,7 +1,7 @@
 // What kind of object a value is, which library code asks before it picks a branch.
 import { isOwnStamp } from '../../domain/meaning';
 import { byName } from '../../domain/names';
-import { constant, isNone, NONE, textOf } from '../../domain/plain';
+import { constant, FALSE, isNone, NONE, textOf, TRUE } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, type Reach } from '../../domain/reach';
 import { isCalled } from '../../domain/rows';
 import { gapless, hasLooseType } from '../../domain/signal';
@@ -103,7 +103,11 @@ function kindsOf(value: Value): Kinds | undefined {
       return isOfTimes ? kinds('index times', timeline.bins ? 'other-index' : '') : kinds('index', 'times other-index');
     }
     case 'constant':
-      if (typeof value.value === 'boolean') return kinds('bool int number', 'numpy-number');
+      // One that is worked out may be numpy's, which is no kind of int.
+      if (typeof value.value === 'boolean')
+        return value === TRUE || value === FALSE
+          ? kinds('bool int number', 'numpy-number')
+          : kinds('', 'bool int number numpy-number');
       if (typeof value.value !== 'number') return kinds(value.value === null ? 'none' : 'str');
       if (value.type === 'int') return kinds('int number');
       // NaN also stands for pandas' NaT and NA.
@@ -112,7 +116,7 @@ function kindsOf(value: Value): Kinds | undefined {
     case 'count':
       return kinds('int number');
     case 'duration':
-      return kinds('timedelta', 'pandas-timedelta numpy-number');
+      return value.unit ? undefined : kinds('timedelta', 'pandas-timedelta numpy-number');
     case 'list':
       if (value.isSet) return kinds('set', 'some-set');
       if (value.standsFor === 'index') return kinds('index', 'times other-index');

@@ -1,7 +1,7 @@
 import { memberName } from '../../../syntax/names';
 import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
-import { constant } from '../../domain/plain';
+import { constant, textOf } from '../../domain/plain';
 import { mapSignals, wholeSignal } from '../../domain/rows';
 import type { Signal } from '../../domain/signal';
 import type { Site } from '../../machine/call';
@@ -23,7 +23,7 @@ import { getAttribute, isSetByData, setAttribute } from './attributes';
 import { callValue, runAnnotation } from './calls';
 import { evaluate, evaluateKey, OPERATORS, subscriptSite } from './expressions';
 import { getItem, setItem } from './items';
-import { writeOpaque } from './opaques';
+import { refuseDataInSetting, writeOpaque } from './opaques';
 import { applyOperator } from './operators';
 import { spoil } from './unknown-code';
 
@@ -45,16 +45,7 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
         leftExpr.nodeType === ParseNodeType.MemberAccess &&
         leftExpr.d.member.d.value === 'index'
       ) {
-        const owner = evaluate(context, scope, leftExpr.d.leftExpr);
-        if (context.loop) throw new LimitReached('A loop over rows renames an index, which is not followed.');
-        if (owner.kind === 'table' && isSetByData(context, value))
-          setAttribute(context, context.siteOf(target), owner, 'name', value);
-        else if (owner.kind === 'table')
-          context.store.write(owner.cell, {
-            ...owner.cell.value,
-            indexName: value.kind === 'constant' && typeof value.value === 'string' ? value.value : undefined,
-          });
-        return;
+        return nameIndex(context, context.siteOf(target), evaluate(context, scope, leftExpr.d.leftExpr), value);
       }
       return setAttribute(
         context,
@@ -70,6 +61,14 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
     }
     default:
   }
+}
+
+function nameIndex(context: Context, site: Site, owner: Value, name: Value): void {
+  if (forEachChoice(context, site, [owner], ([own]) => nameIndex(context, site, own, name))) return;
+  if (context.loop) throw new LimitReached('A loop over rows renames an index, which is not followed.');
+  if (owner.kind !== 'table') setAttribute(context, site, getAttribute(context, site, owner, 'index'), 'name', name);
+  else if (isSetByData(context, name)) setAttribute(context, site, owner, 'name', name);
+  else context.store.write(owner.cell, { ...owner.cell.value, indexName: textOf(name) });
 }
 
 function unpack(context: Context, scope: Scope, site: Site, targets: readonly ExpressionNode[], value: Value): void {
@@ -127,7 +126,9 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       return old;
     }
     // A setting to which a list is added is itself one.
-    if (old.kind === 'opaque' && (!isImmutable(old) || ['list', 'tuple', 'dict'].includes(right.kind))) {
+    const addsItems = ['list', 'tuple', 'dict'].includes(right.kind);
+    if (old.kind === 'opaque' && (!isImmutable(old) || addsItems)) {
+      if (addsItems) refuseDataInSetting(context, old, [right]);
       // A number is replaced and an array is changed, so its other names may have either value.
       writeOpaque(context, site, old, [result]);
       return result.kind === 'opaque'

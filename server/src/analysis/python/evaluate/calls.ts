@@ -9,7 +9,7 @@ import {
   type SuiteNode,
 } from '../../../syntax/tree';
 import { heldAsEither } from '../../domain/held-as';
-import { words } from '../../domain/names';
+import { byName, words } from '../../domain/names';
 import { DECLARE, unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
@@ -17,7 +17,15 @@ import { Call, NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { partsOf, rowsOf, signalOf } from '../../machine/dependence';
 import { Scope } from '../../machine/scope';
-import { tuple, withBuffer, type Opaque, type UserFunction, type Value } from '../../machine/values';
+import {
+  entriesOf,
+  itemsOf,
+  tuple,
+  withBuffer,
+  type Opaque,
+  type UserFunction,
+  type Value,
+} from '../../machine/values';
 import { TO_INTEGER } from '../../operations/trouble/failures';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { append } from '../builtins/collections';
@@ -42,6 +50,8 @@ export const UNNAMED = 'function';
 
 /** Any other numeric function that gives several items may give them as an array. */
 const GIVE_TUPLES = words('shape where nonzero divmod');
+
+const AXES = byName({ 'pandas: Series': 1, 'pandas: DataFrame DataFrame.from_dict DataFrame.from_records': 2 });
 
 const NO_KEYWORDS: ReadonlyMap<string, Value> = new Map();
 
@@ -159,6 +169,8 @@ function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {
   }
   if (callee.kind === 'library' && callee.path.startsWith('numpy.') && call.args.some(holdsObjects))
     call.refuse(`windowlint cannot follow a dict or an object inside an array.`);
+  if (callee.kind === 'library' && nestsDeeper(call.keywords.get('data') ?? call.args[0], AXES.get(callee.path)))
+    call.refuse(`windowlint cannot follow a list or a dict as one value of a table.`);
   if (callee.kind === 'library') return callLibrary(call, callee.path);
   if (callee.kind === 'native' && callee.call) return ofUnknownRows(call.context, callee.source, callee.call(call));
   if (callee.kind === 'class') return instantiate(call, callee);
@@ -172,6 +184,14 @@ function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {
   if (said) throw new NotUnderstood(said);
   const written = rowsOf(callee)?.columns[0]?.name;
   return call.refuse(`windowlint cannot follow ${typeof written === 'string' ? written : call.name}().`);
+}
+
+/** A table copies one level of lists or dicts for each of its axes, and keeps the very objects that lie deeper. */
+function nestsDeeper(value: Value | undefined, axes: number | undefined): boolean {
+  if (value === undefined || axes === undefined) return false;
+  if (axes === 0) return [...partsOf(value)].some(({ kind }) => kind === 'list' || kind === 'dict');
+  const items = entriesOf(value)?.map(([, item]) => item) ?? itemsOf(value) ?? [];
+  return items.some((item) => nestsDeeper(item, axes - 1));
 }
 
 /** An array keeps the very objects that it is given, where it copies a list. */

@@ -33,7 +33,7 @@ const FOLLOWED = words(`__init__ __post_init__ __call__ __getitem__ __len__ __bo
 
 /** Bases that add nothing which a member of the script's own could be mistaken for. */
 const PLAIN_BASES =
-  /^(?:builtins\.(?:object|str|int|\w*(?:Error|Exception|Warning))|abc\.ABC|collections\.abc\.Sequence|enum\.\w*Enum|typing\.(?:NamedTuple|Protocol)|sklearn\.base\.\w+|pandas\.api\.indexers\.BaseIndexer)$/;
+  /^(?:builtins\.(?:object|\w*(?:Error|Exception|Warning))|abc\.ABC(?:Meta)?|collections\.abc\.Sequence|enum\.\w*Enum|typing\.(?:NamedTuple|Protocol)|sklearn\.base\.\w+|pandas\.api\.indexers\.BaseIndexer)$/;
 
 export function defineClass(context: Context, scope: Scope, node: ClassNode): Value {
   const bases = node.d.arguments.map(({ d }) => evaluate(context, scope, d.valueExpr));
@@ -62,8 +62,7 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
     bases.some((base) => base.kind === 'library' && pattern.test(base.path));
   const parents = bases.filter((base) => base.kind === 'class');
   const isRecord = inherits(/NamedTuple$/) || parents.some((parent) => parent.style === 'record');
-  const style =
-    inherits(/^enum\./) || parents.some((parent) => parent.style === 'enum') ? 'enum' : isRecord ? 'record' : 'plain';
+  const style = inherits(/^enum\./) ? 'enum' : isRecord ? 'record' : 'plain';
   const ancestors = linearised([...parents.map(lineageOf), parents]);
   const [annotated, fields] = [
     annotatedNames(node).map((name) => mangled(name, node)),
@@ -73,7 +72,7 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
 
   for (const name of members.names()) {
     const member = members.own(name);
-    if (member?.kind === 'function') members.bind(name, { ...member, owner: defined });
+    if (member?.kind === 'function') members.bind(name, { ...member, owner: member.owner ?? defined });
     // A member of `class Rule(str, Enum)` is its value, as far as pandas is concerned.
     else if (member && style === 'enum' && !inherits(/^(?:builtins\.(?:str|int)|enum\.(?:Str|Int)Enum)$/)) {
       const isAlias = (other: Value | undefined): boolean =>
@@ -89,8 +88,12 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
 }
 
 function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scope): string | undefined {
+  // An object that is also a text or a number is followed only as a member of an enum that says so itself.
+  const isEnum = bases.some((base) => base.kind === 'library' && base.path.startsWith('enum.'));
   const isPlainBase = (base: Value): boolean =>
-    base.kind === 'library' ? PLAIN_BASES.test(base.path) || base.path === 'abc.ABCMeta' : base.kind === 'class';
+    base.kind === 'library'
+      ? PLAIN_BASES.test(base.path) || (isEnum && /^builtins\.(?:str|int)$/.test(base.path))
+      : base.kind === 'class' && base.style !== 'enum';
   if (!bases.every(isPlainBase) || d.arguments.some((base, at) => base.d.name && bases[at]?.kind === 'class'))
     return 'a base or a metaclass from elsewhere';
   return members.names().find((name) => {

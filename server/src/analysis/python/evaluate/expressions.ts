@@ -16,7 +16,7 @@ import {
 import type { Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
 import { constant, FALSE, isNone, NONE, numberOf, TRUE } from '../../domain/plain';
-import { OWN_ROW } from '../../domain/reach';
+import { NO_REACH, OWN_ROW } from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import { isTest } from '../../domain/term';
 import type { Site } from '../../machine/call';
@@ -291,6 +291,14 @@ function evaluateUnary(context: Context, scope: Scope, node: UnaryOperationNode)
   return overOptions(context, site, operand, (value) => {
     const number = numberOf(value);
     if (node.d.operator === OperatorType.BitwiseInvert) {
+      // A truth value that is worked out may be numpy's, which `~` turns round, where Python's counts as a number.
+      if (value.kind === 'constant' && typeof value.value === 'boolean')
+        return joinValues(
+          context,
+          { site, reach: NO_REACH },
+          constant(-1 - Number(value.value)),
+          constant(!value.value),
+        );
       const signal = signalOf(value);
       const isWhole = number !== undefined || value.kind === 'count' || (signal.heldAs === 'whole' && !isTest(signal));
       return isWhole

@@ -1,9 +1,11 @@
 // The expressions of `DataFrame.eval` and `query`: names are columns, and every operator works row by row.
 import { parseScript } from '../../../syntax/parse';
 import { KeywordType, OperatorType, ParseNodeType, type ParseNode } from '../../../syntax/tree';
+import type { Operator } from '../../domain/fold';
 import { constant } from '../../domain/plain';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
+import { rowsOf } from '../../machine/dependence';
 import type { Scope } from '../../machine/scope';
 import type { Value } from '../../machine/values';
 import { getAttribute } from './attributes';
@@ -40,6 +42,16 @@ export function evaluateFormula(
       ? undefined
       : column(name.startsWith(QUOTED) ? (quoted[Number(name.slice(QUOTED.length))] ?? '') : name);
   };
+  // pandas takes `==` with a list to ask whether each value is anywhere in it.
+  const applied = (operator: Operator, left: Value, right: Value): Value => {
+    const isList = (value: Value): boolean => value.kind === 'list' || rowsOf(value)?.isList === true;
+    if (!/^[=!]=$/.test(operator) || ![left, right].some(isList))
+      return applyOperator(context, at, operator, left, right);
+    const [values, list] = isList(right) ? [left, right] : [right, left];
+    const found = callValue(context, at, getAttribute(context, at, values, 'isin'), [list]);
+    return operator === '==' ? found : applyOperator(context, at, '==', found, constant(0));
+  };
+
   const valueOf = (node: ParseNode | undefined): Value | undefined => {
     context.spend();
     switch (node?.nodeType) {
@@ -72,10 +84,7 @@ export function evaluateFormula(
         const operator =
           OPERATORS.get(node.d.operator) ??
           (node.d.operator === OperatorType.And ? '&' : node.d.operator === OperatorType.Or ? '|' : undefined);
-        const [first, rest] = [
-          left && right && operator && applyOperator(context, at, operator, left, right),
-          valueOf(next),
-        ];
+        const [first, rest] = [left && right && operator && applied(operator, left, right), valueOf(next)];
         return next ? first && rest && applyOperator(context, at, '&', first, rest) : first;
       }
       case ParseNodeType.MemberAccess: {

@@ -22,7 +22,7 @@ import { noteSeed, noteTaken } from '../row-loop/starts';
 import { memberOf, recordItems } from './classes';
 import { readUpToCap } from './length-shares';
 import { isNumeric } from './libraries';
-import { itemOfOpaque, writeOpaque } from './opaques';
+import { itemOfOpaque, refuseDataInSetting, writeOpaque } from './opaques';
 import { sequenceLike } from './operators';
 import { orUnknownPart, spoil, storeOutside, withDoubtsOf } from './unknown-code';
 
@@ -134,8 +134,10 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
         context.store.write(owner.cell, tuple(items.with(position, value)));
       else if (position !== undefined && items && !items.some(isColumnName)) missing(context, site, NO_ITEM);
       else blur(context, site, owner, [key, value]);
-    } else if (owner.kind === 'opaque') writeOpaque(context, site, owner, [key, value], textOf(key));
-    else if (owner.kind === 'library') storeOutside(context, owner, value);
+    } else if (owner.kind === 'opaque') {
+      if (key.kind !== 'tuple') refuseDataInSetting(context, owner, [key, value]);
+      writeOpaque(context, site, owner, [key, value], textOf(key));
+    } else if (owner.kind === 'library') storeOutside(context, owner, value);
     else refuse(site, 'windowlint cannot follow this assignment.');
     const [after, row] = [indexedRows(owner), key.kind === 'tuple' ? key.items[0] : key];
     if (before && after && row?.kind !== 'table' && textOf(row) === undefined) noteSeed(before, after, value);

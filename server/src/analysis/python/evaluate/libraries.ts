@@ -22,7 +22,7 @@ import { BUILTINS } from '../builtins/functions';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
 import { isFlat } from '../control/joining';
 import { orDefault } from './opaques';
-import { countsRows, editedBy, reportOf, storeOutside, unknownTest } from './unknown-code';
+import { countsRows, editedBy, isDiscarded, reportOf, storeOutside, unknownTest } from './unknown-code';
 import { isVarying, refuseIfToday, refuseIfVarying } from './varying';
 
 const CONSTANTS = new Map<string, Value>([
@@ -67,7 +67,7 @@ const SETTINGS =
   /^(?:(?:json|tomllib|toml|yaml|configparser|argparse|platform|pathlib\.Pure\w+)\b|os\.(?:getenv|environ\.|cpu_count|path\.(?:isabs|expand|rel|norm|common|split))|sys\.(?:exit|std(?:out|err)\.|version|platform|argv|path\.|[gs]etrecursion)|time\.(?:sleep|strptime)|socket\.gethostname)/;
 
 const WRITES_SETTINGS =
-  /^(?:os\.(?:putenv|environ\.(?:update|setdefault))|sys\.argv\.(?:append|extend|insert)|pandas\.set_option|numpy\.set_printoptions)$/;
+  /^(?:os\.(?:putenv|environ\.(?:update|setdefault))|sys\.argv\.(?:append|extend|insert)|pandas\.set_option|numpy\.set_printoptions|(?:calendar|decimal)\.set\w+)$/;
 
 /** Through these, code gets hold of variables that it does not name. */
 const BACK_DOORS = /^(?:sys\.modules\.(?!keys)|inspect\.getmodule$|gc\.get_|runpy\.|pkgutil\.resolve_name)/;
@@ -153,7 +153,8 @@ export function callLibrary(call: Call, path: string): Value | Rows {
       mayBeNone: path.startsWith('re.'),
       dimensions: path.startsWith('math.') ? 0 : undefined,
     };
-    return MAY_VIEW.test(path) && self && !isImmutable(self) ? viewOf(context, self, result) : result;
+    const viewed = MAY_VIEW.test(path) ? parts.filter((part) => !isImmutable(part)) : [];
+    return viewed.reduce<Value>((view, part) => viewOf(context, part, view), result);
   }
   // Whatever numpy makes of one day's rows, it makes of those alone.
   const groups = new Set(tablesIn(given).map(({ cell }) => cell.value.timeline));
@@ -170,7 +171,9 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   if (recalls && isOfNumbers)
     return reportOf(context, unknown(site.span, `windowlint cannot follow ${path}().`), given);
   const isFixed = isOfNumbers && !dependsOnRows(signal.reach) && obstaclesOf(signal.reach).length === 0;
-  if (isFixed && (SETTINGS.test(path) || LOGGING.test(path))) return orDefault(call, SETTING);
+  // A namespace or a logger keeps the very list that it is given.
+  const mayKeep = /^(?:argparse|logging)\./.test(path) && !isFlat(given) && !isDiscarded(site);
+  if (isFixed && !mayKeep && (SETTINGS.test(path) || LOGGING.test(path))) return orDefault(call, SETTING);
   return call.refuse(`windowlint cannot follow ${path}().`);
 }
 

@@ -5,7 +5,7 @@ import { DATA_GAPS } from '../../domain/gaps';
 import { byName, words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE, numberOf, textOf, TRUE } from '../../domain/plain';
-import { dependsOnRows } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
 import { isCalled, readColumn } from '../../domain/rows';
 import { combine, gapless, type Signal } from '../../domain/signal';
 import { isMask } from '../../domain/term';
@@ -14,6 +14,7 @@ import { timeMember } from '../../library/shared/time-members';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
 import {
   isCallable,
   isImmutable,
@@ -37,7 +38,7 @@ import { cast } from '../../operations/values/conversions';
 import { knownValue, verdict } from '../../operations/values/verdicts';
 import { isFlat, joinValues } from '../control/joining';
 import { madeOf } from './libraries';
-import { spoil } from './unknown-code';
+import { IN_PLACE, spoil } from './unknown-code';
 import { refuseIfVarying } from './varying';
 
 /** These hand back the same numbers. */
@@ -53,7 +54,9 @@ const NUMBERS = words(`slope intercept rvalue pvalue stderr statistic real imag
   year month day hour minute second dayofweek dayofyear days seconds`);
 
 /** Whether a method's result may show its owner's memory: unless its model, or the call, says that it is a copy. */
-function mayView({ name, args, keywords }: Call): boolean {
+function mayView({ name, args, keywords }: Call, owner: Opaque): boolean {
+  // A setting may be a dict or a list, and even its copy holds the same parts.
+  if (owner.dimensions === 0 && owner.signal.reach === NO_REACH) return true;
   const copy = name === 'copy' ? (keywords.get('deep') ?? args[0] ?? TRUE) : keywords.get('copy');
   if (copy) return numberOf(copy) !== 1 && textOf(copy) === undefined;
   return (METHODS.get(name) ?? FUNCTIONS.get(`numpy.${name}`))?.memory !== 'fresh';
@@ -90,7 +93,7 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
       return {
         ...owner,
         signal: type ? cast(call.site, signal, type) : signal,
-        buffer: mayView(call) ? buffer : undefined,
+        buffer: mayView(call, owner) ? buffer : undefined,
       };
     };
     return method(name, owner, (call) => call.bind(CONVERSIONS.get(name) ?? '', convert));
@@ -150,6 +153,8 @@ export function callOpaque(call: Call, callee: Opaque): Value {
     return call.refuse(`${call.name}() ${cause}.`);
   }
   refuseIfVarying(call, call.name);
+  if (IN_PLACE.has(call.name) || (call.name.startsWith('set') && dependsOnRows(signalOf(tuple(values)).reach)))
+    refuseDataInSetting(context, callee, values);
   const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
   const plain =
     KEEP_GAPS.has(call.name) || (PICK_SOME.has(call.name) && values.every(isPlain))
@@ -176,7 +181,7 @@ export function callOpaque(call: Call, callee: Opaque): Value {
     ...opaque(combine([whole.signal, signalOf(tuple(results))])),
     mayBeNone: (!KEEP_GAPS.has(call.name) && !METHODS.has(call.name)) || /^get$|_valid_index$/.test(call.name),
   };
-  const view = mayView(call)
+  const view = mayView(call, callee)
     ? viewOf(context, callee, { ...result, dimensions: callee.dimensions && undefined })
     : result;
   return orDefault(call, view);
@@ -236,6 +241,21 @@ function pickedFrom(owner: Opaque, key: Value): Value {
   };
 }
 
+/**
+ * For an edit of what is not known to be an array or a row. It may be a dict or a list inside some settings, which any
+ * other setting may hold too. Unlike an array of zeros, a setting may be blank.
+ */
+export function refuseDataInSetting(context: Context, owner: Opaque, added: readonly Value[]): void {
+  const { signal, holds, fields, dimensions } = owner;
+  const isArray = Boolean(fields ?? dimensions) || signal.meaning?.kind === 'vector' || signal.gaps.kind === 'none';
+  if (isArray || holds || obstaclesOf(signal.reach).length > 0) return;
+  const isOfData = dependsOnRows(signalOf(tuple(added)).reach) || context.raising.isUnderTestOfData;
+  if (isOfData && (dimensions === 0 || !dependsOnRows(signal.reach)))
+    throw new LimitReached(
+      'The script stores readings in an object that windowlint cannot look into, such as its settings.',
+    );
+}
+
 /** An assignment to an item or a member, or a call that edits it. */
 export function writeOpaque(
   context: Context,
@@ -248,7 +268,7 @@ export function writeOpaque(
   // Only an array takes slices on several axes, and it copies the numbers out of nested lists.
   const [key] = added;
   const isOfBlock = key?.kind === 'tuple' && key.items.some(({ kind }) => kind === 'slice');
-  const opened = (value: Value): readonly Value[] => itemsOf(value) ?? [value];
+  const opened = (value: Value): readonly Value[] => (owner.dimensions === 0 ? undefined : itemsOf(value)) ?? [value];
   // It keeps only what the value depends on, so an edit to the value itself would be lost.
   const isLost = !isFlat(
     added

@@ -130,6 +130,7 @@ function onCounts(context: Context, site: Site, operator: Operator, left: Value,
     return { ...left, offset: left.offset + (operator === '+' ? number : -number) };
   if (number === -1 && operator === '*' && left.of === 'length') return { ...opaque(left.signal), negativeOf: left };
   if (number !== undefined && isComparison(operator)) {
+    if (!Number.isFinite(number)) return fold(operator, constant(0), constant(number));
     const rows = Math.ceil(number) - left.offset + Number(operator !== '<' && operator !== '>=');
     left.onGuard?.('front', rows);
     if (left.of === 'length') requireRows(context, site.span, left.timeline, rows);

@@ -5,7 +5,7 @@ import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
 import { method, type Field, type UserClass, type Value } from '../../machine/values';
 import { callValue } from './calls';
-import { inherited, lineageOf, memberOf } from './classes';
+import { inherited, lineageOf, memberOf, setMember } from './classes';
 
 /** A class that a model makes. */
 export function madeClass(
@@ -52,7 +52,8 @@ function initialise(call: Call, { fields }: UserClass): Value {
   if (self?.kind !== 'instance') return call.unreadable('object');
   for (const { name, fallback, given } of fields) {
     const value = (given === 'by position' ? args.shift() : undefined) ?? keywords.get(name);
-    self.members.bind(name, (given === 'never' ? undefined : value) ?? fallback?.(site));
+    const own = (given === 'never' ? undefined : value) ?? fallback?.(site);
+    if (own) setMember(context, site, self, name, own);
   }
   const finish = memberOf(context, site, self, '__post_init__');
   if (finish?.kind === 'function' && finish.node.d.params.length > 1)

@@ -44,7 +44,7 @@ const REPORTS =
   set_xlim set_ylim set_xticks imshow pcolormesh add_trace savefig`);
 
 /** The methods of arrays, tables and Python's collections that write into their owner. */
-const IN_PLACE =
+export const IN_PLACE =
   words(`sort partition fill put resize itemset setfield byteswap isetitem insert update pop popleft popitem
   append appendleft extend remove reverse rotate clear setdefault`);
 /** numpy's functions that write into their first argument. */
@@ -52,7 +52,9 @@ const WRITING = words('put putmask place copyto fill_diagonal put_along_axis shu
 
 /** How many arguments numpy's functions take before `out`, where they have no model to say so. */
 const BEFORE_OUT = byName({
+  'acosh asinh atanh conjugate spacing modf frexp isnat bitwise_count bitwise_invert bitwise_not': 1,
   'dot matmul outer round choose max min argmax argmin any all nextafter ldexp gcd lcm': 2,
+  'logaddexp2 vecdot matvec vecmat bitwise_xor left_shift right_shift bitwise_left_shift bitwise_right_shift': 2,
   'clip take compress sum prod mean std var cumsum cumprod': 3,
 });
 
@@ -164,6 +166,12 @@ export function editedBy({ name, args, keywords, site }: Call, callee: Value): V
   // A parser of settings keeps what it is given.
   const isKept = callee.kind === 'opaque' && callee.signal.reach === NO_REACH && /^(?:set|add_|read_)/.test(name);
   if (isSwitchedOn || isMutator || isKept || name.startsWith('_') || isForEffect) targets.push(owner);
+  // Each function of `scipy.special` takes an array to write into after its operands, however many those are.
+  const mayTakeOut = callee.kind === 'library' && callee.path.startsWith('scipy.special.') && args.length > 1;
+  if (mayTakeOut)
+    targets.push(
+      args.slice(-1).find((last) => last.kind === 'opaque' && !isImmutable(last) && !dependsOnRows(last.signal.reach)),
+    );
   if (isForEffect && callee.kind === 'library') targets.push(args.at(-1));
   return targets.filter((target) => target !== undefined);
 }
@@ -240,7 +248,6 @@ function mayBeEmpty({ store }: Context, value: Value): Value {
 export function storeOutside(context: Context, owner: Library | UserFunction, value: Value, name = ''): void {
   const path = owner.kind === 'library' ? owner.path : 'a function';
   if (path === 'sys.path' || (path === 'sys' && name === 'path')) context.files.addFolder(undefined, 'first');
-  if (isForReports(path)) return;
   const { isImporting } = context.modules;
   const isReplaced =
     (isNumeric(path) && !path.startsWith('pandas.options')) ||
@@ -249,7 +256,10 @@ export function storeOutside(context: Context, owner: Library | UserFunction, va
   if (isReplaced || /^__(?:(?:kw)?defaults|code)__$/.test(name))
     throw new LibraryChanged(`The script replaces a part of ${path}.`);
   const { reach } = signalOf(tuple([value]));
-  const isOfData = dependsOnRows(reach) || (owner.kind === 'library' && context.raising.isUnderTestOfData);
+  // A list or a dict may be given data later, by another of its names.
+  const mayFill = name !== '' && !/^(?:argv|path)$/.test(name) && (value.kind === 'list' || value.kind === 'dict');
+  const isDecided = context.raising.isUnderTestOfData && !isForReports(path);
+  const isOfData = dependsOnRows(reach) || (owner.kind === 'library' && (mayFill || isDecided));
   if (!isImporting && (isOfData || (path === 'os.environ' && obstaclesOf(reach).length > 0)))
     throw new LimitReached(`The script keeps data in ${path}, which is not followed.`);
 }

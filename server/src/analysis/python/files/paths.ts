@@ -108,6 +108,8 @@ const FILE_METHODS = byName<Model<(call: Call, path: string | undefined) => Valu
     readWhole(call, path, call.name === 'read_bytes'),
   ),
   'exists is_file is_dir': fresh('**', lookFor),
+  // A file that is opened to append to it starts where an earlier run ended.
+  'tell seek truncate': fresh('*args', lookFor),
   'write_text write_bytes touch mkdir unlink rmdir': fresh('*args **', (call, path) => change(call, [path])),
 });
 

@@ -9,7 +9,7 @@ import type { Scope } from '../../machine/scope';
 import { itemsOf, tuple, type Library, type Value } from '../../machine/values';
 import { forkValues } from '../control/branches';
 import { membersAsDict } from '../evaluate/classes';
-import { isForeign } from '../evaluate/libraries';
+import { isForeign, isModelled, libraryValue } from '../evaluate/libraries';
 import { forgetSettings } from '../evaluate/unknown-code';
 import { unboundName } from '../script';
 import { loadModule, outside, unreadModule } from './loading';
@@ -107,5 +107,7 @@ function importUnknownNames(context: Context, scope: Scope, { span }: Site, path
     'Import the names that you need.',
   );
   if (isForeign(path)) forgetSettings(context, obstacle, scope);
+  for (const name of scope.names())
+    if (isModelled(`${path}.${name}`)) scope.bind(name, libraryValue(context, `${path}.${name}`));
   scope.bind('*', tuple([...scope.starred, path].map((own): Value => ({ kind: 'library', path: own }))));
 }
