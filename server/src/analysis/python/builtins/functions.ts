@@ -4,7 +4,7 @@ import { constant, isNone, NONE, numberOf, textOf, typeOfNumbers } from '../../d
 import { rangeOf, rangeOfMaximum } from '../../domain/range';
 import { NO_REACH } from '../../domain/reach';
 import { isStillEmpty, single, wholeSignal } from '../../domain/rows';
-import { combine, gapless } from '../../domain/signal';
+import { combine, CONSTANT, gapless } from '../../domain/signal';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -55,7 +55,9 @@ const length: FunctionModel = (call) => {
   const { meaning, reach } = signalOf(value);
   const items = knownMembers(value);
   const width = countOfColumns(items?.flatMap((item) => (item.kind === 'opaque' ? (item.column ?? []) : [])) ?? []);
-  if (width.reach !== NO_REACH) return opaque(width);
+  // A name that is tied to no one column may stand for several, or for none.
+  const isOpen = items?.some((item) => item.kind === 'opaque' && item.signal === CONSTANT && item.column === undefined);
+  if (width.reach !== NO_REACH || isOpen) return opaque(width);
   const count = items?.length ?? (meaning?.kind === 'vector' ? meaning.length : undefined);
   if (count !== undefined) return constant(count);
   if (value.kind === 'native' && value.length) return value.length();
