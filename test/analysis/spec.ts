@@ -5,6 +5,7 @@ import type { Need, Output } from '../../server/src/analysis/result';
 import { formatDuration } from '../../server/src/time/duration';
 
 export interface Example {
+  readonly file: string;
   readonly title: string;
   /** What follows the word `python` on the fence. */
   readonly world: string;
@@ -30,6 +31,7 @@ export function readExamples(): Example[] {
           [...code.matchAll(ASSERTION)].map(([, assigned, named, needs]) => [named ?? assigned, needs]),
         );
         return {
+          file,
           title: `${file}: ${heading}`,
           world,
           script: `${IMPORTS}s, t = x1['value'], x2['value']\n${code}`,
