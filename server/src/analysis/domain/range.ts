@@ -118,8 +118,11 @@ export function maySwamp({ leastDivisor = 0 }: Range): boolean {
 
 export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range | undefined {
   const ends = new Set([rangeOf(a).mayTie, rangeOf(b).mayTie]);
-  const mayTie = (ties(a) || ties(b)) && !(operator === '-' && ends.has('max') && ends.has('min'));
+  const isWidth = operator === '-' && ends.has('max') && ends.has('min');
+  const mayTie = (ties(a) || ties(b)) && !isWidth;
   const range = boundsAfter(operator, a, b, mayTie);
+  // The width of a window is the largest distance in it, and rests as a `max` does.
+  if (range && isWidth) return { ...range, mayTie: 'max' };
   return range && mayTie ? withTies(range) : range;
 }
 
@@ -245,7 +248,7 @@ export function rangeOfMaximum(a: Range, b: Range): Range {
 
 /** Of a mean or a sum, in which values of both signs may cancel. */
 export function rangeOfMixture({ zero, negative, mayTie, isChange, leastDivisor }: Range): Range {
-  const cancels = mayTie ? negative : rarer(negative, 'trouble');
+  const cancels = mayTie === true ? negative : rarer(negative, 'trouble');
   return { zero: likelier(zero, cancels), negative, mayTie, isChange, leastDivisor };
 }
 

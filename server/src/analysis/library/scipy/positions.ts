@@ -1,6 +1,7 @@
 import { counted } from '../../../text/count';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf, textOf } from '../../domain/plain';
+import { ties } from '../../domain/range';
 import { union, type Window } from '../../domain/reach';
 import { wholeSignal } from '../../domain/rows';
 import { gapless, type Signal } from '../../domain/signal';
@@ -11,7 +12,6 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Native } from '../../machine/values';
 import { arrayOf } from '../../operations/tables/arrays';
 import { readItem } from '../../operations/tables/subscripts';
-import { mayRest } from '../../operations/windows/window-object';
 import { overRows, overWindow, rowsWindow } from '../../operations/windows/windows';
 import type { Condition, Step } from '../../result';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -48,7 +48,7 @@ function peakWindow(call: Call, timeline: Timeline, signal: Signal, step: Step):
     );
   const limitTops = 'Limit the rows in a top, as with `plateau_size=(1, 5)`, which leaves out wider ones.';
   const reason = `${call.name}() marks the middle of a flat top, so it must see both ends of it.`;
-  if (widest === undefined && mayRest(signal))
+  if (widest === undefined && ties(signal))
     return open(`${reason} These values can stay the same for any time.`, limitTops);
   const rows = Math.max(Math.ceil(widest ?? 1), isMeasured ? Math.ceil((length ?? 0) / 2) : 0);
   const flatTop: Condition = {

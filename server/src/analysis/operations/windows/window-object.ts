@@ -7,7 +7,6 @@ import { ANY, COUNT, POSITIVE, rangeOf, rangeOfOptions, SIGNED, ties } from '../
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { numberingOf, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
-import { partsIn } from '../../domain/term';
 import { covers, hasSameOrder } from '../../domain/timeline';
 import { blankIfEmpty } from '../../explain/condition-advice';
 import type { Call } from '../../machine/call';
@@ -373,12 +372,5 @@ export interface Member {
 export function mayRest(signal: Signal): boolean {
   const arms = signal.term?.op === 'choice' ? signal.term.operands.slice(1) : [];
   const [kept, another] = arms.filter((arm) => arm !== BLANK);
-  return kept && !another
-    ? kept.meaning !== undefined || mayRest(kept)
-    : ties(signal) || [...partsIn(signal)].some(isWidth);
-}
-
-/** A max less a min rests while both do, though not at 0. */
-function isWidth({ term }: Signal): boolean {
-  return term?.op === '-' && term.operands.every(ties);
+  return kept && !another ? kept.meaning !== undefined || mayRest(kept) : ties(signal);
 }
