@@ -81,6 +81,12 @@ y1 = pd.Series(y, index=s.index)`;
 
 const ADVICE: Advice[] = [
   {
+    code: "y1 = s.groupby(s.index.to_period('h')).sum().resample('D').max().to_timestamp()",
+    says: /Call to_timestamp\(\) first/,
+    followed: "y1 = s.groupby(s.index.to_period('h')).sum().to_timestamp().resample('D').max()",
+    gives: "y1 = s.resample('h').sum().resample('D').max()",
+  },
+  {
     code: "table = s[s > 40].to_frame('a')\ny1 = table.assign(b=t)['b']",
     says: /give it the same rows first/,
     followed: "table = s[s > 40].to_frame('a')\ny1 = table.assign(b=t.$CODE)['b']",

@@ -12,8 +12,6 @@ export interface Bins {
   readonly noun: string;
   /** For single periods of the calendar with their usual edges, pandas' name for their starts, such as `MS`. */
   readonly unit?: string | undefined;
-  /** Their labels are Python `date`s, which have no time of day. */
-  readonly isOfDates?: boolean | undefined;
   readonly shortest: number;
   readonly longest: number;
   /** How much a clock change can stretch or shrink any number of them. */
@@ -66,9 +64,12 @@ export function labelSlip({ labelShift, clockChange, mayMistakeHour }: Bins): nu
   return labelShift === 0 && !mayMistakeHour ? 0 : clockChange;
 }
 
-/** How short one can be when the clocks go forward. A bin that they skip altogether gets no row. */
-export function leastLength({ shortest, clockChange }: Bins): number {
-  return shortest > clockChange ? shortest - clockChange : shortest;
+/**
+ * How short one can be when the clocks go forward. A bin that they skip altogether gets no row.
+ * The rows on both edges of a rounded bin may go to its neighbours.
+ */
+export function leastLength({ shortest, clockChange, isClosedOnBoth }: Bins): number {
+  return (shortest > clockChange ? shortest - clockChange : shortest) - (isClosedOnBoth ? 1 : 0);
 }
 
 /** With an edge inside the hour that the clocks repeat, a bin's rows come in two pieces, with another's between. */

@@ -17,8 +17,6 @@ export type Meaning =
       readonly latest: number;
       /** It is the same local time on the next day. */
       readonly isNextDay?: boolean | undefined;
-      /** It is held as a Python `date`. */
-      readonly isDate?: boolean | undefined;
       /** The script has fixed its unit, which otherwise depends on the version of pandas. */
       readonly isInNanoseconds?: boolean | undefined;
     } & Zoned)
@@ -129,7 +127,15 @@ export interface Clock {
   readonly field?: { readonly name: string; readonly of: Meaning } | undefined;
 }
 
-export interface Zoned {
+/** What holds a time, where a timestamp does not. */
+export interface Held {
+  /** A Python `date`, which has no time of day. */
+  readonly isDate?: boolean | undefined;
+  /** A period, which is followed by its start, though pandas often goes by its end. */
+  readonly isPeriod?: boolean | undefined;
+}
+
+export interface Zoned extends Held {
   readonly zone?: Zone | undefined;
   /** The zone has been stripped, leaving its local time, which Stream would take for UTC. */
   readonly isWallClock?: boolean | undefined;

@@ -36,6 +36,7 @@ export function outerJoin(first: Timeline, second: Timeline): Timeline {
     existence: union(a.existence, b.existence),
     existenceIfFilled: union(a.existenceIfFilled, b.existenceIfFilled),
     zone: (wider ?? a).zone,
+    held: a.held ?? b.held,
     bins: wider?.bins,
     group: a.group === b.group ? a.group : undefined,
   });
@@ -89,6 +90,7 @@ export function eitherTimeline(a: Timeline, b: Timeline): Timeline {
     existence: joined.existence,
     existenceIfFilled: joined.existenceIfFilled,
     zone: joined.zone,
+    held: joined.held,
     bins: isAlike ? joined.bins : undefined,
     group: joined.group,
   });

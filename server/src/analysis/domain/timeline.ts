@@ -3,6 +3,7 @@ import { gridOf, holdsGrid } from '../../time/grid';
 import type { Zone } from '../../time/zone';
 import type { Bins } from './bins';
 import type { Gaps } from './gaps';
+import type { Held, Zoned } from './meaning';
 import { OWN_ROW, union, type Reach } from './reach';
 import { NO_TRIM, RowSet, type Trim } from './row-set';
 import type { Signal } from './signal';
@@ -21,6 +22,8 @@ interface Parts {
   readonly existenceIfFilled: Reach;
   /** Absent for naive stamps. */
   readonly zone: Zone | undefined;
+  /** Absent for timestamps. */
+  readonly held?: Held | undefined;
   /** The bins that these rows stand for. */
   readonly bins: Bins | undefined;
   readonly group: Group | undefined;
@@ -116,6 +119,9 @@ export class Timeline {
   get zone(): Zone | undefined {
     return this.parts.zone;
   }
+  get held(): Held | undefined {
+    return this.parts.held;
+  }
   get bins(): Bins | undefined {
     return this.parts.bins;
   }
@@ -136,9 +142,15 @@ export class Timeline {
     return new Timeline({ ...this.parts, ...parts, existenceIfFilled: parts.existence ?? this.existenceIfFilled });
   }
 
+  /** The very same rows, with the zone and the type of some times. */
+  typedAs({ zone, isDate, isPeriod }: Zoned): Timeline {
+    const held = isDate || isPeriod ? { isDate, isPeriod } : undefined;
+    return zone === this.zone && !held && !this.held ? this : this.restated({ zone, held });
+  }
+
   /** Some of these rows. `decidedBy` is what picks them. */
   subset(id: RowSet, decidedBy: Reach, spacingOf: (own: Spacing) => Spacing, edges?: Partial<Edges>): Timeline {
-    const { spacing, order, zone, bins, group } = this.parts;
+    const { spacing, order, zone, held, bins, group } = this.parts;
     const [existence, existenceIfFilled] = [union(this.existence, decidedBy), union(this.existenceIfFilled, decidedBy)];
     return new Timeline({
       id,
@@ -148,6 +160,7 @@ export class Timeline {
       existence,
       existenceIfFilled,
       zone,
+      held,
       bins,
       group,
     });
@@ -155,7 +168,7 @@ export class Timeline {
 
   /** These rows under other stamps. `move` is what that does to a reach. */
   restamped(id: RowSet, move: (reach: Reach) => Reach, spacingOf: (own: Spacing) => Spacing): Timeline {
-    const { spacing, order, edges, zone, group } = this.parts;
+    const { spacing, order, edges, zone, held, group } = this.parts;
     const [existence, existenceIfFilled] = [move(this.existence), move(this.existenceIfFilled)];
     return new Timeline({
       id,
@@ -165,6 +178,7 @@ export class Timeline {
       existence,
       existenceIfFilled,
       zone,
+      held,
       bins: undefined,
       group: group && { rows: id, isRun: false },
     });

@@ -32,8 +32,7 @@ function startAfresh({ spacing: { minGap } }: Timeline): string {
 export function afreshEachDay(call: Call, { form, labels, levels, timeline }: Rows): () => Rewrite[] {
   const { descending, order, group, spacing, zone = UTC } = timeline;
   const hasStamps = (form === 'series' || form === 'frame') && labels === 'time' && !levels && !timeline.isUnsure;
-  const applies =
-    hasStamps && spacing.minGap < DAY && !descending && !order.isShuffled && !group && !timeline.bins?.isOfDates;
+  const applies = hasStamps && spacing.minGap < DAY && !descending && !order.isShuffled && !group && !timeline.held;
   return ifAgreed(
     call,
     applies ? `Start afresh each day, at midnight ${zone.name} (changes the values)` : undefined,

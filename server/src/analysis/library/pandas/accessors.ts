@@ -1,8 +1,8 @@
 import { asCount, compared, mayLackRows } from '../../domain/counts';
 import { rowsLeftByFilter } from '../../domain/obstacles';
 import { FALSE, TRUE } from '../../domain/plain';
-import { obstaclesOf } from '../../domain/reach';
-import { isStillEmpty } from '../../domain/rows';
+import { obstaclesOf, union } from '../../domain/reach';
+import { isExactName, isStillEmpty, presenceOf } from '../../domain/rows';
 import { gapless } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
@@ -26,7 +26,7 @@ function accessor(access: Access): AttributeModel {
 }
 
 /** A guard on emptiness takes the branch for enough rows. After a filter, that is up to the data. */
-function isEmpty(context: Context, { cell }: Table, site: Site): Value {
+function hasNoRows(context: Context, { cell }: Table, site: Site): Value {
   const { timeline } = cell.value;
   if (isStillEmpty(cell.value)) return TRUE;
   if (timeline.isUnsure && obstaclesOf(timeline.existence).length > 0) return opaque(gapless(timeline.existence));
@@ -38,6 +38,16 @@ function isEmpty(context: Context, { cell }: Table, site: Site): Value {
     ? signalOf(lengthOfRows(context, site, timeline))
     : asCount(gapless(context.obstruct(timeline.existence, obstacle)), timeline);
   return opaque(compared(count, '==', 0));
+}
+
+/** A frame with rows but no columns is empty too. */
+function isEmpty(context: Context, table: Table, site: Site): Value {
+  const { form, columns, isOrderUnsure } = table.cell.value;
+  if (form === 'frame' && columns.length === 0) return TRUE;
+  const answer = hasNoRows(context, table, site);
+  const hasColumn = !isOrderUnsure && columns.some(({ name }) => isExactName(name) || !name.presence);
+  if (form !== 'frame' || hasColumn || answer === TRUE) return answer;
+  return opaque(gapless(union(signalOf(answer).reach, presenceOf(columns))));
 }
 
 export const accessors: Family = {

@@ -16,7 +16,7 @@ import { rowwise } from '../../operations/pairing/alignment';
 import { readDuration, readFrequency } from '../../operations/stamps/frequencies';
 import { converted, inNumpy, readZone } from '../../operations/stamps/restamping';
 import { timeOfTicks } from '../../operations/stamps/ticks';
-import { heldAsDates, instantOf } from '../../operations/stamps/times';
+import { asTimeOfDay, heldAsDates, instantOf } from '../../operations/stamps/times';
 import { SETTING } from '../../operations/trouble/unknown';
 import { operate } from '../../operations/values/arithmetic';
 import { castPlain, dtypeOf } from '../../operations/values/conversions';
@@ -127,6 +127,8 @@ function fromTicks(call: Call, value: Value, ticks: Meaning): Value | Rows {
   return result.kind === 'rows' && result.form === 'array' ? { ...result, form: 'index' } : result;
 }
 
+const YEAR_DOWN = /^(?:ISO8601|mixed|(?:%F|%Y(?:.?%m(?:.?%d)?)?)(?:(?<=[Fd]).?%H(?:.?%M(?:.?%S(?:.%f)?)?)?)?[^%]*)$/;
+
 const toTime: FunctionModel = (call) => {
   const value = call.required('arg');
   if (/^(?:now|today)$/.test(textOf(value) ?? '')) return now(call);
@@ -145,6 +147,14 @@ const toTime: FunctionModel = (call) => {
       ? value
       : rowwise(call.context, call.site, [value, ...call.unread()], combine);
   }
+
+  // The label of a bin may be text that runs from the year down.
+  const mayBeText = meaning.kind === 'bin' ? !meaning.isText : rowsOf(value)?.timeline.id !== call.context.input.id;
+  if (mayBeText && call.has('format') && !YEAR_DOWN.test(call.text('format') ?? ''))
+    call.refuse(
+      'With this format, to_datetime() may read text as another time than it stands for.',
+      'Leave the format out.',
+    );
 
   const given = call.value('tz');
   const zone = call.flag('utc') ? readZone(call, constant('UTC')) : given && readZone(call, given);
@@ -221,7 +231,7 @@ export const durations: Family = {
       frequency: readFrequency(call, call.required('freq'), 'frequency'),
       spelling: call.label(),
     })),
-    'pandas: to_datetime': fresh('arg ~errors ~dayfirst ~yearfirst utc ~format ~exact unit *args **', toTime),
+    'pandas: to_datetime': fresh('arg ~errors ~dayfirst ~yearfirst utc ~format unit *args **', toTime),
     'pandas: Timestamp DatetimeIndex': fresh('arg|ts_input|data *args tz ~name ~freq **', toTime),
     'numpy: datetime64': fresh('arg *args', toTime),
     'datetime: datetime date datetime.strptime datetime.fromisoformat datetime.combine': fresh('*args **', (call) =>
@@ -229,7 +239,7 @@ export const durations: Family = {
     ),
     'datetime: time': fresh('hour minute second', (call) => {
       const parts = ['hour', 'minute', 'second'].map((name) => call.number(name) ?? 0);
-      return constant(parts.reduce((sum, part) => 60 * sum + part, 0) * SECOND);
+      return constant(asTimeOfDay(parts.reduce((sum, part) => 60 * sum + part, 0) * SECOND));
     }),
     'pandas.Timestamp: now today utcnow': fresh('~tz', now),
     'datetime: datetime.now datetime.today datetime.utcnow date.today': fresh('~tz', now),

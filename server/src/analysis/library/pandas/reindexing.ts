@@ -15,6 +15,7 @@ import { positionsFound } from '../../operations/pairing/time-axes';
 import { filledForward } from '../../operations/rows/filling';
 import { stampsOf, withIndex } from '../../operations/rows/labels';
 import { optionalDuration, readFrequency } from '../../operations/stamps/frequencies';
+import { readZone } from '../../operations/stamps/restamping';
 import { instantOf } from '../../operations/stamps/times';
 import { withColumnsListed } from '../../operations/tables/columns';
 import { unknownCopy } from '../../operations/trouble/unknown';
@@ -108,8 +109,8 @@ const dateRange: FunctionModel = (call) => {
   ) {
     return call.refuse(ONLY_READ_STAMPS);
   }
-  const zone = call.text('tz');
-  if (zone !== undefined && zone !== start.timeline.zone?.name)
+  const zone = call.value('tz');
+  if (zone && readZone(call, zone) !== start.timeline.zone)
     call.refuse('date_range() gives the timestamps another zone, which windowlint cannot follow.');
   const even = evenStamps(call, start.timeline, start.grid, call.value('freq') ?? { kind: 'constant', value: 'D' });
   // Each end may have been moved inwards, and the stamps outside it are missing.

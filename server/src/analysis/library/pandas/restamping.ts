@@ -1,5 +1,5 @@
 import { reportLocalizingAtClockChange } from '../../explain/clock-advice';
-import { acrossZone, newZone, toWallClock } from '../../operations/stamps/restamping';
+import { acrossZone, newZone, toWallClock, zoneObject } from '../../operations/stamps/restamping';
 import { fresh, type Family, type FunctionModel, type MethodModel } from '../family';
 
 const changeZoneOfRows: MethodModel = (call, rows) => {
@@ -13,7 +13,7 @@ const changeZoneOfRows: MethodModel = (call, rows) => {
     : toWallClock(call, rows);
 };
 
-const ZONE_BY_NAME = fresh<FunctionModel>('name|key|zone', (call) => call.required('name'));
+const ZONE_BY_NAME = fresh<FunctionModel>('name|key|zone', (call) => zoneObject(call.required('name')));
 
 export const zones: Family = {
   title: 'Time zones',

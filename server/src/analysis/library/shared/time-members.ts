@@ -1,7 +1,6 @@
-import { greatestDivisor, gridOf } from '../../../time/grid';
+import { greatestDivisor, gridOf, holdsGrid } from '../../../time/grid';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../time/units';
 import { meetsClockChange, UTC, type Zone } from '../../../time/zone';
-import { isOwnStamp } from '../../domain/meaning';
 import { byName } from '../../domain/names';
 import { constant, duration, NONE, numberOf, textOf } from '../../domain/plain';
 import { RISING } from '../../domain/range';
@@ -15,7 +14,7 @@ import { method, opaque, type Value } from '../../machine/values';
 import { calendarBins } from '../../operations/bins/binning';
 import { asLabels } from '../../operations/stamps/clock-patterns';
 import { readFixedLength, readPeriod } from '../../operations/stamps/frequencies';
-import { changeZone, inNumpy, newZone, readClockChangeOptions } from '../../operations/stamps/restamping';
+import { changeZone, inNumpy, newZone, readClockChangeOptions, zoneObject } from '../../operations/stamps/restamping';
 import { asSeconds, asTicks } from '../../operations/stamps/ticks';
 import {
   fieldOf,
@@ -55,7 +54,7 @@ function periodOf(call: Call, signal: Signal, alias: Value): Signal {
   if (frequency.kind === 'fixed' && DAY % frequency.length === 0 && /^\D+$/.test(text ?? ''))
     return naive(rounded(signal, frequency.length, 'floor'));
   const { meaning } = signal;
-  const isExact = meaning?.kind === 'stamp' && meaning.earliest === meaning.latest;
+  const isExact = meaning?.kind === 'stamp' && meaning.earliest === meaning.latest && !meaning.isPeriod;
   if (
     frequency.kind !== 'calendar' ||
     frequency.count !== 1 ||
@@ -77,7 +76,7 @@ function periodOf(call: Call, signal: Signal, alias: Value): Signal {
 }
 
 /** A format that runs from the year down, and pads the rest with zeros, reads back as the start of its bin. */
-const ISO_FORMAT = /^%Y(?:-?%m(?:-?%d(?:[ T]?%H(?::?%M)?)?)?)?(?:-01|[ T]00|:00)*$/;
+const ISO_FORMAT = /^%Y(?:-?%m(?:-?%d(?:[ T]?%H(?::?%M)?)?)?)?(?:(?<![dHM])-01)*(?:[ T]00|:00)*$/;
 
 function formatted(call: Call, signal: Signal): Signal {
   const format = (call.text('format') ?? '').replace('%F', '%Y-%m-%d');
@@ -101,10 +100,27 @@ function formatted(call: Call, signal: Signal): Signal {
 function replaced(call: Call, signal: Signal): Signal {
   const zeroed = ['second', 'minute', 'hour'].map((name) => call.integer(name));
   const depth = zeroed.findLastIndex((value) => value !== undefined);
-  const isFloor = zeroed.slice(1, depth + 1).every((value) => value === 0) && zeroed[0] === 0;
-  return isFloor
+  const { meaning } = signal;
+  const hasWholeSeconds =
+    holdsGrid(gridOf(SECOND, 0), call.context.input.spacing.grid) &&
+    meaning?.kind === 'stamp' &&
+    meaning.latest % SECOND === 0;
+  const microsecond = call.integer('microsecond') ?? (hasWholeSeconds ? 0 : undefined);
+  const isFloor = [microsecond, zeroed[0], ...zeroed.slice(1, depth + 1)].every((value) => value === 0);
+  return isFloor && !call.integer('nanosecond')
     ? rounded(signal, [MINUTE, HOUR, DAY][depth] ?? MINUTE, 'floor')
-    : call.refuse('windowlint can follow replace() of a timestamp only as a floor.');
+    : call.refuse(
+        'windowlint can follow replace() of a timestamp only as a floor.',
+        'Use floor(), or set every smaller field to 0, down to the microsecond.',
+      );
+}
+
+/** Python adds to a `datetime` by the local clock, where pandas adds real time. */
+function inPython(signal: Signal): Signal {
+  const { meaning } = signal;
+  const time = meaning?.kind === 'stamp' || meaning?.kind === 'bin' ? meaning : undefined;
+  const zone = meaning?.kind === 'edge-stamp' ? meaning.timeline.zone : time?.isWallClock ? undefined : time?.zone;
+  return zone?.clockChange ? combine([signal]) : signal;
 }
 
 const METHODS = byName<Model<(call: Call, signal: Signal) => Signal>>({
@@ -113,10 +129,11 @@ const METHODS = byName<Model<(call: Call, signal: Signal) => Signal>>({
     return roundedInZone(call, signal, readFixedLength(call, call.required('freq'), 'frequency'), how);
   }),
   normalize: fresh('', (call, signal) => roundedInZone(call, signal, DAY, 'floor')),
-  to_period: fresh('freq', (call, signal) => periodOf(call, signal, call.required('freq'))),
+  to_period: fresh('freq', (call, signal) => heldAsDates(periodOf(call, signal, call.required('freq')), false, true)),
   strftime: fresh('format|date_format', formatted),
   'tz_convert tz_localize astimezone': fresh('tz ~ambiguous ~nonexistent', changeZone),
-  'to_timestamp to_pydatetime': fresh('', (_call, signal) => signal),
+  to_timestamp: fresh('', (_call, signal) => heldAsDates(signal, false)),
+  to_pydatetime: fresh('', (_call, signal) => inPython(signal)),
   to_datetime64: fresh('', (_call, signal) => inNumpy(signal)),
   as_unit: fresh('unit', (call, signal) => inUnit(signal, call.choice('unit', ['ns', 'us', 'ms']) === 'ns')),
   total_seconds: fresh('', (_call, signal) => operateOnSignals('/', signal, signalOf(duration(SECOND)))),
@@ -126,7 +143,7 @@ const METHODS = byName<Model<(call: Call, signal: Signal) => Signal>>({
 
 const ATTRIBUTES = byName<(signal: Signal) => Signal>({
   date: (signal) => heldAsDates(naive(rounded(signal, DAY, 'floor')), true),
-  start_time: (signal) => signal,
+  start_time: (signal) => heldAsDates(signal, false),
   asi8: (signal) => combine([signal], { meaning: asTicks(signal.meaning) }),
   days: (signal) => operateOnSignals('//', signal, signalOf(duration(DAY))),
   seconds: (signal) =>
@@ -145,7 +162,7 @@ export function timeMember(
   if (name === 'replace')
     return isOneStamp
       ? method(name, wrap(signal), (call) =>
-          wrap(call.bind('* hour minute second ~microsecond ~nanosecond', (own) => replaced(own, signal))),
+          wrap(call.bind('* hour minute second microsecond nanosecond', (own) => replaced(own, signal))),
         )
       : undefined;
   if (name === 'isocalendar') {
@@ -165,7 +182,7 @@ export function timeMember(
   if (name === 'tz' || name === 'tzinfo') {
     const { meaning } = signal;
     if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return opaque(combine([]));
-    return meaning.zone && !meaning.isWallClock ? constant(meaning.zone.name) : NONE;
+    return meaning.zone && !meaning.isWallClock ? zoneObject(constant(meaning.zone.name)) : NONE;
   }
   const model = METHODS.get(name);
   return (
@@ -174,13 +191,6 @@ export function timeMember(
 }
 
 export function timeMemberOfRows(context: Context, rows: Rows, name: string): Value | undefined {
-  // Periods that are resampled keep their starts, though stamps would get each one's last day.
-  if (
-    (name === 'to_timestamp' || name === 'start_time') &&
-    isOwnStamp(wholeSignal(rows).meaning) &&
-    rows.timeline.bins?.label === 'right'
-  )
-    return undefined;
   const form = rows.form === 'index' && (name === 'date' || name === 'time') ? 'array' : rows.form;
   const member = timeMember(
     wholeSignal(rows),

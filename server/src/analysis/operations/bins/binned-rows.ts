@@ -36,20 +36,19 @@ import { placeHeldRows, placeRowsFor } from './part-of-day';
 /** On healthy data. With no `max-gap`, only an outage empties a bin of irregular rows. */
 export function mayHaveEmptyBins(timeline: Timeline, bins: Bins): boolean {
   const { maxGap, clockChange, cause, madeFrom } = timeline.sorted().spacing;
-  if (timeline.bins?.key === bins.key && maxGap === bins.longest) return false;
+  const isOwn = timeline.bins?.key === bins.key && Math.abs(timeline.bins.labelShift) < bins.shortest;
+  if (isOwn && maxGap === bins.longest) return false;
   if (madeFrom?.timelines.some((source) => mayHaveEmptyBins(source, bins))) return true;
   if (!Number.isFinite(maxGap)) return cause === 'filtered';
-  if (bins.isClosedOnBoth && maxGap === bins.shortest) return true;
   // Rows that follow the local clock stretch and shrink with such bins.
-  return clockChange && bins.clockChange ? maxGap > bins.shortest : maxGap + clockChange > leastLength(bins);
+  if (clockChange && bins.clockChange) return maxGap > leastLength({ ...bins, clockChange: 0 });
+  return maxGap + clockChange > leastLength(bins);
 }
 
 /** Whether healthy data can leave a bin with some values, but fewer than these. */
 export function mayHoldFewer(least: number, { spacing, edges }: Timeline, bins: Bins, gaps: Gaps): boolean {
   const longestGap = gaps.kind === 'bounded' ? gaps.longest : spacing.maxGap;
-  // The rows on both edges of a rounded bin may go to its neighbours.
-  const needed = least * longestGap + spacing.clockChange + (bins.isClosedOnBoth ? 1 : 0);
-  return least > 1 && (edges.isDated || needed > leastLength(bins));
+  return least > 1 && (edges.isDated || least * longestGap + spacing.clockChange > leastLength(bins));
 }
 
 /** From a bin's stamp to the last row at or before its end, and to the first row at or after its start. */
@@ -214,7 +213,9 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
         ofNoRows === 'other' || statistic.name === 'size' ? source.existence : existenceFor(source, signal);
       const present = (reach: Reach): Reach => union(reach, existence);
       const { linear, gaps } = signal;
-      const mayBeTooFew = (Number.isFinite(maxGap) || hasEmpty) && mayHoldFewer(leastRows, source, bins, gaps);
+      // Healthy readings at no fixed rate are taken to give each bin two rows, but no more.
+      const mayBeTooFew =
+        (Number.isFinite(maxGap) || hasEmpty || leastRows > 2) && mayHoldFewer(leastRows, source, bins, gaps);
       const reach = through(
         present(origin === 'ignored' ? reachOfDifferences(signal) : signal.reach),
         window,
@@ -256,7 +257,7 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
             : undefined,
         meaning,
       });
-      return atRisk(result, keepsEmpty || leastRows > 1 ? outageOf(source, bins, step) : undefined);
+      return atRisk(result, keepsEmpty || leastRows > 1 ? outageOf(source, bins, step, leastRows) : undefined);
     },
   };
 }
@@ -283,12 +284,12 @@ function stampInBin(
 }
 
 /** The trouble that empties a bin, where healthy data fills them all. */
-export function outageOf(source: Timeline, bins: Bins, step: Step): Risk | undefined {
+export function outageOf(source: Timeline, bins: Bins, step: Step, least = 1): Risk | undefined {
   const { maxGap, unless } = source.sorted().spacing;
   const isKnown = Number.isFinite(maxGap) && unless === undefined;
   if (isKnown || mayHaveEmptyBins(source, bins)) return undefined;
   const empty = `${/^(?:hour|8|1[18]\D)/.test(bins.noun) ? 'an' : 'a'} ${bins.noun}`;
-  const outage = riskOfOutage(step, `${empty} has no reading`);
+  const outage = riskOfOutage(step, `${empty} has ${least > 1 ? `fewer than ${least} readings` : 'no reading'}`);
   if (!source.isUnsure || presumedRows(source).some((rows) => outageOf(rows, bins, step))) return outage;
   const advice = 'Put its result back on the rows of its input with reindex(), so that no row is lost.';
   return {

@@ -16,14 +16,14 @@ import type { Call } from '../../machine/call';
 import { signalOf } from '../../machine/dependence';
 import type { Value } from '../../machine/values';
 import type { SideName } from '../../result';
-import { optionalDuration, readFrequency } from '../stamps/frequencies';
+import { optionalDuration, readNewFrequency } from '../stamps/frequencies';
 import { instantOf } from '../stamps/times';
 
 type Edge = 'left' | 'right';
 
 /** The bins of `resample` or `pd.Grouper`. */
 export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
-  const frequency = readFrequency(call, rule, 'frequency');
+  const frequency = readNewFrequency(call, rule, timeline);
   const closed = call.choice('closed', ['left', 'right']);
   const label = call.choice('label', ['left', 'right']);
   const origin = call.value('origin');
@@ -199,6 +199,11 @@ function anchorOf(
     return { origin: 'from-rows', drift: { side, from } };
   }
   if (origin?.kind === 'library' || reach.history.obstacles.length > 0) call.unreadable('origin');
+
+  // Text with no year falls on the day of the run, which is harmless only if every day has the same edges.
+  const isDaily = DAY % length === 0 && (inDays || zone.clockChange % length === 0);
+  if (name !== undefined && !(isDaily ? /\d|epoch/ : /\d{4}|epoch/).test(name))
+    call.refuse('This origin depends on when the task runs, and so do the edges of the bins.', 'Give it a full date.');
 
   const instant = name === 'epoch' ? 0 : origin && instantOf(origin);
   // A zone's offset on that date is not known here, but it is a whole number of quarter hours.

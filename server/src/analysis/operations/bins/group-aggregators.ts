@@ -9,7 +9,7 @@ import { labelRight } from '../../explain/bin-advice';
 import { inOrder, stampsOf } from '../rows/labels';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from '../statistics/aggregations';
 import { statisticOf } from '../statistics/whole-run';
-import { binAggregator, binsStep } from './binned-rows';
+import { binAggregator, binsStep, binTimeline } from './binned-rows';
 import type { Keys } from './group-keys';
 import { groupTimeline, shiftsNumberedBy } from './groups';
 import type { Level } from './levels';
@@ -25,7 +25,8 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
     const apart = (own: Spacing): Spacing => ({ ...own, minGap: own.minGap || (own.grid?.step ?? 0) });
     const merged = sorted
       .subset(sorted.id.subset(uniform(TRUE)), NO_REACH, apart)
-      .restated({ order: IN_ORDER, zone: keys.zone });
+      .restated({ order: IN_ORDER })
+      .typedAs(keys);
     return {
       rows: { ...rows, labels: 'time', indexName, timeline: merged },
       signal: ({ reach, gaps }, statistic) => Signal.of({ reach, gaps: gapsOfAnyRows(gaps, statistic) }),
@@ -55,6 +56,11 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
     grouper !== undefined && (!isSplit || grouper.name === 'resample'),
     step,
   );
+  // A Grouper's empty bins are among the mixes of categories that get a row.
+  const hasEmptyBins = grouper && hasCategories && keepsEveryCategory(origin);
+  const stamps = hasEmptyBins
+    ? binned.timeline.withBlankRows(binTimeline(context, rows.timeline, bins, true, step).existence)
+    : binned.timeline;
   // Unsorted, the values of a key come in the order that the run meets them.
   const isWhole = (key: Signal): boolean =>
     (origin.flag('sort') !== false && fillsEachBin(origin, key, rows.timeline, bins)) ||
@@ -73,8 +79,8 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
       indexName,
       levels: levels.length > 0 ? levels : undefined,
       labels: keys.hasFieldLabels ? 'other' : 'time',
-      timeline: binned.timeline
-        .restated({ zone: keys.zone })
+      timeline: stamps
+        .typedAs(keys)
         .respaced(isSplit ? { minGap: 0 } : {})
         .reordered({ isShuffled: keys.isText === true, repeats: isSplit ? 'apart' : 'none' }),
     },

@@ -30,7 +30,7 @@ export interface Keys extends Grouping, Zoned {
   readonly binName?: ColumnName | undefined;
   /** No one level of the result's index is known to hold stamps: the keys are a year and a month, say, or two times. */
   readonly hasFieldLabels: boolean;
-  /** The labels are text, so the groups are not listed in order of time. */
+  /** The groups are not listed in order of time, as when their labels are text. */
   readonly isText?: boolean | undefined;
 }
 
@@ -88,6 +88,8 @@ export function keysOf(call: Call, given: Rows, more: readonly Value[] = []): Ke
     bins: meaning?.bins ?? shifts,
     zone: meaning?.zone,
     isWallClock: meaning?.isWallClock,
+    isDate: meaning?.isDate,
+    isPeriod: meaning?.isPeriod,
     listed,
     binName: binKey?.name,
     keys: others,
@@ -155,7 +157,8 @@ function ownStampAsBins(signal: Signal): Signal {
     label: 'left',
     labelShift: 0,
   };
-  return signal.restated({ meaning: { kind: 'bin', bins, zone: meaning.zone } });
+  const { zone, isDate, isPeriod } = meaning;
+  return signal.restated({ meaning: { kind: 'bin', bins, zone, isDate, isPeriod } });
 }
 
 /** Each set of fields of one stamp that names a period, finest first. */
@@ -182,6 +185,10 @@ function periodsOf(stamp: Extract<Meaning, { kind: 'stamp' }>, period: number | 
     : undefined;
 }
 
+function isInText({ meaning }: Signal): boolean {
+  return Boolean(meaning?.kind === 'bin' ? meaning.isText : meaning?.kind === 'clock' && meaning.isLabel);
+}
+
 function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } | undefined {
   const fieldOf = ({ signal: { meaning } }: Column): { name: string; of?: Meaning } | undefined => {
     if (meaning?.kind === 'bin') {
@@ -203,7 +210,11 @@ function calendarOf(keys: readonly Column[]): { key: Column; fields: Column[] } 
       (stamp.latest === 0 || !other.isWallClock === !stamp.isWallClock);
     const bins = others.every(isSame) ? periodsOf(stamp, period) : undefined;
     const signals = fields.map(({ signal }) => signal);
-    if (bins) return { key: { name: {}, signal: combine(signals, { meaning: { kind: 'bin', bins } }) }, fields };
+    // pandas sorts by the first key first, and text by its letters.
+    const isText =
+      keys.filter((key) => fields.includes(key)).some((key, at) => key !== fields[at]) || signals.some(isInText);
+    if (bins)
+      return { key: { name: {}, signal: combine(signals, { meaning: { kind: 'bin', bins, isText } }) }, fields };
   }
   const fields = keys.filter(({ signal: { meaning } }) => meaning?.kind === 'clock' && meaning.inMonth);
   const signals = fields.map(({ signal }) => signal);

@@ -18,7 +18,7 @@ import type { Obstacle } from '../../result';
 import { binTimeline } from '../bins/binned-rows';
 import { calendarBins, clockBins } from '../bins/binning';
 import { withIndex } from '../rows/labels';
-import { readFrequency } from '../stamps/frequencies';
+import { readNewFrequency } from '../stamps/frequencies';
 import { raisesOnRows } from '../trouble/length-guards';
 import { refuse } from '../trouble/unknown';
 import { conditionsOfSpacing, overWindow, unevenRows } from '../windows/windows';
@@ -164,7 +164,7 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
 /** Stamps a fixed step apart, from a first one that lies on `start`, to the end of the rows that were read. */
 export function evenStamps(call: Call, source: Timeline, start: Grid | undefined, frequencyValue: Value): Timeline {
   const { context } = call;
-  const frequency = readFrequency(call, frequencyValue, 'frequency');
+  const frequency = readNewFrequency(call, frequencyValue, source);
   const zone = source.zone ?? UTC;
   const unit = frequency.kind === 'fixed' ? frequency.length : DAY;
   if (unit <= 0 || (frequency.kind === 'calendar' && frequency.count < 1)) call.unreadable('frequency');

@@ -30,7 +30,7 @@ import { overAllRows } from '../windows/windows';
 export function stampsOf({ timeline, labels }: Rows): Signal {
   return labels === 'time'
     ? gapless(NO_REACH, {
-        meaning: { kind: 'stamp', earliest: 0, latest: 0, zone: timeline.zone, isDate: timeline.bins?.isOfDates },
+        meaning: { kind: 'stamp', earliest: 0, latest: 0, zone: timeline.zone, ...timeline.held },
       })
     : gapless(timeline.existence);
 }

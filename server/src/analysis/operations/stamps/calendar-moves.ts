@@ -37,7 +37,7 @@ export function movedByMonths(
   // In another zone than the one that drew them, the months do not start on the first.
   const isOwn = MONTHS?.kind === 'calendar' && bins?.key === calendarBins(MONTHS, zone, 'left', 'left').key;
   const isMonthStart = isOwn && bins.label === 'left' && bins.labelShift === 0;
-  if (!isMonthStart || timeline.spacing.maxGap !== bins.longest) return undefined;
+  if (!isMonthStart || timeline.held?.isPeriod || timeline.spacing.maxGap !== bins.longest) return undefined;
 
   const effect = by === 0 ? 'stamps each month at its end' : 'stamps each month at the start of its last day';
   const step = {

@@ -12,7 +12,7 @@ import { haveSameValues, isMask, partsIn } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { calendarBins, clockBins } from '../bins/binning';
-import { clockFrom, knownClocks, MAX_ROWS_TRIED, type KnownClock } from './clock-patterns';
+import { clockFrom, knownClocks, knownKeys, MAX_ROWS_TRIED, type KnownClock } from './clock-patterns';
 
 /** What is known of a value that is `a` where a mask is true, and `b` elsewhere. */
 export function chosenByClock(mask: Signal, a: Signal, b: Signal): Meaning | undefined {
@@ -37,12 +37,7 @@ function movedDay(mask: Signal, a: Meaning | undefined, b: Meaning | undefined):
   const startsEarlier = Boolean(clock.at(-zone.offset)) === (earlier === a);
   if (cut === undefined || another !== undefined || !startsEarlier || meetsClockChange(zone, gridOf(DAY, cut)))
     return undefined;
-  const moved = {
-    ...clockBins(DAY, cut, zone, 'left', 'left'),
-    labelShift: bins.labelShift - cut,
-    isOfDates: bins.isOfDates,
-  };
-  return { kind: 'bin', bins: moved, zone: later.zone, isWallClock };
+  return { ...later, bins: { ...clockBins(DAY, cut, zone, 'left', 'left'), labelShift: bins.labelShift - cut } };
 }
 
 /** The local times in its period at which a clock changes its value, if each is a whole minute. */
@@ -81,7 +76,10 @@ export function monthsNamedBy(keys: readonly Signal[]): Meaning | undefined {
   const frequency = parseFrequency(spelling, 3);
   if (frequency?.kind !== 'calendar') return undefined;
   const bins = calendarBins(frequency, zone ?? UTC, 'left', 'left');
-  return { kind: 'bin', bins: frequency.count === 1 ? bins : { ...bins, key: `${bins.key}${anchor}` } };
+  const rises = (month: number): boolean =>
+    (clocks.map(({ inMonth = () => NaN }) => inMonth(month) - inMonth(month - 1)).find((rise) => rise !== 0) ?? 0) > 0;
+  const isText = clocks.some(({ isLabel }) => isLabel) || !starts.every(rises);
+  return { kind: 'bin', bins: frequency.count === 1 ? bins : { ...bins, key: `${bins.key}${anchor}` }, isText };
 }
 
 /** The stretches that a running count of this mask numbers, where the clock alone starts each: shifts, say. */
@@ -90,7 +88,7 @@ function runsOfClock(timeline: Timeline, starts: Signal): Bins | undefined {
   const [now, before] = starts.term?.op === '!=' ? starts.term.operands : [];
   const [lagged] = before?.term?.op === 'lag' ? before.term.operands : [];
   const isChange = now !== undefined && lagged !== undefined && haveSameValues(now, lagged);
-  const [clock] = knownClocks([isChange ? now : starts]) ?? [];
+  const [clock] = (isChange ? knownKeys([now]) : knownClocks([starts])) ?? [];
   // On rows that were thinned after the test, the very row that starts a stretch may be gone.
   const isOnTheseRows = !isChange || starts.reach.history.span >= timeline.existence.history.span + maxGap;
   if (!clock || !isOnTheseRows || unless || timeline.group || timeline.descending) return undefined;

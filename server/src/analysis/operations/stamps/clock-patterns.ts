@@ -1,7 +1,7 @@
 // Masks and keys such as `index.hour >= 6` repeat, so trying one period shows which rows they pick.
-import { modulo } from '../../../time/grid';
+import { gridOf, modulo } from '../../../time/grid';
 import { DAY, HOUR, MINUTE, WEEK } from '../../../time/units';
-import { UTC, type Zone } from '../../../time/zone';
+import { meetsClockChange, UTC, type Zone } from '../../../time/zone';
 import type { Bins } from '../../domain/bins';
 import { onNumbers, type Operator } from '../../domain/fold';
 import { DATA_GAPS, NO_GAPS, type Gaps } from '../../domain/gaps';
@@ -17,12 +17,18 @@ import { onWallClock } from './times';
 
 /** A week of rows six seconds apart. */
 export const MAX_ROWS_TRIED = 100_800;
-/** Clocks change before this local time, so only rows before it can be skipped. */
+/** Most clocks change before this local time, also in zones that have since given it up. */
 const CLOCKS_CHANGED = 4 * HOUR;
 
 export type KnownClock = Clock & { readonly at: (stamp: number) => number };
 
 export function knownClocks(signals: readonly Signal[]): KnownClock[] | undefined {
+  const clocks = knownKeys(signals);
+  return clocks?.some(({ isLabel }) => isLabel) ? undefined : clocks;
+}
+
+/** The same, where all that matters is which values are equal. */
+export function knownKeys(signals: readonly Signal[]): KnownClock[] | undefined {
   const clocks = signals.flatMap(({ meaning }) =>
     meaning?.kind === 'clock' && meaning.at ? { ...meaning, at: meaning.at } : [],
   );
@@ -31,8 +37,8 @@ export function knownClocks(signals: readonly Signal[]): KnownClock[] | undefine
 
 /** Whether one offset from UTC, in summer as in winter, gives all of them. A change of a whole hour leaves the minutes alone. */
 function changeTogether(clocks: readonly Pick<Clock, 'period' | 'zone'>[]): boolean {
-  const changing = clocks.map(({ period, zone }) => ({ period, name: zone?.clockChange ? zone.name : '' }));
-  return new Set(changing.flatMap(({ period, name }) => (period > HOUR ? name : []))).size <= 1;
+  const moved = clocks.filter(({ period, zone = UTC }) => period > HOUR || zone.clockChange % HOUR !== 0);
+  return new Set(moved.map(({ zone }) => (zone?.clockChange ? zone.name : ''))).size <= 1;
 }
 
 function zoneOf(clocks: readonly Pick<Clock, 'period' | 'zone'>[]): Zone | undefined {
@@ -49,7 +55,7 @@ export function cycleOf(
   const {
     spacing: { grid, cycle },
   } = timeline;
-  const clocks = knownClocks(signals);
+  const clocks = wanted === undefined ? knownKeys(signals) : knownClocks(signals);
   const step = cycle?.holds ? cycle.step : regularStep(timeline);
   if (clocks === undefined || step === undefined || grid?.step !== step) return undefined;
   const period = Math.max(cycle?.period ?? 0, ...clocks.map((clock) => clock.period));
@@ -72,8 +78,10 @@ export function cycleOf(
   }
   if (groups.size === 0) return undefined;
 
+  const mayBeSkipped = (time: number): boolean =>
+    modulo(time, DAY) < CLOCKS_CHANGED || meetsClockChange(zone, gridOf(DAY, time));
   const spanOfGroup = (stamps: readonly number[], gaps: number): number => {
-    const early = period < DAY ? 0 : stamps.filter((stamp) => modulo(stamp + offset, DAY) < CLOCKS_CHANGED).length;
+    const early = period < DAY ? 0 : stamps.filter((stamp) => mayBeSkipped(stamp + offset)).length;
     const count = gaps + Math.min(early, clockChange / step);
     const later = (at: number): number =>
       (stamps[(at + count) % stamps.length] ?? 0) + Math.floor((at + count) / stamps.length) * period;
@@ -86,7 +94,7 @@ export function cycleOf(
 
 /** The shorter bins that clock keys cut these into, if they cut them evenly, as `hour // 8` does a day. */
 export function subdivided(bins: Bins, signals: readonly Signal[]): Bins | undefined {
-  const clocks = knownClocks(signals);
+  const clocks = knownKeys(signals);
   const zone = zoneOf(clocks ?? []) ?? UTC;
   const { localPhase = 0 } = bins;
   if (!clocks?.every(({ period }) => DAY % period === 0 && period >= HOUR) || !areDaysOf(zone, bins)) return undefined;

@@ -7,8 +7,10 @@ import {
   type Frequency,
 } from '../../../time/frequency';
 import { parseTimedelta } from '../../../time/timedelta';
+import { DAY } from '../../../time/units';
 import { lengthOf } from '../../domain/fold';
 import { textOf } from '../../domain/plain';
+import type { Timeline } from '../../domain/timeline';
 import {
   dropped,
   misspelt,
@@ -71,6 +73,17 @@ export function readDuration(call: Call, value: Value, name: string): number {
 export function optionalDuration(call: Call, name: string): number | undefined {
   const value = call.value(name);
   return value && readDuration(call, value, name);
+}
+
+/** The frequency of new stamps for these rows. pandas has other rules for periods. */
+export function readNewFrequency(call: Call, value: Value, { held, zone }: Timeline): KnownFrequency {
+  if (held?.isPeriod) call.refuse(`windowlint cannot follow ${call.name}() of periods.`, 'Call to_timestamp() first.');
+  if (value.kind === 'duration' && value.length % DAY === 0 && zone?.clockChange && call.context.versions.includes(2))
+    call.refuse(
+      'pandas 2 takes this Timedelta for local days, and pandas 3 for 24 hours each.',
+      'Give the frequency as text, in days or in hours.',
+    );
+  return readFrequency(call, value, 'frequency');
 }
 
 function frequencyOf(call: Call, value: Value, name: string): Frequency {

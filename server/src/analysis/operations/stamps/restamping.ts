@@ -4,8 +4,8 @@ import { DAY } from '../../../time/units';
 import { meetsClockChange, UTC, zoneNamed, type Zone } from '../../../time/zone';
 import { fromStamp, mayInterleave, movedPastBin, stampGrid } from '../../domain/bins';
 import { mapReach } from '../../domain/linear';
-import type { Meaning } from '../../domain/meaning';
-import { textOf } from '../../domain/plain';
+import type { Meaning, Zoned } from '../../domain/meaning';
+import { textOf, TRUE } from '../../domain/plain';
 import { mapSignals, withColumns, type Rows } from '../../domain/rows';
 import { combine, Signal } from '../../domain/signal';
 import type { Spacing } from '../../domain/spacing';
@@ -14,7 +14,7 @@ import { binsEffect } from '../../explain/bin-words';
 import { moveExample } from '../../explain/examples';
 import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import type { Value } from '../../machine/values';
+import type { Native, Value } from '../../machine/values';
 import type { Step } from '../../result';
 import { mayHaveEmptyBins } from '../bins/binned-rows';
 import { areDaysOf } from '../bins/binning';
@@ -68,9 +68,15 @@ export function stampedAs(
   rows: Rows,
   meaning: Meaning | undefined,
 ): Rows | undefined {
-  const isLater = meaning?.kind === 'calendar-move' && meaning.sign > 0 && !meaning.from.isWallClock;
-  const move = isLater ? monthMoveOf(meaning.offset) : undefined;
-  if (move) return movedByMonths(call, { ...rows, labels: 'time' }, move);
+  // Days and months start at other times in another zone.
+  const isOwnZone = ({ zone = UTC, isWallClock }: Zoned): boolean =>
+    !isWallClock && zone === (rows.timeline.zone ?? UTC);
+  if (meaning?.kind === 'calendar-move') {
+    const move = meaning.sign > 0 && isOwnZone(meaning.from) ? monthMoveOf(meaning.offset) : undefined;
+    return (
+      move && movedByMonths(call, { ...rows, labels: 'time', timeline: rows.timeline.typedAs(meaning.from) }, move)
+    );
+  }
   if (meaning?.kind !== 'stamp' && (meaning?.kind !== 'bin' || meaning.isText)) return undefined;
   const { context, site } = call;
   let result: Rows;
@@ -80,14 +86,15 @@ export function stampedAs(
     const effect = `stamps each value ${distance} ${latest > 0 ? 'later' : 'earlier'}`;
     const step = { span: site.span, label: 'The new index', effect, example: () => moveExample(latest || earliest) };
     result = restamped(context, rows, earliest, latest, step);
-    if (meaning.isNextDay && earliest + latest === 2 * DAY) result = atEndOfDays(rows, result, step);
+    if (meaning.isNextDay && isOwnZone(meaning) && earliest + latest === 2 * DAY)
+      result = atEndOfDays(rows, result, step);
   } else {
     const { bins } = meaning;
     const { head, tail } = placeHeldRows(rows.timeline, bins);
-    const isOwnBins =
-      rows.timeline.bins?.key === bins.key &&
-      rows.timeline.bins.label === bins.label &&
-      rows.timeline.bins.labelShift === bins.labelShift;
+    // A stamp keeps its place only if it lies in the bin that it labels.
+    const isOwnBins = [bins, rows.timeline.bins].every(
+      (one) => one?.key === bins.key && one.label === one.closed && one.labelShift === 0,
+    );
     const { history, future } = isOwnBins ? { history: 0, future: 0 } : fromStamp(bins, head, tail);
     result = restamped(context, rows, -future, history, {
       span: site.span,
@@ -102,15 +109,7 @@ export function stampedAs(
       .reordered(mayInterleave(bins) ? { repeats: 'apart' } : {});
     if (result !== rows) result = { ...result, timeline };
   }
-  const { bins: kept } = result.timeline;
-  if (kept?.isOfDates && meaning.kind === 'stamp' && !meaning.isDate)
-    result = { ...result, timeline: result.timeline.restated({ bins: { ...kept, isOfDates: false } }) };
-  const zoned: Rows = {
-    ...result,
-    labels: 'time',
-    timeline:
-      result.timeline.zone === meaning.zone ? result.timeline : result.timeline.restated({ zone: meaning.zone }),
-  };
+  const zoned: Rows = { ...result, labels: 'time', timeline: result.timeline.typedAs(meaning) };
   return meaning.isWallClock ? toWallClock(call, zoned) : zoned;
 }
 
@@ -169,9 +168,15 @@ export function toWallClock(call: Pick<Call, 'context' | 'site'>, rows: Rows): R
   return acrossZone(call, rows, rows.timeline.zone ?? UTC, 1, 'leaves local times, which Stream takes for UTC');
 }
 
+/** It is equal to no text, and is always true. */
+export function zoneObject(name: Value): Native {
+  return { kind: 'native', name: 'tzinfo', source: name, length: () => TRUE };
+}
+
 export function readZone(call: Call, value: Value): Zone {
   const name =
-    textOf(value) ?? (value.kind === 'library' && /\.utc$/i.test(value.path) ? 'UTC' : call.unreadable('time zone'));
+    textOf(value.kind === 'native' && value.name === 'tzinfo' ? value.source : value) ??
+    (value.kind === 'library' && /\.utc$/i.test(value.path) ? 'UTC' : call.unreadable('time zone'));
   return zoneNamed(name) ?? call.refuse(`${call.name}() names a time zone that is not known.`);
 }
 

@@ -13,7 +13,7 @@ const STEADY: Meaning = { kind: 'steady' };
 export function asTicks(meaning: Meaning | undefined): Meaning | undefined {
   if (meaning?.kind === 'uniform' && meaning.value.kind === 'duration') return STEADY;
   if (meaning?.kind === 'ticks') return meaning.perMillisecond === NANOSECONDS ? meaning : undefined;
-  if (meaning?.kind !== 'stamp' || meaning.isWallClock || meaning.isDate) return undefined;
+  if (meaning?.kind !== 'stamp' || meaning.isWallClock || meaning.isDate || meaning.isPeriod) return undefined;
   const of = { ...meaning, zone: undefined };
   return { kind: 'ticks', of, perMillisecond: NANOSECONDS, isUnitSure: meaning.isInNanoseconds === true };
 }

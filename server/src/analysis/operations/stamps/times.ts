@@ -25,6 +25,11 @@ export function instantOf(value: Value): number | undefined {
 type Stamp = Extract<Meaning, { kind: 'stamp' }>;
 type Bin = Extract<Meaning, { kind: 'bin' }>;
 
+/** A time of day stands for a number. It counts from the day before, since Python takes midnight for true. */
+export function asTimeOfDay(time: number): number {
+  return DAY + modulo(time, DAY);
+}
+
 const YEAR = 366 * DAY;
 export const DAY_NAMES = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
@@ -34,7 +39,7 @@ export const FIELDS = byName<readonly [period: number, at?: (time: number) => nu
   'microsecond nanosecond': [SECOND],
   minute: [HOUR, (time) => Math.floor(modulo(time, HOUR) / MINUTE)],
   hour: [DAY, (time) => Math.floor(modulo(time, DAY) / HOUR)],
-  'time timetz': [DAY, (time) => modulo(time, DAY)],
+  'time timetz': [DAY, asTimeOfDay],
   'dayofweek day_of_week weekday': [WEEK, (time) => modulo(Math.floor(time / DAY) + 3, 7)],
   day_name: [WEEK, (time) => codeOf(DAY_NAMES[modulo(Math.floor(time / DAY) + 3, 7)] ?? '')],
   'day is_month_start is_month_end': [31 * DAY],
@@ -51,7 +56,8 @@ const BY_MONTH = byName<(month: number) => number>({
 export function fieldOf(signal: Signal, name: string): Signal {
   const [period, at] = FIELDS.get(name) ?? [YEAR];
   const { meaning } = signal;
-  if (meaning?.kind === 'bin') return combine([signal], { meaning: { kind: 'clock', period } });
+  if (meaning?.kind === 'bin' || (meaning?.kind === 'stamp' && meaning.isPeriod))
+    return combine([signal], { meaning: { kind: 'clock', period } });
   if (meaning?.kind === 'calendar-move') return combine([signal], { meaning: fieldMonthsAway(meaning, name) });
   if (meaning?.kind !== 'stamp') return combine([signal]);
   const { offset } = meaning.zone ?? UTC;
@@ -95,7 +101,7 @@ function isMovedInZone({ latest, zone, isWallClock }: Stamp): boolean {
 
 /** The start of the bin that holds a time. A stamp that was moved first moves the bins the other way. */
 export function floorOf(stamp: Stamp, length: number, how: 'floor' | 'ceil' | 'round' = 'floor'): Bin | undefined {
-  if (stamp.earliest !== stamp.latest || length <= 0) return undefined;
+  if (stamp.earliest !== stamp.latest || stamp.isPeriod || length <= 0) return undefined;
   const { zone, isWallClock, latest: moved } = stamp;
   const side = how === 'ceil' ? 'right' : 'left';
   const half = how === 'round' ? length / 2 : 0;
@@ -154,9 +160,10 @@ export function naive(signal: Signal): Signal {
   });
 }
 
-export function heldAsDates(signal: Signal, isDate: boolean): Signal {
+/** The same times as dates, as periods or, with neither, as timestamps. */
+export function heldAsDates(signal: Signal, isDate: boolean, isPeriod = false): Signal {
   const { meaning } = signal;
-  if (meaning?.kind === 'stamp' && meaning.isDate) return signal.restated({ meaning: { ...meaning, isDate } });
-  const changes = meaning?.kind === 'bin' && Boolean(meaning.bins.isOfDates) !== isDate;
-  return changes ? signal.restated({ meaning: { ...meaning, bins: { ...meaning.bins, isOfDates: isDate } } }) : signal;
+  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return signal;
+  const changes = Boolean(meaning.isDate) !== isDate || Boolean(meaning.isPeriod) !== isPeriod;
+  return changes ? signal.restated({ meaning: { ...meaning, isDate, isPeriod } }) : signal;
 }

@@ -1,6 +1,7 @@
 // One kind of value taken as another: a cast, a table as an array, an input as one row's number.
 import { DAY } from '../../../time/units';
 import { dtypeNamed, type Dtype } from '../../domain/dtype';
+import { DATA_GAPS } from '../../domain/gaps';
 import { isWhole } from '../../domain/held-as';
 import { constant, textOf, type Plain } from '../../domain/plain';
 import { RISING } from '../../domain/range';
@@ -25,7 +26,9 @@ const HELD_AS: Partial<Record<Dtype['kind'], Facts['heldAs']>> = {
 };
 
 export function cast(site: Site, signal: Signal, type: Value | undefined): Signal {
-  if (type?.kind === 'native' && type.name === 'CategoricalDtype') return combine([signal], { hasEveryValue: true });
+  if (type?.kind === 'native' && type.name === 'CategoricalDtype')
+    // A value that is not among the categories becomes a blank.
+    return combine([signal], { hasEveryValue: true, gaps: DATA_GAPS });
   const dtype = dtypeOf(type);
   const known = signal.meaning?.kind === 'uniform' ? castPlain(signal.meaning.value, dtype) : undefined;
   if (known) return signal.restated({ meaning: { kind: 'uniform', value: known }, heldAs: undefined, term: undefined });
