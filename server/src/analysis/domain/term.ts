@@ -19,6 +19,7 @@ export interface Formula {
     | 'abs'
     | 'round'
     | 'lag'
+    | 'length'
     | 'choice'
     | 'cast'
     | 'count'

@@ -16,7 +16,8 @@ import type { Content, Value } from './values';
 
 export interface Failure {
   /** Absent for the script's own `raise`, and for code that is not followed. */
-  readonly error?: 'ValueError' | 'IndexError' | 'KeyError' | 'ZeroDivisionError' | 'NameError' | undefined;
+  readonly error?:
+    'ValueError' | 'IndexError' | 'KeyError' | 'ZeroDivisionError' | 'NameError' | 'TypeError' | undefined;
   readonly site: Site;
   /** What decides it. */
   readonly reach: Reach;
@@ -110,6 +111,11 @@ export class Raising {
 
   get isUnderTestOfData(): boolean {
     return this.tests.some(isOfData);
+  }
+
+  /** What the tests around the running code have looked at. */
+  get testedData(): Reach {
+    return unionOf(this.tests.map(({ reach }) => reach));
   }
 
   /** Runs the body of a `try`, and adds to the list what may raise in it. */
@@ -237,6 +243,7 @@ export class Raising {
   noteRaise(site: Site): void {
     this.raised++;
     const tests = this.testsInTrial();
+    this.context.loop?.raises(site, unionOf(tests.map((test) => test.reach)));
     const withoutRows = tests.find(({ whenEnoughRows, holds }) => whenEnoughRows === !holds);
     this.pass({
       site,

@@ -8,6 +8,7 @@ import type { Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import type { NameUse, Step } from '../result';
 import type { Site } from './call';
+import type { Failure } from './raising';
 import type { Scope } from './scope';
 import type { Count, Dict, List, Table, Value } from './values';
 
@@ -35,8 +36,20 @@ export interface Loop {
   readonly atEdge: 'front' | 'back' | undefined;
   /** The body took a branch, or used a value, that holds only once this much has been read. */
   reliesOn(reach: Reach): void;
-  /** The body takes the one row that is this many below its own, which raises if there is none. */
-  looksUp(site: Site, ahead: number): void;
+  /** The body takes the one row of a table that is this many below its own, which raises if there is none. */
+  looksUp(site: Site, timeline: Timeline, ahead: number): void;
+  /** Whether the body has tested that its row has this many rows of a table between it and that end. */
+  isClear(end: 'front' | 'back', rows: number, timeline?: Timeline): boolean;
+  /** Whether a slice of these rows can be empty at an edge that the body has not tested for. */
+  mayBeEmpty(timeline: Timeline, rows: Spread): boolean;
+  /** Runs a comparison that only limits a position, as `max(0, i - 5)` does, and so skips no row. */
+  limiting<T>(action: () => T): T;
+  /** What a carried variable, or the length of a list, is on the first row, if the body has not tested for that row. */
+  firstValueOf(value: Value): Value | undefined;
+  /** A step raises on a row at an edge, where a value of this reach is incomplete. */
+  raisesAtEdge(site: Site, reach: Reach, error: Failure['error']): void;
+  /** The script itself raises, on tests of this reach. */
+  raises(site: Site, tested: Reach): void;
   /** Takes an item for a collection, if that was there before the loop. */
   adds(collection: List | Dict, value: Value, key?: Value): boolean;
   /** Writes one row of a column or, of a wider spread, any of the rows. */

@@ -98,6 +98,10 @@ export interface Opaque extends MayBeLazy {
   readonly mayBeNone?: boolean | undefined;
   /** It is one of Python's own numbers, which raise on a division by zero where numpy's give an infinity. */
   readonly isPythonNumber?: boolean | undefined;
+  /** It is a piece of a Series or a frame, whose statistics of no rows are NaN where those of an array raise. */
+  readonly isOfPandas?: boolean | undefined;
+  /** For a rolling window: the fewest rows that a function is called on. */
+  readonly fewestRows?: number | undefined;
   /** It is the name of this column, which the script has not spelled out. */
   readonly column?: ColumnName | undefined;
   /** None for a number, one for a row or a piece of a column. If absent, it may be an array or any other object. */

@@ -59,6 +59,8 @@ function inRows(context: Context, timeline: Timeline, bound: Bound): Bound {
 
 class OpenSlice {
   private readonly step: Step;
+  /** One for each number of rows, so that a test of `empty` is seen to guard the last row. */
+  private readonly reads: Record<number, Step> = {};
   /** Once anything is written into it, its rows can no longer be told apart. */
   private readonly buffer: Cell<Value>;
 
@@ -142,13 +144,18 @@ class OpenSlice {
     const [start, stop] = key.kind === 'slice' && !key.step ? [key.start, key.stop] : [key];
     const [first = 0, end = 0] = [start, stop].map((bound) => bound && (numberOf(bound) ?? NaN));
     const piece = first < end && end <= 0 ? this.nearest(rows, -first) : undefined;
-    return piece && key.kind !== 'slice' ? { ...piece, dimensions: (piece.dimensions ?? 1) - 1 } : piece;
+    if (piece === undefined || key.kind === 'slice') return piece;
+    const { context, site, timeline, bound } = this;
+    const above = -first - 1 - (bound.kind === 'row' ? bound.ahead : Math.sign(bound.earliest));
+    if (context.loop?.isClear('front', above, timeline) === false)
+      context.loop.raisesAtEdge(site, piece.signal.reach, 'IndexError');
+    return { ...piece, dimensions: (piece.dimensions ?? 1) - 1 };
   }
 
   /** The rows nearest to the bound. */
   private nearest(rows: Rows, count: number): Opaque | undefined {
     const { context, timeline } = this;
-    const step = { ...this.step, effect: `is read as far as ${counted(count, 'row')}` };
+    const step = (this.reads[count] ??= { ...this.step, effect: `is read as far as ${counted(count, 'row')}` });
     const window = this.windowOf(count, step);
     if (window === undefined) return undefined;
     const picked = mapSignals(rows, (signal) =>

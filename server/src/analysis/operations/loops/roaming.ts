@@ -119,6 +119,16 @@ export function spreadOfKey(context: Context, site: Site, rows: Rows, key: Value
   return { first: from.first, last: to.last, decidedBy: union(inside.reach, union(from.decidedBy, to.decidedBy)) };
 }
 
+/** For a step that takes one row of the spread, and raises if that lies past the last. */
+export function reachesFor(
+  { loop, raising }: Context,
+  site: Site,
+  { timeline }: Rows,
+  { last, decidedBy }: Roaming,
+): void {
+  if (last > 0 && last < Infinity) raising.under({ reach: decidedBy }, true, () => loop?.looksUp(site, timeline, last));
+}
+
 /** The row at a roaming position. */
 export function roamedTo(
   context: Context,
@@ -130,6 +140,7 @@ export function roamedTo(
 ): Opaque | undefined {
   const spread = roams(context, key) && spreadOfKey(context, site, rows, key, access);
   if (!spread) return undefined;
+  reachesFor(context, site, rows, spread);
   const picked = (signal: Signal): Signal =>
     overSpread(context, site, rows.timeline, signal, spread).needing(spread.decidedBy);
   return itemOf(context, table, rows, asRow(rows, mapSignals(rows, picked).columns, picked(CONSTANT)));

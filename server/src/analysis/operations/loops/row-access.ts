@@ -66,7 +66,7 @@ export function rowAt(
 ): Opaque | undefined {
   const ahead = rowsAhead(context, rows.timeline, key);
   if (ahead === undefined) return undefined;
-  if (key.kind === 'count') context.loop?.looksUp(site, key.offset);
+  if (key.kind === 'count') context.loop?.looksUp(site, rows.timeline, ahead);
   const read = ({ name, signal }: Column): Column => ({
     name,
     signal:
@@ -108,7 +108,8 @@ export function asRow(rows: Rows, columns: readonly Column[], stamp: Signal): Op
 /** Several rows, of which nothing is known but what they depend on. */
 export function asChunk(rows: Rows): Opaque {
   const fields = rows.form === 'frame' ? rows.columns : undefined;
-  return { kind: 'opaque', signal: wholeSignal(rows), fields, dimensions: fields || rows.isTwoDimensional ? 2 : 1 };
+  const dimensions = fields || rows.isTwoDimensional ? 2 : 1;
+  return { kind: 'opaque', signal: wholeSignal(rows), fields, dimensions, isOfPandas: rows.form !== 'array' };
 }
 
 /** A local time that has lost its zone is hours away from the stamp that it came from. */

@@ -1,6 +1,6 @@
 // A slice whose bounds move with the row that a loop, or a function given to `apply`, has come to.
 import { fromStamp } from '../../domain/bins';
-import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, type Gaps } from '../../domain/gaps';
+import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, withEdge, type Gaps } from '../../domain/gaps';
 import { unknown } from '../../domain/obstacles';
 import { NONE, numberOf } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, type Window } from '../../domain/reach';
@@ -29,7 +29,7 @@ export function rowsAround(
   slice: Slice,
   access: Access,
 ): Value | undefined {
-  const { timeline } = rows;
+  const [{ loop }, { timeline }] = [context, rows];
   if (![slice.start, slice.stop].some((bound) => bound && moves(context, timeline, bound))) return undefined;
   const start = numberOf(slice.start) === 0 && access !== 'label' ? undefined : slice.start;
   const from = start && boundAt(context, rows, start, 'start');
@@ -58,11 +58,15 @@ export function rowsAround(
     );
   if (from?.kind === 'time' && to?.kind === 'time') {
     const window = { history: -Math.min(from.earliest, to.earliest), future: Math.max(from.latest, to.latest) };
-    return over(window, gapsIfEmpty(context, timeline, window));
+    const [front, back] = timeline.descending ? [window.history, window.future] : [window.future, window.history];
+    const isClear = (front >= 0 || loop?.isClear('front', 1)) && (back >= 0 || loop?.isClear('back', 1));
+    return over(window, withEdge(gapsIfEmpty(context, timeline, window), isClear ? undefined : 'some runs'));
   }
   if (from?.kind !== 'row' || to?.kind !== 'row' || to.ahead < from.ahead - 1) return unread();
   const window = rowsWindow(timeline, from.ahead, Math.max(from.ahead, to.ahead), step);
-  return over(statedAsRows(context, timeline, window), NO_GAPS, `covers ${to.ahead - from.ahead + 1} rows`);
+  const mayBeEmpty = loop?.mayBeEmpty(timeline, { first: from.ahead, last: to.ahead });
+  const gaps = withEdge(NO_GAPS, mayBeEmpty ? 'some runs' : undefined);
+  return over(statedAsRows(context, timeline, window), gaps, `covers ${to.ahead - from.ahead + 1} rows`);
 }
 
 /** Most statistics of no rows are NaN. */

@@ -42,6 +42,8 @@ export interface Statistic {
 
 /** Takes statistics over one set of windows. */
 export interface Aggregator {
+  /** The fewest rows that the script's own function is called on, if the windows at an edge are cut short. */
+  readonly fewestRows?: number | undefined;
   /** The rows of the result. */
   readonly rows: Rows;
   readonly signal: (signal: Signal, statistic: Statistic) => Signal;

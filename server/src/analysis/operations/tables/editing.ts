@@ -27,7 +27,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Slice, type Table, type Value } from '../../machine/values';
-import { spreadOfKey } from '../loops/roaming';
+import { reachesFor, spreadOfKey } from '../loops/roaming';
 import { rowsAhead } from '../loops/row-access';
 import { isLabelled, signalOn } from '../pairing/alignment';
 import { noteLookup } from '../pairing/lookups';
@@ -76,6 +76,7 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     ahead === undefined
       ? spreadOfKey(context, site, rows, rowKey, access)
       : { first: ahead, last: ahead, decidedBy: NO_REACH };
+  if (spread && rowKey.kind !== 'slice') reachesFor(context, site, rows, spread);
 
   const isByLabel = access === 'label' || (rows.form === 'series' && !isByPosition && numberingOf(rows) !== undefined);
 
@@ -90,7 +91,12 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     // pandas cannot add a column in this way to a frame with no rows.
     if (old === BLANK && access === 'label' && source.kind !== 'table' && mayLackRows(rows.timeline) && !context.loop)
       raisesOnFewer(context, site.span, rows.timeline, 1, 'The assignment');
-    const stored = (signal: Signal): Signal => (replaces ? signal : storedIn(site, old, signal, signalOf(source)));
+    // An array of integers stays one, whatever is written into it.
+    const isOfIntegers = rows.form === 'array' && !rows.isList && old.heldAs === 'whole';
+    const stored = (signal: Signal): Signal => {
+      const held = replaces ? signal : storedIn(site, old, signal, signalOf(source));
+      return isOfIntegers ? held.restated({ heldAs: 'whole' }) : held;
+    };
     if (spread === undefined)
       result = withColumn(
         result,

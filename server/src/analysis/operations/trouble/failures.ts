@@ -3,9 +3,9 @@ import { countsIn, ensuresRows, ensuresValue, mayLackRows } from '../../domain/c
 import type { Operator } from '../../domain/fold';
 import { mayHaveNoValue } from '../../domain/gaps';
 import { words } from '../../domain/names';
-import { numberOf, textOf } from '../../domain/plain';
+import { isNone, numberOf, textOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
-import { dependsOnRows, NO_REACH, obstaclesOf, unless, withoutObstacles } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, unless, withoutObstacles, type Extent } from '../../domain/reach';
 import { wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, mayBeBlank, mayBeUndefined, type Signal } from '../../domain/signal';
 import { partsIn, rulesOut, truthWhen } from '../../domain/term';
@@ -25,6 +25,12 @@ export const TO_INTEGER = words('builtins.int builtins.round math.floor math.cei
 
 const BAD_VALUE: Kind = { error: 'ValueError' };
 
+const SHORT_WINDOW: Lack = {
+  reason: 'This stops with an error on a window with too few rows, as the first windows of a run are.',
+  advice: 'Test the number of rows first, and return NaN if there are too few.',
+  isRuledOut: (test) => [...partsIn(test)].some(({ term }) => term?.op === 'length'),
+};
+
 /** It raises where the number has this value. A spread or a length of time has that only for a single row. */
 function failingAt(signal: Signal, value: number): Lack {
   const needsTwoRows = rangeOf(signal).isChange === true && !mayBeBlank(signal);
@@ -43,6 +49,34 @@ function noItem({ reach }: Signal): Kind {
 function onNumber(context: Context, site: Site, { reach }: Signal, kind: Kind): void {
   const isWide = obstaclesOf(reach).some((obstacle) => obstacle.kind === 'unbounded');
   if (dependsOnRows(reach)) context.raising.note({ ...kind, site, reach, isWide });
+}
+
+/** In a loop over rows, a step that needs this many items of a slice or a list. One that may be empty is blank in some runs. */
+function needsItems(
+  { loop }: Context,
+  site: Site,
+  { reach, gaps }: Signal,
+  items: number,
+  error: Failure['error'] = 'ValueError',
+): void {
+  const isCutShort = (end: 'front' | 'back', { span }: Extent): boolean => span > 0 && !loop?.isClear(end, items - 1);
+  const [side, extent] =
+    reach.history.span > 0 ? (['front', reach.history] as const) : (['back', reach.future] as const);
+  if (items > 0 && (gaps.atEdge === 'some runs' || isCutShort(side, extent))) loop?.raisesAtEdge(site, reach, error);
+}
+
+export function noteMethodOfChunk({ context, site, name }: Call, { signal, isOfPandas }: Opaque): void {
+  const { raisesBelow = 0, raisesIn } = statisticNamed(name);
+  if (!raisesIn || !isOfPandas) needsItems(context, site, signal, raisesBelow);
+}
+
+/** A carried variable may be None on the first row, or have no value yet. */
+export function needsCarried({ loop }: Context, site: Site, value: Value): void {
+  if (isNone(loop?.firstValueOf(value))) loop?.raisesAtEdge(site, signalOf(value).reach, 'TypeError');
+}
+
+function needsNonZero({ loop }: Context, site: Site, value: Value, error: Failure['error']): void {
+  if (numberOf(loop?.firstValueOf(value)) === 0) loop?.raisesAtEdge(site, signalOf(value).reach, error);
 }
 
 /** For a call that makes something of all the rows of a table. */
@@ -150,6 +184,13 @@ export function noteFunction(call: Call, path: string): void {
   }
   const signal = signalOf(first);
   const isToWhole = TO_INTEGER.has(path) && args.length === 1;
+  if (isToWhole && signal.gaps.atEdge) needsItems(context, site, signal, 2);
+  else if (first.kind === 'opaque' && path.startsWith('numpy.')) noteMethodOfChunk(call, first);
+  else if ((args.length === 1 || !path.startsWith('builtins.')) && !call.keywords.has('default'))
+    needsItems(context, site, signal, Math.max(rowsNeededBy(name) ?? 0, Number(path.startsWith('statistics.'))));
+  if (/^(?:math\.|builtins\.(?:abs|float|int|round|min|max)$)/.test(path))
+    for (const value of args) needsCarried(context, site, value);
+  if (path.startsWith('math.log')) needsNonZero(context, site, first, 'ValueError');
   const { zero, negative, isChange } = rangeOf(signal);
   const hasDomain = /^math\.(?:sqrt|log|pow|acos|asin|atanh)/.test(path);
   const mayBeOutside = hasDomain && (negative === 'usual' || name.startsWith('a'));
@@ -160,7 +201,10 @@ export function noteFunction(call: Call, path: string): void {
     });
   // The spread of one row is 0.
   const isLogOfSpread = path.startsWith('math.log') && isChange && zero !== 'never' && isOfManyRows(signal.reach);
-  if (isLogOfSpread || (isToWhole && signal.gaps.atEdge === 'some runs'))
+  if (
+    isLogOfSpread ||
+    (isToWhole && signal.gaps.atEdge === 'some runs' && (!context.loop || isOfManyRows(signal.reach)))
+  )
     onNumber(context, site, signal, { ...BAD_VALUE, lack: failingAt(signal, isToWhole ? NaN : 0) });
   else if (isToWhole && signal.gaps.atEdge && isOfManyRows(signal.reach)) needsClearRow(call, signal);
   // A bad value stops a run over all the data too, so only a handler makes it matter.
@@ -236,6 +280,12 @@ function isToPlainInteger(call: Call): boolean {
 /** Python's own numbers raise on a division by zero. One that is not known to be Python's may give an infinity. */
 export function noteOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): void {
   if (right.kind === 'table' && operator === '/') noteObjects({ context, site }, right.cell.value);
+  if (operator !== '==' && operator !== '!=') for (const value of [left, right]) needsCarried(context, site, value);
+  if (operator === '/' && context.loop) {
+    needsNonZero(context, site, right, 'ZeroDivisionError');
+    const { op, operands: [items] = [] } = signalOf(right).term ?? {};
+    if (op === 'length' && items) needsItems(context, site, items, 1, 'ZeroDivisionError');
+  }
   const table = rowsOf(left) ?? rowsOf(right);
   if (table)
     noteKernels(
@@ -283,12 +333,17 @@ export function noteSubscript(context: Context, site: Site, owner: Value, key: V
   }
   const table = rowsOf(owner);
   if (table?.form === 'frame' && key.kind === 'constant') noteMember(context, site, table, 'The column');
+  needsCarried(context, site, owner);
   if (position === undefined) return;
   // What an unknown call made of a table may be a list, as `sorted()` gives.
   const timeline = table?.timeline;
   if (timeline?.isUnsure)
     raisesOnFewer(context, site.span, timeline, position < 0 ? -position : position + 1, 'The subscript');
   if (owner.kind !== 'opaque') return;
+  const items = position < 0 ? -position : position + 1;
+  if (owner.dimensions === 1 && !owner.stamp) needsItems(context, site, owner.signal, items, 'IndexError');
+  if (items > Math.max(1, owner.fewestRows ?? Infinity) && context.raising.isUnderTestOfData)
+    context.raising.note({ error: 'IndexError', site, reach: owner.signal.reach, isWide: false, lack: SHORT_WINDOW });
   // A mask on a window's chunk shows only in its gaps.
   if (owner.signal.gaps.kind === 'data')
     onNumber(context, site, owner.signal, { error: 'IndexError', isDoubtful: true });

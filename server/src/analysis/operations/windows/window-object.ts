@@ -258,7 +258,15 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
       call,
       windows,
       rows,
-      resultOnChunk(call, rows, columns, what, isShared, extra, named),
+      resultOnChunk(
+        call,
+        rows,
+        { ...chunkOf(rows, columns), fewestRows: windows.fewestRows },
+        what,
+        isShared,
+        extra,
+        named,
+      ),
       OWN_FUNCTION,
     );
   };
@@ -334,14 +342,13 @@ export function chunkOf(rows: Rows, columns: readonly Column[]): Opaque {
 function resultOnChunk(
   call: Call,
   rows: Rows,
-  columns: readonly Column[],
+  chunk: Opaque,
   what: Value,
   isShared: boolean,
   extra: readonly Value[],
   named?: ReadonlyMap<string, Value>,
 ): Signal {
   const { interpreter } = call.context;
-  const chunk = chunkOf(rows, columns);
   let source: Table | undefined;
   const result = interpreter.repeatedly(call.site, () => {
     source = isShared ? call.context.table(rows) : undefined;

@@ -65,7 +65,7 @@ const length: FunctionModel = (call) => {
     return call.context.interpreter.call(getAttribute(call.context, call.site, value, '__len__'), [], call.site);
   return tablesIn([value]).length > 0
     ? call.refuse('windowlint cannot follow the length of this.')
-    : opaque(gapless(reach));
+    : opaque(gapless(reach, { term: { op: 'length', operands: [signalOf(value)] } }));
 };
 
 const toNumber: FunctionModel = (call) => {
@@ -124,7 +124,8 @@ const extreme: FunctionModel = (call) => {
       }),
     );
   return others.reduce((best, value) => {
-    const isBetter = applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
+    const compare = (): Value => applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
+    const isBetter = call.context.loop?.limiting(compare) ?? compare();
     if (isBetter.kind === 'constant') return isBetter.value ? value : best;
     return forkValues(
       call.context,

@@ -1,5 +1,5 @@
 // What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
-import { DATA_GAPS } from '../../domain/gaps';
+import { DATA_GAPS, withEdge } from '../../domain/gaps';
 import { heldAsEither } from '../../domain/held-as';
 import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
@@ -12,6 +12,7 @@ import { isUnfilled, type Timeline } from '../../domain/timeline';
 import { type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
+import { isOfManyRows } from '../../machine/raising';
 import type { Cell, Changes } from '../../machine/store';
 import {
   areEqual,
@@ -40,6 +41,7 @@ import { joinColumns, joinRows, joinSignals, taint, taintSignal, type Decision }
 import { WITH_JUMP } from '../../operations/windows/edges';
 import { type Obstacle } from '../../result';
 import { foreignObject } from '../evaluate/unknown-code';
+import { looksAt } from '../row-loop/edge-errors';
 
 /** More alternatives than this are no longer followed one by one. */
 const MAX_OPTIONS = 8;
@@ -190,7 +192,15 @@ function isNothing(value: Value | undefined, rows: RowSet): boolean {
 }
 
 function joinScalars(context: Context, condition: Decision, a: Value, b: Value): Opaque {
-  const arms = [signalOf(a), signalOf(b)] as const;
+  // `window.mean() if len(window) else 0` is not blank for want of rows.
+  const armOf = (value: Value): Signal => {
+    const own = signalOf(value);
+    const mayBeEmpty = context.loop && own.gaps.atEdge === 'some runs' && !isOfManyRows(own.reach);
+    return mayBeEmpty && looksAt(condition.reach, own.reach)
+      ? own.restated({ gaps: withEdge(own.gaps, undefined) })
+      : own;
+  };
+  const arms = [armOf(a), armOf(b)] as const;
   const plain = joinSignals(condition, ...arms);
   // A loop's first row gets a made-up value.
   const isMadeUp =

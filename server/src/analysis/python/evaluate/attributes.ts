@@ -15,7 +15,7 @@ import { LimitReached } from '../../machine/limits';
 import { entries, method, opaque, settled, type UserFunction, type Value } from '../../machine/values';
 import { writeAttribute } from '../../operations/tables/editing';
 import { replaceRows } from '../../operations/tables/sharing';
-import { noteUseOfLabel } from '../../operations/trouble/failures';
+import { needsCarried, noteUseOfLabel } from '../../operations/trouble/failures';
 import { refuse, unknownCopy } from '../../operations/trouble/unknown';
 import { asNumber, dtypeOf } from '../../operations/values/conversions';
 import { callDictMethod, callListMethod } from '../builtins/collection-methods';
@@ -66,6 +66,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         // These give the state of an iterator, or the array that a window's chunk is cut from.
         if (owner.iteration || name === 'base') refuse(site, `windowlint cannot follow .${name} here.`);
         noteUseOfLabel(context, site, owner);
+        needsCarried(context, site, owner);
         return (
           (owner.signal.reach === NO_REACH ? fileMember(undefined, name) : undefined) ?? memberOfOpaque(owner, name)
         );

@@ -187,6 +187,7 @@ function readName(context: Context, scope: Scope, node: NameNode): Value {
   const site = context.siteOf(node);
   const hidden = home && hiddenBy(context, home, name);
   if (hidden) return joinValues(context, { site, reach: doubt }, value, hidden);
+  if (context.loop?.firstValueOf(value)) context.loop.raisesAtEdge(site, doubt, 'NameError');
   const reason = `Only some runs give \`${name}\` a value, and this line stops any other with an error.`;
   const lack = isOfManyRows(doubt) ? { reason, advice: 'Give it a value first.' } : undefined;
   context.raising.pass({ error: 'NameError', site, reach: doubt, isWide: false, isDoubtful: true, lack });

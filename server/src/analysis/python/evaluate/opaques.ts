@@ -31,7 +31,7 @@ import { summarise } from '../../operations/statistics/whole-run';
 import { vector } from '../../operations/tables/arrays';
 import { viewOf, writeInto } from '../../operations/tables/sharing';
 import { isAll } from '../../operations/tables/subscripts';
-import { noteDoubt } from '../../operations/trouble/failures';
+import { noteDoubt, noteMethodOfChunk } from '../../operations/trouble/failures';
 import { asStatistic } from '../../operations/trouble/risks';
 import { unknownCopy } from '../../operations/trouble/unknown';
 import { cast } from '../../operations/values/conversions';
@@ -72,15 +72,16 @@ export function listOfVector(context: Context, given: Opaque): Value {
 }
 
 export function memberOfOpaque(owner: Opaque, name: string): Value {
-  const { signal, fields, stamp, holds, dimensions, buffer } = owner;
+  const { signal, fields, stamp, holds, dimensions, buffer, isOfPandas, fewestRows } = owner;
   const part = (own: Signal, left: number | undefined): Opaque => ({
     ...opaque(own),
     holds,
     dimensions: dimensions === 0 ? 0 : left,
     buffer,
+    fewestRows,
   });
   const field = fields?.find((column) => isCalled(column, name));
-  if (field) return part(field.signal, stamp ? 0 : 1);
+  if (field) return { ...part(field.signal, stamp ? 0 : 1), isOfPandas };
   if (name === 'name' && stamp) return opaque(stamp);
   if (holds) return part(combine([signal]), undefined);
   if (name === 'loc' || name === 'at') return owner;
@@ -94,6 +95,7 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
         ...owner,
         signal: type ? cast(call.site, signal, type) : signal,
         buffer: mayView(call, owner) ? buffer : undefined,
+        isOfPandas: isOfPandas && name !== 'to_numpy',
       };
     };
     return method(name, owner, (call) => call.bind(CONVERSIONS.get(name) ?? '', convert));
@@ -121,8 +123,8 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   return (
     (isTime ? timeMember(signal, name, opaque, true) : undefined) ??
     (FACTS.has(name)
-      ? opaque(combine([signal]))
-      : { ...part(combine([signal]), undefined), mayBeNone: !NUMBERS.has(name) })
+      ? opaque(combine([signal], { term: name === 'size' ? { op: 'length', operands: [signal] } : undefined }))
+      : { ...part(combine([signal]), undefined), mayBeNone: !NUMBERS.has(name), isOfPandas })
   );
 }
 
@@ -153,6 +155,7 @@ export function callOpaque(call: Call, callee: Opaque): Value {
     return call.refuse(`${call.name}() ${cause}.`);
   }
   refuseIfVarying(call, call.name);
+  noteMethodOfChunk(call, callee);
   if (IN_PLACE.has(call.name) || (call.name.startsWith('set') && dependsOnRows(signalOf(tuple(values)).reach)))
     refuseDataInSetting(context, callee, values);
   const given = combine([callee.signal, signalOf(tuple(values.filter((value) => value !== NONE)))]);
@@ -238,6 +241,7 @@ function pickedFrom(owner: Opaque, key: Value): Value {
     ...opaque(signal ?? (isMasked ? combine([picked], { gaps: DATA_GAPS }) : picked)),
     holds: owner.holds,
     mayBeNone: owner.mayBeNone,
+    isOfPandas: owner.isOfPandas,
   };
 }
 

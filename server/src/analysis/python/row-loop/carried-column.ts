@@ -58,22 +58,14 @@ export class CarriedColumn implements Carried {
     this.carry.seed = seedOf(start);
   }
 
-  /** Whether this is the column that a table has under a name: its own, or one of which it is a direct view. */
+  /** A view is another column, since pandas 3 does not show it what is written. */
   is(table: Table, name: ColumnName): boolean {
     const isSameName =
       isCalled({ name, signal: CONSTANT }, this.name) || isCalled({ name: this.name, signal: CONSTANT }, name);
-    if (table.cell === this.table.cell)
-      return isSameName || table.cell.value.form !== 'frame' || (!isExactName(name) && !isExactName(this.name));
-    const isView =
-      table.cell.value.timeline === this.table.cell.value.timeline &&
-      [
-        [table, this.table],
-        [this.table, table],
-      ].some(
-        ([view, base]) =>
-          view && this.loop.context.store.linksOf('view', view.cell).some((link) => link.base === base?.cell),
-      );
-    return isView && isSameName;
+    return (
+      table.cell === this.table.cell &&
+      (isSameName || table.cell.value.form !== 'frame' || (!isExactName(name) && !isExactName(this.name)))
+    );
   }
 
   spans({ first, last }: Spread): boolean {
@@ -85,6 +77,7 @@ export class CarriedColumn implements Carried {
   }
 
   write(signal: Signal): void {
+    this.loop.startsFrom(this.carry, signal);
     this.loop.context.store.write(this.exists, TRUE);
     const earlier = signalOf(this.current.value);
     const whole = this.table.cell.value.isTwoDimensional ? combine([signal, earlier]) : signal;

@@ -1,11 +1,11 @@
 // A list or dict that a loop over rows adds to, which makes it a column.
-import { thinnedGaps } from '../../domain/gaps';
+import { thinnedGaps, withEdge } from '../../domain/gaps';
 import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, NONE, numberOf } from '../../domain/plain';
-import { NO_REACH, OWN_ROW, union, withRisks, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, OWN_ROW, union, withRisks, type Reach } from '../../domain/reach';
 import { isExactName, mapSignals, type Column, type Rows } from '../../domain/rows';
-import { combine, gapless, Signal } from '../../domain/signal';
+import { combine, gapless, mayBeBlank, Signal } from '../../domain/signal';
 import { pickedSpacing } from '../../domain/spacing';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -31,6 +31,7 @@ import { columnName } from '../../operations/tables/columns';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { refuse, unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import { taintSignal } from '../../operations/values/either';
+import { WITH_PADDING } from '../../operations/windows/edges';
 import { trimmed } from '../../operations/windows/trimming';
 import { overAllRows, overRows } from '../../operations/windows/windows';
 import { hasChanged, stateOf } from '../builtins/iterators';
@@ -101,6 +102,10 @@ export class CarriedList implements Carried {
 
   get dropsItems(): boolean {
     return this.kept !== undefined;
+  }
+
+  get addsOne(): boolean {
+    return this.added.value === ONE_ITEM;
   }
 
   add(value: Value, key?: Value): void {
@@ -218,7 +223,8 @@ export class CarriedList implements Carried {
         return member && method(name, undefined, (call) => call.bind('x', member));
       },
       length: () => this.length(),
-      item: (key) => this.itemAt(key) ?? opaque(combine([this.latest(this.size()), signalOf(tuple([key]))])),
+      item: (key, site) =>
+        this.itemAt(key, site) ?? opaque(combine([this.latest(this.size()), signalOf(tuple([key]))])),
       setItem: (key, value) => {
         if (numberOf(key) === -1 && this.added.value === ONE_ITEM && !this.loop.atEdge)
           return this.context.store.write(this.newest, this.asRecord(value));
@@ -245,9 +251,11 @@ export class CarriedList implements Carried {
       timeline: loop.timeline,
       columns: fields ?? [{ name: {}, signal: signal.restated({ heldAs: heldOnEachRow(newest) }) }],
     };
+    // The constants that it began with may be far from the rest.
+    const isMadeUp = this.initialLength > 0 && !dependsOnRows(this.start.reach) && !mayBeBlank(this.start);
     const rows = mapSignals(all, (own) =>
       loop
-        .withEdgeGaps(taintSignal(own, loop.edge()))
+        .withEdgeGaps(taintSignal(own, union(loop.edge(), isMadeUp ? WITH_PADDING : NO_REACH)))
         .restated({ meaning: own.meaning?.kind === 'uniform' ? undefined : own.meaning }),
     );
     const count = numberOf(this.added.value);
@@ -358,8 +366,10 @@ export class CarriedList implements Carried {
       if (skipped && rows > 0) loop.reliesOn(overRows(context, loop.timeline, gapless(skipped), -rows, 0, step).reach);
     };
     if (size < Infinity && (loop.atEdge !== 'front' || loop.filled === this)) {
+      const full = constant(size);
+      if (!this.isSureToHold(1)) loop.firstValues.set(full, { value: NO_ITEM });
       needs(loop.bounds.front + size - added);
-      return constant(size);
+      return full;
     }
     const offset = this.initialLength - loop.bounds.front + added;
     const onGuard = (end: 'front' | 'back', rows: number): void => {
@@ -370,7 +380,7 @@ export class CarriedList implements Carried {
     return { ...loop.position, offset, onGuard };
   }
 
-  private itemAt(key: Value): Value | undefined {
+  private itemAt(key: Value, site: Site): Value | undefined {
     if (key.kind === 'slice') {
       const from = key.start && this.fromEnd(key.start);
       const isBounded = key.stop === undefined || this.fromEnd(key.stop) !== undefined;
@@ -378,10 +388,18 @@ export class CarriedList implements Carried {
       return from !== undefined && from < 0 && isBounded && isForward ? opaque(this.latest(-from)) : undefined;
     }
     const [added, fromEnd] = [numberOf(this.added.value), this.fromEnd(key)];
+    if (this.list.kind === 'list' && fromEnd === undefined && !this.isSureToHold((numberOf(key) ?? 0) + 1))
+      this.loop.raisesAtEdge(site, this.latest(this.size()).reach, 'IndexError');
     if (added === undefined || fromEnd === undefined || fromEnd >= 0) return undefined;
-    return added > 0 && fromEnd === -1
-      ? this.newest.value
-      : this.loop.fromEarlierRow(opaque(this.carry.read(-fromEnd - added)));
+    if (added > 0 && fromEnd === -1) return this.newest.value;
+    const earlier = this.carry.read(-fromEnd - added);
+    if (!this.isSureToHold(-fromEnd)) this.loop.raisesAtEdge(site, earlier.reach, 'IndexError');
+    return this.loop.fromEarlierRow(opaque(earlier));
+  }
+
+  private isSureToHold(items: number): boolean {
+    const { loop, initialLength, added } = this;
+    return loop.isClear('front', loop.bounds.front + items - initialLength - (numberOf(added.value) ?? 0));
   }
 
   /** A position counted from just past the newest item, where that is the same on every row. */
@@ -409,7 +427,8 @@ export class CarriedList implements Carried {
       count === Infinity
         ? Signal.of({ reach: overAllRows(context, loop.timeline, earlier, [side], step, obstacle), gaps: earlier.gaps })
         : overRows(context, loop.timeline, earlier, -Math.max(0, older), 0, step);
-    return combine([past, signalOf(this.newest.value ?? constant(0)), signalOf(this.added.value)]);
+    const items = combine([past, signalOf(this.newest.value ?? constant(0)), signalOf(this.added.value)]);
+    return this.isSureToHold(1) ? items : items.restated({ gaps: withEdge(items.gaps, 'some runs') });
   }
 }
 

@@ -1,8 +1,9 @@
 import { mayLackRows } from '../../domain/counts';
 import { unknown } from '../../domain/obstacles';
+import { isNone, NONE } from '../../domain/plain';
 import { OWN_ROW, union } from '../../domain/reach';
 import { isExactName, mapSignals, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, CONSTANT, gapless, Signal } from '../../domain/signal';
+import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -80,6 +81,10 @@ export class CarriedVariable implements Carried {
         dimensions,
         holds: held.length > 0 ? held : undefined,
       };
+      loop.firstValues.set(value.signal, {
+        value: own === undefined || own.kind === 'rows' ? NONE : own,
+        lasts: carry.isCopy,
+      });
       return [...aliases].reduce<Value>((view, alias) => viewOf(loop.context, alias, view), loop.fromEarlierRow(value));
     });
     const content = this.holding(values);
@@ -101,7 +106,11 @@ export class CarriedVariable implements Carried {
       const options = carry.isMemory ? [part, this.shape ? itemsIn(this.shape)[at] : this.before] : [part];
       if (!carry.mayBeNone && options.some((one) => one && one.kind !== 'rows' && mayBeNone(one)))
         this.loop.learn(() => (carry.mayBeNone = true));
-      return [carry, part && part.kind !== 'rows' ? this.handedOn(part) : signalOfContent(part)];
+      const signal = part && part.kind !== 'rows' ? this.handedOn(part) : signalOfContent(part);
+      const copied = part?.kind === 'opaque' ? this.loop.firstValues.get(part.signal) : undefined;
+      carry.isCopy ||= isNone(copied?.value);
+      if (!mayBeBlank(this.start)) this.loop.startsFrom(carry, signal);
+      return [carry, signal];
     });
   }
 

@@ -33,6 +33,8 @@ export class Carry {
   edge: Reach | undefined;
   mayBeBlank = false;
   mayBeNone = false;
+  /** It takes the old value of a variable that starts as None, so it is None on the second row too. */
+  isCopy = false;
   /** It is a list that some rows add nothing to. */
   isUnsteady = false;
   /** It keeps old values in a way that is not followed one by one. */

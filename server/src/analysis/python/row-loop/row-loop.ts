@@ -5,12 +5,13 @@ import { unboundedHistory, unknown } from '../../domain/obstacles';
 import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, union, withoutObstacles, type Reach } from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
 import type { ColumnName } from '../../domain/rows';
-import { combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
+import { combine, CONSTANT, gapless, mayBeBlank, type Signal } from '../../domain/signal';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
+import type { Failure } from '../../machine/raising';
 import type { Loop, Spread } from '../../machine/running';
 import type { Cell, Changes } from '../../machine/store';
 import {
@@ -43,16 +44,13 @@ import { CarriedList } from './carried-list';
 import { CarriedVariable, changedTable, signalOfContent } from './carried-variable';
 import { Carry, doubtTotals, solveCarries } from './carry';
 import { loopPosition } from './counting';
+import { noteEdgeError, RAISES_AT_EDGE } from './edge-errors';
 import { numberIn, SettledVariable, settling } from './settled-variable';
 
 /** Each pass solves at least one carried value, or finds out something new. */
 const MAX_PASSES = 200;
 
-const RAISES_AT_EDGE = {
-  reason: 'This loop can stop with an error on a row at the edge of what a run reads.',
-  advice: 'Leave that row blank, and let the run go on.',
-};
-
+type End = 'front' | 'back';
 type Body = (item: Value) => Outcome;
 
 export class RowLoop implements Loop {
@@ -66,6 +64,8 @@ export class RowLoop implements Loop {
   filled: CarriedList | undefined;
   /** What the rows at the ends of a group may depend on. Unlike those at the edges of a run, they are written. */
   inGroup = NO_REACH;
+  /** What a carried variable, or the length of a list, is on the first row, by what it is on any other. */
+  readonly firstValues = new WeakMap<Signal | Value, { value: Value; lasts?: boolean }>();
 
   private carried: Carried[] = [];
   /** What must be read for the gains that the loop works out to have come to rest. */
@@ -77,10 +77,13 @@ export class RowLoop implements Loop {
   private readonly setAtEdge = new Set<Cell<unknown>>();
   /** The rows at each end where the body may take another branch. */
   private guarded = { front: 0, back: 0 };
+  /** Those of them that a test has told apart so far, and may have skipped. */
+  private cleared = { front: 0, back: 0 };
+  private isLastPass = false;
   private reliedOn = NO_REACH;
   /** The carried values that the body has taken not to be None. */
   private tested = NO_REACH;
-  private readonly guardedEnds = new Set<'front' | 'back'>();
+  private readonly guardedEnds = new Set<End>();
   /** How a row at an edge may end the loop. */
   private readonly endings = new Set<'breaks at front' | 'breaks at back' | 'returns'>();
   readonly born: number;
@@ -115,6 +118,7 @@ export class RowLoop implements Loop {
     for (let passes = 0; !context.unshown(() => this.solve(body)) || this.settle(body); passes++) {
       if (passes > MAX_PASSES) throw new LimitReached('The state that this loop carries is too tangled to follow.');
     }
+    this.isLastPass = true;
     return this.commit(body);
   }
 
@@ -122,13 +126,15 @@ export class RowLoop implements Loop {
     return this.guardedEnds.size > 0;
   }
 
-  guard(end: 'front' | 'back', rows: number): void {
+  guard(end: End, rows: number): void {
     if (rows > this.bounds[end]) this.guardedEnds.add(end);
     this.guarded[end] = Math.max(this.guarded[end], rows);
+    this.cleared[end] = Math.max(this.cleared[end], rows);
   }
 
   reliesOn(reach: Reach): void {
     this.guardedEnds.add('front');
+    this.cleared.front = Infinity;
     this.tested = union(this.tested, reach);
     // A total is not None once the row above has run, however far back its value reaches.
     this.reliedOn = union(
@@ -137,11 +143,60 @@ export class RowLoop implements Loop {
     );
   }
 
-  looksUp(site: Site, ahead: number): void {
-    const wrapped = -ahead - this.guarded.front;
-    if (wrapped > 1) raisesOnFewer(this.context, site.span, this.timeline, wrapped, 'The lookup', 'IndexError');
+  isClear(end: End, rows: number, timeline = this.timeline): boolean {
+    return this.beyond(end, rows, timeline) <= this.cleared[end];
+  }
+
+  mayBeEmpty(timeline: Timeline, { first, last }: Spread): boolean {
+    // Python counts a start that falls before the first row from the other end.
+    const wraps = this.beyond('front', -first, timeline) > this.guarded.front;
+    return (
+      (wraps && this.cleared.front < Infinity) ||
+      !this.isClear('front', -last, timeline) ||
+      !this.isClear('back', first, timeline)
+    );
+  }
+
+  limiting<T>(action: () => T): T {
+    const cleared = { ...this.cleared };
+    const result = action();
+    this.cleared = cleared;
+    return result;
+  }
+
+  firstValueOf(value: Value): Value | undefined {
+    if (value.kind !== 'opaque') return this.firstValues.get(value)?.value;
+    const { value: first, lasts } = this.firstValues.get(value.signal) ?? {};
+    const isClear = lasts
+      ? this.guarded.front > this.bounds.front + 1 || this.tested.history.span >= value.signal.reach.history.span
+      : this.isClear('front', this.bounds.front + 1);
+    return isClear ? undefined : first;
+  }
+
+  looksUp(site: Site, timeline: Timeline, ahead: number): void {
+    const { context, guarded } = this;
+    const [above, below] = [this.beyond('front', -ahead, timeline), this.beyond('back', ahead, timeline)];
+    const needed = Math.max(above - guarded.front, this.atEdge === 'front' && below > guarded.back ? below + 1 : 0);
+    if (needed > 1) raisesOnFewer(context, site.span, this.timeline, needed, 'The lookup', 'IndexError');
+    if (below <= guarded.back) return;
+    if (this.isLastPass) noteEdgeError(context, site, NO_REACH, 'IndexError');
     // Past the last row it raises, so a handler is a guard.
-    if (ahead > 0 && this.context.raising.isWatched) this.guard('back', ahead);
+    if (context.raising.isWatched) this.guard('back', below);
+  }
+
+  raisesAtEdge(site: Site, reach: Reach, error: Failure['error']): void {
+    if (this.isLastPass) noteEdgeError(this.context, site, reach, error);
+    if (this.context.raising.isWatched) this.limiting(() => this.reliesOn(reach));
+  }
+
+  raises(site: Site, { history, future }: Reach): void {
+    const seesEdge = (history.span > 0 && !this.isClear('front', 1)) || (future.span > 0 && !this.isClear('back', 1));
+    if (this.isLastPass && (seesEdge || history.obstacles.length > 0)) noteEdgeError(this.context, site, NO_REACH);
+  }
+
+  /** So many rows of a table, less those that it has beyond the loop's own. */
+  private beyond(end: End, rows: number, { edges }: Timeline): number {
+    return rows + edges[end] - this.timeline.edges[end];
   }
 
   /** What must be read for a row to be clear of the edges, where the body may do something else. */
@@ -165,6 +220,12 @@ export class RowLoop implements Loop {
   learn(change: () => unknown): void {
     change();
     this.hasLearnt = true;
+  }
+
+  /** A blank that a row at the front leaves is handed on like any other. */
+  startsFrom(carry: Carry, signal: Signal): void {
+    if (this.atEdge === 'front' && dependsOnRows(signal.reach) && mayBeBlank(signal) && !carry.mayBeBlank)
+      this.learn(() => (carry.mayBeBlank = true));
   }
 
   /** The rows that add to a list. Two lists have the same if each way through the body counted their items alike. */
@@ -234,6 +295,7 @@ export class RowLoop implements Loop {
     const { store, raising } = this.context;
     const { raised } = raising;
     this.guarded = { ...this.bounds };
+    this.cleared = { ...this.bounds };
     this.handedOn = [];
     this.reliedOn = this.settled;
     this.tested = NO_REACH;
@@ -300,7 +362,11 @@ export class RowLoop implements Loop {
     ];
     const next = (now: ReadonlyMap<Cell<unknown>, number>): Map<Cell<unknown>, number> => {
       this.carried = holding(now);
-      return this.pass(body, () => numbersIn(now.keys())).result;
+      // Until they rest, a row may do nothing that a later one would not.
+      const { result, strays, raised } = this.pass(body, ({ breaks, returned }) =>
+        numbersIn(!breaks && !returned && [...this.lists.values()].every(({ addsOne }) => addsOne) ? now.keys() : []),
+      );
+      return strays.size + raised === 0 ? result : new Map();
     };
     const found = context.unshown(() => settling(start, next, context.tolerance));
     this.carried = found ? holding(found.rest) : carried;
@@ -317,7 +383,7 @@ export class RowLoop implements Loop {
   }
 
   /** Runs the body for a row at an edge, and returns what that leaves. `usual` is how often any other row may raise. */
-  private tryEdge(body: Body, end: 'front' | 'back', filled: CarriedList | undefined, usual: number): Signal[] {
+  private tryEdge(body: Body, end: End, filled: CarriedList | undefined, usual: number): Signal[] {
     [this.atEdge, this.filled] = [end, filled];
     const { result, strays, raised } = this.pass(body, ({ breaks, returned }) => {
       if (breaks) this.endings.add(`breaks at ${end}`);
@@ -337,7 +403,7 @@ export class RowLoop implements Loop {
   }
 
   /** What only the rows at an edge write, every later row sees. */
-  private keepFromEdge(cell: Cell<unknown>, content: Content, end: 'front' | 'back'): void {
+  private keepFromEdge(cell: Cell<unknown>, content: Content, end: End): void {
     const { context, site, timeline } = this;
     this.setAtEdge.add(cell);
     const signal = signalOfContent(content);

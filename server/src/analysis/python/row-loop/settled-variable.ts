@@ -62,9 +62,11 @@ export function settling(
     const before = now;
     now = next(before);
     if (now.size < before.size) return settling(new Map([...start].filter(([cell]) => now.has(cell))), next, tolerance);
-    if (isNear(before, now, AT_REST * tolerance))
-      return { rest: now, rows: steps.findLastIndex((step) => !isNear(step, now, tolerance)) + 1 };
     const distance = [...now].reduce((sum, [cell, value]) => sum + Math.abs(value - (before.get(cell) ?? 0)), 0);
+    // What is left to go is the sum of ever smaller steps, which takes two of them to tell.
+    const slowing = moved === Infinity ? 0 : Math.max(0, 1 - distance / moved);
+    if (distance === 0 || (slowing > 0 && isNear(before, now, AT_REST * tolerance * Math.min(1, 100 * slowing))))
+      return { rest: now, rows: steps.findLastIndex((step) => !isNear(step, now, tolerance)) + 1 };
     // A count or a cycle shows itself at once.
     if (distance >= moved && steps.length > 3) return undefined;
     moved = distance;
