@@ -19,8 +19,8 @@ export interface Constant {
   readonly value: number | string | boolean | null;
   /** Absent where it is not known whether a whole number is an `int`. */
   readonly type?: 'int' | 'float' | undefined;
-  /** It is a member of an enum such as `class Rule(str, Enum)`, whose text differs between versions of Python. */
-  readonly isMember?: boolean;
+  /** The text of the object that it stands for. False for a member of an enum: versions of Python differ on that. */
+  readonly text?: string | false;
 }
 
 export function constant(value: Constant['value']): Constant {

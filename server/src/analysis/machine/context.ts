@@ -78,6 +78,8 @@ export class Context {
 
   /** Code that is not understood has been given data, which it may keep for any later call. */
   hasLeaked = false;
+  /** The data has decided a level of logging, which any logger may inherit. */
+  isLogLevelOfData = false;
   usesInputsAsNumbers = false;
   usesInputsAsTables = false;
 

@@ -239,7 +239,8 @@ export const durations: Family = {
     ),
     'datetime: time': fresh('hour minute second', (call) => {
       const parts = ['hour', 'minute', 'second'].map((name) => call.number(name) ?? 0);
-      return constant(asTimeOfDay(parts.reduce((sum, part) => 60 * sum + part, 0) * SECOND));
+      const text = parts.map((part) => String(part).padStart(2, '0')).join(':');
+      return { ...constant(asTimeOfDay(parts.reduce((sum, part) => 60 * sum + part, 0) * SECOND)), text };
     }),
     'pandas.Timestamp: now today utcnow': fresh('~tz', now),
     'datetime: datetime.now datetime.today datetime.utcnow date.today': fresh('~tz', now),

@@ -16,6 +16,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
+import { IN_PLACE } from '../evaluate/unknown-code';
 import { append, blur, entryOf, noteLookUp, positionOf, setEntry, sortedItems, update } from './collections';
 import { onSets, setOf } from './sets';
 
@@ -26,6 +27,10 @@ type DictMethod = (call: Call, dict: Dict) => Value | undefined;
 const READING = words(
   'count index get_loc tolist drop isin isdisjoint union intersection difference issubset issuperset',
 );
+
+export function isListMethod(name: string): boolean {
+  return LIST_METHODS.has(name) || READING.has(name) || IN_PLACE.has(name);
+}
 
 export function callListMethod(call: Call, list: List): Value {
   // An index cannot be edited: its `append` and `insert` make another.

@@ -9,7 +9,7 @@ import { signalOf } from '../../machine/dependence';
 import { opaque, type Instance, type Value } from '../../machine/values';
 import { forkValues, truthOf, undecided } from '../control/branches';
 import { getAttribute, setAttribute } from '../evaluate/attributes';
-import { ANY_MEMBER, dataMembersOf, lineageOf } from '../evaluate/classes';
+import { ANY_MEMBER, dataMembersOf, inherited, lineageOf } from '../evaluate/classes';
 import { isDiscarded } from '../evaluate/unknown-code';
 import { loadModule } from '../modules/loading';
 import { rootOf } from '../modules/modelled';
@@ -19,10 +19,13 @@ import { answerAbout, hasUsualMember, typeTests } from './types';
 function hasMember(owner: Instance, name: string): Value {
   const holders = [owner, ...lineageOf(owner.of)].filter(({ members }) => members.own(name));
   const doubts = holders.flatMap(({ members }) => members.doubtOf(name) ?? []);
-  if (holders.length > doubts.length) return TRUE;
+  const member = inherited(lineageOf(owner.of), name);
+  // A property that raises counts as missing.
+  const isProperty = member?.kind === 'function' && member.binding?.endsWith('property');
+  if (holders.length > doubts.length && !isProperty) return TRUE;
   // A base that is not the script's own gives it members too, and every object has special ones.
   const isOpen = name.startsWith('__') || (owner.of.style !== 'plain' && /^(?:_|count$|index$)/.test(name));
-  const added = owner.members.own(ANY_MEMBER);
+  const added = owner.members.own(ANY_MEMBER) ?? inherited(lineageOf(owner.of), ANY_MEMBER);
   if (holders.length === 0 && !isOpen && !added) return FALSE;
   return opaque(gapless(unionOf([...doubts, signalOf(added ?? NONE).reach])));
 }
@@ -59,7 +62,7 @@ export const introspection: Readonly<Record<string, Model<FunctionModel>>> = {
   'builtins: getattr': fresh('object name value', (call) => {
     const { context, site } = call;
     const [owner, name, fallback] = [call.given('object') ?? NONE, call.text('name') ?? '', call.given('value')];
-    const read = (): Value => getAttribute(context, site, owner, name);
+    const read = (): Value => getAttribute(context, { span: site.span }, owner, name);
     if (fallback === undefined) return read();
     const isThere = context.interpreter.call({ kind: 'library', path: 'builtins.hasattr' }, [owner, constant(name)], {
       span: site.span,

@@ -4,9 +4,10 @@ import { constant, NONE, textOf } from '../../domain/plain';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 
-import { signalOf } from '../../machine/dependence';
+import { partsOf, signalOf } from '../../machine/dependence';
 import { LibraryChanged } from '../../machine/limits';
 import { entriesOf, isImmutable, itemsOf, method, newBuffer, tuple, type Value } from '../../machine/values';
+import { viewOf } from '../../operations/tables/sharing';
 import { isFlat } from '../control/joining';
 import { knownItems } from '../control/loops';
 import { instanceOf, membersAsDict } from '../evaluate/classes';
@@ -39,7 +40,11 @@ function copied(call: Call, value: Value, made?: Map<Value, Value>): Value {
       ? { ...value, cell: context.list(items.map(inner)).cell }
       : sequenceLike(context, value, items.map(inner));
   if (pairs) return context.dict(pairs.map(([key, item]) => [key, inner(item)]));
-  if (value.kind === 'table') return context.table(value.cell.value);
+  if (value.kind === 'table') {
+    const rows = value.cell.value;
+    // A shallow copy of a list holds the very same records.
+    return !made && rows.isList && rows.isTwoDimensional ? viewOf(context, value, rows) : context.table(rows);
+  }
   if (value.kind === 'list' || value.kind === 'dict')
     return { ...value, cell: context.store.cell(inner(value.cell.value)) };
   if (value.kind !== 'instance' || value.of.style === 'enum') return value;
@@ -136,6 +141,9 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     const original = call.required('obj');
     if (original.kind !== 'instance') return call.unreadable('object');
     const values = original.of.fields.map(({ name }) => [name, original.members.own(name) ?? NONE] as const);
+    const inner = [...partsOf(...values.map(([, value]) => value))];
+    if (call.name === 'asdict' && inner.some((part) => part.kind === 'instance' && part.of.fields.length > 0))
+      call.refuse('windowlint cannot follow asdict() of one dataclass inside another.');
     return call.name === 'asdict'
       ? context.dict(values.map(([name, value]) => [constant(name), copied(call, value, new Map())]))
       : context.interpreter.call(original.of, [], { span: site.span }, new Map([...values, ...call.rest().keywords]));
@@ -164,7 +172,7 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
   'collections: namedtuple': fresh('typename field_names * defaults', (call) => {
     const fields = call.required('field_names');
     const names =
-      textOf(fields)?.match(/\w+/g) ??
+      textOf(fields)?.match(/[^\s,]+/g) ??
       knownList(call, fields).map((field) => textOf(field) ?? call.unreadable('fields'));
     const made = madeClass(call.context, call.text('typename') ?? '', 'record', names);
     const defaults = itemsOf(call.value('defaults')) ?? [];

@@ -3,7 +3,7 @@ import { thinnedGaps } from '../../domain/gaps';
 import { byName } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf, textOf, type Constant } from '../../domain/plain';
-import { Signal } from '../../domain/signal';
+import { hasLooseType, Signal } from '../../domain/signal';
 import { roundHalfToEven } from '../../library/shared/row-functions';
 import { Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -33,17 +33,22 @@ export function joinPieces(context: Context, site: Site, pieces: readonly Piece[
   for (const piece of pieces)
     if (typeof piece !== 'string' && piece.spec !== '') noteFormat(context, site, piece.value, piece.spec);
   const texts = pieces.map((piece) => (typeof piece === 'string' ? piece : format(piece.value, piece.spec)));
-  if (texts.includes(undefined))
+  if (texts.includes(undefined)) {
+    const fields = pieces.filter((piece) => typeof piece !== 'string');
+    // A format for numbers writes 5 and 5.0 alike.
+    const bare = fields.filter(({ spec }) => !/[defgi%]$/i.test(spec));
     return unknownText(
       context,
       site,
-      pieces.flatMap((piece) => (typeof piece === 'string' ? [] : piece.value)),
+      fields.map(({ value }) => value),
+      bare.map(({ value }) => value),
     );
+  }
   context.allow(texts.reduce((length, text) => length + (text?.length ?? 0), 0) >> 2);
   return constant(texts.join(''));
 }
 
-export function unknownText(context: Context, site: Site, values: readonly Value[]): Value {
+export function unknownText(context: Context, site: Site, values: readonly Value[], bare = values): Value {
   writtenOut(context, site, values);
   const hasOwnText = (part: Value): boolean =>
     part.kind === 'instance' &&
@@ -52,7 +57,13 @@ export function unknownText(context: Context, site: Site, values: readonly Value
     (part) => part.kind === 'table' || part.kind === 'class' || hasOwnText(part),
   );
   const reason = 'A table or an object is written out as text here, which windowlint cannot follow.';
-  const source = isOpen ? unknownResult(context, unknown(site.span, reason), values) : tuple(values);
+  const loose = unknown(
+    site.span,
+    'This value is written as 5 in some runs and as 5.0 in others.',
+    'Fix the type first, with `astype(float)`.',
+  );
+  const obstacle = isOpen ? unknown(site.span, reason) : bare.map(signalOf).some(hasLooseType) ? loose : undefined;
+  const source = obstacle ? unknownResult(context, obstacle, values) : tuple(values);
   // `float()` turns the text of a NaN back into one.
   const { reach, gaps } = signalOf(source);
   return { ...opaque(Signal.of({ reach, gaps: thinnedGaps(gaps) })), dimensions: 0 };
@@ -72,7 +83,8 @@ function format(value: Value, spec: string): string | undefined {
   const known = value.kind === 'opaque' && typeof value.column === 'object' ? value.column.known : undefined;
   if (known !== undefined && spec === '') return String(known);
   if (isPath(value) && spec === '') return textOfPath(value);
-  if (value.kind !== 'constant' || value.isMember || type === undefined) return undefined;
+  if (value.kind !== 'constant' || type === undefined) return undefined;
+  if (value.text !== undefined) return value.text && spec === '' ? value.text : undefined;
   if (typeof value.value !== 'number') return spec === '' || spec === 's' ? spell(value) : undefined;
   const number = value.value;
   const text = spelledAs(value, number, type, digits === undefined ? undefined : Number(digits));

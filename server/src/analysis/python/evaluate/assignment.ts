@@ -197,9 +197,6 @@ export function remove(context: Context, scope: Scope, target: ExpressionNode): 
   } else if (target.nodeType === ParseNodeType.Index) {
     const site = subscriptSite(context, target);
     const [owner, key] = [evaluate(context, scope, target.d.leftExpr), evaluateKey(context, scope, target)];
-    const isKnown = owner.kind !== 'list' || key.kind === 'constant';
-    callValue(context, site, getAttribute(context, site, owner, isKnown ? 'pop' : 'delete'), [
-      isKnown ? key : constant(0),
-    ]);
+    callValue(context, site, getAttribute(context, site, owner, 'pop'), [key]);
   }
 }

@@ -12,20 +12,21 @@ import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
-import { entries, method, opaque, settled, type UserFunction, type Value } from '../../machine/values';
+import { entries, method, opaque, settled, type Opaque, type UserFunction, type Value } from '../../machine/values';
 import { writeAttribute } from '../../operations/tables/editing';
 import { replaceRows } from '../../operations/tables/sharing';
 import { needsCarried, noteUseOfLabel } from '../../operations/trouble/failures';
 import { refuse, unknownCopy } from '../../operations/trouble/unknown';
 import { asNumber, dtypeOf } from '../../operations/values/conversions';
-import { callDictMethod, callListMethod } from '../builtins/collection-methods';
+import { callDictMethod, callListMethod, isListMethod } from '../builtins/collection-methods';
 import { callTextMethod } from '../builtins/strings';
 import { hasUsualMember, isKnownType, typeOf } from '../builtins/types';
 import { forEachChoice, overOptions } from '../control/branches';
 import { dependingOn } from '../control/joining';
 import { fileMember } from '../files/paths';
 import { memberOfModule } from '../modules/imports';
-import { memberOf, membersAsDict, setMember } from './classes';
+import { inherited, lineageOf, memberOf, membersAsDict, setMember } from './classes';
+import { refuseLogLevel } from './log-levels';
 import { memberOfOpaque, writeOpaque } from './opaques';
 import { ofUnknownRows, orUnknownPart, reportOf, spoil, storeOutside } from './unknown-code';
 
@@ -43,14 +44,21 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
     return overOptions(context, site, owner, (option) => getAttribute(context, site, settled(option), name));
   if ((isNone(owner) || textOf(owner) !== undefined) && hasUsualMember(owner, name) === false)
     context.raising.fail(site);
+  if (name === 'register' && owner.kind === 'class' && !inherited(lineageOf(owner), name))
+    throw new LimitReached('The script changes which classes count as a kind of another, which is not followed.');
   const type = name === '__class__' ? typeOf(owner) : undefined;
   if (type) return type;
   if (name === '__name__' && owner.kind === 'library' && isKnownType(owner.path))
     return constant(owner.path.replace(/.*\./, ''));
   return orUnknownPart(context, site, [owner], () => {
+    refuseLogLevel(context, site, owner, name);
     switch (owner.kind) {
       case 'table':
         if (TEXT_METHODS.has(name)) return getAttribute(context, site, asNumber({ context }, owner), name);
+        if (name === 'copy' && owner.cell.value.isList)
+          return method(name, owner, () =>
+            context.interpreter.call({ kind: 'library', path: 'copy.copy' }, [owner], { span: site.span }),
+          );
         context.usesInputsAsTables ||= !owner.cell.value.timeline.isUnsure;
         if (DISPLAYS.has(name) && !owner.cell.value.columns.some((column) => isCalled(column, name)))
           return reportOf(context, unknown(site.span, `windowlint cannot follow ${name}.`), [owner]);
@@ -67,9 +75,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         if (owner.iteration || name === 'base') refuse(site, `windowlint cannot follow .${name} here.`);
         noteUseOfLabel(context, site, owner);
         needsCarried(context, site, owner);
-        return (
-          (owner.signal.reach === NO_REACH ? fileMember(undefined, name) : undefined) ?? memberOfOpaque(owner, name)
-        );
+        return owner.signal.reach === NO_REACH ? memberOfSetting(site, owner, name) : memberOfOpaque(owner, name);
       case 'instance':
       case 'class':
         return (
@@ -77,6 +83,8 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
           refuse(site, `The object is not known to have a member called ${name}.`)
         );
       case 'list':
+        // It may stand for an index or a deque, and not all their members are methods.
+        if (site.node === undefined && !isListMethod(name)) refuse(site, `windowlint cannot follow .${name} here.`);
         return method(name, owner, (call) => callListMethod(call, owner));
       case 'dict':
         return method(name, owner, (call) => callDictMethod(call, owner));
@@ -87,6 +95,8 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         return memberOfFunction(context, site, owner, name);
       default: {
         const text = textOf(owner);
+        // Only a member of an enum has a `value`.
+        if (text !== undefined && name === 'value') return constant(text);
         if (text !== undefined) return method(name, owner, (call) => callTextMethod(call, text));
         const number = numberOf(owner);
         if (number !== undefined && name === 'astype')
@@ -99,6 +109,13 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
       }
     }
   });
+}
+
+/** Unless it is called on the spot, what is named like a method may as well be a flag. */
+function memberOfSetting(site: Site, owner: Opaque, name: string): Value {
+  const member = fileMember(undefined, name) ?? memberOfOpaque(owner, name);
+  const mayBeFlag = member.kind === 'native' && site.node === undefined && owner.dimensions === 0;
+  return mayBeFlag ? { kind: 'choice', options: [member, owner], condition: NO_REACH } : member;
 }
 
 function castNumber(call: Call, number: number): Value {

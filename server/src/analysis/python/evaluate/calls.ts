@@ -15,7 +15,7 @@ import { constant, isNone, NONE } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
 import { Call, NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
-import { partsOf, rowsOf, signalOf } from '../../machine/dependence';
+import { partsOf, rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { Scope } from '../../machine/scope';
 import {
   entriesOf,
@@ -27,6 +27,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { TO_INTEGER } from '../../operations/trouble/failures';
+import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { append } from '../builtins/collections';
 import { asIterator, hasChanged, lazily, readThrough, stateOf, taken } from '../builtins/iterators';
@@ -42,6 +43,7 @@ import { instantiate, memberOf } from './classes';
 import { evaluate } from './expressions';
 import { atCap, callOnShare } from './length-shares';
 import { callLibrary, isNumeric } from './libraries';
+import { noteLogLevel } from './log-levels';
 import { callOpaque, givesNumber, writeOpaque } from './opaques';
 import { editedBy, ofUnknownRows, unknownCall, withDoubtsOf } from './unknown-code';
 
@@ -110,11 +112,16 @@ function callOne(
   const call = new Call(context, nameOf(callee) ?? written, site, args.map(fixed), named);
 
   try {
+    noteLogLevel(call);
     const fromEarlierRun = noteFiles(call, callee);
     if (fromEarlierRun) return fromEarlierRun;
     let result = withDoubtsOf(context, given, asValue(context, dispatch(call, callee)));
     call.finish();
     noteResult(call.name, result);
+    // numpy warns of a statistic of too few values.
+    if (context.raising.isStrict && result.kind === 'opaque')
+      for (const { cell } of tablesIn([callee, ...given]))
+        raisesOnFewer(context, site.span, cell.value.timeline, 2, `${call.name}()`, 'maybe');
     if (callee.kind === 'opaque' || callee.kind === 'library')
       for (const target of partsOf(...editedBy(call, callee)))
         if (target.kind === 'opaque') writeOpaque(context, site, target, [result, ...given]);
@@ -251,7 +258,19 @@ function callFunction(
     return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
   };
   const run = (): Value => context.nested(() => context.places.enteredAt(site.span, body));
-  return isGenerator(node) ? lazily(context, site, () => [callee, ...args, ...keywords.values()], run) : run();
+  if (!isGenerator(node)) return run();
+  // When it goes on, it may read an item that it has yielded, and that has been edited since.
+  const reads = [callee, ...args, ...keywords.values()];
+  return lazily(
+    context,
+    site,
+    () => reads,
+    () => {
+      const items = run();
+      reads.push(...(itemsOf(items) ?? []));
+      return items;
+    },
+  );
 }
 
 /** A generator is run to its end at once, and stands for the list of what it yields. */

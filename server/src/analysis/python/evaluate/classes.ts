@@ -18,7 +18,7 @@ import {
   type UserClass,
   type Value,
 } from '../../machine/values';
-import { refuse } from '../../operations/trouble/unknown';
+import { refuse, SETTING } from '../../operations/trouble/unknown';
 import { joinValues } from '../control/joining';
 import { executeBlock } from '../control/statements';
 import { keptResult } from './caches';
@@ -34,6 +34,8 @@ const FOLLOWED = words(`__init__ __post_init__ __call__ __getitem__ __len__ __bo
 /** Bases that add nothing which a member of the script's own could be mistaken for. */
 const PLAIN_BASES =
   /^(?:builtins\.(?:object|\w*(?:Error|Exception|Warning))|abc\.ABC(?:Meta)?|collections\.abc\.Sequence|enum\.\w*Enum|typing\.(?:NamedTuple|Protocol)|sklearn\.base\.\w+|pandas\.api\.indexers\.BaseIndexer)$/;
+
+const MIXINS = /^(?:builtins\.(?:str|int)|enum\.(?:Str|Int)Enum)$/;
 
 export function defineClass(context: Context, scope: Scope, node: ClassNode): Value {
   const bases = node.d.arguments.map(({ d }) => evaluate(context, scope, d.valueExpr));
@@ -74,7 +76,7 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
     const member = members.own(name);
     if (member?.kind === 'function') members.bind(name, { ...member, owner: member.owner ?? defined });
     // A member of `class Rule(str, Enum)` is its value, as far as pandas is concerned.
-    else if (member && style === 'enum' && !inherits(/^(?:builtins\.(?:str|int)|enum\.(?:Str|Int)Enum)$/)) {
+    else if (member && style === 'enum' && !inherits(MIXINS)) {
       const isAlias = (other: Value | undefined): boolean =>
         other?.kind === 'instance' && areEqual(other.members.own('value') ?? NONE, member) === true;
       members.bind(
@@ -82,8 +84,9 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
         members.values().find(isAlias) ?? instanceOf(context, defined, { name: constant(name), value: member }),
       );
     } else if (member?.kind === 'constant' && style === 'enum' && inherits(/^builtins\./))
-      members.bind(name, { ...member, isMember: true });
+      members.bind(name, { ...member, text: false });
   }
+  if (style === 'plain' && inherits(/^(?!abc\.|builtins\.object$)/)) members.bind(ANY_MEMBER, SETTING);
   return inherits(/NamedTuple$/) ? withFields(context, defined) : defined;
 }
 
@@ -96,8 +99,12 @@ function unfollowedPart({ d }: ClassNode, bases: readonly Value[], members: Scop
       : base.kind === 'class' && base.style !== 'enum';
   if (!bases.every(isPlainBase) || d.arguments.some((base, at) => base.d.name && bases[at]?.kind === 'class'))
     return 'a base or a metaclass from elsewhere';
+  const hasPlainMembers = bases.some((base) => base.kind === 'library' && MIXINS.test(base.path));
   return members.names().find((name) => {
     const member = members.own(name);
+    // An enum's members are made here with no call, and one that is a text or a number does not know its class.
+    const isOfMember = member?.kind === 'function' && member.binding !== 'class' && member.binding !== 'static';
+    if (isEnum && isOfMember && (hasPlainMembers || name === '__init__')) return true;
     // Until the body assigns it, such a name means the module's variable and not the function's.
     if (members.parent?.homeOf(name)?.kind === 'function') return true;
     // Python calls a descriptor, or a method under an unknown decorator, with the instance.
@@ -180,9 +187,9 @@ export function memberOf(
 function boundTo(context: Context, site: Site, owner: Instance | UserClass, name: string, member: Value): Value {
   const run = member.kind === 'native' && name === '__init__' && owner.kind === 'instance' ? member.call : undefined;
   if (run) return method(name, owner, (call) => run(call.handedTo(owner)));
-  if (member.kind !== 'function') return member;
+  if (member.kind !== 'function' || member.self) return member;
   if (member.binding === 'class') return { ...member, self: owner.kind === 'class' ? owner : owner.of };
-  if (owner.kind === 'class' || member.binding === 'static' || member.self) return member;
+  if (owner.kind === 'class' || member.binding === 'static') return member;
   if (member.binding === undefined) return { ...member, self: owner };
   const getter = { ...member, self: owner };
   const value = callValue(context, site, getter, []);
@@ -191,7 +198,7 @@ function boundTo(context: Context, site: Site, owner: Instance | UserClass, name
     : keptResult(context, site, getter, value, () => owner.members.bind(name, value));
 }
 
-/** Code that is not followed may have given an object any member. What those hold is kept under this name. */
+/** Unknown code, or a base from elsewhere, may give an object any member. What those hold is kept under this name. */
 export const ANY_MEMBER = '*';
 
 /** The members that such code may replace. */

@@ -45,17 +45,18 @@ export function withFields(context: Context, of: UserClass, areByName = false): 
   return of;
 }
 
-function initialise(call: Call, { fields }: UserClass): Value {
+function initialise(call: Call, of: UserClass): Value {
   const { context, site } = call;
   const { args, keywords } = call.rest();
   const self = args.shift();
   if (self?.kind !== 'instance') return call.unreadable('object');
-  for (const { name, fallback, given } of fields) {
+  for (const { name, fallback, given } of of.fields) {
     const value = (given === 'by position' ? args.shift() : undefined) ?? keywords.get(name);
     const own = (given === 'never' ? undefined : value) ?? fallback?.(site);
     if (own) setMember(context, site, self, name, own);
   }
-  const finish = memberOf(context, site, self, '__post_init__');
+  // Whether it is called is settled when the dataclass is made, so a subclass cannot add one.
+  const finish = inherited(lineageOf(of), '__post_init__') && memberOf(context, site, self, '__post_init__');
   if (finish?.kind === 'function' && finish.node.d.params.length > 1)
     call.refuse('windowlint cannot follow an InitVar.');
   if (finish) callValue(context, site, finish, []);
