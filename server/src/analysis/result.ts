@@ -149,6 +149,8 @@ export interface Obstacle {
   readonly advice: string;
   /** The value may have been left by an earlier run. */
   readonly isOfEarlierRun?: boolean;
+  /** The value is drawn at random. */
+  readonly isDrawn?: boolean;
   /** What it adds to the side, where that can be said. */
   readonly amount?: Amount | undefined;
   /** Those that compute the same kind of thing in a way that offsets can make right. */

@@ -20,7 +20,7 @@ import type { Table, Value } from '../machine/values';
 import { SETTING, unknownResult } from '../operations/trouble/unknown';
 import type { NameUse, Place } from '../result';
 import { GOES_ON, type Outcome } from './control/branches';
-import { isModelled, libraryValue } from './evaluate/libraries';
+import { isForReports, isModelled, isNumeric, libraryValue, mayExport } from './evaluate/libraries';
 
 /** Stream may well have imported these for the script. */
 const USUAL_ALIASES = new Map([
@@ -29,6 +29,9 @@ const USUAL_ALIASES = new Map([
   ['math', 'math'],
 ]);
 const OTHER_BUILTINS = words('object bytes complex filter delattr chr ord hex bin issubclass NotImplemented');
+
+/** The builtins for which numpy, scipy or pylab have a function of their own. */
+const REDEFINED = words('abs all any bool divmod max min pow round sum');
 
 export class RunningScript implements Script {
   readonly scope: Scope;
@@ -99,7 +102,18 @@ export class RunningScript implements Script {
 
 /** The value of a name that a module has not bound. */
 export function unboundName(context: Context, scope: Scope, name: string, span: Place): Value {
-  const path = [...scope.starred.toReversed(), 'builtins'].map((module) => `${module}.${name}`).find(isModelled);
+  const modules = [...scope.starred.toReversed(), 'builtins'];
+  const at = modules.findIndex((module) => isModelled(`${module}.${name}`));
+  const path = at < 0 ? undefined : `${modules[at]}.${name}`;
+  const mayHide = (module: string): boolean =>
+    path !== `builtins.${name}`
+      ? mayExport(module, name)
+      : REDEFINED.has(name) && (isNumeric(module) || isForReports(module));
+  const later = modules.slice(0, Math.max(0, at)).find(mayHide);
+  if (later !== undefined) {
+    const reason = `The import of all names from ${later} may replace ${name}.`;
+    return unknownResult(context, { ...unknown(span, reason, 'Import the names that you need.'), isSetting: true }, []);
+  }
   const isBuiltin = OTHER_BUILTINS.has(name) || /(?:Error|Exception|Warning|Exit)$/.test(name);
   if (path !== undefined || isBuiltin) return libraryValue(context, path ?? `builtins.${name}`);
   if (name === 'globals') throw new LimitReached('The script hands globals on, and so may set any variable.');

@@ -237,8 +237,9 @@ export const BUILTINS = byName<Model<FunctionModel>>({
       return { ...setOf(call.context, call.site, items), standsFor: call.name === 'set' ? undefined : 'frozenset' };
     if (items) return call.name === 'tuple' ? tuple(items) : call.context.list(items);
     if (isSet(given)) return anyItem(call.context, call.site, given);
-    // A copy of a list holds the very same records.
-    if (rows?.isList && rows.isTwoDimensional && !call.name.endsWith('set')) return viewOf(call.context, given, rows);
+    // It holds the very same records, or views of an array's rows.
+    if (rows?.isTwoDimensional && !call.name.endsWith('set'))
+      return viewOf(call.context, given, { ...rows, isList: true });
     if (rows && !call.name.endsWith('set')) return { ...single(rows, 'array', wholeSignal(rows)), isList: true };
     if (given.kind === 'native' && given.walk && !call.name.endsWith('set')) return { ...given, iteration: undefined };
     return tablesIn([given]).length > 0

@@ -24,7 +24,7 @@ const TYPES = byName<string>({
   'pandas: Index': 'index',
   'pandas: DatetimeIndex': 'times',
   'pandas: MultiIndex RangeIndex PeriodIndex TimedeltaIndex CategoricalIndex IntervalIndex': 'other-index',
-  'numpy: ndarray': 'array',
+  'numpy: ndarray': 'ndarray',
   'numpy: generic number integer floating int32 int64 float32 float64 bool_ timedelta64 datetime64': 'numpy-number',
   'builtins: list': 'list',
   'builtins: tuple': 'tuple',
@@ -72,7 +72,7 @@ const MEMBERS = byName<string>({
   'iloc loc rolling resample': 'frame series',
   values: 'frame series index dict',
   'keys items': 'frame series dict',
-  to_numpy: 'frame series index',
+  to_numpy: 'frame series index pandas-timedelta',
   'shape ndim size astype __array__': 'frame series index array numpy-number',
   'dtype tolist': 'series index array numpy-number',
   name: 'series index offset',
@@ -97,7 +97,9 @@ function kindsOf(value: Value): Kinds | undefined {
     case 'table': {
       const { form, labels, isList, timeline } = value.cell.value;
       if (timeline.isUnsure && !isUnfilled(timeline)) return undefined;
-      if (form !== 'index') return isList ? kinds('sequence', 'list tuple') : kinds(form);
+      // The `values` of a nullable or categorical column are an array of pandas' own.
+      if (form !== 'index')
+        return isList ? kinds('sequence', 'list tuple') : kinds(form, form === 'array' ? 'ndarray' : '');
       const isOfTimes = isOwnStamp(signalOf(value).meaning) && labels === 'time';
       // Bins may be held as periods.
       return isOfTimes ? kinds('index times', timeline.bins ? 'other-index' : '') : kinds('index', 'times other-index');
@@ -123,7 +125,7 @@ function kindsOf(value: Value): Kinds | undefined {
       // A model may have made a list or a tuple of what is an index or an array.
       return value.maxLength === undefined && !value.standsFor ? kinds('list', 'index other-index') : undefined;
     case 'tuple':
-      return value.standsFor ? undefined : kinds('tuple', 'array');
+      return value.standsFor ? undefined : kinds('tuple', 'array ndarray');
     case 'dict':
     case 'slice':
     case 'offset':

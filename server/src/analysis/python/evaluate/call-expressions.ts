@@ -109,15 +109,18 @@ function callOnScope(context: Context, scope: Scope, name: string, { d }: CallNo
 }
 
 function variablesOf(context: Context, scope: Scope): Native {
+  // `dir()` and a function's `locals()` give the variables as they are now.
+  const held = new Map(scope.names().map((name) => [name, scope.own(name)]));
   // Stream may supply variables of its own, so a name that the script has not assigned may be there all the same.
   const has = (name: string): Value => {
     const doubt = scope.doubtOf(name);
     const isInput = scope.kind === 'module' && scope.globals?.isInput(name) === true;
-    return (scope.own(name) && !doubt) || isInput ? TRUE : opaque(gapless(doubt ?? NO_REACH));
+    return (held.has(name) && scope.own(name) && !doubt) || isInput ? TRUE : opaque(gapless(doubt ?? NO_REACH));
   };
   const read = (key: Value | undefined, { span }: Site): Value | undefined => {
     const name = textOf(key);
-    return name === undefined ? undefined : (scope.lookUp(name) ?? scope.globals?.missing(name, span));
+    if (name === undefined || (scope.kind === 'function' && held.get(name) !== scope.own(name))) return undefined;
+    return scope.lookUp(name) ?? scope.globals?.missing(name, span);
   };
   const get = (call: Call): Value => {
     const [key, fallback = NONE] = [call.text('key') ?? '', call.given('default')];
@@ -127,7 +130,7 @@ function variablesOf(context: Context, scope: Scope): Native {
       ? forkValues(
           context,
           truthOf(context, call.site, has(key)),
-          () => read(constant(key), call.site) ?? NONE,
+          () => read(constant(key), call.site) ?? call.unreadable('key'),
           () => fallback,
         )
       : { ...SETTING, signal: gapless(signalOf(tuple([fallback])).reach) };

@@ -20,6 +20,7 @@ export function comprehend(
   produce: (scope: Scope) => void,
   source?: Value,
 ): void {
+  const shared = new Scope(context.store, 'comprehension', outer.closure);
   const from = (at: number, scope: Scope): Outcome => {
     const clause = node.d.forIfNodes[at];
     if (clause === undefined) {
@@ -35,7 +36,6 @@ export function comprehend(
         () => GOES_ON,
       );
     }
-    const shared = new Scope(context.store, 'comprehension', scope.closure);
     const iterable = (at === 0 ? source : undefined) ?? evaluate(context, scope, clause.d.iterableExpr);
     return loopOver(context, context.siteOf(clause), iterable, (item) => {
       assign(context, shared, clause.d.targetExpr, item);

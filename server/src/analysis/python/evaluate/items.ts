@@ -25,6 +25,7 @@ import { isNumeric } from './libraries';
 import { itemOfOpaque, refuseDataInSetting, writeOpaque } from './opaques';
 import { sequenceLike } from './operators';
 import { orUnknownPart, spoil, storeOutside, withDoubtsOf } from './unknown-code';
+import { noteChance } from './varying';
 
 export function getItem(context: Context, site: Site, owner: Value, key: Value): Value {
   const picked = overChoices(context, site, [owner, key], (operands) => getItem(context, site, ...operands));
@@ -43,8 +44,10 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
   if (key.kind === 'opaque' && owner.kind === 'dict' && dependsOnRows(key.signal.reach) && !isTest(key.signal))
     context.raising.note({ error: 'KeyError', site, reach: key.signal.reach, isWide: isOfManyRows(key.signal.reach) });
   if (key.kind === 'opaque' && owner.kind !== 'table' && owner.kind !== 'native') noteDoubt(context, site, [key]);
-  if (key.kind !== 'slice' && ['list', 'tuple', 'dict'].includes(owner.kind) && key.kind !== 'table')
+  if (key.kind !== 'slice' && ['list', 'tuple', 'dict'].includes(owner.kind) && key.kind !== 'table') {
     noteLookUp(context, site, key);
+    noteChance(context, site, key);
+  }
   if (owner.kind === 'opaque' && Math.abs((numberOf(key) ?? 0) + 0.5) > 1)
     noteDoubt(context, site, [owner], 'IndexError');
   const item = orUnknownPart(context, site, [owner, key], () => {

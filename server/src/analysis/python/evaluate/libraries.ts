@@ -5,6 +5,7 @@ import { constant, NONE, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { Signal } from '../../domain/signal';
+import { truthWhen } from '../../domain/term';
 import { runFunction } from '../../library/binder';
 import type { FunctionModel, Model } from '../../library/family';
 import { arrayJoiner } from '../../library/numpy/arrays';
@@ -13,6 +14,7 @@ import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { LibraryChanged, LimitReached } from '../../machine/limits';
+import { isOfManyRows, type Lack } from '../../machine/raising';
 import { isImmutable, opaque, tuple, type Value } from '../../machine/values';
 import { statisticOf } from '../../operations/statistics/whole-run';
 import { viewOf } from '../../operations/tables/sharing';
@@ -47,6 +49,18 @@ const OTHER_NAMES = new Map([
   ['pandas.core.indexes.datetimes.DatetimeIndex', 'pandas.DatetimeIndex'],
 ]);
 
+/** All the names of the small modules that are often imported with a star. */
+const EXPORTS = new Map([
+  ['datetime', words('date datetime time timedelta timezone tzinfo MINYEAR MAXYEAR UTC')],
+  [
+    'math',
+    words(`acos acosh asin asinh atan atan2 atanh cbrt ceil comb copysign cos cosh degrees dist e erf erfc exp exp2
+      expm1 fabs factorial floor fma fmod frexp fsum gamma gcd hypot inf isclose isfinite isinf isnan isqrt lcm ldexp
+      lgamma log log10 log1p log2 modf nan nextafter perm pi pow prod radians remainder sin sinh sqrt sumprod tan tanh
+      tau trunc ulp`),
+  ],
+]);
+
 const NUMERIC = /^(?:numpy|scipy|pandas)\b/;
 const MAY_VIEW = /^(?:numpy\.(?!linalg|fft|polynomial)|pandas\.|itertools\.)/;
 
@@ -67,7 +81,7 @@ const SETTINGS =
   /^(?:(?:json|tomllib|toml|yaml|configparser|argparse|platform|pathlib\.Pure\w+)\b|os\.(?:getenv|environ\.|cpu_count|path\.(?:isabs|expand|rel|norm|common|split))|sys\.(?:exit|std(?:out|err)\.|version|platform|argv|path\.|[gs]etrecursion)|time\.(?:sleep|strptime)|socket\.gethostname)/;
 
 const WRITES_SETTINGS =
-  /^(?:os\.(?:putenv|environ\.(?:update|setdefault))|sys\.argv\.(?:append|extend|insert)|pandas\.set_option|numpy\.set_printoptions|(?:calendar|decimal)\.set\w+)$/;
+  /^(?:os\.(?:putenv|environ\.(?!get|keys|items|values|copy)\w+)|sys\.argv\.(?!index|count|copy)\w+|pandas\.set_option|numpy\.set_printoptions|(?:calendar|decimal)\.set\w+)$/;
 
 /** Through these, code gets hold of variables that it does not name. */
 const BACK_DOORS = /^(?:sys\.modules\.(?!keys)|inspect\.getmodule$|gc\.get_|runpy\.|pkgutil\.resolve_name)/;
@@ -86,6 +100,11 @@ function modelOf(path: string): Model<FunctionModel> | undefined {
 
 export function isModelled(path: string): boolean {
   return CONSTANTS.has(path) || modelOf(path) !== undefined;
+}
+
+/** Whether `from module import *` may bind the name. */
+export function mayExport(module: string, name: string): boolean {
+  return EXPORTS.get(module)?.has(name) ?? true;
 }
 
 export function isNumeric(path: string): boolean {
@@ -113,6 +132,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
   noteFunction(call, path);
   if (mayRaise(path, model !== undefined && !(context.raising.isStrict && isNumeric(path))))
     noteDoubt(context, site, given);
+  noteShortRun(call, path, given);
   if (STRICTNESS.has(path) && given.some((value) => /^(?:raise|error)$/.test(textOf(value) ?? '')))
     context.raising.isStrict = true;
   if (/^(?:sys|builtins)\.(?:exit|quit)$/.test(path)) context.raising.noteRaise(site);
@@ -186,6 +206,21 @@ export function madeOf(values: readonly Value[]): Signal {
 /** What it writes into an array that has no rows of its own stays within that array. */
 function editsAny(call: Call, path: string): boolean {
   return editedBy(call, { kind: 'library', path }).some((target) => !isFlat([target]));
+}
+
+/** A figure of a short run may be NaN or 0. A step or a duration cannot be that, and a call with no model may not. */
+function noteShortRun({ context, site, name }: Call, path: string, given: readonly Value[]): void {
+  const isChoosy = isModelled(path)
+    ? /range$|timedelta$/i.test(name)
+    : mayRaise(path, false) && !/^(?:math|json)\./.test(path) && !isForeign(path);
+  for (const [at, value] of isChoosy ? given.entries() : []) {
+    if (value.kind !== 'opaque' || !isOfManyRows(value.signal.reach)) continue;
+    const { signal } = value;
+    const bad = signal.gaps.atEdge === 'some runs' ? NaN : name === 'arange' && at === 2 ? 0 : undefined;
+    if (bad === undefined) continue;
+    const lack: Lack = { isRuledOut: (test, holds) => truthWhen(test, signal, bad) === !holds };
+    context.raising.note({ site, reach: signal.reach, isWide: false, isDoubtful: true, lack });
+  }
 }
 
 /** A fit raises where it does not converge, and scipy where it is given a NaN or too few rows. */

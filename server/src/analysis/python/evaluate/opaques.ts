@@ -148,6 +148,7 @@ export function callOpaque(call: Call, callee: Opaque): Value {
   if (!METHODS.has(call.name) || /^(?:idx|arg)m|^astype$/.test(call.name))
     noteDoubt(context, site, [callee, ...values]);
   if (tablesIn(values).length > 0) {
+    if (said?.isSetting) call.refuse(`${call.name}() is not known. ${said.reason}`, said.advice);
     const cause =
       callee.signal.reach.history.obstacles.length > 0
         ? 'belongs to an object that windowlint does not know'
@@ -240,7 +241,8 @@ function pickedFrom(owner: Opaque, key: Value): Value {
   return {
     ...opaque(signal ?? (isMasked ? combine([picked], { gaps: DATA_GAPS }) : picked)),
     holds: owner.holds,
-    mayBeNone: owner.mayBeNone,
+    // Any of some settings may be None.
+    mayBeNone: owner.mayBeNone || (owner.dimensions === 0 && owner.signal.reach === NO_REACH && isOfData(key)),
     isOfPandas: owner.isOfPandas,
   };
 }

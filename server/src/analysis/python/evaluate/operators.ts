@@ -39,7 +39,7 @@ import { anyItem, knownMembers } from '../control/loops';
 import { onPaths } from '../files/paths';
 import { onShares } from './length-shares';
 import { unknownTest } from './unknown-code';
-import { isOfToday, ofToday } from './varying';
+import { isOfToday, noteChance, ofToday } from './varying';
 
 export function applyOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value {
   const known =
@@ -59,6 +59,7 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
   if ([left, right].some(isCollection) && [left, right].every((value) => isCollection(value) || isImmutable(value)))
     return anyItem(context, site, tuple([left, right]));
   noteOperator(context, site, operator, left, right);
+  if (/^[/%]/.test(operator) && isPythonNumber(left)) noteChance(context, site, right);
   const [rows, text] = [rowsOf(left) ?? rowsOf(right), textOf(left) ?? textOf(right)];
   if (rows && text !== undefined && /^[+<>]/.test(operator) && !wholeSignal(rows).meaning)
     noteMember(context, site, rows, 'str');

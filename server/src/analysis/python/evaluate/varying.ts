@@ -1,8 +1,9 @@
 // What may give another value in each run: the clock, random numbers, and a time with no date.
 import { unknown } from '../../domain/obstacles';
 import { textOf } from '../../domain/plain';
-import { NO_REACH } from '../../domain/reach';
+import { NO_REACH, obstaclesOf } from '../../domain/reach';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
+import type { Context } from '../../machine/context';
 import { partsOf } from '../../machine/dependence';
 import { isCallable, itemsOf, type Value } from '../../machine/values';
 import type { Obstacle } from '../../result';
@@ -35,7 +36,15 @@ export function refuseIfVarying(call: Call, path: string): void {
   // What is drawn may make any later line of a `try` block raise.
   if (draws && context.raising.isWatched)
     context.raising.pass({ site, reach: context.obstruct(NO_REACH, obstacle), isWide: false });
-  throw new NotUnderstood(obstacle);
+  throw new NotUnderstood({ ...obstacle, isDrawn: draws });
+}
+
+/** For a divisor or a key. One that is drawn at random may stop any run. */
+export function noteChance({ raising }: Context, site: Site, value: Value): void {
+  const reach = value.kind === 'opaque' ? value.signal.reach : NO_REACH;
+  if (!obstaclesOf(reach).some(({ isDrawn }) => isDrawn)) return;
+  const reason = 'This stops with an error on some values, and it is given a random number.';
+  raising.pass({ site, reach, isWide: true, isDoubtful: true, lack: { reason, advice: 'Use a constant.' } });
 }
 
 /** As a timestamp, pandas puts it on the day of the run. */

@@ -7,9 +7,10 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Scope } from '../../machine/scope';
 import { itemsOf, tuple, type Library, type Value } from '../../machine/values';
+import { unknownResult } from '../../operations/trouble/unknown';
 import { forkValues } from '../control/branches';
 import { membersAsDict } from '../evaluate/classes';
-import { isForeign, isModelled, libraryValue } from '../evaluate/libraries';
+import { isForeign, isModelled, libraryValue, mayExport } from '../evaluate/libraries';
 import { forgetSettings } from '../evaluate/unknown-code';
 import { unboundName } from '../script';
 import { loadModule, outside, unreadModule } from './loading';
@@ -107,7 +108,12 @@ function importUnknownNames(context: Context, scope: Scope, { span }: Site, path
     'Import the names that you need.',
   );
   if (isForeign(path)) forgetSettings(context, obstacle, scope);
-  for (const name of scope.names())
+  for (const name of scope.names().filter((own) => !/^[_*]/.test(own) && mayExport(path, own))) {
+    const value = scope.own(name) ?? NONE;
+    // Another name for a module, such as `np`, means the same in any package, and no package has readings.
+    const isKept = isForeign(path) || value.kind === 'table' || (value.kind === 'library' && !isModelled(value.path));
     if (isModelled(`${path}.${name}`)) scope.bind(name, libraryValue(context, `${path}.${name}`));
+    else if (!isKept) scope.bind(name, unknownResult(context, { ...obstacle, isSetting: true }, [value]));
+  }
   scope.bind('*', tuple([...scope.starred, path].map((own): Value => ({ kind: 'library', path: own }))));
 }
