@@ -111,6 +111,8 @@ function isDated(operator: Operator, a: Meaning, b: Meaning): boolean {
     operator !== '!=' &&
     a.kind === 'stamp' &&
     a.earliest === a.latest &&
+    // A clock that goes back passes the same date twice.
+    !(a.isWallClock && a.zone?.clockChange) &&
     isDate
   );
 }
