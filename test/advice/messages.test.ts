@@ -464,6 +464,12 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
     gives: 'window = s.rolling(3, min_periods=1)\ny1 = (window.sum() - s) / window.count()',
   },
   {
+    code: "later = x1['value']\nlater.index += pd.Timedelta('1h')\ny1 = x1['value'] - later",
+    says: /Take a copy\(\) of the column first/,
+    followed: "later = x1['value'].copy()\nlater.index += pd.Timedelta('1h')\ny1 = x1['value'] - later",
+    gives: "y1 = s - s.shift(freq='1h')",
+  },
+  {
     code: 'y1 = s.rolling(2)',
     says: /Finish the call, with a statistic such as mean\(\)/,
     followed: 'y1 = s.rolling(2).mean()',

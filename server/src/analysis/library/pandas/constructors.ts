@@ -1,4 +1,4 @@
-import { constant, FALSE, NONE, textOf } from '../../domain/plain';
+import { constant, FALSE, NONE, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import {
@@ -33,6 +33,13 @@ function build(form: 'series' | 'frame'): FunctionModel {
     const given = rowsOf(data);
     if (tablesIn([data, index].filter((value) => value !== undefined)).length === 0)
       return withoutRows(call, form, data);
+    // pandas 3 copies lazily, so an edit of the array also shows in much that is made of the table.
+    if (
+      numberOf(call.keywords.get('copy')) === 0 &&
+      context.versions.includes(3) &&
+      tablesIn([data ?? NONE]).some(({ cell }) => cell.value.form === 'array')
+    )
+      call.refuse('windowlint cannot follow a table that shares the memory of an array.', 'Leave out copy.');
     const listed = itemsOf(data) ?? [];
     if (
       form === 'frame' &&
@@ -156,7 +163,7 @@ export const constructors: Family = {
   title: 'Making tables',
   summary: 'A Series is matched by its timestamps, and an array or a list by position.',
   functions: {
-    // pandas 2 wraps an array without copying it, and so does pandas 3 if it is told to.
+    // pandas 2 wraps an array without copying it.
     'pandas: Series': view('data index @dtype columns|name @copy', build('series')),
     'pandas: DataFrame': view('data index columns @dtype @copy', build('frame')),
     'pandas: DataFrame.from_dict': fresh('data orient @dtype columns', build('frame')),

@@ -148,14 +148,16 @@ const assign: MethodModel = (call, rows) => {
   return { ...result };
 };
 
-const evaluate: MethodModel = (call, rows) => {
+const evaluate: MethodModel = (call, rows, table) => {
   const { context, site } = call;
 
   let result = rows;
   for (const line of (call.text('expr') ?? '').split('\n').filter((text) => text.trim() !== '')) {
     const [, name, formula = ''] = /^\s*(?:(\w+)\s*=(?!=))?\s*(.*)$/s.exec(line) ?? [];
     const value = formulaOn(call, result, formula);
-    if (name === undefined) return value;
+    // A bare name gives the column itself.
+    const bare = rows.columns.find(({ signal }) => signal === rowsOf(value)?.columns[0]?.signal);
+    if (name === undefined) return bare ? columnView(context, table, bare) : value;
     result = assigned(context, site, result, name, value);
   }
   return result;

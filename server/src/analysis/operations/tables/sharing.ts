@@ -3,7 +3,15 @@
 import { DATA_GAPS } from '../../domain/gaps';
 import { unknown } from '../../domain/obstacles';
 import { NO_REACH, obstaclesOf, OWN_ROW, union } from '../../domain/reach';
-import { columnsNamed, isExactName, withColumns, type Column, type ColumnName, type Rows } from '../../domain/rows';
+import {
+  columnsNamed,
+  isExactName,
+  mapSignals,
+  withColumns,
+  type Column,
+  type ColumnName,
+  type Rows,
+} from '../../domain/rows';
 import { combine, gapless, oneOf, Signal } from '../../domain/signal';
 import { isShifted } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
@@ -99,6 +107,7 @@ function sharedAmong(some: readonly Column[], { columns }: Rows, names: Link['in
 
 /** Gives a table new columns or a new index. That leaves the old memory alone, but not another name for the same object. */
 export function replaceRows(context: Context, site: Site, table: Table, rows: Rows): void {
+  spoilKeptColumn(context, site, table, rows);
   context.store.write(table.cell, rows);
   passOn(context, table.cell, rows.columns, ({ as, condition = NO_REACH }, _from, to) => {
     const old = rowsIn(to);
@@ -106,6 +115,24 @@ export function replaceRows(context: Context, site: Site, table: Table, rows: Ro
     context.store.write(to, joinRows(context, { site, reach: condition }, old, rows));
     return rows.columns;
   });
+}
+
+/** pandas 2 hands out the same Series for a column each time, unless rows were dropped from it. */
+function spoilKeptColumn(context: Context, site: Site, { cell }: Table, { timeline, labels }: Rows): void {
+  const old = cell.value;
+  const isThinned = timeline.id !== old.timeline.id && timeline.id.isPickedFrom(old.timeline.id);
+  if (old.form !== 'series' || isThinned || (timeline === old.timeline && labels === old.labels)) return;
+  const isKept = context.store
+    .linksOf('view', cell)
+    .some(({ base }) => rowsIn(base)?.form === 'frame' && rowsIn(base)?.timeline === old.timeline);
+  if (!isKept || !context.versions.includes(2)) return;
+  const obstacle = unknown(
+    site.span,
+    'On pandas 2, this also changes what the frame gives for that column from now on.',
+    'Take a copy() of the column first.',
+  );
+  const spoilt = mapSignals(old, (signal) => signal.needing(context.obstruct(NO_REACH, obstacle)));
+  passOn(context, cell, spoilt.columns, showingThrough(context, site));
 }
 
 /** Changes a table's values in place. pandas 2 and numpy let that show through in views, and pandas 3 does not. */
