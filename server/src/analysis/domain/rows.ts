@@ -108,7 +108,11 @@ export function isExactName(name: ColumnName): name is string | number {
 /** The columns that this name may mean. */
 export function columnsNamed(columns: readonly Column[], name: ColumnName): Column[] {
   const called = columns.filter((column) => isCalled(column, name));
-  if (called.length > 0) return called;
+  // An input's column mostly has the usual name, beside any other that has it.
+  if (called.length > 0)
+    return name === DEFAULT_COLUMN
+      ? columns.filter((column) => called.includes(column) || isUnnamedInput(column))
+      : called;
   const others = columns.filter((column) => !isExactName(column.name));
   return others.length > 0 || isExactName(name) ? others : [...columns];
 }
@@ -127,6 +131,10 @@ export function readColumn(columns: readonly Column[], name: string | number, is
   return isExactName(only.name) || only.name.isInput ? only.signal : oneOf([only.signal], { range: only.signal.range });
 }
 
+function isUnnamedInput({ name }: Column): boolean {
+  return !isExactName(name) && name.isInput === true && name.known === undefined;
+}
+
 export function isCalled(column: Column, name: ColumnName): boolean {
   return column.name === name || (!isExactName(column.name) && column.name.known === name);
 }
@@ -134,22 +142,23 @@ export function isCalled(column: Column, name: ColumnName): boolean {
 export function withColumn(rows: Rows, name: ColumnName, signal: Signal): Rows {
   const hidden = rows.columns.filter((column) => !isExactName(column.name));
   const isUsualName = typeof name === 'string' && name.toLowerCase() === DEFAULT_COLUMN && hidden.length === 1;
-  const isInput = ({ name: own }: Column): boolean =>
-    !isExactName(own) && own.isInput === true && own.known === undefined;
   const own = rows.columns.findIndex(
     (column) => column.name === name || (isCalled(column, name) && !isExactName(column.name) && column.name.isInput),
   );
-  const at = own < 0 && isUsualName ? rows.columns.findIndex(isInput) : own;
-  if (at >= 0) return withColumns(rows, rows.columns.with(at, { name, signal }));
+  const at = own < 0 && isUsualName ? rows.columns.findIndex(isUnnamedInput) : own;
+  // pandas writes to every column of that name.
+  const twins = at < 0 ? [] : columnsNamed(rows.columns, name);
   // A name that is not known may be that of any column.
   const mayBeReplaced = (column: Column): boolean =>
-    !isExactName(name) ||
-    isCalled(column, name) ||
-    (!isExactName(column.name) && column.name.suspected?.has(name) === true);
+    at >= 0
+      ? twins.includes(column)
+      : !isExactName(name) ||
+        isCalled(column, name) ||
+        (!isExactName(column.name) && column.name.suspected?.has(name) === true);
   const columns = rows.columns.map((old) =>
     mayBeReplaced(old) ? { ...old, signal: oneOf([old.signal, signal]) } : old,
   );
-  return withColumns(rows, [...columns, { name, signal }]);
+  return withColumns(rows, at < 0 ? [...columns, { name, signal }] : columns.with(at, { name, signal }));
 }
 
 export function withColumns(rows: Rows, columns: readonly Column[]): Rows {

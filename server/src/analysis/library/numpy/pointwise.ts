@@ -1,6 +1,6 @@
 import { fold, type Operator } from '../../domain/fold';
 import { bothGaps, DATA_GAPS } from '../../domain/gaps';
-import { isWhole } from '../../domain/held-as';
+import { isFlag, isWhole } from '../../domain/held-as';
 import { constant, FALSE, type Plain } from '../../domain/plain';
 import {
   ANY,
@@ -84,10 +84,10 @@ const bounded: Compute = (signals, call) => {
   return afterSpike(call.site, signals[0] ?? CONSTANT, result.restated({ reach: pastInfinities(result.reach) }));
 };
 
-/** The larger or the smaller of two whole numbers is one too. */
+/** For a function that gives whole numbers of whole numbers. */
 function ofOneType(compute: Compute): Compute {
   return (signals, call) =>
-    signals.every(isWhole) && !signals.every(isTest)
+    signals.every(isWhole) && !signals.every(isFlag)
       ? compute(signals, call).restated({ heldAs: 'whole' })
       : compute(signals, call);
 }
@@ -195,7 +195,7 @@ export const numpyRowByRow: Family = {
     'numpy: sin cos tan': fresh(ONE, onEachRow(total())),
     'numpy: tanh arctan': fresh(ONE, onEachRow(bounded)),
     'numpy: rint': fresh(ONE, onEachRow(rounding)),
-    'numpy: ceil floor trunc sign': fresh(ONE, onEachRow(jumping(rounding))),
+    'numpy: ceil floor trunc sign': fresh(ONE, onEachRow(ofOneType(jumping(rounding)))),
     'numpy: fix': fresh('+x @out', onEachRow(jumping(rounding))),
     'numpy: round around': fresh('+a +decimals @out', onEachRow(rounding)),
     'numpy: sqrt': fresh(ONE, onEachRow(definedOn(ROOT, rangeOfMagnitude))),

@@ -1,4 +1,4 @@
-import { bothGaps } from '../../domain/gaps';
+import { heldWith } from '../../domain/held-as';
 import { isOwnStamp } from '../../domain/meaning';
 import { DECLARE } from '../../domain/obstacles';
 import { NONE, textOf, TRUE } from '../../domain/plain';
@@ -16,17 +16,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import {
-  BLANK,
-  combine,
-  CONSTANT,
-  gapless,
-  mayBeUndefined,
-  oneOf,
-  pastGaps,
-  Signal,
-  uniform,
-} from '../../domain/signal';
+import { BLANK, combine, CONSTANT, gapless, mayBeUndefined, oneOf, Signal, uniform } from '../../domain/signal';
 import { innerJoin, outerJoin } from '../../domain/timeline-joins';
 import type { Call } from '../../machine/call';
 import { rowsOf } from '../../machine/dependence';
@@ -43,7 +33,7 @@ import {
 } from '../../operations/pairing/joined-tables';
 import { fromNearestRow, valueByKey } from '../../operations/pairing/lookups';
 import { edgeRowIn, withEdgeRows } from '../../operations/rows/edge-rows';
-import { inCaseOfGaps } from '../../operations/rows/filling';
+import { filledFrom, inCaseOfGaps } from '../../operations/rows/filling';
 import { columnOfTimes, indexedBy, inOrder, resetIndex, stampsOf } from '../../operations/rows/labels';
 import { filtered } from '../../operations/rows/selecting';
 import { optionalDuration } from '../../operations/stamps/frequencies';
@@ -199,6 +189,10 @@ const mergeAsof: FunctionModel = (call) => {
   );
 };
 
+function hasColumnBeyond(a: Rows, b: Rows): boolean {
+  return a.form === 'frame' && a.columns.some(({ name }) => matchingColumn(b, name) === BLANK);
+}
+
 export const joins: Family = {
   title: 'Joins',
   summary:
@@ -215,8 +209,10 @@ export const joins: Family = {
     }),
     merge: fresh(MERGE, (call, rows) => merge(call, rows, tableArgument(call, call.value('right')))),
     align: fresh('other join axis', (call, rows) => {
-      if (call.acrossColumns()) call.refuse('windowlint cannot follow align() of columns.');
       const other = tableArgument(call, call.value('other'));
+      // With no axis, two frames get each other's columns too.
+      if (call.has('axis') ? call.acrossColumns() : hasColumnBeyond(rows, other) || hasColumnBeyond(other, rows))
+        call.refuse('windowlint cannot follow align() of columns.');
       const how = call.choice('join', HOWS) ?? 'outer';
       const target = joinedRows(call, [rows, other], how);
       return tuple(
@@ -245,7 +241,7 @@ export const joins: Family = {
         if (!areMatched) return oneOf([own, fallback]);
         return own.gaps.kind === 'none' && !mayBeUndefined(own)
           ? combine([own]).needing(inCaseOfGaps(own, fallback))
-          : Signal.of({ reach: union(pastGaps(own.reach), fallback.reach), gaps: bothGaps(own.gaps, fallback.gaps) });
+          : filledFrom(own, fallback);
       });
     }),
     update: fresh('other * ~overwrite', (call, rows, table) => {
@@ -254,7 +250,8 @@ export const joins: Family = {
       const columns = rows.columns.map(({ name, signal }) => {
         const source = matchingColumn(other, name);
         const reach = union(signal.reach, carry(source).reach);
-        return { name, signal: source === BLANK ? signal : Signal.of({ reach, gaps: signal.gaps }) };
+        const heldAs = heldWith(signal, source);
+        return { name, signal: source === BLANK ? signal : Signal.of({ reach, gaps: signal.gaps, heldAs }) };
       });
       overwrite(call.context, table, { ...rows, columns });
       return NONE;

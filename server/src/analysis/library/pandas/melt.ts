@@ -48,8 +48,8 @@ function columnsGiven(call: Call, rows: Rows, parameter: string): Column[] | und
   }));
 }
 
-function repeated({ reach, gaps }: Signal): Signal {
-  return Signal.of({ reach, gaps: thinnedGaps(gaps) });
+function repeated({ reach, gaps, heldAs }: Signal): Signal {
+  return Signal.of({ reach, gaps: thinnedGaps(gaps), heldAs });
 }
 
 export const melting: Family = {

@@ -4,11 +4,11 @@ import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, gapless, Signal } from '../../domain/signal';
+import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
 import { rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { opaque, type Native } from '../../machine/values';
+import { opaque, type Native, type Value } from '../../machine/values';
 import { byLabel, isPadded, refuseRepeats } from '../../operations/pairing/alignment';
 import { evenStamps, fromNearestRow, lookedUp } from '../../operations/pairing/lookups';
 import { positionsFound } from '../../operations/pairing/time-axes';
@@ -66,10 +66,16 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
   return { ...mapSignals(rows, place), timeline: target.timeline, labels: target.labels };
 }
 
+/** A method fills a new column too, from the one whose name is next to it. */
+function onColumns(call: Call, rows: Rows, names: Value, fill?: Value): Rows {
+  const options = [wholeSignal(rows), fill ? signalOf(fill) : BLANK];
+  return withColumnsListed(rows, names, call.has('method') ? opaque(oneOf(options)) : fill);
+}
+
 const reindex: MethodModel = (call, rows) => {
   const { context, site } = call;
   const names = call.value('columns') ?? (call.acrossColumns() ? call.value('labels') : undefined);
-  const chosen = names ? withColumnsListed(rows, names, call.value('fill_value')) : rows;
+  const chosen = names ? onColumns(call, rows, names, call.value('fill_value')) : rows;
   const index = call.has('axis') && names ? undefined : call.value('labels');
   if (index === undefined) return chosen;
   const keys = rowsOf(index) ?? call.unreadable('index');
@@ -163,7 +169,7 @@ export const reindexing: Family = {
       const target = rowsOf(other);
       if (rows.labels !== 'time' || target?.labels !== 'time') return call.unreadable('table');
       const names = rows.form === 'frame' && context.interpreter.attribute(other, 'columns', site);
-      return onto(call, names ? withColumnsListed(rows, names, undefined) : rows, target);
+      return onto(call, names ? onColumns(call, rows, names) : rows, target);
     }),
     asfreq: fresh('freq method * fill_value', (call, rows) => {
       const frequency = call.required('freq');

@@ -5,9 +5,9 @@ import { isOwnStamp } from '../../domain/meaning';
 import { dataDependent } from '../../domain/obstacles';
 import { constant, FALSE, numberOf, TRUE } from '../../domain/plain';
 import { NO_REACH, withRisks } from '../../domain/reach';
-import { fullReach, single, wholeSignal, type Rows } from '../../domain/rows';
+import { fullReach, isWide, single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, isBlankIfEmpty, pastGaps, uniform, type Signal } from '../../domain/signal';
-import { negationOf, testOf } from '../../domain/term';
+import { negationOf, oneColumnOf, testOf } from '../../domain/term';
 import { Call } from '../../machine/call';
 import { signalOn } from '../../operations/pairing/alignment';
 import { positionsOf } from '../../operations/rows/positions';
@@ -36,18 +36,17 @@ const dropna: MethodModel = (call, rows) => {
   const [how, least] = [call.choice('how', ['any', 'all']) ?? 'any', call.integer('thresh')];
   if (call.acrossColumns()) return withoutBlankColumns(call, rows);
   if (least !== undefined && least < 1) call.unreadable('thresh');
-  const needsAll = how === 'any' && least === undefined;
   const subset = call.value('subset');
   const tested = subset ? (selectColumns(rows, subset) ?? call.unreadable('subset')) : rows;
+  const needsAll = (how === 'any' && least === undefined) || !isWide(tested);
   const whole = wholeSignal(tested);
   const { reach, gaps } = combine(tested.columns.map(({ signal }) => signal));
   const kept = filtered(
     call.context,
     rows,
-    gaps.kind === 'none' ? uniform(TRUE, reach) : negationOf(testOf('isna', [whole])),
+    gaps.kind === 'none' ? uniform(TRUE, reach) : negationOf(testOf('isna', [needsAll ? whole : oneColumnOf(whole)])),
   );
-  const isClean = (signal: Signal): boolean =>
-    (needsAll || tested.columns.length === 1) && tested.columns.some((column) => column.signal === signal);
+  const isClean = (signal: Signal): boolean => needsAll && tested.columns.some((column) => column.signal === signal);
   const columns = rows.columns.map((column, at) =>
     isClean(column.signal)
       ? {

@@ -1,5 +1,6 @@
 import { formatDuration } from '../../../time/duration';
 import { eitherGaps, thinnedGaps, withEdge } from '../../domain/gaps';
+import { heldWith } from '../../domain/held-as';
 import { duration, isNone } from '../../domain/plain';
 import { SIGNED } from '../../domain/range';
 import { union } from '../../domain/reach';
@@ -36,14 +37,15 @@ const shift: MethodModel = (call, rows) => {
   return mapSignals(rows, (signal) => {
     const moved = shifted(call, fill ? rows.timeline : passingOverBlanks(rows.timeline, signal), signal, periods, step);
     if (fill === undefined) return moved;
+    const heldAs = signal.heldAs === 'whole' ? heldWith(signal, signalOf(fill)) : undefined;
     // The fill lands only on the edge of what was read, unless each group has an edge of its own.
     if (edgeGaps(rows.timeline).kind === 'none')
       return filledAtEdge(
-        moved.needing(WITH_JUMP, { meaning: undefined, gaps: withEdge(moved.gaps, signal.gaps.atEdge) }),
+        moved.needing(WITH_JUMP, { meaning: undefined, heldAs, gaps: withEdge(moved.gaps, signal.gaps.atEdge) }),
         signalOf(fill),
       );
     const { reach, gaps } = signalOf(fill);
-    return Signal.of({ reach: union(moved.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
+    return Signal.of({ reach: union(moved.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps), heldAs });
   });
 };
 

@@ -19,6 +19,7 @@ import {
   type Rows,
 } from '../../domain/rows';
 import { BLANK, combine, gapless, isBlankIfEmpty, Signal } from '../../domain/signal';
+import { oneColumnOf } from '../../domain/term';
 import { arePaired, covers, hasInnerEdges, holdsAll, isShifted, type Timeline } from '../../domain/timeline';
 import { outerJoin } from '../../domain/timeline-joins';
 import type { Call, Site } from '../../machine/call';
@@ -122,6 +123,8 @@ function isTwinColumn(rows: Rows, { form, timeline, labels, columns }: Rows): bo
 
 /** `d.mean()` is one signal, but has a number for each column. So an origin in it must not cancel between columns. */
 function forOneColumn(scalar: Signal | undefined, { form, columns, isTwoDimensional }: Rows): Signal | undefined {
+  // Each column meets another of the numbers.
+  if (scalar?.meaning?.kind === 'vector' && columns.length > 1) return oneColumnOf(scalar);
   if (scalar?.linear === undefined || (columns.length === 1 && !isTwoDimensional)) return scalar;
   const { local, origins } = scalar.linear;
   const own = new Map([...origins].map(([origin, multiple]) => [{ ...origin }, multiple]));
@@ -277,6 +280,11 @@ export function gapsAtEdge(from: Timeline, to: Timeline, atEdge: Gaps['atEdge'])
   return isShort && hasInnerEdges(from) ? DATA_GAPS : withEdge(NO_GAPS, atEdge);
 }
 
+/** The type of a column that is put on rows where it leaves such blanks. Those of every run widen it in all alike. */
+export function heldBeside(signal: Signal, { kind, atEdge }: Gaps): Signal['heldAs'] {
+  return kind === 'none' && atEdge !== 'some runs' ? signal.heldAs : heldWith(signal, BLANK);
+}
+
 export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placement {
   if (given === to) return (signal) => signal;
   const from = given.sorted();
@@ -293,6 +301,7 @@ export function byLabel(given: Timeline, to: Timeline, keepsAll = false): Placem
     if (covers(from, to))
       return signal.needing(needed, {
         gaps: eitherGaps(keepsEach ? signal.gaps : thinnedGaps(signal.gaps), atEdge),
+        heldAs: heldBeside(signal, atEdge),
         ifEmpty,
       });
     const { range, hasEveryValue } = signal;

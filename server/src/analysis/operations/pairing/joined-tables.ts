@@ -1,7 +1,7 @@
 // The rows and columns of tables that are put side by side, or end to end.
 import { mayLackRows } from '../../domain/counts';
 import { DATA_GAPS, type Gaps } from '../../domain/gaps';
-import { NO_REACH, union } from '../../domain/reach';
+import { NO_REACH } from '../../domain/reach';
 import { RowSet } from '../../domain/row-set';
 import {
   columnsNamed,
@@ -14,7 +14,7 @@ import {
   type Column,
   type Rows,
 } from '../../domain/rows';
-import { BLANK, combine, oneOf, Signal } from '../../domain/signal';
+import { BLANK, combine, gapless, oneOf } from '../../domain/signal';
 import { longestSpan, type Spacing } from '../../domain/spacing';
 import { covers, hasSameOrder, isRising, rowsTrimmed, Timeline, type Order } from '../../domain/timeline';
 import { innerJoin, outerJoin } from '../../domain/timeline-joins';
@@ -120,12 +120,7 @@ export function endToEnd(call: Call, tables: readonly Rows[], hasKeys: boolean):
   if (first === undefined || hasKeys || tables.some(({ labels }) => labels !== 'time'))
     return call.refuse('windowlint cannot follow concat() of these tables end to end.');
   const signal = oneOf(
-    tables.map((rows) =>
-      Signal.of({
-        reach: union(wholeSignal(rows).reach, rows.timeline.existence),
-        gaps: wholeSignal(rows).gaps,
-      }),
-    ),
+    tables.map((rows) => combine([wholeSignal(rows), gapless(rows.timeline.existence)], { ifEmpty: undefined })),
   );
   // Rows that are added between those of a whole column make no gap longer than its own.
   const whole = tables.filter(

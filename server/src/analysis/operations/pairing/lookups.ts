@@ -22,7 +22,7 @@ import { readNewFrequency } from '../stamps/frequencies';
 import { raisesOnRows } from '../trouble/length-guards';
 import { refuse } from '../trouble/unknown';
 import { conditionsOfSpacing, overWindow, unevenRows } from '../windows/windows';
-import { byLabel, gapsAtEdge, missingAtEdge, refuseRepeats, type Placement } from './alignment';
+import { byLabel, gapsAtEdge, heldBeside, missingAtEdge, refuseRepeats, type Placement } from './alignment';
 
 export type Direction = 'backward' | 'forward' | 'nearest';
 
@@ -64,9 +64,10 @@ export function fromNearestRow(
   const atEdge = gapsAtEdge(from, to, direction === 'nearest' || startsInTime ? undefined : 'some runs');
   return (signal) => {
     const taken = overWindow(call.context, source.reordered({ descending: false }), signal, window, step);
-    const gaps = eitherGaps(thinnedGaps(signal.gaps), atEdge);
+    const missing = tolerance < apart || (tolerance < Infinity && source.spacing.unless) ? DATA_GAPS : atEdge;
     return taken.restated({
-      gaps: tolerance < apart || (tolerance < Infinity && source.spacing.unless) ? DATA_GAPS : gaps,
+      gaps: missing === DATA_GAPS ? missing : eitherGaps(thinnedGaps(signal.gaps), missing),
+      heldAs: heldBeside(signal, missing),
       range: signal.range && withTies(signal.range),
     });
   };
@@ -143,6 +144,10 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
   };
   const own = source.timeline.bins;
   const isOwnBin = own !== undefined && isLabelOf(meaning, own);
+  const missing =
+    isOwnBin && source.timeline.spacing.maxGap <= own.longest && !source.timeline.edges.isDated
+      ? withEdge(NO_GAPS, areBinsOf(source.timeline, timeline) ? undefined : 'some runs')
+      : DATA_GAPS;
   return (signal) => {
     const { edge } = signal.reach.future;
     const taken = overWindow(context, source.timeline, signal, window, step);
@@ -150,13 +155,8 @@ export function valueByKey(context: Context, site: Site, source: Rows, timeline:
     const future = isOwnBin && edge?.bins.key === own.key ? { ...taken.reach.future, edge } : taken.reach.future;
     return taken.restated({
       reach: union({ ...taken.reach, future }, key.reach),
-      gaps:
-        isOwnBin && source.timeline.spacing.maxGap <= own.longest && !source.timeline.edges.isDated
-          ? eitherGaps(
-              thinnedGaps(signal.gaps),
-              withEdge(NO_GAPS, areBinsOf(source.timeline, timeline) ? undefined : 'some runs'),
-            )
-          : DATA_GAPS,
+      gaps: missing === DATA_GAPS ? missing : eitherGaps(thinnedGaps(signal.gaps), missing),
+      heldAs: heldBeside(signal, missing),
     });
   };
 }

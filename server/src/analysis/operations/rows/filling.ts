@@ -145,12 +145,15 @@ function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signa
     return unchanged(signal).needing(inCaseOfGaps(signal, signalOf(value)), {
       gaps: bothGaps(signal.gaps, signalOf(value).gaps),
     });
-  const filler = asFiller(call.site, signalOn(call.context, call.site, value, rows));
+  const result = filledFrom(signal, asFiller(call.site, signalOn(call.context, call.site, value, rows)));
+  return Number.isNaN(signal.ifAbsent) ? result.restated({ ifAbsent: numberOf(value) }) : result;
+}
+
+export function filledFrom(signal: Signal, filler: Signal): Signal {
   return Signal.of({
     reach: union(pastGaps(signal.reach), filler.reach),
     gaps: bothGaps(signal.gaps, filler.gaps),
     heldAs: hasLooseType(signal) ? signal.heldAs : undefined,
-    ifAbsent: Number.isNaN(signal.ifAbsent) ? numberOf(value) : undefined,
     range: rangeOfOptions([signal, filler].map(rangeOf)),
     term: filledIn(signal, filler),
   });

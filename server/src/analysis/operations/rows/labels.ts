@@ -110,7 +110,10 @@ export function indexedBy(call: Call, rows: Rows, key: Value, drops: boolean): R
     name === rows.indexName && rows.labels === 'time' && !rows.columns.some((column) => column.name === name)
       ? stampsOf(rows)
       : columnOfTimes(rows, name);
-  const columns = rows.columns.filter((column) => !drops || !(isCalled(column, name) || column.signal === signal));
+  // A copy of the column has the same signal, and stays.
+  const own =
+    rows.columns.find((column) => isCalled(column, name)) ?? rows.columns.find((column) => column.signal === signal);
+  const columns = rows.columns.filter((column) => !drops || column !== own);
   return labelledBy(call.context, call.site, { ...rows, columns }, { name, signal: signal ?? call.unreadable('key') });
 }
 

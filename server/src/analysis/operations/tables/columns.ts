@@ -78,9 +78,13 @@ export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | un
   return { ...rows, form: isList ? 'frame' : 'series', isOrderUnsure, columns };
 }
 
-/** Returns nothing if the data decides which columns there are. */
-export function namesAsValues({ columns, isOrderUnsure }: Rows): Value[] | undefined {
-  if (presenceOf(columns) !== NO_REACH) return undefined;
+/** Returns nothing if the data decides which columns there are, or one with no name may stand for several. */
+export function namesAsValues({ form, columns, isOrderUnsure }: Rows): Value[] | undefined {
+  if (
+    presenceOf(columns) !== NO_REACH ||
+    (form === 'frame' && columns.some(({ name }) => !isExactName(name) && !name.isInput))
+  )
+    return undefined;
   const isSure = !isOrderUnsure || columns.length === 1;
   return columns.map(({ name }) =>
     isExactName(name) && isSure

@@ -56,6 +56,8 @@ const WHICH_ROWS = 'windowlint cannot work out which rows this writes to.';
 export function writeItem(context: Context, site: Site, table: Table, key: Value, value: Value, access: Access): void {
   const [rowKey, columnKey] = splitKey(context, site, table, key, access);
   const rows = adopting(context, site, table.cell.value, rowKey, value);
+  if (rows.form === 'series' && !rows.timeline.isUnsure && isAll(rowKey) && textOf(key) !== undefined)
+    refuse(site, WHICH_ROWS);
   if (
     rowKey.kind === 'table' &&
     isShifted(rowKey.cell.value.timeline, rows.timeline) &&

@@ -65,8 +65,8 @@ export function splitKey(
   const key = resolve(given);
   if (access === 'plain' && rows.form === 'frame')
     return key.kind === 'slice' || key.kind === 'table' ? [key, ALL] : [ALL, key];
-  // Only a frame with two levels of column names gives a "Series" that takes a name.
-  if (access === 'plain' && rows.labels === 'time' && /^\D/.test(textOf(key) ?? '')) return [ALL, ALL];
+  // Only a frame with two levels of column names gives a "Series" that takes a name. Text with a year in it is a date.
+  if (access === 'plain' && rows.labels === 'time' && /^(?!.*\d{4})\D/.test(textOf(key) ?? '')) return [ALL, ALL];
   const [first = ALL, second = ALL] = key.kind === 'tuple' ? key.items.map(resolve) : [key];
   if (access === 'label' && itemsOf(second)?.some((item) => isFlag(signalOf(item))))
     refuse(site, 'windowlint cannot follow a list of True and False as columns.', 'Name the columns.');
@@ -124,10 +124,13 @@ export function readItem(context: Context, site: Site, table: Table, key: Value,
     const around = rowsAround(context, site, table, rows, rowKey, access);
     if (around) return around;
     const bounds = [rowKey.start, rowKey.stop].filter((bound) => bound !== undefined);
-    const isByLabel =
-      bounds.length > 0 &&
-      (access === 'label' ||
-        bounds.some((bound) => textOf(bound) !== undefined || (bound.kind === 'opaque' && !bound.negativeOf)));
+    // Outside `loc`, a setting may as well be a number of rows.
+    const isByLabel = bounds.some(
+      (bound) =>
+        access === 'label' ||
+        textOf(bound) !== undefined ||
+        (bound.kind === 'opaque' && !bound.negativeOf && bound.signal.meaning),
+    );
     if (!isByLabel) return viewOf(context, table, sliced(context, site, rows, rowKey), { column });
     return viewOf(context, table, betweenStamps(context, site, rows, rowKey), { column });
   }

@@ -135,11 +135,11 @@ function needFixedText(site: Site, signal: Signal): void {
 
 /** What a column becomes once the value is stored in its memory. */
 export function storedIn(site: Site, column: Signal, result: Signal, value = result): Signal {
-  // An array of integers cuts off the fractions. pandas makes floats of them in a run that has a blank.
+  // An array of integers cuts off the fractions. pandas makes floats of them in a run that writes to some row.
   if (column.heldAs === 'whole' && !isWhole(value))
     return combine([result], {
       term: result.term?.op === 'choice' ? result.term : undefined,
-      heldAs: value === BLANK ? 'mixed' : undefined,
+      heldAs: 'mixed',
     });
   if (column.heldAs !== 'mixed') return result;
   if (!isWhole(value) && value !== BLANK)

@@ -79,6 +79,8 @@ export function walkOf(context: Context, site: Site, value: Value): Walk | undef
 
 /** Any one item of something that cannot be taken apart. */
 export function anyItem(context: Context, site: Site, value: Value): Value {
+  if (value.kind === 'table' && value.cell.value.form === 'frame' && !value.cell.value.timeline.isUnsure)
+    return anyItem(context, site, context.interpreter.attribute(value, 'columns', site));
   if (isSet(value) && itemsOf(value))
     return foreignObject(
       context,
