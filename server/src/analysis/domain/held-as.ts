@@ -32,6 +32,13 @@ export function heldAsEither(signals: readonly Signal[]): HeldAs {
   return signals.every(isWhole) ? 'whole' : signals.some(mayBeWhole) ? 'mixed' : undefined;
 }
 
+/** Of a column that is made of Python's values, each one of these. It is `bool` in a run that has only the flags. */
+export function heldAsAnyOf(signals: readonly Signal[]): HeldAs {
+  const hasFlags = signals.some((signal) => isFlag(signal) || signal.heldAs === 'flags');
+  if (hasFlags && !signals.every(isFlag)) return 'flags';
+  return signals.some(({ heldAs }) => heldAs === 'objects') ? 'objects' : heldAsEither(signals);
+}
+
 /** Of a pandas column with this value on some rows. Its type widens only in a run that has such a row. */
 export function heldWith(column: Signal, value: Signal): HeldAs {
   if (hasLooseType(column)) return column.heldAs;

@@ -1,4 +1,4 @@
-import { heldAsEither, isFlag } from '../../domain/held-as';
+import { heldAsAnyOf, isFlag } from '../../domain/held-as';
 import { textOf } from '../../domain/plain';
 import { combine, type Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
@@ -53,7 +53,7 @@ export function isNumeric(value: Value): boolean {
 
 /** How a column is held that has such a value on each row. */
 export function heldOnEachRow(value: Value): Signal['heldAs'] {
-  if (mayBeNone(value)) return 'objects';
   const options = (value.kind === 'choice' ? value.options : [value]).map(signalOf);
-  return options.every(isFlag) ? undefined : heldAsEither(options);
+  const heldAs = options.every(isFlag) ? undefined : heldAsAnyOf(options);
+  return mayBeNone(value) && heldAs !== 'flags' ? 'objects' : heldAs;
 }

@@ -4,6 +4,7 @@ import { BLANK, combine, gapless, type Signal } from '../../domain/signal';
 import { signalOf } from '../../machine/dependence';
 import { MAX_SIZE } from '../../machine/limits';
 import { opaque, type Count, type Value } from '../../machine/values';
+import { heldOnEachRow } from '../loops/mapping-rows';
 
 export function vector(length: number, numberAt?: (position: number) => number): Value {
   const numbers =
@@ -46,6 +47,6 @@ export function sized({ timeline, offset }: Count, signal: Signal): Rows {
 }
 
 export function repeated(count: Count, value: Value): Rows {
-  const signal = signalOf(value);
-  return sized(count, signal === BLANK ? BLANK : combine([signal]));
+  const [signal, heldAs] = [signalOf(value), heldOnEachRow(value)];
+  return sized(count, signal === BLANK && !heldAs ? BLANK : combine([signal], { heldAs }));
 }

@@ -96,7 +96,7 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     // An array of integers stays one, whatever is written into it.
     const isOfIntegers = rows.form === 'array' && !rows.isList && old.heldAs === 'whole';
     const stored = (signal: Signal): Signal => {
-      const held = replaces ? signal : storedIn(site, old, signal, signalOf(source));
+      const held = replaces || rows.isList ? signal : storedIn(site, old, signal, signalOf(source));
       return isOfIntegers ? held.restated({ heldAs: 'whole' }) : held;
     };
     if (spread === undefined)

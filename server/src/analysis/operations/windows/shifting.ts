@@ -44,6 +44,11 @@ export function shifted({ context }: Call, timeline: Timeline, signal: Signal, r
 }
 
 export function difference(call: Call, timeline: Timeline, signal: Signal, rows: number, step: Step): Signal {
+  if (signal.heldAs === 'flags')
+    call.refuse(
+      `In a run where this column holds only True and False, ${call.name}() compares them instead of subtracting.`,
+      'Fix the type first, with `astype(float)`.',
+    );
   const { reach, gaps } = overRows(
     call.context,
     passingOverBlanks(timeline, signal),

@@ -1,6 +1,6 @@
 // What a value is after a branch that could not be decided: either arm's, and dependent on the condition.
 import { DATA_GAPS, withEdge } from '../../domain/gaps';
-import { heldAsEither } from '../../domain/held-as';
+import { heldAsAnyOf } from '../../domain/held-as';
 import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
@@ -208,7 +208,7 @@ function joinScalars(context: Context, condition: Decision, a: Value, b: Value):
     !dependsOnRows(condition.reach) &&
     arms.some((arm) => !dependsOnRows(arm.reach) && arm.gaps.kind === 'none');
   const either = isMadeUp ? plain.needing(WITH_JUMP) : plain;
-  const heldAs = heldAsEither(arms);
+  const heldAs = heldAsAnyOf(arms);
   const signal = heldAs === either.heldAs ? either : either.restated({ heldAs });
   const [first, second] = [a, b].map((value) => (value.kind === 'opaque' ? value.fields : undefined));
   const fields = first && second && joinFields(context, condition, first, second);

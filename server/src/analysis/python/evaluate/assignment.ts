@@ -154,7 +154,8 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
     );
     const stored = (signal: Signal): Signal =>
       storedIn(site, wholeSignal(own), signal, signalOf(operator === '/' ? result : right));
-    overwrite(context, old, own.form === 'array' ? mapSignals(kept ?? rows, stored) : (kept ?? rows));
+    const inArray = own.form === 'array' && orUnknown(context, [result], () => mapSignals(kept ?? rows, stored));
+    overwrite(context, old, (inArray ? rowsOf(inArray) : kept) ?? rows);
     return old;
   };
   if (leftExpr.nodeType === ParseNodeType.MemberAccess) {

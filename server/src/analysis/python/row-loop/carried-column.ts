@@ -115,7 +115,10 @@ export class CarriedColumn implements Carried {
     const { timeline } = this.loop;
     const own = this.table.cell.value.timeline;
     const edge = timeline === own ? this.loop.edge() : union(this.loop.edge(), timeline.existence);
-    const written = mapReach(signalOf(this.current.value), (reach) => union(reach, edge));
+    const last = signalOf(this.current.value);
+    const written = mapReach(last, (reach) => union(reach, edge), {
+      heldAs: this.table.cell.value.isList ? last.heldAs : undefined,
+    });
     const isWritten = this.exists.value === TRUE;
     return () => {
       const placed = this.placed(this.loop.withEdgeGaps(written));
