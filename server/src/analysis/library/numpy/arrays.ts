@@ -165,7 +165,15 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
     part.kind === 'table' && part.cell.value.timeline.edges.fixedLength === undefined;
   const at = parts.findIndex(isBody);
   const body = rowsOf(parts[at]);
-  if (body === undefined) return ofChunk(call, tuple(parts));
+  const count = (ends: readonly Value[]): number => ends.reduce((sum, end) => sum + paddingOf(call, end), 0);
+  if (body === undefined) {
+    const joined = ofChunk(call, tuple(parts));
+    const { reach, gaps } = signalOf(joined);
+    const isKnown = (part: Value): boolean =>
+      (itemsOf(part) ?? [part]).every((item) => numberOf(item) !== undefined) ||
+      flattenedKernel(signalOf(part)).meaning?.kind === 'vector';
+    return reach === NO_REACH && gaps.kind === 'none' && parts.every(isKnown) ? vector(count(parts)) : joined;
+  }
   if (isWide(body) && (call.name === 'append' || call.name === 'insert'))
     call.refuse(`${call.name}() puts the columns end to end, which windowlint cannot follow.`);
   if (hasInnerEdges(body.timeline))
@@ -188,7 +196,6 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
     );
   // A run of fewer rows than were sliced off would come out longer than it was.
   if (rowsTrimmed(body.timeline) > 1) requireRows(call.context, call.site.span, body.timeline, 1, call.label());
-  const count = (ends: readonly Value[]): number => ends.reduce((sum, end) => sum + paddingOf(call, end), 0);
   // Blanks at the ends, or more of the same, leave the usual value as it is.
   const ends = parts.toSpliced(at, 1).flatMap((end) => itemsOf(end) ?? end);
   const isLike = (usual: Value | undefined): boolean =>
