@@ -113,9 +113,8 @@ export class Raising {
     return this.tests.some(isOfData);
   }
 
-  /** What the tests around the running code have looked at. */
-  get testedData(): Reach {
-    return unionOf(this.tests.map(({ reach }) => reach));
+  isUnder(isSuch: (test: Arm) => boolean): boolean {
+    return this.tests.some(isSuch);
   }
 
   /** Runs the body of a `try`, and adds to the list what may raise in it. */

@@ -1,5 +1,6 @@
 // What the models and the evaluator may ask of the script, and of the loop over rows that is running.
 import type { ParsedScript } from '../../syntax/parse';
+import type { ExpressionNode } from '../../syntax/tree';
 import type { Span } from '../../text/span';
 import type { RowsNeeded } from '../domain/counts';
 import type { Reach } from '../domain/reach';
@@ -8,7 +9,6 @@ import type { Signal } from '../domain/signal';
 import type { Timeline } from '../domain/timeline';
 import type { NameUse, Step } from '../result';
 import type { Site } from './call';
-import type { Failure } from './raising';
 import type { Scope } from './scope';
 import type { Count, Dict, List, Table, Value } from './values';
 
@@ -36,18 +36,22 @@ export interface Loop {
   readonly atEdge: 'front' | 'back' | undefined;
   /** The body took a branch, or used a value, that holds only once this much has been read. */
   reliesOn(reach: Reach): void;
+  /** The values that it carries are solved, so that an error which this pass finds is real. */
+  readonly isSolved: boolean;
   /** The body takes the one row of a table that is this many below its own, which raises if there is none. */
   looksUp(site: Site, timeline: Timeline, ahead: number): void;
-  /** Whether the body has tested that its row has this many rows of a table between it and that end. */
-  isClear(end: 'front' | 'back', rows: number, timeline?: Timeline): boolean;
-  /** Whether a slice of these rows can be empty at an edge that the body has not tested for. */
-  mayBeEmpty(timeline: Timeline, rows: Spread): boolean;
-  /** Runs a comparison that only limits a position, as `max(0, i - 5)` does, and so skips no row. */
-  limiting<T>(action: () => T): T;
+  /** Whether a position this many rows towards an end may fall outside a table, as no test has seen to. */
+  overshoots(end: 'front' | 'back', rows: number, timeline: Timeline): boolean;
+  /** A row at an edge may get another position than the rest, as from `max(0, i - 5)`. */
+  limitsPosition(): void;
+  /** How each test comes out away from the edges, and what decides it at an edge if the data does. */
+  readonly verdicts: Map<ExpressionNode, { usual: boolean; atEdge?: Reach }>;
+  /** How many of these rows of a table, towards that end, the tests around the running code do not vouch for. */
+  lacks(end: 'front' | 'back', rows: number, timeline?: Timeline): number;
+  /** Returns what puts back the tests of the position that hold now. One holds only in its own arm. */
+  bookmark(): () => void;
   /** What a carried variable, or the length of a list, is on the first row, if the body has not tested for that row. */
   firstValueOf(value: Value): Value | undefined;
-  /** A step raises on a row at an edge, where a value of this reach is incomplete. */
-  raisesAtEdge(site: Site, reach: Reach, error: Failure['error']): void;
   /** The script itself raises, on tests of this reach. */
   raises(site: Site, tested: Reach): void;
   /** Takes an item for a collection, if that was there before the loop. */

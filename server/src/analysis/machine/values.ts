@@ -100,7 +100,7 @@ export interface Opaque extends MayBeLazy {
   readonly isPythonNumber?: boolean | undefined;
   /** It is a piece of a Series or a frame, whose statistics of no rows are NaN where those of an array raise. */
   readonly isOfPandas?: boolean | undefined;
-  /** For a rolling window: the fewest rows that a function is called on. */
+  /** For a window, or a slice around a loop's row: the fewest rows that it has, at an edge of what a run reads. */
   readonly fewestRows?: number | undefined;
   /** It is the name of this column, which the script has not spelled out. */
   readonly column?: ColumnName | undefined;

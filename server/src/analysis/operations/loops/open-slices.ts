@@ -28,9 +28,10 @@ import {
 import type { Obstacle, Step } from '../../result';
 import { selectColumns } from '../tables/columns';
 import { viewOf, writeInto } from '../tables/sharing';
+import { asStretch, needsItems } from '../trouble/edge-errors';
 import { WITH_PADDING } from '../windows/edges';
 import { overAllRows, overWindow, rowsWindow, statedAsRows, unevenRows } from '../windows/windows';
-import { asChunk, hasFixedEnds, rowsAhead } from './row-access';
+import { asChunk, hasFixedEnds, rowsAhead, rowsLeft } from './row-access';
 
 /** Where a slice ends, counted from the loop's row. The slice includes it. */
 export type Bound =
@@ -145,23 +146,23 @@ class OpenSlice {
     const [first = 0, end = 0] = [start, stop].map((bound) => bound && (numberOf(bound) ?? NaN));
     const piece = first < end && end <= 0 ? this.nearest(rows, -first) : undefined;
     if (piece === undefined || key.kind === 'slice') return piece;
-    const { context, site, timeline, bound } = this;
-    const above = -first - 1 - (bound.kind === 'row' ? bound.ahead : Math.sign(bound.earliest));
-    if (context.loop?.isClear('front', above, timeline) === false)
-      context.loop.raisesAtEdge(site, piece.signal.reach, 'IndexError');
-    return { ...piece, dimensions: (piece.dimensions ?? 1) - 1 };
+    needsItems(this.context, this.site, piece, -first, 'IndexError');
+    return { ...piece, fewestRows: undefined, dimensions: (piece.dimensions ?? 1) - 1 };
   }
 
   /** The rows nearest to the bound. */
   private nearest(rows: Rows, count: number): Opaque | undefined {
-    const { context, timeline } = this;
-    const step = (this.reads[count] ??= { ...this.step, effect: `is read as far as ${counted(count, 'row')}` });
+    const { context, timeline, bound } = this;
+    const last = Math.min(0, bound.kind === 'row' ? bound.ahead : Math.sign(bound.earliest));
+    const fewest = (): number => rowsLeft(context, timeline, { first: last - count + 1, last });
+    const effect = `is read as far as ${counted(count, 'row')}`;
+    const step = (this.reads[count] ??= asStretch(context, { ...this.step, effect }, timeline, count, fewest));
     const window = this.windowOf(count, step);
     if (window === undefined) return undefined;
     const picked = mapSignals(rows, (signal) =>
       overWindow(context, timeline, signal, window, step).needing(WITH_PADDING, { gaps: thinnedGaps(signal.gaps) }),
     );
-    return { ...asChunk(picked), buffer: this.buffer };
+    return { ...asChunk(picked), buffer: this.buffer, fewestRows: fewest() };
   }
 
   private windowOf(count: number, step: Step): Window | undefined {

@@ -9,6 +9,7 @@ import { covers, type Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
+import type { Spread } from '../../machine/running';
 import { opaque, type Opaque, type Table, type Value, type Walk } from '../../machine/values';
 import type { Step } from '../../result';
 import { byLabel, movedMeaning } from '../pairing/alignment';
@@ -17,6 +18,13 @@ import { labelAt } from '../rows/row-labels';
 import { viewOf } from '../tables/sharing';
 import { unknownResult } from '../trouble/unknown';
 import { overRows } from '../windows/windows';
+
+/** How many rows of a stretch around the loop's own a row at an edge is sure to have. */
+export function rowsLeft({ loop }: Context, timeline: Timeline, { first, last }: Spread): number {
+  const above = loop?.lacks('front', -first, timeline) ?? Math.max(0, -first);
+  const below = loop?.lacks('back', last, timeline) ?? Math.max(0, last);
+  return Math.max(0, last - first + 1 - above - below);
+}
 
 /** How many rows below the loop's own row of this table the key points, if it follows the loop. */
 export function rowsAhead(context: Context, timeline: Timeline, key: Value): number | undefined {

@@ -6,6 +6,7 @@ import { NONE, numberOf } from '../../domain/plain';
 import { dependsOnRows, obstaclesOf, type Window } from '../../domain/reach';
 import { fullReach, mapSignals, type Rows } from '../../domain/rows';
 import { combine, gapless, type Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
 import { covers, type Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -14,11 +15,12 @@ import { opaque, tuple, type Opaque, type Slice, type Table, type Value } from '
 import type { SideName } from '../../result';
 import { viewOf } from '../tables/sharing';
 import type { Access } from '../tables/subscripts';
+import { asStretch } from '../trouble/edge-errors';
 import { unknownResult } from '../trouble/unknown';
 import { WITH_PADDING } from '../windows/edges';
 import { overWindow, rowsWindow, statedAsRows } from '../windows/windows';
 import { openSlice, type Bound } from './open-slices';
-import { asChunk, isTrueTime, rowsAhead } from './row-access';
+import { asChunk, isTrueTime, rowsAhead, rowsLeft } from './row-access';
 
 /** `[i - 7 : i + 1]` and `[stamp - hour : stamp]` are windows. Returns nothing if the slice is the same for every row. */
 export function rowsAround(
@@ -44,29 +46,33 @@ export function rowsAround(
   if (to && start === undefined) return openSlice(context, site, rows, to, viewed);
 
   const step = { span: site.span, label: 'The slice', effect: 'covers a stretch of time around each row' };
-  const over = (window: Window, gaps: Gaps, effect = step.effect): Opaque =>
-    viewOf(
-      context,
-      viewed,
-      asChunk(
-        mapSignals(rows, (signal) =>
-          overWindow(context, timeline, signal, window, { ...step, effect }).needing(WITH_PADDING, {
-            gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
-          }),
-        ),
-      ),
+  const over = (window: Window, gaps: Gaps, count: number, fewest: () => number, effect = step.effect): Opaque => {
+    const own = asStretch(context, { ...step, effect }, timeline, count, fewest);
+    const picked = mapSignals(rows, (signal) =>
+      overWindow(context, timeline, signal, window, own).needing(WITH_PADDING, {
+        gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
+      }),
     );
+    return viewOf(context, viewed, { ...asChunk(picked), fewestRows: fewest() });
+  };
   if (from?.kind === 'time' && to?.kind === 'time') {
     const window = { history: -Math.min(from.earliest, to.earliest), future: Math.max(from.latest, to.latest) };
-    const [front, back] = timeline.descending ? [window.history, window.future] : [window.future, window.history];
-    const isClear = (front >= 0 || loop?.isClear('front', 1)) && (back >= 0 || loop?.isClear('back', 1));
-    return over(window, withEdge(gapsIfEmpty(context, timeline, window), isClear ? undefined : 'some runs'));
+    const [above, below] = timeline.descending ? [window.future, window.history] : [window.history, window.future];
+    const isClear = (below >= 0 || loop?.lacks('front', 1) === 0) && (above >= 0 || loop?.lacks('back', 1) === 0);
+    const gaps = withEdge(gapsIfEmpty(context, timeline, window), isClear ? undefined : 'some runs');
+    const gap = regularStep(timeline);
+    if (!gap) return over(window, gaps, Infinity, () => Number(isClear));
+    const spread = { first: Math.ceil(-above / gap), last: Math.floor(below / gap) };
+    return over(window, gaps, spread.last - spread.first + 1, () => rowsLeft(context, timeline, spread));
   }
   if (from?.kind !== 'row' || to?.kind !== 'row' || to.ahead < from.ahead - 1) return unread();
   const window = rowsWindow(timeline, from.ahead, Math.max(from.ahead, to.ahead), step);
-  const mayBeEmpty = loop?.mayBeEmpty(timeline, { first: from.ahead, last: to.ahead });
-  const gaps = withEdge(NO_GAPS, mayBeEmpty ? 'some runs' : undefined);
-  return over(statedAsRows(context, timeline, window), gaps, `covers ${to.ahead - from.ahead + 1} rows`);
+  const [spread, count] = [{ first: from.ahead, last: to.ahead }, to.ahead - from.ahead + 1];
+  // Python counts a start that falls before the first row from the other end.
+  const fewest = (): number =>
+    loop?.overshoots('front', -from.ahead, timeline) ? 0 : rowsLeft(context, timeline, spread);
+  const gaps = withEdge(NO_GAPS, loop && fewest() === 0 ? 'some runs' : undefined);
+  return over(statedAsRows(context, timeline, window), gaps, count, fewest, `covers ${count} rows`);
 }
 
 /** Most statistics of no rows are NaN. */

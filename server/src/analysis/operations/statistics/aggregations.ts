@@ -90,7 +90,7 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   'simpson fft ifft rfft irfft hilbert': { raisesBelow: 1 },
   'resize hstack vstack concatenate concat where DataFrame': { raisesBelow: 1 },
   'histogram detrend': { raisesBelow: 1, needsValue: true },
-  'stdev variance': { raisesBelow: 2 },
+  'stdev variance polyfit': { raisesBelow: 2 },
   qcut: { raisesBelow: 2, needsValue: true },
   [`nansum nanprod nanstd nanvar product count_nonzero dot norm
   trapz trapezoid sort sorted sort_values argsort rankdata nlargest nsmallest drop_duplicates iqr median_abs_deviation trim_mean theilslopes

@@ -26,7 +26,7 @@ import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { itemsOf, tuple, type Slice, type Table, type Value } from '../../machine/values';
+import { isImmutable, itemsOf, tuple, type Slice, type Table, type Value } from '../../machine/values';
 import { reachesFor, spreadOfKey } from '../loops/roaming';
 import { rowsAhead } from '../loops/row-access';
 import { isLabelled, signalOn } from '../pairing/alignment';
@@ -37,6 +37,7 @@ import { boundOf, filtered } from '../rows/selecting';
 import { isAlways } from '../stamps/clock-patterns';
 import { againstEdge, betweenFoundRows } from '../stamps/edge-stamps';
 import { timeNamedBy } from '../stamps/ticks';
+import { raisesAtEdge } from '../trouble/edge-errors';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { asFiller } from '../trouble/risks';
 import { refuse } from '../trouble/unknown';
@@ -78,7 +79,11 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     ahead === undefined
       ? spreadOfKey(context, site, rows, rowKey, access)
       : { first: ahead, last: ahead, decidedBy: NO_REACH };
-  if (spread && rowKey.kind !== 'slice') reachesFor(context, site, rows, spread);
+  // A slice takes any number of copies of one value, but several values need as many rows.
+  const isOfSeveral = rowKey.kind === 'slice' && !isImmutable(value);
+  if (spread && (rowKey.kind !== 'slice' || isOfSeveral)) reachesFor(context, site, rows, spread);
+  if (spread && isOfSeveral && context.loop?.lacks('front', -spread.first, rows.timeline))
+    raisesAtEdge(context, site, NO_REACH, 'ValueError');
 
   const isByLabel = access === 'label' || (rows.form === 'series' && !isByPosition && numberingOf(rows) !== undefined);
 

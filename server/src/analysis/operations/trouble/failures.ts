@@ -8,14 +8,23 @@ import { rangeOf } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, unless, withoutObstacles, type Extent } from '../../domain/reach';
 import { wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, mayBeBlank, mayBeUndefined, type Signal } from '../../domain/signal';
-import { partsIn, rulesOut, truthWhen } from '../../domain/term';
+import { regularStep } from '../../domain/spacing';
+import { isTest, partsIn, rulesOut, truthWhen } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { isOfManyRows, type Failure, type Lack } from '../../machine/raising';
-import { isPythonNumber, tuple, type Opaque, type Value } from '../../machine/values';
+import { isImmutable, isPythonNumber, itemsOf, opaque, tuple, type Opaque, type Value } from '../../machine/values';
 import { rowsNeededBy, statisticNamed } from '../statistics/aggregations';
+import {
+  needsItems,
+  needsSameLength,
+  noteShortened,
+  RAISES_AT_EDGE,
+  raisesAtEdge,
+  shortStretches,
+} from './edge-errors';
 import { raisesOnFewer, raisesOnRows } from './length-guards';
 import { conditionsOf, DIVISION, domainOf, riskOutside } from './risks';
 
@@ -24,12 +33,6 @@ type Kind = Pick<Failure, 'error' | 'isDoubtful' | 'lack'>;
 export const TO_INTEGER = words('builtins.int builtins.round math.floor math.ceil math.trunc');
 
 const BAD_VALUE: Kind = { error: 'ValueError' };
-
-const SHORT_WINDOW: Lack = {
-  reason: 'This stops with an error on a window with too few rows, as the first windows of a run are.',
-  advice: 'Test the number of rows first, and return NaN if there are too few.',
-  isRuledOut: (test) => [...partsIn(test)].some(({ term }) => term?.op === 'length'),
-};
 
 /** It raises where the number has this value. A spread or a length of time has that only for a single row. */
 function failingAt(signal: Signal, value: number): Lack {
@@ -51,32 +54,55 @@ function onNumber(context: Context, site: Site, { reach }: Signal, kind: Kind): 
   if (dependsOnRows(reach)) context.raising.note({ ...kind, site, reach, isWide });
 }
 
-/** In a loop over rows, a step that needs this many items of a slice or a list. One that may be empty is blank in some runs. */
-function needsItems(
-  { loop }: Context,
-  site: Site,
-  { reach, gaps }: Signal,
-  items: number,
-  error: Failure['error'] = 'ValueError',
-): void {
-  const isCutShort = (end: 'front' | 'back', { span }: Extent): boolean => span > 0 && !loop?.isClear(end, items - 1);
-  const [side, extent] =
-    reach.history.span > 0 ? (['front', reach.history] as const) : (['back', reach.future] as const);
-  if (items > 0 && (gaps.atEdge === 'some runs' || isCutShort(side, extent))) loop?.raisesAtEdge(site, reach, error);
+/** In a loop over rows, a step that raises on the blanks which a window leaves at an edge. */
+function needsNoBlank(context: Context, site: Site, signal: Signal, error: Failure['error'] = 'ValueError'): void {
+  const { loop } = context;
+  const { reach, gaps } = signal;
+  if (!loop || loop.atEdge || !gaps.atEdge) return;
+  // The mean of a slice has a value once that has a row.
+  const gap = shortStretches(context, signal).length > 0 ? undefined : regularStep(loop.timeline);
+  const lacks = (end: 'front' | 'back', { span }: Extent): boolean =>
+    span > 0 && loop.lacks(end, gap ? Math.floor(span / gap) : 1) > 0;
+  if (gaps.atEdge === 'some runs' || lacks('front', reach.history) || lacks('back', reach.future))
+    raisesAtEdge(context, site, reach, error);
 }
 
-export function noteMethodOfChunk({ context, site, name }: Call, { signal, isOfPandas }: Opaque): void {
-  const { raisesBelow = 0, raisesIn } = statisticNamed(name);
-  if (!raisesIn || !isOfPandas) needsItems(context, site, signal, raisesBelow);
+/** These work on each item alone, or hand back the same items. */
+const OF_ANY_LENGTH = words(`abs absolute fabs sqrt square power exp log log2 log10 log1p sign floor ceil round clip
+  sin cos tan tanh arctan arctan2 hypot radians degrees deg2rad rad2deg maximum minimum fmax fmin where nan_to_num
+  isnan isinf isfinite isclose isin isna notna isnull notnull between logical_and logical_or logical_not
+  gt ge lt le eq ne add sub subtract mul multiply div divide cumsum cumprod cummax cummin dropna fillna ffill bfill
+  array asarray Series to_numpy tolist astype copy flip roll shift nonzero flatnonzero ones_like zeros_like
+  head tail append extend pop popleft`);
+
+/** A call on a window, a slice or a list, or on what is made of one. */
+function noteCallOnChunks({ context, site, name }: Call, operands: readonly Value[], isOfPandas?: boolean): void {
+  const { raisesIn } = statisticNamed(name);
+  const needed = (raisesIn && isOfPandas) || OF_ANY_LENGTH.has(name) ? 0 : rowsNeededBy(name);
+  for (const value of operands) needsItems(context, site, value, needed);
+  needsSameLength(context, site, operands);
+  if (name === 'dropna' || (name === 'diff' && !isOfPandas)) noteShortened(context, tuple(operands));
+}
+
+export function noteMethodOfChunk(call: Call, chunk: Opaque): void {
+  noteCallOnChunks(call, [chunk, ...call.args], chunk.isOfPandas);
 }
 
 /** A carried variable may be None on the first row, or have no value yet. */
-export function needsCarried({ loop }: Context, site: Site, value: Value): void {
-  if (isNone(loop?.firstValueOf(value))) loop?.raisesAtEdge(site, signalOf(value).reach, 'TypeError');
+export function needsCarried(context: Context, site: Site, value: Value): void {
+  if (isNone(context.loop?.firstValueOf(value))) raisesAtEdge(context, site, signalOf(value).reach, 'TypeError');
 }
 
-function needsNonZero({ loop }: Context, site: Site, value: Value, error: Failure['error']): void {
-  if (numberOf(loop?.firstValueOf(value)) === 0) loop?.raisesAtEdge(site, signalOf(value).reach, error);
+function needsNonZero(context: Context, site: Site, value: Value, error: Failure['error']): void {
+  const { loop } = context;
+  const signal = signalOf(value);
+  const { op, operands: [items] = [] } = signal.term ?? {};
+  const startsAtZero =
+    value.kind === 'count'
+      ? value.onGuard && loop?.lacks('front', 1 - value.offset)
+      : numberOf(loop?.firstValueOf(value)) === 0;
+  if (startsAtZero) raisesAtEdge(context, site, signal.reach, error);
+  else if (op === 'length' && items) needsItems(context, site, opaque(items), 1, error);
 }
 
 /** For a call that makes something of all the rows of a table. */
@@ -184,11 +210,14 @@ export function noteFunction(call: Call, path: string): void {
   }
   const signal = signalOf(first);
   const isToWhole = TO_INTEGER.has(path) && args.length === 1;
-  if (isToWhole && signal.gaps.atEdge) needsItems(context, site, signal, 2);
-  else if (first.kind === 'opaque' && path.startsWith('numpy.')) noteMethodOfChunk(call, first);
-  else if ((args.length === 1 || !path.startsWith('builtins.')) && !call.keywords.has('default'))
-    needsItems(context, site, signal, Math.max(rowsNeededBy(name) ?? 0, Number(path.startsWith('statistics.'))));
-  if (/^(?:math\.|builtins\.(?:abs|float|int|round|min|max)$)/.test(path))
+  if (isToWhole) needsNoBlank(context, site, signal);
+  else if (path.startsWith('statistics.'))
+    needsItems(context, site, first, Math.max(1, rowsNeededBy(name) ?? Infinity));
+  else if (/^(?:numpy|scipy|pandas)\./.test(path))
+    noteCallOnChunks(call, [...args, ...call.keywords.values()], first.kind === 'opaque' && first.isOfPandas);
+  else if (args.length === 1 && !call.keywords.has('default'))
+    needsItems(context, site, first, rowsNeededBy(name) ?? 0);
+  if (/^(?:math\.|numpy\.|builtins\.(?:abs|float|int|round|min|max)$)/.test(path))
     for (const value of args) needsCarried(context, site, value);
   if (path.startsWith('math.log')) needsNonZero(context, site, first, 'ValueError');
   const { zero, negative, isChange } = rangeOf(signal);
@@ -259,11 +288,13 @@ export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
   }
   if (name !== 'map' && name !== 'applymap' && (name !== 'apply' || form === 'frame')) return model();
 
-  // The function is given Python's own floats, which raise on a division by zero. A filter is taken to guard it.
+  // The function is given Python's own floats, which raise on a division by zero. A filter is taken to guard it,
+  // though it keeps no row away from an edge.
   const isGuarded = timeline.edges.mayBeEmpty || call.keywords.has('na_action');
   return context.raising.revising(
     (failure) =>
-      failure.error === 'ZeroDivisionError' || (failure.error && isGuarded)
+      failure.lack?.reason !== RAISES_AT_EDGE.reason &&
+      (failure.error === 'ZeroDivisionError' || (failure.error && isGuarded))
         ? { ...failure, isDoubtful: isGuarded, lack: isGuarded && !failure.lack?.rows ? undefined : failure.lack }
         : failure,
     model,
@@ -281,11 +312,9 @@ function isToPlainInteger(call: Call): boolean {
 export function noteOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): void {
   if (right.kind === 'table' && operator === '/') noteObjects({ context, site }, right.cell.value);
   if (operator !== '==' && operator !== '!=') for (const value of [left, right]) needsCarried(context, site, value);
-  if (operator === '/' && context.loop) {
+  if (/^(?:\/|\/\/|%)$/.test(operator) && context.loop && [left, right].some(isImmutable))
     needsNonZero(context, site, right, 'ZeroDivisionError');
-    const { op, operands: [items] = [] } = signalOf(right).term ?? {};
-    if (op === 'length' && items) needsItems(context, site, items, 1, 'ZeroDivisionError');
-  }
+  needsSameLength(context, site, [left, right]);
   const table = rowsOf(left) ?? rowsOf(right);
   if (table)
     noteKernels(
@@ -334,16 +363,20 @@ export function noteSubscript(context: Context, site: Site, owner: Value, key: V
   const table = rowsOf(owner);
   if (table?.form === 'frame' && key.kind === 'constant') noteMember(context, site, table, 'The column');
   needsCarried(context, site, owner);
+  if (key.kind === 'opaque' && owner.kind === 'dict' && !isTest(key.signal))
+    needsNoBlank(context, site, key.signal, 'KeyError');
+  if (key.kind === 'opaque' && owner.kind === 'opaque' && isImmutable(key))
+    needsItems(context, site, owner, 1, 'IndexError');
+  if (key.kind === 'slice' && owner.kind === 'opaque') noteShortened(context, owner);
   if (position === undefined) return;
   // What an unknown call made of a table may be a list, as `sorted()` gives.
   const timeline = table?.timeline;
   if (timeline?.isUnsure)
     raisesOnFewer(context, site.span, timeline, position < 0 ? -position : position + 1, 'The subscript');
-  if (owner.kind !== 'opaque') return;
   const items = position < 0 ? -position : position + 1;
-  if (owner.dimensions === 1 && !owner.stamp) needsItems(context, site, owner.signal, items, 'IndexError');
-  if (items > Math.max(1, owner.fewestRows ?? Infinity) && context.raising.isUnderTestOfData)
-    context.raising.note({ error: 'IndexError', site, reach: owner.signal.reach, isWide: false, lack: SHORT_WINDOW });
+  if (owner.kind === 'opaque' ? !owner.stamp : owner.kind === 'list' && !itemsOf(owner))
+    needsItems(context, site, owner, items, 'IndexError');
+  if (owner.kind !== 'opaque') return;
   // A mask on a window's chunk shows only in its gaps.
   if (owner.signal.gaps.kind === 'data')
     onNumber(context, site, owner.signal, { error: 'IndexError', isDoubtful: true });

@@ -19,7 +19,7 @@ import { SETTING } from '../../operations/trouble/unknown';
 import { asNumber } from '../../operations/values/conversions';
 import { forkValues, truthOf } from '../control/branches';
 import { isFlat, joinValues } from '../control/joining';
-import { anyItem, knownItems, knownMembers } from '../control/loops';
+import { anyItem, knownItems, knownMembers, listOfItems } from '../control/loops';
 import { getAttribute } from '../evaluate/attributes';
 import { isForeign } from '../evaluate/libraries';
 import { listOfVector } from '../evaluate/opaques';
@@ -124,8 +124,10 @@ const extreme: FunctionModel = (call) => {
       }),
     );
   return others.reduce((best, value) => {
-    const compare = (): Value => applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
-    const isBetter = call.context.loop?.limiting(compare) ?? compare();
+    // The comparison skips no row.
+    const forget = call.context.loop?.bookmark();
+    const isBetter = applyOperator(call.context, call.site, call.name === 'max' ? '>' : '<', value, best);
+    forget?.();
     if (isBetter.kind === 'constant') return isBetter.value ? value : best;
     return forkValues(
       call.context,
@@ -246,7 +248,7 @@ export const BUILTINS = byName<Model<FunctionModel>>({
       ? call.refuse(`windowlint cannot follow ${call.name}() of this.`)
       : given.kind === 'opaque' && !given.holds && !call.name.endsWith('set')
         ? listOfVector(call.context, given)
-        : anyItem(call.context, call.site, given);
+        : listOfItems(call.context, call.site, given);
   }),
   'builtins: dict': fresh('*args **', makeDict),
   'collections: OrderedDict': fresh('*args **', makeDict),

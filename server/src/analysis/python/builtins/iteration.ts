@@ -7,7 +7,7 @@ import { tablesIn } from '../../machine/dependence';
 import { tuple, type Native, type Value, type Walk } from '../../machine/values';
 import { asNumber } from '../../operations/values/conversions';
 import { GOES_ON } from '../control/branches';
-import { anyItem, holdsCollections, knownItems, knownMembers, loopOver, walkOf } from '../control/loops';
+import { anyItem, holdsCollections, knownItems, knownMembers, loopOver, walkOf, listOfItems } from '../control/loops';
 import { append, sortedItems } from './collections';
 import { lazily, readThrough } from './iterators';
 import { hasNoItems } from './types';
@@ -165,6 +165,6 @@ export const iteration: Readonly<Record<string, Model<FunctionModel>>> = {
     if (ordered) return call.context.list(isReversed ? ordered.toReversed() : ordered);
     return tablesIn(items ?? [values]).length > 0
       ? call.refuse(`windowlint cannot follow ${call.name}() of a table.`)
-      : anyItem(call.context, call.site, items && !holdsCollections([values]) ? tuple(items) : values);
+      : listOfItems(call.context, call.site, items && !holdsCollections([values]) ? tuple(items) : values);
   }),
 };

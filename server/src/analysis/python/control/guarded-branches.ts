@@ -1,15 +1,55 @@
 // A branch on a length. The arm for enough rows is taken, so every run must read them, unless the arms come to the same.
-import { OWN_ROW } from '../../domain/reach';
+import { OperatorType, ParseNodeType, type ExpressionNode } from '../../../syntax/tree';
+import { dependsOnRows, OWN_ROW } from '../../domain/reach';
 import type { Context } from '../../machine/context';
 import { areEqual, type Content, type Value } from '../../machine/values';
 import { fork, forkValues, raises, type Outcome, type Truth } from './branches';
 
-export function forkOnTest(
-  context: Context,
-  test: () => Truth,
-  ifTrue: () => Outcome,
-  ifFalse: () => Outcome,
-): Outcome {
+/** Whether this verdict on a test says how each part of it came out. That `a or b` holds says nothing of `a`. */
+export function isConclusive(node: ExpressionNode, holds: boolean): boolean {
+  if (node.nodeType === ParseNodeType.UnaryOperation && node.d.operator === OperatorType.Not)
+    return isConclusive(node.d.expr, !holds);
+  return (
+    node.nodeType !== ParseNodeType.BinaryOperation || node.d.operator !== (holds ? OperatorType.Or : OperatorType.And)
+  );
+}
+
+type Branching<T> = (context: Context, test: () => Truth, ifTrue: () => T, ifFalse: () => T) => T;
+
+/** In a loop over rows, a test of the position keeps the rows at an edge out of one arm, and out of nothing else. */
+function withinArms<T>(branch: Branching<T>) {
+  return (context: Context, node: ExpressionNode, test: () => Truth, ifTrue: () => T, ifFalse: () => T): T => {
+    const { loop } = context;
+    if (!loop) return branch(context, test, ifTrue, ifFalse);
+    const forget = loop.bookmark();
+    let recall = forget;
+    const tested = (): Truth => {
+      const truth = test();
+      const known = loop.verdicts.get(node);
+      if (typeof truth === 'boolean') {
+        if (!loop.atEdge) loop.verdicts.set(node, { ...known, usual: truth });
+      } else if (!loop.atEdge) loop.verdicts.delete(node);
+      else if (known && dependsOnRows(truth.reach)) known.atEdge = truth.reach;
+      recall = loop.bookmark();
+      return truth;
+    };
+    const arm = (holds: boolean, run: () => T) => (): T => {
+      const { usual, atEdge: reach } = loop.verdicts.get(node) ?? {};
+      const isClear = isConclusive(node, holds) && usual !== !holds;
+      (isClear ? recall : forget)();
+      // After `i > 0 or v > 50`, the data decides whether the first row comes here.
+      return !isClear && usual === holds && reach ? context.raising.under({ reach }, holds, run) : run();
+    };
+    const result = branch(context, tested, arm(true, ifTrue), arm(false, ifFalse));
+    forget();
+    return result;
+  };
+}
+
+export const forkOnTest = withinArms(forkOnLength);
+export const chooseOnTest = withinArms(chooseOnLength);
+
+function forkOnLength(context: Context, test: () => Truth, ifTrue: () => Outcome, ifFalse: () => Outcome): Outcome {
   const { raising, store } = context;
   const before = context.guards.length;
   const truth = test();
@@ -40,7 +80,7 @@ export function forkOnTest(
   return enough.result;
 }
 
-export function chooseOnTest(context: Context, test: () => Truth, ifTrue: () => Value, ifFalse: () => Value): Value {
+function chooseOnLength(context: Context, test: () => Truth, ifTrue: () => Value, ifFalse: () => Value): Value {
   const before = context.guards.length;
   const truth = test();
   const rows = typeof truth === 'boolean' ? context.guards.slice(before).flatMap((guard) => guard.rows ?? []) : [];

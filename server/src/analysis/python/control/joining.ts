@@ -37,11 +37,11 @@ import {
 } from '../../machine/values';
 import { eitherPosition } from '../../operations/loops/roaming';
 import { viewOf } from '../../operations/tables/sharing';
+import { looksAt } from '../../operations/trouble/edge-errors';
 import { joinColumns, joinRows, joinSignals, taint, taintSignal, type Decision } from '../../operations/values/either';
 import { WITH_JUMP } from '../../operations/windows/edges';
 import { type Obstacle } from '../../result';
 import { foreignObject } from '../evaluate/unknown-code';
-import { looksAt } from '../row-loop/edge-errors';
 
 /** More alternatives than this are no longer followed one by one. */
 const MAX_OPTIONS = 8;
@@ -122,6 +122,7 @@ export function joinValues(
       : enough;
   if (a === undefined || b === undefined) return dependingOn(context, condition.reach, a ?? b);
   if (isSamePlain(a, b) || (b.kind === 'count' && isSameCount(a, b))) return a;
+  if (condition.reach === NO_REACH && [a, b].some(({ kind }) => kind === 'count')) context.loop?.limitsPosition();
 
   if (a.kind === 'table' && b.kind === 'table')
     return standingFor(context, condition.reach, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);

@@ -1,6 +1,6 @@
 import { carriedState, unknown } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
-import { NO_REACH, obstaclesOf, union, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, union, type Reach } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { combine, type Signal } from '../../domain/signal';
 import type { Site } from '../../machine/call';
@@ -20,6 +20,7 @@ import {
   settled,
   tuple,
   undecidedCell,
+  withBuffer,
   type Content,
   type Count,
   type Value,
@@ -29,6 +30,7 @@ import { movingOn } from '../../operations/loops/roaming';
 import { rowsAhead, unpaired, walkOverValues } from '../../operations/loops/row-access';
 import { namesAsValues } from '../../operations/tables/columns';
 import { viewOf } from '../../operations/tables/sharing';
+import { fewestIn } from '../../operations/trouble/edge-errors';
 import type { Decision } from '../../operations/values/either';
 import { SIDES } from '../../result';
 import { itemNow } from '../builtins/iterators';
@@ -111,6 +113,13 @@ export function anyItem(context: Context, site: Site, value: Value): Value {
     return isOfNumbers ? item : parts.reduce<Value>((view, part) => viewOf(context, part, view), item);
   }
   return foreignObject(context, unknown(site.span, 'windowlint cannot follow what this loop goes through.'), [value]);
+}
+
+/** A new list of the same items, which is no one number. */
+export function listOfItems(context: Context, site: Site, value: Value): Value {
+  const item = anyItem(context, site, value);
+  if (item.kind !== 'opaque' || item.dimensions !== 0 || !dependsOnRows(item.signal.reach)) return item;
+  return withBuffer(context.store, { ...item, dimensions: 1, fewestRows: fewestIn(context, value) });
 }
 
 /** Whether an item of these collections is itself a list or a dict, which an edit could reach through the item. */

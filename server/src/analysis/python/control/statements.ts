@@ -66,7 +66,7 @@ function executeIf(context: Context, scope: Scope, node: IfNode, rest?: () => Ou
       context.siteOf(testExpr),
       context.statement(node, () => evaluate(context, scope, testExpr)),
     );
-  return forkOnTest(context, test, arm(ifSuite), arm(elseSuite));
+  return forkOnTest(context, testExpr, test, arm(ifSuite), arm(elseSuite));
 }
 
 function execute(context: Context, scope: Scope, node: ParseNode): Outcome {
@@ -157,6 +157,7 @@ function executeAssert(context: Context, scope: Scope, node: AssertNode): void {
   const test = (): Truth => truthOf(context, site, evaluate(context, scope, node.d.testExpr));
   forkOnTest(
     context,
+    node.d.testExpr,
     test,
     () => GOES_ON,
     () => raise(context, site),

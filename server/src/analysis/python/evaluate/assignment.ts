@@ -12,6 +12,7 @@ import type { Scope } from '../../machine/scope';
 import { isImmutable, newBuffer, opaque, settled, withBuffer, type Value } from '../../machine/values';
 import { carryOver } from '../../operations/pairing/alignment';
 import { overwrite, viewOf } from '../../operations/tables/sharing';
+import { needsItems } from '../../operations/trouble/edge-errors';
 import { noteSubscript } from '../../operations/trouble/failures';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { orUnknown } from '../../operations/trouble/unknown';
@@ -85,6 +86,7 @@ function unpack(context: Context, scope: Scope, site: Site, targets: readonly Ex
   if (rows && !isUnsure && rows.form !== 'frame')
     raisesOnFewer(context, site.span, rows.timeline, targets.length - Number(star >= 0), 'The assignment');
   if (value.kind === 'opaque' && value.signal.term?.op === 'list') noteSubscript(context, site, value, constant(1));
+  if (!items) needsItems(context, site, value, targets.length - Number(star >= 0));
   for (const [at, target] of targets.entries()) {
     const fromEnd = at - targets.length + (items?.length ?? 0);
     const item =

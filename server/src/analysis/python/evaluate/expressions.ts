@@ -25,12 +25,13 @@ import { signalOf } from '../../machine/dependence';
 import { isOfManyRows } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
 import { opaque, settled, tuple, withBuffer, type Value } from '../../machine/values';
+import { raisesAtEdge } from '../../operations/trouble/edge-errors';
 import { SETTING, unknownResult } from '../../operations/trouble/unknown';
 import { mergedDict, setEntry } from '../builtins/collections';
 import { isOlderIterator, taken } from '../builtins/iterators';
 import { setOf } from '../builtins/sets';
 import { forkValues, GOES_ON, overOptions, truthOf } from '../control/branches';
-import { chooseOnTest } from '../control/guarded-branches';
+import { chooseOnTest, isConclusive } from '../control/guarded-branches';
 import { joinValues } from '../control/joining';
 import { loopOver } from '../control/loops';
 import { imported } from '../modules/putting-off';
@@ -141,6 +142,7 @@ function evaluateNode(context: Context, scope: Scope, node: ExpressionNode): Val
     case ParseNodeType.Ternary:
       return chooseOnTest(
         context,
+        node.d.testExpr,
         () => truthOf(context, context.siteOf(node.d.testExpr), evaluate(context, scope, node.d.testExpr)),
         () => evaluate(context, scope, node.d.ifExpr),
         () => evaluate(context, scope, node.d.elseExpr),
@@ -187,7 +189,7 @@ function readName(context: Context, scope: Scope, node: NameNode): Value {
   const site = context.siteOf(node);
   const hidden = home && hiddenBy(context, home, name);
   if (hidden) return joinValues(context, { site, reach: doubt }, value, hidden);
-  if (context.loop?.firstValueOf(value)) context.loop.raisesAtEdge(site, doubt, 'NameError');
+  if (context.loop?.firstValueOf(value)) raisesAtEdge(context, site, doubt, 'NameError');
   const reason = `Only some runs give \`${name}\` a value, and this line stops any other with an error.`;
   const lack = isOfManyRows(doubt) ? { reason, advice: 'Give it a value first.' } : undefined;
   context.raising.pass({ error: 'NameError', site, reach: doubt, isWide: false, isDoubtful: true, lack });
@@ -241,8 +243,14 @@ export function chainedTo(node: BinaryOperationNode): BinaryOperationNode | unde
 function evaluateBinary(context: Context, scope: Scope, node: BinaryOperationNode, known?: Value): Value {
   const site = context.siteOf(node);
   const { operator, rightExpr } = node.d;
-  const left = known ?? evaluate(context, scope, node.d.leftExpr);
-  const evaluateRight = (): Value => evaluate(context, scope, rightExpr);
+  const operand = (part: ExpressionNode): Value => {
+    const forget = isConclusive(part, operator === OperatorType.And) ? undefined : context.loop?.bookmark();
+    const value = evaluate(context, scope, part);
+    forget?.();
+    return value;
+  };
+  const left = known ?? operand(node.d.leftExpr);
+  const evaluateRight = (): Value => operand(rightExpr);
   if (operator === OperatorType.And || operator === OperatorType.Or)
     return shortCircuit(context, site, operator === OperatorType.And ? '&' : '|', left, evaluateRight);
 

@@ -118,12 +118,15 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
     if (name === 'sum' || name === 'max' || name === 'min')
       return method(name, owner, (call) => summarise(call, call.restValues(), owner));
   }
+  const length = (): Value => opaque(combine([signal], { term: { op: 'length', operands: [signal] } }));
+  if (name === 'size') return length();
+  if (name === 'shape' && dimensions === 1 && !stamp) return tuple([length()]);
   const isTime =
     meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
   return (
     (isTime ? timeMember(signal, name, opaque, true) : undefined) ??
     (FACTS.has(name)
-      ? opaque(combine([signal], { term: name === 'size' ? { op: 'length', operands: [signal] } : undefined }))
+      ? opaque(combine([signal]))
       : { ...part(combine([signal]), undefined), mayBeNone: !NUMBERS.has(name), isOfPandas })
   );
 }

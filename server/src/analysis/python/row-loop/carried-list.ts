@@ -28,6 +28,7 @@ import {
 import { heldOnEachRow } from '../../operations/loops/mapping-rows';
 import { stampedAs } from '../../operations/stamps/restamping';
 import { columnName } from '../../operations/tables/columns';
+import { asStretch, raisesAtEdge } from '../../operations/trouble/edge-errors';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { refuse, unknownCopy, unknownResult } from '../../operations/trouble/unknown';
 import { taintSignal } from '../../operations/values/either';
@@ -389,17 +390,20 @@ export class CarriedList implements Carried {
     }
     const [added, fromEnd] = [numberOf(this.added.value), this.fromEnd(key)];
     if (this.list.kind === 'list' && fromEnd === undefined && !this.isSureToHold((numberOf(key) ?? 0) + 1))
-      this.loop.raisesAtEdge(site, this.latest(this.size()).reach, 'IndexError');
+      raisesAtEdge(this.context, site, this.latest(this.size()).reach, 'IndexError');
     if (added === undefined || fromEnd === undefined || fromEnd >= 0) return undefined;
     if (added > 0 && fromEnd === -1) return this.newest.value;
     const earlier = this.carry.read(-fromEnd - added);
-    if (!this.isSureToHold(-fromEnd)) this.loop.raisesAtEdge(site, earlier.reach, 'IndexError');
+    if (!this.isSureToHold(-fromEnd)) raisesAtEdge(this.context, site, earlier.reach, 'IndexError');
     return this.loop.fromEarlierRow(opaque(earlier));
   }
 
   private isSureToHold(items: number): boolean {
-    const { loop, initialLength, added } = this;
-    return loop.isClear('front', loop.bounds.front + items - initialLength - (numberOf(added.value) ?? 0));
+    return this.lacking(items) === 0;
+  }
+
+  private lacking(items: number, added = numberOf(this.added.value) ?? 0): number {
+    return this.loop.lacks('front', this.loop.bounds.front + items - this.initialLength - added);
   }
 
   /** A position counted from just past the newest item, where that is the same on every row. */
@@ -423,10 +427,12 @@ export class CarriedList implements Carried {
     const obstacle = unknown(site.span, `${step.label} ${effect}, and how many of them are used cannot be worked out.`);
     const side = loop.timeline.descending ? 'future' : 'history';
     this.carry.isMemory = true;
+    const added = numberOf(this.added.value) ?? 0;
+    const stretch = asStretch(context, step, loop.timeline, count, () => count - this.lacking(count, added));
     const past =
       count === Infinity
         ? Signal.of({ reach: overAllRows(context, loop.timeline, earlier, [side], step, obstacle), gaps: earlier.gaps })
-        : overRows(context, loop.timeline, earlier, -Math.max(0, older), 0, step);
+        : overRows(context, loop.timeline, earlier, -Math.max(0, older), 0, stretch);
     const items = combine([past, signalOf(this.newest.value ?? constant(0)), signalOf(this.added.value)]);
     return this.isSureToHold(1) ? items : items.restated({ gaps: withEdge(items.gaps, 'some runs') });
   }

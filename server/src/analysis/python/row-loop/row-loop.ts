@@ -11,7 +11,6 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import { LimitReached } from '../../machine/limits';
-import type { Failure } from '../../machine/raising';
 import type { Loop, Spread } from '../../machine/running';
 import type { Cell, Changes } from '../../machine/store';
 import {
@@ -30,6 +29,7 @@ import {
 import { tryOut } from '../../operations/bins/part-bins';
 import { hasFixedEnds } from '../../operations/loops/row-access';
 import { statisticOf } from '../../operations/statistics/whole-run';
+import { noteEdgeError, RAISES_AT_EDGE } from '../../operations/trouble/edge-errors';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { refuse } from '../../operations/trouble/unknown';
 import { decayWindow } from '../../operations/windows/decay';
@@ -44,7 +44,6 @@ import { CarriedList } from './carried-list';
 import { CarriedVariable, changedTable, signalOfContent } from './carried-variable';
 import { Carry, doubtTotals, solveCarries } from './carry';
 import { loopPosition } from './counting';
-import { noteEdgeError, RAISES_AT_EDGE } from './edge-errors';
 import { numberIn, SettledVariable, settling } from './settled-variable';
 
 /** Each pass solves at least one carried value, or finds out something new. */
@@ -66,6 +65,7 @@ export class RowLoop implements Loop {
   inGroup = NO_REACH;
   /** What a carried variable, or the length of a list, is on the first row, by what it is on any other. */
   readonly firstValues = new WeakMap<Signal | Value, { value: Value; lasts?: boolean }>();
+  readonly verdicts: Loop['verdicts'] = new Map();
 
   private carried: Carried[] = [];
   /** What must be read for the gains that the loop works out to have come to rest. */
@@ -77,13 +77,14 @@ export class RowLoop implements Loop {
   private readonly setAtEdge = new Set<Cell<unknown>>();
   /** The rows at each end where the body may take another branch. */
   private guarded = { front: 0, back: 0 };
-  /** Those of them that a test has told apart so far, and may have skipped. */
+  /** Those of them that the tests around the running code have skipped. */
   private cleared = { front: 0, back: 0 };
   private isLastPass = false;
   private reliedOn = NO_REACH;
   /** The carried values that the body has taken not to be None. */
   private tested = NO_REACH;
   private readonly guardedEnds = new Set<End>();
+  private readonly limitedEnds = new Set<End>();
   /** How a row at an edge may end the loop. */
   private readonly endings = new Set<'breaks at front' | 'breaks at back' | 'returns'>();
   readonly born: number;
@@ -134,7 +135,7 @@ export class RowLoop implements Loop {
 
   reliesOn(reach: Reach): void {
     this.guardedEnds.add('front');
-    this.cleared.front = Infinity;
+    this.cleared.front = Math.max(this.cleared.front, this.bounds.front + 1);
     this.tested = union(this.tested, reach);
     // A total is not None once the row above has run, however far back its value reaches.
     this.reliedOn = union(
@@ -143,33 +144,37 @@ export class RowLoop implements Loop {
     );
   }
 
-  isClear(end: End, rows: number, timeline = this.timeline): boolean {
-    return this.beyond(end, rows, timeline) <= this.cleared[end];
+  get isSolved(): boolean {
+    return this.isLastPass || this.atEdge === 'front';
   }
 
-  mayBeEmpty(timeline: Timeline, { first, last }: Spread): boolean {
-    // Python counts a start that falls before the first row from the other end.
-    const wraps = this.beyond('front', -first, timeline) > this.guarded.front;
-    return (
-      (wraps && this.cleared.front < Infinity) ||
-      !this.isClear('front', -last, timeline) ||
-      !this.isClear('back', first, timeline)
-    );
+  lacks(end: End, rows: number, timeline = this.timeline): number {
+    return Math.max(0, this.beyond(end, rows, timeline) - this.cleared[end]);
   }
 
-  limiting<T>(action: () => T): T {
+  overshoots(end: End, rows: number, timeline: Timeline): boolean {
+    // Only the passes for the edges show whether a test moves a position, and so holds beyond its own arm.
+    const safe = this.isLastPass && !this.limitedEnds.has(end) ? this.cleared : this.guarded;
+    return this.beyond(end, rows, timeline) > safe[end];
+  }
+
+  limitsPosition(): void {
+    if (this.atEdge) this.limitedEnds.add(this.atEdge);
+  }
+
+  bookmark(): () => void {
     const cleared = { ...this.cleared };
-    const result = action();
-    this.cleared = cleared;
-    return result;
+    return () => (this.cleared = { ...cleared });
   }
 
   firstValueOf(value: Value): Value | undefined {
+    // What the first rows do in their own arm may set it, which only the pass for those rows shows.
+    if (this.guardedEnds.has('front') && this.atEdge !== 'front' && !this.context.raising.isWatched) return undefined;
     if (value.kind !== 'opaque') return this.firstValues.get(value)?.value;
     const { value: first, lasts } = this.firstValues.get(value.signal) ?? {};
-    const isClear = lasts
-      ? this.guarded.front > this.bounds.front + 1 || this.tested.history.span >= value.signal.reach.history.span
-      : this.isClear('front', this.bounds.front + 1);
+    const isClear =
+      this.lacks('front', this.bounds.front + (lasts ? 2 : 1)) === 0 ||
+      (lasts && this.lacks('front', 1) === 0 && this.tested.history.span >= value.signal.reach.history.span);
     return isClear ? undefined : first;
   }
 
@@ -178,20 +183,16 @@ export class RowLoop implements Loop {
     const [above, below] = [this.beyond('front', -ahead, timeline), this.beyond('back', ahead, timeline)];
     const needed = Math.max(above - guarded.front, this.atEdge === 'front' && below > guarded.back ? below + 1 : 0);
     if (needed > 1) raisesOnFewer(context, site.span, this.timeline, needed, 'The lookup', 'IndexError');
-    if (below <= guarded.back) return;
-    if (this.isLastPass) noteEdgeError(context, site, NO_REACH, 'IndexError');
+    if (!this.overshoots('back', ahead, timeline)) return;
+    if (this.isLastPass && context.raising.isUnderTestOfData) noteEdgeError(context, site, 'IndexError');
     // Past the last row it raises, so a handler is a guard.
     if (context.raising.isWatched) this.guard('back', below);
   }
 
-  raisesAtEdge(site: Site, reach: Reach, error: Failure['error']): void {
-    if (this.isLastPass) noteEdgeError(this.context, site, reach, error);
-    if (this.context.raising.isWatched) this.limiting(() => this.reliesOn(reach));
-  }
-
   raises(site: Site, { history, future }: Reach): void {
-    const seesEdge = (history.span > 0 && !this.isClear('front', 1)) || (future.span > 0 && !this.isClear('back', 1));
-    if (this.isLastPass && (seesEdge || history.obstacles.length > 0)) noteEdgeError(this.context, site, NO_REACH);
+    const seesEdge = (history.span > 0 && this.lacks('front', 1)) || (future.span > 0 && this.lacks('back', 1));
+    if (this.isLastPass && this.context.raising.isUnderTestOfData && (seesEdge || history.obstacles.length > 0))
+      noteEdgeError(this.context, site);
   }
 
   /** So many rows of a table, less those that it has beyond the loop's own. */
@@ -409,7 +410,7 @@ export class RowLoop implements Loop {
     const signal = signalOfContent(content);
     if (content?.kind === 'rows') {
       // The rows that the loop writes one by one would hide such an edit.
-      if (obstaclesOf(signal.reach).some(({ kind }) => kind === 'unknown'))
+      if (end === 'back' || obstaclesOf(signal.reach).some(({ kind }) => kind === 'unknown'))
         this.carried.push(new CarriedVariable(this, cell));
       return context.store.write(cell, changedTable(this, content, signal));
     }
