@@ -6,6 +6,7 @@ import {
   fullReach,
   isExactName,
   isStillEmpty,
+  isWide,
   mapSignals,
   wholeSignal,
   type Column,
@@ -127,8 +128,11 @@ export const statistics: Family = {
     ),
   },
   attributes: {
-    size: (context, { cell }, site) =>
-      isStillEmpty(cell.value) ? constant(0) : lengthOfRows(context, site, cell.value.timeline),
+    size: (context, { cell: { value: rows } }, site) => {
+      const length = isStillEmpty(rows) ? constant(0) : lengthOfRows(context, site, rows.timeline);
+      // With several columns it passes a limit no later than the length does, but is not the length.
+      return isWide(rows) && length.kind === 'count' ? opaque(length.signal) : length;
+    },
     shape: (context, { cell: { value: rows } }, site) => {
       const length = isStillEmpty(rows) ? constant(0) : lengthOfRows(context, site, rows.timeline);
       const isCounted =
