@@ -1,4 +1,5 @@
 import type { RowSet } from './row-set';
+import type { Timeline } from './timeline';
 
 /** Runs of NaN. */
 export type Gaps = Inside & {
@@ -13,8 +14,16 @@ type Inside =
   | { readonly kind: 'none' }
   /** Only in trouble, which the reach's risks name. A script that goes on to fill them shows that it expects them. */
   | { readonly kind: 'possible' }
-  /** At most `longest` from one value to the next. Gaps with one `pattern` fall on the same rows. */
-  | { readonly kind: 'bounded'; readonly longest: number; readonly pattern: RowSet }
+  /**
+   * At most `longest` from one value to the next. Gaps with one `pattern` fall on the same rows.
+   * None is on the first or last row of `inside`, as with empty bins.
+   */
+  | {
+      readonly kind: 'bounded';
+      readonly longest: number;
+      readonly pattern: RowSet;
+      readonly inside?: Timeline | undefined;
+    }
   | { readonly kind: 'data' };
 
 export const NO_GAPS: Gaps = { kind: 'none' };
@@ -34,6 +43,11 @@ export function withEdge(gaps: Gaps, atEdge: Gaps['atEdge']): Gaps {
 /** Whether the part of a bin that a run reads can be all blank. */
 export function mayHaveNoValue({ kind, atEdge }: Gaps): boolean {
   return kind === 'data' || kind === 'bounded' || atEdge !== undefined;
+}
+
+/** What a step that bridges these gaps leaves at the edges: a run may begin or end inside one. */
+export function edgeOnceBridged(gaps: Gaps, timeline: Timeline): Gaps['atEdge'] {
+  return gaps.kind === 'bounded' && gaps.inside === timeline && !gaps.atEdge ? undefined : 'some runs';
 }
 
 function eitherInside(a: Gaps, b: Gaps): Gaps {
@@ -57,5 +71,7 @@ export function thinnedGaps(gaps: Gaps): Gaps {
 
 /** The same gaps, this many rows away. */
 export function movedGaps(gaps: Gaps, rows: number): Gaps {
-  return gaps.kind === 'bounded' ? { ...gaps, pattern: gaps.pattern.derived('shifted', rows) } : gaps;
+  return gaps.kind === 'bounded'
+    ? { ...gaps, pattern: gaps.pattern.derived('shifted', rows), inside: undefined }
+    : gaps;
 }

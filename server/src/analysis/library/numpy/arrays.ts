@@ -20,7 +20,7 @@ import { viewOf } from '../../operations/tables/sharing';
 import { transposed, untransposed } from '../../operations/tables/transposing';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
 import { asArray, dtypeOf, storedIn, unlabelled } from '../../operations/values/conversions';
-import { filledAtEdge } from '../../operations/windows/edges';
+import { filledAtEdge, raisesOnEdgeBlanks } from '../../operations/windows/edges';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
 
@@ -231,8 +231,9 @@ const pad: FunctionModel = (call) => {
       'Pad one column at a time.',
     );
   // What fills the ends lands only on the edge of what was read.
-  call.operands();
-  return padded(call, [vector(front ?? 0), array, vector(back ?? 0)]);
+  const fill = signalOf(tuple(call.operands()));
+  const result = padded(call, [vector(front ?? 0), array, vector(back ?? 0)]);
+  return result.kind === 'rows' ? mapSignals(result, (signal) => filledAtEdge(signal, fill)) : result;
 };
 
 function sideBySide(call: Call): Value | Rows {
@@ -256,6 +257,7 @@ const polyfit: FunctionModel = (call) => {
   const table = rowsOf(y) ?? rowsOf(x);
   const whole = combine([signalOf(x), signalOf(y), signalOf(tuple(call.operands()))]);
   call.context.allow(degree);
+  raisesOnEdgeBlanks(call, x);
   if (windows)
     return tuple(Array.from({ length: degree + 1 }, () => call.context.table(single(windows, 'array', whole))));
   if (table === undefined && tablesIn([x, y]).length > 0) call.unreadable('data');

@@ -1,7 +1,7 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
 import { MINUTE, SECOND } from '../../../time/units';
-import { mayHaveNoValue, NO_GAPS } from '../../domain/gaps';
+import { edgeOnceBridged, eitherGaps, mayHaveNoValue, NO_GAPS, withEdge } from '../../domain/gaps';
 import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { numberOf } from '../../domain/plain';
@@ -85,6 +85,7 @@ const ewm: MethodModel = (call, rows) => {
     // A stage of a chain has no time to spare.
     const window = { ...own, growth: own.growth && (own.growth * count) / Math.max(1, added) };
     const { reach } = overWindow(context, timeline, source, window, step);
+    const atEdge = signal.gaps.kind === 'bounded' ? edgeOnceBridged(signal.gaps, timeline) : signal.gaps.atEdge;
     const startsBlank = origin === 'ignored' || minPeriods > 1 || mayHaveNoValue(signal.gaps);
     return Signal.of({
       reach: unless(startsBlank ? union(reach, WITH_BLANK_EDGE) : reach, [
@@ -92,7 +93,7 @@ const ewm: MethodModel = (call, rows) => {
         ...(needsSpread ? whenFlat(call) : []),
       ]),
       smoothing: chain?.smoothing ?? (needsSpread ? undefined : unchained(timeline)),
-      gaps: startsBlank ? edgeGaps(timeline) : NO_GAPS,
+      gaps: startsBlank ? eitherGaps(edgeGaps(timeline), withEdge(NO_GAPS, atEdge)) : NO_GAPS,
     });
   };
   return windowObject(call, rows, STATISTICS, () => ({ rows, signal: smoothed }));

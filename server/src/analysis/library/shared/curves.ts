@@ -14,6 +14,7 @@ import { signalOn } from '../../operations/pairing/alignment';
 import { aroundSought, soughtIn } from '../../operations/pairing/time-axes';
 import { unlabelled } from '../../operations/values/conversions';
 import { shareLeftOut } from '../../operations/windows/decay';
+import { raisesOnEdgeBlanks } from '../../operations/windows/edges';
 import type { FunctionModel } from '../family';
 
 /** The rows on each side that a value needs, by the function or by the `kind` of `interp1d`. Outside them it has none. */
@@ -53,6 +54,7 @@ export const curveThroughRows: FunctionModel = (origin) => {
   const fill = origin.value('fill_value');
   const mayRaise = isLegacy && (origin.flag('bounds_error') ?? textOf(fill) !== 'extrapolate');
   if (origin.has('bc_type')) origin.unreadable('ends');
+  if (!isLegacy || !ROWS_AROUND.has(shape)) raisesOnEdgeBlanks(origin, heights);
   // It copies its points, so a later edit does not reach them.
   const [x = knots, y = heights] = [knots, heights].map((value) =>
     value.kind === 'table' ? origin.context.table(value.cell.value) : value,

@@ -10,12 +10,14 @@ import { statisticOf } from '../../operations/statistics/whole-run';
 import { noteDoubt } from '../../operations/trouble/failures';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { unlabelled } from '../../operations/values/conversions';
+import { raisesOnEdgeBlanks } from '../../operations/windows/edges';
 
 /** All that a fit depends on: the rows of a window, of a group or of the whole run. */
 export function learntFrom(call: Call, data: readonly Value[]): Signal {
   const { context, site } = call;
   const label = `${call.name}()`;
   noteDoubt(context, site, data);
+  raisesOnEdgeBlanks(call, ...data);
   const all = combine([signalOf(tuple(data))]);
   const timelines = new Set(tablesIn(data).map(({ cell }) => cell.value.timeline));
   const fits = [...timelines].map((timeline) => {
@@ -29,6 +31,7 @@ export function learntFrom(call: Call, data: readonly Value[]): Signal {
 /** One result for each row of the input, from that row and from what was learnt. */
 export function appliedToEachRow(call: Call, learnt: Signal, input: Value, isTwoDimensional: boolean): Value | Rows {
   noteDoubt(call.context, call.site, [input]);
+  raisesOnEdgeBlanks(call, input);
   const given = rowsOf(input) ? unlabelled(call, input) : input;
   const result = rowwise(call.context, call.site, [given, opaque(learnt)], (signals) => combine(signals));
   // scikit-learn refuses an empty table. Where what was learnt has no number, that is the greater fault.

@@ -17,6 +17,7 @@ import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { atRisk, riskOfFlatness } from '../../operations/trouble/risks';
 import { SETTING } from '../../operations/trouble/unknown';
 import { shareLeftOut } from '../../operations/windows/decay';
+import { raisesOnEdgeBlanks } from '../../operations/windows/edges';
 import { applied } from '../../operations/windows/filter-support';
 import { overRows } from '../../operations/windows/windows';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -35,6 +36,7 @@ const decompose: FunctionModel = (call) => {
   const rows = rowsOf(data);
   noteDoubt(context, site, [data]);
   if (rows === undefined) return ofChunk(call, data);
+  raisesOnEdgeBlanks(call, data);
   const { timeline } = rows;
   const period = call.integer('period') ?? USUAL_PERIODS.get(regularStep(timeline) ?? 0) ?? call.unreadable('period');
   // It extrapolates only at the ends of what it is given, which in a group or at a fixed date are written too.
@@ -88,7 +90,7 @@ const hodrickPrescott: FunctionModel = (call) => {
   const rows = rowsOf(data);
   const smoothness = call.number('lamb') ?? 1600;
   if (rows === undefined) return tuple([data, data].map((part) => ofChunk(call, part)));
-  if (smoothness <= 0 || mayBeUndefined(wholeSignal(rows)))
+  if (smoothness <= 0 || mayBeUndefined(wholeSignal(rows)) || wholeSignal(rows).gaps.atEdge === 'some runs')
     call.refuse(`One blank spoils all that ${call.name}() gives, and this column can have one.`, FILL_GAPS);
   const quarter = 1 / (4 * Math.sqrt(smoothness));
   const decay = Math.acosh(quarter + Math.hypot(1, quarter));

@@ -1,5 +1,6 @@
 // One row for each bin: which stamps exist, and what each value depends on.
 import { holdsGrid } from '../../../time/grid';
+import { DAY } from '../../../time/units';
 import {
   beyondBins,
   fromStamp,
@@ -194,13 +195,9 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       : result;
   };
 
+  const timeline = binTimeline(context, source, bins, keepsEmpty, step);
   return {
-    rows: {
-      ...rows,
-      labels: 'time',
-      levels: undefined,
-      timeline: binTimeline(context, source, bins, keepsEmpty, step),
-    },
+    rows: { ...rows, labels: 'time', levels: undefined, timeline },
     signal: (signal, statistic) => {
       const { ofNoRows, origin, leastRows = 1 } = statistic;
       // `where(night)` leaves blanks, which most statistics pass over.
@@ -245,7 +242,7 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
         reach,
         gaps: withEdge(
           eitherGaps(
-            gapsOfBins(source, bins, skipsBlanks ? gaps : thinnedGaps(gaps), keepsEmpty),
+            gapsOfBins(source, timeline, bins, skipsBlanks ? gaps : thinnedGaps(gaps), keepsEmpty),
             mayBeTooFew ? DATA_GAPS : NO_GAPS,
           ),
           leastRows > 1 || mayHaveNoValue(gaps) ? 'some runs' : undefined,
@@ -262,13 +259,15 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
   };
 }
 
-function gapsOfBins(source: Timeline, bins: Bins, gaps: Gaps, keepsEmpty: boolean): Gaps {
+function gapsOfBins(source: Timeline, result: Timeline, bins: Bins, gaps: Gaps, keepsEmpty: boolean): Gaps {
   const own = gaps.kind === 'bounded' && gaps.longest <= leastLength(bins) ? NO_GAPS : thinnedGaps(gaps);
   if (!keepsEmpty || own.kind === 'data') return own;
   if (!mayHaveEmptyBins(source, bins)) return own;
   if (own.kind !== 'none' || !Number.isFinite(source.spacing.maxGap)) return DATA_GAPS;
   const longest = Math.ceil((source.spacing.maxGap + source.spacing.clockChange) / bins.shortest) * bins.longest;
-  return { kind: 'bounded', longest, pattern: source.id.derived('filled', regularStep(source), bins.key) };
+  const pattern = source.id.derived('filled', regularStep(source), bins.key);
+  // pandas can add an empty day or month at an end.
+  return { kind: 'bounded', longest, pattern, inside: bins.longest < DAY && !source.group ? result : undefined };
 }
 
 function stampInBin(

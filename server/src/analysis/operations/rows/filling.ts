@@ -1,5 +1,5 @@
 import { amountOf } from '../../amounts';
-import { bothGaps, withEdge } from '../../domain/gaps';
+import { bothGaps, edgeOnceBridged, withEdge } from '../../domain/gaps';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
@@ -79,8 +79,7 @@ export function filled(call: Call, timeline: Timeline, signal: Signal, { above, 
   const reach = closesAll ? pastGaps(result.reach) : result.reach;
   return result.restated({
     reach,
-    // A run may begin or end inside a gap, which then has nothing to be filled from.
-    gaps: closesAll ? withEdge(edgeGaps(timeline), 'some runs') : gaps,
+    gaps: closesAll ? withEdge(edgeGaps(timeline), edgeOnceBridged(gaps, timeline)) : gaps,
     heldAs: hasLooseType(signal) ? signal.heldAs : undefined,
     range: signal.range,
     term: filledIn(signal, result),

@@ -3,6 +3,7 @@ import { NO_GAPS, withEdge } from '../../domain/gaps';
 import { isWhole } from '../../domain/held-as';
 import { words } from '../../domain/names';
 import { constant, NONE, numberOf } from '../../domain/plain';
+import { ANY, rangeOf, rangeOfOptions } from '../../domain/range';
 import { NO_REACH, union } from '../../domain/reach';
 import { isWide, mapSignals, numberingOf, single, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, isBlankIfEmpty, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
@@ -14,12 +15,13 @@ import { opaque, tuple, type Value } from '../../machine/values';
 import { SIDES } from '../../result';
 import { seenAcrossColumns } from '../bins/spread-columns';
 import { besideEachRow } from '../pairing/alignment';
-import { noteStatistic } from '../trouble/failures';
+import { noteStatistic, noteWeights } from '../trouble/failures';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { atRisk, riskOfFlatness } from '../trouble/risks';
 import { onFading } from '../trouble/small-errors';
 import { asWholeNumbers } from '../values/conversions';
 import { gapTest, haveSameStamps, knownValue, verdict, verdictOnRows } from '../values/verdicts';
+import { raisesOnEdgeBlanks } from '../windows/edges';
 import { inTableOrder } from '../windows/windows';
 import { statisticNamed } from './aggregations';
 import { isTally, onlyItem, tallyOf } from './tallies';
@@ -42,7 +44,13 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
         )
       : rows,
   );
+  // numpy hands a Series' other statistics to pandas.
+  const isOfPandas = rows.form !== 'array' && !(call.name === 'median' && call.has('a'));
+  const skipsGaps = call.name.startsWith('nan') || (isOfPandas && call.flag('skipna') !== false);
   if (isAcross) {
+    if (call.name.startsWith('idx')) raisesOnEdgeBlanks(call, call.context.table(rows));
+    for (const weights of rowsOf(call.value('weights'))?.columns ?? [])
+      noteWeights(call, rows.timeline, weights.signal);
     if (statisticNamed(call.name).isList)
       call.refuse(
         `Across the columns, ${call.name}() makes as many columns as the run's longest answer needs.`,
@@ -50,14 +58,19 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
       );
     if (call.has('q') && numberOf(call.value('q')) === undefined)
       call.refuse(`Across the columns, windowlint can follow ${call.name}() only for one fixed number at a time.`);
-    const skipsGaps = call.name.startsWith('nan') || (rows.form !== 'array' && call.flag('skipna') !== false);
     const isNeverBlank = COUNTS.has(call.name) && !call.has('min_count') && (skipsGaps || !/sum|prod/.test(call.name));
     const gaps = isNeverBlank ? NO_GAPS : signal.gaps;
     const reach = union(isNeverBlank ? pastGaps(signal.reach) : signal.reach, besideEachRow(call, rows, others).reach);
     const ifEmpty =
       TYPICAL.has(call.name) && rows.columns.every((one) => isBlankIfEmpty(one.signal)) ? 'blank' : undefined;
-    const { needsSpread, jumps } = statisticNamed(call.name);
-    const own = Signal.of({ reach, gaps, ifEmpty });
+    const { needsSpread, jumps, origin } = statisticNamed(call.name);
+    const range = rangeOfOptions([ANY, ...rows.columns.map((one) => rangeOf(one.signal))]);
+    const own = Signal.of({
+      reach,
+      gaps,
+      ifEmpty,
+      range: origin === 'kept' || call.name === 'sum' ? range : undefined,
+    });
     const plain = atRisk(
       call.name.startsWith('arg') ||
         call.name.startsWith('count') ||
@@ -69,7 +82,7 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
     const result = single(
       rows,
       rows.form === 'array' ? 'array' : 'series',
-      jumps ? onFading(call.site, signal, plain) : plain,
+      jumps ? onFading(call.site, signal.restated({ range }), plain) : plain,
     );
     return { ...result, isTwoDimensional: call.flag('keepdims') || undefined, isWide: others.length > 0 };
   }
@@ -87,9 +100,10 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
   if (call.name === 'item') raisesOnFewer(call.context, call.site.span, rows.timeline, 1, call.label());
   if (call.name === 'item') return valueAtEdge(call.context, call.site, call.label(), rows.timeline, signal, 0);
   // `unique()` also lists the blank at an edge, and numpy's may add positions or counts.
-  const listsMore =
-    call.name === 'unique' && (keepsBlankEdge(rows, signal) || call.args.length + call.keywords.size > 1);
-  const isTypical = others.length === 0 && !listsMore && (TYPICAL.has(call.name) || isTally(call, rows));
+  const listsMore = call.name === 'unique' && call.args.length + call.keywords.size > 1;
+  const seesBlank =
+    (call.name === 'unique' || !skipsGaps || call.flag('dropna') === false) && keepsBlankEdge(rows, signal);
+  const isTypical = others.length === 0 && !listsMore && !seesBlank && (TYPICAL.has(call.name) || isTally(call, rows));
   const typical = isTypical ? typicalOfRun(call.context, call.site, call.label(), rows.timeline, signal) : undefined;
   if (typical && call.name === 'nunique') return constant(1);
   if (typical && call.name === 'value_counts') return tallyOf(call, rows, typical);

@@ -6,6 +6,7 @@ import { words } from '../../domain/names';
 import { rowsLeftByFilter, unboundedHistory, wholeFrame } from '../../domain/obstacles';
 import { constant, isNone } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf, union } from '../../domain/reach';
+import { fullReach } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeUndefined, Signal } from '../../domain/signal';
 import { longestSpan, regularStep, shortestSpan } from '../../domain/spacing';
 import { markedAs } from '../../domain/term';
@@ -52,7 +53,7 @@ export function statisticOf(
     mayBeBlank ||
     gaps.kind === 'data' ||
     mayBeUndefined(signal) ||
-    SIDES.some((side) => signal.reach[side].span > 0)
+    SIDES.some((side) => fullReach(timeline, signal)[side].span > 0)
     ? Signal.of({ reach, gaps: withEdge(isSparse ? DATA_GAPS : NO_GAPS, gaps.atEdge) })
     : asOrigin(gapless(reach), NO_REACH, { isRunningTotal: false });
 }
@@ -90,7 +91,8 @@ export function valueAtEdge(
   const sides = timeline.group && !isOutermost ? SIDES : ([isEarliest ? 'history' : 'future'] as const);
   const reach = overAllRows(context, timeline, signal, sides, step, obstacle);
   // A NaN would not cancel as an origin does: it would blank the whole run.
-  const isShortOfRows = reachOfDifferences(signal)[isEarliest ? 'history' : 'future'].span > 0;
+  const blankSides = signal.gaps.atEdge ? SIDES : sides;
+  const isShortOfRows = blankSides.some((side) => reachOfDifferences(signal)[side].span > 0);
   if (
     timeline.group ||
     mayLackRows(timeline) ||

@@ -178,7 +178,7 @@ export function raisesOnBlanks(
 }
 
 /** A weighted mean raises if its weights come to 0. Readings do so only in trouble, but a change does on any single row. */
-function noteWeights({ context, site }: Call, timeline: Timeline, weights: Signal): void {
+export function noteWeights({ context, site }: Call, timeline: Timeline, weights: Signal): void {
   const risk = riskOutside({ ...DIVISION, operand: 'the weight' }, site, weights);
   if (risk === undefined) return;
   if (risk.isUsual || risk.kind !== 'zero') return raisesOnBlanks(context, site, timeline);

@@ -2,9 +2,13 @@
 import { eitherGaps, NO_GAPS, withEdge } from '../../domain/gaps';
 import { rangeOf } from '../../domain/range';
 import { dependsOnRows, NO_REACH, withRisks, type Reach } from '../../domain/reach';
-import { mayBeBlank, type Signal, type Smoothing } from '../../domain/signal';
+import { CONSTANT, mayBeBlank, type Signal, type Smoothing } from '../../domain/signal';
 import { isMask, partsIn, type Formula } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
+import type { Call } from '../../machine/call';
+import { rowsOf, signalOf } from '../../machine/dependence';
+import type { Value } from '../../machine/values';
+import { raisesOnRows } from '../trouble/length-guards';
 
 /** A made-up 0 beside a totaliser's reading can be this many times its change from row to row. */
 export const ANY_JUMP = 1e9;
@@ -22,6 +26,17 @@ export function filledAtEdge(signal: Signal, fill: Signal): Signal {
   const blank = dependsOnRows(fill.reach) ? 'some runs' : 'every run';
   const gaps = eitherGaps(signal.gaps, withEdge(NO_GAPS, mayBeBlank(fill) ? blank : fill.gaps.atEdge));
   return signal.needing(withRisks(NO_REACH, fill.reach.risks), { gaps });
+}
+
+/** For a step that raises on any blank. One that every run has would also stop a run over all the data. */
+export function raisesOnEdgeBlanks({ context, site, name }: Call, ...values: readonly Value[]): void {
+  // In a loop the same mark stands for a slice that may be empty.
+  const blank = values.find((value) => signalOf(value).gaps.atEdge === 'some runs' && (rowsOf(value) ?? !context.loop));
+  const timeline = rowsOf(blank)?.timeline ?? context.input;
+  if (blank === undefined || timeline.isUnsure) return;
+  const reason = `${name}() can stop with an error on a blank, and the first or last rows of some runs are blank here.`;
+  const lack = { reason, advice: 'Drop the blank rows before this step, or fill them with a number.' };
+  raisesOnRows(context, site, timeline, CONSTANT, { error: 'ValueError', lack });
 }
 
 /** The term of what a window gives. */
