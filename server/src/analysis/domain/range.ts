@@ -21,13 +21,13 @@ export interface Range {
   readonly isChange?: boolean | 'of steps' | undefined;
   /** All that keeps it from 0 is this constant, which is so small that a smoothed value which is divided by it is not settled. */
   readonly keptAbove?: number | undefined;
-  /** It has a divisor that can be as small as this, so it can be thousands of times its usual size. */
+  /** It has a divisor that can be as small as this, or is as huge on some rows: thousands of times its usual size. */
   readonly leastDivisor?: number | undefined;
   /** pandas takes it from running sums, so where it should be 0 it is 0 in some runs and a rounding error in others. */
   readonly isRounded?: boolean | undefined;
   /** The script has rounded it to whole numbers. */
   readonly isInWholeSteps?: boolean | undefined;
-  /** The script has rounded it, or what it is a sum of, to a few decimals. */
+  /** The script has rounded it, or what it is a sum of, to a few decimals. Or it is a mean of whole numbers. */
   readonly hasFewDigits?: boolean | undefined;
   /** It is a count of time, so no two rows have the same. */
   readonly isRising?: boolean | undefined;
@@ -66,6 +66,7 @@ export function rangeOf(signal: Signal): Range {
       negative: factor < 0 ? 'usual' : 'never',
       mayTie: true,
       keptAbove: Math.abs(factor) < SMALL ? Math.abs(factor) : undefined,
+      leastDivisor: Math.abs(factor) >= LARGE / TINY && Number.isFinite(factor) ? LARGE / Math.abs(factor) : undefined,
     };
   if (range) return term?.op === 'choice' || meaning?.kind === 'clock' ? withTies(range) : range;
   if (isMask(signal)) return COUNT;
@@ -111,9 +112,9 @@ function keptAboveBy(a: Range, b: Range): number | undefined {
   return mayFade(a) && mayFade(b) ? Math.max(a.keptAbove ?? 0, b.keptAbove ?? 0) : undefined;
 }
 
-/** It can be so large that a total which takes it in has no digits left for ordinary values. */
-export function maySwamp({ leastDivisor = 0 }: Range): boolean {
-  return leastDivisor > 0 && leastDivisor <= TINY;
+/** It can be so large that a running sum of this power of it has no digits left for ordinary values. */
+export function maySwamp({ leastDivisor = 0 }: Range, power = 2): boolean {
+  return leastDivisor > 0 && leastDivisor ** power <= TINY ** 2;
 }
 
 export function rangeOfOperator(operator: Operator, a: Signal, b: Signal): Range | undefined {
@@ -136,7 +137,12 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
     second === undefined ? right.keptAbove : undefined,
   ];
   const keptAbove = least(leftGuard, rightGuard);
-  const leastDivisor = least(left.leastDivisor, right.leastDivisor);
+  const leastDivisor = least(
+    first === undefined ? left.leastDivisor : undefined,
+    second === undefined ? right.leastDivisor : undefined,
+  );
+  const hasFewDigits = (first !== undefined || left.hasFewDigits) && (second !== undefined || right.hasFewDigits);
+  const isOnSteps = hasFewDigits && (left.isRounded || right.isRounded);
   switch (operator) {
     case '+': {
       const added = first ?? second ?? 0;
@@ -148,6 +154,8 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
         isChange,
         keptAbove: keptAboveBy(left, right),
         leastDivisor,
+        isRounded: isOnSteps,
+        hasFewDigits,
       };
     }
     case '-':
@@ -160,8 +168,9 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
         negative: 'usual',
         isChange:
           (first ?? second) === undefined && (a.range?.mayTie === true && b.range?.mayTie === true ? 'of steps' : true),
-        isRounded: left.isRounded && right.isRounded,
-        hasFewDigits: left.hasFewDigits && right.hasFewDigits,
+        isRounded: isOnSteps || (left.isRounded && right.isRounded),
+        hasFewDigits,
+        leastDivisor,
       };
     case '*':
       return {
@@ -169,7 +178,7 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
         negative: haveSameValues(a, b) ? 'never' : negative,
         isRounded: left.isRounded || right.isRounded,
         isChange,
-        hasFewDigits: (first ?? second) !== undefined && (left.hasFewDigits || right.hasFewDigits),
+        hasFewDigits,
         keptAbove,
         leastDivisor,
       };
@@ -236,6 +245,7 @@ export function rangeOfMagnitude(range: Range): Range {
 }
 
 export function rangeOfMaximum(a: Range, b: Range): Range {
+  const hasFewDigits = a.hasFewDigits || b.hasFewDigits;
   const notPositive = rarer(likelier(a.zero, a.negative), likelier(b.zero, b.negative));
   return {
     zero: rarer(notPositive, likelier(a.zero, b.zero)),
@@ -243,13 +253,17 @@ export function rangeOfMaximum(a: Range, b: Range): Range {
     mayTie: true,
     keptAbove: keptAboveBy(a, b),
     isChange: a.isChange || b.isChange,
+    leastDivisor: least(a.leastDivisor, b.leastDivisor),
+    hasFewDigits,
+    isRounded: hasFewDigits && (a.isRounded || b.isRounded),
   };
 }
 
 /** Of a mean or a sum, in which values of both signs may cancel. */
-export function rangeOfMixture({ zero, negative, mayTie, isChange, leastDivisor }: Range): Range {
+export function rangeOfMixture(range: Range): Range {
+  const { zero, negative, mayTie } = range;
   const cancels = mayTie === true ? negative : rarer(negative, 'trouble');
-  return { zero: likelier(zero, cancels), negative, mayTie, isChange, leastDivisor };
+  return { ...range, zero: likelier(zero, cancels), keptAbove: undefined, isInWholeSteps: false, isRising: false };
 }
 
 /** Of the signal on the rows where a mask is as `wanted`. */

@@ -9,6 +9,7 @@ import {
   rangeOfMagnitude,
   rangeOfMaximum,
   rangeOfOptions,
+  ties,
   withTies,
   type Range,
 } from '../../domain/range';
@@ -32,7 +33,7 @@ import { ofDistances } from '../../operations/loops/nearest-row';
 import { rowwise, rowwiseOnFirst } from '../../operations/pairing/alignment';
 import { positionsFound } from '../../operations/pairing/time-axes';
 import { asFiller, DIVISION, LOGARITHM, outside, ROOT } from '../../operations/trouble/risks';
-import { afterSpike } from '../../operations/trouble/small-errors';
+import { afterSpike, onTie, onTruncation } from '../../operations/trouble/small-errors';
 import { operate } from '../../operations/values/arithmetic';
 import { asWholeNumbers, cast, unlabelled } from '../../operations/values/conversions';
 import { isReading } from '../../operations/values/verdicts';
@@ -112,7 +113,12 @@ const eitherRange = (own: Range, other: Range): Range => withTies(rangeOfOptions
 const lesser: Compute = (signals, call) => {
   const [a = CONSTANT, b = CONSTANT] = signals;
   const capped = againstRunLength(call.context, call.site, a, b) ?? againstRunLength(call.context, call.site, b, a);
-  const result = ofOneType(total(eitherRange))(signals, call);
+  const either = ofOneType(total(eitherRange))(signals, call);
+  const isLimited = signals.some((signal) => Number.isFinite(factorOf(signal)));
+  const result =
+    isLimited && either.range?.leastDivisor !== undefined
+      ? afterSpike(call.site, either, either.restated({ range: { ...either.range, leastDivisor: undefined } }))
+      : either;
   return capped ? result.restated({ reach: capped.reach }) : result;
 };
 
@@ -122,7 +128,9 @@ const nanToNumber: FunctionModel = (call) => {
     const isFinite = call.has('posinf') && (call.has('neginf') || rangeOf(own).negative === 'never');
     const given = combine(fillers.map((filler) => asFiller(call.site, filler)));
     const reach = isFinite ? withRisks(own.reach, []) : pastGaps(own.reach);
-    return Signal.of({ reach: union(reach, given.reach), gaps: given.gaps });
+    const isHuge = reach.risks.length > 0;
+    const range = { ...ANY, mayTie: ties(own) || mayBeBlank(own), leastDivisor: Number.MIN_VALUE };
+    return Signal.of({ reach: union(reach, given.reach), gaps: given.gaps, range: isHuge ? range : undefined });
   };
   const result = asValue(call.context, onEachRow(compute, unlabelled)(call));
   // `copy=None` means only if it has to.
@@ -132,16 +140,19 @@ const nanToNumber: FunctionModel = (call) => {
 };
 
 /** Scripts divide a reading, or scale it down, before they raise e to it. One that is scaled up can overflow. */
-const exponential: Compute = (signals, call) => {
-  const parts = signals.flatMap((signal) => [...partsIn(signal)]);
-  const factors = parts.flatMap(({ term }) =>
-    term?.op === '*' ? term.operands.flatMap((one) => factorOf(one) ?? []) : [],
-  );
-  const mayOverflow = Math.abs(factors.reduce((a, b) => a * b, 1)) > 1 && !parts.some(({ term }) => term?.op === '/');
-  return mayOverflow ? partial(signals, call) : total(() => POSITIVE)(signals, call);
-};
+const exponential =
+  (range: (own: Range) => Range): Compute =>
+  (signals, call) => {
+    const parts = signals.flatMap((signal) => [...partsIn(signal)]);
+    const factors = parts.flatMap(({ term }) =>
+      term?.op === '*' ? term.operands.flatMap((one) => factorOf(one) ?? []) : [],
+    );
+    const mayOverflow = Math.abs(factors.reduce((a, b) => a * b, 1)) > 1 && !parts.some(({ term }) => term?.op === '/');
+    return mayOverflow ? partial(signals, call) : total(range)(signals, call);
+  };
 
-const amongEdges: Compute = (signals, call) => asWholeNumbers(neverBlank(signals, call));
+const amongEdges: Compute = (signals, call) =>
+  onTie(call.site, signals[0] ?? CONSTANT, asWholeNumbers(neverBlank(signals, call)));
 
 const asType: Compute = ([signal = CONSTANT], { site, name }) => cast(site, signal, constant(name));
 
@@ -165,8 +176,8 @@ export const numpyRowByRow: Family = {
     'numpy: floor_divide': operator('//'),
     'numpy: mod remainder fmod': fresh(
       TWO,
-      onEachRow((signals, call) =>
-        outside(DIVISION, call.site, signals[1] ?? CONSTANT, combine(signals, { range: ANY })),
+      onEachRow(([own = CONSTANT, divisor = CONSTANT], { site }) =>
+        onTruncation(site, own, outside(DIVISION, site, divisor, combine([own, divisor], { range: ANY }))),
       ),
     ),
     'numpy: power float_power': operator('**'),
@@ -189,9 +200,10 @@ export const numpyRowByRow: Family = {
       (call) => ofDistances(call, call.required('x')) ?? onEachRow(magnitude)(call),
     ),
     'numpy: square': fresh(ONE, onEachRow(total(rangeOfMagnitude))),
-    'numpy: exp exp2 cosh': fresh(ONE, onEachRow(exponential)),
+    'numpy: exp exp2 cosh': fresh(ONE, onEachRow(exponential(() => POSITIVE))),
+    'numpy: expm1 sinh': fresh(ONE, onEachRow(exponential((own) => own))),
     'numpy: cbrt': fresh(ONE, onEachRow(jumping(total((own) => own)))),
-    'numpy: expm1 sinh arcsinh deg2rad rad2deg radians degrees': fresh(ONE, onEachRow(total((own) => own))),
+    'numpy: arcsinh deg2rad rad2deg radians degrees': fresh(ONE, onEachRow(total((own) => own))),
     'numpy: sin cos tan': fresh(ONE, onEachRow(total())),
     'numpy: tanh arctan': fresh(ONE, onEachRow(bounded)),
     'numpy: rint': fresh(ONE, onEachRow(rounding)),

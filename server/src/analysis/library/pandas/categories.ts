@@ -9,7 +9,7 @@ import { itemsOf } from '../../machine/values';
 import { spreadColumn } from '../../operations/bins/spread-columns';
 import { rowwise } from '../../operations/pairing/alignment';
 import { clockFrom, unfollowed } from '../../operations/stamps/clock-patterns';
-import { onFading, onStep } from '../../operations/trouble/small-errors';
+import { onFading, onStep, onTie } from '../../operations/trouble/small-errors';
 import { fresh, type Family, type FunctionModel } from '../family';
 
 const cut: FunctionModel = (call) => {
@@ -42,7 +42,8 @@ const cut: FunctionModel = (call) => {
       heldAs: hasLabels ? undefined : 'mixed',
       meaning: band && (numbers && !mayRepeat ? { ...band, isLabel: hasLabels } : unfollowed(band)),
     });
-    return numbers?.includes(0) === false ? onStep(call.site, value, result) : onFading(call.site, value, result);
+    if (numbers?.includes(0) === false) return onTie(call.site, value, onStep(call.site, value, result));
+    return onFading(call.site, value, result);
   });
 };
 

@@ -1,6 +1,6 @@
 import { counted } from '../../../text/count';
 import { formatDuration } from '../../../time/duration';
-import { DATA_GAPS, eitherGaps, NO_GAPS, POSSIBLE_GAPS, type Gaps } from '../../domain/gaps';
+import { DATA_GAPS, edgeOnceBridged, eitherGaps, NO_GAPS, POSSIBLE_GAPS, withEdge, type Gaps } from '../../domain/gaps';
 import { isWhole } from '../../domain/held-as';
 import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
@@ -36,6 +36,7 @@ import {
 } from '../../operations/statistics/aggregations';
 import { viewOf } from '../../operations/tables/sharing';
 import { atRisk, conditionsOf, riskOfFlatness, riskOfOutage } from '../../operations/trouble/risks';
+import { inRunningSums } from '../../operations/trouble/small-errors';
 import { accumulated } from '../../operations/windows/accumulating';
 import { WITH_BLANK_EDGE } from '../../operations/windows/edges';
 import { chunkOf, keptForLater, windowObject } from '../../operations/windows/window-object';
@@ -85,7 +86,7 @@ const rolling: MethodModel = (call, given, table) => {
   const { timeline } = rows;
 
   const isTimed = numberOf(size) === undefined && size.kind !== 'native';
-  if (isTimed) requireStamps(call, given, on);
+  if (isTimed || on !== undefined) requireStamps(call, given, on);
   const shape = isTimed
     ? timeShape(call, timeline, readFixedLength(call, size, 'window'), center, closed)
     : rowShape(call, timeline, size, center, closed);
@@ -142,8 +143,8 @@ const rolling: MethodModel = (call, given, table) => {
           : gapsAfter(timeline, signal.gaps, needsAll ? 0 : shape.bridges, mayBeShort, isTimed);
         const needsOwnRow = !isTimed && minPeriods === undefined && closed === 'right';
         const ifEmpty = needsOwnRow && isBlankIfEmpty(signal) ? 'blank' : undefined;
-        // pandas takes an infinity in a window for a gap.
-        const mayTie = (statistic.name === 'mean' || statistic.name === 'sum') && hasFewDigits(signal);
+        const isSum = statistic.name === 'mean' || statistic.name === 'sum';
+        const mayTie = isSum && hasFewDigits(signal);
         const summed = mayTie ? { ...POSITIVE, isRounded: true, hasFewDigits: true } : undefined;
         const range =
           origin === 'ignored' && statistic.range
@@ -155,6 +156,7 @@ const rolling: MethodModel = (call, given, table) => {
             : summed;
         const result = Signal.of({
           range,
+          // pandas takes an infinity in a window for a gap.
           reach: pastInfinities(mayBeShort ? union(reach, WITH_BLANK_EDGE) : reach),
           gaps,
           ifEmpty,
@@ -166,7 +168,9 @@ const rolling: MethodModel = (call, given, table) => {
           (regularStep(timeline) === undefined || timeline.spacing.unless) &&
           !Number.isFinite(call.context.input.spacing.maxGap);
         const risked = atRisk(result, isSparse ? riskOfOutage(step, 'a window has too few readings') : undefined);
-        return statistic.needsSpread ? fromRunningSums(call, statistic, signal, risked) : risked;
+        // A spread needs two rows and sums squares, a skew three and cubes.
+        const kept = isSum || leastRows > 1 ? inRunningSums(call.site, signal, risked, leastRows) : risked;
+        return statistic.needsSpread ? fromRunningSums(call, statistic, signal, kept) : kept;
       },
     };
   };
@@ -208,7 +212,7 @@ function mayHaveTooFew(timeline: Timeline, shape: Shape, gaps: Gaps, leastRows: 
 
 function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: boolean, isTimed: boolean): Gaps {
   if (gaps.kind === 'bounded' && gaps.longest > bridges) return DATA_GAPS;
-  const inherited = gaps.kind === 'bounded' ? NO_GAPS : gaps;
+  const inherited = gaps.kind === 'bounded' ? withEdge(NO_GAPS, edgeOnceBridged(gaps, timeline)) : gaps;
   if (!mayBeShort) return inherited;
   const ifUneven = timeline.spacing.cause === 'events' ? POSSIBLE_GAPS : DATA_GAPS;
   const sparse = isTimed && regularStep(timeline) === undefined ? ifUneven : NO_GAPS;

@@ -12,6 +12,7 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Native } from '../../machine/values';
 import { arrayOf } from '../../operations/tables/arrays';
 import { readItem } from '../../operations/tables/subscripts';
+import { onTie } from '../../operations/trouble/small-errors';
 import { overRows, overWindow, rowsWindow } from '../../operations/windows/windows';
 import type { Condition, Step } from '../../result';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -24,7 +25,8 @@ const extrema = finding((call, rows) => {
   const order = call.integer('order') ?? 1;
   call.choice('mode', ['clip']);
   const step = call.step(`compares each row with ${counted(order, 'row')} on either side`);
-  return gapless(overRows(call.context, rows.timeline, wholeSignal(rows), -order, order, step).reach);
+  const signal = wholeSignal(rows);
+  return onTie(call.site, signal, gapless(overRows(call.context, rows.timeline, signal, -order, order, step).reach));
 });
 
 /** The rows on each side that decide whether a row is a peak, or what makes that up to the data. */
@@ -73,7 +75,7 @@ const findPeaks: FunctionModel = (call) => {
     const step = call.step('compares each row with its neighbours');
     const signal = wholeSignal({ columns });
     const compared = overWindow(context, timeline, signal, peakWindow(call, timeline, signal, step), step);
-    return gapless(union(compared.reach, signalOf(tuple(limits)).reach));
+    return onTie(call.site, signal, gapless(union(compared.reach, signalOf(tuple(limits)).reach)));
   })(call);
   const [positions] = found.kind === 'tuple' ? found.items : [];
   const rows = rowsOf(call.value('a'));

@@ -1,3 +1,4 @@
+import { rangeOf, ties } from '../../domain/range';
 import { dependsOnRows } from '../../domain/reach';
 import { mapSignals } from '../../domain/rows';
 import type { Call } from '../../machine/call';
@@ -30,7 +31,13 @@ export function convolving(mayTransform: boolean): FunctionModel {
     // With fewer rows than the kernel has, numpy swaps the two.
     const leastRows = mode === 'full' ? 0 : size;
     const sums = applied(call, rows, { first: last - size + 1, last, keepsState: mayTransform, leastRows });
-    const result = mapSignals(sums, (signal) => signal.needing(signalOf(kernel).reach));
+    // A transform does not even add up whole numbers exactly.
+    const result = mapSignals(sums, (signal) =>
+      signal.needing(
+        signalOf(kernel).reach,
+        mayTransform && ties(signal) ? { range: { ...rangeOf(signal), hasFewDigits: true } } : {},
+      ),
+    );
     return mode === 'same'
       ? result
       : trimmed(call.context, result, mode === 'valid' ? size - 1 : 0, mode === 'full' ? 1 - size : 0, call.step(''));

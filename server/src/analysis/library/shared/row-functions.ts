@@ -142,7 +142,7 @@ export function jumping(compute: Compute): Compute {
     const result = compute(signals, call);
     return onFading(
       call.site,
-      combine(signals),
+      signals.length > 1 ? combine(signals) : (signals[0] ?? CONSTANT),
       signals.length > 1 ? result.restated({ ifEmpty: undefined, range: ANY }) : result,
     );
   };

@@ -2,7 +2,7 @@
 import { isComparison, onNumbers, type Operator } from '../../domain/fold';
 import { dataDependent, unknown } from '../../domain/obstacles';
 import { isSamePlace } from '../../domain/place';
-import { maySwamp, rangeOf } from '../../domain/range';
+import { maySwamp, rangeOf, ties } from '../../domain/range';
 import { dependsOnRows, extend, isApproximate, magnified, NO_REACH, type Reach } from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
 import { factorOf, type Signal } from '../../domain/signal';
@@ -92,17 +92,17 @@ export function afterJump(result: Signal): Signal {
 }
 
 /** The result of a step that jumps, or is steep, just where a smoothed value may come to rest. */
-export function onFading({ span }: Site, operand: Signal, result: Signal): Signal {
-  if (!isApproximate(operand.reach)) return result;
+export function onFading(site: Site, operand: Signal, result: Signal): Signal {
+  if (!isApproximate(operand.reach)) return onTie(site, operand, result);
   const condition: Condition = {
     kind: 'stuck',
-    span,
+    span: site.span,
     unless: 'a reading stays the same, or at 0, for a long time',
     reason:
       'The smoothed value then gets ever closer to that reading. This step turns the tiny difference into a large one, and that difference depends on where the run began.',
     advice: 'Smooth with a rolling window, which forgets completely. That changes the values.',
   };
-  return afterJump(result).unless([condition]);
+  return onFadingFlag(site, operand, result) ?? afterJump(result).unless([condition]);
 }
 
 const ON_A_STEP = 'a smoothed value lies just on a limit or a step';
@@ -142,6 +142,11 @@ export function onTie({ span }: Site, operand: Signal, result: Signal): Signal {
   return result.unless([{ kind: 'other', span, unless, reason: RUNNING_SUMS, advice, isHarmless: true }]);
 }
 
+/** The result of a step that cuts off a fraction. */
+export function onTruncation(site: Site, operand: Signal, result: Signal): Signal {
+  return onFadingFlag(site, operand, result) ?? onTie(site, operand, onStep(site, operand, result));
+}
+
 /** The result of a limit or a test, beside which even the little that a decaying filter leaves out of a spike is large. */
 export function afterSpike({ span }: Site, operand: Signal, result: Signal): Signal {
   if (!isApproximate(operand.reach) || rangeOf(operand).leastDivisor === undefined) return result;
@@ -155,12 +160,23 @@ export function afterSpike({ span }: Site, operand: Signal, result: Signal): Sig
   return result.unless([condition]);
 }
 
-/** What a running total takes in. */
-export function inRunningTotal({ span }: Site, signal: Signal): Signal {
-  if (!maySwamp(rangeOf(signal))) return signal;
-  const reason = 'The ratio is then so large that the running total has no digits left for the values after it.';
-  const advice = 'Limit the ratio before you add it up, which changes the values in such a spell.';
-  return signal.unless([{ kind: 'zero', span, unless: 'the divisor comes near 0', reason, advice }]);
+/** A divisor that has steps or limits can rest at its guard on healthy data. One that varies cannot. */
+function isHugeOnlyInTrouble(signal: Signal, depth = MAX_DEPTH): boolean {
+  const { op, operands = [] } = signal.term ?? {};
+  const huge = operands.filter((operand) => rangeOf(operand).leastDivisor !== undefined);
+  if (op === '/' && operands.slice(1).some(ties)) return false;
+  return huge.length === 0 ? op === '/' : depth > 0 && huge.every((part) => isHugeOnlyInTrouble(part, depth - 1));
+}
+
+/** The result of a step that keeps running sums of this power of the operand. */
+export function inRunningSums({ span }: Site, operand: Signal, result: Signal, power?: number): Signal {
+  if (!maySwamp(rangeOf(operand), power)) return result;
+  const effect = 'so large that the running sums in this step have no digits left for the values after it.';
+  const advice = 'Limit the value before this step, which changes the result where it is that large.';
+  if (ties(operand) && !isHugeOnlyInTrouble(operand))
+    return obstructed(result, unknown(span, `A value here can be ${effect}`, advice));
+  const reason = `The ratio is then ${effect}`;
+  return result.unless([{ kind: 'zero', span, unless: 'the divisor comes near 0', reason, advice }]);
 }
 
 /** A smoothed value creeps up to a steady reading for ever, so which side of it it lies on is never forgotten. */

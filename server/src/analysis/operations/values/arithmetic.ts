@@ -18,7 +18,7 @@ import { foundInside } from '../pairing/time-axes';
 import { againstEdge } from '../stamps/edge-stamps';
 import { raisesOnRows } from '../trouble/length-guards';
 import { domainOf, outside } from '../trouble/risks';
-import { afterSpike, besideRounded, besideSmoothed, onStep, onTie } from '../trouble/small-errors';
+import { afterSpike, besideRounded, besideSmoothed, onStep, onTruncation } from '../trouble/small-errors';
 import { orUnknown, refuse } from '../trouble/unknown';
 import { refuseLooseType } from './conversions';
 import { broadcast, meaningOf } from './operator-meanings';
@@ -128,7 +128,7 @@ export function operateAt(context: Context, site: Site, operator: Operator, a: S
   }
   const [result, failing] = [operateOnSignals(operator, a, b), domainOf(operator, a, b)];
   const defined = failing ? outside(failing[0], site, failing[1], result) : result;
-  return operator === '//' || operator === '%' ? onTie(site, a, onStep(site, a, defined)) : defined;
+  return operator === '//' || operator === '%' ? onTruncation(site, a, defined) : defined;
 }
 
 /** A test of a window goes the other way at the edge of a run, where a number would be blank. */

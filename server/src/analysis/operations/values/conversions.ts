@@ -15,7 +15,7 @@ import { opaque, tuple, type Value } from '../../machine/values';
 import { asLabels, clockFrom, unfollowed } from '../stamps/clock-patterns';
 import { asTicks, NANOSECONDS, timeOfTicks } from '../stamps/ticks';
 import { floorOf, heldAsDates } from '../stamps/times';
-import { onFading, onStep, onTie } from '../trouble/small-errors';
+import { onFading, onTruncation } from '../trouble/small-errors';
 import { refuse } from '../trouble/unknown';
 import { isFloatType } from './value-types';
 
@@ -38,7 +38,7 @@ export function cast(site: Site, signal: Signal, type: Value | undefined): Signa
     dtype.kind === 'category' ? signal : signal.restated({ hasEveryValue: undefined }),
     dtype,
   );
-  const result = dtype.kind === 'integer' ? onTie(site, signal, onStep(site, signal, plain)) : plain;
+  const result = dtype.kind === 'integer' ? onTruncation(site, signal, plain) : plain;
   const ifAbsent = dtype.kind === 'float' || signal.ifAbsent === 0 ? signal.ifAbsent : undefined;
   return result.needing(union(dtype.isNullable ? NULLABLE : NO_REACH, type ? signalOf(type).reach : NO_REACH), {
     ifAbsent,

@@ -13,7 +13,7 @@ import type { Obstacle, Step } from '../../result';
 import { runLength } from '../bins/run-lengths';
 import { acrossEachRow } from '../pairing/alignment';
 import { conditionsOf } from '../trouble/risks';
-import { inRunningTotal } from '../trouble/small-errors';
+import { inRunningSums } from '../trouble/small-errors';
 import { inTableOrder, overAllRows } from './windows';
 
 /** A value built from every row above this one. */
@@ -37,7 +37,7 @@ export function accumulated(
     gaps: signal.gaps,
     meaning: isTotal ? runLength(timeline, false, signal) : undefined,
   });
-  return isTotal && !timeline.group
+  return isTotal && !timeline.group && !timeline.order.isShuffled
     ? asOrigin(result, fullReach(timeline, signal), {
         isRunningTotal: true,
         of: isMask(signal) ? signal : undefined,
@@ -59,7 +59,7 @@ export function accumulatedRows(context: Context, step: Step, timeline: Timeline
 export function asTotal({ name, site }: Call, given: Signal, risks: readonly Risk[]): Signal | undefined {
   // A short float rounds the total by its size.
   if (given.heldAs === 'short floats') return undefined;
-  const signal = inRunningTotal(site, given);
+  const signal = inRunningSums(site, given, given);
   if (risks.length === 0) return signal;
   const conditions = conditionsOf(
     risks,

@@ -12,6 +12,7 @@ import type { Call } from '../../machine/call';
 import { SIDES } from '../../result';
 import { raisesOnFewer } from '../trouble/length-guards';
 import { acrossRisks } from '../trouble/risks';
+import { inRunningSums } from '../trouble/small-errors';
 import { spreadingBlanks } from './accumulating';
 import { decaying, weightWithin } from './decay';
 import { unchained, WITH_JUMP } from './edges';
@@ -83,7 +84,7 @@ export function applied(call: Call, rows: Rows, support: Support): Rows {
     rows,
     'array',
     Signal.of({
-      reach: filtered.reach,
+      reach: (keepsState && !leftOut ? inRunningSums(call.site, given, filtered, 1) : filtered).reach,
       gaps: filtered.gaps,
       // A running sum or a Fourier transform leaves a rounding error where the result should be 0.
       range: keepsState && !leftOut ? { ...range, isRounded: true, hasFewDigits: rangeOf(given).hasFewDigits } : range,

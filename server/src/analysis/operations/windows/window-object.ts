@@ -1,6 +1,7 @@
 // What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
 import type { Bins } from '../../domain/bins';
 import { eitherGaps, mayHaveNoValue, thinnedGaps } from '../../domain/gaps';
+import { isWhole } from '../../domain/held-as';
 import { reachOfDifferences } from '../../domain/linear';
 import { isNone, textOf } from '../../domain/plain';
 import { ANY, COUNT, POSITIVE, rangeOf, rangeOfOptions, SIGNED, ties } from '../../domain/range';
@@ -31,7 +32,7 @@ import { fixedKey, selectColumns } from '../tables/columns';
 import { viewOf } from '../tables/sharing';
 import { raisesOnBlanks } from '../trouble/failures';
 import { atRisk, riskOfFlatness } from '../trouble/risks';
-import { isUnmagnified, onFading } from '../trouble/small-errors';
+import { isUnmagnified, onFading, onTie } from '../trouble/small-errors';
 import { jumpOf, ofWindow, unchained, WITH_JUMP } from './edges';
 
 export type OwnMembers = (name: string, rows: Rows) => Member | undefined;
@@ -124,7 +125,9 @@ function ofWindows({ site }: Call, windows: Aggregator, rows: Rows, given: Signa
   const { timeline } = rows;
   const { name, origin, goesByOrder } = statistic;
   const plain = windows.signal(goesByOrder ? inOrderOfTies(timeline, given) : given, statistic);
-  const own = statistic.range?.(rangeOf(given));
+  const range = rangeOf(given);
+  const isFraction = name === 'mean' && (range === COUNT || range.isInWholeSteps || isWhole(given));
+  const own = statistic.range?.(isFraction ? { ...range, hasFewDigits: true } : range);
   const mayHaveNoRows = statistic.ofNoRows !== undefined && (mayBeBlank(given) || timeline.edges.mayBeEmpty);
   const isMean =
     name === 'mean' ? windows.overlap || binsOver(rows, windows) : name === 'last' && binsOver(rows, windows);
@@ -254,21 +257,17 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
         `The function given to ${call.name}() can read the rows' numbers, which differ from run to run.`,
         'Make the timestamps the index first. Or, if the function needs only the values, give rolling windows `raw=True`.',
       );
-    return ofWindows(
+    const result = resultOnChunk(
       call,
-      windows,
       rows,
-      resultOnChunk(
-        call,
-        rows,
-        { ...chunkOf(rows, columns), fewestRows: windows.fewestRows },
-        what,
-        isShared,
-        extra,
-        named,
-      ),
-      OWN_FUNCTION,
+      { ...chunkOf(rows, columns), fewestRows: windows.fewestRows },
+      what,
+      isShared,
+      extra,
+      named,
     );
+    // What the function does with a value that lies on a step is not followed.
+    return ofWindows(call, windows, rows, onTie(call.site, given, result), OWN_FUNCTION);
   };
   const columnsCalled = (key: Value | undefined): readonly Column[] => {
     const name = textOf(fixedKey(call.site, key));
