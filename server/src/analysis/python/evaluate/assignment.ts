@@ -2,7 +2,7 @@ import { memberName } from '../../../syntax/names';
 import { ParseNodeType, spanOf, type AugmentedAssignmentNode, type ExpressionNode } from '../../../syntax/tree';
 import { unknown } from '../../domain/obstacles';
 import { constant, textOf } from '../../domain/plain';
-import { mapSignals, wholeSignal } from '../../domain/rows';
+import { isWide, mapSignals, wholeSignal } from '../../domain/rows';
 import type { Signal } from '../../domain/signal';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -39,15 +39,10 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
     case ParseNodeType.List:
       return unpack(context, scope, context.siteOf(target), target.d.items, value);
     case ParseNodeType.MemberAccess: {
-      const { leftExpr, member } = target.d;
+      const { leftExpr } = target.d;
       // `x.index.name = …` names the index of x, though `x.index` is a new value here each time.
-      if (
-        member.d.value === 'name' &&
-        leftExpr.nodeType === ParseNodeType.MemberAccess &&
-        leftExpr.d.member.d.value === 'index'
-      ) {
-        return nameIndex(context, context.siteOf(target), evaluate(context, scope, leftExpr.d.leftExpr), value);
-      }
+      const indexed = ownerOf(ownerOf(target, 'name'), 'index');
+      if (indexed) return nameIndex(context, context.siteOf(target), evaluate(context, scope, indexed), value);
       return setAttribute(
         context,
         context.siteOf(target),
@@ -57,11 +52,32 @@ export function assign(context: Context, scope: Scope, target: ExpressionNode, v
       );
     }
     case ParseNodeType.Index: {
+      // `x.columns` is a new value too.
+      const frame = ownerOf(ownerOf(target.d.leftExpr, 'values'), 'columns');
+      if (frame) return writeNames(context, context.siteOf(target), evaluate(context, scope, frame), value);
       const owner = evaluate(context, scope, target.d.leftExpr);
       return setItem(context, subscriptSite(context, target), owner, evaluateKey(context, scope, target), value);
     }
     default:
   }
+}
+
+function ownerOf(node: ExpressionNode | undefined, member: string): ExpressionNode | undefined {
+  return node?.nodeType === ParseNodeType.MemberAccess && node.d.member.d.value === member
+    ? node.d.leftExpr
+    : undefined;
+}
+
+function writeNames(context: Context, { span }: Site, frame: Value, value: Value): void {
+  const rows = rowsOf(frame);
+  // A lone column cannot be taken for another.
+  if (rows && !isWide(rows)) return;
+  spoil(
+    context,
+    unknown(span, 'windowlint cannot follow this way to rename columns.', 'Use rename instead.'),
+    [frame],
+    [value],
+  );
 }
 
 function nameIndex(context: Context, site: Site, owner: Value, name: Value): void {

@@ -126,10 +126,6 @@ export function setItem(context: Context, site: Site, owner: Value, key: Value, 
     setItem(context, site, own, at, given);
   const isStored = owner.kind !== 'table' && owner.kind !== 'native';
   if (forEachChoice(context, site, isStored ? [owner, key] : [owner, key, value], again)) return;
-  const names = owner.kind === 'native' ? owner.source : undefined;
-  // The list of names has no link to its frame, so the frame cannot be told.
-  if (names?.kind === 'list' && names.standsFor === 'index' && itemsOf(names)?.length !== 1)
-    throw new LimitReached('The script writes into the values of the column names. Use rename() instead.');
   const before = indexedRows(owner);
   try {
     if (owner.kind === 'table') writeItem(context, site, owner, key, value, 'plain');
