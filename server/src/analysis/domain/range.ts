@@ -187,7 +187,7 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
         zero: left.zero,
         negative,
         isChange: left.isChange,
-        hasFewDigits: second !== undefined && left.hasFewDigits,
+        hasFewDigits: second !== undefined && (left.hasFewDigits || left.isInWholeSteps),
         isRounded: left.isRounded,
         keptAbove: leftGuard,
         leastDivisor: least(leastDivisor, rightGuard),

@@ -50,6 +50,8 @@ interface Fork extends RowsAsked {
   readonly test?: Signal | undefined;
   /** The test is undecided only because it is not understood. */
   readonly isUnknown?: boolean | undefined;
+  /** Only a loop's rows at an edge take this arm. */
+  readonly isForEdge?: boolean;
 }
 
 interface Arm extends Fork {
@@ -184,6 +186,10 @@ export class Raising {
       this.context.spend(state.size >> 3);
       for (const [cell, value] of state) trial.states.set(cell, (trial.states.get(cell) ?? new Set()).add(value));
     }
+  }
+
+  get isInArmForEdge(): boolean {
+    return this.tests.some(({ isForEdge }) => isForEdge);
   }
 
   /** Runs code that is repeated for each row, window or group. */

@@ -46,6 +46,8 @@ export interface Loop {
   limitsPosition(): void;
   /** How each test comes out away from the edges, and what decides it at an edge if the data does. */
   readonly verdicts: Map<ExpressionNode, { usual: boolean; atEdge?: Reach }>;
+  /** What the answer to a test of the position vouches for, wherever it is used, as after `warm = i >= 3`. */
+  readonly guards: WeakMap<Value, () => void>;
   /** How many of these rows of a table, towards that end, the tests around the running code do not vouch for. */
   lacks(end: 'front' | 'back', rows: number, timeline?: Timeline): number;
   /** Returns what puts back the tests of the position that hold now. One holds only in its own arm. */

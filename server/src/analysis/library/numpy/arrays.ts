@@ -2,7 +2,7 @@
 import { reachOfDifferences } from '../../domain/linear';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
-import { rangeOf } from '../../domain/range';
+import { ANY, rangeOf, rangeOfOptions } from '../../domain/range';
 import { NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { isWide, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, oneOf, type Signal } from '../../domain/signal';
@@ -243,7 +243,7 @@ function sideBySide(call: Call): Value | Rows {
       call.context,
       call.site,
       items.map((item) => unlabelled(call, item)),
-      oneOf,
+      (signals) => oneOf(signals, { range: rangeOfOptions([ANY, ...signals.map(rangeOf)]) }),
     ),
   );
   if (result.kind !== 'rows' || call.name === 'reduce') return result;

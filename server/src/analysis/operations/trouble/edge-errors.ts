@@ -51,9 +51,10 @@ export function noteShortened(context: Context, value: Value): void {
 }
 
 /** Those that went into a value, and may be cut short on the rows that get this far. */
-export function shortStretches({ loop, isRepeating }: Context, { reach }: Signal): Stretch[] {
+export function shortStretches({ loop, isRepeating, raising }: Context, { reach }: Signal): Stretch[] {
   // The pass for a row at an edge has a choice of slices, and so cannot tell what a test of the length rules out.
-  if (loop ? loop.atEdge : !isRepeating) return [];
+  // It need judge only the code that no other row runs.
+  if (loop ? loop.atEdge && !raising.isInArmForEdge : !isRepeating) return [];
   return [...stepsOf(reach)]
     .filter(isStretch)
     .filter((stretch) => stretch.loop === loop && stretch.fewest() < stretch.rows);

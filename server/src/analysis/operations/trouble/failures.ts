@@ -93,6 +93,13 @@ export function needsCarried(context: Context, site: Site, value: Value): void {
   if (isNone(context.loop?.firstValueOf(value))) raisesAtEdge(context, site, signalOf(value).reach, 'TypeError');
 }
 
+/** The first row has none above it to differ from, so a change, a spread or a time between rows is 0 there. */
+function isChangeOverOneRow({ loop }: Context, signal: Signal): boolean {
+  const { isChange, isRising, zero } = rangeOf(signal);
+  const mayBeFirst = loop?.atEdge === 'front' && loop.lacks('front', 1) > 0;
+  return mayBeFirst && signal.reach.history.span > 0 && Boolean(isChange ? zero !== 'never' : isRising);
+}
+
 function needsNonZero(context: Context, site: Site, value: Value, error: Failure['error']): void {
   const { loop } = context;
   const signal = signalOf(value);
@@ -100,9 +107,14 @@ function needsNonZero(context: Context, site: Site, value: Value, error: Failure
   const startsAtZero =
     value.kind === 'count'
       ? value.onGuard && loop?.lacks('front', 1 - value.offset)
-      : numberOf(loop?.firstValueOf(value)) === 0;
+      : numberOf(loop?.firstValueOf(value)) === 0 || (isPythonNumber(value) && isChangeOverOneRow(context, signal));
   if (startsAtZero) raisesAtEdge(context, site, signal.reach, error);
   else if (op === 'length' && items) needsItems(context, site, opaque(items), 1, error);
+  else if (isPythonNumber(value) && rangeOf(signal).isChange && rangeOf(signal).zero !== 'never') {
+    // A single row has no spread.
+    if (shortStretches(context, signal).some(({ fewest }) => fewest() < 2))
+      raisesAtEdge(context, site, signal.reach, error);
+  }
 }
 
 /** For a call that makes something of all the rows of a table. */

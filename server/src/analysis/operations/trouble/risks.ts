@@ -4,7 +4,7 @@ import { amountOf } from '../../amounts';
 import type { Operator } from '../../domain/fold';
 import { eitherGaps, POSSIBLE_GAPS } from '../../domain/gaps';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
-import { mayFade, rangeOf, ties, type Chance, type Range } from '../../domain/range';
+import { ANY, mayFade, rangeOf, ties, type Chance, type Range } from '../../domain/range';
 import { dependsOnRows, isApproximate, NO_REACH, withRisks, type Window } from '../../domain/reach';
 import type { Risk } from '../../domain/risk';
 import { CONSTANT, factorOf, type Signal } from '../../domain/signal';
@@ -236,6 +236,8 @@ export function acrossRisks(
 
 /** The result of a statistic that the script's own function takes of a window. */
 export function asStatistic(site: Site, name: string, result: Signal): Signal {
-  const risked = atRisk(result, riskOfStatistic(site, name, result));
-  return statisticNamed(name).jumps ? onFading(site, result, risked) : risked;
+  const { jumps, range } = statisticNamed(name);
+  const own = range?.(ANY).isChange ? result.restated({ range: { ...rangeOf(result), isChange: true } }) : result;
+  const risked = atRisk(own, riskOfStatistic(site, name, result));
+  return jumps ? onFading(site, result, risked) : risked;
 }

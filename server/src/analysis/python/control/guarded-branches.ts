@@ -1,6 +1,6 @@
 // A branch on a length. The arm for enough rows is taken, so every run must read them, unless the arms come to the same.
 import { OperatorType, ParseNodeType, type ExpressionNode } from '../../../syntax/tree';
-import { dependsOnRows, OWN_ROW } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, OWN_ROW } from '../../domain/reach';
 import type { Context } from '../../machine/context';
 import { areEqual, type Content, type Value } from '../../machine/values';
 import { fork, forkValues, raises, type Outcome, type Truth } from './branches';
@@ -37,6 +37,8 @@ function withinArms<T>(branch: Branching<T>) {
       const { usual, atEdge: reach } = loop.verdicts.get(node) ?? {};
       const isClear = isConclusive(node, holds) && usual !== !holds;
       (isClear ? recall : forget)();
+      if (loop.atEdge && usual === !holds)
+        return context.raising.under({ reach: NO_REACH, isForEdge: true }, holds, run);
       // After `i > 0 or v > 50`, the data decides whether the first row comes here.
       return !isClear && usual === holds && reach ? context.raising.under({ reach }, holds, run) : run();
     };

@@ -114,9 +114,13 @@ function executeStatement(context: Context, scope: Scope, node: ParseNode): Outc
     case ParseNodeType.Raise:
       if (node.d.expr && context.raising.isWatched) evaluate(context, scope, node.d.expr);
       return raise(context, context.siteOf(node));
-    default:
+    default: {
+      // A test of the position that is only stored skips no row.
+      const forget = context.loop?.bookmark();
       executeSimple(context, scope, node);
+      forget?.();
       return GOES_ON;
+    }
   }
 }
 

@@ -151,7 +151,9 @@ function heldAsPythonDoes(path: string, args: readonly Value[], result: Opaque):
   return { ...result, signal: result.signal.restated({ heldAs }) };
 }
 
-function givesPythonNumber({ name }: Call, callee: Value): boolean {
+function givesPythonNumber({ name, args }: Call, callee: Value): boolean {
+  if (callee.kind === 'library' && /^(?:builtins\.(?:max|min)$|statistics\.)/.test(callee.path))
+    return args.length === 1 && args[0]?.kind === 'opaque';
   if (callee.kind === 'library') return /^(?:builtins\.(?:float|int|len|sum)$|math\.)/.test(callee.path);
   return callee.kind === 'native' && callee.source?.kind === 'opaque' && name === 'total_seconds';
 }

@@ -185,6 +185,7 @@ function readName(context: Context, scope: Scope, node: NameNode): Value {
   const home = scope.homeOf(name);
   const [value, doubt] = [home?.own(name), home?.doubtOf(name)];
   if (value === undefined) return scope.globals?.missing(name, context.places.of(node)) ?? NONE;
+  context.loop?.guards.get(value)?.();
   if (doubt === undefined) return value.kind === 'library' ? imported(context.siteOf(node), value) : value;
   const site = context.siteOf(node);
   const hidden = home && hiddenBy(context, home, name);

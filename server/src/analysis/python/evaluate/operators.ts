@@ -133,14 +133,15 @@ function onCounts(context: Context, site: Site, operator: Operator, left: Value,
   if (number !== undefined && isComparison(operator)) {
     if (!Number.isFinite(number)) return fold(operator, constant(0), constant(number));
     const rows = Math.ceil(number) - left.offset + Number(operator !== '<' && operator !== '>=');
-    left.onGuard?.('front', rows);
+    const guard = (): void => left.onGuard?.('front', rows);
+    guard();
     if (left.of === 'length') requireRows(context, site.span, left.timeline, rows);
     context.lengthGuards++;
     const verdict = operator.includes('>') || operator === '!=';
     // The guard asks for any rows beyond the first, so all that is left to the data is whether there are none.
     if (left.of === 'length' && isUpToData(left.timeline, rows))
       return opaque(compared(left.signal, verdict ? '>' : '==', 0));
-    return left.of === 'position' ? awayFrom(context, 'front', verdict) : constant(verdict);
+    return left.of === 'position' ? awayFrom(context, 'front', verdict, guard) : constant(verdict);
   }
   if (right.kind !== 'count' || left.timeline.id !== right.timeline.id) return undefined;
   const [a, b] = [left, right].map(
@@ -155,9 +156,9 @@ function onCounts(context: Context, site: Site, operator: Operator, left: Value,
     return fold(operator, constant(a), constant(b));
   }
   if (!isComparison(operator)) return undefined;
-  left.onGuard?.('back', left.offset - b - left.timeline.edges.front - left.timeline.edges.back);
+  const rows = left.offset - b - left.timeline.edges.front - left.timeline.edges.back;
   context.lengthGuards++;
-  return awayFrom(context, 'back', operator.includes('<') || operator === '!=');
+  return awayFrom(context, 'back', operator.includes('<') || operator === '!=', () => left.onGuard?.('back', rows));
 }
 
 /** A position that the data moves is tested against an end of the table where it may come nearest to it. */
@@ -177,10 +178,12 @@ function onRoaming(context: Context, site: Site, operator: Operator, left: Value
 }
 
 /** The answer to a test that may go the other way for a row at one end of a loop. */
-function awayFrom({ loop }: Context, end: Loop['atEdge'], verdict: boolean): Value {
-  return loop && loop.atEdge === end
-    ? { kind: 'choice', options: [TRUE, FALSE], condition: NO_REACH }
-    : constant(verdict);
+function awayFrom({ loop }: Context, end: Loop['atEdge'], verdict: boolean, guard: () => void): Value {
+  const answer: Value =
+    loop && loop.atEdge === end ? { kind: 'choice', options: [TRUE, FALSE], condition: NO_REACH } : constant(verdict);
+  guard();
+  loop?.guards.set(answer, guard);
+  return answer;
 }
 
 function equality(a: Value, b: Value): boolean | undefined {
@@ -250,8 +253,7 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
     const mayBeNone = left.mayBeNone === true || left.signal.heldAs === 'objects';
     if (mayBeNone || obstaclesOf(reach).some(({ kind }) => kind !== 'unbounded') || !(isSure || meaning)) return open;
     // What a loop carries is None until its first row has run.
-    context.loop?.reliesOn(reach);
-    return awayFrom(context, 'front', false);
+    return awayFrom(context, 'front', false, () => context.loop?.reliesOn(reach));
   }
   // Whether two equal numbers or texts are one object is up to Python.
   const isSingleton = (value: Value): boolean => value.kind === 'constant' && !/number|string/.test(typeof value.value);

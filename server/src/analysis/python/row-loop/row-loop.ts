@@ -66,6 +66,7 @@ export class RowLoop implements Loop {
   /** What a carried variable, or the length of a list, is on the first row, by what it is on any other. */
   readonly firstValues = new WeakMap<Signal | Value, { value: Value; lasts?: boolean }>();
   readonly verdicts: Loop['verdicts'] = new Map();
+  readonly guards: Loop['guards'] = new WeakMap();
 
   private carried: Carried[] = [];
   /** What must be read for the gains that the loop works out to have come to rest. */
