@@ -27,6 +27,8 @@ export function zoneNamed(name: string): Zone | undefined {
 function lookUp(name: string): Zone | undefined {
   if (/^(?:utc|gmt|z|etc\/utc)$/i.test(name)) return UTC;
   if (/^(?:UTC)?[+-]\d\d:\d\d$/.test(name)) return { name, offset: offsetIn(name), clockChange: 0 };
+  // Intl knows short names such as PST, which Python does not.
+  if (/^[a-z]{3}$/i.test(name) && !/^(?:[CEMW]ET|[EHM]ST|UCT|PRC|RO[CK])$/i.test(name)) return undefined;
   let format: Intl.DateTimeFormat;
   try {
     format = formatOf(name);

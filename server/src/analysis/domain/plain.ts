@@ -21,6 +21,8 @@ export interface Constant {
   readonly type?: 'int' | 'float' | undefined;
   /** The text of the object that it stands for. False for a member of an enum: versions of Python differ on that. */
   readonly text?: string | false;
+  /** For a member of an enum that is also a text or a number. */
+  readonly enumName?: string;
 }
 
 export function constant(value: Constant['value']): Constant {

@@ -142,6 +142,8 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
     second === undefined ? right.leastDivisor : undefined,
   );
   const hasFewDigits = (first !== undefined || left.hasFewDigits) && (second !== undefined || right.hasFewDigits);
+  // A share of a flag, such as the hours that one row stands for, has no more digits than a rounded value.
+  const isShare = [left, right].includes(COUNT) && !Number.isInteger(first ?? second ?? 0);
   const isOnSteps = hasFewDigits && (left.isRounded || right.isRounded);
   switch (operator) {
     case '+': {
@@ -178,7 +180,7 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
         negative: haveSameValues(a, b) ? 'never' : negative,
         isRounded: left.isRounded || right.isRounded,
         isChange,
-        hasFewDigits,
+        hasFewDigits: hasFewDigits || isShare,
         keptAbove,
         leastDivisor,
       };
@@ -187,7 +189,7 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
         zero: left.zero,
         negative,
         isChange: left.isChange,
-        hasFewDigits: second !== undefined && (left.hasFewDigits || left.isInWholeSteps),
+        hasFewDigits: second !== undefined && (left.hasFewDigits || left.isInWholeSteps || left === COUNT),
         isRounded: left.isRounded,
         keptAbove: leftGuard,
         leastDivisor: least(leastDivisor, rightGuard),

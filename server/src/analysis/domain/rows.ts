@@ -95,10 +95,14 @@ export function matchingColumn(rows: Rows, name: ColumnName): Signal {
   if (columns.length === 0) return BLANK;
   const isFound =
     rows.form !== 'frame' ||
-    !isExactName(name) ||
-    name === DEFAULT_COLUMN ||
-    columns.some((one) => isCalled(one, name));
+    (isExactName(name)
+      ? name === DEFAULT_COLUMN || columns.some((one) => isCalled(one, name))
+      : !name.isInput || columns.some((one) => !isExactName(one.name) || one.name === (name.known ?? DEFAULT_COLUMN)));
   return isFound ? wholeSignal({ columns }) : combine([wholeSignal({ columns }), BLANK]);
+}
+
+export function knownName(name: ColumnName): ColumnName {
+  return isExactName(name) ? name : (name.known ?? name);
 }
 
 export function isExactName(name: ColumnName): name is string | number {

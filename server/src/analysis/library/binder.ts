@@ -8,6 +8,7 @@ import { rowsOf, tablesIn } from '../machine/dependence';
 import { signatureOf } from '../machine/signature';
 import { itemsOf, settled, type Table, type Value } from '../machine/values';
 import { overwrite, replaceRows, viewOf } from '../operations/tables/sharing';
+import { noteCast } from '../operations/trouble/failures';
 import { orUnknown } from '../operations/trouble/unknown';
 import { cast, unlabelled } from '../operations/values/conversions';
 import type { FunctionModel, MethodModel, Model } from './family';
@@ -96,8 +97,10 @@ function withEffects(
   return value;
 }
 
-function inType({ site }: Call, result: Value | Rows, dtype: Value | undefined): Value | Rows {
+function inType(call: Call, result: Value | Rows, dtype: Value | undefined): Value | Rows {
+  const { site } = call;
   if (dtype === undefined) return result;
+  if (result.kind === 'rows') noteCast(call, result, dtype);
   if (result.kind === 'rows') return mapSignals(result, (signal) => cast(site, signal, dtype));
   return result.kind === 'opaque' ? { ...result, signal: cast(site, result.signal, dtype) } : result;
 }

@@ -80,6 +80,10 @@ const ON_PURPOSE = {
   reason: 'This can stop one run and not another, since its test depends on which rows the run reads.',
   advice: 'Print a warning instead, or blank the rows that fail the test, and let the run go on.',
 };
+const IN_SOME_RUNS = {
+  reason: 'This stops with an error in some runs, depending on which rows the run reads.',
+  advice: 'Give it what it needs in every case of the test before it.',
+};
 const IF_NEVER = 'If it never happens, add the comment `# windowlint: history=0` here.';
 
 export class Raising {
@@ -141,13 +145,37 @@ export class Raising {
 
   /** What is running raises, whatever the data, so the rest of its statement does not count. */
   fail(site: Site): void {
-    if (!this.hasOtherWay) return;
+    if (!this.hasOtherWay) return this.noteStop(site);
     this.noteRaise(site);
     this.context.store.write(this.failed, TRUE);
   }
 
+  /** A step raises whenever it is reached. That matters if a run over all the data might not reach it. */
+  noteStop(site: Site): void {
+    if (this.tests.some(maySuitOnlySomeRuns))
+      this.letThrough({ site, reach: NO_REACH, isWide: true, isDoubtful: true, lack: IN_SOME_RUNS });
+  }
+
+  /** A step uses a variable or a member that has a value only if a test of this reach gave it one. */
+  noteUnbound(site: Site, name: string, doubt: Reach, error?: Failure['error']): void {
+    const reason = `Only some runs give \`${name}\` a value, and this line stops any other with an error.`;
+    const lack = isOfManyRows(doubt) ? { reason, advice: 'Give it a value first.' } : undefined;
+    this.pass({ error, site, reach: doubt, isWide: false, isDoubtful: true, lack });
+  }
+
   recover(): void {
     if (this.failed.value !== FALSE) this.context.store.write(this.failed, FALSE);
+  }
+
+  /** Runs a `finally` block, after which an error goes on its way. */
+  despiteFailure<T>(action: () => T): T {
+    const { hasFailed } = this;
+    if (hasFailed) this.recover();
+    const result = action();
+    if (!hasFailed) return result;
+    this.checkpoint();
+    this.context.store.write(this.failed, TRUE);
+    return result;
   }
 
   handling<T>(action: () => T): T {

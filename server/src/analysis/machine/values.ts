@@ -85,6 +85,8 @@ export interface Table extends MayBeLazy {
   readonly cell: Cell<Rows>;
   /** For a group that is handed to a function: its key, which pandas makes its `name`. */
   readonly groupKey?: Signal;
+  /** One arm of a branch gave a number, or another kind of table. */
+  readonly mayBeOtherKind?: boolean | undefined;
 }
 
 /** Anything else: a statistic, one row's reading, a window's chunk, a setting from outside, an unknown object. */
@@ -100,6 +102,8 @@ export interface Opaque extends MayBeLazy {
   readonly isPythonNumber?: boolean | undefined;
   /** It is a piece of a Series or a frame, whose statistics of no rows are NaN where those of an array raise. */
   readonly isOfPandas?: boolean | undefined;
+  /** For a slice of a table whose index counts its rows: that index, which starts afresh in each run. */
+  readonly numbering?: Signal | undefined;
   /** For a window, or a slice around a loop's row: the fewest rows that it has, at an edge of what a run reads. */
   readonly fewestRows?: number | undefined;
   /** It is the name of this column, which the script has not spelled out. */

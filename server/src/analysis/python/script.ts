@@ -118,6 +118,7 @@ export function unboundName(context: Context, scope: Scope, name: string, span: 
   if (path !== undefined || isBuiltin) return libraryValue(context, path ?? `builtins.${name}`);
   if (name === 'globals') throw new LimitReached('The script hands globals on, and so may set any variable.');
   if (name.startsWith('__')) return SETTING;
+  context.raising.noteStop({ span });
   const obstacle =
     scope === context.script.scope
       ? unknown(

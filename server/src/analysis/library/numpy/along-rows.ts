@@ -18,7 +18,7 @@ import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { asArray, unlabelled } from '../../operations/values/conversions';
 import { accumulate } from '../../operations/windows/accumulating';
-import { filledAtEdge, WITH_JUMP } from '../../operations/windows/edges';
+import { filledAtEdge, WITH_JUMP, WITH_PADDING } from '../../operations/windows/edges';
 import { difference, rowStep, shifted } from '../../operations/windows/shifting';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { edgeGaps, overRows } from '../../operations/windows/windows';
@@ -133,7 +133,7 @@ const roll = onArray((call, rows, signal) => {
       signal,
       periods,
       rowStep(call, rows.timeline, periods, 'takes the value from', moveExample),
-    ).restated({ meaning: undefined, heldAs: signal.heldAs }),
+    ).needing(WITH_PADDING, { meaning: undefined, heldAs: signal.heldAs }),
   );
 });
 

@@ -2,29 +2,30 @@
 import { reachOfDifferences } from '../../domain/linear';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
-import { ANY, rangeOf, rangeOfOptions } from '../../domain/range';
+import { rangeOf } from '../../domain/range';
 import { NO_REACH, obstaclesOf, union } from '../../domain/reach';
 import { isWide, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
-import { BLANK, combine, CONSTANT, gapless, oneOf, type Signal } from '../../domain/signal';
+import { BLANK, combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
 import { hasInnerEdges, rowsTrimmed } from '../../domain/timeline';
 import { Call } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { areEqual, isImmutable, isPlain, itemsOf, opaque, tuple, type Native, type Value } from '../../machine/values';
-import { rowwise } from '../../operations/pairing/alignment';
 import { inOrder, rowNumbers } from '../../operations/rows/labels';
 import { reduce } from '../../operations/statistics/reducing';
 import { ofChunk, statisticOf, typicalValue } from '../../operations/statistics/whole-run';
-import { arrayOf, flattenedKernel, repeated, sized, vector } from '../../operations/tables/arrays';
+import { arrayOf, flattenedKernel, repeated, sized, vector, withoutZone } from '../../operations/tables/arrays';
 import { viewOf } from '../../operations/tables/sharing';
 import { transposed, untransposed } from '../../operations/tables/transposing';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
-import { asArray, dtypeOf, storedIn, unlabelled } from '../../operations/values/conversions';
+import { dtypeOf, storedIn } from '../../operations/values/conversions';
 import { filledAtEdge, raisesOnEdgeBlanks } from '../../operations/windows/edges';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
+import { asColumns } from '../shared/reductions';
 
-const values: AttributeModel = (context, table) => viewOf(context, table, arrayOf(table.cell.value));
+const values: AttributeModel = (context, table) =>
+  viewOf(context, table, mapSignals(arrayOf(table.cell.value), withoutZone));
 
 /** The rows that the script does not write hold whatever was in that memory. */
 function unwritten({ context, site, name }: Call): Signal {
@@ -238,14 +239,7 @@ const pad: FunctionModel = (call) => {
 
 function sideBySide(call: Call): Value | Rows {
   const items = itemsOf(call.required('a')) ?? call.unreadable('arrays');
-  const result = asArray(
-    rowwise(
-      call.context,
-      call.site,
-      items.map((item) => unlabelled(call, item)),
-      (signals) => oneOf(signals, { range: rangeOfOptions([ANY, ...signals.map(rangeOf)]) }),
-    ),
-  );
+  const result = asColumns(call, items);
   if (result.kind !== 'rows' || call.name === 'reduce') return result;
   return { ...result, isTwoDimensional: true, isWide: true };
 }

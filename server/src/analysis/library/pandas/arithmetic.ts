@@ -5,7 +5,7 @@ import { CONSTANT, oneOf } from '../../domain/signal';
 import { rowsOf } from '../../machine/dependence';
 import type { Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
-import { operate, operateAt, operateByRow } from '../../operations/values/arithmetic';
+import { needFixedTypes, operate, operateAt, operateByRow } from '../../operations/values/arithmetic';
 import { WITH_JUMP } from '../../operations/windows/edges';
 import { fresh, type Family, type MethodModel, type Model } from '../family';
 
@@ -18,6 +18,7 @@ function operatorMethod(operator: Operator): Model<MethodModel> {
       rows.form === 'frame' && rowsOf(other)?.form === 'series' && (!call.has('axis') || call.acrossColumns());
     if (fill === undefined) return (isByName ? operate : operateByRow)(call.context, call.site, operator, ...operands);
     return rowwise(call.context, call.site, [...operands, fill], ([a = CONSTANT, b = CONSTANT, filler = CONSTANT]) => {
+      needFixedTypes(call.site, operator, a, b);
       const [left = a, right = b] = [a, b].map((side) =>
         side.gaps.kind === 'none'
           ? side.gaps.atEdge

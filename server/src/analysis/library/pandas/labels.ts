@@ -108,10 +108,11 @@ function frequencyOf(context: Context, site: Site, rows: Rows, name: 'freq' | 'f
   if (name === 'inferred') requireRows(context, site.span, timeline, 3, 'Inferring the frequency');
   if (!length) return opaque(CONSTANT);
   const spelling = spellFrequency(length);
-  if (name === 'inferred') return constant(spelling);
+  // pandas leaves out a count of 1.
+  const text = constant(spelling.replace(/^1(?=\D)/, ''));
+  if (name === 'inferred') return text;
   const frequency = { kind: 'fixed', length, inDays: false } as const;
-  const recorded: Value =
-    name === 'freq' ? { kind: 'offset', frequency, spelling: `'${spelling}'` } : constant(spelling);
+  const recorded: Value = name === 'freq' ? { kind: 'offset', frequency, spelling: `'${spelling}'` } : text;
   // Evenly spaced timestamps need not have a frequency recorded.
   return { kind: 'choice', condition: NO_REACH, options: [recorded, NONE] };
 }
@@ -157,7 +158,9 @@ export const labels: Family = {
         return call.refuse('windowlint can follow unstack() only after grouping by time and a key.');
       const fill = call.value('fill_value');
       const { taken, rest } = withoutLevels(call, rows, call.value('level') ?? constant(-1));
-      const hasEveryValue = taken.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
+      // unstack() leaves out the values that a filter has left no row for.
+      const hasEveryValue =
+        !rows.timeline.edges.mayBeEmpty && taken.every(({ signal }) => signal === CONSTANT || signal.hasEveryValue);
       const timeline = rest.levels
         ? rows.timeline
         : rows.timeline.respaced({ minGap: rows.timeline.bins.shortest }).reordered({ repeats: 'none' });

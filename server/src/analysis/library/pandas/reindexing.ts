@@ -18,6 +18,7 @@ import { optionalDuration, readFrequency } from '../../operations/stamps/frequen
 import { readZone } from '../../operations/stamps/restamping';
 import { instantOf } from '../../operations/stamps/times';
 import { withColumnsListed } from '../../operations/tables/columns';
+import { asFiller } from '../../operations/trouble/risks';
 import { unknownCopy } from '../../operations/trouble/unknown';
 import { fresh, type Family, type FunctionModel, type MethodModel } from '../family';
 
@@ -58,7 +59,7 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
     const placed = carry(fill ? signal.restated({ ifEmpty: undefined }) : signal);
     const carried = limit === undefined ? placed : placed.needing(counted, mayRunOut ? { gaps: DATA_GAPS } : {});
     if (fill === undefined) return carried;
-    const { reach, gaps } = signalOf(fill);
+    const { reach, gaps } = asFiller(call.site, signalOf(fill));
     if (carried.gaps.kind === 'none')
       return carried.restated({ meaning: undefined, gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
     return Signal.of({ reach: union(carried.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });

@@ -6,12 +6,11 @@ import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { BY_THE_CLOCK, dataDependent, DECLARE, driftingBins, FILL_GAPS } from '../../domain/obstacles';
 import { numberOf } from '../../domain/plain';
-import { COUNT, POSITIVE, rangeOf, rangeOfSpread, ties } from '../../domain/range';
+import { POSITIVE, rangeOf, rangeOfSpread, ties } from '../../domain/range';
 import { union, withRisks, type Window } from '../../domain/reach';
-import { readColumn, type Rows } from '../../domain/rows';
+import { numberingOf, readColumn, type Rows } from '../../domain/rows';
 import {
   combine,
-  factorOf,
   gapless,
   isBlankIfEmpty,
   mayBeBlank,
@@ -20,7 +19,6 @@ import {
   Signal,
 } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
-import { isMask } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import { windowExample } from '../../explain/examples';
 import { dropKeyword, rewrite } from '../../explain/rewrites';
@@ -37,7 +35,7 @@ import {
 import { viewOf } from '../../operations/tables/sharing';
 import { atRisk, conditionsOf, riskOfFlatness, riskOfOutage } from '../../operations/trouble/risks';
 import { inRunningSums } from '../../operations/trouble/small-errors';
-import { accumulated } from '../../operations/windows/accumulating';
+import { accumulated, asTotal } from '../../operations/windows/accumulating';
 import { WITH_BLANK_EDGE } from '../../operations/windows/edges';
 import { chunkOf, keptForLater, windowObject } from '../../operations/windows/window-object';
 import {
@@ -144,7 +142,7 @@ const rolling: MethodModel = (call, given, table) => {
         const needsOwnRow = !isTimed && minPeriods === undefined && closed === 'right';
         const ifEmpty = needsOwnRow && isBlankIfEmpty(signal) ? 'blank' : undefined;
         const isSum = statistic.name === 'mean' || statistic.name === 'sum';
-        const mayTie = isSum && hasFewDigits(signal);
+        const mayTie = isSum && rangeOf(signal).hasFewDigits;
         const summed = mayTie ? { ...POSITIVE, isRounded: true, hasFewDigits: true } : undefined;
         const range =
           origin === 'ignored' && statistic.range
@@ -184,17 +182,11 @@ const rolling: MethodModel = (call, given, table) => {
     };
     return isView ? viewOf(call.context, table, chunk) : chunk;
   };
-  return { ...windowObject(call, rows, STATISTICS, aggregator), walk: stride === 1 ? { timeline, item } : undefined };
+  return {
+    ...windowObject(call, rows, STATISTICS, aggregator),
+    walk: stride === 1 && !numberingOf(rows) ? { timeline, item } : undefined,
+  };
 };
-
-/** A share of a flag, such as the hours that one row stands for, has no more digits than a rounded value. */
-function hasFewDigits(signal: Signal): boolean {
-  const { op, operands = [] } = signal.term ?? {};
-  const isShare = op === '/' || operands.some((operand) => !Number.isInteger(factorOf(operand) ?? 0));
-  const isOfFlags =
-    operands.length > 0 && operands.every((operand) => factorOf(operand) !== undefined || rangeOf(operand) === COUNT);
-  return rangeOf(signal).hasFewDigits === true || (isShare && isOfFlags && !isMask(signal));
-}
 
 function hasEveryRow(timeline: Timeline, signal: Signal): boolean {
   const isOpen = !timeline.group && !timeline.edges.isDated && !timeline.spacing.unless && !timeline.descending;
@@ -302,7 +294,8 @@ const expanding: MethodModel = (call, rows) => {
   return windowObject(call, rows, STATISTICS, () => ({
     rows,
     signal: (signal, { name }): Signal => {
-      const result = accumulated(call, rows.timeline, signal, name === 'sum' && !waits && !mayBeUndefined(signal));
+      const total = name === 'sum' && !waits && !mayBeUndefined(signal) ? asTotal(call, signal, []) : undefined;
+      const result = accumulated(call, rows.timeline, total ?? signal, total !== undefined);
       return result.restated({ gaps: eitherGaps(signal.gaps, edgeGaps(rows.timeline)) });
     },
   }));

@@ -5,7 +5,7 @@ import { duration, isNone } from '../../domain/plain';
 import { SIGNED } from '../../domain/range';
 import { union } from '../../domain/reach';
 import { mapSignals, single, type Rows } from '../../domain/rows';
-import { BLANK, combine, mayBeBlank, Signal } from '../../domain/signal';
+import { BLANK, combine, hasLooseType, mayBeBlank, Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { changeExample, moveExample } from '../../explain/examples';
 import { rewrite, setKeyword } from '../../explain/rewrites';
@@ -37,7 +37,7 @@ const shift: MethodModel = (call, rows) => {
   return mapSignals(rows, (signal) => {
     const moved = shifted(call, fill ? rows.timeline : passingOverBlanks(rows.timeline, signal), signal, periods, step);
     if (fill === undefined) return moved;
-    const heldAs = signal.heldAs === 'whole' ? heldWith(signal, signalOf(fill)) : undefined;
+    const heldAs = signal.heldAs === 'whole' || hasLooseType(signal) ? heldWith(signal, signalOf(fill)) : undefined;
     // The fill lands only on the edge of what was read, unless each group has an edge of its own.
     if (edgeGaps(rows.timeline).kind === 'none')
       return filledAtEdge(

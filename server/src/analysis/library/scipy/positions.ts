@@ -12,7 +12,7 @@ import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Native } from '../../machine/values';
 import { arrayOf } from '../../operations/tables/arrays';
 import { readItem } from '../../operations/tables/subscripts';
-import { onTie } from '../../operations/trouble/small-errors';
+import { onFading, onTie } from '../../operations/trouble/small-errors';
 import { overRows, overWindow, rowsWindow } from '../../operations/windows/windows';
 import type { Condition, Step } from '../../result';
 import { fresh, type Family, type FunctionModel } from '../family';
@@ -26,7 +26,7 @@ const extrema = finding((call, rows) => {
   call.choice('mode', ['clip']);
   const step = call.step(`compares each row with ${counted(order, 'row')} on either side`);
   const signal = wholeSignal(rows);
-  return onTie(call.site, signal, gapless(overRows(call.context, rows.timeline, signal, -order, order, step).reach));
+  return onFading(call.site, signal, gapless(overRows(call.context, rows.timeline, signal, -order, order, step).reach));
 });
 
 /** The rows on each side that decide whether a row is a peak, or what makes that up to the data. */

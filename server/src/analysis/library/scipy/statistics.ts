@@ -9,6 +9,7 @@ import { method, opaque, type Value } from '../../machine/values';
 import { signalOn } from '../../operations/pairing/alignment';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
+import { inRunningSums } from '../../operations/trouble/small-errors';
 import { asArray } from '../../operations/values/conversions';
 import { accumulated, asTotal, spreadingBlanks } from '../../operations/windows/accumulating';
 import { trimmed } from '../../operations/windows/trimming';
@@ -28,7 +29,8 @@ const cumulativeIntegral: FunctionModel = (call) => {
   const times = call.value('x') ?? call.value('dx');
   const along = times ? signalOn(call.context, call.site, times, rows) : CONSTANT;
   const widths = combine([along], call.has('x') ? { reach: reachOfDifferences(along) } : {});
-  const areas = spreadingBlanks(combine([wholeSignal(rows), widths]));
+  const heights = wholeSignal(rows);
+  const areas = spreadingBlanks(inRunningSums(call.site, heights, combine([heights, widths])));
   const step = call.step('takes the area since the row before');
   const slices = overRows(call.context, rows.timeline, areas, -1, 0, step);
   const summed =

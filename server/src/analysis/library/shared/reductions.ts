@@ -1,7 +1,10 @@
 import { numberOf } from '../../domain/plain';
-import { combine, oneOf } from '../../domain/signal';
+import { ANY, rangeOf, rangeOfOptions } from '../../domain/range';
+import type { Rows } from '../../domain/rows';
+import { oneOf, type Signal } from '../../domain/signal';
+import type { Call } from '../../machine/call';
 import { rowsOf, tablesIn } from '../../machine/dependence';
-import { itemsOf } from '../../machine/values';
+import { itemsOf, type Value } from '../../machine/values';
 import { ofDistances } from '../../operations/loops/nearest-row';
 import { acrossEachRow, rowwise } from '../../operations/pairing/alignment';
 import { isAcross, reduce, throughout } from '../../operations/statistics/reducing';
@@ -22,13 +25,17 @@ export const reducing: FunctionModel = (call) => {
   if (tablesIn([values, ...others]).length === 0) return summarise(call, others, values);
   if (!items || !isDown || tablesIn(others).length > 0)
     return call.refuse(`windowlint cannot follow ${call.name}() over several whole tables.`);
-  const operands = [...items.map((item) => unlabelled(call, item)), ...others];
-  return asArray(
-    rowwise(call.context, call.site, operands, (signals) =>
-      oneOf(signals.slice(0, items.length)).needing(combine(signals).reach),
-    ),
-  );
+  const columns = asColumns(call, items);
+  return columns.kind === 'rows' ? reduce(call, columns, true) : columns;
 };
+
+/** Arrays side by side, as one. */
+export function asColumns(call: Call, items: readonly Value[]): Value | Rows {
+  const arrays = items.map((item) => unlabelled(call, item));
+  const either = (signals: Signal[]): Signal =>
+    oneOf(signals, { range: rangeOfOptions([ANY, ...signals.map(rangeOf)]) });
+  return asArray(rowwise(call.context, call.site, arrays, either));
+}
 
 /** A function of the argument called `a`, in whose result any value may depend on any row. */
 export const wholeTable: FunctionModel = (call) => {

@@ -65,6 +65,8 @@ function toNearestRows(timeline: Timeline, bins: Bins): { history: number; futur
   if (mayHaveEmptyBins(timeline, bins)) return nearest;
   const held = placeHeldRows(timeline, bins);
   const whole = fromStamp(bins, held.head, held.tail);
+  // Rows that start or end at a fixed date may lie anywhere in their first or last bin.
+  if (timeline.edges.isDated) return whole;
   return { history: Math.min(nearest.history, whole.history), future: Math.min(nearest.future, whole.future) };
 }
 
@@ -260,7 +262,9 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
 }
 
 function gapsOfBins(source: Timeline, result: Timeline, bins: Bins, gaps: Gaps, keepsEmpty: boolean): Gaps {
-  const own = gaps.kind === 'bounded' && gaps.longest <= leastLength(bins) ? NO_GAPS : thinnedGaps(gaps);
+  const hasWholeBins = !source.edges.isDated && source.spacing.cause !== 'filtered';
+  const own =
+    gaps.kind === 'bounded' && hasWholeBins && gaps.longest <= leastLength(bins) ? NO_GAPS : thinnedGaps(gaps);
   if (!keepsEmpty || own.kind === 'data') return own;
   if (!mayHaveEmptyBins(source, bins)) return own;
   if (own.kind !== 'none' || !Number.isFinite(source.spacing.maxGap)) return DATA_GAPS;

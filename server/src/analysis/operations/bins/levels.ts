@@ -31,5 +31,8 @@ export function withoutLevels(call: Call, rows: Rows, which: Value): { taken: Le
       call.refuse(`windowlint can follow ${call.name}() only for the keys that groupby adds to the timestamps.`),
   );
   const left = levels.filter((level) => !taken.includes(level));
-  return { taken, rest: { ...rows, levels: left.length > 0 ? left : undefined } };
+  // The rows stay listed key by key.
+  const timeline =
+    taken.some(({ isBeforeStamps }) => isBeforeStamps) && rows.timeline.bins ? rows.timeline.shuffled() : rows.timeline;
+  return { taken, rest: { ...rows, timeline, levels: left.length > 0 ? left : undefined } };
 }

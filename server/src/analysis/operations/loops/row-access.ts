@@ -17,6 +17,7 @@ import { labelsOf } from '../rows/labels';
 import { labelAt } from '../rows/row-labels';
 import { viewOf } from '../tables/sharing';
 import { unknownResult } from '../trouble/unknown';
+import { WITH_PADDING } from '../windows/edges';
 import { overRows } from '../windows/windows';
 
 /** How many rows of a stretch around the loop's own a row at an edge is sure to have. */
@@ -75,10 +76,13 @@ export function rowAt(
   const ahead = rowsAhead(context, rows.timeline, key);
   if (ahead === undefined) return undefined;
   if (key.kind === 'count') context.loop?.looksUp(site, rows.timeline, ahead);
+  // Python counts a negative position from the other end.
+  const wrapped = ahead < 0 && context.loop?.lacks('front', -ahead, rows.timeline) ? WITH_PADDING : NO_REACH;
   const read = ({ name, signal }: Column): Column => ({
     name,
     signal:
-      (table && context.loop?.written(table, name, ahead)) ?? signalAhead(context, site, rows.timeline, signal, ahead),
+      (table && context.loop?.written(table, name, ahead)) ??
+      signalAhead(context, site, rows.timeline, signal, ahead).needing(wrapped),
   });
   const row = asRow(
     rows,

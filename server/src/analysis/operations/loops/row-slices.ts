@@ -3,8 +3,8 @@ import { fromStamp } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, NO_GAPS, thinnedGaps, withEdge, type Gaps } from '../../domain/gaps';
 import { unknown } from '../../domain/obstacles';
 import { NONE, numberOf } from '../../domain/plain';
-import { dependsOnRows, obstaclesOf, type Window } from '../../domain/reach';
-import { fullReach, mapSignals, type Rows } from '../../domain/rows';
+import { dependsOnRows, obstaclesOf, union, type Window } from '../../domain/reach';
+import { fullReach, mapSignals, numberingOf, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, gapless, type Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { covers, type Timeline } from '../../domain/timeline';
@@ -13,6 +13,7 @@ import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import { opaque, tuple, type Opaque, type Slice, type Table, type Value } from '../../machine/values';
 import type { SideName } from '../../result';
+import { labelsOf } from '../rows/labels';
 import { viewOf } from '../tables/sharing';
 import type { Access } from '../tables/subscripts';
 import { asStretch } from '../trouble/edge-errors';
@@ -53,7 +54,12 @@ export function rowsAround(
         gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
       }),
     );
-    return viewOf(context, viewed, { ...asChunk(picked), fewestRows: fewest() });
+    const labels = rows.form !== 'array' && numberingOf(rows) ? labelsOf(context, site, rows) : undefined;
+    const numbering = labels?.needing(wholeSignal(picked).reach, {
+      meaning: undefined,
+      linear: labels.linear && { ...labels.linear, local: union(labels.linear.local, wholeSignal(picked).reach) },
+    });
+    return viewOf(context, viewed, { ...asChunk(picked), fewestRows: fewest(), numbering });
   };
   if (from?.kind === 'time' && to?.kind === 'time') {
     const window = { history: -Math.min(from.earliest, to.earliest), future: Math.max(from.latest, to.latest) };

@@ -8,6 +8,7 @@ import {
   isCalled,
   isExactName,
   isStillEmpty,
+  knownName,
   mapSignals,
   unnamed,
   wholeSignal,
@@ -61,9 +62,9 @@ export function sideBySide(call: Call, tables: readonly Rows[], how: How): Rows 
 /** The columns of both. Those that clash are renamed by suffixes, so any name may then mean them. */
 export function withClashesUnnamed(call: Call, rows: Rows): Rows {
   const isHidden = ({ name }: Column): boolean => !isExactName(name) && name.known === undefined;
-  const mayAllClash = (call.has('rsuffix') || call.has('suffixes')) && rows.columns.some(isHidden);
-  const names = rows.columns.map(({ name }) => name);
-  const clashes = ({ name }: Column): boolean => mayAllClash || names.indexOf(name) !== names.lastIndexOf(name);
+  const mayAllClash = ['lsuffix', 'rsuffix', 'suffixes'].some((name) => call.has(name)) && rows.columns.some(isHidden);
+  const clashes = ({ name }: Column): boolean =>
+    mayAllClash || rows.columns.filter((other) => isCalled(other, knownName(name))).length > 1;
   return {
     ...rows,
     columns: rows.columns.map((column) => (clashes(column) ? { ...column, name: unnamed([column]) } : column)),

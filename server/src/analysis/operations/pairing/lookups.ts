@@ -173,7 +173,7 @@ export function evenStamps(call: Call, source: Timeline, start: Grid | undefined
     // Days keep the local time of the first row, which the clocks change.
     (zone.clockChange === 0 || (frequency.kind === 'fixed' && !frequency.inDays)) &&
     start.step % unit === 0 &&
-    (frequency.kind === 'fixed' || (frequency.count === 1 && holdsGrid(gridOf(DAY, 0), start)));
+    (frequency.kind === 'fixed' || (frequency.count === 1 && !frequency.keepsDay && holdsGrid(gridOf(DAY, 0), start)));
   const bins =
     frequency.kind === 'fixed'
       ? clockBins(

@@ -152,7 +152,7 @@ export function filledFrom(signal: Signal, filler: Signal): Signal {
   return Signal.of({
     reach: union(pastGaps(signal.reach), filler.reach),
     gaps: bothGaps(signal.gaps, filler.gaps),
-    heldAs: hasLooseType(signal) ? signal.heldAs : undefined,
+    heldAs: hasLooseType(signal) || signal.heldAs === 'short floats' ? signal.heldAs : undefined,
     range: rangeOfOptions([signal, filler].map(rangeOf)),
     term: filledIn(signal, filler),
   });

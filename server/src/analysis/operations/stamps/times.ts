@@ -151,6 +151,7 @@ export function rounded(signal: Signal, length: number, how: 'floor' | 'ceil' | 
 /** Dates, periods and formatted times carry no zone. */
 export function naive(signal: Signal): Signal {
   const { meaning } = signal;
+  if (meaning?.kind === 'edge-stamp' && (meaning.timeline.zone ?? UTC) !== UTC) return combine([signal]);
   if (meaning?.kind !== 'bin' || meaning.zone === undefined) return signal;
   const isUtc = meaning.zone === UTC;
   return signal.restated({

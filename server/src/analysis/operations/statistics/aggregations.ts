@@ -83,7 +83,7 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   kurt: { origin: 'ignored', leastRows: 4, needsSpread: true },
   rank: { origin: 'ignored', jumps: true, goesByOrder: true, parameters: '~method ~ascending ~pct' },
   'idxmax idxmin argmax argmin': { goesByOrder: true, jumps: true, raisesBelow: 1, needsValue: true },
-  'corrwith corrcoef autocorr spearmanr linregress kurtosis zscore': { leastRows: 2, needsSpread: true },
+  'corrwith corrcoef autocorr spearmanr linregress theilslopes kurtosis zscore': { leastRows: 2, needsSpread: true },
   pearsonr: { leastRows: 2, needsSpread: true, raisesBelow: 2 },
   'diff pct_change': { leastRows: 2 },
   'percentile nanmin nanmax average': { origin: 'kept', raisesBelow: 1 },
@@ -95,7 +95,7 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   'pstdev pvariance': { range: rangeOfSpread },
   qcut: { raisesBelow: 2, needsValue: true },
   [`nansum nanprod nanstd nanvar product count_nonzero dot norm
-  trapz trapezoid sort sorted sort_values argsort rankdata nlargest nsmallest drop_duplicates iqr median_abs_deviation trim_mean theilslopes
+  trapz trapezoid sort sorted sort_values argsort rankdata nlargest nsmallest drop_duplicates iqr median_abs_deviation trim_mean
   gmean hmean gstd circmean circstd circvar variation moment entropy percentileofscore scoreatpercentile ttest_ind crosstab periodogram
   fmean equals allclose array_equal memory_usage info to_csv to_excel to_parquet to_pickle to_sql to_dict to_json to_string to_markdown to_html to_latex`]:
     {},

@@ -34,19 +34,18 @@ const COUNTS_TRUE = words('any all sum count_nonzero');
 
 export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows {
   const others = call.operands();
+  // numpy hands most of a Series' statistics to pandas.
+  const isOfPandas =
+    rows.form !== 'array' && !(/^(?:median|average|percentile|quantile)$/.test(call.name) && call.has('a'));
+  const skipsGaps = call.name.startsWith('nan') || (isOfPandas && call.flag('skipna') !== false);
   const signal = wholeSignal(
     isAcross
       ? seenAcrossColumns(
           rows,
-          call.flag('skipna') === false || call.has('min_count') || call.has('dropna') || others.length > 0
-            ? undefined
-            : call.name,
+          !skipsGaps || call.has('min_count') || call.has('dropna') || others.length > 0 ? undefined : call.name,
         )
       : rows,
   );
-  // numpy hands a Series' other statistics to pandas.
-  const isOfPandas = rows.form !== 'array' && !(call.name === 'median' && call.has('a'));
-  const skipsGaps = call.name.startsWith('nan') || (isOfPandas && call.flag('skipna') !== false);
   if (isAcross) {
     if (call.name.startsWith('idx')) raisesOnEdgeBlanks(call, call.context.table(rows));
     for (const weights of rowsOf(call.value('weights'))?.columns ?? [])

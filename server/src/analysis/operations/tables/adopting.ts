@@ -18,7 +18,7 @@ import { ALL, isAll } from './subscripts';
 /** An empty frame takes the index of the first column that it is given. A list or a label gives it rows of no known kind. */
 export function adopting(context: Context, site: Site, rows: Rows, rowKey: Value, value: Value): Rows {
   const given = rowsOf(value);
-  if (!isUnfilled(rows.timeline)) return given && isAll(rowKey) ? adoptingIfEmpty(context, site, rows, given) : rows;
+  if (!isUnfilled(rows.timeline)) return given ? adoptingIfEmpty(context, site, rows, given) : rows;
   if (given === undefined)
     return isAll(rowKey) && isImmutable(value) ? rows : { ...rows, timeline: unsureRows(NO_REACH).timeline };
   if (rows.form !== 'frame') return { ...rows, timeline: unsureRows(given.timeline.existence).timeline };

@@ -20,18 +20,17 @@ export function flattenedKernel(signal: Signal): Signal {
 export function arrayOf(rows: Rows): Rows {
   const presence = presenceOf(rows.columns);
   const signal = presence === NO_REACH ? wholeSignal(rows) : wholeSignal(rows).needing(presence);
-  const { meaning } = signal;
-  // numpy has no zones: it gets the times in UTC.
-  const isZoned = meaning?.kind === 'stamp' && !meaning.isWallClock && meaning.zone;
   return {
-    ...single(
-      rows,
-      'array',
-      isZoned ? signal.restated({ meaning: { ...meaning, zone: undefined } }) : signal,
-      unnamed(rows.columns),
-    ),
+    ...single(rows, 'array', signal, unnamed(rows.columns)),
     isTwoDimensional: rows.form === 'array' ? rows.isTwoDimensional : rows.form === 'frame',
   };
+}
+
+/** `values` gives times in UTC, where `to_numpy()` and `tolist()` keep their zone. */
+export function withoutZone(signal: Signal): Signal {
+  const { meaning } = signal;
+  const isZoned = (meaning?.kind === 'stamp' || meaning?.kind === 'bin') && !meaning.isWallClock && meaning.zone;
+  return isZoned ? signal.restated({ meaning: { ...meaning, zone: undefined } }) : signal;
 }
 
 /** An array as long as a table, give or take a few rows. */

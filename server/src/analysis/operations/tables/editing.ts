@@ -1,6 +1,7 @@
 // Writing into a table, and into whatever shares its memory.
+import { DEFAULT_COLUMN } from '../../../task/settings';
 import { mayLackRows } from '../../domain/counts';
-import { EDGE_GAPS, eitherGaps, NO_GAPS, withEdge } from '../../domain/gaps';
+import { eitherGaps, NO_GAPS, withEdge } from '../../domain/gaps';
 import { isOwnStamp } from '../../domain/meaning';
 import { constant, numberOf, textOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, union, withRisks } from '../../domain/reach';
@@ -19,7 +20,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { BLANK, combine, gapless, oneOf, Signal, uniform } from '../../domain/signal';
+import { BLANK, combine, gapless, mayBeBlank, oneOf, Signal, uniform } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { haveSameValues, oneColumnOf } from '../../domain/term';
 import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
@@ -72,7 +73,8 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
   const names = namesWritten(site, rows, columnKey, access);
   const isByPosition = access === 'position' || (access === 'plain' && rowKey.kind === 'slice' && isAll(columnKey));
   const sources = sourcesFor(context, names, value, access === 'label' || rowsOf(rowKey)?.form === 'frame');
-  const replaces = access === 'plain' && rows.form === 'frame' && isAll(rowKey) && !hasNoStamps(rows);
+  const replaces =
+    access === 'plain' && rows.form === 'frame' && key.kind !== 'slice' && isAll(rowKey) && !hasNoStamps(rows);
   const ahead =
     rowKey.kind === 'table' || rowKey.kind === 'slice' ? undefined : rowsAhead(context, rows.timeline, rowKey);
   const spread =
@@ -173,7 +175,7 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     return rows.isTwoDimensional ? oneOf([old, signal]) : signal;
   }
   const nearEdge = rowKey.kind === 'slice' ? betweenEdgeStamps(context, site, rows, rowKey) : undefined;
-  if (nearEdge) return old.needing(nearEdge.reach, { linear: undefined, meaning: undefined });
+  if (nearEdge) return old.needing(union(nearEdge.reach, WITH_PADDING), { linear: undefined, meaning: undefined });
   const stretch = rowKey.kind === 'slice' ? betweenFoundRows(context, site, rows, rowKey) : undefined;
   if (stretch && value.kind !== 'table')
     return choose({ context }, rows, stretch, signalOn(context, site, value, rows), old);
@@ -238,6 +240,8 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
       rows.timeline.descending === (meaning.end === 'front') ? 'back' : 'front',
       1,
     );
+  if (itemsOf(value))
+    refuse(site, 'A run that reads only some of these rows cannot take this list.', 'Write one value to each slice.');
   context.stampUses.relyOn(rows.timeline);
   const isDate = (date: Value): boolean => textOf(date) !== undefined || signalOf(date).meaning?.kind === 'instant';
   if (isDate(rowKey))
@@ -330,7 +334,10 @@ function editedInside(
   };
   const { timeline } = trimmed(context, rows, front, back, step);
   const signal = signalOn(context, site, value, { ...rows, timeline });
-  const gaps = eitherGaps(signal.gaps, old.gaps.kind === 'none' && !old.gaps.atEdge ? NO_GAPS : EDGE_GAPS);
+  const gaps = eitherGaps(
+    signal.gaps,
+    withEdge(NO_GAPS, mayBeBlank(old) && old !== BLANK ? 'some runs' : old === BLANK ? 'every run' : old.gaps.atEdge),
+  );
   const written = Signal.of({ reach: union(signal.reach, timeline.existence), gaps });
   return hasInnerEdges(rows.timeline) || rows.isTwoDimensional ? oneOf([old, written]) : written;
 }
@@ -349,6 +356,10 @@ export function writeAttribute(context: Context, site: Site, table: Table, name:
   else if (name === 'name' && rows.form !== 'frame')
     context.store.write(table.cell, single(rows, rows.form, wholeSignal(rows), columnName(value) ?? {}));
   // pandas makes no new column in this way.
-  else if (rows.form === 'frame' && name !== 'name' && name !== 'attrs' && readColumn(rows.columns, name))
+  else if (rows.form === 'frame' && name !== 'name' && name !== 'attrs' && readColumn(rows.columns, name)) {
+    const isColumn = name === DEFAULT_COLUMN || rows.columns.some((column) => isCalled(column, name));
+    if (!isColumn && tablesIn([value]).some(({ cell }) => cell.value.timeline.id !== rows.timeline.id))
+      refuse(site, `windowlint cannot tell whether ${name} is a column here.`, 'Keep the value in a variable.');
     writeItem(context, site, table, { kind: 'constant', value: name }, value, 'plain');
+  }
 }

@@ -3,10 +3,10 @@ import { countsIn, ensuresRows, ensuresValue, mayLackRows } from '../../domain/c
 import type { Operator } from '../../domain/fold';
 import { mayHaveNoValue } from '../../domain/gaps';
 import { words } from '../../domain/names';
-import { isNone, numberOf, textOf } from '../../domain/plain';
+import { isNone, NONE, numberOf, textOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, unless, withoutObstacles, type Extent } from '../../domain/reach';
-import { wholeSignal, type Rows } from '../../domain/rows';
+import { readColumn, wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, mayBeBlank, mayBeUndefined, type Signal } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { isTest, partsIn, rulesOut, truthWhen } from '../../domain/term';
@@ -15,8 +15,18 @@ import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { isOfManyRows, type Failure, type Lack } from '../../machine/raising';
-import { isImmutable, isPythonNumber, itemsOf, opaque, tuple, type Opaque, type Value } from '../../machine/values';
+import {
+  entriesOf,
+  isImmutable,
+  isPythonNumber,
+  itemsOf,
+  opaque,
+  tuple,
+  type Opaque,
+  type Value,
+} from '../../machine/values';
 import { rowsNeededBy, statisticNamed } from '../statistics/aggregations';
+import { dtypeOf } from '../values/conversions';
 import {
   needsItems,
   needsSameLength,
@@ -286,18 +296,11 @@ function noteObjects({ context, site }: Pick<Call, 'context' | 'site'>, { timeli
 
 /** Runs the model of a method. */
 export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
-  const { context, site, name } = call;
+  const { context, name } = call;
   const { form, timeline } = rows;
 
   if (!ON_OBJECTS.has(name)) noteObjects(call, rows);
-  if (name === 'astype' && form !== 'array' && isToPlainInteger(call)) {
-    const signal = wholeSignal(rows);
-    if (mayBeUndefined(signal))
-      raisesOnRows(context, site, timeline, signal, { ...BAD_VALUE, isDoubtful: timeline.isUnsure });
-    // What is undefined for a whole bin only now and then is so more often for part of one.
-    const mayFail = mayBeBlank(signal) || signal.reach.risks.some(({ kind }) => kind !== 'outage');
-    if (signal.gaps.atEdge === 'some runs' || (timeline.bins && mayFail)) raisesOnBlanks(context, site, timeline);
-  }
+  if (name === 'astype') noteCast(call, rows, call.keywords.get('dtype') ?? call.args[0]);
   if (name !== 'map' && name !== 'applymap' && (name !== 'apply' || form === 'frame')) return model();
 
   // The function is given Python's own floats, which raise on a division by zero. A filter is taken to guard it,
@@ -313,11 +316,20 @@ export function notingMethod<T>(call: Call, rows: Rows, model: () => T): T {
   );
 }
 
-/** `Int64` holds gaps, and `int64` does not. */
-function isToPlainInteger(call: Call): boolean {
-  const type = call.keywords.get('dtype') ?? call.args[0];
-  const name = textOf(type) ?? (type?.kind === 'library' ? type.path : '');
-  return /(?:^|\.)u?int\d*$/.test(name);
+/** pandas raises on a blank that the type cannot hold. `Int64` holds them, and `int64` does not. */
+export function noteCast({ context, site }: Call, rows: Rows, type: Value | undefined): void {
+  for (const [name, own] of entriesOf(type) ?? [[NONE, type]]) {
+    const { kind, isNullable } = dtypeOf(own);
+    const signal = (isNone(name) ? undefined : readColumn(rows.columns, textOf(name) ?? '')) ?? wholeSignal(rows);
+    const refusesBlanks = !isNullable && (kind === 'integer' || (kind === 'bool' && signal.reach.isNullable));
+    if (!refusesBlanks || rows.form === 'array') continue;
+    const { timeline } = rows;
+    if (mayBeUndefined(signal))
+      raisesOnRows(context, site, timeline, signal, { ...BAD_VALUE, isDoubtful: timeline.isUnsure });
+    // What is undefined for a whole bin only now and then is so more often for part of one.
+    const mayFail = mayBeBlank(signal) || signal.reach.risks.some(({ kind: trouble }) => trouble !== 'outage');
+    if (signal.gaps.atEdge === 'some runs' || (timeline.bins && mayFail)) raisesOnBlanks(context, site, timeline);
+  }
 }
 
 /** Python's own numbers raise on a division by zero. One that is not known to be Python's may give an infinity. */

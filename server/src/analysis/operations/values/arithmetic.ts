@@ -90,7 +90,7 @@ function isInversion(operator: Operator, b: Signal): boolean {
 }
 
 /** Integers have no negative powers and overflow in large ones. `~True` and `True + True` differ between `bool` and `object`. */
-function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): void {
+export function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): void {
   const exponent = factorOf(b) ?? Infinity;
   const isFilled = a.term?.op === 'choice' && !a.reach.isNullable && a.term.operands.some(mayBeBlank);
   const isOfFlags = '+-'.includes(operator) && [a, b].every((side) => side.heldAs === 'flags' || isFlag(side));

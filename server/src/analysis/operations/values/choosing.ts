@@ -1,11 +1,11 @@
-import { EDGE_GAPS, eitherGaps, NO_GAPS } from '../../domain/gaps';
+import { EDGE_GAPS, eitherGaps, NO_GAPS, withEdge } from '../../domain/gaps';
 import { isWhole } from '../../domain/held-as';
 import { numberOf, textOf } from '../../domain/plain';
 import { guardedBy, rangeOf, rangeOfOptions, withTies } from '../../domain/range';
 import { union, withRisks } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, type Facts, type Signal } from '../../domain/signal';
-import { isTest, testOf } from '../../domain/term';
+import { isTest, testOf, truthWhen } from '../../domain/term';
 import type { Call } from '../../machine/call';
 import { signalOf } from '../../machine/dependence';
 import { itemsOf, type Value } from '../../machine/values';
@@ -32,8 +32,13 @@ export function choose(
     range: rangeOfOptions(arms.map(rangeOf)),
     term: { op: 'choice', operands: [mask, ifTrue, ifFalse] },
   } as const;
-  if ((ifTrue === BLANK) === (ifFalse === BLANK))
-    return oneOf(arms, arms.every(isWhole) && !arms.some(isTest) ? { ...facts, heldAs: 'whole' } : facts);
+  if ((ifTrue === BLANK) === (ifFalse === BLANK)) {
+    const either = oneOf(arms, arms.every(isWhole) && !arms.some(isTest) ? { ...facts, heldAs: 'whole' } : facts);
+    // The mask may pick the blank of a run's first row in one run and not in another.
+    const [blank, ...others] = [ifTrue, ifFalse].filter(({ gaps }) => gaps.atEdge);
+    const isByChance = blank && others.length === 0 && truthWhen(mask, blank, NaN) === undefined && !mask.reach.lineage;
+    return isByChance ? either.restated({ gaps: withEdge(either.gaps, 'some runs') }) : either;
+  }
   const kept = ifTrue === BLANK ? ifFalse : ifTrue;
   const blanked = gapsOfMask(context, rows?.timeline, mask, kept === ifTrue);
   // A test that keeps every row which is written can still go the other way at the edge.

@@ -2,7 +2,7 @@
 import { DAY } from '../../../time/units';
 import { dtypeNamed, type Dtype } from '../../domain/dtype';
 import { DATA_GAPS } from '../../domain/gaps';
-import { isWhole } from '../../domain/held-as';
+import { isFlag, isWhole } from '../../domain/held-as';
 import { constant, textOf, type Plain } from '../../domain/plain';
 import { RISING } from '../../domain/range';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
@@ -141,6 +141,7 @@ export function storedIn(site: Site, column: Signal, result: Signal, value = res
       term: result.term?.op === 'choice' ? result.term : undefined,
       heldAs: 'mixed',
     });
+  if (isFlag(column) && value === BLANK) return result.restated({ heldAs: 'flags' });
   if (column.heldAs !== 'mixed') return result;
   if (!isWhole(value) && value !== BLANK)
     refuseLooseType(site, 'the fractions that are written here are cut off or refused');

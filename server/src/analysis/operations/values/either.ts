@@ -39,7 +39,7 @@ export function joinSignals({ reach: decided, mask, test, whenEnoughRows }: Deci
   const [edited, skipped] = whenEnoughRows ? [a, b] : [b, a];
   const [where, ifTrue, ifFalse] = edited.term?.op === 'choice' ? edited.term.operands : [];
   const untouched = mask && where && (haveSameValues(where, mask) ? ifFalse : areOpposite(where, mask) && ifTrue);
-  if (untouched && haveSameValues(untouched, skipped)) return edited;
+  if (untouched && haveSameValues(untouched, skipped) && untouched.heldAs === skipped.heldAs) return edited;
 
   const tested = test && !isMask(test) ? testOf('!=', [test, uniform(constant(0))]) : test;
   const arms = tested ? [guardedBy(a, tested, true), guardedBy(b, tested, false)] : [a, b];

@@ -1,6 +1,6 @@
 // `map` with a dict or a constant Series, which gives NaN for a key that it lacks.
 import { DATA_GAPS, eitherGaps, NO_GAPS, type Gaps } from '../../domain/gaps';
-import { heldAsEither, isWhole } from '../../domain/held-as';
+import { heldAsEither, isFlag, isWhole } from '../../domain/held-as';
 import { byName } from '../../domain/names';
 import { constant, FALSE, TRUE } from '../../domain/plain';
 import { rangeOf, rangeOfOptions, withTies } from '../../domain/range';
@@ -15,6 +15,7 @@ import { signalOf } from '../../machine/dependence';
 import { entriesOf, isSameKey, opaque, type Entry, type Value } from '../../machine/values';
 import { clockFrom, gapsOfMask, isAlwaysTrue } from '../stamps/clock-patterns';
 import { DAY_NAMES } from '../stamps/times';
+import { asFiller } from '../trouble/risks';
 
 function upTo(first: number, last: number): Value[] {
   return Array.from({ length: last - first + 1 }, (_, at) => constant(first + at));
@@ -37,12 +38,12 @@ const VALUES_OF_FIELDS = byName<readonly Value[]>({
   month_name: named('January February March April May June July August September October November December'),
 });
 
-export function mapped({ context }: Call, timeline: Timeline, signal: Signal, mapping: Value): Signal {
+export function mapped({ context, site }: Call, timeline: Timeline, signal: Signal, mapping: Value): Signal {
   const pairs = knownEntries(mapping);
   const keys = pairs.map(([key]) => key);
   const values = pairs.map(([, value]) => signalOf(value));
   const missing = gapsOfMissingKeys(context, timeline, signal, keys);
-  const sources = [signal, signalOf(mapping)];
+  const sources = [signal, signalOf(mapping), ...values.map((value) => asFiller(site, value))];
   const { meaning } = signal;
   const clock =
     missing === NO_GAPS && signal.gaps.kind === 'none' && meaning?.kind === 'clock'
@@ -55,9 +56,11 @@ export function mapped({ context }: Call, timeline: Timeline, signal: Signal, ma
     ifEmpty: undefined,
     heldAs:
       missing !== NO_GAPS
-        ? values.some(isWhole)
-          ? 'mixed'
-          : undefined
+        ? values.some(isFlag)
+          ? 'flags'
+          : values.some(isWhole)
+            ? 'mixed'
+            : undefined
         : values.some(isTest)
           ? undefined
           : heldAsEither(values),

@@ -53,6 +53,14 @@ export function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning
     const fixed = b.value.kind === 'offset' && b.value.frequency.kind === 'fixed' ? b.value.frequency : undefined;
     if (!fixed?.inDays && !fixed?.keepsClock) return moved;
     if (moved?.kind === 'edge-stamp' && moved.timeline.zone?.clockChange) return undefined;
+    // Only whole local days keep their distance from a bin across a clock change.
+    if (
+      moved?.kind === 'bin' &&
+      moved.zone?.clockChange &&
+      !moved.isWallClock &&
+      !(moved.bins.clockChange && (length ?? 0) % DAY === 0)
+    )
+      return undefined;
     if (moved?.kind !== 'stamp' || moved.isWallClock || !moved.zone?.clockChange) return moved;
     // A calendar day keeps the time of day across a clock change.
     const {

@@ -11,6 +11,7 @@ import { haveSameValues, negationOf, testOf } from '../../domain/term';
 import { hasSameOrder } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
+import { isOfManyRows } from '../../machine/raising';
 import { opaque, type Opaque, type Value } from '../../machine/values';
 import { hasDistinctStamps } from '../rows/ties';
 import { lengthOfRows } from '../statistics/whole-run';
@@ -30,7 +31,8 @@ export function verdictOnRows(context: Context, site: Site, name: string, rows: 
   if (truth === (name === 'all')) {
     if (holdsAtEdges) return verdict(isCount ? 0 : truth);
     // Every run has edges, but a short one has fewer rows there, and its outer bins are whole only by chance.
-    return isCount || timeline.bins || mayLackRows(timeline) || columns.length > 1 ? undefined : SETTING;
+    const isOfBins = timeline.bins !== undefined || isOfManyRows(reach);
+    return isCount || isOfBins || mayLackRows(timeline) || columns.length > 1 ? undefined : SETTING;
   }
   if (isCount)
     return holdsAtEdges && rows.form !== 'frame' && !rows.isTwoDimensional

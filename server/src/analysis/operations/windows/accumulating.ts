@@ -56,7 +56,11 @@ export function accumulatedRows(context: Context, step: Step, timeline: Timeline
 }
 
 /** What is added up, unless healthy data can spoil the total. */
-export function asTotal({ name, site }: Call, given: Signal, risks: readonly Risk[]): Signal | undefined {
+export function asTotal(
+  { name, site }: Pick<Call, 'name' | 'site'>,
+  given: Signal,
+  risks: readonly Risk[],
+): Signal | undefined {
   // A short float rounds the total by its size.
   if (given.heldAs === 'short floats') return undefined;
   const signal = inRunningSums(site, given, given);

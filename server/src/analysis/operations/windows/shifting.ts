@@ -38,7 +38,8 @@ export function shifted({ context }: Call, timeline: Timeline, signal: Signal, r
     meaning: movedMeaning(signal, timeline, -rows),
     term: isLag ? { op: 'lag', operands: [signal] } : over.term,
   });
-  if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending) return moved;
+  if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending || timeline.order.repeats !== 'none')
+    return moved;
   const pastEnd = shortestSpan(timeline, rows - 1);
   return moved.restated({ reach: movedPastBin(signal.reach, moved.reach, timeline.bins, pastEnd, step) });
 }

@@ -190,7 +190,9 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
   const paired = (signal: Signal): Signal => {
     if (given.name !== 'corr' && given.name !== 'cov') return signal;
     const gaps = eitherGaps(signal.gaps, partner.gaps);
-    const range = [signal, partner].some(mayRest) ? ANY : SIGNED;
+    const { leastDivisor } = rangeOfOptions([signal, partner].map(rangeOf));
+    const plain = [signal, partner].some(mayRest) ? ANY : SIGNED;
+    const range = leastDivisor === undefined ? plain : { ...plain, leastDivisor };
     const jump = Math.max(jumpOf(signal), jumpOf(partner));
     return Signal.of({
       reach: { ...union(reachOfDifferences(signal), reachOfDifferences(partner)), jump },

@@ -15,6 +15,7 @@ import {
   type List,
   type Value,
 } from '../../machine/values';
+import { noteDoubt } from '../../operations/trouble/failures';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { IN_PLACE } from '../evaluate/unknown-code';
 import { append, blur, entryOf, noteLookUp, positionOf, setEntry, sortedItems, update } from './collections';
@@ -64,7 +65,10 @@ function unfollowed(call: Call, collection: List | Dict): Value {
   call.rest();
   if (values.some((value) => isCallable(value) && value.kind !== 'library'))
     call.refuse(`windowlint cannot follow ${name}() with a function.`);
-  if (values.length === 1 && /^(?:index|remove|pop)$/.test(name)) noteLookUp(context, site, values[0]!);
+  if (values.length === 1 && /^(?:index|remove|pop)$/.test(name)) {
+    noteLookUp(context, site, values[0]!);
+    noteDoubt(context, site, values);
+  }
   if (READING.has(name) || (collection.kind === 'list' && collection.standsFor))
     return anyItem(context, site, tuple([collection, ...values]));
   blur(context, site, collection, values);

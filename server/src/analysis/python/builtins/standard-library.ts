@@ -48,6 +48,8 @@ function copied(call: Call, value: Value, made?: Map<Value, Value>): Value {
   if (value.kind === 'list' || value.kind === 'dict')
     return { ...value, cell: context.store.cell(inner(value.cell.value)) };
   if (value.kind !== 'instance' || value.of.style === 'enum') return value;
+  if (value.members.names().some((name) => value.members.doubtOf(name)))
+    call.refuse('Which members this object has cannot be worked out.');
   return instanceOf(
     context,
     value.of,

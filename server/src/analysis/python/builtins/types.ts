@@ -96,7 +96,7 @@ function kindsOf(value: Value): Kinds | undefined {
   switch (value.kind) {
     case 'table': {
       const { form, labels, isList, timeline } = value.cell.value;
-      if (timeline.isUnsure && !isUnfilled(timeline)) return undefined;
+      if (value.mayBeOtherKind || (timeline.isUnsure && !isUnfilled(timeline))) return undefined;
       // The `values` of a nullable or categorical column are an array of pandas' own.
       if (form !== 'index')
         return isList ? kinds('sequence', 'list tuple') : kinds(form, form === 'array' ? 'ndarray' : '');
@@ -130,8 +130,10 @@ function kindsOf(value: Value): Kinds | undefined {
     case 'slice':
     case 'offset':
     case 'function':
-    case 'class':
       return kinds(value.kind);
+    case 'class':
+      // That of an enum has items.
+      return kinds('class', value.style === 'enum' ? 'sequence' : '');
     default:
       return undefined;
   }
@@ -169,6 +171,7 @@ export function hasUsualMember(value: Value, name: string): boolean | undefined 
   const rows = rowsOf(value);
   // A frame's columns are members too, and a script may have set any on a class or a function.
   if (rows?.form === 'frame' && rows.columns.some((column) => isCalled(column, name))) return true;
+  if (name === 'name' && value.kind === 'constant' && value.enumName) return true;
   if (name === 'name' && value.kind === 'table' && value.groupKey) return undefined;
   if (name !== '__call__' && (value.kind === 'class' || value.kind === 'function')) return undefined;
   return isAmong(kindsOf(value), MEMBERS.get(name));

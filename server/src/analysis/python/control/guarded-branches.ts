@@ -54,7 +54,8 @@ export const chooseOnTest = withinArms(chooseOnLength);
 function forkOnLength(context: Context, test: () => Truth, ifTrue: () => Outcome, ifFalse: () => Outcome): Outcome {
   const { raising, store } = context;
   const before = context.guards.length;
-  const truth = test();
+  const { result: truth, changes: ofTest } = store.attempt(test, false);
+  store.apply(ofTest);
   // A loop over rows keeps notes on what it runs, which trying the other arm would falsify.
   if (context.guards.length === before || typeof truth !== 'boolean' || context.loop)
     return fork(context, truth, ifTrue, ifFalse);
@@ -67,9 +68,11 @@ function forkOnLength(context: Context, test: () => Truth, ifTrue: () => Outcome
   const ofFew = context.guards.splice(before);
   const rows = guards.flatMap((guard) => guard.rows ?? []);
   const enough = context.nested(() => store.attempt(() => raising.givenRows(rows, forEnough)));
-  // `if len(x1) > 100_000: raise` sets a limit, and asks for no rows.
+  // `if len(x1) > 100_000: raise` sets a limit, and asks for no rows. A lower bound in the same test does.
   if (raises(enough.result)) {
+    const limit = Math.max(...rows.map(({ least }) => least));
     for (const { step } of guards) raising.pass({ site: step, reach: OWN_ROW, isWide: true });
+    context.guards.push(...guards.filter((guard) => guard.rows && guard.rows.least < limit));
     return forFew();
   }
   const areAlike = [...enough.changes.keys(), ...few.changes.keys()].every((cell) => {
@@ -77,7 +80,7 @@ function forkOnLength(context: Context, test: () => Truth, ifTrue: () => Outcome
     return isAlike(own as Content, other as Content);
   });
   store.apply(enough.changes);
-  const isIdle = areAlike && !mayStop && endAlike(enough.result, few.result);
+  const isIdle = ofTest.size === 0 && areAlike && !mayStop && endAlike(enough.result, few.result);
   context.guards.push(...(isIdle ? ofFew : guards));
   return enough.result;
 }

@@ -5,7 +5,16 @@ import type { Span } from '../../../text/span';
 import { words } from '../../domain/names';
 import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
-import { NO_REACH, OWN_ROW, union, unionOf, unless, withoutObstacles, type Reach } from '../../domain/reach';
+import {
+  dependsOnRows,
+  NO_REACH,
+  OWN_ROW,
+  union,
+  unionOf,
+  unless,
+  withoutObstacles,
+  type Reach,
+} from '../../domain/reach';
 import { gapless } from '../../domain/signal';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
@@ -38,13 +47,21 @@ const NOT_OF_DATA = words('ImportError ModuleNotFoundError NameError AttributeEr
 
 export function executeTry(context: Context, scope: Scope, node: TryNode): Outcome {
   const { d } = node;
+  const inputsIn = (suite: SuiteNode): string[] => freeNamesIn(suite).filter((name) => scope.globals?.isInput(name));
   // Stream defines the inputs, so a handler for their absence is there only for trying the script elsewhere.
-  const isForInputs = (type: TryNode['d']['exceptClauses'][number]['d']['typeExpr']): boolean =>
-    type?.nodeType === ParseNodeType.Name &&
-    type.d.value === 'NameError' &&
-    freeNamesIn(d.trySuite).some((name) => scope.globals?.isInput(name));
+  // One that falls back on another input is for a task that may lack the first.
+  const isForInputs = ({ typeExpr, exceptSuite }: TryNode['d']['exceptClauses'][number]['d']): boolean => {
+    if (typeExpr?.nodeType !== ParseNodeType.Name || typeExpr.d.value !== 'NameError') return false;
+    const tried = inputsIn(d.trySuite);
+    const holdsRows = (name: string): boolean => dependsOnRows(signalOf(scope.lookUp(name) ?? NONE).reach);
+    return (
+      tried.length > 0 &&
+      inputsIn(exceptSuite).every((name) => tried.includes(name)) &&
+      !freeNamesIn(exceptSuite).some(holdsRows)
+    );
+  };
   const handlers = d.exceptClauses
-    .filter((clause) => !isForInputs(clause.d.typeExpr))
+    .filter((clause) => !isForInputs(clause.d))
     .map(({ d: { typeExpr, name, exceptSuite } }) => ({
       errors: () => (typeExpr ? errorsIn([evaluate(context, scope, typeExpr)]) : ['Exception']),
       run: (): Outcome => {
@@ -53,7 +70,10 @@ export function executeTry(context: Context, scope: Scope, node: TryNode): Outco
       },
     }));
   const outcome = guarded(context, scope, node, d.trySuite, handlers, d.elseSuite);
-  const last = d.finallySuite ? executeBlock(context, scope, d.finallySuite.d.statements) : GOES_ON;
+  const { finallySuite } = d;
+  const last = finallySuite
+    ? context.raising.despiteFailure(() => executeBlock(context, scope, finallySuite.d.statements))
+    : GOES_ON;
   return inOrder(
     context,
     () => last,

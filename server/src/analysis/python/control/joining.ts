@@ -124,12 +124,15 @@ export function joinValues(
   if (isSamePlain(a, b) || (b.kind === 'count' && isSameCount(a, b))) return a;
   if (condition.reach === NO_REACH && [a, b].some(({ kind }) => kind === 'count')) context.loop?.limitsPosition();
 
-  if (a.kind === 'table' && b.kind === 'table')
-    return standingFor(context, condition.reach, joinRows(context, condition, a.cell.value, b.cell.value), [a, b]);
+  if (a.kind === 'table' && b.kind === 'table') {
+    const rows = joinRows(context, condition, a.cell.value, b.cell.value);
+    const mayBeOtherKind = a.cell.value.form !== b.cell.value.form || a.mayBeOtherKind || b.mayBeOtherKind;
+    return { ...standingFor(context, condition.reach, rows, [a, b]), mayBeOtherKind };
+  }
   const [table, other] = a.kind === 'table' ? [a, b] : [b, a];
   if (table.kind === 'table' && isScalar(other) && !mayBeNone(other)) {
     const either = mapSignals(table.cell.value, (own) => oneOf([own, signalOf(other)]));
-    return standingFor(context, condition.reach, taint(either, condition.reach), [table]);
+    return { ...standingFor(context, condition.reach, taint(either, condition.reach), [table]), mayBeOtherKind: true };
   }
   if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
     return context.nested(() => joinItems(context, condition, a, b));

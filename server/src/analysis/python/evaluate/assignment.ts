@@ -22,6 +22,7 @@ import { forEachChoice, overOptions } from '../control/branches';
 import { anyItem, knownItems } from '../control/loops';
 import { getAttribute, isSetByData, setAttribute } from './attributes';
 import { callValue, runAnnotation } from './calls';
+import { inherited, lineageOf } from './classes';
 import { evaluate, evaluateKey, OPERATORS, subscriptSite } from './expressions';
 import { getItem, setItem } from './items';
 import { refuseDataInSetting, writeOpaque } from './opaques';
@@ -102,6 +103,8 @@ function unpack(context: Context, scope: Scope, site: Site, targets: readonly Ex
   if (rows && !isUnsure && rows.form !== 'frame')
     raisesOnFewer(context, site.span, rows.timeline, targets.length - Number(star >= 0), 'The assignment');
   if (value.kind === 'opaque' && value.signal.term?.op === 'list') noteSubscript(context, site, value, constant(1));
+  if (items && (star < 0 ? items.length !== targets.length : items.length < targets.length - 1))
+    context.raising.noteStop(site);
   if (!items) needsItems(context, site, value, targets.length - Number(star >= 0));
   for (const [at, target] of targets.entries()) {
     const fromEnd = at - targets.length + (items?.length ?? 0);
@@ -134,6 +137,9 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       return made;
     }
     const isList = old.kind === 'list' || (old.kind === 'native' && old.name === 'list');
+    // numpy takes over a sum with an array, and adds item by item.
+    const isOfArray = right.kind === 'opaque' && right.signal.meaning?.kind === 'vector';
+    if (isList && isOfArray) return applyOperator(context, site, operator, old, right);
     if ((isList && operator === '+') || (old.kind === 'dict' && operator === '|')) {
       callValue(context, site, getAttribute(context, site, old, isList ? 'extend' : 'update'), [right]);
       return old;
@@ -185,7 +191,9 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
     const old = withBuffer(context.store, settled(getAttribute(context, at, owner, name)));
     context.modules.noteRead(old);
     const value = updated(old);
-    return value === old && old.kind !== 'table' ? undefined : setAttribute(context, at, owner, name, value);
+    const setter = owner.kind === 'instance' ? inherited(lineageOf(owner.of), name) : undefined;
+    const isDone = value === old && old.kind !== 'table' && setter?.kind !== 'function';
+    return isDone ? undefined : setAttribute(context, at, owner, name, value);
   }
   if (leftExpr.nodeType !== ParseNodeType.Index) {
     const old = evaluate(context, scope, leftExpr);
@@ -204,8 +212,12 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
 }
 
 export function remove(context: Context, scope: Scope, target: ExpressionNode): void {
-  if (target.nodeType === ParseNodeType.Name) scope.bind(target.d.value, undefined);
-  else if (target.nodeType === ParseNodeType.Tuple || target.nodeType === ParseNodeType.List)
+  if (target.nodeType === ParseNodeType.Name) {
+    const name = target.d.value;
+    const doubt = scope.doubtOf(name);
+    if (doubt) context.raising.noteUnbound(context.siteOf(target), name, doubt, 'NameError');
+    scope.bind(name, undefined);
+  } else if (target.nodeType === ParseNodeType.Tuple || target.nodeType === ParseNodeType.List)
     for (const item of target.d.items) remove(context, scope, item);
   else if (target.nodeType === ParseNodeType.MemberAccess) {
     const owner = evaluate(context, scope, target.d.leftExpr);

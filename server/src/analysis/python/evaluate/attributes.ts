@@ -42,6 +42,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
   if (SCOPES.has(name)) throw new LimitReached(`The script gets at its variables through ${name}.`);
   if (owner.kind === 'choice')
     return overOptions(context, site, owner, (option) => getAttribute(context, site, settled(option), name));
+  if (name === 'name' && owner.kind === 'constant' && owner.enumName) return constant(owner.enumName);
   if ((isNone(owner) || textOf(owner) !== undefined) && hasUsualMember(owner, name) === false)
     context.raising.fail(site);
   if (name === 'register' && owner.kind === 'class' && !inherited(lineageOf(owner), name))

@@ -83,8 +83,8 @@ export function defineClass(context: Context, scope: Scope, node: ClassNode): Va
         name,
         members.values().find(isAlias) ?? instanceOf(context, defined, { name: constant(name), value: member }),
       );
-    } else if (member?.kind === 'constant' && style === 'enum' && inherits(/^builtins\./))
-      members.bind(name, { ...member, text: false });
+    } else if (member?.kind === 'constant' && style === 'enum')
+      members.bind(name, { ...member, enumName: name, ...(inherits(/^builtins\./) && { text: false }) });
   }
   if (style === 'plain' && inherits(/^(?!abc\.|builtins\.object$)/)) members.bind(ANY_MEMBER, SETTING);
   return inherits(/NamedTuple$/) ? withFields(context, defined) : defined;
@@ -173,6 +173,7 @@ export function memberOf(
     const member = holder?.members.own(name);
     const value = holder?.kind === 'class' && member ? boundTo(context, site, owner, name, member) : member;
     const doubt = holder?.members.doubtOf(name);
+    if (doubt && others.length === 0) context.raising.noteUnbound(site, name, doubt);
     return doubt && others.length > 0 ? joinValues(context, { site, reach: doubt }, value, from(others)) : value;
   };
   // A property comes before the instance's own member.

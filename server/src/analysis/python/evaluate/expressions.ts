@@ -22,7 +22,6 @@ import { isTest } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
-import { isOfManyRows } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
 import { opaque, settled, tuple, withBuffer, type Value } from '../../machine/values';
 import { raisesAtEdge } from '../../operations/trouble/edge-errors';
@@ -191,9 +190,7 @@ function readName(context: Context, scope: Scope, node: NameNode): Value {
   const hidden = home && hiddenBy(context, home, name);
   if (hidden) return joinValues(context, { site, reach: doubt }, value, hidden);
   if (context.loop?.firstValueOf(value)) raisesAtEdge(context, site, doubt, 'NameError');
-  const reason = `Only some runs give \`${name}\` a value, and this line stops any other with an error.`;
-  const lack = isOfManyRows(doubt) ? { reason, advice: 'Give it a value first.' } : undefined;
-  context.raising.pass({ error: 'NameError', site, reach: doubt, isWide: false, isDoubtful: true, lack });
+  context.raising.noteUnbound(site, name, doubt, 'NameError');
   return value;
 }
 

@@ -72,7 +72,7 @@ export function listOfVector(context: Context, given: Opaque): Value {
 }
 
 export function memberOfOpaque(owner: Opaque, name: string): Value {
-  const { signal, fields, stamp, holds, dimensions, buffer, isOfPandas, fewestRows } = owner;
+  const { signal, fields, stamp, holds, dimensions, buffer, isOfPandas, fewestRows, numbering } = owner;
   const part = (own: Signal, left: number | undefined): Opaque => ({
     ...opaque(own),
     holds,
@@ -80,8 +80,9 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
     buffer,
     fewestRows,
   });
+  if (numbering && /^(?:index|idxm(?:ax|in)|(?:fir|la)st_valid_index)$/.test(name)) return part(numbering, undefined);
   const field = fields?.find((column) => isCalled(column, name));
-  if (field) return { ...part(field.signal, stamp ? 0 : 1), isOfPandas };
+  if (field) return { ...part(field.signal, stamp ? 0 : 1), isOfPandas, numbering };
   if (name === 'name' && stamp) return opaque(stamp);
   if (holds) return part(combine([signal]), undefined);
   if (name === 'loc' || name === 'at') return owner;
@@ -247,6 +248,7 @@ function pickedFrom(owner: Opaque, key: Value): Value {
     // Any of some settings may be None.
     mayBeNone: owner.mayBeNone || (owner.dimensions === 0 && owner.signal.reach === NO_REACH && isOfData(key)),
     isOfPandas: owner.isOfPandas,
+    numbering: owner.numbering,
   };
 }
 

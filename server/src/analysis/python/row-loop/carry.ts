@@ -11,7 +11,7 @@ import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalAhead } from '../../operations/loops/row-access';
-import { accumulatedRows } from '../../operations/windows/accumulating';
+import { accumulatedRows, asTotal } from '../../operations/windows/accumulating';
 import { decayWindow, shareLeftOut, weightWithin } from '../../operations/windows/decay';
 import { ANY_JUMP, WITH_JUMP } from '../../operations/windows/edges';
 import { memoryOf, paceOf, responseOfCoefficients } from '../../operations/windows/filter-design';
@@ -126,13 +126,14 @@ export class Carry {
       return;
     }
     const step = { span: site.span, label: 'The loop', effect: 'carries a total from row to row' };
-    const total = accumulatedRows(context, step, timeline, fresh);
+    const summed = asTotal({ name: step.label, site }, fresh, []);
+    const total = accumulatedRows(context, step, timeline, summed ?? fresh);
     this.total = obstaclesOf(total.reach).find((obstacle) => !obstaclesOf(fresh.reach).includes(obstacle));
     // One NaN spoils all the rest, so its origin would not cancel.
     const start = this.start();
     const isOfNumbers = start === undefined || factorOf(start) !== undefined || dependsOnRows(start.reach);
-    const hasOrigin = isPlainSum && isOfNumbers && !timeline.group && !mayBeUndefined(fresh);
-    this.solved = hasOrigin ? asOrigin(total, fullReach(timeline, fresh), { isRunningTotal: true }) : total;
+    const hasOrigin = summed && isPlainSum && isOfNumbers && !timeline.group && !mayBeUndefined(fresh);
+    this.solved = hasOrigin ? asOrigin(total, fullReach(timeline, summed), { isRunningTotal: true }) : total;
   }
 
   giveUp(fresh: Signal): void {
