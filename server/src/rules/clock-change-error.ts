@@ -12,7 +12,8 @@ export const clockChangeError: Rule = {
       'Rounding local timestamps, or giving timestamps a zone, raises an error on the night that the clocks change.',
     level: 'Warning.',
     why: `In Berlin, 02:00 is skipped in March and happens twice in October. \`floor\`, \`ceil\`, \`round\` and \`normalize\`
-raise an error when they land on such a time, and so does \`tz_localize\`. The task works for months, and then each run that reads that night fails.`,
+raise an error when they land on such a time, and so does \`tz_localize\`. The task works for months, and then each run that reads that night fails.
+\`resample\` does the same where the clocks change at midnight, as in Chile, Cuba and Egypt.`,
     cure: `Say which time is meant, with \`ambiguous=True, nonexistent='shift_forward'\`. For bins of an hour or less, round in
 UTC instead, which keeps the two hours apart. The message gives the code.
 

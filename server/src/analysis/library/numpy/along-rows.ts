@@ -16,6 +16,7 @@ import { numberingShifts } from '../../operations/stamps/clock-keys';
 import { isAcross } from '../../operations/statistics/reducing';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
+import { atRisk, riskOfFlatness } from '../../operations/trouble/risks';
 import { asArray, unlabelled } from '../../operations/values/conversions';
 import { accumulate } from '../../operations/windows/accumulating';
 import { filledAtEdge, WITH_JUMP, WITH_PADDING } from '../../operations/windows/edges';
@@ -113,7 +114,9 @@ const gradient = onArray((call, rows, signal) => {
   // It divides by the distance between rows, which is 0 wherever they tie.
   const isApart = !times || times.linear || rangeOf(times).isRising || !ties(times);
   const gaps = isApart ? eitherGaps(signal.gaps, times?.gaps ?? NO_GAPS) : DATA_GAPS;
-  const slope = overRows(call.context, rows.timeline, Signal.of({ reach, gaps }), -around, around, step);
+  const mayStick = times && dependsOnRows(times.reach) && rangeOf(times).zero === 'trouble' && !times.linear && !rangeOf(times).isRising;
+  const given = atRisk(Signal.of({ reach, gaps }), mayStick ? riskOfFlatness(call.site) : undefined);
+  const slope = overRows(call.context, rows.timeline, given, -around, around, step);
   return single(rows, 'array', slope.restated({ range: ties(signal) ? undefined : { ...SIGNED, isChange: true } }));
 });
 

@@ -3,7 +3,8 @@ import { heldWith } from '../../domain/held-as';
 import { isOwnStamp } from '../../domain/meaning';
 import { constant } from '../../domain/plain';
 import { single, wholeSignal } from '../../domain/rows';
-import { combine, oneOf, type Signal } from '../../domain/signal';
+import { BLANK, combine, oneOf, type Signal } from '../../domain/signal';
+import { rowsOf } from '../../machine/dependence';
 import { isCallable, itemsOf } from '../../machine/values';
 import { rowwise, rowwiseOnFirst } from '../../operations/pairing/alignment';
 import { isAlways } from '../../operations/stamps/clock-patterns';
@@ -11,18 +12,22 @@ import { amongStamps, timelineNamedBy } from '../../operations/stamps/stamp-sets
 import { asFiller } from '../../operations/trouble/risks';
 import { operateAt, operateOnSignals } from '../../operations/values/arithmetic';
 import { amongValues, choose } from '../../operations/values/choosing';
+import { needFixedCategories } from '../../operations/values/conversions';
 import { fresh, type Family, type MethodModel } from '../family';
 
 const keepOrBlank: MethodModel = (call, rows, table) => {
   const [condition, other] = [call.required('cond'), call.value('other') ?? constant(NaN)].map((value) =>
     isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
   );
+  if (rows.form === 'frame' && rowsOf(other)?.form === 'series' && call.acrossColumns())
+    call.refuse(`Across the columns, ${call.name}() matches a Series with their names.`, 'Give it axis=0.');
   return rowwiseOnFirst(
     call.context,
     call.site,
     [table, condition ?? table, other ?? table],
     ([kept, mask, instead]) => {
       if (!kept || !mask || !instead) return combine([]);
+      if (instead !== BLANK) needFixedCategories(call.site, kept);
       const [ifTrue, ifFalse] = call.name === 'where' ? [kept, instead] : [instead, kept];
       const heldAs = isAlways(mask, call.name === 'where') ? kept.heldAs : heldWith(kept, instead);
       return choose(call, rows, mask, ifTrue, ifFalse).restated({ heldAs });

@@ -167,7 +167,11 @@ export const constructors: Family = {
     'pandas: Series': view('data index @dtype columns|name @copy', build('series')),
     'pandas: DataFrame': view('data index columns @dtype @copy', build('frame')),
     'pandas: DataFrame.from_dict': fresh('data orient @dtype columns', build('frame')),
-    'pandas: DataFrame.from_records': fresh('data index exclude columns', build('frame')),
+    'pandas: DataFrame.from_records': fresh('data index exclude columns', (call) => {
+      // It sorts the keys of a dict.
+      const frame = build('frame')(call);
+      return frame.kind === 'rows' && call.value('data')?.kind === 'dict' ? { ...frame, isOrderUnsure: true } : frame;
+    }),
     'pandas: Index': view('data @dtype @copy ~name', (call) => {
       const data = call.required('data');
       const rows = rowsOf(data);

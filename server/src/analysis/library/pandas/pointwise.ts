@@ -8,6 +8,7 @@ import { combine, CONSTANT, isBlankIfEmpty, pastGaps, pastInfinities, Signal } f
 import { isMask } from '../../domain/term';
 import { partsOf, signalOf } from '../../machine/dependence';
 import { entriesOf, itemsOf } from '../../machine/values';
+import { viewOf } from '../../operations/tables/sharing';
 import { asFiller } from '../../operations/trouble/risks';
 import { onFading } from '../../operations/trouble/small-errors';
 import { cast } from '../../operations/values/conversions';
@@ -82,7 +83,10 @@ export const pointwise: Family = {
         }),
       ),
     ),
-    clip: fresh('+lower +upper * ~axis @inplace', asMethod(clipped)),
+    clip: fresh('+lower +upper * ~axis @inplace', (call, rows, table) =>
+      // With no limit, pandas 3 hands back the very same table.
+      call.has('lower') || call.has('upper') ? asMethod(clipped)(call, rows, table) : viewOf(call.context, table, call.context.table(rows), { as: 'object' }),
+    ),
     'isna isnull': fresh('', asMethod(testForGaps(true))),
     'notna notnull': fresh('', asMethod(testForGaps(false))),
     replace: fresh('to_replace value * @inplace ~regex', replace),

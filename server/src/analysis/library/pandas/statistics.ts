@@ -90,7 +90,7 @@ export const statistics: Family = {
     nunique: { ...fresh('~dropna', reducingMethod), ofFrames: 'axis ~dropna' },
     quantile: {
       ...fresh('+q ~interpolation', reducingMethod),
-      ofFrames: '+q axis ~numeric_only ~interpolation ~method',
+      ofFrames: '+q axis ~numeric_only ~interpolation',
     },
     'corr equals': fresh('+other ~method ~min_periods * ~numeric_only', reducingMethod),
     cov: fresh('+other ~min_periods ~ddof * ~numeric_only', reducingMethod),

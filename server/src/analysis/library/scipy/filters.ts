@@ -275,6 +275,9 @@ export const filters: Family = {
             `${call.name}() raises if there is a blank near either end of a run.`,
             "Give it `mode='nearest'`.",
           );
+        const ifBlank = `${call.name}() then stops the run with an error, and its values go missing.`;
+        const reach = unless(NO_REACH, conditionsOf(fitsEnds ? given.reach.risks : [], ifBlank));
+        if (reach.conditions.length > 0) call.context.raising.require({ step: call.step(''), reach });
         return {
           mayWrap: true,
           first: -half,

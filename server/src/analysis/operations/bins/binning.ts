@@ -10,6 +10,7 @@ import { dependsOnRows } from '../../domain/reach';
 import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import { FIRST_MONDAY, steadyBins, type AskedBins } from '../../explain/bin-advice';
+import { reportBinningAtClockChange } from '../../explain/clock-advice';
 import { nounFor } from '../../explain/examples';
 import { ifAgreed } from '../../explain/rewrites';
 import type { Call } from '../../machine/call';
@@ -31,6 +32,10 @@ export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
   if ((frequency.kind === 'fixed' ? frequency.length : frequency.count) <= 0)
     call.refuse(`The bins of ${call.name}() must be longer than zero.`);
   const zone = timeline.zone ?? UTC;
+  const isOfDays = frequency.kind !== 'fixed' || frequency.inDays;
+  // Only pandas 2 moves the start of a day.
+  const isMoved = frequency.kind === 'fixed' && isOfDays && !call.context.versions.includes(3);
+  if (isOfDays || origin === undefined) reportBinningAtClockChange(call, zone, isMoved ? offset : 0);
 
   if (frequency.kind === 'fixed') {
     const usual = textOf(origin)?.startsWith('end') ? 'right' : 'left';

@@ -48,7 +48,7 @@ export function withEdgeRows(call: Call, pieces: readonly Value[], body: Rows): 
     );
     if (!fits || !isOpen || !clear)
       return call.refuse(`windowlint cannot follow ${call.name}() of this row with these tables.`);
-    const isInPlace = at.end === 'front' ? place < firstTable : place > lastTable;
+    const isInPlace = at.end === 'front' ? place < firstTable && at.latest <= 0 : place > lastTable && at.earliest >= 0;
     timeline = (isInPlace ? timeline : timeline.shuffled()).restated({
       existence: union(timeline.existence, clear.reach),
       edges: { ...edges, [at.end]: edges[at.end] - 1, fixedLength: undefined },

@@ -99,7 +99,7 @@ function runsOfClock(timeline: Timeline, starts: Signal): Bins | undefined {
   const lengths = changes.map((time, at) => (changes[at + 1] ?? first + period) - time);
   const [shortest, longest] = [lengths.reduce((a, b) => Math.min(a, b)), lengths.reduce((a, b) => Math.max(a, b))];
   // A stretch with no row would join its neighbours into one.
-  if (maxGap > shortest - zone.clockChange) return undefined;
+  if (maxGap > shortest - Math.max(zone.clockChange, timeline.spacing.clockChange)) return undefined;
   return {
     key: `runs ${period} ${zone.name} ${changes.join()}`,
     noun: 'shift',

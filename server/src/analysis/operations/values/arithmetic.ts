@@ -20,7 +20,7 @@ import { raisesOnRows } from '../trouble/length-guards';
 import { domainOf, outside } from '../trouble/risks';
 import { afterSpike, besideRounded, besideSmoothed, onStep, onTruncation } from '../trouble/small-errors';
 import { orUnknown, refuse } from '../trouble/unknown';
-import { refuseLooseType } from './conversions';
+import { needFixedCategories, refuseLooseType } from './conversions';
 import { broadcast, meaningOf } from './operator-meanings';
 import { countAgainstLength } from './verdicts';
 
@@ -91,6 +91,8 @@ function isInversion(operator: Operator, b: Signal): boolean {
 
 /** Integers have no negative powers and overflow in large ones. `~True` and `True + True` differ between `bool` and `object`. */
 export function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Signal): void {
+  if (!isComparison(operator) || [a, b].every((side) => side.hasEveryValue !== undefined))
+    for (const side of [a, b]) needFixedCategories(site, side);
   const exponent = factorOf(b) ?? Infinity;
   const isFilled = a.term?.op === 'choice' && !a.reach.isNullable && a.term.operands.some(mayBeBlank);
   const isOfFlags = '+-'.includes(operator) && [a, b].every((side) => side.heldAs === 'flags' || isFlag(side));

@@ -133,8 +133,19 @@ function needFixedText(site: Site, signal: Signal): void {
     refuseLooseType(site, 'this writes 2 where another run writes 2.0');
 }
 
+/** `astype('category')` takes its categories from the values that a run reads. */
+export function needFixedCategories(site: Site, { hasEveryValue }: Signal): void {
+  if (hasEveryValue === false)
+    refuse(
+      site,
+      'These categories are the values that the run happens to read, so this can stop some runs with an error.',
+      'Keep the column as numbers or text for this step.',
+    );
+}
+
 /** What a column becomes once the value is stored in its memory. */
 export function storedIn(site: Site, column: Signal, result: Signal, value = result): Signal {
+  if (value !== BLANK) needFixedCategories(site, column);
   // An array of integers cuts off the fractions. pandas makes floats of them in a run that writes to some row.
   if (column.heldAs === 'whole' && !isWhole(value))
     return combine([result], {

@@ -54,6 +54,8 @@ export function mapped({ context, site }: Call, timeline: Timeline, signal: Sign
       : undefined;
   return combine(sources, {
     ifEmpty: undefined,
+    // Categories stay so in a run where no two are given the same value.
+    hasEveryValue: signal.hasEveryValue === false ? false : undefined,
     heldAs:
       missing !== NO_GAPS
         ? values.some(isFlag)

@@ -66,7 +66,7 @@ export function settling(
     // What is left to go is the sum of ever smaller steps, which takes two of them to tell.
     const slowing = moved === Infinity ? 0 : Math.max(0, 1 - distance / moved);
     if (distance === 0 || (slowing > 0 && isNear(before, now, AT_REST * tolerance * Math.min(1, 100 * slowing))))
-      return { rest: now, rows: steps.findLastIndex((step) => !isNear(step, now, tolerance)) + 1 };
+      return { rest: now, rows: steps.findLastIndex((step) => !isNear(step, now, tolerance, start)) + 1 };
     // A count or a cycle shows itself at once.
     if (distance >= moved && steps.length > 3) return undefined;
     moved = distance;
@@ -74,8 +74,10 @@ export function settling(
   return undefined;
 }
 
-function isNear(a: Numbers, b: Numbers, share: number): boolean {
-  return [...b].every(
-    ([cell, value]) => Math.abs(value - (a.get(cell) ?? 0)) <= Math.max(share, 1e-13) * Math.abs(value),
-  );
+/** A number that starts near its rest, as a pressure in Pa does, is measured by how far it has to go. */
+function isNear(a: Numbers, b: Numbers, share: number, start?: Numbers): boolean {
+  return [...b].every(([cell, value]) => {
+    const scale = Math.min(Math.abs(value), Math.abs(value - (start?.get(cell) ?? 0)) || Infinity);
+    return Math.abs(value - (a.get(cell) ?? 0)) <= Math.max(share, 1e-13) * scale;
+  });
 }
