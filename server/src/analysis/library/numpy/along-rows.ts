@@ -114,7 +114,12 @@ const gradient = onArray((call, rows, signal) => {
   // It divides by the distance between rows, which is 0 wherever they tie.
   const isApart = !times || times.linear || rangeOf(times).isRising || !ties(times);
   const gaps = isApart ? eitherGaps(signal.gaps, times?.gaps ?? NO_GAPS) : DATA_GAPS;
-  const mayStick = times && dependsOnRows(times.reach) && rangeOf(times).zero === 'trouble' && !times.linear && !rangeOf(times).isRising;
+  const mayStick =
+    times &&
+    dependsOnRows(times.reach) &&
+    rangeOf(times).zero === 'trouble' &&
+    !times.linear &&
+    !rangeOf(times).isRising;
   const given = atRisk(Signal.of({ reach, gaps }), mayStick ? riskOfFlatness(call.site) : undefined);
   const slope = overRows(call.context, rows.timeline, given, -around, around, step);
   return single(rows, 'array', slope.restated({ range: ties(signal) ? undefined : { ...SIGNED, isChange: true } }));

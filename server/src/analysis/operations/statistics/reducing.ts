@@ -49,7 +49,10 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
   if (isAcross) {
     if (call.name.startsWith('idx')) raisesOnEdgeBlanks(call, call.context.table(rows));
     if (call.has('numeric_only') && rows.columns.some((one) => one.signal.heldAs === 'flags'))
-      call.refuse('pandas holds these flags as objects in a run where one was blank, and then leaves their column out.', 'Fix the type first, with `astype(float)`.');
+      call.refuse(
+        'pandas holds these flags as objects in a run where one was blank, and then leaves their column out.',
+        'Fix the type first, with `astype(float)`.',
+      );
     for (const weights of rowsOf(call.value('weights'))?.columns ?? [])
       noteWeights(call, rows.timeline, weights.signal);
     if (statisticNamed(call.name).isList)

@@ -177,7 +177,11 @@ export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Si
   const signal = wholeSignal(mask);
   const op = signal.term?.op ?? '';
   const isField = signal.meaning?.kind === 'clock' && signal.meaning.field?.name.startsWith('is_') === false;
-  const isNumbers = signal.heldAs === 'whole' || signal.heldAs === 'mixed' || isField || (isOperator(op) && op !== '^' && !isMask(signal));
+  const isNumbers =
+    signal.heldAs === 'whole' ||
+    signal.heldAs === 'mixed' ||
+    isField ||
+    (isOperator(op) && op !== '^' && !isMask(signal));
   // pandas makes flags of a flag and a number, and numpy does not.
   const isJoined =
     mask.form === 'series' && isMask(signal) && signal.term?.operands.some(isFlag) && (op === '&' || op === '|');

@@ -90,7 +90,8 @@ export class Carry {
 
     const { context, timeline } = this;
     const response = responseOfCoefficients([1], feedback);
-    if (response === undefined) return this.accumulate(fresh.restated({ heldAs: left.heldAs, range: left.range }), added, feedback);
+    if (response === undefined)
+      return this.accumulate(fresh.restated({ heldAs: left.heldAs, range: left.range }), added, feedback);
     // With no readings to outweigh it, what is left of its start is all there is.
     if (!dependsOnRows(added)) return this.remember(fresh);
     context.spend(response.length >> 3);
