@@ -498,6 +498,12 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
     followed: `${inZone('Europe/Berlin')}y1 = local.groupby(local.index.floor('1h', $CODE)).transform('sum')`,
     gives: `${inZone('Europe/Berlin')}y1 = local.groupby(local.index.tz_localize(None).floor('1h')).transform('sum')`,
   },
+  {
+    code: 'y1 = x1.where(x1 > 50, t, axis=1)',
+    says: /To match it by timestamp/,
+    followed: 'y1 = x1.where(x1 > 50, t, $CODE)',
+    gives: 'y1 = s.where(s > 50, t)',
+  },
 ];
 
 function follow({ code, says, followed, settings }: Advice): string {
@@ -558,9 +564,22 @@ describe.each(VERSIONS)('on pandas %s', { timeout: 300_000 }, (version) => {
       return { zone, key, text, run: batch.add(text, { days: 1 }) };
     }),
   );
-  test.each([...roundings, ...localizings])('$key in $zone is reported if, and only if, it raises', ({ text, run }) => {
-    expect(findings(text).includes('warning clock-change-error')).toBe(run.errors().some(Boolean));
-  });
+  const binnings = ['America/Santiago', 'Atlantic/Azores', 'Asia/Beirut', 'Europe/Berlin'].flatMap((zone) =>
+    ["resample('D')", "resample('1h')", "resample('1h', origin='epoch')"].map((key) => {
+      const text = task(`${inZone(zone)}y1 = local.${key}.sum()`);
+      // Only a run that starts or ends on that day raises.
+      const onEachDay = `import pandas as pd
+for noon in pd.date_range('2026-01-01 12:00', periods=365, tz='UTC'):
+    pd.Series([1.0], [noon]).tz_convert('${zone}').${key}.sum()`;
+      return { zone, key, text, run: batch.add(onEachDay, { days: 1 }) };
+    }),
+  );
+  test.each([...roundings, ...localizings, ...binnings])(
+    '$key in $zone is reported if, and only if, it raises',
+    ({ text, run }) => {
+      expect(findings(text).includes('warning clock-change-error')).toBe(run.errors().some(Boolean));
+    },
+  );
 
   const spellings = Object.entries({
     "s.resample('@').sum()":

@@ -9,7 +9,7 @@ export const clockChangeError: Rule = {
   check: (task) => reportFrequencies(task, 'clock-change-error', 'warning'),
   doc: {
     summary:
-      'Rounding local timestamps, or giving timestamps a zone, raises an error on the night that the clocks change.',
+      'Rounding or resampling local timestamps, or giving timestamps a zone, raises an error on the night that the clocks change.',
     level: 'Warning.',
     why: `In Berlin, 02:00 is skipped in March and happens twice in October. \`floor\`, \`ceil\`, \`round\` and \`normalize\`
 raise an error when they land on such a time, and so does \`tz_localize\`. The task works for months, and then each run that reads that night fails.

@@ -20,7 +20,10 @@ const keepOrBlank: MethodModel = (call, rows, table) => {
     isCallable(value) ? call.context.interpreter.call(value, [table], call.site) : value,
   );
   if (rows.form === 'frame' && rowsOf(other)?.form === 'series' && call.acrossColumns())
-    call.refuse(`Across the columns, ${call.name}() matches a Series with their names.`, 'Give it axis=0.');
+    call.refuse(
+      `Across the columns, ${call.name}() matches a Series with their names.`,
+      'To match it by timestamp, give it `axis=0`.',
+    );
   return rowwiseOnFirst(
     call.context,
     call.site,

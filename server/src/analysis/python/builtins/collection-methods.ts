@@ -184,6 +184,7 @@ const DICT_METHODS = byName<Model<DictMethod>>({
         key,
       );
     if (pairs === undefined || at === undefined) return undefined;
+    if (at === -1 && call.name === 'pop' && !call.given('default')) call.context.raising.fail(call.site);
     const value = pairs[at]?.[1] ?? fallback;
     if (call.name === 'pop') call.context.store.write(dict.cell, entries(pairs.filter((_, own) => own !== at)));
     else setEntry(call.context, call.site, dict, key, value);

@@ -179,7 +179,8 @@ export function hasUsualMember(value: Value, name: string): boolean | undefined 
 
 /** The data may decide the type of one value, and of what unknown code makes. */
 export function reachOfType(value: Value): Reach {
-  return signalOf(value.kind === 'opaque' || rowsOf(value)?.timeline.isUnsure ? value : NONE).reach;
+  const mayVary = value.kind === 'table' && (value.mayBeOtherKind || value.cell.value.timeline.isUnsure);
+  return signalOf(value.kind === 'opaque' || mayVary ? value : NONE).reach;
 }
 
 /** The answer to a question about what a value is. */
