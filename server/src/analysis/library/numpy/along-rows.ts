@@ -112,14 +112,9 @@ const gradient = onArray((call, rows, signal) => {
   const reach = union(reachOfDifferences(signal), spacingReach ?? reachOfDifferences(signal));
   const step = call.step('takes the slope between the rows on either side');
   // It divides by the distance between rows, which is 0 wherever they tie.
-  const isApart = !times || times.linear || rangeOf(times).isRising || !ties(times);
-  const gaps = isApart ? eitherGaps(signal.gaps, times?.gaps ?? NO_GAPS) : DATA_GAPS;
-  const mayStick =
-    times &&
-    dependsOnRows(times.reach) &&
-    rangeOf(times).zero === 'trouble' &&
-    !times.linear &&
-    !rangeOf(times).isRising;
+  const mayRepeat = times && !times.linear && !rangeOf(times).isRising;
+  const gaps = mayRepeat && ties(times) ? DATA_GAPS : eitherGaps(signal.gaps, times?.gaps ?? NO_GAPS);
+  const mayStick = mayRepeat && dependsOnRows(times.reach) && rangeOf(times).zero === 'trouble';
   const given = atRisk(Signal.of({ reach, gaps }), mayStick ? riskOfFlatness(call.site) : undefined);
   const slope = overRows(call.context, rows.timeline, given, -around, around, step);
   return single(rows, 'array', slope.restated({ range: ties(signal) ? undefined : { ...SIGNED, isChange: true } }));

@@ -84,7 +84,7 @@ export const pointwise: Family = {
       ),
     ),
     clip: fresh('+lower +upper * ~axis @inplace', (call, rows, table) =>
-      // With no limit, pandas 3 hands back the very same table.
+      // With no limit, pandas hands back the very same table.
       call.has('lower') || call.has('upper')
         ? asMethod(clipped)(call, rows, table)
         : viewOf(call.context, table, call.context.table(rows), { as: 'object' }),
