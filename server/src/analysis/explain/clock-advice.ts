@@ -57,6 +57,6 @@ export function reportLocalizingAtClockChange(
 /** pandas looks for the start of the first and last day that it is given, which the clocks may skip or repeat. */
 export function reportBinningAtClockChange(call: Call, zone: Zone, dayStart: number): void {
   if (!meetsClockChange(zone, gridOf(DAY, dayStart))) return;
-  const message = `${call.label()} can stop with an error when the clocks change in ${zone.name}, because the time at which its day starts is skipped or happens twice. For days or longer bins, take the zone off first, and put it back afterwards with \`${AT_CLOCK_CHANGES}\`. For shorter bins, convert to local time afterwards.`;
+  const message = `${call.label()} can stop with an error when the clocks change in ${zone.name}, because the time at which its day starts is skipped or happens twice. For bins longer than an hour, take the zone off first, and put it back afterwards with \`${AT_CLOCK_CHANGES}\`. For an hour or less, resample in UTC and convert to local time afterwards.`;
   call.context.report({ rule: 'clock-change-error', span: call.site.span, message, rewrites: () => [] });
 }
