@@ -1,7 +1,7 @@
 import { roundToNanoseconds } from '../../time/frequency';
 import { modulo } from '../../time/grid';
 import { DAY } from '../../time/units';
-import { constant, duration, numberOf, textOf, type Plain } from './plain';
+import { constant, duration, isInexact, numberOf, textOf, type Plain } from './plain';
 
 export type Operator =
   | '+'
@@ -76,7 +76,8 @@ export function fold(operator: Operator, left: Plain, right: Plain): Plain | und
   const result = ON_NUMBERS[operator](a, b);
   if (typeof result === 'boolean') return constant(result);
   if (!Number.isFinite(result) && Number.isFinite(a + b)) return undefined;
-  if (leftLength === undefined && rightLength === undefined) return constant(result);
+  if (leftLength === undefined && rightLength === undefined)
+    return isInexact(left) || isInexact(right) ? { ...constant(result), isInexact: true } : constant(result);
 
   // A multiple of a calendar day still keeps the local time of day.
   const offset = [left, right].find((side) => side.kind === 'offset');

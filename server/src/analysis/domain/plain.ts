@@ -19,6 +19,8 @@ export interface Constant {
   readonly value: number | string | boolean | null;
   /** Absent where it is not known whether a whole number is an `int`. */
   readonly type?: 'int' | 'float' | undefined;
+  /** It is a difference of fractions, such as times in hours, so its last digits differ from run to run. */
+  readonly isInexact?: boolean | undefined;
   /** The text of the object that it stands for. False for a member of an enum: versions of Python differ on that. */
   readonly text?: string | false;
   /** For a member of an enum that is also a text or a number. */
@@ -50,6 +52,10 @@ export function isNone(value: Tagged): boolean {
 export function numberOf(value: Tagged): number | undefined {
   if (!isConstant(value)) return undefined;
   return typeof value.value === 'number' || typeof value.value === 'boolean' ? Number(value.value) : undefined;
+}
+
+export function isInexact(value: Tagged): boolean {
+  return isConstant(value) && value.isInexact === true;
 }
 
 export function textOf(value: Tagged): string | undefined {

@@ -14,6 +14,8 @@ export interface Reach {
   readonly risks: readonly Risk[];
   /** A type such as `Float64` went into it, in which a comparison with a gap is a gap, and not false. */
   readonly isNullable: boolean;
+  /** A type such as `uint8` went into it, in which everyday arithmetic wraps round. */
+  readonly mayWrap: boolean;
   /** How many times its usual swing a value at the edge of a run can be off. A decaying filter has to forget that. */
   readonly jump: number;
   /** The same, once something stands in for the blanks there. */
@@ -81,6 +83,7 @@ function plainReach(span: number): Reach {
     conditions: [],
     risks: [],
     isNullable: false,
+    mayWrap: false,
     jump: 1,
     jumpIfFilled: 1,
   };
@@ -109,13 +112,14 @@ export function union(a: Reach, b: Reach): Reach {
   const conditions = merge(a.conditions, b.conditions);
   const risks = mergeRisks(a.risks, b.risks);
   const isNullable = a.isNullable || b.isNullable;
+  const mayWrap = a.mayWrap || b.mayWrap;
   const hasSameSides = history === a.history && future === a.future && lineage === a.lineage;
   const jump = Math.max(a.jump, b.jump);
   const jumpIfFilled = Math.max(a.jumpIfFilled, b.jumpIfFilled);
   const hasSameEdge = jump === a.jump && jumpIfFilled === a.jumpIfFilled;
-  const hasSameTrouble = conditions === a.conditions && risks === a.risks && isNullable === a.isNullable;
-  if (hasSameSides && hasSameEdge && hasSameTrouble) return a;
-  return { history, future, lineage, conditions, risks, isNullable, jump, jumpIfFilled };
+  const hasSameTypes = isNullable === a.isNullable && mayWrap === a.mayWrap;
+  if (hasSameSides && hasSameEdge && hasSameTypes && conditions === a.conditions && risks === a.risks) return a;
+  return { history, future, lineage, conditions, risks, isNullable, mayWrap, jump, jumpIfFilled };
 }
 
 export function unionOf(reaches: Iterable<Reach>): Reach {
@@ -170,6 +174,7 @@ export function extend(reach: Reach, window: Window, step: Step): Reach {
     conditions: merge(reach.conditions, window.conditions ?? []),
     risks: window.history === 0 && window.future === 0 ? reach.risks : onOtherRows(reach.risks),
     isNullable: reach.isNullable,
+    mayWrap: reach.mayWrap,
     jump: reach.jump,
     jumpIfFilled: reach.jumpIfFilled,
   };

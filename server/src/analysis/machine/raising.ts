@@ -14,10 +14,20 @@ import type { LengthGuard } from './running';
 import type { Cell } from './store';
 import type { Content, Value } from './values';
 
+/** Any other error may be one of these under another name, as pandas' own often are. */
+export const ERRORS = [
+  'ValueError',
+  'IndexError',
+  'KeyError',
+  'ZeroDivisionError',
+  'OverflowError',
+  'NameError',
+  'TypeError',
+] as const;
+
 export interface Failure {
   /** Absent for the script's own `raise`, and for code that is not followed. */
-  readonly error?:
-    'ValueError' | 'IndexError' | 'KeyError' | 'ZeroDivisionError' | 'NameError' | 'TypeError' | undefined;
+  readonly error?: (typeof ERRORS)[number] | undefined;
   readonly site: Site;
   /** What decides it. */
   readonly reach: Reach;
@@ -152,6 +162,7 @@ export class Raising {
 
   /** A step raises whenever it is reached. That matters if a run over all the data might not reach it. */
   noteStop(site: Site): void {
+    this.raised++;
     if (this.tests.some(maySuitOnlySomeRuns))
       this.letThrough({ site, reach: NO_REACH, isWide: true, isDoubtful: true, lack: IN_SOME_RUNS });
   }

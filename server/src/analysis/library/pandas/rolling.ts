@@ -109,7 +109,7 @@ const rolling: MethodModel = (call, given, table) => {
     return {
       rows: result,
       overlap: true,
-      fewestRows: minPeriods ?? (isTimed ? 1 : undefined),
+      fewestRows: minPeriods !== undefined || isTimed ? Math.max(1, minPeriods ?? 1) : undefined,
       signal: (signal, statistic) => {
         const { origin, leastRows = 1 } = statistic;
         if (isWeighted && origin === 'ignored')

@@ -15,11 +15,13 @@ import { refuseLooseType } from '../../operations/values/conversions';
 import { shareLeftOut } from '../../operations/windows/decay';
 import { filledAtEdge } from '../../operations/windows/edges';
 import {
+  designOf,
   keepsLevel,
   memoryOf,
   paceOf,
   responseOfCoefficients,
   responseOfDesign,
+  roundingOf,
   type Band,
 } from '../../operations/windows/filter-design';
 import { applied, type Support } from '../../operations/windows/filter-support';
@@ -200,12 +202,18 @@ const design: FunctionModel = (call) => {
   ) {
     return call.refuse(`${call.label()} is not a digital filter that windowlint can follow.`);
   }
+  const sections = designOf(order, band, edges, ripple);
+  if (output !== 'sos' && roundingOf(sections) > call.context.tolerance)
+    call.refuse(
+      'As `b, a`, this filter loses so many digits to rounding that each run gets other values.',
+      "Give it `output='sos'`, and filter with `sosfilt` or `sosfiltfilt`.",
+    );
   const designed = opaque(
     gapless(NO_REACH, {
       meaning: {
         kind: 'filter',
         coefficients: order * edges.length + 1,
-        impulseResponse: () => responseOfDesign(order, band, edges, ripple),
+        impulseResponse: () => responseOfDesign(sections),
       },
     }),
   );

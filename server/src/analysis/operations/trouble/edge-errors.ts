@@ -120,14 +120,14 @@ export function needsItems(
   const rows = stretches.length > 0 ? Math.max(...stretches.map((one) => one.rows)) : Infinity;
   const isWindow = stretches.length === 0 && !context.loop && own !== undefined;
   const lost = Number(own === undefined && stretches.some(({ isShortened }) => isShortened));
-  const fewest = isWindow ? Math.max(1, own) : Math.max(0, Math.min(...stretches.map((one) => one.fewest())) - lost);
+  const fewest = isWindow ? own : Math.max(0, Math.min(...stretches.map((one) => one.fewest())) - lost);
   if (fewest >= items || (stretches.length === 0 && !isWindow)) return;
 
   const isGuard = (test: Signal, holds: boolean): boolean => {
     if (!isWindow && !looksAt(test.reach, signal.reach)) return false;
     const length = [...partsIn(test)].find(({ term }) => term?.op === 'length');
     // Any comparison with the NaN that an empty stretch gives is false.
-    if (length === undefined) return items === 1 && (holds || !isComparison(test.term?.op ?? ''));
+    if (length === undefined) return items === 1 && ((holds && !isWindow) || !isComparison(test.term?.op ?? ''));
     const needed = Math.min(rows, length.term?.operands[0] === signal ? items : items + lost);
     const tooFew = Array.from({ length: needed > MAX_TRIED ? fewest + 1 : needed }, (_, count) => count).slice(fewest);
     return tooFew.every((count) => truthWhen(test, length, count) === !holds);
@@ -136,7 +136,9 @@ export function needsItems(
   const isPicked = stretches.some(({ loop, timeline }) =>
     loop ? loop.timeline.edges.mayBeEmpty && loop.timeline.id !== timeline.id : own !== undefined && items < Infinity,
   );
-  raisesAtEdge(context, site, signal.reach, error, isGuard, isPicked);
+  // So is whether a mask leaves any of a window.
+  const isMasked = isWindow && own === 0 && items < Infinity;
+  raisesAtEdge(context, site, signal.reach, error, isGuard, isPicked || isMasked);
 }
 
 /** For a step that pairs the items of its operands, and so needs them to be cut short alike. */

@@ -43,6 +43,7 @@ type Kind = Pick<Failure, 'error' | 'isDoubtful' | 'lack'>;
 export const TO_INTEGER = words('builtins.int builtins.round math.floor math.ceil math.trunc');
 
 const BAD_VALUE: Kind = { error: 'ValueError' };
+const OVERFLOW: Kind = { error: 'OverflowError', isDoubtful: true };
 
 /** It raises where the number has this value. A spread or a length of time has that only for a single row. */
 function failingAt(signal: Signal, value: number): Lack {
@@ -86,9 +87,15 @@ const OF_ANY_LENGTH = words(`abs absolute fabs sqrt square power exp log log2 lo
   head tail append extend pop popleft`);
 
 /** A call on a window, a slice or a list, or on what is made of one. */
-function noteCallOnChunks({ context, site, name }: Call, operands: readonly Value[], isOfPandas?: boolean): void {
+function noteCallOnChunks(
+  { context, site, name, keywords }: Call,
+  operands: readonly Value[],
+  isOfPandas?: boolean,
+): void {
   const { raisesIn } = statisticNamed(name);
-  const needed = (raisesIn && isOfPandas) || OF_ANY_LENGTH.has(name) ? 0 : rowsNeededBy(name);
+  // The first of a ramp of weights is 0.
+  const least = keywords.has('weights') ? 2 : rowsNeededBy(name);
+  const needed = (raisesIn && isOfPandas) || OF_ANY_LENGTH.has(name) ? 0 : least;
   for (const value of operands) needsItems(context, site, value, needed);
   needsSameLength(context, site, operands);
   if (name === 'dropna' || (name === 'diff' && !isOfPandas)) noteShortened(context, tuple(operands));
@@ -262,6 +269,8 @@ export function noteFunction(call: Call, path: string): void {
   if (!context.raising.isWatched) return;
   const raises = isToWhole ? mayBeUndefined(signal) : mayBeOutside;
   if (raises) onNumber(context, site, signal, BAD_VALUE);
+  if (/^math\.(?:exp|pow|cosh|sinh)/.test(path) || (isToWhole && signal.reach.risks.some((risk) => risk.isInfinite)))
+    onNumber(context, site, signalOf(tuple(args)), OVERFLOW);
 }
 
 /** These work on any empty table. Another member may need stamps, or a column, that it does not have. */
@@ -332,12 +341,21 @@ export function noteCast({ context, site }: Call, rows: Rows, type: Value | unde
   }
 }
 
+function isNumber(value: Value): boolean {
+  if (value.kind !== 'opaque') return value.kind === 'count' || numberOf(value) !== undefined;
+  return value.dimensions === 0 && /^(?:count|length|max|min)$/.test(value.signal.term?.op ?? '');
+}
+
 /** Python's own numbers raise on a division by zero. One that is not known to be Python's may give an infinity. */
 export function noteOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): void {
   if (right.kind === 'table' && operator === '/') noteObjects({ context, site }, right.cell.value);
   if (operator !== '==' && operator !== '!=') for (const value of [left, right]) needsCarried(context, site, value);
   if (/^(?:\/|\/\/|%)$/.test(operator) && context.loop && [left, right].some(isImmutable))
     needsNonZero(context, site, right, 'ZeroDivisionError');
+  if (operator === '+' && [left, right].some((side) => textOf(side) !== undefined) && [left, right].some(isNumber))
+    context.raising.noteStop(site);
+  if (operator === '**' && context.raising.isWatched && [left, right].every(isImmutable))
+    onNumber(context, site, signalOf(tuple([left, right])), OVERFLOW);
   needsSameLength(context, site, [left, right]);
   const table = rowsOf(left) ?? rowsOf(right);
   if (table)

@@ -2,6 +2,7 @@
 import { isComparison, onNumbers, type Operator } from '../../domain/fold';
 import { dataDependent, unknown } from '../../domain/obstacles';
 import { isSamePlace } from '../../domain/place';
+import { isInexact } from '../../domain/plain';
 import { maySwamp, rangeOf, ties } from '../../domain/range';
 import { dependsOnRows, extend, isApproximate, magnified, NO_REACH, type Reach } from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
@@ -9,6 +10,7 @@ import { factorOf, type Signal } from '../../domain/signal';
 import { isMask, termOf } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
+import type { Value } from '../../machine/values';
 import type { Condition, Obstacle } from '../../result';
 
 /** What a decaying filter leaves out of an ordinary reading is more than this. */
@@ -140,6 +142,15 @@ export function onTie({ span }: Site, operand: Signal, result: Signal): Signal {
     'Round once, at the end. That changes the values a little.',
   ];
   return result.unless([{ kind: 'other', span, unless, reason: RUNNING_SUMS, advice, isHarmless: true }]);
+}
+
+/** For a step that cuts off the fraction of a known number, or tests one. `past` is how far it lies from a step or a limit. */
+export function onLastDigits({ span }: Site, operands: readonly Value[], past: number): Obstacle | undefined {
+  const reason =
+    'This comes of a difference between times that are held as fractions. Its last digits differ from run to run, and decide the result here.';
+  return operands.some(isInexact) && Math.abs(past) < 1e-6
+    ? unknown(span, reason, 'Round it to six decimals first, as with `round(rows, 6)`.')
+    : undefined;
 }
 
 /** The result of a step that cuts off a fraction. */

@@ -106,7 +106,12 @@ export function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Sig
       'Fix the type first, with `astype(bool)`.',
     );
   if (heldAfter(operator, [a, b]) !== 'mixed') return;
-  if (operator === '<<' || (operator === '*' && [a, b].some((side) => Math.abs(factorOf(side) ?? 0) > MAX_FACTOR)))
+  const mayWrap = /^(?:[-+*]|\*\*)$/.test(operator) && (a.reach.mayWrap || b.reach.mayWrap);
+  if (
+    mayWrap ||
+    operator === '<<' ||
+    (operator === '*' && [a, b].some((side) => Math.abs(factorOf(side) ?? 0) > MAX_FACTOR))
+  )
     refuseLooseType(site, 'this overflows');
   if (operator === '**' && (exponent < 0 || exponent > MAX_EXPONENT))
     refuseLooseType(site, 'this power fails or overflows');

@@ -40,7 +40,8 @@ export function cast(site: Site, signal: Signal, type: Value | undefined): Signa
   );
   const result = dtype.kind === 'integer' ? onTruncation(site, signal, plain) : plain;
   const ifAbsent = dtype.kind === 'float' || signal.ifAbsent === 0 ? signal.ifAbsent : undefined;
-  return result.needing(union(dtype.isNullable ? NULLABLE : NO_REACH, type ? signalOf(type).reach : NO_REACH), {
+  const ofType = dtype.isNullable ? NULLABLE : dtype.mayWrap && dependsOnRows(signal.reach) ? WRAPPING : NO_REACH;
+  return result.needing(union(ofType, type ? signalOf(type).reach : NO_REACH), {
     ifAbsent,
     heldAs: dtype.isNullable && dtype.kind === 'integer' ? undefined : HELD_AS[dtype.kind],
   });
@@ -193,3 +194,4 @@ export function dtypeOf(type: Value | undefined): Dtype {
 }
 
 export const NULLABLE: Reach = { ...NO_REACH, isNullable: true };
+const WRAPPING: Reach = { ...NO_REACH, mayWrap: true };

@@ -10,6 +10,7 @@ import {
   isExactName,
   isOrderUnsure,
   mapSignals,
+  unnamed,
   wholeSignal,
   type Column,
   type Rows,
@@ -88,9 +89,9 @@ function columnsOf(condition: Decision, a: Rows, b: Rows): Column[] {
     a.columns.some(({ name }, at) => isExactName(name) && name !== b.columns[at]?.name);
   if (a.form !== 'series' || b.form !== 'series' || !one || !other)
     return joinColumns(condition, a.columns, b.columns, isReordered);
-  return [
-    { name: one.name === other.name ? one.name : {}, signal: joinSignals(condition, wholeSignal(a), wholeSignal(b)) },
-  ];
+  const isPicked = [one, other].every(({ name }) => isExactName(name)) && obstaclesOf(condition.reach).length > 0;
+  const name = one.name === other.name ? one.name : isPicked ? { presence: condition.reach } : unnamed([one, other]);
+  return [{ name, signal: joinSignals(condition, wholeSignal(a), wholeSignal(b)) }];
 }
 
 export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): Rows {

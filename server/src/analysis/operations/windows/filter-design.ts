@@ -48,13 +48,11 @@ export function responseOfCoefficients(b: readonly number[], a: readonly number[
 
 export type Band = 'lowpass' | 'highpass' | 'bandpass' | 'bandstop';
 
+/** A filter as one pole and one zero after another. */
+export type Design = readonly { readonly pole: Complex; readonly zero: Complex }[];
+
 /** `edges` are fractions of the Nyquist frequency. With a `ripple` in dB it is Chebyshev's first kind; without, Butterworth. */
-export function responseOfDesign(
-  order: number,
-  band: Band,
-  edges: readonly number[],
-  ripple?: number,
-): number[] | undefined {
+export function designOf(order: number, band: Band, edges: readonly number[], ripple?: number): Design {
   const [low = NaN, high = low] = edges.map((edge) => Math.tan((Math.PI * edge) / 2));
   const centre = Math.sqrt(low * high);
   const squash = ripple === undefined ? undefined : Math.asinh(1 / Math.sqrt(10 ** (ripple / 10) - 1)) / order;
@@ -74,11 +72,19 @@ export function responseOfDesign(
     if (band === 'bandstop') return polar(1, side * 2 * Math.atan(centre));
     return [band === 'lowpass' ? -1 : band === 'highpass' ? 1 : side, 0];
   };
-  const sections = analogue.map((pole, at) => ({
-    pole: divide(add(ONE, pole), subtract(ONE, pole)),
-    zero: zeroAt(at),
-    held: scale(ONE, 0),
-  }));
+  return analogue.map((pole, at) => ({ pole: divide(add(ONE, pole), subtract(ONE, pole)), zero: zeroAt(at) }));
+}
+
+/** The share of a result that rounding can take, once the poles are multiplied out into one denominator. */
+export function roundingOf(design: Design): number {
+  const denominatorAt = (point: Complex): number =>
+    design.reduce((product, { pole }) => product * Math.hypot(...subtract(point, pole)), 1);
+  const least = Math.min(...design.map(({ pole: [re, im] }) => denominatorAt(polar(1, Math.atan2(im, re)))));
+  return (Number.EPSILON * 2 ** design.length) / least;
+}
+
+export function responseOfDesign(design: Design): number[] | undefined {
+  const sections = design.map((section) => ({ ...section, held: scale(ONE, 0) }));
   return respond((input) => {
     let value: Complex = [input, 0];
     for (const section of sections) {
@@ -87,7 +93,7 @@ export function responseOfDesign(
       value = output;
     }
     return value[0];
-  }, order);
+  }, design.length);
 }
 
 function totalWeight(response: readonly number[]): number {

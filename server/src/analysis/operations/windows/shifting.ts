@@ -88,5 +88,9 @@ function steadyChange(signal: Signal, timeline: Timeline, rows: number, depth = 
     by.kind === 'uniform' && (op === '*' || op === '/' || op === '//')
       ? fold(op === '*' ? op : '/', inner, by.value)
       : undefined;
-  return op === '//' && !Number.isInteger(numberOf(scaled)) ? undefined : scaled;
+  if (op === '//' && !Number.isInteger(numberOf(scaled))) return undefined;
+  // A float holds a quarter of an hour exactly, and not a twelfth.
+  return scaled?.kind === 'constant' && !Number.isInteger((numberOf(scaled) ?? 0) * 1024)
+    ? { ...scaled, isInexact: true }
+    : scaled;
 }

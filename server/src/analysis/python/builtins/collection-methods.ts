@@ -19,6 +19,7 @@ import { noteDoubt } from '../../operations/trouble/failures';
 import { anyItem, knownItems, knownMembers } from '../control/loops';
 import { IN_PLACE } from '../evaluate/unknown-code';
 import { append, blur, entryOf, noteLookUp, positionOf, setEntry, sortedItems, update } from './collections';
+import { itemNow } from './iterators';
 import { onSets, setOf } from './sets';
 
 type ListMethod = (call: Call, items: readonly Value[], list: List) => Value | undefined;
@@ -65,9 +66,9 @@ function unfollowed(call: Call, collection: List | Dict): Value {
   call.rest();
   if (values.some((value) => isCallable(value) && value.kind !== 'library'))
     call.refuse(`windowlint cannot follow ${name}() with a function.`);
-  if (values.length === 1 && /^(?:index|remove|pop)$/.test(name)) {
-    noteLookUp(context, site, values[0]!);
-    noteDoubt(context, site, values);
+  if (values.length <= 1 && /^(?:index|remove|pop|popleft|popitem)$/.test(name)) {
+    noteLookUp(context, site, collection, values[0] ?? NONE);
+    noteDoubt(context, site, [collection, ...values]);
   }
   if (READING.has(name) || (collection.kind === 'list' && collection.standsFor))
     return anyItem(context, site, tuple([collection, ...values]));
@@ -89,8 +90,13 @@ function replacing(
 
 function adding(itemsIn: (given: Value) => readonly Value[] | undefined): Model<ListMethod> {
   return fresh('x', (call, _items, list) => {
-    const added = itemsIn(call.given('x') ?? NONE);
-    for (const item of added ?? []) append(call.context, call.site, list, item);
+    const { context, site } = call;
+    const given = call.given('x') ?? NONE;
+    const added = itemsIn(given);
+    for (const item of added ?? []) append(context, site, list, item);
+    // A generator that reads the list sees it grow.
+    const further = added?.includes(given) ? NONE : itemNow(context, site, given, NONE);
+    if (further !== NONE) blur(context, site, list, [further]);
     return added && NONE;
   });
 }
@@ -125,12 +131,14 @@ const LIST_METHODS = byName<Model<ListMethod>>({
   clear: replacing('', () => []),
   'remove discard': replacing('x', (call, items) => {
     const at = positionOf(items, call.given('x') ?? NONE);
+    if (at === -1 && call.name === 'remove') call.context.raising.fail(call.site);
     return at === undefined ? undefined : items.filter((_, own) => own !== at);
   }),
   'pop popleft': fresh('index', (call, items, list) => {
     const given = call.value('index');
     const at = given ? numberOf(given) : call.name === 'pop' ? -1 : 0;
     if (at === undefined || list.isSet) return undefined;
+    if (!items.at(at)) call.context.raising.fail(call.site);
     call.context.store.write(list.cell, tuple(items.toSpliced(at, 1)));
     return items.at(at);
   }),
@@ -141,8 +149,9 @@ const LIST_METHODS = byName<Model<ListMethod>>({
     cell: context.store.cell(list.cell.value),
   })),
   'index get_loc': fresh('x|key', (call, items) => {
-    const at = positionOf(items, call.given('x') ?? NONE) ?? -1;
-    return at < 0 ? undefined : constant(at);
+    const at = positionOf(items, call.given('x') ?? NONE);
+    if (at === -1) call.context.raising.fail(call.site);
+    return at === undefined || at < 0 ? undefined : constant(at);
   }),
   drop: fresh('labels ~errors', withoutLabels),
   difference: fresh('labels|other', (call, items, list) =>

@@ -1,6 +1,7 @@
 // Lists, sets, tuples and dicts.
 import { NONE, numberOf, textOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
+import { CONSTANT } from '../../domain/signal';
 import { isTest } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -18,6 +19,7 @@ import {
   type Value,
 } from '../../machine/values';
 import { viewOf } from '../../operations/tables/sharing';
+import { looksAt } from '../../operations/trouble/edge-errors';
 import { forEachChoice } from '../control/branches';
 import { dependingOn, joinValues, summary } from '../control/joining';
 import { anyItem, knownItems } from '../control/loops';
@@ -120,16 +122,21 @@ export function anyOf(context: Context, site: Site, values: readonly Value[], ke
   );
 }
 
-/** A run that reads only some of the rows may come to a key that is not there. A test or a field of the clock picks one of a few. */
-export function noteLookUp(context: Context, site: Site, key: Value): void {
-  const signal = signalOf(key);
-  if (!isOfManyRows(signal.reach) || isTest(signal) || signal.meaning?.kind === 'clock') return;
+/**
+ * A run that reads only some of the rows may come to a key that is not there, or leave a collection short. A test or a field
+ * of the clock picks one of a few, and any test that looks at the collection guards it.
+ */
+export function noteLookUp(context: Context, site: Site, owner: Value, key: Value): void {
+  const [own, held] = [signalOf(key), (itemsOf(owner) ?? entriesOf(owner)) ? CONSTANT : signalOf(owner)];
+  const isAnyKey = isOfManyRows(own.reach) && !isTest(own) && own.meaning?.kind !== 'clock';
+  const mayBeShort = isOfManyRows(held.reach) && !context.raising.isUnder(({ reach }) => looksAt(reach, held.reach));
+  if (!isAnyKey && !mayBeShort) return;
   const lack = {
     reason:
-      'This looks up a value that depends on how many rows there are, and stops the run with an error if it is not there.',
-    advice: 'Look it up in a dict with `get`, and give that a default.',
+      'This looks up an item, and stops the run with an error if it is not there. That depends on which rows the run reads.',
+    advice: 'Test for the item first, or look it up in a dict with `get` and give that a default.',
   };
-  context.raising.note({ site, reach: signal.reach, isWide: false, isDoubtful: true, lack });
+  context.raising.note({ site, reach: (isAnyKey ? own : held).reach, isWide: false, isDoubtful: true, lack });
 }
 
 export function entryOf(context: Context, site: Site, dict: Dict, key: Value, fallback?: Value): Value | undefined {

@@ -5,6 +5,7 @@ import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 import { tablesIn } from '../../machine/dependence';
 import { tuple, type Native, type Value, type Walk } from '../../machine/values';
+import { noteUnfollowed } from '../../operations/trouble/failures';
 import { asNumber } from '../../operations/values/conversions';
 import { GOES_ON } from '../control/branches';
 import { anyItem, holdsCollections, knownItems, knownMembers, loopOver, walkOf, listOfItems } from '../control/loops';
@@ -71,6 +72,7 @@ const range: FunctionModel = (call) => {
 };
 
 const zip: FunctionModel = (call) => {
+  const isStrict = call.flag('strict') === true;
   const { args } = call.rest();
   const listed = listing(call, args, (lists) => {
     const length = Math.min(...lists.map((items) => items.length), lists[0]?.length ?? 0);
@@ -83,6 +85,7 @@ const zip: FunctionModel = (call) => {
   const arePaired =
     walks.length === args.length &&
     walks.every(({ timeline, bounds }) => timeline.id === shortest?.timeline.id && !bounds?.front && !bounds?.back);
+  if (isStrict && !(arePaired && new Set(walks.map(cut)).size === 1)) noteUnfollowed(call, args);
   if (shortest === undefined || !arePaired)
     return anyItem(
       call.context,
@@ -133,7 +136,7 @@ const map: FunctionModel = (call) => {
 export const iteration: Readonly<Record<string, Model<FunctionModel>>> = {
   'builtins: range': fresh('*args', range),
   'numba: prange': fresh('*args', range),
-  'builtins: zip': fresh('*args ~strict', zip),
+  'builtins: zip': fresh('*args strict', zip),
   'builtins: enumerate': fresh('iterable start', enumerate),
   'builtins: map': fresh('*args', map),
   'builtins: iter': fresh('iterable', (call) => {

@@ -18,7 +18,7 @@ import {
 import { gapless } from '../../domain/signal';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
-import type { Failure, Watch } from '../../machine/raising';
+import { ERRORS, type Failure, type Watch } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
 import type { Changes } from '../../machine/store';
 import { ifBound, opaque, tuple, type Value } from '../../machine/values';
@@ -35,12 +35,11 @@ interface Handler {
   /** The names of the errors that it catches. */
   readonly errors: () => readonly string[];
   readonly run: () => Outcome;
-  /** It is not known to be a handler at all, so it counts only if something is seen to raise. */
+  /** It may be no handler at all, or one for trying the script elsewhere. So it counts only if something is seen to raise. */
   readonly needsCause?: boolean;
 }
 
-/** Any other error may be one of these under another name, as pandas' own often are. */
-const KINDS = words('ValueError IndexError KeyError ZeroDivisionError NameError TypeError');
+const KINDS = new Set<string>(ERRORS);
 
 /** These come of how Python is set up, and never of a reading. */
 const NOT_OF_DATA = words('ImportError ModuleNotFoundError NameError AttributeError FileNotFoundError OSError IOError');
@@ -60,15 +59,14 @@ export function executeTry(context: Context, scope: Scope, node: TryNode): Outco
       !freeNamesIn(exceptSuite).some(holdsRows)
     );
   };
-  const handlers = d.exceptClauses
-    .filter((clause) => !isForInputs(clause.d))
-    .map(({ d: { typeExpr, name, exceptSuite } }) => ({
-      errors: () => (typeExpr ? errorsIn([evaluate(context, scope, typeExpr)]) : ['Exception']),
-      run: (): Outcome => {
-        if (name) scope.bind(name.d.value, anyError(context, context.places.of(name)));
-        return executeBlock(context, scope, exceptSuite.d.statements);
-      },
-    }));
+  const handlers = d.exceptClauses.map(({ d: clause, d: { typeExpr, name, exceptSuite } }) => ({
+    needsCause: isForInputs(clause),
+    errors: () => (typeExpr ? errorsIn([evaluate(context, scope, typeExpr)]) : ['Exception']),
+    run: (): Outcome => {
+      if (name) scope.bind(name.d.value, anyError(context, context.places.of(name)));
+      return executeBlock(context, scope, exceptSuite.d.statements);
+    },
+  }));
   const outcome = guarded(context, scope, node, d.trySuite, handlers, d.elseSuite);
   const { finallySuite } = d;
   const last = finallySuite

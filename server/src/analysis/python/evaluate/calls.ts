@@ -11,7 +11,7 @@ import {
 import { heldAsEither } from '../../domain/held-as';
 import { byName, words } from '../../domain/names';
 import { DECLARE, unknown } from '../../domain/obstacles';
-import { constant, isNone, NONE } from '../../domain/plain';
+import { constant, isNone, NONE, numberOf } from '../../domain/plain';
 import { NO_REACH } from '../../domain/reach';
 import { Call, NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
@@ -28,6 +28,7 @@ import {
 } from '../../machine/values';
 import { TO_INTEGER } from '../../operations/trouble/failures';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
+import { onLastDigits } from '../../operations/trouble/small-errors';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { append } from '../builtins/collections';
 import { asIterator, hasChanged, lazily, readThrough, stateOf, taken } from '../builtins/iterators';
@@ -113,6 +114,7 @@ function callOne(
 
   try {
     noteLogLevel(call);
+    refuseTipped(call, callee);
     const fromEarlierRun = noteFiles(call, callee);
     if (fromEarlierRun) return fromEarlierRun;
     let result = withDoubtsOf(context, given, asValue(context, dispatch(call, callee)));
@@ -140,6 +142,13 @@ function callOne(
     if (!(error instanceof NotUnderstood)) throw error;
     return unknownCall(call, callee, error.obstacle);
   }
+}
+
+function refuseTipped({ site, name, args }: Call, callee: Value): void {
+  const [cut = NONE] = name === 'astype' && callee.kind === 'native' ? [callee.source] : args;
+  const number = /^(?:u?int\d*|floor|ceil|trunc|astype)$/.test(name) ? (numberOf(cut) ?? NaN) : NaN;
+  const obstacle = onLastDigits(site, [cut], number - Math.round(number));
+  if (obstacle) throw new NotUnderstood(obstacle);
 }
 
 /** `max(v, 0)` is the very int that it is given, where numpy would make a float of it. */

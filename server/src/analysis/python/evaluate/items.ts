@@ -45,7 +45,7 @@ export function getItem(context: Context, site: Site, owner: Value, key: Value):
     context.raising.note({ error: 'KeyError', site, reach: key.signal.reach, isWide: isOfManyRows(key.signal.reach) });
   if (key.kind === 'opaque' && owner.kind !== 'table' && owner.kind !== 'native') noteDoubt(context, site, [key]);
   if (key.kind !== 'slice' && ['list', 'tuple', 'dict'].includes(owner.kind) && key.kind !== 'table') {
-    noteLookUp(context, site, key);
+    noteLookUp(context, site, owner, key);
     noteChance(context, site, key);
   }
   if (owner.kind === 'opaque' && Math.abs((numberOf(key) ?? 0) + 0.5) > 1)

@@ -249,6 +249,7 @@ function pickedFrom(owner: Opaque, key: Value): Value {
     mayBeNone: owner.mayBeNone || (owner.dimensions === 0 && owner.signal.reach === NO_REACH && isOfData(key)),
     isOfPandas: owner.isOfPandas,
     numbering: owner.numbering,
+    fewestRows: isMasked && owner.fewestRows !== undefined ? 0 : undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import { compared } from '../../domain/counts';
 import { fold, isComparison, type Operator } from '../../domain/fold';
 import { unknown } from '../../domain/obstacles';
 import { constant, FALSE, isNone, numberOf, textOf, TRUE, type Plain } from '../../domain/plain';
-import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW } from '../../domain/reach';
 import { presenceOf, wholeSignal } from '../../domain/rows';
 import { CONSTANT, gapless } from '../../domain/signal';
 import { negationOf } from '../../domain/term';
@@ -26,6 +26,7 @@ import { movedBy, overSpread, roamingOf, roams } from '../../operations/loops/ro
 import { repeated } from '../../operations/tables/arrays';
 import { noteDoubt, noteMember, noteOperator } from '../../operations/trouble/failures';
 import { isUpToData, requireRows } from '../../operations/trouble/length-guards';
+import { onLastDigits } from '../../operations/trouble/small-errors';
 import { orUnknown, SETTING, unknownResult } from '../../operations/trouble/unknown';
 import { operate } from '../../operations/values/arithmetic';
 import { asNumber } from '../../operations/values/conversions';
@@ -44,7 +45,9 @@ import { isOfToday, noteChance, ofToday } from './varying';
 export function applyOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): Value {
   const known =
     overChoices(context, site, [left, right], (operands) => applyOperator(context, site, operator, ...operands)) ??
-    (isPlain(left) && isPlain(right) ? folded(operator, left, right) : undefined) ??
+    (isPlain(left) && isPlain(right)
+      ? (tipped(context, site, operator, left, right) ?? folded(operator, left, right))
+      : undefined) ??
     onCounts(context, site, operator, left, right) ??
     onRoaming(context, site, operator, left, right) ??
     onShares(context, site, operator, left, right) ??
@@ -82,6 +85,13 @@ export function applyOperator(context: Context, site: Site, operator: Operator, 
 function isTime(value: Value): boolean {
   const { meaning } = signalOf(value);
   return meaning?.kind === 'stamp' || meaning?.kind === 'edge-stamp' || (meaning?.kind === 'bin' && !meaning.isText);
+}
+
+function tipped(context: Context, site: Site, operator: Operator, left: Plain, right: Plain): Value | undefined {
+  const ratio = (numberOf(left) ?? NaN) / (numberOf(right) ?? NaN);
+  const step = isComparison(operator) ? 1 : operator === '//' || operator === '%' ? Math.round(ratio) : NaN;
+  const obstacle = onLastDigits(site, [left, right], ratio - step);
+  return obstacle && unknownResult(context, obstacle, [opaque(gapless(OWN_ROW))]);
 }
 
 function folded(operator: Operator, left: Plain, right: Plain): Value | undefined {
