@@ -17,7 +17,7 @@ import {
 } from '../../domain/rows';
 import { gapless, oneOf, uniform, type Signal } from '../../domain/signal';
 import { haveSameValues, isMask, negationOf, testOf } from '../../domain/term';
-import { isUnfilled } from '../../domain/timeline';
+import { hasSameTrim, isUnfilled } from '../../domain/timeline';
 import { eitherTimeline } from '../../domain/timeline-joins';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -102,6 +102,8 @@ export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): R
   const isOfThese = mask && a.form === b.form && given.rows === skipped.timeline.id.subset(mask);
   const condition = isOfThese ? given : { ...given, mask: undefined };
 
+  const edited = given.whenEnoughRows ? a : b;
+  if (isOfThese && onlyLeavesOut(edited, skipped, mask)) return edited;
   const [filled, empty] = isUnfilled(a.timeline) ? [b, a] : [a, b];
   if (isUnfilled(empty.timeline) || empty.timeline.edges.fixedLength === 0) return taint(filled, reach);
   if (a.timeline === b.timeline && a.labels === b.labels)
@@ -138,6 +140,25 @@ export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): R
     timeline: existence === either.existence ? either : either.restated({ existence }),
     columns: columnsOf(condition, first, second),
   };
+}
+
+/** `if mask.any(): x = x[~mask]` only saves work: with no row picked, the filter would keep them all. */
+function onlyLeavesOut(filtered: Rows, whole: Rows, mask: Signal): boolean {
+  const [own, other] = [filtered.timeline, whole.timeline];
+  const { origin } = own.id;
+  const isFilter =
+    origin.kind === 'subset' && origin.of === other.id && origin.where && areOpposite(origin.where, mask);
+  const isAsItWas = ({ name, signal }: Column, at: number): boolean =>
+    name === whole.columns[at]?.name && haveSameValues(signal, whole.columns[at].signal);
+  return (
+    isFilter === true &&
+    hasSameTrim(own, other) &&
+    own.order === other.order &&
+    own.zone === other.zone &&
+    filtered.labels === whole.labels &&
+    filtered.columns.length === whole.columns.length &&
+    filtered.columns.every(isAsItWas)
+  );
 }
 
 export function taintSignal(signal: Signal, reach: Reach): Signal {

@@ -262,7 +262,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     const result = resultOnChunk(
       call,
       rows,
-      { ...chunkOf(rows, columns), fewestRows: windows.fewestRows },
+      { ...chunkOf(rows, columns), fewestRows: windows.fewestRows, isOfPandas: windows.overlap && !isRaw },
       what,
       isShared,
       extra,

@@ -8,7 +8,7 @@ import { constant, isNone, NONE, numberOf, textOf, TRUE } from '../../domain/pla
 import { dependsOnRows, NO_REACH, obstaclesOf } from '../../domain/reach';
 import { isCalled, readColumn } from '../../domain/rows';
 import { combine, gapless, type Signal } from '../../domain/signal';
-import { isMask } from '../../domain/term';
+import { isMask, partsIn } from '../../domain/term';
 import { FUNCTIONS, METHODS } from '../../library/registry';
 import { timeMember } from '../../library/shared/time-members';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
@@ -87,7 +87,7 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   if (holds) return part(combine([signal]), undefined);
   if (name === 'loc' || name === 'at') return owner;
   if (name === 'values') return part(signal, dimensions);
-  if (name === 'iloc' || name === 'iat') return part(combine([signal]), dimensions);
+  if (name === 'iloc' || name === 'iat') return { ...part(combine([signal]), dimensions), isOfPandas };
   if (CONVERSIONS.has(name)) {
     const convert = (call: Call): Value => {
       if (name === 'tolist' && signal.meaning?.kind === 'vector') return listOfVector(call.context, owner);
@@ -121,6 +121,8 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   }
   const length = (): Value => opaque(combine([signal], { term: { op: 'length', operands: [signal] } }));
   if (name === 'size') return length();
+  // A count of the items that pass a test guards a step as their length does.
+  if (name === 'sum' && isMask(signal) && !holds) return method(name, owner, (call) => call.bind('', length));
   if (name === 'shape' && dimensions === 1 && !stamp) return tuple([length()]);
   const isTime =
     meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
@@ -221,6 +223,16 @@ export function itemOfOpaque(context: Context, owner: Opaque, key: Value): Value
   return viewOf(context, owner, { ...item, dimensions: left });
 }
 
+/** A window has a value that is not blank, and one that is at least its own mean. It need not have one above any limit. */
+function mayPickNone(mask: Signal): boolean {
+  return [...partsIn(mask)].some(
+    ({ term }) =>
+      term !== undefined &&
+      (/^(?:[<>]|!=)$/.test(term.op) ||
+        (/^[<>]=$/.test(term.op) && term.operands.some(({ reach }) => !dependsOnRows(reach)))),
+  );
+}
+
 function pickedFrom(owner: Opaque, key: Value): Value {
   const { meaning } = owner.signal;
   const [name, position] = [textOf(key), numberOf(key)];
@@ -249,7 +261,7 @@ function pickedFrom(owner: Opaque, key: Value): Value {
     mayBeNone: owner.mayBeNone || (owner.dimensions === 0 && owner.signal.reach === NO_REACH && isOfData(key)),
     isOfPandas: owner.isOfPandas,
     numbering: owner.numbering,
-    fewestRows: isMasked && owner.fewestRows !== undefined ? 0 : undefined,
+    fewestRows: isMasked && owner.fewestRows !== undefined && mayPickNone(signalOf(key)) ? 0 : undefined,
   };
 }
 
