@@ -18,7 +18,7 @@ test.each([
   FIT,
   'y1 = s.rolling(6).apply(lambda w: np.linalg.inv(w.reshape(2, 3)[:, :2]).sum(), raw=True)',
   'y1 = s.rolling(6).apply(lambda w: w.idxmax().hour)',
-  "y1 = s.rolling('1h').apply(lambda w: w[-3], raw=True)",
+  'y1 = s.rolling(12).apply(lambda w: w[w > 50][-3], raw=True)',
   'y1 = pd.Series(signal.savgol_filter(s, 5, 2), index=s.index)',
   'y1 = s.apply(lambda v: math.log(v - 1) if v > 0 else 0)',
   'y1 = plant.smooth(s)  # windowlint: history=1h future=0',

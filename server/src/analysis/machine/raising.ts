@@ -2,17 +2,18 @@
 import { coversRows, ensuresRows, type RowsAsked, type RowsNeeded } from '../domain/counts';
 import { dataDependent, unknown } from '../domain/obstacles';
 import { FALSE, TRUE } from '../domain/plain';
-import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, unionOf, type Reach } from '../domain/reach';
+import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, stepsOf, unionOf, type Reach } from '../domain/reach';
 import type { RowSet } from '../domain/row-set';
 import type { Signal } from '../domain/signal';
 import { negatedIn, partsIn, truthWhen, valuesToTry } from '../domain/term';
 import type { Timeline } from '../domain/timeline';
+import type { Step } from '../result';
 import type { Site } from './call';
 import type { Context } from './context';
 import { partsOf } from './dependence';
 import type { LengthGuard } from './running';
 import type { Cell } from './store';
-import type { Content, Value } from './values';
+import { undecidedCell, type Content, type Value } from './values';
 
 /** Any other error may be one of these under another name, as pandas' own often are. */
 export const ERRORS = [
@@ -104,6 +105,7 @@ export class Raising {
   private readonly failed: Cell<Value> = { value: FALSE, born: 0 };
   /** The undecided conditions of the branches that are running. */
   private readonly tests: Arm[] = [];
+  private readonly examined = new Set<Step>();
 
   /** How many times the script's own code has been seen to raise or to exit. */
   raised = 0;
@@ -155,16 +157,23 @@ export class Raising {
 
   /** What is running raises, whatever the data, so the rest of its statement does not count. */
   fail(site: Site): void {
-    if (!this.hasOtherWay) return this.noteStop(site);
-    this.noteRaise(site);
-    this.context.store.write(this.failed, TRUE);
+    this.noteStop(site);
+    if (this.hasOtherWay) this.context.store.write(this.failed, TRUE);
   }
 
   /** A step raises whenever it is reached. That matters if a run over all the data might not reach it. */
   noteStop(site: Site): void {
+    if (this.hasOtherWay) return this.noteRaise(site);
     this.raised++;
-    if (this.tests.some(maySuitOnlySomeRuns))
+    const isOpen = ({ reach }: Arm): boolean => [...stepsOf(reach)].some((step) => !this.examined.has(step));
+    if (this.tests.some((arm) => maySuitOnlySomeRuns(arm) && isOpen(arm)))
       this.letThrough({ site, reach: NO_REACH, isWide: true, isDoubtful: true, lack: IN_SOME_RUNS });
+  }
+
+  /** The script asks which of several values it has, as with `is None`. It is then taken to use only one that suits. */
+  examine(value: Value): void {
+    const chosen = undecidedCell(value)?.value ?? value;
+    if (chosen.kind === 'choice') for (const step of stepsOf(chosen.condition)) this.examined.add(step);
   }
 
   /** A step uses a variable or a member that has a value only if a test of this reach gave it one. */
@@ -346,7 +355,11 @@ function isOfData({ reach, test }: Fork): boolean {
 /** It is made of all the rows of a run or of a bin, so it is another value where a run reads only some of them. */
 export function isOfManyRows(reach: Reach): boolean {
   const isOfBin = reach.future.edge !== undefined || reach.history.edge !== undefined;
-  return isOfBin || obstaclesOf(reach).some(({ cause }) => cause === 'whole-frame-statistic');
+  return isOfBin || isOfWholeRun(reach);
+}
+
+export function isOfWholeRun(reach: Reach): boolean {
+  return obstaclesOf(reach).some(({ cause }) => cause === 'whole-frame-statistic');
 }
 
 function maySuitOnlySomeRuns({ reach, test, holds }: Arm): boolean {

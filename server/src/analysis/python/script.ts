@@ -9,7 +9,7 @@ import { words } from '../domain/names';
 import { unknown } from '../domain/obstacles';
 import { constant } from '../domain/plain';
 import { READING } from '../domain/range';
-import { NO_REACH, OWN_ROW } from '../domain/reach';
+import { OWN_ROW } from '../domain/reach';
 import { withColumns } from '../domain/rows';
 import { gapless } from '../domain/signal';
 import type { Context } from '../machine/context';
@@ -119,7 +119,6 @@ export function unboundName(context: Context, scope: Scope, name: string, span: 
   if (name === 'globals') throw new LimitReached('The script hands globals on, and so may set any variable.');
   if (name.startsWith('__')) return SETTING;
   context.raising.noteStop({ span });
-  context.raising.noteUnbound({ span }, name, NO_REACH, 'NameError');
   const obstacle =
     scope === context.script.scope
       ? unknown(

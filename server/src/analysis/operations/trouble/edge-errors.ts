@@ -88,7 +88,9 @@ export function raisesAtEdge(
   isPicked = false,
 ): void {
   const { loop, raising } = context;
-  const looks = (test: Signal): boolean => looksAt(test.reach, reach);
+  // NaN and None differ from every number.
+  const looks = (test: Signal, holds: boolean): boolean =>
+    looksAt(test.reach, reach) && test.term?.op !== (holds ? '!=' : '==');
   const isGuarded = raising.isUnder(({ test, holds, reach: tested }) =>
     test ? passes(test, holds, isGuard ?? looks) : looksAt(tested, reach),
   );
@@ -132,13 +134,12 @@ export function needsItems(
     const tooFew = Array.from({ length: needed > MAX_TRIED ? fewest + 1 : needed }, (_, count) => count).slice(fewest);
     return tooFew.every((count) => truthWhen(test, length, count) === !holds);
   };
-  // A loop over the rows that a filter leaves is as much up to the data as a test inside it.
+  // A loop over the rows that a filter leaves is as much up to the data as a test inside it. So is a run's first window.
   const isPicked = stretches.some(({ loop, timeline }) =>
     loop ? loop.timeline.edges.mayBeEmpty && loop.timeline.id !== timeline.id : own !== undefined && items < Infinity,
   );
-  // So is whether a mask leaves any of a window.
-  const isMasked = isWindow && own === 0 && items < Infinity;
-  raisesAtEdge(context, site, signal.reach, error, isGuard, isPicked || isMasked);
+
+  raisesAtEdge(context, site, signal.reach, error, isGuard, isPicked || (isWindow && items < Infinity));
 }
 
 /** For a step that pairs the items of its operands, and so needs them to be cut short alike. */

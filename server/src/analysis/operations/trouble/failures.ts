@@ -105,8 +105,9 @@ export function noteMethodOfChunk(call: Call, chunk: Opaque): void {
   noteCallOnChunks(call, [chunk, ...call.args], chunk.isOfPandas);
 }
 
-/** A carried variable may be None on the first row, or have no value yet. */
-export function needsCarried(context: Context, site: Site, value: Value): void {
+/** For a step that raises on None, which a carried variable may be on the first row. */
+export function needsObject(context: Context, site: Site, value: Value): void {
+  if (isNone(value)) context.raising.noteStop(site);
   if (isNone(context.loop?.firstValueOf(value))) raisesAtEdge(context, site, signalOf(value).reach, 'TypeError');
 }
 
@@ -247,7 +248,8 @@ export function noteFunction(call: Call, path: string): void {
   else if (args.length === 1 && !call.keywords.has('default'))
     needsItems(context, site, first, rowsNeededBy(name) ?? 0);
   if (/^(?:math\.|numpy\.|builtins\.(?:abs|float|int|round|min|max)$)/.test(path))
-    for (const value of args) needsCarried(context, site, value);
+    for (const value of path.startsWith('numpy.') ? args.filter((arg) => !isNone(arg)) : args)
+      needsObject(context, site, value);
   if (path.startsWith('math.log')) needsNonZero(context, site, first, 'ValueError');
   const { zero, negative, isChange } = rangeOf(signal);
   const hasDomain = /^math\.(?:sqrt|log|pow|acos|asin|atanh)/.test(path);
@@ -349,7 +351,8 @@ function isNumber(value: Value): boolean {
 /** Python's own numbers raise on a division by zero. One that is not known to be Python's may give an infinity. */
 export function noteOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): void {
   if (right.kind === 'table' && operator === '/') noteObjects({ context, site }, right.cell.value);
-  if (operator !== '==' && operator !== '!=') for (const value of [left, right]) needsCarried(context, site, value);
+  if (/^[/%]/.test(operator) && numberOf(right) === 0 && isPythonNumber(left)) context.raising.noteStop(site);
+  if (operator !== '==' && operator !== '!=') for (const value of [left, right]) needsObject(context, site, value);
   if (/^(?:\/|\/\/|%)$/.test(operator) && context.loop && [left, right].some(isImmutable))
     needsNonZero(context, site, right, 'ZeroDivisionError');
   if (operator === '+' && [left, right].some((side) => textOf(side) !== undefined) && [left, right].some(isNumber))
@@ -375,7 +378,7 @@ export function noteOperator(context: Context, site: Site, operator: Operator, l
   const { signal } = right;
   if (domainOf(operator, signalOf(left), signal)?.[0] !== DIVISION || rangeOf(signal).zero === 'never') return;
   const kind: Kind = { error: 'ZeroDivisionError', isDoubtful: true };
-  if (!isPythonNumber(left) || !isPythonNumber(right)) {
+  if (!context.raising.isStrict && (!isPythonNumber(left) || !isPythonNumber(right))) {
     if (context.raising.isWatched && right.kind === 'opaque') onNumber(context, site, signal, kind);
     return;
   }
@@ -404,7 +407,7 @@ export function noteSubscript(context: Context, site: Site, owner: Value, key: V
   }
   const table = rowsOf(owner);
   if (table?.form === 'frame' && key.kind === 'constant') noteMember(context, site, table, 'The column');
-  needsCarried(context, site, owner);
+  needsObject(context, site, owner);
   if (key.kind === 'opaque' && owner.kind === 'dict' && !isTest(key.signal))
     needsNoBlank(context, site, key.signal, 'KeyError');
   if (key.kind === 'opaque' && owner.kind === 'opaque' && isImmutable(key))

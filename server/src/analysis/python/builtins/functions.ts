@@ -4,7 +4,7 @@ import { constant, isNone, NONE, numberOf, textOf, typeOfNumbers } from '../../d
 import { rangeOf, rangeOfMaximum } from '../../domain/range';
 import { NO_REACH } from '../../domain/reach';
 import { isStillEmpty, single, wholeSignal } from '../../domain/rows';
-import { combine, CONSTANT, gapless } from '../../domain/signal';
+import { combine, CONSTANT, gapless, mayBeBlank } from '../../domain/signal';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -25,7 +25,7 @@ import { isForeign } from '../evaluate/libraries';
 import { listOfVector } from '../evaluate/opaques';
 import { applyOperator, negation } from '../evaluate/operators';
 import { writtenOut } from '../evaluate/unknown-code';
-import { mergedDict } from './collections';
+import { mergedDict, noteLookUp } from './collections';
 import { introspection } from './introspection';
 import { iteration } from './iteration';
 import { setOf } from './sets';
@@ -73,8 +73,10 @@ const toNumber: FunctionModel = (call) => {
   const value = asNumber(call, given);
   const text = textOf(value)?.trim().toLowerCase();
   const number = text === undefined ? numberOf(value) : Number(text.replace(/^([+-]?)inf.*/, '$1Infinity') || 'nan');
-  if (number !== undefined && Number.isNaN(number) && text !== undefined && !text.endsWith('nan'))
+  if (number !== undefined && Number.isNaN(number) && text !== undefined && !text.endsWith('nan')) {
+    call.context.raising.noteStop(call.site);
     call.unreadable('text');
+  }
   if (number !== undefined)
     return call.name === 'int'
       ? { ...constant(Math.trunc(number)), type: 'int' }
@@ -100,6 +102,8 @@ const extreme: FunctionModel = (call) => {
   const values = (only && args.length === 1 ? knownMembers(only) : args)?.map((value) => asNumber(call, value));
   if (key && (key.kind !== 'library' || isForeign(key.path) || tablesIn(args).length > 0))
     call.refuse(`windowlint cannot follow ${call.name}() with a key.`);
+  if (values?.length === 0 && !fallback) call.context.raising.fail(call.site);
+  if (only?.kind === 'list' && !fallback && mayBeBlank(signalOf(only))) noteLookUp(call.context, call.site, only, NONE);
   if (values === undefined || key)
     return tablesIn(args).length > 0
       ? call.unreadable('values')

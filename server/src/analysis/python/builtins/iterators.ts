@@ -7,6 +7,7 @@ import { reachedFrom } from '../../machine/dependence';
 import { isCallable, isWritten, settled, type Iteration, type Value } from '../../machine/values';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { spoilCells } from '../evaluate/unknown-code';
+import { append } from './collections';
 
 /** Each is a reason and its advice. */
 const SPENT = [
@@ -41,6 +42,22 @@ export function lazily(context: Context, site: Site, reads: Iteration['reads'], 
     changes,
   );
   return asIterator(context, settled(result), reads);
+}
+
+/** A generator is run to its end at once, and stands for the list of what it yields. */
+export function yielded(context: Context, site: Site, run: (onYield: (item: Value) => void) => void): Value {
+  const list = context.list([]);
+  const items: [Value, unknown[]][] = [];
+  run((item) => {
+    items.push([item, stateOf(context, [item])]);
+    append(context, site, list, item);
+  });
+  if (!items.some(([item, state]) => hasChanged(context, [item], state))) return list;
+  const reason = 'This generator changes an item, or what the item reads, after it has yielded it.';
+  return unknownResult(context, unknown(site.span, reason, 'Yield a copy, or write it as a plain loop.'), [
+    list,
+    ...items.map(([item]) => item),
+  ]);
 }
 
 /** A value that is read from a variable or a container. An iterator is handed on, and what stays behind is spent. */

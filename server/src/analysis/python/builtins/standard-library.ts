@@ -125,10 +125,11 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
   }),
   'functools: reduce': fresh('function iterable initial', (call) => {
     const [action, values, initial] = [call.required('function'), call.given('iterable'), call.given('initial')];
-    const [first = NONE, ...others] = [...(initial ? [initial] : []), ...knownList(call, values)];
+    const [first, ...others] = [...(initial ? [initial] : []), ...knownList(call, values)];
+    if (first === undefined) call.context.raising.fail(call.site);
     return others.reduce(
       (total, item) => call.context.interpreter.call(action, [total, item], { span: call.site.span }),
-      first,
+      first ?? NONE,
     );
   }),
   [`operator: ${Object.keys(OPERATORS).join(' ')}`]: fresh('x y', (call) =>
@@ -142,7 +143,9 @@ export const STANDARD_LIBRARY = byName<Model<FunctionModel>>({
     const { context, site } = call;
     const original = call.required('obj');
     if (original.kind !== 'instance') return call.unreadable('object');
-    const values = original.of.fields.map(({ name }) => [name, original.members.own(name) ?? NONE] as const);
+    const values = original.of.fields.map(
+      ({ name }) => [name, context.interpreter.attribute(original, name, site)] as const,
+    );
     const inner = [...partsOf(...values.map(([, value]) => value))];
     if (call.name === 'asdict' && inner.some((part) => part.kind === 'instance' && part.of.fields.length > 0))
       call.refuse('windowlint cannot follow asdict() of one dataclass inside another.');

@@ -7,11 +7,12 @@ import { hasLooseType, Signal } from '../../domain/signal';
 import { roundHalfToEven } from '../../library/shared/row-functions';
 import { Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
-import { partsOf, signalOf } from '../../machine/dependence';
+import { partsOf, rowsOf, signalOf } from '../../machine/dependence';
 import { spell } from '../../machine/describe';
 import { MAX_ITEMS_READ } from '../../machine/limits';
 import { entriesOf, itemsOf, opaque, tuple, valueFor, type Value } from '../../machine/values';
-import { noteFunction, noteUseOfLabel } from '../../operations/trouble/failures';
+import { needsObject, noteFunction, noteUseOfLabel } from '../../operations/trouble/failures';
+import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { unknownResult } from '../../operations/trouble/unknown';
 import { overOptions } from '../control/branches';
 import { knownItems } from '../control/loops';
@@ -71,7 +72,9 @@ export function unknownText(context: Context, site: Site, values: readonly Value
 
 /** None and NaT take no format, and `%d` takes no NaN. */
 function noteFormat(context: Context, site: Site, value: Value, spec: string): void {
-  if (value.kind !== 'opaque' || /^[^%]*[sr]$/.test(spec)) return;
+  if (/^[^%]*[sr]$/.test(spec)) return;
+  if (spec !== 'unreadable') needsObject(context, site, value);
+  if (value.kind !== 'opaque') return;
   noteUseOfLabel(context, site, value);
   if (/^[^%]*[di]$/.test(spec)) noteFunction(new Call(context, 'int', site, [value], new Map()), 'builtins.int');
 }
@@ -131,6 +134,10 @@ export function formatWithPercent(context: Context, site: Site, template: string
     const value = name === undefined ? values.next().value : valueFor(entriesOf(operand) ?? [], constant(name));
     return value && { value, spec };
   });
+  const rows = rowsOf(operand);
+  if (!pieces && rows)
+    raisesOnFewer(context, site.span, rows.timeline, template.split('%').length - 1, 'The text', 'maybe');
+  else if (!pieces && (operand.kind === 'tuple' || entriesOf(operand))) context.raising.noteStop(site);
   return pieces ? joinPieces(context, site, pieces) : unknownText(context, site, [operand]);
 }
 
@@ -140,6 +147,7 @@ function formatWithBraces(call: Call, template: string): Value {
   const pieces = fillTemplate(template, /\{\{|\}\}|\{([^{}:]*)(?::([^{}]*))?\}/g, ([whole, name, spec = '']) => {
     if (name === undefined) return whole.slice(1);
     const value = name === '' ? args[next++] : (keywords.get(name) ?? args[Number(name)]);
+    if (value === undefined && /^\w*$/.test(name)) call.context.raising.noteStop(call.site);
     return value && { value, spec };
   });
   return pieces

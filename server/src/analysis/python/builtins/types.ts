@@ -2,8 +2,8 @@
 import { isOwnStamp } from '../../domain/meaning';
 import { byName } from '../../domain/names';
 import { constant, FALSE, isNone, NONE, textOf, TRUE } from '../../domain/plain';
-import { dependsOnRows, obstaclesOf, type Reach } from '../../domain/reach';
-import { isCalled } from '../../domain/rows';
+import { dependsOnRows, NO_REACH, obstaclesOf, union, type Reach } from '../../domain/reach';
+import { isCalled, presenceOf } from '../../domain/rows';
 import { gapless, hasLooseType } from '../../domain/signal';
 import { isUnfilled } from '../../domain/timeline';
 import { fresh, type FunctionModel, type Model } from '../../library/family';
@@ -170,9 +170,10 @@ export function hasUsualMember(value: Value, name: string): boolean | undefined 
   if (value.kind === 'native') return value.name === 'dtype' ? hasMemberOfType(value, name) : undefined;
   const rows = rowsOf(value);
   // A frame's columns are members too, and a script may have set any on a class or a function.
-  if (rows?.form === 'frame' && rows.columns.some((column) => isCalled(column, name))) return true;
+  if (rows?.form === 'frame' && rows.columns.some((column) => isCalled(column, name)))
+    return presenceOf(rows.columns) === NO_REACH || undefined;
   if (name === 'name' && value.kind === 'constant' && value.enumName) return true;
-  if (name === 'name' && value.kind === 'table' && value.groupKey) return undefined;
+  if (name === 'name' && rows?.form === 'frame') return undefined;
   if (name !== '__call__' && (value.kind === 'class' || value.kind === 'function')) return undefined;
   return isAmong(kindsOf(value), MEMBERS.get(name));
 }
@@ -180,7 +181,10 @@ export function hasUsualMember(value: Value, name: string): boolean | undefined 
 /** The data may decide the type of one value, and of what unknown code makes. */
 export function reachOfType(value: Value): Reach {
   const mayVary = value.kind === 'table' && (value.mayBeOtherKind || value.cell.value.timeline.isUnsure);
-  return signalOf(value.kind === 'opaque' || mayVary ? value : NONE).reach;
+  return union(
+    signalOf(value.kind === 'opaque' || mayVary ? value : NONE).reach,
+    presenceOf(rowsOf(value)?.columns ?? []),
+  );
 }
 
 /** The answer to a question about what a value is. */

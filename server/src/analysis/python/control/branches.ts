@@ -8,6 +8,7 @@ import { isMask } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
+import { isOfWholeRun } from '../../machine/raising';
 import type { Attempt, Cell } from '../../machine/store';
 import { entriesOf, isChoice, itemsOf, opaque, settled, undecidedCell, type Value } from '../../machine/values';
 import { lengthOfRows } from '../../operations/statistics/whole-run';
@@ -42,6 +43,7 @@ export function leaves({ continues, breaks, returned }: Outcome): boolean {
 
 export function truthOf(context: Context, site: Site, value: Value): Truth {
   if ('iteration' in value && value.iteration) return true;
+  context.raising.examine(value);
   switch (value.kind) {
     case 'constant':
       return Boolean(value.value) || Number.isNaN(value.value);
@@ -72,7 +74,7 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
       const known = knownValue(value);
       if (known) return truthOf(context, site, known);
       const { meaning, reach } = value.signal;
-      if (meaning?.kind !== 'uniform' || context.loop === undefined)
+      if (meaning?.kind !== 'uniform' || context.loop === undefined || isOfWholeRun(reach))
         return {
           ...undecided(site, isMask(value.signal) ? reach : onFading(site, value.signal, value.signal).reach),
           ...rowsAskedBy(value.signal),

@@ -240,7 +240,7 @@ export function executeWith(context: Context, scope: Scope, node: WithNode): Out
       const isLetThrough = swallows !== undefined && truthOf(context, site, swallows) === false;
       return isLetThrough ? { goesOn: false } : GOES_ON;
     };
-    return { errors: () => ['Exception'], run, needsCause: true };
+    return { errors: () => ['Exception'], run, needsCause: manager.kind === 'opaque' };
   });
   const outcome =
     handlers.length > 0

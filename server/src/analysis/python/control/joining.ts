@@ -12,7 +12,7 @@ import { isUnfilled, type Timeline } from '../../domain/timeline';
 import { type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
-import { isOfManyRows } from '../../machine/raising';
+import { isOfManyRows, isOfWholeRun } from '../../machine/raising';
 import type { Cell, Changes } from '../../machine/store';
 import {
   areEqual,
@@ -20,6 +20,7 @@ import {
   ifBound,
   isImmutable,
   isPlain,
+  isPythonNumber,
   isSameCount,
   isSameKey,
   itemsOf,
@@ -136,7 +137,9 @@ export function joinValues(
   }
   if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
     return context.nested(() => joinItems(context, condition, a, b));
-  const isOpen = a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH;
+  // A None that only some runs have stays apart, so that a step which raises on it is seen to.
+  const hasNone = isOfWholeRun(condition.reach) && [a, b].some((arm) => arm.kind !== 'opaque' && mayBeNone(arm));
+  const isOpen = !hasNone && (a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH);
   if (isScalar(a) && isScalar(b) && isOpen)
     return eitherPosition(context, condition.reach, a, b) ?? joinScalars(context, condition, a, b);
   if (isOpen && [a, b].some(({ kind }) => kind === 'opaque') && isOfNumbers(a) && isOfNumbers(b))
@@ -225,6 +228,7 @@ function joinScalars(context: Context, condition: Decision, a: Value, b: Value):
     signal,
     fields,
     mayBeNone: [a, b].some(mayBeNone),
+    isPythonNumber: [a, b].every(isPythonNumber),
     dimensions,
     buffer: newBuffer(context.store),
   };

@@ -34,6 +34,7 @@ import { fewestIn } from '../../operations/trouble/edge-errors';
 import type { Decision } from '../../operations/values/either';
 import { SIDES } from '../../result';
 import { itemNow } from '../builtins/iterators';
+import { hasNoItems } from '../builtins/types';
 import { recordItems } from '../evaluate/classes';
 import { countsRows, foreignObject, spoilCells } from '../evaluate/unknown-code';
 import { RowLoop } from '../row-loop/row-loop';
@@ -147,6 +148,7 @@ export function loopOver(context: Context, site: Site, iterable: Value, body: (i
     };
     return from(chosen.options);
   }
+  if (hasNoItems(iterable)) context.raising.noteStop(site);
   const onItem = (item: Value): Outcome => body(itemNow(context, site, iterable, item));
   const items = knownItems(iterable);
   if (items) {

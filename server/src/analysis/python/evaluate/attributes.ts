@@ -15,7 +15,7 @@ import { LimitReached } from '../../machine/limits';
 import { entries, method, opaque, settled, type Opaque, type UserFunction, type Value } from '../../machine/values';
 import { writeAttribute } from '../../operations/tables/editing';
 import { replaceRows } from '../../operations/tables/sharing';
-import { needsCarried, noteUseOfLabel } from '../../operations/trouble/failures';
+import { needsObject, noteUseOfLabel } from '../../operations/trouble/failures';
 import { refuse, unknownCopy } from '../../operations/trouble/unknown';
 import { asNumber, dtypeOf } from '../../operations/values/conversions';
 import { callDictMethod, callListMethod, isListMethod } from '../builtins/collection-methods';
@@ -45,6 +45,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
   if (name === 'name' && owner.kind === 'constant' && owner.enumName) return constant(owner.enumName);
   if ((isNone(owner) || textOf(owner) !== undefined) && hasUsualMember(owner, name) === false)
     context.raising.fail(site);
+  else if (isNone(owner) && !name.startsWith('__')) context.raising.noteStop(site);
   if (name === 'register' && owner.kind === 'class' && !inherited(lineageOf(owner), name))
     throw new LimitReached('The script changes which classes count as a kind of another, which is not followed.');
   const type = name === '__class__' ? typeOf(owner) : undefined;
@@ -75,14 +76,14 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
         // These give the state of an iterator, or the array that a window's chunk is cut from.
         if (owner.iteration || name === 'base') refuse(site, `windowlint cannot follow .${name} here.`);
         noteUseOfLabel(context, site, owner);
-        needsCarried(context, site, owner);
+        needsObject(context, site, owner);
         return owner.signal.reach === NO_REACH ? memberOfSetting(site, owner, name) : memberOfOpaque(owner, name);
       case 'instance':
-      case 'class':
-        return (
-          memberOf(context, site, owner, name) ??
-          refuse(site, `The object is not known to have a member called ${name}.`)
-        );
+      case 'class': {
+        const member = memberOf(context, site, owner, name);
+        if (member === undefined) context.raising.noteStop(site);
+        return member ?? refuse(site, `The object is not known to have a member called ${name}.`);
+      }
       case 'list':
         // It may stand for an index or a deque, and not all their members are methods.
         if (site.node === undefined && !isListMethod(name)) refuse(site, `windowlint cannot follow .${name} here.`);

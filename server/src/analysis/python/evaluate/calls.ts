@@ -6,13 +6,12 @@ import {
   type FunctionNode,
   type LambdaNode,
   type ParseNode,
-  type SuiteNode,
 } from '../../../syntax/tree';
 import { heldAsEither } from '../../domain/held-as';
 import { byName, words } from '../../domain/names';
 import { DECLARE, unknown } from '../../domain/obstacles';
 import { constant, isNone, NONE, numberOf } from '../../domain/plain';
-import { NO_REACH } from '../../domain/reach';
+import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import { Call, NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { partsOf, rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -26,12 +25,10 @@ import {
   type UserFunction,
   type Value,
 } from '../../machine/values';
-import { TO_INTEGER } from '../../operations/trouble/failures';
+import { needsObject, TO_INTEGER } from '../../operations/trouble/failures';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { onLastDigits } from '../../operations/trouble/small-errors';
-import { unknownResult } from '../../operations/trouble/unknown';
-import { append } from '../builtins/collections';
-import { asIterator, hasChanged, lazily, readThrough, stateOf, taken } from '../builtins/iterators';
+import { asIterator, lazily, readThrough, taken, yielded } from '../builtins/iterators';
 import { forkValues, overChoices, overOptions } from '../control/branches';
 import { joinValues } from '../control/joining';
 import { executeBlock, redirect } from '../control/statements';
@@ -68,7 +65,7 @@ export function callValue(
 ): Value {
   if (callee.kind === 'choice') {
     // `None` stands in for a library that failed to import, and the script tests for it before calling.
-    const options = callee.options.filter((option) => !isNone(option));
+    const options = callee.options.filter((option) => !isNone(option) || dependsOnRows(callee.condition));
     return overOptions(context, site, options.length > 0 ? { ...callee, options } : NONE, (option) =>
       callValue(context, site, option, args, keywords, written),
     );
@@ -197,6 +194,7 @@ function dispatch(call: Call, callee: Value): ReturnType<typeof callLibrary> {
   const { context, site } = call;
   const method = callee.kind === 'instance' ? memberOf(context, site, callee, '__call__') : undefined;
   if (method) return callValue(context, site, method, call.rest().args, call.keywords);
+  needsObject(context, site, callee);
   // Reading the member has already said why it is unknown.
   const said = rowsOf(callee)?.timeline.existence.history.obstacles.findLast(({ kind }) => kind === 'unknown');
   if (said) throw new NotUnderstood(said);
@@ -249,6 +247,7 @@ function callFunction(
     const scope = new Scope(context.store, 'function', callee.scope);
     const missing = bindParameters(context, scope, callee, callee.self ? [callee.self, ...args] : args, keywords);
     if (missing !== undefined) {
+      context.raising.noteStop(site);
       const obstacle = unknown(
         site.span,
         `This call gives no value for ${missing}, so Python stops with an error.`,
@@ -263,7 +262,11 @@ function callFunction(
     }
     for (const declaration of declarationsIn(node)) redirect(scope, declaration);
     if (node.nodeType === ParseNodeType.Lambda) return evaluate(context, scope, node.d.expr);
-    if (isGenerator(node)) return runGenerator(context, site, scope, callee, node.d.suite);
+    if (isGenerator(node))
+      return yielded(context, site, (onYield) => {
+        scope.call = { callee, onYield };
+        executeBlock(context, scope, node.d.suite.d.statements);
+      });
     scope.call = { callee };
     const { returned, goesOn, condition } = executeBlock(context, scope, node.d.suite.d.statements);
     return returned && goesOn && condition ? joinValues(context, condition, returned, NONE) : (returned ?? NONE);
@@ -282,21 +285,6 @@ function callFunction(
       return items;
     },
   );
-}
-
-/** A generator is run to its end at once, and stands for the list of what it yields. */
-function runGenerator(context: Context, site: Site, scope: Scope, callee: UserFunction, body: SuiteNode): Value {
-  const list = context.list([]);
-  const yielded: [Value, unknown[]][] = [];
-  const onYield = (item: Value): void => {
-    yielded.push([item, stateOf(context, [item])]);
-    append(context, site, list, item);
-  };
-  scope.call = { callee, onYield };
-  executeBlock(context, scope, body.d.statements);
-  if (!yielded.some(([item, state]) => hasChanged(context, [item], state))) return list;
-  const obstacle = unknown(site.span, 'This generator edits an item after it has yielded it.', 'Yield a copy.');
-  return unknownResult(context, obstacle, [list, ...yielded.map(([item]) => item)]);
 }
 
 /** Returns the name of a parameter that was left without a value. */

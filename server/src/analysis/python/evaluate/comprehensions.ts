@@ -6,7 +6,7 @@ import type { Context } from '../../machine/context';
 import { Scope } from '../../machine/scope';
 import type { List, Value } from '../../machine/values';
 import { append } from '../builtins/collections';
-import { lazily, readThrough } from '../builtins/iterators';
+import { lazily, readThrough, yielded } from '../builtins/iterators';
 import { fork, GOES_ON, truthOf, type Outcome } from '../control/branches';
 import { loopOver } from '../control/loops';
 import { assign } from './assignment';
@@ -54,13 +54,23 @@ export function generate(context: Context, scope: Scope, node: ComprehensionNode
   const names = freeNamesIn(node).filter((name) => named.has(name));
   const reads = (): Value[] => [...scope.valuesOf(names), source, ...readThrough([source])()];
   const site = context.siteOf(node);
-  return lazily(context, site, reads, () => listOf(context, scope, site, node, source));
+  return lazily(context, site, reads, () =>
+    yielded(context, site, (onYield) =>
+      comprehend(
+        context,
+        scope,
+        node,
+        (inner) => onYield(evaluate(context, inner, node.d.expr as ExpressionNode)),
+        source,
+      ),
+    ),
+  );
 }
 
-export function listOf(context: Context, scope: Scope, site: Site, node: ComprehensionNode, source?: Value): List {
+export function listOf(context: Context, scope: Scope, site: Site, node: ComprehensionNode): List {
   const list = context.list([]);
   const add = (inner: Scope): void =>
     append(context, site, list, evaluate(context, inner, node.d.expr as ExpressionNode));
-  comprehend(context, scope, node, add, source);
+  comprehend(context, scope, node, add);
   return list;
 }

@@ -253,6 +253,7 @@ export function negation(context: Context, site: Site, value: Value): Value {
 }
 
 export function isSame(context: Context, site: Site, left: Value, right: Value): Value {
+  for (const side of [left, right]) context.raising.examine(side);
   const picked = overChoices(context, site, [left, right], (operands) => isSame(context, site, ...operands));
   if (picked) return picked;
   if (isNone(left) && !isNone(right)) return isSame(context, site, right, left);
@@ -260,7 +261,8 @@ export function isSame(context: Context, site: Site, left: Value, right: Value):
   if (left.kind === 'opaque' && isNone(right)) {
     const { reach, meaning } = left.signal;
     const isSure = context.loop !== undefined && (dependsOnRows(reach) || obstaclesOf(reach).length > 0);
-    const mayBeNone = left.mayBeNone === true || left.signal.heldAs === 'objects';
+    // A list or a column that holds None has a blank there.
+    const mayBeNone = left.mayBeNone === true || left.signal.heldAs === 'objects' || left.signal.gaps.kind === 'data';
     if (mayBeNone || obstaclesOf(reach).some(({ kind }) => kind !== 'unbounded') || !(isSure || meaning)) return open;
     // What a loop carries is None until its first row has run.
     return awayFrom(context, 'front', false, () => context.loop?.reliesOn(reach));
@@ -295,6 +297,7 @@ function isNaNConstant(value: Value): boolean {
 }
 
 export function isIn(context: Context, site: Site, item: Value, collection: Value): Value {
+  context.raising.examine(collection);
   const picked = overChoices(context, site, [item, collection], (operands) => isIn(context, site, ...operands));
   if (picked) return picked;
   const [needle, text] = [textOf(item), textOf(collection)];

@@ -30,10 +30,13 @@ export function withFields(context: Context, of: UserClass, areByName = false): 
     const value = inherited(lineageOf(of), name);
     const options = value?.kind === 'native' && value.name === 'field' ? value.options : undefined;
     const factory = options?.keywords.get('default_factory');
-    const fallback: Field['fallback'] = (site) =>
-      factory ? callValue(context, site, factory, []) : options ? options.keywords.get('default') : value;
+    const fixed = options ? options.keywords.get('default') : value;
+    if (options && fixed) of.members.bind(name, fixed);
     const isByName = (numberOf(options?.keywords.get('kw_only')) ?? Number(areByName || at > marker)) !== 0;
     const given = numberOf(options?.keywords.get('init')) === 0 ? 'never' : isByName ? 'by name' : 'by position';
+    // `__init__` leaves a default that it does not take to the class, where a subclass can replace it.
+    const fallback: Field['fallback'] = (site) =>
+      factory ? callValue(context, site, factory, []) : given === 'never' ? undefined : fixed;
     return at === marker ? [] : { name, fallback, given };
   });
   of.fields.splice(0, Infinity, ...merged([...of.fields, ...own]));

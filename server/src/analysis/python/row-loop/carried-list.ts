@@ -21,6 +21,7 @@ import {
   settled,
   tuple,
   type Dict,
+  type Instance,
   type List,
   type Native,
   type Value,
@@ -269,9 +270,11 @@ export class CarriedList implements Carried {
     const objects = [...partsOf(...this.records.map(({ value }) => value))].filter(
       (part) => part.kind === 'list' || part.kind === 'dict' || part.kind === 'instance',
     );
+    const isReused = ({ of, members }: Instance): boolean => of.style !== 'enum' && members.born < loop.born;
     const isEditedLater =
       objects.length > 0 &&
-      (loop.editsEarlierRows || objects.some((part) => 'cell' in part && loop.isCarried(part.cell)));
+      (loop.editsEarlierRows ||
+        objects.some((part) => (part.kind === 'instance' ? isReused(part) : loop.isCarried(part.cell))));
     // What it began with has no rows, so it can only pad a list that is in step with them.
     const isPadded = !isByKey && made.timeline.id === loop.timeline.id;
     const isColumn =
@@ -391,6 +394,8 @@ export class CarriedList implements Carried {
     const [added, fromEnd] = [numberOf(this.added.value), this.fromEnd(key)];
     if (this.list.kind === 'list' && fromEnd === undefined && !this.isSureToHold((numberOf(key) ?? 0) + 1))
       raisesAtEdge(this.context, site, this.latest(this.size()).reach, 'IndexError');
+    if (this.list.kind === 'dict' && added !== 1)
+      raisesAtEdge(this.context, site, this.latest(this.size()).reach, 'KeyError');
     if (added === undefined || fromEnd === undefined || fromEnd >= 0) return undefined;
     if (added > 0 && fromEnd === -1) return this.newest.value;
     const earlier = this.carry.read(-fromEnd - added);

@@ -1,6 +1,6 @@
 import { mayLackRows } from '../../domain/counts';
 import { unknown } from '../../domain/obstacles';
-import { isNone, NONE } from '../../domain/plain';
+import { isNone, NONE, numberOf } from '../../domain/plain';
 import { OWN_ROW, union } from '../../domain/reach';
 import { isExactName, mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
@@ -134,16 +134,18 @@ export class CarriedVariable implements Carried {
   finish(): () => void {
     const { context, site, timeline } = this.loop;
     const { before } = this;
-    const last = this.left().map(([, signal]) =>
-      withBuffer(
-        context.store,
-        opaque(
-          context.unshown(() =>
-            statisticOf(context, site, 'What the loop ends with', timeline, signal.needing(this.loop.inGroup)),
-          ),
-        ),
-      ),
-    );
+    const last = this.left().map(([{ isMemory }, signal], at): Value => {
+      const first = this.shape ? itemsIn(this.shape)[at] : before;
+      const own = context.unshown(() =>
+        statisticOf(context, site, 'What the loop ends with', timeline, signal.needing(this.loop.inGroup)),
+      );
+      const value = withBuffer(context.store, {
+        ...opaque(own),
+        isPythonNumber: !this.holdsObjects && numberOf(first) !== undefined,
+      });
+      // What only some rows assign is still None in a run that has none of them.
+      return isMemory && isNone(first) ? { kind: 'choice', options: [value, NONE], condition: own.reach } : value;
+    });
     const isContainer =
       before !== undefined &&
       before.kind !== 'rows' &&

@@ -2,10 +2,20 @@
 import { counted } from '../../../text/count';
 import { eitherGaps } from '../../domain/gaps';
 import { unboundedHistory, unknown } from '../../domain/obstacles';
-import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW, union, withoutObstacles, type Reach } from '../../domain/reach';
+import {
+  dependsOnRows,
+  NO_REACH,
+  obstaclesOf,
+  OWN_ROW,
+  union,
+  withoutObstacles,
+  type Extent,
+  type Reach,
+} from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
 import type { ColumnName } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, type Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -191,7 +201,10 @@ export class RowLoop implements Loop {
   }
 
   raises(site: Site, { history, future }: Reach): void {
-    const seesEdge = (history.span > 0 && this.lacks('front', 1)) || (future.span > 0 && this.lacks('back', 1));
+    const rowsIn = ({ span }: Extent): number => Math.floor(span / (regularStep(this.timeline) ?? span));
+    const seesEdge =
+      (history.span > 0 && this.lacks('front', rowsIn(history))) ||
+      (future.span > 0 && this.lacks('back', rowsIn(future)));
     if (this.isLastPass && this.context.raising.isUnderTestOfData && (seesEdge || history.obstacles.length > 0))
       noteEdgeError(this.context, site);
   }
