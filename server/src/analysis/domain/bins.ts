@@ -1,6 +1,7 @@
 import type { CallNode } from '../../syntax/tree';
 import type { Span } from '../../text/span';
 import { greatestDivisor, gridOf, holdsGrid, modulo, type Grid } from '../../time/grid';
+import { DAY } from '../../time/units';
 import type { SideName, Step } from '../result';
 import { extendSide, type Extent, type Reach, type Window } from './reach';
 
@@ -101,4 +102,9 @@ export function movedPastBin(before: Reach, moved: Reach, bins: Bins | undefined
   if (edge === undefined || edge.bins.key !== bins?.key) return moved;
   const beyond = extendSide(edge.beyond, { history: 0, future: -pastEnd }, 'future', step);
   return { ...moved, future: { ...beyond, obstacles: moved.future.obstacles } };
+}
+
+/** pandas may draw one more of these at either end of a run, with nothing in it. */
+export function mayEndEmpty({ closed, shortest, labelledBy }: Bins): boolean {
+  return closed === 'right' && shortest >= DAY && labelledBy !== undefined;
 }

@@ -110,6 +110,7 @@ export function mayLackRows({ id, edges, group }: Timeline): boolean {
     rows !== group?.rows && 'of' in rows.origin && rows.origin.kind !== 'union';
     rows = rows.origin.of
   ) {
+    if (rows.origin.kind === 'subset' && rows.origin.alsoOf) return true;
     const where = rows.origin.kind === 'subset' ? rows.origin.where : undefined;
     // `dropna()` after a window takes only rows at the edge, but those can be all that a run has of a group.
     if (where && (where.meaning?.kind !== 'uniform' || (group && where.reach.lineage))) return true;

@@ -43,7 +43,8 @@ export function heldAsAnyOf(signals: readonly Signal[]): HeldAs {
 export function heldWith(column: Signal, value: Signal): HeldAs {
   if (hasLooseType(column)) return column.heldAs;
   if (isFlag(column)) return isFlag(value) ? undefined : 'flags';
-  if (isWhole(column)) return isWhole(value) && !mayBeBlank(value) ? 'whole' : 'mixed';
+  if (isWhole(column) || (column.meaning?.kind === 'clock' && column.heldAs === undefined))
+    return isWhole(value) && !mayBeBlank(value) ? 'whole' : 'mixed';
   if (column.heldAs !== 'floats') return column.heldAs;
   if (isFlag(value) || (value.meaning?.kind === 'uniform' && !numberIn(value))) return 'objects';
   return value.heldAs === 'floats' || value === BLANK || numberIn(value) ? 'floats' : undefined;

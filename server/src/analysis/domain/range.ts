@@ -143,7 +143,8 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
   );
   const hasFewDigits = (first !== undefined || left.hasFewDigits) && (second !== undefined || right.hasFewDigits);
   // A share of a flag, such as the hours that one row stands for, has no more digits than a rounded value.
-  const isShare = [left, right].includes(COUNT) && !Number.isInteger(first ?? second ?? 0);
+  const isShare =
+    [left, right].some((side) => side === COUNT || side.isInWholeSteps) && !Number.isInteger(first ?? second ?? 0);
   const isOnSteps = hasFewDigits && (left.isRounded || right.isRounded);
   switch (operator) {
     case '+': {
@@ -197,7 +198,7 @@ function boundsAfter(operator: Operator, a: Signal, b: Signal, mayTie: boolean):
       };
     case '//':
     case '%':
-      return { ...COUNT, negative };
+      return { ...COUNT, negative, isInWholeSteps: operator === '//' };
     case '**':
       return {
         zero: left.zero,

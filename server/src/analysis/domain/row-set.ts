@@ -112,9 +112,9 @@ export class RowSet {
     return this.sources().includes(other);
   }
 
-  /** Some filter went into these that did not go into the others. */
-  isThinnedBeside(other: RowSet): boolean {
-    return this.sources().some((rows) => rows.origin.kind === 'subset' && !other.isMadeFrom(rows));
+  /** No filter or move went into these that did not go into the others. */
+  isDerivedFrom(other: RowSet): boolean {
+    return this.sources().every((rows) => rows.origin.kind === 'derived' || other.isMadeFrom(rows));
   }
 
   private sources(): RowSet[] {

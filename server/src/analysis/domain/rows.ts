@@ -145,7 +145,7 @@ export function isCalled(column: Column, name: ColumnName): boolean {
 
 export function withColumn(rows: Rows, name: ColumnName, signal: Signal): Rows {
   const hidden = rows.columns.filter((column) => !isExactName(column.name));
-  const isUsualName = typeof name === 'string' && name.toLowerCase() === DEFAULT_COLUMN && hidden.length === 1;
+  const isUsualName = name === DEFAULT_COLUMN && hidden.length === 1;
   const own = rows.columns.findIndex(
     (column) => column.name === name || (isCalled(column, name) && !isExactName(column.name) && column.name.isInput),
   );
@@ -200,10 +200,21 @@ export function single(rows: Rows, form: Rows['form'], signal: Signal, name: Col
   };
 }
 
+/** An array of the same shape. */
+export function withoutLabels(rows: Rows, signal: Signal, name?: ColumnName): Rows {
+  const isTwoDimensional = rows.form === 'array' ? rows.isTwoDimensional : rows.form === 'frame';
+  return { ...single(rows, 'array', signal, name), isTwoDimensional };
+}
+
 /** Whether it may have several numbers in each row. */
 export function isWide(rows: Rows): boolean {
   if (rows.form !== 'frame') return rows.form === 'array' && rows.isWide === true;
   return rows.columns.length > 1 || !(arePositionsKnown(rows) || rows.timeline.isUnsure);
+}
+
+/** Whether it is an array that may have a second axis. */
+export function mayBeMatrix(rows: Rows): boolean {
+  return rows.isTwoDimensional === true || (rows.form === 'array' && isWide(rows));
 }
 
 /** What a value needs in order to be both there and right. */

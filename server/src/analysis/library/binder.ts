@@ -4,13 +4,13 @@ import { NO_REACH } from '../domain/reach';
 import { mapSignals, type Rows } from '../domain/rows';
 import type { Call } from '../machine/call';
 import { asValue } from '../machine/context';
-import { rowsOf, tablesIn } from '../machine/dependence';
+import { rowsOf, signalOf, tablesIn } from '../machine/dependence';
 import { signatureOf } from '../machine/signature';
 import { itemsOf, settled, type Table, type Value } from '../machine/values';
 import { overwrite, replaceRows, viewOf } from '../operations/tables/sharing';
 import { noteCast } from '../operations/trouble/failures';
 import { orUnknown } from '../operations/trouble/unknown';
-import { cast, unlabelled } from '../operations/values/conversions';
+import { cast, refuseLooseType, unlabelled } from '../operations/values/conversions';
 import type { FunctionModel, MethodModel, Model } from './family';
 
 export function runFunction(given: Call, { parameters, memory, run }: Model<FunctionModel>): Value {
@@ -50,9 +50,12 @@ export function runMethod(
     const compute = (): Value | Rows => run(call, table.cell.value, table);
     const inPlace = call.effect('inplace');
     if (inPlace === undefined || numberOf(inPlace) === 0) return withEffects(call, memory, compute, () => table);
-    const rows = rowsOf(
-      resultOrUnknown(call, [table], () => (call.flag('inplace') ? withEffects(call, 'fresh', compute) : NONE)),
-    );
+    const writing = (): Value => {
+      if (/^(?:clip|where|mask|replace)$/.test(call.name) && signalOf(table).heldAs === 'mixed')
+        refuseLooseType(site, 'pandas 3 refuses to write fractions into it');
+      return withEffects(call, 'fresh', compute);
+    };
+    const rows = rowsOf(resultOrUnknown(call, [table], () => (call.flag('inplace') ? writing() : NONE)));
     // A method that changes the rows cannot do so in the old memory.
     if (rows?.timeline === table.cell.value.timeline || rows?.timeline.isUnsure) overwrite(context, table, rows);
     else if (rows) replaceRows(context, site, table, rows);

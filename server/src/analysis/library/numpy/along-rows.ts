@@ -17,6 +17,7 @@ import { isAcross } from '../../operations/statistics/reducing';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { atRisk, riskOfFlatness } from '../../operations/trouble/risks';
+import { needFixedTypes } from '../../operations/values/arithmetic';
 import { asArray, unlabelled } from '../../operations/values/conversions';
 import { accumulate } from '../../operations/windows/accumulating';
 import { filledAtEdge, WITH_JUMP, WITH_PADDING } from '../../operations/windows/edges';
@@ -106,6 +107,7 @@ const gradient = onArray((call, rows, signal) => {
   const atEnds = call.integer('edge_order') ?? 1;
   const around = hasInnerEdges(rows.timeline) ? atEnds : 1;
   raisesOnFewer(call.context, call.site.span, rows.timeline, atEnds + 1, 'gradient()');
+  needFixedTypes(call.site, '-', signal, signal);
   const spacing = call.value('spacing');
   const times = spacing && signalOn(call.context, call.site, spacing, rows);
   const spacingReach = times && (spacing.kind === 'table' ? reachOfDifferences(times) : times.reach);

@@ -1,24 +1,35 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
+import { isWhole } from '../../domain/held-as';
 import { reachOfDifferences } from '../../domain/linear';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
 import { NO_REACH, obstaclesOf, union } from '../../domain/reach';
-import { isWide, mapSignals, single, wholeSignal, type Rows } from '../../domain/rows';
+import { isWide, mapSignals, mayBeMatrix, single, wholeSignal, withoutLabels, type Rows } from '../../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
 import { hasInnerEdges, rowsTrimmed } from '../../domain/timeline';
 import { Call } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { areEqual, isImmutable, isPlain, itemsOf, opaque, tuple, type Native, type Value } from '../../machine/values';
+import { isLabelled } from '../../operations/pairing/alignment';
 import { inOrder, rowNumbers } from '../../operations/rows/labels';
 import { reduce } from '../../operations/statistics/reducing';
 import { ofChunk, statisticOf, typicalValue } from '../../operations/statistics/whole-run';
-import { arrayOf, flattenedKernel, repeated, sized, vector, withoutZone } from '../../operations/tables/arrays';
+import {
+  arrayOf,
+  flattenedKernel,
+  inNumpyType,
+  repeated,
+  sized,
+  vector,
+  withoutZone,
+} from '../../operations/tables/arrays';
 import { viewOf } from '../../operations/tables/sharing';
 import { transposed, untransposed } from '../../operations/tables/transposing';
+import { raisesIfNoRows } from '../../operations/trouble/failures';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
-import { dtypeOf, storedIn } from '../../operations/values/conversions';
+import { dtypeOf, refuseLooseType, storedIn } from '../../operations/values/conversions';
 import { filledAtEdge, raisesOnEdgeBlanks } from '../../operations/windows/edges';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
 import { fresh, view, type AttributeModel, type Family, type FunctionModel } from '../family';
@@ -48,9 +59,8 @@ const filledArray: FunctionModel = (call) => {
   if (fill.kind === 'table') call.unreadable('fill_value');
   const like = rowsOf(given);
   if (like)
-    return single(
-      arrayOf(like),
-      'array',
+    return withoutLabels(
+      like,
       storedIn(call.site, call.effect('dtype') ? CONSTANT : wholeSignal(like), filler, signalOf(fill)),
     );
   const [size, ...across] = itemsOf(given) ?? [given];
@@ -107,9 +117,11 @@ const arange: FunctionModel = (call) => {
 
 const toArray: FunctionModel = (call) => {
   const data = call.required('a');
-  if (data.kind === 'table') return arrayOf(data.cell.value);
+  if (data.kind === 'table') return mapSignals(arrayOf(data.cell.value), inNumpyType);
   // Tables stacked as the rows of a matrix are kept apart, ready for a statistic along axis 0.
   const items = itemsOf(data);
+  if (items?.some((item) => item.kind === 'table' && mayBeMatrix(arrayOf(item.cell.value))) && call.name === 'vstack')
+    call.refuse('vstack() puts these tables end to end, which windowlint cannot follow.');
   const copied = items?.map((item) => (item.kind === 'table' ? call.context.table(item.cell.value) : item));
   if (copied && tablesIn(copied).length > 0) return tuple(copied);
   const signal = signalOf(data);
@@ -134,6 +146,7 @@ function flattened(call: Call, array: Value, sizes: readonly Value[]): Value | R
     .map((size, at) => (at === 0 && isOwnLength(size) ? -1 : numberOf(size)));
   if (isWide(rows) || rows.mayHoldArrays || (shape.length > 0 && shape[0] !== -1) || Math.abs(shape[1] ?? 1) !== 1)
     call.refuse(`${call.label()} changes which value belongs to which row, which windowlint cannot follow.`);
+  if (shape[1] === -1) raisesIfNoRows(call, rows);
   return { ...arrayOf(rows), isTwoDimensional: shape.length > 1 };
 }
 
@@ -143,7 +156,10 @@ const ravel: FunctionModel = (call) => {
   // One row is squeezed to a plain number.
   if (rows && call.name === 'squeeze' && !call.has('axis'))
     raisesOnFewer(call.context, call.site.span, rows.timeline, 2, 'squeeze()', 'maybe');
-  return rows ? flattened(call, array, []) : opaque(flattenedKernel(withoutTables(call, array)));
+  const flat = rows && flattened(call, array, []);
+  // numpy hands a table to its own `squeeze()`, which keeps the labels.
+  if (flat && isLabelled(rows) && call.name === 'squeeze') return single(rows, 'series', wholeSignal(rows));
+  return flat ?? opaque(flattenedKernel(withoutTables(call, array)));
 };
 
 function withoutTables(call: Call, value: Value): Signal {
@@ -274,7 +290,7 @@ export const arrays: Family = {
     to_numpy: view('@dtype @copy na_value', (call, rows) => {
       const filler = call.value('na_value');
       return mapSignals(arrayOf(rows), (signal) =>
-        filler ? combine([signal, signalOf(filler)], { ifEmpty: undefined }) : signal,
+        filler ? combine([signal, signalOf(filler)], { ifEmpty: undefined }) : inNumpyType(signal),
       );
     }),
     transpose: view('', ({ context }, _rows, table) => transposed(context, table)),
@@ -302,6 +318,7 @@ export const arrays: Family = {
     ),
     'numpy: insert': fresh('arr obj values', (call) => {
       const [array, added] = [call.required('arr'), call.given('values') ?? constant(0)];
+      if (signalOf(array).heldAs === 'mixed' && !isWhole(signalOf(added))) refuseLooseType(call.site, 'this raises');
       return call.integer('obj') === 0
         ? padded(call, [added, array])
         : call.refuse('windowlint can follow insert() only at the front.');
@@ -314,7 +331,9 @@ export const arrays: Family = {
     'numpy: flip flipud': view('m', (call) => {
       const array = call.required('m');
       const rows = rowsOf(array);
-      return rows ? inOrder(arrayOf(rows), !rows.timeline.descending) : opaque(combine([withoutTables(call, array)]));
+      return rows
+        ? inOrder(rows.form === 'series' ? rows : arrayOf(rows), !rows.timeline.descending)
+        : opaque(combine([withoutTables(call, array)]));
     }),
     'numpy: ravel squeeze': view('a ~axis|order', ravel),
     'numpy: atleast_1d': view('a', (call) =>

@@ -1,3 +1,4 @@
+import { mayLackRows } from '../../domain/counts';
 import { constant, NONE, numberOf } from '../../domain/plain';
 import { single, wholeSignal, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, hasLooseType, oneOf } from '../../domain/signal';
@@ -89,7 +90,7 @@ const vectorize: FunctionModel = (origin) => {
     'vectorize() takes its type from the first row, so a run that starts with an int cuts every value to one.';
   const run = (call: Call): Value | Rows => {
     const operands = call.rest().args.map((value) => unlabelled(call, value));
-    if (!isTyped && operands.some((value) => rowsOf(value)?.timeline.edges.mayBeEmpty))
+    if (!isTyped && operands.some((value) => value.kind === 'table' && mayLackRows(value.cell.value.timeline)))
       call.refuse(
         'vectorize() stops with an error in a run where the filter leaves no rows.',
         'Give it `otypes=[float]`.',

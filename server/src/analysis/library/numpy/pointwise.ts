@@ -18,6 +18,7 @@ import {
   combine,
   CONSTANT,
   factorOf,
+  hasLooseType,
   mayBeBlank,
   pastGaps,
   pastInfinities,
@@ -130,7 +131,12 @@ const nanToNumber: FunctionModel = (call) => {
     const reach = isFinite ? withRisks(own.reach, []) : pastGaps(own.reach);
     const isHuge = reach.risks.length > 0;
     const range = { ...ANY, mayTie: ties(own) || mayBeBlank(own), leastDivisor: Number.MIN_VALUE };
-    return Signal.of({ reach: union(reach, given.reach), gaps: given.gaps, range: isHuge ? range : undefined });
+    return Signal.of({
+      reach: union(reach, given.reach),
+      gaps: given.gaps,
+      heldAs: hasLooseType(own) ? own.heldAs : undefined,
+      range: isHuge ? range : undefined,
+    });
   };
   const result = asValue(call.context, onEachRow(compute, unlabelled)(call));
   // `copy=None` means only if it has to.
@@ -139,15 +145,15 @@ const nanToNumber: FunctionModel = (call) => {
   return result;
 };
 
-/** Scripts divide a reading, or scale it down, before they raise e to it. One that is scaled up can overflow. */
+/** Scripts divide by a reading, or scale it down, before they raise e to it. One that is scaled up can overflow. */
 const exponential =
   (range: (own: Range) => Range): Compute =>
   (signals, call) => {
     const parts = signals.flatMap((signal) => [...partsIn(signal)]);
-    const factors = parts.flatMap(({ term }) =>
-      term?.op === '*' ? term.operands.flatMap((one) => factorOf(one) ?? []) : [],
+    const factors = parts.flatMap(({ term: { op, operands: [a = CONSTANT, b = CONSTANT] = [] } = {} }) =>
+      op === '*' ? (factorOf(a) ?? factorOf(b) ?? []) : op === '/' ? 1 / (factorOf(b) ?? Infinity) : [],
     );
-    const mayOverflow = Math.abs(factors.reduce((a, b) => a * b, 1)) > 1 && !parts.some(({ term }) => term?.op === '/');
+    const mayOverflow = Math.abs(factors.reduce((a, b) => a * b, 1)) > 1;
     return mayOverflow ? partial(signals, call) : total(range)(signals, call);
   };
 

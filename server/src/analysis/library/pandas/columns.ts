@@ -27,7 +27,7 @@ import {
   noteColumnsNeeded,
   renamed,
   selectColumns,
-  TIME_NAMES,
+  namesStamps,
   withNames,
   withoutColumns,
 } from '../../operations/tables/columns';
@@ -59,14 +59,14 @@ const rename: MethodModel = (call, rows) => {
   const columns = rows.columns.map((column) => {
     const match = entries.find(([from]) => isCalled(column, columnName(from) ?? {}));
     const timeMatch =
-      column.name === 'index' ? unmatched.find(([from]) => TIME_NAMES.test(textOf(from) ?? '')) : undefined;
+      column.name === 'index' ? unmatched.find(([from]) => namesStamps(rows, textOf(from) ?? '')) : undefined;
     const isOnlyGuess =
       !isExactName(column.name) &&
       column.name.isInput &&
       column.name.known === undefined &&
       unmatched.length === 1 &&
       rows.columns.filter(({ name }) => !isExactName(name)).length === 1 &&
-      !TIME_NAMES.test(textOf(unmatched[0]?.[0]) ?? '');
+      !namesStamps(rows, textOf(unmatched[0]?.[0]) ?? '');
     const [, to] = match ?? timeMatch ?? (isOnlyGuess ? unmatched[0] : undefined) ?? [];
     return to ? { ...column, name: columnName(to) ?? {} } : column;
   });

@@ -45,10 +45,16 @@ const ewm: MethodModel = (call, rows) => {
   const startsFromOne = call.has('adjust') && numberOf(call.value('adjust')) !== 1;
   // A row that a filter has kept may stand alone against all those of an earlier spell.
   const mayStandAlone = halflife !== undefined && timeline.spacing.cause !== 'events';
+  const skipsBlanks = call.has('ignore_na') && numberOf(call.value('ignore_na')) !== 0;
   const steps = new Map<string, Step>();
 
   const smoothed = (signal: Signal, { name, origin, needsSpread }: Statistic): Signal => {
     if (halflife && name !== 'mean') call.refuse('pandas goes by `times` only for the mean of ewm().');
+    if (halflife && skipsBlanks && signal.gaps.kind === 'bounded')
+      call.refuse(
+        'With `ignore_na`, the time between blank rows does not count, so old values fade more slowly.',
+        'Drop the blank rows first, or leave it out. Either changes the values.',
+      );
     if (needsSpread && ties(signal))
       call.refuse(
         IF_FLAT,
@@ -167,7 +173,7 @@ export const exponentialWindows: Family = {
   title: 'Exponential windows',
   summary:
     'Old readings never drop out, so the history is cut off where at most `tolerance` of the weight is left. It is longer where that would still show: after a step that fills in the first rows of a run, or before one that can magnify the rest, such as a difference or a ratio. There is no number if the input can be blank for any length of time. `x1 / x2` can be blank while `x2` is 0, which gives the number a condition.',
-  methods: { ewm: fresh('com span halflife alpha min_periods adjust ~ignore_na * times', ewm) },
+  methods: { ewm: fresh('com span halflife alpha min_periods adjust ignore_na * times', ewm) },
   members: { ExponentialMovingWindow: [...STATISTICS.keys(), 'agg', 'aggregate'] },
 };
 

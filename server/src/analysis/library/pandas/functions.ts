@@ -80,6 +80,7 @@ function onColumns(
   if (tables.length === 0)
     return tablesIn(results).length > 0 ? call.unreadable('result') : opaque(signalOf(tuple(results)));
   const common = commonRows(site, tables);
+  if (!common.timeline.id.isMadeFrom(rows.timeline.id)) raisesIfNoRows(call, rows);
   const target: Rows = common.form === 'array' ? rows : { ...common, form: 'frame' };
   return {
     ...target,

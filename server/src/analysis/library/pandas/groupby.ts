@@ -1,4 +1,4 @@
-import { mayInterleave } from '../../domain/bins';
+import { mayEndEmpty, mayInterleave } from '../../domain/bins';
 import { DATA_GAPS, NO_GAPS, thinnedGaps } from '../../domain/gaps';
 import { byName, words } from '../../domain/names';
 import { dataDependent } from '../../domain/obstacles';
@@ -30,6 +30,7 @@ import { tryOnFrame } from '../../operations/bins/part-bins';
 import { nearStartOfBins } from '../../operations/bins/part-of-day';
 import { runLength } from '../../operations/bins/run-lengths';
 import { fillsEachBin, keepsEveryCategory, spreadColumn } from '../../operations/bins/spread-columns';
+import { isNumeric } from '../../operations/loops/mapping-rows';
 import { isLabelled } from '../../operations/pairing/alignment';
 import { resetIndex, stampsOf } from '../../operations/rows/labels';
 import { inOrderOfTies } from '../../operations/rows/ties';
@@ -201,7 +202,8 @@ function applyToGroups(call: Call, rows: Rows, given: Rows, keys: Keys, addsKeys
   const { grouper, bins } = keys;
   const how = call.required('func');
   const { args, keywords } = call.rest();
-  const seesEmptyBins = grouper && bins && keys.keys.length === 0 && mayHaveEmptyBins(rows.timeline, bins);
+  const seesEmptyBins =
+    grouper && bins && keys.keys.length === 0 && (mayHaveEmptyBins(rows.timeline, bins) || mayEndEmpty(bins));
   const group = asGroup(
     rows.timeline.id === given.timeline.id ? withOwnIndex(call, rows, given) : rows,
     keys,
@@ -213,7 +215,7 @@ function applyToGroups(call: Call, rows: Rows, given: Rows, keys: Keys, addsKeys
   const resultRows = rowsOf(result);
   const fields = result.kind === 'opaque' ? result.fields : undefined;
   // With no group, or None for each, pandas cannot tell which columns and levels the result should have.
-  if (rows.form === 'frame' || fields || (resultRows && addsKeys)) raisesIfNoRows(call, rows);
+  if (rows.form === 'frame' || fields || resultRows || !isNumeric(result)) raisesIfNoRows(call, rows);
   if ((rows.form === 'frame' || fields) && mayBeNone(result))
     raisesOnRows(context, site, rows.timeline, CONSTANT, { error: 'ValueError', lack: IF_ALL_NONE });
   if (resultRows) {
@@ -375,6 +377,7 @@ const pivotTable: MethodModel = (call, given) => {
     : dropsBlanks && wholeSignal(all).gaps.kind !== 'none';
   const rows = mayDrop || lacksBins ? someOf(all, wholeSignal(all).reach, mayDrop) : all;
   if (columns === undefined) {
+    if (call.has('fill_value') && !dropsBlanks) call.unreadable('fill_value');
     if (mayDrop) raisesOnBlanks(context, site, timeline, undefined, 'KeyError');
     raisesIfNoRows(call, given);
     return { ...rows, isOrderUnsure: true };

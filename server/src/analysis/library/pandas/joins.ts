@@ -1,4 +1,4 @@
-import { heldWith } from '../../domain/held-as';
+import { heldWith, isWhole } from '../../domain/held-as';
 import { isOwnStamp } from '../../domain/meaning';
 import { DECLARE } from '../../domain/obstacles';
 import { NONE, textOf, TRUE } from '../../domain/plain';
@@ -39,6 +39,7 @@ import { filtered } from '../../operations/rows/selecting';
 import { optionalDuration } from '../../operations/stamps/frequencies';
 import { columnName, fixedKey } from '../../operations/tables/columns';
 import { overwrite } from '../../operations/tables/sharing';
+import { refuseLooseType } from '../../operations/values/conversions';
 import { fresh, type Family, type FunctionModel } from '../family';
 
 const MERGE = 'right how on left_on right_on left_index right_index ~sort ~suffixes @copy * ~validate';
@@ -250,6 +251,7 @@ export const joins: Family = {
       const columns = rows.columns.map(({ name, signal }) => {
         const source = matchingColumn(other, name);
         const reach = union(signal.reach, carry(source).reach);
+        if (signal.heldAs === 'mixed' && !isWhole(source)) refuseLooseType(call.site, 'pandas 3 refuses fractions');
         const heldAs = heldWith(signal, source);
         return { name, signal: source === BLANK ? signal : Signal.of({ reach, gaps: signal.gaps, heldAs }) };
       });

@@ -1,11 +1,12 @@
 // Putting a table's values on other stamps.
 import { DATA_GAPS, eitherGaps, thinnedGaps } from '../../domain/gaps';
+import { heldWith } from '../../domain/held-as';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
-import { rowsTrimmed, type Timeline } from '../../domain/timeline';
+import { hasInnerEdges, rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
 import { opaque, type Native, type Value } from '../../machine/values';
@@ -20,6 +21,7 @@ import { instantOf } from '../../operations/stamps/times';
 import { withColumnsListed } from '../../operations/tables/columns';
 import { asFiller } from '../../operations/trouble/risks';
 import { unknownCopy } from '../../operations/trouble/unknown';
+import { WITH_JUMP } from '../../operations/windows/edges';
 import { fresh, type Family, type FunctionModel, type MethodModel } from '../family';
 
 const METHODS = {
@@ -41,8 +43,11 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
   const method = call.choice('method', ['ffill', 'pad', 'bfill', 'backfill', 'nearest']);
   if (isPadded(rows.timeline)) refuseRepeats(call.site, rows.timeline);
   const limit = call.integer('limit');
+  // The count starts afresh where the new rows do, and an outage can part them by any time.
   const limited =
-    limit === undefined ? Infinity : limit * target.timeline.spacing.maxGap + target.timeline.spacing.clockChange;
+    limit === undefined || hasInnerEdges(target.timeline) || target.timeline.spacing.unless
+      ? Infinity
+      : limit * target.timeline.spacing.maxGap + target.timeline.spacing.clockChange;
   call.context.stampUses.noteMatch(rows.timeline, target.timeline);
   const tolerance = Math.min(optionalDuration(call, 'tolerance') ?? Infinity, limited);
   const carry = method
@@ -61,8 +66,15 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
     if (fill === undefined) return carried;
     const { reach, gaps } = asFiller(call.site, signalOf(fill));
     if (carried.gaps.kind === 'none')
-      return carried.restated({ meaning: undefined, gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
-    return Signal.of({ reach: union(carried.reach, reach), gaps: eitherGaps(thinnedGaps(signal.gaps), gaps) });
+      return carried.needing(carried.gaps.atEdge ? WITH_JUMP : NO_REACH, {
+        meaning: undefined,
+        gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
+      });
+    return Signal.of({
+      reach: union(carried.reach, reach),
+      gaps: eitherGaps(thinnedGaps(signal.gaps), gaps),
+      heldAs: heldWith(signal, signalOf(fill)),
+    });
   };
   return { ...mapSignals(rows, place), timeline: target.timeline, labels: target.labels };
 }

@@ -109,7 +109,7 @@ const rolling: MethodModel = (call, given, table) => {
     return {
       rows: result,
       overlap: true,
-      fewestRows: minPeriods !== undefined || isTimed ? Math.max(1, minPeriods ?? 1) : undefined,
+      fewestRows: minPeriods ?? (isTimed ? 1 : undefined),
       signal: (signal, statistic) => {
         const { origin, leastRows = 1 } = statistic;
         if (isWeighted && origin === 'ignored')
@@ -197,9 +197,10 @@ function mayHaveTooFew(timeline: Timeline, shape: Shape, gaps: Gaps, leastRows: 
   if (shape.mostRows < leastRows) return true;
   const longestGap =
     gaps.kind === 'bounded' ? gaps.longest : isTimed && !regularStep(timeline) ? timeline.spacing.maxGap : 0;
-  return (
-    leastRows > 1 && Number.isFinite(longestGap) && (leastRows - 1) * longestGap >= shape.bridges && longestGap > 0
-  );
+  // A row with a value counts itself.
+  const isShort =
+    gaps.kind === 'bounded' ? leastRows * longestGap > shape.bridges : (leastRows - 1) * longestGap >= shape.bridges;
+  return leastRows > 1 && Number.isFinite(longestGap) && longestGap > 0 && isShort;
 }
 
 function gapsAfter(timeline: Timeline, gaps: Gaps, bridges: number, mayBeShort: boolean, isTimed: boolean): Gaps {
@@ -250,7 +251,8 @@ function rowShape(call: Call, timeline: Timeline, size: Value, center: boolean, 
       const window = rowsWindow(timeline, first, last, step, takesDuration ? BY_DURATION : undefined);
       return closed === 'right' ? statedAsRows(call.context, timeline, window) : window;
     },
-    bridges: (last - first + 1) * timeline.spacing.minGap,
+    // The weights at the ends may be 0.
+    bridges: (last - first + 1 - (call.has('win_type') ? 2 : 0)) * timeline.spacing.minGap,
     mostRows: last - first + 1,
   };
 }
@@ -272,7 +274,7 @@ function timeShape(call: Call, timeline: Timeline, length: number, center: boole
     effect: `covers the ${formatDuration(length)} ${where} each timestamp`,
     window: (own) =>
       timeline.order.isShuffled ? outOfOrder(own) : { ...inTableOrder(timeline, reachAbove, reachBelow), slack },
-    bridges: length,
+    bridges: closed === 'neither' ? length - (step ?? 1) : length,
     mostRows:
       timeline.spacing.minGap > 0 ? Math.floor((reachAbove + reachBelow) / timeline.spacing.minGap) + 1 : Infinity,
   };

@@ -2,7 +2,7 @@ import { formatDuration } from '../../../time/duration';
 import { eitherGaps, thinnedGaps, withEdge } from '../../domain/gaps';
 import { heldWith } from '../../domain/held-as';
 import { duration, isNone } from '../../domain/plain';
-import { SIGNED } from '../../domain/range';
+import { ANY, SIGNED, ties } from '../../domain/range';
 import { union } from '../../domain/reach';
 import { mapSignals, single, type Rows } from '../../domain/rows';
 import { BLANK, combine, hasLooseType, mayBeBlank, Signal } from '../../domain/signal';
@@ -67,7 +67,7 @@ function shiftStamps(call: Call, rows: Rows, periods: number, given: Value | und
   const move: Value = { kind: 'offset', frequency: { ...frequency, length: later }, spelling: '' };
   if (rows.form === 'index') return mapSignals(rows, (signal) => operateOnSignals('+', signal, signalOf(move)));
   // pandas 3 keeps the time of day across a clock change, and pandas 2 does not.
-  const slip = frequency.inDays ? (rows.timeline.zone?.clockChange ?? 0) : 0;
+  const slip = frequency.inDays || frequency.keepsClock ? (rows.timeline.zone?.clockChange ?? 0) : 0;
   const effect = `stamps each value ${formatDuration(Math.abs(later))} ${later < 0 ? 'earlier' : 'later'}`;
   return restamped(
     call.context,
@@ -109,7 +109,7 @@ const percentChange: MethodModel = (call, rows, table) => {
     const changes = Signal.of({
       reach: union(signal.reach, earlier.reach),
       gaps: eitherGaps(given.gaps, earlier.gaps),
-      range: { ...SIGNED, isChange: true },
+      range: { ...(ties(given) ? ANY : SIGNED), isChange: true },
     });
     return outside(DIVISION, call.site, combine([earlier], { range: given.range }), changes);
   });

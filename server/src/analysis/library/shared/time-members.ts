@@ -37,6 +37,8 @@ const CALLED_ON_ONE_STAMP = new Set(['date', 'time', 'timetz', 'weekday']);
 function roundedInZone(call: Call, signal: Signal, length: number, how: 'floor' | 'ceil' | 'round'): Signal {
   const result = rounded(signal, length, how);
   const { meaning } = result;
+  const zone = meaning?.kind === 'edge-stamp' ? meaning.timeline.zone : undefined;
+  if (zone?.clockChange) reportRoundingAtClockChange(call, zone, length);
   if (meaning?.kind !== 'bin' || meaning.isWallClock || !meaning.zone?.clockChange) return result;
   if (result !== signal) reportRoundingAtClockChange(call, meaning.zone, length);
   // One answer for every row puts both of the hours that share a time in one bin.

@@ -6,12 +6,14 @@ import {
   fromStamp,
   labelSlip,
   leastLength,
+  mayEndEmpty,
   placeRows,
   stampGrid,
   type Bins,
   type Placing,
 } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, mayHaveNoValue, NO_GAPS, thinnedGaps, withEdge, type Gaps } from '../../domain/gaps';
+import { heldWith } from '../../domain/held-as';
 import { reachOfDifferences } from '../../domain/linear';
 import { isOwnStamp, type Meaning } from '../../domain/meaning';
 import { dataDependent, DECLARE } from '../../domain/obstacles';
@@ -20,7 +22,7 @@ import { NO_REACH, union, type Extent, type Reach, type Window } from '../../dom
 import type { Risk } from '../../domain/risk';
 import type { RowSet } from '../../domain/row-set';
 import { existenceFor, type Rows } from '../../domain/rows';
-import { gapless, pastGaps, Signal, uniform } from '../../domain/signal';
+import { BLANK, gapless, pastGaps, Signal, uniform } from '../../domain/signal';
 import { longestSpan, regularStep } from '../../domain/spacing';
 import { IN_ORDER, Timeline, untrimmed, type Edges } from '../../domain/timeline';
 import { binsEffect, binsExample } from '../../explain/bin-words';
@@ -28,7 +30,7 @@ import type { Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { SideName, Step } from '../../result';
 import { presumedRows } from '../pairing/unsure-pairing';
-import { OWN_FUNCTION, type Aggregator, type Statistic } from '../statistics/aggregations';
+import { OWN_FUNCTION, PICKS_ONE, type Aggregator, type Statistic } from '../statistics/aggregations';
 import { atRisk, conditionsOf, riskOfOutage } from '../trouble/risks';
 import { refuse } from '../trouble/unknown';
 import { inputStep } from '../windows/windows';
@@ -72,7 +74,7 @@ function toNearestRows(timeline: Timeline, bins: Bins): { history: number; futur
 
 function binnedSet(rows: RowSet, edges: Edges, bins: Bins, skips: boolean): RowSet {
   const source = edges.front === 0 && edges.back === 0 ? rows : rows.subset(uniform(TRUE), edges);
-  return source.derived('bins', bins.key, bins.label, bins.labelShift, skips);
+  return source.derived('bins', bins.key, bins.label, bins.labelShift, skips, mayEndEmpty(bins));
 }
 
 /** The months of a table's quarter hours are the months of the table itself. */
@@ -242,12 +244,16 @@ export function binAggregator(context: Context, rows: Rows, bins: Bins, keepsEmp
       }
       const result = Signal.of({
         reach,
+        heldAs:
+          PICKS_ONE.has(statistic.name) && keepsEmpty && (hasEmpty || mayEndEmpty(bins))
+            ? heldWith(signal, BLANK)
+            : undefined,
         gaps: withEdge(
           eitherGaps(
             gapsOfBins(source, timeline, bins, skipsBlanks ? gaps : thinnedGaps(gaps), keepsEmpty),
             mayBeTooFew ? DATA_GAPS : NO_GAPS,
           ),
-          leastRows > 1 || mayHaveNoValue(gaps) ? 'some runs' : undefined,
+          leastRows > 1 || mayHaveNoValue(gaps) || mayEndEmpty(bins) ? 'some runs' : undefined,
         ),
         ifEmpty: !ofNoRows && window === whole ? 'blank' : undefined,
         linear:

@@ -35,7 +35,8 @@ export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
   const isOfDays = frequency.kind !== 'fixed' || frequency.inDays;
   // Only pandas 2 moves the start of a day.
   const isMoved = frequency.kind === 'fixed' && isOfDays && !call.context.versions.includes(3);
-  if (isOfDays || origin === undefined) reportBinningAtClockChange(call, zone, isMoved ? offset : 0);
+  if (isOfDays || origin === undefined || textOf(origin)?.endsWith('_day'))
+    reportBinningAtClockChange(call, zone, isMoved ? offset : 0);
 
   if (frequency.kind === 'fixed') {
     const usual = textOf(origin)?.startsWith('end') ? 'right' : 'left';

@@ -1,12 +1,13 @@
 // Work done inside each group of a `groupby`, with the result put back on the table's own rows.
 import { mayInterleave, type Bins } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, mayHaveNoValue, NO_GAPS, thinnedGaps, withEdge } from '../../domain/gaps';
+import { heldWith } from '../../domain/held-as';
 import { mapReach, reachOfDifferences } from '../../domain/linear';
 import { textOf } from '../../domain/plain';
 import { POSITIVE, withTies } from '../../domain/range';
 import { union, unionOf } from '../../domain/reach';
 import { mapSignals, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
-import { factorOf, gapless, Signal, type Facts } from '../../domain/signal';
+import { BLANK, factorOf, gapless, Signal, type Facts } from '../../domain/signal';
 import { withCycle } from '../../domain/spacing';
 import { termOf } from '../../domain/term';
 import { rowsTrimmed, type Timeline } from '../../domain/timeline';
@@ -14,11 +15,13 @@ import type { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, tuple, type Table, type Value } from '../../machine/values';
 import { SIDES } from '../../result';
+import { isNumeric } from '../loops/mapping-rows';
 import { signalOn } from '../pairing/alignment';
 import { cycleOf, subdivided } from '../stamps/clock-patterns';
 import type { Aggregator, Statistic } from '../statistics/aggregations';
+import { PICKS_ONE } from '../statistics/aggregations';
 import { statisticOf, valueAtEdge } from '../statistics/whole-run';
-import { raisesOnBlanks } from '../trouble/failures';
+import { raisesIfNoRows, raisesOnBlanks } from '../trouble/failures';
 import { aggregated } from '../windows/window-object';
 import { drifted, mayHoldFewer } from './binned-rows';
 import { runLength } from './run-lengths';
@@ -187,6 +190,8 @@ export function transformGroups(
       );
     const result = context.interpreter.repeatedly(site, action);
     const resultRows = rowsOf(result);
+    // With no group, pandas cannot tell which columns or which type the result should have.
+    if (name === undefined && (rows.form === 'frame' || !isNumeric(result))) raisesIfNoRows(call, rows);
     const isSequence = itemsOf(result) !== undefined || signalOf(result).meaning?.kind === 'vector';
     if (resultRows === undefined && (isSequence || tablesIn([result]).length > 0)) call.unreadable('result');
     const { reach, gaps } = resultRows
@@ -216,6 +221,7 @@ function statisticOfGroup(call: Call, timeline: Timeline, signal: Signal, statis
     reach,
     gaps: eitherGaps(ofNoRows ? NO_GAPS : withEdge(mayHaveTooFew ? DATA_GAPS : gaps, atEdge), keyGaps),
     linear: origin === 'kept' ? linear : undefined,
+    heldAs: PICKS_ONE.has(name) && keyGaps.kind !== 'none' ? heldWith(signal, BLANK) : undefined,
     meaning:
       isCount || (name === 'sum' && ofNoRows)
         ? runLength(timeline, true, isCount ? undefined : signal, name === 'count' ? signal.reach : undefined)

@@ -1,7 +1,6 @@
 // A run can begin or end part-way through a bin. A chunk has no rows to count, so code that is run for each bin is also
 // tried on a table, which shows where it would raise.
-import { DAY } from '../../../time/units';
-import type { Bins } from '../../domain/bins';
+import { mayEndEmpty, type Bins } from '../../domain/bins';
 import { NO_REACH, obstaclesOf } from '../../domain/reach';
 import { wholeSignal, type Rows } from '../../domain/rows';
 import { NotUnderstood, type Call } from '../../machine/call';
@@ -40,8 +39,7 @@ export function tryOnFrame(call: Call, rows: Rows, grouping: Grouping): void {
 export function tryOnBin(call: Call, rows: Rows, bins: Bins | undefined, run: (bin: Table) => Value): void {
   const { context } = call;
   const own = asGroup(rows, { origin: call, bins, keys: [], isRun: false });
-  // pandas may draw one more of these at either end of a run, with nothing in it.
-  const mayBeEmpty = bins?.closed === 'right' && bins.shortest >= DAY && bins.labelledBy !== undefined;
+  const mayBeEmpty = bins !== undefined && mayEndEmpty(bins);
   const { timeline } = own;
   const bin = mayBeEmpty
     ? { ...own, timeline: timeline.subset(timeline.id.subset(), NO_REACH, (it) => it, { mayBeEmpty }) }

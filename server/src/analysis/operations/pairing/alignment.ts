@@ -271,7 +271,9 @@ export function missingAtEdge(own: Timeline, wanted: Timeline): Gaps['atEdge'] {
   // With no window behind a filter, it keeps a row in every run that reads it.
   const source = own.id.lineage().at(-1);
   if (source && own.existence.lineage === undefined && wanted.id.isPickedFrom(source)) return undefined;
-  return wanted.bins || mayLackRows(wanted) ? 'some runs' : 'every run';
+  // Bins, and stamps made from them, begin and end where the clock says.
+  const isOfSameRows = source?.unmoved.of.lineage().at(-1)?.origin.kind === 'input';
+  return wanted.bins || mayLackRows(wanted) || !isOfSameRows ? 'some runs' : 'every run';
 }
 
 /** The blanks where some rows are put on others that run on past their ends, as they may past those of each group. */

@@ -60,7 +60,12 @@ export function fromNearestRow(
     conditions: farthest < tolerance ? conditionsOfSpacing(source) : [],
   };
   // A run's first bin is stamped no later than its first row.
-  const startsInTime = direction === 'backward' && !isStrict && from.bins?.label === 'left' && areBinsOf(from, to);
+  const startsInTime =
+    direction === 'backward' &&
+    !isStrict &&
+    from.bins?.label === 'left' &&
+    from.bins.labelShift <= 0 &&
+    areBinsOf(from, to);
   const atEdge = gapsAtEdge(from, to, direction === 'nearest' || startsInTime ? undefined : 'some runs');
   return (signal) => {
     const taken = overWindow(call.context, source.reordered({ descending: false }), signal, window, step);
@@ -75,7 +80,7 @@ export function fromNearestRow(
 
 /** Each of the rows went into one of the bins. */
 function areBinsOf({ id, edges }: Timeline, rows: Timeline): boolean {
-  return edges.front <= 0 && edges.back <= 0 && !id.isThinnedBeside(rows.id);
+  return edges.front <= 0 && edges.back <= 0 && id.isDerivedFrom(rows.id);
 }
 
 function isLabelOf(meaning: Meaning | undefined, own: Bins | undefined): boolean {

@@ -16,6 +16,7 @@ import type { Value } from '../../machine/values';
 import type { Obstacle, Rewrite, Step } from '../../result';
 import { acrossEachRow, signalOn } from '../pairing/alignment';
 import { asFiller, conditionsOf } from '../trouble/risks';
+import { needFixedCategories } from '../values/conversions';
 import { isReading } from '../values/verdicts';
 import { WITH_JUMP } from '../windows/edges';
 import {
@@ -129,6 +130,7 @@ export function filledForward(call: Call, timeline: Timeline, signal: Signal): S
 }
 
 export function fillWith(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
+  needFixedCategories(call.site, signal);
   const result = withFiller(call, rows, signal, value);
   const isNoChange = numberOf(value) === 0 && rangeOf(signal).isChange;
   return signal.gaps.atEdge && !isNoChange ? result.needing(WITH_JUMP, { ifAbsent: result.ifAbsent }) : result;
@@ -142,7 +144,13 @@ export function inCaseOfGaps(signal: Signal, { reach }: Signal): Reach {
 function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signal {
   if (signal.gaps.kind === 'none' && !mayBeUndefined(signal))
     return unchanged(signal).needing(inCaseOfGaps(signal, signalOf(value)), {
-      gaps: bothGaps(signal.gaps, signalOf(value).gaps),
+      gaps: bothGaps(
+        signal.gaps,
+        (signal.gaps.atEdge && value.kind === 'table'
+          ? signalOn(call.context, call.site, value, rows)
+          : signalOf(value)
+        ).gaps,
+      ),
     });
   const result = filledFrom(signal, asFiller(call.site, signalOn(call.context, call.site, value, rows)));
   return Number.isNaN(signal.ifAbsent) ? result.restated({ ifAbsent: numberOf(value) }) : result;

@@ -22,13 +22,20 @@ import { placeHeldRows } from '../bins/part-of-day';
 import { monthMoveOf, movedByMonths } from './calendar-moves';
 import { naive } from './times';
 
-/** Gives each row a stamp that is between `earliest` and `latest` after the one it had. */
-export function restamped(context: Context, rows: Rows, earliest: number, latest: number, step: Step): Rows {
+/** Gives each row a stamp that is between `earliest` and `latest` after the one it had. `pick` tells apart moves that the data decides. */
+export function restamped(
+  context: Context,
+  rows: Rows,
+  earliest: number,
+  latest: number,
+  step: Step,
+  pick?: number,
+): Rows {
   if (earliest === 0 && latest === 0) return rows;
   const { timeline } = rows;
   const window = { history: latest, future: -earliest };
   const spread = latest - earliest;
-  const id = spread === 0 ? timeline.id.moved(latest) : timeline.id.derived('moved', earliest, latest);
+  const id = spread === 0 ? timeline.id.moved(latest) : timeline.id.derived('moved', earliest, latest, pick);
   const spacingOf = ({ grid, minGap, maxGap, cycle, ...others }: Spacing): Spacing => ({
     ...others,
     grid: spread === 0 && grid ? gridOf(grid.step, grid.phase + earliest) : undefined,
@@ -85,7 +92,7 @@ export function stampedAs(
     const distance = `${earliest === latest ? '' : 'up to '}${formatDuration(Math.max(Math.abs(earliest), Math.abs(latest)))}`;
     const effect = `stamps each value ${distance} ${latest > 0 ? 'later' : 'earlier'}`;
     const step = { span: site.span, label: 'The new index', effect, example: () => moveExample(latest || earliest) };
-    result = restamped(context, rows, earliest, latest, step);
+    result = restamped(context, rows, earliest, latest, step, meaning.isNextDay ? undefined : context.store.tick());
     if (meaning.isNextDay && isOwnZone(meaning) && earliest + latest === 2 * DAY)
       result = atEndOfDays(rows, result, step);
   } else {

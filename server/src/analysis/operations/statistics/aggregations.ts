@@ -114,6 +114,9 @@ export function rowsNeededBy(name: string): number | undefined {
   return statistic && (statistic.raisesBelow ?? 0);
 }
 
+/** These keep the type of their rows, unless a blank is among the results. */
+export const PICKS_ONE = words('min max first last');
+
 /** A function of the script's own may give a number for an empty bin. */
 export const OWN_FUNCTION: Statistic = { name: 'result', ofNoRows: 'other', goesByOrder: true };
 

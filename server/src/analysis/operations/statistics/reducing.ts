@@ -140,7 +140,7 @@ export function reduce(call: Call, rows: Rows, isAcross: boolean): Value | Rows 
   const share =
     call.name === 'mean' ? knownValue(verdictOnRows(call.context, call.site, 'sum', rows) ?? NONE) : undefined;
   if (counted?.kind === 'count') return counted;
-  if (share && !rows.timeline.edges.mayBeEmpty) return verdict(0);
+  if (share && !mayLackRows(rows.timeline)) return verdict(0);
   if (/equals?$/.test(call.name) && haveSameStamps(rows, rowsOf(others[0]))) return verdict(true);
 
   const [foreign] = tablesIn(others).filter(({ cell }) => cell.value.timeline.group !== rows.timeline.group);

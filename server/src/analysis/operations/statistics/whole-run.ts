@@ -16,6 +16,7 @@ import type { Context } from '../../machine/context';
 import { signalOf, tablesIn } from '../../machine/dependence';
 import { itemsOf, opaque, tuple, type Value } from '../../machine/values';
 import { SIDES } from '../../result';
+import { mayHaveEmptyBins } from '../bins/binned-rows';
 import { requireRows } from '../trouble/length-guards';
 import { asStatistic, atRisk, riskOfStatistic } from '../trouble/risks';
 import { SETTING } from '../trouble/unknown';
@@ -41,7 +42,11 @@ export function statisticOf(
   );
   if (isUnknown(timeline)) return Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps });
   const reach = overAllRows(context, timeline, signal, SIDES, step, obstacle);
-  const own = timeline.edges.mayBeEmpty && !COUNTS.has(name) ? DATA_GAPS : signal.gaps;
+  // The clock, or a date, can leave a whole group with no rows.
+  const bins = timeline.group && mayLackRows(timeline) ? timeline.group.bins : undefined;
+  const mayBeEmpty =
+    timeline.edges.mayBeEmpty || (bins && (timeline.edges.isDated || mayHaveEmptyBins(timeline, bins)));
+  const own = mayBeEmpty && !COUNTS.has(name) ? DATA_GAPS : signal.gaps;
   // Outside a group, the offsets give every run a row that is clear of the edges.
   const isSparse = timeline.group ? mayHaveNoValue(own) : own.kind === 'data';
   const mayBeBlank =

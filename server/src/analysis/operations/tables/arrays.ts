@@ -1,5 +1,5 @@
 import { NO_REACH } from '../../domain/reach';
-import { presenceOf, single, unnamed, wholeSignal, type Rows } from '../../domain/rows';
+import { presenceOf, unnamed, wholeSignal, withoutLabels, type Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, type Signal } from '../../domain/signal';
 import { signalOf } from '../../machine/dependence';
 import { MAX_SIZE } from '../../machine/limits';
@@ -20,10 +20,15 @@ export function flattenedKernel(signal: Signal): Signal {
 export function arrayOf(rows: Rows): Rows {
   const presence = presenceOf(rows.columns);
   const signal = presence === NO_REACH ? wholeSignal(rows) : wholeSignal(rows).needing(presence);
-  return {
-    ...single(rows, 'array', signal, unnamed(rows.columns)),
-    isTwoDimensional: rows.form === 'array' ? rows.isTwoDimensional : rows.form === 'frame',
-  };
+  return withoutLabels(rows, signal, unnamed(rows.columns));
+}
+
+/** numpy has no categories, and holds pandas' `Int64` as integers only in a run with no blank. */
+export function inNumpyType(signal: Signal): Signal {
+  const heldAs = signal.heldAs ?? (signal.reach.isNullable ? 'mixed' : undefined);
+  return heldAs === signal.heldAs && signal.hasEveryValue === undefined
+    ? signal
+    : signal.restated({ heldAs, hasEveryValue: undefined });
 }
 
 /** `values` gives times in UTC, where `to_numpy()` and `tolist()` keep their zone. */

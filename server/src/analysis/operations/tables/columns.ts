@@ -31,8 +31,8 @@ import { taintSignal } from '../values/either';
 export function columnName(key: Value): ColumnName | undefined {
   if (key.kind === 'constant') return textOf(key) ?? numberOf(key);
   if (key.kind === 'opaque' && key.column !== undefined) return key.column;
-  if (key.kind === 'tuple' && key.items.every((item) => textOf(item) !== undefined))
-    return key.items.map(textOf).join(' ');
+  // A name with two levels also answers to the first.
+  if (key.kind === 'tuple' && key.items.every((item) => textOf(item) !== undefined)) return {};
   return key.kind === 'opaque' && !dependsOnRows(key.signal.reach) && key.signal.meaning === undefined ? {} : undefined;
 }
 
@@ -50,13 +50,18 @@ export function fixedKey<Key extends Value | undefined>(site: Site, key: Key): K
 /** Names that scripts give the stamps once `reset_index` has made them a column. */
 export const TIME_NAMES = /^(?:timestamp|time|ts|datetime|date_?time|time_?stamp|t)$/i;
 
+/** Such a name means the stamps only if no column that the script has made can have it. */
+export function namesStamps({ columns }: Rows, name: string): boolean {
+  return TIME_NAMES.test(name) && columns.every((own) => isExactName(own.name) || own.name.isInput);
+}
+
 function columnCalled(rows: Rows, name: ColumnName, isSure: boolean): Column | undefined {
   if (!isExactName(name))
     return rows.columns.find((column) => column.name === name) ?? { name, signal: oneColumnOf(wholeSignal(rows)) };
 
   const isUnknown = !rows.columns.some((column) => isCalled(column, name));
   const stamps =
-    isUnknown && TIME_NAMES.test(String(name)) ? rows.columns.find((column) => column.name === 'index') : undefined;
+    isUnknown && namesStamps(rows, String(name)) ? rows.columns.find((column) => column.name === 'index') : undefined;
   const signal = stamps?.signal ?? readColumn(rows.columns, name, isSure);
   return signal && { name, signal };
 }
@@ -65,10 +70,7 @@ function columnCalled(rows: Rows, name: ColumnName, isSure: boolean): Column | u
 export function selectColumns(rows: Rows, key: Value, isSure = false): Rows | undefined {
   const isList =
     key.kind === 'list' ||
-    (key.kind === 'tuple' && columnName(key) === undefined) ||
-    (key.kind === 'tuple' &&
-      !rows.columns.some(({ name }) => name === columnName(key)) &&
-      rows.columns.every(({ name }) => isExactName(name)));
+    (key.kind === 'tuple' && (columnName(key) === undefined || rows.columns.every(({ name }) => isExactName(name))));
   const names = (isList ? itemsOf(key) : [key])?.map(columnName);
   const columns = names?.map((name) => (name === undefined ? undefined : columnCalled(rows, name, isSure)));
   if (columns === undefined || !columns.every((column) => column !== undefined)) return undefined;
@@ -103,7 +105,7 @@ export function noteColumnsNeeded(context: Context, site: Site, { columns }: Row
 
 /** The table less these columns. One whose name is not known stays, though it may be gone. */
 export function withoutColumns(rows: Rows, key: Value): Rows {
-  const names = (itemsOf(key) ?? [key]).map((one) => columnName(one) ?? {});
+  const names = (key.kind === 'tuple' ? [key] : (itemsOf(key) ?? [key])).map((one) => columnName(one) ?? {});
   const columns = rows.columns.filter((column) => !names.some((name) => isCalled(column, name)));
   return {
     ...rows,

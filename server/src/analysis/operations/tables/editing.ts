@@ -11,6 +11,7 @@ import {
   isNumberedInTurn,
   mapSignals,
   matchingColumn,
+  mayBeMatrix,
   numberingOf,
   readColumn,
   single,
@@ -23,7 +24,7 @@ import {
 import { BLANK, combine, gapless, mayBeBlank, oneOf, Signal, uniform } from '../../domain/signal';
 import { regularStep } from '../../domain/spacing';
 import { haveSameValues, oneColumnOf } from '../../domain/term';
-import { hasInnerEdges, isShifted, untrimmed } from '../../domain/timeline';
+import { hasInnerEdges, isRising, isShifted, untrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -103,7 +104,7 @@ export function writeItem(context: Context, site: Site, table: Table, key: Value
     // An array of integers stays one, whatever is written into it.
     const isOfIntegers = rows.form === 'array' && !rows.isList && old.heldAs === 'whole';
     const stored = (signal: Signal): Signal => {
-      const held = replaces || rows.isList ? signal : storedIn(site, old, signal, signalOf(source));
+      const held = replaces || rows.isList ? signal : storedIn(site, old, signal, signalOf(source), rows.form);
       return isOfIntegers ? held.restated({ heldAs: 'whole' }) : held;
     };
     if (spread === undefined)
@@ -156,15 +157,12 @@ function sourcesFor(context: Context, names: readonly ColumnName[], value: Value
   if (rows?.form !== 'frame')
     return names.length > 1 && itemsOf(value)?.length === names.length ? (itemsOf(value) ?? []) : [];
   const inTurn = rows.columns.length === names.length && !rows.isOrderUnsure ? rows.columns : [];
-  return names.map((name, at) =>
-    context.table(
-      single(
-        rows,
-        'series',
-        isByName ? matchingColumn(rows, name) : (inTurn[at]?.signal ?? oneColumnOf(wholeSignal(rows))),
-      ),
-    ),
-  );
+  return names.map((name, at) => {
+    const placed = inTurn[at]?.signal ?? oneColumnOf(wholeSignal(rows));
+    const named = isByName ? matchingColumn(rows, name) : placed;
+    // A new column takes the frame's values whatever they are called.
+    return context.table(single(rows, 'series', named === BLANK ? combine([placed, named]) : named));
+  });
 }
 
 function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Signal, value: Value): Signal {
@@ -172,7 +170,7 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
     if (context.loop && value.kind === 'opaque' && dependsOnRows(value.signal.reach))
       refuse(site, 'One row of a loop fills a whole column here, which windowlint cannot follow.');
     const signal = signalOn(context, site, value, rows);
-    return rows.isTwoDimensional ? oneOf([old, signal]) : signal;
+    return mayBeMatrix(rows) ? oneOf([old, signal]) : signal;
   }
   const nearEdge = rowKey.kind === 'slice' ? betweenEdgeStamps(context, site, rows, rowKey) : undefined;
   if (nearEdge) return old.needing(union(nearEdge.reach, WITH_PADDING), { linear: undefined, meaning: undefined });
@@ -246,7 +244,9 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
   const isDate = (date: Value): boolean => textOf(date) !== undefined || signalOf(date).meaning?.kind === 'instant';
   if (isDate(rowKey))
     refuse(site, 'A run that does not read this date gets a new row for it.', 'Write it as a slice, `loc[date:date]`.');
-  return rowKey.kind === 'slice' && [rowKey.start, rowKey.stop, rowKey.step].every((bound) => !bound || isDate(bound))
+  return rowKey.kind === 'slice' &&
+    [rowKey.start, rowKey.stop, rowKey.step].every((bound) => !bound || isDate(bound)) &&
+    isRising(rows.timeline)
     ? oneOf([old, signalOn(context, site, value, rows)])
     : refuse(site, WHICH_ROWS);
 }
@@ -339,7 +339,7 @@ function editedInside(
     withEdge(NO_GAPS, mayBeBlank(old) && old !== BLANK ? 'some runs' : old === BLANK ? 'every run' : old.gaps.atEdge),
   );
   const written = Signal.of({ reach: union(signal.reach, timeline.existence), gaps });
-  return hasInnerEdges(rows.timeline) || rows.isTwoDimensional ? oneOf([old, written]) : written;
+  return hasInnerEdges(rows.timeline) || mayBeMatrix(rows) ? oneOf([old, written]) : written;
 }
 
 export function writeAttribute(context: Context, site: Site, table: Table, name: string, value: Value): void {

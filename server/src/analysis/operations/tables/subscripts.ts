@@ -82,7 +82,7 @@ export function columnsAt(site: Site, rows: Rows, key: Value, access: Access, is
   if (rows.form !== 'frame')
     return {
       ...(isWide(rows) ? mapSignals(rows, (signal) => oneColumnOf(signal, numberOf(key))) : rows),
-      isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library',
+      isTwoDimensional: isNone(key) || key.kind === 'slice' || key.kind === 'library' || itemsOf(key) !== undefined,
       isWide: numberOf(key) === undefined && (rows.isWide === true || itemsOf(key) !== undefined),
     };
   if (access !== 'position' && key.kind !== 'slice')

@@ -1,7 +1,7 @@
 // A transposed table has a column for each row. Only what works down those columns, or takes one of its rows, is modelled.
 import { words } from '../../domain/names';
 import { constant, numberOf } from '../../domain/plain';
-import { arePositionsKnown, single, wholeSignal } from '../../domain/rows';
+import { arePositionsKnown, mayBeMatrix, single, wholeSignal } from '../../domain/rows';
 import { oneColumnOf } from '../../domain/term';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -17,8 +17,8 @@ export function untransposed(value: Value | undefined): Table | undefined {
 
 export function transposed(context: Context, table: Table, isArray = table.cell.value.form !== 'frame'): Value {
   const { interpreter } = context;
-  const { form, isTwoDimensional } = table.cell.value;
-  if (form !== 'frame' && !isTwoDimensional) return table;
+  const { form } = table.cell.value;
+  if (form !== 'frame' && !mayBeMatrix(table.cell.value)) return table;
   const asArray = (): Value => transposed(context, table, true);
   const asOwn = (site: Site): Value =>
     isArray && form === 'frame' ? interpreter.attribute(table, 'values', site) : table;

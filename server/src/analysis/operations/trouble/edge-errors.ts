@@ -25,8 +25,8 @@ interface Stretch extends Step {
   readonly rows: number;
   /** How many are sure to be there, given the tests of the position around the running code. */
   readonly fewest: () => number;
-  /** What is made of it may have an item less, as its `np.diff()` does. */
-  isShortened?: boolean;
+  /** What is made of it may have this many items less, as its `np.diff()` has one. */
+  lost?: number;
 }
 
 const MAX_TRIED = 1000;
@@ -46,8 +46,8 @@ function isStretch(step: Step): step is Stretch {
   return 'fewest' in step;
 }
 
-export function noteShortened(context: Context, value: Value): void {
-  for (const stretch of shortStretches(context, signalOf(value))) stretch.isShortened = true;
+export function noteShortened(context: Context, value: Value, lost = 1): void {
+  for (const stretch of shortStretches(context, signalOf(value))) stretch.lost = Math.max(stretch.lost ?? 0, lost);
 }
 
 /** Those that went into a value, and may be cut short on the rows that get this far. */
@@ -108,6 +108,13 @@ export function fewestIn({ loop }: Context, value: Value): number | undefined {
   return value.kind === 'opaque' ? value.fewestRows : value.kind === 'native' && loop ? 0 : undefined;
 }
 
+/** For a step that raises if all its items are blank, or 0, as the few of a window or a slice at an edge can be. */
+export function needsSomeValue(context: Context, site: Site, value: Value): void {
+  const signal = signalOf(value);
+  const isShort = shortStretches(context, signal).length > 0 || (!context.loop && fewestIn(context, value) === 0);
+  if (isShort) raisesAtEdge(context, site, signal.reach, 'ValueError', undefined, true);
+}
+
 /** For a step that needs this many items of a window, a slice or a list. By default, it needs them all. */
 export function needsItems(
   context: Context,
@@ -121,7 +128,7 @@ export function needsItems(
   const own = fewestIn(context, value);
   const rows = stretches.length > 0 ? Math.max(...stretches.map((one) => one.rows)) : Infinity;
   const isWindow = stretches.length === 0 && !context.loop && own !== undefined;
-  const lost = Number(own === undefined && stretches.some(({ isShortened }) => isShortened));
+  const lost = own === undefined ? Math.max(0, ...stretches.map((one) => one.lost ?? 0)) : 0;
   const fewest = isWindow ? own : Math.max(0, Math.min(...stretches.map((one) => one.fewest())) - lost);
   if (fewest >= items || (stretches.length === 0 && !isWindow)) return;
 

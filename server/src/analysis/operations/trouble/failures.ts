@@ -30,6 +30,7 @@ import { dtypeOf } from '../values/conversions';
 import {
   needsItems,
   needsSameLength,
+  needsSomeValue,
   noteShortened,
   RAISES_AT_EDGE,
   raisesAtEdge,
@@ -92,13 +93,18 @@ function noteCallOnChunks(
   operands: readonly Value[],
   isOfPandas?: boolean,
 ): void {
-  const { raisesIn } = statisticNamed(name);
+  const { raisesIn, needsValue } = statisticNamed(name);
   // The first of a ramp of weights is 0.
   const least = keywords.has('weights') ? 2 : rowsNeededBy(name);
   const needed = (raisesIn && isOfPandas) || OF_ANY_LENGTH.has(name) ? 0 : least;
   for (const value of operands) needsItems(context, site, value, needed);
   needsSameLength(context, site, operands);
-  if (name === 'dropna' || (name === 'diff' && !isOfPandas)) noteShortened(context, tuple(operands));
+  const weights = keywords.get('weights');
+  for (const value of operands)
+    if (value === weights ? rangeOf(signalOf(value)).zero === 'usual' : needsValue && mayBeBlank(signalOf(value)))
+      needsSomeValue(context, site, value);
+  if (name === 'dropna' || (name === 'diff' && !isOfPandas))
+    noteShortened(context, tuple(operands), name === 'diff' && operands.length === 1 ? 1 : Infinity);
 }
 
 export function noteMethodOfChunk(call: Call, chunk: Opaque): void {
@@ -230,9 +236,9 @@ export function noteFunction(call: Call, path: string): void {
   const { context, site, name, args } = call;
   const [first] = args;
   if (first === undefined) return;
+  if (path.startsWith('numpy.') && !ON_OBJECTS.has(name)) for (const arg of args) noteObjects(call, rowsOf(arg));
   const rows = rowsOf(first);
   if (rows) {
-    if (path.startsWith('numpy.') && !ON_OBJECTS.has(name)) noteObjects(call, rows);
     // Python's own statistics raise where those of pandas give NaN.
     if (/^(?:statistics\.|builtins\.(?:max|min)$)/.test(path) && args.length === 1 && !call.keywords.has('default'))
       raisesOnFewer(context, site.span, rows.timeline, 1, `${name}()`);
@@ -284,7 +290,8 @@ export function noteMember(context: Context, site: Site, rows: Rows, name: strin
   const { form, timeline } = rows;
   // A column of blanks holds no text.
   // A function that is mapped over no rows leaves a column of floats.
-  if (name === 'str' && mayLackRows(timeline)) raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
+  if ((name === 'str' || (name === 'dt' && !wholeSignal(rows).meaning)) && mayLackRows(timeline))
+    raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
   if (name === 'str' && mayBeBlank(wholeSignal(rows))) raisesOnBlanks(context, site, timeline, wholeSignal(rows));
   if (timeline.edges.isUntyped && form !== 'array' && !OF_ANY_TABLE.has(name))
     raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
@@ -294,12 +301,12 @@ export function noteMember(context: Context, site: Site, rows: Rows, name: strin
 const ON_OBJECTS =
   words(`astype array asarray where mask select fillna ffill bfill dropna isna isnull notna notnull copy rename
   to_frame to_numpy tolist reindex sort_index set_index reset_index assign join drop replace combine_first shift clip between
-  isin eq ne map apply pipe items iterrows itertuples rolling ewm resample groupby mean sum min max count head tail`);
+  isin eq ne pipe items iterrows itertuples rolling ewm resample groupby mean sum min max count head tail`);
 
 /** In a run where a function gave None on every row, its column holds objects, on which much arithmetic raises. */
-function noteObjects({ context, site }: Pick<Call, 'context' | 'site'>, { timeline, columns }: Rows): void {
-  if (columns.some(({ signal }) => signal.heldAs === 'objects'))
-    raisesOnRows(context, site, timeline, CONSTANT, {
+function noteObjects({ context, site }: Pick<Call, 'context' | 'site'>, rows: Rows | undefined): void {
+  if (rows?.columns.some(({ signal }) => signal.heldAs === 'objects'))
+    raisesOnRows(context, site, rows.timeline, CONSTANT, {
       lack: { advice: 'Return `np.nan` in place of None.' },
       isDoubtful: true,
     });
@@ -350,7 +357,9 @@ function isNumber(value: Value): boolean {
 
 /** Python's own numbers raise on a division by zero. One that is not known to be Python's may give an infinity. */
 export function noteOperator(context: Context, site: Site, operator: Operator, left: Value, right: Value): void {
-  if (right.kind === 'table' && operator === '/') noteObjects({ context, site }, right.cell.value);
+  for (const side of [left, right])
+    if (rowsOf(side)?.form === 'array' || (side === right && operator === '/'))
+      noteObjects({ context, site }, rowsOf(side));
   if (/^[/%]/.test(operator) && numberOf(right) === 0 && isPythonNumber(left)) context.raising.noteStop(site);
   if (operator !== '==' && operator !== '!=') for (const value of [left, right]) needsObject(context, site, value);
   if (/^(?:\/|\/\/|%)$/.test(operator) && context.loop && [left, right].some(isImmutable))

@@ -82,7 +82,7 @@ export function raisesOnFewer(
   if (least < 1 || needed < (mayLack || !group ? 1 : 2)) return;
   const lack = {
     rows: { of: timeline, least },
-    noneOf: needed === 1 ? timeline.id : undefined,
+    noneOf: needed === 1 && !group ? timeline.id : undefined,
     reason: `This can stop with an error if it gets ${least === 1 ? 'no rows' : `fewer than ${least} rows`}, ${whenShort(timeline)}.`,
     advice: `Do that step only if there are enough rows, with a test such as \`if len(rows) >= ${least}:\`.`,
   };

@@ -13,7 +13,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Condition, Step } from '../../result';
 import { statisticNamed } from '../statistics/aggregations';
-import { afterJump, meanIn, onFading, onFadingFlag, whenRounded } from './small-errors';
+import { afterJump, meanIn, onFading, onFadingFlag, onTie, whenRounded } from './small-errors';
 
 /** Where a function is not defined. */
 export interface Domain {
@@ -168,6 +168,8 @@ export function domainOf(operator: Operator, a: Signal, b: Signal): readonly [Do
 export function outside(domain: Domain, site: Site, operand: Signal, result: Signal): Signal {
   const risked = atRisk(result, riskOutside(domain, site, operand));
   const range = rangeOf(operand);
+  if (domain.negative && range.negative === 'usual' && range.isRounded)
+    return onTie(site, operand, risked.restated({ range: { ...rangeOf(risked), hasFewDigits: false } }));
   if (domain.zero && range.isRounded) return risked.unless([whenRounded(site, 'a number for 0/0', true)]);
   if (!mayFade(range) || !isApproximate(operand.reach)) return risked;
   if (!domain.zero) return range.zero === 'never' ? risked : onFading(site, operand, risked);

@@ -20,6 +20,7 @@ import { raisesOnRows } from '../trouble/length-guards';
 import { domainOf, outside } from '../trouble/risks';
 import { afterSpike, besideRounded, besideSmoothed, onStep, onTruncation } from '../trouble/small-errors';
 import { orUnknown, refuse } from '../trouble/unknown';
+import { WITH_JUMP } from '../windows/edges';
 import { needFixedCategories, refuseLooseType } from './conversions';
 import { broadcast, meaningOf } from './operator-meanings';
 import { countAgainstLength } from './verdicts';
@@ -135,6 +136,8 @@ export function operateAt(context: Context, site: Site, operator: Operator, a: S
   }
   const [result, failing] = [operateOnSignals(operator, a, b), domainOf(operator, a, b)];
   const defined = failing ? outside(failing[0], site, failing[1], result) : result;
+  // A power of ten spans decades, so its first value can be far from the later ones.
+  if (operator === '**' && dependsOnRows(b.reach)) return defined.needing(WITH_JUMP);
   return operator === '//' || operator === '%' ? onTruncation(site, a, defined) : defined;
 }
 

@@ -5,7 +5,7 @@ import { guardedBy, rangeOf, rangeOfOptions, withTies } from '../../domain/range
 import { union, withRisks } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, type Facts, type Signal } from '../../domain/signal';
-import { isTest, testOf, truthWhen } from '../../domain/term';
+import { isTest, partsIn, testOf, truthWhen } from '../../domain/term';
 import type { Call } from '../../machine/call';
 import { signalOf } from '../../machine/dependence';
 import { itemsOf, type Value } from '../../machine/values';
@@ -36,7 +36,8 @@ export function choose(
     const either = oneOf(arms, arms.every(isWhole) && !arms.some(isTest) ? { ...facts, heldAs: 'whole' } : facts);
     // The mask may pick the blank of a run's first row in one run and not in another.
     const [blank, ...others] = [ifTrue, ifFalse].filter(({ gaps }) => gaps.atEdge);
-    const isByChance = blank && others.length === 0 && truthWhen(mask, blank, NaN) === undefined && !mask.reach.lineage;
+    const isBlankToo = [...partsIn(mask)].some(({ gaps }) => gaps.atEdge === 'every run');
+    const isByChance = blank && others.length === 0 && truthWhen(mask, blank, NaN) === undefined && !isBlankToo;
     return isByChance ? either.restated({ gaps: withEdge(either.gaps, 'some runs') }) : either;
   }
   const kept = ifTrue === BLANK ? ifFalse : ifTrue;
@@ -51,12 +52,13 @@ export function selected({ site }: Call, masks: readonly Signal[], choices: read
   const arms = choices.map((choice, at) =>
     masks.slice(0, at + 1).reduce((arm, mask, which) => guardedBy(arm, mask, which === at), asFiller(site, choice)),
   );
-  const { reach, gaps } = oneOf(arms);
+  const { reach, gaps, heldAs } = oneOf(arms);
   return {
     reach: union(withRisks(combine(masks).reach, []), reach),
-    gaps,
+    // The masks may pick the blank of a run's first row in one run and not in another.
+    gaps: withEdge(gaps, gaps.atEdge && 'some runs'),
     range: withTies(rangeOfOptions(arms.map(rangeOf))),
-    heldAs: arms.every(isWhole) && !arms.some(isTest) ? 'whole' : undefined,
+    heldAs: arms.every(isWhole) && !arms.some(isTest) ? 'whole' : heldAs,
   };
 }
 

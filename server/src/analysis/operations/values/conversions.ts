@@ -6,7 +6,7 @@ import { isFlag, isWhole } from '../../domain/held-as';
 import { constant, textOf, type Plain } from '../../domain/plain';
 import { RISING } from '../../domain/range';
 import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
-import { single, wholeSignal, type Rows } from '../../domain/rows';
+import { withoutLabels, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, uniform, type Facts, type Signal } from '../../domain/signal';
 import { isMask, isTest, termOf, testOf } from '../../domain/term';
 import type { Call, Site } from '../../machine/call';
@@ -96,6 +96,12 @@ function converted(
   if (kind === 'text') return combine([signal], { ifEmpty: undefined });
   if (kind === 'category') return combine([signal], { hasEveryValue: signal.hasEveryValue ?? false });
   if (!isToWhole || isNullable) return combine([signal], { term });
+  if (kind === 'bool' && signal.heldAs === 'objects')
+    refuse(
+      site,
+      'None is false in a run where every row has it, and becomes NaN, which is true, in any other.',
+      'Use `notna()`, or compare with 0.',
+    );
   if (kind === 'bool') return onFading(site, signal, testOf('!=', [signal, uniform(constant(0))]));
   return gapless(signal.reach, {
     range: meaning?.kind === 'stamp' && isWide ? RISING : undefined,
@@ -145,7 +151,13 @@ export function needFixedCategories(site: Site, { hasEveryValue }: Signal): void
 }
 
 /** What a column becomes once the value is stored in its memory. */
-export function storedIn(site: Site, column: Signal, result: Signal, value = result): Signal {
+export function storedIn(
+  site: Site,
+  column: Signal,
+  result: Signal,
+  value = result,
+  form: Rows['form'] = 'array',
+): Signal {
   if (value !== BLANK) needFixedCategories(site, column);
   // An array of integers cuts off the fractions. pandas makes floats of them in a run that writes to some row.
   if (column.heldAs === 'whole' && !isWhole(value))
@@ -155,7 +167,8 @@ export function storedIn(site: Site, column: Signal, result: Signal, value = res
     });
   if (isFlag(column) && value === BLANK) return result.restated({ heldAs: 'flags' });
   if (column.heldAs !== 'mixed') return result;
-  if (!isWhole(value) && value !== BLANK)
+  // pandas makes room for a blank, and numpy does not.
+  if (!isWhole(value) && (value !== BLANK || form === 'array'))
     refuseLooseType(site, 'the fractions that are written here are cut off or refused');
   return result.restated({ heldAs: 'mixed' });
 }
@@ -171,13 +184,13 @@ export function refuseLooseType(site: Site, effect: string): never {
 }
 
 export function asArray(result: Value | Rows): Value | Rows {
-  return result.kind === 'rows' ? single(result, 'array', wholeSignal(result)) : result;
+  return result.kind === 'rows' ? withoutLabels(result, wholeSignal(result)) : result;
 }
 
 /** numpy takes no notice of labels. */
 export function unlabelled({ context }: Call, value: Value): Value {
   const rows = rowsOf(value);
-  return rows ? context.table(single(rows, 'array', wholeSignal(rows))) : value;
+  return rows ? context.table(withoutLabels(rows, wholeSignal(rows))) : value;
 }
 
 /** A table given where Python takes only a number: the script must be one that Stream runs on each row. */

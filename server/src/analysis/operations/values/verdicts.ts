@@ -93,7 +93,8 @@ export function countAgainstLength(operator: Operator, count: Value, length: Val
 
 /** With no gaps the answer is the same on every row that is written. */
 export function gapTest(signal: Signal, answer: boolean): Signal {
-  if (signal.gaps.kind === 'none' && !mayBeUndefined(signal)) return uniform(constant(!answer), signal.reach);
+  if (signal.gaps.kind === 'none' && signal.gaps.atEdge !== 'some runs' && !mayBeUndefined(signal))
+    return uniform(constant(!answer), signal.reach);
   return answer ? testOf('isna', [signal]) : negationOf(testOf('isna', [signal]));
 }
 

@@ -87,7 +87,10 @@ export function applied(call: Call, rows: Rows, support: Support): Rows {
       reach: (keepsState && !leftOut ? inRunningSums(call.site, given, filtered, 1) : filtered).reach,
       gaps: filtered.gaps,
       // A running sum or a Fourier transform leaves a rounding error where the result should be 0.
-      range: keepsState && !leftOut ? { ...range, isRounded: true, hasFewDigits: rangeOf(given).hasFewDigits } : range,
+      range:
+        keepsState && !leftOut
+          ? { ...range, isRounded: true, hasFewDigits: rangeOf(given).hasFewDigits || rangeOf(given).zero === 'usual' }
+          : range,
       smoothing: isApproximate(given.reach) ? undefined : unchained(timeline),
     }),
   );

@@ -1,5 +1,5 @@
 // What Rolling, ExponentialMovingWindow, Resampler and GroupBy have in common: choosing columns, and statistics.
-import type { Bins } from '../../domain/bins';
+import { mayEndEmpty, type Bins } from '../../domain/bins';
 import { eitherGaps, mayHaveNoValue, thinnedGaps } from '../../domain/gaps';
 import { isWhole } from '../../domain/held-as';
 import { reachOfDifferences } from '../../domain/linear';
@@ -121,6 +121,10 @@ function binsOver({ timeline }: Rows, windows: Aggregator): Bins | undefined {
   return windows.overlap || windows.rows.timeline === timeline ? undefined : windows.rows.timeline.bins;
 }
 
+function mayBeWithoutValue(bins: Bins | undefined, { gaps }: Signal): boolean {
+  return bins !== undefined && (mayHaveNoValue(gaps) || mayEndEmpty(bins));
+}
+
 function ofWindows({ site }: Call, windows: Aggregator, rows: Rows, given: Signal, statistic: Statistic): Signal {
   const { timeline } = rows;
   const { name, origin, goesByOrder } = statistic;
@@ -160,7 +164,7 @@ function takeStatistic(call: Call, rows: Rows, given: Statistic, aggregator: Agg
       ofWindows(call, aggregator, rows, gapless(rows.timeline.existence), statistic),
     );
 
-  if (given.needsValue && binsOver(rows, aggregator) && mayHaveNoValue(wholeSignal(rows).gaps))
+  if (given.needsValue && mayBeWithoutValue(binsOver(rows, aggregator), wholeSignal(rows)))
     raisesOnBlanks(call.context, call.site, rows.timeline);
   const isSeveral = given.name === 'ohlc' || given.name === 'describe';
   const other = call.value('other');
@@ -238,10 +242,10 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
     const given = wholeSignal({ columns });
     // Unlike pandas' own statistics, a function need not pass over blanks.
     const isNumpy = what.kind === 'library' && /^(?:numpy|builtins)\./.test(what.path);
-    const name = isNumpy && !mayBeBlank(given) ? what.path.replace(/.*\./, '') : textOf(what);
+    const name =
+      isNumpy && !mayBeBlank(given) && !(bins && mayEndEmpty(bins)) ? what.path.replace(/.*\./, '') : textOf(what);
     const statistic = extra.length + (named?.size ?? 0) === 0 ? statistics.get(name ?? '') : undefined;
-    if (statistic?.needsValue && bins && mayHaveNoValue(given.gaps))
-      raisesOnBlanks(call.context, call.site, rows.timeline);
+    if (statistic?.needsValue && mayBeWithoutValue(bins, given)) raisesOnBlanks(call.context, call.site, rows.timeline);
     if (statistic) return ofWindows(call, windows, rows, given, statistic);
     if (textOf(what) !== undefined) return call.refuse(`windowlint cannot follow the statistic ${name}.`);
     // A window's labels are not followed, so only a trial on a bin can show that they are not used.

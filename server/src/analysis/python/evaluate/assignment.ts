@@ -177,7 +177,7 @@ export function assignInPlace(context: Context, scope: Scope, node: AugmentedAss
       })),
     );
     const stored = (signal: Signal): Signal =>
-      storedIn(site, wholeSignal(own), signal, signalOf(operator === '/' ? result : right));
+      storedIn(site, wholeSignal(own), signal, signalOf(operator === '/' ? result : right), own.form);
     const inArray = own.form === 'array' && orUnknown(context, [result], () => mapSignals(kept ?? rows, stored));
     overwrite(context, old, (inArray ? rowsOf(inArray) : kept) ?? rows);
     return old;

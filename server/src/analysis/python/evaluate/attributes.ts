@@ -7,6 +7,7 @@ import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import { isCalled } from '../../domain/rows';
 import { combine, CONSTANT } from '../../domain/signal';
 import { durationMember } from '../../library/pandas/durations';
+import { METHODS } from '../../library/registry';
 import { tableMember } from '../../library/table-members';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
@@ -181,6 +182,8 @@ export function setAttribute(context: Context, site: Site, owner: Value, name: s
     try {
       if (name === 'name' && isSetByData(context, value))
         refuse(site, 'windowlint cannot follow a name that the data decides.');
+      if (owner.cell.value.form === 'frame' && METHODS.has(name))
+        refuse(site, `This replaces the method ${name}(), and no column.`, `Write \`['${name}']\` to set a column.`);
       writeAttribute(context, site, owner, name, value);
     } catch (error) {
       if (!(error instanceof NotUnderstood)) throw error;

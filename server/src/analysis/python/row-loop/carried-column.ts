@@ -4,7 +4,15 @@ import { mapReach } from '../../domain/linear';
 import { unknown } from '../../domain/obstacles';
 import { FALSE, TRUE } from '../../domain/plain';
 import { NO_REACH, OWN_ROW, union } from '../../domain/reach';
-import { columnsNamed, isCalled, isExactName, withColumn, type Column, type ColumnName } from '../../domain/rows';
+import {
+  columnsNamed,
+  isCalled,
+  isExactName,
+  mayBeMatrix,
+  withColumn,
+  type Column,
+  type ColumnName,
+} from '../../domain/rows';
 import { combine, CONSTANT, oneOf, type Signal } from '../../domain/signal';
 import { covers } from '../../domain/timeline';
 import { signalOf } from '../../machine/dependence';
@@ -80,7 +88,7 @@ export class CarriedColumn implements Carried {
     this.loop.startsFrom(this.carry, signal);
     this.loop.context.store.write(this.exists, TRUE);
     const earlier = signalOf(this.current.value);
-    const whole = this.table.cell.value.isTwoDimensional ? combine([signal, earlier]) : signal;
+    const whole = mayBeMatrix(this.table.cell.value) ? combine([signal, earlier]) : signal;
     this.loop.context.store.write(this.current, opaque(this.isScattered ? oneOf([signal, earlier]) : whole));
   }
 
@@ -92,7 +100,7 @@ export class CarriedColumn implements Carried {
     if (!this.isScattered) {
       const signal = ahead === last ? signalOf(this.current.value) : this.carry.read(last - ahead);
       // The entries of a row are not told apart, so one less another does not cancel.
-      return this.table.cell.value.isTwoDimensional ? combine([signal]) : signal;
+      return mayBeMatrix(this.table.cell.value) ? combine([signal]) : signal;
     }
     // The row may have been written by this row of the loop, by those above it, or not at all.
     const above = { first: ahead - last, last: Math.min(-1, ahead - first) };
