@@ -2,7 +2,7 @@ import { DATA_GAPS, NO_GAPS, thinnedGaps, type Gaps } from '../../domain/gaps';
 import { TRUE } from '../../domain/plain';
 import { NO_REACH, union } from '../../domain/reach';
 import type { Rows } from '../../domain/rows';
-import { CONSTANT, gapless, Signal, uniform } from '../../domain/signal';
+import { CONSTANT, gapless, mayBeBlank, Signal, uniform } from '../../domain/signal';
 import { pickedSpacing, type Spacing } from '../../domain/spacing';
 import { IN_ORDER } from '../../domain/timeline';
 import { labelRight } from '../../explain/bin-advice';
@@ -43,8 +43,12 @@ export function aggregatorOf(rows: Rows, keys: Keys, what: string): Aggregator {
       'With a key of categories, groupby() can make a row for each mix of the values that the run happens to read.',
       'Write observed=True.',
     );
+  // A row whose key is NaN is in no group.
+  const keyed = keys.keys.some(({ signal }) => mayBeBlank(signal))
+    ? timeline.subset(timeline.id.subset(), NO_REACH, (own) => own)
+    : timeline;
   const source = isSplit
-    ? timeline.respaced({ maxGap: Infinity, cause: 'filtered' })
+    ? keyed.respaced({ maxGap: Infinity, cause: 'filtered' })
     : keys.keys.length > 0
       ? timeline
       : rows.timeline;

@@ -48,7 +48,9 @@ export function resultSignal(result: Value, given: Signal): Signal {
 export function isNumeric(value: Value): boolean {
   if (value.kind === 'choice') return value.options.every(isNumeric);
   const signal = signalOf(value);
-  return textOf(value) === undefined && !isFlag(signal) && signal.meaning?.kind !== 'stamp';
+  const isTime = ({ meaning, term }: Signal): boolean => meaning?.kind === 'stamp' || term?.op === 'label';
+  const parts = signal.term?.op === '-' ? signal.term.operands : [signal];
+  return textOf(value) === undefined && !isFlag(signal) && !parts.some(isTime);
 }
 
 /** How a column is held that has such a value on each row. */

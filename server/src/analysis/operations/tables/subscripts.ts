@@ -193,7 +193,7 @@ export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Si
 
 /** A slice by label, whose bounds are fixed dates or the first and last stamps read. */
 function betweenStamps(context: Context, site: Site, rows: Rows, { start, stop, step }: Slice): Rows {
-  if (rows.labels !== 'time' || step || !isRising(rows.timeline))
+  if (rows.labels !== 'time' || step || !isRising(rows.timeline) || rows.timeline.order.repeats === 'apart')
     refuse(site, 'windowlint cannot work out the bounds of this slice.');
   return (
     [

@@ -290,8 +290,7 @@ export function noteMember(context: Context, site: Site, rows: Rows, name: strin
   const { form, timeline } = rows;
   // A column of blanks holds no text.
   // A function that is mapped over no rows leaves a column of floats.
-  if ((name === 'str' || (name === 'dt' && !wholeSignal(rows).meaning)) && mayLackRows(timeline))
-    raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
+  if (name === 'str' && mayLackRows(timeline)) raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
   if (name === 'str' && mayBeBlank(wholeSignal(rows))) raisesOnBlanks(context, site, timeline, wholeSignal(rows));
   if (timeline.edges.isUntyped && form !== 'array' && !OF_ANY_TABLE.has(name))
     raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');

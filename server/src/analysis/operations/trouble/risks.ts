@@ -13,6 +13,7 @@ import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import type { Condition, Step } from '../../result';
 import { statisticNamed } from '../statistics/aggregations';
+import { WITH_JUMP } from '../windows/edges';
 import { afterJump, meanIn, onFading, onFadingFlag, onTie, whenRounded } from './small-errors';
 
 /** Where a function is not defined. */
@@ -93,9 +94,12 @@ export function riskOfRange({ span }: Site, name: string, operand: Signal): Risk
   };
 }
 
-/** For a value that the script puts on some rows, which may be `np.inf`. */
+const LEAST_CODE = 9999;
+
+/** For a value that the script puts on some rows, which may be `np.inf` or a code such as -9999. */
 export function asFiller({ span }: Site, signal: Signal): Signal {
-  if (Math.abs(factorOf(signal) ?? 0) !== Infinity) return signal;
+  const size = Math.abs(factorOf(signal) ?? 0);
+  if (size !== Infinity) return size >= LEAST_CODE ? signal.needing(WITH_JUMP) : signal;
   const advice = 'Use a finite number in its place, which changes the values.';
   return atRisk(signal, {
     kind: 'other',

@@ -25,12 +25,13 @@ import {
   type Value,
 } from '../../machine/values';
 import { tryOnBin } from '../bins/part-bins';
+import { isNumeric } from '../loops/mapping-rows';
 import { signalOn } from '../pairing/alignment';
 import { inOrderOfTies } from '../rows/ties';
 import { OWN_FUNCTION, type Aggregator, type Statistic } from '../statistics/aggregations';
 import { fixedKey, selectColumns } from '../tables/columns';
 import { viewOf } from '../tables/sharing';
-import { raisesOnBlanks } from '../trouble/failures';
+import { raisesIfNoRows, raisesOnBlanks } from '../trouble/failures';
 import { atRisk, riskOfFlatness } from '../trouble/risks';
 import { isUnmagnified, onFading, onTie } from '../trouble/small-errors';
 import { jumpOf, ofWindow, unchained, WITH_JUMP } from './edges';
@@ -254,6 +255,7 @@ function aggregate(call: Call, rows: Rows, statistics: ReadonlyMap<string, Stati
       const form = rows.form === 'frame' && call.name === 'apply' ? 'frame' : 'series';
       tryOnBin(call, { ...rows, form, columns }, bins, (bin) => {
         const result = call.context.interpreter.call(what, [bin, ...extra], { span: call.site.span }, named);
+        if (!isNumeric(result)) raisesIfNoRows(call, rows);
         mayUseLabels &&= obstaclesOf(signalOf(tuple([result])).reach).length > 0;
         return result;
       });
