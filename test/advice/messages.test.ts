@@ -60,6 +60,11 @@ const WIDE = "y1 = pd.DataFrame({'flow': t, 'band': s // 30}).pivot_table('flow'
 const EARLIER = "table = pd.DataFrame({'flow': s, 'earlier': s.index - pd.Timedelta('30min')})\n";
 const BY_BAND = "groups = pd.DataFrame({'flow': s, 'band': t // 20}).groupby('band', group_keys=False)[['flow']]\n";
 
+const SAVGOL = 'from scipy.signal import savgol_filter\nhigh = s.where(s > 30).to_numpy()\n';
+const BUTTER = 'from scipy.signal import butter, filtfilt, sosfiltfilt, zpk2sos\n';
+const IN_DAYS =
+  'days = (s.index - s.index[0]).total_seconds().to_numpy() / 86400\nrows = 0.25 / np.median(np.diff(days))\n';
+
 const OWN_CALL = 'import plant\nrows = plant.smooth(s)  # windowlint: history=0 future=0\n';
 
 const PEAKS = 'from scipy.signal import find_peaks\ny1 = s.iloc[find_peaks(s@)[0]]';
@@ -517,6 +522,29 @@ y1 = s.iloc[tops[found['plateau_sizes'] <= 5]]`,
     followed: 'y1 = x1.where(x1 > 50, t, $CODE)',
     gives: 'y1 = s.where(s > 50, t)',
   },
+  {
+    code: `${SAVGOL}y1 = pd.Series(savgol_filter(high, 5, 2), s.index)`,
+    says: /Give it `mode='nearest'`/,
+    followed: `${SAVGOL}y1 = pd.Series(savgol_filter(high, 5, 2, $CODE), s.index)`,
+    gives: `${SAVGOL}y1 = pd.Series(np.convolve(np.pad(high, 2, 'edge'), [-3, 12, 17, 12, -3], 'valid') / 35, s.index)`,
+  },
+  {
+    code: `${BUTTER}b, a = butter(12, 0.03)\ny1 = pd.Series(filtfilt(b, a, s), s.index)`,
+    says: /Design it with `output='sos'`/,
+    followed: `${BUTTER}y1 = pd.Series(sosfiltfilt(butter(12, 0.03, $CODE), s), s.index)`,
+    gives: `${BUTTER}y1 = pd.Series(sosfiltfilt(zpk2sos(*butter(12, 0.03, output='zpk')), s), s.index)`,
+  },
+  {
+    code: `${IN_DAYS}y1 = s.rolling(int(rows)).mean()`,
+    says: /Round it to six decimals/,
+    followed: `${IN_DAYS}y1 = s.rolling(int($CODE)).mean()`,
+    gives: 'y1 = s.rolling(12).mean()',
+  },
+  {
+    code: 'y1 = s\nfor rows in {2, 3}:\n    y1 = y1.rolling(rows).mean()',
+    says: /Put sorted\(\) round it/,
+    followed: 'y1 = s\nfor rows in sorted({2, 3}):\n    y1 = y1.rolling(rows).mean()',
+  },
 ];
 
 function follow({ code, says, followed, settings }: Advice): string {
@@ -578,16 +606,28 @@ describe.each(VERSIONS)('on pandas %s', { timeout: 300_000 }, (version) => {
     }),
   );
   const binnings = ['America/Santiago', 'Atlantic/Azores', 'Asia/Beirut', 'Europe/Berlin'].flatMap((zone) =>
-    ["resample('D')", "resample('1h')", "resample('1h', origin='epoch')"].map((key) => {
-      const text = task(`${inZone(zone)}y1 = local.${key}.sum()`);
-      // Only a run that starts or ends on that day raises.
-      const onEachDay = `import pandas as pd
+    ["resample('D')", "resample('1h')", "resample('1h', origin='epoch')", "resample('1h', origin='start_day')"].map(
+      (key) => {
+        const text = task(`${inZone(zone)}y1 = local.${key}.sum()`);
+        // Only a run that starts or ends on that day raises.
+        const onEachDay = `import pandas as pd
 for noon in pd.date_range('2026-01-01 12:00', periods=365, tz='UTC'):
     pd.Series([1.0], [noon]).tz_convert('${zone}').${key}.sum()`;
-      return { zone, key, text, run: batch.add(onEachDay, { days: 1 }) };
+        return { zone, key, text, run: batch.add(onEachDay, { days: 1 }) };
+      },
+    ),
+  );
+  const edges = ['Europe/Berlin', 'Africa/Cairo', 'Asia/Kolkata'].flatMap((zone) =>
+    ["index[-1].floor('1h')", 'index[0].normalize()'].map((key) => {
+      const text = task(`${inZone(zone)}y1 = local[local.index < local.${key}]`);
+      const onEachHour = `import pandas as pd
+hours = pd.date_range('2026-01-01', '2026-12-31', freq='1h', tz='UTC').tz_convert('${zone}')
+for hour in hours:
+    hour${key.slice(key.indexOf('.'))}`;
+      return { zone, key, text, run: batch.add(onEachHour, { days: 1 }) };
     }),
   );
-  test.each([...roundings, ...localizings, ...binnings])(
+  test.each([...roundings, ...localizings, ...binnings, ...edges])(
     '$key in $zone is reported if, and only if, it raises',
     ({ text, run }) => {
       expect(findings(text).includes('warning clock-change-error')).toBe(run.errors().some(Boolean));

@@ -229,8 +229,11 @@ export class Call {
     const obstacles = [...this.args, ...this.keywords.values()].flatMap((given) =>
       given.kind === 'opaque' ? obstaclesOf(given.signal.reach) : [],
     );
-    const setting = obstacles.find((obstacle) => obstacle.isSetting);
-    if (setting) this.refuse(`The ${name} of ${this.name}() is not known. ${setting.reason}`, setting.advice);
+    // A cure for the argument is one for the call.
+    const cause = obstacles.find(
+      ({ kind, isSetting: isOfSetting, advice }) => isOfSetting || (kind === 'unknown' && !advice.includes(DECLARE)),
+    );
+    if (cause) this.refuse(`The ${name} of ${this.name}() cannot be worked out. ${cause.reason}`, cause.advice);
     const kinds = obstacles.map(({ kind }) => kind);
     // One that the data decides has been understood well enough.
     if (kinds.includes('unbounded') && !kinds.includes('unknown')) {

@@ -131,6 +131,13 @@ export class Raising {
     return this.tests.some(isOfData);
   }
 
+  /** How a test has come out, if a branch around the running code has made it. */
+  verdictOn(asked: Signal): boolean | undefined {
+    const holds = (test: Signal | undefined, verdict: boolean): boolean | undefined =>
+      test && (test === asked ? verdict : holds(negatedIn(test), !verdict));
+    return this.tests.map((arm) => holds(arm.test, arm.holds)).find((verdict) => verdict !== undefined);
+  }
+
   isUnder(isSuch: (test: Arm) => boolean): boolean {
     return this.tests.some(isSuch);
   }
@@ -165,12 +172,12 @@ export class Raising {
   noteStop(site: Site): void {
     if (this.hasOtherWay) return this.noteRaise(site);
     this.raised++;
-    const isOpen = ({ reach }: Arm): boolean => [...stepsOf(reach)].some((step) => !this.examined.has(step));
-    if (this.tests.some((arm) => maySuitOnlySomeRuns(arm) && isOpen(arm)))
+    const arm = this.tests.findLast(maySuitOnlySomeRuns);
+    if (arm && [...stepsOf(arm.reach)].some((step) => !this.examined.has(step)))
       this.letThrough({ site, reach: NO_REACH, isWide: true, isDoubtful: true, lack: IN_SOME_RUNS });
   }
 
-  /** The script asks which of several values it has, as with `is None`. It is then taken to use only one that suits. */
+  /** The script asks which of several values it has, in a way that is not followed. It is then taken to use only one that suits. */
   examine(value: Value): void {
     const chosen = undecidedCell(value)?.value ?? value;
     if (chosen.kind === 'choice') for (const step of stepsOf(chosen.condition)) this.examined.add(step);

@@ -11,7 +11,7 @@ import { combine, CONSTANT, gapless } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
 import { rowsOf, signalOf } from '../../machine/dependence';
-import { isPlain, method, opaque, tuple, type Native, type Value } from '../../machine/values';
+import { isPlain, itemsOf, method, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { rowwise } from '../../operations/pairing/alignment';
 import { readDuration, readFrequency } from '../../operations/stamps/frequencies';
 import { converted, inNumpy, readZone } from '../../operations/stamps/restamping';
@@ -133,6 +133,8 @@ const toTime: FunctionModel = (call) => {
   const value = call.required('arg');
   if (/^(?:now|today)$/.test(textOf(value) ?? '')) return now(call);
   if (/^\s*\d\d?:\d\d/.test(textOf(value) ?? '')) return timeToday(call);
+  if (itemsOf(value)?.length === 0 && call.unread().every(isPlain)) return { ...tuple([]), standsFor: 'index' };
+  if (textOf(call.keywords.get('freq')) === 'infer') call.unreadable('freq');
   const { meaning } = signalOf(value);
   if (meaning?.kind === 'ticks' && call.name === 'to_datetime') return fromTicks(call, value, meaning);
   const isTime = meaning?.kind === 'stamp' || meaning?.kind === 'bin';

@@ -205,8 +205,8 @@ const design: FunctionModel = (call) => {
   const sections = designOf(order, band, edges, ripple);
   if (output !== 'sos' && roundingOf(sections) > call.context.tolerance)
     call.refuse(
-      'As `b, a`, this filter loses so many digits to rounding that each run gets other values.',
-      "Give it `output='sos'`, and filter with `sosfilt` or `sosfiltfilt`.",
+      'In this form, the filter loses so many digits to rounding that each run gets other values.',
+      "Design it with `output='sos'`, and filter with `sosfilt` or `sosfiltfilt`.",
     );
   const designed = opaque(
     gapless(NO_REACH, {

@@ -97,7 +97,7 @@ const STATISTICS = byName<Omit<Statistic, 'name'>>({
   [`nansum nanprod nanstd nanvar product count_nonzero dot norm
   trapz trapezoid sort sorted sort_values argsort rankdata nlargest nsmallest drop_duplicates iqr median_abs_deviation trim_mean
   gmean hmean gstd circmean circstd circvar variation moment entropy percentileofscore scoreatpercentile ttest_ind crosstab periodogram
-  fmean equals allclose array_equal memory_usage info to_csv to_excel to_parquet to_pickle to_sql to_dict to_json to_string to_markdown to_html to_latex`]:
+  fmean equals allclose array_equal memory_usage info to_csv to_excel to_parquet to_pickle to_sql to_dict to_json to_string to_markdown to_html to_latex dump dumps`]:
     {},
   describe: { ofNoRows: 'other', leastRows: 2, parameters: '~percentiles' },
   value_counts: { ofNoRows: 'other', isList: true, parameters: '~normalize ~sort ~ascending ~dropna' },

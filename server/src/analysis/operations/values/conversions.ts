@@ -100,7 +100,7 @@ function converted(
     refuse(
       site,
       'None is false in a run where every row has it, and becomes NaN, which is true, in any other.',
-      'Use `notna()`, or compare with 0.',
+      'Return 0 in place of None, so that those rows are false in every run.',
     );
   if (kind === 'bool') return onFading(site, signal, testOf('!=', [signal, uniform(constant(0))]));
   return gapless(signal.reach, {

@@ -93,10 +93,12 @@ const extreme: FunctionModel = (call) => {
   const key = call.value('key');
   const fallback = call.given('default');
   if (only?.kind === 'table' && call.args.length === 1 && !key && (fallback === undefined || isPlain(fallback)))
-    return viaNumpy(
-      call,
-      call.name,
-      call.rest().args.map((table) => withBlanks(call, table)),
+    return call.context.raising.givenRows(fallback ? [{ of: only.cell.value.timeline, least: 1 }] : [], () =>
+      viaNumpy(
+        call,
+        call.name,
+        call.rest().args.map((table) => withBlanks(call, table)),
+      ),
     );
   const { args } = call.rest();
   const values = (only && args.length === 1 ? knownMembers(only) : args)?.map((value) => asNumber(call, value));

@@ -220,6 +220,13 @@ export function inOrder(context: Context, ...steps: readonly (() => Outcome)[]):
   return inSequence(context, () => steps[next++]?.());
 }
 
+/** The one option of a choice that the branches around the running code leave, if they do. */
+export function narrowed({ raising }: Context, value: Value): Value {
+  if (value.kind !== 'choice' || !value.test) return value;
+  const verdict = raising.verdictOn(value.test);
+  return verdict === undefined ? value : (value.options[Number(!verdict)] ?? value);
+}
+
 /** Does something to each value that a choice may be. */
 export function overOptions(context: Context, site: Site, value: Value, action: (option: Value) => Value): Value {
   const cell = undecidedCell(value);
@@ -234,10 +241,11 @@ export function overOptions(context: Context, site: Site, value: Value, action: 
     return dependingOn(context, value.condition, result);
   }
   const [second] = others;
+  const { test } = value;
   const rest: Value = second && others.length === 1 ? second : { ...value, options: others };
   return forkValues(
     context,
-    condition,
+    test ? (context.raising.verdictOn(test) ?? { ...condition, ...rowsAskedBy(test), test }) : condition,
     () => action(first),
     () => overOptions(context, site, rest, action),
   );

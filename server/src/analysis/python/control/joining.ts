@@ -2,12 +2,12 @@
 import { DATA_GAPS, withEdge } from '../../domain/gaps';
 import { heldAsAnyOf } from '../../domain/held-as';
 import { unknown } from '../../domain/obstacles';
-import { NONE } from '../../domain/plain';
+import { NONE, numberOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
 import { mapSignals, type Column, type Rows } from '../../domain/rows';
 import { gapless, oneOf, Signal } from '../../domain/signal';
-import { haveSameValues, negatedIn } from '../../domain/term';
+import { haveSameValues, isMask, negatedIn, negationOf } from '../../domain/term';
 import { isUnfilled, type Timeline } from '../../domain/timeline';
 import { type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -137,6 +137,13 @@ export function joinValues(
   }
   if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
     return context.nested(() => joinItems(context, condition, a, b));
+  const askedOfRun = condition.rows && !context.loop && !context.isRepeating ? condition.test : undefined;
+  if (
+    askedOfRun &&
+    isMask(askedOfRun) &&
+    [a, b].every((arm) => arm.kind === 'constant' && typeof arm.value === 'boolean')
+  )
+    return opaque(numberOf(a) ? askedOfRun : negationOf(askedOfRun));
   // A None that only some runs have stays apart, so that a step which raises on it is seen to.
   const hasNone = isOfWholeRun(condition.reach) && [a, b].some((arm) => arm.kind !== 'opaque' && mayBeNone(arm));
   const isOpen = !hasNone && (a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH);
@@ -154,7 +161,7 @@ export function joinValues(
   );
   return distinct.length > MAX_OPTIONS
     ? summary(context, condition, [a, b])
-    : { kind: 'choice', options: distinct, condition: reach };
+    : { kind: 'choice', options: distinct, condition: reach, test: options.length === 2 ? askedOfRun : undefined };
 }
 
 /** For rows that are held in a list, or give way to an empty table when there are none. */
@@ -312,7 +319,7 @@ export function dependingOn(context: Context, reach: Reach, value: Value | undef
       signal: taintSignal(value.signal, reach),
       fields: value.fields?.map(({ name, signal }) => ({ name, signal: taintSignal(signal, reach) })),
     };
-  if (value.kind === 'choice') return { ...value, condition: union(value.condition, reach) };
+  if (value.kind === 'choice') return { ...value, condition: union(value.condition, reach), test: undefined };
   return { kind: 'choice', options: [value], condition: reach };
 }
 

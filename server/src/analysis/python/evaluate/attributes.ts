@@ -51,6 +51,7 @@ export function getAttribute(context: Context, site: Site, owner: Value, name: s
     throw new LimitReached('The script changes which classes count as a kind of another, which is not followed.');
   const type = name === '__class__' ? typeOf(owner) : undefined;
   if (type) return type;
+  if (name === '__name__' && owner.kind === 'class') return constant(owner.name);
   if (name === '__name__' && owner.kind === 'library' && isKnownType(owner.path))
     return constant(owner.path.replace(/.*\./, ''));
   return orUnknownPart(context, site, [owner], () => {

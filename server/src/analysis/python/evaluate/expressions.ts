@@ -29,7 +29,7 @@ import { SETTING, unknownResult } from '../../operations/trouble/unknown';
 import { mergedDict, setEntry } from '../builtins/collections';
 import { isOlderIterator, taken } from '../builtins/iterators';
 import { setOf } from '../builtins/sets';
-import { forkValues, GOES_ON, overOptions, truthOf } from '../control/branches';
+import { forkValues, GOES_ON, narrowed, overOptions, truthOf } from '../control/branches';
 import { chooseOnTest, isConclusive } from '../control/guarded-branches';
 import { joinValues } from '../control/joining';
 import { loopOver } from '../control/loops';
@@ -87,7 +87,7 @@ const STORED = new Set<ParseNodeType>([
 export function evaluate(context: Context, scope: Scope, node: ExpressionNode): Value {
   context.spend();
   const since = node.nodeType === ParseNodeType.Call ? context.store.tick() : undefined;
-  const value = withBuffer(context.store, settled(evaluateNode(context, scope, node)));
+  const value = withBuffer(context.store, settled(narrowed(context, evaluateNode(context, scope, node))));
   // A call may hand back an iterator that something still holds.
   if (since !== undefined) return isOlderIterator(value, since) ? taken(context, context.siteOf(node), value) : value;
   if (!STORED.has(node.nodeType)) return value;

@@ -5,7 +5,7 @@ import { constant, FALSE, isNone, numberOf, textOf, TRUE, type Plain } from '../
 import { dependsOnRows, NO_REACH, obstaclesOf, OWN_ROW } from '../../domain/reach';
 import { presenceOf, wholeSignal } from '../../domain/rows';
 import { CONSTANT, gapless } from '../../domain/signal';
-import { negationOf } from '../../domain/term';
+import { isMask, negationOf } from '../../domain/term';
 import { rowsTrimmed } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -252,9 +252,20 @@ export function negation(context: Context, site: Site, value: Value): Value {
   return opaque(gapless(truth.reach, { term: truth.test && negationOf(truth.test).term }));
 }
 
+/** The answer is followed only where it comes to the very test that made the choice. */
+function askedOfChoices(
+  context: Context,
+  site: Site,
+  operands: readonly [Value, Value],
+  ask: typeof isSame,
+): Value | undefined {
+  const answer = overChoices(context, site, operands, (picked) => ask(context, site, ...picked));
+  if (answer && !isMask(signalOf(answer))) for (const operand of operands) context.raising.examine(operand);
+  return answer;
+}
+
 export function isSame(context: Context, site: Site, left: Value, right: Value): Value {
-  for (const side of [left, right]) context.raising.examine(side);
-  const picked = overChoices(context, site, [left, right], (operands) => isSame(context, site, ...operands));
+  const picked = askedOfChoices(context, site, [left, right], isSame);
   if (picked) return picked;
   if (isNone(left) && !isNone(right)) return isSame(context, site, right, left);
   const open = opaque(gapless(signalOf(tuple([left, right])).reach));
@@ -297,8 +308,7 @@ function isNaNConstant(value: Value): boolean {
 }
 
 export function isIn(context: Context, site: Site, item: Value, collection: Value): Value {
-  context.raising.examine(collection);
-  const picked = overChoices(context, site, [item, collection], (operands) => isIn(context, site, ...operands));
+  const picked = askedOfChoices(context, site, [item, collection], isIn);
   if (picked) return picked;
   const [needle, text] = [textOf(item), textOf(collection)];
   if (needle !== undefined && text !== undefined) return constant(text.includes(needle));
