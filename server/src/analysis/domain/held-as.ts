@@ -53,6 +53,7 @@ export function heldWith(column: Signal, value: Signal): HeldAs {
 export function heldAfter(operator: Operator, operands: readonly Signal[]): HeldAs {
   if (operands.some(({ heldAs }) => heldAs === 'objects')) return 'objects';
   if ('&|^'.includes(operator) && !operands.some(({ heldAs }) => heldAs === 'whole')) return undefined;
+  if (operands.some(({ heldAs }) => heldAs === 'flags') && !operands.every(mayBeWhole)) return 'objects';
   if (operator !== '/' && operands.every(mayBeWhole)) return heldAsEither(operands);
   if (operands.some(({ heldAs }) => heldAs === 'short floats')) return 'short floats';
   const floats = operands.filter(({ heldAs }) => heldAs === 'floats');

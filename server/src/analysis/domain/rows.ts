@@ -232,3 +232,10 @@ export function isOrderUnsure(a: Rows, b: Rows): boolean {
     a.columns.length !== b.columns.length || a.columns.some(({ name }, at) => name !== b.columns[at]?.name);
   return differ || a.isOrderUnsure === true || b.isOrderUnsure === true;
 }
+
+/** For rows that are held in a list, or give way to an empty table when there are none. */
+export function untypedIfEmpty(rows: Rows): Rows {
+  const { timeline } = rows;
+  const edges = { ...timeline.edges, isUntyped: true };
+  return edges.mayBeEmpty ? { ...rows, timeline: timeline.restated({ edges }) } : rows;
+}

@@ -228,15 +228,13 @@ export class Raising {
     }
   }
 
-  /** A handler may start from here. With `withMade`, that includes the objects which the body itself has made. */
-  checkpoint(withMade = false): void {
+  /** A handler may start from here, with the objects which the body itself has made as they are now. */
+  checkpoint(): void {
     if (this.hasFailed) return;
     const { store } = this.context;
     for (let { trial } = this; trial?.repeats === this.repeats; trial = trial.outer) {
       const state = store.writtenSince(trial.since);
-      const written = ([...state.values()] as Content[]).flatMap((one) =>
-        withMade && one && one.kind !== 'rows' ? one : [],
-      );
+      const written = ([...state.values()] as Content[]).flatMap((one) => (one && one.kind !== 'rows' ? one : []));
       for (const part of partsOf(...written)) if ('cell' in part) state.set(part.cell, part.cell.value);
       this.context.spend(state.size >> 3);
       for (const [cell, value] of state) trial.states.set(cell, (trial.states.get(cell) ?? new Set()).add(value));
@@ -310,7 +308,9 @@ export class Raising {
       reach: unionOf(tests.map((test) => test.reach)),
       isWide: tests.some(({ rows }) => rows !== undefined),
       isDoubtful: withoutRows !== undefined,
-      lack: tests.some(maySuitOnlySomeRuns) ? { ...ON_PURPOSE, noneOf: withoutRows?.rows } : undefined,
+      lack: tests.some((arm) => maySuitOnlySomeRuns(arm) || this.seesEdge(arm))
+        ? { ...ON_PURPOSE, noneOf: withoutRows?.rows }
+        : undefined,
     });
   }
 
@@ -323,7 +323,7 @@ export class Raising {
     trial.failures.push(
       isRepeated ? { ...failure, isWide: failure.reach !== NO_REACH || context.loop?.atEdge !== undefined } : failure,
     );
-    if (!failure.isDoubtful) this.checkpoint(true);
+    if (!failure.isDoubtful) this.checkpoint();
   }
 
   /** A run that raises writes nothing. That matters only if one run over all the data would have got past. */
@@ -348,6 +348,13 @@ export class Raising {
     const obstacle = (isDoubtful ? unknown : dataDependent)(span, whole, `${advice} ${IF_NEVER}`);
     const step = { span, label: '', effect: '' };
     return { step, reach: this.context.extend(OWN_ROW, { history: obstacle, future: 0 }, step), isLastResort: true };
+  }
+
+  /** It tests a run's first row or, row by row, a window that is cut short there. A loop over rows knows which it skips. */
+  private seesEdge({ reach }: Arm): boolean {
+    const { loop, isRepeating } = this.context;
+    const isOfFirstRow = obstaclesOf(reach).some(({ cause }) => cause === 'unbounded-history');
+    return !loop && (isOfFirstRow || (isRepeating && reach.history.span + reach.future.span > 0));
   }
 
   private testsInTrial(): Arm[] {

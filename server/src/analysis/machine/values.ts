@@ -124,7 +124,7 @@ export interface Choice extends MayBeLazy {
   /** What decides which. */
   readonly condition: Reach;
   readonly options: readonly Value[];
-  /** For two options: a test of whether a run has some rows, which picks the first where it holds. */
+  /** For two options: a test of all the rows of a run, which picks the first where it holds. */
   readonly test?: Signal | undefined;
   /** It is what a variable holds if it has been assigned, and the condition decides whether it has. */
   readonly mayBeUnbound?: boolean;

@@ -16,7 +16,7 @@ import { numberingShifts } from '../../operations/stamps/clock-keys';
 import { isAcross } from '../../operations/statistics/reducing';
 import { ofChunk } from '../../operations/statistics/whole-run';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
-import { atRisk, riskOfFlatness } from '../../operations/trouble/risks';
+import { asFiller, atRisk, riskOfFlatness } from '../../operations/trouble/risks';
 import { needFixedTypes } from '../../operations/values/arithmetic';
 import { asArray, unlabelled } from '../../operations/values/conversions';
 import { accumulate } from '../../operations/windows/accumulating';
@@ -35,7 +35,10 @@ const interp: FunctionModel = (call) => {
     const options = [values, ...call.operands()].map((value) => rangeOf(signalOf(value)));
     const operands = [unlabelled(call, at), knots, values, ...call.operands()];
     return rowwise(call.context, call.site, operands, (signals) =>
-      combine(signals, { range: rangeOfMixture(rangeOfOptions(options)) }),
+      combine(
+        signals.map((signal) => asFiller(call.site, signal)),
+        { range: rangeOfMixture(rangeOfOptions(options)) },
+      ),
     );
   }
   const target = rowsOf(at);

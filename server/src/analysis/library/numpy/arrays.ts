@@ -1,11 +1,19 @@
 // numpy arrays with one entry for each row, and the constant ones that scripts use as kernels.
-import { isWhole } from '../../domain/held-as';
 import { reachOfDifferences } from '../../domain/linear';
 import { unknown } from '../../domain/obstacles';
 import { constant, numberOf } from '../../domain/plain';
 import { rangeOf } from '../../domain/range';
 import { NO_REACH, obstaclesOf, union } from '../../domain/reach';
-import { isWide, mapSignals, mayBeMatrix, single, wholeSignal, withoutLabels, type Rows } from '../../domain/rows';
+import {
+  isWide,
+  mapSignals,
+  mayBeMatrix,
+  single,
+  untypedIfEmpty,
+  wholeSignal,
+  withoutLabels,
+  type Rows,
+} from '../../domain/rows';
 import { BLANK, combine, CONSTANT, gapless, type Signal } from '../../domain/signal';
 import { hasInnerEdges, rowsTrimmed } from '../../domain/timeline';
 import { Call } from '../../machine/call';
@@ -29,6 +37,7 @@ import { viewOf } from '../../operations/tables/sharing';
 import { transposed, untransposed } from '../../operations/tables/transposing';
 import { raisesIfNoRows } from '../../operations/trouble/failures';
 import { raisesOnFewer, requireRows } from '../../operations/trouble/length-guards';
+import { asFiller } from '../../operations/trouble/risks';
 import { dtypeOf, refuseLooseType, storedIn } from '../../operations/values/conversions';
 import { filledAtEdge, raisesOnEdgeBlanks } from '../../operations/windows/edges';
 import { paddingOf, trimmed } from '../../operations/windows/trimming';
@@ -55,7 +64,7 @@ const filledArray: FunctionModel = (call) => {
     ? unwritten(call)
     : signalOf(fill) === BLANK
       ? BLANK
-      : combine([signalOf(fill)], { range: rangeOf(signalOf(fill)) });
+      : combine([asFiller(call.site, signalOf(fill))], { range: rangeOf(signalOf(fill)) });
   if (fill.kind === 'table') call.unreadable('fill_value');
   const like = rowsOf(given);
   if (like)
@@ -201,6 +210,9 @@ function padded(call: Call, parts: readonly Value[]): Value | Rows {
     itemsOf(end)?.every((item) => !itemsOf(item) && item.kind !== 'table') === true ||
     signalOf(end).meaning?.kind === 'vector';
   if (!parts.every(isCounted)) call.refuse(`windowlint cannot work out how many rows ${call.name}() adds.`);
+  // These keep the array's own type.
+  if (/^(?:insert|pad)$/.test(call.name) && wholeSignal(body).heldAs === 'mixed')
+    refuseLooseType(call.site, `${call.name}() cannot add a blank or a fraction`);
   // A run with fewer rows would pad with fewer.
   for (const part of parts)
     raisesOnFewer(
@@ -294,7 +306,7 @@ export const arrays: Family = {
       );
     }),
     transpose: view('', ({ context }, _rows, table) => transposed(context, table)),
-    'tolist to_list': fresh('', (_call, rows) => ({ ...arrayOf(rows), isList: true })),
+    'tolist to_list': fresh('', (_call, rows) => untypedIfEmpty({ ...arrayOf(rows), isList: true })),
     'ravel flatten reshape': view('*args', (call, _rows, table) => flattened(call, table, call.rest().args)),
   },
   functions: {
@@ -310,7 +322,9 @@ export const arrays: Family = {
     'numpy: concatenate hstack': fresh('a|arrays|tup axis @out * @dtype', (call) => {
       const parts = itemsOf(call.required('a')) ?? call.unreadable('arrays');
       const isAcross =
-        call.name === 'hstack' ? parts.every((part) => rowsOf(part)?.isTwoDimensional) : call.integer('axis');
+        call.name === 'hstack' || call.integer('axis') === -1
+          ? parts.every((part) => rowsOf(part)?.isTwoDimensional)
+          : call.integer('axis');
       return isAcross ? sideBySide(call) : padded(call, parts);
     }),
     'numpy: append': fresh('arr values', (call) =>
@@ -318,7 +332,6 @@ export const arrays: Family = {
     ),
     'numpy: insert': fresh('arr obj values', (call) => {
       const [array, added] = [call.required('arr'), call.given('values') ?? constant(0)];
-      if (signalOf(array).heldAs === 'mixed' && !isWhole(signalOf(added))) refuseLooseType(call.site, 'this raises');
       return call.integer('obj') === 0
         ? padded(call, [added, array])
         : call.refuse('windowlint can follow insert() only at the front.');

@@ -33,6 +33,7 @@ import { againstRunLength } from '../../operations/bins/run-lengths';
 import { ofDistances } from '../../operations/loops/nearest-row';
 import { rowwise, rowwiseOnFirst } from '../../operations/pairing/alignment';
 import { positionsFound } from '../../operations/pairing/time-axes';
+import { viewOf } from '../../operations/tables/sharing';
 import { asFiller, DIVISION, LOGARITHM, outside, ROOT } from '../../operations/trouble/risks';
 import { afterSpike, onTie, onTruncation } from '../../operations/trouble/small-errors';
 import { operate } from '../../operations/values/arithmetic';
@@ -142,7 +143,7 @@ const nanToNumber: FunctionModel = (call) => {
   // `copy=None` means only if it has to.
   if (call.flag('copy') ?? call.given('copy') === undefined) return result;
   call.context.interpreter.overwrite(call.required('x'), result, call.site);
-  return result;
+  return result.kind === 'table' ? viewOf(call.context, call.required('x'), result) : result;
 };
 
 /** Scripts divide by a reading, or scale it down, before they raise e to it. One that is scaled up can overflow. */

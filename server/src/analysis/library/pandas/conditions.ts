@@ -1,5 +1,5 @@
 import type { Operator } from '../../domain/fold';
-import { heldWith } from '../../domain/held-as';
+import { heldAsEither, heldWith } from '../../domain/held-as';
 import { isOwnStamp } from '../../domain/meaning';
 import { constant } from '../../domain/plain';
 import { single, wholeSignal } from '../../domain/rows';
@@ -80,7 +80,10 @@ export const conditions: Family = {
       const cases = itemsOf(call.value('caselist'))?.flatMap((pair) => itemsOf(pair) ?? call.unreadable('caselist'));
       if (!cases || cases.some(isCallable)) return call.unreadable('caselist');
       return rowwiseOnFirst(call.context, call.site, [table, ...cases], (signals) =>
-        oneOf(signals.map((signal) => asFiller(call.site, signal))),
+        oneOf(
+          signals.map((signal) => asFiller(call.site, signal)),
+          { heldAs: heldAsEither(signals.filter((_, at) => at % 2 === 0)) },
+        ),
       );
     }),
   },

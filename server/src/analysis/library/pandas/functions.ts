@@ -2,7 +2,7 @@
 import { DATA_GAPS } from '../../domain/gaps';
 import { constant, NONE, textOf } from '../../domain/plain';
 import { isExactName, mapSignals, single, unnamed, wholeSignal, type Rows } from '../../domain/rows';
-import { combine, gapless, oneOf, Signal } from '../../domain/signal';
+import { combine, gapless, hasLooseType, oneOf, Signal } from '../../domain/signal';
 import type { Call } from '../../machine/call';
 import { asValue } from '../../machine/context';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
@@ -80,7 +80,7 @@ function onColumns(
   if (tables.length === 0)
     return tablesIn(results).length > 0 ? call.unreadable('result') : opaque(signalOf(tuple(results)));
   const common = commonRows(site, tables);
-  if (!common.timeline.id.isMadeFrom(rows.timeline.id)) raisesIfNoRows(call, rows);
+  if (common.form === 'array' || !common.timeline.id.isMadeFrom(rows.timeline.id)) raisesIfNoRows(call, rows);
   const target: Rows = common.form === 'array' ? rows : { ...common, form: 'frame' };
   return {
     ...target,
@@ -101,6 +101,7 @@ const apply: MethodModel = (call, rows, table) => {
   const several = itemsOf(how) ?? entriesOf(how)?.flatMap(([, one]) => itemsOf(one) ?? [one]);
   if (isAcross && textOf(how) !== undefined)
     return onColumns(call, table, how, args, new Map([...keywords, ['axis', constant(1)]]));
+  if (isAcross && several) raisesIfNoRows(call, rows);
   if (isAcross && several)
     return several.some((one) => textOf(one) === undefined)
       ? call.unreadable('functions')
@@ -131,6 +132,12 @@ const apply: MethodModel = (call, rows, table) => {
   if (edited.cell.value !== rows) overwrite(call.context, table, edited.cell.value);
   const own = gapless(rows.timeline.existence);
   raisesIfNoRows(call, rows);
+  if (call.text('result_type') === 'broadcast') call.unreadable('result_type');
+  if (call.flag('raw') && hasLooseType(resultSignal(result, own)))
+    call.refuse(
+      'With raw=True, a run whose first row gives an int cuts every value to one.',
+      'Return a float on every row.',
+    );
   return (
     asColumns(call, rows, result, own) ??
     single(rows, call.has('result_type') ? 'frame' : 'series', resultSignal(result, own))

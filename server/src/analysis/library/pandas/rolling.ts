@@ -133,7 +133,7 @@ const rolling: MethodModel = (call, given, table) => {
             meaning: isFull ? { kind: 'settled', value: shape.mostRows } : undefined,
           });
         }
-        const mayBeShort = needsAll || closed === 'left' || closed === 'neither' || origin === 'ignored';
+        const mayBeShort = needsAll || isWeighted || closed === 'left' || closed === 'neither' || origin === 'ignored';
         const lacksOwnRow = isTimed && !regularStep(timeline) && (closed === 'left' || closed === 'neither');
         const wanted = Math.max(leastRows, minPeriods ?? 0) + Number(lacksOwnRow);
         const gaps = mayHaveTooFew(timeline, shape, signal.gaps, wanted, isTimed)

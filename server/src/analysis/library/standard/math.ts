@@ -24,8 +24,11 @@ export const math: Family = {
         asNumber,
       ),
     ),
-    'math: log log2 log10 log1p pow sin cos tan asin acos atan atan2 sinh tanh radians degrees copysign fmod erf':
-      fresh(X, onEachRow(total(), asNumber)),
+    'math: log log2 log10 log1p pow sin cos tan asin acos atan sinh tanh radians degrees erf': fresh(
+      X,
+      onEachRow(total(), asNumber),
+    ),
+    'math: atan2 copysign fmod': fresh(X, onEachRow(jumping(total()), asNumber)),
     'math: isnan': fresh(X, onEachRow(testForGaps(true), asNumber)),
     'math: isfinite': fresh(
       X,

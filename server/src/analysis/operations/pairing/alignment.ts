@@ -18,7 +18,7 @@ import {
   type ColumnName,
   type Rows,
 } from '../../domain/rows';
-import { BLANK, combine, gapless, isBlankIfEmpty, Signal } from '../../domain/signal';
+import { BLANK, combine, isBlankIfEmpty, Signal } from '../../domain/signal';
 import { oneColumnOf } from '../../domain/term';
 import { arePaired, covers, hasInnerEdges, holdsAll, isShifted, type Timeline } from '../../domain/timeline';
 import { outerJoin } from '../../domain/timeline-joins';
@@ -372,5 +372,5 @@ export function signalOn(context: Context, site: Site, value: Value, to: Rows, k
   const signal = isFixedSeries(value) ? entryFor(site, value, undefined) : scalarSignal(site, value);
   if (signal.meaning?.kind !== 'vector') return signal;
   if (!to.isTwoDimensional) raisesOnFewer(context, site.span, to.timeline, signal.meaning.length, 'This list');
-  return gapless(signal.reach);
+  return combine([signal]);
 }

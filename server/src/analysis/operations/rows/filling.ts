@@ -5,7 +5,7 @@ import { numberOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
 import { NO_REACH, obstaclesOf, union, withRisks, type Reach, type Window } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
-import { hasLooseType, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
+import { hasLooseType, mayBeBlank, mayBeUndefined, pastGaps, Signal } from '../../domain/signal';
 import { longestSpan } from '../../domain/spacing';
 import { testOf, type Formula } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
@@ -158,7 +158,7 @@ function withFiller(call: Call, rows: Rows, signal: Signal, value: Value): Signa
 
 export function filledFrom(signal: Signal, filler: Signal): Signal {
   return Signal.of({
-    reach: union(pastGaps(signal.reach), filler.reach),
+    reach: union(mayBeBlank(filler) ? signal.reach : pastGaps(signal.reach), filler.reach),
     gaps: bothGaps(signal.gaps, filler.gaps),
     heldAs: hasLooseType(signal) || signal.heldAs === 'short floats' ? signal.heldAs : undefined,
     range: rangeOfOptions([signal, filler].map(rangeOf)),

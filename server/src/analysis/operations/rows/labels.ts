@@ -2,7 +2,7 @@ import { asOrigin } from '../../domain/linear';
 import { isOwnStamp } from '../../domain/meaning';
 import { unboundedHistory } from '../../domain/obstacles';
 import { textOf } from '../../domain/plain';
-import { NO_REACH, union } from '../../domain/reach';
+import { NO_REACH, union, withRisks } from '../../domain/reach';
 import {
   isCalled,
   isExactName,
@@ -11,6 +11,7 @@ import {
   positionLabels,
   readColumn,
   single,
+  wholeSignal,
   type Column,
   type Rows,
 } from '../../domain/rows';
@@ -27,12 +28,13 @@ import { TIME_NAMES } from '../tables/columns';
 import { refuse } from '../trouble/unknown';
 import { overAllRows } from '../windows/windows';
 
-export function stampsOf({ timeline, labels }: Rows): Signal {
+/** Any other labels may have been looked up along with the values. */
+export function stampsOf({ timeline, labels, columns }: Rows): Signal {
   return labels === 'time'
     ? gapless(NO_REACH, {
         meaning: { kind: 'stamp', earliest: 0, latest: 0, zone: timeline.zone, ...timeline.held },
       })
-    : gapless(timeline.existence);
+    : gapless(union(timeline.existence, withRisks(labels === 'other' ? wholeSignal({ columns }).reach : NO_REACH, [])));
 }
 
 /** Each row's number, which counts from wherever reading began. */

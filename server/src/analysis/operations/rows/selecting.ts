@@ -1,7 +1,7 @@
 import { modulo } from '../../../time/grid';
 import { parseTimedelta } from '../../../time/timedelta';
 import { DAY } from '../../../time/units';
-import { DATA_GAPS } from '../../domain/gaps';
+import { DATA_GAPS, withEdge } from '../../domain/gaps';
 import { BY_THE_CLOCK, driftingBins, wholeFrame } from '../../domain/obstacles';
 import { numberOf, textOf } from '../../domain/plain';
 import { guardedBy } from '../../domain/range';
@@ -9,7 +9,7 @@ import { NO_REACH, withRisks } from '../../domain/reach';
 import { mapSignals, type Rows } from '../../domain/rows';
 import { CONSTANT, gapless, type Signal } from '../../domain/signal';
 import { pickedSpacing, withCycle, type Spacing } from '../../domain/spacing';
-import { negatedIn, testOf } from '../../domain/term';
+import { negatedIn, testOf, truthWhen } from '../../domain/term';
 import { rowsTrimmed, type Edges, type Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -29,7 +29,13 @@ export function filtered(context: Context, given: Rows, mask: Signal): Rows {
   const { timeline } = given;
   // With no window behind it, the mask holds at the edges too.
   if (isAlways(mask, true) && mask.reach.lineage === undefined) return given;
-  const rows = mapSignals(given, (signal) => guardedBy(inShortGaps(context, signal, mask, true), mask, true));
+  const rows = mapSignals(given, (signal) => {
+    const kept = guardedBy(inShortGaps(context, signal, mask, true), mask, true);
+    // The mask keeps the blank of a run's first row in one run and not in another.
+    const isByChance =
+      kept.gaps.atEdge === 'every run' && !isAlways(mask, true) && truthWhen(mask, signal, NaN) === undefined;
+    return isByChance ? kept.restated({ gaps: withEdge(kept.gaps, 'some runs') }) : kept;
+  });
   const keep = (spacingOf: (own: Spacing) => Spacing, edges?: Partial<Edges>): Timeline => {
     const id = timeline.id.subset(mask, timeline.edges);
     const kept = timeline.subset(id, withRisks(mask.reach, []), spacingOf, edges);

@@ -79,7 +79,14 @@ export function valueAtEdge(
 ): Value {
   const { meaning } = signal;
 
-  const typical = typicalOfRun(context, site, label, timeline, signal, Math.max(1, -position));
+  const typical = typicalOfRun(
+    context,
+    site,
+    label,
+    timeline,
+    signal,
+    position < 0 ? -position : signal.reach.future.span > 0 ? position + 1 : 1,
+  );
   if (typical) return typical;
   if (isUnknown(timeline) || context.hasOneRow)
     return opaque(Signal.of({ reach: union(signal.reach, timeline.existence), gaps: signal.gaps }));

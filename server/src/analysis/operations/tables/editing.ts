@@ -247,7 +247,7 @@ function edited(context: Context, site: Site, rows: Rows, rowKey: Value, old: Si
   return rowKey.kind === 'slice' &&
     [rowKey.start, rowKey.stop, rowKey.step].every((bound) => !bound || isDate(bound)) &&
     isRising(rows.timeline)
-    ? oneOf([old, signalOn(context, site, value, rows)])
+    ? oneOf([old, asFiller(site, signalOn(context, site, value, rows))])
     : refuse(site, WHICH_ROWS);
 }
 

@@ -187,6 +187,12 @@ export function maskOn(context: Context, site: Site, mask: Rows, rows: Rows): Si
     mask.form === 'series' && isMask(signal) && signal.term?.operands.some(isFlag) && (op === '&' || op === '|');
   if (isNumbers && !isJoined)
     refuse(site, 'Whole numbers pick rows by their position in the run.', 'If you mean a mask, add `.astype(bool)`.');
+  if (signal.heldAs === 'flags' && signal.gaps.kind === 'none' && signal.gaps.atEdge === 'some runs')
+    refuse(
+      site,
+      'This mask has blanks in some runs, and pandas then stops with an error.',
+      'Fill them with False first.',
+    );
   if (mask.form === 'series' && isLabelled(rows)) noteLookup(context, site, mask.timeline, rows.timeline);
   return carryOver(context, site, mask, rows)(signal);
 }

@@ -15,10 +15,12 @@ export function untransposed(value: Value | undefined): Table | undefined {
   return value?.kind === 'native' && value.name === 'T' && value.source?.kind === 'table' ? value.source : undefined;
 }
 
-export function transposed(context: Context, table: Table, isArray = table.cell.value.form !== 'frame'): Value {
+export function transposed(context: Context, given: Table, isArray = given.cell.value.form !== 'frame'): Value {
   const { interpreter } = context;
-  const { form } = table.cell.value;
-  if (form !== 'frame' && !mayBeMatrix(table.cell.value)) return table;
+  const { form } = given.cell.value;
+  if (form !== 'frame' && !mayBeMatrix(given.cell.value)) return given;
+  // A frame's columns may be replaced later, which its transpose does not see.
+  const table = form === 'frame' && !isArray ? viewOf(context, given, context.table(given.cell.value)) : given;
   const asArray = (): Value => transposed(context, table, true);
   const asOwn = (site: Site): Value =>
     isArray && form === 'frame' ? interpreter.attribute(table, 'values', site) : table;

@@ -20,13 +20,14 @@ import {
   isImmutable,
   isPythonNumber,
   itemsOf,
+  mayBeNone,
   opaque,
   tuple,
   type Opaque,
   type Value,
 } from '../../machine/values';
 import { rowsNeededBy, statisticNamed } from '../statistics/aggregations';
-import { dtypeOf } from '../values/conversions';
+import { dtypeOf, refuseLooseType } from '../values/conversions';
 import {
   needsItems,
   needsSameLength,
@@ -114,6 +115,8 @@ export function noteMethodOfChunk(call: Call, chunk: Opaque): void {
 /** For a step that raises on None, which a carried variable may be on the first row. */
 export function needsObject(context: Context, site: Site, value: Value): void {
   if (isNone(value)) context.raising.noteStop(site);
+  else if (context.raising.isWatched && mayBeNone(value))
+    onNumber(context, site, signalOf(value), { error: 'TypeError', isDoubtful: true });
   if (isNone(context.loop?.firstValueOf(value))) raisesAtEdge(context, site, signalOf(value).reach, 'TypeError');
 }
 
@@ -232,11 +235,20 @@ export function raisesIfNoRows({ context, site, name }: Call, { timeline }: Rows
   if (mayLackRows(timeline)) raisesOnFewer(context, site.span, timeline, 1, `${name}()`, 'maybe');
 }
 
+/** As a ratio to a count of rows is. */
+export function isInfiniteInSomeRuns({ reach }: Signal): boolean {
+  return isOfManyRows(reach) && reach.risks.some(({ isInfinite, isUsual }) => isInfinite && isUsual);
+}
+
 export function noteFunction(call: Call, path: string): void {
   const { context, site, name, args } = call;
   const [first] = args;
   if (first === undefined) return;
-  if (path.startsWith('numpy.') && !ON_OBJECTS.has(name)) for (const arg of args) noteObjects(call, rowsOf(arg));
+  for (const { cell } of path.startsWith('numpy.') && !/^(?:where|(?:as)?array)$/.test(name) ? tablesIn(args) : []) {
+    noteObjects(call, cell.value);
+    const { heldAs, reach } = wholeSignal(cell.value);
+    if (heldAs === 'mixed' && reach.mayWrap) refuseLooseType(site, `${name}() works in their few bits`);
+  }
   const rows = rowsOf(first);
   if (rows) {
     // Python's own statistics raise where those of pandas give NaN.
@@ -269,7 +281,8 @@ export function noteFunction(call: Call, path: string): void {
   const isLogOfSpread = path.startsWith('math.log') && isChange && zero !== 'never' && isOfManyRows(signal.reach);
   if (
     isLogOfSpread ||
-    (isToWhole && signal.gaps.atEdge === 'some runs' && (!context.loop || isOfManyRows(signal.reach)))
+    (isToWhole && signal.gaps.atEdge === 'some runs' && (!context.loop || isOfManyRows(signal.reach))) ||
+    (isToWhole && isInfiniteInSomeRuns(signal))
   )
     onNumber(context, site, signal, { ...BAD_VALUE, lack: failingAt(signal, isToWhole ? NaN : 0) });
   else if (isToWhole && signal.gaps.atEdge && isOfManyRows(signal.reach)) needsClearRow(call, signal);
@@ -302,11 +315,14 @@ const ON_OBJECTS =
   to_frame to_numpy tolist reindex sort_index set_index reset_index assign join drop replace combine_first shift clip between
   isin eq ne pipe items iterrows itertuples rolling ewm resample groupby mean sum min max count head tail`);
 
-/** In a run where a function gave None on every row, its column holds objects, on which much arithmetic raises. */
+/** In a run where a function gave None on every row, or a flag is blank, the column holds objects. Much raises on those. */
 function noteObjects({ context, site }: Pick<Call, 'context' | 'site'>, rows: Rows | undefined): void {
-  if (rows?.columns.some(({ signal }) => signal.heldAs === 'objects'))
+  if (rows?.columns.some(({ signal }) => signal.heldAs === 'objects' || signal.heldAs === 'flags'))
     raisesOnRows(context, site, rows.timeline, CONSTANT, {
-      lack: { advice: 'Return `np.nan` in place of None.' },
+      lack: {
+        reason: 'pandas holds this column as objects in some runs, and this step can stop with an error on those.',
+        advice: 'Fix the type first, with `astype(float)`.',
+      },
       isDoubtful: true,
     });
 }

@@ -106,6 +106,8 @@ export function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Sig
       'pandas holds these flags as objects in a run where one was blank, and this then gives other values.',
       'Fix the type first, with `astype(bool)`.',
     );
+  if ('&|^'.includes(operator) && [a, b].some((side) => side.heldAs === 'mixed' && !isTest(side)))
+    refuseLooseType(site, 'this works, though it raises on the floats of any other run');
   if (heldAfter(operator, [a, b]) !== 'mixed') return;
   const mayWrap = /^(?:[-+*]|\*\*)$/.test(operator) && (a.reach.mayWrap || b.reach.mayWrap);
   if (

@@ -17,11 +17,12 @@ import {
 } from '../../domain/rows';
 import { gapless, oneOf, uniform, type Signal } from '../../domain/signal';
 import { haveSameValues, isMask, negationOf, testOf } from '../../domain/term';
-import { hasSameTrim, isUnfilled } from '../../domain/timeline';
+import { hasInnerEdges, hasSameTrim, isUnfilled } from '../../domain/timeline';
 import { eitherTimeline } from '../../domain/timeline-joins';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { chosenByClock } from '../stamps/clock-keys';
+import { asFiller } from '../trouble/risks';
 
 export interface Decision extends RowsAsked {
   readonly site: Site;
@@ -34,7 +35,11 @@ export interface Decision extends RowsAsked {
   readonly isUnknown?: boolean | undefined;
 }
 
-export function joinSignals({ reach: decided, mask, test, whenEnoughRows }: Decision, a: Signal, b: Signal): Signal {
+export function joinSignals(
+  { site, reach: decided, mask, test, whenEnoughRows }: Decision,
+  a: Signal,
+  b: Signal,
+): Signal {
   if (a === b) return a;
   // `if mask.any(): z[mask] = 0` only saves work: with no row picked, the edit would change nothing.
   const [edited, skipped] = whenEnoughRows ? [a, b] : [b, a];
@@ -43,7 +48,9 @@ export function joinSignals({ reach: decided, mask, test, whenEnoughRows }: Deci
   if (untouched && haveSameValues(untouched, skipped) && untouched.heldAs === skipped.heldAs) return edited;
 
   const tested = test && !isMask(test) ? testOf('!=', [test, uniform(constant(0))]) : test;
-  const arms = tested ? [guardedBy(a, tested, true), guardedBy(b, tested, false)] : [a, b];
+  const arms = (tested ? [guardedBy(a, tested, true), guardedBy(b, tested, false)] : [a, b]).map((arm) =>
+    dependsOnRows(decided) ? asFiller(site, arm) : arm,
+  );
   const isSameStamp = a.meaning?.kind === 'stamp' && JSON.stringify(a.meaning) === JSON.stringify(b.meaning);
   const range = rangeOfOptions(arms.map(rangeOf));
   const facts = {
@@ -115,7 +122,7 @@ export function joinRows(context: Context, given: Decision, a: Rows, b: Rows): R
     a.timeline.id === b.timeline.id &&
     a.timeline.descending === b.timeline.descending &&
     a.timeline.zone === b.timeline.zone;
-  if (isOnlyTrimmed && a.labels === b.labels && !a.timeline.group)
+  if (isOnlyTrimmed && a.labels === b.labels && !hasInnerEdges(a.timeline))
     return { ...a, timeline: eitherTimeline(a.timeline, b.timeline) };
 
   const [first = a, second = b] = [a, b].map((rows) =>

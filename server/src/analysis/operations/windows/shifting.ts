@@ -36,6 +36,7 @@ export function shifted({ context }: Call, timeline: Timeline, signal: Signal, r
   const isLag = rows === 1 && !timeline.descending && !timeline.order.isShuffled;
   const moved = over.restated({
     meaning: movedMeaning(signal, timeline, -rows),
+    heldAs: signal.heldAs === 'short floats' ? signal.heldAs : undefined,
     term: isLag ? { op: 'lag', operands: [signal] } : over.term,
   });
   if (regularStep(timeline) !== undefined || rows < 1 || timeline.descending || timeline.order.repeats !== 'none')
@@ -69,6 +70,8 @@ export function difference(call: Call, timeline: Timeline, signal: Signal, rows:
     gaps,
     meaning: change ? { kind: 'uniform', value: change } : meaning,
     range,
+    heldAs:
+      signal.heldAs === 'short floats' || (signal.heldAs === 'mixed' && call.has('a')) ? signal.heldAs : undefined,
     ifEmpty: isBlankIfEmpty(signal) ? 'blank' : undefined,
   });
 }

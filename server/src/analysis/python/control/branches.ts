@@ -4,7 +4,7 @@ import { unknown } from '../../domain/obstacles';
 import { NONE } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, union, unionOf, type Reach } from '../../domain/reach';
 import type { Signal } from '../../domain/signal';
-import { isMask } from '../../domain/term';
+import { isMask, negationOf } from '../../domain/term';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
@@ -43,7 +43,7 @@ export function leaves({ continues, breaks, returned }: Outcome): boolean {
 
 export function truthOf(context: Context, site: Site, value: Value): Truth {
   if ('iteration' in value && value.iteration) return true;
-  context.raising.examine(value);
+  if (value.kind !== 'choice') context.raising.examine(value);
   switch (value.kind) {
     case 'constant':
       return Boolean(value.value) || Number.isNaN(value.value);
@@ -88,6 +88,9 @@ export function truthOf(context: Context, site: Site, value: Value): Truth {
       const verdicts = new Set(value.options.map((option) => truthOf(context, site, option)));
       const [only] = verdicts;
       if (verdicts.size === 1 && typeof only === 'boolean' && value.options.length > 1) return only;
+      if (value.test && verdicts.has(true) && verdicts.has(false))
+        return truthOf(context, site, opaque(only ? value.test : negationOf(value.test)));
+      context.raising.examine(value);
       const reaches = [...verdicts].flatMap((verdict) => (typeof verdict === 'boolean' ? [] : verdict.reach));
       return undecided(site, unionOf([signalOf(value).reach, ...reaches]));
     }

@@ -18,6 +18,7 @@ import {
 import { gapless } from '../../domain/signal';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf } from '../../machine/dependence';
+import { LimitReached } from '../../machine/limits';
 import { ERRORS, type Failure, type Watch } from '../../machine/raising';
 import type { Scope } from '../../machine/scope';
 import type { Changes } from '../../machine/store';
@@ -225,6 +226,8 @@ export function executeWith(context: Context, scope: Scope, node: WithNode): Out
   };
   const managers = withItems.map(({ d: { expr, target } }) => {
     const manager = evaluate(context, scope, expr);
+    if (manager.kind === 'choice' && manager.options.some(({ kind }) => kind === 'instance' || kind === 'native'))
+      throw new LimitReached('Which object this `with` enters cannot be worked out.');
     const entered = callMember(manager, '__enter__', []) ?? manager;
     if (target) assign(context, scope, target, entered);
     return manager;

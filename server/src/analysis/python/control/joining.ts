@@ -5,7 +5,7 @@ import { unknown } from '../../domain/obstacles';
 import { NONE, numberOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH, OWN_ROW, union, unionOf, type Reach } from '../../domain/reach';
 import type { RowSet } from '../../domain/row-set';
-import { mapSignals, type Column, type Rows } from '../../domain/rows';
+import { mapSignals, untypedIfEmpty, type Column, type Rows } from '../../domain/rows';
 import { gapless, oneOf, Signal } from '../../domain/signal';
 import { haveSameValues, isMask, negatedIn, negationOf } from '../../domain/term';
 import { isUnfilled, type Timeline } from '../../domain/timeline';
@@ -137,12 +137,11 @@ export function joinValues(
   }
   if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
     return context.nested(() => joinItems(context, condition, a, b));
-  const askedOfRun = condition.rows && !context.loop && !context.isRepeating ? condition.test : undefined;
-  if (
-    askedOfRun &&
-    isMask(askedOfRun) &&
-    [a, b].every((arm) => arm.kind === 'constant' && typeof arm.value === 'boolean')
-  )
+  const askedOfRun =
+    isOfWholeRun(condition.reach) && condition.test && isMask(condition.test) && !context.loop && !context.isRepeating
+      ? condition.test
+      : undefined;
+  if (askedOfRun && [a, b].every((arm) => arm.kind === 'constant' && typeof arm.value === 'boolean'))
     return opaque(numberOf(a) ? askedOfRun : negationOf(askedOfRun));
   // A None that only some runs have stays apart, so that a step which raises on it is seen to.
   const hasNone = isOfWholeRun(condition.reach) && [a, b].some((arm) => arm.kind !== 'opaque' && mayBeNone(arm));
@@ -162,13 +161,6 @@ export function joinValues(
   return distinct.length > MAX_OPTIONS
     ? summary(context, condition, [a, b])
     : { kind: 'choice', options: distinct, condition: reach, test: options.length === 2 ? askedOfRun : undefined };
-}
-
-/** For rows that are held in a list, or give way to an empty table when there are none. */
-export function untypedIfEmpty(rows: Rows): Rows {
-  const { timeline } = rows;
-  const edges = { ...timeline.edges, isUntyped: true };
-  return edges.mayBeEmpty ? { ...rows, timeline: timeline.restated({ edges }) } : rows;
 }
 
 /** `1`, `1.0` and `True` are equal, and a script can still tell them apart. */

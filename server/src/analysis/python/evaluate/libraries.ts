@@ -18,7 +18,8 @@ import { isOfManyRows, type Lack } from '../../machine/raising';
 import { isImmutable, opaque, tuple, type Value } from '../../machine/values';
 import { statisticOf } from '../../operations/statistics/whole-run';
 import { viewOf } from '../../operations/tables/sharing';
-import { noteDoubt, noteFunction, noteUnfollowed } from '../../operations/trouble/failures';
+import { isInfiniteInSomeRuns, noteDoubt, noteFunction, noteUnfollowed } from '../../operations/trouble/failures';
+import { onStep } from '../../operations/trouble/small-errors';
 import { SETTING } from '../../operations/trouble/unknown';
 import { BUILTINS } from '../builtins/functions';
 import { STANDARD_LIBRARY } from '../builtins/standard-library';
@@ -169,7 +170,7 @@ export function callLibrary(call: Call, path: string): Value | Rows {
     return unknownTest(context, site);
   if (isOfNumbers && isPure) {
     const result = {
-      ...opaque(signal),
+      ...opaque(onStep(site, signal, signal)),
       mayBeNone: path.startsWith('re.'),
       dimensions: path.startsWith('math.') ? 0 : undefined,
     };
@@ -216,7 +217,12 @@ function noteShortRun({ context, site, name }: Call, path: string, given: readon
   for (const [at, value] of isChoosy ? given.entries() : []) {
     if (value.kind !== 'opaque' || !isOfManyRows(value.signal.reach)) continue;
     const { signal } = value;
-    const bad = signal.gaps.atEdge === 'some runs' ? NaN : name === 'arange' && at === 2 ? 0 : undefined;
+    const bad =
+      signal.gaps.atEdge === 'some runs' || isInfiniteInSomeRuns(signal) || name.startsWith('assert')
+        ? NaN
+        : name === 'arange' && at === 2
+          ? 0
+          : undefined;
     if (bad === undefined) continue;
     const lack: Lack = { isRuledOut: (test, holds) => truthWhen(test, signal, bad) === !holds };
     context.raising.note({ site, reach: signal.reach, isWide: false, isDoubtful: true, lack });

@@ -14,7 +14,7 @@ import { timeMember } from '../../library/shared/time-members';
 import { NotUnderstood, type Call, type Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { partsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { LimitReached } from '../../machine/limits';
+import { LimitReached, MAX_SIZE } from '../../machine/limits';
 import {
   isCallable,
   isImmutable,
@@ -233,6 +233,12 @@ function mayPickNone(mask: Signal): boolean {
   );
 }
 
+function fewestPicked({ fewestRows }: Opaque, key: Value, isMasked: boolean): number | undefined {
+  if (fewestRows === undefined) return undefined;
+  if (key.kind === 'slice') return sliceOf(Array.from({ length: Math.min(fewestRows, MAX_SIZE) }), key)?.length;
+  return isMasked && mayPickNone(signalOf(key)) ? 0 : undefined;
+}
+
 function pickedFrom(owner: Opaque, key: Value): Value {
   const { meaning } = owner.signal;
   const [name, position] = [textOf(key), numberOf(key)];
@@ -261,7 +267,7 @@ function pickedFrom(owner: Opaque, key: Value): Value {
     mayBeNone: owner.mayBeNone || (owner.dimensions === 0 && owner.signal.reach === NO_REACH && isOfData(key)),
     isOfPandas: owner.isOfPandas,
     numbering: owner.numbering,
-    fewestRows: isMasked && owner.fewestRows !== undefined && mayPickNone(signalOf(key)) ? 0 : undefined,
+    fewestRows: fewestPicked(owner, key, isMasked),
   };
 }
 
