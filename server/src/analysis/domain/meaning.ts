@@ -99,7 +99,7 @@ export type Meaning =
     };
 
 /** A time between `earliest` and `latest` after the first, or last, stamp that was read. */
-interface EdgeStamp {
+interface EdgeStamp extends Held {
   readonly kind: 'edge-stamp';
   readonly timeline: Timeline;
   readonly end: 'front' | 'back';

@@ -69,7 +69,8 @@ export function eitherTimeline(a: Timeline, b: Timeline): Timeline {
   const joined = outerJoin(a, b);
   const isAlike = a.id === b.id && hasSameTrim(a, b);
   const [one, other] = [a.spacing, b.spacing];
-  const { maxGap, cause } = one.maxGap >= other.maxGap ? one : other;
+  const { maxGap, cause } =
+    one.maxGap > other.maxGap || (one.maxGap === other.maxGap && other.cause !== 'filtered') ? one : other;
   const clockChange = Math.max(one.clockChange, other.clockChange);
   return Timeline.of({
     id: isAlike ? a.id : RowSet.fresh(),

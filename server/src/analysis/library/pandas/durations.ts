@@ -52,6 +52,8 @@ const timedelta: FunctionModel = (call) => {
   const value = call.value('value');
   if (value === undefined) return sumOfParts(call);
   const unit = call.text('unit');
+  // numpy counts text, and cuts a duration, in the unit.
+  if (isPlain(value) && numberOf(value) === undefined && unit !== undefined) call.unreadable('length');
   if (isPlain(value) && numberOf(value) === undefined) return duration(readDuration(call, value, 'length'));
   if (unit === undefined && numberOf(value) === undefined) return value;
   const length = duration(timedeltaUnit(unit ?? 'ns') ?? call.unreadable('unit'));
@@ -146,7 +148,7 @@ const toTime: FunctionModel = (call) => {
     const at = call.args.length + call.keywords.size === 1 ? instantOf(value) : undefined;
     if (at !== undefined) return opaque(gapless(NO_REACH, { meaning: { kind: 'instant', at } }));
     return call.args.length + call.keywords.size === 1 && meaning?.kind === 'edge-stamp'
-      ? value
+      ? opaque(heldAsDates(signalOf(value), false))
       : rowwise(call.context, call.site, [value, ...call.unread()], combine);
   }
 

@@ -1,10 +1,10 @@
-import { mayEndEmpty, mayInterleave } from '../../domain/bins';
+import { mayInterleave } from '../../domain/bins';
 import { DATA_GAPS, NO_GAPS, thinnedGaps } from '../../domain/gaps';
 import { byName, words } from '../../domain/names';
 import { dataDependent } from '../../domain/obstacles';
 import { constant, NONE, textOf } from '../../domain/plain';
 import { rangeOf, rangeOfOptions } from '../../domain/range';
-import { dependsOnRows, union, type Reach } from '../../domain/reach';
+import { dependsOnRows, NO_REACH, union, type Reach } from '../../domain/reach';
 import { isExactName, mapSignals, readColumn, single, wholeSignal, type Column, type Rows } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, Signal } from '../../domain/signal';
 import { pickedSpacing, regularStep } from '../../domain/spacing';
@@ -12,7 +12,7 @@ import { haveSameValues } from '../../domain/term';
 import { hasSameOrder } from '../../domain/timeline';
 import { Call } from '../../machine/call';
 import { rowsOf, signalOf, tablesIn } from '../../machine/dependence';
-import { itemsOf, mayBeNone, opaque, tuple, type Native, type Value } from '../../machine/values';
+import { entriesOf, itemsOf, mayBeNone, opaque, tuple, type Native, type Value } from '../../machine/values';
 import { mayHaveEmptyBins, outageOf } from '../../operations/bins/binned-rows';
 import { aggregatorOf } from '../../operations/bins/group-aggregators';
 import { keysOf, type Keys } from '../../operations/bins/group-keys';
@@ -202,8 +202,7 @@ function applyToGroups(call: Call, rows: Rows, given: Rows, keys: Keys, addsKeys
   const { grouper, bins } = keys;
   const how = call.required('func');
   const { args, keywords } = call.rest();
-  const seesEmptyBins =
-    grouper && bins && keys.keys.length === 0 && (mayHaveEmptyBins(rows.timeline, bins) || mayEndEmpty(bins));
+  const seesEmptyBins = grouper && bins && keys.keys.length === 0 && mayHaveEmptyBins(rows.timeline, bins);
   const group = asGroup(
     rows.timeline.id === given.timeline.id ? withOwnIndex(call, rows, given) : rows,
     keys,
@@ -387,7 +386,9 @@ const pivotTable: MethodModel = (call, given) => {
     keys.length === 1 && !mayDrop && fillsEachBin(call, key, timeline, all.timeline.bins);
   const hasEveryValue = keys.every((key) => isWhole(key) || (key.hasEveryValue && keepsUnused));
   const range = rangeOfOptions(rows.columns.map(({ signal }) => rangeOf(signal)));
-  const whole = gapless(wholeSignal(rows).reach, { range });
+  // A dict of statistics leaves the keys out, though they decide where each row goes.
+  const ofKeys = entriesOf(how) ? signalOf(invoke(groups, 'agg', constant('max'))).reach : NO_REACH;
+  const whole = gapless(union(wholeSignal(rows).reach, ofKeys), { range });
   const { name, signal } = spreadColumn(call, whole, call.value('fill_value'), hasEveryValue);
   return single(rows, 'frame', signal, name);
 };

@@ -6,6 +6,7 @@ import { constant, numberOf } from '../../domain/plain';
 import { NO_REACH, union, type Reach } from '../../domain/reach';
 import { mapSignals, wholeSignal, type Rows } from '../../domain/rows';
 import { BLANK, combine, gapless, oneOf, Signal } from '../../domain/signal';
+import { regularStep } from '../../domain/spacing';
 import { hasInnerEdges, rowsTrimmed, type Timeline } from '../../domain/timeline';
 import type { Call } from '../../machine/call';
 import { rowsOf, signalOf } from '../../machine/dependence';
@@ -43,6 +44,8 @@ function onto(call: Call, rows: Rows, target: Rows): Rows {
   const method = call.choice('method', ['ffill', 'pad', 'bfill', 'backfill', 'nearest']);
   if (isPadded(rows.timeline)) refuseRepeats(call.site, rows.timeline);
   const limit = call.integer('limit');
+  // Once the nearer row has used up its limit, the farther one is taken.
+  if (method === 'nearest' && limit !== undefined && !regularStep(target.timeline)) call.unreadable('limit');
   // The count starts afresh where the new rows do, and an outage can part them by any time.
   const limited =
     limit === undefined || hasInnerEdges(target.timeline) || target.timeline.spacing.unless

@@ -56,6 +56,7 @@ function shiftStamps(call: Call, rows: Rows, periods: number, given: Value | und
     given ?? (ownStep === undefined ? call.unreadable('freq') : duration(ownStep)),
     'freq',
   );
+  if (periods === 0) return rows;
   if (frequency.kind !== 'fixed') {
     const move = rows.form === 'index' ? undefined : monthMoveOf({ kind: 'offset', frequency, spelling: '' }, periods);
     return (

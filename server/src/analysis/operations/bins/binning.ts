@@ -51,6 +51,7 @@ export function binsOf(call: Call, rule: Value, timeline: Timeline): Bins {
       labelledBy: call.site,
     };
   }
+  if (textOf(origin)?.startsWith('end')) call.unreadable('origin');
   const usual = frequency.unit.endsPeriod ? 'right' : 'left';
   const bins = { ...calendarBins(frequency, zone, closed ?? usual, label ?? usual), labelledBy: call.site };
   if (frequency.count === 1) return bins;

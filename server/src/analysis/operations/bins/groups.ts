@@ -1,5 +1,5 @@
 // Work done inside each group of a `groupby`, with the result put back on the table's own rows.
-import { mayInterleave, type Bins } from '../../domain/bins';
+import { mayEndEmpty, mayInterleave, type Bins } from '../../domain/bins';
 import { DATA_GAPS, eitherGaps, mayHaveNoValue, NO_GAPS, thinnedGaps, withEdge } from '../../domain/gaps';
 import { heldWith } from '../../domain/held-as';
 import { mapReach, reachOfDifferences } from '../../domain/linear';
@@ -64,7 +64,10 @@ export function startsOfRuns(key: Signal, { existence }: Timeline): Signal | und
 export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }: Grouping): Timeline {
   const { context } = origin;
   const decided = unionOf([timeline.existence, ...keys.map(({ signal }) => reachOfDifferences(signal))]);
-  const existence = bins ? drifted(context, decided, bins, origin.step('')) : decided;
+  const existence = [
+    bins,
+    ...keys.map(({ signal: { meaning } }) => (meaning?.kind === 'bin' ? meaning.bins : undefined)),
+  ].reduce((reach, own) => (own ? drifted(context, reach, own, origin.step('')) : reach), decided);
   const [only, another] = keys.map(({ signal }) => signal);
   const scattering = keys.map(({ signal }) => signal).filter((signal) => startsOfRuns(signal, timeline) === undefined);
   const finer = bins && scattering.length > 0 ? subdivided(bins, scattering) : undefined;
@@ -92,7 +95,8 @@ export function groupTimeline(timeline: Timeline, { origin, bins, keys, isRun }:
   return grouped.respaced({ maxGap: Infinity, cause: isByClock ? timeline.spacing.cause : 'filtered' });
 }
 
-export function asGroup(rows: Rows, grouping: Grouping, mayBeEmpty = false): Rows {
+export function asGroup(rows: Rows, grouping: Grouping, hasEmptyBins = false): Rows {
+  const mayBeEmpty = hasEmptyBins || (grouping.bins !== undefined && mayEndEmpty(grouping.bins));
   const timeline = groupTimeline(rows.timeline, grouping);
   return {
     ...mapSignals(rows, (signal) =>

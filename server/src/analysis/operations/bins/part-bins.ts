@@ -1,7 +1,7 @@
 // A run can begin or end part-way through a bin. A chunk has no rows to count, so code that is run for each bin is also
 // tried on a table, which shows where it would raise.
-import { mayEndEmpty, type Bins } from '../../domain/bins';
-import { NO_REACH, obstaclesOf } from '../../domain/reach';
+import type { Bins } from '../../domain/bins';
+import { obstaclesOf } from '../../domain/reach';
 import { wholeSignal, type Rows } from '../../domain/rows';
 import { NotUnderstood, type Call } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -38,12 +38,7 @@ export function tryOnFrame(call: Call, rows: Rows, grouping: Grouping): void {
 /** Where the function returns rows, pandas keeps their own stamps, unless the first bin of the run has just one row. */
 export function tryOnBin(call: Call, rows: Rows, bins: Bins | undefined, run: (bin: Table) => Value): void {
   const { context } = call;
-  const own = asGroup(rows, { origin: call, bins, keys: [], isRun: false });
-  const mayBeEmpty = bins !== undefined && mayEndEmpty(bins);
-  const { timeline } = own;
-  const bin = mayBeEmpty
-    ? { ...own, timeline: timeline.subset(timeline.id.subset(), NO_REACH, (it) => it, { mayBeEmpty }) }
-    : own;
+  const bin = asGroup(rows, { origin: call, bins, keys: [], isRun: false });
   // numpy has been told to raise where a single row would give NaN.
   if (context.raising.isStrict) raisesOnFewer(context, call.site.span, bin.timeline, 2, `${call.name}()`, 'maybe');
   const isOfRows = ({ cell: { value } }: Table): boolean =>

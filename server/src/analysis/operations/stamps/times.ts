@@ -164,7 +164,7 @@ export function naive(signal: Signal): Signal {
 /** The same times as dates, as periods or, with neither, as timestamps. */
 export function heldAsDates(signal: Signal, isDate: boolean, isPeriod = false): Signal {
   const { meaning } = signal;
-  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin') return signal;
+  if (meaning?.kind !== 'stamp' && meaning?.kind !== 'bin' && meaning?.kind !== 'edge-stamp') return signal;
   const changes = Boolean(meaning.isDate) !== isDate || Boolean(meaning.isPeriod) !== isPeriod;
   return changes ? signal.restated({ meaning: { ...meaning, isDate, isPeriod } }) : signal;
 }

@@ -157,7 +157,11 @@ export function operateOnSignals(operator: Operator, a: Signal, b: Signal): Sign
     operator === '+' && operands.every(isFlag)
       ? undefined
       : meaningOf(operator, meaningIn(operator, a), meaningIn(operator, b));
-  const meaning = known ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a)));
+  // A factor that is taken from other rows is no part of a run's length.
+  const isMeasured = known?.kind === 'run-length' && b.reach.lineage !== undefined;
+  const meaning = isMeasured
+    ? undefined
+    : (known ?? (operator === '@' ? undefined : (broadcast(a, b) ?? broadcast(b, a))));
   if (isComparison(operator)) {
     const test = testOf(operator, operands, meaning);
     return a.linear || b.linear ? test.restated({ reach: withRisks(weightedSum(operands, [1, -1]).reach, []) }) : test;

@@ -47,7 +47,7 @@ export function meaningOf(operator: Operator, a: Meaning | undefined, b: Meaning
     if (length === undefined && isOwnStamp(a) && !a.isPeriod && b.value.kind === 'offset')
       return { kind: 'calendar-move', offset: b.value, sign: operator === '+' ? 1 : -1, from: a };
     // Python drops the hours of a duration that is added to a `date`.
-    const isDate = (a.kind === 'stamp' || a.kind === 'bin') && a.isDate;
+    const isDate = 'isDate' in a && a.isDate;
     if (isDate && b.value.kind === 'duration' && b.value.length % DAY !== 0) return undefined;
     const moved = length === undefined ? undefined : later(a, operator === '+' ? length : -length);
     const fixed = b.value.kind === 'offset' && b.value.frequency.kind === 'fixed' ? b.value.frequency : undefined;
