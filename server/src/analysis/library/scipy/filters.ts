@@ -40,14 +40,14 @@ function filter(supportOf: (call: Call, given: Signal) => Support): FunctionMode
     if (rows === undefined) return ofChunk(call, values);
     if (wholeSignal(rows).heldAs === 'mixed')
       refuseLooseType(call.site, `${call.name}() can cut off the fractions of its result`);
-    if (Number.isNaN(numberOf(call.keywords.get('cval'))))
-      call.refuse(`windowlint cannot follow ${call.name}() with blanks beyond the ends.`);
     const padsWithReadings = !/constant/.test(call.text('mode') ?? '') && call.name !== 'medfilt';
-    return applied(call, rows, {
+    const result = applied(call, rows, {
       padsWithReadings,
       mayWrap: call.has('mode') || call.has('origin'),
       ...supportOf(call, wholeSignal(rows)),
     });
+    const padding = padsWithReadings ? undefined : call.keywords.get('cval');
+    return padding ? mapSignals(result, (signal) => filledAtEdge(signal, signalOf(padding))) : result;
   };
 }
 

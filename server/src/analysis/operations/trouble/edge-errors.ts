@@ -4,12 +4,12 @@ import { dependsOnRows, OWN_ROW, stepsOf, type Reach } from '../../domain/reach'
 import type { Signal } from '../../domain/signal';
 import { negatedIn, partsIn, truthWhen } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
-import type { Site } from '../../machine/call';
+import type { Call, Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
 import { signalOf } from '../../machine/dependence';
 import type { Failure } from '../../machine/raising';
 import type { Loop } from '../../machine/running';
-import { isImmutable, type Value } from '../../machine/values';
+import { isImmutable, type Opaque, type Value } from '../../machine/values';
 import type { Step } from '../../result';
 
 export const RAISES_AT_EDGE = {
@@ -106,6 +106,13 @@ export function raisesAtEdge(
 /** Known only for a window, a slice or a loop's list that still has an item for each of its rows. */
 export function fewestIn({ loop }: Context, value: Value): number | undefined {
   return value.kind === 'opaque' ? value.fewestRows : value.kind === 'native' && loop ? 0 : undefined;
+}
+
+/** What numpy makes of each item of a window, or of each pair, is as short as that is. */
+export function withFewestItems({ context, name, args: [given] }: Call, result: Opaque): Opaque {
+  const fewest =
+    given && !context.loop && /^(?:diff|abs|sort|square)$/.test(name) ? fewestIn(context, given) : undefined;
+  return fewest === undefined ? result : { ...result, fewestRows: Math.max(0, fewest - Number(name === 'diff')) };
 }
 
 /** For a step that raises if all its items are blank, or 0, as the few of a window or a slice at an edge can be. */

@@ -184,15 +184,16 @@ export function raises(outcome: Outcome): boolean {
 function either(context: Context, condition: Decision, a: Outcome, b: Outcome): Outcome {
   if (!leaves(a) && !leaves(b)) return GOES_ON;
   const reach = [a, b].reduce((sum, outcome) => union(sum, outcome.condition?.reach ?? NO_REACH), condition.reach);
+  const leavesIfTrue = !a.goesOn && !a.condition && !leaves(b);
   return {
     goesOn: a.goesOn || b.goesOn,
     continues: a.continues || b.continues,
     breaks: a.breaks || b.breaks,
     returned:
       a.returned && b.returned ? joinValues(context, condition, a.returned, b.returned) : (a.returned ?? b.returned),
-    condition: { ...condition, reach },
-    leavesIf:
-      !a.goesOn && !a.condition && !leaves(b) && condition.test?.meaning?.kind === 'clock' ? condition.test : undefined,
+    // The test stands for leaving only if all of its first arm leaves, and none of the other.
+    condition: leavesIfTrue ? condition : { site: condition.site, reach, isUnknown: condition.isUnknown },
+    leavesIf: leavesIfTrue && condition.test?.meaning?.kind === 'clock' ? condition.test : undefined,
   };
 }
 

@@ -160,7 +160,12 @@ export function joinValues(
   );
   return distinct.length > MAX_OPTIONS
     ? summary(context, condition, [a, b])
-    : { kind: 'choice', options: distinct, condition: reach, test: options.length === 2 ? askedOfRun : undefined };
+    : {
+        kind: 'choice',
+        options: distinct,
+        condition: reach,
+        test: [a, b].some(({ kind }) => kind === 'choice') ? undefined : askedOfRun,
+      };
 }
 
 /** `1`, `1.0` and `True` are equal, and a script can still tell them apart. */

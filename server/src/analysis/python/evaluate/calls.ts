@@ -25,7 +25,7 @@ import {
   type UserFunction,
   type Value,
 } from '../../machine/values';
-import { fewestIn } from '../../operations/trouble/edge-errors';
+import { withFewestItems } from '../../operations/trouble/edge-errors';
 import { needsObject, TO_INTEGER } from '../../operations/trouble/failures';
 import { raisesOnFewer } from '../../operations/trouble/length-guards';
 import { onLastDigits } from '../../operations/trouble/small-errors';
@@ -135,14 +135,7 @@ function callOne(
     if (result.kind === 'opaque' && callee.kind === 'library') result = heldAsPythonDoes(callee.path, args, result);
     if (result.kind === 'opaque' && givesPythonNumber(call, callee)) return { ...result, isPythonNumber: true };
     if (result.kind === 'opaque' && givesNumber(call, callee)) return { ...result, dimensions: 0 };
-    const fewest = callee.kind === 'library' && args[0] ? fewestIn(context, args[0]) : undefined;
-    if (
-      result.kind === 'opaque' &&
-      fewest !== undefined &&
-      !context.loop &&
-      /^(?:diff|abs|sort|square)$/.test(call.name)
-    )
-      return { ...result, fewestRows: Math.max(0, fewest - Number(call.name === 'diff')) };
+    if (result.kind === 'opaque' && callee.kind === 'library') result = withFewestItems(call, result);
     return makesIterator(callee) ? asIterator(context, result, readThrough(args)) : result;
   } catch (error) {
     if (!(error instanceof NotUnderstood)) throw error;
