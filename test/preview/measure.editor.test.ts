@@ -40,8 +40,17 @@ test('the quick fix asks for an export, measures the spells, and records the cho
     .locator('.lightBulbWidget, .glyph-margin-widgets [class*="codicon-gutter-lightbulb"]')
     .first()
     .waitFor();
-  await editor.page.keyboard.press('ControlOrMeta+.');
   const action = editor.page.locator('.action-widget .monaco-list-row.action').first();
+  // Just after it starts, the editor can answer the key with "No code actions available", though it shows the bulb.
+  await expect
+    .poll(
+      async () => {
+        if (!(await action.isVisible())) await editor.page.keyboard.press('ControlOrMeta+.');
+        return action.isVisible();
+      },
+      { interval: 2000 },
+    )
+    .toBe(true);
   await expect.poll(() => action.innerText()).toContain('Measure it on an export');
   await editor.screenshot('measure-quick-fix');
   await editor.page.keyboard.press('Enter');
