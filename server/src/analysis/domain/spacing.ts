@@ -53,3 +53,8 @@ export interface Cycle {
   /** Whether a point of the grid has a row. A group has no one answer. */
   readonly holds: ((stamp: number) => boolean) | undefined;
 }
+
+/** How many rows a window of this span surely reaches across. */
+export function rowsAcross(span: number, step: number | undefined): number {
+  return step ? Math.floor(span / step) : 1;
+}

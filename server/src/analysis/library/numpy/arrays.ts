@@ -129,7 +129,7 @@ const toArray: FunctionModel = (call) => {
   if (data.kind === 'table') return mapSignals(arrayOf(data.cell.value), inNumpyType);
   // Tables stacked as the rows of a matrix are kept apart, ready for a statistic along axis 0.
   const items = itemsOf(data);
-  if (items?.some((item) => item.kind === 'table' && mayBeMatrix(arrayOf(item.cell.value))) && call.name === 'vstack')
+  if (call.name === 'vstack' && items?.some((item) => item.kind === 'table' && mayBeMatrix(arrayOf(item.cell.value))))
     call.refuse('vstack() puts these tables end to end, which windowlint cannot follow.');
   const copied = items?.map((item) => (item.kind === 'table' ? call.context.table(item.cell.value) : item));
   if (copied && tablesIn(copied).length > 0) return tuple(copied);

@@ -53,8 +53,8 @@ const timedelta: FunctionModel = (call) => {
   if (value === undefined) return sumOfParts(call);
   const unit = call.text('unit');
   // numpy counts text, and cuts a duration, in the unit.
-  if (isPlain(value) && numberOf(value) === undefined && unit !== undefined) call.unreadable('length');
-  if (isPlain(value) && numberOf(value) === undefined) return duration(readDuration(call, value, 'length'));
+  if (isPlain(value) && numberOf(value) === undefined)
+    return unit === undefined ? duration(readDuration(call, value, 'length')) : call.unreadable('length');
   if (unit === undefined && numberOf(value) === undefined) return value;
   const length = duration(timedeltaUnit(unit ?? 'ns') ?? call.unreadable('unit'));
   const count = numberOf(value);

@@ -101,11 +101,12 @@ const apply: MethodModel = (call, rows, table) => {
   const several = itemsOf(how) ?? entriesOf(how)?.flatMap(([, one]) => itemsOf(one) ?? [one]);
   if (isAcross && textOf(how) !== undefined)
     return onColumns(call, table, how, args, new Map([...keywords, ['axis', constant(1)]]));
-  if (isAcross && several) raisesIfNoRows(call, rows);
-  if (isAcross && several)
+  if (isAcross && several) {
+    raisesIfNoRows(call, rows);
     return several.some((one) => textOf(one) === undefined)
       ? call.unreadable('functions')
       : acrossEachRow(call, single(rows, 'frame', wholeSignal(rows)));
+  }
   if (several) {
     const results = several.map((one) => asValue(call.context, onColumns(call, table, one, args, keywords)));
     const merged = rowwise(call.context, call.site, results, combine);

@@ -149,11 +149,14 @@ export function needsItems(
     return tooFew.every((count) => truthWhen(test, length, count) === !holds);
   };
   // A loop over the rows that a filter leaves is as much up to the data as a test inside it. So is a run's first window.
-  const isPicked = stretches.some(({ loop, timeline }) =>
-    loop ? loop.timeline.edges.mayBeEmpty && loop.timeline.id !== timeline.id : own !== undefined && items < Infinity,
-  );
-
-  raisesAtEdge(context, site, signal.reach, error, isGuard, isPicked || (isWindow && items < Infinity));
+  const isPicked = isWindow
+    ? items < Infinity
+    : stretches.some(({ loop, timeline }) =>
+        loop
+          ? loop.timeline.edges.mayBeEmpty && loop.timeline.id !== timeline.id
+          : own !== undefined && items < Infinity,
+      );
+  raisesAtEdge(context, site, signal.reach, error, isGuard, isPicked);
 }
 
 /** For a step that pairs the items of its operands, and so needs them to be cut short alike. */

@@ -8,7 +8,7 @@ import { rangeOf } from '../../domain/range';
 import { dependsOnRows, NO_REACH, obstaclesOf, unless, withoutObstacles, type Extent } from '../../domain/reach';
 import { readColumn, wholeSignal, type Rows } from '../../domain/rows';
 import { CONSTANT, mayBeBlank, mayBeUndefined, type Signal } from '../../domain/signal';
-import { regularStep } from '../../domain/spacing';
+import { regularStep, rowsAcross } from '../../domain/spacing';
 import { isTest, partsIn, rulesOut, truthWhen } from '../../domain/term';
 import type { Timeline } from '../../domain/timeline';
 import type { Call, Site } from '../../machine/call';
@@ -75,7 +75,7 @@ function needsNoBlank(context: Context, site: Site, signal: Signal, error: Failu
   // The mean of a slice has a value once that has a row.
   const gap = shortStretches(context, signal).length > 0 ? undefined : regularStep(loop.timeline);
   const lacks = (end: 'front' | 'back', { span }: Extent): boolean =>
-    span > 0 && loop.lacks(end, gap ? Math.floor(span / gap) : 1) > 0;
+    span > 0 && loop.lacks(end, rowsAcross(span, gap)) > 0;
   if (gaps.atEdge === 'some runs' || lacks('front', reach.history) || lacks('back', reach.future))
     raisesAtEdge(context, site, reach, error);
 }
@@ -240,15 +240,21 @@ export function isInfiniteInSomeRuns({ reach }: Signal): boolean {
   return isOfManyRows(reach) && reach.risks.some(({ isInfinite, isUsual }) => isInfinite && isUsual);
 }
 
+const TAKE_ANY_TYPE = words('where array asarray');
+
+function noteTypesInNumpy(call: Call): void {
+  for (const { cell } of tablesIn(call.args)) {
+    noteObjects(call, cell.value);
+    const { heldAs, reach } = wholeSignal(cell.value);
+    if (heldAs === 'mixed' && reach.mayWrap) refuseLooseType(call.site, `${call.name}() works in their few bits`);
+  }
+}
+
 export function noteFunction(call: Call, path: string): void {
   const { context, site, name, args } = call;
   const [first] = args;
   if (first === undefined) return;
-  for (const { cell } of path.startsWith('numpy.') && !/^(?:where|(?:as)?array)$/.test(name) ? tablesIn(args) : []) {
-    noteObjects(call, cell.value);
-    const { heldAs, reach } = wholeSignal(cell.value);
-    if (heldAs === 'mixed' && reach.mayWrap) refuseLooseType(site, `${name}() works in their few bits`);
-  }
+  if (path.startsWith('numpy.') && !TAKE_ANY_TYPE.has(name)) noteTypesInNumpy(call);
   const rows = rowsOf(first);
   if (rows) {
     // Python's own statistics raise where those of pandas give NaN.
@@ -279,11 +285,8 @@ export function noteFunction(call: Call, path: string): void {
     });
   // The spread of one row is 0.
   const isLogOfSpread = path.startsWith('math.log') && isChange && zero !== 'never' && isOfManyRows(signal.reach);
-  if (
-    isLogOfSpread ||
-    (isToWhole && signal.gaps.atEdge === 'some runs' && (!context.loop || isOfManyRows(signal.reach))) ||
-    (isToWhole && isInfiniteInSomeRuns(signal))
-  )
+  const isBlankInSomeRuns = signal.gaps.atEdge === 'some runs' && (!context.loop || isOfManyRows(signal.reach));
+  if (isLogOfSpread || (isToWhole && (isBlankInSomeRuns || isInfiniteInSomeRuns(signal))))
     onNumber(context, site, signal, { ...BAD_VALUE, lack: failingAt(signal, isToWhole ? NaN : 0) });
   else if (isToWhole && signal.gaps.atEdge && isOfManyRows(signal.reach)) needsClearRow(call, signal);
   // A bad value stops a run over all the data too, so only a handler makes it matter.
@@ -309,9 +312,8 @@ export function noteMember(context: Context, site: Site, rows: Rows, name: strin
     raisesOnFewer(context, site.span, timeline, 1, name, 'maybe');
 }
 
-/** These take a column of objects as they do one of floats. */
-const ON_OBJECTS =
-  words(`astype array asarray where mask select fillna ffill bfill dropna isna isnull notna notnull copy rename
+/** These methods take a column of objects as they do one of floats. */
+const ON_OBJECTS = words(`astype where mask fillna ffill bfill dropna isna isnull notna notnull copy rename
   to_frame to_numpy tolist reindex sort_index set_index reset_index assign join drop replace combine_first shift clip between
   isin eq ne pipe items iterrows itertuples rolling ewm resample groupby mean sum min max count head tail`);
 

@@ -36,8 +36,8 @@ export function choose(
     const either = oneOf(arms, arms.every(isWhole) && !arms.some(isTest) ? { ...facts, heldAs: 'whole' } : facts);
     // The mask may pick the blank of a run's first row in one run and not in another.
     const [blank, ...others] = [ifTrue, ifFalse].filter(({ gaps }) => gaps.atEdge);
-    const isBlankToo = [...partsIn(mask)].some(({ gaps }) => gaps.atEdge === 'every run');
-    const isByChance = blank && others.length === 0 && truthWhen(mask, blank, NaN) === undefined && !isBlankToo;
+    const isBlankToo = (): boolean => [...partsIn(mask)].some(({ gaps }) => gaps.atEdge === 'every run');
+    const isByChance = blank && others.length === 0 && truthWhen(mask, blank, NaN) === undefined && !isBlankToo();
     return isByChance ? either.restated({ gaps: withEdge(either.gaps, 'some runs') }) : either;
   }
   const kept = ifTrue === BLANK ? ifFalse : ifTrue;

@@ -137,14 +137,12 @@ export function joinValues(
   }
   if (a.kind === 'tuple' && b.kind === 'tuple' && hasShape(a, b))
     return context.nested(() => joinItems(context, condition, a, b));
-  const askedOfRun =
-    isOfWholeRun(condition.reach) && condition.test && isMask(condition.test) && !context.loop && !context.isRepeating
-      ? condition.test
-      : undefined;
+  const [{ test }, isOfRun] = [condition, isOfWholeRun(condition.reach)];
+  const askedOfRun = isOfRun && test && isMask(test) && !context.loop && !context.isRepeating ? test : undefined;
   if (askedOfRun && [a, b].every((arm) => arm.kind === 'constant' && typeof arm.value === 'boolean'))
     return opaque(numberOf(a) ? askedOfRun : negationOf(askedOfRun));
   // A None that only some runs have stays apart, so that a step which raises on it is seen to.
-  const hasNone = isOfWholeRun(condition.reach) && [a, b].some((arm) => arm.kind !== 'opaque' && mayBeNone(arm));
+  const hasNone = isOfRun && [a, b].some((arm) => arm.kind !== 'opaque' && mayBeNone(arm));
   const isOpen = !hasNone && (a.kind === 'opaque' || b.kind === 'opaque' || condition.reach !== NO_REACH);
   if (isScalar(a) && isScalar(b) && isOpen)
     return eitherPosition(context, condition.reach, a, b) ?? joinScalars(context, condition, a, b);

@@ -10,7 +10,7 @@ import {
 import { heldAsEither } from '../../domain/held-as';
 import { byName, words } from '../../domain/names';
 import { DECLARE, unknown } from '../../domain/obstacles';
-import { constant, isNone, NONE, numberOf } from '../../domain/plain';
+import { constant, isInexact, isNone, NONE, numberOf } from '../../domain/plain';
 import { dependsOnRows, NO_REACH } from '../../domain/reach';
 import { Call, NotUnderstood, type Site } from '../../machine/call';
 import { asValue, type Context } from '../../machine/context';
@@ -145,7 +145,8 @@ function callOne(
 
 function refuseTipped({ site, name, args }: Call, callee: Value): void {
   const [cut = NONE] = name === 'astype' && callee.kind === 'native' ? [callee.source] : args;
-  const number = /^(?:u?int\d*|floor|ceil|trunc|astype)$/.test(name) ? (numberOf(cut) ?? NaN) : NaN;
+  if (!isInexact(cut) || !/^(?:u?int\d*|floor|ceil|trunc|astype)$/.test(name)) return;
+  const number = numberOf(cut) ?? NaN;
   const obstacle = onLastDigits(site, [cut], number - Math.round(number));
   if (obstacle) throw new NotUnderstood(obstacle);
 }

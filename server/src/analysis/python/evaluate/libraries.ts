@@ -217,12 +217,8 @@ function noteShortRun({ context, site, name }: Call, path: string, given: readon
   for (const [at, value] of isChoosy ? given.entries() : []) {
     if (value.kind !== 'opaque' || !isOfManyRows(value.signal.reach)) continue;
     const { signal } = value;
-    const bad =
-      signal.gaps.atEdge === 'some runs' || isInfiniteInSomeRuns(signal) || name.startsWith('assert')
-        ? NaN
-        : name === 'arange' && at === 2
-          ? 0
-          : undefined;
+    const isUnfit = signal.gaps.atEdge === 'some runs' || isInfiniteInSomeRuns(signal) || name.startsWith('assert');
+    const bad = isUnfit ? NaN : name === 'arange' && at === 2 ? 0 : undefined;
     if (bad === undefined) continue;
     const lack: Lack = { isRuledOut: (test, holds) => truthWhen(test, signal, bad) === !holds };
     context.raising.note({ site, reach: signal.reach, isWide: false, isDoubtful: true, lack });

@@ -15,7 +15,7 @@ import {
 import type { RowSet } from '../../domain/row-set';
 import type { ColumnName } from '../../domain/rows';
 import { combine, CONSTANT, gapless, mayBeBlank, type Signal } from '../../domain/signal';
-import { regularStep } from '../../domain/spacing';
+import { regularStep, rowsAcross } from '../../domain/spacing';
 import type { Timeline } from '../../domain/timeline';
 import type { Site } from '../../machine/call';
 import type { Context } from '../../machine/context';
@@ -201,7 +201,7 @@ export class RowLoop implements Loop {
   }
 
   raises(site: Site, { history, future }: Reach): void {
-    const rowsIn = ({ span }: Extent): number => Math.floor(span / (regularStep(this.timeline) ?? span));
+    const rowsIn = ({ span }: Extent): number => rowsAcross(span, regularStep(this.timeline));
     const seesEdge =
       (history.span > 0 && this.lacks('front', rowsIn(history))) ||
       (future.span > 0 && this.lacks('back', rowsIn(future)));
