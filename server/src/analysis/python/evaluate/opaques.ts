@@ -122,7 +122,8 @@ export function memberOfOpaque(owner: Opaque, name: string): Value {
   const length = (): Value => opaque(combine([signal], { term: { op: 'length', operands: [signal] } }));
   if (name === 'size') return length();
   // A count of the items that pass a test guards a step as their length does.
-  if (name === 'sum' && isMask(signal) && !holds) return method(name, owner, (call) => call.bind('', length));
+  if (name === 'sum' && isMask(signal) && !holds)
+    return method(name, owner, (call) => call.bind('~axis ~dtype', length));
   if (name === 'shape' && dimensions === 1 && !stamp) return tuple([length()]);
   const isTime =
     meaning?.kind === 'stamp' || meaning?.kind === 'bin' || meaning?.kind === 'edge-stamp' || name === 'total_seconds';
