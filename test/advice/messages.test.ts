@@ -84,7 +84,25 @@ y = np.zeros(len(s))
 y[@] = 1
 y1 = pd.Series(y, index=s.index)`;
 
+const STATUS_BIT = `word = t.round().astype(int)[t.index.minute == 30].reindex(s.index, method='ffill')
+y1 = s.where((word@ & 16) > 0, 0.0)`;
+
+const PERMIT = `permit = (t > 45)[t.index.minute == 30].reindex(s.index, method='ffill')
+y1 = pd.Series(np.select([permit@], [s], default=0.0), index=s.index)`;
+
 const ADVICE: Advice[] = [
+  {
+    code: STATUS_BIT.replace('@', ''),
+    says: /Fix the type first, with `fillna\(0\)/,
+    followed: STATUS_BIT.replace('@', '.$CODE'),
+    gives: "y1 = s.where(t.round()[t.index.minute == 30].reindex(s.index, method='ffill') % 32 >= 16, 0.0)",
+  },
+  {
+    code: PERMIT.replace('@', ''),
+    says: /for numbers, or `eq\(True\)` for flags/,
+    followed: PERMIT.replace('@', '.eq(True)'),
+    gives: "y1 = s.where(t[t.index.minute == 30].reindex(s.index, method='ffill') > 45, 0.0)",
+  },
   {
     code: "y1 = s.groupby(s.index.to_period('h')).sum().resample('D').max().to_timestamp()",
     says: /Call to_timestamp\(\) first/,

@@ -246,7 +246,7 @@ function noteTypesInNumpy(call: Call): void {
   for (const { cell } of tablesIn(call.args)) {
     noteObjects(call, cell.value);
     const { heldAs, reach } = wholeSignal(cell.value);
-    if (heldAs === 'mixed' && reach.mayWrap) refuseLooseType(call.site, `${call.name}() works in their few bits`);
+    if (heldAs === 'mixed' && reach.mayWrap) refuseLooseType(call.site, `${call.name}() can overflow`);
   }
 }
 
@@ -323,7 +323,7 @@ function noteObjects({ context, site }: Pick<Call, 'context' | 'site'>, rows: Ro
     raisesOnRows(context, site, rows.timeline, CONSTANT, {
       lack: {
         reason: 'pandas holds this column as objects in some runs, and this step can stop with an error on those.',
-        advice: 'Fix the type first, with `astype(float)`.',
+        advice: 'Fix the type first: `astype(float)` for numbers, or `eq(True)` for flags.',
       },
       isDoubtful: true,
     });

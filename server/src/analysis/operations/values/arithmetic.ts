@@ -107,14 +107,11 @@ export function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Sig
       'Fix the type first, with `astype(bool)`.',
     );
   if ('&|^'.includes(operator) && [a, b].some((side) => side.heldAs === 'mixed' && !isTest(side)))
-    refuseLooseType(site, 'this works, though it raises on the floats of any other run');
+    refuseLooseType(site, 'this works. Any other run holds floats, and stops here with an error', FOR_BITS);
   if (heldAfter(operator, [a, b]) !== 'mixed') return;
+  if (operator === '<<') refuseLooseType(site, 'this overflows', FOR_BITS);
   const mayWrap = /^(?:[-+*]|\*\*)$/.test(operator) && (a.reach.mayWrap || b.reach.mayWrap);
-  if (
-    mayWrap ||
-    operator === '<<' ||
-    (operator === '*' && [a, b].some((side) => Math.abs(factorOf(side) ?? 0) > MAX_FACTOR))
-  )
+  if (mayWrap || (operator === '*' && [a, b].some((side) => Math.abs(factorOf(side) ?? 0) > MAX_FACTOR)))
     refuseLooseType(site, 'this overflows');
   if (operator === '**' && (exponent < 0 || exponent > MAX_EXPONENT))
     refuseLooseType(site, 'this power fails or overflows');
@@ -123,6 +120,8 @@ export function needFixedTypes(site: Site, operator: Operator, a: Signal, b: Sig
 }
 
 const MAX_EXPONENT = 3;
+/** Floats have no bit operations, so the usual cure would stop every run. */
+const FOR_BITS = 'fillna(0).astype(int)';
 const MAX_FACTOR = 1e6;
 
 /** With what may go wrong there. */

@@ -178,9 +178,9 @@ export function asWholeNumbers(signal: Signal): Signal {
   return signal.restated({ heldAs: 'whole', term: { op: 'cast', operands: [signal] } });
 }
 
-export function refuseLooseType(site: Site, effect: string): never {
+export function refuseLooseType(site: Site, effect: string, cure = 'astype(float)'): never {
   const reason = `In a run with only whole numbers this column can hold integers, and then ${effect}.`;
-  return refuse(site, reason, 'Fix the type first, with `astype(float)`.');
+  return refuse(site, reason, `Fix the type first, with \`${cure}\`.`);
 }
 
 export function asArray(result: Value | Rows): Value | Rows {

@@ -184,7 +184,11 @@ export function setAttribute(context: Context, site: Site, owner: Value, name: s
       if (name === 'name' && isSetByData(context, value))
         refuse(site, 'windowlint cannot follow a name that the data decides.');
       if (owner.cell.value.form === 'frame' && METHODS.has(name))
-        refuse(site, `This replaces the method ${name}(), and no column.`, `Write \`['${name}']\` to set a column.`);
+        refuse(
+          site,
+          `This sets no column, because ${name}() is a method of every table.`,
+          `Write \`['${name}']\` to set a column.`,
+        );
       writeAttribute(context, site, owner, name, value);
     } catch (error) {
       if (!(error instanceof NotUnderstood)) throw error;
